@@ -1,0 +1,83 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Delivery shows how far a source has got. Allotment writes one beside each
+// source, named <kind>.<name>. It holds no content, so it can be shown to
+// people who may not read Secrets.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:categories=allotment
+// +kubebuilder:printcolumn:name=Role,type=string,JSONPath=`.status.role`
+// +kubebuilder:printcolumn:name=Wanted,type=integer,JSONPath=`.status.wanted`
+// +kubebuilder:printcolumn:name=Current,type=integer,JSONPath=`.status.current`
+// +kubebuilder:printcolumn:name=Failed,type=integer,JSONPath=`.status.failed`
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+type Delivery struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// The source's progress, written at most once a second.
+	// +optional
+	Status DeliveryStatus `json:"status,omitzero"`
+}
+
+// DeliveryStatus counts the copies of one version of a source.
+type DeliveryStatus struct {
+	// The source's role.
+	// +optional
+	Role string `json:"role,omitempty"`
+	// The resourceVersion of the source that this status describes.
+	// +optional
+	SourceVersion string `json:"sourceVersion,omitempty"`
+	// How many copies there should be, in the hub and in members.
+	// +optional
+	Wanted int32 `json:"wanted"`
+	// How many of them match sourceVersion.
+	// +optional
+	Current int32 `json:"current"`
+	// How many copies could not be written or removed.
+	// +optional
+	Failed int32 `json:"failed"`
+	// A few of the targets that failed.
+	// +optional
+	// +listType=atomic
+	Failing []DeliveryTarget `json:"failing,omitempty"`
+	// A few of the targets that are behind and have not failed.
+	// +optional
+	// +listType=atomic
+	Pending []DeliveryTarget `json:"pending,omitempty"`
+	// Ready is True, with the reason Delivered, when every recipient has sourceVersion.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// DeliveryTarget is a place where a copy is not as it should be.
+type DeliveryTarget struct {
+	// The MemberCluster; absent for the hub.
+	// +optional
+	Member string `json:"member,omitempty"`
+	// The namespace that the copy belongs in.
+	Namespace string `json:"namespace"`
+	// Why, in a word.
+	// +optional
+	Reason string `json:"reason,omitempty"`
+	// Why, and what to do.
+	// +optional
+	Message string `json:"message,omitempty"`
+}
+
+// DeliveryList is a list of Deliveries.
+// +kubebuilder:object:root=true
+type DeliveryList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []Delivery `json:"items"`
+}

@@ -1,0 +1,83 @@
+package v1alpha1
+
+// Prefix starts every label and annotation of Allotment's, except depth labels.
+const Prefix = "allotment.dev/"
+
+// Labels.
+const (
+	// LabelRole makes an object a source, unless --role-label names another label.
+	LabelRole = Prefix + "role"
+	// LabelTenant names the Tenant that a namespace belongs to.
+	LabelTenant = Prefix + "tenant"
+	// LabelCopy is "true" on copies and on the RoleBindings made from spec.access.
+	LabelCopy = Prefix + "copy"
+	// LabelAccess names the Tenant whose spec.access a RoleBinding was made from.
+	LabelAccess = Prefix + "access"
+	// LabelSelfMade is "true" on a Tenant that a Subtenant made.
+	LabelSelfMade = Prefix + "self-made"
+	// LabelDepthSuffix follows a tenant's name in the label that gives a
+	// namespace's distance from that tenant.
+	LabelDepthSuffix = ".tree.allotment.dev/depth"
+)
+
+// Annotations that users write on a source. The first five take a suffix, as
+// in "allotment.dev/keys.ca", which makes a further share of the same source.
+const (
+	AnnotationTenants            = Prefix + "tenants"
+	AnnotationNamespaces         = Prefix + "namespaces"
+	AnnotationNamespaceSelector  = Prefix + "namespace-selector"
+	AnnotationKeys               = Prefix + "keys"
+	AnnotationRename             = Prefix + "rename"
+	AnnotationRequired           = Prefix + "required"
+	AnnotationDeletionPolicy     = Prefix + "deletion-policy"
+	AnnotationOnConflict         = Prefix + "on-conflict"
+	AnnotationImagePullSecretFor = Prefix + "image-pull-secret-for"
+	// AnnotationPaused is also read on a Tenant and on the garden namespace.
+	AnnotationPaused = Prefix + "paused"
+)
+
+// AnnotationAllowDelete, set to "true" on one of Allotment's CRDs, lets it be deleted.
+const AnnotationAllowDelete = Prefix + "allow-delete"
+
+// Annotations that Allotment writes. They are a stored format: every later
+// version reads them.
+const (
+	// AnnotationSource is "<namespace>/<name>" of a copy's source. On a
+	// retained object, AnnotationRetainedFrom takes its place.
+	AnnotationSource = Prefix + "source"
+	// AnnotationID is a copy's own "<namespace>/<name>"; it tells a copy from a clone of one.
+	AnnotationID = Prefix + "id"
+	// AnnotationSourceNamespaceUID is the UID of the namespace in which a
+	// copy's source, or a self-made Tenant's Subtenant, stood.
+	AnnotationSourceNamespaceUID = Prefix + "source-namespace-uid"
+	// AnnotationSourceTenant names the tenant in whose namespace a copy's
+	// source stood. A copy from the garden has none.
+	AnnotationSourceTenant = Prefix + "source-tenant"
+	// AnnotationCopyPolicy lists what a copy must remember of its source:
+	// "required", "retain", or both, separated by a comma.
+	AnnotationCopyPolicy = Prefix + "copy-policy"
+	// AnnotationPulledBy lists the ServiceAccounts, or "*", that name a copy in imagePullSecrets.
+	AnnotationPulledBy = Prefix + "pulled-by"
+	// AnnotationRetainedFrom is "<namespace>/<name>" of the source that may take a retained object up again.
+	AnnotationRetainedFrom = Prefix + "retained-from"
+	// AnnotationSetLabels lists the labels that Allotment passed on to a copy or namespace.
+	AnnotationSetLabels = Prefix + "set-labels"
+	// AnnotationSetAnnotations lists the annotations that Allotment passed on to a copy or namespace.
+	AnnotationSetAnnotations = Prefix + "set-annotations"
+	// AnnotationSetPullSecrets lists the imagePullSecrets that a copied ServiceAccount has from its source.
+	AnnotationSetPullSecrets = Prefix + "set-pull-secrets" //nolint:gosec // A name, not a credential.
+	// AnnotationAddedPullSecrets lists the imagePullSecrets that
+	// image-pull-secret-for added to a ServiceAccount.
+	AnnotationAddedPullSecrets = Prefix + "added-pull-secrets" //nolint:gosec // A name, not a credential.
+	// AnnotationTenantUID is the UID of the Tenant that a namespace belongs to.
+	AnnotationTenantUID = Prefix + "tenant-uid"
+	// AnnotationCreated is "true" on a namespace that Allotment created, and absent on one that it adopted.
+	AnnotationCreated = Prefix + "created"
+	// AnnotationHub names the hub, on a MemberCluster and on all that the hub writes in that member.
+	AnnotationHub = Prefix + "hub"
+	// AnnotationMembers lists the members in which a Tenant may have a namespace.
+	AnnotationMembers = Prefix + "members"
+)
+
+// FinalizerMembers keeps a Tenant until its namespaces in members are dealt with.
+const FinalizerMembers = Prefix + "members"

@@ -1,0 +1,49 @@
+package v1alpha1
+
+// ConditionReady is the one condition type that Allotment's kinds have.
+const ConditionReady = "Ready"
+
+// Reasons of a Tenant's Ready condition. Only ReasonSynced goes with True.
+const (
+	ReasonSynced               = "Synced"
+	ReasonProvisioning         = "Provisioning"
+	ReasonNamespaceConflict    = "NamespaceConflict"
+	ReasonNamespaceInvalid     = "NamespaceInvalid"
+	ReasonNamespaceTerminating = "NamespaceTerminating"
+	ReasonParentNotFound       = "ParentNotFound"
+	ReasonParentCycle          = "ParentCycle"
+	ReasonTooDeep              = "TooDeep"
+	ReasonGardenNotFound       = "GardenNotFound"
+	ReasonPaused               = "Paused"
+	ReasonCopyConflict         = "CopyConflict"
+	ReasonCopyFailed           = "CopyFailed"
+	ReasonMemberNotReady       = "MemberNotReady"
+)
+
+// Reasons of a Delivery's Ready condition, beside ReasonPaused,
+// ReasonCopyConflict and ReasonCopyFailed. Only ReasonDelivered goes with True.
+const (
+	ReasonDelivered     = "Delivered"
+	ReasonInProgress    = "InProgress"
+	ReasonInvalidSource = "InvalidSource"
+	ReasonShadowed      = "Shadowed"
+)
+
+// Reasons of a Subtenant's Ready condition, beside those of its Tenant.
+const (
+	ReasonNotATenant   = "NotATenant"
+	ReasonLimitReached = "LimitReached"
+	ReasonNameTooLong  = "NameTooLong"
+)
+
+// Reasons of a MemberCluster's Ready condition. Only ReasonConnected goes with True.
+const (
+	ReasonConnected          = "Connected"
+	ReasonKubeconfigNotFound = "KubeconfigNotFound"
+	ReasonKubeconfigInvalid  = "KubeconfigInvalid"
+	ReasonKubeconfigRefused  = "KubeconfigRefused"
+	ReasonUnauthorized       = "Unauthorized"
+	ReasonUnreachable        = "Unreachable"
+	ReasonMemberIsHub        = "MemberIsHub"
+	ReasonDuplicateMember    = "DuplicateMember"
+)

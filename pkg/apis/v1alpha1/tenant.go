@@ -1,0 +1,180 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Tenant gets a namespace of its own, stocked with copies of what the garden
+// and its ancestors share. Its labels, merged down the tree, are what the
+// audience of a source selects.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,categories=allotment
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name=Namespace,type=string,JSONPath=`.status.namespace`
+// +kubebuilder:printcolumn:name=Parent,type=string,JSONPath=`.spec.parent`
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63 && !self.metadata.name.contains('.')",message="the name must be a DNS label: at most 63 lower-case letters, digits or '-', and no dots"
+// +kubebuilder:validation:XValidation:rule="!self.metadata.name.contains('--') || (has(self.spec) && has(self.spec.parent) && self.metadata.name.startsWith(self.spec.parent + '--') && self.metadata.name.lastIndexOf('--') == size(self.spec.parent))",message="'--' is reserved for the Tenants that Subtenants make, named <parent>--<name>"
+// +kubebuilder:validation:XValidation:rule="!has(self.spec) || !has(self.spec.parent) || self.spec.parent != self.metadata.name",message="a Tenant cannot be its own parent"
+// +kubebuilder:validation:XValidation:rule="self.?spec.?__namespace__.orValue('') == oldSelf.?spec.?__namespace__.orValue('')",message="spec.namespace is immutable"
+type Tenant struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// What the tenant gets. Every field is optional.
+	// +optional
+	Spec TenantSpec `json:"spec,omitzero"`
+	// What Allotment last saw.
+	// +optional
+	Status TenantStatus `json:"status,omitzero"`
+}
+
+// TenantSpec says where a tenant stands in the tree and what it gets.
+type TenantSpec struct {
+	// The Tenant above this one. A tenant inherits labels, namespaceMetadata,
+	// access and memberSelector from its ancestors, and is offered the sources
+	// in their namespaces. A tree is at most 16 tenants deep.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$`
+	Parent string `json:"parent,omitempty"`
+
+	// The name of the tenant's namespace; by default the controller's prefix
+	// ("tenant-") and the Tenant's name. Immutable. A namespace that exists
+	// already is taken up only if it has the label allotment.dev/tenant=<name>.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$`
+	Namespace string `json:"namespace,omitempty"`
+
+	// The roles of the sources that this tenant and its descendants get.
+	// Absent means every role and [] means none. A child can narrow its
+	// parent's roles, never widen them.
+	// +optional
+	Roles Roles `json:"roles,omitzero"`
+
+	// What deleting the Tenant does to its namespace. Delete: Kubernetes
+	// collects it, with all that is in it. Retain: it stays, with its copies.
+	// Absent means Delete for a namespace that Allotment created and Retain for
+	// one that it adopted.
+	// +optional
+	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
+
+	// Labels and annotations for this tenant's namespace and those below it.
+	// The nearer tenant's value wins.
+	// +optional
+	NamespaceMetadata NamespaceMetadata `json:"namespaceMetadata,omitzero"`
+
+	// Who may work in this tenant's namespace and those below it. Each
+	// ClusterRole becomes a RoleBinding named allotment:<tenant>:<clusterRole>.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	Access []Access `json:"access,omitempty"`
+
+	// How many tenants may be made with Subtenants below this one, at any
+	// depth. The default, 0, turns self-service off. Lowering it deletes none.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	MaxSubtenants int32 `json:"maxSubtenants,omitempty"`
+
+	// The MemberClusters, by label, in which the tenant also gets its namespace
+	// and copies. Absent means the parent's choice, or none; {} means all.
+	// +optional
+	MemberSelector *metav1.LabelSelector `json:"memberSelector,omitempty"`
+}
+
+// Roles lists values of the role label. Nil admits every role; empty admits none.
+// +listType=atomic
+// +kubebuilder:validation:MaxItems=64
+// +kubebuilder:validation:items:MaxLength=63
+// +kubebuilder:validation:items:Pattern=`^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$`
+type Roles []string
+
+// DeletionPolicy says whether something goes with its owner.
+// +kubebuilder:validation:Enum=Delete;Retain
+type DeletionPolicy string
+
+// The deletion policies.
+const (
+	DeletionPolicyDelete DeletionPolicy = "Delete"
+	DeletionPolicyRetain DeletionPolicy = "Retain"
+)
+
+// NamespaceMetadata is put on a tenant's namespace. Keys under allotment.dev are refused.
+type NamespaceMetadata struct {
+	// Labels for the namespace. One that is dropped here goes from the namespace.
+	// +optional
+	// +kubebuilder:validation:MaxProperties=64
+	Labels map[string]string `json:"labels,omitempty"`
+	// Annotations for the namespace. One that is dropped here goes from the namespace.
+	// +optional
+	// +kubebuilder:validation:MaxProperties=64
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+// Access grants one ClusterRole inside a tenant's namespaces.
+type Access struct {
+	// The ClusterRole to bind, such as admin, edit or view. The controller
+	// must be allowed to bind it.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=160
+	// +kubebuilder:validation:Pattern=`^[^/%\s]+$`
+	ClusterRole string `json:"clusterRole"`
+	// Who gets the role.
+	// +listType=atomic
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=64
+	Subjects []Subject `json:"subjects"`
+}
+
+// Subject is a user, group or ServiceAccount, as in a RoleBinding.
+type Subject struct {
+	// User, Group or ServiceAccount.
+	// +kubebuilder:validation:Enum=User;Group;ServiceAccount
+	Kind string `json:"kind"`
+	// The subject's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=512
+	Name string `json:"name"`
+	// A ServiceAccount's namespace; by default that of the Tenant that grants the role.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	Namespace string `json:"namespace,omitempty"`
+	// Accepted so that subjects can be pasted from a RoleBinding. The kind decides the group.
+	// +optional
+	// +kubebuilder:validation:Enum="";rbac.authorization.k8s.io
+	APIGroup string `json:"apiGroup,omitempty"`
+}
+
+// TenantStatus is what Allotment last saw of a tenant.
+type TenantStatus struct {
+	// The tenant's namespace. Once set it is kept, even if the prefix changes.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+	// The policy in force: Delete while the namespace has this Tenant as its
+	// owner, Retain while it has not.
+	// +optional
+	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
+	// The generation that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Ready turns True once the namespace and all its copies are in place. When
+	// it is False, the message names the objects and the remedy.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// TenantList is a list of Tenants.
+// +kubebuilder:object:root=true
+type TenantList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []Tenant `json:"items"`
+}

@@ -1,0 +1,202 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.22.0
+  name: deliveries.allotment.dev
+spec:
+  group: allotment.dev
+  names:
+    categories:
+    - allotment
+    kind: Delivery
+    listKind: DeliveryList
+    plural: deliveries
+    singular: delivery
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.role
+      name: Role
+      type: string
+    - jsonPath: .status.wanted
+      name: Wanted
+      type: integer
+    - jsonPath: .status.current
+      name: Current
+      type: integer
+    - jsonPath: .status.failed
+      name: Failed
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Delivery shows how far a source has got. Allotment writes one beside each
+          source, named <kind>.<name>. It holds no content, so it can be shown to
+          people who may not read Secrets.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          status:
+            description: The source's progress, written at most once a second.
+            properties:
+              conditions:
+                description: Ready is True, with the reason Delivered, when every
+                  recipient has sourceVersion.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              current:
+                description: How many of them match sourceVersion.
+                format: int32
+                type: integer
+              failed:
+                description: How many copies could not be written or removed.
+                format: int32
+                type: integer
+              failing:
+                description: A few of the targets that failed.
+                items:
+                  description: DeliveryTarget is a place where a copy is not as it
+                    should be.
+                  properties:
+                    member:
+                      description: The MemberCluster; absent for the hub.
+                      type: string
+                    message:
+                      description: Why, and what to do.
+                      type: string
+                    namespace:
+                      description: The namespace that the copy belongs in.
+                      type: string
+                    reason:
+                      description: Why, in a word.
+                      type: string
+                  required:
+                  - namespace
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              pending:
+                description: A few of the targets that are behind and have not failed.
+                items:
+                  description: DeliveryTarget is a place where a copy is not as it
+                    should be.
+                  properties:
+                    member:
+                      description: The MemberCluster; absent for the hub.
+                      type: string
+                    message:
+                      description: Why, and what to do.
+                      type: string
+                    namespace:
+                      description: The namespace that the copy belongs in.
+                      type: string
+                    reason:
+                      description: Why, in a word.
+                      type: string
+                  required:
+                  - namespace
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              role:
+                description: The source's role.
+                type: string
+              sourceVersion:
+                description: The resourceVersion of the source that this status describes.
+                type: string
+              wanted:
+                description: How many copies there should be, in the hub and in members.
+                format: int32
+                type: integer
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources: {}

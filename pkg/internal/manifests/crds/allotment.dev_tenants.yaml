@@ -1,0 +1,341 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.22.0
+  name: tenants.allotment.dev
+spec:
+  group: allotment.dev
+  names:
+    categories:
+    - allotment
+    kind: Tenant
+    listKind: TenantList
+    plural: tenants
+    singular: tenant
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.namespace
+      name: Namespace
+      type: string
+    - jsonPath: .spec.parent
+      name: Parent
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Tenant gets a namespace of its own, stocked with copies of what the garden
+          and its ancestors share. Its labels, merged down the tree, are what the
+          audience of a source selects.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What the tenant gets. Every field is optional.
+            properties:
+              access:
+                description: |-
+                  Who may work in this tenant's namespace and those below it. Each
+                  ClusterRole becomes a RoleBinding named allotment:<tenant>:<clusterRole>.
+                items:
+                  description: Access grants one ClusterRole inside a tenant's namespaces.
+                  properties:
+                    clusterRole:
+                      description: |-
+                        The ClusterRole to bind, such as admin, edit or view. The controller
+                        must be allowed to bind it.
+                      maxLength: 160
+                      minLength: 1
+                      pattern: ^[^/%\s]+$
+                      type: string
+                    subjects:
+                      description: Who gets the role.
+                      items:
+                        description: Subject is a user, group or ServiceAccount, as
+                          in a RoleBinding.
+                        properties:
+                          apiGroup:
+                            description: Accepted so that subjects can be pasted from
+                              a RoleBinding. The kind decides the group.
+                            enum:
+                            - ""
+                            - rbac.authorization.k8s.io
+                            type: string
+                          kind:
+                            description: User, Group or ServiceAccount.
+                            enum:
+                            - User
+                            - Group
+                            - ServiceAccount
+                            type: string
+                          name:
+                            description: The subject's name.
+                            maxLength: 512
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: A ServiceAccount's namespace; by default
+                              that of the Tenant that grants the role.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        type: object
+                      maxItems: 64
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  required:
+                  - clusterRole
+                  - subjects
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
+              deletionPolicy:
+                description: |-
+                  What deleting the Tenant does to its namespace. Delete: Kubernetes
+                  collects it, with all that is in it. Retain: it stays, with its copies.
+                  Absent means Delete for a namespace that Allotment created and Retain for
+                  one that it adopted.
+                enum:
+                - Delete
+                - Retain
+                type: string
+              maxSubtenants:
+                description: |-
+                  How many tenants may be made with Subtenants below this one, at any
+                  depth. The default, 0, turns self-service off. Lowering it deletes none.
+                format: int32
+                minimum: 0
+                type: integer
+              memberSelector:
+                description: |-
+                  The MemberClusters, by label, in which the tenant also gets its namespace
+                  and copies. Absent means the parent's choice, or none; {} means all.
+                properties:
+                  matchExpressions:
+                    description: matchExpressions is a list of label selector requirements.
+                      The requirements are ANDed.
+                    items:
+                      description: |-
+                        A label selector requirement is a selector that contains values, a key, and an operator that
+                        relates the key and values.
+                      properties:
+                        key:
+                          description: key is the label key that the selector applies
+                            to.
+                          type: string
+                        operator:
+                          description: |-
+                            operator represents a key's relationship to a set of values.
+                            Valid operators are In, NotIn, Exists and DoesNotExist.
+                          type: string
+                        values:
+                          description: |-
+                            values is an array of string values. If the operator is In or NotIn,
+                            the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                            the values array must be empty. This array is replaced during a strategic
+                            merge patch.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                      map is equivalent to an element of matchExpressions, whose key field is "key", the
+                      operator is "In", and the values array contains only "value". The requirements are ANDed.
+                    type: object
+                type: object
+                x-kubernetes-map-type: atomic
+              namespace:
+                description: |-
+                  The name of the tenant's namespace; by default the controller's prefix
+                  ("tenant-") and the Tenant's name. Immutable. A namespace that exists
+                  already is taken up only if it has the label allotment.dev/tenant=<name>.
+                maxLength: 63
+                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                type: string
+              namespaceMetadata:
+                description: |-
+                  Labels and annotations for this tenant's namespace and those below it.
+                  The nearer tenant's value wins.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: Annotations for the namespace. One that is dropped
+                      here goes from the namespace.
+                    maxProperties: 64
+                    type: object
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: Labels for the namespace. One that is dropped here
+                      goes from the namespace.
+                    maxProperties: 64
+                    type: object
+                type: object
+              parent:
+                description: |-
+                  The Tenant above this one. A tenant inherits labels, namespaceMetadata,
+                  access and memberSelector from its ancestors, and is offered the sources
+                  in their namespaces. A tree is at most 16 tenants deep.
+                maxLength: 63
+                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+                type: string
+              roles:
+                description: |-
+                  The roles of the sources that this tenant and its descendants get.
+                  Absent means every role and [] means none. A child can narrow its
+                  parent's roles, never widen them.
+                items:
+                  maxLength: 63
+                  pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                  type: string
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+          status:
+            description: What Allotment last saw.
+            properties:
+              conditions:
+                description: |-
+                  Ready turns True once the namespace and all its copies are in place. When
+                  it is False, the message names the objects and the remedy.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              deletionPolicy:
+                description: |-
+                  The policy in force: Delete while the namespace has this Tenant as its
+                  owner, Retain while it has not.
+                enum:
+                - Delete
+                - Retain
+                type: string
+              namespace:
+                description: The tenant's namespace. Once set it is kept, even if
+                  the prefix changes.
+                type: string
+              observedGeneration:
+                description: The generation that this status describes.
+                format: int64
+                type: integer
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: 'the name must be a DNS label: at most 63 lower-case letters, digits
+            or ''-'', and no dots'
+          rule: size(self.metadata.name) <= 63 && !self.metadata.name.contains('.')
+        - message: '''--'' is reserved for the Tenants that Subtenants make, named
+            <parent>--<name>'
+          rule: '!self.metadata.name.contains(''--'') || (has(self.spec) && has(self.spec.parent)
+            && self.metadata.name.startsWith(self.spec.parent + ''--'') && self.metadata.name.lastIndexOf(''--'')
+            == size(self.spec.parent))'
+        - message: a Tenant cannot be its own parent
+          rule: '!has(self.spec) || !has(self.spec.parent) || self.spec.parent !=
+            self.metadata.name'
+        - message: spec.namespace is immutable
+          rule: self.?spec.?__namespace__.orValue('') == oldSelf.?spec.?__namespace__.orValue('')
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,28 @@
+// Package manifests holds what `allotment crds` prints.
+package manifests
+
+import (
+	"bytes"
+	"embed"
+	"io"
+	"io/fs"
+)
+
+//go:embed crds/*.yaml
+var files embed.FS
+
+// Write prints every manifest as one YAML stream.
+func Write(w io.Writer) error {
+	return fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		doc, err := files.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		const separator = "---\n"
+		_, err = w.Write(append([]byte(separator), bytes.TrimPrefix(doc, []byte(separator))...))
+		return err
+	})
+}
