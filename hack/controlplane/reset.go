@@ -1,0 +1,116 @@
+package controlplane
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+const namespaceKeys = "/registry/namespaces/"
+
+// Checkpoint is what etcd held at one moment, by key.
+type Checkpoint map[string][]byte
+
+// Checkpoint notes what is in the cluster, for Reset.
+func (p *Plane) Checkpoint(ctx context.Context) (Checkpoint, error) {
+	reply, err := p.callEtcd(ctx, "range", etcdMessage{Key: []byte("/registry/"), RangeEnd: []byte("/registry0")})
+	if err != nil {
+		return nil, err
+	}
+	checkpoint := Checkpoint{}
+	for _, kv := range reply.KVs {
+		checkpoint[string(kv.Key)] = kv.Value
+	}
+	return checkpoint, nil
+}
+
+// Reset removes every object made since the checkpoint, and puts the older
+// namespaces back as they were. It works on etcd, so that no admission rule or
+// finalizer is in its way, and takes milliseconds where deleting a namespace
+// takes seconds.
+func (p *Plane) Reset(ctx context.Context, to Checkpoint) error {
+	var namespaces corev1.NamespaceList
+	if err := p.Client.List(ctx, &namespaces); err != nil {
+		return err
+	}
+	// Namespaces go first, or the garbage collector would start on those that
+	// lose their owner. One that Kubernetes is emptying is left to it: its next
+	// sweep would hit a new namespace of the same name.
+	var terminating []*corev1.Namespace
+	for _, namespace := range namespaces.Items {
+		if namespace.DeletionTimestamp != nil {
+			terminating = append(terminating, &namespace)
+		} else if err := p.restore(ctx, to, namespaceKeys+namespace.Name); err != nil {
+			return err
+		}
+	}
+	now, err := p.Checkpoint(ctx)
+	if err != nil {
+		return err
+	}
+	for key := range now {
+		if _, old := to[key]; old || strings.HasPrefix(key, namespaceKeys) {
+			continue
+		}
+		if err := p.restore(ctx, to, key); err != nil {
+			return err
+		}
+	}
+	return p.awaitDeletion(ctx, terminating)
+}
+
+func (p *Plane) restore(ctx context.Context, to Checkpoint, key string) error {
+	method := "deleterange"
+	if _, old := to[key]; old {
+		method = "put"
+	}
+	_, err := p.callEtcd(ctx, method, etcdMessage{Key: []byte(key), Value: to[key]})
+	return err
+}
+
+func (p *Plane) awaitDeletion(ctx context.Context, namespaces []*corev1.Namespace) error {
+	// The annotation cuts the namespace controller's back-off short.
+	free := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null,"annotations":{"reset":"true"}}}`))
+	return p.manager.Await(ctx, func(ctx context.Context) error {
+		var left error
+		for _, namespace := range namespaces {
+			if err := p.Client.Patch(ctx, namespace, free); err == nil {
+				left = fmt.Errorf("the namespace %s is still terminating", namespace.Name)
+			} else if client.IgnoreNotFound(err) != nil {
+				left = err
+			}
+		}
+		return left
+	})
+}
+
+// etcdMessage has the fields of etcd's JSON gateway that Reset needs.
+type etcdMessage struct {
+	Key      []byte        `json:"key,omitempty"`
+	RangeEnd []byte        `json:"range_end,omitempty"`
+	Value    []byte        `json:"value,omitempty"`
+	KVs      []etcdMessage `json:"kvs,omitempty"`
+}
+
+func (p *Plane) callEtcd(ctx context.Context, method string, message etcdMessage) (reply etcdMessage, err error) {
+	body, err := json.Marshal(message)
+	if err != nil {
+		return reply, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, p.EtcdURL+"/v3/kv/"+method, bytes.NewReader(body))
+	if err != nil {
+		return reply, err
+	}
+	if body, err = send(http.DefaultClient, request); err != nil {
+		return reply, err
+	}
+	err = json.Unmarshal(body, &reply)
+	return reply, err
+}

@@ -1,0 +1,112 @@
+package controlplane
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// StartEtcd starts etcd, after KillEtcd with the same data and address.
+func (p *Plane) StartEtcd(ctx context.Context) (err error) {
+	p.etcd, err = p.run("etcd",
+		"--data-dir="+p.path("etcd"),
+		"--listen-client-urls="+p.EtcdURL, "--advertise-client-urls="+p.EtcdURL,
+		"--listen-peer-urls="+p.peerURL, "--initial-advertise-peer-urls="+p.peerURL,
+		"--initial-cluster=default="+p.peerURL,
+		"--unsafe-no-fsync="+strconv.FormatBool(!p.options.Fsync),
+		"--quota-backend-bytes=8589934592",
+	)
+	if err != nil {
+		return err
+	}
+	return p.etcd.Await(ctx, answers(http.DefaultClient, p.EtcdURL+"/health"))
+}
+
+// StartAPIServer starts kube-apiserver, after KillAPIServer on the same address.
+func (p *Plane) StartAPIServer(ctx context.Context) error {
+	host, port, err := net.SplitHostPort(p.apiAddress)
+	if err != nil {
+		return err
+	}
+	p.apiServer, err = p.run("kube-apiserver", append([]string{
+		"--etcd-servers=" + p.EtcdURL,
+		"--bind-address=" + host, "--advertise-address=" + host, "--secure-port=" + port,
+		// The default reconciler refuses to advertise a loopback address.
+		"--endpoint-reconciler-type=none",
+		"--service-cluster-ip-range=10.0.0.0/24",
+		"--authorization-mode=RBAC",
+		"--client-ca-file=" + p.path("ca.crt"),
+		"--tls-cert-file=" + p.path("server.crt"), "--tls-private-key-file=" + p.path("server.key"),
+		"--service-account-issuer=https://kubernetes.default.svc",
+		"--service-account-key-file=" + p.path("token.key"),
+		"--service-account-signing-key-file=" + p.path("token.key"),
+	}, p.options.APIServerFlags...)...)
+	if err != nil {
+		return err
+	}
+	return p.apiServer.Await(ctx, answers(p.http, p.Config.Host+"/readyz"))
+}
+
+// KillEtcd ends etcd as a crash would.
+func (p *Plane) KillEtcd() { p.etcd.Kill() }
+
+// KillAPIServer ends kube-apiserver as a crash would.
+func (p *Plane) KillAPIServer() { p.apiServer.Kill() }
+
+// Etcd returns etcd's current process.
+func (p *Plane) Etcd() *Process { return p.etcd }
+
+// APIServer returns kube-apiserver's current process.
+func (p *Plane) APIServer() *Process { return p.apiServer }
+
+func (p *Plane) startManager(ctx context.Context) (err error) {
+	controllers := append([]string{
+		"garbage-collector-controller", "namespace-controller",
+		"serviceaccount-controller", "clusterrole-aggregation-controller",
+	}, p.options.Controllers...)
+	p.manager, err = p.run("kube-controller-manager",
+		"--kubeconfig="+p.Kubeconfig,
+		"--controllers="+strings.Join(controllers, ","),
+		"--secure-port=0", "--leader-elect=false",
+		"--kube-api-qps=500", "--kube-api-burst=1000",
+	)
+	if err != nil {
+		return err
+	}
+	return p.manager.Await(ctx, p.managerHasWorked)
+}
+
+func (p *Plane) managerHasWorked(ctx context.Context) error {
+	if err := p.Client.Get(ctx, client.ObjectKey{Namespace: "default", Name: "default"}, &corev1.ServiceAccount{}); err != nil {
+		return err
+	}
+	// The role admin gathers edit, which gathers view, and only view has pods/log.
+	var admin rbacv1.ClusterRole
+	if err := p.Client.Get(ctx, client.ObjectKey{Name: "admin"}, &admin); err != nil {
+		return err
+	}
+	if !strings.Contains(admin.String(), "pods/log") {
+		return errors.New("the ClusterRole admin is not aggregated")
+	}
+	return nil
+}
+
+func (p *Plane) run(program string, args ...string) (*Process, error) {
+	return StartProcess(exec.Command(filepath.Join(p.Bin, program), args...), p.path(program+".log"))
+}
+
+func answers(c *http.Client, url string) func(context.Context) error {
+	return func(ctx context.Context) error {
+		_, err := Get(ctx, c, url)
+		return err
+	}
+}
