@@ -1,0 +1,165 @@
+package harness
+
+import (
+	"context"
+	"testing"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+)
+
+// Cluster is a control plane that one test has to itself, as one user sees it.
+type Cluster struct {
+	T     *testing.T
+	Plane *controlplane.Plane
+	// Config, Client and the file Kubeconfig act as the user: an administrator, except after As.
+	Config     *rest.Config
+	Client     client.WithWatch
+	Kubeconfig string
+}
+
+// NewCluster lends the test an empty cluster with Allotment's CRDs. Whatever the
+// test creates is removed afterwards. A test that changes what was there before,
+// other than namespaces, or that stops a server, needs NewFreshCluster.
+func NewCluster(t *testing.T) *Cluster {
+	t.Helper()
+	return administer(t, planes.lease(t))
+}
+
+// NewFreshCluster starts a control plane for this test alone, which costs seconds.
+func NewFreshCluster(t *testing.T, options controlplane.Options) *Cluster {
+	t.Helper()
+	plane, err := controlplane.Start(t.Context(), options)
+	must(t, err)
+	t.Cleanup(plane.Stop)
+	return administer(t, plane)
+}
+
+func administer(t *testing.T, plane *controlplane.Plane) *Cluster {
+	t.Helper()
+	return &Cluster{T: t, Plane: plane, Config: plane.Config, Client: plane.Client, Kubeconfig: plane.Kubeconfig}
+}
+
+// As returns the cluster as another user sees it, with what RBAC grants them.
+func (c *Cluster) As(user string, groups ...string) *Cluster {
+	c.T.Helper()
+	config, err := c.Plane.User(user, groups...)
+	c.Must(err)
+	return c.Through(config)
+}
+
+// AsServiceAccount returns the cluster as an existing ServiceAccount sees it.
+func (c *Cluster) AsServiceAccount(namespace, name string) *Cluster {
+	c.T.Helper()
+	config, err := c.Plane.ServiceAccount(c.Context(), namespace, name)
+	c.Must(err)
+	return c.Through(config)
+}
+
+// Through returns the cluster as reached with config, such as a Proxy's.
+func (c *Cluster) Through(config *rest.Config) *Cluster {
+	c.T.Helper()
+	api, err := controlplane.NewClient(config)
+	c.Must(err)
+	kubeconfig, err := c.Plane.WriteKubeconfig(config)
+	c.Must(err)
+	return &Cluster{T: c.T, Plane: c.Plane, Config: config, Client: api, Kubeconfig: kubeconfig}
+}
+
+// Context is the test's context, except that it also serves during clean-up.
+func (c *Cluster) Context() context.Context { return context.WithoutCancel(c.T.Context()) }
+
+// Must ends the test if err is not nil.
+func (c *Cluster) Must(err error) {
+	c.T.Helper()
+	must(c.T, err)
+}
+
+// Create creates the objects in order, and fills in what the server added.
+func (c *Cluster) Create(objects ...client.Object) {
+	c.T.Helper()
+	for _, object := range objects {
+		c.Must(c.Client.Create(c.Context(), object))
+	}
+}
+
+// Delete asks for the objects to be deleted, and does not wait for them to go.
+func (c *Cluster) Delete(objects ...client.Object) {
+	c.T.Helper()
+	for _, object := range objects {
+		c.Must(c.Client.Delete(c.Context(), object))
+	}
+}
+
+// Get reads the object of that name into object.
+func (c *Cluster) Get(object client.Object) {
+	c.T.Helper()
+	c.Must(c.read(object))
+}
+
+func (c *Cluster) read(object client.Object) error {
+	return c.Client.Get(c.Context(), client.ObjectKeyFromObject(object), object)
+}
+
+// Exists reads the object of that name into object, if there is one.
+func (c *Cluster) Exists(object client.Object) bool {
+	c.T.Helper()
+	err := c.read(object)
+	c.Must(client.IgnoreNotFound(err))
+	return err == nil
+}
+
+// List reads objects into list.
+func (c *Cluster) List(list client.ObjectList, options ...client.ListOption) {
+	c.T.Helper()
+	c.Must(c.Client.List(c.Context(), list, options...))
+}
+
+// Edit reads object afresh, lets change alter it, and writes it back.
+func (c *Cluster) Edit(object client.Object, change func()) {
+	c.T.Helper()
+	backoff := retry.DefaultRetry
+	backoff.Steps = 50
+	c.Must(retry.RetryOnConflict(backoff, func() error {
+		if err := c.read(object); err != nil {
+			return err
+		}
+		change()
+		return c.Client.Update(c.Context(), object)
+	}))
+}
+
+// Label changes labels as kubectl does: "key=value" sets one and "key-" removes it.
+func (c *Cluster) Label(object client.Object, changes ...string) {
+	c.T.Helper()
+	c.Edit(object, func() { Labelled(object, changes...) })
+}
+
+// Annotate changes annotations as Label does labels.
+func (c *Cluster) Annotate(object client.Object, changes ...string) {
+	c.T.Helper()
+	c.Edit(object, func() { Annotated(object, changes...) })
+}
+
+// Unlabel takes the role label off, which withdraws a source.
+func (c *Cluster) Unlabel(object client.Object) {
+	c.T.Helper()
+	c.Label(object, v1alpha1.LabelRole+"-")
+}
+
+// AssertUnchanged fails the test if an object was written or deleted since it was last read.
+func (c *Cluster) AssertUnchanged(objects ...client.Object) {
+	c.T.Helper()
+	for _, before := range objects {
+		now := before.DeepCopyObject().(client.Object)
+		if !c.Exists(now) {
+			c.T.Errorf("%s is gone", describe(before))
+		} else if now.GetResourceVersion() != before.GetResourceVersion() {
+			c.T.Errorf("%s was written:\nbefore: %+v\nnow:    %+v", describe(before), before, now)
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package harness
+
+import (
+	"context"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+)
+
+// Controller is one process of `allotment run`.
+type Controller struct {
+	*controlplane.Process
+	// HealthURL and MetricsURL have no path.
+	HealthURL, MetricsURL string
+
+	t *testing.T
+}
+
+// Launch starts a controller as the cluster's user, and does not wait for it.
+// When the test ends it is stopped, and its log checked for races and secrets.
+func (c *Cluster) Launch(flags ...string) *Controller {
+	c.T.Helper()
+	health, err := controlplane.FreeAddress()
+	c.Must(err)
+	metrics, err := controlplane.FreeAddress()
+	c.Must(err)
+	cmd := exec.Command(Binary(c.T), append([]string{
+		"run", "--kubeconfig=" + c.Kubeconfig,
+		"--health-probe-bind-address=" + health, "--metrics-bind-address=" + metrics,
+	}, flags...)...)
+	cmd.Env = c.Env()
+	process, err := controlplane.StartProcess(cmd, filepath.Join(c.T.TempDir(), "allotment.log"))
+	c.Must(err)
+
+	controller := &Controller{Process: process, HealthURL: "http://" + health, MetricsURL: "http://" + metrics, t: c.T}
+	c.T.Cleanup(func() {
+		if controller.Running() {
+			controller.Stop()
+		}
+		checkOutput(c.T, "the controller", controller.Log())
+		if c.T.Failed() {
+			c.T.Logf("the end of the controller's log:\n%s", controlplane.Tail(controller.Log(), 40))
+		}
+	})
+	return controller
+}
+
+// AwaitReady waits until /readyz passes.
+func (c *Controller) AwaitReady() {
+	c.t.Helper()
+	must(c.t, c.Await(c.t.Context(), func(context.Context) error { return c.Probe("/readyz") }))
+}
+
+// Probe asks once for "/healthz" or "/readyz".
+func (c *Controller) Probe(path string) error {
+	_, err := controlplane.Get(c.t.Context(), http.DefaultClient, c.HealthURL+path)
+	return err
+}
+
+// Metrics scrapes the controller.
+func (c *Controller) Metrics() controlplane.Metrics {
+	c.t.Helper()
+	metrics, err := controlplane.Scrape(c.t.Context(), http.DefaultClient, c.MetricsURL+"/metrics")
+	must(c.t, err)
+	return metrics
+}
+
+// Running says whether the process has yet to end.
+func (c *Controller) Running() bool {
+	select {
+	case <-c.Exited():
+		return false
+	default:
+		return true
+	}
+}
+
+// Stop ends the controller with SIGTERM, and checks that it exits with 0.
+func (c *Controller) Stop() {
+	c.t.Helper()
+	if state := c.Process.Stop(Patience); !state.Success() {
+		c.t.Errorf("after SIGTERM the controller ended with %v", state)
+	}
+}
+
+// checkOutput fails the test for what no output of allotment's may hold.
+func checkOutput(t *testing.T, who, output string) {
+	t.Helper()
+	for _, sign := range []string{"DATA RACE", "panic: ", "Observed a panic", "fatal error: ", Canary} {
+		if at := strings.Index(output, sign); at >= 0 {
+			t.Errorf("%s printed %q:\n%s", who, sign, output[max(0, at-300):min(len(output), at+6000)])
+		}
+	}
+}

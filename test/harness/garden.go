@@ -1,0 +1,122 @@
+package harness
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// ControllerUser is who the controller of a Garden is. It has cluster-admin
+// through RBAC, so admission policies and flow control apply to it.
+const ControllerUser = "allotment"
+
+// quietSpell is longer than the second that a Delivery waits between writes.
+const quietSpell = 1500 * time.Millisecond
+
+// Garden is a cluster with the garden namespace and a controller.
+type Garden struct {
+	*Cluster
+	// Proxy stands between the controller and the API server.
+	Proxy *Proxy
+	// Controller is the process that was started last.
+	Controller *Controller
+}
+
+// NewGarden returns a garden whose controller, started with flags, is ready.
+// When the test ends, the controller must go quiet and stop cleanly.
+func NewGarden(t *testing.T, flags ...string) *Garden {
+	t.Helper()
+	g := NewCluster(t).Garden()
+	g.Start(flags...)
+	return g
+}
+
+// Garden creates the garden namespace and the controller's rights, and leaves
+// starting the controller to the test.
+func (c *Cluster) Garden() *Garden {
+	c.T.Helper()
+	c.Create(ClusterRoleBinding(ControllerUser, "cluster-admin"), Namespace(GardenNamespace))
+	user := c.As(ControllerUser)
+	c.Await("the controller's rights", func() error { return user.read(Namespace(GardenNamespace)) })
+	return &Garden{Cluster: c, Proxy: NewProxy(c.T, user.Config)}
+}
+
+// Start starts a controller with flags, and waits until it is ready.
+func (g *Garden) Start(flags ...string) {
+	g.T.Helper()
+	controller := g.Through(g.Proxy.Config).Launch(flags...)
+	g.Controller = controller
+	g.T.Cleanup(func() {
+		if controller.Running() && !g.T.Failed() {
+			g.AwaitQuiet()
+		}
+		if g.T.Failed() && g.Controller == controller {
+			writes := g.Proxy.Requests(Match{Verb: Write})
+			g.T.Logf("the controller's last writes:\n%s", writes[max(0, len(writes)-25):])
+		}
+	})
+	controller.AwaitReady()
+}
+
+// Stop ends the controller with SIGTERM, and checks that it exits with 0.
+func (g *Garden) Stop() {
+	g.T.Helper()
+	g.Controller.Stop()
+}
+
+// Kill ends the controller with SIGKILL.
+func (g *Garden) Kill() { g.Controller.Kill() }
+
+// Restart stops the controller and starts one with only the flags given here.
+func (g *Garden) Restart(flags ...string) {
+	g.T.Helper()
+	g.Stop()
+	g.Start(flags...)
+}
+
+// Rotate gives a Secret a new Value under the key "token".
+func (c *Cluster) Rotate(source *corev1.Secret) {
+	c.T.Helper()
+	c.Edit(source, func() { source.Data["token"] = []byte(Value()) })
+}
+
+// AwaitQuiet waits until the controller has written nothing for a spell. That
+// nothing happened can be shown in no other way; to show that the controller
+// has seen a change, wait first for something that follows from it.
+func (g *Garden) AwaitQuiet() {
+	g.T.Helper()
+	since := time.Now()
+	g.Await("the controller to go quiet", func() error {
+		writes := g.Proxy.Requests(Match{Verb: Write})
+		for _, write := range writes {
+			if write.Time.After(since) {
+				since = write.Time
+			}
+		}
+		if time.Since(since) < quietSpell {
+			return fmt.Errorf("it keeps writing:\n%s", writes[max(0, len(writes)-10):])
+		}
+		return nil
+	})
+}
+
+// RequestsDuring returns the controller's requests from the start of act, on a
+// quiet cluster, until it is quiet again.
+func (g *Garden) RequestsDuring(act func()) Requests {
+	g.T.Helper()
+	g.AwaitQuiet()
+	before := len(g.Proxy.Requests(Match{}))
+	act()
+	g.AwaitQuiet()
+	return g.Proxy.Requests(Match{})[before:]
+}
+
+// AssertNoRequests fails the test if the controller has ever made such a request.
+func (g *Garden) AssertNoRequests(match Match) {
+	g.T.Helper()
+	if requests := g.Proxy.Requests(match); len(requests) > 0 {
+		g.T.Errorf("want no request like %+v, got:\n%s", match, requests)
+	}
+}

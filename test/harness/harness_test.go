@@ -1,0 +1,83 @@
+package harness
+
+import (
+	"net/http"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+func TestMain(m *testing.M) { Main(m) }
+
+func TestNextTestFindsTheClusterEmpty(t *testing.T) {
+	var used *Cluster
+	t.Run("first", func(t *testing.T) {
+		used = NewCluster(t)
+		stuck := Secret("doomed", "stuck")
+		stuck.Finalizers = []string{"example.com/hold"}
+		used.Create(Tenant("acme"), Namespace(GardenNamespace), Source("registry"), Namespace("doomed"), stuck)
+		used.Label(Namespace("default"), "left=behind")
+		used.Delete(Namespace("doomed"))
+	})
+	c := NewCluster(t)
+	if c.Plane != used.Plane {
+		t.Fatal("the control plane was not used again")
+	}
+	for _, object := range []client.Object{Tenant("acme"), Namespace(GardenNamespace), Source("registry"), Namespace("doomed")} {
+		if c.Exists(object) {
+			t.Errorf("%s is left", describe(object))
+		}
+	}
+	namespace := Namespace("default")
+	if c.Get(namespace); namespace.Labels["left"] != "" {
+		t.Errorf("the default namespace keeps the labels %v", namespace.Labels)
+	}
+}
+
+func TestProxyRecordsAndFailsRequests(t *testing.T) {
+	g := NewCluster(t).Garden()
+	user := g.Through(g.Proxy.Config)
+
+	g.Proxy.FailOnce(Match{Verb: Write, Name: "refused"}, http.StatusForbidden)
+	if err := user.Client.Create(t.Context(), Source("refused")); !apierrors.IsForbidden(err) || g.Exists(Source("refused")) {
+		t.Errorf("a refused create returned %v", err)
+	}
+	user.Create(Source("refused"))
+
+	g.Proxy.LoseReplies(Match{Name: "lost"})
+	if err := user.Client.Create(t.Context(), Source("lost")); err == nil || !g.Exists(Source("lost")) {
+		t.Errorf("a create whose reply was lost returned %v", err)
+	}
+	if got := g.Proxy.Requests(Match{Verb: "create", Resource: "secrets", Namespace: GardenNamespace}); len(got) != 3 {
+		t.Errorf("want 3 creates, got:\n%s", got)
+	}
+	AssertContains(t, user.Kubectl("auth", "whoami").OK(), ControllerUser)
+}
+
+func TestProxyStallsAndCutsWatches(t *testing.T) {
+	g := NewCluster(t).Garden()
+	secrets, err := g.Through(g.Proxy.Config).Client.Watch(t.Context(), &corev1.SecretList{}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
+	g.Must(err)
+	defer secrets.Stop()
+
+	stall := g.Proxy.Stall(Match{Verb: "watch"})
+	g.Create(Source("registry"))
+	g.AwaitQuiet()
+	select {
+	case event := <-secrets.ResultChan():
+		t.Fatalf("a stalled watch sent %v", event)
+	default:
+	}
+	stall.Lift()
+	if event := <-secrets.ResultChan(); event.Type != watch.Added {
+		t.Errorf("after the stall the watch sent %v", event)
+	}
+	g.Proxy.Cut(Match{Verb: "watch"})
+	if event, open := <-secrets.ResultChan(); open {
+		t.Errorf("a cut watch sent %v", event)
+	}
+}

@@ -1,0 +1,76 @@
+// Package harness is the vocabulary of Allotment's end-to-end stories. It runs
+// the real allotment program against a real control plane, through a proxy that
+// records requests and injects faults. It is not part of Allotment's API.
+//
+// A package that uses it calls Main from TestMain. Every helper fails the test
+// itself, so call them from the test's own goroutine.
+package harness
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+)
+
+// scratch holds what the tests of one package share.
+var scratch string
+
+// Main runs a package's tests and then stops the control planes that they started.
+func Main(m *testing.M) {
+	// Stories mostly wait, so more of them than there are cores can run at once.
+	// The command line is parsed later, and wins.
+	err := flag.Set("test.parallel", strconv.Itoa(min(3*runtime.GOMAXPROCS(0), 8)))
+	if err == nil {
+		// Outside any test, since it may take minutes.
+		_, err = controlplane.Programs(context.Background())
+	}
+	var remove func()
+	if err == nil {
+		scratch, remove, err = controlplane.TempDir()
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer remove()
+	defer planes.stop()
+	m.Run()
+}
+
+// Binary returns the path of the allotment program: ALLOTMENT_BIN, or else a
+// build of this checkout, with the race detector if the tests have it.
+func Binary(t *testing.T) string {
+	t.Helper()
+	path, err := binary()
+	must(t, err)
+	return path
+}
+
+var binary = sync.OnceValues(func() (string, error) {
+	if path := os.Getenv("ALLOTMENT_BIN"); path != "" {
+		return path, nil
+	}
+	flags := []string{"-ldflags=-w"}
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		flags = append(flags, "-race")
+	}
+	path := filepath.Join(scratch, "allotment")
+	return path, controlplane.BuildAllotment(context.Background(), path, flags...)
+})
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,128 @@
+package harness
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+)
+
+// Write, as a Match's verb, stands for every request that changes the cluster.
+// Reviews, dry runs and the renewal of leases are not writes.
+const Write = "write"
+
+// Request is one request that passed a Proxy.
+type Request struct {
+	Time time.Time
+	// Verb is get, list, watch, create, update, patch or delete.
+	Verb string
+	// Resource is "secrets" or "tenants/status", or else a path such as "/version".
+	Resource string
+	// Namespace is also set for a request about that namespace itself.
+	Namespace, Name string
+	Query           url.Values
+	Body            []byte
+	// Status is 0 until the request is answered.
+	Status int
+}
+
+var decoder = serializer.NewCodecFactory(controlplane.Scheme).UniversalDeserializer()
+
+// Object returns the object that was created or updated, or the options of a
+// delete. It is nil for any other body.
+func (r Request) Object() runtime.Object {
+	object, _, err := decoder.Decode(r.Body, nil, nil)
+	if err != nil {
+		return nil
+	}
+	return object
+}
+
+func (r Request) String() string {
+	return fmt.Sprintf("%s %s %s %s/%s: %d", r.Time.Format("15:04:05.000"), r.Verb, r.Resource, r.Namespace, r.Name, r.Status)
+}
+
+func (r Request) isWrite() bool {
+	return !slices.Contains([]string{"get", "list", "watch"}, r.Verb) &&
+		r.Resource != "leases" && !strings.HasSuffix(r.Resource, "reviews") && !r.Query.Has("dryRun")
+}
+
+// Match chooses requests. An empty field matches anything.
+type Match struct{ Verb, Resource, Namespace, Name string }
+
+func (m Match) matches(r Request) bool {
+	fits := func(want, got string) bool { return want == "" || want == got }
+	return (fits(m.Verb, r.Verb) || m.Verb == Write && r.isWrite()) &&
+		fits(m.Resource, r.Resource) && fits(m.Namespace, r.Namespace) && fits(m.Name, r.Name)
+}
+
+// Requests are in the order of their arrival.
+type Requests []Request
+
+// Matching returns the requests that match.
+func (rs Requests) Matching(match Match) Requests {
+	return slices.DeleteFunc(slices.Clone(rs), func(r Request) bool { return !match.matches(r) })
+}
+
+func (rs Requests) String() string {
+	var text strings.Builder
+	for _, r := range rs {
+		fmt.Fprintln(&text, " ", r)
+	}
+	return text.String()
+}
+
+// parseRequest reads in's body, and leaves it to be read again.
+func parseRequest(in *http.Request) (Request, error) {
+	body, err := io.ReadAll(in.Body)
+	if err != nil {
+		return Request{}, err
+	}
+	in.Body = io.NopCloser(bytes.NewReader(body))
+	r := Request{Time: time.Now(), Query: in.URL.Query(), Body: body}
+	r.Resource, r.Namespace, r.Name = parsePath(in.URL.Path)
+	r.Verb = map[string]string{"GET": "get", "POST": "create", "PUT": "update", "PATCH": "patch", "DELETE": "delete"}[in.Method]
+	switch {
+	case r.Query.Get("watch") == "true":
+		r.Verb = "watch"
+	case r.Verb == "get" && r.Name == "" && !strings.HasPrefix(r.Resource, "/"):
+		r.Verb = "list"
+	case r.Verb == "create" && r.Name == "":
+		if object, ok := r.Object().(metav1.Object); ok {
+			r.Name = object.GetName()
+		}
+	}
+	if r.Resource == "namespaces" {
+		r.Namespace = r.Name
+	}
+	return r, nil
+}
+
+func parsePath(path string) (resource, namespace, name string) {
+	parts := strings.Split(strings.Trim(path, "/"), "/")
+	switch {
+	case parts[0] == "api" && len(parts) > 2:
+		parts = parts[2:]
+	case parts[0] == "apis" && len(parts) > 3:
+		parts = parts[3:]
+	default:
+		return path, "", ""
+	}
+	if parts[0] == "namespaces" && len(parts) > 2 && parts[2] != "status" && parts[2] != "finalize" {
+		namespace, parts = parts[1], parts[2:]
+	}
+	if len(parts) > 1 {
+		name, parts = parts[1], slices.Delete(parts, 1, 2)
+	}
+	return strings.Join(parts, "/"), namespace, name
+}
