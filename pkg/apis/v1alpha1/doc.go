@@ -21,6 +21,7 @@ func AddToScheme(s *runtime.Scheme) error {
 		&Subtenant{}, &SubtenantList{},
 		&Delivery{}, &DeliveryList{},
 		&MemberCluster{}, &MemberClusterList{},
+		&VaultSecret{}, &VaultSecretList{},
 	)
 	metav1.AddToGroupVersion(s, GroupVersion)
 	return nil

@@ -1,0 +1,184 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// VaultSecret reads a path in Vault or OpenBao into a Secret of the same name.
+// It is honoured in the garden only, where that Secret can be a source like any other.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:categories=allotment
+// +kubebuilder:subresource:status
+// +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 240 && !self.metadata.name.endsWith('.vault-lease')",message="the name must have at most 240 characters and not end in .vault-lease"
+// +kubebuilder:printcolumn:name=Path,type=string,JSONPath=`.spec.path`
+// +kubebuilder:printcolumn:name=Engine,type=string,JSONPath=`.status.engine`
+// +kubebuilder:printcolumn:name=Version,type=integer,JSONPath=`.status.version`
+// +kubebuilder:printcolumn:name=Expires,type=string,JSONPath=`.status.leaseExpiresAt`
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+type VaultSecret struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// What to read, from where, and as whom.
+	Spec VaultSecretSpec `json:"spec"`
+	// What Allotment last read.
+	// +optional
+	Status VaultSecretStatus `json:"status,omitzero"`
+}
+
+// VaultSecretSpec says what to read, from where, and as whom.
+type VaultSecretSpec struct {
+	// Vault's URL, such as https://vault.example:8200.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=2048
+	Address string `json:"address"`
+	// Permits plain http to a host other than loopback. Tokens and values then travel in the clear.
+	// +optional
+	AllowInsecureHTTP bool `json:"allowInsecureHTTP,omitempty"`
+	// PEM certificates to trust in place of the system's. The key defaults to "ca.crt".
+	// +optional
+	CASecretRef *VaultKeyRef `json:"caSecretRef,omitempty"`
+	// The Vault namespace in which to log in and read.
+	// +optional
+	// +kubebuilder:validation:MaxLength=1024
+	VaultNamespace string `json:"vaultNamespace,omitempty"`
+	// How to log in.
+	Auth VaultAuth `json:"auth"`
+	// The path as typed for `vault kv get`, or a dynamic one such as database/creds/app.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1024
+	Path string `json:"path"`
+	// How often to read the path again or, for a lease, to check that Vault still has it.
+	// +optional
+	// +kubebuilder:default="1m"
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 90s or 1h"
+	RefreshInterval *metav1.Duration `json:"refreshInterval,omitempty"`
+	// How long to wait for Vault.
+	// +optional
+	// +kubebuilder:default="10s"
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s') && duration(self) <= duration('2m')",message="must be a duration from 1s to 2m"
+	Timeout *metav1.Duration `json:"timeout,omitempty"`
+	// How long a replaced lease stays valid after its successor has reached
+	// every copy, so that Pods can pick the new credential up. By default it is revoked at once.
+	// +optional
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('0s')",message="must be a duration, such as 2m"
+	RevokeDelay *metav1.Duration `json:"revokeDelay,omitempty"`
+	// The Secret's type, labels and annotations.
+	// +optional
+	Template VaultTemplate `json:"template,omitzero"`
+}
+
+// VaultAuth names one way to log in.
+// +kubebuilder:validation:ExactlyOneOf=tokenSecretRef;appRole;kubernetes
+type VaultAuth struct {
+	// A Vault token. The key defaults to "token".
+	// +optional
+	TokenSecretRef *VaultKeyRef `json:"tokenSecretRef,omitempty"`
+	// Vault's AppRole method.
+	// +optional
+	AppRole *VaultAppRole `json:"appRole,omitempty"`
+	// Vault's Kubernetes method.
+	// +optional
+	Kubernetes *VaultKubernetesAuth `json:"kubernetes,omitempty"`
+}
+
+// VaultAppRole logs in with a role ID and a secret ID.
+type VaultAppRole struct {
+	// Where the method is mounted.
+	// +optional
+	// +kubebuilder:default=approle
+	// +kubebuilder:validation:MaxLength=1024
+	Mount string `json:"mount,omitempty"`
+	// The role ID.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1024
+	RoleID string `json:"roleID"`
+	// The secret ID. The key defaults to "secret-id".
+	SecretIDSecretRef VaultKeyRef `json:"secretIDSecretRef"`
+}
+
+// VaultKubernetesAuth logs in with a short-lived token of a ServiceAccount in the garden.
+type VaultKubernetesAuth struct {
+	// Where the method is mounted.
+	// +optional
+	// +kubebuilder:default=kubernetes
+	// +kubebuilder:validation:MaxLength=1024
+	Mount string `json:"mount,omitempty"`
+	// The role in Vault.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1024
+	Role string `json:"role"`
+	// A ServiceAccount in the garden, other than the controller's own.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	ServiceAccountName string `json:"serviceAccountName"`
+	// The token's audience, which must be the role's. With the default the
+	// token is of no use against the Kubernetes API.
+	// +optional
+	// +kubebuilder:default=vault
+	// +kubebuilder:validation:MaxLength=1024
+	Audience string `json:"audience,omitempty"`
+}
+
+// VaultKeyRef names one key of a Secret in the garden.
+type VaultKeyRef struct {
+	// The Secret's name.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	Name string `json:"name"`
+	// The key; its default depends on what is referred to.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	Key string `json:"key,omitempty"`
+}
+
+// VaultTemplate is all of the Secret but its data.
+type VaultTemplate struct {
+	// The Secret's type; Opaque by default.
+	// +optional
+	Type corev1.SecretType `json:"type,omitempty"`
+	// The Secret's labels. The role label makes it a source.
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+	// The Secret's annotations, such as its audience.
+	// +optional
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+// VaultSecretStatus describes what the Secret holds, even while Vault cannot be read.
+type VaultSecretStatus struct {
+	// The engine that answered: "kv-v1", "kv-v2", or another's type, such as "database".
+	// +optional
+	Engine string `json:"engine,omitempty"`
+	// The version of the secret that was read, for KV version 2.
+	// +optional
+	Version int64 `json:"version,omitempty"`
+	// When the credential ends unless it is renewed: with its lease, or with
+	// the token that it was issued to if that comes first.
+	// +optional
+	LeaseExpiresAt *metav1.Time `json:"leaseExpiresAt,omitempty"`
+	// The last value of the allotment.dev/refresh annotation that was carried out.
+	// +optional
+	ObservedRefresh string `json:"observedRefresh,omitempty"`
+	// The generation that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Ready is True, with the reason Synced, when the Secret holds what Vault last gave.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// VaultSecretList is a list of VaultSecrets.
+// +kubebuilder:object:root=true
+type VaultSecretList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []VaultSecret `json:"items"`
+}

@@ -1,0 +1,41 @@
+package v1alpha1
+
+// AnnotationRefresh, given a new value on a VaultSecret, has its path read at
+// once. For a dynamic path that issues a new credential.
+const AnnotationRefresh = Prefix + "refresh"
+
+// VaultPrefix starts the marks on the Secrets that a VaultSecret writes. They never reach a copy.
+const VaultPrefix = "vault." + Prefix
+
+// Marks on the Secrets that a VaultSecret writes. They are a stored format.
+const (
+	// LabelVaultManaged is "true" on both the Secret and its lease record.
+	LabelVaultManaged = VaultPrefix + "managed"
+	// AnnotationVaultID is the Secret's own "<namespace>/<name>", which a clone of it gets wrong.
+	AnnotationVaultID = VaultPrefix + "id"
+	// AnnotationVaultSetLabels lists the labels that came from the template.
+	AnnotationVaultSetLabels = VaultPrefix + "set-labels"
+	// AnnotationVaultSetAnnotations lists the annotations that came from the template.
+	AnnotationVaultSetAnnotations = VaultPrefix + "set-annotations"
+)
+
+// Reasons of a VaultSecret's Ready condition when it is False. True goes with ReasonSynced.
+const (
+	ReasonVaultNotInGarden      = "NotInGarden"
+	ReasonVaultInvalidSpec      = "InvalidSpec"
+	ReasonVaultInvalidReference = "InvalidReference"
+	ReasonVaultUnreachable      = "Unreachable"
+	ReasonVaultUntrusted        = "UntrustedCertificate"
+	ReasonVaultTimeout          = "Timeout"
+	ReasonVaultSealed           = "Sealed"
+	ReasonVaultLoginFailed      = "LoginFailed"
+	ReasonVaultForbidden        = "Forbidden"
+	ReasonVaultNotFound         = "NotFound"
+	ReasonVaultVersionDeleted   = "VersionDeleted"
+	ReasonVaultEmpty            = "Empty"
+	ReasonVaultTooLarge         = "TooLarge"
+	ReasonVaultInvalidKey       = "InvalidKey"
+	ReasonVaultError            = "VaultError"
+	ReasonVaultSecretConflict   = "SecretConflict"
+	ReasonVaultKubernetesError  = "KubernetesError"
+)
