@@ -76,6 +76,8 @@ func (p *Plane) startManager(ctx context.Context) (err error) {
 	p.manager, err = p.run("kube-controller-manager",
 		"--kubeconfig="+p.Kubeconfig,
 		"--controllers="+strings.Join(controllers, ","),
+		// As in a real cluster, RBAC and admission policies then apply to the garbage collector.
+		"--use-service-account-credentials",
 		"--secure-port=0", "--leader-elect=false",
 		"--kube-api-qps=500", "--kube-api-burst=1000",
 	)
@@ -86,8 +88,10 @@ func (p *Plane) startManager(ctx context.Context) (err error) {
 }
 
 func (p *Plane) managerHasWorked(ctx context.Context) error {
-	if err := p.Client.Get(ctx, client.ObjectKey{Namespace: "default", Name: "default"}, &corev1.ServiceAccount{}); err != nil {
-		return err
+	for _, name := range []string{"default", "generic-garbage-collector", "namespace-controller"} {
+		if err := p.Client.Get(ctx, client.ObjectKey{Namespace: "kube-system", Name: name}, &corev1.ServiceAccount{}); err != nil {
+			return err
+		}
 	}
 	// The role admin gathers edit, which gathers view, and only view has pods/log.
 	var admin rbacv1.ClusterRole

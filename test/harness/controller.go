@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,15 +25,21 @@ type Controller struct {
 // When the test ends it is stopped, and its log checked for races and secrets.
 func (c *Cluster) Launch(flags ...string) *Controller {
 	c.T.Helper()
+	return c.LaunchWith(nil, append([]string{"run"}, flags...)...)
+}
+
+// LaunchWith is Launch for a whole command line, "run" included, and more
+// environment variables. It overrides the kubeconfig and the addresses in args.
+func (c *Cluster) LaunchWith(env []string, args ...string) *Controller {
+	c.T.Helper()
 	health, err := controlplane.FreeAddress()
 	c.Must(err)
 	metrics, err := controlplane.FreeAddress()
 	c.Must(err)
-	cmd := exec.Command(Binary(c.T), append([]string{
-		"run", "--kubeconfig=" + c.Kubeconfig,
-		"--health-probe-bind-address=" + health, "--metrics-bind-address=" + metrics,
-	}, flags...)...)
-	cmd.Env = c.Env()
+	cmd := exec.Command(Binary(c.T), slices.Concat(args, []string{
+		"--kubeconfig=" + c.Kubeconfig, "--health-probe-bind-address=" + health, "--metrics-bind-address=" + metrics,
+	})...)
+	cmd.Env = append(c.Env(), env...)
 	process, err := controlplane.StartProcess(cmd, filepath.Join(c.T.TempDir(), "allotment.log"))
 	c.Must(err)
 

@@ -17,7 +17,7 @@ import (
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// Write, as a Match's verb, stands for every request that changes the cluster.
+// Write as a Match's verb stands for every request that changes the cluster.
 // Reviews, dry runs and the renewal of leases are not writes.
 const Write = "write"
 
