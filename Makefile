@@ -1,0 +1,44 @@
+.DEFAULT_GOAL := help
+
+PACKAGES ?= ./...
+TESTFLAGS ?=
+# On Linux the race detector needs a C compiler.
+RACE ?= $(if $(filter linux0,$(shell go env GOOS)$(shell go env CGO_ENABLED)),,-race)
+
+.PHONY: help
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+.PHONY: build
+build: ## Build bin/allotment
+	go build -o bin/allotment ./cmd/allotment
+
+.PHONY: demo
+demo: build ## Show Allotment at work on a throwaway control plane
+	@go run ./hack/demo -allotment bin/allotment
+
+.PHONY: playground
+playground: build ## Run a control plane and the controller until Ctrl-C
+	@go run ./hack/demo -allotment bin/allotment -playground
+
+.PHONY: test
+test: ## Run unit and end-to-end tests; narrow them with PACKAGES and TESTFLAGS
+	$(if $(RACE),,@echo "Testing without the race detector, which needs a C compiler and RACE=-race.")
+	@go run ./hack/controlplane/fetch >/dev/null
+	go build $(RACE) -o bin/test/allotment ./cmd/allotment
+	ALLOTMENT_BIN="$(CURDIR)/bin/test/allotment" go test $(RACE) -vet=off -count=1 -timeout=30m $(TESTFLAGS) $(PACKAGES)
+
+.PHONY: lint
+lint: ## Run go vet and golangci-lint
+	go vet $(PACKAGES)
+	hack/tools/golangci-lint run $(PACKAGES)
+
+.PHONY: generate
+generate: ## Regenerate deep copies, CRDs and all that is made from them
+	go tool -modfile=hack/tools/go.mod controller-gen object crd paths=./pkg/apis/... output:crd:dir=pkg/internal/manifests/crds
+	go generate ./...
+
+.PHONY: verify
+verify: ## Check that generated files and go.mod are up to date
+	go mod tidy -diff
+	hack/tools/changes-nothing $(MAKE) --no-print-directory generate
