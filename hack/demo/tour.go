@@ -1,0 +1,49 @@
+package main
+
+const (
+	listCopies = `kubectl get secrets -A -l allotment.dev/copy -o custom-columns=NAMESPACE:.metadata.namespace,COPY:.metadata.name`
+	password   = `kubectl get secret registry -n tenant-shop -o go-template='{{.data.password | base64decode}}'`
+)
+
+var tour = []scene{
+	{"A Tenant gets a namespace, and owns it", []command{
+		{line: "kubectl apply -f examples/tenant.yaml"},
+		{line: "kubectl wait tenant/shop --for=condition=Ready --timeout=1m"},
+		{line: "kubectl get tenants"},
+		{line: "kubectl get namespace tenant-shop -o jsonpath='{.metadata.ownerReferences[0].kind}'", want: "Tenant"},
+	}},
+	{"A labelled Secret in the garden is copied to every tenant", []command{
+		{line: "kubectl apply -f examples/secret.yaml"},
+		{line: password, want: "first"},
+	}},
+	{"Tenants form a tree, and roles narrow on the way down", []command{
+		{line: "kubectl apply -f examples/tree.yaml"},
+		{line: "kubectl wait tenants --all --for=condition=Ready --timeout=1m"},
+		{line: listCopies, want: `NAMESPACE         COPY
+tenant-acme       registry
+tenant-checkout   registry
+tenant-payments   registry
+tenant-shop       registry`},
+	}},
+	{"A team's Secrets, labels and rights flow down, never up or sideways", []command{
+		{line: "kubectl apply -f examples/team-secret.yaml"},
+		{line: listCopies + " --field-selector metadata.name=database", want: `NAMESPACE         COPY
+tenant-checkout   database`},
+		{line: "kubectl get namespaces -l team=payments -o name", want: "namespace/tenant-checkout\nnamespace/tenant-payments"},
+		{line: "kubectl auth can-i create deployments -n tenant-checkout --as=pat --as-group=payments", want: "yes"},
+		{line: "kubectl auth can-i create deployments -n tenant-marketing --as=pat --as-group=payments || true", want: "no"},
+	}},
+	{"Rotate the source, and every copy follows", []command{
+		{line: `kubectl patch secret registry -n garden -p '{"stringData": {"password": "second"}}'`},
+		{line: password, want: "second"},
+	}},
+	{"Remove the label, and the copies go", []command{
+		{line: "kubectl label secret registry -n garden allotment.dev/role-"},
+		{line: listCopies, want: `NAMESPACE         COPY
+tenant-checkout   database`},
+	}},
+	{"Delete the Tenant, and Kubernetes collects its namespace", []command{
+		{line: "kubectl delete tenant shop"},
+		{line: "kubectl get namespaces -l allotment.dev/tenant=shop", want: "No resources found"},
+	}},
+}
