@@ -75,6 +75,10 @@ const (
 	AnnotationCreated = Prefix + "created"
 	// AnnotationHub names the hub, on a MemberCluster and on all that the hub writes in that member.
 	AnnotationHub = Prefix + "hub"
+	// AnnotationClusterUID is the UID of kube-system in the cluster that a MemberCluster last reached.
+	AnnotationClusterUID = Prefix + "cluster-uid"
+	// AnnotationSubtenantCreated is when a self-made Tenant's Subtenant was created.
+	AnnotationSubtenantCreated = Prefix + "subtenant-created"
 	// AnnotationMembers lists the members in which a Tenant may have a namespace.
 	AnnotationMembers = Prefix + "members"
 )

@@ -20,7 +20,7 @@ import (
 // +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63 && !self.metadata.name.contains('.')",message="the name must be a DNS label: at most 63 lower-case letters, digits or '-', and no dots"
 // +kubebuilder:validation:XValidation:rule="!self.metadata.name.contains('--') || (has(self.spec) && has(self.spec.parent) && self.metadata.name.startsWith(self.spec.parent + '--') && self.metadata.name.lastIndexOf('--') == size(self.spec.parent))",message="'--' is reserved for the Tenants that Subtenants make, named <parent>--<name>"
 // +kubebuilder:validation:XValidation:rule="!has(self.spec) || !has(self.spec.parent) || self.spec.parent != self.metadata.name",message="a Tenant cannot be its own parent"
-// +kubebuilder:validation:XValidation:rule="self.?spec.?__namespace__.orValue('') == oldSelf.?spec.?__namespace__.orValue('')",message="spec.namespace is immutable"
+// +kubebuilder:validation:XValidation:rule="has(self.spec) && has(self.spec.__namespace__) && size(self.spec.__namespace__) > 0 ? has(oldSelf.spec) && has(oldSelf.spec.__namespace__) && self.spec.__namespace__ == oldSelf.spec.__namespace__ : !has(oldSelf.spec) || !has(oldSelf.spec.__namespace__) || size(oldSelf.spec.__namespace__) == 0",message="spec.namespace is immutable"
 type Tenant struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -156,8 +156,8 @@ type TenantStatus struct {
 	// The tenant's namespace. Once set it is kept, even if the prefix changes.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
-	// The policy in force: Delete while the namespace has this Tenant as its
-	// owner, Retain while it has not.
+	// The policy in force: Delete while this Tenant owns its namespace or a
+	// self-made child, Retain once it owns neither.
 	// +optional
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 	// The generation that this status describes.

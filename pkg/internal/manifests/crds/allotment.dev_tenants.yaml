@@ -305,8 +305,8 @@ spec:
                 x-kubernetes-list-type: map
               deletionPolicy:
                 description: |-
-                  The policy in force: Delete while the namespace has this Tenant as its
-                  owner, Retain while it has not.
+                  The policy in force: Delete while this Tenant owns its namespace or a
+                  self-made child, Retain once it owns neither.
                 enum:
                 - Delete
                 - Retain
@@ -334,7 +334,10 @@ spec:
           rule: '!has(self.spec) || !has(self.spec.parent) || self.spec.parent !=
             self.metadata.name'
         - message: spec.namespace is immutable
-          rule: self.?spec.?__namespace__.orValue('') == oldSelf.?spec.?__namespace__.orValue('')
+          rule: 'has(self.spec) && has(self.spec.__namespace__) && size(self.spec.__namespace__)
+            > 0 ? has(oldSelf.spec) && has(oldSelf.spec.__namespace__) && self.spec.__namespace__
+            == oldSelf.spec.__namespace__ : !has(oldSelf.spec) || !has(oldSelf.spec.__namespace__)
+            || size(oldSelf.spec.__namespace__) == 0'
     served: true
     storage: true
     subresources:
