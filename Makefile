@@ -13,6 +13,10 @@ help: ## List the targets
 build: ## Build bin/allotment
 	go build -o bin/allotment ./cmd/allotment
 
+.PHONY: dist
+dist: ## Build archives, the chart and install.yaml in dist/; takes VERSION, IMAGE and PLATFORMS
+	hack/dist/dist.sh
+
 .PHONY: demo
 demo: build ## Show Allotment at work on a throwaway control plane
 	@go run ./hack/demo -allotment bin/allotment
