@@ -8,10 +8,13 @@ import (
 	"io/fs"
 )
 
-//go:embed crds/*.yaml
+//go:generate go run ./chartgen ../../../charts/allotment/files/crds.yaml
+
+//go:embed crds/*.yaml guard/*.yaml
 var files embed.FS
 
-// Write prints every manifest as one YAML stream.
+// Write prints the CRDs and then their guard as one YAML stream. In that order,
+// `kubectl delete` of the stream meets the guard before it removes it.
 func Write(w io.Writer) error {
 	return fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

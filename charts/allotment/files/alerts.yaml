@@ -1,0 +1,53 @@
+# A Prometheus rule file. Only the leader has gauges, so each rule drops the
+# pod's labels: the alert is then the same one after a failover.
+groups:
+  - name: allotment
+    rules:
+      - alert: AllotmentNoLeader
+        # A leader is the one replica that reports this gauge, with or without leader election.
+        expr: absent(allotment_copies_wanted)
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No replica of Allotment is delivering.
+          description: Copies stay, but nothing is rotated, revoked or repaired. Check the pods and their logs, and that Prometheus scrapes them.
+      - alert: AllotmentCopiesStale
+        expr: max without (instance, pod) (allotment_copies_wanted - allotment_copies_current) > 0
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: Copies are missing or out of date.
+          description: "Copies behind their source: {{ $value }}. `kubectl get deliveries -A` names the sources."
+      - alert: AllotmentSourceHeld
+        expr: max without (instance, pod) (allotment_sources_held) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Changes to a source do not reach its copies.
+          description: "Sources held: {{ $value }}. `kubectl get deliveries -A -o wide` says why."
+      - alert: AllotmentTenantNotReady
+        # A paused Tenant is as somebody wants it.
+        expr: max without (instance, pod) (allotment_tenants{reason!~"Synced|Paused"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A Tenant is not ready.
+          description: "Tenants with {{ $labels.reason }}: {{ $value }}. `kubectl get tenants -o wide` gives the remedy."
+      - alert: AllotmentMemberNotReady
+        expr: max without (instance, pod) (allotment_member_ready) == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: A member cluster gets no changes.
+          description: "Member {{ $labels.member }} is not ready. `kubectl get memberclusters -o wide` says why."
+      - alert: AllotmentVaultLeaseExpiring
+        # A healthy lease has a third of its time left. timestamp() keeps the age of the scrape out of it.
+        expr: |-
+          min without (instance, pod) (
+            allotment_vault_lease_expiry_timestamp_seconds - timestamp(allotment_vault_lease_expiry_timestamp_seconds)
+              < allotment_vault_lease_duration_seconds / 4
+          )
+        labels: {severity: critical}
+        annotations:
+          summary: A credential from Vault is about to expire.
+          description: "The lease of VaultSecret {{ $labels.vaultsecret }} was neither renewed nor replaced. `kubectl get vaultsecrets -A -o wide` says why."

@@ -1,0 +1,86 @@
+{{- if .Values.guards.copies }}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: allotment-copies
+  labels:
+    {{- include "allotment.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    # Matches if the stored object or the new one has the label.
+    objectSelector:
+      matchLabels:
+        allotment.dev/copy: "true"
+    resourceRules:
+      {{- range append (splitList "," (include "allotment.kinds" .)) "rolebindings.rbac.authorization.k8s.io" | uniq }}
+      {{- $kind := splitn "." 2 . }}
+      - apiGroups: [{{ $kind._1 | default "" | quote }}]
+        apiVersions: ["*"]
+        resources: [{{ $kind._0 }}, {{ $kind._0 }}/status]
+        operations: [CREATE, UPDATE, DELETE]
+      {{- end }}
+  matchConditions:
+    - name: not-allotment-or-clean-up
+      expression: >-
+        !({{ include "allotment.guard.isController" . }} ||
+        {{- include "allotment.guard.isCleanUp" . | nindent 8 }})
+  variables:
+    {{- include "allotment.guard.metadataVariables" . | trim | nindent 4 }}
+    - name: id
+      expression: "request.namespace + '/' + string((object == null ? oldObject : object).metadata.name)"
+    # An object whose id names another object is somebody's clone of a copy, and theirs.
+    {{- range $name, $age := dict "wasCopy" "old" "isCopy" "new" }}
+    - name: {{ $name }}
+      expression: >-
+        variables.{{ $age }}Labels[?'allotment.dev/copy'].orValue('') == 'true' &&
+        variables.{{ $age }}Annotations[?'allotment.dev/id'].orValue(variables.id) == variables.id
+    {{- end }}
+    - name: edits
+      expression: request.operation == 'UPDATE' && variables.wasCopy
+    - name: openFields
+      expression: >-
+        ['apiVersion', 'kind', 'metadata', 'status'] +
+        (request.resource.group == '' && request.resource.resource == 'serviceaccounts' ? ['secrets', 'imagePullSecrets'] : [])
+    - name: changedMarks
+      expression: >-
+        variables.changedLabels.filter(k, k.startsWith('allotment.dev/') || k == '{{ .Values.roleLabel }}' || k in variables.setLabels) +
+        variables.changedAnnotations.filter(k, k.startsWith('allotment.dev/') || k in variables.setAnnotations)
+    - name: remedy
+      expression: >-
+        'allotment.dev/access' in variables.oldLabels
+        ? 'change spec.access of Tenant ' + string(variables.oldLabels['allotment.dev/access']) + ' instead'
+        : 'change its source, ' + string(variables.oldAnnotations[?'allotment.dev/source'].orValue('in the garden')) + ', instead'
+    - name: mayOverride
+      expression: {{ include "allotment.guard.mayOverride" . }}
+  validations:
+    - expression: variables.wasCopy || !variables.isCopy || variables.mayOverride
+      reason: Forbidden
+      message: only Allotment may mark an object as a copy; leave out the label allotment.dev/copy
+    - expression: >-
+        request.operation != 'DELETE' || !variables.wasCopy ||
+        has(namespaceObject.metadata.deletionTimestamp) || variables.mayOverride
+      reason: Forbidden
+      messageExpression: "'Allotment manages this object, so it cannot be deleted; ' + variables.remedy"
+    - expression: >-
+        !variables.edits ||
+        (object.all(k, k in variables.openFields || (k in oldObject && object[k] == oldObject[k])) &&
+        oldObject.all(k, k in variables.openFields || k in object)) ||
+        variables.mayOverride
+      reason: Forbidden
+      messageExpression: "'Allotment manages this object, so its content cannot be changed; ' + variables.remedy"
+    - expression: "!variables.edits || size(variables.changedMarks) == 0 || variables.mayOverride"
+      reason: Forbidden
+      messageExpression: >-
+        'Allotment manages this object, so ' + string(variables.changedMarks[0]) + ' cannot be changed; ' + variables.remedy
+    # A finalizer would keep a revoked copy readable, and an owner would let the garbage collector delete one.
+    - expression: >-
+        !variables.edits ||
+        (object.metadata.?finalizers.orValue([]).all(f, f in oldObject.metadata.?finalizers.orValue([])) &&
+        object.metadata.?ownerReferences.orValue([]).all(o, o in oldObject.metadata.?ownerReferences.orValue([]))) ||
+        variables.mayOverride
+      reason: Forbidden
+      message: Allotment manages this object, so it cannot be given a finalizer or an owner
+---
+{{ include "allotment.guard.binding" (list . "allotment-copies") }}
+{{- end }}

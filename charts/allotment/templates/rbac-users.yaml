@@ -1,0 +1,52 @@
+{{- if .Values.rbac.aggregate }}
+# Kubernetes adds these rules to its built-in roles; admin includes view.
+# Tenants, MemberClusters and VaultSecrets are left to cluster administrators.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: allotment-admin
+  labels:
+    {{- include "allotment.labels" . | nindent 4 }}
+    rbac.authorization.k8s.io/aggregate-to-admin: "true"
+rules:
+  - apiGroups: [allotment.dev]
+    resources: [subtenants]
+    verbs: [create, update, patch, delete, deletecollection]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: allotment-view
+  labels:
+    {{- include "allotment.labels" . | nindent 4 }}
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups: [allotment.dev]
+    resources: [deliveries, subtenants]
+    verbs: [get, list, watch]
+---
+{{- end }}
+# The commands read the controller's settings from here.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: allotment-settings-reader
+  namespace: kube-public
+  labels:
+    {{- include "allotment.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [allotment-settings]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: allotment-settings-reader
+  namespace: kube-public
+  labels:
+    {{- include "allotment.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: allotment-settings-reader}
+subjects:
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}

@@ -1,0 +1,127 @@
+image:
+  # No image is published: build the Dockerfile and push it where your nodes can pull.
+  repository: allotment
+  # Empty means the chart's appVersion.
+  tag: ""
+  # sha256:...; wins over the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+garden:
+  # The namespace that holds the sources.
+  namespace: garden
+  # Create it if it is missing. The chart never deletes it.
+  create: true
+
+# Put before a Tenant's name to make the name of its namespace.
+namespacePrefix: tenant-
+# The label that makes an object a source.
+roleLabel: allotment.dev/role
+# A label selector that sources must match as well.
+sourceSelector: ""
+# What is copied, as <plural>.<group>. Common built-in kinds need no group.
+# The controller's rights and the guard on copies follow this list.
+kinds: [secrets, configmaps]
+# What a tenant may share with its descendants, out of kinds. Unset means
+# secrets and configmaps; [] means nothing.
+# tenantKinds: [configmaps]
+
+# Hold a source that names no audience, instead of offering it to all tenants.
+requireAudience: false
+# Further patterns for labels and annotations that copies do not get.
+skipMetadata: []
+# Namespaces that no Tenant may take and no pattern matches.
+excludeNamespaces: []
+# How long copies outlive a source that has vanished.
+pruneDelay: 5s
+maxConcurrentWrites: 16
+# Accept member kubeconfigs that run a program or read a local file.
+allowUnsafeKubeconfigs: false
+# Can be turned off only with one replica.
+leaderElect: true
+
+log:
+  # debug, info, error, or a verbosity from 1 up.
+  level: info
+  # json or console.
+  format: json
+# Further arguments of `allotment run`, such as --zap-time-encoding=epoch.
+extraArgs: []
+
+crds:
+  # False if you apply the output of `allotment crds` yourself.
+  install: true
+
+# Admission policies.
+guards:
+  # Copies and access RoleBindings cannot be changed, forged or deleted.
+  copies: true
+  # The marks on a tenant's namespace cannot be changed or forged.
+  namespaces: true
+  # The CRDs cannot be deleted by accident. Installed with them, and kept like them.
+  crds: true
+  # A Tenant switched to Retain cannot be deleted while it may still own its namespace.
+  retain: true
+
+rbac:
+  # The ClusterRoles that a Tenant's spec.access, or a copied RoleBinding, may name.
+  bindableClusterRoles: [admin, edit, view]
+  # Let the built-in admin role manage Subtenants, and view read Deliveries.
+  aggregate: true
+
+serviceAccount:
+  name: allotment
+  annotations: {}
+
+replicas: 2
+resources:
+  requests:
+    cpu: 100m
+    memory: 128Mi
+  limits:
+    # GOMEMLIMIT is set to 90% of this.
+    memory: 512Mi
+# Has effect with two replicas or more.
+podDisruptionBudget:
+  enabled: true
+podSecurityContext:
+  runAsNonRoot: true
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+podLabels: {}
+podAnnotations: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+# Empty means a soft spread over nodes and zones.
+topologySpreadConstraints: []
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+
+health:
+  port: 8081
+
+metrics:
+  enabled: true
+  port: 8080
+  # These two need the Prometheus Operator's CRDs.
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+  prometheusRule:
+    enabled: false
+    labels: {}
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"

@@ -1,0 +1,34 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: allotment-crds
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [apiextensions.k8s.io]
+        apiVersions: ["*"]
+        resources: [customresourcedefinitions]
+        operations: [DELETE]
+  matchConditions:
+    # By group, since a request to delete a collection carries no name.
+    - name: ours
+      expression: oldObject.spec.group == 'allotment.dev'
+    - name: not-the-garbage-collector
+      expression: >-
+        !(request.userInfo.username in
+        ['system:serviceaccount:kube-system:generic-garbage-collector', 'system:kube-controller-manager'])
+  validations:
+    - expression: oldObject.metadata.?annotations[?'allotment.dev/allow-delete'].orValue('').trim().lowerAscii() == 'true'
+      reason: Forbidden
+      message: >-
+        deleting Allotment's CRDs deletes every Tenant and the namespaces that they own;
+        run `allotment release --all` to keep those, then annotate the CRD with allotment.dev/allow-delete=true
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: allotment-crds
+spec:
+  policyName: allotment-crds
+  validationActions: [Deny]
