@@ -1,0 +1,105 @@
+package kinds
+
+import (
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
+)
+
+// Content is what a copy has from its source, metadata aside. It shares
+// memory with the object that it was read from, and is never changed.
+type Content struct {
+	Type      corev1.SecretType
+	Immutable bool
+	// Binary is a Secret's data or a ConfigMap's binaryData.
+	Binary map[string][]byte
+	// Text is a ConfigMap's data.
+	Text map[string]string
+	// Fields are the top-level fields of any other kind.
+	Fields map[string]any
+}
+
+// Shared is the part of an object that others write too, and that an update must carry along.
+type Shared struct {
+	// PullSecrets are a ServiceAccount's imagePullSecrets. They merge, as labels do.
+	PullSecrets []string
+	// Fields are top-level fields that controllers fill in.
+	Fields map[string]any
+}
+
+const pullSecretsField = "imagePullSecrets" //nolint:gosec // A field's name.
+
+// Read splits an object made by New.
+func (k Kind) Read(obj Object) (Content, Shared) {
+	switch o := obj.(type) {
+	case *corev1.Secret:
+		return Content{Type: o.Type, Immutable: ptr.Deref(o.Immutable, false), Binary: o.Data}, Shared{}
+	case *corev1.ConfigMap:
+		return Content{Immutable: ptr.Deref(o.Immutable, false), Binary: o.BinaryData, Text: o.Data}, Shared{}
+	case *unstructured.Unstructured:
+		return k.readFields(o)
+	default:
+		panic("kinds: the object was not made by New")
+	}
+}
+
+func (k Kind) readFields(obj *unstructured.Unstructured) (Content, Shared) {
+	content, shared := Content{Fields: map[string]any{}}, Shared{}
+	for name, value := range obj.Object {
+		switch {
+		case value == nil, name == "apiVersion", name == "kind", name == "metadata", name == "status" && k.HasStatus:
+		case name == "status", name == "secrets" && k.ID == ServiceAccounts:
+			if shared.Fields == nil {
+				shared.Fields = map[string]any{}
+			}
+			shared.Fields[name] = value
+		case name == pullSecretsField && k.ID == ServiceAccounts:
+			shared.PullSecrets = referenceNames(value)
+		default:
+			content.Fields[name] = value
+		}
+	}
+	return content, shared
+}
+
+func referenceNames(list any) (names []string) {
+	items, _ := list.([]any)
+	for _, item := range items {
+		reference, _ := item.(map[string]any)
+		if name, ok := reference["name"].(string); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Build returns an object with this content and no metadata.
+func (k Kind) Build(content Content, shared Shared) Object {
+	var immutable *bool
+	if content.Immutable {
+		immutable = new(true)
+	}
+	switch k.ID {
+	case Secrets:
+		return &corev1.Secret{Type: content.Type, Immutable: immutable, Data: content.Binary}
+	case ConfigMaps:
+		return &corev1.ConfigMap{Immutable: immutable, BinaryData: content.Binary, Data: content.Text}
+	default:
+		fields := map[string]any{}
+		maps.Copy(fields, shared.Fields)
+		maps.Copy(fields, content.Fields)
+		if len(shared.PullSecrets) > 0 {
+			var references []any
+			for _, name := range shared.PullSecrets {
+				references = append(references, map[string]any{"name": name})
+			}
+			fields[pullSecretsField] = references
+		}
+		u := &unstructured.Unstructured{Object: runtime.DeepCopyJSON(fields)}
+		u.SetGroupVersionKind(k.GVK)
+		return u
+	}
+}

@@ -1,0 +1,86 @@
+// Package kinds says what the content of an object is, for each kind.
+package kinds
+
+import (
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+)
+
+// ID is a resource with its group, as in "networkpolicies.networking.k8s.io".
+type ID string
+
+// The kinds that have rules of their own.
+const (
+	Secrets         ID = "secrets"
+	ConfigMaps      ID = "configmaps"
+	ServiceAccounts ID = "serviceaccounts"
+	ResourceQuotas  ID = "resourcequotas"
+	RoleBindings    ID = "rolebindings.rbac.authorization.k8s.io"
+	Roles           ID = "roles.rbac.authorization.k8s.io"
+)
+
+// Kind is a namespaced resource that the cluster serves.
+type Kind struct {
+	ID  ID
+	GVK schema.GroupVersionKind
+	// HasStatus says that status is a subresource, which an update leaves alone.
+	HasStatus bool
+	// Shared says that the kind is in --kinds. RoleBindings are watched even if not, for spec.access.
+	Shared bool
+	// FromTenants says that the kind is in --tenant-kinds too.
+	FromTenants bool
+}
+
+// Object is any Kubernetes object.
+type Object interface {
+	metav1.Object
+	runtime.Object
+}
+
+// New returns an empty object. Secrets and ConfigMaps are typed, so that they
+// travel as protobuf; the content of other kinds is just their fields.
+func (k Kind) New() Object {
+	switch k.ID {
+	case Secrets:
+		return &corev1.Secret{}
+	case ConfigMaps:
+		return &corev1.ConfigMap{}
+	default:
+		u := &unstructured.Unstructured{}
+		u.SetGroupVersionKind(k.GVK)
+		return u
+	}
+}
+
+// GroupResource splits the ID.
+func (id ID) GroupResource() schema.GroupResource { return schema.ParseGroupResource(string(id)) }
+
+// HasKeys says whether content of this kind is a set of keys.
+func (id ID) HasKeys() bool { return id == Secrets || id == ConfigMaps }
+
+var uncopyable = map[ID]string{
+	"services":               "the server gives each its own addresses",
+	"persistentvolumeclaims": "each is bound to its own volume",
+	"pods":                   "they run, and cannot be updated",
+	"jobs.batch":             "they run, and cannot be updated",
+	"events":                 "they describe other objects",
+	"events.events.k8s.io":   "they describe other objects",
+}
+
+// Refusal says why objects of this kind cannot be copied, if they cannot.
+func (id ID) Refusal() error {
+	if why, ok := uncopyable[id]; ok {
+		return fmt.Errorf("%s cannot be copied: %s", id, why)
+	}
+	if id.GroupResource().Group == v1alpha1.GroupVersion.Group {
+		return fmt.Errorf("%s cannot be copied: they are Allotment's own", id)
+	}
+	return nil
+}

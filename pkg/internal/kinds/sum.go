@@ -1,0 +1,93 @@
+package kinds
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"hash"
+	"io"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// Sum stands in for content in the cache. It stays in memory: a digest of a
+// weak password is as good as the password.
+type Sum struct {
+	all [16]byte
+	// fixed covers the fields that the API server will not change.
+	fixed     [8]byte
+	immutable bool
+}
+
+// Sum digests content of this kind.
+func (id ID) Sum(c Content) Sum {
+	sum := Sum{immutable: c.Immutable}
+	fixed := sha256.Sum256(id.fixedPart(c))
+	copy(sum.fixed[:], fixed[:])
+
+	h := sha256.New()
+	for _, key := range slices.Sorted(maps.Keys(c.Binary)) {
+		writeKey(h, 'b', key, len(c.Binary[key]))
+		h.Write(c.Binary[key])
+	}
+	for _, key := range slices.Sorted(maps.Keys(c.Text)) {
+		writeKey(h, 't', key, len(c.Text[key]))
+		_, _ = io.WriteString(h, c.Text[key])
+	}
+	if len(c.Fields) > 0 {
+		h.Write(encode(c.Fields))
+	}
+	copy(sum.all[:], h.Sum(nil))
+	return sum
+}
+
+func writeKey(h hash.Hash, section byte, key string, size int) {
+	h.Write(binary.AppendVarint(append(append([]byte{section}, key...), 0), int64(size)))
+}
+
+func (id ID) fixedPart(c Content) []byte {
+	switch id {
+	case RoleBindings:
+		return encode(c.Fields["roleRef"])
+	case ResourceQuotas:
+		scopes, _, _ := unstructured.NestedStringSlice(c.Fields, "spec", "scopes")
+		slices.Sort(scopes)
+		return encode(scopes)
+	default:
+		return []byte(c.Type)
+	}
+}
+
+// encode cannot fail on what was decoded from JSON, and sorts the keys of maps.
+func encode(value any) []byte {
+	encoded, _ := json.Marshal(value)
+	return encoded
+}
+
+// CanBecome says whether an update can turn this content into the other.
+func (s Sum) CanBecome(other Sum) bool {
+	return s == other || (s.fixed == other.fixed && !s.immutable)
+}
+
+// SameData is equality that disregards the immutable flag.
+func (s Sum) SameData(other Sum) bool { return s.all == other.all && s.fixed == other.fixed }
+
+// String keeps the digest out of whatever prints a value that holds one.
+func (Sum) String() string { return "[digest]" }
+
+// Size is about how many bytes the content takes.
+func (c Content) Size() int {
+	size := 0
+	for key, value := range c.Binary {
+		size += len(key) + len(value)
+	}
+	for key, value := range c.Text {
+		size += len(key) + len(value)
+	}
+	if len(c.Fields) > 0 {
+		size += len(encode(c.Fields))
+	}
+	return size
+}

@@ -1,0 +1,101 @@
+package plan
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+// Rule is what decided whether a target gets a share.
+type Rule int
+
+const (
+	// Granted: every rule allows it.
+	Granted Rule = iota
+	// NotOffered: the source stands neither in the garden nor in an ancestor's namespace, or is never copied.
+	NotOffered
+	// RoleRefused: spec.roles of Verdict.Tenant lacks the source's role.
+	RoleRefused
+	// NotForTenants: the share names only plain namespaces.
+	NotForTenants
+	// TenantNotSelected: the tenants selector does not match.
+	TenantNotSelected
+	// AnchorNotSelected: it matches this self-made tenant, but not Verdict.Tenant, whose team made it.
+	AnchorNotSelected
+	// NotForNamespaces: the share names no plain namespaces.
+	NotForNamespaces
+	// NameNotListed: no name or pattern matches.
+	NameNotListed
+	// NamespaceReserved: a reserved namespace has to be named literally.
+	NamespaceReserved
+	// NamespaceNotSelected: the namespace selector does not match.
+	NamespaceNotSelected
+)
+
+// Verdict is a rule, and the tenant at which it applied, where that is not the target itself.
+type Verdict struct {
+	Rule   Rule
+	Tenant *Tenant
+}
+
+// Judge says whether a target is entitled to a share. Whether the share then wins its name is for Decide.
+func (w *World) Judge(t Target, share *Share) Verdict {
+	for _, o := range t.origins {
+		if o.namespace == share.Source.Namespace {
+			return w.judge(t, o, share)
+		}
+	}
+	return Verdict{Rule: NotOffered}
+}
+
+func (w *World) judge(t Target, from origin, share *Share) Verdict {
+	source := share.Source
+	if kind := w.Kinds[source.Kind]; !kind.Shared || (from.namespace != w.Garden && !kind.FromTenants) || w.kubeconfigOf(source.Ref) != "" {
+		return Verdict{Rule: NotOffered}
+	}
+	if t.Role == Plain {
+		return Verdict{Rule: w.judgePlain(t, share)}
+	}
+	if refuser := t.Chain[:from.depth].refuses(source.Role); refuser != nil && !source.Required {
+		return Verdict{RoleRefused, refuser}
+	}
+	if share.Tenants == nil {
+		return Verdict{Rule: NotForTenants}
+	}
+	if share.Tenants.Empty() {
+		return Verdict{}
+	}
+	anchor := t.Chain.Anchor()
+	selected := share.Tenants.Matches(chainLabels{t.Chain, anchor != 0})
+	// A team chooses the names and depth of its self-made tenants. So what comes from
+	// above the team is judged by the team's own tenant too: it gains nothing that
+	// its tenant lacks, and sheds nothing that is required of it.
+	if anchor > 0 && anchor < from.depth {
+		switch team := share.Tenants.Matches(chainLabels{t.Chain[anchor:], true}); {
+		case source.Required:
+			selected = selected || team
+		case selected && !team:
+			return Verdict{AnchorNotSelected, t.Chain[anchor]}
+		}
+	}
+	if !selected {
+		return Verdict{Rule: TenantNotSelected}
+	}
+	return Verdict{}
+}
+
+func (w *World) judgePlain(t Target, share *Share) Rule {
+	names, selector := share.namespaces, share.NamespaceSelector
+	switch {
+	case names == nil && selector == nil:
+		return NotForNamespaces
+	case names != nil && !names.match(t.Name):
+		return NameNotListed
+	case w.Reserved(t.Name) && (names == nil || !slices.Contains(names.literals, t.Name)):
+		return NamespaceReserved
+	case selector != nil && !selector.Matches(labels.Set(t.Namespace.Labels)):
+		return NamespaceNotSelected
+	default:
+		return Granted
+	}
+}

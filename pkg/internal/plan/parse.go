@@ -1,0 +1,247 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validation/path"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
+)
+
+var (
+	audienceAnnotations = []string{v1alpha1.AnnotationTenants, v1alpha1.AnnotationNamespaces, v1alpha1.AnnotationNamespaceSelector}
+	shareAnnotations    = append(slices.Clone(audienceAnnotations), v1alpha1.AnnotationKeys, v1alpha1.AnnotationRename)
+	sourceAnnotations   = append(slices.Clone(shareAnnotations), v1alpha1.AnnotationRequired, v1alpha1.AnnotationDeletionPolicy,
+		v1alpha1.AnnotationOnConflict, v1alpha1.AnnotationImagePullSecretFor, v1alpha1.AnnotationPaused)
+	gardenOnly = []string{
+		v1alpha1.AnnotationNamespaces, v1alpha1.AnnotationNamespaceSelector, v1alpha1.AnnotationRequired, v1alpha1.AnnotationOnConflict,
+	}
+	// leftOnSources are marks of ours that an object may have got before it became a source.
+	leftOnSources = []string{v1alpha1.AnnotationRetainedFrom, v1alpha1.AnnotationAddedPullSecrets}
+)
+
+// vaultPrefix starts the records that a VaultSecret keeps on its Secret.
+const vaultPrefix = "vault." + v1alpha1.Prefix
+
+// parser reads the annotations of one source. Its first error holds the whole source.
+type parser struct {
+	rules    *Rules
+	source   *Source
+	meta     Metadata
+	content  kinds.Content
+	shared   kinds.Shared
+	pulledBy []string
+}
+
+func (p *parser) parse() error {
+	if what := p.source.Kind.NeverCopied(p.source.Name, p.content, p.meta.Labels); what != "" {
+		return fmt.Errorf("%s is never copied; remove the label %s", what, p.rules.RoleLabel)
+	}
+	if err := p.checkLabels(); err != nil {
+		return err
+	}
+	shares := map[string]map[string]string{"": {}}
+	for _, key := range slices.Sorted(maps.Keys(p.meta.Annotations)) {
+		if err := p.readAnnotation(key, shares); err != nil {
+			return fmt.Errorf("annotation %s: %w", key, err)
+		}
+	}
+	for _, suffix := range slices.Sorted(maps.Keys(shares)) {
+		if err := p.addShare(suffix, shares[suffix], len(shares) == 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *parser) checkLabels() error {
+	if p.source.Role == "" {
+		return fmt.Errorf("label %s is empty; give it a role, such as registry", p.rules.RoleLabel)
+	}
+	for _, key := range slices.Sorted(maps.Keys(p.meta.Labels)) {
+		if key == p.rules.RoleLabel || key == v1alpha1.LabelRole || strings.HasPrefix(key, vaultPrefix) || !nearlyOurs(key) {
+			continue
+		}
+		return fmt.Errorf("label %s means nothing on a source; did you mean the annotation %q?", key, nearestAnnotation(key)) //nolint:staticcheck // A question.
+	}
+	return nil
+}
+
+// cutSuffix splits "allotment.dev/keys.ca" into "allotment.dev/keys" and "ca".
+func cutSuffix(key string) (base, suffix string) {
+	domain, name, _ := strings.Cut(key, "/")
+	name, suffix, _ = strings.Cut(name, ".")
+	return domain + "/" + name, suffix
+}
+
+func nearestAnnotation(key string) string {
+	base, suffix := cutSuffix(key)
+	nearest, _ := text.Nearest(base, sourceAnnotations)
+	if suffix != "" && slices.Contains(shareAnnotations, nearest) {
+		return nearest + "." + suffix
+	}
+	return nearest
+}
+
+// readAnnotation sets what concerns the whole source, and sorts the rest into shares by suffix.
+func (p *parser) readAnnotation(key string, shares map[string]map[string]string) error {
+	if !nearlyOurs(key) || strings.HasPrefix(key, vaultPrefix) || slices.Contains(leftOnSources, key) {
+		return nil
+	}
+	value := p.meta.Annotations[key]
+	base, suffix := cutSuffix(key)
+	switch {
+	case key == v1alpha1.LabelRole:
+		return errors.New("the role is a label, not an annotation; remove this one")
+	case !slices.Contains(sourceAnnotations, base):
+		return fmt.Errorf("Allotment does not know it; did you mean %q?", nearestAnnotation(key)) //nolint:staticcheck // A name and a question.
+	case len(value) > MaxAnnotationSize:
+		return errors.New("the value is over the limit of 4 KiB; shorten it, or use a pattern or selector")
+	case slices.Contains(gardenOnly, base) && p.source.Namespace != p.rules.Garden:
+		return errors.New("it is honoured in the garden only; remove it")
+	case slices.Contains(shareAnnotations, base):
+		if shares[suffix] == nil {
+			shares[suffix] = map[string]string{}
+		}
+		shares[suffix][base] = value
+		return nil
+	case suffix != "":
+		return fmt.Errorf("only the audience, keys and rename take a suffix; did you mean %q?", base) //nolint:staticcheck // A question.
+	default:
+		return p.readPolicy(key, value)
+	}
+}
+
+func (p *parser) readPolicy(key, value string) (err error) {
+	var word string
+	switch s := p.source; key {
+	case v1alpha1.AnnotationRequired:
+		word, err = parseWord(value, "true", "false")
+		s.Required = word == "true"
+	case v1alpha1.AnnotationPaused:
+		word, err = parseWord(value, "true", "false")
+		s.Paused = word == "true"
+	case v1alpha1.AnnotationDeletionPolicy:
+		word, err = parseWord(value, "Delete", "Retain")
+		s.Retain = word == "Retain"
+	case v1alpha1.AnnotationOnConflict:
+		word, err = parseWord(value, string(Skip), string(Adopt), string(Overwrite))
+		s.OnConflict = OnConflict(word)
+	case v1alpha1.AnnotationImagePullSecretFor:
+		p.pulledBy, err = p.parseAccounts(value)
+	}
+	return err
+}
+
+func (p *parser) parseAccounts(value string) ([]string, error) {
+	if p.source.Kind != kinds.Secrets {
+		return nil, errors.New("only a Secret can be an image pull secret; remove it")
+	}
+	names := splitNames(value)
+	if len(names) == 0 {
+		return nil, errEmpty
+	}
+	for _, name := range names {
+		if name != "*" && len(validation.IsDNS1123Subdomain(name)) > 0 {
+			return nil, fmt.Errorf("%q is neither a ServiceAccount's name nor *", text.Line(name, 80))
+		}
+	}
+	return names, nil
+}
+
+func (p *parser) addShare(suffix string, values map[string]string, alone bool) error {
+	share := &Share{Source: p.source, Suffix: suffix, Name: p.source.Name}
+	var keys map[string]string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		var err error
+		switch value := values[key]; key {
+		case v1alpha1.AnnotationTenants:
+			share.Tenants, err = parseSelector(value)
+		case v1alpha1.AnnotationNamespaceSelector:
+			share.NamespaceSelector, err = parseSelector(value)
+		case v1alpha1.AnnotationNamespaces:
+			share.namespaces = &namePatterns{}
+			*share.namespaces, err = parseNamespaces(value)
+		case v1alpha1.AnnotationKeys:
+			keys, err = p.parseKeys(value)
+		case v1alpha1.AnnotationRename:
+			share.Name, err = p.parseName(value)
+		}
+		if err != nil {
+			return fmt.Errorf("annotation %s: %w", share.Annotation(key), err)
+		}
+	}
+	if p.source.Kind == kinds.RoleBindings && strings.HasPrefix(share.Name, accessPrefix) {
+		return fmt.Errorf("names that start with %q are kept for spec.access; choose another", accessPrefix)
+	}
+	if share.Tenants == nil && share.namespaces == nil && share.NamespaceSelector == nil {
+		switch {
+		case suffix != "":
+			return fmt.Errorf("the share %q names no audience; add %s", suffix, share.Annotation(v1alpha1.AnnotationTenants))
+		case !alone:
+			return nil
+		case p.rules.RequireAudience:
+			return fmt.Errorf(`it names no audience, and the controller requires one; add %s with a selector or "*"`, v1alpha1.AnnotationTenants)
+		}
+		share.Tenants = labels.Everything()
+	}
+	share.Template = p.template(keys)
+	p.source.Shares = append(p.source.Shares, share)
+	return nil
+}
+
+var spacedEquals = regexp.MustCompile(` *= *`)
+
+// parseKeys maps each key of the copy to a key of the source.
+func (p *parser) parseKeys(value string) (map[string]string, error) {
+	if !p.source.Kind.HasKeys() {
+		return nil, errors.New("only Secrets and ConfigMaps have keys; remove it")
+	}
+	present, keys := p.content.Keys(), map[string]string{}
+	for _, item := range splitNames(spacedEquals.ReplaceAllString(tidy(value), "=")) {
+		name, old, renamed := strings.Cut(item, "=")
+		if !renamed {
+			old = name
+		}
+		switch {
+		case !slices.Contains(present, old):
+			return nil, fmt.Errorf("the source has no key %q%s", text.Line(old, 80), text.Suggest(old, present))
+		case len(validation.IsConfigMapKey(name)) > 0:
+			return nil, fmt.Errorf("%q cannot be a key; use letters, digits, '-', '_' and '.'", text.Line(name, 80))
+		case keys[name] != "" && keys[name] != old:
+			return nil, fmt.Errorf("the key %q is given twice; keep one", name)
+		}
+		keys[name] = old
+	}
+	if len(keys) == 0 {
+		return nil, errEmpty
+	}
+	return keys, nil
+}
+
+func (p *parser) parseName(value string) (string, error) {
+	names := splitNames(value)
+	if len(names) == 0 {
+		return "", errEmpty
+	}
+	problems := validation.IsDNS1123Subdomain(names[0])
+	if kind := p.source.Kind; kind == kinds.Roles || kind == kinds.RoleBindings {
+		problems = path.IsValidPathSegmentName(names[0])
+	}
+	if len(names) > 1 || len(problems) > 0 {
+		return "", fmt.Errorf("%q is not one object's name; use lower-case letters, digits, '-' and '.'", text.Line(tidy(value), 80))
+	}
+	if what := p.source.Kind.NeverCopied(names[0], kinds.Content{}, nil); what != "" {
+		return "", fmt.Errorf("%s has that name; choose another", what)
+	}
+	return names[0], nil
+}

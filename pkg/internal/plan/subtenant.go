@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+)
+
+// CutSelfMade splits a self-made tenant's name into its parent's and its Subtenant's.
+func CutSelfMade(name string) (parent, subtenant string, ok bool) {
+	i := strings.LastIndex(name, SelfMadeSeparator)
+	if i < 0 {
+		return "", "", false
+	}
+	return name[:i], name[i+len(SelfMadeSeparator):], true
+}
+
+// SubtenantStep is what to do for one name in one namespace, whether or not a Subtenant has it.
+type SubtenantStep struct {
+	// Action is None, Create, Update, or Delete, which live reads must first confirm.
+	Action     Action
+	Parent     *v1alpha1.Tenant
+	Have, Want *v1alpha1.Tenant
+	// AddsOwner says that an existing Tenant gets its parent as its owner.
+	AddsOwner bool
+	Problem   Problem
+}
+
+// SubtenantFor plans the Tenant of a Subtenant; sub is nil if there is none of that name.
+func (w *World) SubtenantFor(namespace, name string, sub *v1alpha1.Subtenant) (step SubtenantStep) {
+	home := w.Target(w.Hub, namespace)
+	if home.Role != Tenanted || !home.Open() {
+		step.Problem = Problem{v1alpha1.ReasonNotATenant, fmt.Sprintf(
+			"Namespace %q does not belong to a Tenant; create the Subtenant in your tenant's namespace", namespace)}
+		return step
+	}
+	step.Parent = home.Chain[0].Tenant
+	name = step.Parent.Name + SelfMadeSeparator + name
+	have := w.Tenants[name]
+	switch {
+	case have == nil && sub == nil:
+	case have == nil:
+		if step.Problem = w.admit(home, name); !step.Problem.Exists() {
+			step.Action, step.Want = Create, selfMadeTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name}}, home, sub)
+		}
+	case have.Labels[v1alpha1.LabelSelfMade] != "true":
+		step.Problem = Problem{v1alpha1.ReasonNamespaceConflict, fmt.Sprintf("Tenant %q was made by an administrator; choose another name", name)}
+	case have.DeletionTimestamp != nil:
+		step.Problem = Problem{v1alpha1.ReasonNamespaceTerminating, fmt.Sprintf("Tenant %q is being deleted, and is made again once it is gone", name)}
+	case sub == nil:
+		step.Have = have.Tenant
+		if !home.Hold.Exists() && !paused(have.Annotations) && have.Annotations[v1alpha1.AnnotationSourceNamespaceUID] == string(home.Namespace.UID) {
+			step.Action = Delete
+		}
+	default:
+		step.Have, step.Want = have.Tenant, selfMadeTenant(have.Tenant, home, sub)
+		had, has := ownedBy(have.OwnerReferences, step.Parent), ownedBy(step.Want.OwnerReferences, step.Parent)
+		if had != has || !sameChoices(step.Have, step.Want) {
+			step.Action, step.AddsOwner = Update, has && !had
+		}
+	}
+	return step
+}
+
+func sameChoices(a, b *v1alpha1.Tenant) bool {
+	return slices.Equal(a.Spec.Roles, b.Spec.Roles) && (a.Spec.Roles == nil) == (b.Spec.Roles == nil) &&
+		a.Spec.DeletionPolicy == b.Spec.DeletionPolicy && within(b.Annotations, a.Annotations)
+}
+
+// selfMadeTenant returns a Tenant with all that follows from its Subtenant and its parent.
+func selfMadeTenant(base *v1alpha1.Tenant, home Target, sub *v1alpha1.Subtenant) *v1alpha1.Tenant {
+	t, parent := base.DeepCopy(), home.Chain[0].Tenant
+	metav1.SetMetaDataLabel(&t.ObjectMeta, v1alpha1.LabelSelfMade, "true")
+	metav1.SetMetaDataAnnotation(&t.ObjectMeta, v1alpha1.AnnotationSourceNamespaceUID, string(home.Namespace.UID))
+	metav1.SetMetaDataAnnotation(&t.ObjectMeta, v1alpha1.AnnotationSubtenantCreated, sub.CreationTimestamp.UTC().Format(time.RFC3339))
+	t.Spec.Parent, t.Spec.Roles, t.Spec.DeletionPolicy = parent.Name, sub.Spec.Roles, parent.Spec.DeletionPolicy
+	// A parent that leaves its namespace behind, with the Subtenants in it, leaves their tenants too.
+	t.OwnerReferences = WithOwner(t.OwnerReferences, parent, PolicyFor(parent, home.Namespace) == v1alpha1.DeletionPolicyDelete)
+	return t
+}
+
+// admit says why there can be no new tenant of this name below home, if there cannot.
+func (w *World) admit(home Target, name string) Problem {
+	if over := len(w.NamespacePrefix+name) - validation.DNS1123LabelMaxLength; over > 0 {
+		return Problem{v1alpha1.ReasonNameTooLong, fmt.Sprintf(
+			"Namespace %q would be longer than 63 characters; choose a name that is at least %d shorter", w.NamespacePrefix+name, over)}
+	}
+	if home.adrift {
+		return home.Hold
+	}
+	if len(home.Chain) == MaxDepth {
+		return w.whyTooLong(home.Chain[0])
+	}
+	anchor := home.Chain[home.Chain.Anchor()]
+	if limit := int(anchor.Spec.MaxSubtenants); w.selfMadeBelow(anchor.Name) >= limit {
+		return Problem{v1alpha1.ReasonLimitReached, fmt.Sprintf(
+			"Tenant %q allows %d self-made tenants; delete a Subtenant, or ask an administrator to raise spec.maxSubtenants", anchor.Name, limit)}
+	}
+	return Problem{}
+}
+
+// selfMadeBelow goes by name, so that tenants whose parent has gone still count.
+func (w *World) selfMadeBelow(anchor string) (n int) {
+	prefix := anchor + SelfMadeSeparator
+	for name := range w.Tenants {
+		if strings.HasPrefix(name, prefix) {
+			n++
+		}
+	}
+	return n
+}
+
+// OwnsAnything says whether deleting a Tenant would take its namespace, or a self-made child, along.
+func (w *World) OwnsAnything(t *Tenant) bool {
+	for child := range w.children[t.Name] {
+		if ownedBy(w.Tenants[child].OwnerReferences, t.Tenant) {
+			return true
+		}
+	}
+	return w.Hub.Namespaces[t.Home].OwnedBy(t.Tenant)
+}
