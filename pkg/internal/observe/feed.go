@@ -1,0 +1,272 @@
+package observe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+)
+
+const (
+	// The server ends each watch after watchSeconds, so one that is silent for longer has stalled.
+	watchSeconds = 15
+	stalledAfter = (watchSeconds + 3) * time.Second
+)
+
+var errStalled = errors.New("the watch has stalled")
+
+type key = types.NamespacedName
+
+func keyOf(obj metav1.Object) key { return key{Namespace: obj.GetNamespace(), Name: obj.GetName()} }
+
+// newer compares resourceVersions, which are decimal numbers of any length.
+func newer(a, b string) bool { return len(a) > len(b) || (len(a) == len(b) && a > b) }
+
+// table is where a feed keeps its objects. All but read are called with the feed's lock held.
+type table[T kinds.Object] struct {
+	// read reduces an object to what is kept of it, and returns the function that stores that.
+	read     func(T) (store func())
+	remove   func(key)
+	version  func(key) string
+	versions iter.Seq2[key, string]
+}
+
+// feed keeps a table current. It does an informer's job, with three things that
+// an informer lacks: it takes in the replies to our own writes, it can be made to
+// catch up with the server on demand, and it notices a watch that has stalled.
+type feed[T kinds.Object] struct {
+	table[T]
+	resource *kube.Resource[T]
+	selector string
+	lock     *sync.RWMutex
+
+	// position is the resourceVersion up to which the table has every change.
+	position string
+	// listing lets one list run at a time.
+	listing sync.Mutex
+}
+
+// run follows the server from the last load until ctx ends.
+func (f *feed[T]) run(ctx context.Context) {
+	log := logr.FromContextOrDiscard(ctx).WithValues("resource", f.resource.Resource)
+	for pause := Backoff(0); ctx.Err() == nil; {
+		began := time.Now()
+		err := f.follow(ctx)
+		if errors.Is(err, errStalled) {
+			log.Info("A watch has stalled; starting another")
+			continue
+		}
+		if time.Since(began) > time.Second {
+			pause = Backoff(0)
+		}
+		if err == nil && time.Since(began) < time.Second {
+			pause.Wait(ctx)
+		}
+		// After an error the server may have lost history, or been restored, so all is read again.
+		for err != nil && pause.Wait(ctx) {
+			log.Info("Listing again", "cause", err.Error())
+			err = f.load(ctx)
+		}
+	}
+}
+
+// follow runs one watch.
+func (f *feed[T]) follow(ctx context.Context) error {
+	f.lock.RLock()
+	options := metav1.ListOptions{ResourceVersion: f.position, TimeoutSeconds: new(int64(watchSeconds))}
+	f.lock.RUnlock()
+	return f.events(ctx, options, func(what watch.EventType, obj T) bool {
+		if what == watch.Added || what == watch.Modified {
+			f.offer(obj)
+		}
+		f.lock.Lock()
+		defer f.lock.Unlock()
+		if version := obj.GetResourceVersion(); newer(version, f.position) {
+			if have := f.version(keyOf(obj)); what == watch.Deleted && have != "" && !newer(have, version) {
+				f.remove(keyOf(obj))
+			}
+			f.position = version
+		}
+		return true
+	})
+}
+
+// events hands a watch's events to handle, until that returns false or the watch ends.
+func (f *feed[T]) events(ctx context.Context, options metav1.ListOptions, handle func(watch.EventType, T) bool) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	silence := time.AfterFunc(stalledAfter, func() { cancel(errStalled) })
+	defer silence.Stop()
+
+	options.LabelSelector = f.selector
+	watcher, err := f.resource.Watch(ctx, options)
+	if err != nil {
+		return errors.Join(context.Cause(ctx), err)
+	}
+	defer watcher.Stop()
+	for event := range watcher.ResultChan() {
+		obj, ok := event.Object.(T)
+		if event.Type == watch.Error || !ok {
+			return errors.Join(context.Cause(ctx), apierrors.FromObject(event.Object))
+		}
+		if silence.Reset(stalledAfter); !handle(event.Type, obj) {
+			return nil
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// offer stores an object from a watch, a read or a write, unless the table is already past it.
+func (f *feed[T]) offer(obj T) {
+	f.lock.RLock()
+	news := f.isNews(obj)
+	f.lock.RUnlock()
+	if !news {
+		return
+	}
+	store := f.read(obj)
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	if f.isNews(obj) {
+		store()
+	}
+}
+
+func (f *feed[T]) isNews(obj metav1.Object) bool {
+	return newer(obj.GetResourceVersion(), f.position) && newer(obj.GetResourceVersion(), f.version(keyOf(obj)))
+}
+
+// forget drops this version of an object, which a write or a read has shown to be gone.
+func (f *feed[T]) forget(k key, version string) {
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	if version != "" && f.version(k) == version {
+		f.remove(k)
+	}
+}
+
+// listed is one object of a list. store is nil if the table had that version when the list began.
+type listed struct {
+	version string
+	store   func()
+}
+
+// load replaces the table with a consistent list, in one step, so that no reader sees half of it.
+func (f *feed[T]) load(ctx context.Context) error {
+	f.listing.Lock()
+	defer f.listing.Unlock()
+	before := map[key]string{}
+	f.lock.RLock()
+	start := f.position
+	for k, version := range f.versions {
+		before[k] = version
+	}
+	f.lock.RUnlock()
+
+	items := map[key]listed{}
+	add := func(obj T) {
+		item := listed{version: obj.GetResourceVersion()}
+		if before[keyOf(obj)] != item.version {
+			item.store = f.read(obj)
+		}
+		items[keyOf(obj)] = item
+	}
+	version, err := f.stream(ctx, add)
+	if err != nil && ctx.Err() == nil {
+		clear(items)
+		version, err = f.resource.Each(ctx, f.selector, add)
+	}
+	if err != nil {
+		return fmt.Errorf("listing %s: %w", f.resource.GroupResource(), err)
+	}
+
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	if f.position == start || newer(version, f.position) { // Or else the watch has overtaken the list.
+		f.replace(before, items, version)
+	}
+	return nil
+}
+
+// replace keeps only those entries that changed during the list and are newer than it.
+func (f *feed[T]) replace(before map[key]string, items map[key]listed, version string) {
+	outdated := func(k key, have string) bool { return have == before[k] || !newer(have, version) }
+	var gone []key
+	for k, have := range f.versions {
+		if _, exists := items[k]; !exists && outdated(k, have) {
+			gone = append(gone, k)
+		}
+	}
+	for _, k := range gone {
+		f.remove(k)
+	}
+	for k, item := range items {
+		if have := f.version(k); item.store != nil && have != item.version && outdated(k, have) {
+			item.store()
+		}
+	}
+	f.position = version
+}
+
+// stream lists through a watch, one object at a time. Not every server can.
+func (f *feed[T]) stream(ctx context.Context, add func(T)) (version string, err error) {
+	options := metav1.ListOptions{SendInitialEvents: new(true), ResourceVersionMatch: metav1.ResourceVersionMatchNotOlderThan}
+	err = f.events(ctx, options, func(what watch.EventType, obj T) bool {
+		if what == watch.Added {
+			add(obj)
+		} else if what == watch.Bookmark && obj.GetAnnotations()[metav1.InitialEventsAnnotationKey] == "true" {
+			version = obj.GetResourceVersion()
+		}
+		return version == "" && (what == watch.Added || what == watch.Bookmark)
+	})
+	if err == nil && version == "" {
+		err = errors.New("the streamed list was cut short")
+	}
+	return version, err
+}
+
+// catchUp returns once the table has every change made before the call, however far its watch lags.
+func (f *feed[T]) catchUp(ctx context.Context) error {
+	list, err := f.resource.ListMetadata(ctx, f.selector)
+	if err != nil {
+		return fmt.Errorf("listing %s: %w", f.resource.GroupResource(), err)
+	}
+	if f.confirm(list) {
+		return nil
+	}
+	return f.load(ctx)
+}
+
+// confirm says whether the table is at least as new as the list. If so, older events no longer count.
+func (f *feed[T]) confirm(list *metav1.PartialObjectMetadataList) bool {
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	if !newer(list.ResourceVersion, f.position) {
+		return true
+	}
+	exists := make(map[key]bool, len(list.Items))
+	for i := range list.Items {
+		if f.isNews(&list.Items[i]) {
+			return false
+		}
+		exists[keyOf(&list.Items[i])] = true
+	}
+	for k, have := range f.versions {
+		if !exists[k] && !newer(have, list.ResourceVersion) {
+			return false
+		}
+	}
+	f.position = list.ResourceVersion
+	return true
+}

@@ -1,0 +1,216 @@
+// Package observe keeps a plan.World current. It caches only what planning
+// needs: Tenants, namespaces, labelled sources, and a digest of each copy.
+package observe
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+// What says which kind of thing a Change is about.
+type What int
+
+const (
+	// TenantChanged: Name's object, namespace or surroundings have changed.
+	TenantChanged What = iota
+	// TargetChanged: what Ref.Namespace is, or what it is entitled to, may have changed in any cluster.
+	TargetChanged
+	// OfferChanged: a source offered to Ref.Namespace has changed; to all, if that is empty.
+	OfferChanged
+	// SlotChanged: the object at Ref in the cluster Name has changed.
+	SlotChanged
+	// SourceChanged: the source at Ref has come, changed or gone.
+	SourceChanged
+	// MemberChanged: the MemberCluster Name has come, changed or gone.
+	MemberChanged
+)
+
+// Change tells listeners where to look.
+type Change struct {
+	What What
+	Name string
+	Ref  plan.Ref
+}
+
+// View is the observed world, safe for concurrent use.
+type View struct {
+	// Hub is the hub's namespaces and copies.
+	Hub *Site
+
+	lock      sync.RWMutex
+	world     *plan.World
+	listeners map[*func(Change)]struct{}
+
+	tenants *feed[*v1alpha1.Tenant]
+	members *feed[*v1alpha1.MemberCluster]
+	gate    *gate
+	ready   chan struct{}
+}
+
+// New returns a view that is empty until Start.
+func New(client *kube.Client, rules *plan.Rules) *View {
+	v := &View{world: plan.NewWorld(rules), listeners: map[*func(Change)]struct{}{}, ready: make(chan struct{})}
+	v.Hub = v.newSite(client, v.world.Hub)
+	v.tenants = &feed[*v1alpha1.Tenant]{table: v.tenantTable(), resource: client.Tenants, lock: &v.lock}
+	v.members = &feed[*v1alpha1.MemberCluster]{table: v.memberTable(), resource: client.Members, lock: &v.lock}
+	v.gate = newGate(v)
+	return v
+}
+
+// Rules returns the settings that the view was made with.
+func (v *View) Rules() *plan.Rules { return v.world.Rules }
+
+// Read calls f with a world that does not change until f returns. What f
+// keeps must be values or leaves, such as a Tenant or a Step, not the maps.
+func (v *View) Read(f func(*plan.World)) {
+	v.lock.RLock()
+	defer v.lock.RUnlock()
+	f(v.world)
+}
+
+// Listen reports changes until ctx ends. The listener runs within the change, so that no
+// reader can see the new world before it has been told; it must not block or use the view.
+func (v *View) Listen(ctx context.Context, listener func(Change)) {
+	v.lock.Lock()
+	defer v.lock.Unlock()
+	v.listeners[&listener] = struct{}{}
+	context.AfterFunc(ctx, func() {
+		v.lock.Lock()
+		defer v.lock.Unlock()
+		delete(v.listeners, &listener)
+	})
+}
+
+func (v *View) emit(c Change) {
+	for listener := range v.listeners {
+		(*listener)(c)
+	}
+}
+
+// Start loads the world and keeps it current until ctx ends.
+func (v *View) Start(ctx context.Context) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	if !Retry(ctx, "Cannot read the cluster", func() error { return together(ctx, v.tenants.load, v.members.load, v.Hub.load) }) {
+		return nil
+	}
+	v.lock.Lock()
+	v.world.RecallHomes()
+	v.lock.Unlock()
+	for _, run := range []func(context.Context){v.tenants.run, v.members.run, v.Hub.run, v.gate.run} {
+		running.Go(func() { run(ctx) })
+	}
+	v.Hub.loadKinds(ctx, &running)
+	if v.gate.drain(ctx) {
+		close(v.ready)
+	}
+	<-ctx.Done()
+	return nil
+}
+
+// Ready is closed once the world has been loaded.
+func (v *View) Ready() <-chan struct{} { return v.ready }
+
+// Refresh returns once the world has every change made to sources and Tenants before the
+// call. A new leader needs that, lest it undo its predecessor's work. It is false if ctx ends.
+func (v *View) Refresh(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-v.ready:
+		return v.gate.refresh(ctx)
+	}
+}
+
+// WroteTenant takes in the reply to a write or read, ahead of the watch.
+func (v *View) WroteTenant(t *v1alpha1.Tenant) { v.tenants.offer(t) }
+
+// WroteMember is WroteTenant for a MemberCluster.
+func (v *View) WroteMember(m *v1alpha1.MemberCluster) { v.members.offer(m) }
+
+// CatchUpTenants returns once the world has every change made to Tenants before the call.
+func (v *View) CatchUpTenants(ctx context.Context) error { return v.tenants.catchUp(ctx) }
+
+func together(ctx context.Context, jobs ...func(context.Context) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, job := range jobs {
+		group.Go(func() error { return job(ctx) })
+	}
+	return group.Wait()
+}
+
+func (v *View) tenantTable() table[*v1alpha1.Tenant] {
+	w := v.world
+	return table[*v1alpha1.Tenant]{
+		read: func(obj *v1alpha1.Tenant) func() {
+			slim := *obj
+			slim.ManagedFields, slim.Annotations = nil, plan.WithoutLastApplied(obj.Annotations)
+			return func() {
+				old := w.Tenants[slim.Name]
+				w.SetTenant(&slim)
+				v.tenantChanged(slim.Name, old, w.Tenants[slim.Name])
+			}
+		},
+		remove: func(k key) {
+			old := w.Tenants[k.Name]
+			w.DeleteTenant(k.Name)
+			v.tenantChanged(k.Name, old, nil)
+		},
+		version: func(k key) string {
+			if t := w.Tenants[k.Name]; t != nil {
+				return t.ResourceVersion
+			}
+			return ""
+		},
+		versions: byName(w.Tenants, func(t *plan.Tenant) string { return t.ResourceVersion }),
+	}
+}
+
+func byName[V any](all map[string]V, version func(V) string) func(func(key, string) bool) {
+	return func(yield func(key, string) bool) {
+		for name, value := range all {
+			if !yield(key{Name: name}, version(value)) {
+				return
+			}
+		}
+	}
+}
+
+func (v *View) tenantChanged(name string, old, now *plan.Tenant) {
+	v.emit(Change{What: TenantChanged, Name: name})
+	if old != nil && now != nil && old.UID == now.UID && old.Generation == now.Generation && old.Home == now.Home &&
+		maps.Equal(old.Labels, now.Labels) && maps.Equal(old.Annotations, now.Annotations) && slices.Equal(old.Finalizers, now.Finalizers) {
+		return // Only its status has.
+	}
+	v.subtreeChanged(name)
+	for _, t := range []*plan.Tenant{old, now} {
+		if t != nil {
+			v.emit(Change{What: TargetChanged, Ref: plan.Ref{Namespace: t.Home}})
+			for _, rival := range v.world.Claimants(t.Home) {
+				v.emit(Change{What: TenantChanged, Name: rival})
+			}
+		}
+	}
+}
+
+func (v *View) subtreeChanged(name string) {
+	for _, t := range v.world.Subtree(name) {
+		v.emit(Change{What: TenantChanged, Name: t.Name})
+		v.emit(Change{What: TargetChanged, Ref: plan.Ref{Namespace: t.Home}})
+	}
+}
+
+func (v *View) allChanged() {
+	v.emit(Change{What: OfferChanged})
+	for name := range v.world.Tenants {
+		v.emit(Change{What: TenantChanged, Name: name})
+	}
+}
