@@ -1,0 +1,59 @@
+// Package cli is the allotment command.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allotment-dev/allotment/pkg/internal/manifests"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
+)
+
+// version is set when a release is linked.
+var version string
+
+// Main runs the command that the process's arguments name, and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	if err := newRoot().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "error:", text.Line(err.Error(), 2000))
+		return 1
+	}
+	return 0
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use: "allotment", Short: "Give each Tenant a namespace, and keep it stocked from the garden",
+		SilenceUsage: true, SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(newRun(), &cobra.Command{
+		Use: "crds", Short: "Print the CRDs, and the guard that protects them", Args: cobra.NoArgs,
+		Example: "  allotment crds | kubectl apply -f -",
+		RunE:    func(cmd *cobra.Command, _ []string) error { return manifests.Write(cmd.OutOrStdout()) },
+	}, &cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+		Example: "  allotment version",
+		Run:     func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "allotment", ownVersion()) },
+	})
+	return root
+}
+
+func ownVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}

@@ -1,0 +1,70 @@
+package subtenant
+
+import (
+	"context"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+func (r *reconciler) writeTenant(ctx context.Context, step plan.SubtenantStep) error {
+	if step.AddsOwner {
+		// As for a namespace: putting the owner back must not undo --cascade=orphan.
+		parent, err := r.Client.Tenants.Get(ctx, "", step.Parent.Name)
+		if err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		if r.View.WroteTenant(parent); parent.UID != step.Parent.UID || parent.Generation != step.Parent.Generation {
+			return nil
+		}
+	}
+	var stored *v1alpha1.Tenant
+	var err error
+	if step.Action == plan.Create {
+		stored, err = r.Client.Tenants.Create(ctx, step.Want)
+	} else {
+		stored, err = r.Client.Tenants.Patch(ctx, "", step.Have.Name, patchFor(step.Have, step.Want))
+	}
+	if r.unsure = err != nil; err == nil {
+		r.View.WroteTenant(stored)
+	}
+	return err
+}
+
+func patchFor(have, want *v1alpha1.Tenant) kube.Patch {
+	patch := kube.PatchFor(have.UID, have.ResourceVersion)
+	patch.Metadata.Annotations = kube.Changes(have.Annotations, want.Annotations)
+	patch.Metadata.Owners = append([]metav1.OwnerReference{}, want.OwnerReferences...)
+	patch.Spec = &kube.TenantPatch{Roles: want.Spec.Roles}
+	if want.Spec.DeletionPolicy != "" {
+		patch.Spec.DeletionPolicy = &want.Spec.DeletionPolicy
+	}
+	return patch
+}
+
+// deleteTenant deletes a self-made Tenant if its team has deleted the Subtenant. A Subtenant
+// also goes with its namespace or its CRD, so those are read too, and after it.
+func (r *reconciler) deleteTenant(ctx context.Context, req reconcile.Request, t *v1alpha1.Tenant) error {
+	if _, exists, err := r.mirror.Reread(ctx, req.Namespace, req.Name); exists || err != nil {
+		return err
+	}
+	ns, err := r.Client.Namespaces.Get(ctx, "", req.Namespace)
+	if err != nil || ns.DeletionTimestamp != nil || string(ns.UID) != t.Annotations[v1alpha1.AnnotationSourceNamespaceUID] {
+		return client.IgnoreNotFound(err)
+	}
+	crd, err := r.Client.CRD(ctx, "subtenants")
+	if err != nil || crd.DeletionTimestamp != nil {
+		return client.IgnoreNotFound(err)
+	}
+	// A CRD that is younger than the Subtenant has been deleted and made again.
+	if crd.CreationTimestamp.UTC().Format(time.RFC3339) > t.Annotations[v1alpha1.AnnotationSubtenantCreated] {
+		return nil
+	}
+	return client.IgnoreNotFound(r.Client.Tenants.Delete(ctx, "", t.Name, t.UID, t.ResourceVersion))
+}

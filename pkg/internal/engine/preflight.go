@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/rights"
+)
+
+// preflight finds what would otherwise be a silent wait, and names the remedy.
+func preflight(ctx context.Context, client *kube.Client, rules *plan.Rules) error {
+	reaching, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	if _, err := client.Version(reaching); apierrors.IsUnauthorized(err) {
+		return fmt.Errorf("the cluster at %s refuses the login; renew the credential in the kubeconfig", client.Host())
+	} else if err != nil {
+		return fmt.Errorf("cannot reach the cluster at %s; check --kubeconfig or KUBECONFIG, and that the cluster is up: %w", client.Host(), err)
+	}
+	catalog, err := client.Catalog()
+	if err != nil {
+		return fmt.Errorf("cannot learn what the cluster at %s serves; check the kubeconfig's credential: %w", client.Host(), err)
+	}
+	for _, plural := range []string{"tenants", "subtenants", "deliveries", "memberclusters", "vaultsecrets"} {
+		if resource := v1alpha1.GroupVersion.WithResource(plural); !catalog.Serves(resource) {
+			return fmt.Errorf("the CRD %s is not installed; run `allotment crds | kubectl apply -f -`", resource.GroupResource())
+		}
+	}
+	found, errs := catalog.Kinds(rules.Kinds, rules.TenantKinds)
+	for _, err := range errs {
+		// A CRD may come later; that is logged, and holds up no other kind.
+		if !errors.Is(err, kube.ErrNotServed) {
+			return fmt.Errorf("%w; take it off the list", err)
+		}
+	}
+	var copied []kinds.ID
+	for id, kind := range found {
+		if kind.Shared {
+			copied = append(copied, id)
+		}
+	}
+	return rights.Check(ctx, client, "", rights.Hub(copied))
+}

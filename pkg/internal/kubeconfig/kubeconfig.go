@@ -1,0 +1,98 @@
+// Package kubeconfig turns a MemberCluster's Secret into a client. Its messages
+// never quote the kubeconfig, or a parser that might: it holds a credential.
+package kubeconfig
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+// Fetch reads a member's kubeconfig from the garden. An error is the hub's, and may pass.
+func Fetch(ctx context.Context, hub *kube.Client, garden string, m *v1alpha1.MemberCluster) ([]byte, plan.Problem, error) {
+	ref := m.Spec.KubeconfigSecretRef
+	missing := func(format string, args ...any) ([]byte, plan.Problem, error) {
+		message := fmt.Sprintf("Secret %q in namespace %q ", ref.Name, garden) + fmt.Sprintf(format, args...)
+		return nil, plan.Problem{Reason: v1alpha1.ReasonKubeconfigNotFound, Message: message}, nil
+	}
+	secret, err := hub.Secrets.Get(ctx, garden, ref.Name)
+	if apierrors.IsNotFound(err) {
+		return missing("does not exist; create it, or correct spec.kubeconfigSecretRef")
+	}
+	if err != nil {
+		return nil, plan.Problem{}, err
+	}
+	keys := []string{"kubeconfig", "value"}
+	if ref.Key != "" {
+		keys = []string{ref.Key}
+	}
+	for _, key := range keys {
+		if data, ok := secret.Data[key]; ok {
+			return data, plan.Problem{}, nil
+		}
+	}
+	return missing("has no key %q; add it, or set spec.kubeconfigSecretRef.key", keys[0])
+}
+
+// Client makes a client from a kubeconfig's current context, or its only one.
+func Client(data []byte, allowUnsafe bool) (*kube.Client, plan.Problem) {
+	invalid := func(message string) (*kube.Client, plan.Problem) {
+		return nil, plan.Problem{Reason: v1alpha1.ReasonKubeconfigInvalid, Message: "The kubeconfig " + message}
+	}
+	config, err := clientcmd.Load(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	if err != nil {
+		return invalid("cannot be parsed; store the output of `kubectl config view --minify --flatten`, encoded only once")
+	}
+	if config.CurrentContext == "" && len(config.Contexts) == 1 {
+		for name := range config.Contexts {
+			config.CurrentContext = name
+		}
+	}
+	if clientcmdapi.MinifyConfig(config) != nil {
+		return invalid("has no current context with a cluster and a user; set current-context")
+	}
+	if field := unsafeField(config); field != "" && !allowUnsafe {
+		return nil, plan.Problem{Reason: v1alpha1.ReasonKubeconfigRefused, Message: fmt.Sprintf(
+			"The kubeconfig uses %s, which would run a program or read a file of the controller's; embed the credential, or pass --allow-unsafe-kubeconfigs", field)}
+	}
+	rest, err := clientcmd.NewNonInteractiveClientConfig(*config, config.CurrentContext, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	if err != nil {
+		return invalid("is incomplete or contradicts itself; try it with `kubectl --kubeconfig`")
+	}
+	client, err := kube.New(rest)
+	if err != nil {
+		return invalid("has a server address, certificate or key that cannot be used; try it with `kubectl --kubeconfig`")
+	}
+	return client, plan.Problem{}
+}
+
+func unsafeField(config *clientcmdapi.Config) string {
+	for _, user := range config.AuthInfos {
+		switch {
+		case user.Exec != nil:
+			return "exec"
+		case user.AuthProvider != nil:
+			return "auth-provider"
+		case user.TokenFile != "":
+			return "tokenFile"
+		case user.ClientCertificate != "":
+			return "client-certificate"
+		case user.ClientKey != "":
+			return "client-key"
+		}
+	}
+	for _, cluster := range config.Clusters {
+		if cluster.CertificateAuthority != "" {
+			return "certificate-authority"
+		}
+	}
+	return ""
+}

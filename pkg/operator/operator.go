@@ -1,0 +1,68 @@
+// Package operator adds Allotment to another program's controller-runtime manager.
+package operator
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/allotment-dev/allotment/pkg/internal/engine"
+	"github.com/allotment-dev/allotment/pkg/internal/settings"
+)
+
+// Options are the flags of `allotment run`. A zero field has its flag's default.
+type Options struct {
+	// GardenNamespace is --garden-namespace.
+	GardenNamespace string
+	// NamespacePrefix is --namespace-prefix; it may point to "".
+	NamespacePrefix *string
+	// RoleLabel is --role-label.
+	RoleLabel string
+	// SourceSelector is --source-selector.
+	SourceSelector string
+	// Kinds is --kinds.
+	Kinds []string
+	// TenantKinds is --tenant-kinds; an empty list that is not nil means none.
+	TenantKinds []string
+	// RequireAudience is --require-audience.
+	RequireAudience bool
+	// SkipMetadata is --skip-metadata.
+	SkipMetadata []string
+	// ExcludeNamespaces is --exclude-namespaces.
+	ExcludeNamespaces []string
+	// PruneDelay is --prune-delay; it may point to 0.
+	PruneDelay *time.Duration
+	// MaxConcurrentWrites is --max-concurrent-writes.
+	MaxConcurrentWrites int
+	// AllowUnsafeKubeconfigs is --allow-unsafe-kubeconfigs.
+	AllowUnsafeKubeconfigs bool
+	// ControllerNamespace is where the program itself runs. No Tenant can have it.
+	ControllerNamespace string
+}
+
+// Add has the manager run Allotment, which writes only while the manager leads.
+// Allotment keeps a cache and a scheme of its own, and leaves the manager's as they are.
+//
+// Add fails if an option is wrong, the cluster cannot be reached, or CRDs or
+// permissions are missing. ctx bounds only those checks.
+func Add(ctx context.Context, mgr manager.Manager, o Options) error {
+	s := settings.Default()
+	s.Garden = cmp.Or(o.GardenNamespace, s.Garden)
+	s.NamespacePrefix = ptr.Deref(o.NamespacePrefix, s.NamespacePrefix)
+	s.RoleLabel = cmp.Or(o.RoleLabel, s.RoleLabel)
+	s.PruneDelay.Duration = ptr.Deref(o.PruneDelay, s.PruneDelay.Duration)
+	s.SourceSelector, s.RequireAudience, s.ControllerNamespace = o.SourceSelector, o.RequireAudience, o.ControllerNamespace
+	s.SkipMetadata, s.ExcludeNamespaces = o.SkipMetadata, o.ExcludeNamespaces
+	if o.Kinds != nil {
+		s.Kinds = o.Kinds
+	}
+	if o.TenantKinds != nil {
+		s.TenantKinds = o.TenantKinds
+	}
+	return engine.Add(ctx, mgr, engine.Config{
+		Settings: s, Writers: cmp.Or(o.MaxConcurrentWrites, engine.DefaultWriters), AllowUnsafeKubeconfigs: o.AllowUnsafeKubeconfigs,
+	})
+}
