@@ -1,0 +1,128 @@
+package vault
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/vault"
+)
+
+const (
+	recordSuffix                   = ".vault-lease"
+	recordKey                      = "leases.json"
+	recordType   corev1.SecretType = v1alpha1.VaultPrefix + "leases"
+)
+
+// A record is all that is known of one VaultSecret's leases: a stored format.
+// It has a Secret of its own because it holds tokens, and because a renewal
+// must not write to the source. That Secret has no owner, so that it outlasts
+// the VaultSecret until the leases are revoked, and no finalizer is needed.
+type record struct {
+	Current *credential `json:"current,omitempty"`
+	Retired []*retired  `json:"retired,omitempty"`
+
+	name   string
+	stored *corev1.Secret
+}
+
+type credential struct {
+	Lease  vault.Lease       `json:"lease"`
+	Origin origin            `json:"origin"`
+	Engine string            `json:"engine"`
+	Data   map[string][]byte `json:"data"`
+	// Refresh is the refresh annotation that was in force at the issue.
+	Refresh string `json:"refresh,omitempty"`
+}
+
+// A retired lease has a successor, and is kept alive until that has reached everyone.
+type retired struct {
+	Lease     vault.Lease `json:"lease"`
+	Since     time.Time   `json:"since"`
+	Delivered time.Time   `json:"delivered,omitzero"`
+}
+
+// replace makes next, which may be nil, the current credential.
+func (rec *record) replace(next *credential) {
+	if rec.Current != nil {
+		rec.Retired = append(rec.Retired, &retired{Lease: rec.Current.Lease, Since: time.Now().UTC()})
+	}
+	rec.Current = next
+}
+
+func (rec *record) leases() (all []*vault.Lease) {
+	if rec.Current != nil {
+		all = append(all, &rec.Current.Lease)
+	}
+	for _, old := range rec.Retired {
+		all = append(all, &old.Lease)
+	}
+	return all
+}
+
+// life is the first term to end among the credentials that a tenant may hold.
+func (rec *record) life() (life vault.Term) {
+	if rec.Current != nil {
+		life = rec.Current.Lease.Life()
+	}
+	for _, old := range rec.Retired {
+		if old.Delivered.IsZero() {
+			life = life.Sooner(old.Lease.Life())
+		}
+	}
+	return life
+}
+
+func (r *reconciler) loadRecord(ctx context.Context, owner string) (*record, error) {
+	name := owner + recordSuffix
+	stored, err := r.secret(ctx, name)
+	rec := &record{name: name, stored: stored}
+	switch {
+	case err != nil || stored == nil:
+		return rec, err
+	case stored.Type != recordType || !marked(stored):
+		return nil, conflict(name)
+	case json.Unmarshal(stored.Data[recordKey], rec) != nil:
+		return nil, vault.Failf(v1alpha1.ReasonVaultSecretConflict,
+			"Secret %q is not a lease record that can be read; restore it, or delete it to have a new credential issued", name)
+	}
+	return rec, nil
+}
+
+// saveRecord writes only what has changed, and deletes a record with no lease in it.
+func (r *reconciler) saveRecord(ctx context.Context, rec *record) error {
+	if len(rec.leases()) == 0 {
+		if rec.stored == nil {
+			return nil
+		}
+		err := r.deleteSecret(ctx, rec.stored)
+		if err == nil {
+			rec.stored = nil
+		}
+		return err
+	}
+	content, err := json.Marshal(rec)
+	if err != nil {
+		return fmt.Errorf("encoding Secret %q: %w", rec.name, err)
+	}
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: r.Garden, Name: rec.name}, Type: recordType}
+	if rec.stored != nil {
+		if bytes.Equal(rec.stored.Data[recordKey], content) && rec.stored.Labels[v1alpha1.LabelVaultManaged] != "" {
+			return nil
+		}
+		secret = rec.stored.DeepCopy()
+	}
+	mark(secret)
+	secret.Data = map[string][]byte{recordKey: content}
+	if err := r.writeSecret(ctx, secret); err != nil {
+		return err
+	}
+	rec.stored = secret
+	return nil
+}

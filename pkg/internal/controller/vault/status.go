@@ -1,0 +1,101 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
+)
+
+// maxMessage fits an Event's note.
+const maxMessage = 1000
+
+// report writes status if it has changed, and an Event if a new cause has come up.
+func (r *reconciler) report(ctx context.Context, vs *v1alpha1.VaultSecret, out outcome) error {
+	if out.record != nil {
+		showLease(vs.Name, out.record.life())
+	}
+	if lostRace(out.failure) || ctx.Err() != nil {
+		return nil
+	}
+	before := vs.Status
+	vs.Status = statusOf(vs, out)
+	if equality.Semantic.DeepEqual(before, vs.Status) {
+		return nil
+	}
+	if err := r.kube.Status().Update(ctx, vs); err != nil {
+		return kubeFailure("writing the VaultSecret's status", client.IgnoreNotFound(err))
+	}
+
+	was := meta.FindStatusCondition(before.Conditions, v1alpha1.ConditionReady)
+	is := readyOf(vs, out)
+	if out.failure == nil && out.warning == nil || was != nil && was.Message == is.Message {
+		return nil
+	}
+	if out.failure == nil {
+		is.Reason = "RevokeFailed"
+	}
+	// A reference, because the recorder's scheme is the manager's and need not know the kind.
+	about := &corev1.ObjectReference{
+		APIVersion: v1alpha1.GroupVersion.String(), Kind: kind,
+		Namespace: vs.Namespace, Name: vs.Name, UID: vs.UID, ResourceVersion: vs.ResourceVersion,
+	}
+	r.events.Eventf(about, nil, corev1.EventTypeWarning, is.Reason, "Sync", "%s", is.Message)
+	return nil
+}
+
+func statusOf(vs *v1alpha1.VaultSecret, out outcome) v1alpha1.VaultSecretStatus {
+	status := *vs.Status.DeepCopy()
+	status.ObservedGeneration = vs.Generation
+	if out.published != nil {
+		status.Engine, status.Version = out.published.Engine, out.published.Version
+		status.LeaseExpiresAt = nil
+	}
+	if expires := expiryOf(out); !expires.IsZero() {
+		status.LeaseExpiresAt = new(metav1.NewTime(expires.Truncate(time.Second)))
+	}
+	if out.failure == nil {
+		status.ObservedRefresh = refreshOf(vs)
+	}
+	meta.SetStatusCondition(&status.Conditions, readyOf(vs, out))
+	return status
+}
+
+// expiryOf is about the credential in the Secret, which is an older one if the newest could not be written.
+func expiryOf(out outcome) time.Time {
+	switch {
+	case out.record == nil || out.current && out.record.Current == nil:
+		return time.Time{}
+	case out.current:
+		return out.record.Current.Lease.Life().Expires
+	default:
+		return out.record.life().Expires
+	}
+}
+
+func readyOf(vs *v1alpha1.VaultSecret, out outcome) metav1.Condition {
+	ready := metav1.Condition{
+		Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonSynced,
+		ObservedGeneration: vs.Generation, Message: fmt.Sprintf("Secret %q is up to date", vs.Name),
+	}
+	switch {
+	case out.failure != nil:
+		failure := asFailure(out.failure)
+		ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, failure.Reason, failure.Message
+	case out.warning != nil:
+		ready.Message += "; the previous lease is still valid: " + asFailure(out.warning).Message
+	case slices.ContainsFunc(out.record.Retired, func(old *retired) bool { return old.Delivered.IsZero() }):
+		ready.Message += "; the previous lease stays valid until every copy is too"
+	}
+	ready.Message = text.Line(ready.Message, maxMessage)
+	return ready
+}

@@ -1,0 +1,102 @@
+package vault
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/vault/api"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+)
+
+// maxAnswer leaves room for the largest Secret with every byte escaped as \u00XX.
+const maxAnswer = 7 << 20
+
+// A client holds no token: each request names its own.
+type client struct {
+	Endpoint
+	api       *api.Client
+	transport *http.Transport
+}
+
+func newClient(e Endpoint) (*client, error) {
+	transport := &http.Transport{
+		Proxy:           http.ProxyFromEnvironment,
+		TLSClientConfig: &tls.Config{MinVersion: tls.VersionTLS12},
+		IdleConnTimeout: 90 * time.Second,
+	}
+	if e.CA != "" {
+		transport.TLSClientConfig.RootCAs = x509.NewCertPool()
+		if !transport.TLSClientConfig.RootCAs.AppendCertsFromPEM([]byte(e.CA)) {
+			return nil, Failf(v1alpha1.ReasonVaultInvalidReference, "spec.caSecretRef holds no PEM certificate")
+		}
+	}
+	// MaxRetries stays 0: a repeated read of a dynamic path issues a second credential.
+	c, err := newAPIClient(&api.Config{
+		Address: e.Address,
+		HttpClient: &http.Client{
+			Transport: guard{next: transport, allowHTTP: e.AllowHTTP},
+			// Vault's client follows a standby's redirect itself.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	})
+	if err != nil {
+		return nil, Failf(v1alpha1.ReasonVaultInvalidSpec, "no client can be made for %s", e.Address)
+	}
+	// Undo VAULT_TOKEN, VAULT_HEADERS, VAULT_NAMESPACE and VAULT_WRAP_TTL.
+	c.ClearToken()
+	c.SetHeaders(http.Header{api.RequestHeaderName: {"true"}})
+	c.SetWrappingLookupFunc(func(string, string) string { return "" })
+	if e.Namespace != "" {
+		c.SetNamespace(e.Namespace)
+	}
+	return &client{Endpoint: e, api: c, transport: transport}, nil
+}
+
+func (c *client) as(token string) *api.Client {
+	return c.api.WithRequestCallbacks(func(r *api.Request) { r.ClientToken = token })
+}
+
+func (c *client) close() { c.transport.CloseIdleConnections() }
+
+var environment sync.Mutex
+
+// newAPIClient works round api.NewClient, which fails on a malformed VAULT_*
+// variable even when it is given a whole configuration. The variables are
+// hidden only then, when they are of no use to any client in the process.
+func newAPIClient(config *api.Config) (*api.Client, error) {
+	environment.Lock()
+	defer environment.Unlock()
+	if c, err := api.NewClient(config); err == nil {
+		return c, nil
+	}
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "VAULT_") {
+			_ = os.Unsetenv(name)
+			defer func() { _ = os.Setenv(name, value) }()
+		}
+	}
+	return api.NewClient(config)
+}
+
+// guard holds redirects to the rule on plain http, and bounds every answer.
+type guard struct {
+	next      http.RoundTripper
+	allowHTTP bool
+}
+
+func (g guard) RoundTrip(req *http.Request) (*http.Response, error) {
+	if err := checkScheme(req.URL, g.allowHTTP); err != nil {
+		return nil, err
+	}
+	resp, err := g.next.RoundTrip(req)
+	if err == nil {
+		resp.Body = http.MaxBytesReader(nil, resp.Body, maxAnswer)
+	}
+	return resp, err
+}

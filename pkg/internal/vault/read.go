@@ -1,0 +1,142 @@
+package vault
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/vault/api"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+)
+
+const (
+	engineKV1 = "kv-v1"
+	engineKV2 = "kv-v2"
+)
+
+// Reading is what a path held.
+type Reading struct {
+	Engine string
+	// Version is the secret's, in KV version 2.
+	Version int64
+	Data    map[string][]byte
+	// Lease is nil unless the read issued a credential.
+	Lease *Lease
+	// Rotates is when Vault will change the value by itself, if it has said so.
+	Rotates time.Time
+}
+
+// A target is a path as the HTTP API spells it.
+type target struct{ engine, path string }
+
+func (t target) mayLease() bool { return t.engine != engineKV1 && t.engine != engineKV2 }
+
+func (t target) String() string {
+	if t.engine == "" {
+		return fmt.Sprintf("%q", t.path)
+	}
+	return fmt.Sprintf("%q on a %s mount", t.path, t.engine)
+}
+
+// locate asks for the mount at every read, since a mount can be upgraded in place.
+// Any token with a right under the mount may ask; `vault kv get` does the same.
+func (c *client) locate(ctx context.Context, token Token, path string) (target, error) {
+	mount, err := c.as(token.Value).Logical().ReadWithContext(ctx, "sys/internal/ui/mounts/"+path)
+	if status, _ := answer(err); status == http.StatusForbidden {
+		return target{}, Failf(v1alpha1.ReasonVaultForbidden,
+			"Vault refused to read %q (%s): the token is not valid, has no rights on that mount, or there is no such mount", path, summary(err))
+	}
+	if err != nil {
+		return target{}, c.explain(err, fmt.Sprintf("find the mount of %q", path))
+	}
+	// Without the mount, a KV version 2 envelope could be taken for the value.
+	if mount == nil || mount.Data["type"] == nil {
+		return target{}, Failf(v1alpha1.ReasonVaultNotFound, "%s knows no mount for %q; check spec.address and spec.vaultNamespace", c.Address, path)
+	}
+	engine, _ := mount.Data["type"].(string)
+	options, _ := mount.Data["options"].(map[string]any)
+	mountPath, _ := mount.Data["path"].(string)
+	switch {
+	case engine != "kv" && engine != "generic":
+		return target{engine, path}, nil
+	case options["version"] == "2":
+		return target{engineKV2, dataPath(mountPath, path)}, nil
+	default:
+		return target{engineKV1, path}, nil
+	}
+}
+
+// dataPath puts data/ after the mount, unless it is there. Vault may report
+// the mount with namespaces before it that the path leaves out.
+func dataPath(mount, path string) string {
+	for mount != "" && !strings.HasPrefix(path+"/", mount) {
+		_, mount, _ = strings.Cut(mount, "/")
+	}
+	rest := strings.TrimSuffix(strings.TrimPrefix(path+"/", mount), "/")
+	rest = strings.TrimPrefix(rest, "data/")
+	return mount + "data/" + rest
+}
+
+func (c *client) read(ctx context.Context, token Token, t target) (Reading, error) {
+	asked := time.Now()
+	logical := c.as(token.Value).Logical()
+	raw, err := logical.ReadRawWithContext(ctx, t.path)
+	status, _ := answer(err)
+	reply, err := logical.ParseRawResponseAndCloseBody(raw, err)
+	if err != nil {
+		return Reading{}, c.explain(err, "read "+t.String())
+	}
+	if reply == nil {
+		reply = &api.Secret{}
+	}
+
+	reading, fields := Reading{Engine: t.engine}, reply.Data
+	if t.engine == engineKV2 {
+		metadata, _ := fields["metadata"].(map[string]any)
+		reading.Version = integer(metadata["version"])
+		fields, _ = fields["data"].(map[string]any)
+	}
+	switch {
+	case status == http.StatusNotFound && reading.Version > 0:
+		return Reading{}, Failf(v1alpha1.ReasonVaultVersionDeleted,
+			"version %d of %q is deleted or destroyed; undelete it or write a new one", reading.Version, t.path)
+	case status == http.StatusNotFound:
+		return Reading{}, Failf(v1alpha1.ReasonVaultNotFound, "Vault has nothing at %s (404)", t)
+	case reply.LeaseID != "":
+		reading.Lease = &Lease{
+			Endpoint: c.Endpoint, ID: reply.LeaseID, Token: token,
+			Term: newTerm(asked, reply.LeaseDuration, reply.Renewable),
+		}
+	case t.mayLease() && fields["last_vault_rotation"] != nil:
+		// A static role counts down to its next rotation, which is no change of value.
+		reading.Rotates = time.Now().Add(time.Duration(integer(fields["ttl"])+1) * time.Second)
+		delete(fields, "ttl")
+	}
+	reads.Inc()
+	reading.Data, err = encode(fields)
+	return reading, err
+}
+
+// encode leaves strings as they are and writes the rest as JSON, with keys in order.
+func encode(fields map[string]any) (map[string][]byte, error) {
+	data := make(map[string][]byte, len(fields))
+	for key, value := range fields {
+		if text, ok := value.(string); ok {
+			data[key] = []byte(text)
+			continue
+		}
+		var out bytes.Buffer
+		encoder := json.NewEncoder(&out)
+		encoder.SetEscapeHTML(false)
+		if encoder.Encode(value) != nil {
+			return nil, Failf(v1alpha1.ReasonVaultError, "the value of %q cannot be written as JSON", key)
+		}
+		data[key] = bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	}
+	return data, nil
+}

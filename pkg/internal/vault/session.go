@@ -1,0 +1,151 @@
+package vault
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+)
+
+// Credentials are a token, or the means to log in for one.
+type Credentials struct {
+	// Secret is the token itself if Login is nil. A change to it ends the present login.
+	Secret string
+	// Mount is the auth method's.
+	Mount string
+	// Login gives the body of a login request.
+	Login func(context.Context) (map[string]any, error)
+}
+
+// Session is one login, shared by all who read from one Vault as one identity.
+type Session struct {
+	client *client
+
+	// lock guards what follows. It is held across requests, so waiting for it must be able to time out.
+	lock    *semaphore.Weighted
+	started bool
+	secret  string
+	token   Token
+	// revocable means that the token is our own and that no lease can depend on
+	// it: Vault ends a token's leases along with the token.
+	revocable bool
+}
+
+// NewSession sends nothing yet.
+func NewSession(e Endpoint) (*Session, error) {
+	c, err := newClient(e)
+	if err != nil {
+		return nil, err
+	}
+	return &Session{client: c, lock: semaphore.NewWeighted(1)}, nil
+}
+
+func (s *Session) locked(ctx context.Context, f func() error) error {
+	if err := s.lock.Acquire(ctx, 1); err != nil {
+		return s.client.explain(err, "log in")
+	}
+	defer s.lock.Release(1)
+	return f()
+}
+
+// Token returns a token with time left, renewing it or logging in as needed.
+// A new session takes up resume, a token from before a restart, if one is given.
+func (s *Session) Token(ctx context.Context, creds Credentials, resume Token) (token Token, err error) {
+	err = s.locked(ctx, func() error {
+		if !s.started && (creds.Login != nil || resume.Value == creds.Secret) {
+			s.secret, s.token = creds.Secret, resume
+		}
+		s.started = true
+		err := s.freshen(ctx, creds)
+		token = s.token
+		return err
+	})
+	return token, err
+}
+
+func (s *Session) freshen(ctx context.Context, creds Credentials) (err error) {
+	if s.secret != creds.Secret {
+		s.drop(ctx)
+		s.secret = creds.Secret
+	}
+	if s.token.Term.needsRenewal(time.Now()) {
+		if s.token, err = s.client.renewToken(ctx, s.token); err != nil {
+			return err
+		}
+	}
+	if creds.Login == nil {
+		if s.token.Value == "" {
+			s.token, err = s.client.inspect(ctx, creds.Secret)
+		}
+		return err
+	}
+	if s.token.Value != "" && !s.token.Term.Spent(time.Now()) {
+		return nil
+	}
+	fields, err := creds.Login(ctx)
+	if err != nil {
+		return err
+	}
+	s.drop(ctx)
+	s.token, err = s.client.login(ctx, creds.Mount, fields)
+	s.revocable = err == nil
+	return err
+}
+
+func (s *Session) drop(ctx context.Context) {
+	if s.revocable {
+		// Should this fail, the token expires.
+		_ = s.client.as(s.token.Value).Auth().Token().RevokeSelfWithContext(ctx, "")
+	}
+	s.token, s.revocable = Token{}, false
+}
+
+// Read reads a path. If the token turns out to be gone, it logs in again, once.
+func (s *Session) Read(ctx context.Context, creds Credentials, path string) (Reading, error) {
+	for retried := false; ; retried = true {
+		token, err := s.Token(ctx, creds, Token{})
+		if err != nil {
+			return Reading{}, err
+		}
+		reading, err := s.read(ctx, token, path)
+		if retried || !hasReason(err, v1alpha1.ReasonVaultForbidden) || !s.client.dead(ctx, token) {
+			return reading, err
+		}
+		err = s.locked(ctx, func() error {
+			if s.token.Value == token.Value {
+				s.drop(ctx)
+			}
+			return nil
+		})
+		if err != nil {
+			return Reading{}, err
+		}
+	}
+}
+
+func (s *Session) read(ctx context.Context, token Token, path string) (Reading, error) {
+	target, err := s.client.locate(ctx, token, path)
+	if err == nil && target.mayLease() {
+		err = s.locked(ctx, func() error {
+			if s.token.Value == token.Value {
+				s.revocable = false
+			}
+			return nil
+		})
+	}
+	if err != nil {
+		return Reading{}, err
+	}
+	return s.client.read(ctx, token, target)
+}
+
+// Close gives the token back, unless it is the user's or a lease may depend on it.
+func (s *Session) Close(ctx context.Context) {
+	_ = s.locked(ctx, func() error {
+		s.drop(ctx)
+		return nil
+	})
+	s.client.close()
+}

@@ -1,0 +1,62 @@
+package vault
+
+import "time"
+
+// Term is the life of a lease or a token. The zero Term never ends.
+type Term struct {
+	// Seconds is the time first granted, and what each renewal asks for.
+	Seconds int       `json:"seconds,omitempty"`
+	Expires time.Time `json:"expires,omitzero"`
+	// Final means that Vault will not extend it.
+	Final bool `json:"final,omitempty"`
+}
+
+// newTerm counts from before the request, so that Vault's clock does not matter and ours errs early.
+func newTerm(asked time.Time, seconds int, renewable bool) Term {
+	if seconds <= 0 {
+		return Term{}
+	}
+	return Term{Seconds: seconds}.extended(asked, seconds, renewable)
+}
+
+// extended takes a short grant for what it is: the maximum TTL has been reached.
+func (t Term) extended(asked time.Time, granted int, renewable bool) Term {
+	t.Expires = asked.UTC().Add(time.Duration(granted) * time.Second)
+	t.Final = !renewable || granted < t.Seconds
+	return t
+}
+
+// ended is t once Vault has said that it is over.
+func (t Term) ended(now time.Time) Term {
+	if !t.Over(now) {
+		t.Expires = now.UTC()
+	}
+	t.Final = true
+	return t
+}
+
+// Due is when a third of the time is left: the moment to renew or, if Final, to replace.
+func (t Term) Due() time.Time {
+	if t.Expires.IsZero() {
+		return time.Time{}
+	}
+	return t.Expires.Add(-time.Duration(t.Seconds) * time.Second / 3)
+}
+
+func (t Term) isDue(now time.Time) bool { return !t.Expires.IsZero() && !now.Before(t.Due()) }
+
+func (t Term) needsRenewal(now time.Time) bool { return !t.Final && t.isDue(now) }
+
+// Spent reports that only a replacement will help.
+func (t Term) Spent(now time.Time) bool { return t.Final && t.isDue(now) }
+
+// Over reports that the time has run out.
+func (t Term) Over(now time.Time) bool { return !t.Expires.IsZero() && !now.Before(t.Expires) }
+
+// Sooner is whichever of t and other ends first.
+func (t Term) Sooner(other Term) Term {
+	if t.Expires.IsZero() || !other.Expires.IsZero() && other.Expires.Before(t.Expires) {
+		return other
+	}
+	return t
+}

@@ -1,0 +1,176 @@
+package vault
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+)
+
+func TestParseEndpoint(t *testing.T) {
+	for _, c := range []struct {
+		address   string
+		allowHTTP bool
+		want      string
+	}{
+		{address: " HTTPS://Vault.Example:8200/\n", want: "https://vault.example:8200"},
+		{address: "https://vault.example/proxy/v1/", want: "https://vault.example/proxy"},
+		{address: "http://127.0.0.1:8200", want: "http://127.0.0.1:8200"},
+		{address: "http://[::1]:8200", want: "http://[::1]:8200"},
+		{address: "http://localhost:8200", want: "http://localhost:8200"},
+		{address: "http://vault.example", allowHTTP: true, want: "http://vault.example"},
+		{address: "http://vault.example"},
+		{address: "http://localhost.example"},
+		{address: "http://127.0.0.1.example"},
+		{address: "https://user:password@vault.example"},
+		{address: "unix:///vault.sock", allowHTTP: true},
+		{address: "vault.example:8200"},
+		{address: "https://"},
+	} {
+		got, err := ParseEndpoint(c.address, "", c.allowHTTP)
+		if got.Address != c.want || hasReason(err, v1alpha1.ReasonVaultInvalidSpec) != (c.want == "") {
+			t.Errorf("ParseEndpoint(%q) = %q, %v; want %q", c.address, got.Address, err, c.want)
+		}
+	}
+}
+
+func TestDataPath(t *testing.T) {
+	for _, c := range [][3]string{
+		{"secret/", "secret/app", "secret/data/app"},
+		{"secret/", "secret/data/app", "secret/data/app"},
+		{"secret/", "secret/data/data/app", "secret/data/data/app"},
+		{"secret/", "secret/data", "secret/data/data"},
+		{"secret/", "secret/database/app", "secret/data/database/app"},
+		{"team/kv/", "team/kv/app", "team/kv/data/app"},
+		{"org/secret/", "secret/app", "secret/data/app"},
+		{"secret/", "secret", "secret/data/"},
+	} {
+		if got := dataPath(c[0], c[1]); got != c[2] {
+			t.Errorf("dataPath(%q, %q) = %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestTerm(t *testing.T) {
+	at := func(second int) time.Time { return time.Unix(int64(1e9+second), 0) }
+	fresh := newTerm(at(0), 90, true)
+	for name, c := range map[string]struct {
+		term               Term
+		now                int
+		renew, spent, over bool
+	}{
+		"before two thirds":      {term: fresh, now: 59},
+		"at two thirds":          {term: fresh, now: 60, renew: true},
+		"renewed in full":        {term: fresh.extended(at(60), 90, true), now: 119},
+		"capped, with time left": {term: fresh.extended(at(60), 50, true), now: 79},
+		"capped, a third left":   {term: fresh.extended(at(60), 50, true), now: 80, spent: true},
+		"not renewable":          {term: newTerm(at(0), 90, false), now: 60, spent: true},
+		"revoked":                {term: fresh.ended(at(5)), now: 5, spent: true, over: true},
+		"endless":                {term: newTerm(at(0), 0, false), now: 1e9},
+	} {
+		now := at(c.now)
+		if got, want := [3]bool{c.term.needsRenewal(now), c.term.Spent(now), c.term.Over(now)}, [3]bool{c.renew, c.spent, c.over}; got != want {
+			t.Errorf("%s: renew, spent, over = %v, want %v", name, got, want)
+		}
+	}
+}
+
+// readFrom reads kv/app from a server that knows that mount, and otherwise answers with handle.
+func readFrom(t *testing.T, handle http.HandlerFunc) (Reading, error) {
+	t.Helper()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/v1/kv/") {
+			handle(w, r)
+			return
+		}
+		_, _ = fmt.Fprint(w, `{"data": {"type": "kv", "path": "kv/"}}`)
+	}))
+	defer server.Close()
+	session, err := NewSession(Endpoint{Address: server.URL})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close(t.Context())
+	return session.Read(t.Context(), Credentials{Secret: "ours"}, "kv/app")
+}
+
+func TestEnvironmentIsIgnored(t *testing.T) {
+	decoy := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("an address from the environment was used") }))
+	defer decoy.Close()
+	for name, environment := range map[string]map[string]string{
+		"valid": {
+			"VAULT_ADDR": decoy.URL, "VAULT_AGENT_ADDR": decoy.URL, "VAULT_PROXY_ADDR": decoy.URL, "VAULT_TOKEN": "theirs",
+			"VAULT_NAMESPACE": "theirs", "VAULT_WRAP_TTL": "5m", "VAULT_HEADERS": `{"X-Extra": "theirs"}`,
+		},
+		"malformed": {"VAULT_CACERT": t.TempDir() + "/missing", "VAULT_MAX_RETRIES": "many", "VAULT_HEADERS": "{"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for variable, value := range environment {
+				t.Setenv(variable, value)
+			}
+			_, err := readFrom(t, func(w http.ResponseWriter, r *http.Request) {
+				if sent := fmt.Sprint(r.Header); strings.Contains(sent, "theirs") || strings.Contains(sent, "Wrap") || r.Header.Get("X-Vault-Token") != "ours" {
+					t.Errorf("sent %s", sent)
+				}
+				_, _ = fmt.Fprint(w, `{"data": {"a": "b"}}`)
+			})
+			if err != nil {
+				t.Error(err)
+			}
+			for variable, value := range environment {
+				if os.Getenv(variable) != value {
+					t.Errorf("%s was changed", variable)
+				}
+			}
+		})
+	}
+}
+
+func TestOddAnswersAreNamedAndNotQuoted(t *testing.T) {
+	for name, c := range map[string]struct {
+		status       int
+		body, reason string
+	}{
+		"a web page":      {http.StatusOK, "<html>hunter2", v1alpha1.ReasonVaultError},
+		"a proxy's error": {http.StatusBadGateway, "hunter2", v1alpha1.ReasonVaultError},
+		"a statement":     {http.StatusInternalServerError, `{"errors": ["syntax error at 'hunter2'"]}`, v1alpha1.ReasonVaultError},
+		"without end":     {http.StatusOK, `{"data": {"a": "` + strings.Repeat("hunter2", 2<<20), v1alpha1.ReasonVaultTooLarge},
+	} {
+		_, err := readFrom(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(c.status)
+			_, _ = fmt.Fprint(w, c.body)
+		})
+		if !hasReason(err, c.reason) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v, want %s", name, err, c.reason)
+		}
+	}
+}
+
+type transportFunc func(*http.Request) (*http.Response, error)
+
+func (f transportFunc) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+func TestRedirectCannotLeadToPlainHTTP(t *testing.T) {
+	c, err := newClient(Endpoint{Address: "http://127.0.0.1"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Nothing reaches the network: this stands in for it.
+	c.transport.RegisterProtocol("http", transportFunc(func(r *http.Request) (*http.Response, error) {
+		if r.URL.Host != "127.0.0.1" {
+			return nil, errors.New("the redirect was followed")
+		}
+		elsewhere := url.URL{Scheme: "http", Host: "vault.example", Path: r.URL.Path}
+		return &http.Response{StatusCode: http.StatusTemporaryRedirect, Header: http.Header{"Location": {elsewhere.String()}}, Body: http.NoBody}, nil
+	}))
+	if _, err := c.locate(t.Context(), Token{Value: "ours"}, "kv/app"); !hasReason(err, v1alpha1.ReasonVaultInvalidSpec) {
+		t.Errorf("got %v, want a refusal of plain http", err)
+	}
+}
