@@ -42,7 +42,7 @@ allowUnsafeKubeconfigs: false
 leaderElect: true
 
 log:
-  # debug, info, error, or a verbosity from 1 up.
+  # debug, info, error, or a verbosity from 1 to 7.
   level: info
   # json or console.
   format: json

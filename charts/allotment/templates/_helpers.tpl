@@ -23,7 +23,7 @@ kustomize.toolkit.fluxcd.io/prune: disabled
 
 {{- define "allotment.image" -}}
 {{- with .Values.image -}}
-{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion | toString | replace "+" "_" }}{{ end }}
+{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion | replace "+" "_" }}{{ end }}
 {{- end -}}
 {{- end }}
 
