@@ -45,12 +45,14 @@ func (c *Cluster) LaunchWith(env []string, args ...string) *Controller {
 
 	controller := &Controller{Process: process, HealthURL: "http://" + health, MetricsURL: "http://" + metrics, t: c.T}
 	c.T.Cleanup(func() {
+		// What a controller logs as it stops would push the cause out of sight.
+		tail := controlplane.Tail(controller.Log(), 25)
 		if controller.Running() {
 			controller.Stop()
 		}
 		checkOutput(c.T, "the controller", controller.Log())
 		if c.T.Failed() {
-			c.T.Logf("the end of the controller's log:\n%s", controlplane.Tail(controller.Log(), 40))
+			c.T.Logf("the end of the controller's log:\n%s", tail)
 		}
 	})
 	return controller

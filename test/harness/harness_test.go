@@ -38,6 +38,21 @@ func TestNextTestFindsTheClusterEmpty(t *testing.T) {
 	}
 }
 
+func TestPathsAreParsed(t *testing.T) {
+	for path, want := range map[string][3]string{
+		"/apis/allotment.dev/v1alpha1":                     {"/apis/allotment.dev/v1alpha1", "", ""},
+		"/apis/allotment.dev/v1alpha1/tenants/acme/status": {"tenants/status", "", "acme"},
+		"/api/v1/namespaces/garden":                        {"namespaces", "", "garden"},
+		"/api/v1/namespaces/garden/finalize":               {"namespaces/finalize", "", "garden"},
+		"/api/v1/namespaces/garden/secrets":                {"secrets", "garden", ""},
+		"/api/v1/namespaces/garden/secrets/tls":            {"secrets", "garden", "tls"},
+	} {
+		if resource, namespace, name := parsePath(path); [3]string{resource, namespace, name} != want {
+			t.Errorf("%s gives %q, %q and %q, want %q", path, resource, namespace, name, want)
+		}
+	}
+}
+
 func TestProxyRecordsAndFailsRequests(t *testing.T) {
 	g := NewCluster(t).Garden()
 	user := g.Through(g.Proxy.Config)

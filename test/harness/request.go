@@ -122,7 +122,8 @@ func parsePath(path string) (resource, namespace, name string) {
 		namespace, parts = parts[1], parts[2:]
 	}
 	if len(parts) > 1 {
-		name, parts = parts[1], slices.Delete(parts, 1, 2)
+		name = parts[1]
+		parts = slices.Delete(parts, 1, 2)
 	}
 	return strings.Join(parts, "/"), namespace, name
 }
