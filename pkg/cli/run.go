@@ -84,8 +84,10 @@ func (o runOptions) run(ctx context.Context) error {
 	mgr, err := manager.New(config, manager.Options{
 		Logger: logger, Metrics: server.Options{BindAddress: o.metrics}, HealthProbeBindAddress: o.probes, PprofBindAddress: o.pprofs,
 		LeaderElection: o.leaderElect, LeaderElectionID: leaseName, LeaderElectionNamespace: leaseNamespace,
-		// A standby notices a released Lease within about twice the retry period.
-		LeaderElectionReleaseOnCancel: true, RetryPeriod: new(time.Second),
+		// A standby polls at up to 2.2 times the retry period, before and after it waits
+		// out a dead leader's Lease. These figures keep the whole within 15 s.
+		LeaseDuration: new(12 * time.Second), RenewDeadline: new(9 * time.Second), RetryPeriod: new(500 * time.Millisecond),
+		LeaderElectionReleaseOnCancel: true,
 	})
 	if err != nil {
 		return fmt.Errorf("cannot start; check the kubeconfig and --health-probe-bind-address: %w", err)

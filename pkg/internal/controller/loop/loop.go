@@ -55,7 +55,7 @@ func Run(ctx context.Context, name string, workers int, r Reconciler) error {
 		r.Watch(ctx, func(namespace, name string) {
 			queue.Add(reconcile.Request{NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}})
 		})
-		return nil
+		return ctx.Err()
 	}))
 	if err == nil {
 		err = c.Start(ctx)
