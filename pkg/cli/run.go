@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"net"
 	"os"
 	"time"
 
@@ -76,6 +77,9 @@ func (o runOptions) run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("no usable kubeconfig; pass --kubeconfig or set KUBECONFIG: %w", err)
 	}
+	if err := cmp.Or(checkAddress("metrics", o.metrics), checkAddress("health-probe", o.probes), checkAddress("pprof", o.pprofs)); err != nil {
+		return err
+	}
 	logger := o.logger()
 	log.SetLogger(logger)
 	klog.SetLogger(logger)
@@ -90,7 +94,7 @@ func (o runOptions) run(ctx context.Context) error {
 		LeaderElectionReleaseOnCancel: true,
 	})
 	if err != nil {
-		return fmt.Errorf("cannot start; check the kubeconfig and --health-probe-bind-address: %w", err)
+		return fmt.Errorf("cannot start; check the kubeconfig: %w", err)
 	}
 	if err := errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), engine.Add(ctx, mgr, o.Config)); err != nil {
 		return err
@@ -101,6 +105,18 @@ func (o runOptions) run(ctx context.Context) error {
 		}
 	}
 	return mgr.Start(ctx)
+}
+
+// checkAddress listens once, since the manager would fail only after all else has started.
+func checkAddress(name, address string) error {
+	if address == "0" || address == "" {
+		return nil
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return fmt.Errorf("cannot use --%s-bind-address; give a free host:port, or 0 for none: %w", name, err)
+	}
+	return listener.Close()
 }
 
 func checkLease(ctx context.Context, config *rest.Config, namespace string) error {
