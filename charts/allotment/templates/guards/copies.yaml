@@ -8,6 +8,8 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
     # Matches if the stored object or the new one has the label.
     objectSelector:
       matchLabels:
@@ -19,6 +21,7 @@ spec:
         apiVersions: ["*"]
         resources: [{{ $kind._0 }}, {{ $kind._0 }}/status]
         operations: [CREATE, UPDATE, DELETE]
+        scope: Namespaced
       {{- end }}
   matchConditions:
     - name: not-allotment-or-clean-up

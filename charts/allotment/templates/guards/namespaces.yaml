@@ -8,12 +8,16 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
     resourceRules:
       # The subresources accept changes to metadata too.
       - apiGroups: [""]
         apiVersions: ["*"]
         resources: [namespaces, namespaces/status, namespaces/finalize]
         operations: [CREATE, UPDATE]
+        scope: Cluster
   matchConditions:
     - name: not-allotment-or-clean-up
       expression: >-

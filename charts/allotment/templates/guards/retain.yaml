@@ -8,11 +8,15 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
     resourceRules:
       - apiGroups: [allotment.dev]
         apiVersions: ["*"]
         resources: [tenants]
         operations: [DELETE]
+        scope: Cluster
   matchConditions:
     - name: retained
       expression: oldObject.?spec.?deletionPolicy.orValue('') == 'Retain'

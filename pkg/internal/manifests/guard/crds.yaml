@@ -5,11 +5,16 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConstraints:
+    # Defaults are spelled out, or server-side apply by a second tool sees a conflict.
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
     resourceRules:
       - apiGroups: [apiextensions.k8s.io]
         apiVersions: ["*"]
         resources: [customresourcedefinitions]
         operations: [DELETE]
+        scope: Cluster
   matchConditions:
     # By group, since a request to delete a collection carries no name.
     - name: ours
