@@ -1,0 +1,174 @@
+package vault_test
+
+import (
+	"fmt"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func TestThousandRefreshesShareOneLogin(t *testing.T) {
+	s := newStory(t)
+	s.vault.put("app", fields{"password": harness.Value()})
+	auth := s.appRole("approle", fields{"token_ttl": "9s", "token_max_ttl": "12s"})
+	var objects []*v1alpha1.VaultSecret
+	for i := range 60 {
+		vs := s.vaultSecret(fmt.Sprint("app-", i), "secret/app")
+		vs.Spec.Auth = auth
+		s.Create(vs)
+		objects = append(objects, vs)
+	}
+	for _, vs := range objects {
+		s.awaitShared(vs)
+	}
+
+	awaitWithOneToken := func(what string, done func() bool) {
+		s.AwaitTrue(what, func() bool {
+			if live := s.vault.logins(); len(live) > 1 {
+				t.Fatalf("%d tokens are live", len(live))
+			}
+			return done()
+		})
+	}
+	s.assertNoWritesDuring(func() {
+		reads := s.metric("reads_total")
+		awaitWithOneToken("1,000 reads and the token's end", func() bool {
+			return s.metric("reads_total") >= reads+1000 && s.metric("logins_total") >= 2
+		})
+	})
+	if s.metric("renewals_total", "kind=token") == 0 {
+		t.Error("the token was never renewed")
+	}
+	s.assertMetric(0, "failures_total")
+}
+
+func TestLoginIsMadeAgainOnlyWhenItIsGone(t *testing.T) {
+	s := newStory(t)
+	s.vault.put("app", fields{"password": harness.Value()})
+	vs, denied := s.vaultSecret("app", "secret/app"), s.vaultSecret("denied", "narrow/other")
+	vs.Spec.Auth = s.appRole("approle", fields{"token_ttl": "1h"})
+	denied.Spec.Auth = vs.Spec.Auth
+	s.Create(vs, denied)
+	s.awaitShared(vs)
+	s.awaitMore(2, "failures_total", "reason=Forbidden")
+	s.assertMetric(1, "logins_total")
+	s.Delete(denied)
+
+	s.assertNoWritesDuring(func() {
+		s.Must(s.vault.root.Auth().Token().RevokeAccessor(s.vault.logins()[0]))
+		s.awaitMore(2, "reads_total")
+	})
+	s.assertMetric(2, "logins_total")
+
+	s.Stop()
+	if live := s.vault.logins(); len(live) > 0 {
+		t.Errorf("%d tokens outlive the controller", len(live))
+	}
+	secretID := harness.Secret(garden, "approle")
+	s.Get(secretID)
+	right := secretID.Data["secret-id"]
+	s.Edit(secretID, func() { secretID.Data["secret-id"] = []byte(harness.Value()) })
+	s.Start()
+	s.await(vs, v1alpha1.ReasonVaultLoginFailed, "auth/approle")
+	s.Edit(secretID, func() { secretID.Data["secret-id"] = right })
+	s.await(vs, v1alpha1.ReasonSynced)
+
+	s.Delete(vs)
+	s.AwaitTrue("the unused login to be given back", func() bool { return len(s.vault.logins()) == 0 })
+}
+
+func TestUsersTokenIsRenewedAndNeverRevoked(t *testing.T) {
+	s := newStory(t)
+	s.vault.put("app", fields{"password": harness.Value()})
+	token := s.vault.token("9s")
+	bare := s.vault.write("auth/token/create", fields{"policies": []string{"allotment"}, "no_default_policy": true}).Auth.ClientToken
+	s.Create(harness.Secret(garden, "tokens", "short="+token, "bare="+bare))
+	short, blind := s.vaultSecret("short", "secret/app"), s.vaultSecret("blind", "secret/app")
+	short.Spec.Auth.TokenSecretRef = &v1alpha1.VaultKeyRef{Name: "tokens", Key: "short"}
+	blind.Spec.Auth.TokenSecretRef = &v1alpha1.VaultKeyRef{Name: "tokens", Key: "bare"}
+	s.Create(short, blind)
+	s.awaitShared(short)
+	s.awaitShared(blind)
+	s.AwaitTrue("a renewal", func() bool { return s.metric("renewals_total", "kind=token") > 0 })
+
+	s.Stop()
+	for _, value := range []string{token, bare} {
+		_, err := s.vault.root.Auth().Token().Lookup(value)
+		s.Must(err)
+	}
+}
+
+func TestCustomCAAndVaultNamespace(t *testing.T) {
+	s := newStory(t)
+	s.vault.put("app", fields{"password": harness.Value()})
+	s.Create(harness.Secret(garden, "vault-ca", "ca.crt="+string(s.vault.ca)))
+	secure := s.vaultSecret("secure", "secret/app")
+	secure.Spec.Address, secure.Spec.CASecretRef = s.vault.httpsAddress, &v1alpha1.VaultKeyRef{Name: "vault-ca"}
+
+	// Vault's free edition has no namespaces, so only what is sent can be checked.
+	front, nested := s.vault.front(), s.vaultSecret("nested", "secret/app")
+	nested.Spec.Address, nested.Spec.VaultNamespace = front.address, "/org/team/"
+	nested.Spec.Auth = s.appRole("approle", fields{})
+	s.Create(secure, nested)
+	s.awaitShared(secure)
+	s.awaitShared(nested)
+	for _, path := range []string{"/v1/auth/approle/login", "/v1/sys/internal/ui/mounts/secret/app", "/v1/secret/data/app"} {
+		if got, _ := front.namespaces.Load(path); got != "org/team" {
+			t.Errorf("%s was sent with the namespace %v", path, got)
+		}
+	}
+}
+
+func TestKubernetesAuth(t *testing.T) {
+	s := newStory(t)
+	s.vault.put("app", fields{"password": harness.Value()})
+	account := func(namespace, name string) *corev1.ServiceAccount {
+		return &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+	}
+	s.Create(
+		account(garden, "reader"), account(garden, "stranger"), account(garden, "allotment"), account("default", "reviewer"),
+		harness.ClusterRoleBinding("system:serviceaccount:default:reviewer", "system:auth-delegator"),
+		harness.ClusterRoleBinding("system:serviceaccount:garden:allotment", "cluster-admin"),
+	)
+	reviewer, err := s.Plane.ServiceAccount(t.Context(), "default", "reviewer")
+	s.Must(err)
+	s.vault.write("sys/auth/kubernetes", fields{"type": "kubernetes"})
+	s.vault.write("auth/kubernetes/config", fields{
+		"kubernetes_host": reviewer.Host, "kubernetes_ca_cert": string(reviewer.CAData),
+		"token_reviewer_jwt": reviewer.BearerToken, "disable_local_ca_jwt": true,
+	})
+	s.vault.write("auth/kubernetes/role/allotment", fields{
+		"bound_service_account_names": "reader,allotment", "bound_service_account_namespaces": garden,
+		"audience": "vault", "token_policies": "allotment",
+	})
+
+	// From here the controller runs in the garden, where its own ServiceAccount is within reach.
+	s.Stop()
+	s.Proxy = harness.NewProxy(t, s.AsServiceAccount(garden, "allotment").Config)
+	s.Start()
+	as := func(name string) *v1alpha1.VaultSecret {
+		vs := s.vaultSecret(name, "secret/app")
+		vs.Spec.Auth = v1alpha1.VaultAuth{Kubernetes: &v1alpha1.VaultKubernetesAuth{Role: "allotment", ServiceAccountName: name}}
+		s.Create(vs)
+		return vs
+	}
+	s.awaitShared(as("reader"))
+	stranger := as("stranger")
+	s.await(stranger, v1alpha1.ReasonVaultLoginFailed, "service account name not authorized")
+	reviewing := as("reviewer")
+	s.await(reviewing, v1alpha1.ReasonVaultInvalidReference, `no ServiceAccount "reviewer" in namespace "garden"`)
+	s.Delete(stranger, reviewing)
+	s.await(as("allotment"), v1alpha1.ReasonVaultInvalidReference, "the controller's own")
+	s.AssertNoRequests(harness.Match{Resource: "serviceaccounts/token", Name: "allotment"})
+
+	legacy := harness.Annotated(harness.Secret(garden, "legacy", "token="+harness.Value()), corev1.ServiceAccountNameKey+"=allotment")
+	legacy.Type = corev1.SecretTypeServiceAccountToken
+	byReference := s.vaultSecret("by-reference", "secret/app")
+	byReference.Spec.Auth.TokenSecretRef.Name = "legacy"
+	s.Create(legacy, byReference)
+	s.await(byReference, v1alpha1.ReasonVaultInvalidReference, "never sent")
+}

@@ -1,0 +1,309 @@
+package vault_test
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func TestKVReachesTenantsAndFollowsVault(t *testing.T) {
+	s := newStory(t)
+	values := fields{
+		"base64": "c2VjcmV0", "text": " two\r\nlines é <&>\n", "empty": "", "number": 1234567890123456,
+		"flag": true, "map": fields{"b": []int{1, 2}, "a": "<x>"}, "data": "not an envelope",
+	}
+	want := []string{
+		"base64=c2VjcmV0", "text= two\r\nlines é <&>\n", "empty=", "number=1234567890123456",
+		"flag=true", `map={"a":"<x>","b":[1,2]}`, "data=not an envelope",
+	}
+	s.vault.put("team/app", values)
+	s.vault.write("kv1/team/app", values)
+	s.Create(harness.Secret(garden, "echoed", "token=\ufeff"+s.vault.token("1h")+"\r\n"))
+
+	v1, v2 := s.vaultSecret("v1", "kv1/team/app"), s.vaultSecret("v2", "secret/team/app")
+	slash, typed := s.vaultSecret("slash", " /secret//team/app/\n"), s.vaultSecret("typed", "secret/data/team/app")
+	typed.Spec.Address += "/v1/ "
+	typed.Spec.Auth.TokenSecretRef.Name = "echoed"
+	s.Create(v1, v2, slash, typed)
+	for _, vs := range []*v1alpha1.VaultSecret{v1, v2, slash, typed} {
+		copied := s.AwaitData("tenant-acme", vs.Name, want...)
+		if marks := fmt.Sprint(copied.Labels, copied.Annotations); strings.Contains(marks, v1alpha1.VaultPrefix) {
+			t.Errorf("the copy has the VaultSecret's marks: %s", marks)
+		}
+		s.await(vs, v1alpha1.ReasonSynced)
+	}
+	if got := fmt.Sprint(v1.Status.Engine, " ", v2.Status.Engine, " ", v2.Status.Version, v2.Status.LeaseExpiresAt); got != "kv-v1 kv-v2 1 <nil>" {
+		t.Errorf("engines, version and expiry are %s", got)
+	}
+
+	s.assertNoWritesDuring(func() {
+		s.Restart()
+		s.awaitMore(8, "reads_total")
+	})
+
+	// A new version with the old values shows in status only.
+	source := s.secretOf(v2)
+	s.vault.put("team/app", values)
+	s.AwaitObject(v2, "version 2", func() bool { return v2.Status.Version == 2 })
+	s.AssertUnchanged(source)
+
+	rotated := harness.Value()
+	s.vault.put("team/app", fields{"text": rotated})
+	s.AwaitData("tenant-acme", "v2", "text="+rotated)
+
+	s.Delete(v2)
+	s.AwaitGone(v2, source)
+}
+
+func TestSecretFollowsItsTemplateAndIsRepaired(t *testing.T) {
+	s := newStory(t)
+	s.vault.put("app", fields{"username": "one"})
+	vs := s.vaultSecret("app", "secret/app")
+	vs.Spec.RefreshInterval = every(time.Hour)
+	vs.Spec.Template.Labels["stale"] = "yes"
+	s.Create(vs)
+	s.awaitShared(vs)
+
+	s.vault.put("app", fields{"username": "two"})
+	s.refresh(vs)
+	secret := s.AwaitData(garden, "app", "username=two")
+
+	s.Edit(secret, func() {
+		secret.Data["username"], secret.Labels["theirs"], secret.Immutable = []byte("edited"), "yes", new(true)
+		delete(secret.Labels, v1alpha1.LabelVaultManaged)
+	})
+	s.AwaitData(garden, "app", "username=two")
+
+	s.Edit(vs, func() {
+		delete(vs.Spec.Template.Labels, "stale")
+		vs.Spec.Template.Type = corev1.SecretTypeBasicAuth
+	})
+	s.AwaitObject(secret, "the new type", func() bool { return secret.Type == corev1.SecretTypeBasicAuth })
+	if want := map[string]string{v1alpha1.LabelRole: "app", v1alpha1.LabelVaultManaged: "true", "theirs": "yes"}; !maps.Equal(secret.Labels, want) {
+		t.Errorf("labels are %v, want %v", secret.Labels, want)
+	}
+
+	s.Edit(vs, func() { vs.Spec.Template.Type = corev1.SecretTypeTLS })
+	s.await(vs, v1alpha1.ReasonVaultKubernetesError, "tls.crt")
+	s.AssertUnchanged(secret)
+	s.Edit(vs, func() { vs.Spec.Template.Type = corev1.SecretTypeBasicAuth })
+
+	s.Delete(secret)
+	s.AwaitData(garden, "app", "username=two")
+
+	// What a restore from backup leaves: the Secret, with its marks and no owner.
+	s.await(vs, v1alpha1.ReasonSynced)
+	s.Stop()
+	s.Edit(secret, func() { secret.OwnerReferences = nil })
+	s.Must(s.Client.Delete(t.Context(), vs, client.PropagationPolicy(metav1.DeletePropagationBackground)))
+	s.Start()
+	restored, uid := s.vaultSecret("app", "secret/app"), secret.UID
+	restored.Spec = vs.Spec
+	s.Create(restored)
+	s.AwaitObject(secret, "its new owner", func() bool { return metav1.IsControlledBy(secret, restored) })
+	if secret.UID != uid {
+		t.Error("the restored Secret was replaced")
+	}
+}
+
+func TestLastGoodSecretStays(t *testing.T) {
+	s := newStory(t)
+	good := fields{"password": harness.Value()}
+	remove := func(path string) {
+		_, err := s.vault.root.Logical().Delete(path)
+		s.Must(err)
+	}
+	faults := []struct {
+		name, reason, message string
+		cause                 func()
+	}{
+		{"deleted", v1alpha1.ReasonVaultVersionDeleted, "version 1", func() { remove("secret/data/deleted") }},
+		{"destroyed", v1alpha1.ReasonVaultVersionDeleted, "version 1", func() { s.vault.write("secret/destroy/destroyed", fields{"versions": []int{1}}) }},
+		{"missing", v1alpha1.ReasonVaultNotFound, "secret/data/missing", func() { remove("secret/metadata/missing") }},
+		{"empty", v1alpha1.ReasonVaultEmpty, "no keys", func() { s.vault.put("empty", fields{}) }},
+		{"large", v1alpha1.ReasonVaultTooLarge, "1 MiB", func() {
+			s.vault.put("large", fields{"a": strings.Repeat("x", 1<<19), "b": strings.Repeat("x", 1<<19+1)})
+		}},
+		{"key", v1alpha1.ReasonVaultInvalidKey, `"db/pass word"`, func() { s.vault.put("key", fields{"db/pass word": harness.Value(), "fine": "x"}) }},
+		{"denied", v1alpha1.ReasonVaultForbidden, "403", func() {
+			s.vault.write("sys/policy/allotment", fields{"policy": policy + "\n" + `path "secret/data/denied" { capabilities = ["deny"] }`})
+		}},
+	}
+	var objects []*v1alpha1.VaultSecret
+	var kept []client.Object
+	for _, fault := range faults {
+		s.vault.put(fault.name, good)
+		vs := s.vaultSecret(fault.name, "secret/"+fault.name)
+		s.Create(vs)
+		objects, kept = append(objects, vs), append(kept, s.awaitShared(vs), s.secretOf(vs))
+	}
+	for _, fault := range faults {
+		fault.cause()
+	}
+	for i, fault := range faults {
+		s.await(objects[i], fault.reason, fault.message)
+		s.AwaitEvent(fault.name, fault.reason)
+	}
+	s.assertNoWritesDuring(func() { s.awaitMore(1, "failures_total", "reason=Forbidden") })
+	s.AssertUnchanged(kept...)
+
+	s.vault.write("sys/policy/allotment", fields{"policy": policy})
+	for i, fault := range faults {
+		s.vault.put(fault.name, good)
+		s.await(objects[i], v1alpha1.ReasonSynced)
+	}
+	s.AssertUnchanged(kept...)
+}
+
+func TestSealedVaultStillLetsTheAudienceNarrow(t *testing.T) {
+	s := newStory(t)
+	s.vault.put("app", fields{"password": "good"})
+	vs := s.vaultSecret("app", "secret/app")
+	s.Create(vs)
+	copied, source := s.awaitShared(vs), s.secretOf(vs)
+
+	s.vault.seal()
+	s.await(vs, v1alpha1.ReasonVaultSealed, "is sealed")
+	s.AssertUnchanged(copied, source)
+
+	s.Edit(vs, func() { vs.Spec.Template.Annotations = map[string]string{v1alpha1.AnnotationTenants: "tier=gold"} })
+	s.AwaitGone(copied)
+	s.AwaitData(garden, "app", "password=good")
+
+	s.vault.unseal()
+	s.await(vs, v1alpha1.ReasonSynced)
+}
+
+func TestMountUpgradedFromV1ToV2(t *testing.T) {
+	s := newStory(t)
+	s.vault.write("sys/mounts/narrow", fields{"type": "kv"})
+	s.vault.write("narrow/app", fields{"password": harness.Value()})
+	vs := s.vaultSecret("app", "narrow/app")
+	s.Create(vs)
+	copied, source := s.awaitShared(vs), s.secretOf(vs)
+
+	// The policy names narrow/app, which the upgrade moves.
+	s.vault.write("sys/mounts/narrow/tune", fields{"options": fields{"version": "2"}})
+	s.await(vs, v1alpha1.ReasonVaultForbidden, `"narrow/data/app" on a kv-v2 mount`)
+
+	s.vault.write("sys/policy/allotment", fields{"policy": `path "narrow/data/app" { capabilities = ["read"] }`})
+	s.await(vs, v1alpha1.ReasonSynced)
+	if vs.Status.Engine != "kv-v2" {
+		t.Errorf("the engine is %q", vs.Status.Engine)
+	}
+	s.AssertUnchanged(copied, source)
+}
+
+func TestSlowVaultDelaysNothingElse(t *testing.T) {
+	s := newStory(t)
+	s.vault.put("app", fields{"password": harness.Value()})
+	slow := s.vault.front()
+	impatient := s.vaultSecret("impatient", "secret/app")
+	impatient.Spec.Address, impatient.Spec.Timeout = slow.address, every(time.Second)
+	s.Create(impatient)
+	copied, source := s.awaitShared(impatient), s.secretOf(impatient)
+	slow.hang.Store(true)
+	s.await(impatient, v1alpha1.ReasonVaultTimeout, slow.address)
+	s.AssertUnchanged(copied, source)
+	s.Delete(impatient)
+	s.AwaitGone(impatient, source)
+
+	// These wait for longer than the test would.
+	for i := range 40 {
+		vs := s.vaultSecret(fmt.Sprint("patient-", i), "secret/app")
+		vs.Spec.Address, vs.Spec.Timeout = slow.address, every(2*time.Minute)
+		s.Create(vs)
+	}
+	s.AwaitTrue("a request to hang", func() bool { return slow.hanging.Load() > 0 })
+	healthy := s.vaultSecret("healthy", "secret/app")
+	s.Create(healthy)
+	s.awaitShared(healthy)
+}
+
+func TestRefusals(t *testing.T) {
+	s := newStory(t)
+	s.vault.put("app", fields{"password": "ours"})
+	s.AwaitReady("acme")
+	s.Create(
+		harness.Secret("tenant-acme", "elsewhere", "token="+s.vault.token("1h")),
+		harness.Secret(garden, "odd", "blank=\n", "lines=a\nb", "tokn=x", "ca.crt=not PEM"),
+	)
+	type spec = v1alpha1.VaultSecretSpec
+	token := func(name, key string) func(*spec) {
+		return func(v *spec) { v.Auth.TokenSecretRef = &v1alpha1.VaultKeyRef{Name: name, Key: key} }
+	}
+	for name, c := range map[string]struct {
+		change          func(*spec)
+		reason, message string
+	}{
+		"no-scheme":  {func(v *spec) { v.Address = strings.TrimPrefix(v.Address, "http://") }, v1alpha1.ReasonVaultInvalidSpec, "https://"},
+		"dots":       {func(v *spec) { v.Path = "secret/../sys" }, v1alpha1.ReasonVaultInvalidSpec, "spec.path"},
+		"label":      {func(v *spec) { v.Template.Labels["a b"] = "c" }, v1alpha1.ReasonVaultInvalidSpec, `"a b"`},
+		"reserved":   {func(v *spec) { v.Template.Labels[v1alpha1.LabelVaultManaged] = "no" }, v1alpha1.ReasonVaultInvalidSpec, "reserved"},
+		"closed":     {func(v *spec) { v.Address = "http://" + freeAddress(t) }, v1alpha1.ReasonVaultUnreachable, "connection refused"},
+		"not-https":  {func(v *spec) { v.Address = strings.Replace(v.Address, "http", "https", 1) }, v1alpha1.ReasonVaultUnreachable, "plain http"},
+		"untrusted":  {func(v *spec) { v.Address = s.vault.httpsAddress }, v1alpha1.ReasonVaultUntrusted, "caSecretRef"},
+		"no-mount":   {func(v *spec) { v.Path = "nowhere/app" }, v1alpha1.ReasonVaultForbidden, "no such mount"},
+		"not-a-ca":   {func(v *spec) { v.CASecretRef = &v1alpha1.VaultKeyRef{Name: "odd"} }, v1alpha1.ReasonVaultInvalidReference, "PEM"},
+		"far-token":  {token("elsewhere", ""), v1alpha1.ReasonVaultInvalidReference, `no Secret "elsewhere" in namespace "garden"`},
+		"no-key":     {token("odd", ""), v1alpha1.ReasonVaultInvalidReference, `did you mean "tokn"?`},
+		"blank":      {token("odd", "blank"), v1alpha1.ReasonVaultInvalidReference, "is empty"},
+		"lines":      {token("odd", "lines"), v1alpha1.ReasonVaultInvalidReference, "one line"},
+		"fake-token": {token("odd", "tokn"), v1alpha1.ReasonVaultForbidden, "token is not valid"},
+	} {
+		vs := s.vaultSecret(name, "secret/app")
+		c.change(&vs.Spec)
+		s.Create(vs)
+		s.await(vs, c.reason, c.message)
+		if s.Exists(harness.Secret(garden, name)) {
+			t.Errorf("%s has a Secret", name)
+		}
+		s.Delete(vs)
+	}
+
+	outside := harness.In("tenant-acme", s.vaultSecret("outside", "secret/app"))
+	s.Create(outside)
+	s.await(outside, v1alpha1.ReasonVaultNotInGarden, `"garden"`)
+	s.AssertNoRequests(harness.Match{Resource: "secrets", Name: "outside"})
+
+	foreign, vs := harness.Secret(garden, "app", "password=theirs"), s.vaultSecret("app", "secret/app")
+	s.Create(foreign, vs)
+	s.await(vs, v1alpha1.ReasonVaultSecretConflict, `Secret "app"`)
+	s.Delete(vs)
+	s.AwaitQuiet()
+	s.AssertUnchanged(foreign)
+	s.assertMetric(0, "reads_total")
+
+	vs = s.vaultSecret("app", "secret/app")
+	s.Create(vs)
+	s.await(vs, v1alpha1.ReasonVaultSecretConflict)
+	s.Delete(foreign)
+	s.AwaitData("tenant-acme", "app", "password=ours")
+}
+
+func TestSchema(t *testing.T) {
+	t.Parallel()
+	c := harness.NewCluster(t)
+	c.Create(harness.Namespace(garden))
+	apply := func(name, fields string) harness.Result {
+		return c.Apply(fmt.Sprintf("apiVersion: allotment.dev/v1alpha1\nkind: VaultSecret\nmetadata: {name: %s, namespace: garden}\n"+
+			"spec: {address: x, path: x, %s}", name, fields))
+	}
+	const token = "auth: {tokenSecretRef: {name: t}}"
+	apply("app", "auth: {}").Fails("exactly one of")
+	apply("app", "auth: {tokenSecretRef: {name: t}, kubernetes: {role: r, serviceAccountName: s}}").Fails("exactly one of")
+	apply("app", "auth: {tokenSecretRef: {name: t, namespace: other}}").Fails("unknown field")
+	apply("app", token+", refreshInterval: 0s").Fails("at least 1s")
+	apply("app", token+", refreshInterval: 1d").Fails("refreshInterval")
+	apply("app.vault-lease", token).Fails(".vault-lease")
+	c.Kubectl("apply", "-f", "../../examples/vault").OK()
+}

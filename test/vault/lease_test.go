@@ -1,0 +1,271 @@
+package vault_test
+
+import (
+	"bytes"
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// awaitSuccessor waits until acme's copy holds another credential than old, and returns it.
+func (s *story) awaitSuccessor(old *corev1.Secret) *corev1.Secret {
+	s.T.Helper()
+	next := harness.Secret(old.Namespace, old.Name)
+	s.AwaitObject(next, "a new credential", func() bool { return !bytes.Equal(next.Data["username"], old.Data["username"]) })
+	return next
+}
+
+func (s *story) awaitLeases(path string, n int) {
+	s.T.Helper()
+	s.AwaitTrue("the number of leases", func() bool { return len(s.vault.leases(path)) == n })
+}
+
+func (s *story) assertLeases(path string, n int) {
+	s.T.Helper()
+	if got := len(s.vault.leases(path)); got != n {
+		s.T.Fatalf("%s has %d leases, want %d", path, got, n)
+	}
+}
+
+func recordOf(vs *v1alpha1.VaultSecret) *corev1.Secret {
+	return harness.Secret(garden, vs.Name+".vault-lease")
+}
+
+func TestLeaseIsRenewedThenReplacedBeforeItEnds(t *testing.T) {
+	s := newStory(t)
+	db := s.vault.mountDatabase()
+	vs := s.vaultSecret("db", s.vault.role("app", "15s", "22s"))
+	vs.Spec.RefreshInterval = every(time.Hour)
+	s.Create(vs)
+	first, source := s.awaitShared(vs), s.secretOf(vs)
+	db.assertAccepts(first)
+	expiry := vs.Status.LeaseExpiresAt.DeepCopy()
+	if vs.Status.Engine != "database" || expiry == nil {
+		t.Fatalf("status is %+v", vs.Status)
+	}
+	s.assertMetric(int(expiry.Unix()), "lease_expiry_timestamp_seconds", "vaultsecret=db")
+	s.assertMetric(15, "lease_duration_seconds", "vaultsecret=db")
+
+	s.AwaitObject(vs, "a later expiry", func() bool { return expiry.Before(vs.Status.LeaseExpiresAt) })
+	if left := time.Until(expiry.Time); left > 5*time.Second {
+		t.Errorf("renewed with %s of 15s left", left)
+	}
+	s.assertMetric(1, "renewals_total", "kind=lease")
+	s.AssertUnchanged(first, source)
+
+	// A lease that had run out would not be revoked.
+	db.assertAccepts(s.awaitSuccessor(first))
+	s.AwaitTrue("the revocation", func() bool { return s.metric("revocations_total") == 1 })
+	s.AwaitTrue("the old credential to be refused", func() bool { return db.logIn(first) != nil })
+	s.assertMetric(0, "failures_total")
+}
+
+func TestCredentialOutlivesRestartAndMovesBeforeItsTokenEnds(t *testing.T) {
+	s := newStory(t)
+	db := s.vault.mountDatabase()
+	vs := s.vaultSecret("db", s.vault.role("app", "1h", "1h"))
+	vs.Spec.Auth = s.appRole("approle", fields{"token_ttl": "15s", "token_max_ttl": "22s"})
+	s.Create(vs)
+	first := s.awaitShared(vs)
+	if left := time.Until(vs.Status.LeaseExpiresAt.Time); left > time.Minute {
+		t.Errorf("status promises %s, which the token does not have", left)
+	}
+
+	s.Restart()
+	s.AwaitTrue("the token from before to be renewed", func() bool { return s.metric("renewals_total", "kind=token") > 0 })
+	s.assertMetric(0, "logins_total")
+	s.AssertUnchanged(first)
+
+	db.assertAccepts(s.awaitSuccessor(first))
+	s.AwaitTrue("the revocation", func() bool { return s.metric("revocations_total") == 1 })
+	s.assertMetric(1, "logins_total")
+	s.assertMetric(1, "reads_total")
+}
+
+func TestOldLeaseIsRevokedOnlyAfterDelivery(t *testing.T) {
+	s := newStory(t)
+	db, path := s.vault.mountDatabase(), s.vault.role("app", "1h", "2h")
+	vs := s.vaultSecret("db", path)
+	s.Create(vs)
+	first := s.awaitShared(vs)
+
+	stuck := s.Proxy.Fail(harness.Match{Verb: harness.Write, Resource: "secrets", Namespace: "tenant-acme"}, http.StatusInternalServerError)
+	s.refresh(vs)
+	s.await(vs, v1alpha1.ReasonSynced, "previous lease stays valid")
+	s.AwaitDelivery(garden, "secret.db", v1alpha1.ReasonCopyFailed)
+	s.Kill()
+	s.Start()
+	looks := func() int {
+		return len(s.Proxy.Requests(harness.Match{Verb: "get", Resource: "deliveries", Name: "secret.db"}))
+	}
+	before := looks()
+	s.AwaitTrue("two more looks at the Delivery", func() bool { return looks() >= before+2 })
+	s.assertLeases(path, 2)
+	db.assertAccepts(first)
+
+	s.Edit(vs, func() { vs.Spec.RevokeDelay = every(time.Hour) })
+	stuck.Lift()
+	second := s.awaitSuccessor(first)
+	s.AwaitObject(vs, "the delivery to be noted", func() bool { return vs.Status.Conditions[0].Message == `Secret "db" is up to date` })
+	db.assertAccepts(first)
+
+	s.Edit(vs, func() { vs.Spec.RevokeDelay = nil })
+	s.awaitLeases(path, 1)
+	if db.logIn(first) == nil {
+		t.Error("the revoked credential still works")
+	}
+	db.assertAccepts(second)
+}
+
+func TestLeaseIsIssuedOnlyWhenItMustBe(t *testing.T) {
+	s := newStory(t)
+	db, path := s.vault.mountDatabase(), s.vault.role("app", "1h", "2h")
+	vs := s.vaultSecret("db", path)
+	s.Create(vs)
+	copied, leases := s.awaitShared(vs), s.vault.leases(path)
+
+	s.assertNoWritesDuring(func() {
+		s.Kill()
+		s.Start()
+		s.AwaitTrue("the lease to be resumed", func() bool { return s.metric("lease_duration_seconds") > 0 })
+	})
+	source := s.secretOf(vs)
+	s.Delete(source)
+	s.AwaitData(garden, "db", "username="+string(copied.Data["username"]), "password="+string(copied.Data["password"]))
+	s.Edit(vs, func() { vs.Spec.Path, vs.Spec.Template.Labels["team"] = "/"+path, "pay" })
+	s.await(vs, v1alpha1.ReasonSynced)
+	s.Edit(vs, func() { vs.Spec.Path = "database/creds/typo" })
+	s.await(vs, v1alpha1.ReasonVaultError, "unknown role")
+	s.Edit(vs, func() { vs.Spec.Path = path })
+	s.await(vs, v1alpha1.ReasonSynced)
+	if got := s.vault.leases(path); !slices.Equal(got, leases) {
+		t.Fatal("the lease has changed")
+	}
+
+	// A credential that cannot be put on record is given back, and reaches nobody.
+	source = s.secretOf(vs)
+	refused := s.Proxy.Fail(harness.Match{Verb: harness.Write, Name: recordOf(vs).Name}, http.StatusForbidden)
+	s.Annotate(vs, v1alpha1.AnnotationRefresh+"=1")
+	s.await(vs, v1alpha1.ReasonVaultKubernetesError, "403")
+	s.awaitLeases(path, 1)
+	s.AssertUnchanged(source)
+	refused.Lift()
+
+	for what, cause := range []func(){
+		func() {},
+		func() { s.vault.write("sys/leases/revoke-prefix/"+path, fields{"sync": true}) },
+		func() {
+			token := harness.Secret(garden, "vault-token")
+			s.Edit(token, func() { token.Data["token"] = []byte(s.vault.token("1h")) })
+		},
+	} {
+		t.Log("cause", what)
+		cause()
+		copied = s.awaitSuccessor(copied)
+		db.assertAccepts(copied)
+		s.awaitLeases(path, 1)
+	}
+
+	s.vault.put("app", fields{"username": "fixed"})
+	s.Edit(vs, func() { vs.Spec.Path = "secret/app" })
+	s.awaitLeases(path, 0)
+	s.AwaitGone(recordOf(vs))
+	if s.Get(vs); vs.Status.LeaseExpiresAt != nil {
+		t.Error("a KV value has an expiry")
+	}
+}
+
+func TestDeletionRevokesAndNeverHangs(t *testing.T) {
+	s := newStory(t)
+	db := s.vault.mountDatabase()
+	start := func(name string) *v1alpha1.VaultSecret {
+		vs := s.vaultSecret(name, s.vault.role(name, "1h", "2h"))
+		s.Create(vs)
+		s.awaitShared(vs)
+		return vs
+	}
+	plain, unattended, sealed, orphaned := start("plain"), start("unattended"), start("sealed"), start("orphaned")
+
+	source := s.secretOf(plain)
+	s.Delete(plain)
+	s.AwaitGone(plain, source.DeepCopy(), recordOf(plain))
+	s.awaitLeases(plain.Spec.Path, 0)
+	if db.logIn(source) == nil {
+		t.Error("the credential still works")
+	}
+	s.assertMetric(0, "lease_expiry_timestamp_seconds", "vaultsecret=plain")
+
+	s.Must(s.Client.Delete(t.Context(), orphaned, client.PropagationPolicy(metav1.DeletePropagationOrphan)))
+	s.AwaitGone(orphaned)
+
+	s.Stop()
+	s.Delete(unattended)
+	s.AwaitGone(unattended)
+	s.Start()
+	s.awaitLeases(unattended.Spec.Path, 0)
+
+	s.vault.seal()
+	s.Delete(sealed)
+	s.AwaitGone(sealed, harness.Secret(garden, "sealed"))
+	s.awaitMore(1, "failures_total", "reason=Sealed")
+	s.vault.unseal()
+	s.AwaitGone(recordOf(sealed))
+	s.awaitLeases(sealed.Spec.Path, 0)
+
+	db.assertAccepts(s.secretOf(orphaned))
+	again := s.vaultSecret("orphaned", orphaned.Spec.Path)
+	s.Create(again)
+	s.await(again, v1alpha1.ReasonSynced)
+	s.assertMetric(0, "reads_total")
+}
+
+func TestLeaseThatCannotBeRevokedOrRenewedIsReported(t *testing.T) {
+	s := newStory(t)
+	s.vault.mountDatabase()
+	s.vault.write("sys/policy/allotment", fields{"policy": `path "database/creds/*" { capabilities = ["read"] }`})
+	vs := s.vaultSecret("db", s.vault.role("app", "1h", "2h"))
+	vs.Spec.Template.Labels = nil // No source, so no Delivery to wait for.
+	s.Create(vs)
+	s.await(vs, v1alpha1.ReasonSynced)
+	s.refresh(vs)
+	s.await(vs, v1alpha1.ReasonSynced, "sys/leases/revoke")
+	s.AwaitEvent("db", "RevokeFailed")
+	s.vault.write("sys/policy/allotment", fields{"policy": policy})
+	s.awaitLeases(vs.Spec.Path, 1)
+
+	short := s.vaultSecret("short", s.vault.role("short", "6s", "1h"))
+	s.Create(short)
+	s.awaitShared(short)
+	s.vault.seal()
+	s.await(short, v1alpha1.ReasonVaultSealed)
+	source := s.secretOf(short)
+	s.AwaitTrue("the alert's condition", func() bool {
+		left := time.Until(time.Unix(int64(s.metric("lease_expiry_timestamp_seconds", "vaultsecret=short")), 0))
+		return left < 0 && s.metric("lease_duration_seconds", "vaultsecret=short") == 6
+	})
+	s.AssertUnchanged(source)
+	s.vault.unseal()
+	s.await(short, v1alpha1.ReasonSynced)
+	s.AwaitTrue("time on the lease again", func() bool {
+		return int64(s.metric("lease_expiry_timestamp_seconds", "vaultsecret=short")) > time.Now().Unix()
+	})
+}
+
+func TestStaticRoleCountsDownWithoutWrites(t *testing.T) {
+	s := newStory(t)
+	db := s.vault.mountDatabase()
+	s.Must(db.run("postgres", adminPassword, "CREATE ROLE app LOGIN"))
+	s.vault.write("database/static-roles/app", fields{"db_name": "main", "username": "app", "rotation_period": "1h"})
+	vs := s.vaultSecret("db", "database/static-creds/app")
+	s.Create(vs)
+	db.assertAccepts(s.awaitShared(vs))
+	s.assertNoWritesDuring(func() { s.awaitMore(2, "reads_total") })
+}
