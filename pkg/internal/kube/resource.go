@@ -92,11 +92,16 @@ func (r *Resource[T]) Patch(ctx context.Context, namespace, name string, patch P
 
 // Delete removes an object, if it is still the one that was judged.
 func (r *Resource[T]) Delete(ctx context.Context, namespace, name string, uid types.UID, version string) error {
+	return r.DeleteWith(ctx, metav1.DeletePropagationBackground, namespace, name, uid, version)
+}
+
+// DeleteWith is Delete with a say in what becomes of the object's dependents.
+func (r *Resource[T]) DeleteWith(ctx context.Context, policy metav1.DeletionPropagation, namespace, name string, uid types.UID, version string) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	body, err := json.Marshal(metav1.DeleteOptions{
 		Preconditions:     &metav1.Preconditions{UID: &uid, ResourceVersion: &version},
-		PropagationPolicy: new(metav1.DeletePropagationBackground),
+		PropagationPolicy: &policy,
 	})
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -98,22 +99,28 @@ func (w *World) admit(home Target, name string) Problem {
 		return w.whyTooLong(home.Chain[0])
 	}
 	anchor := home.Chain[home.Chain.Anchor()]
-	if limit := int(anchor.Spec.MaxSubtenants); w.selfMadeBelow(anchor.Name) >= limit {
+	if limit := int(anchor.Spec.MaxSubtenants); w.selfMadeBelow(anchor.Name, name) >= limit {
 		return Problem{v1alpha1.ReasonLimitReached, fmt.Sprintf(
-			"Tenant %q allows %d self-made tenants; delete a Subtenant, or ask an administrator to raise spec.maxSubtenants", anchor.Name, limit)}
+			"Tenant %q allows %d self-made tenants, retained namespaces included; delete a Subtenant, or ask an administrator to raise spec.maxSubtenants", anchor.Name, limit)}
 	}
 	return Problem{}
 }
 
-// selfMadeBelow goes by name, so that tenants whose parent has gone still count.
-func (w *World) selfMadeBelow(anchor string) (n int) {
-	prefix := anchor + SelfMadeSeparator
+// selfMadeBelow counts the self-made tenants beside one. It goes by name, so that those whose parent
+// has gone still count, and it counts retained namespaces, or a team could leave any number behind.
+func (w *World) selfMadeBelow(anchor, beside string) int {
+	prefix, names := anchor+SelfMadeSeparator, sets.Set[string]{}
 	for name := range w.Tenants {
 		if strings.HasPrefix(name, prefix) {
-			n++
+			names.Insert(name)
 		}
 	}
-	return n
+	for _, ns := range w.Hub.Namespaces {
+		if name := ns.Labels[v1alpha1.LabelTenant]; strings.HasPrefix(name, prefix) && ns.active() && controllerOf(ns.Owners) == nil {
+			names.Insert(name)
+		}
+	}
+	return names.Delete(beside).Len()
 }
 
 // OwnsAnything says whether deleting a Tenant would take its namespace, or a self-made child, along.

@@ -42,9 +42,11 @@ func (r reconciler) Watch(ctx context.Context, enqueue loop.Enqueue) {
 func (r reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	var t *plan.Tenant
 	var members []string
+	var hubWaits bool
 	r.View.Read(func(w *plan.World) {
 		if t = w.Tenants[req.Name]; t != nil {
-			members = enrolled(w, t)
+			ns := w.Hub.Namespaces[t.Home]
+			members, hubWaits = enrolled(w, t), ns.OwnedBy(t.Tenant) && !ns.Terminating
 		}
 	})
 	if t == nil {
@@ -55,7 +57,7 @@ func (r reconciler) Reconcile(ctx context.Context, req reconcile.Request) (recon
 		if !slices.Contains(t.Finalizers, v1alpha1.FinalizerMembers) {
 			return reconcile.Result{}, nil
 		}
-		members, err = r.withdraw(ctx, t, members)
+		members, err = r.withdraw(ctx, t, members, hubWaits)
 	}
 	return reconcile.Result{}, errors.Join(err, r.record(ctx, t.Tenant, members))
 }
@@ -95,7 +97,7 @@ func (r reconciler) record(ctx context.Context, t *v1alpha1.Tenant, members []st
 }
 
 // withdraw deletes a deleted Tenant's namespaces in members, and returns the members that are still to do.
-func (r reconciler) withdraw(ctx context.Context, t *plan.Tenant, members []string) (left []string, err error) {
+func (r reconciler) withdraw(ctx context.Context, t *plan.Tenant, members []string, hubWaits bool) (left []string, err error) {
 	if len(members) == 0 {
 		return nil, nil
 	}
@@ -112,6 +114,11 @@ func (r reconciler) withdraw(ctx context.Context, t *plan.Tenant, members []stri
 		if failure != nil {
 			err = errors.Join(err, fmt.Errorf("deleting namespace %q in member %q: %w", t.Home, member, failure))
 		}
+	}
+	// The finalizer would keep the hub's namespace, and the team's rights there, for as long
+	// as a member is down. In a foreground deletion the garbage collector does not wait for it.
+	if len(left) > 0 && hubWaits && !slices.Contains(t.Finalizers, metav1.FinalizerDeleteDependents) {
+		err = errors.Join(err, client.IgnoreNotFound(r.Client.Tenants.DeleteWith(ctx, metav1.DeletePropagationForeground, "", t.Name, t.UID, t.ResourceVersion)))
 	}
 	return left, err
 }

@@ -92,6 +92,9 @@ func (r *reconciler) expand(req reconcile.Request) {
 				r.enqueue(t.Home, name)
 			}
 		})
+	}
+	// A self-made tenant or a retained namespace may have gone, and made room.
+	if plan.SelfMade(req.Name) || plan.SelfMade(req.Namespace) {
 		for waiting := range r.refused {
 			r.enqueue(waiting.Namespace, waiting.Name)
 		}
