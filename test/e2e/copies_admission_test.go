@@ -1,0 +1,91 @@
+package e2e
+
+import (
+	"encoding/json"
+	"encoding/pem"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	registrationv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// mutateCopies puts a webhook in force that sets a path in every copied Secret.
+func mutateCopies(g *harness.Garden, path, value string) *registrationv1.MutatingWebhookConfiguration {
+	g.T.Helper()
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var review admissionv1.AdmissionReview
+		if err := json.NewDecoder(r.Body).Decode(&review); err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		review.Response = &admissionv1.AdmissionResponse{
+			UID: review.Request.UID, Allowed: true, PatchType: new(admissionv1.PatchTypeJSONPatch),
+			Patch: []byte(`[{"op": "add", "path": "` + path + `", "value": "` + value + `"}]`),
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(review)
+	}))
+	g.T.Cleanup(server.Close)
+
+	webhook := &registrationv1.MutatingWebhookConfiguration{
+		ObjectMeta: metav1.ObjectMeta{Name: "mutate-copies"},
+		Webhooks: []registrationv1.MutatingWebhook{{
+			Name: "mutate.example.com",
+			ClientConfig: registrationv1.WebhookClientConfig{
+				URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
+			},
+			Rules: []registrationv1.RuleWithOperations{{
+				Operations: []registrationv1.OperationType{registrationv1.Create, registrationv1.Update},
+				Rule:       registrationv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"secrets"}},
+			}},
+			ObjectSelector:          &metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.LabelCopy: "true"}},
+			SideEffects:             new(registrationv1.SideEffectClassNone),
+			AdmissionReviewVersions: []string{"v1"},
+		}},
+	}
+	g.Create(webhook)
+	g.AwaitTrue("the webhook to be in force", func() bool {
+		probe := harness.Labelled(harness.Source("probe"), v1alpha1.LabelCopy+"=true")
+		g.Must(g.Client.Create(g.Context(), probe, client.DryRunAll))
+		return len(probe.Data)+len(probe.Labels) > 3
+	})
+	return webhook
+}
+
+func TestWebhookThatAltersContentGivesCopyFailedAndNoLoop(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	webhook := mutateCopies(g, "/data/injected", "MQ==")
+	source := harness.Source("registry")
+	g.Create(harness.Tenant("acme"), source)
+	harness.AssertContains(t, g.AwaitReason("acme", v1alpha1.ReasonCopyFailed), `"registry"`)
+	g.AwaitQuiet()
+	if writes := g.Proxy.Requests(harness.Match{Verb: harness.Write, Resource: "secrets"}); len(writes) > 15 {
+		t.Errorf("the controller fought the webhook:\n%s", writes)
+	}
+
+	g.Delete(webhook)
+	g.AwaitCurrent(source, "acme")
+	g.AwaitReady("acme")
+	g.AssertNoRequests(harness.Match{Verb: "delete"})
+}
+
+func TestWebhookThatAddsALabelIsNoFailure(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	mutateCopies(g, "/metadata/labels/injected", "yes")
+	g.Create(harness.Source("registry"), harness.Tenant("acme"))
+	g.AwaitCopies("acme", "registry")
+	g.AwaitQuiet()
+	g.AwaitReady("acme")
+	if writes := g.Proxy.Requests(harness.Match{Verb: harness.Write, Resource: "secrets"}); len(writes) != 1 {
+		t.Errorf("want one write, got:\n%s", writes)
+	}
+}

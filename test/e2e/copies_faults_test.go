@@ -1,0 +1,172 @@
+package e2e
+
+import (
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"net/http"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func TestKillRightAfterASourceIsDeletedLeavesNoCopy(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	source := harness.Source("registry")
+	g.Create(source)
+	tenants := createNumberedTenants(g, 100)
+	g.AwaitCurrent(source, tenants...)
+
+	g.Delete(source)
+	g.Kill()
+	g.Start(briefPruneDelay)
+	for _, tenant := range tenants {
+		g.AwaitCopies(tenant)
+	}
+}
+
+func TestKillInTheMiddleOfAReplacementHeals(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, endlessPruneDelay)
+	opaque, tls := harness.Source("cert"), harness.Source("cert", "tls.crt=1", "tls.key=2")
+	tls.Type = corev1.SecretTypeTLS
+	g.Create(harness.Tenant("acme"), opaque)
+	g.AwaitCurrent(opaque, "acme")
+
+	// The delete lands, and whatever follows it does not.
+	creates := harness.Match{Verb: "create", Resource: "secrets"}
+	deletion := g.Proxy.Stall(harness.Match{Verb: "delete", Resource: "secrets"})
+	g.Delete(opaque)
+	g.Create(tls)
+	g.AwaitHits(deletion, 1)
+	stall := g.Proxy.Stall(creates)
+	deletion.Lift()
+	g.AwaitCopies("acme")
+	g.Kill()
+	g.Proxy.Cut(creates)
+	stall.Lift()
+
+	g.Start()
+	g.AwaitCurrent(tls, "acme")
+	g.AwaitReady("acme")
+}
+
+func TestFailingCopyHoldsUpNoOtherCopyOrCleanUp(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, briefPruneDelay)
+	failing, stale := harness.Source("failing"), harness.Source("stale")
+	kept := harness.CopyOf(failing, "acme")
+	g.Create(harness.Tenant("acme"), harness.Tenant("other"), failing, stale)
+	g.AwaitCopies("acme", "failing", "stale")
+	g.Get(kept)
+
+	// "Invalid" is also how the API refuses a change of type, but here it is no reason to replace the copy.
+	refusal := g.Proxy.Fail(harness.Match{Verb: harness.Write, Namespace: "tenant-acme", Name: "failing"}, http.StatusUnprocessableEntity)
+	g.Rotate(failing)
+	harness.AssertContains(t, g.AwaitReason("acme", v1alpha1.ReasonCopyFailed), `"failing"`, "refused by the test")
+	g.AwaitEvent("acme", v1alpha1.ReasonCopyFailed)
+
+	g.Delete(stale)
+	g.Create(harness.Source("new"))
+	g.AwaitCopies("acme", "failing", "new")
+	g.AwaitCurrent(failing, "other")
+	g.AwaitReady("other")
+	g.AssertUnchanged(kept)
+
+	refusal.Lift()
+	g.AwaitCurrent(failing, "acme")
+	g.AwaitReady("acme")
+	g.AssertNoRequests(harness.Match{Verb: "delete", Name: "failing"})
+}
+
+func TestRetriesEventsAndStatusStayBoundedWhileEveryWriteFails(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	source := harness.Source("registry")
+	g.Create(harness.Tenant("acme"), source)
+	g.AwaitCurrent(source, "acme")
+	g.AwaitReady("acme")
+	outage := g.Proxy.Fail(harness.Match{Verb: harness.Write, Resource: "secrets"}, http.StatusInternalServerError)
+	g.Rotate(source)
+	g.AwaitReason("acme", v1alpha1.ReasonCopyFailed)
+	g.AwaitEvent("acme", v1alpha1.ReasonCopyFailed)
+
+	const rotations = 50
+	requests := g.RequestsDuring(func() {
+		for range rotations {
+			g.Rotate(source)
+		}
+	})
+	for resource, most := range map[string]int{"secrets": rotations + 10, "tenants/status": 0, "events": 2} {
+		if writes := requests.Matching(harness.Match{Verb: harness.Write, Resource: resource}); len(writes) > most {
+			t.Errorf("want at most %d writes to %s, got:\n%s", most, resource, writes)
+		}
+	}
+	outage.Lift()
+	g.AwaitCurrent(source, "acme")
+	g.AwaitReady("acme")
+}
+
+func TestLostRepliesDoNoHarm(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, briefPruneDelay)
+	lossy := g.Proxy.LoseReplies(harness.Match{Verb: harness.Write})
+	source := harness.Source("registry")
+	g.Create(harness.Tenant("acme"), source)
+	g.AwaitCurrent(source, "acme")
+	g.Rotate(source)
+	g.AwaitCurrent(source, "acme")
+	lossy.Lift()
+	g.AwaitReady("acme")
+	g.AssertNoRequests(harness.Match{Verb: "delete"})
+}
+
+func TestWatchThatStallsWithoutClosingIsReplaced(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	source := harness.Source("registry")
+	g.Create(harness.Tenant("acme"), source)
+	g.AwaitCurrent(source, "acme")
+
+	g.AwaitTrue("a watch to freeze", func() bool { return g.Proxy.Freeze(harness.Match{Verb: "watch", Resource: "secrets"}) > 0 })
+	g.Rotate(source)
+	g.AwaitCurrent(source, "acme")
+}
+
+func TestSecretValuesShowUpNowhereButInSecrets(t *testing.T) {
+	t.Parallel()
+	// The harness searches the log, which is at its most talkative here.
+	g := harness.NewGarden(t, "--zap-log-level=10")
+	g.Create(harness.Tenant("fine"), harness.Tenant("blocked"), harness.Tenant("failing"))
+	g.AwaitReady("blocked")
+	g.Create(harness.Secret("tenant-blocked", "registry", "token="+harness.Value()))
+	g.Proxy.Fail(harness.Match{Verb: harness.Write, Resource: "secrets", Namespace: "tenant-failing"}, http.StatusInternalServerError)
+	g.Apply("{apiVersion: v1, kind: Secret, metadata: {namespace: garden, name: registry, labels: {allotment.dev/role: any}}, stringData: {token: " + harness.Value() + "}}").OK()
+	g.AwaitEvent("blocked", v1alpha1.ReasonCopyConflict)
+	g.AwaitEvent("failing", v1alpha1.ReasonCopyFailed)
+
+	before, after := harness.Secret("tenant-fine", "registry"), harness.Secret("tenant-fine", "registry")
+	g.AwaitPresent(before)
+	source := harness.Source("registry")
+	g.Rotate(source)
+	g.AwaitCurrent(source, "fine")
+	// A digest of the value would have changed with it.
+	if g.Get(after); !maps.Equal(before.Annotations, after.Annotations) || !maps.Equal(before.Labels, after.Labels) {
+		t.Errorf("the copy's metadata follows its content:\nbefore: %+v\nafter:  %+v", before.ObjectMeta, after.ObjectMeta)
+	}
+	for where, text := range map[string]string{
+		"the copy's metadata": after.ObjectMeta.String(),
+		"Events and status":   g.Kubectl("get", "events,tenants,deliveries,namespaces", "--all-namespaces", "--output=yaml").OK(),
+		"metrics":             fmt.Sprint(g.Controller.Metrics()),
+		"the log":             g.Controller.Log(),
+	} {
+		if strings.Contains(text, harness.Canary) || strings.Contains(text, base64.StdEncoding.EncodeToString([]byte(harness.Canary))[:16]) {
+			t.Errorf("a value shows in %s", where)
+		}
+	}
+}
