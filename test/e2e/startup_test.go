@@ -1,0 +1,154 @@
+package e2e
+
+import (
+	"encoding/json"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// runUntilExit runs a controller that is not expected to start.
+func runUntilExit(c *harness.Cluster, flags ...string) harness.Result {
+	c.T.Helper()
+	return c.Allotment(append([]string{"run", "--metrics-bind-address=0", "--health-probe-bind-address=0"}, flags...)...)
+}
+
+func assertFailsInOneLine(t *testing.T, result harness.Result, texts ...string) {
+	t.Helper()
+	result.Fails(texts...)
+	if result.Stdout != "" || strings.Count(result.Stderr, "\n") != 1 {
+		t.Errorf("want one line on standard error, got:\n%s%s", result.Stdout, result.Stderr)
+	}
+}
+
+func TestBadFlagEndsTheControllerWithOneLine(t *testing.T) {
+	t.Parallel()
+	g := harness.NewCluster(t).Garden()
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	g.Must(err)
+	defer taken.Close()
+
+	for _, flag := range []string{
+		"--no-such-flag=1",
+		"--garden-namespace=", "--garden-namespace=My Garden",
+		"--namespace-prefix=Team_", "--namespace-prefix=kube-",
+		"--role-label=", "--role-label=a/b/c",
+		"--source-selector=a in (",
+		"--prune-delay=soon", "--prune-delay=-1s",
+		"--max-concurrent-writes=0", "--max-concurrent-writes=many",
+		"--health-probe-bind-address=" + taken.Addr().String(), "--metrics-bind-address=" + taken.Addr().String(),
+	} {
+		name, _, _ := strings.Cut(flag, "=")
+		assertFailsInOneLine(t, runUntilExit(g.Cluster, flag), name)
+	}
+}
+
+func TestUnusableKubeconfigEndsTheControllerWithOneLine(t *testing.T) {
+	t.Parallel()
+	c := harness.NewCluster(t)
+	assertFailsInOneLine(t, harness.Run(t, harness.Env(t), "", harness.Binary(t), "run"), "--kubeconfig", "KUBECONFIG")
+
+	path := filepath.Join(t.TempDir(), "kubeconfig")
+	assertFailsInOneLine(t, runUntilExit(c, "--kubeconfig="+path), path)
+	c.Must(os.WriteFile(path, []byte("clusters: [\n"), 0o600))
+	assertFailsInOneLine(t, runUntilExit(c, "--kubeconfig="+path), path)
+
+	closed, err := controlplane.FreeAddress()
+	c.Must(err)
+	assertFailsInOneLine(t, runUntilExit(c.Through(&rest.Config{Host: "https://" + closed})), closed, "kubeconfig")
+
+	stranger := rest.AnonymousClientConfig(c.Config)
+	stranger.BearerToken = "expired"
+	assertFailsInOneLine(t, runUntilExit(c.Through(stranger)), "credential", "kubeconfig")
+
+	silent := harness.NewProxy(t, c.Config)
+	silent.Stall(harness.Match{})
+	assertFailsInOneLine(t, runUntilExit(c.Through(silent.Config)), silent.Config.Host, "kubeconfig")
+}
+
+func TestMissingCRDsAreNamedWithTheCommandThatInstallsThem(t *testing.T) {
+	t.Parallel()
+	g := harness.NewFreshCluster(t, controlplane.Options{NoCRDs: true}).Garden()
+	assertFailsInOneLine(t, runUntilExit(g.Cluster), "allotment crds")
+
+	g.Apply(g.Allotment("crds").OK()).OK()
+	g.Must(g.Plane.AwaitCRDs(t.Context()))
+	g.Start()
+	g.Create(harness.Tenant("acme"))
+	g.AwaitReady("acme")
+}
+
+func TestMissingPermissionIsNamedInOneLine(t *testing.T) {
+	t.Parallel()
+	c := harness.NewCluster(t)
+	assertFailsInOneLine(t, runUntilExit(c.As("nobody")), "permissions", "list", "RBAC")
+
+	reader := &rbacv1.ClusterRole{
+		ObjectMeta: metav1.ObjectMeta{Name: "reader"},
+		Rules:      []rbacv1.PolicyRule{{APIGroups: []string{"*"}, Resources: []string{"*"}, Verbs: []string{"get", "list", "watch"}}},
+	}
+	c.Create(reader, harness.ClusterRoleBinding("reader", "reader"))
+	user := c.As("reader")
+	c.AwaitTrue("the right to read", func() bool { return user.Kubectl("auth", "can-i", "list", "secrets").ExitCode == 0 })
+	assertFailsInOneLine(t, runUntilExit(user), "permissions", "create", "RBAC")
+}
+
+func TestControllerIsAliveAtOnceAndReadyOnceItHasRead(t *testing.T) {
+	t.Parallel()
+	g := harness.NewCluster(t).Garden()
+	lists := g.Proxy.Stall(harness.Match{Verb: "list", Resource: "secrets"})
+	streams := g.Proxy.Stall(harness.Match{Verb: "watch", Resource: "secrets"})
+	controller := g.Through(g.Proxy.Config).Launch()
+	g.Await("/healthz", func() error { return controller.Probe("/healthz") })
+	g.AwaitTrue("the first read", func() bool { return lists.Hits()+streams.Hits() > 0 })
+	if controller.Probe("/readyz") == nil {
+		t.Error("the controller is ready before it has read the Secrets")
+	}
+	lists.Lift()
+	streams.Lift()
+	controller.AwaitReady()
+}
+
+func TestSIGTERMEndsTheControllerCleanlyWhateverItWaitsFor(t *testing.T) {
+	t.Parallel()
+	g := harness.NewCluster(t).Garden()
+	g.Create(harness.Tenant("acme"), harness.Source("registry"))
+	for _, match := range []harness.Match{{}, {Resource: "secrets"}, {Verb: "create", Resource: "secrets"}} {
+		stall := g.Proxy.Stall(match)
+		controller := g.Through(g.Proxy.Config).Launch()
+		g.AwaitHits(stall, 1)
+		controller.Stop()
+		stall.Lift()
+	}
+}
+
+func TestLogIsStructuredAndAHealthyRunHasNoErrors(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	g.Create(harness.Tenant("acme"), harness.Source("registry"))
+	g.AwaitCopies("acme", "registry")
+	g.AwaitQuiet()
+	g.Stop()
+
+	harness.AssertContains(t, g.Controller.Log(), `"garden":"garden"`)
+	for line := range strings.Lines(g.Controller.Log()) {
+		var entry struct{ Level, Msg string }
+		if err := json.Unmarshal([]byte(line), &entry); err != nil || entry.Msg == "" || entry.Level == "error" {
+			t.Errorf("the log has the line %s", line)
+		}
+	}
+}
+
+func TestVersionNeedsNoCluster(t *testing.T) {
+	t.Parallel()
+	harness.AssertContains(t, harness.Run(t, harness.Env(t), "", harness.Binary(t), "version").OK(), "allotment ")
+}
