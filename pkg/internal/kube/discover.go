@@ -102,6 +102,15 @@ func (c Catalog) Kinds(shared, fromTenants []string) (found map[kinds.ID]kinds.K
 			errs = append(errs, fmt.Errorf("--kinds: %w", err))
 			continue
 		}
+		for _, other := range found {
+			if other.ID != kind.ID && other.Shared && strings.EqualFold(other.GVK.Kind, kind.GVK.Kind) {
+				err = fmt.Errorf("--kinds: %s is a %s like %s, and their Deliveries would have the same names", kind.ID, kind.GVK.Kind, other.ID)
+			}
+		}
+		if err != nil {
+			errs = append(errs, err)
+			continue
+		}
 		kind.Shared = true
 		found[kind.ID] = kind
 	}

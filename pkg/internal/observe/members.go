@@ -51,7 +51,7 @@ func (v *View) Join(ctx context.Context, member, hub string, client *kube.Client
 		return nil, err
 	}
 	go site.run(ctx)
-	if err := site.loadKinds(ctx, &sync.WaitGroup{}); err != nil && !errors.Is(err, kube.ErrNotServed) {
+	if err := site.loadKinds(ctx, &sync.WaitGroup{}); err != nil && !errors.Is(err, kube.ErrNotServed) && !errors.Is(err, errSlow) {
 		return nil, err
 	}
 	return site, nil

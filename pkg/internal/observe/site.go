@@ -2,11 +2,8 @@ package observe
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"sync"
 
-	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -27,6 +24,8 @@ type Site struct {
 	accounts   *feed[*corev1.ServiceAccount]
 	// copies is guarded by the view's lock.
 	copies map[kinds.ID]*Copies
+	// begun has the IDs of the kinds that have been read, or are being read.
+	begun sync.Map
 }
 
 // Copies is a site's copies of one kind.
@@ -51,69 +50,6 @@ func (s *Site) load(ctx context.Context) error {
 func (s *Site) run(ctx context.Context) {
 	go s.accounts.run(ctx)
 	s.namespaces.run(ctx)
-}
-
-// loadKinds tries every kind once, and goes on trying those that failed in the background.
-func (s *Site) loadKinds(ctx context.Context, running *sync.WaitGroup) error {
-	first := s.loadMissingKinds(ctx, running)
-	running.Go(func() {
-		said := ""
-		for err, pause := first, Backoff(4); err != nil && ctx.Err() == nil; pause++ {
-			if err.Error() != said {
-				said = err.Error()
-				logr.FromContextOrDiscard(ctx).Error(err, "A kind is not copied until it can be read")
-			}
-			if Sleep(ctx, min(pause.Delay(), MaxBackoff/3)) {
-				err = s.loadMissingKinds(ctx, running)
-			}
-		}
-	})
-	return first
-}
-
-func (s *Site) loadMissingKinds(ctx context.Context, running *sync.WaitGroup) error {
-	catalog, err := s.Client.Catalog()
-	if err != nil {
-		return fmt.Errorf("discovering kinds: %w", err)
-	}
-	found, errs := catalog.Kinds(s.view.Rules().Kinds, s.view.Rules().TenantKinds)
-	failures := make(chan error, len(found))
-	for id, kind := range found {
-		go func() {
-			if s.Copies(id) != nil {
-				failures <- nil
-			} else {
-				failures <- s.loadKind(ctx, kind, running)
-			}
-		}()
-	}
-	for range found {
-		errs = append(errs, <-failures)
-	}
-	return errors.Join(errs...)
-}
-
-func (s *Site) loadKind(ctx context.Context, kind kinds.Kind, running *sync.WaitGroup) error {
-	resource, err := s.Client.For(kind)
-	if err != nil {
-		return err
-	}
-	copies := &Copies{Kind: kind, Resource: resource, site: s}
-	copies.feed = &feed[kinds.Object]{table: s.copyTable(kind), resource: resource, selector: v1alpha1.LabelCopy, lock: &s.view.lock}
-	if err := copies.feed.load(ctx); err != nil {
-		return err
-	}
-	if s == s.view.Hub {
-		if err := s.view.gate.addKind(ctx, kind, resource, running); err != nil {
-			return err
-		}
-	}
-	running.Go(func() { copies.feed.run(ctx) })
-	s.view.lock.Lock()
-	defer s.view.lock.Unlock()
-	s.copies[kind.ID] = copies
-	s.view.emit(Change{What: OfferChanged})
-	return nil
 }
 
 // Copies returns the site's copies of a kind, or nil if that kind has not been read.

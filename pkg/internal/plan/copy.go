@@ -59,6 +59,11 @@ func (w *World) mayRewrite(t Target, step *Step) bool {
 		if won && step.Source.Namespace == w.Garden {
 			return true
 		}
+	case SourceHeld:
+		// Or a team could keep a guard rail out of its subtree, by pausing a source of the same name.
+		if won && step.Share.Source.Required && from.Namespace != w.Garden {
+			return true
+		}
 	}
 	if won && from == step.Source {
 		return true
