@@ -3,7 +3,6 @@ package observe
 import (
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"sync"
 	"time"
@@ -53,8 +52,6 @@ type feed[T kinds.Object] struct {
 
 	// position is the resourceVersion up to which the table has every change.
 	position string
-	// listing lets one list run at a time.
-	listing sync.Mutex
 }
 
 // run follows the server from the last load until ctx ends.
@@ -154,119 +151,4 @@ func (f *feed[T]) forget(k key, version string) {
 	if version != "" && f.version(k) == version {
 		f.remove(k)
 	}
-}
-
-// listed is one object of a list. store is nil if the table had that version when the list began.
-type listed struct {
-	version string
-	store   func()
-}
-
-// load replaces the table with a consistent list, in one step, so that no reader sees half of it.
-func (f *feed[T]) load(ctx context.Context) error {
-	f.listing.Lock()
-	defer f.listing.Unlock()
-	before := map[key]string{}
-	f.lock.RLock()
-	start := f.position
-	for k, version := range f.versions {
-		before[k] = version
-	}
-	f.lock.RUnlock()
-
-	items := map[key]listed{}
-	add := func(obj T) {
-		item := listed{version: obj.GetResourceVersion()}
-		if before[keyOf(obj)] != item.version {
-			item.store = f.read(obj)
-		}
-		items[keyOf(obj)] = item
-	}
-	version, err := f.stream(ctx, add)
-	if err != nil && ctx.Err() == nil {
-		clear(items)
-		version, err = f.resource.Each(ctx, f.selector, add)
-	}
-	if err != nil {
-		return fmt.Errorf("listing %s: %w", f.resource.GroupResource(), err)
-	}
-
-	f.lock.Lock()
-	defer f.lock.Unlock()
-	if f.position == start || newer(version, f.position) { // Or else the watch has overtaken the list.
-		f.replace(before, items, version)
-	}
-	return nil
-}
-
-// replace keeps only those entries that changed during the list and are newer than it.
-func (f *feed[T]) replace(before map[key]string, items map[key]listed, version string) {
-	outdated := func(k key, have string) bool { return have == before[k] || !newer(have, version) }
-	var gone []key
-	for k, have := range f.versions {
-		if _, exists := items[k]; !exists && outdated(k, have) {
-			gone = append(gone, k)
-		}
-	}
-	for _, k := range gone {
-		f.remove(k)
-	}
-	for k, item := range items {
-		if have := f.version(k); item.store != nil && have != item.version && outdated(k, have) {
-			item.store()
-		}
-	}
-	f.position = version
-}
-
-// stream lists through a watch, one object at a time. Not every server can.
-func (f *feed[T]) stream(ctx context.Context, add func(T)) (version string, err error) {
-	options := metav1.ListOptions{SendInitialEvents: new(true), ResourceVersionMatch: metav1.ResourceVersionMatchNotOlderThan}
-	err = f.events(ctx, options, func(what watch.EventType, obj T) bool {
-		if what == watch.Added {
-			add(obj)
-		} else if what == watch.Bookmark && obj.GetAnnotations()[metav1.InitialEventsAnnotationKey] == "true" {
-			version = obj.GetResourceVersion()
-		}
-		return version == "" && (what == watch.Added || what == watch.Bookmark)
-	})
-	if err == nil && version == "" {
-		err = errors.New("the streamed list was cut short")
-	}
-	return version, err
-}
-
-// catchUp returns once the table has every change made before the call, however far its watch lags.
-func (f *feed[T]) catchUp(ctx context.Context) error {
-	list, err := f.resource.ListMetadata(ctx, f.selector)
-	if err != nil {
-		return fmt.Errorf("listing %s: %w", f.resource.GroupResource(), err)
-	}
-	if f.confirm(list) {
-		return nil
-	}
-	return f.load(ctx)
-}
-
-// confirm says whether the table is at least as new as the list. If so, older events no longer count.
-func (f *feed[T]) confirm(list *metav1.PartialObjectMetadataList) bool {
-	f.lock.Lock()
-	defer f.lock.Unlock()
-	if !newer(list.ResourceVersion, f.position) {
-		return true
-	}
-	exists := make(map[key]bool, len(list.Items))
-	for i := range list.Items {
-		if f.isNews(&list.Items[i]) {
-			return false
-		}
-		exists[keyOf(&list.Items[i])] = true
-	}
-	for k, have := range f.versions {
-		if !exists[k] && !newer(have, list.ResourceVersion) {
-			return false
-		}
-	}
-	f.position = list.ResourceVersion
-	return true
 }
