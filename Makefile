@@ -34,6 +34,10 @@ test: ## Run unit and end-to-end tests; narrow them with PACKAGES and TESTFLAGS
 	go build $(RACE) -o bin/test/allotment ./cmd/allotment
 	ALLOTMENT_BIN="$(CURDIR)/bin/test/allotment" go test $(RACE) -vet=off -count=1 -timeout=30m $(TESTFLAGS) $(PACKAGES)
 
+.PHONY: bench
+bench: build ## Measure speed, CPU and memory beside a bare client; BENCHFLAGS=-help lists the choices
+	@go run ./test/bench $(BENCHFLAGS)
+
 .PHONY: lint
 lint: ## Run go vet and golangci-lint
 	go vet $(PACKAGES)

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os/exec"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+)
+
+const tenantPrefix = "tenant-"
+
+var roleLabel = map[string]string{v1alpha1.LabelRole: "bench"}
+
+type allotment struct {
+	plain
+	metrics, pprof string
+	// ready is how many Tenants were seen Ready.
+	ready int
+}
+
+func (*allotment) marks() marks { return marks{labels: roleLabel, prefix: tenantPrefix} }
+
+func (a *allotment) command(_ context.Context, r *run, kubeconfig string) (_ *exec.Cmd, err error) {
+	if a.metrics, err = controlplane.FreeAddress(); err != nil {
+		return nil, err
+	}
+	args := []string{"run", "--kubeconfig=" + kubeconfig, "--prune-delay=0s", "--metrics-bind-address=" + a.metrics, "--health-probe-bind-address=0"}
+	if r.profile != "" {
+		if a.pprof, err = controlplane.FreeAddress(); err != nil {
+			return nil, err
+		}
+		args = append(args, "--pprof-bind-address="+a.pprof)
+	}
+	return exec.Command(r.programs[allotmentName], append(args, r.flags...)...), nil
+}
+
+// started waits until the controller has judged every copy, so that a needless write cannot come after the count.
+func (a *allotment) started(ctx context.Context, r *run) error {
+	if err := logSays(r, "Delivering", 1); err != nil {
+		return err
+	}
+	metrics, err := controlplane.Scrape(ctx, http.DefaultClient, "http://"+a.metrics+"/metrics")
+	if err != nil {
+		return err
+	}
+	want := r.tenants * len(r.sources) * len(r.stocked)
+	if current := int(metrics.Sum("allotment_copies_current")); current < want {
+		return fmt.Errorf("the controller counts %d current copies of %d", current, want)
+	}
+	return nil
+}
+
+func (*allotment) enrol(ctx context.Context, r *run, tenants span) error {
+	// A deep tree is made level by level, so that a parent is asked for before its child.
+	width := (r.size.Tenants + r.size.Depth - 1) / r.size.Depth
+	return inParallel(ctx, harnessWriters, tenants.len(), func(ctx context.Context, n int) error {
+		i := tenants.From + n
+		tenant := &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: tenantName(i)}}
+		if n >= width {
+			tenant.Spec.Parent = tenantName(i - width)
+		}
+		if r.members {
+			tenant.Spec.MemberSelector = &metav1.LabelSelector{MatchLabels: selectedLabel}
+		}
+		return r.hub.Client.Create(ctx, tenant)
+	})
+}
+
+// finished waits for the status writes, which belong on the phase's bill.
+func (a *allotment) finished(ctx context.Context, r *run) error {
+	if err := deliveriesAreCurrent(ctx, r); err != nil || a.ready == r.tenants {
+		return err
+	}
+	var tenants v1alpha1.TenantList
+	if err := r.hub.Client.List(ctx, &tenants); err != nil {
+		return err
+	}
+	for _, tenant := range tenants.Items {
+		if !meta.IsStatusConditionTrue(tenant.Status.Conditions, "Ready") {
+			return fmt.Errorf("the Tenant %s is not Ready: %v", tenant.Name, tenant.Status.Conditions)
+		}
+	}
+	a.ready = r.tenants
+	return nil
+}
+
+func deliveriesAreCurrent(ctx context.Context, r *run) error {
+	var deliveries v1alpha1.DeliveryList
+	if err := r.hub.Client.List(ctx, &deliveries, client.InNamespace(garden)); err != nil {
+		return err
+	}
+	if len(deliveries.Items) != len(r.sources) {
+		return fmt.Errorf("there are %d Deliveries for %d sources", len(deliveries.Items), len(r.sources))
+	}
+	statuses := map[string]v1alpha1.DeliveryStatus{}
+	for _, d := range deliveries.Items {
+		statuses[d.Name] = d.Status
+	}
+	for _, s := range r.sources {
+		status := statuses["secret."+s.name()]
+		if version, _ := r.versions.Load(s.name()); version != status.SourceVersion || int(status.Current) < r.tenants*len(r.stocked) {
+			return fmt.Errorf("the Delivery of %s is behind version %s: %+v", s.name(), version, status)
+		}
+	}
+	return nil
+}

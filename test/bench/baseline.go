@@ -1,0 +1,149 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/tools/clientcmd"
+)
+
+// pace is how the baseline sends its writes.
+type pace struct {
+	Writers int
+	HTTP2   bool
+}
+
+func (p pace) String() string {
+	if p.HTTP2 {
+		return fmt.Sprintf("%d writers, HTTP/2", p.Writers)
+	}
+	return fmt.Sprintf("%d writers, HTTP/1.1", p.Writers)
+}
+
+var (
+	paces        = []pace{{8, false}, {16, false}, {32, false}, {64, false}, {16, true}, {32, true}, {64, true}, {128, true}}
+	untestedPace = pace{Writers: 32}
+)
+
+type verb string
+
+const (
+	create verb = "create"
+	update verb = "update"
+	remove verb = "delete"
+)
+
+// order tells the baseline the answer: one write for each tenant and source.
+type order struct {
+	Verb    verb
+	Tenants span
+	Sources []source
+	Pace    pace
+}
+
+const baselineReady = "Taking orders"
+
+// baseline is this program again, as a process that takes orders on its standard input.
+type baseline struct {
+	plain
+	orders *json.Encoder
+}
+
+func (*baseline) marks() marks { return marks{labels: roleLabel, prefix: tenantPrefix} }
+
+func (b *baseline) command(_ context.Context, _ *run, kubeconfig string) (*exec.Cmd, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(self, baselineName, kubeconfig)
+	pipe, err := cmd.StdinPipe()
+	b.orders = json.NewEncoder(pipe)
+	return cmd, err
+}
+
+func (*baseline) started(_ context.Context, r *run) error { return logSays(r, baselineReady, 1) }
+
+func (b *baseline) enrol(_ context.Context, r *run, tenants span) error {
+	return b.tell(order{Verb: create, Tenants: tenants, Sources: r.sources, Pace: r.pace})
+}
+
+func (b *baseline) tell(o order) error { return b.orders.Encode(o) }
+
+// serveOrders is the baseline's process. Orders run side by side, so a new tenant does not wait for a rotation.
+func serveOrders(ctx context.Context, kubeconfig string, input io.Reader) error {
+	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
+	if err != nil {
+		return err
+	}
+	clients := map[bool]*coreclient.CoreV1Client{}
+	for _, http2 := range []bool{false, true} {
+		if clients[http2], err = protobufClient(config, !http2); err != nil {
+			return err
+		}
+		// A controller has connected and logged in before the clock starts, too.
+		if _, err := clients[http2].Namespaces().Get(ctx, garden, metav1.GetOptions{}); err != nil {
+			return err
+		}
+	}
+	fmt.Println(baselineReady)
+
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	go func() {
+		for orders := json.NewDecoder(input); ; {
+			var o order
+			if err := orders.Decode(&o); err != nil {
+				fail(err)
+				return
+			}
+			go func() {
+				if err := o.carryOut(ctx, clients[o.Pace.HTTP2]); err != nil {
+					fail(err)
+				}
+			}()
+		}
+	}()
+	<-ctx.Done()
+	return context.Cause(ctx)
+}
+
+func (o order) carryOut(ctx context.Context, core *coreclient.CoreV1Client) error {
+	namespace := func(n int) string { return tenantPrefix + tenantName(o.Tenants.From+n) }
+	// Namespaces go first: admission delays a write into one that it has not yet heard of.
+	if o.Verb == create {
+		if err := inParallel(ctx, o.Pace.Writers, o.Tenants.len(), func(ctx context.Context, n int) error {
+			_, err := core.Namespaces().Create(ctx, newNamespace(namespace(n), nil), metav1.CreateOptions{})
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	var contents [][]byte
+	for _, s := range o.Sources {
+		contents = append(contents, s.content())
+	}
+	return inParallel(ctx, o.Pace.Writers, o.Tenants.len()*len(o.Sources), func(ctx context.Context, n int) (err error) {
+		i := n / o.Tenants.len()
+		secret := newSecret(namespace(n%o.Tenants.len()), o.Sources[i].name(), contents[i])
+		secret.Labels = roleLabel
+		switch secrets := core.Secrets(secret.Namespace); o.Verb {
+		case create:
+			_, err = secrets.Create(ctx, secret, metav1.CreateOptions{})
+		case update:
+			_, err = secrets.Update(ctx, secret, metav1.UpdateOptions{})
+		case remove:
+			err = secrets.Delete(ctx, secret.Name, metav1.DeleteOptions{})
+		default:
+			err = errors.New("an order has no verb")
+		}
+		return err
+	})
+}

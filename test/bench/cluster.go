@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+)
+
+// Every contender is the chart's ServiceAccount, so flow control and the guards treat them alike.
+const (
+	accountNamespace = "allotment-system"
+	accountName      = "allotment"
+)
+
+// cluster is a fresh control plane with a witness, and a login for the contender.
+type cluster struct {
+	*controlplane.Plane
+	core    *coreclient.CoreV1Client
+	account *rest.Config
+	witness *witness
+}
+
+func startCluster(ctx context.Context, manifests []string) (*cluster, error) {
+	plane, err := controlplane.Start(ctx, controlplane.Options{Manifests: manifests})
+	if err != nil {
+		return nil, err
+	}
+	c := &cluster{Plane: plane}
+	if err := c.prepare(ctx); err != nil {
+		plane.Stop()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *cluster) prepare(ctx context.Context) (err error) {
+	if err := errors.Join(
+		c.Client.Create(ctx, newNamespace(accountNamespace, nil)),
+		c.Client.Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: accountNamespace, Name: accountName}}),
+		c.bind(ctx, "cluster-admin", rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Namespace: accountNamespace, Name: accountName}),
+		c.bind(ctx, "edit", rbacv1.Subject{Kind: rbacv1.UserKind, Name: guardedUser}),
+	); err != nil {
+		return err
+	}
+	if c.account, err = c.ServiceAccount(ctx, accountNamespace, accountName); err != nil {
+		return err
+	}
+	if c.core, err = protobufClient(c.Config, true); err != nil {
+		return err
+	}
+	c.witness, err = startWitness(ctx, c.core.Secrets(metav1.NamespaceAll))
+	return err
+}
+
+func (c *cluster) bind(ctx context.Context, role string, subject rbacv1.Subject) error {
+	return c.Client.Create(ctx, &rbacv1.ClusterRoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: "bench-" + subject.Name},
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: role},
+		Subjects:   []rbacv1.Subject{subject},
+	})
+}
+
+// traffic is what the API server has counted so far.
+type traffic struct{ requests, writes int }
+
+func (c *cluster) traffic(ctx context.Context) (traffic, error) {
+	m, err := c.Metrics(ctx)
+	if err != nil {
+		return traffic{}, err
+	}
+	// Only the contender falls under this FlowSchema; the benchmark and Kubernetes' controllers have others.
+	const contender = "flow_schema=service-accounts"
+	return traffic{
+		requests: int(m.Sum("apiserver_flowcontrol_dispatched_requests_total", contender) +
+			m.Sum("apiserver_flowcontrol_rejected_requests_total", contender)),
+		// Access reviews store nothing, and the API server renews a Lease of its own.
+		writes: m.Writes() - m.Writes("group=authorization.k8s.io") - m.Writes("resource=leases"),
+	}, nil
+}

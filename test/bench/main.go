@@ -1,0 +1,94 @@
+// Bench measures Allotment on a real control plane, beside a bare client and
+// any peers that it is given. docs/performance.md describes the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	var err error
+	if len(os.Args) == 3 && os.Args[1] == baselineName {
+		err = serveOrders(ctx, os.Args[2], os.Stdin)
+	} else {
+		err = benchmark(ctx, os.Args[1:])
+	}
+	stop()
+	if err != nil && !errors.Is(err, flag.ErrHelp) {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func benchmark(ctx context.Context, args []string) error {
+	o, chosen, err := parseOptions(args)
+	if err != nil {
+		return err
+	}
+	if len(chosen) > 0 && runtime.GOOS != "linux" {
+		return errors.New("CPU time and peak memory are read from /proc, so the benchmark needs Linux")
+	}
+	// One failed scenario must not cost the others their turn.
+	var failures error
+	for _, s := range chosen {
+		began := time.Now()
+		fresh, err := runScenario(ctx, o, s)
+		if err != nil {
+			failures = errors.Join(failures, fmt.Errorf("scenario %s: %w", s.name, err))
+		}
+		if ctx.Err() != nil {
+			return failures
+		}
+		fmt.Printf("\n%s took %s.\n\n%s\n", s.name, time.Since(began).Round(time.Second), fresh.details())
+	}
+	saved, err := loadResults(o.out)
+	if err != nil {
+		return errors.Join(failures, err)
+	}
+	fmt.Printf("Targets, from all results in %s:\n\n%s", o.out, verdictTable(saved.verdicts()))
+	if o.report {
+		err = writePage(saved)
+	}
+	return errors.Join(failures, err)
+}
+
+// runScenario runs the contenders in turn, and saves after every run.
+func runScenario(ctx context.Context, o options, s scenario) (results, error) {
+	saved, err := loadResults(o.out)
+	if err != nil {
+		return nil, err
+	}
+	if o.pace.Writers == 0 {
+		o.pace = saved.bestPace()
+	}
+	var fresh results
+	turns := slices.Clone(s.contenders)
+	for pair := range s.pairs {
+		for _, name := range turns {
+			if isPeer(name) && pair >= o.peerRuns {
+				continue
+			}
+			fmt.Fprintf(os.Stderr, "%s, %s: %s, run %d\n", s.name, s.size, name, pair+1)
+			next, err := measureRun(ctx, o, s, name)
+			if err != nil {
+				return fresh, fmt.Errorf("%s: %w", name, err)
+			}
+			if err := fresh.add(next).save(o.out); err != nil {
+				return fresh, err
+			}
+		}
+		// Whoever went first goes last, so that a drifting machine favours nobody.
+		slices.Reverse(turns)
+	}
+	return fresh, nil
+}

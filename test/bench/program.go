@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"time"
+
+	"github.com/prometheus/procfs"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+)
+
+// usage is a process's CPU time in seconds, and its resident memory in MiB.
+type usage struct{ cpu, resident, peak float64 }
+
+func usageOf(p *controlplane.Process) (usage, error) {
+	proc, err := procfs.NewProc(p.PID())
+	if err != nil {
+		return usage{}, err
+	}
+	stat, statErr := proc.Stat()
+	status, statusErr := proc.NewStatus()
+	const mebibyte = 1 << 20
+	return usage{stat.CPUTime(), float64(status.VmRSS) / mebibyte, float64(status.VmHWM) / mebibyte}, errors.Join(statErr, statusErr)
+}
+
+// program is the contender's process, and the bill of those before it in the run.
+type program struct {
+	*controlplane.Process
+	earlier usage
+	starts  int
+}
+
+func (p *program) start(cmd *exec.Cmd, dir string) (err error) {
+	p.starts++
+	p.Process, err = controlplane.StartProcess(cmd, fmt.Sprintf("%s/contender-%d.log", dir, p.starts))
+	return err
+}
+
+func (p *program) usage() (usage, error) {
+	if err := p.alive(); err != nil {
+		return usage{}, err
+	}
+	now, err := usageOf(p.Process)
+	return usage{p.earlier.cpu + now.cpu, now.resident, max(p.earlier.peak, now.peak)}, err
+}
+
+func (p *program) stop() (err error) {
+	p.earlier, err = p.usage()
+	p.Stop(10 * time.Second)
+	return err
+}
+
+func (p *program) alive() error {
+	select {
+	case <-p.Exited():
+		return fmt.Errorf("the program ended: %s", p.Wait())
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,206 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/prometheus/procfs"
+)
+
+// result is one contender's runs of one scenario on one version of Kubernetes: one JSON file.
+type result struct {
+	Scenario, Contender string
+	// Setting is the baseline's pace, or Allotment's flags beyond the usual.
+	Setting    string `json:",omitempty"`
+	Size       size
+	Phases     []string
+	Kubernetes string
+	Machine    string
+	Taken      time.Time
+	Runs       []runResult
+}
+
+type runResult struct {
+	CPU, PeakMiB float64
+	Samples      []sample
+}
+
+// sample is one phase. Seconds end with its last copy; the counts go on until the contender has finished.
+type sample struct {
+	Phase                    string
+	Condition                string `json:",omitempty"`
+	Copies, Requests, Writes int
+	Seconds, UntilIdle       float64
+	CPU, GrownMiB            float64
+}
+
+func (s sample) label() string { return labelOf(s.Phase, s.Condition) }
+
+func labelOf(phase, condition string) string {
+	if condition == "" {
+		return phase
+	}
+	return phase + ", " + condition
+}
+
+func seconds(s sample) float64        { return s.Seconds }
+func requests(s sample) float64       { return float64(s.Requests) }
+func writes(s sample) float64         { return float64(s.Writes) }
+func copyCount(s sample) float64      { return float64(s.Copies) }
+func cpu(s sample) float64            { return s.CPU }
+func secondsPerCopy(s sample) float64 { return s.Seconds / float64(s.Copies) }
+func cpuPerCopy(s sample) float64     { return s.CPU / float64(s.Copies) }
+
+// series is the values of one measure. Its statistics are NaN if it has none, as is all that is computed from them.
+type series []float64
+
+func (s series) median() float64 {
+	if len(s) == 0 {
+		return math.NaN()
+	}
+	sorted := slices.Sorted(slices.Values(s))
+	return (sorted[len(s)/2] + sorted[(len(s)-1)/2]) / 2
+}
+
+func (s series) worst() float64 {
+	if len(s) == 0 {
+		return math.NaN()
+	}
+	return slices.Max(s)
+}
+
+func (r *result) runs() []runResult {
+	if r == nil {
+		return nil
+	}
+	return r.Runs
+}
+
+// of returns a measure of every sample with the label. A nil result has none.
+func (r *result) of(label string, measure func(sample) float64) (values series) {
+	for _, run := range r.runs() {
+		for _, s := range run.Samples {
+			if s.label() == label {
+				values = append(values, measure(s))
+			}
+		}
+	}
+	return values
+}
+
+func (r *result) cpu() (values series) {
+	for _, run := range r.runs() {
+		values = append(values, run.CPU)
+	}
+	return values
+}
+
+func (r *result) peak() (values series) {
+	for _, run := range r.runs() {
+		values = append(values, run.PeakMiB)
+	}
+	return values
+}
+
+func (r *result) file() string {
+	return fmt.Sprintf("%s-%s-%s.json", r.Scenario, r.Contender, r.Kubernetes)
+}
+
+func (r *result) save(dir string) error {
+	text, err := json.MarshalIndent(r, "", "  ")
+	if err := errors.Join(err, os.MkdirAll(dir, 0o750)); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, r.file()), append(text, '\n'), 0o600)
+}
+
+type results []*result
+
+// add joins a run to the earlier ones of its kind, and returns them all.
+func (all *results) add(next *result) *result {
+	for _, r := range *all {
+		if r.file() == next.file() {
+			r.Runs = append(r.Runs, next.Runs...)
+			return r
+		}
+	}
+	*all = append(*all, next)
+	return next
+}
+
+func loadResults(dir string) (all results, err error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ".json" {
+			continue
+		}
+		path, r := filepath.Join(dir, entry.Name()), &result{}
+		text, err := os.ReadFile(path)
+		if err == nil {
+			err = json.Unmarshal(text, r)
+		}
+		if err == nil && (len(r.Runs) == 0 || !slices.Contains(scenarioNames(), r.Scenario)) {
+			err = errors.New("it has no runs of a known scenario")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s is not a result of this benchmark; move it away: %w", path, err)
+		}
+		all = append(all, r)
+	}
+	return all, nil
+}
+
+// newest returns the last result taken that matches, or nil.
+func (all results) newest(matches func(*result) bool) (found *result) {
+	for _, r := range all {
+		if matches(r) && (found == nil || r.Taken.After(found.Taken)) {
+			found = r
+		}
+	}
+	return found
+}
+
+// beside returns another contender's result under the same conditions as r, or nil.
+func (all results) beside(r *result, contender string) *result {
+	return all.newest(func(other *result) bool {
+		return r != nil && other.Contender == contender && other.Scenario == r.Scenario && other.Size == r.Size &&
+			other.Kubernetes == r.Kubernetes && other.Machine == r.Machine && slices.Equal(other.Phases, r.Phases)
+	})
+}
+
+func (all results) bestPace() pace {
+	swept := all.newest(func(r *result) bool { return r.Scenario == writersScenario })
+	took := func(p pace) float64 { return swept.of(labelOf(sweep, p.String()), seconds).median() }
+	best := slices.MinFunc(paces, func(a, b pace) int { return cmp.Compare(took(a), took(b)) })
+	if math.IsNaN(took(best)) {
+		return untestedPace
+	}
+	return best
+}
+
+func describeMachine() (string, error) {
+	proc, err := procfs.NewDefaultFS()
+	if err != nil {
+		return "", err
+	}
+	memory, err := proc.Meminfo()
+	if err != nil {
+		return "", err
+	}
+	model := runtime.GOARCH
+	if cpus, err := proc.CPUInfo(); err == nil && len(cpus) > 0 {
+		model = cmp.Or(cpus[0].ModelName, model)
+	}
+	return fmt.Sprintf("%d cores (%s), %d GiB", runtime.NumCPU(), model, *memory.MemTotal>>20), nil
+}

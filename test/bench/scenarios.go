@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+)
+
+// size is the load. Depth is the number of levels in the tree of tenants.
+type size struct{ Tenants, Sources, KiB, Depth int }
+
+func (s size) String() string {
+	text := fmt.Sprintf("%d × %d × %d KiB", s.Tenants, s.Sources, s.KiB)
+	if s.Depth > 1 {
+		text += fmt.Sprintf(", %d deep", s.Depth)
+	}
+	return text
+}
+
+type scenario struct {
+	name       string
+	size       size
+	pairs      int
+	contenders []string
+	steps      []string
+	withPeers  bool
+	members    bool
+}
+
+const (
+	writersScenario = "writers"
+	defaultScenario = "default"
+	largeScenario   = "large"
+	burstScenario   = "burst"
+	guardsScenario  = "guards"
+	membersScenario = "members"
+	deepScenario    = "deep"
+	wideScenario    = "wide"
+	manyScenario    = "5000"
+	mostScenario    = "10000"
+)
+
+var (
+	alone       = []string{allotmentName}
+	growthSteps = []string{provision, rotateAll, restart}
+)
+
+// scenarios run in this order. Writers comes first, since it sets the baseline's pace.
+var scenarios = []scenario{
+	{name: writersScenario, size: size{250, 4, 4, 1}, pairs: 1, contenders: []string{baselineName}, steps: []string{provision, sweep, sweep, sweep}},
+	{
+		name: defaultScenario, size: size{500, 10, 4, 1}, pairs: 5, contenders: []string{baselineName, allotmentName}, withPeers: true,
+		steps: []string{provision, rotateOne, rotateAll, newTenant, revoke, repair, restart},
+	},
+	{name: largeScenario, size: size{200, 10, 128, 1}, pairs: 1, contenders: alone, withPeers: true, steps: growthSteps},
+	{
+		name: burstScenario, size: size{500, 2, 4, 1}, pairs: 1, contenders: alone,
+		steps: slices.Concat([]string{provision}, slices.Repeat([]string{rotateOne, burst}, 5)),
+	},
+	{
+		name: guardsScenario, size: size{500, 3, 4, 1}, pairs: 1, contenders: alone,
+		steps: slices.Concat([]string{provision}, slices.Repeat([]string{rotateAll, guardsOn, rotateAll, guardsOff}, 5)),
+	},
+	{
+		name: membersScenario, size: size{200, 3, 4, 1}, pairs: 1, contenders: alone, members: true,
+		steps: slices.Concat(
+			[]string{idleMembers, provision}, slices.Repeat([]string{rotateAll}, 5),
+			[]string{memberJoins, memberHangs}, slices.Repeat([]string{rotateAll}, 5),
+			[]string{memberDies}, slices.Repeat([]string{rotateAll}, 5),
+		),
+	},
+	{name: deepScenario, size: size{500, 10, 4, 16}, pairs: 1, contenders: alone, steps: growthSteps},
+	{name: wideScenario, size: size{50, 500, 4, 1}, pairs: 1, contenders: alone, steps: growthSteps},
+	{name: manyScenario, size: size{5000, 10, 4, 1}, pairs: 1, contenders: alone, steps: growthSteps},
+	{name: mostScenario, size: size{10000, 10, 4, 1}, pairs: 1, contenders: alone, steps: []string{provision, rotateOne, restart}},
+}
+
+func scenarioNames() (names []string) {
+	for _, s := range scenarios {
+		names = append(names, s.name)
+	}
+	return names
+}

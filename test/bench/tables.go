@@ -1,0 +1,167 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// table renders Markdown whose columns also line up in a terminal.
+func table(header []string, rows [][]string) string {
+	rows = slices.Concat([][]string{header, slices.Repeat([]string{"---"}, len(header))}, rows)
+	widths := make([]int, len(header))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], len([]rune(cell)))
+		}
+	}
+	var out strings.Builder
+	for _, row := range rows {
+		for i, cell := range row {
+			fmt.Fprintf(&out, "| %-*s ", widths[i], cell)
+		}
+		out.WriteString("|\n")
+	}
+	return out.String()
+}
+
+// number gives about three digits, and nothing for what was not measured.
+func number(x float64) string {
+	decimals := 2
+	switch {
+	case math.IsNaN(x) || math.IsInf(x, 0):
+		return ""
+	case x >= 100 || x == 0:
+		decimals = 0
+	case x >= 10:
+		decimals = 1
+	case x < 0.1:
+		decimals = 3
+	}
+	return strconv.FormatFloat(x, 'f', decimals, 64)
+}
+
+func count(x float64) string { return strconv.FormatFloat(x, 'f', 0, 64) }
+
+// spread gives the median and, in brackets, the least and the greatest.
+func (s series) spread(format func(float64) string) string {
+	if len(s) == 0 {
+		return ""
+	}
+	least, most := format(slices.Min(s)), format(slices.Max(s))
+	if least == most {
+		return least
+	}
+	return fmt.Sprintf("%s (%s–%s)", format(s.median()), least, most)
+}
+
+func verdictTable(verdicts []verdict) string {
+	var rows [][]string
+	for _, v := range verdicts {
+		withUnit := func(x float64, text string) string {
+			if math.IsNaN(x) {
+				return ""
+			}
+			return strings.TrimSpace(text + " " + v.unit)
+		}
+		figure := number(v.figure)
+		if v.unit == "" {
+			figure = count(v.figure)
+		}
+		rows = append(rows, []string{v.measure, withUnit(v.figure, figure), withUnit(v.limit, fmt.Sprint("≤ ", v.limit)), v.String()})
+	}
+	return table([]string{"Measure", "Allotment", "Target", "Verdict"}, rows)
+}
+
+// details has a section for each set of results that were taken under the same conditions.
+func (all results) details() string {
+	sorted := slices.SortedFunc(slices.Values(all), func(a, b *result) int {
+		return cmp.Or(
+			cmp.Compare(slices.Index(scenarioNames(), a.Scenario), slices.Index(scenarioNames(), b.Scenario)),
+			cmp.Compare(a.Kubernetes, b.Kubernetes),
+		)
+	})
+	var sections []string
+	shown := map[*result]bool{}
+	for _, r := range sorted {
+		if shown[r] {
+			continue
+		}
+		group := all.group(r)
+		for _, member := range group {
+			shown[member] = true
+		}
+		sections = append(sections, fmt.Sprintf("### Scenario `%s`: %s, Kubernetes %s\n\n%s\n%s",
+			r.Scenario, r.Size, r.Kubernetes, group.phaseTable(), group.runTable()))
+	}
+	return strings.Join(sections, "\n")
+}
+
+// group returns r and the results beside it, in the contenders' order.
+func (all results) group(r *result) (group results) {
+	for _, name := range contenderNames {
+		if other := all.beside(r, name); other != nil {
+			group = append(group, other)
+		}
+	}
+	return group
+}
+
+func (all results) labels() (labels []string) {
+	for _, step := range all[0].Phases {
+		for _, r := range all {
+			for _, s := range r.Runs[0].Samples {
+				if s.Phase == step && !slices.Contains(labels, s.label()) {
+					labels = append(labels, s.label())
+				}
+			}
+		}
+	}
+	return labels
+}
+
+func (all results) phaseTable() string {
+	bare := all.beside(all[0], baselineName)
+	var rows [][]string
+	for _, label := range all.labels() {
+		for _, r := range all {
+			took := r.of(label, seconds)
+			if len(took) == 0 {
+				continue
+			}
+			row := []string{label, r.Contender, took.spread(number), "", "", "", ""}
+			if r != bare {
+				row[3] = number(took.median() / bare.of(label, seconds).median())
+			}
+			// A new tenant's work is on the bill of the rotation around it.
+			if !strings.HasPrefix(label, newTenant) {
+				row[4] = number(r.of(label, func(s sample) float64 { return s.UntilIdle }).median())
+				row[5], row[6] = r.of(label, requests).spread(count), r.of(label, cpu).spread(number)
+			}
+			rows = append(rows, row)
+		}
+	}
+	header := []string{"Phase", "Program", "Seconds", "× baseline", "Idle after, s", "Requests", "CPU, s"}
+	if bare == nil || len(all) == 1 {
+		header = slices.Delete(header, 3, 4)
+		for i := range rows {
+			rows[i] = slices.Delete(rows[i], 3, 4)
+		}
+	}
+	return table(header, rows)
+}
+
+func (all results) runTable() string {
+	var rows [][]string
+	for _, r := range all {
+		name := r.Contender
+		if r.Setting != "" && r.Scenario != writersScenario {
+			name += " (" + r.Setting + ")"
+		}
+		rows = append(rows, []string{name, strconv.Itoa(len(r.Runs)), r.cpu().spread(number), r.peak().spread(number)})
+	}
+	return table([]string{"Whole run", "Runs", "CPU, s", "Peak memory, MiB"}, rows)
+}

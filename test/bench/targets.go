@@ -1,0 +1,105 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// verdict holds a figure against its limit. The figure is NaN if it was not measured.
+type verdict struct {
+	measure       string
+	figure, limit float64
+	unit          string
+}
+
+func (v verdict) String() string {
+	switch {
+	case math.IsNaN(v.figure) || math.IsNaN(v.limit):
+		return "not measured"
+	case v.figure <= v.limit:
+		return "met"
+	default:
+		return "**missed**"
+	}
+}
+
+// standard returns Allotment's newest result that a target may rest on: the scenario's
+// own size and default flags. An empty version stands for any.
+func (all results) standard(name, kubernetes string) *result {
+	s := scenarios[slices.Index(scenarioNames(), name)]
+	return all.newest(func(r *result) bool {
+		return r.Scenario == name && r.Contender == allotmentName && r.Size == s.size && r.Setting == "" &&
+			(kubernetes == "" || r.Kubernetes == kubernetes)
+	})
+}
+
+func (all results) verdicts() []verdict {
+	return slices.Concat(all.defaultVerdicts(), all.growthVerdicts(), all.conditionVerdicts())
+}
+
+func (all results) defaultVerdicts() []verdict {
+	ours := all.standard(defaultScenario, "")
+	bare := all.beside(ours, baselineName)
+	against := func(measure, phase string, limit float64) verdict {
+		return verdict{measure, ours.of(phase, seconds).median() / bare.of(phase, seconds).median(), limit, "× baseline"}
+	}
+	asked := func(measure, phase string) verdict {
+		return verdict{measure, ours.of(phase, requests).median(), math.Floor(1.02*ours.of(phase, copyCount).median()) + 10, ""}
+	}
+	bestPeer := math.NaN()
+	for _, name := range contenderNames {
+		if used := all.beside(ours, name).cpu().median(); isPeer(name) && (math.IsNaN(bestPeer) || used < bestPeer) {
+			bestPeer = used
+		}
+	}
+	verdicts := []verdict{
+		against("Rotate one", rotateOne, 1),
+		against("Rotate all", rotateAll, 1),
+		against("Revoke", revoke, 1.2),
+		against("Provision", provision, 1.3),
+		{"New tenant during a rotation", ours.of(newTenant, seconds).median(), 0.5, "s"},
+		asked("Requests, rotate one", rotateOne),
+		asked("Requests, rotate all", rotateAll),
+		{"Writes on restart, worst run", ours.of(restart, writes).worst(), 0, ""},
+		{"CPU, whole run", ours.cpu().median() / bestPeer, 0.5, "× best peer"},
+		{"Peak memory, worst run", ours.peak().worst(), 64, "MiB"},
+	}
+	for _, version := range []string{"1.34", "1.37"} {
+		verdicts = append(verdicts, verdict{"Peak memory, 128 KiB Secrets, Kubernetes " + version, all.standard(largeScenario, version).peak().worst(), 96, "MiB"})
+	}
+	return verdicts
+}
+
+func (all results) growthVerdicts() (verdicts []verdict) {
+	for _, growth := range []struct{ scenario, title string }{
+		{manyScenario, "5,000 tenants"}, {wideScenario, "500 sources"}, {deepScenario, "16 deep"},
+	} {
+		var usual *result
+		grown := all.standard(growth.scenario, "")
+		if grown != nil {
+			usual = all.standard(defaultScenario, grown.Kubernetes)
+		}
+		perCopy := func(what string, measure func(sample) float64) verdict {
+			both := func(r *result) float64 { return r.of(provision, measure).median() + r.of(rotateAll, measure).median() }
+			return verdict{fmt.Sprintf("%s: %s per copy", growth.title, what), both(grown) / both(usual), 1.2, "× default"}
+		}
+		verdicts = append(verdicts, perCopy("time", secondsPerCopy), perCopy("CPU", cpuPerCopy),
+			verdict{growth.title + ": peak memory", grown.peak().worst(), 150, "MiB"})
+	}
+	return verdicts
+}
+
+func (all results) conditionVerdicts() []verdict {
+	bursts, guards, members := all.standard(burstScenario, ""), all.standard(guardsScenario, ""), all.standard(membersScenario, "")
+	slowdown := func(r *result, condition string) float64 {
+		return r.of(labelOf(rotateAll, condition), seconds).median() / r.of(rotateAll, seconds).median()
+	}
+	return []verdict{
+		{"Ten rotations in a burst: requests", bursts.of(burst, requests).median() / bursts.of(rotateOne, requests).median(), 1.5, "× one"},
+		{"Rotation with the guards on", slowdown(guards, guarded), 1.15, "× off"},
+		{"Rotation while a member hangs", slowdown(members, hanging), 1.1, "× usual"},
+		{"Rotation while a member is dead", slowdown(members, dead), 1.1, "× usual"},
+		{"Memory of an idle member", members.of(idleMembers, func(s sample) float64 { return s.GrownMiB / memberCount }).median(), 10, "MiB"},
+	}
+}
