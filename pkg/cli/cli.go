@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/allotment-dev/allotment/pkg/internal/command"
 	"github.com/allotment-dev/allotment/pkg/internal/manifests"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
@@ -24,11 +27,26 @@ func Main() int {
 	defer stop()
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
-	if err := newRoot().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "error:", text.Line(err.Error(), 2000))
-		return 1
+	cmd, err := invoked(os.Args).ExecuteContextC(ctx)
+	code, message := command.Outcome(cmd, err)
+	if message != "" {
+		fmt.Fprintln(os.Stderr, "error:", text.Line(strings.Join(strings.Fields(message), " "), 2000))
 	}
-	return 0
+	return code
+}
+
+// invoked returns the command that fits the program's name. kubectl runs a plugin
+// as kubectl-allotment, and asks kubectl_complete-allotment for its completions.
+func invoked(argv []string) *cobra.Command {
+	root, args := newRoot(), argv[1:]
+	switch strings.TrimSuffix(filepath.Base(argv[0]), ".exe") {
+	case "kubectl_complete-allotment":
+		args = append([]string{cobra.ShellCompRequestCmd}, args...)
+	case "kubectl-allotment":
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl allotment"}
+	}
+	root.SetArgs(args)
+	return root
 }
 
 func newRoot() *cobra.Command {
@@ -39,6 +57,8 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
+	root.AddGroup(command.Groups()...)
+	root.AddCommand(command.All()...)
 	root.AddCommand(newRun(), &cobra.Command{
 		Use: "crds", Short: "Print the CRDs, and the guard that protects them", Args: cobra.NoArgs,
 		Example: "  allotment crds | kubectl apply -f -",

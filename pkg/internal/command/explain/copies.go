@@ -1,0 +1,119 @@
+package explain
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+const askAgain = "if that lasts, see that the controller runs"
+
+// checkCopies reports on each slot that the source fills, should fill or once filled, in the hub and in members.
+func (w *walk) checkCopies(ctx context.Context) error {
+	entitled := slices.ContainsFunc(w.Checks, func(c Check) bool { return c.Rule == ruleAudience && c.Result == Yes })
+	for _, member := range append([]string{""}, w.members()...) {
+		site := w.Site(member)
+		if site == nil {
+			if entitled {
+				w.add(Check{Rule: ruleCopy, Member: member, Result: Unknown, Object: "MemberCluster " + member}, "%s", w.WhyUnread(member))
+			}
+			continue
+		}
+		if w.tenant != nil && entitled {
+			if problem := w.Claim(site.Cluster, w.tenant); problem.Exists() {
+				w.add(Check{Rule: ruleCopy, Member: member, Result: No, Object: "Namespace " + w.Namespace}, "%s", problem.Message)
+				continue
+			}
+		}
+		if err := w.checkSite(ctx, site); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *walk) checkSite(ctx context.Context, site *snapshot.Site) error {
+	t := w.World.Target(site.Cluster, w.Namespace)
+	for _, step := range w.StepsIn(site, t) {
+		check := Check{Rule: ruleCopy, Member: site.Member, Result: No, Object: w.Label(step.Slot)}
+		switch {
+		case slices.Contains(step.Shadowed, w.ref):
+			check.Object = w.Label(step.Source)
+			w.add(check, "The name %q is taken by the source %s, which is nearer the garden, first by name or held; set %s on one of them",
+				step.Slot.Name, step.Source.Path(), v1alpha1.AnnotationRename)
+		case step.Source == w.ref:
+			step, err := w.Refine(ctx, site, t, step)
+			if err != nil {
+				return err
+			}
+			w.checkSlot(check, step)
+		}
+	}
+	return nil
+}
+
+func (w *walk) checkSlot(check Check, step plan.Step) {
+	if step.Share != nil {
+		check.Share = step.Share.Suffix
+	}
+	problem := cmp.Or(w.ProblemOf(step).Message, w.failure(check.Member, step))
+	switch {
+	case problem != "":
+		w.add(check, "%s", problem)
+	case step.Action.Removes():
+		w.add(check, "%s is still there, and is due to go; %s", check.Object, askAgain)
+	case step.Why == plan.SourceVanishing:
+		w.add(check, "%s is still there, and goes after the prune delay of %s; to keep it, share the source again", check.Object, w.PruneDelay.Duration)
+	case step.Why == plan.SourceUnknown:
+		check.Result = Held
+		w.add(check, "%s stays, because the namespace that its source stood in is gone, new or no longer an origin; restore the source, or run `allotment prune`", check.Object)
+	case step.Action == plan.Hold && step.Have == nil:
+		check.Result = Held
+		w.add(check, "%s is not made while the hold lasts", check.Object)
+	case step.Action == plan.Hold:
+		check.Result = Held
+		w.add(check, "%s is left as it is while the hold lasts", check.Object)
+	case step.Action.Writes():
+		check.Result = Pending
+		w.add(check, "%s is still to be written; %s", check.Object, askAgain)
+	default:
+		w.checkContent(check)
+	}
+}
+
+// failure returns the controller's word on a write that the server refused, which no planner can foresee.
+func (w *walk) failure(member string, step plan.Step) string {
+	if w.delivery == nil || step.Action == plan.Hold {
+		return ""
+	}
+	for _, target := range w.delivery.Status.Failing {
+		if target.Member == member && target.Namespace == w.Namespace && target.Reason == v1alpha1.ReasonCopyFailed {
+			return target.Message
+		}
+	}
+	return ""
+}
+
+// checkContent goes by the Delivery, so that the copy's content need not be read.
+func (w *walk) checkContent(check Check) {
+	check.Result = Yes
+	switch d := w.delivery; {
+	case w.SourceHold(w.Sources[w.ref]).Exists() || slices.ContainsFunc(w.Checks, func(c Check) bool { return c.Result == Held }):
+		check.Result = Held
+		w.add(check, "%s is left as it is while the hold lasts", check.Object)
+	case d == nil || d.Status.SourceVersion != w.Sources[w.ref].Version:
+		check.Result = Pending
+		w.add(check, "%s is there, but the controller has not reported on the source's latest version; %s", check.Object, askAgain)
+	case d.Status.Current == d.Status.Wanted:
+		w.add(check, "%s is there, and current", check.Object)
+	case slices.ContainsFunc(d.Status.Pending, func(t v1alpha1.DeliveryTarget) bool { return t.Member == check.Member && t.Namespace == w.Namespace }):
+		check.Result = Pending
+		w.add(check, "%s is there, and still to be updated; %s", check.Object, askAgain)
+	default:
+		w.add(check, "%s is there (%d of the source's %d copies are current)", check.Object, d.Status.Current, d.Status.Wanted)
+	}
+}

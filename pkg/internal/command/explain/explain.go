@@ -1,0 +1,152 @@
+// Package explain walks from a source to a target, and words each of the planner's decisions on the way.
+package explain
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/command/console"
+	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+// Result is how one check, or the whole walk, came out.
+type Result string
+
+// The results. Only a whole walk is Partly: some shares or clusters have their copy and others do not.
+const (
+	Yes     Result = "yes"
+	No      Result = "no"
+	Pending Result = "pending"
+	Held    Result = "held"
+	Unknown Result = "unknown"
+	Partly  Result = "partly"
+)
+
+// Explanation is the answer of `allotment explain`.
+type Explanation struct {
+	Source    string  `json:"source"`
+	Target    string  `json:"target"`
+	Namespace string  `json:"namespace"`
+	Result    Result  `json:"result"`
+	Checks    []Check `json:"checks"`
+}
+
+// Check is one rule, applied.
+type Check struct {
+	// Rule is source, target, offer, roles, audience or copy.
+	Rule string `json:"rule"`
+	// Share is the suffix of the share that the check is about.
+	Share  string `json:"share,omitempty"`
+	Member string `json:"member,omitempty"`
+	Result Result `json:"result"`
+	// Object is what decided.
+	Object  string `json:"object"`
+	Message string `json:"message"`
+	Remedy  string `json:"remedy,omitempty"`
+}
+
+type walk struct {
+	*snapshot.Snapshot
+	Explanation
+	hub  *snapshot.Hub
+	kind kinds.Kind
+	ref  plan.Ref
+	// object is nil if the source does not exist.
+	object *metav1.PartialObjectMetadata
+	// tenant is nil if the target is not a tenant.
+	tenant   *plan.Tenant
+	delivery *v1alpha1.Delivery
+}
+
+// Explain reads only what bears on one source and one target, which is
+// tenant/NAME, namespace/NAME, or a name that is tried in that order.
+func Explain(ctx context.Context, hub *snapshot.Hub, kind kinds.Kind, ref plan.Ref, target string) (Explanation, error) {
+	w := &walk{Snapshot: snapshot.New(hub), hub: hub, kind: kind, ref: ref}
+	w.Source = kind.GVK.Kind + " " + ref.Path()
+	if err := w.read(ctx, target); err != nil {
+		return Explanation{}, err
+	}
+	home := w.World.Target(w.Hub, w.Namespace)
+	isSource := w.checkSource()
+	if w.checkTarget(home) {
+		if isSource {
+			w.checkShares(home, w.Sources[ref])
+		}
+		if err := w.checkCopies(ctx); err != nil {
+			return Explanation{}, err
+		}
+	}
+	w.Result = w.verdict()
+	return w.Explanation, nil
+}
+
+// add records a check. Like all of Allotment's messages, this one gives its remedy after the last semicolon.
+func (w *walk) add(check Check, format string, args ...any) {
+	check.Message = fmt.Sprintf(format, args...)
+	if i := strings.LastIndex(check.Message, "; "); i >= 0 && check.Result != Yes {
+		check.Message, check.Remedy = check.Message[:i], check.Message[i+2:]
+	}
+	w.Checks = append(w.Checks, check)
+}
+
+// verdict goes by the copies. A share that is not for this target does not count against one that is.
+func (w *walk) verdict() Result {
+	var copies []Result
+	for _, c := range w.Checks {
+		if c.Result == Held {
+			return Held
+		}
+		if c.Rule == ruleCopy {
+			copies = append(copies, c.Result)
+		}
+	}
+	switch {
+	case !slices.Contains(copies, Yes) && !slices.Contains(copies, Pending):
+		return No
+	case slices.Contains(copies, No) || slices.Contains(copies, Unknown):
+		return Partly
+	case slices.Contains(copies, Pending):
+		return Pending
+	default:
+		return Yes
+	}
+}
+
+var (
+	colours   = map[Result]console.Colour{Yes: console.Green, No: console.Red, Pending: console.Yellow, Held: console.Yellow, Unknown: console.Yellow}
+	headlines = map[Result]string{
+		Yes: "%s gets %s.", No: "%s does not get %s.", Pending: "%s is entitled to %s, which is not in place yet.",
+		Held: "%s gets no change of %s: it is held.", Partly: "%s is entitled to %s, but not every copy is known to be in place.",
+	}
+)
+
+// Print gives the answer, the checks that led to it, and what to change.
+func (e Explanation) Print(c *console.Console) {
+	c.Say(console.Bold, headlines[e.Result], e.Target, e.Source)
+	c.Gap()
+	var rows, remedies [][]console.Text
+	for _, check := range e.Checks {
+		rule := check.Rule
+		if check.Share != "" {
+			rule += "." + check.Share
+		}
+		if check.Member != "" {
+			rule += " in " + check.Member
+		}
+		rows = append(rows, append([]console.Text{colours[check.Result].Of(string(check.Result))}, console.Row(rule, check.Message)...))
+		if check.Remedy != "" {
+			remedies = append(remedies, console.Row(check.Remedy))
+		}
+	}
+	c.Table("  ", rows)
+	if e.Result != Yes {
+		c.Section("What to change", slices.CompactFunc(remedies, slices.Equal))
+	}
+}

@@ -1,0 +1,141 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
+)
+
+func (w *walk) read(ctx context.Context, target string) error {
+	if err := w.ReadMembers(ctx); err != nil {
+		return err
+	}
+	if err := w.findTarget(ctx, target); err != nil {
+		return err
+	}
+	origins := sets.New(w.Garden, w.ref.Namespace)
+	for _, t := range w.chain() {
+		origins.Insert(t.Home)
+	}
+	for namespace := range origins {
+		if err := w.ReadNamespace(ctx, namespace); err != nil {
+			return err
+		}
+	}
+	w.Connect(ctx, w.members())
+	q := snapshot.Query{Kinds: []kinds.Kind{w.kind}, Namespace: w.Namespace}
+	if err := w.ReadNamespace(ctx, w.Namespace); err != nil {
+		return err
+	}
+	if err := w.ReadObjects(ctx, q); err != nil {
+		return err
+	}
+	if err := w.ReadSources(ctx, q, origins.UnsortedList()...); err != nil {
+		return err
+	}
+	return w.findSource(ctx)
+}
+
+func (w *walk) chain() plan.Chain {
+	if w.tenant == nil {
+		return nil
+	}
+	chain, _ := w.Chain(w.tenant)
+	return chain
+}
+
+func (w *walk) members() []string {
+	selected, _ := w.MembersOf(w.chain())
+	return selected
+}
+
+func (w *walk) findTarget(ctx context.Context, target string) error {
+	sort, name, qualified := strings.Cut(strings.TrimSpace(target), "/")
+	if !qualified {
+		sort, name = "", sort
+	}
+	sort, _, _ = strings.Cut(strings.ToLower(sort), ".")
+	mayBeTenant := slices.Contains([]string{"", "tenant", "tenants"}, sort)
+	mayBeNamespace := slices.Contains([]string{"", "namespace", "namespaces", "ns"}, sort)
+	if !mayBeTenant && !mayBeNamespace {
+		return fmt.Errorf("%q is no target; give NAME, tenant/NAME or namespace/NAME", target)
+	}
+	valid := len(validation.IsDNS1123Label(name)) == 0
+	var names []string
+	if mayBeTenant && valid {
+		if err := w.findTenant(ctx, name); err != nil || w.tenant != nil {
+			return err
+		}
+	}
+	if mayBeNamespace && valid {
+		if err := w.findNamespace(ctx, name); err != nil || w.Namespace != "" {
+			return err
+		}
+	}
+	if mayBeTenant {
+		names = snapshot.Names(ctx, w.hub.Client, w.hub.Tenants.GroupVersionResource, "", "")
+	}
+	if mayBeNamespace {
+		names = append(names, snapshot.Names(ctx, w.hub.Client, w.hub.Namespaces.GroupVersionResource, "", "")...)
+	}
+	return fmt.Errorf("there is no Tenant or namespace %q%s", target, text.Suggest(name, names))
+}
+
+func (w *walk) findTenant(ctx context.Context, name string) error {
+	if err := w.ReadChain(ctx, name); err != nil || w.Tenants[name] == nil {
+		return err
+	}
+	if w.Hub.Namespaces[w.Tenants[name].Home] == nil {
+		// Another Tenant may ask for the same namespace.
+		if err := w.ReadTenants(ctx); err != nil {
+			return err
+		}
+	}
+	w.tenant = w.Tenants[name]
+	w.Explanation.Target, w.Namespace = "Tenant "+name, w.tenant.Home
+	return nil
+}
+
+func (w *walk) findNamespace(ctx context.Context, name string) error {
+	if err := w.ReadNamespace(ctx, name); err != nil || w.Hub.Namespaces[name] == nil {
+		return err
+	}
+	ns := w.Hub.Namespaces[name]
+	err := w.ReadChain(ctx, ns.Labels[v1alpha1.LabelTenant])
+	if err == nil && w.Owner(w.Hub, name) == nil && ns.Annotations[v1alpha1.AnnotationTenantUID] != "" {
+		err = w.ReadTree(ctx) // Its label may have been stripped.
+	}
+	w.tenant, w.Explanation.Target, w.Namespace = w.Owner(w.Hub, name), "Namespace "+name, name
+	return err
+}
+
+// findSource fails for a source that does not exist, unless the target still has a copy of it.
+func (w *walk) findSource(ctx context.Context) error {
+	object, err := snapshot.Metadata(ctx, w.hub.Client, snapshot.Resource(w.kind), w.ref.Namespace, w.ref.Name)
+	if apierrors.IsNotFound(err) && slices.ContainsFunc(w.Sites[0].Copies(w.Namespace), func(slot plan.Ref) bool {
+		return w.Hub.Have(slot).Source(slot.Kind) == w.ref
+	}) {
+		return nil
+	}
+	if err != nil {
+		return w.hub.Missing(ctx, err, w.kind, w.ref)
+	}
+	w.object = object
+	delivery, err := w.hub.Deliveries.Get(ctx, w.ref.Namespace, plan.DeliveryName(w.kind.GVK.Kind, w.ref.Name))
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	w.delivery = delivery
+	return err
+}

@@ -1,0 +1,196 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+const (
+	ruleSource   = "source"
+	ruleTarget   = "target"
+	ruleOffer    = "offer"
+	ruleRoles    = "roles"
+	ruleAudience = "audience"
+	ruleCopy     = "copy"
+)
+
+// checkSource says whether there is a source to judge.
+func (w *walk) checkSource() bool {
+	check := Check{Rule: ruleSource, Result: No, Object: w.Source}
+	if w.object == nil {
+		w.add(check, "%s does not exist", w.Source)
+		return false
+	}
+	source := w.Sources[w.ref]
+	if why := w.WhyNoSource(w.kind, w.object); why != "" {
+		w.add(check, "%s %s", w.Source, why)
+		return false
+	} else if source == nil {
+		w.add(check, "%s changed while it was read; ask again", w.Source)
+		return false
+	}
+	if hold := w.SourceHold(source); hold.Exists() {
+		check.Result = Held
+		w.add(check, "%s", hold.Message)
+	} else {
+		check.Result = Yes
+		w.add(check, "%s has the role %q", w.Source, source.Role)
+	}
+	return w.Invalid(source) == ""
+}
+
+// checkTarget says whether Allotment looks after the target's namespace.
+func (w *walk) checkTarget(t plan.Target) bool {
+	check := Check{Rule: ruleTarget, Result: No, Object: "Namespace " + t.Name}
+	switch {
+	case w.tenant != nil && w.tenant.DeletionTimestamp != nil:
+		check.Object = "Tenant " + w.tenant.Name
+		w.add(check, "Tenant %q is being deleted", w.tenant.Name)
+	case w.tenant != nil && w.Owner(w.Hub, t.Name) != w.tenant:
+		w.add(check, "%s", w.NamespaceFor(w.Hub, w.tenant).Problem.Message)
+	case t.Name == w.Garden:
+		w.add(check, "Namespace %q is the garden, which never gets copies", t.Name)
+	case t.Role == plan.Ignored && t.Namespace.Terminating:
+		w.add(check, "Namespace %q is being deleted", t.Name)
+	case t.Role == plan.Ignored:
+		w.add(check, "Namespace %q is labelled for Tenant %q, which does not have it, so it is left as it is; run `allotment adopt %[1]s`, or remove the label %[3]s",
+			t.Name, t.Namespace.Labels[v1alpha1.LabelTenant], v1alpha1.LabelTenant)
+	case t.Hold.Exists():
+		check.Result, check.Object = Held, w.Explanation.Target
+		w.add(check, "%s", t.Hold.Message)
+		return true
+	default:
+		return true
+	}
+	return false
+}
+
+func (w *walk) checkShares(t plan.Target, source *plan.Source) {
+	if t.Hold.Exists() && t.Hold.Reason != v1alpha1.ReasonPaused {
+		return // Without its place in the tree, nothing can be said of what a tenant is offered.
+	}
+	// The offer and the roles are the same for every share.
+	verdict := w.Judge(t, source.Shares[0])
+	if !w.checkOffer(t, verdict) || (t.Role == plan.Tenanted && !w.checkRoles(t, source, verdict)) {
+		return
+	}
+	for _, share := range source.Shares {
+		w.checkAudience(t, share)
+	}
+}
+
+// giver returns the index in the chain of the tenant whose namespace has the source, or -1.
+func (w *walk) giver(t plan.Target) int {
+	return slices.IndexFunc(t.Chain, func(tenant *plan.Tenant) bool { return tenant.Home == w.ref.Namespace })
+}
+
+func (w *walk) checkOffer(t plan.Target, verdict plan.Verdict) bool {
+	check := Check{Rule: ruleOffer, Result: Yes, Object: "Namespace " + w.ref.Namespace}
+	if verdict.Rule == plan.NotOffered {
+		check.Result = No
+	}
+	switch giver := w.giver(t); {
+	case w.ref.Namespace == w.Garden && check.Result == No:
+		w.add(check, "%s", w.GardenProblem().Message)
+	case w.ref.Namespace == w.Garden:
+		w.add(check, "It stands in the garden, so it is on offer to all")
+	case check.Result == Yes:
+		w.add(check, "It stands in the namespace of Tenant %q, an ancestor", t.Chain[giver].Name)
+	case giver == 0:
+		w.add(check, "It stands in the tenant's own namespace, and is offered only to the tenants below")
+	case giver > 0:
+		w.add(check, "%s", w.Claim(w.Hub, t.Chain[giver]).Message)
+	default:
+		w.add(check, "It is offered only to the tenants below the one that has namespace %q; move it to the garden or to an ancestor's namespace", w.ref.Namespace)
+	}
+	return check.Result == Yes
+}
+
+func (w *walk) checkRoles(t plan.Target, source *plan.Source, verdict plan.Verdict) bool {
+	if verdict.Rule == plan.RoleRefused {
+		refuser := verdict.Tenant
+		w.add(Check{Rule: ruleRoles, Result: No, Object: "Tenant " + refuser.Name},
+			"Tenant %q has spec.roles [%s], which lacks %q; add %[3]q to spec.roles of Tenant %[1]q", refuser.Name, strings.Join(refuser.Spec.Roles, ", "), source.Role)
+		return false
+	}
+	if source.Required {
+		w.add(Check{Rule: ruleRoles, Result: Yes, Object: w.Source}, "%s is true, so spec.roles does not apply", v1alpha1.AnnotationRequired)
+		return true
+	}
+	below := t.Chain
+	if giver := w.giver(t); giver > 0 {
+		below = below[:giver]
+	}
+	var path []string
+	for _, tenant := range slices.Backward(below) {
+		path = append(path, tenant.Name)
+	}
+	w.add(Check{Rule: ruleRoles, Result: Yes, Object: "Tenant " + t.Chain[0].Name}, "spec.roles admits %q at %s", source.Role, strings.Join(path, " > "))
+	return true
+}
+
+func (w *walk) checkAudience(t plan.Target, share *plan.Share) {
+	tenants, names := share.Annotation(v1alpha1.AnnotationTenants), share.Annotation(v1alpha1.AnnotationNamespaces)
+	selector := share.Annotation(v1alpha1.AnnotationNamespaceSelector)
+	check := Check{Rule: ruleAudience, Share: share.Suffix, Result: No, Object: w.Source}
+	switch verdict := w.Judge(t, share); verdict.Rule {
+	case plan.NotForTenants:
+		w.add(check, "It names only plain namespaces; add the annotation %s to the source", tenants)
+	case plan.TenantNotSelected:
+		w.add(check, "%s does not select Tenant %q, %s; change the Tenant's labels, or that annotation",
+			w.quote(tenants), t.Chain[0].Name, mismatch(share.Tenants, t.Chain.Labels()))
+	case plan.AnchorNotSelected:
+		check.Object = "Tenant " + verdict.Tenant.Name
+		w.add(check, "%s does not select Tenant %q, and a self-made tenant gets no more than its team's; select %[2]q too", w.quote(tenants), verdict.Tenant.Name)
+	case plan.NotForNamespaces:
+		w.add(check, "It is for tenants only, and %q is a plain namespace; name it in the source's annotation %s, or run `allotment adopt %[1]s`", t.Name, names)
+	case plan.NameNotListed:
+		w.add(check, "%s does not match the whole name %q; add the name to that annotation", w.quote(names), t.Name)
+	case plan.NamespaceReserved:
+		w.add(check, "Namespace %q is reserved, so no pattern or selector reaches it; give its literal name in %s", t.Name, names)
+	case plan.NamespaceNotSelected:
+		w.add(check, "%s does not select namespace %q, %s; change the namespace's labels, or that annotation",
+			w.quote(selector), t.Name, mismatch(share.NamespaceSelector, t.Namespace.Labels))
+	default:
+		check.Result = Yes
+		if t.Role == plan.Plain {
+			w.add(check, "The namespace is included by %s", w.quote(names, selector))
+		} else if quoted := w.quote(tenants); quoted != "" {
+			w.add(check, "The tenant is included by %s", quoted)
+		} else {
+			w.add(check, "It names no audience, so it is for all tenants")
+		}
+	}
+}
+
+// quote shows those of these annotations that the source has.
+func (w *walk) quote(keys ...string) string {
+	var quoted []string
+	for _, key := range keys {
+		if value, ok := w.object.Annotations[key]; ok {
+			quoted = append(quoted, fmt.Sprintf("%s=%q", key, value))
+		}
+	}
+	return strings.Join(quoted, " and ")
+}
+
+// mismatch names the first label that fails a selector.
+func mismatch(selector labels.Selector, set labels.Set) string {
+	requirements, _ := selector.Requirements()
+	for _, r := range requirements {
+		switch {
+		case r.Matches(set):
+		case set.Has(r.Key()):
+			return fmt.Sprintf("which has %s=%s", r.Key(), set[r.Key()])
+		default:
+			return "which has no label " + r.Key()
+		}
+	}
+	return "going by its labels"
+}

@@ -1,0 +1,89 @@
+package landing
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+// audit asks the planner for recipients that the Delivery does not know of: those that came, or lost
+// their copy, while the controller was down. Who may read only Deliveries has to go by the Delivery.
+func (w *Watch) audit(ctx context.Context, state *State) error {
+	if w.blind || !w.Hub.Published {
+		return nil
+	}
+	s, err := w.read(ctx)
+	if apierrors.IsForbidden(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if source := s.Sources[w.Ref]; source == nil || source.Version != state.SourceVersion {
+		*state = State{Source: state.Source, Message: "It has changed again"}
+		return nil
+	}
+	if missed := w.missed(s); len(missed) > 0 {
+		const few = 10
+		state.Delivered, state.stuck, state.Stragglers = false, false, missed[:min(len(missed), few)]
+		state.Wanted = state.Current + len(missed)
+		state.Message = "The Delivery does not count every recipient yet; if that lasts, see that the controller runs"
+	}
+	return nil
+}
+
+func (w *Watch) read(ctx context.Context) (*snapshot.Snapshot, error) {
+	s, q := snapshot.New(w.Hub), snapshot.Query{Kinds: []kinds.Kind{w.Kind}, Cached: true}
+	if err := s.ReadMembers(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.ReadTree(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.ReadSources(ctx, snapshot.Query{Kinds: q.Kinds}, w.Ref.Namespace); err != nil || s.Sources[w.Ref] == nil {
+		return s, err
+	}
+	for _, share := range s.Sources[w.Ref].Shares {
+		q.Name = share.Name
+		if err := s.ReadObjects(ctx, q); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (w *Watch) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget) {
+	for _, name := range sets.List(s.Targets(s.Hub)) {
+		target := s.Target(s.Hub, name)
+		for _, step := range s.StepsIn(s.Sites[0], target) {
+			if step.Source != w.Ref || step.Want == nil {
+				continue
+			}
+			if !step.Have.IsCopy("") {
+				missed = append(missed, v1alpha1.DeliveryTarget{Namespace: name, Message: "has no copy"})
+			}
+			missed = append(missed, missedMembers(s, target)...)
+		}
+	}
+	return missed
+}
+
+// missedMembers goes by the hub's records, so that waiting needs no way into a member.
+func missedMembers(s *snapshot.Snapshot, target plan.Target) (missed []v1alpha1.DeliveryTarget) {
+	selected, _ := s.MembersOf(target.Chain)
+	for _, member := range selected {
+		behind := v1alpha1.DeliveryTarget{Member: member, Namespace: target.Name, Reason: v1alpha1.ReasonMemberNotReady, Message: s.MemberProblem(member).Message}
+		if behind.Message == "" && !plan.Enrolled(target.Chain[0].Tenant, member) {
+			behind.Message = "the tenant has no namespace there yet; see its status"
+		}
+		if behind.Message != "" {
+			missed = append(missed, behind)
+		}
+	}
+	return missed
+}

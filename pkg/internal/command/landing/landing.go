@@ -1,0 +1,179 @@
+// Package landing follows a source until its latest version has reached every recipient.
+package landing
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/command/console"
+	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+const (
+	pollEvery = 100 * time.Millisecond
+	// grace is how long a hold must last to count: a Delivery may be a second behind the change that lifted it.
+	grace = 2 * time.Second
+	// auditEvery spaces the audits, each of which lists all Tenants.
+	auditEvery = time.Second
+)
+
+// State is how far a source has got, and the answer of `allotment wait`.
+type State struct {
+	Source        string                    `json:"source"`
+	SourceVersion string                    `json:"sourceVersion,omitempty"`
+	Delivered     bool                      `json:"delivered"`
+	Wanted        int                       `json:"wanted"`
+	Current       int                       `json:"current"`
+	Message       string                    `json:"message"`
+	Stragglers    []v1alpha1.DeliveryTarget `json:"stragglers,omitempty"`
+	// stuck says that waiting will not help.
+	stuck bool
+}
+
+// Watch is one source to wait for.
+type Watch struct {
+	Hub  *snapshot.Hub
+	Kind kinds.Kind
+	Ref  plan.Ref
+	// ChangedFrom is a resourceVersion that the delivered one must be newer than. With it, the source need not be readable.
+	ChangedFrom string
+	// Timeout of 0 looks once.
+	Timeout time.Duration
+
+	blind bool
+}
+
+// lastingError is one that looking again cannot cure.
+type lastingError struct{ error }
+
+func (e lastingError) Unwrap() error { return e.error }
+
+// Wait reports each state that it sees, and returns the last. The error is nil only if that one is Delivered.
+func (w *Watch) Wait(ctx context.Context, report func(State)) (State, error) {
+	deadline, moving := time.Now().Add(w.Timeout), time.Now()
+	state := State{Source: w.Kind.GVK.Kind + " " + w.Ref.Path()}
+	for first := true; ; first = false {
+		pause, err := w.poll(ctx, &state, deadline, first)
+		if err != nil || state.Delivered {
+			return state, err
+		}
+		if !state.stuck {
+			moving = time.Now()
+		} else if time.Since(moving) >= grace || !time.Now().Before(deadline) {
+			return state, fmt.Errorf("%s has not been delivered: %s", state.Source, state.Message)
+		}
+		report(state)
+		select {
+		case <-ctx.Done():
+			return state, ctx.Err()
+		case <-time.After(min(pause, time.Until(deadline))):
+		}
+		if !time.Now().Before(deadline) {
+			return state, fmt.Errorf("timed out after %s waiting for %s: %s", w.Timeout, state.Source, state.Words())
+		}
+	}
+}
+
+// Words says what is being waited for.
+func (s State) Words() string {
+	if s.Wanted == 0 {
+		return s.Message
+	}
+	return fmt.Sprintf("%d of %s current. %s", s.Current, console.Count(s.Wanted, "copy"), s.Message)
+}
+
+// poll brings state up to date, and says how long to pause. An error that may pass is only noted.
+func (w *Watch) poll(ctx context.Context, state *State, deadline time.Time, first bool) (time.Duration, error) {
+	if !first {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline)
+		defer cancel()
+	}
+	next, pause := State{Source: state.Source}, pollEvery
+	err := w.look(ctx, &next)
+	if err == nil && (next.Delivered || next.stuck && next.Wanted == 0) {
+		pause, err = auditEvery, w.audit(ctx, &next)
+	}
+	_, lasting := errors.AsType[lastingError](err)
+	switch {
+	case err == nil:
+		*state = next
+	case lasting || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
+		return 0, err
+	case ctx.Err() == nil:
+		state.Message, state.stuck = kube.Cause(err), false
+	}
+	return pause, nil
+}
+
+// look reads the Delivery before the source, so that a version which both have was the latest when it was reported.
+func (w *Watch) look(ctx context.Context, state *State) error {
+	delivery, err := w.Hub.Deliveries.Get(ctx, w.Ref.Namespace, plan.DeliveryName(w.Kind.GVK.Kind, w.Ref.Name))
+	absent := apierrors.IsNotFound(err)
+	if err != nil && !absent {
+		return err
+	}
+	latest, err := w.latestVersion(ctx)
+	if err != nil {
+		return err
+	}
+	status := delivery.Status
+	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
+	switch {
+	case absent || ready == nil:
+		state.Message = "It has no Delivery yet; see that the controller runs, and that the name and namespace are a source's"
+	case !w.blind && status.SourceVersion != latest:
+		state.Message = "The controller has not reported on its latest version yet; if that lasts, see that it runs"
+	case w.ChangedFrom != "" && !newer(status.SourceVersion, w.ChangedFrom):
+		state.Message = fmt.Sprintf("No version after %s has been reported yet; see that the source has changed, and that the controller runs", w.ChangedFrom)
+	default:
+		state.SourceVersion, state.Wanted, state.Current = status.SourceVersion, int(status.Wanted), int(status.Current)
+		state.Message, state.Stragglers = ready.Message, append(status.Failing, status.Pending...)
+		switch ready.Reason {
+		case v1alpha1.ReasonDelivered:
+			state.Delivered, state.stuck = status.Wanted > 0 && status.Current == status.Wanted, status.Wanted == 0
+		case v1alpha1.ReasonInvalidSource, v1alpha1.ReasonPaused, v1alpha1.ReasonShadowed:
+			state.stuck = true
+		}
+	}
+	return nil
+}
+
+func newer(version, than string) bool {
+	order, err := resourceversion.CompareResourceVersion(version, than)
+	return err == nil && order > 0
+}
+
+func (w *Watch) latestVersion(ctx context.Context) (string, error) {
+	if w.blind {
+		return "", nil
+	}
+	source, err := snapshot.Metadata(ctx, w.Hub.Client, snapshot.Resource(w.Kind), w.Ref.Namespace, w.Ref.Name)
+	switch {
+	case apierrors.IsForbidden(err) && w.ChangedFrom != "":
+		w.blind = true
+		return "", nil
+	case apierrors.IsForbidden(err):
+		return "", fmt.Errorf("%w; with --changed-from, reading Deliveries is enough", err)
+	case apierrors.IsNotFound(err) && w.ChangedFrom != "":
+		return "", err // It may be between a delete and a create.
+	case apierrors.IsNotFound(err):
+		return "", lastingError{w.Hub.Missing(ctx, err, w.Kind, w.Ref)}
+	case err != nil:
+		return "", err
+	}
+	if why := w.Hub.WhyUnmarked(w.Kind, source); why != "" && w.Hub.Published {
+		return "", lastingError{fmt.Errorf("%s %s %s", w.Kind.GVK.Kind, w.Ref.Path(), why)}
+	}
+	return source.ResourceVersion, nil
+}

@@ -1,0 +1,110 @@
+package command
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/rights"
+	"github.com/allotment-dev/allotment/pkg/internal/settings"
+)
+
+const (
+	memberNamespace = "allotment-member"
+	memberAccount   = "allotment-hub"
+)
+
+func newMemberRBAC() *cobra.Command {
+	var spelled, bindable []string
+	var output format
+	cmd := &cobra.Command{
+		Use: "member-rbac", Args: takes(0, 0),
+		Short: "Print the account and the least rights that the hub needs in a member",
+		Long: `Prints the namespace allotment-member, the ServiceAccount allotment-hub, its ClusterRole and binding,
+and the Secret allotment-hub-token, in which Kubernetes puts a token for the member's kubeconfig.
+It needs no cluster. Give the flags the values that the hub's chart has.`,
+		Example: `  allotment member-rbac | kubectl --context eu-1 apply -f -
+  allotment member-rbac --kinds secrets,configmaps,resourcequotas --bindable-cluster-roles view`,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			copied, err := kindsOffline(listed(spelled))
+			if err != nil {
+				return fmt.Errorf("--kinds: %w", err)
+			}
+			return output.manifests(cmd.OutOrStdout(), memberObjects(rights.Member(copied, listed(bindable))))
+		},
+	}
+	output.addTo(cmd, "Print json instead of yaml")
+	cmd.Flags().StringSliceVar(&spelled, "kinds", settings.Default().Kinds, "The resources that the hub copies; a custom one as <plural>.<group>")
+	cmd.Flags().StringSliceVar(&bindable, "bindable-cluster-roles", []string{"admin", "edit", "view"}, "The ClusterRoles that spec.access may grant")
+	return cmd
+}
+
+// listed drops the spaces and empty items that typing leaves in a list.
+func listed(items []string) []string { return strings.Fields(strings.Join(items, " ")) }
+
+func memberObjects(rules []rbacv1.PolicyRule) []runtime.Object {
+	core := func(kind string) metav1.TypeMeta { return metav1.TypeMeta{APIVersion: "v1", Kind: kind} }
+	rbac := func(kind string) metav1.TypeMeta {
+		return metav1.TypeMeta{APIVersion: rbacv1.SchemeGroupVersion.String(), Kind: kind}
+	}
+	return []runtime.Object{
+		&metav1.PartialObjectMetadata{TypeMeta: core("Namespace"), ObjectMeta: metav1.ObjectMeta{Name: memberNamespace}},
+		&corev1.ServiceAccount{TypeMeta: core("ServiceAccount"), ObjectMeta: metav1.ObjectMeta{Namespace: memberNamespace, Name: memberAccount}},
+		&rbacv1.ClusterRole{TypeMeta: rbac("ClusterRole"), ObjectMeta: metav1.ObjectMeta{Name: memberAccount}, Rules: rules},
+		&rbacv1.ClusterRoleBinding{
+			TypeMeta: rbac("ClusterRoleBinding"), ObjectMeta: metav1.ObjectMeta{Name: memberAccount},
+			RoleRef:  rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: memberAccount},
+			Subjects: []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: memberNamespace, Name: memberAccount}},
+		},
+		&corev1.Secret{TypeMeta: core("Secret"), Type: corev1.SecretTypeServiceAccountToken, ObjectMeta: metav1.ObjectMeta{
+			Namespace: memberNamespace, Name: memberAccount + "-token", Annotations: map[string]string{corev1.ServiceAccountNameKey: memberAccount},
+		}},
+	}
+}
+
+// builtIn has the other spellings of the kinds that can be named without their group, as in the chart.
+var builtIn = map[kinds.ID]string{
+	kinds.Secrets: "secret", kinds.ConfigMaps: "configmap cm", kinds.ServiceAccounts: "serviceaccount sa",
+	kinds.ResourceQuotas: "resourcequota quota", kinds.Roles: "role", kinds.RoleBindings: "rolebinding",
+	"limitranges": "limitrange limits", "podtemplates": "podtemplate",
+	"networkpolicies.networking.k8s.io": "networkpolicy netpol", "poddisruptionbudgets.policy": "poddisruptionbudget pdb",
+}
+
+var versionPart = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?(\.|$)`)
+
+// kindsOffline resolves resources without a cluster to ask.
+func kindsOffline(spellings []string) (ids []kinds.ID, err error) {
+	if len(spellings) == 0 {
+		return nil, errors.New("the list is empty; name at least one, such as secrets")
+	}
+	for _, spelled := range spellings {
+		name, group, _ := strings.Cut(strings.ToLower(spelled), ".")
+		group = versionPart.ReplaceAllString(group, "")
+		id := kinds.ID(strings.TrimSuffix(name+"."+group, "."))
+		for known, others := range builtIn {
+			if r := known.GroupResource(); cmp.Or(group, r.Group) == r.Group && (name == r.Resource || slices.Contains(strings.Fields(others), name)) {
+				id = known
+			}
+		}
+		if err := id.Refusal(); err != nil {
+			return nil, err
+		}
+		if builtIn[id] == "" && (group == "" || len(validation.IsDNS1123Subdomain(string(id))) > 0) {
+			return nil, fmt.Errorf("cannot tell the resource and API group of %q; write <plural>.<group>, as in certificates.cert-manager.io", spelled)
+		}
+		ids = append(ids, id)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), nil
+}

@@ -1,0 +1,165 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/allotment-dev/allotment/pkg/internal/command/console"
+	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/settings"
+)
+
+// session is one command's way to the cluster and to the user.
+type session struct {
+	*console.Console
+	hub *snapshot.Hub
+
+	config      *genericclioptions.ConfigFlags
+	overrides   *pflag.FlagSet
+	allowUnsafe bool
+}
+
+// connected gives a command kubectl's flags and the controller's, and has it run with an open session.
+func connected(cmd *cobra.Command, run func(context.Context, *session, []string) error) *session {
+	s := &session{config: genericclioptions.NewConfigFlags(true), overrides: pflag.NewFlagSet("", pflag.ContinueOnError)}
+	s.config.CacheDir, s.config.Timeout, s.config.DisableCompression = nil, nil, nil
+	connection := pflag.NewFlagSet("", pflag.ContinueOnError)
+	s.config.AddFlags(connection)
+	connection.BoolVar(&s.allowUnsafe, "allow-unsafe-kubeconfigs", false, "Let a member's kubeconfig run programs and read files on this machine")
+	new(settings.Default()).AddFlags(s.overrides)
+	addShared(cmd, ConnectionFlags, connection)
+	addShared(cmd, SettingsFlags, s.overrides)
+	cmd.SetUsageFunc(usage)
+	_ = cmd.RegisterFlagCompletionFunc("namespace", s.completeNamespaces)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s.Console = console.New(genericiooptions.IOStreams{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), ErrOut: cmd.ErrOrStderr()})
+		guessed, err := s.open(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if guessed != "" {
+			s.Note("note: the controller's settings %s, so defaults and flags are used", guessed)
+		}
+		return run(cmd.Context(), s, args)
+	}
+	return s
+}
+
+// open connects to the hub. If it has to do without the controller's settings, it says why.
+func (s *session) open(ctx context.Context) (guessed string, err error) {
+	config, err := s.restConfig()
+	if err != nil {
+		return "", fmt.Errorf("no usable kubeconfig; pass --kubeconfig or set KUBECONFIG: %w", err)
+	}
+	hub := &snapshot.Hub{AllowUnsafe: s.allowUnsafe}
+	if hub.Client, err = kube.New(config); err != nil {
+		return "", err
+	}
+	if hub.Dynamic, err = dynamic.NewForConfig(config); err != nil {
+		return "", err
+	}
+	values, guessed, err := published(ctx, hub.Client)
+	if err != nil {
+		return "", err
+	}
+	if hub.Rules, err = s.rules(values); err != nil {
+		return "", err
+	}
+	if hub.Catalog, err = hub.Client.Catalog(); err != nil {
+		return "", err
+	}
+	if !hub.Catalog.Serves(hub.Tenants.GroupVersionResource) {
+		return "", fmt.Errorf("the cluster at %s lacks Allotment's CRDs; check --context, or install Allotment", hub.Host())
+	}
+	// The controller also does without a kind that is not served.
+	hub.Kinds, _ = hub.Catalog.Kinds(hub.Rules.Kinds, hub.Rules.TenantKinds)
+	hub.Published, s.hub = guessed == "", hub
+	return guessed, nil
+}
+
+func (s *session) restConfig() (*rest.Config, error) {
+	config, err := s.config.ToRESTConfig()
+	if err != nil {
+		return nil, err
+	}
+	// Without a context, kubectl's loader falls back on localhost:8080.
+	raw, _ := s.config.ToRawKubeConfigLoader().RawConfig()
+	if config.Host == clientcmd.ClusterDefaults.Server && *s.config.APIServer+*s.config.Context+*s.config.ClusterName+raw.CurrentContext == "" {
+		return nil, errors.New("none with a current context was found")
+	}
+	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
+	return config, nil
+}
+
+func published(ctx context.Context, client *kube.Client) (values settings.Settings, guessed string, err error) {
+	const where = "ConfigMap " + settings.Namespace + "/" + settings.Name
+	values = settings.Default()
+	switch cm, err := client.ConfigMaps.Get(ctx, settings.Namespace, settings.Name); {
+	case apierrors.IsNotFound(err):
+		return values, "are not published in " + where, nil
+	case apierrors.IsForbidden(err):
+		return values, "are in " + where + ", which you may not get", nil
+	case err != nil:
+		return values, "", err
+	default:
+		if err := json.Unmarshal([]byte(cm.Data[settings.Key]), &values); err != nil {
+			return values, "", fmt.Errorf("%s is damaged; restart the controller, or delete it: %w", where, err)
+		}
+		return values, "", nil
+	}
+}
+
+// rules lays the flags that were given over the settings.
+func (s *session) rules(values settings.Settings) (*plan.Rules, error) {
+	bound := pflag.NewFlagSet("", pflag.ContinueOnError)
+	values.AddFlags(bound)
+	var errs []error
+	s.overrides.VisitAll(func(given *pflag.Flag) {
+		if !given.Changed {
+			return
+		}
+		into := bound.Lookup(given.Name).Value
+		if list, ok := into.(pflag.SliceValue); ok {
+			errs = append(errs, list.Replace(given.Value.(pflag.SliceValue).GetSlice()))
+		} else {
+			errs = append(errs, into.Set(given.Value.String()))
+		}
+	})
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	return plan.NewRules(values)
+}
+
+// sourceNamespace is where KIND/NAME is. The context's namespace has no say.
+func (s *session) sourceNamespace() string { return cmp.Or(*s.config.Namespace, s.hub.Rules.Garden) }
+
+// source resolves KIND/NAME.
+func (s *session) source(arg string) (kinds.Kind, plan.Ref, error) {
+	spelled, name, _ := strings.Cut(strings.TrimSpace(arg), "/")
+	if spelled == "" || name == "" || strings.Contains(name, "/") {
+		return kinds.Kind{}, plan.Ref{}, fmt.Errorf("%q is not KIND/NAME, such as secret/registry; -n gives the namespace", arg)
+	}
+	kind, err := s.hub.Catalog.Find(spelled)
+	if known, ok := s.hub.Kinds[kind.ID]; ok {
+		kind = known
+	}
+	return kind, plan.Ref{Kind: kind.ID, Namespace: s.sourceNamespace(), Name: name}, err
+}

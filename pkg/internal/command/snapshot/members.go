@@ -1,0 +1,131 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/kubeconfig"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+// probeTimeout is how long a member that does not answer holds a command up.
+const probeTimeout = 5 * time.Second
+
+// ReadMembers reads the MemberClusters. Each stays offline until Connect.
+func (s *Snapshot) ReadMembers(ctx context.Context) error {
+	_, err := s.hub.Members.Each(ctx, "", func(obj *v1alpha1.MemberCluster) {
+		m := plan.NewMember(obj)
+		switch ready := meta.FindStatusCondition(obj.Status.Conditions, v1alpha1.ConditionReady); {
+		case ready == nil:
+			m.Problem = plan.Problem{Reason: v1alpha1.ReasonMemberNotReady, Message: "The controller has not reached it yet"}
+		case ready.Status != metav1.ConditionTrue:
+			m.Problem = plan.Problem{Reason: ready.Reason, Message: ready.Message}
+		}
+		s.Members[obj.Name] = m
+	})
+	return err
+}
+
+// Connect makes sites of the named members that are Ready and answer. It logs in as the hub does.
+func (s *Snapshot) Connect(ctx context.Context, names []string) {
+	var running sync.WaitGroup
+	for _, name := range names {
+		m := s.Members[name]
+		if m == nil || m.Problem.Exists() || !m.Cluster.Offline {
+			continue
+		}
+		running.Go(func() {
+			var client *kube.Client
+			if client, m.Problem = s.dial(ctx, m.MemberCluster); m.Problem.Exists() {
+				return
+			}
+			m.Cluster = plan.NewCluster(name, m.Annotations[v1alpha1.AnnotationHub])
+			s.lock.Lock()
+			defer s.lock.Unlock()
+			s.Sites = append(s.Sites, newSite(m.Cluster, client))
+		})
+	}
+	running.Wait()
+	slices.SortFunc(s.Sites, func(a, b *Site) int { return cmp.Compare(a.Member, b.Member) })
+}
+
+func (s *Snapshot) dial(ctx context.Context, m *v1alpha1.MemberCluster) (*kube.Client, plan.Problem) {
+	data, problem, err := kubeconfig.Fetch(ctx, s.hub.Client, s.Garden, m)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	if problem.Exists() {
+		return nil, problem
+	}
+	client, problem := kubeconfig.Client(data, s.hub.AllowUnsafe)
+	if problem.Exists() {
+		return nil, problem
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	system, err := client.Namespaces.Get(ctx, "", metav1.NamespaceSystem)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	if string(system.UID) != m.Annotations[v1alpha1.AnnotationClusterUID] {
+		return nil, plan.Problem{Reason: v1alpha1.ReasonUnreachable, Message: "From here its kubeconfig leads to another cluster than the controller's"}
+	}
+	return client, plan.Problem{}
+}
+
+func unreadable(err error) plan.Problem {
+	return plan.Problem{Reason: v1alpha1.ReasonUnreachable, Message: "From here, " + kube.Cause(err)}
+}
+
+// inEachSite reads all sites at once. The hub's error is returned; a member's takes that member offline.
+func (s *Snapshot) inEachSite(read func(*Site) error) error {
+	errs := make([]error, len(s.Sites))
+	var running sync.WaitGroup
+	for i, site := range s.Sites {
+		running.Go(func() { errs[i] = read(site) })
+	}
+	running.Wait()
+	for i, site := range s.Sites {
+		if i > 0 && errs[i] != nil {
+			m := plan.NewMember(s.Members[site.Member].MemberCluster)
+			m.Problem, site.Offline = unreadable(errs[i]), true
+			s.Members[site.Member] = m
+		}
+	}
+	s.Sites = slices.DeleteFunc(s.Sites, func(site *Site) bool { return site.Offline })
+	return errs[0]
+}
+
+// Site returns the hub for "", else a member, or nil if that could not be read.
+func (s *Snapshot) Site(member string) *Site {
+	if i := slices.IndexFunc(s.Sites, func(site *Site) bool { return site.Member == member }); i >= 0 {
+		return s.Sites[i]
+	}
+	return nil
+}
+
+// WhyUnread says why a member is not among the sites.
+func (s *Snapshot) WhyUnread(member string) string {
+	problem := s.Members[member].Problem
+	return fmt.Sprintf("MemberCluster %q was not read (%s): %s", member, problem.Reason, problem.Message)
+}
+
+// Unread is WhyUnread for every member that has a problem.
+func (s *Snapshot) Unread() (messages []string) {
+	for _, name := range slices.Sorted(maps.Keys(s.Members)) {
+		if s.Members[name].Problem.Exists() {
+			messages = append(messages, s.WhyUnread(name))
+		}
+	}
+	return messages
+}

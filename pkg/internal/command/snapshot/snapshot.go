@@ -1,0 +1,142 @@
+// Package snapshot fills a plan.World by reading, once, as much as a command needs.
+package snapshot
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+// RequestTimeout bounds each request that does not go through a kube.Resource.
+const RequestTimeout = time.Minute
+
+// Hub is a connection to the hub, and the rules that its controller goes by.
+type Hub struct {
+	*kube.Client
+	Dynamic dynamic.Interface
+	Catalog kube.Catalog
+	Rules   *plan.Rules
+	// Kinds are those that are copied, and RoleBindings.
+	Kinds map[kinds.ID]kinds.Kind
+	// Published says that the rules are the controller's own, not a guess.
+	Published bool
+	// AllowUnsafe lets a member's kubeconfig run programs and read files.
+	AllowUnsafe bool
+}
+
+// AllKinds returns Kinds, sorted.
+func (h *Hub) AllKinds() (all []kinds.Kind) {
+	for _, id := range slices.Sorted(maps.Keys(h.Kinds)) {
+		all = append(all, h.Kinds[id])
+	}
+	return all
+}
+
+// SharedKinds is AllKinds without those that are watched only for spec.access.
+func (h *Hub) SharedKinds() []kinds.Kind {
+	return slices.DeleteFunc(h.AllKinds(), func(k kinds.Kind) bool { return !k.Shared })
+}
+
+// Resource returns where the API serves a kind.
+func Resource(kind kinds.Kind) schema.GroupVersionResource {
+	return kind.GVK.GroupVersion().WithResource(kind.ID.GroupResource().Resource)
+}
+
+// Snapshot is a world, and what else was seen while it was read.
+type Snapshot struct {
+	*plan.World
+	// Sites are the hub and then, by name, the members that could be read.
+	Sites []*Site
+
+	hub *Hub
+	// lock guards the world while several lists fill it.
+	lock       sync.Mutex
+	candidates map[plan.Ref]kinds.Object
+}
+
+// Site is one cluster that could be read.
+type Site struct {
+	*plan.Cluster
+	Client *kube.Client
+	// Others are the objects that are not copies. The controller meets them only when a write fails.
+	Others map[plan.Ref]*plan.Object
+}
+
+// New returns a snapshot in which nothing has been read yet.
+func New(hub *Hub) *Snapshot {
+	w := plan.NewWorld(hub.Rules)
+	w.Kinds = hub.Kinds
+	return &Snapshot{World: w, Sites: []*Site{newSite(w.Hub, hub.Client)}, hub: hub, candidates: map[plan.Ref]kinds.Object{}}
+}
+
+func newSite(cluster *plan.Cluster, client *kube.Client) *Site {
+	return &Site{cluster, client, map[plan.Ref]*plan.Object{}}
+}
+
+// Read takes a snapshot of the hub and of every member that answers. Copies
+// are read before their sources, so that a new one never looks like an orphan.
+func Read(ctx context.Context, hub *Hub, q Query) (*Snapshot, error) {
+	s := New(hub)
+	if err := s.ReadMembers(ctx); err != nil {
+		return nil, err
+	}
+	s.Connect(ctx, slices.Collect(maps.Keys(s.Members)))
+	if err := s.ReadObjects(ctx, q); err != nil {
+		return nil, err
+	}
+	if err := s.ReadTree(ctx); err != nil {
+		return nil, err
+	}
+	return s, s.ReadSources(ctx, q, metav1.NamespaceAll)
+}
+
+// Place names a namespace, and its member if it is in one.
+func Place(member, namespace string) string {
+	if member == "" {
+		return namespace
+	}
+	return member + ":" + namespace
+}
+
+// Label names an object as in "Secret garden/registry".
+func (s *Snapshot) Label(ref plan.Ref) string { return s.Kinds[ref.Kind].GVK.Kind + " " + ref.Path() }
+
+var namespaces = corev1.SchemeGroupVersion.WithResource("namespaces")
+
+// Metadata reads one object without its content.
+func Metadata(ctx context.Context, client *kube.Client, resource schema.GroupVersionResource, namespace, name string) (*metav1.PartialObjectMetadata, error) {
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
+	defer cancel()
+	return client.Metadata.Resource(resource).Namespace(namespace).Get(ctx, name, metav1.GetOptions{})
+}
+
+// List reads objects without their content.
+func List(ctx context.Context, client *kube.Client, resource schema.GroupVersionResource, namespace string, options metav1.ListOptions) ([]metav1.PartialObjectMetadata, error) {
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
+	defer cancel()
+	list, err := client.Metadata.Resource(resource).Namespace(namespace).List(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return list.Items, nil
+}
+
+// Names lists names for a suggestion or a completion, which can do without them.
+func Names(ctx context.Context, client *kube.Client, resource schema.GroupVersionResource, namespace, selector string) (names []string) {
+	items, _ := List(ctx, client, resource, namespace, metav1.ListOptions{LabelSelector: selector})
+	for i := range items {
+		names = append(names, items[i].Name)
+	}
+	return names
+}

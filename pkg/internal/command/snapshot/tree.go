@@ -1,0 +1,80 @@
+package snapshot
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
+)
+
+// ReadTree reads all Tenants, and the namespaces of every site.
+func (s *Snapshot) ReadTree(ctx context.Context) error {
+	var group errgroup.Group
+	group.Go(func() error { return s.ReadTenants(ctx) })
+	group.Go(func() error {
+		return s.inEachSite(func(site *Site) error {
+			items, err := List(ctx, site.Client, namespaces, "", metav1.ListOptions{})
+			for i := range items {
+				site.Namespaces[items[i].Name] = plan.ReadNamespace(&items[i])
+			}
+			return err
+		})
+	})
+	err := group.Wait()
+	s.RecallHomes()
+	return err
+}
+
+// ReadTenants reads all Tenants.
+func (s *Snapshot) ReadTenants(ctx context.Context) error {
+	_, err := s.hub.Tenants.Each(ctx, "", s.SetTenant)
+	return err
+}
+
+// ReadChain reads a Tenant, if there is one of that name, its ancestors and their namespaces.
+func (s *Snapshot) ReadChain(ctx context.Context, name string) error {
+	for seen := map[string]bool{"": true}; !seen[name]; name = s.Tenants[name].Spec.Parent {
+		seen[name] = true
+		t, err := s.hub.Tenants.Get(ctx, "", name)
+		if err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		s.SetTenant(t)
+		if err := s.ReadNamespace(ctx, s.Tenants[name].Home); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ReadNamespace reads a namespace in each site that has it.
+func (s *Snapshot) ReadNamespace(ctx context.Context, name string) error {
+	return s.inEachSite(func(site *Site) error {
+		if site.Namespaces[name] != nil {
+			return nil
+		}
+		ns, err := Metadata(ctx, site.Client, namespaces, "", name)
+		if apierrors.IsNotFound(err) {
+			return nil
+		} else if err == nil {
+			site.Namespaces[name] = plan.ReadNamespace(ns)
+		}
+		return err
+	})
+}
+
+// Tenant returns a Tenant that was read, or an error that suggests one.
+func (s *Snapshot) Tenant(name string) (*plan.Tenant, error) {
+	if t := s.Tenants[name]; t != nil {
+		return t, nil
+	}
+	return nil, fmt.Errorf("there is no Tenant %q%s", name, text.Suggest(name, slices.Collect(maps.Keys(s.Tenants))))
+}

@@ -1,0 +1,82 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+
+	"github.com/allotment-dev/allotment/pkg/internal/command/console"
+	"github.com/allotment-dev/allotment/pkg/internal/command/landing"
+	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+)
+
+func newWait() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "wait KIND/NAME", GroupID: asking, Args: takes(1, 1),
+		Short: "Wait until a source's latest version has reached everyone",
+		Long: `Exits with 0 only once the source's Delivery says that every recipient, in the hub and in members,
+has its latest version. A source that is held, is shadowed or has no recipients is a failure. On
+time-out, the first few stragglers are named.
+
+With --changed-from, the right to get Deliveries is enough: the delivered version must then be newer
+than the one given. Whoever may also list Tenants, MemberClusters, namespaces and the source's kind
+gets a further check, for recipients that came while the controller was down.`,
+		Example: `  kubectl apply -f registry.yaml && allotment wait secret/registry
+
+  # Without the right to read Secrets:
+  before=$(kubectl get delivery secret.registry -n garden -o jsonpath='{.status.sourceVersion}')
+  ./rotate-registry-password
+  allotment wait secret/registry --changed-from "$before" --timeout 10m`,
+	}
+	var output format
+	var watch landing.Watch
+	output.addTo(cmd, outputHelp)
+	cmd.Flags().DurationVar(&watch.Timeout, "timeout", 2*time.Minute, "How long to wait; 0 looks once")
+	cmd.Flags().StringVar(&watch.ChangedFrom, "changed-from", "", "The source's resourceVersion before the change")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if watch.Timeout < 0 {
+			return fmt.Errorf("--timeout %s is negative; use 0 or more", watch.Timeout)
+		}
+		// An empty value is what a script passes when it could not read the version.
+		if _, err := resourceversion.CompareResourceVersion(watch.ChangedFrom, "1"); err != nil && cmd.Flags().Changed("changed-from") {
+			return fmt.Errorf("--changed-from %q is not a resourceVersion; give the Delivery's status.sourceVersion from before the change", watch.ChangedFrom)
+		}
+		return nil
+	}
+	s := connected(cmd, func(ctx context.Context, s *session, args []string) (err error) {
+		if watch.Kind, watch.Ref, err = s.source(args[0]); err != nil {
+			return err
+		}
+		watch.Hub = s.hub
+		progress := s.Progress()
+		state, err := watch.Wait(ctx, func(state landing.State) { progress.Show(state.Current, state.Wanted, state.Message) })
+		progress.End()
+		if state.Message == "" {
+			return err
+		}
+		return errors.Join(err, output.print(s.Console, landed{state}))
+	})
+	cmd.ValidArgsFunction = byPosition(s.completeSources)
+	return cmd
+}
+
+type landed struct{ landing.State }
+
+func (l landed) Print(c *console.Console) {
+	if l.Delivered {
+		c.Say(console.Green, "%s is delivered: %d of %s current.", l.Source, l.Current, console.Count(l.Wanted, "copy"))
+	}
+	var rows [][]console.Text
+	for _, t := range l.Stragglers {
+		rows = append(rows, console.Row(snapshot.Place(t.Member, t.Namespace), cmp.Or(t.Message, "is still to be written")))
+	}
+	if more := l.Wanted - l.Current - len(rows); more > 0 && len(rows) > 0 {
+		rows = append(rows, console.Row(fmt.Sprintf("and %d more", more)))
+	}
+	c.Section("Stragglers", rows)
+}
