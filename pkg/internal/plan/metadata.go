@@ -66,13 +66,19 @@ func isOurs(key string) bool {
 
 // nearlyOurs says whether a key looks like a slip for one of ours.
 func nearlyOurs(key string) bool {
-	domain, _, _ := strings.Cut(strings.ToLower(key), "/")
-	word, _, _ := strings.Cut(domain, ".")
-	const name = "allotment"
-	return text.Distance(domain, v1alpha1.GroupVersion.Group) <= 2 ||
-		strings.HasSuffix(domain, "."+v1alpha1.GroupVersion.Group) ||
-		(key != word && text.Distance(word, name) <= 1) ||
-		strings.HasPrefix(key, name+"-") && slices.Contains(sourceAnnotations, v1alpha1.Prefix+key[len(name)+1:])
+	key = strings.ToLower(key)
+	domain, _, _ := strings.Cut(key, "/")
+	first, _, _ := strings.Cut(domain, ".")
+	isOurName := func(word string) bool { return text.Distance(word, "allotment") <= 2 }
+	if isOurs(key) || text.Distance(domain, v1alpha1.GroupVersion.Group) <= 2 || (first != key && isOurName(first)) {
+		return true
+	}
+	// Elsewhere in a key, our name counts only before one of our annotations.
+	base, _ := cutSuffix(key)
+	return slices.ContainsFunc(strings.FieldsFunc(domain, func(r rune) bool { return strings.ContainsRune(".-_", r) }), isOurName) &&
+		slices.ContainsFunc(sourceAnnotations, func(ours string) bool {
+			return strings.HasSuffix(strings.TrimSuffix(base, "/"), strings.TrimPrefix(ours, v1alpha1.Prefix))
+		})
 }
 
 // Metadata is a set of labels and annotations. Once built, it is never changed.

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/validation/path"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -32,6 +31,9 @@ var (
 // vaultPrefix starts the records that a VaultSecret keeps on its Secret.
 const vaultPrefix = "vault." + v1alpha1.Prefix
 
+// maxCause leaves room in an Event for the source's name.
+const maxCause = 700
+
 // parser reads the annotations of one source. Its first error holds the whole source.
 type parser struct {
 	rules    *Rules
@@ -42,7 +44,15 @@ type parser struct {
 	pulledBy []string
 }
 
+// parse words its error as one printable line: libraries quote what they were given, in full.
 func (p *parser) parse() error {
+	if err := p.read(); err != nil {
+		return errors.New(text.Line(err.Error(), maxCause))
+	}
+	return nil
+}
+
+func (p *parser) read() error {
 	if what := p.source.Kind.NeverCopied(p.source.Name, p.content, p.meta.Labels); what != "" {
 		return fmt.Errorf("%s is never copied; remove the label %s", what, p.rules.RoleLabel)
 	}
@@ -99,13 +109,13 @@ func (p *parser) readAnnotation(key string, shares map[string]map[string]string)
 	}
 	value := p.meta.Annotations[key]
 	base, suffix := cutSuffix(key)
-	switch {
+	switch badValue := checkValue(value); {
 	case key == v1alpha1.LabelRole:
 		return errors.New("the role is a label, not an annotation; remove this one")
-	case !slices.Contains(sourceAnnotations, base):
+	case !slices.Contains(sourceAnnotations, base), strings.HasSuffix(key, "."):
 		return fmt.Errorf("Allotment does not know it; did you mean %q?", nearestAnnotation(key)) //nolint:staticcheck // A name and a question.
-	case len(value) > MaxAnnotationSize:
-		return errors.New("the value is over the limit of 4 KiB; shorten it, or use a pattern or selector")
+	case badValue != nil:
+		return badValue
 	case slices.Contains(gardenOnly, base) && p.source.Namespace != p.rules.Garden:
 		return errors.New("it is honoured in the garden only; remove it")
 	case slices.Contains(shareAnnotations, base):
@@ -155,7 +165,7 @@ func (p *parser) parseAccounts(value string) ([]string, error) {
 			return nil, fmt.Errorf("%q is neither a ServiceAccount's name nor *", text.Line(name, 80))
 		}
 	}
-	return names, nil
+	return slices.Compact(slices.Sorted(slices.Values(names))), nil
 }
 
 func (p *parser) addShare(suffix string, values map[string]string, alone bool) error {
@@ -165,7 +175,7 @@ func (p *parser) addShare(suffix string, values map[string]string, alone bool) e
 		var err error
 		switch value := values[key]; key {
 		case v1alpha1.AnnotationTenants:
-			share.Tenants, err = parseSelector(value)
+			share.Tenants, err = parseTenants(value)
 		case v1alpha1.AnnotationNamespaceSelector:
 			share.NamespaceSelector, err = parseSelector(value)
 		case v1alpha1.AnnotationNamespaces:
@@ -187,6 +197,10 @@ func (p *parser) addShare(suffix string, values map[string]string, alone bool) e
 		switch {
 		case suffix != "":
 			return fmt.Errorf("the share %q names no audience; add %s", suffix, share.Annotation(v1alpha1.AnnotationTenants))
+		// Most likely the suffix was forgotten, and the suffixed share would send every key.
+		case !alone && len(values) > 0:
+			return fmt.Errorf("annotation %s: it has no effect on shares with a suffix; give it their suffix, or add %s",
+				slices.Min(slices.Collect(maps.Keys(values))), v1alpha1.AnnotationTenants)
 		case !alone:
 			return nil
 		case p.rules.RequireAudience:
@@ -228,16 +242,19 @@ func (p *parser) parseKeys(value string) (map[string]string, error) {
 	return keys, nil
 }
 
+// rbacName is narrower than the API server, which would take even a template's "<nil>".
+var rbacName = regexp.MustCompile(`^\w[-\w.:@]{0,252}$`)
+
 func (p *parser) parseName(value string) (string, error) {
 	names := splitNames(value)
 	if len(names) == 0 {
 		return "", errEmpty
 	}
-	problems := validation.IsDNS1123Subdomain(names[0])
+	valid := len(validation.IsDNS1123Subdomain(names[0])) == 0
 	if kind := p.source.Kind; kind == kinds.Roles || kind == kinds.RoleBindings {
-		problems = path.IsValidPathSegmentName(names[0])
+		valid = rbacName.MatchString(names[0])
 	}
-	if len(names) > 1 || len(problems) > 0 {
+	if len(names) > 1 || !valid {
 		return "", fmt.Errorf("%q is not one object's name; use lower-case letters, digits, '-' and '.'", text.Line(tidy(value), 80))
 	}
 	if what := p.source.Kind.NeverCopied(names[0], kinds.Content{}, nil); what != "" {
