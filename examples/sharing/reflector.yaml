@@ -1,0 +1,16 @@
+# Takes over the copies that Reflector made, in place: their UIDs stay, and no Pod sees a gap.
+# Stop Reflector first, then apply this with the data of the Secret that it was reflecting.
+apiVersion: v1
+kind: Secret
+metadata:
+  name: api-token
+  namespace: garden
+  labels:
+    allotment.dev/role: api
+  annotations:
+    # The value of reflector.v1.k8s.emberstack.com/reflection-auto-namespaces.
+    allotment.dev/namespaces: "staging,team-.*"
+    # A copy with other data is left alone and reported. Overwrite would take that one too.
+    allotment.dev/on-conflict: Adopt
+stringData:
+  token: change-me
