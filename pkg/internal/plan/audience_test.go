@@ -1,0 +1,126 @@
+package plan
+
+import (
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+)
+
+// sampleWorld has the tenants acme (gold) > shop > shop--api, acme > trial (free) and closed > heir,
+// of which closed admits no role; and the plain namespaces dev (opted in), prod and kube-system (opted in).
+func sampleWorld(t *testing.T) *World {
+	t.Helper()
+	w := NewWorld(rulesWith(t, nil))
+	w.Kinds[secretKind.ID] = secretKind
+	addNamespace := func(name string, labels map[string]string) {
+		w.Hub.Namespaces[name] = &Namespace{UID: types.UID(name), Metadata: Metadata{Labels: labels}}
+	}
+	addTenant := func(name string, labels map[string]string, spec v1alpha1.TenantSpec) {
+		w.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(name), Labels: labels}, Spec: spec})
+		addNamespace("tenant-"+name, map[string]string{v1alpha1.LabelTenant: name})
+	}
+	addTenant("acme", map[string]string{"tier": "gold"}, v1alpha1.TenantSpec{})
+	addTenant("shop", nil, v1alpha1.TenantSpec{Parent: "acme"})
+	addTenant("shop--api", nil, v1alpha1.TenantSpec{Parent: "shop"})
+	addTenant("trial", map[string]string{"tier": "free", v1alpha1.LabelTenant: "acme"}, v1alpha1.TenantSpec{Parent: "acme"})
+	addTenant("closed", nil, v1alpha1.TenantSpec{Roles: []string{}})
+	addTenant("heir", nil, v1alpha1.TenantSpec{Parent: "closed", Roles: []string{"tls"}})
+	addNamespace("tenant-gone", map[string]string{v1alpha1.LabelTenant: "gone"})
+	addNamespace("prod", nil)
+	for _, name := range []string{"dev", "kube-system", "garden"} {
+		addNamespace(name, map[string]string{"allotment.dev/tls": "yes"})
+	}
+	return w
+}
+
+func addSource(t *testing.T, w *World, secret *corev1.Secret) *Source {
+	t.Helper()
+	source := w.ReadSource(secretKind, secret)
+	w.SetSource(source)
+	return source
+}
+
+func TestAudiences(t *testing.T) {
+	const optIn = "/namespace-selector=allotment.dev/tls=yes"
+	for _, c := range []struct {
+		annotations []string
+		namespace   string
+		want        Rule
+	}{
+		{nil, "tenant-shop--api", Granted},
+		{nil, "tenant-closed", RoleRefused},
+		{nil, "tenant-heir", RoleRefused},
+		{nil, "dev", NotForNamespaces},
+		{[]string{"/required=true"}, "tenant-heir", Granted},
+		{[]string{"/required=true", "/tenants=tier=gold"}, "tenant-heir", TenantNotSelected},
+		{[]string{"/tenants=tier=gold"}, "tenant-shop", Granted},
+		{[]string{"/tenants=tier=gold"}, "tenant-trial", TenantNotSelected},
+		{[]string{"/tenants=allotment.dev/tenant=acme"}, "tenant-acme", Granted},
+		{[]string{"/tenants=allotment.dev/tenant=acme"}, "tenant-trial", TenantNotSelected},
+		{[]string{"/tenants=acme.tree.allotment.dev/depth=1"}, "tenant-trial", Granted},
+		{[]string{"/tenants=acme.tree.allotment.dev/depth=1"}, "tenant-acme", TenantNotSelected},
+		{[]string{"/tenants=!allotment.dev/self-made"}, "tenant-shop--api", TenantNotSelected},
+		{[]string{"/tenants=allotment.dev/self-made=true"}, "tenant-shop--api", Granted},
+		{[]string{"/tenants=allotment.dev/tenant!=shop"}, "tenant-shop--api", AnchorNotSelected},
+		{[]string{"/tenants=allotment.dev/tenant=shop", "/required=true"}, "tenant-shop--api", Granted},
+		{[]string{"/tenants=*"}, "dev", NotForNamespaces},
+		{[]string{"/namespaces=*"}, "dev", Granted},
+		{[]string{"/namespaces=*"}, "tenant-acme", NotForTenants},
+		{[]string{"/namespaces=tenant-acme"}, "tenant-acme", NotForTenants},
+		{[]string{"/namespaces=*"}, "tenant-gone", NotOffered},
+		{[]string{"/namespaces=kube-.*"}, "kube-system", NamespaceReserved},
+		{[]string{"/namespaces=kube-system"}, "kube-system", Granted},
+		{[]string{"/namespaces=garden"}, "garden", NotOffered},
+		{[]string{optIn}, "dev", Granted},
+		{[]string{optIn}, "prod", NamespaceNotSelected},
+		{[]string{optIn}, "kube-system", NamespaceReserved},
+		{[]string{optIn, "/namespaces=prod"}, "dev", NameNotListed},
+		{[]string{optIn, "/namespaces=prod"}, "prod", NamespaceNotSelected},
+	} {
+		w := sampleWorld(t)
+		source := addSource(t, w, annotated(c.annotations...))
+		if source.Invalid != "" {
+			t.Fatalf("%q: %s", c.annotations, source.Invalid)
+		}
+		if got := w.Judge(w.Target(w.Hub, c.namespace), source.Shares[0]).Rule; got != c.want {
+			t.Errorf("%q for %s: rule %d, want %d", c.annotations, c.namespace, got, c.want)
+		}
+	}
+}
+
+func TestSourceOfATenantIsOfferedOnlyBelowIt(t *testing.T) {
+	w := sampleWorld(t)
+	for home, wants := range map[string]map[string]Rule{
+		"tenant-shop":   {"tenant-shop--api": Granted, "tenant-shop": NotOffered, "tenant-acme": NotOffered, "tenant-trial": NotOffered, "dev": NotOffered},
+		"tenant-closed": {"tenant-heir": Granted},
+	} {
+		secret := annotated()
+		secret.Namespace = home
+		share := addSource(t, w, secret).Shares[0]
+		for namespace, want := range wants {
+			if got := w.Judge(w.Target(w.Hub, namespace), share).Rule; got != want {
+				t.Errorf("from %s to %s: rule %d, want %d", home, namespace, got, want)
+			}
+		}
+	}
+}
+
+func TestDeliveryNamesAreValidAndDistinct(t *testing.T) {
+	if got := DeliveryName("ConfigMap", "ca.crt"); got != "configmap.ca.crt" {
+		t.Errorf("the name is %q", got)
+	}
+	long, seen := strings.Repeat("a", 252), map[string]string{}
+	for _, source := range []string{"view", "View", "a-b", "a:b", "a@b", ":", long + "x", long + "y"} {
+		name := DeliveryName("Role", source)
+		if problems := validation.IsDNS1123Subdomain(name); len(problems) > 0 || seen[name] != "" {
+			t.Errorf("%q gives %q, as does %q: %v", source, name, seen[name], problems)
+		}
+		seen[name] = source
+	}
+}
