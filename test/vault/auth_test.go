@@ -14,7 +14,7 @@ import (
 func TestThousandRefreshesShareOneLogin(t *testing.T) {
 	s := newStory(t)
 	s.vault.put("app", fields{"password": harness.Value()})
-	auth := s.appRole("approle", fields{"token_ttl": "9s", "token_max_ttl": "12s"})
+	auth := s.appRole(fields{"token_ttl": "9s", "token_max_ttl": "12s"})
 	var objects []*v1alpha1.VaultSecret
 	for i := range 60 {
 		vs := s.vaultSecret(fmt.Sprint("app-", i), "secret/app")
@@ -50,7 +50,7 @@ func TestLoginIsMadeAgainOnlyWhenItIsGone(t *testing.T) {
 	s := newStory(t)
 	s.vault.put("app", fields{"password": harness.Value()})
 	vs, denied := s.vaultSecret("app", "secret/app"), s.vaultSecret("denied", "narrow/other")
-	vs.Spec.Auth = s.appRole("approle", fields{"token_ttl": "1h"})
+	vs.Spec.Auth = s.appRole(fields{"token_ttl": "1h"})
 	denied.Spec.Auth = vs.Spec.Auth
 	s.Create(vs, denied)
 	s.awaitShared(vs)
@@ -112,7 +112,7 @@ func TestCustomCAAndVaultNamespace(t *testing.T) {
 	// Vault's free edition has no namespaces, so only what is sent can be checked.
 	front, nested := s.vault.front(), s.vaultSecret("nested", "secret/app")
 	nested.Spec.Address, nested.Spec.VaultNamespace = front.address, "/org/team/"
-	nested.Spec.Auth = s.appRole("approle", fields{})
+	nested.Spec.Auth = s.appRole(fields{})
 	s.Create(secure, nested)
 	s.awaitShared(secure)
 	s.awaitShared(nested)
@@ -164,6 +164,9 @@ func TestKubernetesAuth(t *testing.T) {
 	s.Delete(stranger, reviewing)
 	s.await(as("allotment"), v1alpha1.ReasonVaultInvalidReference, "the controller's own")
 	s.AssertNoRequests(harness.Match{Resource: "serviceaccounts/token", Name: "allotment"})
+	if minted := s.Proxy.Requests(harness.Match{Resource: "serviceaccounts/token", Name: "reader"}); len(minted) != 1 {
+		t.Errorf("want one token for reader, got:\n%s", minted)
+	}
 
 	legacy := harness.Annotated(harness.Secret(garden, "legacy", "token="+harness.Value()), corev1.ServiceAccountNameKey+"=allotment")
 	legacy.Type = corev1.SecretTypeServiceAccountToken

@@ -72,7 +72,7 @@ func TestCredentialOutlivesRestartAndMovesBeforeItsTokenEnds(t *testing.T) {
 	s := newStory(t)
 	db := s.vault.mountDatabase()
 	vs := s.vaultSecret("db", s.vault.role("app", "1h", "1h"))
-	vs.Spec.Auth = s.appRole("approle", fields{"token_ttl": "15s", "token_max_ttl": "22s"})
+	vs.Spec.Auth = s.appRole(fields{"token_ttl": "15s", "token_max_ttl": "22s"})
 	s.Create(vs)
 	first := s.awaitShared(vs)
 	if left := time.Until(vs.Status.LeaseExpiresAt.Time); left > time.Minute {
@@ -157,17 +157,16 @@ func TestLeaseIsIssuedOnlyWhenItMustBe(t *testing.T) {
 	s.await(vs, v1alpha1.ReasonVaultKubernetesError, "403")
 	s.awaitLeases(path, 1)
 	s.AssertUnchanged(source)
-	refused.Lift()
 
-	for what, cause := range []func(){
-		func() {},
+	// The refresh that was held up, a revocation in Vault, and another token each bring one new credential.
+	for _, cause := range []func(){
+		refused.Lift,
 		func() { s.vault.write("sys/leases/revoke-prefix/"+path, fields{"sync": true}) },
 		func() {
 			token := harness.Secret(garden, "vault-token")
 			s.Edit(token, func() { token.Data["token"] = []byte(s.vault.token("1h")) })
 		},
 	} {
-		t.Log("cause", what)
 		cause()
 		copied = s.awaitSuccessor(copied)
 		db.assertAccepts(copied)

@@ -13,7 +13,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
-	"github.com/allotment-dev/allotment/test/harness"
 )
 
 const (
@@ -36,7 +35,7 @@ func startPostgres(t *testing.T) *database {
 	must(t, os.WriteFile(filepath.Join(dir, "password"), []byte(adminPassword), 0o600))
 
 	command := func(program string, args ...string) *exec.Cmd {
-		cmd := exec.Command(filepath.Join(db.bin, program), args...)
+		cmd := exec.Command(program, args...)
 		if os.Geteuid() == 0 {
 			// PostgreSQL refuses to run as root.
 			id := fmt.Sprint(nobody)
@@ -48,19 +47,15 @@ func startPostgres(t *testing.T) *database {
 	if os.Geteuid() == 0 {
 		must(t, os.Chown(dir, nobody, nobody))
 		must(t, os.Chown(filepath.Join(dir, "password"), nobody, nobody))
-		if command("postgres", "--version").Run() != nil {
-			// The cache lies in root's home, where nobody else may look.
-			harness.Run(t, harness.Env(t), "", "cp", "-a", filepath.Dir(db.bin), filepath.Join(dir, "programs")).OK()
-			db.bin = filepath.Join(dir, "programs", "bin")
-		}
 	}
-	out, err := command("initdb", "--pgdata=data", "--username=postgres", "--pwfile=password", "--auth=md5", "--no-sync", "--no-locale").CombinedOutput()
+	out, err := command(db.program("initdb"),
+		"--pgdata=data", "--username=postgres", "--pwfile=password", "--auth=md5", "--no-sync", "--no-locale").CombinedOutput()
 	if err != nil {
 		t.Fatalf("initdb: %v\n%s", err, out)
 	}
 	host, port, _ := net.SplitHostPort(db.address)
 	process, err := controlplane.StartProcess(
-		command("postgres", "-D", "data", "-h", host, "-p", port, "-k", "", "-F", "-c", "shared_buffers=8MB"), filepath.Join(dir, "postgres.log"))
+		command(db.program("postgres"), "-D", "data", "-h", host, "-p", port, "-k", "", "-F", "-c", "shared_buffers=8MB"), filepath.Join(dir, "postgres.log"))
 	must(t, err)
 	t.Cleanup(func() {
 		// Unlike a kill, this frees its shared memory.
@@ -71,8 +66,10 @@ func startPostgres(t *testing.T) *database {
 	return db
 }
 
+func (db *database) program(name string) string { return filepath.Join(db.bin, name) }
+
 func (db *database) run(user, password, statement string) error {
-	cmd := exec.Command(filepath.Join(db.bin, "psql"), "-X", "-w", "-c", statement, "postgresql://"+db.address+"/postgres")
+	cmd := exec.Command(db.program("psql"), "-X", "-w", "-c", statement, "postgresql://"+db.address+"/postgres")
 	cmd.Env = []string{"PGUSER=" + user, "PGPASSWORD=" + password}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)

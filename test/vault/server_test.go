@@ -46,7 +46,7 @@ type server struct {
 
 func startVault(t *testing.T) *server {
 	t.Helper()
-	program, dir := filepath.Join(need(t, vaultBin), "vault"), t.TempDir()
+	binary, dir := filepath.Join(need(t, vaultBin), "vault"), t.TempDir()
 	plain, secure := freeAddress(t), freeAddress(t)
 	chain, key, err := cert.GenerateSelfSignedCertKey("127.0.0.1", nil, nil)
 	must(t, err)
@@ -65,7 +65,7 @@ listener "tcp" {
 	for name, content := range map[string][]byte{"tls.crt": chain, "tls.key": key, "vault.hcl": []byte(config)} {
 		must(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
 	}
-	cmd := exec.Command(program, "server", "-config=vault.hcl")
+	cmd := exec.Command(binary, "server", "-config=vault.hcl")
 	cmd.Dir, cmd.Env = dir, harness.Env(t)
 	process, err := controlplane.StartProcess(cmd, filepath.Join(dir, "vault.log"))
 	must(t, err)

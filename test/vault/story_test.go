@@ -70,8 +70,9 @@ func (s *story) vaultSecret(name, path string) *v1alpha1.VaultSecret {
 func every(d time.Duration) *metav1.Duration { return &metav1.Duration{Duration: d} }
 
 // appRole makes a role with the given token settings, and returns the way to use it.
-func (s *story) appRole(name string, settings fields) v1alpha1.VaultAuth {
+func (s *story) appRole(settings fields) v1alpha1.VaultAuth {
 	s.T.Helper()
+	const name = "approle"
 	s.vault.write("sys/auth/"+name, fields{"type": "approle"})
 	settings["token_policies"] = "allotment"
 	role := "auth/" + name + "/role/allotment"
@@ -81,7 +82,7 @@ func (s *story) appRole(name string, settings fields) v1alpha1.VaultAuth {
 	s.vault.write(role+"/custom-secret-id", fields{"secret_id": secretID})
 	s.Create(harness.Secret(garden, name, "secret-id="+secretID+"\n"))
 	return v1alpha1.VaultAuth{AppRole: &v1alpha1.VaultAppRole{
-		Mount: name, RoleID: "allotment", SecretIDSecretRef: v1alpha1.VaultKeyRef{Name: name},
+		RoleID: "allotment", SecretIDSecretRef: v1alpha1.VaultKeyRef{Name: name},
 	}}
 }
 
@@ -93,7 +94,7 @@ func (s *story) await(vs *v1alpha1.VaultSecret, reason string, parts ...string) 
 		ready := meta.FindStatusCondition(vs.Status.Conditions, v1alpha1.ConditionReady)
 		if ready == nil || ready.ObservedGeneration != vs.Generation || ready.Reason != reason ||
 			(ready.Status == metav1.ConditionTrue) != (reason == v1alpha1.ReasonSynced) {
-			return fmt.Errorf("Ready is %+v", ready) //nolint:staticcheck // The condition's name.
+			return fmt.Errorf("the condition is %+v", ready)
 		}
 		for _, part := range parts {
 			if !strings.Contains(ready.Message, part) {

@@ -83,7 +83,7 @@ func TestTerm(t *testing.T) {
 }
 
 // readFrom reads kv/app from a server that knows that mount, and otherwise answers with handle.
-func readFrom(t *testing.T, handle http.HandlerFunc) (Reading, error) {
+func readFrom(t *testing.T, handle http.HandlerFunc) error {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, "/v1/kv/") {
@@ -98,7 +98,8 @@ func readFrom(t *testing.T, handle http.HandlerFunc) (Reading, error) {
 		t.Fatal(err)
 	}
 	defer session.Close(t.Context())
-	return session.Read(t.Context(), Credentials{Secret: "ours"}, "kv/app")
+	_, err = session.Read(t.Context(), Credentials{Secret: "ours"}, "kv/app")
+	return err
 }
 
 func TestEnvironmentIsIgnored(t *testing.T) {
@@ -115,7 +116,7 @@ func TestEnvironmentIsIgnored(t *testing.T) {
 			for variable, value := range environment {
 				t.Setenv(variable, value)
 			}
-			_, err := readFrom(t, func(w http.ResponseWriter, r *http.Request) {
+			err := readFrom(t, func(w http.ResponseWriter, r *http.Request) {
 				if sent := fmt.Sprint(r.Header); strings.Contains(sent, "theirs") || strings.Contains(sent, "Wrap") || r.Header.Get("X-Vault-Token") != "ours" {
 					t.Errorf("sent %s", sent)
 				}
@@ -143,7 +144,7 @@ func TestOddAnswersAreNamedAndNotQuoted(t *testing.T) {
 		"a statement":     {http.StatusInternalServerError, `{"errors": ["syntax error at 'hunter2'"]}`, v1alpha1.ReasonVaultError},
 		"without end":     {http.StatusOK, `{"data": {"a": "` + strings.Repeat("hunter2", 2<<20), v1alpha1.ReasonVaultTooLarge},
 	} {
-		_, err := readFrom(t, func(w http.ResponseWriter, _ *http.Request) {
+		err := readFrom(t, func(w http.ResponseWriter, _ *http.Request) {
 			w.WriteHeader(c.status)
 			_, _ = fmt.Fprint(w, c.body)
 		})

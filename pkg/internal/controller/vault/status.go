@@ -25,7 +25,7 @@ func (r *reconciler) report(ctx context.Context, vs *v1alpha1.VaultSecret, out o
 		showLease(vs.Name, out.record.life())
 	}
 	if lostRace(out.failure) || ctx.Err() != nil {
-		return nil
+		return ctx.Err()
 	}
 	before := vs.Status
 	vs.Status = statusOf(vs, out)
