@@ -1,0 +1,172 @@
+package chart
+
+import (
+	"context"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+const (
+	teamLead     = "team-lead"
+	clusterAdmin = "cluster-admin"
+	overrider    = "overrider"
+	home         = "tenant-acme"
+)
+
+var adminAccess = []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: rbacv1.UserKind, Name: teamLead}}}}
+
+func adminBinding(tenant string) *rbacv1.RoleBinding {
+	return &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(tenant), Name: "allotment:" + tenant + ":admin"}}
+}
+
+func TestGuards(t *testing.T) {
+	t.Parallel()
+	in := installed(t, "kinds: [secrets, configmaps, serviceaccounts, resourcequotas]")
+	controller := in.startPod()
+	in.stockAcme()
+	in.grantUsers()
+
+	t.Run("copies", func(t *testing.T) { in.in(t).try(attemptsOnCopies(in.Cluster)) })
+	t.Run("namespaces", func(t *testing.T) { in.in(t).try(attemptsOnNamespaces()) })
+	t.Run("deletion still works", func(t *testing.T) { in.in(t).deleteInEveryWay() })
+	t.Run("retain", func(t *testing.T) { in.in(t).switchToRetain(controller) })
+	t.Run("crds", func(t *testing.T) { in.in(t).deleteCRDs() })
+}
+
+// in returns the installation for a subtest.
+func (in installation) in(t *testing.T) installation {
+	t.Helper()
+	cluster := *in.Cluster
+	cluster.T = t
+	return installation{&cluster}
+}
+
+// stockAcme makes a tenant with a copy of each kind.
+func (in installation) stockAcme() {
+	in.T.Helper()
+	inGarden := metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "shared"}
+	in.Create(
+		harness.Annotated(harness.Labelled(harness.Source("registry"), "team=platform"), "contact=platform"),
+		harness.WithRole(harness.ConfigMap(harness.GardenNamespace, "shared", "a=b"), "base"),
+		harness.WithRole(&corev1.ServiceAccount{ObjectMeta: inGarden}, "base"),
+		harness.WithRole(&corev1.ResourceQuota{ObjectMeta: inGarden}, "base"),
+		harness.TenantWith("acme", v1alpha1.TenantSpec{
+			Access:            adminAccess,
+			NamespaceMetadata: v1alpha1.NamespaceMetadata{Labels: map[string]string{"zone": "inner", "cost-centre": "42"}},
+		}),
+		harness.Namespace("plain"),
+	)
+	in.AwaitReady("acme")
+}
+
+// grantUsers gives the team lead and the overrider every right in two namespaces,
+// and the right to make more, so that only a guard can refuse them.
+func (in installation) grantUsers() {
+	in.T.Helper()
+	role := func(name string, rule rbacv1.PolicyRule) *rbacv1.ClusterRole {
+		return &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: name}, Rules: []rbacv1.PolicyRule{rule}}
+	}
+	in.Create(
+		role("make-namespaces", rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"namespaces"}, Verbs: []string{"create"}}),
+		role("override", rbacv1.PolicyRule{APIGroups: []string{"allotment.dev"}, Resources: []string{"tenants"}, Verbs: []string{"override"}}),
+		harness.ClusterRoleBinding(clusterAdmin, "cluster-admin"), harness.ClusterRoleBinding(overrider, "override"),
+	)
+	for _, user := range []string{teamLead, overrider} {
+		in.Create(harness.ClusterRoleBinding(user, "make-namespaces"))
+		for _, namespace := range []string{home, "plain"} {
+			all := harness.ClusterRoleBinding(user, "cluster-admin")
+			in.Create(harness.In(namespace, &rbacv1.RoleBinding{ObjectMeta: all.ObjectMeta, RoleRef: all.RoleRef, Subjects: all.Subjects}))
+		}
+	}
+	last := in.As(overrider)
+	in.AwaitTrue("the users' rights", func() bool {
+		return may(last, "update", "", "namespaces", "plain") && may(last, "create", "", "namespaces", "")
+	})
+}
+
+// An attempt is refused with a message, or let through if there is none, unless its user may override.
+type attempt struct {
+	name    string
+	do      action
+	refusal string
+}
+
+type action func(context.Context, client.Client) error
+
+// try makes each attempt as each user. They are dry runs, which admission judges like any other.
+func (in installation) try(attempts []attempt) {
+	in.T.Helper()
+	for _, user := range []string{teamLead, clusterAdmin, overrider} {
+		api := client.NewDryRunClient(in.As(user).Client)
+		if user == teamLead {
+			in.AwaitTrue("the guard to be in force", func() bool { return attempts[0].do(in.Context(), api) != nil })
+		}
+		for _, a := range attempts {
+			in.T.Run(user+"/"+a.name, func(t *testing.T) {
+				switch err := a.do(t.Context(), api); {
+				case user == teamLead && a.refusal != "":
+					assertRefused(t, err, a.refusal)
+				case err != nil:
+					t.Error(err)
+				}
+			})
+		}
+	}
+}
+
+func assertRefused(t *testing.T, err error, message string) {
+	t.Helper()
+	if !apierrors.IsForbidden(err) {
+		t.Errorf("want Forbidden with %q, got %v", message, err)
+		return
+	}
+	harness.AssertContains(t, err.Error(), message)
+}
+
+func fresh(object client.Object) client.Object { return object.DeepCopyObject().(client.Object) }
+
+func create(object client.Object) action {
+	return func(ctx context.Context, api client.Client) error { return api.Create(ctx, fresh(object)) }
+}
+
+func remove(object client.Object) action {
+	return func(ctx context.Context, api client.Client) error { return api.Delete(ctx, object) }
+}
+
+func patch(object client.Object, json string) action {
+	return func(ctx context.Context, api client.Client) error {
+		return api.Patch(ctx, fresh(object), client.RawPatch(types.MergePatchType, []byte(json)))
+	}
+}
+
+func label(object client.Object, change string) action {
+	return update(object, "", func(o client.Object) { harness.Labelled(o, change) })
+}
+
+func annotate(object client.Object, change string) action {
+	return update(object, "", func(o client.Object) { harness.Annotated(o, change) })
+}
+
+// update reads an object, changes it, and writes it to a subresource or, given "", to itself.
+func update(object client.Object, subresource string, change func(client.Object)) action {
+	return func(ctx context.Context, api client.Client) error {
+		stored := fresh(object)
+		if err := api.Get(ctx, client.ObjectKeyFromObject(stored), stored); err != nil {
+			return err
+		}
+		change(stored)
+		if subresource != "" {
+			return api.SubResource(subresource).Update(ctx, stored)
+		}
+		return api.Update(ctx, stored)
+	}
+}

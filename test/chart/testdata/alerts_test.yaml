@@ -1,0 +1,100 @@
+rule_files: [rules.yaml]
+evaluation_interval: 1m
+tests:
+  - name: a healthy cluster with a failover, a rotation and a pause
+    interval: 1m
+    input_series:
+      - {series: 'allotment_copies_wanted{pod="a", instance="a"}', values: 10x9 stale}
+      - {series: 'allotment_copies_current{pod="a", instance="a"}', values: 10x9 stale}
+      - {series: 'allotment_copies_wanted{pod="b", instance="b"}', values: _x11 10x30}
+      - {series: 'allotment_copies_current{pod="b", instance="b"}', values: _x11 10x5 4 7 10x22}
+      - {series: 'allotment_sources_held{pod="b", instance="b"}', values: 0x40}
+      - {series: 'allotment_tenants{reason="Synced"}', values: 5x40}
+      - {series: 'allotment_tenants{reason="Paused"}', values: 1x40}
+      - {series: 'allotment_tenants{reason="CopyFailed"}', values: 0x40}
+      - {series: 'allotment_member_ready{member="eu"}', values: 1x40}
+      # Renewed every 20 minutes, for 30.
+      - {series: 'allotment_vault_lease_expiry_timestamp_seconds{vaultsecret="db"}', values: 1800x20 3000x19}
+      - {series: 'allotment_vault_lease_duration_seconds{vaultsecret="db"}', values: 1800x40}
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertstate="firing"}[40m])
+        eval_time: 40m
+        exp_samples: []
+
+  - name: the leader goes and none follows
+    interval: 1m
+    input_series:
+      - {series: 'allotment_copies_wanted{pod="a"}', values: 10x4 stale}
+    alert_rule_test:
+      - {alertname: AllotmentNoLeader, eval_time: 9m}
+      - alertname: AllotmentNoLeader
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: No replica of Allotment is delivering.
+              description: Copies stay, but nothing is rotated, revoked or repaired. Check the pods and their logs, and that Prometheus scrapes them.
+
+  - name: copies stay behind across a failover
+    interval: 1m
+    input_series:
+      - {series: 'allotment_copies_wanted{pod="a", instance="a"}', values: 10x5 stale}
+      - {series: 'allotment_copies_current{pod="a", instance="a"}', values: 7x5 stale}
+      - {series: 'allotment_copies_wanted{pod="b", instance="b"}', values: _x5 10x10}
+      - {series: 'allotment_copies_current{pod="b", instance="b"}', values: _x5 7x10}
+    alert_rule_test:
+      - {alertname: AllotmentCopiesStale, eval_time: 9m}
+      - alertname: AllotmentCopiesStale
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: Copies are missing or out of date.
+              description: "Copies behind their source: 3. `kubectl get deliveries -A` names the sources."
+
+  - name: a source, a tenant and a member are stuck
+    interval: 1m
+    input_series:
+      - {series: 'allotment_sources_held{pod="a"}', values: 2x20}
+      - {series: 'allotment_tenants{pod="a", reason="CopyConflict"}', values: 4x20}
+      - {series: 'allotment_member_ready{pod="a", member="eu"}', values: 0x20}
+    alert_rule_test:
+      - {alertname: AllotmentSourceHeld, eval_time: 14m}
+      - alertname: AllotmentSourceHeld
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Changes to a source do not reach its copies.
+              description: "Sources held: 2. `kubectl get deliveries -A -o wide` says why."
+      - {alertname: AllotmentTenantNotReady, eval_time: 14m}
+      - alertname: AllotmentTenantNotReady
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, reason: CopyConflict}
+            exp_annotations:
+              summary: A Tenant is not ready.
+              description: "Tenants with CopyConflict: 4. `kubectl get tenants -o wide` gives the remedy."
+      - {alertname: AllotmentMemberNotReady, eval_time: 9m}
+      - alertname: AllotmentMemberNotReady
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, member: eu}
+            exp_annotations:
+              summary: A member cluster gets no changes.
+              description: "Member eu is not ready. `kubectl get memberclusters -o wide` says why."
+
+  - name: a lease of 30 minutes is not renewed
+    interval: 1m
+    input_series:
+      - {series: 'allotment_vault_lease_expiry_timestamp_seconds{pod="a", vaultsecret="db"}', values: 1800x40}
+      - {series: 'allotment_vault_lease_duration_seconds{pod="a", vaultsecret="db"}', values: 1800x40}
+    alert_rule_test:
+      - {alertname: AllotmentVaultLeaseExpiring, eval_time: 22m}
+      - alertname: AllotmentVaultLeaseExpiring
+        eval_time: 23m
+        exp_alerts:
+          - exp_labels: {severity: critical, vaultsecret: db}
+            exp_annotations:
+              summary: A credential from Vault is about to expire.
+              description: "The lease of VaultSecret db was neither renewed nor replaced. `kubectl get vaultsecrets -A -o wide` says why."
