@@ -94,7 +94,7 @@ func (r *reconciler) sweep(enqueue loop.Enqueue, first bool) (complete bool) {
 		for ref, source := range w.Sources {
 			c, counted := counts[source]
 			if complete = complete && counted; w.Offered(ref) {
-				all[ref] = facts{source, w.Kinds[ref.Kind], holdOf(w, source), c}
+				all[ref] = facts{source, w.Kinds[ref.Kind], w.SourceHold(source), c}
 			}
 		}
 		countTenants(w)
@@ -146,18 +146,5 @@ func (r *reconciler) update(w *wish, f facts, first bool) {
 		if seen := r.View.SeenAt(f.source.Ref); !seen.IsZero() {
 			metrics.DeliveryDuration.Observe(time.Since(seen).Seconds())
 		}
-	}
-}
-
-func holdOf(w *plan.World, source *plan.Source) plan.Problem {
-	switch invalid := w.Invalid(source); {
-	case invalid != "":
-		return plan.Problem{Reason: v1alpha1.ReasonInvalidSource, Message: w.Describe(source.Local()) + " is held: " + invalid}
-	case source.Paused:
-		return plan.Problem{Reason: v1alpha1.ReasonPaused, Message: w.Describe(source.Local()) + " is paused; remove its annotation " + v1alpha1.AnnotationPaused}
-	case w.GardenPaused():
-		return w.GardenPause()
-	default:
-		return plan.Problem{}
 	}
 }
