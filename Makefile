@@ -38,9 +38,25 @@ test: ## Run unit and end-to-end tests; narrow them with PACKAGES and TESTFLAGS
 bench: build ## Measure speed, CPU and memory beside a bare client; BENCHFLAGS=-help lists the choices
 	@go run ./test/bench $(BENCHFLAGS)
 
+.PHONY: chaos
+chaos: ## Make 10,000 random changes under 200 faults, in about 10 minutes; TESTFLAGS=-seed=N repeats the draws
+	go test ./test/chaos -count=1 -v -timeout=0 -changes=10000 -faults=200 $(TESTFLAGS)
+
+.PHONY: mutants
+mutants: ## Break three rules on purpose, and check that the fault run catches each
+	go test ./test/chaos -count=1 -v -timeout=0 -tags=long -run=BrokenRules $(TESTFLAGS)
+
+.PHONY: limits
+limits: ## Go far past each limit, under a memory cap; needs Linux
+	go test ./test/limits -count=1 -v -timeout=0 -far -memory-cap=256 $(TESTFLAGS)
+
+.PHONY: churn
+churn: ## Check that memory and goroutines stay level through 20 minutes of churn
+	go test ./test/limits -count=1 -v -timeout=0 -tags=long -run=Churn $(TESTFLAGS)
+
 .PHONY: lint
 lint: ## Run go vet and golangci-lint
-	go vet $(PACKAGES)
+	go vet -tags=long $(PACKAGES)
 	hack/tools/golangci-lint run $(PACKAGES)
 
 .PHONY: generate

@@ -1,0 +1,149 @@
+package chaos
+
+import (
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func (r *run) hotTenant() *v1alpha1.Tenant { return harness.Tenant(pick(r, r.hot.tenants...)) }
+
+// anyHome returns the namespace of a tenant, which may be self-made.
+func (r *run) anyHome(tenants []string) string {
+	return harness.NamespaceOf(pick(r, tenants...) + pick(r, "", "", "", "", "--a", "--b"))
+}
+
+func (r *run) anyRoles() v1alpha1.Roles {
+	if r.oneIn(2) {
+		return nil
+	}
+	return some(r, roleNames, pick(r, 0, 1, 2, 3, 3, 3))
+}
+
+// anyParent mostly returns an earlier name, or none, so that cycles are rare.
+func (r *run) anyParent(child string) string {
+	if r.oneIn(12) {
+		return pick(r, tenantNames...)
+	}
+	return pick(r, append([]string{"", ""}, tenantNames[:slices.Index(tenantNames, child)]...)...)
+}
+
+func (r *run) anyPolicy() v1alpha1.DeletionPolicy {
+	return pick(r, "", v1alpha1.DeletionPolicyDelete, v1alpha1.DeletionPolicyRetain)
+}
+
+func (r *run) createTenant(name string) {
+	t := harness.TenantWith(name, v1alpha1.TenantSpec{
+		Parent: r.anyParent(name), Roles: r.anyRoles(), DeletionPolicy: r.anyPolicy(), MaxSubtenants: r.dice.Int32N(3),
+	})
+	detail := label(t, pick(r, "tier=gold", "tier=tin", "tier-"))
+	r.create(t, fmt.Sprintf("parent %q, roles %s, policy %q, %s", t.Spec.Parent, describeRoles(t.Spec.Roles), t.Spec.DeletionPolicy, detail))
+}
+
+func (r *run) deleteTenant() {
+	t := harness.Tenant(tenantOf(r.anyHome(r.hot.tenants)))
+	how := pick(r, metav1.DeletePropagationBackground, metav1.DeletePropagationBackground, metav1.DeletePropagationForeground, metav1.DeletePropagationOrphan)
+	if !r.read(t) || t.DeletionTimestamp != nil {
+		return
+	}
+	if how == metav1.DeletePropagationOrphan {
+		r.witness.with(func(h *history) { h.orphaned.Insert(t.UID) })
+	}
+	r.remove(t, client.PropagationPolicy(how))
+}
+
+func (r *run) moveTenant() {
+	t := r.hotTenant()
+	r.edit(t, func() string {
+		t.Spec.Parent = r.anyParent(t.Name)
+		return fmt.Sprintf("parent %q", t.Spec.Parent)
+	})
+}
+
+func (r *run) changeRoles() {
+	t := r.hotTenant()
+	r.edit(t, func() string {
+		t.Spec.Roles = r.anyRoles()
+		return "roles " + describeRoles(t.Spec.Roles)
+	})
+}
+
+func (r *run) relabelTenant() {
+	t := r.hotTenant()
+	r.edit(t, func() string {
+		if r.oneIn(3) {
+			t.Spec.NamespaceMetadata.Labels = pick(r, nil, map[string]string{passedDown: t.Name})
+			return fmt.Sprint("namespace labels ", t.Spec.NamespaceMetadata.Labels)
+		}
+		return label(t, pick(r, "tier=gold", "tier=tin", "tier-"))
+	})
+}
+
+func (r *run) changeTenantPolicy() {
+	t := r.hotTenant()
+	r.edit(t, func() string {
+		switch {
+		case paused(t.ObjectMeta):
+			return annotate(t, v1alpha1.AnnotationPaused+"-")
+		case r.oneIn(6):
+			return annotate(t, v1alpha1.AnnotationPaused+"=true")
+		default:
+			t.Spec.DeletionPolicy, t.Spec.MaxSubtenants = r.anyPolicy(), r.dice.Int32N(3)
+			return fmt.Sprintf("policy %q, %d subtenants", t.Spec.DeletionPolicy, t.Spec.MaxSubtenants)
+		}
+	})
+}
+
+func (r *run) changeSubtenant() {
+	sub := &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: r.anyHome(r.hot.tenants), Name: pick(r, "a", "a", "b")}}
+	roles, remove := r.anyRoles(), r.oneIn(3)
+	setRoles := func() string {
+		sub.Spec.Roles = roles
+		return "roles " + describeRoles(roles)
+	}
+	switch {
+	case !r.read(sub):
+		r.create(sub, setRoles())
+	case remove:
+		r.remove(sub)
+	default:
+		r.edit(sub, setRoles)
+	}
+}
+
+func (r *run) changeNamespace() {
+	ns := harness.Namespace(pick(r, plainNames...))
+	if r.oneIn(2) {
+		ns.Name = r.anyHome(r.hot.tenants)
+	}
+	tenant := tenantOf(ns.Name)
+	switch {
+	case !r.read(ns):
+		if !selfMade(tenant) {
+			r.create(ns, "with no labels")
+		}
+	case r.oneIn(8):
+		if ns.DeletionTimestamp == nil {
+			r.remove(ns)
+		}
+	default:
+		r.edit(ns, func() string {
+			switch {
+			case tenant == "":
+				return label(ns, pick(r, optIn+"=in", optIn+"-"))
+			case isPlain(ns):
+				return label(ns, v1alpha1.LabelTenant+"="+tenant)
+			case r.oneIn(2):
+				return label(ns, v1alpha1.LabelTenant+"-")
+			default:
+				ns.OwnerReferences = nil
+				return "no owner"
+			}
+		})
+	}
+}

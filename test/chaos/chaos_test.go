@@ -1,0 +1,35 @@
+// Package chaos makes random changes to a real cluster while it breaks what two
+// replicas of the controller depend on. A witness reads every revision from etcd,
+// and a model that shares no code with the planner judges each one.
+package chaos
+
+import (
+	"flag"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+var (
+	seedFlag    = flag.Uint64("seed", 0, "The seed of the changes and faults; 0 draws one")
+	changesFlag = flag.Int("changes", 300, "The least number of changes")
+	faultsFlag  = flag.Int("faults", len(faults), "The least number of faults")
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+func TestPromisesHoldUnderFaults(t *testing.T) {
+	r := newRun(t, harness.Binary(t), chooseSeed())
+	if violations := r.play(*changesFlag, *faultsFlag); len(violations) > 0 {
+		t.Fatal(r.account(violations))
+	}
+	t.Log(r.summary())
+}
+
+func chooseSeed() uint64 {
+	if *seedFlag != 0 {
+		return *seedFlag
+	}
+	return 1 + rand.Uint64N(1_000_000)
+}

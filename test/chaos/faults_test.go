@@ -1,0 +1,150 @@
+package chaos
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"syscall"
+	"time"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// uncached are the resources whose watches go straight to etcd.
+var uncached = []string{"secrets", "namespaces"}
+
+// fault breaks something. It returns a detail for the steps, and the cure, if one is needed.
+type fault struct {
+	name  string
+	begin func(*run) (detail string, lift func())
+}
+
+type activeFault struct {
+	name string
+	// until is a number of changes.
+	until int
+	lift  func()
+}
+
+var faults = []fault{
+	{"kill the leader", (*run).killLeader},
+	{"freeze the leader", (*run).freezeLeader},
+	{"restart the API server", (*run).restartAPIServer},
+	{"restart etcd", (*run).restartEtcd},
+	{"compact history", (*run).compactHistory},
+	{"delay a watch", func(r *run) (string, func()) {
+		delay := time.Duration(50+r.dice.IntN(450)) * time.Millisecond
+		return r.onLeader(r.anyWatch(), func(p *harness.Proxy, m harness.Match) *harness.Fault { return p.Delay(m, delay) })
+	}},
+	{"stall a watch", func(r *run) (string, func()) { return r.onLeader(r.anyWatch(), (*harness.Proxy).Stall) }},
+	{"silence a watch for good", func(r *run) (string, func()) {
+		leader, match := r.leader(), r.anyWatch()
+		return fmt.Sprintf("%s, %d of %s", leader.name, leader.proxy.Freeze(match), match.Resource), nil
+	}},
+	{"lose replies", func(r *run) (string, func()) {
+		return r.onLeader(harness.Match{Verb: harness.Write}, (*harness.Proxy).LoseReplies)
+	}},
+	{"answer 429", func(r *run) (string, func()) { return r.refuse(http.StatusTooManyRequests) }},
+	{"answer 500", func(r *run) (string, func()) { return r.refuse(http.StatusInternalServerError) }},
+}
+
+func (r *run) beginFault() {
+	if r.roll(); len(r.deck) == 0 {
+		r.deck = slices.Clone(faults)
+		r.dice.Shuffle(len(r.deck), func(i, j int) { r.deck[i], r.deck[j] = r.deck[j], r.deck[i] })
+	}
+	f := r.deck[0]
+	r.deck = r.deck[1:]
+	until := r.changes.total() + 20 + r.dice.IntN(80)
+	detail, lift := f.begin(r)
+	r.note("FAULT %s: %s", f.name, detail)
+	r.faults[f.name]++
+	if lift != nil {
+		r.active = append(r.active, activeFault{f.name, until, lift})
+	}
+}
+
+func (r *run) liftFaults(all bool) {
+	r.active = slices.DeleteFunc(r.active, func(f activeFault) bool {
+		due := all || f.until <= r.changes.total()
+		if due {
+			f.lift()
+			r.note("LIFTED %s", f.name)
+		}
+		return due
+	})
+}
+
+func (r *run) anyWatch() harness.Match {
+	return harness.Match{Verb: "watch", Resource: pick(r, "tenants", "tenants", "tenants", "namespaces", "secrets", "secrets", "configmaps", "subtenants", "deliveries")}
+}
+
+func (r *run) onLeader(match harness.Match, add func(*harness.Proxy, harness.Match) *harness.Fault) (string, func()) {
+	leader := r.leader()
+	return fmt.Sprintf("%s, %+v", leader.name, match), add(leader.proxy, match).Lift
+}
+
+func (r *run) refuse(status int) (string, func()) {
+	match := harness.Match{Verb: pick(r, "", harness.Write, "list", "get")}
+	return r.onLeader(match, func(p *harness.Proxy, m harness.Match) *harness.Fault { return p.Fail(m, status) })
+}
+
+func (r *run) killLeader() (string, func()) {
+	leader := r.leader()
+	leader.process.Kill()
+	return leader.name + r.hastenLease(), nil
+}
+
+func (r *run) freezeLeader() (string, func()) {
+	leader := r.leader()
+	process := leader.process
+	process.Signal(syscall.SIGSTOP)
+	return leader.name + r.hastenLease(), func() { process.Signal(syscall.SIGCONT) }
+}
+
+// hastenLease mostly cuts the Lease to a second. That keeps the round from passing
+// with no leader, and lets a frozen one wake up to find another at work.
+func (r *run) hastenLease() string {
+	if r.oneIn(8) {
+		return ""
+	}
+	lease := &coordinationv1.Lease{}
+	lease.Namespace, lease.Name = harness.GardenNamespace, "allotment"
+	patch := client.RawPatch(types.MergePatchType, []byte(`{"spec":{"leaseDurationSeconds":1}}`))
+	r.Await("the Lease to be cut", func() error { return r.Client.Patch(r.Context(), lease, patch) })
+	return ", with its Lease cut to 1 s"
+}
+
+func (r *run) restartAPIServer() (string, func()) {
+	began := time.Now()
+	r.Plane.KillAPIServer()
+	r.Must(r.Plane.StartAPIServer(r.Context()))
+	return r.awaitAnswer(began), nil
+}
+
+func (r *run) restartEtcd() (string, func()) {
+	began := time.Now()
+	r.Plane.KillEtcd()
+	r.Must(r.Plane.StartEtcd(r.Context()))
+	return r.awaitAnswer(began), nil
+}
+
+func (r *run) awaitAnswer(began time.Time) string {
+	r.AwaitPresent(harness.Namespace(harness.GardenNamespace))
+	return fmt.Sprintf("away for %v", time.Since(began).Round(100*time.Millisecond))
+}
+
+// compactHistory keeps the leader from resuming a watch until the history that it needs is gone.
+func (r *run) compactHistory() (string, func()) {
+	leader, match := r.leader(), harness.Match{Verb: "watch", Resource: pick(r, uncached...)}
+	stall := leader.proxy.Stall(match)
+	leader.proxy.Cut(match)
+	return leader.name + ", behind on " + match.Resource, func() {
+		r.witness.compact()
+		stall.Lift()
+	}
+}

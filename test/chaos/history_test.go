@@ -1,0 +1,205 @@
+package chaos
+
+import (
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// history is the cluster now, and every state that it has had in this round. A
+// controller may act on any of those, but on none from before it last settled.
+type history struct {
+	revision int64
+	now      *tree
+	items    map[place]*item
+	// deliveries has each Delivery's sourceVersion, by the place of its source.
+	deliveries map[place]string
+
+	trees []*tree
+	// versions has nil for each time that a place was empty.
+	versions map[place][]*item
+
+	// stamps, deleted and orphaned tell the run's own doings from everyone else's.
+	stamps            sets.Set[string]
+	deleted, orphaned sets.Set[types.UID]
+
+	judged     tally
+	violations []violation
+}
+
+func newHistory() *history {
+	h := &history{
+		now: &tree{}, items: map[place]*item{}, deliveries: map[place]string{},
+		stamps: sets.New(""), deleted: sets.New[types.UID](), orphaned: sets.New[types.UID](), judged: tally{},
+	}
+	h.beginRound()
+	return h
+}
+
+func (h *history) beginRound() {
+	for at, versions := range h.versions {
+		if first := versions[0]; first.isCopy() && h.items[at] != nil && !h.mayGo(first) {
+			h.judged["copies that had to last a round"]++
+		}
+	}
+	h.trees, h.versions = []*tree{h.now}, map[place][]*item{}
+	for at, current := range h.items {
+		h.versions[at] = []*item{current}
+	}
+}
+
+var decoder = serializer.NewCodecFactory(controlplane.Scheme).UniversalDeserializer()
+
+// record takes in one write, and has it judged unless the run made it.
+func (h *history) record(r revision) {
+	h.revision = r.KV.Number
+	h.judged["revisions"]++
+	key := string(r.KV.Key)
+	resource, path, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(key, "/registry/"), v1alpha1.Prefix), "/")
+	namespace, name, _ := strings.Cut(path, "/")
+	if leak := findValue(string(r.KV.Value)); leak != "" && resource != "secrets" && resource != "configmaps" {
+		h.report(ruleNoLeak, "%s has %s", key, leak)
+	}
+	switch resource {
+	case "secrets":
+		h.recordItem(place{"secret", namespace, name}, secretItem(decode[corev1.Secret](h, r)))
+	case "configmaps":
+		h.recordItem(place{"configmap", namespace, name}, configMapItem(decode[corev1.ConfigMap](h, r)))
+	case "namespaces":
+		before, after := h.now.namespaces[path], decode[corev1.Namespace](h, r)
+		if after == nil || !h.byRun(after.ObjectMeta) {
+			h.judgeNamespace(before, after)
+		}
+		h.grow(func(t *tree) { t.namespaces = with(t.namespaces, path, after) })
+	case "tenants":
+		before, after := h.now.tenants[path], decode[v1alpha1.Tenant](h, r)
+		h.judgeTenant(before, after)
+		h.grow(func(t *tree) { t.tenants = with(t.tenants, path, after) })
+	case "subtenants":
+		h.grow(func(t *tree) {
+			t.subtenants = with(t.subtenants, tenantOf(namespace)+"--"+name, decode[v1alpha1.Subtenant](h, r))
+		})
+	case "deliveries":
+		kind, name, _ := strings.Cut(name, ".")
+		delete(h.deliveries, place{kind, namespace, name})
+		if delivery := decode[v1alpha1.Delivery](h, r); delivery != nil {
+			h.deliveries[place{kind, namespace, name}] = delivery.Status.SourceVersion
+		}
+	}
+}
+
+// decode returns nil for a deletion.
+func decode[T any](h *history, r revision) *T {
+	if r.Type == "DELETE" {
+		return nil
+	}
+	object, _, err := decoder.Decode(r.KV.Value, nil, nil)
+	typed, ok := any(object).(*T)
+	if !ok {
+		h.report(ruleNoCrash, "the witness cannot read %s: %v", r.KV.Key, err)
+	}
+	return typed
+}
+
+func secretItem(s *corev1.Secret) *item {
+	if s == nil {
+		return nil
+	}
+	data := map[string]string{}
+	for key, value := range s.Data {
+		data[key] = string(value)
+	}
+	return &item{meta: s.ObjectMeta, data: data, secretType: s.Type, immutable: ptr.Deref(s.Immutable, false)}
+}
+
+func configMapItem(c *corev1.ConfigMap) *item {
+	if c == nil {
+		return nil
+	}
+	return &item{meta: c.ObjectMeta, data: c.Data, immutable: ptr.Deref(c.Immutable, false)}
+}
+
+func (h *history) recordItem(at place, after *item) {
+	before := h.items[at]
+	if after != nil {
+		after.place, after.revision = at, h.revision
+		if leak := findValue(fmt.Sprint(after.meta.Labels, after.meta.Annotations)); leak != "" {
+			h.report(ruleNoLeak, "the metadata of %v has %s", at, leak)
+		}
+	}
+	byRun := (after != nil && h.byRun(after.meta)) || (after == nil && h.deleted.Has(before.meta.UID))
+	if !byRun {
+		h.judgeItem(before, after)
+	}
+	h.versions[at] = append(h.versionsAt(at), after)
+	if h.items[at] = after; after == nil {
+		delete(h.items, at)
+	}
+}
+
+func (h *history) versionsAt(at place) []*item {
+	if versions := h.versions[at]; versions != nil {
+		return versions
+	}
+	return []*item{nil}
+}
+
+// byRun goes by the stamp, which is new in each of the run's writes.
+func (h *history) byRun(meta metav1.ObjectMeta) bool {
+	stamp := meta.Annotations[stampKey]
+	defer h.stamps.Insert(stamp)
+	return !h.stamps.Has(stamp)
+}
+
+func (h *history) grow(change func(*tree)) {
+	next := *h.now
+	next.revision = h.revision
+	change(&next)
+	h.now, h.trees = &next, append(h.trees, &next)
+}
+
+func with[T any](all map[string]*T, name string, object *T) map[string]*T {
+	next := make(map[string]*T, len(all)+1)
+	maps.Copy(next, all)
+	if next[name] = object; object == nil {
+		delete(next, name)
+	}
+	return next
+}
+
+// treesSince returns the tree at a revision, and all later ones.
+func (h *history) treesSince(revision int64) []*tree {
+	first := len(h.trees) - 1
+	for first > 0 && h.trees[first].revision > revision {
+		first--
+	}
+	return h.trees[first:]
+}
+
+// ever says whether a namespace was so in any of the trees.
+func ever(trees []*tree, namespace string, so func(*corev1.Namespace) bool) bool {
+	return slices.ContainsFunc(trees, func(t *tree) bool { return so(t.namespaces[namespace]) })
+}
+
+// findValue quotes the first value in text, plain or in base64.
+func findValue(text string) string {
+	for _, sign := range []string{harness.Canary, base64.StdEncoding.EncodeToString([]byte(harness.Canary[:12]))} {
+		if at := strings.Index(text, sign); at >= 0 {
+			return fmt.Sprintf("%q", text[max(0, at-200):min(len(text), at+60)])
+		}
+	}
+	return ""
+}

@@ -1,0 +1,125 @@
+package chaos
+
+import (
+	"fmt"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// replica is one of the two controllers. It has a proxy of its own, and is
+// started again whenever it ends, as a kubelet would.
+type replica struct {
+	name            string
+	proxy           *harness.Proxy
+	kubeconfig      string
+	health, metrics string
+	process         *controlplane.Process
+	started         time.Time
+}
+
+func (r *run) newReplica(name string) *replica {
+	p := &replica{name: name, proxy: harness.NewProxy(r.T, r.As(harness.ControllerUser).Config)}
+	p.kubeconfig = r.Through(p.proxy.Config).Kubeconfig
+	var err error
+	p.health, err = controlplane.FreeAddress()
+	r.Must(err)
+	p.metrics, err = controlplane.FreeAddress()
+	r.Must(err)
+	r.launch(p)
+	r.T.Cleanup(func() {
+		if p.process.Kill(); r.T.Failed() {
+			r.T.Logf("the end of the log of %s:\n%s", name, controlplane.Tail(p.process.Log(), 15))
+		}
+	})
+	return p
+}
+
+func (r *run) launch(p *replica) {
+	cmd := exec.Command(r.binary, "run", "--leader-elect", "--prune-delay=1s", "--skip-metadata="+stampKey, "--zap-log-level=debug",
+		"--kubeconfig="+p.kubeconfig, "--health-probe-bind-address="+p.health, "--metrics-bind-address="+p.metrics)
+	cmd.Env = r.Env()
+	process, err := controlplane.StartProcess(cmd, filepath.Join(r.T.TempDir(), "allotment.log"))
+	r.Must(err)
+	p.process, p.started = process, time.Now()
+}
+
+func (r *run) reviveReplicas() {
+	for _, p := range r.replicas {
+		select {
+		case <-p.process.Exited():
+			if time.Since(p.started) > time.Second {
+				r.note("%s ended (%v) and is started again: %.200s", p.name, p.process.Wait(), strings.TrimSpace(controlplane.Tail(p.process.Log(), 1)))
+				r.retire(p)
+				r.launch(p)
+			}
+		default:
+		}
+	}
+}
+
+// retire ends a replica's process, and reads all that it has logged.
+func (r *run) retire(p *replica) {
+	p.process.Kill()
+	log := p.process.Log()
+	r.expiredWatches += strings.Count(log, "too old")
+	if leak := findValue(log); leak != "" {
+		r.witness.report(ruleNoLeak, "%s logged %s", p.name, leak)
+	}
+	for _, sign := range []string{"DATA RACE", "panic: ", "Observed a panic", "fatal error: "} {
+		if _, rest, found := strings.Cut(log, sign); found {
+			r.witness.report(ruleNoCrash, "%s logged %s%.6000s", p.name, sign, rest)
+		}
+	}
+}
+
+func (r *run) readMetrics(p *replica) {
+	// A replica that has lost its Lease may end at any moment, and then serves nothing.
+	if body, err := controlplane.Get(r.Context(), http.DefaultClient, "http://"+p.metrics+"/metrics"); err == nil {
+		r.witness.count("scrapes of metrics")
+		if leak := findValue(string(body)); leak != "" {
+			r.witness.report(ruleNoLeak, "the metrics of %s have %s", p.name, leak)
+		}
+	}
+}
+
+// leader returns the replica that wrote the Lease last.
+func (r *run) leader() *replica {
+	leader, latest := r.replicas[0], time.Time{}
+	for _, p := range r.replicas {
+		for _, request := range slices.Backward(p.proxy.Requests(harness.Match{Resource: "leases"})) {
+			if request.Verb != "get" && request.Status/100 == 2 {
+				if request.Time.After(latest) {
+					leader, latest = p, request.Time
+				}
+				break
+			}
+		}
+	}
+	return leader
+}
+
+func (r *run) unready() error {
+	for _, p := range r.replicas {
+		if _, err := controlplane.Get(r.Context(), http.DefaultClient, "http://"+p.health+"/readyz"); err != nil {
+			return fmt.Errorf("%s is not ready: %w", p.name, err)
+		}
+	}
+	return nil
+}
+
+func (r *run) writesSince(since time.Time) error {
+	for _, p := range r.replicas {
+		writes := p.proxy.Requests(harness.Match{Verb: harness.Write})
+		if len(writes) > 0 && writes[len(writes)-1].Time.After(since) {
+			return fmt.Errorf("%s still writes:\n%s", p.name, writes[max(0, len(writes)-10):])
+		}
+	}
+	return nil
+}

@@ -1,0 +1,180 @@
+package chaos
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+const (
+	changesPerRound = 500
+	// meanPause spreads the changes out, so that some meet an idle controller and some a busy one.
+	meanPause = 15 * time.Millisecond
+	// convergeWithin is counted from the end of a round's last fault.
+	convergeWithin = 60 * time.Second
+	// quietSpell is longer than the prune delay, and than the pause between a Delivery's writes.
+	quietSpell = 2 * time.Second
+)
+
+// run is one seeded run, in rounds. A round makes changes and faults, lifts the
+// faults, and waits until the cluster is as the model says and has gone quiet.
+type run struct {
+	*harness.Cluster
+	seed     uint64
+	binary   string
+	witness  *witness
+	replicas [2]*replica
+
+	// dice is seeded anew for each step, so that one step's luck with timing does not alter the next one's draws.
+	dice  *rand.Rand
+	draws uint64
+	stamp int
+	// hot is what this round may change at will. The rest must keep its copies.
+	hot struct{ tenants, names []string }
+	// deck deals every kind of fault before any comes again.
+	deck   []fault
+	active []activeFault
+
+	steps           []string
+	changes, faults tally
+	settling        []time.Duration
+	expiredWatches  int
+}
+
+// tally counts by name.
+type tally map[string]int
+
+func (t tally) total() (n int) {
+	for _, count := range t {
+		n += count
+	}
+	return n
+}
+
+func (t tally) String() string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(t)) {
+		parts = append(parts, fmt.Sprintf("%s %d", name, t[name]))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func newRun(t *testing.T, binary string, seed uint64) *run {
+	t.Helper()
+	t.Logf("seed %d", seed)
+	g := harness.NewFreshCluster(t, controlplane.Options{
+		// etcd is killed, and must lose nothing that it has acknowledged.
+		Fsync: true,
+		// A watch that the API server's cache serves would outlive a compaction.
+		APIServerFlags: []string{"--watch-cache-sizes=" + strings.Join(uncached, "#0,") + "#0"},
+	}).Garden()
+	r := &run{Cluster: g.Cluster, seed: seed, binary: binary, changes: tally{}, faults: tally{}}
+	r.witness = startWitness(t, g.Plane.EtcdURL)
+	for i := range r.replicas {
+		r.replicas[i] = r.newReplica(fmt.Sprintf("replica %d", i))
+	}
+	return r
+}
+
+// play ends with the first round that has violations, and returns those.
+func (r *run) play(changes, faults int) []violation {
+	r.populate()
+	r.settle()
+	rounds := (changes + changesPerRound - 1) / changesPerRound
+	for round := 1; round <= rounds && len(r.witness.violations()) == 0; round++ {
+		r.steps = append(r.steps, fmt.Sprintf("--- round %d", round))
+		r.round(ceil(changes, rounds), ceil(faults, rounds))
+		r.settle()
+		r.T.Logf("round %d of %d: %d changes and %d faults so far", round, rounds, r.changes.total(), r.faults.total())
+	}
+	for _, replica := range r.replicas {
+		r.retire(replica)
+	}
+	return r.witness.violations()
+}
+
+func ceil(a, b int) int { return (a + b - 1) / b }
+
+func (r *run) round(changes, faults int) {
+	r.roll()
+	r.hot.tenants, r.hot.names = some(r, tenantNames, len(tenantNames)/2), some(r, gardenNames, len(gardenNames)/2)
+	for made, begun := 0, 0; made < changes && len(r.witness.violations()) == 0; {
+		for ; begun < faults && begun*changes <= made*faults; begun++ {
+			r.beginFault()
+		}
+		made += r.change()
+		r.liftFaults(false)
+		r.reviveReplicas()
+		time.Sleep(time.Duration(r.dice.ExpFloat64() * float64(meanPause)))
+	}
+	r.liftFaults(true)
+}
+
+// settle waits until the cluster is as the model says, and stays so without a write.
+func (r *run) settle() {
+	began, since := time.Now(), time.Now()
+	for ; len(r.witness.violations()) == 0; time.Sleep(100 * time.Millisecond) {
+		r.reviveReplicas()
+		r.witness.catchUp()
+		err := errors.Join(r.witness.unsettled(), r.writesSince(since), r.unready())
+		switch {
+		case err != nil && time.Since(began) > convergeWithin:
+			r.witness.report(ruleConverges, "%v after the last fault:\n%v", convergeWithin, err)
+		case err != nil:
+			since = time.Now()
+		case time.Since(since) > quietSpell:
+			r.settling = append(r.settling, since.Sub(began).Round(100*time.Millisecond))
+			r.note("settled after %v", r.settling[len(r.settling)-1])
+			for _, replica := range r.replicas {
+				r.readMetrics(replica)
+			}
+			r.witness.beginRound()
+			return
+		}
+	}
+}
+
+func (r *run) roll() {
+	r.draws++
+	r.dice = rand.New(rand.NewPCG(r.seed, r.draws))
+}
+
+func (r *run) oneIn(n int) bool { return r.dice.IntN(n) == 0 }
+
+func pick[T any](r *run, from ...T) T { return from[r.dice.IntN(len(from))] }
+
+func some(r *run, from []string, n int) []string {
+	from = slices.Clone(from)
+	r.dice.Shuffle(len(from), func(i, j int) { from[i], from[j] = from[j], from[i] })
+	return from[:n]
+}
+
+func (r *run) note(format string, args ...any) {
+	r.steps = append(r.steps, time.Now().Format("15:04:05.000 ")+fmt.Sprintf(format, args...))
+}
+
+// account tells a failure: the steps, then the violations, then how to run it again.
+func (r *run) account(violations []violation) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "steps:\n%s\n", strings.Join(r.steps, "\n"))
+	for _, v := range violations[:min(len(violations), 5)] {
+		fmt.Fprintf(&text, "\nVIOLATION of %q: %s\n", v.rule, v.detail)
+	}
+	fmt.Fprintf(&text, "\nThe same draws, though not the same timing: go test ./test/chaos -timeout=0 -seed=%d -changes=%d -faults=%d",
+		r.seed, *changesFlag, *faultsFlag)
+	return text.String()
+}
+
+func (r *run) summary() string {
+	sorted := slices.Sorted(slices.Values(r.settling))
+	return fmt.Sprintf("seed %d, no violation\n%d changes: %v\n%d faults: %v\nwatches that expired: %d\njudged: %v\nsettled in %v at the median, %v at most",
+		r.seed, r.changes.total(), r.changes, r.faults.total(), r.faults, r.expiredWatches, r.witness.judged(), sorted[len(sorted)/2], sorted[len(sorted)-1])
+}

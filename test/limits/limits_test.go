@@ -1,0 +1,121 @@
+package limits
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func tenantWithRoles(name string, roles ...string) *v1alpha1.Tenant {
+	return harness.TenantWith(name, v1alpha1.TenantSpec{Roles: roles})
+}
+
+// awaitHeld waits until a Secret's Delivery says that it is held, and names the limit.
+func (c *capped) awaitHeld(namespace, name, limit string) {
+	c.T.Helper()
+	delivery := c.AwaitDelivery(namespace, "secret."+name, v1alpha1.ReasonInvalidSource)
+	harness.AssertContains(c.T, meta.FindStatusCondition(delivery.Status.Conditions, v1alpha1.ConditionReady).Message, limit)
+}
+
+func TestDepthOf16(t *testing.T) {
+	const limit = 16
+	c := newCapped(t)
+	deepest := past(limit, 100) - 1
+	c.Create(harness.Tenant(numbered(0)))
+	for i := 1; i <= deepest; i++ {
+		c.Create(harness.Child(numbered(i), numbered(i-1)))
+	}
+
+	c.AwaitCopies(numbered(limit-1), c.probe.Name)
+	c.AwaitReady(firstNames(limit)...)
+	for _, name := range []string{numbered(limit), numbered(deepest)} {
+		harness.AssertContains(t, c.AwaitReason(name, v1alpha1.ReasonTooDeep), "16")
+	}
+	c.assertUnharmed()
+	if c.Exists(harness.Namespace(harness.NamespaceOf(numbered(limit)))) {
+		t.Error("the tenant on level 17 has a namespace")
+	}
+}
+
+func TestThousandSourcesInTheGarden(t *testing.T) {
+	const room = 1000 - 1 // The bystander's source counts.
+	c := newCapped(t)
+	source := func(name string) client.Object { return harness.WithRole(harness.Source(name), "bulk") }
+	c.Create(tenantWithRoles("taker", "bulk"))
+	c.createEach(0, room, source)
+	c.AwaitCopies("taker", firstNames(room)...)
+
+	total := past(1000, 10)
+	c.createEach(room, total, source)
+	c.awaitHeld(harness.GardenNamespace, numbered(room), "1000")
+	c.awaitHeld(harness.GardenNamespace, numbered(total-1), "1000")
+	c.assertUnharmed()
+	c.AwaitCopies("taker", firstNames(room)...)
+}
+
+func TestHundredSourcesInATenantsNamespace(t *testing.T) {
+	floodTenant(t, 100, past(100, 50), 16, "100 sources")
+}
+
+func TestEightMebibytesInATenantsNamespace(t *testing.T) {
+	floodTenant(t, 8, past(8, 50), mebibyte-len("key"), "8 MiB")
+}
+
+// floodTenant has a team share total Secrets of one size, of which only the first fit.
+func floodTenant(t *testing.T, fit, total, size int, limit string) {
+	t.Helper()
+	c := newCapped(t)
+	home, data := harness.NamespaceOf("team"), "key="+strings.Repeat("x", size)
+	source := func(name string) client.Object { return harness.WithRole(harness.Secret(home, name, data), "bulk") }
+	c.Create(tenantWithRoles("team", "bulk"), harness.Child("taker", "team"))
+	c.AwaitReady("team", "taker")
+	c.createEach(0, fit, source)
+	c.AwaitCopies("taker", firstNames(fit)...)
+
+	c.createEach(fit, total, source)
+	c.awaitHeld(home, numbered(fit), limit)
+	c.awaitHeld(home, numbered(total-1), limit)
+	c.assertUnharmed()
+	c.AwaitCopies("taker", firstNames(fit)...)
+}
+
+func TestSixtyFourRolesOnATenant(t *testing.T) {
+	const limit = 64
+	c := newCapped(t)
+	c.Create(tenantWithRoles("full", append(firstNames(limit-1), c.probe.Name)...))
+	c.AwaitCopies("full", c.probe.Name)
+
+	for _, n := range []int{limit + 1, limit * 1000} {
+		err := c.Client.Create(c.Context(), tenantWithRoles("over", firstNames(n)...))
+		if !apierrors.IsInvalid(err) {
+			t.Fatalf("a Tenant with %d roles: got %v, want a refusal", n, err)
+		}
+		harness.AssertContains(t, err.Error(), "spec.roles", "64")
+	}
+	c.assertUnharmed()
+}
+
+func TestFourKibibytesInAnAnnotation(t *testing.T) {
+	const limit = 4 << 10
+	c := newCapped(t)
+	// The selector matches the tenant, and lists other names until it has the size.
+	source := func(name string, size int) client.Object {
+		selector := v1alpha1.LabelTenant + " in (taker" + strings.Repeat(",other", (size-40)/len(",other"))
+		selector += "," + strings.Repeat("x", size-len(selector)-len(",)")) + ")"
+		return harness.Annotated(harness.WithRole(harness.Source(name), "bulk"), fmt.Sprintf("%s=%s", v1alpha1.AnnotationTenants, selector))
+	}
+	// Kubernetes allows 256 KiB of annotations.
+	c.Create(tenantWithRoles("taker", "bulk"), source("full", limit), source("over", limit+1), source("far-over", limit*60))
+
+	c.awaitHeld(harness.GardenNamespace, "over", "4 KiB")
+	c.awaitHeld(harness.GardenNamespace, "far-over", "4 KiB")
+	c.assertUnharmed()
+	c.AwaitCopies("taker", "full")
+}

@@ -1,0 +1,112 @@
+// Package limits tries each stated limit at its value and far above it, and
+// checks that memory stays bounded there and level under churn.
+package limits
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+const mebibyte = 1 << 20
+
+var (
+	farFlag = flag.Bool("far", false, "Go many times past each limit, and not just twice")
+	capFlag = flag.Int("memory-cap", 0, "The MiB that the controller's resident memory may reach; 0 checks none, as suits the race detector")
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// past returns how far to go: twice the limit, or many times it with -far.
+func past(limit, times int) int {
+	if *farFlag {
+		return limit * times
+	}
+	return limit * 2
+}
+
+// capped is a garden whose controller is under the memory cap, with a tenant that has nothing to do with the limit.
+type capped struct {
+	*harness.Garden
+	probe *corev1.Secret
+}
+
+func newCapped(t *testing.T) *capped {
+	t.Helper()
+	c := &capped{Garden: harness.NewFreshCluster(t, controlplane.Options{}).Garden(), probe: harness.Source("a-probe")}
+	c.Create(tenantWithRoles("bystander", "a-probe"), c.probe)
+	c.start()
+	c.AwaitCopies("bystander", "a-probe")
+	return c
+}
+
+func (c *capped) start() {
+	var env []string
+	if *capFlag > 0 {
+		// The chart, too, tells the runtime its container's limit.
+		env = append(env, fmt.Sprintf("GOMEMLIMIT=%dMiB", *capFlag))
+	}
+	c.Controller = c.Through(c.Proxy.Config).LaunchWith(env, "run")
+	c.Controller.AwaitReady()
+}
+
+// assertUnharmed checks the bystander and the cap, now and after a restart, which reads everything at once.
+func (c *capped) assertUnharmed() {
+	c.T.Helper()
+	for _, when := range []string{"running", "restarted"} {
+		if when == "restarted" {
+			c.Stop()
+			c.start()
+		}
+		c.Rotate(c.probe)
+		c.AwaitCurrent(c.probe, "bystander")
+		c.AwaitReady("bystander")
+		c.AwaitQuiet()
+		if *capFlag > 0 {
+			peak := c.peakMemory()
+			if c.T.Logf("peak memory, %s: %d MiB", when, peak); peak > *capFlag {
+				c.T.Errorf("that is over the cap of %d MiB", *capFlag)
+			}
+		}
+	}
+}
+
+// peakMemory returns the kernel's high-water mark in MiB, which no spike between two samples escapes.
+func (c *capped) peakMemory() int {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.Controller.PID()))
+	c.Must(err)
+	kibibytes, err := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]))
+	c.Must(err)
+	return kibibytes >> 10
+}
+
+// createEach creates the objects numbered from up to, but not including, to.
+func (c *capped) createEach(from, to int, build func(name string) client.Object) {
+	c.T.Helper()
+	var group errgroup.Group
+	group.SetLimit(4)
+	for i := from; i < to; i++ {
+		group.Go(func() error { return c.Client.Create(c.Context(), build(numbered(i))) })
+	}
+	c.Must(group.Wait())
+}
+
+// numbered names sort as they are counted.
+func numbered(i int) string { return fmt.Sprintf("n%05d", i) }
+
+func firstNames(n int) (names []string) {
+	for i := range n {
+		names = append(names, numbered(i))
+	}
+	return names
+}
