@@ -1,0 +1,116 @@
+// Package restore shows that Allotment needs nothing but what stands in the
+// cluster: it takes over a backup in a new cluster, and what earlier versions stored.
+package restore
+
+import (
+	"fmt"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// flags have a vanished source's copies go at once, so that a wrong verdict shows.
+var flags = []string{"--prune-delay=0s", "--kinds=secrets,configmaps,serviceaccounts"}
+
+var tenants = []string{"acme", "payments", "payments--api", "legacy", "archive"}
+
+func source(name string, annotations ...string) *corev1.Secret {
+	return harness.Annotated(harness.Source(name, "token=first", "ca=public"), annotations...)
+}
+
+func account(namespace, name string, pullSecrets ...corev1.LocalObjectReference) *corev1.ServiceAccount {
+	return &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, ImagePullSecrets: pullSecrets}
+}
+
+func subtenant() *v1alpha1.Subtenant {
+	return &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-payments", Name: "api"}}
+}
+
+// buildEstate has the controller leave every mark that it makes in a hub.
+// Stored sets were made by it, so add to it, but change and rename nothing.
+func buildEstate(g *harness.Garden) {
+	g.T.Helper()
+	released, frozen := source("released", v1alpha1.AnnotationDeletionPolicy+"=Retain"), source("frozen")
+	g.Create(
+		harness.Namespace("plain"),
+		harness.Labelled(harness.Namespace("old-home"), v1alpha1.LabelTenant+"=legacy"),
+		harness.TenantWith("acme", v1alpha1.TenantSpec{
+			NamespaceMetadata: v1alpha1.NamespaceMetadata{Labels: map[string]string{"company": "acme"}, Annotations: map[string]string{"contact": "ops"}},
+			Access:            []v1alpha1.Access{{ClusterRole: "view", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "auditors"}}}},
+		}),
+		harness.TenantWith("payments", v1alpha1.TenantSpec{Parent: "acme", MaxSubtenants: 1}),
+		harness.TenantWith("legacy", v1alpha1.TenantSpec{Namespace: "old-home", Roles: v1alpha1.Roles{"registry"}}),
+		harness.TenantWith("archive", v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain, Roles: v1alpha1.Roles{}}),
+		harness.Labelled(source("registry", "note=passed-on", v1alpha1.AnnotationTenants+"=*", v1alpha1.AnnotationNamespaces+"=plain",
+			v1alpha1.AnnotationImagePullSecretFor+"=builder"), "colour=green"),
+		source("tls", v1alpha1.AnnotationTenants+".ca=*", v1alpha1.AnnotationKeys+".ca=ca", v1alpha1.AnnotationRename+".ca=ca"),
+		source("kept", v1alpha1.AnnotationDeletionPolicy+"=Retain"),
+		harness.Annotated(harness.WithRole(harness.ConfigMap(harness.GardenNamespace, "policy", "rule=strict"), "policy"), v1alpha1.AnnotationRequired+"=true"),
+		harness.WithRole(account(harness.GardenNamespace, "runner", corev1.LocalObjectReference{Name: "registry"}), "runner"),
+		released, frozen,
+	)
+	g.AwaitReady("acme", "payments", "legacy", "archive")
+	g.Create(subtenant(), harness.In("tenant-acme", source("team")), account("tenant-acme", "builder"), harness.Secret("tenant-acme", "foreign", "token=theirs"))
+	g.AwaitCopies("payments--api", "ca", "frozen", "kept", "registry", "released", "team")
+
+	g.Unlabel(released)
+	g.Edit(frozen, func() {
+		harness.Annotated(frozen, v1alpha1.AnnotationPaused+"=true").Data["token"] = []byte("second")
+	})
+	g.AwaitCopies("payments--api", "ca", "frozen", "kept", "registry", "team")
+	g.AwaitDelivery(harness.GardenNamespace, "secret.frozen", v1alpha1.ReasonPaused)
+	g.AwaitReady(tenants...)
+	g.AwaitQuiet()
+}
+
+// assertInCharge makes changes to an estate whose right outcome depends on what the marks remember.
+func assertInCharge(g *harness.Garden) {
+	g.T.Helper()
+	g.AwaitData("tenant-payments", "frozen", "token=first", "ca=public")
+	for name, owned := range map[string]bool{"tenant-acme": true, "tenant-payments--api": true, "old-home": false, "tenant-archive": false} {
+		ns := harness.Namespace(name)
+		g.AwaitObject(ns, "to be owned only under Delete", func() bool { return (metav1.GetControllerOf(ns) != nil) == owned })
+	}
+
+	registry := source("registry")
+	g.Edit(registry, func() {
+		harness.Annotated(harness.Labelled(registry, "colour-"), "note-", v1alpha1.AnnotationImagePullSecretFor+"-").Data["token"] = []byte("second")
+	})
+	for _, namespace := range []string{"plain", "old-home", "tenant-payments--api"} {
+		copied := g.AwaitData(namespace, "registry", "token=second", "ca=public")
+		if copied.Labels["colour"]+copied.Annotations["note"] != "" {
+			g.T.Errorf("the copy in %s keeps metadata that its source has dropped: %v %v", namespace, copied.Labels, copied.Annotations)
+		}
+	}
+	builder := account("tenant-acme", "builder")
+	g.AwaitObject(builder, "to lose its pull secret", func() bool { return len(builder.ImagePullSecrets) == 0 })
+
+	g.Label(source("released"), v1alpha1.LabelRole+"=released")
+	g.Delete(source("kept"), source("tls"), harness.In("tenant-acme", source("team")))
+	g.AwaitCopies("payments", "frozen", "registry", "released")
+	g.AwaitData("tenant-payments", "kept", "token=first", "ca=public")
+
+	acme, home := harness.Tenant("acme"), harness.Namespace("tenant-payments")
+	g.Edit(acme, func() { acme.Spec = v1alpha1.TenantSpec{} })
+	g.AwaitObject(home, "to lose what acme passed down", func() bool { return home.Labels["company"]+home.Annotations["contact"] == "" })
+	g.Await("acme's RoleBindings to go", func() error { return noRoleBindings(g, home.Name) })
+
+	g.Delete(subtenant())
+	g.AwaitGone(harness.Tenant("payments--api"))
+}
+
+func noRoleBindings(g *harness.Garden, namespace string) error {
+	var bindings rbacv1.RoleBindingList
+	if g.List(&bindings, client.InNamespace(namespace)); len(bindings.Items) > 0 {
+		return fmt.Errorf("%s is still there", bindings.Items[0].Name)
+	}
+	return nil
+}
