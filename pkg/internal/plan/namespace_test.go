@@ -1,0 +1,147 @@
+package plan_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+// namespaceWith returns a namespace labelled for a tenant, unless that is empty, with annotations written as "key=value".
+func namespaceWith(tenant string, annotations ...string) *plan.Namespace {
+	ns := &plan.Namespace{UID: "namespace-uid", Metadata: plan.Metadata{Labels: map[string]string{}, Annotations: map[string]string{}}}
+	if tenant != "" {
+		ns.Labels[v1alpha1.LabelTenant] = tenant
+	}
+	for _, annotation := range annotations {
+		key, value, _ := strings.Cut(annotation, "=")
+		ns.Annotations[v1alpha1.Prefix+key] = value
+	}
+	return ns
+}
+
+func TestWhoseNamespaceItIs(t *testing.T) {
+	controlled := func(apiVersion, kind string) *plan.Namespace {
+		ns := namespaceWith("acme")
+		ns.Owners = []metav1.OwnerReference{{APIVersion: apiVersion, Kind: kind, Name: "acme", UID: "other-uid", Controller: new(true)}}
+		return ns
+	}
+	terminating := namespaceWith("acme", "tenant-uid=acme-uid")
+	terminating.Terminating = true
+	const conflict, invalid = v1alpha1.ReasonNamespaceConflict, v1alpha1.ReasonNamespaceInvalid
+	for name, c := range map[string]struct {
+		spec         v1alpha1.TenantSpec
+		have         *plan.Namespace
+		inMember     bool
+		action       plan.Action
+		owned        bool
+		reason, says string
+	}{
+		"new":                      {action: plan.Create, owned: true},
+		"new and retained":         {spec: v1alpha1.TenantSpec{DeletionPolicy: "Retain"}, action: plan.Create},
+		"adopted":                  {have: namespaceWith("acme"), action: plan.Update},
+		"adopted with Delete":      {spec: v1alpha1.TenantSpec{DeletionPolicy: "Delete"}, have: namespaceWith("acme"), action: plan.Update, owned: true},
+		"restored":                 {have: namespaceWith("acme", "tenant-uid=old", "created=true"), action: plan.Update, owned: true},
+		"label stripped":           {have: namespaceWith("", "tenant-uid=acme-uid", "created=true"), action: plan.Update, owned: true},
+		"label altered":            {have: namespaceWith("other", "tenant-uid=acme-uid"), action: plan.Update},
+		"unlabelled":               {have: namespaceWith(""), reason: conflict, says: "allotment.dev/tenant=acme"},
+		"an earlier Tenant's only": {have: namespaceWith("", "tenant-uid=old"), reason: conflict},
+		"another Tenant's":         {have: namespaceWith("other"), reason: conflict, says: `"other"`},
+		"another controller's":     {have: controlled("example.com/v1", "Tenant"), reason: conflict, says: "owner reference"},
+		"about to be collected":    {have: controlled("allotment.dev/v1alpha1", "Tenant"), reason: v1alpha1.ReasonNamespaceTerminating},
+		"being deleted":            {have: terminating, reason: v1alpha1.ReasonNamespaceTerminating},
+		"the garden":               {spec: v1alpha1.TenantSpec{Namespace: "garden"}, have: namespaceWith("acme"), reason: invalid, says: "reserved"},
+		"default":                  {spec: v1alpha1.TenantSpec{Namespace: "default"}, have: namespaceWith("acme"), reason: invalid},
+		"Kubernetes' own":          {spec: v1alpha1.TenantSpec{Namespace: "kube-new"}, reason: invalid},
+		"a hub's, in its member":   {have: namespaceWith("acme", "hub=elsewhere"), reason: conflict, says: "another hub"},
+		"new in a member":          {inMember: true, action: plan.Create},
+		"adopted in a member":      {inMember: true, have: namespaceWith("acme"), action: plan.Update},
+		"another hub's":            {inMember: true, have: namespaceWith("acme", "hub=elsewhere"), reason: conflict, says: "another hub"},
+		"the member's own tenant":  {inMember: true, have: namespaceWith("acme", "tenant-uid=theirs"), reason: conflict},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newPaper(tenantWith("acme", c.spec))
+			cluster, tenant := p.Hub, p.Tenants["acme"]
+			if c.inMember {
+				cluster = plan.NewCluster("paris", "this-hub")
+			}
+			if c.have != nil {
+				cluster.Namespaces[tenant.Home] = c.have
+			}
+			step := p.NamespaceFor(cluster, tenant)
+			assertProblem(t, step.Problem, c.reason, c.says)
+			if owned := len(step.Owners) > 0; step.Action != c.action || owned != c.owned || step.AddsOwner != (owned && c.have != nil) {
+				t.Errorf("want %s with an owner %t, got %+v", c.action, c.owned, step)
+			}
+			if c.action != plan.None && step.Want.Labels[v1alpha1.LabelTenant] != "acme" {
+				t.Errorf("the labels are %v", step.Want.Labels)
+			}
+		})
+	}
+}
+
+func TestOlderOfTwoTenantsGetsTheNamespaceThatBothAskFor(t *testing.T) {
+	older, newer := tenantWith("z", v1alpha1.TenantSpec{Namespace: "shared"}), tenantWith("a", v1alpha1.TenantSpec{Namespace: "shared"})
+	older.CreationTimestamp, newer.CreationTimestamp = metav1.Unix(1, 0), metav1.Unix(2, 0)
+	p := newPaper(older, newer)
+	for range 2 {
+		assertProblem(t, p.NamespaceFor(p.Hub, p.Tenants["a"]).Problem, v1alpha1.ReasonNamespaceConflict, `Tenant "z"`)
+		assertProblem(t, p.NamespaceFor(p.Hub, p.Tenants["z"]).Problem, "", "")
+		p.apply()
+	}
+}
+
+func TestNamespaceLosesOnlyTheKeysThatWereOurs(t *testing.T) {
+	line := lineOf(2)
+	line[0].Spec.NamespaceMetadata = v1alpha1.NamespaceMetadata{Labels: map[string]string{"x": "1"}, Annotations: map[string]string{"note": "ours"}}
+	p := newPaper(line...)
+	p.apply()
+	ns := p.Hub.Namespaces["tenant-t2"]
+	ns.Labels["y"], ns.Annotations["remark"], ns.Labels["stranger.tree.allotment.dev/depth"] = "2", "theirs", "1"
+	p.SetTenant(childOf("", "t1"))
+	want := plan.Metadata{
+		Labels:      map[string]string{"y": "2", "allotment.dev/tenant": "t2", "t1.tree.allotment.dev/depth": "1", "t2.tree.allotment.dev/depth": "0"},
+		Annotations: map[string]string{"remark": "theirs", "allotment.dev/created": "true", "allotment.dev/tenant-uid": "t2-uid"},
+	}
+	if diff := cmp.Diff(want, p.NamespaceFor(p.Hub, p.Tenants["t2"]).Want); diff != "" {
+		t.Errorf("metadata (-want +got):\n%s", diff)
+	}
+}
+
+func TestUnusableNamespaceMetadataHoldsTheSubtreesMetadata(t *testing.T) {
+	for says, labels := range map[string]map[string]string{
+		"two words":                     {"team": "two words"},
+		"allotment.dev/tenant":          {"allotment.dev/tenant": "other"},
+		"acme.tree.allotment.dev/depth": {"acme.tree.allotment.dev/depth": "1"},
+		"kubernetes.io/metadata.name":   {"kubernetes.io/metadata.name": "kube-system"},
+	} {
+		t.Run(says, func(t *testing.T) {
+			line := lineOf(2)
+			line[0].Spec.NamespaceMetadata.Labels = map[string]string{"team": "pay"}
+			p := newPaper(line...)
+			p.apply()
+			p.edit("t1", func(t *v1alpha1.Tenant) { t.Spec.NamespaceMetadata.Labels = labels })
+			p.SetTenant(childOf("t2", "t3"))
+			if writes := p.apply(); len(writes) > 0 {
+				t.Errorf("the plan has %v", writes)
+			}
+			problem := p.NamespaceFor(p.Hub, p.Tenants["t3"]).Problem
+			assertProblem(t, problem, v1alpha1.ReasonNamespaceInvalid, says)
+			assertProblem(t, problem, v1alpha1.ReasonNamespaceInvalid, `Tenant "t1"`)
+		})
+	}
+}
+
+func TestSwitchToRetainTakesTheOwnerOffEvenDuringAHold(t *testing.T) {
+	p := newPaper(lineOf(2)...)
+	p.apply()
+	p.SetTenant(tenantWith("t2", v1alpha1.TenantSpec{Parent: "nobody", DeletionPolicy: v1alpha1.DeletionPolicyRetain}))
+	step := p.NamespaceFor(p.Hub, p.Tenants["t2"])
+	if step.Action != plan.Update || len(step.Owners) > 0 || !step.Want.Equal(step.Have.Metadata) {
+		t.Errorf("want only the owner reference removed, got %+v", step)
+	}
+}

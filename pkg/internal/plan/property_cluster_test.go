@@ -1,0 +1,146 @@
+package plan_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/settings"
+)
+
+// paper is a World in which plans are carried out by writing their results back.
+type paper struct{ *plan.World }
+
+func newPaper(tenants ...*v1alpha1.Tenant) paper {
+	rules, err := plan.NewRules(settings.Default())
+	if err != nil {
+		panic(err)
+	}
+	p := paper{plan.NewWorld(rules)}
+	p.Kinds[kinds.Secrets] = kinds.Kind{ID: kinds.Secrets, GVK: corev1.SchemeGroupVersion.WithKind("Secret"), Shared: true, FromTenants: true}
+	p.Kinds[kinds.RoleBindings] = kinds.Kind{ID: kinds.RoleBindings, GVK: rbacv1.SchemeGroupVersion.WithKind("RoleBinding")}
+	p.Hub.Namespaces[p.Garden] = &plan.Namespace{UID: "garden-uid"}
+	for _, t := range tenants {
+		p.SetTenant(t)
+	}
+	return p
+}
+
+func tenantWith(name string, spec v1alpha1.TenantSpec) *v1alpha1.Tenant {
+	return &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(name + "-uid")}, Spec: spec}
+}
+
+func childOf(parent, name string) *v1alpha1.Tenant {
+	return tenantWith(name, v1alpha1.TenantSpec{Parent: parent})
+}
+
+// lineOf returns n tenants, t1 the root and each the parent of the next.
+func lineOf(n int) []*v1alpha1.Tenant {
+	line := []*v1alpha1.Tenant{childOf("", "t1")}
+	for i := 2; i <= n; i++ {
+		line = append(line, childOf(fmt.Sprint("t", i-1), fmt.Sprint("t", i)))
+	}
+	return line
+}
+
+func grantOf(role string, subjects ...v1alpha1.Subject) []v1alpha1.Access {
+	return []v1alpha1.Access{{ClusterRole: role, Subjects: subjects}}
+}
+
+// offer describes a source. Its giver is a tenant, or empty for the garden.
+type offer struct {
+	Giver, Name, Role, Audience, Rename string
+	Required                            bool
+}
+
+func homeOf(tenant string) string {
+	if tenant == "" {
+		return "garden"
+	}
+	return "tenant-" + tenant
+}
+
+func (o offer) path() string { return homeOf(o.Giver) + "/" + o.Name }
+
+func (p paper) share(offers ...offer) {
+	for _, o := range offers {
+		annotations := map[string]string{v1alpha1.AnnotationTenants: o.Audience, v1alpha1.AnnotationRename: o.Rename}
+		maps.DeleteFunc(annotations, func(_, value string) bool { return value == "" })
+		if o.Required {
+			annotations[v1alpha1.AnnotationRequired] = "true"
+		}
+		source := p.ReadSource(p.Kinds[kinds.Secrets], &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{
+				Namespace: homeOf(o.Giver), Name: o.Name, Labels: map[string]string{v1alpha1.LabelRole: o.Role}, Annotations: annotations,
+			},
+			Type: corev1.SecretTypeOpaque, Data: map[string][]byte{"from": []byte(o.path())},
+		})
+		if source.Invalid != "" {
+			panic(source.Invalid)
+		}
+		p.SetSource(source)
+	}
+}
+
+func (p paper) edit(name string, change func(*v1alpha1.Tenant)) {
+	t := p.Tenants[name].DeepCopy()
+	change(t)
+	p.SetTenant(t)
+}
+
+// apply plans the namespaces and then all that is in them, carries that out, and returns the writes, sorted.
+func (p paper) apply() (writes []string) {
+	for _, name := range slices.Sorted(maps.Keys(p.Tenants)) {
+		if step := p.NamespaceFor(p.Hub, p.Tenants[name]); step.Action != plan.None {
+			uid := "namespace-of-" + p.Tenants[name].UID
+			if step.Have != nil {
+				uid = step.Have.UID
+			}
+			p.Hub.Namespaces[step.Name] = &plan.Namespace{Metadata: step.Want, UID: uid, Owners: step.Owners}
+			writes = append(writes, fmt.Sprint(step.Action, " ", step.Name))
+		}
+	}
+	for namespace := range p.Targets(p.Hub) {
+		target := p.Target(p.Hub, namespace)
+		for _, step := range slices.Collect(p.Steps(target)) {
+			if step.Action.Writes() && target.Open() {
+				p.carryOut(step)
+				writes = append(writes, fmt.Sprint(step.Action, " ", step.Slot.Path()))
+			}
+		}
+	}
+	slices.Sort(writes)
+	return writes
+}
+
+func (p paper) carryOut(step plan.Step) {
+	var stored *plan.Object
+	if kind := p.Kinds[step.Slot.Kind]; !step.Action.Removes() {
+		stored = plan.ReadObject(kind, step.Build(kind))
+	}
+	p.Hub.SetObject(step.Slot, stored)
+}
+
+// holdings returns what a tenant has by name: the source of each copy, and the giver of each RoleBinding.
+func (p paper) holdings(tenant string) map[string]string {
+	held := map[string]string{}
+	for name, o := range p.Hub.Objects[homeOf(tenant)] {
+		held[name.Name] = o.Annotations[v1alpha1.AnnotationSource] + o.Labels[v1alpha1.LabelAccess]
+	}
+	return held
+}
+
+func removals(writes []string) []string {
+	return slices.DeleteFunc(slices.Clone(writes), func(w string) bool {
+		return strings.HasPrefix(w, "create ") || strings.HasPrefix(w, "update ")
+	})
+}

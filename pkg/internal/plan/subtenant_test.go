@@ -1,0 +1,134 @@
+package plan_test
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+
+	gocmp "github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+// teamWithRoomForTwo has the Tenant team, which has made one of the two tenants that it may: team--old.
+func teamWithRoomForTwo() paper {
+	p := newPaper(tenantWith("team", v1alpha1.TenantSpec{MaxSubtenants: 2}))
+	p.apply()
+	p.grant("team", "old")
+	return p
+}
+
+// grant makes the Tenant that a Subtenant asks for, and its namespace.
+func (p paper) grant(parent, name string) {
+	made := p.SubtenantFor(homeOf(parent), name, &v1alpha1.Subtenant{}).Want
+	made.UID = childOf(parent, made.Name).UID
+	p.SetTenant(made)
+	p.apply()
+}
+
+func TestWhoMayMakeATenant(t *testing.T) {
+	const limit = v1alpha1.ReasonLimitReached
+	retain := func(p paper) { p.Hub.Namespaces["tenant-team--left"] = namespaceWith("team--left") }
+	for name, c := range map[string]struct {
+		given                         func(paper)
+		namespace, name, reason, says string
+	}{
+		"there is room":               {},
+		"below a self-made tenant":    {namespace: "tenant-team--old"},
+		"a name that just fits":       {name: strings.Repeat("n", 50)},
+		"a name that does not":        {name: strings.Repeat("n", 51), reason: v1alpha1.ReasonNameTooLong, says: "1 shorter"},
+		"in the garden":               {namespace: "garden", reason: v1alpha1.ReasonNotATenant},
+		"in a plain namespace":        {given: func(p paper) { p.Hub.Namespaces["plain"] = namespaceWith("") }, namespace: "plain", reason: v1alpha1.ReasonNotATenant},
+		"in a look-alike":             {given: func(p paper) { p.Hub.Namespaces["fake"] = namespaceWith("team") }, namespace: "fake", reason: v1alpha1.ReasonNotATenant},
+		"at the limit":                {given: func(p paper) { p.grant("team", "second") }, reason: limit, says: `"team" allows 2`},
+		"every depth counts":          {given: func(p paper) { p.grant("team--old", "db") }, reason: limit},
+		"the limit holds at depth":    {given: func(p paper) { p.grant("team", "second") }, namespace: "tenant-team--old", reason: limit},
+		"orphans count":               {given: func(p paper) { p.SetTenant(childOf("team--gone", "team--gone--db")) }, reason: limit},
+		"retained namespaces count":   {given: retain, reason: limit},
+		"a retained one is taken up":  {given: retain, name: "left"},
+		"other teams do not count":    {given: func(p paper) { p.SetTenant(childOf("team-b", "team-b--x")) }},
+		"an administrator's does not": {given: func(p paper) { p.SetTenant(childOf("team", "child")) }},
+		"a limit is not inherited": {
+			given: func(p paper) { p.SetTenant(childOf("team", "child")) }, namespace: "tenant-child", reason: limit, says: `"child" allows 0`,
+		},
+		"while the tree is broken": {
+			given: func(p paper) { p.edit("team", func(t *v1alpha1.Tenant) { t.Spec.Parent = "nobody" }) }, reason: v1alpha1.ReasonParentNotFound,
+		},
+		"at depth sixteen": {given: func(p paper) {
+			for _, t := range lineOf(15) {
+				p.SetTenant(t)
+			}
+			p.edit("team", func(t *v1alpha1.Tenant) { t.Spec.Parent = "t15" })
+		}, reason: v1alpha1.ReasonTooDeep},
+		"an administrator's name": {given: func(p paper) { p.SetTenant(childOf("team", "team--new")) }, reason: v1alpha1.ReasonNamespaceConflict},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := teamWithRoomForTwo()
+			if c.given != nil {
+				c.given(p)
+				p.apply()
+			}
+			step := p.SubtenantFor(cmp.Or(c.namespace, "tenant-team"), cmp.Or(c.name, "new"), &v1alpha1.Subtenant{})
+			assertProblem(t, step.Problem, c.reason, c.says)
+			if creates := step.Action == plan.Create; creates != (c.reason == "") || !creates && step.Action != plan.None {
+				t.Errorf("the action is %s", step.Action)
+			}
+		})
+	}
+}
+
+func TestSubtenantChoosesOnlyItsRoles(t *testing.T) {
+	sub := &v1alpha1.Subtenant{
+		ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"tier": "gold"}, Annotations: map[string]string{v1alpha1.AnnotationPaused: "true"}},
+		Spec:       v1alpha1.SubtenantSpec{Roles: v1alpha1.Roles{}},
+	}
+	for policy, owners := range map[v1alpha1.DeletionPolicy]int{"": 1, v1alpha1.DeletionPolicyDelete: 1, v1alpha1.DeletionPolicyRetain: 0} {
+		p := teamWithRoomForTwo()
+		p.edit("team", func(t *v1alpha1.Tenant) { t.Spec.DeletionPolicy = policy })
+		for name, action := range map[string]plan.Action{"new": plan.Create, "old": plan.Update} {
+			step := p.SubtenantFor("tenant-team", name, sub)
+			if step.Action != action {
+				t.Fatalf("policy %q, Subtenant %s: the step is %+v", policy, name, step)
+			}
+			if diff := gocmp.Diff(v1alpha1.TenantSpec{Parent: "team", Roles: v1alpha1.Roles{}, DeletionPolicy: policy}, step.Want.Spec); diff != "" {
+				t.Errorf("spec (-want +got):\n%s", diff)
+			}
+			if made := step.Want; len(made.Labels) != 1 || made.Annotations[v1alpha1.AnnotationPaused] != "" || len(made.OwnerReferences) != owners {
+				t.Errorf("policy %q: the Tenant has %+v", policy, made.ObjectMeta)
+			}
+			p.SetTenant(step.Want)
+			if again := p.SubtenantFor("tenant-team", name, sub); again.Action != plan.None {
+				t.Errorf("a second plan has %s", again.Action)
+			}
+		}
+	}
+}
+
+func TestWhenAnAbsentSubtenantTakesItsTenantAlong(t *testing.T) {
+	paused := func(t *v1alpha1.Tenant) {
+		metav1.SetMetaDataAnnotation(&t.ObjectMeta, v1alpha1.AnnotationPaused, "true")
+	}
+	for name, c := range map[string]struct {
+		given func(paper)
+		want  plan.Action
+	}{
+		"the team deleted it":            {func(paper) {}, plan.Delete},
+		"its namespace is being deleted": {func(p paper) { p.Hub.Namespaces["tenant-team"].Terminating = true }, plan.None},
+		"its namespace is gone":          {func(p paper) { delete(p.Hub.Namespaces, "tenant-team") }, plan.None},
+		"its namespace was made again":   {func(p paper) { p.Hub.Namespaces["tenant-team"].UID = "restored" }, plan.None},
+		"the parent is gone":             {func(p paper) { p.DeleteTenant("team") }, plan.None},
+		"the parent is paused":           {func(p paper) { p.edit("team", paused) }, plan.None},
+		"the Tenant is paused":           {func(p paper) { p.edit("team--old", paused) }, plan.None},
+		"an administrator made it":       {func(p paper) { p.SetTenant(childOf("team", "team--old")) }, plan.None},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := teamWithRoomForTwo()
+			c.given(p)
+			if got := p.SubtenantFor("tenant-team", "old", nil).Action; got != c.want {
+				t.Errorf("the action is %s, want %s", got, c.want)
+			}
+		})
+	}
+}

@@ -1,0 +1,110 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func accessFor(role, group string) []v1alpha1.Access {
+	return []v1alpha1.Access{{ClusterRole: role, Subjects: []v1alpha1.Subject{{Kind: rbacv1.GroupKind, Name: group}}}}
+}
+
+// accessBinding names the RoleBinding, in a tenant's namespace, for a role that giver grants.
+func accessBinding(tenant, giver, role string) *rbacv1.RoleBinding {
+	return &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(tenant), Name: "allotment:" + giver + ":" + role}}
+}
+
+// accessAwait waits until the user may, or may not, use a verb on a core resource in each of the namespaces.
+func accessAwait(user *harness.Cluster, allowed bool, verb, resource string, namespaces ...string) {
+	user.T.Helper()
+	for _, namespace := range namespaces {
+		user.AwaitTrue(fmt.Sprintf("the right to %s %s in %q to be %t", verb, resource, namespace, allowed), func() bool {
+			review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
+				ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: namespace, Verb: verb, Resource: resource},
+			}}
+			user.Create(review)
+			return review.Status.Allowed == allowed
+		})
+	}
+}
+
+func TestAccessReachesDownAndIsRepairedAndWithdrawn(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, endlessPruneDelay)
+	registry, search := harness.Source("registry"), harness.Tenant("search")
+	g.Kubectl("apply", "-f", "../../examples/access.yaml").OK()
+	// Roles choose sources; they do not keep anyone out.
+	index := harness.TenantWith("index", v1alpha1.TenantSpec{Parent: "search", Roles: v1alpha1.Roles{}})
+	g.Create(registry, harness.Tenant("acme"), harness.Child("sibling", "acme"), index)
+	treeMove(g, "search", "acme")
+	g.AwaitReady("acme", "sibling", "search", "index")
+	g.Create(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-search", Name: "deployer"}})
+	lead, support, deployer := g.As("lee", "search-leads"), g.As("sam", "support"), g.AsServiceAccount("tenant-search", "deployer")
+
+	accessAwait(lead, true, "create", "secrets", "tenant-search", "tenant-index")
+	accessAwait(deployer, true, "create", "pods", "tenant-search", "tenant-index")
+	accessAwait(support, true, "list", "configmaps", "tenant-search", "tenant-index")
+	accessAwait(support, false, "get", "secrets", "tenant-search")
+	accessAwait(lead, false, "get", "secrets", "tenant-acme", "tenant-sibling", harness.GardenNamespace)
+	lead.AwaitCurrent(registry, "search")
+	if err := lead.Client.Update(g.Context(), index); !apierrors.IsForbidden(err) {
+		t.Errorf("a namespace's admin changed a Tenant: %v", err)
+	}
+
+	t.Log("Edited, unmarked, deleted or swapped for another role, a binding is put right.")
+	binding := accessBinding("index", "search", "view")
+	repaired := func() {
+		t.Helper()
+		g.AwaitObject(binding, "to be repaired", func() bool {
+			return len(binding.Subjects) == 1 && binding.RoleRef.Name == "view" && binding.Labels[v1alpha1.LabelCopy] == "true"
+		})
+	}
+	lead.Edit(binding, func() {
+		binding.Subjects = append(binding.Subjects, rbacv1.Subject{Kind: rbacv1.UserKind, Name: "friend"})
+	})
+	repaired()
+	lead.Label(binding, v1alpha1.LabelCopy+"-")
+	repaired()
+	lead.Delete(binding)
+	repaired()
+	g.Stop()
+	lead.Delete(binding)
+	binding.ResourceVersion, binding.RoleRef.Name = "", "edit"
+	lead.Create(binding)
+	g.Start(endlessPruneDelay)
+	repaired()
+
+	t.Log("A user's binding of the same name is a conflict, and is left alone.")
+	theirs := accessBinding("index", "acme", "view")
+	theirs.RoleRef = rbacv1.RoleRef{Kind: "ClusterRole", Name: "view"}
+	lead.Create(theirs)
+	acme := harness.Tenant("acme")
+	g.Edit(acme, func() { acme.Spec.Access = accessFor("view", "auditors") })
+	harness.AssertContains(t, g.AwaitReason("index", v1alpha1.ReasonCopyConflict), `RoleBinding "allotment:acme:view"`)
+	accessAwait(g.As("ada", "auditors"), true, "list", "pods", "tenant-acme", "tenant-sibling", "tenant-search")
+	g.Edit(acme, func() { acme.Spec.Access = nil })
+	g.AwaitReady("index")
+
+	t.Log("Rights that are taken away go at once, even while the subtree is held.")
+	g.Edit(search, func() { search.Spec.Parent, search.Spec.Access = "nobody", accessFor("admin", "new-leads") })
+	for _, user := range []*harness.Cluster{lead, support, deployer} {
+		accessAwait(user, false, "list", "pods", "tenant-search", "tenant-index")
+	}
+	g.Edit(search, func() { search.Spec.Parent, search.Spec.Access = "", nil })
+	g.AwaitTrue("every access binding to go", func() bool {
+		var bindings rbacv1.RoleBindingList
+		g.List(&bindings, client.HasLabels{v1alpha1.LabelAccess})
+		return len(bindings.Items) == 0
+	})
+	g.AssertUnchanged(theirs)
+}
