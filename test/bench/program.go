@@ -11,8 +11,8 @@ import (
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// usage is a process's CPU time in seconds, and its resident memory in MiB.
-type usage struct{ cpu, resident, peak float64 }
+// usage is a process's CPU time in seconds, and its resident memory in MiB. Mapped is the part that files back.
+type usage struct{ cpu, resident, mapped, peak float64 }
 
 func usageOf(p *controlplane.Process) (usage, error) {
 	proc, err := procfs.NewProc(p.PID())
@@ -21,8 +21,8 @@ func usageOf(p *controlplane.Process) (usage, error) {
 	}
 	stat, statErr := proc.Stat()
 	status, statusErr := proc.NewStatus()
-	const mebibyte = 1 << 20
-	return usage{stat.CPUTime(), float64(status.VmRSS) / mebibyte, float64(status.VmHWM) / mebibyte}, errors.Join(statErr, statusErr)
+	mib := func(bytes uint64) float64 { return float64(bytes) / (1 << 20) }
+	return usage{stat.CPUTime(), mib(status.VmRSS), mib(status.RssFile), mib(status.VmHWM)}, errors.Join(statErr, statusErr)
 }
 
 // program is the contender's process, and the bill of those before it in the run.
@@ -43,7 +43,7 @@ func (p *program) usage() (usage, error) {
 		return usage{}, err
 	}
 	now, err := usageOf(p.Process)
-	return usage{p.earlier.cpu + now.cpu, now.resident, max(p.earlier.peak, now.peak)}, err
+	return usage{p.earlier.cpu + now.cpu, now.resident, max(p.earlier.mapped, now.mapped), max(p.earlier.peak, now.peak)}, err
 }
 
 func (p *program) stop() (err error) {

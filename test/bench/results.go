@@ -29,8 +29,8 @@ type result struct {
 }
 
 type runResult struct {
-	CPU, PeakMiB float64
-	Samples      []sample
+	CPU, PeakMiB, MappedMiB float64
+	Samples                 []sample
 }
 
 // sample is one phase. Seconds end with its last copy; the counts go on until the contender has finished.
@@ -96,19 +96,16 @@ func (r *result) of(label string, measure func(sample) float64) (values series) 
 	return values
 }
 
-func (r *result) cpu() (values series) {
+func (r *result) perRun(measure func(runResult) float64) (values series) {
 	for _, run := range r.runs() {
-		values = append(values, run.CPU)
+		values = append(values, measure(run))
 	}
 	return values
 }
 
-func (r *result) peak() (values series) {
-	for _, run := range r.runs() {
-		values = append(values, run.PeakMiB)
-	}
-	return values
-}
+func (r *result) cpu() series { return r.perRun(func(run runResult) float64 { return run.CPU }) }
+
+func (r *result) peak() series { return r.perRun(func(run runResult) float64 { return run.PeakMiB }) }
 
 func (r *result) file() string {
 	return fmt.Sprintf("%s-%s-%s.json", r.Scenario, r.Contender, r.Kubernetes)

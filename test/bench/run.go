@@ -168,11 +168,11 @@ func (r *run) result() (*result, error) {
 		return nil, err
 	}
 	machine, err := describeMachine()
-	fmt.Fprintf(os.Stderr, "  whole run: %.2f s of CPU, peak %.1f MiB\n", used.cpu, used.peak)
+	fmt.Fprintf(os.Stderr, "  whole run: %.2f s of CPU, peak %.1f MiB, of which files %.1f\n", used.cpu, used.peak, used.mapped)
 	res := &result{
 		Scenario: r.name, Contender: r.who, Size: r.size, Phases: r.steps,
 		Kubernetes: version.Major + "." + version.Minor, Machine: machine, Taken: time.Now().UTC().Truncate(time.Second),
-		Runs: []runResult{{CPU: used.cpu, PeakMiB: used.peak, Samples: r.samples}},
+		Runs: []runResult{{CPU: used.cpu, PeakMiB: used.peak, MappedMiB: used.mapped, Samples: r.samples}},
 	}
 	switch r.who {
 	case baselineName:

@@ -161,7 +161,8 @@ func (all results) runTable() string {
 		if r.Setting != "" && r.Scenario != writersScenario {
 			name += " (" + r.Setting + ")"
 		}
-		rows = append(rows, []string{name, strconv.Itoa(len(r.Runs)), r.cpu().spread(number), r.peak().spread(number)})
+		mapped := r.perRun(func(run runResult) float64 { return run.MappedMiB })
+		rows = append(rows, []string{name, strconv.Itoa(len(r.Runs)), r.cpu().spread(number), r.peak().spread(number), number(mapped.median())})
 	}
-	return table([]string{"Whole run", "Runs", "CPU, s", "Peak memory, MiB"}, rows)
+	return table([]string{"Whole run", "Runs", "CPU, s", "Peak memory, MiB", "Of which files"}, rows)
 }

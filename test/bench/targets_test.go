@@ -1,0 +1,52 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func rotations(contender string, took ...float64) *result {
+	r := &result{Scenario: defaultScenario, Contender: contender, Size: size{500, 10, 4, 1}, Kubernetes: "1.34"}
+	for _, s := range took {
+		r.Runs = append(r.Runs, runResult{Samples: []sample{{Phase: rotateOne, Seconds: s}}})
+	}
+	return r
+}
+
+func TestVerdictRestsOnlyOnComparableResults(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(ours, bare *result)
+		want   string
+	}{
+		"medians, not outliers":  {func(_, _ *result) {}, "met"},
+		"slower than the target": {func(ours, _ *result) { *ours = *rotations(allotmentName, 2.1) }, "**missed**"},
+		"another size":           {func(ours, bare *result) { ours.Size.Tenants, bare.Size.Tenants = 5, 5 }, "not measured"},
+		"further flags":          {func(ours, _ *result) { ours.Setting = "--max-concurrent-writes=64" }, "not measured"},
+		"another version":        {func(_, bare *result) { bare.Kubernetes = "1.37" }, "not measured"},
+		"another machine":        {func(_, bare *result) { bare.Machine = "faster" }, "not measured"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			ours, bare := rotations(allotmentName, 1, 9, 1.9), rotations(baselineName, 2, 2, 0.1)
+			c.change(ours, bare)
+			if got := (results{ours, bare}).verdicts()[0]; got.String() != c.want {
+				t.Errorf("%s: %v is %s, want %s", got.measure, got.figure, got, c.want)
+			}
+		})
+	}
+}
+
+func TestBadOptionsAreNamedBeforeAnyRun(t *testing.T) {
+	for args, want := range map[string]string{
+		"-scenario huge":                               `"huge" is none of`,
+		"-tenants -1":                                  "negative",
+		"-contenders gardener":                         "-gardener must name",
+		"-contenders baseline -sources 1":              "raise -sources",
+		"-contenders baseline -phases new-tenant":      "during rotate-all",
+		"-contenders baseline -phases member-dies":     "needs -scenario members",
+		"-contenders baseline -scenario members,burst": "only allotment has members",
+	} {
+		if _, _, err := parseOptions(strings.Fields(args)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %q", args, err, want)
+		}
+	}
+}
