@@ -24,6 +24,8 @@ tenant-acme       registry
 tenant-checkout   registry
 tenant-payments   registry
 tenant-shop       registry`},
+		{line: "allotment tree"},
+		{line: "allotment explain secret/registry marketing"},
 	}},
 	{"A team's Secrets, labels and rights flow down, never up or sideways", []command{
 		{line: "kubectl apply -f examples/team-secret.yaml"},
@@ -35,6 +37,7 @@ tenant-checkout   database`},
 	}},
 	{"Rotate the source, and every copy follows", []command{
 		{line: `kubectl patch secret registry -n garden -p '{"stringData": {"password": "second"}}'`},
+		{line: "allotment wait secret/registry"},
 		{line: password, want: "second"},
 	}},
 	{"Remove the label, and the copies go", []command{
