@@ -27,7 +27,8 @@ const (
 // All returns the commands, each with its own flags.
 func All() []*cobra.Command {
 	return []*cobra.Command{
-		newTree(), newExplain(), newWait(), newMemberRBAC(),
+		newTree(), newExplain(), newWait(), newPlan(),
+		newShare(), newAdopt(), newDelete(), newPrune(), newRelease(), newMemberRBAC(),
 	}
 }
 

@@ -11,11 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
@@ -30,20 +27,15 @@ type session struct {
 	*console.Console
 	hub *snapshot.Hub
 
-	config      *genericclioptions.ConfigFlags
-	overrides   *pflag.FlagSet
-	allowUnsafe bool
+	connection
+	overrides *pflag.FlagSet
 }
 
 // connected gives a command kubectl's flags and the controller's, and has it run with an open session.
 func connected(cmd *cobra.Command, run func(context.Context, *session, []string) error) *session {
-	s := &session{config: genericclioptions.NewConfigFlags(true), overrides: pflag.NewFlagSet("", pflag.ContinueOnError)}
-	s.config.CacheDir, s.config.Timeout, s.config.DisableCompression = nil, nil, nil
-	connection := pflag.NewFlagSet("", pflag.ContinueOnError)
-	s.config.AddFlags(connection)
-	connection.BoolVar(&s.allowUnsafe, "allow-unsafe-kubeconfigs", false, "Let a member's kubeconfig run programs and read files on this machine")
+	s := &session{overrides: pflag.NewFlagSet("", pflag.ContinueOnError)}
 	new(settings.Default()).AddFlags(s.overrides)
-	addShared(cmd, ConnectionFlags, connection)
+	addShared(cmd, ConnectionFlags, s.flags())
 	addShared(cmd, SettingsFlags, s.overrides)
 	cmd.SetUsageFunc(usage)
 	_ = cmd.RegisterFlagCompletionFunc("namespace", s.completeNamespaces)
@@ -94,20 +86,6 @@ func (s *session) open(ctx context.Context) (guessed string, err error) {
 	return guessed, nil
 }
 
-func (s *session) restConfig() (*rest.Config, error) {
-	config, err := s.config.ToRESTConfig()
-	if err != nil {
-		return nil, err
-	}
-	// Without a context, kubectl's loader falls back on localhost:8080.
-	raw, _ := s.config.ToRawKubeConfigLoader().RawConfig()
-	if config.Host == clientcmd.ClusterDefaults.Server && *s.config.APIServer+*s.config.Context+*s.config.ClusterName+raw.CurrentContext == "" {
-		return nil, errors.New("none with a current context was found")
-	}
-	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
-	return config, nil
-}
-
 func published(ctx context.Context, client *kube.Client) (values settings.Settings, guessed string, err error) {
 	const where = "ConfigMap " + settings.Namespace + "/" + settings.Name
 	values = settings.Default()
@@ -149,7 +127,7 @@ func (s *session) rules(values settings.Settings) (*plan.Rules, error) {
 }
 
 // sourceNamespace is where KIND/NAME is. The context's namespace has no say.
-func (s *session) sourceNamespace() string { return cmp.Or(*s.config.Namespace, s.hub.Rules.Garden) }
+func (s *session) sourceNamespace() string { return cmp.Or(s.given.Context.Namespace, s.hub.Rules.Garden) }
 
 // source resolves KIND/NAME.
 func (s *session) source(arg string) (kinds.Kind, plan.Ref, error) {

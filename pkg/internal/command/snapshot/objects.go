@@ -142,3 +142,10 @@ func (site *Site) Copies(namespace string) (slots []plan.Ref) {
 	slices.SortFunc(slots, plan.Ref.Compare)
 	return slots
 }
+
+// Forget empties a slot.
+func (site *Site) Forget(slot plan.Ref) {
+	site.SetObject(slot, nil)
+	site.SetStray(slot, nil)
+	delete(site.Others, slot)
+}

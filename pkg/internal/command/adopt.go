@@ -1,0 +1,234 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/command/console"
+	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
+)
+
+type adopting struct {
+	dryRun                 dryRun
+	selector, name, parent string
+	roles                  []string
+	output                 format
+}
+
+func newAdopt() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "adopt (NAMESPACE... | -l SELECTOR)", GroupID: changing,
+		Short: "Make tenants of namespaces that exist",
+		Long: `Labels each namespace, and makes a Tenant for it with deletionPolicy Retain. The Tenant has the name
+that the namespace is labelled for, or else the namespace's, less the controller's prefix.
+
+If one namespace cannot be adopted, none is; a selector passes over reserved ones. After an
+interruption, run the command again: Tenants that exist are left as they are. An adopted namespace is
+no longer a plain one, so it loses what is shared only with those. To see that first, pipe -o yaml to plan.`,
+		Example: `  allotment adopt shop blog --parent acme
+  allotment adopt -l team --dry-run
+  allotment adopt -l team -o yaml > tenants.yaml`,
+	}
+	var o adopting
+	o.dryRun.addTo(cmd)
+	o.output.addTo(cmd, "Print the Namespaces and Tenants as json or yaml, and change nothing")
+	cmd.Flags().StringVarP(&o.selector, "selector", "l", "", "Adopt the namespaces with these labels")
+	cmd.Flags().StringVar(&o.name, "name", "", "The Tenant's name, for a single namespace")
+	cmd.Flags().StringVar(&o.parent, "parent", "", "The parent of the new Tenants")
+	cmd.Flags().StringSliceVar(&o.roles, "roles", nil, "The roles of the new Tenants; by default all, and '' for none")
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if o.selector = strings.TrimSpace(o.selector); (o.selector != "") == (len(args) > 0) {
+			return errors.New("name the namespaces to adopt, or pass -l, but not both")
+		}
+		if o.name != "" && len(args) != 1 {
+			return errors.New("--name is for a single namespace; name just one")
+		}
+		return nil
+	}
+	s := connected(cmd, func(ctx context.Context, s *session, args []string) error { return o.run(ctx, s, args) })
+	cmd.ValidArgsFunction = s.completeNamespaces
+	_ = cmd.RegisterFlagCompletionFunc("parent", s.completeTenants)
+	return cmd
+}
+
+// adoption is one namespace and the Tenant that it gets, which has no UID if it is new.
+type adoption struct {
+	*plan.Tenant
+	namespace *plan.Namespace
+}
+
+func (a adoption) labelled() bool { return a.namespace.Labels[v1alpha1.LabelTenant] == a.Name }
+
+func (o adopting) run(ctx context.Context, s *session, args []string) error {
+	all, err := o.prepare(ctx, s, args)
+	if err != nil {
+		return err
+	}
+	if o.output != "" {
+		var objects []runtime.Object
+		for _, a := range all {
+			objects = append(objects, a.manifests()...)
+		}
+		return o.output.manifests(s.Out, objects)
+	}
+	due := slices.DeleteFunc(slices.Clone(all), func(a adoption) bool { return a.labelled() && a.UID != "" })
+	if o.dryRun {
+		rows := [][]console.Text{console.Row("NAMESPACE", "TENANT")}
+		for _, a := range due {
+			rows = append(rows, console.Row(a.Home, a.Name))
+		}
+		s.Table("", rows)
+		s.Note(dryRunNote)
+		return nil
+	}
+	if err := forAll(ctx, s, due, "namespaces adopted", func(a adoption) error { return a.write(ctx, s.hub.Client) }); err != nil {
+		return err
+	}
+	summary := "Adopted " + console.Count(len(due), "namespace")
+	if done := len(all) - len(due); done > 0 {
+		summary += fmt.Sprintf("; %d had a Tenant already", done)
+	}
+	s.Say(console.Plain, "%s.", summary)
+	return nil
+}
+
+func (o adopting) prepare(ctx context.Context, s *session, args []string) (all []adoption, err error) {
+	seen := snapshot.New(s.hub)
+	if err := seen.ReadTree(ctx); err != nil {
+		return nil, err
+	}
+	if _, err := seen.Tenant(o.parent); o.parent != "" && err != nil {
+		return nil, fmt.Errorf("--parent: %w", err)
+	}
+	for _, role := range listed(o.roles) {
+		if len(validation.IsValidLabelValue(role)) > 0 {
+			return nil, fmt.Errorf("--roles: %q is no role; use letters, digits, '-', '_' and '.'", role)
+		}
+	}
+	names, err := o.choose(s, seen, args)
+	if err != nil {
+		return nil, err
+	}
+	var refusals []string
+	for _, name := range names {
+		if a, refusal := o.adoptionOf(seen, name); refusal != "" {
+			refusals = append(refusals, refusal)
+		} else {
+			all = append(all, a)
+		}
+	}
+	if len(refusals) > 0 {
+		return nil, errors.New("nothing was adopted: " + text.Few(refusals, ". "))
+	}
+	return all, nil
+}
+
+func (o adopting) choose(s *session, seen *snapshot.Snapshot, args []string) ([]string, error) {
+	existing, chosen := slices.Sorted(maps.Keys(seen.Hub.Namespaces)), sets.Set[string]{}
+	for _, arg := range args {
+		name := nameOf(arg, "namespace", "namespaces", "ns")
+		if chosen.Insert(name); seen.Hub.Namespaces[name] == nil {
+			return nil, fmt.Errorf("there is no namespace %q%s", name, text.Suggest(name, existing))
+		}
+	}
+	if len(args) > 0 {
+		return sets.List(chosen), nil
+	}
+	selector, err := labels.Parse(o.selector)
+	if err != nil {
+		return nil, fmt.Errorf("-l %q is not a label selector such as team=pay: %w", o.selector, err)
+	}
+	for _, name := range existing {
+		switch ns := seen.Hub.Namespaces[name]; {
+		case !selector.Matches(labels.Set(ns.Labels)):
+		case seen.Reserved(name) || ns.Terminating:
+			s.Note("note: passing over namespace %q, which is reserved or being deleted", name)
+		default:
+			chosen.Insert(name)
+		}
+	}
+	if chosen.Len() == 0 {
+		return nil, fmt.Errorf("no namespace that can be adopted matches %q", o.selector)
+	}
+	return sets.List(chosen), nil
+}
+
+// adoptionOf puts a new Tenant in the world, so that a later namespace cannot get the same name.
+func (o adopting) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, refusal string) {
+	a.namespace = seen.Hub.Namespaces[home]
+	name := cmp.Or(o.name, a.namespace.Labels[v1alpha1.LabelTenant])
+	if claimants := seen.Claimants(home); name == "" && len(claimants) > 0 {
+		name = claimants[0]
+	}
+	name = cmp.Or(name, strings.TrimPrefix(home, seen.NamespacePrefix), home)
+	const rename = "adopt it alone, with --name"
+	switch t := seen.Tenants[name]; {
+	case seen.Reserved(home):
+		return a, fmt.Sprintf("Namespace %q is reserved", home)
+	case t != nil && t.Home != home:
+		return a, fmt.Sprintf("Namespace %q cannot have Tenant %q, which has namespace %q; %s", home, name, t.Home, rename)
+	case t != nil:
+	case plan.SelfMade(name) || len(validation.IsDNS1123Label(name)) > 0:
+		return a, fmt.Sprintf("Namespace %q cannot have a Tenant named %q, which must be a DNS label without '--'; %s", home, name, rename)
+	default:
+		spec := v1alpha1.TenantSpec{Namespace: home, Parent: o.parent, DeletionPolicy: v1alpha1.DeletionPolicyRetain}
+		if o.roles != nil {
+			spec.Roles = append(v1alpha1.Roles{}, listed(o.roles)...)
+		}
+		seen.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec})
+	}
+	a.Tenant = seen.Tenants[name]
+	return a, seen.Adoption(a.Tenant).Message
+}
+
+// write labels first: a labelled namespace without its Tenant is left alone, and the next run finds it.
+func (a adoption) write(ctx context.Context, hub *kube.Client) (err error) {
+	if !a.labelled() {
+		patch := kube.PatchFor(a.namespace.UID, a.namespace.Version)
+		patch.Metadata.Labels = kube.SetOrRemove(v1alpha1.LabelTenant, a.Name)
+		_, err = hub.Namespaces.Patch(ctx, "", a.Home, patch)
+	}
+	if err == nil && a.UID == "" {
+		_, err = hub.Tenants.Create(ctx, a.Tenant.Tenant)
+	}
+	return err
+}
+
+// manifests keeps the namespace's other labels and annotations, which applying it could otherwise remove.
+func (a adoption) manifests() []runtime.Object {
+	theirs := func(all map[string]string) map[string]string {
+		kept := map[string]string{}
+		for key, value := range all {
+			if key != corev1.LabelMetadataName && !strings.Contains(key, v1alpha1.Prefix) {
+				kept[key] = value
+			}
+		}
+		return kept
+	}
+	namespace := &metav1.PartialObjectMetadata{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"},
+		ObjectMeta: metav1.ObjectMeta{Name: a.Home, Labels: theirs(a.namespace.Labels), Annotations: theirs(a.namespace.Annotations)},
+	}
+	namespace.Labels[v1alpha1.LabelTenant] = a.Name
+	return []runtime.Object{namespace, &v1alpha1.Tenant{
+		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: "Tenant"},
+		ObjectMeta: metav1.ObjectMeta{Name: a.Name, Labels: a.Labels}, Spec: a.Spec,
+	}}
+}

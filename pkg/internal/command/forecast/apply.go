@@ -1,0 +1,184 @@
+package forecast
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/command/input"
+	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
+)
+
+type offer struct {
+	kind   kinds.Kind
+	object kinds.Object
+}
+
+// ownResources are the kinds, beside those that are copied, that bear on who gets what.
+var ownResources = map[schema.GroupVersionKind]string{
+	corev1.SchemeGroupVersion.WithKind("Namespace"): "namespaces",
+	v1alpha1.GroupVersion.WithKind("Tenant"):        "tenants",
+	v1alpha1.GroupVersion.WithKind("MemberCluster"): "memberclusters",
+	v1alpha1.GroupVersion.WithKind("Subtenant"):     "subtenants",
+}
+
+// Apply changes the world as `kubectl apply` would. Manifests that name no namespace go to this one.
+func (f *Forecaster) Apply(ctx context.Context, manifests []input.Manifest, namespace string) error {
+	all, err := f.choose(manifests, namespace)
+	if err != nil {
+		return err
+	}
+	var group errgroup.Group
+	group.SetLimit(16)
+	errs := make([]error, len(all))
+	for i, a := range all {
+		group.Go(func() error { errs[i] = a.resolve(ctx, f.hub); return nil })
+	}
+	_ = group.Wait()
+	var unchecked []string
+	for i, a := range all {
+		if errs[i] != nil {
+			return fmt.Errorf("%s: %s: %w", a.Where, a.label(), errs[i])
+		}
+		if a.refusal != "" {
+			unchecked = append(unchecked, a.refusal)
+		}
+		if a.action != plan.None {
+			f.out.Applied = append(f.out.Applied, Applied{a.action.String(), a.label()})
+			f.put(a)
+		}
+	}
+	if len(unchecked) > 0 {
+		f.warn("The server has not checked %d of the objects, because it refused a dry run: %s", len(unchecked), unchecked[0])
+	}
+	return nil
+}
+
+// choose keeps the manifests that matter, and of two for one object the later.
+func (f *Forecaster) choose(manifests []input.Manifest, namespace string) (all []*application, err error) {
+	var skipped []string
+	seen := map[string]*application{}
+	for _, m := range manifests {
+		a, err := f.identify(m, namespace)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", m.Where, err)
+		}
+		if a == nil {
+			skipped = append(skipped, m.GetKind())
+			continue
+		}
+		if earlier := seen[a.label()]; earlier != nil {
+			f.warn("%s is at %s and again at %s, which counts", a.label(), earlier.Where, a.Where)
+			*earlier = *a
+			continue
+		}
+		seen[a.label()], all = a, append(all, a)
+	}
+	if len(skipped) > 0 {
+		f.warn("Left out, as kinds that are not copied: %s", text.Few(skipped, ", "))
+	}
+	return all, nil
+}
+
+// identify returns nil for a kind that has no bearing.
+func (f *Forecaster) identify(m input.Manifest, namespace string) (*application, error) {
+	a, gvk := &application{Manifest: m}, m.GroupVersionKind()
+	if plural := ownResources[gvk]; plural != "" {
+		a.resource = gvk.GroupVersion().WithResource(plural)
+	}
+	for _, kind := range f.Kinds {
+		if kind.GVK.GroupKind() == gvk.GroupKind() {
+			a.kind, a.resource = kind, gvk.GroupVersion().WithResource(snapshot.Resource(kind).Resource)
+		}
+	}
+	switch {
+	case !f.served(m):
+		return nil, f.unserved(m)
+	case a.resource.Empty():
+		return nil, nil //nolint:nilnil // Having no bearing is an answer.
+	case a.kind.ID != "" && a.kind.GVK != gvk:
+		return nil, fmt.Errorf("the controller reads %s as %s; use that apiVersion", a.kind.ID, a.kind.GVK.GroupVersion())
+	case m.GetName() == "":
+		return nil, fmt.Errorf("the %s needs metadata.name, as a string", gvk.Kind)
+	case a.kind.ID == "" && gvk.Kind != "Subtenant":
+		m.SetNamespace("")
+	case m.GetNamespace() == "":
+		m.SetNamespace(namespace)
+	}
+	return a, nil
+}
+
+func (f *Forecaster) served(m input.Manifest) bool {
+	return slices.ContainsFunc(f.hub.Catalog, func(list *metav1.APIResourceList) bool {
+		return list.GroupVersion == m.GetAPIVersion() && slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Kind == m.GetKind() })
+	})
+}
+
+// unserved refuses a slip in the name of a kind that matters. Any other kind's CRD may be in the same files.
+func (f *Forecaster) unserved(m input.Manifest) error {
+	var known []string
+	for gvk := range ownResources {
+		known = append(known, gvk.GroupVersion().String()+" "+gvk.Kind)
+	}
+	for _, kind := range f.Kinds {
+		known = append(known, kind.GVK.GroupVersion().String()+" "+kind.GVK.Kind)
+	}
+	typed := m.GetAPIVersion() + " " + m.GetKind()
+	if _, edits := text.Nearest(typed, known); edits > 3 && m.GroupVersionKind().Group != v1alpha1.GroupVersion.Group {
+		return nil
+	}
+	return fmt.Errorf("the cluster serves no %q%s", typed, text.Suggest(typed, known))
+}
+
+// empty returns the type that the manifest's object has in the world.
+func (a *application) empty() (kinds.Object, error) {
+	if a.kind.ID != "" {
+		return a.kind.New(), nil
+	}
+	obj, err := kube.Scheme.New(a.GroupVersionKind())
+	typed, _ := obj.(kinds.Object)
+	return typed, err
+}
+
+func (f *Forecaster) put(a *application) {
+	switch obj := a.result.(type) {
+	case *v1alpha1.Tenant:
+		f.SetTenant(obj)
+	case *v1alpha1.Subtenant:
+		f.subtenants = append(f.subtenants, obj)
+	case *corev1.Namespace:
+		if a.action == plan.Create {
+			metav1.SetMetaDataLabel(&obj.ObjectMeta, corev1.LabelMetadataName, obj.Name)
+			f.Hub.SetAccount(obj.Name, "default", &plan.Account{})
+		}
+		f.Hub.Namespaces[obj.Name] = plan.ReadNamespace(obj)
+	case *v1alpha1.MemberCluster:
+		if m := f.Members[obj.Name]; m != nil {
+			m.MemberCluster = obj
+		} else {
+			f.Members[obj.Name] = plan.NewMember(obj)
+			f.warn("Left out: MemberCluster %q, which can be read only once it has joined", obj.Name)
+		}
+	default:
+		f.Set(a.kind, obj)
+	}
+}
+
+// Set adds or replaces an object of a kind that is copied, in the hub.
+func (f *Forecaster) Set(kind kinds.Kind, obj kinds.Object) {
+	hub := f.Sites[0]
+	hub.Forget(plan.Ref{Kind: kind.ID, Namespace: obj.GetNamespace(), Name: obj.GetName()})
+	f.Put(hub, kind, obj, plan.ReadObject(kind, obj))
+	f.Offer(kind, obj)
+	f.offered = append(f.offered, offer{kind, obj})
+}

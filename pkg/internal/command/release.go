@@ -1,0 +1,184 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/command/console"
+	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+type releasing struct {
+	consent
+	all   bool
+	names []string
+}
+
+func newRelease() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "release (TENANT... | --all)", GroupID: changing,
+		Short: "Let namespaces outlive their Tenants, as before an uninstall",
+		Long: `Sets deletionPolicy to Retain on the Tenants and on their self-made descendants, and takes the owner
+references off their namespaces and off the self-made Tenants. It holds with the controller running or
+not. If Git has the Tenants, set Retain there too.
+
+With --all it also drops the finalizer that waits for members, so that the CRDs can be deleted once
+the controller is gone. A running controller puts that back.`,
+		Example: `  allotment release payments
+  allotment release --all --yes`,
+	}
+	var o releasing
+	o.addTo(cmd)
+	cmd.Flags().BoolVar(&o.all, "all", false, "Release every Tenant")
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if o.names = args; o.all == (len(args) > 0) {
+			return errors.New("name the Tenants to release, or pass --all, but not both")
+		}
+		return nil
+	}
+	cmd.ValidArgsFunction = connected(cmd, func(ctx context.Context, s *session, _ []string) error { return o.run(ctx, s) }).completeTenants
+	return cmd
+}
+
+// tie is all that still binds one tenant's namespace to its Tenant.
+type tie struct {
+	*plan.Tenant
+	// parent is set if it owns this self-made Tenant, and home if this Tenant owns it.
+	parent    *plan.Tenant
+	home      *plan.Namespace
+	finalizer bool
+}
+
+func (t tie) onTenant() bool {
+	return t.Spec.DeletionPolicy != v1alpha1.DeletionPolicyRetain || t.parent != nil || t.finalizer
+}
+
+func (o releasing) run(ctx context.Context, s *session) error {
+	ties, err := o.find(ctx, s, o.all)
+	if err != nil {
+		return err
+	}
+	if len(ties) == 0 {
+		s.Say(console.Plain, "There is nothing to release.")
+		return nil
+	}
+	var rows [][]console.Text
+	for _, t := range ties {
+		rows = append(rows, console.Row(t.Name, t.words()))
+	}
+	count := console.Count(len(ties), "Tenant")
+	s.Say(console.Bold, "%s to release:", count)
+	s.Table("  ", rows)
+	if ok, err := o.given(ctx, s, "Release them?"); !ok {
+		return err
+	}
+	// A running controller writes the same objects, so go on until a fresh read shows nothing left.
+	const rounds = 10
+	for round := 0; len(ties) > 0; round++ {
+		if round == rounds {
+			return fmt.Errorf("something keeps changing Tenant %q or its namespace back; set deletionPolicy: Retain where its manifest comes from", ties[0].Name)
+		}
+		if err := forAll(ctx, s, ties, "Tenants released", func(t tie) error { return t.cut(ctx, s.hub.Client) }); err != nil {
+			return err
+		}
+		if ties, err = o.find(ctx, s, false); err != nil {
+			return err
+		}
+	}
+	s.Say(console.Plain, "Released %s.", count)
+	return nil
+}
+
+func (o releasing) find(ctx context.Context, s *session, finalizers bool) (ties []tie, err error) {
+	seen := snapshot.New(s.hub)
+	if err := seen.ReadTree(ctx); err != nil {
+		return nil, err
+	}
+	chosen := map[string]bool{}
+	for _, name := range o.names {
+		t, err := seen.Tenant(tenantName(name))
+		if err != nil {
+			return nil, err
+		}
+		if team := teamOf(t.Name); team != t.Name && seen.Tenants[team] != nil {
+			return nil, fmt.Errorf("%q is self-made, and has the deletion policy of Tenant %q; release that one", t.Name, team)
+		}
+		chosen[t.Name] = true
+	}
+	for _, name := range slices.Sorted(maps.Keys(seen.Tenants)) {
+		if t := tieOf(seen, seen.Tenants[name], finalizers); (o.all || chosen[name] || chosen[teamOf(name)]) && (t.onTenant() || t.home != nil) {
+			ties = append(ties, t)
+		}
+	}
+	return ties, nil
+}
+
+// teamOf names the nearest tenant, this one included, that an administrator made.
+func teamOf(name string) string {
+	team, _, _ := strings.Cut(name, plan.SelfMadeSeparator)
+	return team
+}
+
+func tieOf(seen *snapshot.Snapshot, tenant *plan.Tenant, finalizers bool) tie {
+	t := tie{Tenant: tenant, finalizer: finalizers && slices.Contains(tenant.Finalizers, v1alpha1.FinalizerMembers)}
+	if parent := seen.Tenants[t.Spec.Parent]; parent != nil && metav1.IsControlledBy(t, parent) {
+		t.parent = parent
+	}
+	if home := seen.Hub.Namespaces[t.Home]; home.OwnedBy(tenant.Tenant) {
+		t.home = home
+	}
+	return t
+}
+
+func (t tie) words() string {
+	var parts []string
+	if t.home != nil {
+		parts = append(parts, "gives up namespace "+t.Home)
+	}
+	if t.parent != nil {
+		parts = append(parts, "is freed from Tenant "+t.parent.Name)
+	}
+	if t.Spec.DeletionPolicy != v1alpha1.DeletionPolicyRetain {
+		parts = append(parts, "gets deletionPolicy Retain")
+	}
+	if t.finalizer {
+		parts = append(parts, "loses its finalizer")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// cut changes the policy first, so that a controller does not put the owner back. A lost race is for the next round.
+func (t tie) cut(ctx context.Context, hub *kube.Client) (err error) {
+	if t.onTenant() {
+		patch := kube.PatchFor(t.UID, t.ResourceVersion)
+		patch.Spec = &kube.TenantPatch{Roles: t.Spec.Roles, DeletionPolicy: new(v1alpha1.DeletionPolicyRetain)}
+		if t.parent != nil {
+			patch.Metadata.Owners = append([]metav1.OwnerReference{}, plan.WithOwner(t.OwnerReferences, t.parent.Tenant, false)...)
+		}
+		if t.finalizer {
+			patch.Metadata.Finalizers = slices.DeleteFunc(slices.Clone(t.Finalizers), func(f string) bool { return f == v1alpha1.FinalizerMembers })
+		}
+		_, err = hub.Tenants.Patch(ctx, "", t.Name, patch)
+	}
+	if err == nil && t.home != nil {
+		patch := kube.PatchFor(t.home.UID, t.home.Version)
+		patch.Metadata.Owners = append([]metav1.OwnerReference{}, plan.WithOwner(t.home.Owners, t.Tenant.Tenant, false)...)
+		_, err = hub.Namespaces.Patch(ctx, "", t.Home, patch)
+	}
+	if apierrors.IsConflict(err) {
+		return nil
+	}
+	return client.IgnoreNotFound(err)
+}

@@ -1,0 +1,158 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/command/console"
+	"github.com/allotment-dev/allotment/pkg/internal/command/forecast"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+)
+
+// shareFlags are named after the annotations that they set.
+var shareFlags = map[string]string{
+	"tenants":            "A label selector for Tenants, or *",
+	"namespaces":         "Plain namespaces: names or regular expressions, separated by commas",
+	"namespace-selector": "A label selector for plain namespaces",
+	"keys":               "The keys to copy, separated by commas; new=old renames one",
+	"rename":             "The copies' name",
+}
+
+type sharing struct {
+	consent
+	role        string
+	annotations map[string]string
+	output      format
+}
+
+func newShare() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "share KIND/NAME --role ROLE", GroupID: changing, Args: takes(1, 1),
+		Short: "Make an object a source, with its audience, in one write",
+		Long: `Shows who would get the object, and then sets the role label and the annotations together, so that
+it never goes to all tenants in between. Annotations whose flags you leave out stay as they are.
+
+It refuses what the controller would hold, and asks first if a copy would go or an object be taken over.`,
+		Example: `  allotment share secret/registry --role registry
+  allotment share secret/wildcard --role tls --tenants tier=gold --dry-run
+  allotment share configmap/ca --role ca --tenants '*' --namespaces 'ci-.*'`,
+	}
+	o := sharing{annotations: map[string]string{}}
+	o.addTo(cmd)
+	o.output.addTo(cmd, outputHelp)
+	cmd.Flags().StringVar(&o.role, "role", "", "The source's role; needed unless it has one")
+	for name, help := range shareFlags {
+		cmd.Flags().Func(name, help, func(value string) error {
+			key := v1alpha1.Prefix + name
+			if _, twice := o.annotations[key]; twice {
+				return errors.New("give it once, with commas between the items")
+			}
+			o.annotations[key] = value
+			return nil
+		})
+	}
+	s := connected(cmd, func(ctx context.Context, s *session, args []string) error { return o.run(ctx, s, args[0]) })
+	cmd.ValidArgsFunction = byPosition(s.completeObjects)
+	return cmd
+}
+
+func (o sharing) run(ctx context.Context, s *session, arg string) error {
+	kind, ref, err := s.source(arg)
+	if err != nil {
+		return err
+	}
+	api, err := s.hub.For(kind)
+	if err != nil {
+		return err
+	}
+	obj, err := api.Get(ctx, ref.Namespace, ref.Name)
+	if err != nil {
+		return s.hub.Missing(ctx, err, kind, ref)
+	}
+	name := kind.GVK.Kind + " " + ref.Path()
+	patch, err := o.mark(obj, s.hub.Rules.RoleLabel)
+	if err != nil {
+		return err
+	}
+	result, err := preview(ctx, s, kind, ref, obj)
+	if err != nil {
+		return fmt.Errorf("%s was not shared: %w", name, err)
+	}
+	if err := o.output.print(s.Console, shared{result}); err != nil {
+		return err
+	}
+	if len(patch.Metadata.Labels)+len(patch.Metadata.Annotations) == 0 {
+		s.Note("%s is shared in this way already.", name)
+		return nil
+	}
+	o.yes = o.yes || !result.Destroys()
+	if ok, err := o.given(ctx, s, "Share it?"); !ok {
+		return err
+	}
+	if _, err := api.Patch(ctx, ref.Namespace, ref.Name, patch); apierrors.IsConflict(err) {
+		return fmt.Errorf("%s has changed meanwhile, and was not shared; run the command again", name)
+	} else if err != nil {
+		content, _ := kind.Read(obj)
+		return errors.New(content.Redact(err.Error()))
+	}
+	s.Note("%s is shared; `allotment wait` follows the delivery.", name)
+	return nil
+}
+
+// mark labels and annotates obj, and returns the patch that does the same.
+func (o sharing) mark(obj kinds.Object, roleLabel string) (kube.Patch, error) {
+	labels, annotations := map[string]string{}, map[string]string{}
+	maps.Copy(labels, obj.GetLabels())
+	maps.Copy(annotations, obj.GetAnnotations())
+	maps.Copy(annotations, o.annotations)
+	if role := strings.TrimSpace(o.role); role != "" {
+		labels[roleLabel] = role
+	}
+	if role := labels[roleLabel]; role == "" || len(validation.IsValidLabelValue(role)) > 0 {
+		return kube.Patch{}, errors.New("--role needs a word such as registry: at most 63 letters, digits, '-', '_' and '.'")
+	}
+	patch := kube.PatchFor(obj.GetUID(), obj.GetResourceVersion())
+	patch.Metadata.Labels, patch.Metadata.Annotations = kube.Changes(obj.GetLabels(), labels), kube.Changes(obj.GetAnnotations(), annotations)
+	obj.SetLabels(labels)
+	obj.SetAnnotations(annotations)
+	return patch, nil
+}
+
+func preview(ctx context.Context, s *session, kind kinds.Kind, ref plan.Ref, obj kinds.Object) (forecast.Forecast, error) {
+	if why := s.hub.WhyUnmarked(kind, obj); why != "" {
+		return forecast.Forecast{}, errors.New("it " + why)
+	}
+	f, err := forecast.Start(ctx, s.hub, []kinds.Kind{kind})
+	if err != nil {
+		return forecast.Forecast{}, err
+	}
+	if why := f.WhyNoSource(kind, obj); why != "" {
+		return forecast.Forecast{}, errors.New("it " + why)
+	}
+	f.Set(kind, obj)
+	result, err := f.Finish(ctx)
+	if err == nil && f.Invalid(f.Sources[ref]) != "" {
+		err = errors.New(f.Invalid(f.Sources[ref]))
+	}
+	return result, err
+}
+
+type shared struct{ forecast.Forecast }
+
+func (s shared) Print(c *console.Console) {
+	if s.Differs() || len(s.Problems)+len(s.Warnings) > 0 {
+		s.Forecast.Print(c)
+	} else {
+		c.Say(console.Plain, "No tenant or namespace would gain or lose a copy.")
+	}
+}
