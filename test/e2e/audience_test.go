@@ -1,0 +1,128 @@
+package e2e
+
+import (
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// audienceSource returns a garden Secret with annotations, written without our prefix.
+func audienceSource(name string, annotations ...string) *corev1.Secret {
+	source := harness.Source(name)
+	for _, annotation := range annotations {
+		harness.Annotated(source, v1alpha1.Prefix+annotation)
+	}
+	return source
+}
+
+func TestAudienceSelectsTenantsAndNarrowsAtOnce(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, endlessPruneDelay)
+	gold := audienceSource("gold", "tenants=tier=gold")
+	shop := harness.Child("shop", "acme")
+	g.Create(
+		harness.Labelled(harness.Tenant("acme"), "tier=gold"), shop,
+		harness.Labelled(harness.Child("trial", "acme"), "tier=free"),
+		harness.TenantWith("closed", v1alpha1.TenantSpec{Roles: []string{}}),
+		gold,
+		audienceSource("below", "tenants=acme.tree.allotment.dev/depth>0"),
+		audienceSource("named", "tenants=allotment.dev/tenant in (trial, closed)"),
+		audienceSource("rail", "tenants=allotment.dev/tenant=closed", "required=true"),
+	)
+	g.AwaitCopies("acme", "gold")
+	g.AwaitCopies("shop", "gold", "below")
+	g.AwaitCopies("trial", "below", "named")
+	g.AwaitCopies("closed", "rail")
+
+	g.Label(harness.Tenant("trial"), "tier-")
+	g.AwaitCopies("trial", "gold", "below", "named")
+	g.Annotate(gold, v1alpha1.AnnotationTenants+"=tier=gold, allotment.dev/tenant!=shop")
+	g.AwaitCopies("shop", "below")
+
+	g.Stop()
+	g.Annotate(gold, v1alpha1.AnnotationTenants+"=allotment.dev/tenant=trial")
+	g.Edit(shop, func() { shop.Spec.Parent = "" })
+	g.Start(endlessPruneDelay)
+	g.AwaitCopies("acme")
+	g.AwaitCopies("shop")
+	g.AwaitCopies("trial", "gold", "below", "named")
+}
+
+func TestAudienceReachesPlainNamespacesByNameOrLabel(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, endlessPruneDelay, "--exclude-namespaces=ops-*,vault")
+	for _, name := range []string{"test", "test1", "my-test", "ops-eu", "vault"} {
+		g.Create(harness.Namespace(name))
+	}
+	everywhere, exact := audienceSource("all", "namespaces=.*, garden"), audienceSource("exact", "namespaces=test")
+	g.Create(
+		harness.Tenant("acme"), everywhere, exact,
+		audienceSource("tenants-only"),
+		audienceSource("reserved", "namespaces=kube-system, vault"),
+		audienceSource("opt-in", "namespace-selector=example.com/tls=yes"),
+		audienceSource("both", "namespaces=test[0-9]{1,2}", "namespace-selector=example.com/tls"),
+	)
+	g.AwaitCopiesIn("test", "all", "exact")
+	g.AwaitCopiesIn("test1", "all")
+	g.AwaitCopiesIn("my-test", "all")
+	g.AwaitCopiesIn("kube-system", "reserved")
+	g.AwaitCopiesIn("vault", "reserved")
+
+	for _, name := range []string{"ops-eu", "default", "tenant-acme", "test1", "my-test"} {
+		g.AwaitPresent(harness.Namespace(name))
+		g.Label(harness.Namespace(name), "example.com/tls=yes")
+	}
+	g.Create(harness.Labelled(harness.Namespace("test22"), "example.com/tls=yes"))
+	g.AwaitCopiesIn("test1", "all", "opt-in", "both")
+	g.AwaitCopiesIn("my-test", "all", "opt-in")
+	g.AwaitCopiesIn("test22", "all", "opt-in", "both")
+
+	g.Label(harness.Namespace("test1"), "example.com/tls-")
+	g.AwaitCopiesIn("test1", "all")
+	g.Annotate(exact, v1alpha1.AnnotationNamespaces+"=test1")
+	g.AwaitCopiesIn("test", "all")
+	g.AwaitCopiesIn("test1", "all", "exact")
+
+	// An adopted namespace is no longer plain, so it trades one set of copies for the other.
+	g.Label(harness.Namespace("test"), v1alpha1.LabelTenant+"=tester")
+	g.Create(harness.TenantWith("tester", v1alpha1.TenantSpec{Namespace: "test"}))
+	g.AwaitCopiesIn("test", "tenants-only")
+
+	g.AwaitCopies("acme", "tenants-only")
+	g.AwaitQuiet()
+	g.AssertUnchanged(everywhere)
+	for _, closed := range []string{harness.GardenNamespace, "default", "kube-public", "ops-eu"} {
+		g.AssertNoRequests(harness.Match{Verb: harness.Write, Resource: "secrets", Namespace: closed})
+	}
+	for _, write := range g.Proxy.Requests(harness.Match{Verb: harness.Write, Resource: "namespaces"}) {
+		if write.Name != "tenant-acme" && write.Name != "test" {
+			t.Errorf("a plain namespace was written: %s", write)
+		}
+	}
+}
+
+func TestAudienceCanBeRequiredAndMetadataSkipped(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	source := harness.Annotated(harness.Labelled(harness.Source("registry"), "example.com/app=base", "team=ops"), "tracking=base")
+	copied := harness.CopyOf(source, "acme")
+	g.Create(harness.Tenant("acme"), source)
+	g.AwaitCurrent(source, "acme")
+	g.Get(copied)
+
+	g.Restart("--require-audience", "--skip-metadata=example.com/*, tracking")
+	g.Create(harness.Tenant("late"))
+	harness.AssertContains(t, g.AwaitEvent("registry", v1alpha1.ReasonInvalidSource).Message, "no audience", v1alpha1.AnnotationTenants)
+	g.AwaitReady("late")
+	g.AwaitCopies("late")
+	g.AssertUnchanged(copied)
+
+	g.Annotate(source, v1alpha1.AnnotationTenants+"=*")
+	g.AwaitCopies("late", "registry")
+	g.AwaitObject(copied, "to lose only the skipped keys", func() bool {
+		return copied.Labels["example.com/app"] == "" && copied.Annotations["tracking"] == "" && copied.Labels["team"] == "ops"
+	})
+}

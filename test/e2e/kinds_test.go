@@ -1,0 +1,233 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// kindsObject reads YAML as an object with the role label.
+func kindsObject(g *harness.Garden, namespace, name, manifest string) *unstructured.Unstructured {
+	g.T.Helper()
+	object := &unstructured.Unstructured{}
+	g.Must(yaml.Unmarshal([]byte(manifest), object))
+	object.SetName(name)
+	return harness.In(namespace, harness.WithRole(object, name))
+}
+
+func kindsContent(object *unstructured.Unstructured) map[string]any {
+	fields := object.DeepCopy().Object
+	for _, local := range []string{"metadata", "status", "secrets"} {
+		delete(fields, local)
+	}
+	return fields
+}
+
+// kindsAwaitCopy waits until a namespace has the source's content as the server stored it, and returns the copy.
+func kindsAwaitCopy(g *harness.Garden, source *unstructured.Unstructured, namespace string) *unstructured.Unstructured {
+	g.T.Helper()
+	copied := harness.In(namespace, source.DeepCopy())
+	g.AwaitObject(copied, "to match its source", func() bool { return cmp.Equal(kindsContent(source), kindsContent(copied)) })
+	return copied
+}
+
+// kindsInstallCRD installs a namespaced kind that takes any fields, and gives spec.size a default.
+func kindsInstallCRD(g *harness.Garden, group, kind, subresources string) {
+	g.T.Helper()
+	plural := strings.ToLower(kind) + "s"
+	g.Apply(fmt.Sprintf(`
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: %[1]s.%[2]s}
+spec:
+  group: %[2]s
+  scope: Namespaced
+  names: {plural: %[1]s, kind: %[3]s}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      subresources: {%[4]s}
+      schema:
+        openAPIV3Schema:
+          type: object
+          x-kubernetes-preserve-unknown-fields: true
+          properties:
+            spec: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {size: {type: integer, default: 3}}}
+`, plural, group, kind, subresources)).OK()
+	g.AwaitTrue("kubectl to know "+plural, func() bool { return g.Kubectl("get", plural+"."+group).ExitCode == 0 })
+}
+
+func TestKindsBuiltInAreCopiedUpdatedAndRemovedWithoutALoop(t *testing.T) {
+	t.Parallel()
+	const flag = "--kinds=cm,quota,LimitRange,networkpolicies.networking.k8s.io,roles,rolebinding,sa"
+	g := harness.NewGarden(t, flag, briefPruneDelay)
+	g.Create(harness.Tenant("acme"))
+	const core, rbac = "apiVersion: v1\nkind: ", "apiVersion: rbac.authorization.k8s.io/v1\nkind: "
+	// Most leave out fields that the server fills in, or spell a quantity as it does not.
+	versions := []struct{ kind, first, second string }{
+		{core + "ConfigMap", "data: {text: \"é\\r\\n\", empty: ''}\nbinaryData: {blob: AP8=}", "binaryData: {text: /w==}"},
+		{core + "ResourceQuota", "spec: {hard: {cpu: 0.5, configmaps: 20}}", "spec: {hard: {memory: 1024Mi}, scopes: [NotTerminating]}"},
+		{core + "LimitRange", "spec: {limits: [{type: Container, max: {cpu: 2000m}}]}", "spec: {limits: [{type: Pod, min: {cpu: 0.1}}]}"},
+		{"apiVersion: networking.k8s.io/v1\nkind: NetworkPolicy", "spec: {ingress: [{ports: [{port: 80}]}]}", "spec: {egress: [{}]}"},
+		{rbac + "Role", "rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]", "rules: []"},
+		{rbac + "RoleBinding", "roleRef: {kind: Role, name: base}\nsubjects: [{kind: Group, name: ops}]", "roleRef: {kind: ClusterRole, name: view}"},
+		{core + "ServiceAccount", "secrets: [{name: gardens}]\nimagePullSecrets: [{name: pull}]", "automountServiceAccountToken: false"},
+	}
+	var sources []*unstructured.Unstructured
+	for _, v := range versions {
+		sources = append(sources, kindsObject(g, harness.GardenNamespace, "base", v.kind+"\n"+v.first))
+		g.Create(sources[len(sources)-1])
+	}
+	for _, source := range sources {
+		if copied := kindsAwaitCopy(g, source, "tenant-acme"); copied.Object["secrets"] != nil {
+			t.Errorf("the copy names the source's tokens: %v", copied.Object["secrets"])
+		}
+		g.AwaitDelivery(harness.GardenNamespace, strings.ToLower(source.GetKind())+".base", v1alpha1.ReasonDelivered)
+	}
+	harness.AssertContains(t, g.AwaitEvent("base", "RoleBindingInGarden").Message, "spec.access")
+
+	// What others fill in on a copy is no reason to write it, now or after a restart.
+	account, quota := pullAccount("tenant-acme", "base"), &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "base"}}
+	g.Edit(account, func() { account.Secrets = []corev1.ObjectReference{{Name: "local"}} })
+	g.Edit(quota, func() { harness.Annotated(quota, "example.com/seen=yes") })
+	quota.Status.Used = quota.Spec.Hard
+	g.Must(g.Client.Status().Update(g.Context(), quota))
+	g.Restart(flag, briefPruneDelay)
+	g.AwaitQuiet()
+	if writes := g.Proxy.Requests(harness.Match{Verb: harness.Write, Name: "base"}); len(writes) != len(sources) {
+		t.Errorf("want one write for each copy, got:\n%s", writes)
+	}
+
+	g.Stop()
+	for i, v := range versions {
+		g.Delete(sources[i])
+		sources[i] = kindsObject(g, harness.GardenNamespace, "base", v.kind+"\n"+v.second)
+		g.Create(sources[i])
+	}
+	g.Start(flag, briefPruneDelay)
+	for _, source := range sources {
+		kindsAwaitCopy(g, source, "tenant-acme")
+	}
+	if deletes := g.Proxy.Requests(harness.Match{Verb: "delete", Name: "base"}); len(deletes) != 2 {
+		t.Errorf("want only the quota with new scopes and the binding with a new roleRef replaced, got:\n%s", deletes)
+	}
+	if g.Get(account); len(account.Secrets) != 1 {
+		t.Errorf("the copy's own tokens are now %v", account.Secrets)
+	}
+
+	for _, source := range sources {
+		g.Delete(source)
+	}
+	for _, source := range sources {
+		g.AwaitGone(harness.In("tenant-acme", source))
+	}
+}
+
+func TestKindsThatAreMissingOrUnreadableHoldUpNoOther(t *testing.T) {
+	t.Parallel()
+	g := harness.NewCluster(t).Garden()
+	unlisted := g.Proxy.Fail(harness.Match{Resource: "limitranges"}, http.StatusInternalServerError)
+	hanging := g.Proxy.Stall(harness.Match{Resource: "roles"})
+	g.Start("--kinds=secrets,roles,limitranges,widgets.example.com,gadgets.example.com", briefPruneDelay)
+	g.Create(harness.Tenant("acme"), harness.Source("registry"))
+	g.AwaitCopies("acme", "registry")
+	g.AwaitReady("acme")
+	harness.AssertContains(t, g.Controller.Log(), "widgets.example.com", "install its CRD", "limitranges")
+	unlisted.Lift()
+	hanging.Lift()
+	role := kindsObject(g, harness.GardenNamespace, "late", "apiVersion: rbac.authorization.k8s.io/v1\nkind: Role")
+	g.Create(role)
+	kindsAwaitCopy(g, role, "tenant-acme")
+
+	// A Widget's status is a subresource. A Gadget's is not, so an update could wipe it.
+	kindsInstallCRD(g, "example.com", "Widget", "status: {}")
+	kindsInstallCRD(g, "example.com", "Gadget", "")
+	for _, kind := range []string{"Widget", "Gadget"} {
+		source := kindsObject(g, harness.GardenNamespace, "base",
+			"apiVersion: example.com/v1\nkind: "+kind+"\nspec: {big: 9007199254740993, ratio: 0.5}\nextra: [a]\nstatus: {in: garden}")
+		g.Create(source)
+		copied := kindsAwaitCopy(g, source, "tenant-acme")
+		if copied.Object["status"] != nil {
+			t.Errorf("the %s has its source's status: %v", kind, copied.Object["status"])
+		}
+		status := map[string]any{"in": "tenant"}
+		if copied.Object["status"] = status; kind == "Widget" {
+			g.Must(g.Client.Status().Update(g.Context(), copied))
+		} else {
+			g.Must(g.Client.Update(g.Context(), copied))
+		}
+
+		g.Edit(source, func() { delete(source.Object, "extra") })
+		if got := kindsAwaitCopy(g, source, "tenant-acme").Object["status"]; !cmp.Equal(got, status) {
+			t.Errorf("the %s's own status is now %v", kind, got)
+		}
+		g.Unlabel(source)
+		g.AwaitGone(copied)
+	}
+}
+
+func TestKindsFromTenantsAreOnlyThoseAllowed(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, "--kinds=secrets,configmaps,roles", "--tenant-kinds=configmaps")
+	g.Create(harness.Tenant("acme"), harness.Child("shop", "acme"), harness.Namespace("plain"))
+	g.AwaitReady("acme", "shop")
+	const home = "tenant-acme"
+	g.Create(harness.In(home, harness.Source("refused")), harness.WithRole(&rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: "refused"}}, "any"))
+	g.Create(harness.Annotated(harness.WithRole(harness.ConfigMap(home, "wide"), "any"), v1alpha1.AnnotationNamespaces+"=*"))
+	g.Create(harness.WithRole(harness.ConfigMap(home, "settings", "key=1"), "any"))
+
+	g.AwaitPresent(harness.ConfigMap("tenant-shop", "settings"))
+	harness.AssertContains(t, deliveryMessage(g.AwaitDelivery(home, "configmap.wide", v1alpha1.ReasonInvalidSource)), "garden only")
+	g.AwaitQuiet()
+	g.AssertNoRequests(harness.Match{Verb: harness.Write, Name: "refused"})
+	g.AssertNoRequests(harness.Match{Verb: harness.Write, Name: "wide"})
+
+	for _, kind := range []string{"svc", "persistentvolumeclaims", "pods", "jobs.batch", "clusterroles", "deliveries"} {
+		assertFailsInOneLine(t, runUntilExit(g.Cluster, "--kinds=secrets,"+kind), "--kinds", "cannot be copied")
+	}
+	kindsInstallCRD(g, "example.com", "Secret", "")
+	assertFailsInOneLine(t, runUntilExit(g.Cluster, "--kinds=secrets,secrets.example.com"), "--kinds", "same names")
+}
+
+func TestKindsWhoseControllerFillsInTheSpecFailWithoutALoop(t *testing.T) {
+	t.Parallel()
+	g := harness.NewCluster(t).Garden()
+	kindsInstallCRD(g, "example.com", "Widget", "status: {}")
+	g.Start("--kinds=widgets.example.com", "--tenant-kinds=")
+	source := kindsObject(g, harness.GardenNamespace, "base", "apiVersion: example.com/v1\nkind: Widget\nspec: {}")
+	g.Create(harness.Tenant("acme"), source)
+	copied := kindsAwaitCopy(g, source, "tenant-acme")
+
+	// The Widget's own controller, which answers each of our writes at once.
+	widgets := &unstructured.UnstructuredList{}
+	widgets.SetGroupVersionKind(source.GroupVersionKind())
+	changes, err := g.Client.Watch(t.Context(), widgets, client.InNamespace("tenant-acme"), &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
+	g.Must(err)
+	var rival sync.WaitGroup
+	defer rival.Wait()
+	defer changes.Stop()
+	rival.Go(func() {
+		for range changes.ResultChan() {
+			_ = g.Client.Patch(t.Context(), copied, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"address":"assigned"}}`)))
+		}
+	})
+
+	failed := g.AwaitDelivery(harness.GardenNamespace, "widget.base", v1alpha1.ReasonCopyFailed)
+	harness.AssertContains(t, deliveryMessage(failed), "changed back")
+	g.AwaitQuiet()
+}

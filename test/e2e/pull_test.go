@@ -1,0 +1,63 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func pullAccount(namespace, name string, secrets ...string) *corev1.ServiceAccount {
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+	for _, secret := range secrets {
+		account.ImagePullSecrets = append(account.ImagePullSecrets, corev1.LocalObjectReference{Name: secret})
+	}
+	return account
+}
+
+// pullAwait waits until a ServiceAccount lists exactly these imagePullSecrets, in this order.
+func pullAwait(g *harness.Garden, namespace, name string, secrets ...string) *corev1.ServiceAccount {
+	g.T.Helper()
+	account, want := pullAccount(namespace, name), pullAccount(namespace, name, secrets...).ImagePullSecrets
+	g.AwaitObject(account, fmt.Sprint("to list ", secrets), func() bool { return slices.Equal(account.ImagePullSecrets, want) })
+	return account
+}
+
+func TestPullSecretIsListedWhileItsCopyExistsAndOthersEntriesStay(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, briefPruneDelay, "--kinds=secrets,serviceaccounts")
+	const home = "tenant-acme"
+	g.Create(harness.Tenant("acme"), harness.Namespace("taken"))
+	g.AwaitReady("acme")
+	byHand, unnamed, beside := pullAccount(home, "by-hand", "registry"), pullAccount(home, "unnamed"), pullAccount("taken", "builder")
+	source := audienceSource("pull", "tenants=*", "namespaces=taken", "rename=registry", "image-pull-secret-for=builder, by-hand, later, shared")
+	g.Create(pullAccount(home, "builder", "theirs"), byHand, unnamed, beside, harness.Secret("taken", "registry"), source)
+	pullAwait(g, home, "builder", "theirs", "registry")
+
+	later, shared := pullAccount(home, "later"), harness.WithRole(pullAccount(harness.GardenNamespace, "shared", "mirror"), "accounts")
+	g.Create(later, shared)
+	pullAwait(g, home, "later", "registry")
+	pullAwait(g, home, "shared", "mirror", "registry")
+	g.Edit(later, func() { later.ImagePullSecrets = []corev1.LocalObjectReference{{Name: "theirs"}} })
+	pullAwait(g, home, "later", "theirs", "registry")
+	g.Edit(shared, func() { shared.ImagePullSecrets = nil })
+	pullAwait(g, home, "shared", "registry")
+
+	g.Annotate(source, v1alpha1.AnnotationImagePullSecretFor+"=builder, by-hand")
+	pullAwait(g, home, "later", "theirs")
+	pullAwait(g, home, "shared")
+
+	g.Stop()
+	g.Delete(source)
+	g.Start(briefPruneDelay)
+	if builder := pullAwait(g, home, "builder", "theirs"); len(builder.Annotations) > 0 {
+		t.Errorf("the ServiceAccount is left with %v", builder.Annotations)
+	}
+	g.AwaitQuiet()
+	g.AssertUnchanged(byHand, unnamed, beside, shared)
+}
