@@ -29,10 +29,7 @@ type report struct {
 func (d *Deliverer) surveyDirty(read func(func(*plan.World))) {
 	d.lock.Lock()
 	dirty, all := d.dirty, d.allDirty
-	if len(dirty) > 0 {
-		d.dirty = map[string]lane{}
-	}
-	d.allDirty = false
+	d.dirty, d.allDirty = map[string]lane{}, false
 	d.lock.Unlock()
 
 	for namespace, l := range dirty {

@@ -16,10 +16,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/transport"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
@@ -68,6 +70,14 @@ func New(config *rest.Config) (*Client, error) {
 	// Under HTTP/2, a burst of writes starves the watches that share its connection, and the server drops them.
 	config.NextProtos = []string{"http/1.1"}
 
+	// With a proxy function of its own, a client gets a transport of its own, which it is free to tune.
+	if config.Proxy == nil {
+		config.Proxy = utilnet.NewProxierWithNoProxyCIDR(http.ProxyFromEnvironment)
+	}
+	if config.Transport == nil {
+		config.WrapTransport = transport.Wrappers(tune, config.WrapTransport)
+	}
+
 	c := &Client{config: config}
 	var err error
 	if c.http, err = rest.HTTPClientFor(config); err != nil {
@@ -86,6 +96,17 @@ func New(config *rest.Config) (*Client, error) {
 		typed(c, &c.Rules, "selfsubjectrulesreviews"), typed(c, &c.Tenants, "tenants"), typed(c, &c.Subtenants, "subtenants"),
 		typed(c, &c.Deliveries, "deliveries"), typed(c, &c.Members, "memberclusters"),
 	)
+}
+
+// tune keeps a connection for every writer, and lets a usual Secret travel in one TLS record and one system call.
+func tune(outer http.RoundTripper) http.RoundTripper {
+	switch rt := outer.(type) {
+	case *http.Transport:
+		rt.MaxIdleConnsPerHost, rt.WriteBufferSize, rt.ReadBufferSize = 1024, 16<<10, 16<<10
+	case utilnet.RoundTripperWrapper:
+		tune(rt.WrappedRoundTripper())
+	}
+	return outer
 }
 
 func typed[O any, T interface {

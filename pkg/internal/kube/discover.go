@@ -2,9 +2,11 @@ package kube
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 	"strings"
 
@@ -145,6 +147,10 @@ func Cause(err error) string {
 		return status.Status().Message
 	case errors.Is(err, context.DeadlineExceeded):
 		return "the API server did not answer in time"
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		return "the API server's certificate is not trusted; check certificate-authority-data and the server's name"
+	case errors.As(err, new(*net.DNSError)):
+		return "the API server's name does not resolve"
 	default:
 		return "the API server could not be reached"
 	}

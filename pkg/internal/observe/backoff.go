@@ -49,6 +49,16 @@ func (s Signal) Send() {
 	}
 }
 
+// Await returns false if ctx ends before the signal is sent.
+func (s Signal) Await(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-s:
+		return true
+	}
+}
+
 // Retry logs each failure of a read and tries again. It returns false if ctx ends first.
 func Retry(ctx context.Context, complaint string, try func() error) bool {
 	for pause := Backoff(0); ; {

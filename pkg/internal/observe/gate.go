@@ -75,13 +75,8 @@ func (g *gate) run(ctx context.Context) {
 	case <-ctx.Done():
 	case <-g.view.ready:
 	}
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-g.wake:
-			g.drain(ctx)
-		}
+	for g.wake.Await(ctx) {
+		g.drain(ctx)
 	}
 }
 

@@ -75,6 +75,7 @@ func (v *View) setMember(m *v1alpha1.MemberCluster, set func(*plan.Member)) {
 		return
 	}
 	now := plan.NewMember(old.MemberCluster)
+	now.Problem = plan.Problem{}
 	set(now)
 	if !old.Cluster.Offline || !now.Cluster.Offline || old.Problem != now.Problem {
 		v.world.Members[m.Name] = now

@@ -38,6 +38,8 @@ type Change struct {
 	What What
 	Name string
 	Ref  plan.Ref
+	// World may be read until the listener returns.
+	World *plan.World
 }
 
 // View is the observed world, safe for concurrent use.
@@ -90,6 +92,7 @@ func (v *View) Listen(ctx context.Context, listener func(Change)) {
 }
 
 func (v *View) emit(c Change) {
+	c.World = v.world
 	for listener := range v.listeners {
 		(*listener)(c)
 	}

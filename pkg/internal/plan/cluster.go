@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -83,6 +84,10 @@ type Member struct {
 func NewMember(obj *v1alpha1.MemberCluster) *Member {
 	m := &Member{MemberCluster: obj, Cluster: NewCluster(obj.Name, "")}
 	m.Cluster.Offline = true
+	// Until a probe says otherwise a member is as it was, so that a restart changes no status.
+	if ready := meta.FindStatusCondition(obj.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Status == metav1.ConditionFalse {
+		m.Problem = Problem{ready.Reason, ready.Message}
+	}
 	return m
 }
 
@@ -145,5 +150,10 @@ func ownedBy(owners []metav1.OwnerReference, t *v1alpha1.Tenant) bool {
 }
 
 func controllerOf(owners []metav1.OwnerReference) *metav1.OwnerReference {
-	return metav1.GetControllerOfNoCopy(&metav1.ObjectMeta{OwnerReferences: owners})
+	for i, owner := range owners {
+		if owner.Controller != nil && *owner.Controller {
+			return &owners[i]
+		}
+	}
+	return nil
 }

@@ -35,11 +35,11 @@ func (w *World) Claim(c *Cluster, t *Tenant) Problem {
 		return Problem{}
 	}
 	holder, owner := w.holder(ns, t.Home), controllerOf(ns.Owners)
-	_, taken := ns.Annotations[v1alpha1.AnnotationTenantUID]
+	uid := ns.Annotations[v1alpha1.AnnotationTenantUID]
 	switch hub := ns.Annotations[v1alpha1.AnnotationHub]; {
 	case ns.Terminating:
 		return refuse(v1alpha1.ReasonNamespaceTerminating, "is being deleted, and is made again once it is gone; if that takes long, look at its conditions")
-	case hub != c.Hub && (hub != "" || taken):
+	case hub != c.Hub && (hub != "" || (uid != "" && uid != string(t.UID))):
 		return refuse(v1alpha1.ReasonNamespaceConflict, "belongs to another hub; %s", another)
 	case holder == "":
 		return refuse(v1alpha1.ReasonNamespaceConflict, "is not managed by Allotment; label it %s=%s to adopt it, or %s", v1alpha1.LabelTenant, t.Name, another)

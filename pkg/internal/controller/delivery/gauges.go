@@ -2,10 +2,13 @@ package delivery
 
 import (
 	"cmp"
+	"context"
+	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/loop"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/observe"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
@@ -16,13 +19,23 @@ var tenantReasons = []string{
 	v1alpha1.ReasonGardenNotFound, v1alpha1.ReasonPaused, v1alpha1.ReasonCopyConflict, v1alpha1.ReasonCopyFailed, v1alpha1.ReasonMemberNotReady,
 }
 
-func countTenants(w *plan.World) {
-	tenants := map[string]int{}
-	for _, t := range w.Tenants {
-		tenants[cmp.Or(loop.Ready(t.Status.Conditions).Reason, v1alpha1.ReasonProvisioning)]++
-	}
-	for _, reason := range tenantReasons {
-		metrics.Tenants.WithLabelValues(reason).Set(float64(tenants[reason]))
+// countTenants keeps the gauge current until ctx ends, counting at most once a second.
+func (r *reconciler) countTenants(ctx context.Context) {
+	changed := observe.NewSignal()
+	r.WatchTenants(ctx, func(*plan.World, string) { changed.Send() })
+	for {
+		tenants := map[string]int{}
+		r.View.Read(func(w *plan.World) {
+			for _, t := range w.Tenants {
+				tenants[cmp.Or(loop.Ready(t.Status.Conditions).Reason, v1alpha1.ReasonProvisioning)]++
+			}
+		})
+		for _, reason := range tenantReasons {
+			metrics.Tenants.WithLabelValues(reason).Set(float64(tenants[reason]))
+		}
+		if !observe.Sleep(ctx, time.Second) || !changed.Await(ctx) {
+			return
+		}
 	}
 }
 

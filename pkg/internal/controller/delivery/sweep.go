@@ -73,13 +73,10 @@ func (r *reconciler) Watch(ctx context.Context, enqueue loop.Enqueue) {
 	for !r.sweep(enqueue, true) && observe.Sleep(ctx, sweepGap) { //nolint:revive // The condition does the work.
 	}
 	r.mirror = observe.StartMirror(ctx, r.Client.Deliveries, enqueue)
+	go r.countTenants(ctx)
 	go func() {
-		for observe.Sleep(ctx, sweepGap) {
-			select {
-			case <-ctx.Done():
-			case <-r.Fleet.Counted:
-				r.sweep(enqueue, false)
-			}
+		for observe.Sleep(ctx, sweepGap) && r.Fleet.Counted.Await(ctx) {
+			r.sweep(enqueue, false)
 		}
 	}()
 }
@@ -97,7 +94,6 @@ func (r *reconciler) sweep(enqueue loop.Enqueue, first bool) (complete bool) {
 				all[ref] = facts{source, w.Kinds[ref.Kind], w.SourceHold(source), c}
 			}
 		}
-		countTenants(w)
 	})
 	if complete {
 		countCopies(all)

@@ -36,7 +36,11 @@ func Run(ctx context.Context, env loop.Env) error {
 type reconciler struct{ loop.Env }
 
 func (r reconciler) Watch(ctx context.Context, enqueue loop.Enqueue) {
-	r.WatchTenants(ctx, func(name string) { enqueue("", name) })
+	r.WatchTenants(ctx, func(w *plan.World, name string) {
+		if t := w.Tenants[name]; t != nil && (len(w.Members) > 0 || len(t.Finalizers) > 0) {
+			enqueue("", name)
+		}
+	})
 }
 
 func (r reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {

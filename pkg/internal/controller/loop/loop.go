@@ -41,9 +41,19 @@ type Reconciler interface {
 
 // Run runs a controller-runtime controller until ctx ends.
 func Run(ctx context.Context, name string, workers int, r Reconciler) error {
+	log := logr.FromContextOrDiscard(ctx).WithValues("controller", name)
 	c, err := controller.NewUnmanaged("allotment-"+name, controller.Options{
-		Reconciler: r, MaxConcurrentReconciles: workers, SkipNameValidation: new(true),
-		Logger:      logr.FromContextOrDiscard(ctx),
+		// controller-runtime would build a logger for every request, which costs more than most requests do.
+		LogConstructor: func(*reconcile.Request) logr.Logger { return logr.Discard() },
+		Reconciler: reconcile.Func(func(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+			result, err := r.Reconcile(logr.NewContext(ctx, log), req)
+			if err != nil && ctx.Err() == nil {
+				log.Error(err, "Reconciling failed, and will be tried again", "namespace", req.Namespace, "name", req.Name)
+			}
+			return result, err
+		}),
+		// A panic would go unlogged; a restart is safe at any moment.
+		RecoverPanic: new(false), UsePriorityQueue: new(false), MaxConcurrentReconciles: workers, SkipNameValidation: new(true),
 		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](observe.Backoff(0).Delay(), observe.MaxBackoff),
 		// Loading a cache may take any time; it is logged, and the ready probe shows it.
 		CacheSyncTimeout: 24 * time.Hour,
@@ -66,16 +76,16 @@ func Run(ctx context.Context, name string, workers int, r Reconciler) error {
 	return err
 }
 
-// WatchTenants enqueues every Tenant, now and whenever it or its surroundings change.
-func (e Env) WatchTenants(ctx context.Context, enqueue func(name string)) {
+// WatchTenants names every Tenant, now and whenever it or its surroundings change.
+func (e Env) WatchTenants(ctx context.Context, enqueue func(w *plan.World, name string)) {
 	e.View.Listen(ctx, func(c observe.Change) {
 		if c.What == observe.TenantChanged {
-			enqueue(c.Name)
+			enqueue(c.World, c.Name)
 		}
 	})
 	e.View.Read(func(w *plan.World) {
 		for name := range w.Tenants {
-			enqueue(name)
+			enqueue(w, name)
 		}
 	})
 }

@@ -37,13 +37,15 @@ type reconciler struct {
 // a name, and a self-made Tenant's by that Tenant's name alone.
 func (r *reconciler) Watch(ctx context.Context, enqueue loop.Enqueue) {
 	r.enqueue = enqueue
-	r.mirror = observe.StartMirror(ctx, r.Client.Subtenants, enqueue)
+	if r.mirror = observe.StartMirror(ctx, r.Client.Subtenants, enqueue); r.mirror == nil {
+		return
+	}
 	r.View.Listen(ctx, func(c observe.Change) {
-		if c.What == observe.TargetChanged {
+		if ns := c.Ref.Namespace; c.What == observe.TargetChanged && (plan.SelfMade(ns) || len(r.mirror.Names(ns)) > 0) {
 			enqueue(c.Ref.Namespace, "")
 		}
 	})
-	r.WatchTenants(ctx, func(name string) {
+	r.WatchTenants(ctx, func(_ *plan.World, name string) {
 		if plan.SelfMade(name) {
 			enqueue("", name)
 		}

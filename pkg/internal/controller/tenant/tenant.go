@@ -37,7 +37,7 @@ func (r *reconciler) Watch(ctx context.Context, enqueue loop.Enqueue) {
 			enqueue("", t.Name)
 		}
 	})
-	r.WatchTenants(ctx, func(name string) {
+	r.WatchTenants(ctx, func(_ *plan.World, name string) {
 		enqueue("", name)
 		// A parent's status says whether it owns its self-made children.
 		if parent, _, selfMade := plan.CutSelfMade(name); selfMade {
@@ -55,8 +55,10 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	var failure error
 	if f.namespace.Action != plan.None {
 		failure = r.writeNamespace(ctx, f.tenant, f.namespace)
-		// A write or a correction of the cache brings the Tenant round again.
-		if failure == nil || errors.Is(failure, deliver.ErrOutdated) {
+		if failure == nil {
+			return reconcile.Result{}, nil // The namespace's change brings the Tenant round again.
+		}
+		if errors.Is(failure, deliver.ErrOutdated) {
 			return reconcile.Result{RequeueAfter: time.Second}, nil
 		}
 		f.refusal = deliver.NamespaceProblem(f.namespace.Name, failure)
