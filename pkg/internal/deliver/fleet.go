@@ -121,6 +121,9 @@ func (f *Fleet) Report(member, namespace string) Report {
 // Backlog counts the writes that wait their turn in the hub.
 func (f *Fleet) Backlog() int { return f.all()[""].queue.backlog() }
 
+// Busy says whether copies are being written in the hub, so that what can wait should.
+func (f *Fleet) Busy() bool { return f.all()[""].queue.active() }
+
 // Counts returns each source's counts over all clusters. A source that changed
 // meanwhile is left out, so no count is ever of an older version than its key.
 func (f *Fleet) Counts() map[*plan.Source]Counts {

@@ -69,6 +69,7 @@ type queue struct {
 	load        map[string]int
 	failures    map[plan.Ref]*failure
 	freeRetries int
+	lastDone    time.Time
 }
 
 func newQueue(writers int) *queue {
@@ -131,6 +132,14 @@ func (q *queue) backlog() int {
 	return len(q.queued)
 }
 
+// active says whether writes are flowing, even if each is taken as soon as it is queued.
+func (q *queue) active() bool {
+	const lull = 100 * time.Millisecond
+	q.lock.Lock()
+	defer q.lock.Unlock()
+	return time.Since(q.lastDone) < lull
+}
+
 // take waits for the next slot. It returns false once the queue is closed.
 func (q *queue) take() (job, bool) {
 	q.lock.Lock()
@@ -182,6 +191,9 @@ func (q *queue) done(j job, o outcome) (last, news bool) {
 	q.lock.Lock()
 	defer q.lock.Unlock()
 	delete(q.running, j.slot)
+	if !o.problem.Exists() {
+		q.lastDone = time.Now()
+	}
 	if j.lane == retrying {
 		q.freeRetries++
 		q.changed.Signal()

@@ -65,7 +65,7 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 		mgr.Add(observer{view, log}),
 		mgr.Add(manager.RunnableFunc(func(ctx context.Context) (err error) {
 			ctx = logr.NewContext(ctx, log)
-			if env.Events, err = loop.StartEvents(ctx, mgr.GetConfig(), func() bool { return env.Fleet.Backlog() > 0 }); err != nil {
+			if env.Events, err = loop.StartEvents(ctx, mgr.GetConfig(), env.Fleet.Busy); err != nil {
 				return err
 			}
 			return lead(ctx, env, config)

@@ -77,7 +77,7 @@ func (r *reconciler) wait(w wish, have *v1alpha1.Delivery) time.Duration {
 	if w.Unknown > 0 && w.Pending == 0 {
 		return writeGap
 	}
-	if loop.Ready(have.Status.Conditions).Reason == w.reason() && r.Fleet.Backlog() > 0 && !r.progress.Allow() {
+	if loop.Ready(have.Status.Conditions).Reason == w.reason() && r.Fleet.Busy() && !r.progress.Allow() {
 		return writeGap
 	}
 	return 0

@@ -24,7 +24,7 @@ type Events struct {
 	recorder record.EventRecorder
 }
 
-// StartEvents records until ctx ends. While busy says that copies are waiting, Events give way to them.
+// StartEvents records until ctx ends. While busy says that copies are being written, Events give way to them.
 func StartEvents(ctx context.Context, config *rest.Config, busy func() bool) (*Events, error) {
 	config = rest.CopyConfig(config)
 	config.QPS, config.Timeout = -1, 30*time.Second
