@@ -60,6 +60,7 @@ func TestWhoseNamespaceItIs(t *testing.T) {
 		"a hub's, in its member":   {have: namespaceWith("acme", "hub=elsewhere"), reason: conflict, says: "another hub"},
 		"new in a member":          {inMember: true, action: plan.Create},
 		"adopted in a member":      {inMember: true, have: namespaceWith("acme"), action: plan.Update},
+		"hub's mark stripped":      {inMember: true, have: namespaceWith("acme", "tenant-uid=acme-uid"), action: plan.Update},
 		"another hub's":            {inMember: true, have: namespaceWith("acme", "hub=elsewhere"), reason: conflict, says: "another hub"},
 		"the member's own tenant":  {inMember: true, have: namespaceWith("acme", "tenant-uid=theirs"), reason: conflict},
 	} {

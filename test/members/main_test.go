@@ -1,0 +1,160 @@
+// Package members tests one garden that serves other clusters, each a real control plane.
+package members
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// turns bounds the stories that run at once, since each has up to three control planes.
+var turns = make(chan struct{}, 2)
+
+func inParallel(t *testing.T) {
+	t.Helper()
+	t.Parallel()
+	turns <- struct{}{}
+	t.Cleanup(func() { <-turns })
+}
+
+// member is a cluster, as its administrator sees it, that a hub can join.
+type member struct {
+	*harness.Cluster
+	name string
+	// login has only the rights that `allotment member-rbac` prints.
+	login *rest.Config
+	// proxy uses that login, and is the hub's way in.
+	proxy *harness.Proxy
+}
+
+// newMember comes before a test's controller starts, so that the cluster outlasts the controller.
+func newMember(hub *harness.Garden, name string) *member {
+	hub.T.Helper()
+	c := harness.NewCluster(hub.T)
+	c.Apply(hub.Allotment("member-rbac").OK()).OK()
+	account := c.AsServiceAccount("allotment-member", "allotment-hub")
+	c.Await("the hub's rights", func() error { return account.Client.List(c.Context(), &corev1.NamespaceList{}) })
+	return &member{Cluster: c, name: name, login: account.Config, proxy: harness.NewProxy(hub.T, account.Config)}
+}
+
+func kubeconfigOf(c *harness.Cluster, config *rest.Config) string {
+	c.T.Helper()
+	text, err := controlplane.Kubeconfig(config)
+	c.Must(err)
+	return string(text)
+}
+
+func kubeconfigSecret(name, text string) *corev1.Secret {
+	return harness.Secret(harness.GardenNamespace, name+"-kubeconfig", "kubeconfig="+text)
+}
+
+func memberCluster(name string, labels ...string) *v1alpha1.MemberCluster {
+	return harness.Labelled(&v1alpha1.MemberCluster{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Spec:       v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: name + "-kubeconfig"}},
+	}, labels...)
+}
+
+// join registers members in the EU, and waits until they are Ready.
+func join(hub *harness.Garden, members ...*member) {
+	hub.T.Helper()
+	for _, m := range members {
+		hub.Create(kubeconfigSecret(m.name, kubeconfigOf(m.Cluster, m.proxy.Config)), memberCluster(m.name, "region=eu"))
+	}
+	for _, m := range members {
+		awaitMember(hub, m.name, v1alpha1.ReasonConnected)
+	}
+}
+
+// awaitMember waits until a MemberCluster's Ready condition has the reason, and returns its message.
+func awaitMember(hub *harness.Garden, name, reason string) string {
+	hub.T.Helper()
+	m := memberCluster(name)
+	var ready *metav1.Condition
+	hub.AwaitObject(m, "to be "+reason, func() bool {
+		ready = meta.FindStatusCondition(m.Status.Conditions, v1alpha1.ConditionReady)
+		return ready != nil && ready.Reason == reason && m.Status.ObservedGeneration == m.Generation
+	})
+	if (ready.Status == metav1.ConditionTrue) != (reason == v1alpha1.ReasonConnected) {
+		hub.T.Errorf("MemberCluster %s has the condition %+v", name, ready)
+	}
+	return ready.Message
+}
+
+// probeNow saves a story the wait for the next probe: any change to a MemberCluster prompts one.
+func probeNow(hub *harness.Garden, names ...string) {
+	hub.T.Helper()
+	for _, name := range names {
+		m := memberCluster(name)
+		hub.Edit(m, func() { harness.Annotated(m, "probed-at="+m.ResourceVersion) })
+	}
+}
+
+// inEU returns a Tenant that selects the members that join registers.
+func inEU(name string) *v1alpha1.Tenant {
+	return harness.TenantWith(name, v1alpha1.TenantSpec{MemberSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"region": "eu"}}})
+}
+
+// die breaks the member's connections, and fails every request until the fault is lifted.
+func (m *member) die() *harness.Fault {
+	fault := m.proxy.Fail(harness.Match{}, http.StatusBadGateway)
+	m.proxy.Cut(harness.Match{})
+	return fault
+}
+
+// writesDuring returns what the hub sent the member while act ran, as "verb resource namespace/name".
+func (m *member) writesDuring(act func()) []string {
+	before := len(m.proxy.Requests(harness.Match{Verb: harness.Write}))
+	act()
+	var writes []string
+	for _, r := range m.proxy.Requests(harness.Match{Verb: harness.Write})[before:] {
+		writes = append(writes, fmt.Sprintf("%s %s %s/%s", r.Verb, r.Resource, r.Namespace, r.Name))
+	}
+	return writes
+}
+
+func assertWrites(t *testing.T, got []string, want ...string) {
+	t.Helper()
+	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); diff != "" {
+		t.Errorf("writes (-want +got):\n%s", diff)
+	}
+}
+
+// assertRightsSufficed fails the test if the member refused the hub anything.
+func (m *member) assertRightsSufficed() {
+	m.T.Helper()
+	for _, r := range m.proxy.Requests(harness.Match{}) {
+		if r.Status == http.StatusForbidden {
+			m.T.Errorf("member %s refused %s", m.name, r)
+		}
+	}
+}
+
+// stock waits until a tenant has its copy of source in the cluster, and returns the namespace and the copy.
+func stock(c *harness.Cluster, tenant string, source *corev1.Secret) []client.Object {
+	c.T.Helper()
+	c.AwaitCurrent(source, tenant)
+	objects := []client.Object{harness.Namespace(harness.NamespaceOf(tenant)), harness.CopyOf(source, tenant)}
+	c.AwaitPresent(objects...)
+	return objects
+}
+
+func awaitReadyGauge(hub *harness.Garden, want float64, labels ...string) {
+	hub.T.Helper()
+	const name = "allotment_member_ready"
+	hub.AwaitTrue(fmt.Sprintf("%s%v to be %g", name, labels, want), func() bool { return hub.Controller.Metrics().Sum(name, labels...) == want })
+}
