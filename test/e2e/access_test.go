@@ -19,9 +19,9 @@ func accessFor(role, group string) []v1alpha1.Access {
 	return []v1alpha1.Access{{ClusterRole: role, Subjects: []v1alpha1.Subject{{Kind: rbacv1.GroupKind, Name: group}}}}
 }
 
-// accessBinding names the RoleBinding, in a tenant's namespace, for a role that giver grants.
-func accessBinding(tenant, giver, role string) *rbacv1.RoleBinding {
-	return &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(tenant), Name: "allotment:" + giver + ":" + role}}
+// accessViewBinding names the RoleBinding, in a tenant's namespace, by which giver grants the role view.
+func accessViewBinding(tenant, giver string) *rbacv1.RoleBinding {
+	return &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(tenant), Name: "allotment:" + giver + ":view"}}
 }
 
 // accessAwait waits until the user may, or may not, use a verb on a core resource in each of the namespaces.
@@ -62,7 +62,7 @@ func TestAccessReachesDownAndIsRepairedAndWithdrawn(t *testing.T) {
 	}
 
 	t.Log("Edited, unmarked, deleted or swapped for another role, a binding is put right.")
-	binding := accessBinding("index", "search", "view")
+	binding := accessViewBinding("index", "search")
 	repaired := func() {
 		t.Helper()
 		g.AwaitObject(binding, "to be repaired", func() bool {
@@ -85,7 +85,7 @@ func TestAccessReachesDownAndIsRepairedAndWithdrawn(t *testing.T) {
 	repaired()
 
 	t.Log("A user's binding of the same name is a conflict, and is left alone.")
-	theirs := accessBinding("index", "acme", "view")
+	theirs := accessViewBinding("index", "acme")
 	theirs.RoleRef = rbacv1.RoleRef{Kind: "ClusterRole", Name: "view"}
 	lead.Create(theirs)
 	acme := harness.Tenant("acme")

@@ -28,7 +28,7 @@ func TestBrokenBranchIsHeldAndHealsByItself(t *testing.T) {
 		{"app", v1alpha1.ReasonParentCycle, "app, team"},
 	} {
 		held := []client.Object{
-			harness.Namespace("tenant-app"), harness.CopyOf(registry, "app"), harness.CopyOf(company, "app"), accessBinding("app", "acme", "view"),
+			harness.Namespace("tenant-app"), harness.CopyOf(registry, "app"), harness.CopyOf(company, "app"), accessViewBinding("app", "acme"),
 		}
 		g.AwaitPresent(held...)
 		treeMove(g, "team", fault.parent)
@@ -59,7 +59,7 @@ func TestBrokenBranchIsHeldAndHealsByItself(t *testing.T) {
 	g.AwaitCopies("app", "company", "registry")
 	treeMove(g, "team", "other")
 	g.AwaitCopies("app", "registry")
-	g.AwaitGone(accessBinding("app", "acme", "view"))
+	g.AwaitGone(accessViewBinding("app", "acme"))
 	g.AwaitReady("team", "app")
 }
 
@@ -119,7 +119,7 @@ func takeTreeBackup(t *testing.T) (b treeBackup) {
 		"acme": {"registry"}, "team": {"registry", "company"}, "app": {"registry", "company", "own"}, "team--preview": {"registry", "company", "own"},
 	} {
 		b.namespaces = append(b.namespaces, harness.Namespace(harness.NamespaceOf(tenant)))
-		b.copies = append(b.copies, accessBinding(tenant, "acme", "view"))
+		b.copies = append(b.copies, accessViewBinding(tenant, "acme"))
 		for _, name := range names {
 			b.copies = append(b.copies, harness.Secret(harness.NamespaceOf(tenant), name))
 		}

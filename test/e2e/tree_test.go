@@ -187,7 +187,7 @@ func TestMovingASubtreeWritesExactlyTheDifference(t *testing.T) {
 	g.Start(endlessPruneDelay)
 	g.AwaitCopies("app", "company", "eastern", "own", "registry")
 	g.AwaitCopies("team", "company", "eastern", "registry")
-	g.AwaitGone(accessBinding("app", "west", "view"))
+	g.AwaitGone(accessViewBinding("app", "west"))
 
 	t.Log("Moved away and then rotated: the subtree never sees the new value, though the watch on Tenants lags.")
 	requests = g.RequestsDuring(func() {

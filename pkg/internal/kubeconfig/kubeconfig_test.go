@@ -19,14 +19,17 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kubeconfig"
 )
 
-const token = "confidential-token" //nolint:gosec // It opens only this file's server.
+const token = "confidential-token"
 
-// sample returns a kubeconfig for a server that answers /version with the login that it was shown.
+// sample returns a kubeconfig for a server that answers /version only to those who show the token.
 func sample(t *testing.T) string {
 	t.Helper()
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprintf(w, `{"gitVersion": "%t"}`, r.Header.Get("Authorization") == "Bearer "+token)
+		if r.Header.Get("Authorization") != "Bearer "+token {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		fmt.Fprint(w, `{"gitVersion": "v1.34.0"}`)
 	}))
 	t.Cleanup(server.Close)
 	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
@@ -54,8 +57,8 @@ func assertLogsIn(t *testing.T, text string, allowUnsafe bool) {
 	if problem.Exists() {
 		t.Fatalf("got %+v", problem)
 	}
-	if loggedIn, err := client.Version(t.Context()); err != nil || loggedIn != "true" {
-		t.Errorf("logged in: %s, %v", loggedIn, err)
+	if version, err := client.Version(t.Context()); err != nil || version != "v1.34.0" {
+		t.Errorf("the server answered %q, %v", version, err)
 	}
 }
 
