@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -204,29 +205,57 @@ func TestKindsFromTenantsAreOnlyThoseAllowed(t *testing.T) {
 	assertFailsInOneLine(t, runUntilExit(g.Cluster, "--kinds=secrets,secrets.example.com"), "--kinds", "same names")
 }
 
-func TestKindsWhoseControllerFillsInTheSpecFailWithoutALoop(t *testing.T) {
-	t.Parallel()
-	g := harness.NewCluster(t).Garden()
+// kindsWidgetWithController copies a Widget of size 1, and patches the copy whenever it changes, as the Widget's own controller might.
+func kindsWidgetWithController(t *testing.T, patch string) (g *harness.Garden, source, copied *unstructured.Unstructured) {
+	t.Helper()
+	g = harness.NewCluster(t).Garden()
 	kindsInstallCRD(g, "example.com", "Widget", "status: {}")
 	g.Start("--kinds=widgets.example.com", "--tenant-kinds=")
-	source := kindsObject(g, harness.GardenNamespace, "base", "apiVersion: example.com/v1\nkind: Widget\nspec: {}")
+	source = kindsObject(g, harness.GardenNamespace, "base", "apiVersion: example.com/v1\nkind: Widget\nspec: {size: 1}")
 	g.Create(harness.Tenant("acme"), source)
-	copied := kindsAwaitCopy(g, source, "tenant-acme")
+	copied = kindsAwaitCopy(g, source, "tenant-acme")
 
-	// The Widget's own controller, which answers each of our writes at once.
 	widgets := &unstructured.UnstructuredList{}
 	widgets.SetGroupVersionKind(source.GroupVersionKind())
 	changes, err := g.Client.Watch(t.Context(), widgets, client.InNamespace("tenant-acme"), &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
 	g.Must(err)
 	var rival sync.WaitGroup
-	defer rival.Wait()
-	defer changes.Stop()
+	t.Cleanup(func() { changes.Stop(); rival.Wait() })
+	patched := copied.DeepCopy()
 	rival.Go(func() {
 		for range changes.ResultChan() {
-			_ = g.Client.Patch(t.Context(), copied, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"address":"assigned"}}`)))
+			_ = g.Client.Patch(t.Context(), patched, client.RawPatch(types.MergePatchType, []byte(patch)))
 		}
 	})
+	return g, source, copied
+}
 
+func TestKindsWhoseControllerFillsInTheSpecKeepWhatItAdds(t *testing.T) {
+	t.Parallel()
+	g, source, copied := kindsWidgetWithController(t, `{"spec":{"address":"assigned"}}`)
+	awaitSpec := func(size int64) {
+		g.AwaitTrue("the copy has the source's size and its own address", func() bool {
+			g.Get(copied)
+			return copied.GetAnnotations()[v1alpha1.AnnotationFilledIn] == `[["spec","address"]]` &&
+				reflect.DeepEqual(copied.Object["spec"], map[string]any{"size": size, "address": "assigned"})
+		})
+		g.AwaitDelivery(harness.GardenNamespace, "widget.base", v1alpha1.ReasonDelivered)
+		g.AwaitQuiet()
+	}
+	awaitSpec(1)
+
+	requests := g.RequestsDuring(func() {
+		g.Edit(source, func() { source.Object["spec"] = map[string]any{"size": int64(2)} })
+		awaitSpec(2)
+	})
+	if writes := requests.Matching(harness.Match{Verb: harness.Write, Resource: "widgets"}); len(writes) != 1 {
+		t.Errorf("a change of the source cost %d writes, want 1", len(writes))
+	}
+}
+
+func TestKindsWhoseControllerOverrulesTheSourceFailWithoutALoop(t *testing.T) {
+	t.Parallel()
+	g, _, _ := kindsWidgetWithController(t, `{"spec":{"size":7}}`)
 	failed := g.AwaitDelivery(harness.GardenNamespace, "widget.base", v1alpha1.ReasonCopyFailed)
 	harness.AssertContains(t, deliveryMessage(failed), "changed back")
 	g.AwaitQuiet()

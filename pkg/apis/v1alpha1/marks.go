@@ -69,6 +69,9 @@ const (
 	// AnnotationAddedPullSecrets lists the imagePullSecrets that
 	// image-pull-secret-for added to a ServiceAccount.
 	AnnotationAddedPullSecrets = Prefix + "added-pull-secrets" //nolint:gosec // A name, not a credential.
+	// AnnotationFilledIn lists, as JSON arrays of field names, what another
+	// controller fills in on a copy of a custom kind.
+	AnnotationFilledIn = Prefix + "filled-in"
 	// AnnotationTenantUID is the UID of the Tenant that a namespace belongs to.
 	AnnotationTenantUID = Prefix + "tenant-uid"
 	// AnnotationCreated is "true" on a namespace that Allotment created, and absent on one that it adopted.

@@ -51,7 +51,7 @@ func (s slotWriter) write(ctx context.Context, last *failure) outcome {
 	if !step.Action.Writes() {
 		return outcome{}
 	}
-	if held, ok := s.holdBack(step, last); ok {
+	if held, ok := s.holdBack(ctx, step, last); ok {
 		return held
 	}
 	// A foreign object is not watched, so whether it is still there takes a read.
@@ -83,8 +83,8 @@ func (s slotWriter) write(ctx context.Context, last *failure) outcome {
 	}
 }
 
-// holdBack returns the failure of a write that is not worth sending.
-func (s slotWriter) holdBack(step plan.Step, last *failure) (outcome, bool) {
+// holdBack returns the outcome of a write that is not worth sending.
+func (s slotWriter) holdBack(ctx context.Context, step plan.Step, last *failure) (outcome, bool) {
 	switch {
 	case s.copies == nil:
 		return s.ended(s.failed("is of a kind that cannot be read in this cluster; install its CRD, and grant the rights to it")), true
@@ -92,6 +92,9 @@ func (s slotWriter) holdBack(step plan.Step, last *failure) (outcome, bool) {
 	case step.Action == plan.Replace && last != nil && last.altered && last.want == step.Want:
 		return last.outcome, true
 	case last == nil && s.fleet.repairs.contested(s.member, s.slot, step.Want):
+		if s.learnFilled(ctx, step) {
+			return outcome{}, true
+		}
 		failed := s.ended(s.failed("is changed back by something else whenever it is written; stop that, or rename the copy"))
 		failed.altered = true
 		return failed, true

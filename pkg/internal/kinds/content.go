@@ -7,6 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
 // Content is what a copy has from its source, metadata aside. It shares
@@ -28,6 +30,7 @@ type Shared struct {
 	PullSecrets []string
 	// Fields are top-level fields that controllers fill in.
 	Fields map[string]any
+	Filled []Filled
 }
 
 const pullSecretsField = "imagePullSecrets" //nolint:gosec // A field's name.
@@ -61,6 +64,9 @@ func (k Kind) readFields(obj *unstructured.Unstructured) (Content, Shared) {
 		default:
 			content.Fields[name] = value
 		}
+	}
+	if record := obj.GetAnnotations()[v1alpha1.AnnotationFilledIn]; record != "" && k.ID.Custom() {
+		content.Fields, shared.Filled = takeFilled(content.Fields, record)
 	}
 	return content, shared
 }
@@ -99,6 +105,11 @@ func (k Kind) Build(content Content, shared Shared) Object {
 			fields[pullSecretsField] = references
 		}
 		u := &unstructured.Unstructured{Object: runtime.DeepCopyJSON(fields)}
+		for _, f := range shared.Filled {
+			if f.Value != nil {
+				_ = unstructured.SetNestedField(u.Object, f.Value, f.Path...) // StillFilled has seen that it has a place.
+			}
+		}
 		u.SetGroupVersionKind(k.GVK)
 		return u
 	}

@@ -25,7 +25,7 @@ const (
 var copyMarks = []string{
 	v1alpha1.AnnotationSource, v1alpha1.AnnotationID, v1alpha1.AnnotationSourceNamespaceUID, v1alpha1.AnnotationSourceTenant,
 	v1alpha1.AnnotationCopyPolicy, v1alpha1.AnnotationPulledBy, v1alpha1.AnnotationRetainedFrom, v1alpha1.AnnotationHub,
-	v1alpha1.AnnotationSetLabels, v1alpha1.AnnotationSetAnnotations, v1alpha1.AnnotationSetPullSecrets,
+	v1alpha1.AnnotationSetLabels, v1alpha1.AnnotationSetAnnotations, v1alpha1.AnnotationSetPullSecrets, v1alpha1.AnnotationFilledIn,
 }
 
 // Object is what stands in a slot, with a digest in place of its content.
@@ -57,7 +57,7 @@ func ReadObject(kind kinds.Kind, obj kinds.Object) *Object {
 	content, shared := kind.Read(obj)
 	o := ReadMetadata(obj)
 	o.Sum = kind.ID.Sum(content)
-	if len(shared.PullSecrets)+len(shared.Fields) > 0 {
+	if len(shared.PullSecrets)+len(shared.Fields)+len(shared.Filled) > 0 {
 		rest := o.rest()
 		rest.Shared = shared
 		o.Rest = &rest
@@ -176,6 +176,10 @@ func (s Step) Build(kind kinds.Kind) kinds.Object {
 		if mark[1] != "" {
 			meta.Annotations[mark[0]] = mark[1]
 		}
+	}
+
+	if rest.Filled = s.Want.Content.StillFilled(rest.Filled); len(rest.Filled) > 0 {
+		meta.Annotations[v1alpha1.AnnotationFilledIn] = kinds.RecordFilled(rest.Filled)
 	}
 
 	obj := kind.Build(s.Want.Content, rest.Shared)

@@ -1,0 +1,89 @@
+package kinds
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// Filled is a field of a custom resource that another controller fills in. What
+// those are cannot be known beforehand, so they are learnt, and recorded on the copy.
+type Filled struct {
+	Path []string
+	// Value is nil while the field is not filled in.
+	Value any
+}
+
+// Custom says whether the kind is somebody's own, so that nothing is known of its fields.
+func (id ID) Custom() bool {
+	group := id.GroupResource().Group
+	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
+}
+
+// takeFilled returns fields without the recorded ones, and those apart.
+func takeFilled(fields map[string]any, record string) (map[string]any, []Filled) {
+	var paths [][]string
+	if json.Unmarshal([]byte(record), &paths) != nil {
+		return fields, nil
+	}
+	fields = runtime.DeepCopyJSON(fields)
+	var filled []Filled
+	for _, path := range paths {
+		if len(path) > 0 {
+			value, _, _ := unstructured.NestedFieldNoCopy(fields, path...)
+			filled = append(filled, Filled{path, value})
+			unstructured.RemoveNestedField(fields, path...)
+		}
+	}
+	return fields, filled
+}
+
+// StillFilled drops the fields that the source has come to set itself, or whose place it no longer has.
+func (c Content) StillFilled(filled []Filled) []Filled {
+	return slices.DeleteFunc(slices.Clone(filled), func(f Filled) bool {
+		last := len(f.Path) - 1
+		value, _, _ := unstructured.NestedFieldNoCopy(c.Fields, f.Path[:last]...)
+		parent, isObject := value.(map[string]any)
+		_, set := parent[f.Path[last]]
+		return !isObject || set
+	})
+}
+
+// RecordFilled returns the annotation's value for these fields; it is empty for none.
+func RecordFilled(filled []Filled) string {
+	if len(filled) == 0 {
+		return ""
+	}
+	paths := make([][]string, len(filled))
+	for i, f := range filled {
+		paths[i] = f.Path
+	}
+	return string(encode(paths))
+}
+
+// Additions returns the fields that have has beyond c, if that is all the difference between them.
+func (c Content) Additions(have Content) []Filled {
+	added := additions(c.Fields, have.Fields, nil)
+	if rest, _ := takeFilled(have.Fields, RecordFilled(added)); string(encode(rest)) != string(encode(c.Fields)) {
+		return nil
+	}
+	return added
+}
+
+func additions(want, have map[string]any, at []string) (added []Filled) {
+	for _, name := range slices.Sorted(maps.Keys(have)) {
+		path := append(slices.Clone(at), name)
+		wanted, set := want[name]
+		if !set {
+			added = append(added, Filled{path, have[name]})
+		} else if object, ok := wanted.(map[string]any); ok {
+			inner, _ := have[name].(map[string]any)
+			added = append(added, additions(object, inner, path)...)
+		}
+	}
+	return added
+}
