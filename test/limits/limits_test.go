@@ -26,8 +26,8 @@ func (c *capped) awaitHeld(namespace, name, limit string) {
 
 func TestDepthOf16(t *testing.T) {
 	const limit = 16
-	c := newCapped(t)
 	deepest := past(limit, 100) - 1
+	c := newCapped(t, *farFlag)
 	c.Create(harness.Tenant(numbered(0)))
 	for i := 1; i <= deepest; i++ {
 		c.Create(harness.Child(numbered(i), numbered(i-1)))
@@ -46,13 +46,13 @@ func TestDepthOf16(t *testing.T) {
 
 func TestThousandSourcesInTheGarden(t *testing.T) {
 	const room = 1000 - 1 // The bystander's source counts.
-	c := newCapped(t)
+	total := past(1000, 10)
+	c := newCapped(t, true)
 	source := func(name string) client.Object { return harness.WithRole(harness.Source(name), "bulk") }
 	c.Create(tenantWithRoles("taker", "bulk"))
 	c.createEach(0, room, source)
 	c.AwaitCopies("taker", firstNames(room)...)
 
-	total := past(1000, 10)
 	c.createEach(room, total, source)
 	c.awaitHeld(harness.GardenNamespace, numbered(room), "1000")
 	c.awaitHeld(harness.GardenNamespace, numbered(total-1), "1000")
@@ -71,7 +71,7 @@ func TestEightMebibytesInATenantsNamespace(t *testing.T) {
 // floodTenant has a team share total Secrets of one size, of which only the first fit.
 func floodTenant(t *testing.T, fit, total, size int, limit string) {
 	t.Helper()
-	c := newCapped(t)
+	c := newCapped(t, *farFlag || total*size > mebibyte)
 	home, data := harness.NamespaceOf("team"), "key="+strings.Repeat("x", size)
 	source := func(name string) client.Object { return harness.WithRole(harness.Secret(home, name, data), "bulk") }
 	c.Create(tenantWithRoles("team", "bulk"), harness.Child("taker", "team"))
@@ -88,7 +88,7 @@ func floodTenant(t *testing.T, fit, total, size int, limit string) {
 
 func TestSixtyFourRolesOnATenant(t *testing.T) {
 	const limit = 64
-	c := newCapped(t)
+	c := newCapped(t, false)
 	c.Create(tenantWithRoles("full", append(firstNames(limit-1), c.probe.Name)...))
 	c.AwaitCopies("full", c.probe.Name)
 
@@ -104,7 +104,7 @@ func TestSixtyFourRolesOnATenant(t *testing.T) {
 
 func TestFourKibibytesInAnAnnotation(t *testing.T) {
 	const limit = 4 << 10
-	c := newCapped(t)
+	c := newCapped(t, false)
 	// The selector matches the tenant, and lists other names until it has the size.
 	source := func(name string, size int) client.Object {
 		selector := v1alpha1.LabelTenant + " in (taker" + strings.Repeat(",other", (size-40)/len(",other"))

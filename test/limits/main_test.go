@@ -41,9 +41,15 @@ type capped struct {
 	probe *corev1.Secret
 }
 
-func newCapped(t *testing.T) *capped {
+// newCapped is told if the test will store more than a pooled cluster can be emptied of.
+func newCapped(t *testing.T, heavy bool) *capped {
 	t.Helper()
-	c := &capped{Garden: harness.NewFreshCluster(t, controlplane.Options{}).Garden(), probe: harness.Source("a-probe")}
+	c := &capped{probe: harness.Source("a-probe")}
+	if heavy {
+		c.Garden = harness.NewFreshCluster(t, controlplane.Options{}).Garden()
+	} else {
+		c.Garden = harness.NewCluster(t).Garden()
+	}
 	c.Create(tenantWithRoles("bystander", "a-probe"), c.probe)
 	c.start()
 	c.AwaitCopies("bystander", "a-probe")
