@@ -127,7 +127,9 @@ func (s *session) rules(values settings.Settings) (*plan.Rules, error) {
 }
 
 // sourceNamespace is where KIND/NAME is. The context's namespace has no say.
-func (s *session) sourceNamespace() string { return cmp.Or(s.given.Context.Namespace, s.hub.Rules.Garden) }
+func (s *session) sourceNamespace() string {
+	return cmp.Or(s.given.Context.Namespace, s.hub.Rules.Garden)
+}
 
 // source resolves KIND/NAME.
 func (s *session) source(arg string) (kinds.Kind, plan.Ref, error) {

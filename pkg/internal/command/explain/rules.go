@@ -149,7 +149,7 @@ func (w *walk) checkAudience(t plan.Target, share *plan.Share) {
 		check.Object = "Tenant " + verdict.Tenant.Name
 		w.add(check, "%s does not select Tenant %q, and a self-made tenant gets no more than its team's; select %[2]q too", w.quote(tenants), verdict.Tenant.Name)
 	case plan.NotForNamespaces:
-		w.add(check, "It is for tenants only, and %q is a plain namespace; name it in the source's annotation %s, or run `allotment adopt %[1]s`", t.Name, names)
+		w.add(check, "It is for tenants only, and %q is a plain namespace; name it in the source's annotation %s", t.Name, names)
 	case plan.NameNotListed:
 		w.add(check, "%s does not match the whole name %q; add the name to that annotation", w.quote(names), t.Name)
 	case plan.NamespaceReserved:

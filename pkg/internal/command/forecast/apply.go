@@ -134,7 +134,8 @@ func (f *Forecaster) unserved(m input.Manifest) error {
 		known = append(known, kind.GVK.GroupVersion().String()+" "+kind.GVK.Kind)
 	}
 	typed := m.GetAPIVersion() + " " + m.GetKind()
-	if _, edits := text.Nearest(typed, known); edits > 3 && m.GroupVersionKind().Group != v1alpha1.GroupVersion.Group {
+	group := m.GroupVersionKind().Group
+	if _, edits := text.Nearest(typed, known); edits > 3 && group != corev1.GroupName && group != v1alpha1.GroupVersion.Group {
 		return nil
 	}
 	return fmt.Errorf("the cluster serves no %q%s", typed, text.Suggest(typed, known))

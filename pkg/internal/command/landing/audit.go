@@ -28,10 +28,11 @@ func (w *Watch) audit(ctx context.Context, state *State) error {
 		*state = State{Source: state.Source, Message: "It has changed again"}
 		return nil
 	}
-	if missed := w.missed(s); len(missed) > 0 {
+	// A member's copies are not looked at, so the Delivery must at least count them.
+	if missed, wanted := w.missed(s); len(missed) > 0 || wanted > state.Wanted {
 		const few = 10
 		state.Delivered, state.stuck, state.Stragglers = false, false, missed[:min(len(missed), few)]
-		state.Wanted = state.Current + len(missed)
+		state.Wanted, state.Current = wanted, min(state.Current, max(wanted-len(missed), 0))
 		state.Message = "The Delivery does not count every recipient yet; if that lasts, see that the controller runs"
 	}
 	return nil
@@ -57,7 +58,7 @@ func (w *Watch) read(ctx context.Context) (*snapshot.Snapshot, error) {
 	return s, nil
 }
 
-func (w *Watch) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget) {
+func (w *Watch) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget, wanted int) {
 	for _, name := range sets.List(s.Targets(s.Hub)) {
 		target := s.Target(s.Hub, name)
 		for _, step := range s.StepsIn(s.Sites[0], target) {
@@ -67,15 +68,15 @@ func (w *Watch) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget) 
 			if !step.Have.IsCopy("") {
 				missed = append(missed, v1alpha1.DeliveryTarget{Namespace: name, Message: "has no copy"})
 			}
-			missed = append(missed, missedMembers(s, target)...)
+			selected, _ := s.MembersOf(target.Chain)
+			missed, wanted = append(missed, missedMembers(s, target, selected)...), wanted+1+len(selected)
 		}
 	}
-	return missed
+	return missed, wanted
 }
 
 // missedMembers goes by the hub's records, so that waiting needs no way into a member.
-func missedMembers(s *snapshot.Snapshot, target plan.Target) (missed []v1alpha1.DeliveryTarget) {
-	selected, _ := s.MembersOf(target.Chain)
+func missedMembers(s *snapshot.Snapshot, target plan.Target, selected []string) (missed []v1alpha1.DeliveryTarget) {
 	for _, member := range selected {
 		behind := v1alpha1.DeliveryTarget{Member: member, Namespace: target.Name, Reason: v1alpha1.ReasonMemberNotReady, Message: s.MemberProblem(member).Message}
 		if behind.Message == "" && !plan.Enrolled(target.Chain[0].Tenant, member) {
