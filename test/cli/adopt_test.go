@@ -1,0 +1,88 @@
+package cli_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func TestAdoptedNamespacesBecomeRetainedTenants(t *testing.T) {
+	t.Parallel()
+	g := newGarden(t)
+	owned := harness.Namespace("owned")
+	g.Create(harness.Source("registry"), harness.Tenant("acme"), harness.Namespace("shop"), harness.Namespace("acme"), harness.Namespace("a--b"),
+		harness.Labelled(harness.Namespace("blog"), "team=web"), harness.Secret("shop", "mine"))
+	boss := harness.Namespace("shop")
+	g.Get(boss)
+	owned.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "Namespace", Name: boss.Name, UID: boss.UID, Controller: new(true)}}
+	g.Create(owned)
+	g.AwaitReady("acme")
+
+	var manifests string
+	assertWritesNothing(g, func(c *harness.Cluster) {
+		c.Allotment("adopt", "shop", "kube-system", "owned").Fails("nothing was adopted", `"kube-system" is reserved`, `is controlled by Namespace "shop"`)
+		c.Allotment("adopt", "acme", "a--b").Fails(`which has namespace "tenant-acme"`, "without '--'")
+		c.Allotment("adopt", "tenant-acme", "--name", "other").Fails(`belongs to Tenant "acme"`)
+		c.Allotment("adopt", "shpo").Fails(`did you mean "shop"?`)
+		c.Allotment("adopt", "shop", "--parent", "acne").Fails(`did you mean "acme"?`)
+		says(t, c.Allotment("adopt", "shop", "--dry-run").OK(), "NAMESPACE TENANT shop shop")
+		manifests = c.Allotment("adopt", "-l", "team", "-o", "yaml").OK()
+	})
+	says(t, exits(t, 1, g.AllotmentWithInput(manifests, "plan", "-f", "-")), "~ Namespace blog is taken up", "+ Secret registry from garden/registry blog")
+	g.Apply(manifests).OK()
+	g.Allotment("adopt", "namespace/shop", "--parent", "acme").OK()
+	g.Allotment("adopt", "a--b", "--name", "ab", "--roles=").OK()
+	g.AwaitReady("blog", "shop", "ab")
+	g.AwaitCopiesIn("shop", "registry")
+	g.AwaitCopiesIn("a--b")
+	shop := harness.Tenant("shop")
+	if g.Get(shop); shop.Spec.Parent != "acme" || shop.Status.DeletionPolicy != v1alpha1.DeletionPolicyRetain || !g.Exists(harness.Secret("shop", "mine")) {
+		t.Errorf("got %+v", shop)
+	}
+}
+
+func TestAdoptFinishesHundredsAfterAnInterruption(t *testing.T) {
+	t.Parallel()
+	const count = 800
+	c := harness.NewFreshCluster(t, controlplane.Options{})
+	var group errgroup.Group
+	group.SetLimit(16)
+	for i := range count {
+		group.Go(func() error {
+			return c.Client.Create(c.Context(), harness.Labelled(harness.Namespace(fmt.Sprint("app-", i)), "team=x"))
+		})
+	}
+	c.Must(group.Wait())
+	c.Create(harness.Labelled(harness.Namespace("kube-extra"), "team=x"))
+
+	proxy := harness.NewProxy(t, c.Config)
+	proxy.FailOnce(harness.Match{Verb: "create", Resource: "tenants"}, http.StatusServiceUnavailable)
+	proxy.FailOnce(harness.Match{Verb: "patch", Name: "app-500"}, http.StatusServiceUnavailable)
+	user := c.Through(proxy.Config)
+	user.Allotment("adopt", "-l", "team=x").Fails(`passing over namespace "kube-extra"`, "/800 namespaces adopted", "2 of 800 failed")
+	says(t, user.Allotment("adopt", "-l", "team=x").OK(), "Adopted 2 namespaces; 798 had a Tenant already.")
+
+	var tenants v1alpha1.TenantList
+	namespaces := metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "NamespaceList"}}
+	c.List(&tenants)
+	c.List(&namespaces)
+	holders := map[string]string{}
+	for _, ns := range namespaces.Items {
+		holders[ns.Name] = ns.Labels[v1alpha1.LabelTenant]
+	}
+	for _, tenant := range tenants.Items {
+		if holders[tenant.Spec.Namespace] != tenant.Name {
+			t.Errorf("the namespace of %s is labelled for %q", tenant.Name, holders[tenant.Spec.Namespace])
+		}
+	}
+	if len(tenants.Items) != count {
+		t.Errorf("there are %d Tenants, want %d", len(tenants.Items), count)
+	}
+}

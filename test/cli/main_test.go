@@ -1,0 +1,116 @@
+// Package cli_test runs the commands as a user would, against a real control plane and controller.
+package cli_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// newGarden returns a garden whose controller has published its settings.
+func newGarden(t *testing.T, flags ...string) *harness.Garden {
+	t.Helper()
+	return started(harness.NewCluster(t).Garden(), flags...)
+}
+
+func started(g *harness.Garden, flags ...string) *harness.Garden {
+	g.T.Helper()
+	g.Start(flags...)
+	g.AwaitPresent(harness.ConfigMap(metav1.NamespacePublic, "allotment-settings"))
+	return g
+}
+
+// says checks that each part is in the output, however its columns are padded.
+func says(t *testing.T, output string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(squeezed(output), part) {
+			t.Errorf("want %q in:\n%s", part, output)
+		}
+	}
+}
+
+func omits(t *testing.T, output string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(squeezed(output), part) {
+			t.Errorf("want no %q in:\n%s", part, output)
+		}
+	}
+}
+
+func squeezed(output string) string { return strings.Join(strings.Fields(output), " ") }
+
+// exits checks a command's exit code, and returns its standard output.
+func exits(t *testing.T, code int, r harness.Result) string {
+	t.Helper()
+	if r.ExitCode != code {
+		t.Fatalf("the command exited with %d, want %d:\n%s%s", r.ExitCode, code, r.Stdout, r.Stderr)
+	}
+	return r.Stdout
+}
+
+func decode[T any](t *testing.T, output string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(output), &value); err != nil {
+		t.Fatalf("%v in:\n%s", err, output)
+	}
+	return value
+}
+
+func writeFile(t *testing.T, path, content string) string {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// grant gives a user rights to resources of Allotment's and of the core group, and waits until they count.
+func grant(g *harness.Garden, user, verbs, resources string) *harness.Cluster {
+	g.T.Helper()
+	g.Create(&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: user}, Rules: []rbacv1.PolicyRule{{
+		APIGroups: []string{"", rbacv1.GroupName, v1alpha1.GroupVersion.Group}, Verbs: strings.Fields(verbs), Resources: strings.Fields(resources),
+	}}}, harness.ClusterRoleBinding(user, user))
+	c := g.As(user)
+	g.AwaitTrue("the rights of "+user, func() bool {
+		return c.Kubectl("auth", "can-i", strings.Fields(verbs)[0], strings.Fields(resources)[0]).ExitCode == 0
+	})
+	return c
+}
+
+// writesOf runs act as the administrator behind a proxy, and returns the writes that it made.
+func writesOf(g *harness.Garden, act func(*harness.Cluster)) harness.Requests {
+	g.T.Helper()
+	proxy := harness.NewProxy(g.T, g.Config)
+	act(g.Through(proxy.Config))
+	return proxy.Requests(harness.Match{Verb: harness.Write})
+}
+
+func assertWritesNothing(g *harness.Garden, act func(*harness.Cluster)) {
+	g.T.Helper()
+	if writes := writesOf(g, act); len(writes) > 0 {
+		g.T.Errorf("want no writes, got:\n%s", writes)
+	}
+}
+
+func retained(name string) *v1alpha1.Tenant {
+	return harness.TenantWith(name, v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
+}
+
+func subtenant(parent, name string) *v1alpha1.Subtenant {
+	return &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(parent), Name: name}}
+}

@@ -1,0 +1,82 @@
+package cli_test
+
+import (
+	"net/http"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func TestCommandsCoverMembers(t *testing.T) {
+	t.Parallel()
+	eu := harness.NewCluster(t)
+	g := newGarden(t)
+	eu.Apply(g.Allotment("member-rbac").OK()).OK()
+	account := eu.AsServiceAccount("allotment-member", "allotment-hub")
+	eu.Await("the hub's rights", func() error { return account.Client.List(eu.Context(), &corev1.NamespaceList{}) })
+	proxy := harness.NewProxy(t, account.Config)
+	kubeconfig, err := controlplane.Kubeconfig(proxy.Config)
+	g.Must(err)
+	member := &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "eu"}, Spec: v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: "eu"}}}
+	source, legacy := harness.Source("registry"), retained("legacy")
+	legacy.Spec.MemberSelector = &metav1.LabelSelector{}
+	g.Create(harness.Secret("garden", "eu", "kubeconfig="+string(kubeconfig)), member, source, legacy)
+	g.Apply(tenantYAML("shop", "", "memberSelector: {}")).OK()
+	says(t, g.Allotment("wait", "secret/registry").OK(), "4 of 4 copies")
+	g.AwaitReady("shop", "legacy")
+	says(t, g.Allotment("tree").OK(), "READY MEMBERS", "shop tenant-shop 1 True eu:1")
+	says(t, g.Allotment("explain", "secret/registry", "shop").OK(), "Tenant shop gets", "yes copy in eu Secret tenant-shop/registry is there")
+
+	eu.Create(harness.Secret("tenant-shop", "clash"), harness.Namespace("tenant-squatted"))
+	says(t, exits(t, 1, g.AllotmentWithInput(sourceYAML("garden", "clash", "", "1")+tenantYAML("legacy", "", "roles: []")+
+		tenantYAML("blog", "", "memberSelector: {}")+tenantYAML("squatted", "", "memberSelector: {}"), "plan", "-f", "-")),
+		"- Secret registry from garden/registry eu:tenant-legacy, tenant-legacy", `! eu:tenant-shop Secret "clash" is not managed`,
+		`! eu:tenant-squatted Namespace "tenant-squatted" is not managed`, "+ Namespace eu:tenant-blog, tenant-blog")
+
+	outage := proxy.Fail(harness.Match{}, http.StatusBadGateway)
+	proxy.Cut(harness.Match{})
+	g.Rotate(source)
+	g.Annotate(member, "probe=now")
+	g.AwaitReason("shop", v1alpha1.ReasonMemberNotReady)
+	g.AwaitDelivery("garden", "secret.registry", v1alpha1.ReasonCopyFailed)
+	g.Allotment("wait", "secret/registry", "--timeout=0").Fails("eu:tenant-shop")
+	says(t, g.Allotment("tree").OK(), "eu:?", `MemberCluster "eu" was not read`)
+	says(t, g.Allotment("explain", "secret/registry", "shop").OK(), "unknown copy in eu")
+	g.Allotment("delete", "legacy", "--revoke", "--yes").Fails("nothing was changed", `MemberCluster "eu"`)
+	g.Allotment("prune", "--yes").Fails("not every cluster was looked at")
+	outage.Lift()
+	g.Annotate(member, "probe=again")
+	g.Allotment("wait", "secret/registry").OK()
+	g.AwaitReady("shop", "legacy")
+
+	says(t, g.Allotment("delete", "legacy", "--revoke", "--yes").OK(), "eu:tenant-legacy stays, but loses", "Revoked 2 objects.")
+	eu.AwaitCopies("legacy")
+	says(t, g.Allotment("delete", "shop", "--dry-run").OK(), "eu:tenant-shop is deleted")
+
+	g.Stop()
+	g.Delete(source)
+	says(t, g.Allotment("prune", "--yes").OK(), "eu:tenant-shop, tenant-shop")
+	eu.AwaitCopies("shop")
+	g.Allotment("release", "--all", "--yes").OK()
+	g.Delete(harness.Tenant("shop"))
+	g.AwaitGone(harness.Tenant("shop"))
+	assertFree(g.Cluster, harness.Namespace("tenant-shop"))
+}
+
+func TestMemberRBACNeedsNoCluster(t *testing.T) {
+	t.Parallel()
+	run := func(args ...string) harness.Result {
+		return harness.Run(t, harness.Env(t), "", harness.Binary(t), append([]string{"member-rbac"}, args...)...)
+	}
+	says(t, run().OK(), "kind: ServiceAccount", "name: allotment-hub namespace: allotment-member", "type: kubernetes.io/service-account-token", "- admin - edit - view")
+	custom := run("--kinds", "Secret, netpol,certificates.v1.cert-manager.io,", "--bindable-cluster-roles=").OK()
+	says(t, custom, "- networking.k8s.io resources: - networkpolicies", "- cert-manager.io resources: - certificates", "- secrets")
+	omits(t, custom, "configmaps", "- bind")
+	run("--kinds", "certificates").Fails("<plural>.<group>")
+	run("--kinds", "pods").Fails("cannot be copied")
+}

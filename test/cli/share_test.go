@@ -1,0 +1,40 @@
+package cli_test
+
+import (
+	"testing"
+
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func TestShareSetsRoleAndAudienceInOneWrite(t *testing.T) {
+	t.Parallel()
+	g := newGarden(t)
+	secret := harness.Secret("garden", "wildcard", "token="+harness.Value())
+	g.Create(harness.Labelled(harness.Tenant("gold"), "tier=gold"), harness.Labelled(harness.Tenant("tin"), "tier=tin"), secret, harness.Secret("default", "astray"))
+	g.AwaitReady("gold", "tin")
+
+	assertWritesNothing(g, func(c *harness.Cluster) {
+		says(t, c.Allotment("share", "secret/wildcard", "--role", "tls", "--dry-run=client").OK(), "+2 ~0 -0 copies", "tenant-gold, tenant-tin")
+		c.Allotment("share", "secret/wildcard").Fails("--role needs a word")
+		c.Allotment("share", "secret/wildcard", "--role", "tls", "--tenants", "").Fails("was not shared", "empty")
+		c.Allotment("share", "secret/wildcard", "--role", "tls", "--keys", "tokne").Fails(`did you mean "token"?`)
+		c.Allotment("share", "secret/astray", "-n", "default", "--role", "tls").Fails("neither in the garden")
+	})
+	writes := writesOf(g, func(c *harness.Cluster) {
+		says(t, c.Allotment("share", "secret/wildcard", "--role", "tls", "--tenants", "tier=gold").OK(), "+1 ~0 -0 copies in 1 namespace", "tenant-gold")
+	})
+	if len(writes) != 1 {
+		t.Errorf("want one write, got:\n%s", writes)
+	}
+	g.Allotment("wait", "secret/wildcard").OK()
+	g.AwaitCurrent(secret, "gold")
+	g.AssertNoRequests(harness.Match{Verb: harness.Write, Resource: "secrets", Namespace: "tenant-tin"})
+
+	assertWritesNothing(g, func(c *harness.Cluster) {
+		c.Allotment("share", "secret/wildcard", "--tenants", "tier=tin").Fails("Removals", "no terminal to ask on", "--yes")
+		c.Allotment("share", "secret/wildcard", "-n", "tenant-gold", "--role", "tls").Fails("is a copy", "garden/wildcard")
+	})
+	g.Allotment("share", "secret/wildcard", "--tenants", "tier=tin", "--yes").OK()
+	g.AwaitCopies("gold")
+	g.AwaitCopies("tin", "wildcard")
+}

@@ -1,0 +1,71 @@
+package cli_test
+
+import (
+	"testing"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func TestWaitSucceedsOnlyOnceEveryoneHasTheLatestVersion(t *testing.T) {
+	t.Parallel()
+	g := newGarden(t)
+	source := harness.Source("registry")
+	g.Create(harness.Tenant("fast"), harness.Tenant("slow"), source)
+	says(t, g.Allotment("wait", "secret/registry").OK(), "is delivered: 2 of 2 copies current")
+	g.AwaitCurrent(source, "fast", "slow")
+
+	stall := g.Proxy.Stall(harness.Match{Verb: "update", Resource: "secrets", Namespace: "tenant-slow"})
+	g.Rotate(source)
+	g.AwaitCurrent(source, "fast")
+	g.AwaitTrue("the straggler to be reported", func() bool {
+		return g.AwaitDelivery("garden", "secret.registry", v1alpha1.ReasonInProgress).Status.Current == 1
+	})
+	late := g.Allotment("wait", "secret/registry", "--timeout=300ms")
+	late.Fails("timed out", "1 of 2 copies current", "tenant-slow")
+	omits(t, late.Stdout+late.Stderr, "tenant-fast", "\x1b")
+	stall.Lift()
+	if state := decode[struct{ SourceVersion string }](t, g.Allotment("wait", "secret/registry", "-o", "json").OK()); state.SourceVersion != source.ResourceVersion {
+		t.Errorf("version %s was reported, want %s", state.SourceVersion, source.ResourceVersion)
+	}
+
+	// From here on the Delivery says Delivered, and is out of date.
+	g.Stop()
+	g.Create(harness.Tenant("newcomer"))
+	g.Allotment("wait", "secret/registry", "--timeout=0").Fails("tenant-newcomer", "see that the controller runs")
+	g.Delete(harness.Tenant("newcomer"))
+	before := source.ResourceVersion
+	g.Rotate(source)
+	g.Allotment("wait", "secret/registry", "--timeout=0").Fails("has not reported on its latest version")
+
+	pipeline := grant(g, "pipeline", "get", "deliveries")
+	pipeline.Allotment("wait", "secret/registry").Fails("permission denied", `cannot get resource "secrets"`, "--changed-from")
+	for _, version := range []string{before, source.ResourceVersion} {
+		pipeline.Allotment("wait", "secret/registry", "--changed-from", version, "--timeout=0").Fails("No version after " + version)
+	}
+	pipeline.Allotment("wait", "secret/registry", "--changed-from=").Fails("is not a resourceVersion")
+	g.Start()
+	pipeline.Allotment("wait", "secret/registry", "--changed-from", before).OK()
+	for _, tenant := range []string{"fast", "slow"} {
+		copied := harness.CopyOf(source, tenant)
+		if g.Get(copied); string(copied.Data["token"]) != string(source.Data["token"]) {
+			t.Errorf("wait succeeded before %s had the new value", tenant)
+		}
+	}
+}
+
+func TestWaitFailsForWhatWillNotArrive(t *testing.T) {
+	t.Parallel()
+	g := newGarden(t)
+	g.Create(harness.Tenant("shop"), harness.Secret("garden", "private"),
+		harness.Annotated(harness.Source("paused"), "allotment.dev/paused=true"),
+		harness.Annotated(harness.Source("invalid"), "allotment.dev/keys=nokey"),
+		harness.Annotated(harness.Source("lonely"), "allotment.dev/tenants=tier=gold"))
+	g.AwaitDelivery("garden", "secret.invalid", v1alpha1.ReasonInvalidSource)
+	g.AwaitDelivery("garden", "secret.lonely", v1alpha1.ReasonDelivered)
+	g.Allotment("wait", "secret/paused", "--timeout=1h").Fails("has not been delivered", "is paused")
+	g.Allotment("wait", "secret/invalid", "--timeout=0").Fails(`no key "nokey"`)
+	g.Allotment("wait", "secret/lonely", "--timeout=0").Fails("No tenant or namespace is entitled")
+	g.Allotment("wait", "secret/private").Fails("lacks the label")
+	g.Allotment("wait", "secret/lonley").Fails(`did you mean "lonely"?`)
+}
