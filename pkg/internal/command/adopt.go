@@ -62,7 +62,7 @@ no longer a plain one, so it loses what is shared only with those. To see that f
 		}
 		return nil
 	}
-	s := connected(cmd, func(ctx context.Context, s *session, args []string) error { return o.run(ctx, s, args) })
+	s := connected(cmd, o.run)
 	cmd.ValidArgsFunction = s.completeNamespaces
 	_ = cmd.RegisterFlagCompletionFunc("parent", s.completeTenants)
 	return cmd
@@ -76,7 +76,7 @@ type adoption struct {
 
 func (a adoption) labelled() bool { return a.namespace.Labels[v1alpha1.LabelTenant] == a.Name }
 
-func (o adopting) run(ctx context.Context, s *session, args []string) error {
+func (o *adopting) run(ctx context.Context, s *session, args []string) error {
 	all, err := o.prepare(ctx, s, args)
 	if err != nil {
 		return err
@@ -109,7 +109,7 @@ func (o adopting) run(ctx context.Context, s *session, args []string) error {
 	return nil
 }
 
-func (o adopting) prepare(ctx context.Context, s *session, args []string) (all []adoption, err error) {
+func (o *adopting) prepare(ctx context.Context, s *session, args []string) (all []adoption, err error) {
 	seen := snapshot.New(s.hub)
 	if err := seen.ReadTree(ctx); err != nil {
 		return nil, err
@@ -140,7 +140,7 @@ func (o adopting) prepare(ctx context.Context, s *session, args []string) (all [
 	return all, nil
 }
 
-func (o adopting) choose(s *session, seen *snapshot.Snapshot, args []string) ([]string, error) {
+func (o *adopting) choose(s *session, seen *snapshot.Snapshot, args []string) ([]string, error) {
 	existing, chosen := slices.Sorted(maps.Keys(seen.Hub.Namespaces)), sets.Set[string]{}
 	for _, arg := range args {
 		name := nameOf(arg, "namespace", "namespaces", "ns")
@@ -171,7 +171,7 @@ func (o adopting) choose(s *session, seen *snapshot.Snapshot, args []string) ([]
 }
 
 // adoptionOf puts a new Tenant in the world, so that a later namespace cannot get the same name.
-func (o adopting) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, refusal string) {
+func (o *adopting) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, refusal string) {
 	a.namespace = seen.Hub.Namespaces[home]
 	name := cmp.Or(o.name, a.namespace.Labels[v1alpha1.LabelTenant])
 	if claimants := seen.Claimants(home); name == "" && len(claimants) > 0 {

@@ -103,7 +103,7 @@ func (w *walk) findTenant(ctx context.Context, name string) error {
 		}
 	}
 	w.tenant = w.Tenants[name]
-	w.Explanation.Target, w.Namespace = "Tenant "+name, w.tenant.Home
+	w.Target, w.Namespace = "Tenant "+name, w.tenant.Home
 	return nil
 }
 
@@ -116,7 +116,7 @@ func (w *walk) findNamespace(ctx context.Context, name string) error {
 	if err == nil && w.Owner(w.Hub, name) == nil && ns.Annotations[v1alpha1.AnnotationTenantUID] != "" {
 		err = w.ReadTree(ctx) // Its label may have been stripped.
 	}
-	w.tenant, w.Explanation.Target, w.Namespace = w.Owner(w.Hub, name), "Namespace "+name, name
+	w.tenant, w.Target, w.Namespace = w.Owner(w.Hub, name), "Namespace "+name, name
 	return err
 }
 

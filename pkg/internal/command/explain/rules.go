@@ -62,7 +62,7 @@ func (w *walk) checkTarget(t plan.Target) bool {
 		w.add(check, "Namespace %q is labelled for Tenant %q, which does not have it, so it is left as it is; run `allotment adopt %[1]s`, or remove the label %[3]s",
 			t.Name, t.Namespace.Labels[v1alpha1.LabelTenant], v1alpha1.LabelTenant)
 	case t.Hold.Exists():
-		check.Result, check.Object = Held, w.Explanation.Target
+		check.Result, check.Object = Held, w.Target
 		w.add(check, "%s", t.Hold.Message)
 		return true
 	default:

@@ -80,18 +80,18 @@ func Describe(s *snapshot.Snapshot, root *plan.Tenant) Forest {
 	}
 	v.sources()
 	if root != nil {
-		v.Forest.Tenants = append(v.Forest.Tenants, v.node(root))
+		v.Tenants = append(v.Tenants, v.node(root))
 		return v.Forest
 	}
 	names := slices.Sorted(maps.Keys(s.Tenants))
 	for _, name := range names {
 		if t := s.Tenants[name]; s.Tenants[t.Spec.Parent] == nil {
-			v.Forest.Tenants = append(v.Forest.Tenants, v.node(t))
+			v.Tenants = append(v.Tenants, v.node(t))
 		}
 	}
 	for _, name := range names {
 		if !v.drawn.Has(name) {
-			v.Forest.Tenants = append(v.Forest.Tenants, v.node(v.onCycle(s.Tenants[name])))
+			v.Tenants = append(v.Tenants, v.node(v.onCycle(s.Tenants[name])))
 		}
 	}
 	return v.Forest

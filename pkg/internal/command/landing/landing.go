@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -138,7 +139,7 @@ func (w *Watch) look(ctx context.Context, state *State) error {
 		state.Message = fmt.Sprintf("No version after %s has been reported yet; see that the source has changed, and that the controller runs", w.ChangedFrom)
 	default:
 		state.SourceVersion, state.Wanted, state.Current = status.SourceVersion, int(status.Wanted), int(status.Current)
-		state.Message, state.Stragglers = ready.Message, append(status.Failing, status.Pending...)
+		state.Message, state.Stragglers = ready.Message, slices.Concat(status.Failing, status.Pending)
 		switch ready.Reason {
 		case v1alpha1.ReasonDelivered:
 			state.Delivered, state.stuck = status.Wanted > 0 && status.Current == status.Wanted, status.Wanted == 0
