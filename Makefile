@@ -39,7 +39,7 @@ bench: build ## Measure speed, CPU and memory beside a bare client; BENCHFLAGS=-
 	@go run ./test/bench $(BENCHFLAGS)
 
 .PHONY: chaos
-chaos: ## Make 10,000 random changes under 200 faults, in about 10 minutes; TESTFLAGS=-seed=N repeats the draws
+chaos: ## Make 10,000 random changes under 200 faults; TESTFLAGS=-seed=N repeats the draws
 	go test ./test/chaos -count=1 -v -timeout=0 -changes=10000 -faults=200 $(TESTFLAGS)
 
 .PHONY: mutants

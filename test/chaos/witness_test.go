@@ -125,7 +125,7 @@ func (w *witness) compact() {
 	w.catchUp()
 	body, err := w.call(w.t.Context(), "kv/compaction", etcdRequest{Revision: w.position()})
 	if err == nil {
-		body.Close()
+		defer body.Close()
 	} else if !strings.Contains(err.Error(), "has been compacted") {
 		w.t.Fatal(err)
 	}

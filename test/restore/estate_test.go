@@ -34,7 +34,7 @@ func subtenant() *v1alpha1.Subtenant {
 	return &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-payments", Name: "api"}}
 }
 
-// buildEstate has the controller leave every mark that it makes in a hub.
+// buildEstate has the controller leave its marks on namespaces, Tenants and copies of all sorts.
 // Stored sets were made by it, so add to it, but change and rename nothing.
 func buildEstate(g *harness.Garden) {
 	g.T.Helper()
