@@ -21,13 +21,13 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// kindsObject reads YAML as an object with the role label.
-func kindsObject(g *harness.Garden, namespace, name, manifest string) *unstructured.Unstructured {
+// kindsObject reads YAML as a source in the garden.
+func kindsObject(g *harness.Garden, name, manifest string) *unstructured.Unstructured {
 	g.T.Helper()
 	object := &unstructured.Unstructured{}
 	g.Must(yaml.Unmarshal([]byte(manifest), object))
 	object.SetName(name)
-	return harness.In(namespace, harness.WithRole(object, name))
+	return harness.In(harness.GardenNamespace, harness.WithRole(object, name))
 }
 
 func kindsContent(object *unstructured.Unstructured) map[string]any {
@@ -38,10 +38,10 @@ func kindsContent(object *unstructured.Unstructured) map[string]any {
 	return fields
 }
 
-// kindsAwaitCopy waits until a namespace has the source's content as the server stored it, and returns the copy.
-func kindsAwaitCopy(g *harness.Garden, source *unstructured.Unstructured, namespace string) *unstructured.Unstructured {
+// kindsAwaitCopy waits until acme has the source's content as the server stored it, and returns the copy.
+func kindsAwaitCopy(g *harness.Garden, source *unstructured.Unstructured) *unstructured.Unstructured {
 	g.T.Helper()
-	copied := harness.In(namespace, source.DeepCopy())
+	copied := harness.In("tenant-acme", source.DeepCopy())
 	g.AwaitObject(copied, "to match its source", func() bool { return cmp.Equal(kindsContent(source), kindsContent(copied)) })
 	return copied
 }
@@ -91,11 +91,11 @@ func TestKindsBuiltInAreCopiedUpdatedAndRemovedWithoutALoop(t *testing.T) {
 	}
 	var sources []*unstructured.Unstructured
 	for _, v := range versions {
-		sources = append(sources, kindsObject(g, harness.GardenNamespace, "base", v.kind+"\n"+v.first))
+		sources = append(sources, kindsObject(g, "base", v.kind+"\n"+v.first))
 		g.Create(sources[len(sources)-1])
 	}
 	for _, source := range sources {
-		if copied := kindsAwaitCopy(g, source, "tenant-acme"); copied.Object["secrets"] != nil {
+		if copied := kindsAwaitCopy(g, source); copied.Object["secrets"] != nil {
 			t.Errorf("the copy names the source's tokens: %v", copied.Object["secrets"])
 		}
 		g.AwaitDelivery(harness.GardenNamespace, strings.ToLower(source.GetKind())+".base", v1alpha1.ReasonDelivered)
@@ -117,12 +117,12 @@ func TestKindsBuiltInAreCopiedUpdatedAndRemovedWithoutALoop(t *testing.T) {
 	g.Stop()
 	for i, v := range versions {
 		g.Delete(sources[i])
-		sources[i] = kindsObject(g, harness.GardenNamespace, "base", v.kind+"\n"+v.second)
+		sources[i] = kindsObject(g, "base", v.kind+"\n"+v.second)
 		g.Create(sources[i])
 	}
 	g.Start(flag, briefPruneDelay)
 	for _, source := range sources {
-		kindsAwaitCopy(g, source, "tenant-acme")
+		kindsAwaitCopy(g, source)
 	}
 	if deletes := g.Proxy.Requests(harness.Match{Verb: "delete", Name: "base"}); len(deletes) != 2 {
 		t.Errorf("want only the quota with new scopes and the binding with a new roleRef replaced, got:\n%s", deletes)
@@ -151,18 +151,18 @@ func TestKindsThatAreMissingOrUnreadableHoldUpNoOther(t *testing.T) {
 	harness.AssertContains(t, g.Controller.Log(), "widgets.example.com", "install its CRD", "limitranges")
 	unlisted.Lift()
 	hanging.Lift()
-	role := kindsObject(g, harness.GardenNamespace, "late", "apiVersion: rbac.authorization.k8s.io/v1\nkind: Role")
+	role := kindsObject(g, "late", "apiVersion: rbac.authorization.k8s.io/v1\nkind: Role")
 	g.Create(role)
-	kindsAwaitCopy(g, role, "tenant-acme")
+	kindsAwaitCopy(g, role)
 
 	// A Widget's status is a subresource. A Gadget's is not, so an update could wipe it.
 	kindsInstallCRD(g, "example.com", "Widget", "status: {}")
 	kindsInstallCRD(g, "example.com", "Gadget", "")
 	for _, kind := range []string{"Widget", "Gadget"} {
-		source := kindsObject(g, harness.GardenNamespace, "base",
+		source := kindsObject(g, "base",
 			"apiVersion: example.com/v1\nkind: "+kind+"\nspec: {big: 9007199254740993, ratio: 0.5}\nextra: [a]\nstatus: {in: garden}")
 		g.Create(source)
-		copied := kindsAwaitCopy(g, source, "tenant-acme")
+		copied := kindsAwaitCopy(g, source)
 		if copied.Object["status"] != nil {
 			t.Errorf("the %s has its source's status: %v", kind, copied.Object["status"])
 		}
@@ -174,7 +174,7 @@ func TestKindsThatAreMissingOrUnreadableHoldUpNoOther(t *testing.T) {
 		}
 
 		g.Edit(source, func() { delete(source.Object, "extra") })
-		if got := kindsAwaitCopy(g, source, "tenant-acme").Object["status"]; !cmp.Equal(got, status) {
+		if got := kindsAwaitCopy(g, source).Object["status"]; !cmp.Equal(got, status) {
 			t.Errorf("the %s's own status is now %v", kind, got)
 		}
 		g.Unlabel(source)
@@ -211,9 +211,9 @@ func kindsWidgetWithController(t *testing.T, patch string) (g *harness.Garden, s
 	g = harness.NewCluster(t).Garden()
 	kindsInstallCRD(g, "example.com", "Widget", "status: {}")
 	g.Start("--kinds=widgets.example.com", "--tenant-kinds=")
-	source = kindsObject(g, harness.GardenNamespace, "base", "apiVersion: example.com/v1\nkind: Widget\nspec: {size: 1}")
+	source = kindsObject(g, "base", "apiVersion: example.com/v1\nkind: Widget\nspec: {size: 1}")
 	g.Create(harness.Tenant("acme"), source)
-	copied = kindsAwaitCopy(g, source, "tenant-acme")
+	copied = kindsAwaitCopy(g, source)
 
 	widgets := &unstructured.UnstructuredList{}
 	widgets.SetGroupVersionKind(source.GroupVersionKind())

@@ -36,7 +36,7 @@ const (
 	AnnotationPaused = Prefix + "paused"
 )
 
-// AnnotationAllowDelete, set to "true" on one of Allotment's CRDs, lets it be deleted.
+// AnnotationAllowDelete lets one of Allotment's CRDs be deleted, if it is "true" there.
 const AnnotationAllowDelete = Prefix + "allow-delete"
 
 // Annotations that Allotment writes. They are a stored format: every later
@@ -65,10 +65,10 @@ const (
 	// AnnotationSetAnnotations lists the annotations that Allotment passed on to a copy or namespace.
 	AnnotationSetAnnotations = Prefix + "set-annotations"
 	// AnnotationSetPullSecrets lists the imagePullSecrets that a copied ServiceAccount has from its source.
-	AnnotationSetPullSecrets = Prefix + "set-pull-secrets" //nolint:gosec // A name, not a credential.
+	AnnotationSetPullSecrets = Prefix + "set-pull-secrets"
 	// AnnotationAddedPullSecrets lists the imagePullSecrets that
 	// image-pull-secret-for added to a ServiceAccount.
-	AnnotationAddedPullSecrets = Prefix + "added-pull-secrets" //nolint:gosec // A name, not a credential.
+	AnnotationAddedPullSecrets = Prefix + "added-pull-secrets"
 	// AnnotationFilledIn lists, as JSON arrays of field names, what another
 	// controller fills in on a copy of a custom kind.
 	AnnotationFilledIn = Prefix + "filled-in"

@@ -33,7 +33,7 @@ type Shared struct {
 	Filled []Filled
 }
 
-const pullSecretsField = "imagePullSecrets" //nolint:gosec // A field's name.
+const pullSecretsField = "imagePullSecrets"
 
 // Read splits an object made by New.
 func (k Kind) Read(obj Object) (Content, Shared) {

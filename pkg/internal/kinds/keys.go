@@ -34,7 +34,7 @@ func (c Content) Select(keys map[string]string) Content {
 
 func (c Content) fitsType() bool {
 	has := func(key string) bool { _, ok := c.Binary[key]; return ok }
-	switch c.Type { //nolint:exhaustive // The other types require no key.
+	switch c.Type {
 	case corev1.SecretTypeTLS:
 		return has(corev1.TLSCertKey) && has(corev1.TLSPrivateKeyKey)
 	case corev1.SecretTypeDockerConfigJson:

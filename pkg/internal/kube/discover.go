@@ -67,7 +67,7 @@ func (c Catalog) Find(spelled string) (kinds.Kind, error) {
 		}
 	}
 	if nearest, edits := text.Nearest(spelled, all); edits >= 0 && edits <= 3 {
-		return kinds.Kind{}, fmt.Errorf("%q: %w; did you mean %q?", spelled, ErrNotServed, nearest) //nolint:staticcheck // A question.
+		return kinds.Kind{}, fmt.Errorf("%q: %w; did you mean %q?", spelled, ErrNotServed, nearest)
 	}
 	return kinds.Kind{}, fmt.Errorf("%q: %w; install its CRD, or correct the name", spelled, ErrNotServed)
 }

@@ -139,7 +139,7 @@ func (g *gate) fetch(ctx context.Context, kind sourceKind, ref plan.Ref) (*plan.
 		return nil, fmt.Errorf("reading %s %s: %w", kind.GVK.Kind, ref.Path(), err)
 	}
 	if err != nil || !g.view.Rules().MarkedAsSource(obj) || (ref.Namespace != g.view.Rules().Garden && !kind.FromTenants) {
-		return nil, nil //nolint:nilnil // Absence is an answer.
+		return nil, nil //nolint:nilerr // Absence is an answer.
 	}
 	kind.feed.offer(obj)
 	return g.view.Rules().ReadSource(kind.Kind, obj), nil

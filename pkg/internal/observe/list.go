@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
@@ -20,12 +21,8 @@ func (f *feed[T]) load(ctx context.Context) error { return f.list(ctx, true) }
 
 // list replaces the table with a consistent list, in one step, so that no reader sees half of it.
 func (f *feed[T]) list(ctx context.Context, streamed bool) error {
-	before := map[key]string{}
 	f.lock.RLock()
-	start := f.position
-	for k, version := range f.versions {
-		before[k] = version
-	}
+	start, before := f.position, maps.Collect(f.versions)
 	f.lock.RUnlock()
 
 	items := map[key]listed{}

@@ -19,17 +19,17 @@ import (
 type What int
 
 const (
-	// TenantChanged: Name's object, namespace or surroundings have changed.
+	// TenantChanged means that Name's object, namespace or surroundings have changed.
 	TenantChanged What = iota
-	// TargetChanged: what Ref.Namespace is, or what it is entitled to, may have changed in any cluster.
+	// TargetChanged means that what Ref.Namespace is, or what it is entitled to, may have changed in any cluster.
 	TargetChanged
-	// OfferChanged: a source offered to Ref.Namespace has changed; to all, if that is empty.
+	// OfferChanged means that a source offered to Ref.Namespace has changed; to all, if that is empty.
 	OfferChanged
-	// SlotChanged: the object at Ref in the cluster Name has changed.
+	// SlotChanged means that the object at Ref in the cluster Name has changed.
 	SlotChanged
-	// SourceChanged: the source at Ref has come, changed or gone.
+	// SourceChanged means that the source at Ref has come, changed or gone.
 	SourceChanged
-	// MemberChanged: the MemberCluster Name has come, changed or gone.
+	// MemberChanged means that the MemberCluster Name has come, changed or gone.
 	MemberChanged
 )
 
@@ -111,7 +111,7 @@ func (v *View) Start(ctx context.Context) error {
 	for _, run := range []func(context.Context){v.tenants.run, v.members.run, v.Hub.run, v.gate.run} {
 		running.Go(func() { run(ctx) })
 	}
-	v.Hub.loadKinds(ctx, &running)
+	_ = v.Hub.loadKinds(ctx, &running) // It logs what failed, and goes on trying.
 	if v.gate.drain(ctx) {
 		close(v.ready)
 	}

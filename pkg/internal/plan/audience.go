@@ -10,25 +10,25 @@ import (
 type Rule int
 
 const (
-	// Granted: every rule allows it.
+	// Granted means that every rule allows it.
 	Granted Rule = iota
-	// NotOffered: the source stands neither in the garden nor in an ancestor's namespace, or is never copied.
+	// NotOffered means that the source stands neither in the garden nor in an ancestor's namespace, or is never copied.
 	NotOffered
-	// RoleRefused: spec.roles of Verdict.Tenant lacks the source's role.
+	// RoleRefused means that spec.roles of Verdict.Tenant lacks the source's role.
 	RoleRefused
-	// NotForTenants: the share names only plain namespaces.
+	// NotForTenants means that the share names only plain namespaces.
 	NotForTenants
-	// TenantNotSelected: the tenants selector does not match.
+	// TenantNotSelected means that the tenants selector does not match.
 	TenantNotSelected
-	// AnchorNotSelected: it matches this self-made tenant, but not Verdict.Tenant, whose team made it.
+	// AnchorNotSelected means that it matches this self-made tenant, but not Verdict.Tenant, whose team made it.
 	AnchorNotSelected
-	// NotForNamespaces: the share names no plain namespaces.
+	// NotForNamespaces means that the share names no plain namespaces.
 	NotForNamespaces
-	// NameNotListed: no name or pattern matches.
+	// NameNotListed means that no name or pattern matches.
 	NameNotListed
-	// NamespaceReserved: a reserved namespace has to be named literally.
+	// NamespaceReserved means that a reserved namespace has to be named literally.
 	NamespaceReserved
-	// NamespaceNotSelected: the namespace selector does not match.
+	// NamespaceNotSelected means that the namespace selector does not match.
 	NamespaceNotSelected
 )
 

@@ -52,7 +52,7 @@ func TestExcludedNamespacesTakeNamesGlobsAndPatterns(t *testing.T) {
 }
 
 func TestPauseInDoubtHolds(t *testing.T) {
-	for value, want := range map[string]bool{"true": true, "ture": true, "": true, "false": false, " False\r\n": false} {
+	for value, want := range map[string]bool{"true": true, "ture": true, "": true, "false": false, " False\r\n": false} { //nolint:gocritic // The spaces are the point.
 		if paused(map[string]string{v1alpha1.AnnotationPaused: value}) != want {
 			t.Errorf("%q pauses: want %t", value, want)
 		}

@@ -17,7 +17,7 @@ func (w *World) ProblemOf(step Step) Problem {
 		return Problem{reason, w.Describe(step.Slot.Local()) + " " + message}
 	}
 	const conflict = v1alpha1.ReasonCopyConflict
-	switch step.Why { //nolint:exhaustive // The others are holds, which are nobody's failure.
+	switch step.Why {
 	case BeingDeleted:
 		return say(v1alpha1.ReasonCopyFailed, "is being deleted and waits for a finalizer; remove the finalizer")
 	case Foreign:

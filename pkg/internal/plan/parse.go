@@ -81,7 +81,7 @@ func (p *parser) checkLabels() error {
 		if key == p.rules.RoleLabel || key == v1alpha1.LabelRole || strings.HasPrefix(key, vaultPrefix) || !nearlyOurs(key) {
 			continue
 		}
-		return fmt.Errorf("label %s means nothing on a source; did you mean the annotation %q?", key, nearestAnnotation(key)) //nolint:staticcheck // A question.
+		return fmt.Errorf("label %s means nothing on a source; did you mean the annotation %q?", key, nearestAnnotation(key))
 	}
 	return nil
 }
@@ -125,7 +125,7 @@ func (p *parser) readAnnotation(key string, shares map[string]map[string]string)
 		shares[suffix][base] = value
 		return nil
 	case suffix != "":
-		return fmt.Errorf("only the audience, keys and rename take a suffix; did you mean %q?", base) //nolint:staticcheck // A question.
+		return fmt.Errorf("only the audience, keys and rename take a suffix; did you mean %q?", base)
 	default:
 		return p.readPolicy(key, value)
 	}

@@ -52,14 +52,15 @@ func annotated(annotations ...string) *corev1.Secret {
 
 // meaning prints all that was understood of a source.
 func meaning(s *Source) string {
-	out := fmt.Sprintln(s.Required, s.Retain, s.Paused, s.OnConflict, s.Invalid)
+	var out strings.Builder
+	fmt.Fprintln(&out, s.Required, s.Retain, s.Paused, s.OnConflict, s.Invalid)
 	for _, share := range s.Shares {
-		out += fmt.Sprintln(share.Suffix, share.Name, share.Tenants, share.NamespaceSelector, share.Template.Content.Keys(), share.Template.Metadata)
+		fmt.Fprintln(&out, share.Suffix, share.Name, share.Tenants, share.NamespaceSelector, share.Template.Content.Keys(), share.Template.Metadata)
 		if share.namespaces != nil {
-			out += fmt.Sprintln(share.namespaces.literals, share.namespaces.patterns)
+			fmt.Fprintln(&out, share.namespaces.literals, share.namespaces.patterns)
 		}
 	}
-	return out
+	return out.String()
 }
 
 // spellings maps a clean annotation to other ways of writing its value.

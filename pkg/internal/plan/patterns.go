@@ -44,7 +44,7 @@ func parseNamespaces(value string) (p namePatterns, err error) {
 	}
 	for _, item := range items {
 		if item != "*" && globLike.MatchString(item) {
-			return p, fmt.Errorf("%q is read as a regular expression, not a glob; did you mean %q?", item, strings.ReplaceAll(item, "*", ".*")) //nolint:staticcheck // A question.
+			return p, fmt.Errorf("%q is read as a regular expression, not a glob; did you mean %q?", item, strings.ReplaceAll(item, "*", ".*"))
 		}
 		if err := p.add(item); err != nil {
 			return p, err

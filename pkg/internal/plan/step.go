@@ -14,7 +14,7 @@ import (
 type Action int
 
 const (
-	// None: the slot is as it should be.
+	// None means that the slot is as it should be.
 	None Action = iota
 	// Create writes a new copy.
 	Create
@@ -46,29 +46,29 @@ func (a Action) String() string {
 type Why int
 
 const (
-	// Wanted: the step serves Step.Want.
+	// Wanted means that the step serves Step.Want.
 	Wanted Why = iota
-	// NotGranted: the target is no longer entitled to the copy.
+	// NotGranted means that the target is no longer entitled to the copy.
 	NotGranted
-	// SourceGone: the source has vanished.
+	// SourceGone means that the source has vanished.
 	SourceGone
-	// SourceVanishing: the source is absent, and the prune delay has not been confirmed to be over.
+	// SourceVanishing means that the source is absent, and the prune delay has not been confirmed to be over.
 	SourceVanishing
-	// SourceUnknown: the source is absent, but so is the namespace that it stood in. `allotment prune` removes these.
+	// SourceUnknown means that the source is absent, but so is the namespace that it stood in. `allotment prune` removes these.
 	SourceUnknown
-	// SourceHeld: the source is paused or invalid.
+	// SourceHeld means that the source is paused or invalid.
 	SourceHeld
-	// TargetHeld: see Target.Hold.
+	// TargetHeld means that Target.Hold applies.
 	TargetHeld
-	// BeingDeleted: the object in the slot waits for a finalizer.
+	// BeingDeleted means that the object in the slot waits for a finalizer.
 	BeingDeleted
-	// Foreign: the object is not ours, and the source does not ask to take it over.
+	// Foreign means that the object is not ours, and the source does not ask to take it over.
 	Foreign
-	// ForeignDiffers: the source would adopt the object, but its content differs.
+	// ForeignDiffers means that the source would adopt the object, but its content differs.
 	ForeignDiffers
-	// ForeignSource: the object is itself a source.
+	// ForeignSource means that the object is itself a source.
 	ForeignSource
-	// ForeignControlled: the object has a controller owner, or is another hub's.
+	// ForeignControlled means that the object has a controller owner, or is another hub's.
 	ForeignControlled
 )
 

@@ -69,7 +69,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if r.refused.Delete(req); step.Problem.Reason == v1alpha1.ReasonLimitReached {
 		r.refused.Insert(req)
 	}
-	switch step.Action { //nolint:exhaustive // The plan has no other.
+	switch step.Action {
 	case plan.Create, plan.Update:
 		err := r.writeTenant(ctx, step)
 		if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
