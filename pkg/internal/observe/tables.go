@@ -2,6 +2,7 @@ package observe
 
 import (
 	"sync"
+	"time"
 	"unique"
 
 	corev1 "k8s.io/api/core/v1"
@@ -117,11 +118,12 @@ func (s *Site) slotChanged(slot plan.Ref) {
 
 // alike lets the copies of one source share their labels and annotations, which
 // would otherwise be most of the controller's memory.
-var alike = sharedMetadata{last: map[plan.Name]*plan.Metadata{}}
+var alike sharedMetadata
 
 type sharedMetadata struct {
-	lock sync.Mutex
-	last map[plan.Name]*plan.Metadata
+	lock  sync.Mutex
+	last  map[plan.Name]*plan.Metadata
+	since time.Time
 }
 
 func (s *sharedMetadata) share(name plan.Name, meta *plan.Metadata) *plan.Metadata {
@@ -131,8 +133,8 @@ func (s *sharedMetadata) share(name plan.Name, meta *plan.Metadata) *plan.Metada
 		return last
 	}
 	// Names come and go, and starting over only costs some sharing.
-	if len(s.last) > 4*plan.MaxGardenSources {
-		clear(s.last)
+	if time.Since(s.since) > time.Minute {
+		s.last, s.since = map[plan.Name]*plan.Metadata{}, time.Now()
 	}
 	s.last[name] = meta
 	return meta

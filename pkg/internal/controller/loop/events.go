@@ -32,7 +32,8 @@ func StartEvents(ctx context.Context, config *rest.Config, busy func() bool) (*E
 	if err != nil {
 		return nil, err
 	}
-	broadcaster := record.NewBroadcaster(record.WithContext(ctx))
+	// Events follow changes of status, so few repeat, and a large memory of past ones would only fill up.
+	broadcaster := record.NewBroadcaster(record.WithContext(ctx), record.WithCorrelatorOptions(record.CorrelatorOptions{LRUCacheSize: 128}))
 	broadcaster.StartRecordingToSink(politeSink{&typedcorev1.EventSinkImpl{Interface: client.Events("")}, busy})
 	return &Events{broadcaster.NewRecorder(kube.Scheme, corev1.EventSource{Component: plan.FieldManager})}, nil
 }
