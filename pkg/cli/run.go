@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -79,6 +80,10 @@ func (o runOptions) run(ctx context.Context) error {
 	}
 	if err := cmp.Or(checkAddress("metrics", o.metrics), checkAddress("health-probe", o.probes), checkAddress("pprof", o.pprofs)); err != nil {
 		return err
+	}
+	// The heap is small and mostly short-lived, so collecting a little sooner costs little.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(65)
 	}
 	logger := o.logger()
 	log.SetLogger(logger)

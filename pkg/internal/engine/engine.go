@@ -27,7 +27,7 @@ import (
 )
 
 // DefaultWriters is the default of --max-concurrent-writes.
-const DefaultWriters = 16
+const DefaultWriters = 32
 
 // Config is all that the controller can be told.
 type Config struct {

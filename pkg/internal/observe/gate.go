@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -104,6 +105,23 @@ func (g *gate) catchUp(ctx context.Context) error {
 	return together(ctx, g.view.tenants.catchUp, g.view.Hub.namespaces.catchUp, g.view.members.catchUp)
 }
 
+// checkHomes is enough for a batch that brings no new value. It reads the namespaces that
+// sources have left, since one that is going, or paused, holds their copies.
+func (g *gate) checkHomes(ctx context.Context, absent []plan.Ref) error {
+	known := map[string]string{}
+	g.view.lock.RLock()
+	for _, ref := range absent {
+		known[ref.Namespace] = g.view.Hub.namespaces.version(key{Name: ref.Namespace})
+	}
+	g.view.lock.RUnlock()
+	for namespace, version := range known {
+		if err := g.view.Hub.RereadNamespace(ctx, namespace, version); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // pass lets one batch in. Sources are read first and entitlements after: the order is the point.
 func (g *gate) pass(ctx context.Context) error {
 	g.passing.Lock()
@@ -111,8 +129,10 @@ func (g *gate) pass(ctx context.Context) error {
 	b := g.collect()
 	g.read(ctx, b)
 	var err error
-	if len(b.set)+len(b.removed)+len(b.gone) > 0 {
+	if len(b.set) > 0 {
 		err = g.catchUp(ctx)
+	} else {
+		err = g.checkHomes(ctx, slices.Concat(b.removed, b.gone))
 	}
 	g.view.lock.Lock()
 	defer g.view.lock.Unlock()
