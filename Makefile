@@ -27,7 +27,7 @@ playground: build ## Run a control plane and the controller until Ctrl-C
 
 .PHONY: test
 test: ## Run unit and end-to-end tests; narrow them with PACKAGES and TESTFLAGS
-	$(if $(RACE),,@echo "Testing without the race detector, which needs a C compiler and RACE=-race.")
+	$(if $(RACE),,@echo "Testing without the race detector; RACE=-race turns it on, and needs a C compiler.")
 	@go run ./hack/controlplane/fetch >/dev/null
 	@command -v vault >/dev/null || go run ./hack/controlplane/fetch vault >/dev/null || echo "SKIPPING the Vault tests: no vault on PATH or from conda-forge."
 	@command -v initdb >/dev/null || go run ./hack/controlplane/fetch postgresql >/dev/null || echo "SKIPPING the Vault lease tests: no PostgreSQL on PATH or from conda-forge."

@@ -100,7 +100,7 @@ func newScheme() *runtime.Scheme {
 // NewClient returns an uncached client for the kinds in Scheme.
 func NewClient(config *rest.Config) (client.WithWatch, error) {
 	// Without a logger controller-runtime prints a stack trace. The first one set stays.
-	log.SetLogger(logr.Discard())
+	setLogger.Do(func() { log.SetLogger(logr.Discard()) })
 	return client.NewWithWatch(config, client.Options{Scheme: Scheme})
 }
 
@@ -129,3 +129,6 @@ func (p *Plane) prepare(context.Context) (err error) {
 }
 
 func (p *Plane) path(name string) string { return filepath.Join(p.Dir, name) }
+
+// setLogger runs once, since setting the logger from two goroutines is a race.
+var setLogger sync.Once

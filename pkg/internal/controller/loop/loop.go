@@ -46,6 +46,10 @@ func Run(ctx context.Context, name string, workers int, r Reconciler) error {
 		// controller-runtime would build a logger for every request, which costs more than most requests do.
 		LogConstructor: func(*reconcile.Request) logr.Logger { return logr.Discard() },
 		Reconciler: reconcile.Func(func(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+			// A controller that is stopped while it starts runs its workers, although Watch has not returned.
+			if ctx.Err() != nil {
+				return reconcile.Result{}, nil //nolint:nilerr // Being stopped is no failure.
+			}
 			result, err := r.Reconcile(logr.NewContext(ctx, log), req)
 			if err != nil && ctx.Err() == nil {
 				log.Error(err, "Reconciling failed, and will be tried again", "namespace", req.Namespace, "name", req.Name)
