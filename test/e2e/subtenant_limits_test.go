@@ -106,3 +106,21 @@ func TestRetainedSubtenantsStillCountTowardsTheLimit(t *testing.T) {
 	g.AwaitReady("team--second")
 	g.AssertNoRequests(harness.Match{Verb: "delete", Name: "team--second"})
 }
+
+func TestSwitchToRetainTakesEffectBeforeASubtenantsDeletion(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	team, preview := harness.TenantWith("team", v1alpha1.TenantSpec{MaxSubtenants: 1}), subtenantIn("team", "preview")
+	g.Create(team)
+	g.AwaitReady("team")
+	g.Create(preview)
+	subtenantAwaitReason(g.Cluster, preview, v1alpha1.ReasonSynced)
+
+	g.Stop()
+	g.Edit(team, func() { team.Spec.DeletionPolicy = v1alpha1.DeletionPolicyRetain })
+	g.Delete(preview)
+	g.Start()
+
+	g.AwaitGone(harness.Tenant("team--preview"))
+	assertOutlives(g, "tenant-team--preview")
+}

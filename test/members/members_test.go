@@ -84,6 +84,9 @@ func TestMembersJoinFollowTheGardenAndLeave(t *testing.T) {
 	paris.AwaitCurrent(database, "cart")
 	paris.AwaitCopies("storefront", "registry")
 	paris.AwaitPresent(binding)
+	unmarked := harness.CopyOf(registry, "cart")
+	paris.Annotate(unmarked, v1alpha1.AnnotationHub+"-")
+	paris.AwaitObject(unmarked, "to name its hub again", func() bool { return unmarked.Annotations[v1alpha1.AnnotationHub] != "" })
 	paris.AwaitObject(namespace, "to be repaired", func() bool {
 		return namespace.Labels["team"] == "web" && namespace.Labels[v1alpha1.LabelTenant] == "cart"
 	})

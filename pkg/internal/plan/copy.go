@@ -179,6 +179,9 @@ func (w *World) obstacle(t Target, step *Step, policy OnConflict) Why {
 	switch {
 	case t.Role == Tenanted && w.Kinds[step.Slot.Kind].FromTenants && labels.Set(have.Labels).Has(w.RoleLabel) && !isClone && !have.HasOwnID:
 		return ForeignSource
+	// A copy in a member that has lost only the hub's name still names a namespace of this hub by its UID.
+	case have.HasOwnID && hub == "" && step.Share != nil && have.Annotations[v1alpha1.AnnotationSourceNamespaceUID] == string(step.Stamp.SourceNamespaceUID):
+		return Wanted
 	case controllerOf(have.rest().Owners) != nil, have.HasOwnID, hub != "" && hub != t.Cluster.Hub:
 		return ForeignControlled
 	case retained, policy == Overwrite:

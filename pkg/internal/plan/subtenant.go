@@ -56,9 +56,7 @@ func (w *World) SubtenantFor(namespace, name string, sub *v1alpha1.Subtenant) (s
 		step.Problem = Problem{v1alpha1.ReasonNamespaceTerminating, fmt.Sprintf("Tenant %q is being deleted, and is made again once it is gone", name)}
 	case sub == nil:
 		step.Have = have.Tenant
-		if !home.Hold.Exists() && !paused(have.Annotations) && have.Annotations[v1alpha1.AnnotationSourceNamespaceUID] == string(home.Namespace.UID) {
-			step.Action = Delete
-		}
+		step.Action, step.Want = w.withdrawal(home, have)
 	default:
 		step.Have, step.Want = have.Tenant, selfMadeTenant(have.Tenant, home, sub)
 		had, has := ownedBy(have.OwnerReferences, step.Parent), ownedBy(step.Want.OwnerReferences, step.Parent)
@@ -67,6 +65,25 @@ func (w *World) SubtenantFor(namespace, name string, sub *v1alpha1.Subtenant) (s
 		}
 	}
 	return step
+}
+
+// withdrawal plans a self-made Tenant whose Subtenant is absent. A switch to
+// Retain further up takes effect first, or the namespace would go after all.
+func (w *World) withdrawal(home Target, t *Tenant) (Action, *v1alpha1.Tenant) {
+	if home.Hold.Exists() || paused(t.Annotations) || t.Annotations[v1alpha1.AnnotationSourceNamespaceUID] != string(home.Namespace.UID) {
+		return None, nil
+	}
+	const retain = v1alpha1.DeletionPolicyRetain
+	switch {
+	case t.Spec.DeletionPolicy == retain && w.OwnsAnything(t):
+		return None, nil
+	case t.Spec.DeletionPolicy != retain && home.Chain[home.Chain.Anchor()].Spec.DeletionPolicy == retain:
+		want := t.DeepCopy()
+		want.Spec.DeletionPolicy, want.OwnerReferences = retain, WithOwner(t.OwnerReferences, home.Chain[0].Tenant, false)
+		return Update, want
+	default:
+		return Delete, nil
+	}
 }
 
 func sameChoices(a, b *v1alpha1.Tenant) bool {
