@@ -40,7 +40,7 @@ bench: build ## Measure speed, CPU and memory beside a bare client; BENCHFLAGS=-
 
 .PHONY: chaos
 chaos: ## Make 10,000 random changes under 200 faults; TESTFLAGS=-seed=N repeats the draws
-	go test ./test/chaos -count=1 -v -timeout=0 -changes=10000 -faults=200 $(TESTFLAGS)
+	go test ./test/chaos -count=1 -v -timeout=0 -seed=0 -changes=10000 -faults=200 $(TESTFLAGS)
 
 .PHONY: mutants
 mutants: ## Break three rules on purpose, and check that the fault run catches each

@@ -68,6 +68,12 @@ func (p *Plane) Etcd() *Process { return p.etcd }
 // APIServer returns kube-apiserver's current process.
 func (p *Plane) APIServer() *Process { return p.apiServer }
 
+// RestartManager replaces kube-controller-manager with one that reads the cluster anew.
+func (p *Plane) RestartManager(ctx context.Context) error {
+	p.manager.Kill()
+	return p.startManager(ctx)
+}
+
 func (p *Plane) startManager(ctx context.Context) (err error) {
 	controllers := append([]string{
 		"garbage-collector-controller", "namespace-controller",

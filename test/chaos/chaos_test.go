@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	seedFlag    = flag.Uint64("seed", 0, "The seed of the changes and faults; 0 draws one")
+	seedFlag    = flag.Uint64("seed", 949512, "The seed of the changes and faults; 0 draws one")
 	changesFlag = flag.Int("changes", 300, "The least number of changes")
 	faultsFlag  = flag.Int("faults", len(faults), "The least number of faults")
 )

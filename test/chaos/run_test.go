@@ -116,6 +116,8 @@ func (r *run) round(changes, faults int) {
 		time.Sleep(time.Duration(r.dice.ExpFloat64() * float64(meanPause)))
 	}
 	r.liftFaults(true)
+	// After outages the garbage collector can be over a minute behind, and it is not what is on trial.
+	r.Must(r.Plane.RestartManager(r.Context()))
 }
 
 // settle waits until the cluster is as the model says, and stays so without a write.

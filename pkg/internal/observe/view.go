@@ -133,10 +133,19 @@ func (v *View) Refresh(ctx context.Context) bool {
 	}
 }
 
-// WroteTenant takes in the reply to a write or read, ahead of the watch.
-func (v *View) WroteTenant(t *v1alpha1.Tenant) { v.tenants.offer(t) }
+// WroteTenant takes in the reply to a write or read, ahead of the watch, unless it changes who gets
+// what. One Tenant's future beside its ancestors' past could grant what no moment ever did.
+func (v *View) WroteTenant(t *v1alpha1.Tenant) {
+	v.lock.RLock()
+	known := v.world.Tenants[t.Name]
+	v.lock.RUnlock()
+	if known != nil && known.UID == t.UID && known.Generation == t.Generation && maps.Equal(known.Labels, t.Labels) &&
+		known.Annotations[v1alpha1.AnnotationPaused] == t.Annotations[v1alpha1.AnnotationPaused] {
+		v.tenants.offer(t)
+	}
+}
 
-// WroteMember is WroteTenant for a MemberCluster.
+// WroteMember takes in the reply to a write, ahead of the watch.
 func (v *View) WroteMember(m *v1alpha1.MemberCluster) { v.members.offer(m) }
 
 // CatchUpTenants returns once the world has every change made to Tenants before the call.

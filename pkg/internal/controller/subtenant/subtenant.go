@@ -29,7 +29,7 @@ type reconciler struct {
 	enqueue loop.Enqueue
 	// refused wait for room under a limit.
 	refused sets.Set[reconcile.Request]
-	// unsure says that a Tenant may have been made although its request failed.
+	// unsure says that a Tenant may have been written which the cache does not show yet.
 	unsure bool
 }
 

@@ -20,19 +20,16 @@ func (r *reconciler) writeTenant(ctx context.Context, step plan.SubtenantStep) e
 		if err != nil {
 			return client.IgnoreNotFound(err)
 		}
-		if r.View.WroteTenant(parent); parent.UID != step.Parent.UID || parent.Generation != step.Parent.Generation {
+		if parent.UID != step.Parent.UID || parent.Generation != step.Parent.Generation {
 			return nil
 		}
 	}
-	var stored *v1alpha1.Tenant
+	r.unsure = true
 	var err error
 	if step.Action == plan.Create {
-		stored, err = r.Client.Tenants.Create(ctx, step.Want)
+		_, err = r.Client.Tenants.Create(ctx, step.Want)
 	} else {
-		stored, err = r.Client.Tenants.Patch(ctx, "", step.Have.Name, patchFor(step.Have, step.Want))
-	}
-	if r.unsure = err != nil; err == nil {
-		r.View.WroteTenant(stored)
+		_, err = r.Client.Tenants.Patch(ctx, "", step.Have.Name, patchFor(step.Have, step.Want))
 	}
 	return err
 }
