@@ -108,10 +108,7 @@ type removal struct {
 // remove takes copies away, each only if it is still the version that was judged.
 func (s *session) remove(ctx context.Context, removals []removal) error {
 	return forAll(ctx, s, removals, "copies removed", func(r removal) error {
-		copies, err := r.site.Client.For(s.hub.Kinds[r.Slot.Kind])
-		if err != nil {
-			return err
-		}
+		copies := r.site.Client.For(s.hub.Kinds[r.Slot.Kind])
 		if r.Action == plan.Delete {
 			return client.IgnoreNotFound(copies.Delete(ctx, r.Slot.Namespace, r.Slot.Name, r.Have.UID, r.Have.Version))
 		}
@@ -119,7 +116,7 @@ func (s *session) remove(ctx context.Context, removals []removal) error {
 		patch.Metadata.Labels = kube.Changes(r.Have.Labels, bare.Labels)
 		patch.Metadata.Annotations = kube.Changes(r.Have.Annotations, bare.Annotations)
 		patch.Metadata.Annotations[v1alpha1.AnnotationID] = nil
-		_, err = copies.Patch(ctx, r.Slot.Namespace, r.Slot.Name, patch)
+		_, err := copies.Patch(ctx, r.Slot.Namespace, r.Slot.Name, patch)
 		return client.IgnoreNotFound(err)
 	})
 }

@@ -71,10 +71,7 @@ func (o sharing) run(ctx context.Context, s *session, arg string) error {
 	if err != nil {
 		return err
 	}
-	api, err := s.hub.For(kind)
-	if err != nil {
-		return err
-	}
+	api := s.hub.For(kind)
 	obj, err := api.Get(ctx, ref.Namespace, ref.Name)
 	if err != nil {
 		return s.hub.Missing(ctx, err, kind, ref)

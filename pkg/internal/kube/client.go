@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
+	"strings"
 	"time"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -55,7 +57,7 @@ type Client struct {
 	// Metadata reads any kind without its content.
 	Metadata metadata.Interface
 
-	config    *rest.Config
+	server    *url.URL
 	http      *http.Client
 	discovery *discovery.DiscoveryClient
 }
@@ -78,8 +80,13 @@ func New(config *rest.Config) (*Client, error) {
 		config.WrapTransport = transport.Wrappers(tune, config.WrapTransport)
 	}
 
-	c := &Client{config: config}
-	var err error
+	server, _, err := rest.DefaultServerUrlFor(config)
+	if err != nil {
+		return nil, err
+	}
+	// A path is joined to this one, and must then be absolute.
+	server.Path = "/" + strings.Trim(server.Path, "/")
+	c := &Client{server: server}
 	if c.http, err = rest.HTTPClientFor(config); err != nil {
 		return nil, err
 	}
@@ -102,7 +109,7 @@ func New(config *rest.Config) (*Client, error) {
 func tune(outer http.RoundTripper) http.RoundTripper {
 	switch rt := outer.(type) {
 	case *http.Transport:
-		rt.MaxIdleConnsPerHost, rt.WriteBufferSize, rt.ReadBufferSize = 1024, 16<<10, 16<<10
+		rt.MaxIdleConnsPerHost, rt.WriteBufferSize = 1024, 16<<10
 	case utilnet.RoundTripperWrapper:
 		tune(rt.WrappedRoundTripper())
 	}
@@ -117,12 +124,12 @@ func typed[O any, T interface {
 	if err != nil {
 		return fmt.Errorf("resource %s: %w", name, err)
 	}
-	*into, err = newResource(c, known[0], name, func() T { return new(O) })
-	return err
+	*into = newResource(c, known[0], name, func() T { return new(O) })
+	return nil
 }
 
 // For returns the resource of a kind that is copied.
-func (c *Client) For(kind kinds.Kind) (*Resource[kinds.Object], error) {
+func (c *Client) For(kind kinds.Kind) *Resource[kinds.Object] {
 	return newResource(c, kind.GVK, kind.ID.GroupResource().Resource, kind.New)
 }
 
@@ -135,4 +142,4 @@ func (c *Client) CRD(ctx context.Context, plural string) (*metav1.PartialObjectM
 }
 
 // Host is the API server's address.
-func (c *Client) Host() string { return c.config.Host }
+func (c *Client) Host() string { return strings.TrimSuffix(c.server.String(), "/") }

@@ -95,21 +95,7 @@ func (g *gate) candidateTable(kind kinds.Kind) table[kinds.Object] {
 			return func() { set(k, c, stray) }
 		},
 		remove: func(k key) { set(k, nil, nil) },
-		version: func(k key) string {
-			if c := g.candidates[k.Namespace][plan.Name{Kind: kind.ID, Name: k.Name}]; c != nil {
-				return c.version
-			}
-			return ""
-		},
-		versions: func(yield func(key, string) bool) {
-			for namespace, candidates := range g.candidates {
-				for name, c := range candidates {
-					if name.Kind == kind.ID && !yield(key{Namespace: namespace, Name: name.Name}, c.version) {
-						return
-					}
-				}
-			}
-		},
+		index:  bySlot(g.candidates, kind.ID, func(c *candidate) string { return c.version }),
 	}
 }
 

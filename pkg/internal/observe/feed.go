@@ -1,14 +1,13 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"iter"
 	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
@@ -35,10 +34,9 @@ func newer(a, b string) bool { return len(a) > len(b) || (len(a) == len(b) && a 
 // table is where a feed keeps its objects. All but read are called with the feed's lock held.
 type table[T kinds.Object] struct {
 	// read reduces an object to what is kept of it, and returns the function that stores that.
-	read     func(T) (store func())
-	remove   func(key)
-	version  func(key) string
-	versions iter.Seq2[key, string]
+	read   func(T) (store func())
+	remove func(key)
+	index
 }
 
 // feed keeps a table current. It does an informer's job, with three things that
@@ -83,65 +81,65 @@ func (f *feed[T]) follow(ctx context.Context) error {
 	f.lock.RLock()
 	options := metav1.ListOptions{ResourceVersion: f.position, TimeoutSeconds: new(int64(watchSeconds))}
 	f.lock.RUnlock()
-	return f.events(ctx, options, func(what watch.EventType, obj T) bool {
-		if what == watch.Added || what == watch.Modified {
-			f.offer(obj)
+	return f.events(ctx, options, func(e kube.Event[T]) error {
+		if (e.Type == watch.Added || e.Type == watch.Modified) && f.awaits(e.Identity) {
+			obj, err := e.Object()
+			if err != nil {
+				return err
+			}
+			f.storeIfNews(e.Identity, f.read(obj))
 		}
 		f.lock.Lock()
 		defer f.lock.Unlock()
-		if version := obj.GetResourceVersion(); newer(version, f.position) {
-			if have := f.version(keyOf(obj)); what == watch.Deleted && have != "" && !newer(have, version) {
-				f.remove(keyOf(obj))
+		if newer(e.Version, f.position) {
+			if have := f.version(e.NamespacedName); e.Type == watch.Deleted && have != "" && !newer(have, e.Version) {
+				f.remove(e.NamespacedName)
 			}
-			f.position = version
+			f.position = e.Version
 		}
-		return true
+		return nil
 	})
 }
 
-// events hands a watch's events to handle, until that returns false or the watch ends.
-func (f *feed[T]) events(ctx context.Context, options metav1.ListOptions, handle func(watch.EventType, T) bool) error {
+// events hands a watch's events to handle, until that fails or the watch ends.
+func (f *feed[T]) events(ctx context.Context, options metav1.ListOptions, handle func(kube.Event[T]) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	silence := time.AfterFunc(stalledAfter, func() { cancel(errStalled) })
 	defer silence.Stop()
 
 	options.LabelSelector = f.selector
-	watcher, err := f.resource.Watch(ctx, options)
-	if err != nil {
-		return errors.Join(context.Cause(ctx), err)
-	}
-	defer watcher.Stop()
-	for event := range watcher.ResultChan() {
-		obj, ok := event.Object.(T)
-		if event.Type == watch.Error || !ok {
-			return errors.Join(context.Cause(ctx), apierrors.FromObject(event.Object))
-		}
-		if silence.Reset(stalledAfter); !handle(event.Type, obj) {
-			return nil
-		}
-	}
-	return context.Cause(ctx)
+	err := f.resource.Watch(ctx, options, func(e kube.Event[T]) error {
+		silence.Reset(stalledAfter)
+		return handle(e)
+	})
+	return cmp.Or(context.Cause(ctx), err)
 }
 
-// offer stores an object from a watch, a read or a write, unless the table is already past it.
+// offer stores an object from a read or a write, unless the table is already past it.
 func (f *feed[T]) offer(obj T) {
-	f.lock.RLock()
-	news := f.isNews(obj)
-	f.lock.RUnlock()
-	if !news {
-		return
+	if id := kube.IdentityOf(obj); f.awaits(id) {
+		f.storeIfNews(id, f.read(obj))
 	}
-	store := f.read(obj)
+}
+
+func (f *feed[T]) storeIfNews(id kube.Identity, store func()) {
 	f.lock.Lock()
 	defer f.lock.Unlock()
-	if f.isNews(obj) {
+	if f.isNews(id) {
 		store()
 	}
 }
 
-func (f *feed[T]) isNews(obj metav1.Object) bool {
-	return newer(obj.GetResourceVersion(), f.position) && newer(obj.GetResourceVersion(), f.version(keyOf(obj)))
+// awaits is isNews for a caller without the lock.
+func (f *feed[T]) awaits(id kube.Identity) bool {
+	f.lock.RLock()
+	defer f.lock.RUnlock()
+	return f.isNews(id)
+}
+
+func (f *feed[T]) isNews(id kube.Identity) bool {
+	return newer(id.Version, f.position) && newer(id.Version, f.version(id.NamespacedName))
 }
 
 // forget drops this version of an object, which a write or a read has shown to be gone.

@@ -82,10 +82,7 @@ func (s *Site) awaitKind(ctx context.Context, kind kinds.Kind, running *sync.Wai
 }
 
 func (s *Site) loadKind(ctx context.Context, kind kinds.Kind, running *sync.WaitGroup) error {
-	resource, err := s.Client.For(kind)
-	if err != nil {
-		return err
-	}
+	resource := s.Client.For(kind)
 	copies := &Copies{Kind: kind, Resource: resource, site: s}
 	copies.feed = &feed[kinds.Object]{table: s.copyTable(kind), resource: resource, selector: v1alpha1.LabelCopy, lock: &s.view.lock}
 	if err := copies.feed.load(ctx); err != nil {

@@ -8,7 +8,11 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
 )
+
+var errEndOfList = errors.New("the streamed list has ended")
 
 // listed is one object of a list. store is nil if the table had that version when the list began.
 type listed struct {
@@ -36,7 +40,7 @@ func (f *feed[T]) list(ctx context.Context, streamed bool) error {
 	var version string
 	var err error
 	if streamed {
-		version, err = f.stream(ctx, add)
+		version = f.stream(ctx, add)
 	}
 	if version == "" {
 		clear(items)
@@ -74,21 +78,25 @@ func (f *feed[T]) replace(before map[key]string, items map[key]listed, version s
 	f.position = version
 }
 
-// stream lists through a watch, one object at a time. Not every server can.
-func (f *feed[T]) stream(ctx context.Context, add func(T)) (version string, err error) {
+// stream lists through a watch, one object at a time. Not every server can; the version is then empty.
+func (f *feed[T]) stream(ctx context.Context, add func(T)) (version string) {
 	options := metav1.ListOptions{SendInitialEvents: new(true), ResourceVersionMatch: metav1.ResourceVersionMatchNotOlderThan}
-	err = f.events(ctx, options, func(what watch.EventType, obj T) bool {
-		if what == watch.Added {
+	_ = f.events(ctx, options, func(e kube.Event[T]) error {
+		obj, err := e.Object()
+		switch {
+		case err != nil:
+			return err
+		case e.Type == watch.Added:
 			add(obj)
-		} else if what == watch.Bookmark && obj.GetAnnotations()[metav1.InitialEventsAnnotationKey] == "true" {
-			version = obj.GetResourceVersion()
+		case e.Type != watch.Bookmark:
+			return errEndOfList
+		case obj.GetAnnotations()[metav1.InitialEventsAnnotationKey] == "true":
+			version = e.Version
+			return errEndOfList
 		}
-		return version == "" && (what == watch.Added || what == watch.Bookmark)
+		return nil
 	})
-	if err == nil && version == "" {
-		err = errors.New("the streamed list was cut short")
-	}
-	return version, err
+	return version
 }
 
 // catchUp returns once the table has every change made before the call, however far its watch lags.
@@ -112,7 +120,7 @@ func (f *feed[T]) confirm(list *metav1.PartialObjectMetadataList) bool {
 	}
 	exists := make(map[key]bool, len(list.Items))
 	for i := range list.Items {
-		if f.isNews(&list.Items[i]) {
+		if f.isNews(kube.IdentityOf(&list.Items[i])) {
 			return false
 		}
 		exists[keyOf(&list.Items[i])] = true

@@ -33,13 +33,7 @@ func (v *View) memberTable() table[*v1alpha1.MemberCluster] {
 			v.emit(Change{What: MemberChanged, Name: k.Name})
 			v.allChanged()
 		},
-		version: func(k key) string {
-			if m := members[k.Name]; m != nil {
-				return m.ResourceVersion
-			}
-			return ""
-		},
-		versions: byName(members, func(m *plan.Member) string { return m.ResourceVersion }),
+		index: byName(members, func(m *plan.Member) string { return m.ResourceVersion }),
 	}
 }
 

@@ -39,21 +39,7 @@ func StartMirror[T kinds.Object](ctx context.Context, resource *kube.Resource[T]
 			}
 			changed(k.Namespace, k.Name)
 		},
-		version: func(k key) string {
-			if obj, ok := m.items[k.Namespace][k.Name]; ok {
-				return obj.GetResourceVersion()
-			}
-			return ""
-		},
-		versions: func(yield func(key, string) bool) {
-			for _, objects := range m.items {
-				for _, obj := range objects {
-					if !yield(keyOf(obj), obj.GetResourceVersion()) {
-						return
-					}
-				}
-			}
-		},
+		index: byNamespace(m.items, T.GetResourceVersion),
 	}}
 	if !Retry(ctx, "Cannot read the cluster", func() error { return m.feed.load(ctx) }) {
 		return nil

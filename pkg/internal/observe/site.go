@@ -92,15 +92,11 @@ func (f *feed[T]) reread(ctx context.Context, k key, known string) (obj T, exist
 
 // Wrote takes in the reply to a write or read of the slot in which had stood, and returns its digest.
 func (c *Copies) Wrote(obj kinds.Object, had *plan.Object) *plan.Object {
-	if _, watched := obj.GetLabels()[v1alpha1.LabelCopy]; !watched {
-		c.Deleted(plan.Ref{Kind: c.ID, Namespace: obj.GetNamespace(), Name: obj.GetName()}, had)
-		return plan.ReadObject(c.Kind, obj)
-	}
-	o := plan.ReadObject(c.Kind, obj)
-	c.feed.lock.Lock()
-	defer c.feed.lock.Unlock()
-	if c.feed.isNews(obj) {
-		c.site.setCopy(plan.Ref{Kind: c.ID, Namespace: obj.GetNamespace(), Name: obj.GetName()}, o)
+	slot, o := readCopy(c.Kind, obj)
+	if _, watched := o.Labels[v1alpha1.LabelCopy]; watched {
+		c.feed.storeIfNews(kube.IdentityOf(obj), func() { c.site.setCopy(slot, o) })
+	} else {
+		c.Deleted(slot, had)
 	}
 	return o
 }

@@ -1,10 +1,6 @@
 package observe
 
 import (
-	"sync"
-	"time"
-	"unique"
-
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
@@ -19,13 +15,7 @@ func (s *Site) namespaceTable() table[*corev1.Namespace] {
 			return func() { all[name] = ns; s.namespaceChanged(name) }
 		},
 		remove: func(k key) { delete(all, k.Name); s.namespaceChanged(k.Name) },
-		version: func(k key) string {
-			if ns := all[k.Name]; ns != nil {
-				return ns.Version
-			}
-			return ""
-		},
-		versions: byName(all, func(ns *plan.Namespace) string { return ns.Version }),
+		index:  byName(all, func(ns *plan.Namespace) string { return ns.Version }),
 	}
 }
 
@@ -57,85 +47,26 @@ func (s *Site) accountTable() table[*corev1.ServiceAccount] {
 			return func() { set(k, account) }
 		},
 		remove: func(k key) { set(k, nil) },
-		version: func(k key) string {
-			if account := s.Cluster.Accounts[k.Namespace][k.Name]; account != nil {
-				return account.Version
-			}
-			return ""
-		},
-		versions: func(yield func(key, string) bool) {
-			for namespace, accounts := range s.Cluster.Accounts {
-				for name, account := range accounts {
-					if !yield(key{Namespace: namespace, Name: name}, account.Version) {
-						return
-					}
-				}
-			}
-		},
+		index:  byNamespace(s.Cluster.Accounts, func(a *plan.Account) string { return a.Version }),
 	}
 }
 
 func (s *Site) copyTable(kind kinds.Kind) table[kinds.Object] {
-	slot := func(k key) plan.Ref { return plan.Ref{Kind: kind.ID, Namespace: k.Namespace, Name: k.Name} }
 	return table[kinds.Object]{
 		read: func(obj kinds.Object) func() {
-			ref, o := slot(keyOf(obj)), plan.ReadObject(kind, obj)
-			o.Metadata = alike.share(ref.Local(), o.Metadata)
-			return func() { s.setCopy(ref, o) }
+			slot, o := readCopy(kind, obj)
+			return func() { s.setCopy(slot, o) }
 		},
-		remove: func(k key) {
-			s.Cluster.SetObject(slot(k), nil)
-			s.slotChanged(slot(k))
-		},
-		version: func(k key) string {
-			if o := s.Cluster.Objects[k.Namespace][slot(k).Local()]; o != nil {
-				return o.Version
-			}
-			return ""
-		},
-		versions: func(yield func(key, string) bool) {
-			for namespace, objects := range s.Cluster.Objects {
-				for name, o := range objects {
-					if name.Kind == kind.ID && !yield(key{Namespace: namespace, Name: name.Name}, o.Version) {
-						return
-					}
-				}
-			}
-		},
+		remove: func(k key) { s.setCopy(plan.Ref{Kind: kind.ID, Namespace: k.Namespace, Name: k.Name}, nil) },
+		index:  bySlot(s.Cluster.Objects, kind.ID, func(o *plan.Object) string { return o.Version }),
 	}
 }
 
 func (s *Site) setCopy(slot plan.Ref, o *plan.Object) {
-	o.Metadata = alike.share(slot.Local(), o.Metadata)
-	slot.Name = unique.Make(slot.Name).Value()
 	s.Cluster.SetObject(slot, o)
 	s.slotChanged(slot)
 }
 
 func (s *Site) slotChanged(slot plan.Ref) {
 	s.view.emit(Change{What: SlotChanged, Name: s.Cluster.Member, Ref: slot})
-}
-
-// alike lets the copies of one source share their labels and annotations, which
-// would otherwise be most of the controller's memory.
-var alike sharedMetadata
-
-type sharedMetadata struct {
-	lock  sync.Mutex
-	last  map[plan.Name]*plan.Metadata
-	since time.Time
-}
-
-func (s *sharedMetadata) share(name plan.Name, meta *plan.Metadata) *plan.Metadata {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if last := s.last[name]; last != nil && (last == meta || last.Equal(*meta)) {
-		return last
-	}
-	// Names come and go, and starting over only costs some sharing.
-	if time.Since(s.since) > time.Minute {
-		s.last, s.since = map[plan.Name]*plan.Metadata{}, time.Now()
-	}
-	s.last[name] = meta
-	return meta
 }

@@ -176,23 +176,7 @@ func (v *View) tenantTable() table[*v1alpha1.Tenant] {
 			w.DeleteTenant(k.Name)
 			v.tenantChanged(k.Name, old, nil)
 		},
-		version: func(k key) string {
-			if t := w.Tenants[k.Name]; t != nil {
-				return t.ResourceVersion
-			}
-			return ""
-		},
-		versions: byName(w.Tenants, func(t *plan.Tenant) string { return t.ResourceVersion }),
-	}
-}
-
-func byName[V any](all map[string]V, version func(V) string) func(func(key, string) bool) {
-	return func(yield func(key, string) bool) {
-		for name, value := range all {
-			if !yield(key{Name: name}, version(value)) {
-				return
-			}
-		}
+		index: byName(w.Tenants, func(t *plan.Tenant) string { return t.ResourceVersion }),
 	}
 }
 

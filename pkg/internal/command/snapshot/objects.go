@@ -55,10 +55,7 @@ func (s *Snapshot) readKind(ctx context.Context, site *Site, kind kinds.Kind, q 
 	}
 	if q.Content {
 		options.LabelSelector = "!" + v1alpha1.LabelCopy
-		resource, err := site.Client.For(kind)
-		if err == nil {
-			_, err = resource.Each(ctx, v1alpha1.LabelCopy, func(obj kinds.Object) { s.Put(site, kind, obj, plan.ReadObject(kind, obj)) })
-		}
+		_, err := site.Client.For(kind).Each(ctx, v1alpha1.LabelCopy, func(obj kinds.Object) { s.Put(site, kind, obj, plan.ReadObject(kind, obj)) })
 		if err != nil {
 			return err
 		}
@@ -117,10 +114,7 @@ func (s *Snapshot) Refine(ctx context.Context, site *Site, t plan.Target, step p
 		return step, nil
 	}
 	kind := s.Kinds[step.Slot.Kind]
-	resource, err := site.Client.For(kind)
-	if err != nil {
-		return step, err
-	}
+	resource := site.Client.For(kind)
 	obj, err := resource.Get(ctx, step.Slot.Namespace, step.Slot.Name)
 	if apierrors.IsNotFound(err) {
 		return s.Decide(t, step.Slot.Local(), nil), nil
