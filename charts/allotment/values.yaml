@@ -35,7 +35,7 @@ skipMetadata: []
 excludeNamespaces: []
 # How long copies outlive a source that has vanished.
 pruneDelay: 5s
-maxConcurrentWrites: 32
+maxConcurrentWrites: 48
 # Accept member kubeconfigs that run a program or read a local file.
 allowUnsafeKubeconfigs: false
 # Can be turned off only with one replica.

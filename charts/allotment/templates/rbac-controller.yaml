@@ -32,7 +32,7 @@ rules:
   {{- end }}
   - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch, create, patch]}
   - {apiGroups: [""], resources: [serviceaccounts], verbs: [get, list, watch, patch]}
-  - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [create, patch]}
+  - {apiGroups: [""], resources: [events], verbs: [create, patch]}
   - {apiGroups: [allotment.dev], resources: [tenants], verbs: [get, list, watch, create, patch, delete, override]}
   - {apiGroups: [allotment.dev], resources: [subtenants, vaultsecrets], verbs: [get, list, watch]}
   - {apiGroups: [allotment.dev], resources: [deliveries], verbs: [get, list, watch, create, update, delete]}

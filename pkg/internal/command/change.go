@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
@@ -112,11 +111,7 @@ func (s *session) remove(ctx context.Context, removals []removal) error {
 		if r.Action == plan.Delete {
 			return client.IgnoreNotFound(copies.Delete(ctx, r.Slot.Namespace, r.Slot.Name, r.Have.UID, r.Have.Version))
 		}
-		bare, patch := s.hub.Rules.Released(r.Have), kube.PatchFor(r.Have.UID, r.Have.Version)
-		patch.Metadata.Labels = kube.Changes(r.Have.Labels, bare.Labels)
-		patch.Metadata.Annotations = kube.Changes(r.Have.Annotations, bare.Annotations)
-		patch.Metadata.Annotations[v1alpha1.AnnotationID] = nil
-		_, err := copies.Patch(ctx, r.Slot.Namespace, r.Slot.Name, patch)
+		_, err := copies.Patch(ctx, r.Slot.Namespace, r.Slot.Name, kube.ReleasePatch(s.hub.Rules, r.Have))
 		return client.IgnoreNotFound(err)
 	})
 }

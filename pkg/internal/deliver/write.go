@@ -207,11 +207,7 @@ func (s slotWriter) delete(ctx context.Context, have *plan.Object) error {
 }
 
 func (s slotWriter) release(ctx context.Context, have *plan.Object) error {
-	want := s.view.Rules().Released(have)
-	patch := kube.PatchFor(have.UID, have.Version)
-	patch.Metadata.Labels, patch.Metadata.Annotations = kube.Changes(have.Labels, want.Labels), kube.Changes(have.Annotations, want.Annotations)
-	patch.Metadata.Annotations[v1alpha1.AnnotationID] = nil
-	stored, err := s.copies.Patch(ctx, s.slot.Namespace, s.slot.Name, patch)
+	stored, err := s.copies.Patch(ctx, s.slot.Namespace, s.slot.Name, kube.ReleasePatch(s.view.Rules(), have))
 	metrics.CountWrite(s.member, "patch", err)
 	if err == nil {
 		s.copies.Wrote(stored, have)

@@ -27,7 +27,7 @@ import (
 )
 
 // DefaultWriters is the default of --max-concurrent-writes.
-const DefaultWriters = 32
+const DefaultWriters = 48
 
 // Config is all that the controller can be told.
 type Config struct {
@@ -63,13 +63,7 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 	env := loop.Env{Client: client, View: view, Fleet: deliver.NewFleet(view, config.Writers, log)}
 	return errors.Join(
 		mgr.Add(observer{view, log}),
-		mgr.Add(manager.RunnableFunc(func(ctx context.Context) (err error) {
-			ctx = logr.NewContext(ctx, log)
-			if env.Events, err = loop.StartEvents(ctx, mgr.GetConfig(), env.Fleet.Busy); err != nil {
-				return err
-			}
-			return lead(ctx, env, config)
-		})),
+		mgr.Add(manager.RunnableFunc(func(ctx context.Context) error { return lead(logr.NewContext(ctx, log), mgr, env, config) })),
 		mgr.AddReadyzCheck("allotment", func(*http.Request) error {
 			select {
 			case <-view.Ready():
@@ -78,7 +72,6 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 				return errors.New("the cluster has not been read yet")
 			}
 		}),
-		vault.Add(mgr, vault.Options{Garden: rules.Garden, IsSource: rules.MarkedAsSource}),
 	)
 }
 
@@ -93,8 +86,10 @@ func (o observer) Start(ctx context.Context) error { return o.view.Start(logr.Ne
 func (observer) NeedLeaderElection() bool { return false }
 
 // lead runs all that writes.
-func lead(ctx context.Context, env loop.Env, config Config) error {
+func lead(ctx context.Context, mgr manager.Manager, env loop.Env, config Config) error {
 	group, ctx := errgroup.WithContext(ctx)
+	env.Events = loop.StartEvents(ctx, env.Client, env.Fleet.Busy)
+	group.Go(func() error { return vault.Run(ctx, env, mgr) })
 	group.Go(func() error { return env.Fleet.Start(ctx) })
 	if env.Fleet.Await(ctx) {
 		logr.FromContextOrDiscard(ctx).Info("Delivering", "garden", env.View.Rules().Garden, "kinds", env.View.Rules().Kinds)

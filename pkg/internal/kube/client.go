@@ -48,6 +48,7 @@ type Client struct {
 	Accounts   *Resource[*corev1.ServiceAccount]
 	Secrets    *Resource[*corev1.Secret]
 	ConfigMaps *Resource[*corev1.ConfigMap]
+	Events     *Resource[*corev1.Event]
 	Reviews    *Resource[*authorizationv1.SelfSubjectAccessReview]
 	Rules      *Resource[*authorizationv1.SelfSubjectRulesReview]
 	Tenants    *Resource[*v1alpha1.Tenant]
@@ -101,7 +102,7 @@ func New(config *rest.Config) (*Client, error) {
 		typed(c, &c.Namespaces, "namespaces"), typed(c, &c.Accounts, "serviceaccounts"), typed(c, &c.Secrets, "secrets"),
 		typed(c, &c.ConfigMaps, "configmaps"), typed(c, &c.Reviews, "selfsubjectaccessreviews"),
 		typed(c, &c.Rules, "selfsubjectrulesreviews"), typed(c, &c.Tenants, "tenants"), typed(c, &c.Subtenants, "subtenants"),
-		typed(c, &c.Deliveries, "deliveries"), typed(c, &c.Members, "memberclusters"),
+		typed(c, &c.Deliveries, "deliveries"), typed(c, &c.Members, "memberclusters"), typed(c, &c.Events, "events"),
 	)
 }
 
@@ -109,7 +110,7 @@ func New(config *rest.Config) (*Client, error) {
 func tune(outer http.RoundTripper) http.RoundTripper {
 	switch rt := outer.(type) {
 	case *http.Transport:
-		rt.MaxIdleConnsPerHost, rt.WriteBufferSize = 1024, 16<<10
+		rt.MaxIdleConnsPerHost, rt.WriteBufferSize = 1024, 8<<10
 	case utilnet.RoundTripperWrapper:
 		tune(rt.WrappedRoundTripper())
 	}

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // Patch is a JSON merge patch for objects that are not cached whole. A nil
@@ -35,6 +36,14 @@ type TenantPatch struct {
 // PatchFor starts a patch for this version of an object.
 func PatchFor(uid types.UID, version string) Patch {
 	return Patch{Metadata: MetadataPatch{UID: uid, Version: version}}
+}
+
+// ReleasePatch takes our marks off a copy that is retained.
+func ReleasePatch(rules *plan.Rules, have *plan.Object) Patch {
+	want, patch := rules.Released(have), PatchFor(have.UID, have.Version)
+	patch.Metadata.Labels, patch.Metadata.Annotations = Changes(have.Labels, want.Labels), Changes(have.Annotations, want.Annotations)
+	patch.Metadata.Annotations[v1alpha1.AnnotationID] = nil // An Object's annotations leave it out.
+	return patch
 }
 
 // Changes returns the part of a merge patch that turns one map into another.

@@ -88,7 +88,12 @@ func (r *Resource[T]) Patch(ctx context.Context, namespace, name string, patch P
 	if err != nil {
 		return r.empty(), err
 	}
-	return r.object(ctx, request{method: http.MethodPatch, namespace: namespace, name: name, contentType: string(types.MergePatchType), body: body})
+	return r.RawPatch(ctx, namespace, name, types.MergePatchType, body)
+}
+
+// RawPatch applies a patch that was made elsewhere.
+func (r *Resource[T]) RawPatch(ctx context.Context, namespace, name string, kind types.PatchType, patch []byte) (T, error) {
+	return r.object(ctx, request{method: http.MethodPatch, namespace: namespace, name: name, contentType: string(kind), body: patch})
 }
 
 // Delete removes an object, if it is still the one that was judged.

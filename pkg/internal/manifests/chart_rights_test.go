@@ -41,7 +41,6 @@ func TestChartGrantsTheControllerExactlyItsRights(t *testing.T) {
 					rule("allotment.dev", "tenants", "override"),
 					rule("allotment.dev", "vaultsecrets", "get list watch"),
 					rule("allotment.dev", "vaultsecrets/status", "update"),
-					rule("events.k8s.io", "events", "create patch"),
 				}),
 				"own":              rights.Lease("allotment"),
 				"garden":           {rule("", "secrets", "get list watch create update delete"), rule("", "serviceaccounts/token", "create")},

@@ -32,18 +32,18 @@ func (g *gate) collect() *batch {
 	g.touched = map[string]time.Time{}
 	w := g.view.world
 	for namespace := range b.touched {
-		present, quota := sets.Set[plan.Ref]{}, w.NewQuota(namespace)
-		for _, c := range g.counted(namespace) {
-			present.Insert(c.ref)
-			fits, old := quota.Take(c.size), w.Sources[c.ref]
-			switch {
-			case old != nil && old.Version == c.version && fits == (old.Invalid != quota.Refusal):
-			case !fits:
-				b.set = append(b.set, c.pastLimit(quota.Refusal))
+		present, sources := sets.Set[plan.Ref]{}, g.applicants(namespace)
+		past, refusal := w.PastLimit(namespace, sources)
+		for _, source := range sources {
+			present.Insert(source.Ref)
+			switch c, old := g.candidates[namespace][source.Ref.Local()], w.Sources[source.Ref]; {
+			case old != nil && old.Version == c.version && past.Has(c.Ref) == (old.Invalid == refusal):
+			case past.Has(c.Ref):
+				b.set = append(b.set, c.pastLimit(refusal))
 			case c.source != nil:
 				b.set = append(b.set, c.source)
 			default:
-				b.unread = append(b.unread, c.ref)
+				b.unread = append(b.unread, c.Ref)
 			}
 		}
 		for ref := range g.admitted[namespace] {

@@ -1,13 +1,9 @@
 package observe
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
@@ -22,12 +18,10 @@ import (
 // objects in a namespace of their own, so outside the garden no content is
 // kept here: it is fetched once the object is known to count, and to fit.
 type candidate struct {
-	ref     plan.Ref
+	plan.Applicant
 	uid     types.UID
 	version string
 	role    string
-	created time.Time
-	size    int
 	// marked says that the object is a source, if its namespace is the right place for one.
 	marked bool
 	// source is set in the garden.
@@ -81,9 +75,10 @@ func (g *gate) candidateTable(kind kinds.Kind) table[kinds.Object] {
 			k := keyOf(obj)
 			content, _ := kind.Read(obj)
 			c := &candidate{
-				ref: plan.Ref{Kind: kind.ID, Namespace: k.Namespace, Name: k.Name},
+				Applicant: plan.Applicant{
+					Ref: plan.Ref{Kind: kind.ID, Namespace: k.Namespace, Name: k.Name}, Created: obj.GetCreationTimestamp().Time, Size: content.Size(),
+				},
 				uid: obj.GetUID(), version: obj.GetResourceVersion(), role: obj.GetLabels()[rules.RoleLabel],
-				created: obj.GetCreationTimestamp().Time, size: content.Size(),
 				marked: rules.MarkedAsSource(obj) && (k.Namespace == rules.Garden || kind.FromTenants),
 			}
 			var stray *plan.Object
@@ -99,23 +94,22 @@ func (g *gate) candidateTable(kind kinds.Kind) table[kinds.Object] {
 	}
 }
 
-// counted returns the candidates of a namespace that are sources, oldest first.
-func (g *gate) counted(namespace string) []*candidate {
-	w := g.view.world
-	if ns := w.Hub.Namespaces[namespace]; namespace != w.Garden &&
-		(ns == nil || ns.Labels[v1alpha1.LabelTenant]+ns.Annotations[v1alpha1.AnnotationTenantUID] == "") {
+// applicants returns the candidates of a namespace that are sources.
+func (g *gate) applicants(namespace string) (sources []plan.Applicant) {
+	if !g.view.world.TakesSources(namespace) {
 		return nil
 	}
-	counted := slices.DeleteFunc(slices.Collect(maps.Values(g.candidates[namespace])), func(c *candidate) bool {
-		return !c.marked || g.kinds[c.ref.Kind].feed == nil
-	})
-	slices.SortFunc(counted, func(a, b *candidate) int { return cmp.Or(a.created.Compare(b.created), a.ref.Compare(b.ref)) })
-	return counted
+	for _, c := range g.candidates[namespace] {
+		if c.marked && g.kinds[c.Ref.Kind].feed != nil {
+			sources = append(sources, c.Applicant)
+		}
+	}
+	return sources
 }
 
 // pastLimit returns a candidate as a source that is held for its namespace's limit.
 func (c *candidate) pastLimit(limit string) *plan.Source {
-	return &plan.Source{Ref: c.ref, UID: c.uid, Version: c.version, Role: c.role, Invalid: limit}
+	return &plan.Source{Ref: c.Ref, UID: c.uid, Version: c.version, Role: c.role, Invalid: limit}
 }
 
 // fetch reads a candidate from the server. The source is nil if the object is not, or no longer, one.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -150,6 +151,25 @@ func (v *View) WroteMember(m *v1alpha1.MemberCluster) { v.members.offer(m) }
 
 // CatchUpTenants returns once the world has every change made to Tenants before the call.
 func (v *View) CatchUpTenants(ctx context.Context) error { return v.tenants.catchUp(ctx) }
+
+// AwaitTenant returns once the world has a version of a Tenant, or a later state. The watch
+// usually brings that at once, and so spares a list of all Tenants.
+func (v *View) AwaitTenant(ctx context.Context, t *v1alpha1.Tenant) error {
+	waiting, stop := context.WithTimeout(ctx, time.Second)
+	defer stop()
+	changed := NewSignal()
+	v.Listen(waiting, func(c Change) {
+		if c.What == TenantChanged && c.Name == t.Name {
+			changed.Send()
+		}
+	})
+	for v.tenants.awaits(kube.IdentityOf(t)) {
+		if !changed.Await(waiting) {
+			return v.CatchUpTenants(ctx)
+		}
+	}
+	return nil
+}
 
 func together(ctx context.Context, jobs ...func(context.Context) error) error {
 	group, ctx := errgroup.WithContext(ctx)

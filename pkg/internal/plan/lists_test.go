@@ -1,8 +1,10 @@
 package plan
 
 import (
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
@@ -69,12 +71,13 @@ func TestQuotaCountsSourcesAndOutsideTheGardenBytes(t *testing.T) {
 		{"tenant-acme", 1, 100, "100 sources"},
 		{"tenant-acme", 1 << 20, 8, "8 MiB"},
 	} {
-		quota, taken := rulesWith(t, nil).NewQuota(c.namespace), 0
-		for taken <= c.want && quota.Take(c.size) {
-			taken++
+		var sources []Applicant
+		for i := range c.want + 1 {
+			sources = append(sources, Applicant{Ref{Name: strconv.Itoa(i)}, time.Unix(int64(-i), 0), c.size})
 		}
-		if taken != c.want || !strings.Contains(quota.Refusal, c.says) {
-			t.Errorf("%+v: took %d, and then says %q", c, taken, quota.Refusal)
+		past, refusal := rulesWith(t, nil).PastLimit(c.namespace, sources)
+		if past.Len() != 1 || !past.Has(Ref{Name: "0"}) || !strings.Contains(refusal, c.says) {
+			t.Errorf("%+v: want only the newest held; got %v, told %q", c, past, refusal)
 		}
 	}
 }

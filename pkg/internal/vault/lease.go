@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 )
 
 // Lease is all that it takes to keep a credential alive or to end it, even
@@ -54,7 +55,7 @@ func (l *Lease) renew(ctx context.Context, c *client) error {
 	case err != nil:
 		return c.explain(err, "renew the lease")
 	default:
-		renewals.WithLabelValues("lease").Inc()
+		metrics.VaultRenewals.WithLabelValues("lease").Inc()
 		l.Term = l.Term.extended(asked, reply.LeaseDuration, reply.Renewable)
 	}
 	return nil
@@ -80,7 +81,7 @@ func (l *Lease) Revoke(ctx context.Context) error {
 		err := c.as(l.Token.Value).Sys().RevokeWithContext(ctx, l.ID)
 		switch status, _ := answer(err); {
 		case err == nil:
-			revocations.Inc()
+			metrics.VaultRevocations.Inc()
 			return nil
 		case l.gone(ctx, c, err):
 			return nil

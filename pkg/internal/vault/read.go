@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/vault/api"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 )
 
 const (
@@ -117,7 +118,7 @@ func (c *client) read(ctx context.Context, token Token, t target) (Reading, erro
 		reading.Rotates = time.Now().Add(time.Duration(integer(fields["ttl"])+1) * time.Second)
 		delete(fields, "ttl")
 	}
-	reads.Inc()
+	metrics.VaultReads.Inc()
 	reading.Data, err = encode(fields)
 	return reading, err
 }

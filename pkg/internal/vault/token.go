@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 )
 
 // Token is a Vault token and what is known of its life.
@@ -30,7 +31,7 @@ func (c *client) login(ctx context.Context, mount string, fields map[string]any)
 	case reply == nil || reply.Auth == nil || reply.Auth.ClientToken == "":
 		return Token{}, Failf(v1alpha1.ReasonVaultLoginFailed, "the login at %q gave no token", "auth/"+mount)
 	}
-	logins.Inc()
+	metrics.VaultLogins.Inc()
 	token := Token{Value: reply.Auth.ClientToken, Term: newTerm(asked, reply.Auth.LeaseDuration, reply.Auth.Renewable)}
 	_, err = c.as(token.Value).Auth().Token().LookupSelfWithContext(ctx)
 	token.Blind = refused(err)
@@ -67,7 +68,7 @@ func (c *client) renewToken(ctx context.Context, token Token) (Token, error) {
 	case err != nil:
 		return token, c.explain(err, "renew the token")
 	default:
-		renewals.WithLabelValues("token").Inc()
+		metrics.VaultRenewals.WithLabelValues("token").Inc()
 		token.Term = token.Term.extended(asked, reply.Auth.LeaseDuration, reply.Auth.Renewable)
 	}
 	return token, nil

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -69,23 +67,22 @@ func (s *Snapshot) Offer(kind kinds.Kind, obj kinds.Object) {
 
 // Admit puts in the world the offered objects that are sources where they stand, and holds those past a limit.
 func (s *Snapshot) Admit() {
-	oldestFirst := slices.SortedFunc(maps.Keys(s.candidates), func(a, b plan.Ref) int {
-		return cmp.Or(s.candidates[a].GetCreationTimestamp().Compare(s.candidates[b].GetCreationTimestamp().Time), a.Compare(b))
-	})
-	quotas := map[string]*plan.Quota{}
-	for _, ref := range oldestFirst {
-		obj, kind := s.candidates[ref], s.Kinds[ref.Kind]
-		if s.DeleteSource(ref); s.WhyNoSource(kind, obj) != "" {
-			continue
+	applicants := map[string][]plan.Applicant{}
+	for ref, obj := range s.candidates {
+		if s.DeleteSource(ref); s.WhyNoSource(s.Kinds[ref.Kind], obj) == "" {
+			content, _ := s.Kinds[ref.Kind].Read(obj)
+			applicants[ref.Namespace] = append(applicants[ref.Namespace], plan.Applicant{Ref: ref, Created: obj.GetCreationTimestamp().Time, Size: content.Size()})
 		}
-		if quotas[ref.Namespace] == nil {
-			quotas[ref.Namespace] = s.NewQuota(ref.Namespace)
+	}
+	for namespace, sources := range applicants {
+		past, refusal := s.PastLimit(namespace, sources)
+		for _, a := range sources {
+			source := s.ReadSource(s.Kinds[a.Ref.Kind], s.candidates[a.Ref])
+			if past.Has(a.Ref) {
+				source.Shares, source.Invalid = nil, refusal
+			}
+			s.SetSource(source)
 		}
-		source := s.ReadSource(kind, obj)
-		if content, _ := kind.Read(obj); !quotas[ref.Namespace].Take(content.Size()) {
-			source.Shares, source.Invalid = nil, quotas[ref.Namespace].Refusal
-		}
-		s.SetSource(source)
 	}
 }
 
@@ -94,10 +91,10 @@ func (s *Snapshot) WhyNoSource(kind kinds.Kind, obj metav1.Object) string {
 	if why := s.hub.WhyUnmarked(kind, obj); why != "" {
 		return why
 	}
-	switch ns := s.Hub.Namespaces[obj.GetNamespace()]; {
+	switch {
 	case obj.GetNamespace() == s.Garden:
 		return ""
-	case ns == nil || ns.Labels[v1alpha1.LabelTenant]+ns.Annotations[v1alpha1.AnnotationTenantUID] == "":
+	case !s.TakesSources(obj.GetNamespace()):
 		return fmt.Sprintf("stands neither in the garden nor in a tenant's namespace; move it to namespace %q", s.Garden)
 	case !kind.FromTenants:
 		return fmt.Sprintf("is of a kind that tenants may not share; add %s to the controller's --tenant-kinds", kind.ID)

@@ -6,8 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
-	"k8s.io/client-go/rest"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/record"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -25,29 +24,32 @@ type Events struct {
 }
 
 // StartEvents records until ctx ends. While busy says that copies are being written, Events give way to them.
-func StartEvents(ctx context.Context, config *rest.Config, busy func() bool) (*Events, error) {
-	config = rest.CopyConfig(config)
-	config.QPS, config.Timeout = -1, 30*time.Second
-	client, err := typedcorev1.NewForConfig(config)
-	if err != nil {
-		return nil, err
-	}
+func StartEvents(ctx context.Context, client *kube.Client, busy func() bool) *Events {
 	// Events follow changes of status, so few repeat, and a large memory of past ones would only fill up.
 	broadcaster := record.NewBroadcaster(record.WithContext(ctx), record.WithCorrelatorOptions(record.CorrelatorOptions{LRUCacheSize: 128}))
-	broadcaster.StartRecordingToSink(politeSink{&typedcorev1.EventSinkImpl{Interface: client.Events("")}, busy})
-	return &Events{broadcaster.NewRecorder(kube.Scheme, corev1.EventSource{Component: plan.FieldManager})}, nil
+	broadcaster.StartRecordingToSink(sink{ctx, client.Events, busy})
+	return &Events{broadcaster.NewRecorder(kube.Scheme, corev1.EventSource{Component: plan.FieldManager})}
 }
 
-type politeSink struct {
-	record.EventSink
-	busy func() bool
+type sink struct {
+	ctx    context.Context
+	events *kube.Resource[*corev1.Event]
+	busy   func() bool
 }
 
-func (s politeSink) Create(event *corev1.Event) (*corev1.Event, error) {
+func (s sink) Create(event *corev1.Event) (*corev1.Event, error) {
 	if event.Type == corev1.EventTypeNormal && s.busy() {
 		time.Sleep(250 * time.Millisecond)
 	}
-	return s.EventSink.Create(event)
+	return s.events.Create(s.ctx, event)
+}
+
+func (s sink) Update(event *corev1.Event) (*corev1.Event, error) {
+	return s.events.Update(s.ctx, event)
+}
+
+func (s sink) Patch(event *corev1.Event, patch []byte) (*corev1.Event, error) {
+	return s.events.RawPatch(s.ctx, event.Namespace, event.Name, types.StrategicMergePatchType, patch)
 }
 
 // About refers to one of Allotment's own objects.

@@ -24,13 +24,17 @@ func (r *reconciler) writeTenant(ctx context.Context, step plan.SubtenantStep) e
 			return nil
 		}
 	}
-	r.unsure = true
+	var stored *v1alpha1.Tenant
 	var err error
 	if step.Action == plan.Create {
-		_, err = r.Client.Tenants.Create(ctx, step.Want)
+		stored, err = r.Client.Tenants.Create(ctx, step.Want)
 	} else {
-		_, err = r.Client.Tenants.Patch(ctx, "", step.Have.Name, patchFor(step.Have, step.Want))
+		stored, err = r.Client.Tenants.Patch(ctx, "", step.Have.Name, patchFor(step.Have, step.Want))
 	}
+	if err == nil {
+		err = r.View.AwaitTenant(ctx, stored)
+	}
+	r.unsure = err != nil
 	return err
 }
 

@@ -114,7 +114,7 @@ func (p *pass) delivered(ctx context.Context) (bool, error) {
 	err := p.kube.Get(ctx, client.ObjectKey{Namespace: p.Garden, Name: plan.DeliveryName("Secret", p.live.Name)}, &delivery)
 	if err != nil {
 		err = kubeFailure("reading the Delivery", client.IgnoreNotFound(err))
-		return err == nil && !p.IsSource(p.live), err
+		return err == nil && !p.MarkedAsSource(p.live), err
 	}
 	return delivery.Status.SourceVersion == p.live.ResourceVersion &&
 		meta.IsStatusConditionTrue(delivery.Status.Conditions, v1alpha1.ConditionReady), nil

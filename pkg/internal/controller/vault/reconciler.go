@@ -11,11 +11,12 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/loop"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/vault"
 )
 
@@ -27,9 +28,9 @@ const (
 )
 
 type reconciler struct {
-	Options
+	*plan.Rules
 	kube     client.Client
-	events   events.EventRecorder
+	events   *loop.Events
 	lanes    lanes
 	sessions sessions
 	// memos holds a memo for each VaultSecret, by name, whose last reconcile went well.

@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 )
 
 const (
@@ -38,10 +39,8 @@ type runner struct {
 	reconciler *reconciler
 }
 
-func (*runner) NeedLeaderElection() bool { return true }
-
-// Start does not wait for its watches: a missing CRD must not stop the manager.
-func (r *runner) Start(ctx context.Context) error {
+// run does not wait for its watches: a missing CRD must not stop the manager.
+func (r *runner) run(ctx context.Context) {
 	ctx = logr.NewContext(ctx, r.log)
 	q := workqueue.NewTypedRateLimitingQueue(
 		workqueue.NewTypedItemExponentialFailureRateLimiter[types.NamespacedName](firstRetry, lastRetry))
@@ -62,7 +61,6 @@ func (r *runner) Start(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
 	defer cancel()
 	r.reconciler.sessions.closeAll(ctx)
-	return nil
 }
 
 func (r *runner) process(ctx context.Context, q queue, key types.NamespacedName) {
@@ -81,7 +79,7 @@ func (r *runner) process(ctx context.Context, q queue, key types.NamespacedName)
 	}
 	if !lostRace(err) {
 		failure := asFailure(err)
-		failures.WithLabelValues(failure.Reason).Inc()
+		metrics.VaultFailures.WithLabelValues(failure.Reason).Inc()
 		if q.NumRequeues(key) == 0 {
 			log.Info("Failed; will retry", "reason", failure.Reason, "cause", failure.Message)
 		}

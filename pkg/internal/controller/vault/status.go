@@ -6,14 +6,17 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/loop"
+	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
+	"github.com/allotment-dev/allotment/pkg/internal/vault"
 )
 
 // maxMessage fits an Event's note.
@@ -44,13 +47,18 @@ func (r *reconciler) report(ctx context.Context, vs *v1alpha1.VaultSecret, out o
 	if out.failure == nil {
 		is.Reason = "RevokeFailed"
 	}
-	// A reference, because the recorder's scheme is the manager's and need not know the kind.
-	about := &corev1.ObjectReference{
-		APIVersion: v1alpha1.GroupVersion.String(), Kind: kind,
-		Namespace: vs.Namespace, Name: vs.Name, UID: vs.UID, ResourceVersion: vs.ResourceVersion,
-	}
-	r.events.Eventf(about, nil, corev1.EventTypeWarning, is.Reason, "Sync", "%s", is.Message)
+	r.events.Warn(loop.About(kind, vs), plan.Problem{Reason: is.Reason, Message: is.Message})
 	return nil
+}
+
+func showLease(name string, life vault.Term) {
+	if life.Expires.IsZero() {
+		metrics.VaultLeaseExpiry.DeleteLabelValues(name)
+		metrics.VaultLeaseDuration.DeleteLabelValues(name)
+		return
+	}
+	metrics.VaultLeaseExpiry.WithLabelValues(name).Set(float64(life.Expires.UnixMilli()) / 1000)
+	metrics.VaultLeaseDuration.WithLabelValues(name).Set(float64(life.Seconds))
 }
 
 func statusOf(vs *v1alpha1.VaultSecret, out outcome) v1alpha1.VaultSecretStatus {
