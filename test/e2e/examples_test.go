@@ -59,7 +59,7 @@ func TestExampleCertificateForSomeAndItsCAForAll(t *testing.T) {
 	t.Parallel()
 	g, example := exampleGarden(t, "certificate.yaml")
 	g.Create(harness.Labelled(harness.Tenant("acme"), "tier=gold"), harness.Tenant("other"))
-	kindsInstallCRD(g, "cert-manager.io", "Certificate", "")
+	g.InstallCRD("cert-manager.io", "Certificate", "")
 	g.Apply(example).OK()
 
 	// The test does cert-manager's part, and writes the Secret that the Certificate describes.

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"net/http"
 	"reflect"
 	"strings"
@@ -44,33 +43,6 @@ func kindsAwaitCopy(g *harness.Garden, source *unstructured.Unstructured) *unstr
 	copied := harness.In("tenant-acme", source.DeepCopy())
 	g.AwaitObject(copied, "to match its source", func() bool { return cmp.Equal(kindsContent(source), kindsContent(copied)) })
 	return copied
-}
-
-// kindsInstallCRD installs a namespaced kind that takes any fields, and gives spec.size a default.
-func kindsInstallCRD(g *harness.Garden, group, kind, subresources string) {
-	g.T.Helper()
-	plural := strings.ToLower(kind) + "s"
-	g.Apply(fmt.Sprintf(`
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: %[1]s.%[2]s}
-spec:
-  group: %[2]s
-  scope: Namespaced
-  names: {plural: %[1]s, kind: %[3]s}
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      subresources: {%[4]s}
-      schema:
-        openAPIV3Schema:
-          type: object
-          x-kubernetes-preserve-unknown-fields: true
-          properties:
-            spec: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {size: {type: integer, default: 3}}}
-`, plural, group, kind, subresources)).OK()
-	g.AwaitTrue("kubectl to know "+plural, func() bool { return g.Kubectl("get", plural+"."+group).ExitCode == 0 })
 }
 
 func TestKindsBuiltInAreCopiedUpdatedAndRemovedWithoutALoop(t *testing.T) {
@@ -156,8 +128,8 @@ func TestKindsThatAreMissingOrUnreadableHoldUpNoOther(t *testing.T) {
 	kindsAwaitCopy(g, role)
 
 	// A Widget's status is a subresource. A Gadget's is not, so an update could wipe it.
-	kindsInstallCRD(g, "example.com", "Widget", "status: {}")
-	kindsInstallCRD(g, "example.com", "Gadget", "")
+	g.InstallCRD("example.com", "Widget", "status: {}")
+	g.InstallCRD("example.com", "Gadget", "")
 	for _, kind := range []string{"Widget", "Gadget"} {
 		source := kindsObject(g, "base",
 			"apiVersion: example.com/v1\nkind: "+kind+"\nspec: {big: 9007199254740993, ratio: 0.5}\nextra: [a]\nstatus: {in: garden}")
@@ -201,7 +173,7 @@ func TestKindsFromTenantsAreOnlyThoseAllowed(t *testing.T) {
 	for _, kind := range []string{"svc", "persistentvolumeclaims", "pods", "jobs.batch", "clusterroles", "deliveries"} {
 		assertFailsInOneLine(t, runUntilExit(g.Cluster, "--kinds=secrets,"+kind), "--kinds", "cannot be copied")
 	}
-	kindsInstallCRD(g, "example.com", "Secret", "")
+	g.InstallCRD("example.com", "Secret", "")
 	assertFailsInOneLine(t, runUntilExit(g.Cluster, "--kinds=secrets,secrets.example.com"), "--kinds", "same names")
 }
 
@@ -209,7 +181,7 @@ func TestKindsFromTenantsAreOnlyThoseAllowed(t *testing.T) {
 func kindsWidgetWithController(t *testing.T, patch string) (g *harness.Garden, source, copied *unstructured.Unstructured) {
 	t.Helper()
 	g = harness.NewCluster(t).Garden()
-	kindsInstallCRD(g, "example.com", "Widget", "status: {}")
+	g.InstallCRD("example.com", "Widget", "status: {}")
 	g.Start("--kinds=widgets.example.com", "--tenant-kinds=")
 	source = kindsObject(g, "base", "apiVersion: example.com/v1\nkind: Widget\nspec: {size: 1}")
 	g.Create(harness.Tenant("acme"), source)

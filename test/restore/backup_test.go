@@ -2,6 +2,7 @@ package restore
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -16,15 +17,17 @@ var kinds = [][2]string{
 	{"v1", "Secret"},
 	{"v1", "ConfigMap"},
 	{"allotment.dev/v1alpha1", "Delivery"},
+	{"allotment.dev/v1alpha1", "MemberCluster"},
 	{"rbac.authorization.k8s.io/v1", "RoleBinding"},
 	{"allotment.dev/v1alpha1", "Subtenant"},
 	{"allotment.dev/v1alpha1", "Tenant"},
+	{"allotment.dev/v1alpha1", "VaultSecret"},
 }
 
-// backUp reads all objects of those kinds, in that order, but for what Kubernetes makes itself.
-func backUp(g *harness.Garden) (objects []*unstructured.Unstructured) {
+// backUp reads all objects of those kinds and of any more, in that order, but for what Kubernetes makes itself.
+func backUp(g *harness.Cluster, more ...[2]string) (objects []*unstructured.Unstructured) {
 	g.T.Helper()
-	for _, kind := range kinds {
+	for _, kind := range slices.Concat(kinds, more) {
 		var list unstructured.UnstructuredList
 		list.SetAPIVersion(kind[0])
 		list.SetKind(kind[1] + "List")

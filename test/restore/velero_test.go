@@ -18,7 +18,7 @@ func TestRestoreInVelerosOrderLosesNothing(t *testing.T) {
 	t.Parallel()
 	old := harness.NewGarden(t, flags...)
 	buildEstate(old)
-	backup := backUp(old)
+	backup := backUp(old.Cluster)
 	old.Stop()
 
 	for name, running := range map[string]bool{"under a running controller": true, "before the controller starts": false} {
@@ -40,7 +40,7 @@ func TestRestoreInVelerosOrderLosesNothing(t *testing.T) {
 			g.AwaitReady(tenants...)
 			g.AwaitQuiet()
 
-			if diff := cmp.Diff(essence(backup), essence(backUp(g))); diff != "" {
+			if diff := cmp.Diff(essence(backup), essence(backUp(g.Cluster))); diff != "" {
 				t.Errorf("the new cluster differs (-backup +now):\n%s", diff)
 			}
 			for _, resource := range []string{"namespaces", "tenants", "secrets", "configmaps", "serviceaccounts", "rolebindings"} {

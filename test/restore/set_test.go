@@ -1,0 +1,117 @@
+package restore
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+const (
+	storedHeader = "# What one version of Allotment left in a cluster. Every later version must take it over: never edit this file.\n"
+	separator    = "---\n"
+	// storedVault stands for Vault's address, which differs from run to run.
+	storedVault = "http://vault.invalid"
+)
+
+var uidPattern = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+
+func (w *world) files() map[string]*harness.Cluster {
+	return map[string]*harness.Cluster{"hub.yaml": w.Cluster, "member.yaml": w.member}
+}
+
+// store writes a set: a folder with a file for each cluster.
+func (w *world) store(dir string) {
+	w.T.Helper()
+	w.Must(os.Mkdir(dir, 0o750))
+	for name, c := range w.files() {
+		// Marks name a cluster by this namespace's UID.
+		system := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Namespace"}}
+		system.SetName("kube-system")
+		c.Get(system)
+		system.SetManagedFields(nil)
+
+		text := []byte(storedHeader)
+		for _, object := range append(backUp(c, [2]string{"example.com/v1", "Widget"}), system) {
+			if object.GetName() != kubeconfigName {
+				document, err := yaml.Marshal(readable(c, object))
+				w.Must(err)
+				text = slices.Concat(text, []byte(separator), document)
+			}
+		}
+		w.Must(os.WriteFile(filepath.Join(dir, name), bytes.ReplaceAll(text, []byte(w.vault.URL), []byte(storedVault)), 0o600))
+	}
+}
+
+// readable has a Secret's data as text, which shows the format of a lease record.
+func readable(c *harness.Cluster, object *unstructured.Unstructured) *unstructured.Unstructured {
+	if object.GetKind() == "Secret" {
+		secret, text := &corev1.Secret{}, map[string]any{}
+		c.Must(c.Client.Get(c.Context(), client.ObjectKeyFromObject(object), secret))
+		for key, value := range secret.Data {
+			text[key] = string(value)
+		}
+		delete(object.Object, "data")
+		object.Object["stringData"] = text
+	}
+	return object
+}
+
+type document struct {
+	cluster *harness.Cluster
+	text    []byte
+}
+
+// load makes a stored set look as if it had always been in these clusters. The servers
+// choose UIDs, so each object waits for those that it names, and then gets their new ones.
+func (w *world) load(dir string) {
+	w.T.Helper()
+	var waiting []document
+	for name, c := range w.files() {
+		all, err := os.ReadFile(filepath.Join(dir, name))
+		w.Must(err)
+		all = bytes.ReplaceAll(all, []byte(storedVault), []byte(w.vault.URL))
+		for _, text := range bytes.Split(all, []byte("\n"+separator))[1:] {
+			waiting = append(waiting, document{c, text})
+		}
+	}
+	for uids := map[string]string{}; len(waiting) > 0; {
+		before := len(waiting)
+		if waiting = slices.DeleteFunc(waiting, func(d document) bool { return d.tryToLoad(uids) }); len(waiting) == before {
+			w.T.Fatalf("this names an object that %s lacks:\n%s", dir, waiting[0].text)
+		}
+	}
+}
+
+func (d document) tryToLoad(uids map[string]string) bool {
+	c, object := d.cluster, &unstructured.Unstructured{}
+	c.T.Helper()
+	c.Must(yaml.Unmarshal(d.text, object))
+	own, ready := string(object.GetUID()), true
+	text := uidPattern.ReplaceAllFunc(d.text, func(uid []byte) []byte {
+		ready = ready && (string(uid) == own || uids[string(uid)] != "")
+		return []byte(uids[string(uid)])
+	})
+	if !ready || (object.GetNamespace() != "" && !c.Exists(harness.Namespace(object.GetNamespace()))) {
+		return false
+	}
+	c.Must(yaml.Unmarshal(text, object))
+	object.SetResourceVersion("")
+	status := object.Object["status"]
+	c.Must(client.IgnoreAlreadyExists(c.Client.Create(c.Context(), object)))
+	c.Get(object)
+	if slices.Contains([]string{"Tenant", "Subtenant", "MemberCluster", "VaultSecret"}, object.GetKind()) {
+		object.Object["status"] = status
+		c.Must(c.Client.Status().Update(c.Context(), object))
+	}
+	uids[own] = string(object.GetUID())
+	return true
+}
