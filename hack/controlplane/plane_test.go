@@ -12,12 +12,12 @@ import (
 )
 
 func TestBadVariablesAreNamed(t *testing.T) {
-	t.Setenv(EnvBin, t.TempDir())
+	t.Setenv(envBin, t.TempDir())
 	if _, err := Programs(t.Context()); err == nil || !strings.Contains(err.Error(), "has no program etcd") {
 		t.Errorf("an empty folder gave %v", err)
 	}
-	t.Setenv(EnvBin, "")
-	t.Setenv(EnvFrom, "docker")
+	t.Setenv(envBin, "")
+	t.Setenv(envFrom, "docker")
 	if _, err := Programs(t.Context()); err == nil || !strings.Contains(err.Error(), "conda or source") {
 		t.Errorf("an unknown origin gave %v", err)
 	}

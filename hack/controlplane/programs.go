@@ -15,26 +15,26 @@ import (
 
 // The variables that choose where the programs come from.
 const (
-	EnvBin  = "ALLOTMENT_KUBE_BIN"
-	EnvFrom = "ALLOTMENT_KUBE_FROM"
+	envBin  = "ALLOTMENT_KUBE_BIN"
+	envFrom = "ALLOTMENT_KUBE_FROM"
 )
 
-// ErrNoConda says that no program is there to install from conda-forge with.
-var ErrNoConda = errors.New("none of micromamba, mamba and conda is installed")
+// errNoConda says that no program is there to install from conda-forge with.
+var errNoConda = errors.New("none of micromamba, mamba and conda is installed")
 
 // Programs returns the folder that has etcd, kube-apiserver,
 // kube-controller-manager and kubectl, and fetches them if it must.
 func Programs(ctx context.Context) (string, error) {
-	if dir := os.Getenv(EnvBin); dir != "" {
+	if dir := os.Getenv(envBin); dir != "" {
 		for _, name := range []string{"etcd", "kube-apiserver", "kube-controller-manager", "kubectl"} {
 			if _, err := exec.LookPath(filepath.Join(dir, name)); err != nil {
-				return "", fmt.Errorf("%s=%s has no program %s; add it, or unset the variable", EnvBin, dir, name)
+				return "", fmt.Errorf("%s=%s has no program %s; add it, or unset the variable", envBin, dir, name)
 			}
 		}
 		return filepath.Abs(dir)
 	}
 	packages := []string{"kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "etcd"}
-	switch from := strings.ToLower(strings.TrimSpace(os.Getenv(EnvFrom))); from {
+	switch from := strings.ToLower(strings.TrimSpace(os.Getenv(envFrom))); from {
 	case "conda":
 		return Conda(ctx, packages...)
 	case "source":
@@ -47,7 +47,7 @@ func Programs(ctx context.Context) (string, error) {
 		fmt.Fprintf(os.Stderr, "No Kubernetes from conda-forge (%v); using its Go modules.\n", err)
 		return build(ctx)
 	default:
-		return "", fmt.Errorf("%s=%q: want conda or source", EnvFrom, from)
+		return "", fmt.Errorf("%s=%q: want conda or source", envFrom, from)
 	}
 }
 
@@ -67,7 +67,7 @@ func Conda(ctx context.Context, packages ...string) (string, error) {
 			}
 			return nil
 		}
-		return ErrNoConda
+		return errNoConda
 	})
 }
 

@@ -62,9 +62,6 @@ func (p *Plane) KillEtcd() { p.etcd.Kill() }
 // KillAPIServer ends kube-apiserver as a crash would.
 func (p *Plane) KillAPIServer() { p.apiServer.Kill() }
 
-// Etcd returns etcd's current process.
-func (p *Plane) Etcd() *Process { return p.etcd }
-
 // APIServer returns kube-apiserver's current process.
 func (p *Plane) APIServer() *Process { return p.apiServer }
 

@@ -47,7 +47,7 @@ func (c *Cluster) LaunchWith(env []string, args ...string) *Controller {
 	c.T.Cleanup(func() {
 		// What a controller logs as it stops would push the cause out of sight.
 		tail := controlplane.Tail(controller.Log(), 25)
-		if controller.Running() {
+		if controller.running() {
 			controller.Stop()
 		}
 		checkOutput(c.T, "the controller", controller.Log())
@@ -78,8 +78,8 @@ func (c *Controller) Metrics() controlplane.Metrics {
 	return metrics
 }
 
-// Running says whether the process has yet to end.
-func (c *Controller) Running() bool {
+// running says whether the process has yet to end.
+func (c *Controller) running() bool {
 	select {
 	case <-c.Exited():
 		return false

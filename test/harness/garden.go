@@ -49,7 +49,7 @@ func (g *Garden) Start(flags ...string) {
 	controller := g.Through(g.Proxy.Config).Launch(flags...)
 	g.Controller = controller
 	g.T.Cleanup(func() {
-		if controller.Running() && !g.T.Failed() {
+		if controller.running() && !g.T.Failed() {
 			g.AwaitQuiet()
 		}
 		if g.T.Failed() && g.Controller == controller {

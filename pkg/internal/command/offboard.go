@@ -71,9 +71,7 @@ func (o *offboarding) requestDeletion(ctx context.Context, hub *snapshot.Hub, t 
 	if o.seen.MustOrphan(t) {
 		propagation = metav1.DeletePropagationOrphan
 	}
-	return hub.Metadata.Resource(hub.Tenants.GroupVersionResource).Delete(ctx, t.Name, metav1.DeleteOptions{
-		Preconditions: &metav1.Preconditions{UID: &t.UID, ResourceVersion: &version}, PropagationPolicy: &propagation,
-	})
+	return hub.Tenants.DeleteWith(ctx, propagation, "", t.Name, t.UID, version)
 }
 
 // revokeCopies reads again after each round: a controller that has not seen the Tenant go puts copies back.

@@ -41,7 +41,9 @@ func TestNamesCannotLeadToAnotherPath(t *testing.T) {
 
 func TestServerMayHaveAPath(t *testing.T) {
 	for _, prefix := range []string{"/clusters/c1", "/clusters/c1/"} {
-		client, _ := behindProxy(t, prefix, func(w http.ResponseWriter, r *http.Request) { http.Error(w, r.URL.EscapedPath(), http.StatusBadGateway) })
+		client, _ := behindProxy(t, prefix, func(w http.ResponseWriter, r *http.Request) {
+			http.Error(w, r.URL.EscapedPath(), http.StatusBadGateway)
+		})
 		_, err := client.Deliveries.Get(t.Context(), "garden", "a?b")
 		if want := `"/clusters/c1/apis/allotment.dev/v1alpha1/namespaces/garden/deliveries/a%3Fb"`; !apierrors.IsInternalError(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an internal error that quotes %s", err, want)

@@ -76,3 +76,6 @@ func (v *View) setMember(m *v1alpha1.MemberCluster, set func(*plan.Member)) {
 		v.allChanged()
 	}
 }
+
+// WroteMember takes in the reply to a write, ahead of the watch.
+func (v *View) WroteMember(m *v1alpha1.MemberCluster) { v.members.offer(m) }

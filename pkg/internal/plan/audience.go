@@ -65,7 +65,7 @@ func (w *World) judge(t Target, from origin, share *Share) Verdict {
 	if share.Tenants.Empty() {
 		return Verdict{}
 	}
-	anchor := t.Chain.Anchor()
+	anchor := t.Chain.anchor()
 	selected := share.Tenants.Matches(chainLabels{t.Chain, anchor != 0})
 	// A team chooses the names and depth of its self-made tenants. So what comes from
 	// above the team is judged by the team's own tenant too: it gains nothing that

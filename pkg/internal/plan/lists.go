@@ -31,7 +31,7 @@ func tidy(value string) string {
 // checkValue refuses what no annotation can mean, though it might parse.
 func checkValue(value string) error {
 	switch tidied := tidy(value); {
-	case len(value) > MaxAnnotationSize:
+	case len(value) > maxAnnotationSize:
 		return errors.New("the value is over the limit of 4 KiB; shorten it, or use a pattern or selector")
 	// The selector parser takes a NUL for the end, and would drop the terms after it.
 	case strings.ContainsFunc(tidied, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }):

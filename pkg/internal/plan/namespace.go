@@ -10,84 +10,11 @@ import (
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
-
-// Claim says why a tenant cannot have its namespace in a cluster, if it cannot.
-// A namespace that does not exist can be had.
-func (w *World) Claim(c *Cluster, t *Tenant) Problem {
-	refuse := func(reason, format string, args ...any) Problem {
-		return Problem{reason, fmt.Sprintf("Namespace %q ", t.Home) + fmt.Sprintf(format, args...)}
-	}
-	const another = "re-create the Tenant with another spec.namespace"
-	if len(t.Home) > validation.DNS1123LabelMaxLength {
-		return refuse(v1alpha1.ReasonNamespaceInvalid, "would be longer than 63 characters; choose a shorter name, or %s", another)
-	}
-	if w.Reserved(t.Home) {
-		return refuse(v1alpha1.ReasonNamespaceInvalid, "is reserved; %s", another)
-	}
-	ns := c.Namespaces[t.Home]
-	if ns == nil {
-		return Problem{}
-	}
-	holder, owner := w.holder(ns, t.Home), controllerOf(ns.Owners)
-	uid := ns.Annotations[v1alpha1.AnnotationTenantUID]
-	switch hub := ns.Annotations[v1alpha1.AnnotationHub]; {
-	case ns.Terminating:
-		return refuse(v1alpha1.ReasonNamespaceTerminating, "is being deleted, and is made again once it is gone; if that takes long, look at its conditions")
-	case hub != c.Hub && (hub != "" || (uid != "" && uid != string(t.UID))):
-		return refuse(v1alpha1.ReasonNamespaceConflict, "belongs to another hub; %s", another)
-	case holder == "":
-		return refuse(v1alpha1.ReasonNamespaceConflict, "is not managed by Allotment; label it %s=%s to adopt it, or %s", v1alpha1.LabelTenant, t.Name, another)
-	case holder != t.Name:
-		return refuse(v1alpha1.ReasonNamespaceConflict, "belongs to Tenant %q; %s", holder, another)
-	case owner == nil || owner.UID == t.UID:
-		return Problem{}
-	case owner.Kind == "Tenant" && owner.Name == t.Name && owner.APIVersion == v1alpha1.GroupVersion.String():
-		return refuse(v1alpha1.ReasonNamespaceTerminating, "is owned by an earlier Tenant of this name, and is made again once Kubernetes has collected it")
-	default:
-		return refuse(v1alpha1.ReasonNamespaceConflict, "is controlled by %s %q; remove that owner reference, or %s", text.Line(owner.Kind, 63), owner.Name, another)
-	}
-}
-
-// holder names the Tenant that a namespace is marked for. The recorded UID
-// outranks the label, so that a stripped or altered label is put back.
-func (w *World) holder(ns *Namespace, name string) string {
-	if uid := ns.Annotations[v1alpha1.AnnotationTenantUID]; uid != "" {
-		for claimant := range w.claimants[name] {
-			if string(w.Tenants[claimant].UID) == uid {
-				return claimant
-			}
-		}
-	}
-	return ns.Labels[v1alpha1.LabelTenant]
-}
-
-// Owner returns the tenant that has a namespace, or will have it once it is made.
-func (w *World) Owner(c *Cluster, namespace string) (owner *Tenant) {
-	for name := range w.claimants[namespace] {
-		t := w.Tenants[name]
-		if !w.Claim(c, t).Exists() && (owner == nil || t.precedes(owner)) {
-			owner = t
-		}
-	}
-	return owner
-}
-
-// precedes settles which of two tenants makes a namespace that both ask for.
-func (t *Tenant) precedes(other *Tenant) bool {
-	if had := t.Status.Namespace != ""; had != (other.Status.Namespace != "") {
-		return had
-	}
-	if !t.CreationTimestamp.Equal(&other.CreationTimestamp) {
-		return t.CreationTimestamp.Before(&other.CreationTimestamp)
-	}
-	return t.Name < other.Name
-}
 
 // NamespaceStep is what to do about one tenant's namespace in one cluster.
 type NamespaceStep struct {
@@ -177,33 +104,6 @@ func PolicyFor(t *v1alpha1.Tenant, ns *Namespace) v1alpha1.DeletionPolicy {
 	default:
 		return v1alpha1.DeletionPolicyRetain
 	}
-}
-
-// standing returns a tenant's chain, and what holds the tenant, if anything does.
-func (w *World) standing(t *Tenant) (Chain, Problem) {
-	chain, problem := w.Chain(t)
-	switch {
-	case problem.Exists():
-	case paused(t.Annotations):
-		problem = Problem{v1alpha1.ReasonPaused, "the Tenant is paused; remove its annotation " + v1alpha1.AnnotationPaused}
-	case w.GardenPaused():
-		problem = w.GardenPause()
-	}
-	return chain, problem
-}
-
-// GardenPause words the hold that GardenPaused stands for.
-func (w *World) GardenPause() Problem {
-	return Problem{v1alpha1.ReasonPaused, fmt.Sprintf("Namespace %q, the garden, is paused; remove its annotation %s", w.Garden, v1alpha1.AnnotationPaused)}
-}
-
-// GardenProblem says why the garden's sources cannot be known, if they cannot.
-func (w *World) GardenProblem() Problem {
-	if w.Hub.Namespaces[w.Garden].active() {
-		return Problem{}
-	}
-	return Problem{v1alpha1.ReasonGardenNotFound, fmt.Sprintf(
-		"Namespace %q, the garden, is missing or being deleted, so its copies are held; create it, or correct --garden-namespace", w.Garden)}
 }
 
 // namespaceMetadata merges down the chain, and adds the labels that place the namespace in the tree.

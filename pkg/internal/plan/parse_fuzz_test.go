@@ -41,7 +41,7 @@ func FuzzAnnotation(f *testing.F) {
 		checkShare(t, source.Shares[0], key, value)
 
 		saved := "\ufeff " + strings.ReplaceAll(value, "\n", "\r\n") + "\r\n"
-		if strings.HasPrefix(key, "/") && len(saved) <= MaxAnnotationSize {
+		if strings.HasPrefix(key, "/") && len(saved) <= maxAnnotationSize {
 			if again := rules.ReadSource(secretKind, annotated(key+"="+saved)); meaning(again) != meaning(source) {
 				t.Fatalf("saved on Windows it means\n%sand not\n%s", meaning(again), meaning(source))
 			}

@@ -22,10 +22,10 @@ type Applicant struct {
 // PastLimit returns those of a namespace's sources that do not fit, and what to tell them. They
 // are the newest, so that a flood cannot stop what was being shared. It sorts its argument.
 func (r *Rules) PastLimit(namespace string, sources []Applicant) (past sets.Set[Ref], refusal string) {
-	count, bytes := MaxTenantSources, MaxTenantSourceSize
+	count, bytes := maxTenantSources, maxTenantSourceSize
 	refusal = fmt.Sprintf("the namespace is over its limit of %d sources or %d MiB; remove the role label from some", count, bytes>>20)
 	if namespace == r.Garden {
-		count, bytes = MaxGardenSources, math.MaxInt
+		count, bytes = maxGardenSources, math.MaxInt
 		refusal = fmt.Sprintf("the garden is over its limit of %d sources; remove the role label from some", count)
 	}
 	slices.SortFunc(sources, func(a, b Applicant) int { return cmp.Or(a.Created.Compare(b.Created), a.Ref.Compare(b.Ref)) })

@@ -17,11 +17,11 @@ import (
 
 // The limits, each of which holds what lies past it.
 const (
-	MaxDepth            = 16
-	MaxGardenSources    = 1000
-	MaxTenantSources    = 100
-	MaxTenantSourceSize = 8 << 20
-	MaxAnnotationSize   = 4 << 10
+	maxDepth            = 16
+	maxGardenSources    = 1000
+	maxTenantSources    = 100
+	maxTenantSourceSize = 8 << 20
+	maxAnnotationSize   = 4 << 10
 )
 
 // Rules are settings that have been checked and compiled.

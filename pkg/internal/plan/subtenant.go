@@ -77,7 +77,7 @@ func (w *World) withdrawal(home Target, t *Tenant) (Action, *v1alpha1.Tenant) {
 	switch {
 	case t.Spec.DeletionPolicy == retain && w.OwnsAnything(t):
 		return None, nil
-	case t.Spec.DeletionPolicy != retain && home.Chain[home.Chain.Anchor()].Spec.DeletionPolicy == retain:
+	case t.Spec.DeletionPolicy != retain && home.Chain[home.Chain.anchor()].Spec.DeletionPolicy == retain:
 		want := t.DeepCopy()
 		want.Spec.DeletionPolicy, want.OwnerReferences = retain, WithOwner(t.OwnerReferences, home.Chain[0].Tenant, false)
 		return Update, want
@@ -112,10 +112,10 @@ func (w *World) admit(home Target, name string) Problem {
 	if home.adrift {
 		return home.Hold
 	}
-	if len(home.Chain) == MaxDepth {
+	if len(home.Chain) == maxDepth {
 		return w.whyTooLong(home.Chain[0])
 	}
-	anchor := home.Chain[home.Chain.Anchor()]
+	anchor := home.Chain[home.Chain.anchor()]
 	if limit := int(anchor.Spec.MaxSubtenants); w.selfMadeBelow(anchor.Name, name) >= limit {
 		return Problem{v1alpha1.ReasonLimitReached, fmt.Sprintf(
 			"Tenant %q allows %d self-made tenants, retained namespaces included; delete a Subtenant, or ask an administrator to raise spec.maxSubtenants", anchor.Name, limit)}

@@ -31,7 +31,7 @@ func (w *World) Chain(t *Tenant) (Chain, Problem) {
 		case parent == nil:
 			return chain, Problem{v1alpha1.ReasonParentNotFound, fmt.Sprintf(
 				"Tenant %q, the parent of %q, does not exist; create it, or change spec.parent of %[2]q", top.Spec.Parent, top.Name)}
-		case len(chain) == MaxDepth:
+		case len(chain) == maxDepth:
 			return chain[:1], w.whyTooLong(t)
 		}
 		chain, top = append(chain, parent), parent
@@ -50,15 +50,15 @@ func (w *World) whyTooLong(t *Tenant) Problem {
 		seen[t.Name], path = len(path), append(path, t.Name)
 	}
 	return Problem{v1alpha1.ReasonTooDeep, fmt.Sprintf(
-		"the tenant is more than %d levels deep, which is the limit; move it or an ancestor nearer the root", MaxDepth)}
+		"the tenant is more than %d levels deep, which is the limit; move it or an ancestor nearer the root", maxDepth)}
 }
 
 func (c Chain) index(name string) int {
 	return slices.IndexFunc(c, func(t *Tenant) bool { return t.Name == name })
 }
 
-// Anchor returns the index of the nearest tenant that an administrator made, or -1.
-func (c Chain) Anchor() int {
+// anchor returns the index of the nearest tenant that an administrator made, or -1.
+func (c Chain) anchor() int {
 	return slices.IndexFunc(c, func(t *Tenant) bool { return !SelfMade(t.Name) })
 }
 

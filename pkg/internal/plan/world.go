@@ -167,37 +167,10 @@ func (w *World) Subtree(name string) (tenants []*Tenant) {
 	return tenants
 }
 
-// Invalid says why a source is held with InvalidSource, if it is.
-func (w *World) Invalid(s *Source) string {
-	if member := w.kubeconfigOf(s.Ref); member != "" {
-		return "it is the kubeconfig of MemberCluster \"" + member + "\", and is never copied; remove the label " + w.RoleLabel
-	}
-	return s.Invalid
-}
-
-// kubeconfigOf returns the first member whose kubeconfig this is.
-func (w *World) kubeconfigOf(ref Ref) (member string) {
-	if ref.Kind != kinds.Secrets || ref.Namespace != w.Garden {
-		return ""
-	}
-	for name, m := range w.Members {
-		if m.Spec.KubeconfigSecretRef.Name == ref.Name && (member == "" || name < member) {
-			member = name
-		}
-	}
-	return member
-}
-
 // Offered says whether the role label means anything where this source stands.
 func (w *World) Offered(source Ref) bool {
 	if source.Namespace == w.Garden {
 		return w.Hub.Namespaces[w.Garden].active()
 	}
 	return w.Kinds[source.Kind].FromTenants && w.Hub.Namespaces[source.Namespace].active() && w.Owner(w.Hub, source.Namespace) != nil
-}
-
-// GardenPaused says whether everything is held.
-func (w *World) GardenPaused() bool {
-	garden := w.Hub.Namespaces[w.Garden]
-	return garden != nil && paused(garden.Annotations)
 }

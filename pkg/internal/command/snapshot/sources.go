@@ -40,7 +40,7 @@ func (s *Snapshot) readSources(ctx context.Context, q Query, kind kinds.Kind, na
 		return err
 	}
 	for i := range list.Items {
-		obj, err := Typed(kind, &list.Items[i])
+		obj, err := typed(kind, &list.Items[i])
 		if err != nil {
 			return err
 		}
@@ -49,8 +49,8 @@ func (s *Snapshot) readSources(ctx context.Context, q Query, kind kinds.Kind, na
 	return nil
 }
 
-// Typed turns an object into what kind.New makes.
-func Typed(kind kinds.Kind, u *unstructured.Unstructured) (kinds.Object, error) {
+// typed turns an object into what kind.New makes.
+func typed(kind kinds.Kind, u *unstructured.Unstructured) (kinds.Object, error) {
 	if !kind.ID.HasKeys() {
 		return u, nil
 	}
