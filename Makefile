@@ -35,6 +35,8 @@ test: ## Run unit and end-to-end tests; narrow them with PACKAGES and TESTFLAGS
 	ALLOTMENT_BIN="$(CURDIR)/bin/test/allotment" go test $(RACE) -vet=off -count=1 -timeout=30m $(TESTFLAGS) $(PACKAGES)
 
 .PHONY: bench
+# Without cgo, as the image and the archives are built.
+bench: export CGO_ENABLED = 0
 bench: build ## Measure speed, CPU and memory beside a bare client; BENCHFLAGS=-help lists the choices
 	@go run ./test/bench $(BENCHFLAGS)
 
