@@ -48,7 +48,7 @@ var (
 var scenarios = []scenario{
 	{name: writersScenario, size: size{250, 4, 4, 1}, pairs: 1, contenders: []string{baselineName}, steps: []string{provision, sweep, sweep, sweep}},
 	{
-		name: defaultScenario, size: size{500, 10, 4, 1}, pairs: 5, contenders: []string{baselineName, allotmentName}, withPeers: true,
+		name: defaultScenario, size: size{500, 10, 4, 1}, pairs: 9, contenders: []string{baselineName, allotmentName}, withPeers: true,
 		steps: []string{provision, rotateOne, rotateAll, newTenant, revoke, repair, restart},
 	},
 	{name: largeScenario, size: size{200, 10, 128, 1}, pairs: 1, contenders: alone, withPeers: true, steps: growthSteps},
@@ -68,8 +68,8 @@ var scenarios = []scenario{
 			[]string{memberDies}, slices.Repeat([]string{rotateAll}, 5),
 		),
 	},
-	{name: deepScenario, size: size{500, 10, 4, 16}, pairs: 1, contenders: alone, steps: growthSteps},
-	{name: wideScenario, size: size{50, 500, 4, 1}, pairs: 1, contenders: alone, steps: growthSteps},
+	{name: deepScenario, size: size{500, 10, 4, 16}, pairs: 3, contenders: alone, steps: growthSteps},
+	{name: wideScenario, size: size{50, 500, 4, 1}, pairs: 3, contenders: alone, steps: growthSteps},
 	{name: manyScenario, size: size{5000, 10, 4, 1}, pairs: 1, contenders: alone, steps: growthSteps},
 	{name: mostScenario, size: size{10000, 10, 4, 1}, pairs: 1, contenders: alone, steps: []string{provision, rotateOne, restart}},
 }
