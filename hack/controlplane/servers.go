@@ -81,6 +81,7 @@ func (p *Plane) startManager(ctx context.Context) (err error) {
 		"--controllers="+strings.Join(controllers, ","),
 		// As in a real cluster, RBAC and admission policies then apply to the garbage collector.
 		"--use-service-account-credentials",
+		"--service-account-private-key-file="+p.path("token.key"),
 		"--secure-port=0", "--leader-elect=false",
 		"--kube-api-qps=500", "--kube-api-burst=1000",
 	)

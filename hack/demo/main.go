@@ -32,7 +32,8 @@ func run(allotment string, playground bool) error {
 	defer stop()
 
 	fmt.Println("Starting etcd, kube-apiserver and kube-controller-manager on loopback.")
-	plane, err := controlplane.Start(ctx, controlplane.Options{})
+	// The token controller lets one playground be another's member.
+	plane, err := controlplane.Start(ctx, controlplane.Options{Controllers: []string{"serviceaccount-token-controller"}})
 	if err != nil {
 		return err
 	}
