@@ -58,9 +58,11 @@ func TestChurnLeavesMemoryAndGoroutinesLevel(t *testing.T) {
 		g.AwaitCurrent(steady, "root", numbered(beats))
 		g.Delete(harness.CopyOf(steady, numbered(beats)))
 
-		// This forces a collection, so that the heap has only what is live.
-		_, err := controlplane.Get(t.Context(), http.DefaultClient, "http://"+profiles+"/debug/pprof/heap?gc=1")
-		g.Must(err)
+		// After one collection, a pool may still hold the 0.8 MiB that compressed the last scrape.
+		for range 2 {
+			_, err := controlplane.Get(t.Context(), http.DefaultClient, "http://"+profiles+"/debug/pprof/heap?gc=1")
+			g.Must(err)
+		}
 		metrics := g.Controller.Metrics()
 		heap = append(heap, metrics.Sum("go_gc_heap_live_bytes")/mebibyte)
 		resident = append(resident, metrics.Sum("process_resident_memory_bytes")/mebibyte)
