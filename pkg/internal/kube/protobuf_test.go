@@ -2,7 +2,9 @@ package kube
 
 import (
 	"bytes"
+	"errors"
 	"io"
+	"strconv"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -23,7 +25,7 @@ func libraryEncoder() runtime.Encoder {
 func secretOf(size int) *corev1.Secret {
 	return &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "garden", Name: "registry", GenerateName: "r", UID: "u", ResourceVersion: "42"},
-		Data:       map[string][]byte{"key": bytes.Repeat([]byte{byte(size)}, size)},
+		Data:       map[string][]byte{"key": bytes.Repeat([]byte(strconv.Itoa(size)), size)[:size]},
 	}
 }
 
@@ -58,7 +60,7 @@ func TestDecodedEventsOutliveTheirBuffer(t *testing.T) {
 	format := protobufFormat{}
 	for next := format.events(libraryStream(t, want...)); ; {
 		what, object, err := next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		secret := &corev1.Secret{}
