@@ -5,7 +5,9 @@ package limits
 import (
 	"flag"
 	"net/http"
+	"regexp"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -58,13 +60,8 @@ func TestChurnLeavesMemoryAndGoroutinesLevel(t *testing.T) {
 		g.AwaitCurrent(steady, "root", numbered(beats))
 		g.Delete(harness.CopyOf(steady, numbered(beats)))
 
-		// After one collection, a pool may still hold the 0.8 MiB that compressed the last scrape.
-		for range 2 {
-			_, err := controlplane.Get(t.Context(), http.DefaultClient, "http://"+profiles+"/debug/pprof/heap?gc=1")
-			g.Must(err)
-		}
+		heap = append(heap, liveHeap(g, profiles))
 		metrics := g.Controller.Metrics()
-		heap = append(heap, metrics.Sum("go_gc_heap_live_bytes")/mebibyte)
 		resident = append(resident, metrics.Sum("process_resident_memory_bytes")/mebibyte)
 		goroutines = append(goroutines, metrics.Sum("go_goroutines"))
 	}
@@ -72,6 +69,23 @@ func TestChurnLeavesMemoryAndGoroutinesLevel(t *testing.T) {
 	assertLevel(t, "MiB of live heap", heap)
 	assertLevel(t, "MiB resident", resident)
 	assertLevel(t, "goroutines", goroutines)
+}
+
+var heapAlloc = regexp.MustCompile(`(?m)^# HeapAlloc = (\d+)`)
+
+// liveHeap returns the MiB that a forced collection leaves. The runtime's metric will
+// not do: it counts what the profiler or a scrape holds during a collection that they cause.
+func liveHeap(g *harness.Garden, profiles string) float64 {
+	g.T.Helper()
+	var profile []byte
+	var err error
+	for range 2 { // It takes two to empty a sync.Pool.
+		profile, err = controlplane.Get(g.Context(), http.DefaultClient, "http://"+profiles+"/debug/pprof/heap?gc=1&debug=1")
+		g.Must(err)
+	}
+	bytes, err := strconv.ParseFloat(string(heapAlloc.FindSubmatch(profile)[1]), 64)
+	g.Must(err)
+	return bytes / mebibyte
 }
 
 func churnOnce(g *harness.Garden, n int) {
