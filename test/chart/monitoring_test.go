@@ -74,7 +74,9 @@ func dashboardQueries(t *testing.T, all manifests) (queries []rule) {
 func promtool(t *testing.T, rules []byte, command, file string) {
 	t.Helper()
 	path, err := exec.LookPath("promtool")
-	if err != nil {
+	if err != nil && os.Getenv("CI") == "true" {
+		t.Fatal(err)
+	} else if err != nil {
 		t.Skip("promtool is not on PATH; it comes with Prometheus")
 	}
 	dir := t.TempDir()
