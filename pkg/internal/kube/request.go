@@ -23,7 +23,7 @@ import (
 const retries = 10
 
 // request is one call on a resource. It goes straight to client-go's transport, as
-// rest.Request copies a Secret nine times between a write and its echo on the watch.
+// rest.Request and its watcher allocate 64 KiB for the write and the echo of a 4 KiB Secret.
 type request struct {
 	method                       string
 	namespace, name, subresource string

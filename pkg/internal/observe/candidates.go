@@ -72,7 +72,7 @@ func (g *gate) candidateTable(kind kinds.Kind) table[kinds.Object] {
 	}
 	return table[kinds.Object]{
 		read: func(obj kinds.Object) func() {
-			k := keyOf(obj)
+			k := kube.IdentityOf(obj).NamespacedName
 			content, _ := kind.Read(obj)
 			c := &candidate{
 				Applicant: plan.Applicant{

@@ -26,8 +26,6 @@ var errStalled = errors.New("the watch has stalled")
 
 type key = types.NamespacedName
 
-func keyOf(obj metav1.Object) key { return key{Namespace: obj.GetNamespace(), Name: obj.GetName()} }
-
 // newer compares resourceVersions, which are decimal numbers of any length.
 func newer(a, b string) bool { return len(a) > len(b) || (len(a) == len(b) && a > b) }
 

@@ -31,11 +31,12 @@ func (f *feed[T]) list(ctx context.Context, streamed bool) error {
 
 	items := map[key]listed{}
 	add := func(obj T) {
-		item := listed{version: obj.GetResourceVersion()}
-		if before[keyOf(obj)] != item.version {
+		id := kube.IdentityOf(obj)
+		item := listed{version: id.Version}
+		if before[id.NamespacedName] != id.Version {
 			item.store = f.read(obj)
 		}
-		items[keyOf(obj)] = item
+		items[id.NamespacedName] = item
 	}
 	var version string
 	var err error
@@ -120,10 +121,11 @@ func (f *feed[T]) confirm(list *metav1.PartialObjectMetadataList) bool {
 	}
 	exists := make(map[key]bool, len(list.Items))
 	for i := range list.Items {
-		if f.isNews(kube.IdentityOf(&list.Items[i])) {
+		id := kube.IdentityOf(&list.Items[i])
+		if f.isNews(id) {
 			return false
 		}
-		exists[keyOf(&list.Items[i])] = true
+		exists[id.NamespacedName] = true
 	}
 	for k, have := range f.versions {
 		if !exists[k] && !newer(have, list.ResourceVersion) {

@@ -67,7 +67,10 @@ func (m *Mirror[T]) Names(namespace string) []string {
 func (m *Mirror[T]) Wrote(obj T) { m.feed.offer(obj) }
 
 // Deleted drops an object, ahead of the watch.
-func (m *Mirror[T]) Deleted(obj T) { m.feed.forget(keyOf(obj), obj.GetResourceVersion()) }
+func (m *Mirror[T]) Deleted(obj T) {
+	id := kube.IdentityOf(obj)
+	m.feed.forget(id.NamespacedName, id.Version)
+}
 
 // Reread asks the server for an object, and corrects the mirror.
 func (m *Mirror[T]) Reread(ctx context.Context, namespace, name string) (obj T, exists bool, err error) {

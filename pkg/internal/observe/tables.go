@@ -4,6 +4,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
@@ -43,7 +44,7 @@ func (s *Site) accountTable() table[*corev1.ServiceAccount] {
 	}
 	return table[*corev1.ServiceAccount]{
 		read: func(obj *corev1.ServiceAccount) func() {
-			k, account := keyOf(obj), s.view.Rules().ReadAccount(obj)
+			k, account := kube.IdentityOf(obj).NamespacedName, s.view.Rules().ReadAccount(obj)
 			return func() { set(k, account) }
 		},
 		remove: func(k key) { set(k, nil) },

@@ -29,7 +29,6 @@ func Run(ctx context.Context, env loop.Env, hub cluster.Cluster) error {
 	// Lanes bound the load. A request that hung, or queued behind a rate limit, would cost a lease its renewal.
 	config := rest.CopyConfig(hub.GetConfig())
 	config.QPS, config.RateLimiter, config.Timeout = -1, nil, 30*time.Second
-	// Under a field manager of its own, what it writes to a source is not taken for the copier's work.
 	kube, err := client.New(config, client.Options{Mapper: hub.GetRESTMapper(), Scheme: scheme, FieldOwner: "allotment-vault"})
 	if err != nil {
 		return fmt.Errorf("making the Vault controller's client: %w", err)
