@@ -99,7 +99,7 @@ func Start(ctx context.Context, config *rest.Config, lag time.Duration) (*Node, 
 func (n *Node) register(ctx context.Context) error {
 	node, err := n.core.Nodes().Create(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: Name}}, metav1.CreateOptions{})
 	if err != nil {
-		return err
+		return client.IgnoreAlreadyExists(err)
 	}
 	// The API server taints a new node as not ready, which would keep DaemonSets off it.
 	node.Spec.Taints = nil

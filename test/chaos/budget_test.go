@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
@@ -44,6 +45,9 @@ func (r *run) anyShare(name string) v1alpha1.Quota {
 
 func (r *run) createBudgeted(name string) {
 	t := harness.TenantWith(name, v1alpha1.TenantSpec{Parent: name[:len(name)-1], Roles: v1alpha1.Roles{}, Quota: r.anyShare(name), DefaultQuota: pods(defaultShare)})
+	if name == budgeted[0] {
+		t.Spec.MemberSelector, t.Spec.Access = &metav1.LabelSelector{}, grant("view", groups[0])
+	}
 	r.create(t, fmt.Sprint("share ", podsIn(t.Spec.Quota)))
 }
 
@@ -63,18 +67,13 @@ func (r *run) changeShare() {
 }
 
 func (r *run) changeUsage() {
-	pod := harness.PodRequesting(pick(r, budgeted...), pick(r, "a", "b"), "1")
-	if r.read(pod) {
-		r.remove(pod)
-	} else {
-		r.create(pod, "")
-	}
+	r.togglePod(harness.PodRequesting(pick(r, budgeted...), pick(r, "a", "b"), "1"))
 }
 
-// limitsUnder sums up the limits of a tenant's subtree.
-func (h *history) limitsUnder(tenant string) (sum int64) {
-	for namespace, q := range h.quotas {
-		if strings.HasPrefix(tenantOf(namespace), tenant) {
+// limitsUnder sums up the limits of a tenant's subtree in one cluster.
+func (h *history) limitsUnder(c cluster, tenant string) (sum int64) {
+	for at, q := range h.quotas {
+		if at.cluster == c && strings.HasPrefix(tenantOf(at.namespace), tenant) {
 			sum += podsIn(q.Spec.Hard)
 		}
 	}
@@ -82,9 +81,12 @@ func (h *history) limitsUnder(tenant string) (sum int64) {
 }
 
 // recordQuota judges every write that raises a limit, whichever leader made it.
-func (h *history) recordQuota(namespace string, after *corev1.ResourceQuota) {
-	before, since := h.quotas[namespace], h.quotaMoments[namespace]
-	h.quotas, h.quotaMoments[namespace] = with(h.quotas, namespace, after), h.moment
+func (h *history) recordQuota(at place, after *corev1.ResourceQuota) {
+	before, since := replace(h.quotas, at, after), h.quotaMoments[at]
+	// The member's writes are recorded late, so their moments would hide budgets that they may have gone by.
+	if at.cluster == hub {
+		h.quotaMoments[at] = h.moment
+	}
 	if h.restoring || after == nil || podsIn(after.Spec.Hard) == 0 || (before != nil && podsIn(after.Spec.Hard) <= podsIn(before.Spec.Hard)) {
 		return
 	}
@@ -92,34 +94,37 @@ func (h *history) recordQuota(namespace string, after *corev1.ResourceQuota) {
 	for _, holder := range budgeted[:3] {
 		// The write was planned after the quota's last one, so it may go by any budget since then.
 		within := func(t *tree) bool {
-			return t.tenants[holder] != nil && h.limitsUnder(holder) <= podsIn(t.tenants[holder].Spec.Quota)
+			return t.tenants[holder] != nil && h.limitsUnder(at.cluster, holder) <= podsIn(t.tenants[holder].Spec.Quota)
 		}
-		if strings.HasPrefix(tenantOf(namespace), holder) && !slices.ContainsFunc(h.treesSince(since), within) {
-			h.report(ruleWithinBudget, "the quota of %s was raised to %d, and the limits under %s add up to %d", namespace, podsIn(after.Spec.Hard), holder, h.limitsUnder(holder))
+		if strings.HasPrefix(tenantOf(at.namespace), holder) && !slices.ContainsFunc(h.treesSince(since), within) {
+			h.report(ruleWithinBudget, "the quota of %v was raised to %d, and the limits under %s add up to %d", at, podsIn(after.Spec.Hard), holder, h.limitsUnder(at.cluster, holder))
 		}
 	}
 }
 
-// budget checks a tenant's quota, and returns the reasons that it gives the tenant.
-func (s *survey) budget(t *v1alpha1.Tenant) (reasons []string) {
-	q := s.quotas[harness.NamespaceOf(t.Name)]
+// budget checks a tenant's quota in one cluster, and returns the reasons that it gives the tenant.
+func (s *survey) budget(c cluster, t *v1alpha1.Tenant) (reasons []string) {
+	quotaOf := func(tenant string) *corev1.ResourceQuota {
+		return s.quotas[namespaceIn(c, harness.NamespaceOf(tenant))]
+	}
+	q := quotaOf(t.Name)
 	if !slices.Contains(budgeted, t.Name) {
 		s.expect(q == nil, "Tenant %s has a quota, and no budget", t.Name)
 		return nil
 	}
 	if q == nil {
-		s.expect(false, "Tenant %s has no quota", t.Name)
+		s.expect(false, "Tenant %s has no quota in the %s", t.Name, c)
 		return nil
 	}
 	_, enforced := q.Status.Hard[corev1.ResourcePods]
 	s.expect(enforced && podsIn(q.Status.Hard) == podsIn(q.Spec.Hard) && q.Annotations[v1alpha1.AnnotationRaisingTo] == "", "the quota of %s is on its way: %v", t.Name, q)
-	asked, has := int64(defaultShare), s.limitsUnder(t.Name)
+	asked, has := int64(defaultShare), s.limitsUnder(c, t.Name)
 	if t.Spec.Quota != nil {
 		asked = podsIn(t.Spec.Quota)
 	}
-	s.expect(t.Status.Quota != nil && podsIn(t.Status.Quota.Granted) == has, "Tenant %s has %d, and says %+v", t.Name, has, t.Status.Quota)
+	s.expect(c == member || (t.Status.Quota != nil && podsIn(t.Status.Quota.Granted) == has), "Tenant %s has %d, and says %+v", t.Name, has, t.Status.Quota)
 	overused := slices.ContainsFunc(budgeted, func(name string) bool {
-		other := s.quotas[harness.NamespaceOf(name)]
+		other := quotaOf(name)
 		return other != nil && podsIn(other.Status.Used) > podsIn(other.Spec.Hard)
 	})
 	// Pods beyond a limit hold room that no limit shows, so the sums alone do not tell the reason.
@@ -130,11 +135,11 @@ func (s *survey) budget(t *v1alpha1.Tenant) (reasons []string) {
 	case has > asked:
 		return []string{v1alpha1.ReasonOverBudget}
 	case has < asked && t.Name != budgeted[0]:
-		parent := s.quotas[harness.NamespaceOf(t.Spec.Parent)]
-		s.expect(parent != nil && podsIn(parent.Spec.Hard)-podsIn(parent.Status.Used) < asked-has, "Tenant %s waits for %d, although there is room", t.Name, asked-has)
+		parent := quotaOf(t.Spec.Parent)
+		s.expect(parent != nil && podsIn(parent.Spec.Hard)-podsIn(parent.Status.Used) < asked-has, "Tenant %s waits for %d in the %s, although there is room", t.Name, asked-has, c)
 		return []string{v1alpha1.ReasonQuotaShort}
 	default:
-		s.expect(has == asked, "the limits under %s add up to %d of %d", t.Name, has, asked)
+		s.expect(has == asked, "the limits under %s add up to %d of %d in the %s", t.Name, has, asked, c)
 		return nil
 	}
 }

@@ -17,11 +17,11 @@ import (
 func placeOf(namespace, name string) place {
 	switch name[0] {
 	case 'c':
-		return place{"configmap", namespace, name}
+		return place{hub, "configmap", namespace, name}
 	case 'w':
-		return place{"widget", namespace, name}
+		return place{hub, "widget", namespace, name}
 	default:
-		return place{"secret", namespace, name}
+		return place{hub, "secret", namespace, name}
 	}
 }
 
@@ -49,13 +49,15 @@ func setValue(object client.Object, key, value string) string {
 	return key + "=" + value
 }
 
-// value returns a value that no other step writes.
-func (r *run) value(key string) string { return fmt.Sprintf("%s%s-%d", harness.Canary, key, r.stamp+1) }
+// value returns a value that no other step writes. It has the token, which a source may or may not declare.
+func (r *run) value(key string) string {
+	return fmt.Sprintf("%s%s-%d for %s", harness.Canary, key, r.stamp+1, token)
+}
 
-// existing returns one of the items that the witness knows, out of those that fit.
+// existing returns one of the items that the witness knows, out of those that fit. It leaves the fleet alone.
 func (r *run) existing(fits func(*item) bool) (found *item) {
 	r.witness.with(func(h *history) {
-		places := slices.DeleteFunc(slices.SortedFunc(maps.Keys(h.items), place.compare), func(at place) bool { return !fits(h.items[at]) })
+		places := slices.DeleteFunc(slices.SortedFunc(maps.Keys(h.items), place.compare), func(at place) bool { return inFleet(at) || !fits(h.items[at]) })
 		if len(places) > 0 {
 			found = h.items[pick(r, places...)]
 		}
@@ -86,6 +88,9 @@ func (r *run) editSource(at place, change func(client.Object) string) {
 
 func (r *run) newSource(at place) (client.Object, string) {
 	object := at.object("token="+r.value("token"), "ca="+r.value("ca"))
+	if secret, ok := object.(*corev1.Secret); ok && at.name == seededName {
+		secret.Type, secret.Data[seedKey] = seededType, []byte(r.value("a-seed-of-32-bytes"))
+	}
 	return object, label(object, v1alpha1.LabelRole+"="+pick(r, roleNames...)) + ", " + annotate(object, r.anyAudience(at)...)
 }
 
@@ -119,7 +124,7 @@ func (r *run) replaceSource() {
 		return
 	}
 	object, detail := r.newSource(at)
-	if secret, ok := object.(*corev1.Secret); ok {
+	if secret, ok := object.(*corev1.Secret); ok && at.name != seededName {
 		secret.Type, secret.Immutable = pick(r, corev1.SecretTypeOpaque, "chaos.test/other"), new(r.oneIn(4))
 		detail += fmt.Sprintf(", type %s, immutable %t", secret.Type, *secret.Immutable)
 	}
@@ -168,6 +173,11 @@ func (r *run) anyAudience(at place) (changes []string) {
 	maybe(r.oneIn(8) && at.namespace == garden, v1alpha1.AnnotationNamespaceSelector, optIn+"=in")
 	maybe(r.oneIn(8) && hasKeys, v1alpha1.AnnotationKeys, pick(r, "token", "ca"))
 	maybe(r.oneIn(8), v1alpha1.AnnotationRename, map[string]string{"secret": "s7", "configmap": "c1", "widget": "w1"}[at.kind])
+	maybe(r.oneIn(4) || at.name == seededName, v1alpha1.AnnotationSubstitute, token+"="+r.anyVariable(at))
+	maybe(r.oneIn(4) && at.kind == "secret", v1alpha1.AnnotationImagePullSecretFor, pick(r, "default", "*"))
+	waves := r.oneIn(5) && at.namespace == garden
+	maybe(waves, v1alpha1.AnnotationWaves, pick(r, "tier=gold", "tier=tin; tier=gold"))
+	maybe(waves && r.oneIn(2), v1alpha1.AnnotationSoak, pick(r, "1s", "manual"))
 	maybe(extra, v1alpha1.AnnotationTenants+extraShare, r.anySelector())
 	maybe(extra, v1alpha1.AnnotationKeys+extraShare, "ca")
 	maybe(extra, v1alpha1.AnnotationRename+extraShare, at.name+"-ca")
@@ -209,6 +219,7 @@ func (r *run) changeForeignObject() {
 		}
 	}
 	at := placeOf(pick(r, r.anyHome(r.hot.tenants), pick(r, plainNames...)), pick(r, gardenNames...))
+	defer r.enter(pick(r, hub, hub, hub, member))()
 	if old := at.object(); r.read(old) {
 		r.remove(old)
 	}
@@ -221,6 +232,7 @@ func (r *run) changeForeignObject() {
 }
 
 func (r *run) removeItem(i *item) bool {
+	defer r.enter(i.cluster)()
 	object := i.object()
 	return r.read(object) && object.GetUID() == i.meta.UID && r.remove(object)
 }
@@ -234,6 +246,7 @@ func (r *run) tamper() {
 		r.removeItem(copied)
 		return
 	}
+	defer r.enter(copied.cluster)()
 	object := copied.object()
 	r.edit(object, func() string {
 		// With both labels gone, a copy that is no longer wanted could not be found.

@@ -40,9 +40,11 @@ func (r *run) anyPolicy() v1alpha1.DeletionPolicy {
 func (r *run) createTenant(name string) {
 	t := harness.TenantWith(name, v1alpha1.TenantSpec{
 		Parent: r.anyParent(name), Roles: r.anyRoles(), DeletionPolicy: r.anyPolicy(), MaxSubtenants: r.dice.Int32N(3), Protected: r.anyProtection(),
+		MemberSelector: r.anyMemberSelector(), Access: r.anyAccess(),
 	})
 	detail := label(t, pick(r, "tier=gold", "tier=tin", "tier-"))
-	r.create(t, fmt.Sprintf("parent %q, roles %s, policy %q, %s", t.Spec.Parent, describeRoles(t.Spec.Roles), t.Spec.DeletionPolicy, detail))
+	r.create(t, fmt.Sprintf("parent %q, roles %s, policy %q, %s, %s, %s",
+		t.Spec.Parent, describeRoles(t.Spec.Roles), t.Spec.DeletionPolicy, detail, describeMembers(t), describeAccess(t)))
 }
 
 func (r *run) deleteTenant() {
@@ -92,9 +94,11 @@ func (r *run) changeTenantPolicy() {
 			return annotate(t, v1alpha1.AnnotationPaused+"-")
 		case r.oneIn(6):
 			return annotate(t, v1alpha1.AnnotationPaused+"=true")
+		case r.oneIn(6):
+			return annotate(t, v1alpha1.AnnotationEpoch+pick(r, "-", "=1", "=2"))
 		default:
-			t.Spec.DeletionPolicy, t.Spec.MaxSubtenants = r.anyPolicy(), r.dice.Int32N(3)
-			return fmt.Sprintf("policy %q, %d subtenants", t.Spec.DeletionPolicy, t.Spec.MaxSubtenants)
+			t.Spec.DeletionPolicy, t.Spec.MaxSubtenants, t.Spec.MaxSubtenantTTL = r.anyPolicy(), r.dice.Int32N(3), r.anyTTL()
+			return fmt.Sprintf("policy %q, %d subtenants for %v", t.Spec.DeletionPolicy, t.Spec.MaxSubtenants, t.Spec.MaxSubtenantTTL)
 		}
 	})
 }
@@ -103,8 +107,8 @@ func (r *run) changeSubtenant() {
 	sub := &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: r.anyHome(r.hot.tenants), Name: pick(r, "a", "a", "b")}}
 	roles, remove := r.anyRoles(), r.oneIn(3)
 	setRoles := func() string {
-		sub.Spec.Roles = roles
-		return "roles " + describeRoles(roles)
+		sub.Spec.Roles, sub.Spec.TTL = roles, r.anyTTL()
+		return fmt.Sprintf("roles %s, ttl %v", describeRoles(roles), sub.Spec.TTL)
 	}
 	switch {
 	case !r.read(sub):
@@ -123,6 +127,11 @@ func (r *run) changeNamespace() {
 	}
 	tenant := tenantOf(ns.Name)
 	switch {
+	case tenant != "" && r.oneIn(8):
+		defer r.enter(member)()
+		if r.read(ns) && isActive(ns) {
+			r.remove(ns)
+		}
 	case !r.read(ns):
 		if !selfMade(tenant) {
 			r.create(ns, "with no labels")

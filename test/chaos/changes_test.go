@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -58,7 +59,23 @@ var changes = []struct {
 	{"foreign object", 5, (*run).changeForeignObject},
 	{"tamper", 8, (*run).tamper},
 	{"share of a budget", 14, (*run).changeShare},
-	{"pod", 4, (*run).changeUsage},
+	{"pod under a budget", 4, (*run).changeUsage},
+	{"a Tenant's members", 8, (*run).changeMembers},
+	{"the member's labels", 1, (*run).relabelMember},
+	{"access", 6, (*run).changeAccess},
+	{"tamper with access", 2, (*run).tamperWithAccess},
+	{"ServiceAccount", 3, (*run).changeAccount},
+	{"renew a preview", 3, (*run).renew},
+	{"guards", 1, (*run).toggleGuards},
+	{"pod that reads a copy", 6, (*run).changeReader},
+	{"rotate the fleet's source", 1, (*run).rotateForFleet},
+	{"promote", 3, (*run).promoteAny},
+	{"the fleet's tenants", 1, (*run).changeFleetTenant},
+	{"workload", 5, (*run).changeWorkload},
+	{"value in Vault", 2, (*run).changeVault},
+	// These only look, and so do not count as changes.
+	{"trespass", 6, (*run).trespass},
+	{"ask whether a value is unused", 4, (*run).askAboutAny},
 }
 
 // change draws a change, and returns 1 if it took effect.
@@ -80,6 +97,7 @@ func (r *run) change() int {
 
 func (r *run) populate() {
 	r.roll()
+	r.join()
 	for _, name := range tenantNames {
 		r.createTenant(name)
 	}
@@ -93,6 +111,8 @@ func (r *run) populate() {
 	for _, name := range budgeted {
 		r.createBudgeted(name)
 	}
+	r.populateVault()
+	r.populateFleet()
 }
 
 // attempt sends a request, which may well be refused: changes are drawn with no regard for the cluster's state.
@@ -111,7 +131,7 @@ func (r *run) write(verb string, object client.Object, detail string, send func(
 	harness.Annotated(object, stampKey+"="+strconv.Itoa(r.stamp))
 	done := r.attempt(send)
 	if done {
-		r.note("%s %s: %s (revision %s)", verb, describe(object), detail, object.GetResourceVersion())
+		r.note("%s %s: %s (revision %s)", verb, r.describe(object), detail, object.GetResourceVersion())
 	}
 	return done
 }
@@ -138,17 +158,25 @@ func (r *run) remove(object client.Object, options ...client.DeleteOption) bool 
 	uid := object.GetUID()
 	r.witness.with(func(h *history) { h.deleted.Insert(uid) })
 	done := r.attempt(func(ctx context.Context) error {
-		return r.Client.Delete(ctx, object, append(options, client.Preconditions{UID: &uid})...)
+		err := r.Client.Delete(ctx, object, append(options, client.Preconditions{UID: &uid})...)
+		if apierrors.IsForbidden(err) && object.GetDeletionTimestamp() == nil {
+			r.witness.with(func(h *history) { h.deleted.Delete(uid); h.orphaned.Delete(uid) })
+		}
+		return err
 	})
 	if done {
-		r.note("delete %s %v", describe(object), options)
+		r.note("delete %s %v", r.describe(object), options)
 	}
 	return done
 }
 
-func describe(object client.Object) string {
+func (r *run) describe(object client.Object) string {
 	kind := cmp.Or(object.GetObjectKind().GroupVersionKind().Kind, reflect.TypeOf(object).Elem().Name())
-	return kind + " " + path.Join(object.GetNamespace(), object.GetName())
+	name := kind + " " + path.Join(object.GetNamespace(), object.GetName())
+	if r.Cluster == r.sites[member].Cluster {
+		return name + " in the member"
+	}
+	return name
 }
 
 func label(object client.Object, changes ...string) string {

@@ -1,4 +1,4 @@
-// Package chaos makes random changes to a real cluster while it breaks what two
+// Package chaos makes random changes to a real hub and a real member while it breaks what two
 // replicas of the controller depend on. A witness reads every revision from etcd,
 // and a model that shares no code with the planner judges each one.
 package chaos
@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/allotment-dev/allotment/test/harness"
+	"github.com/allotment-dev/allotment/test/harness/vaults"
 )
 
 var (
@@ -20,10 +21,13 @@ var (
 	withoutFlag = flag.String("without", "", "Faults to leave out, by parts of their names, separated by commas")
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) {
+	vaults.Find()
+	harness.Main(m)
+}
 
 func TestPromisesHoldUnderFaults(t *testing.T) {
-	r := newRun(t, harness.Binary(t), chooseSeed())
+	r := newRun(t, build{harness.Binary(t), chartDir}, chooseSeed())
 	if violations := r.play(*changesFlag, *faultsFlag); len(violations) > 0 {
 		t.Fatal(r.account(violations))
 	}

@@ -58,16 +58,23 @@ var faults = []fault{
 	{"lose rights for a moment", (*run).loseRights},
 	{"upgrade a CRD", (*run).upgradeCRD},
 	{"be a noisy team", (*run).startNoise},
+	{"cut the member off", (*run).cutMemberOff},
+	{"disturb the way to the member", (*run).disturbMember},
+	{"restart the member's API server", (*run).restartMember},
+	{"take Vault down", (*run).takeVaultDown},
 }
 
-// longFaults cost tens of seconds each. So they are not in the deck: each opens the first round and
-// a few later ones, where the round's changes and its other faults overlap it.
+// longFaults cost tens of seconds each, or need a settled cluster. So they are not in the deck: each opens the first
+// round and some later ones, where the round's changes and its other faults overlap it.
 var longFaults = []struct {
 	fault
 	everyRounds int
 	// outlasts keeps the fault until all others of its round have been lifted.
 	outlasts bool
 }{
+	// These two come first, since they need a controller that nothing else troubles.
+	{fault{"break all but a bystander", (*run).breakAllButABystander}, 1, false},
+	{fault{"lose the member for long", (*run).loseMember}, 4, false},
 	{fault{"lose rights for long", (*run).blind}, 7, true},
 	{fault{"restore etcd", (*run).restoreEtcd}, 5, false},
 }
@@ -122,7 +129,8 @@ func (r *run) liftFaults(changes int) {
 }
 
 func (r *run) anyWatch() harness.Match {
-	return harness.Match{Verb: "watch", Resource: pick(r, "tenants", "tenants", "tenants", "namespaces", "secrets", "secrets", "configmaps", "widgets", "subtenants", "deliveries", "resourcequotas")}
+	return harness.Match{Verb: "watch", Resource: pick(r, "tenants", "tenants", "tenants", "namespaces", "secrets", "secrets", "configmaps", "widgets", "subtenants", "deliveries", "resourcequotas",
+		"memberclusters", "rolebindings", "serviceaccounts", "deployments", "vaultsecrets")}
 }
 
 func (r *run) onLeader(match harness.Match, add func(*harness.Proxy, harness.Match) *harness.Fault) (string, func()) {

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/types"
@@ -19,7 +21,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// history is the cluster now, and every state that it has had in this round. A
+// history is both clusters now, and every state that they have had in this round. A
 // controller may act on any of those, but on none from before it last settled.
 type history struct {
 	// revision is etcd's, which a restore takes back. moment counts the writes, and only grows.
@@ -34,9 +36,23 @@ type history struct {
 	// deliveries has each Delivery's status, by the place of its source.
 	deliveries map[place]v1alpha1.DeliveryStatus
 
-	// quotas has the ResourceQuotas by namespace, and quotaMoments when each was last written.
-	quotas       map[string]*corev1.ResourceQuota
-	quotaMoments map[string]int64
+	// quotas has the ResourceQuotas by namespace, and quotaMoments when each was last written in the hub.
+	quotas       map[place]*corev1.ResourceQuota
+	quotaMoments map[place]int64
+	bindings     map[place]*rbacv1.RoleBinding
+	// accounts has each namespace's default ServiceAccount.
+	accounts    map[place]*corev1.ServiceAccount
+	deployments map[place]*appsv1.Deployment
+	// warned has the Subtenants that have had the Event Expiring.
+	warned sets.Set[types.UID]
+	// origins has the garden source that each value was written to, for as long as that source's Delivery lasts.
+	origins map[string]place
+	// promotions counts the waves that the run has opened, by value.
+	promotions map[string]int
+	// delivered has each value that a copy of the fleet has had, with its namespace.
+	delivered sets.Set[arrival]
+	// inVault has the values that the run has put in Vault, oldest first.
+	inVault []string
 
 	trees []*tree
 	// versions has nil for each time that a place was empty.
@@ -53,7 +69,10 @@ type history struct {
 func newHistory() *history {
 	h := &history{
 		stored: map[string]int64{}, now: &tree{}, items: map[place]*item{}, deliveries: map[place]v1alpha1.DeliveryStatus{},
-		stamps: sets.New(""), deleted: sets.New[types.UID](), orphaned: sets.New[types.UID](), judged: tally{}, quotaMoments: map[string]int64{},
+		stamps: sets.New(""), deleted: sets.New[types.UID](), orphaned: sets.New[types.UID](), judged: tally{},
+		quotas: map[place]*corev1.ResourceQuota{}, quotaMoments: map[place]int64{}, bindings: map[place]*rbacv1.RoleBinding{},
+		accounts: map[place]*corev1.ServiceAccount{}, deployments: map[place]*appsv1.Deployment{}, warned: sets.New[types.UID](),
+		origins: map[string]place{}, promotions: map[string]int{}, delivered: sets.New[arrival](),
 	}
 	h.beginRound()
 	return h
@@ -73,56 +92,80 @@ func (h *history) beginRound() {
 
 var decoder = serializer.NewCodecFactory(controlplane.Scheme).UniversalDeserializer()
 
-// record takes in one write, and has it judged unless the run made it.
+// record takes in one write to the hub.
 func (h *history) record(r revision) {
 	h.revision = r.KV.Number
-	h.moment++
-	h.judged["revisions"]++
 	key := string(r.KV.Key)
 	if h.stored[key] = h.revision; r.Type == "DELETE" {
 		delete(h.stored, key)
 	}
-	path := key
+	h.recordIn(hub, r)
+}
+
+// recordIn takes in one write, and has it judged unless the run made it.
+func (h *history) recordIn(c cluster, r revision) {
+	h.moment++
+	h.judged["revisions"]++
+	path := string(r.KV.Key)
 	for _, prefix := range []string{"/registry/", v1alpha1.Prefix, widgetGroup + "/"} {
 		path = strings.TrimPrefix(path, prefix)
 	}
 	resource, path, _ := strings.Cut(path, "/")
 	namespace, name, _ := strings.Cut(path, "/")
-	if leak := findValue(string(r.KV.Value)); leak != "" && !slices.Contains(copiedKinds, strings.TrimSuffix(resource, "s")) {
-		h.report(ruleNoLeak, "%s has %s", key, leak)
+	at := place{c, strings.TrimSuffix(resource, "s"), namespace, name}
+	if leak := findValue(string(r.KV.Value)); leak != "" && !slices.Contains(copiedKinds, at.kind) {
+		h.report(ruleNoLeak, "%s has %s", r.KV.Key, leak)
 	}
 	switch resource {
 	case "secrets":
-		h.recordItem(place{"secret", namespace, name}, secretItem(decode[corev1.Secret](h, r)))
+		h.recordItem(at, secretItem(decode[corev1.Secret](h, r)))
 	case "configmaps":
-		h.recordItem(place{"configmap", namespace, name}, configMapItem(decode[corev1.ConfigMap](h, r)))
+		h.recordItem(at, configMapItem(decode[corev1.ConfigMap](h, r)))
 	case "widgets":
-		h.recordItem(place{"widget", namespace, name}, widgetItem(h, r))
+		h.recordItem(at, widgetItem(h, r))
 	case "namespaces":
-		before, after := h.now.namespaces[path], decode[corev1.Namespace](h, r)
-		if !h.restoring && (after == nil || !h.byRun(after.ObjectMeta)) {
-			h.judgeNamespace(before, after)
-		}
-		h.grow(func(t *tree) { t.namespaces = with(t.namespaces, path, after) })
+		h.recordNamespace(at.home(), decode[corev1.Namespace](h, r))
 	case "tenants":
 		before, after := h.now.tenants[path], decode[v1alpha1.Tenant](h, r)
 		if !h.restoring {
 			h.judgeTenant(before, after)
 		}
 		h.grow(func(t *tree) { t.tenants = with(t.tenants, path, after) })
+	case "memberclusters":
+		h.grow(func(t *tree) { t.member = decode[v1alpha1.MemberCluster](h, r) })
 	case "resourcequotas":
-		h.recordQuota(namespace, decode[corev1.ResourceQuota](h, r))
+		h.recordQuota(at.home(), decode[corev1.ResourceQuota](h, r))
+	case "rolebindings":
+		h.recordBinding(at, decode[rbacv1.RoleBinding](h, r))
+	case "serviceaccounts":
+		h.recordAccount(at, decode[corev1.ServiceAccount](h, r))
+	case "deployments":
+		h.recordDeployment(at, decode[appsv1.Deployment](h, r))
+	case "events":
+		h.recordEvent(decode[corev1.Event](h, r))
 	case "subtenants":
-		h.grow(func(t *tree) {
-			t.subtenants = with(t.subtenants, tenantOf(namespace)+"--"+name, decode[v1alpha1.Subtenant](h, r))
-		})
+		h.recordSubtenant(tenantOf(namespace)+"--"+name, decode[v1alpha1.Subtenant](h, r))
 	case "deliveries":
-		kind, name, _ := strings.Cut(name, ".")
-		delete(h.deliveries, place{kind, namespace, name})
-		if delivery := decode[v1alpha1.Delivery](h, r); delivery != nil {
-			h.deliveries[place{kind, namespace, name}] = delivery.Status
-		}
+		at.kind, at.name, _ = strings.Cut(name, ".")
+		h.recordDelivery(at, decode[v1alpha1.Delivery](h, r))
 	}
+}
+
+func (h *history) recordNamespace(at place, after *corev1.Namespace) {
+	if !h.restoring && (after == nil || !h.byRun(after.ObjectMeta)) {
+		h.judgeNamespace(at, h.now.namespaces[at], after)
+	}
+	h.grow(func(t *tree) { t.namespaces = with(t.namespaces, at, after) })
+}
+
+func (h *history) recordDelivery(source place, delivery *v1alpha1.Delivery) {
+	if delivery != nil {
+		h.deliveries[source] = delivery.Status
+		return
+	}
+	delete(h.deliveries, source)
+	// The names that the copies have had go with the Delivery, and so does what `wait --unused` can know of their pods.
+	maps.DeleteFunc(h.origins, func(_ string, at place) bool { return at == source })
 }
 
 // decode returns nil for a deletion.
@@ -168,10 +211,9 @@ func (h *history) recordItem(at place, after *item) {
 	if !byRun && !h.restoring {
 		h.judgeItem(before, after)
 	}
+	h.traceValues(after)
 	h.versions[at] = append(h.versionsAt(at), after)
-	if h.items[at] = after; after == nil {
-		delete(h.items, at)
-	}
+	replace(h.items, at, after)
 }
 
 func (h *history) versionsAt(at place) []*item {
@@ -195,13 +237,21 @@ func (h *history) grow(change func(*tree)) {
 	h.now, h.trees = &next, append(h.trees, &next)
 }
 
-func with[T any](all map[string]*T, name string, object *T) map[string]*T {
-	next := make(map[string]*T, len(all)+1)
+// with returns a copy of a map that has the object, or lacks the key if that is nil.
+func with[K comparable, T any](all map[K]*T, key K, object *T) map[K]*T {
+	next := make(map[K]*T, len(all)+1)
 	maps.Copy(next, all)
-	if next[name] = object; object == nil {
-		delete(next, name)
-	}
+	replace(next, key, object)
 	return next
+}
+
+// replace is with for a map that may be changed. It returns what was there.
+func replace[K comparable, T any](all map[K]*T, key K, object *T) *T {
+	before := all[key]
+	if all[key] = object; object == nil {
+		delete(all, key)
+	}
+	return before
 }
 
 // treesSince returns the tree at a moment, and all later ones.
@@ -214,8 +264,8 @@ func (h *history) treesSince(moment int64) []*tree {
 }
 
 // ever says whether a namespace was so in any of the trees.
-func ever(trees []*tree, namespace string, so func(*corev1.Namespace) bool) bool {
-	return slices.ContainsFunc(trees, func(t *tree) bool { return so(t.namespaces[namespace]) })
+func ever(trees []*tree, at place, so func(*corev1.Namespace) bool) bool {
+	return slices.ContainsFunc(trees, func(t *tree) bool { return so(t.namespaces[at.home()]) })
 }
 
 // findValue quotes the first value in text, plain or in base64.

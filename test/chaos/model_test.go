@@ -21,11 +21,28 @@ import (
 
 const garden = harness.GardenNamespace
 
-// place is where a Secret, a ConfigMap or a Widget stands.
-type place struct{ kind, namespace, name string }
+// cluster is the hub, or its one member.
+type cluster string
+
+const (
+	hub    cluster = "hub"
+	member cluster = "member"
+)
+
+var clusters = []cluster{hub, member}
+
+// place is where an object stands. Without kind and name, it is a namespace.
+type place struct {
+	cluster               cluster
+	kind, namespace, name string
+}
+
+func namespaceIn(c cluster, name string) place { return place{cluster: c, namespace: name} }
+
+func (p place) home() place { return namespaceIn(p.cluster, p.namespace) }
 
 func (p place) path() string   { return p.namespace + "/" + p.name }
-func (p place) String() string { return p.kind + " " + p.path() }
+func (p place) String() string { return string(p.cluster) + " " + p.kind + " " + p.path() }
 
 func (p place) compare(q place) int { return cmp.Compare(p.String(), q.String()) }
 
@@ -53,7 +70,7 @@ func (i *item) isSource() bool {
 // origin is where a copy says that its source stands.
 func (i *item) origin() place {
 	namespace, name, _ := strings.Cut(i.says(v1alpha1.AnnotationSource), "/")
-	return place{i.kind, namespace, name}
+	return place{hub, i.kind, namespace, name}
 }
 
 func (i *item) invalid() bool { return i.says(misspelt) != "" }
@@ -65,9 +82,13 @@ func paused(meta metav1.ObjectMeta) bool {
 
 // share is one audience of a source, and what it gets.
 type share struct {
-	source                        *item
-	name                          string
-	data                          map[string]string
+	source     *item
+	name       string
+	data       map[string]string
+	someKeys   bool
+	secretType corev1.SecretType
+	// variable is what takes the place of the token, if anything does.
+	variable                      string
 	tenants, namespaces, selector string
 }
 
@@ -91,9 +112,15 @@ func (i *item) share(suffix string) share {
 		tenants:    i.says(v1alpha1.AnnotationTenants + suffix),
 		namespaces: i.says(v1alpha1.AnnotationNamespaces + suffix),
 		selector:   i.says(v1alpha1.AnnotationNamespaceSelector + suffix),
+		secretType: i.secretType,
+		variable:   strings.TrimPrefix(i.says(v1alpha1.AnnotationSubstitute+suffix), token+"="),
+	}
+	if i.secretType == seededType {
+		s.data, s.secretType = maps.Clone(i.data), corev1.SecretTypeOpaque
+		delete(s.data, seedKey)
 	}
 	if key := i.says(v1alpha1.AnnotationKeys + suffix); key != "" {
-		s.data = map[string]string{key: i.data[key]}
+		s.data, s.someKeys = map[string]string{key: i.data[key]}, true
 	}
 	return s
 }
@@ -114,11 +141,14 @@ func (s share) reachesPlain(ns *corev1.Namespace) bool {
 }
 
 func reserved(namespace string) bool {
-	return namespace == garden || namespace == metav1.NamespaceDefault || strings.HasPrefix(namespace, "kube-")
+	return namespace == garden || namespace == hubsHome || namespace == metav1.NamespaceDefault || strings.HasPrefix(namespace, "kube-")
 }
 
-// reaches says whether the last tenant of a whole line is entitled to the share.
-func (s share) reaches(l line) bool {
+// reaches says whether the last tenant of a whole line is entitled to the share, in a cluster that it selects.
+func (s share) reaches(l line, c cluster) bool {
+	if c == hub && l.membersOnly() && !s.source.required() {
+		return false
+	}
 	below, offered := l.below(s.source.namespace)
 	if !offered || (!s.source.required() && !below.admits(s.source.role())) {
 		return false
@@ -178,15 +208,19 @@ func (l line) labels(selfMade bool) labels.Set {
 	return set
 }
 
-// tree is the Tenants, namespaces and Subtenants at one revision. It is never changed.
+// tree is the Tenants, namespaces, Subtenants and the MemberCluster at one revision. It is never changed.
 type tree struct {
 	revision   int64
 	moment     int64
 	tenants    map[string]*v1alpha1.Tenant
-	namespaces map[string]*corev1.Namespace
+	namespaces map[place]*corev1.Namespace
+	member     *v1alpha1.MemberCluster
 	// subtenants go by the name of the Tenant that they ask for.
 	subtenants map[string]*v1alpha1.Subtenant
 }
+
+// homeOf returns a tenant's namespace in the hub.
+func homeOf(tenant string) place { return namespaceIn(hub, harness.NamespaceOf(tenant)) }
 
 // tenantOf returns the name of the Tenant that would ask for a namespace, or "".
 func tenantOf(namespace string) string {
@@ -212,8 +246,8 @@ func (t *tree) line(name string) (l line, broken string) {
 }
 
 // owner returns the Tenant that has a namespace, if one does.
-func (t *tree) owner(namespace string) *v1alpha1.Tenant {
-	ns, tenant := t.namespaces[namespace], t.tenants[tenantOf(namespace)]
+func (t *tree) owner(at place) *v1alpha1.Tenant {
+	ns, tenant := t.namespaces[at.home()], t.tenants[tenantOf(at.namespace)]
 	if ns == nil || tenant == nil || ns.DeletionTimestamp != nil {
 		return nil
 	}
@@ -222,6 +256,8 @@ func (t *tree) owner(namespace string) *v1alpha1.Tenant {
 	}
 	return tenant
 }
+
+func isActive(ns *corev1.Namespace) bool { return ns != nil && ns.DeletionTimestamp == nil }
 
 func isPlain(ns *corev1.Namespace) bool { return ns != nil && ns.Labels[v1alpha1.LabelTenant] == "" }
 

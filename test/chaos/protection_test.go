@@ -61,7 +61,7 @@ func (h *history) judgeProtectedCopy(before, after *item) {
 }
 
 // judgeProtectedNamespace lets a namespace lose its protection only if the specs have certainly lifted it.
-func (h *history) judgeProtectedNamespace(before, after *corev1.Namespace) {
+func (h *history) judgeProtectedNamespace(at place, before, after *corev1.Namespace) {
 	if !labelledProtected(before) || after == nil || (labelledProtected(after) && len(after.OwnerReferences) == 0) {
 		return
 	}
@@ -70,16 +70,15 @@ func (h *history) judgeProtectedNamespace(before, after *corev1.Namespace) {
 		protected, known := t.protection(tenantOf(before.Name))
 		return known && !protected
 	}) {
-		h.report(ruleProtected, "namespace %s lost its protection\n%s", before.Name, h.story(place{namespace: before.Name}))
+		h.report(ruleProtected, "namespace %s lost its protection\n%s", before.Name, h.story(at))
 	}
 }
 
-func (s *survey) protection(ns *corev1.Namespace, tenant *v1alpha1.Tenant) {
+func (s *survey) protection(home place, ns *corev1.Namespace, tenant *v1alpha1.Tenant) {
 	protected, known := s.now.protection(tenant.Name)
 	s.expect(!known || protected == labelledProtected(ns), "namespace %s has the labels %v, though protected is %t", ns.Name, ns.Labels, protected)
-	s.expect(tenant.Status.Protected == labelledProtected(ns), "Tenant %s has the status %+v beside the labels %v", tenant.Name, tenant.Status, ns.Labels)
 	for at, have := range s.items {
-		if at.namespace == ns.Name && have.isCopy() && s.items[have.origin()].protects() {
+		if at.home() == home && have.isCopy() && s.items[have.origin()].protects() {
 			s.expect(have.isProtectedCopy(), "%v lacks the mark of its protected source", at)
 		}
 	}
@@ -88,10 +87,10 @@ func (s *survey) protection(ns *corev1.Namespace, tenant *v1alpha1.Tenant) {
 // removalIsHeld is for a copy that its source does not get to write. It counts those that wait for someone to confirm.
 func (s *survey) removalIsHeld(copied *item) bool {
 	l, _ := s.now.line(tenantOf(copied.namespace))
-	if !copied.isProtectedCopy() || (s.now.owner(copied.namespace) != nil && s.rolesRefuse(l, copied)) {
+	if !copied.isProtectedCopy() || (s.now.owner(copied.place) != nil && s.rolesRefuse(l, copied)) {
 		return false
 	}
-	if source := s.items[copied.origin()]; !source.isSource() || !source.held() {
+	if source := s.items[copied.origin()]; !source.isSource() || !source.held() || s.now.deselects(copied.place) {
 		s.removalsHeld[copied.origin()]++
 	}
 	return true

@@ -25,7 +25,7 @@ type replica struct {
 }
 
 func (r *run) newReplica(name string) *replica {
-	p := &replica{name: name, proxy: harness.NewProxy(r.T, r.As(harness.ControllerUser).Config)}
+	p := &replica{name: name, proxy: harness.NewProxy(r.T, r.As(controllerUser).Config)}
 	p.kubeconfig = r.Through(p.proxy.Config).Kubeconfig
 	var err error
 	p.health, err = controlplane.FreeAddress()
@@ -42,10 +42,10 @@ func (r *run) newReplica(name string) *replica {
 }
 
 func (r *run) launch(p *replica) {
-	cmd := exec.Command(r.binary, "run", "--leader-elect", "--prune-delay=1s", "--skip-metadata="+stampKey, "--zap-log-level=debug",
-		"--kinds=secrets,configmaps,"+widgetCRD,
+	cmd := exec.Command(r.binary, "run", "--leader-elect", "--restart-workloads", "--restart-delay="+restartDelay.String(), "--prune-delay=1s", "--skip-metadata="+stampKey, "--zap-log-level=debug",
+		"--kinds="+sharedKinds,
 		"--kubeconfig="+p.kubeconfig, "--health-probe-bind-address="+p.health, "--metrics-bind-address="+p.metrics)
-	cmd.Env = r.Env()
+	cmd.Env = r.env
 	process, err := controlplane.StartProcess(cmd, filepath.Join(r.T.TempDir(), "allotment.log"))
 	r.Must(err)
 	p.process, p.started = process, time.Now()
@@ -70,12 +70,16 @@ func (r *run) retire(p *replica) {
 	p.process.Kill()
 	log := p.process.Log()
 	r.expiredWatches += strings.Count(log, "too old")
+	r.judgeOutput(p.name, log)
+}
+
+func (r *run) judgeOutput(program, log string) {
 	if leak := findValue(log); leak != "" {
-		r.witness.report(ruleNoLeak, "%s logged %s", p.name, leak)
+		r.witness.report(ruleNoLeak, "%s logged %s", program, leak)
 	}
 	for _, sign := range []string{"DATA RACE", "panic: ", "Observed a panic", "fatal error: "} {
 		if _, rest, found := strings.Cut(log, sign); found {
-			r.witness.report(ruleNoCrash, "%s logged %s%.6000s", p.name, sign, rest)
+			r.witness.report(ruleNoCrash, "%s logged %s%.6000s", program, sign, rest)
 		}
 	}
 }
@@ -117,10 +121,10 @@ func (r *run) unready() error {
 }
 
 func (r *run) writesSince(since time.Time) error {
-	for _, p := range r.replicas {
-		writes := p.proxy.Requests(harness.Match{Verb: harness.Write})
+	for name, proxy := range map[string]*harness.Proxy{r.replicas[0].name: r.replicas[0].proxy, r.replicas[1].name: r.replicas[1].proxy, "the hub": r.toMember} {
+		writes := proxy.Requests(harness.Match{Verb: harness.Write})
 		if len(writes) > 0 && writes[len(writes)-1].Time.After(since) {
-			return fmt.Errorf("%s still writes:\n%s", p.name, writes[max(0, len(writes)-10):])
+			return fmt.Errorf("%s still writes:\n%s", name, writes[max(0, len(writes)-10):])
 		}
 	}
 	return nil

@@ -23,8 +23,9 @@ func (r *run) restoreEtcd() (string, func()) {
 	snapshot, err := r.Plane.SnapshotEtcd(r.Context())
 	r.Must(err)
 	r.witness.catchUp()
-	taken := r.witness.position()
-	r.Must(r.witness.spend(r.Context(), snapshotAge))
+	r.excuseCredentials()
+	taken := r.witness.hub.position()
+	r.Must(r.witness.hub.spend(r.Context(), snapshotAge))
 	return fmt.Sprintf("snapshot at about revision %d", taken), func() {
 		began := time.Now()
 		// A load balancer hides the outage in this way, so a refused connection gives a controller no hint.
@@ -34,23 +35,26 @@ func (r *run) restoreEtcd() (string, func()) {
 		// A controller may have seen any write, so the witness must see all of them before they are lost.
 		r.Plane.KillAPIServer()
 		r.witness.catchUp()
-		r.witness.stop()
-		lost := r.witness.position()
+		r.witness.hub.stop()
+		lost := r.witness.hub.position()
 		r.Must(r.Plane.RestoreEtcd(r.Context(), snapshot))
 		r.Must(r.witness.reread(r.Context()))
-		r.witness.start()
-		// The snapshot also has the rights that the controllers had then.
+		r.witness.hub.start()
+		// The snapshot also has the rights that the controllers had then, and the guards.
 		r.applyRights()
-		r.note("etcd went back from revision %d to %d, %s", lost, r.witness.position(), r.awaitAnswer(began))
+		r.setGuards(hub, r.guarded[hub])
+		// The node's watch would not notice that the pods have gone back.
+		r.startNode(hub)
+		r.note("etcd went back from revision %d to %d, %s", lost, r.witness.hub.position(), r.awaitAnswer(began))
 	}
 }
 
 // spend uses revisions up, on a key that Kubernetes does not read.
-func (w *witness) spend(ctx context.Context, revisions int) error {
+func (f *feed) spend(ctx context.Context, revisions int) error {
 	var writers errgroup.Group
 	writers.SetLimit(32)
 	for range revisions {
-		writers.Go(func() error { return w.ask(ctx, "kv/put", etcdRequest{Key: []byte("age")}, &json.RawMessage{}) })
+		writers.Go(func() error { return f.ask(ctx, "kv/put", etcdRequest{Key: []byte("age")}, &json.RawMessage{}) })
 	}
 	return writers.Wait()
 }
@@ -58,7 +62,7 @@ func (w *witness) spend(ctx context.Context, revisions int) error {
 // reread takes in all that etcd holds, in place of what the witness has followed.
 func (w *witness) reread(ctx context.Context) error {
 	var reply rangeReply
-	if err := w.ask(ctx, "kv/range", etcdRequest{Key: everything, RangeEnd: everything}, &reply); err != nil {
+	if err := w.hub.ask(ctx, "kv/range", etcdRequest{Key: everything, RangeEnd: everything}, &reply); err != nil {
 		return err
 	}
 	w.with(func(h *history) { h.restore(reply) })
@@ -96,10 +100,19 @@ func (h *history) restore(content rangeReply) {
 	for _, tenant := range h.now.tenants {
 		revive(tenant.ObjectMeta)
 	}
-	for _, ns := range h.now.namespaces {
-		revive(ns.ObjectMeta)
+	for at, ns := range h.now.namespaces {
+		if at.cluster == hub {
+			revive(ns.ObjectMeta)
+		}
 	}
-	for _, item := range h.items {
-		revive(item.meta)
+	for at, item := range h.items {
+		if at.cluster == hub {
+			revive(item.meta)
+		}
+	}
+	for at, binding := range h.bindings {
+		if at.cluster == hub {
+			revive(binding.ObjectMeta)
+		}
 	}
 }

@@ -40,7 +40,7 @@ func (r *run) loseRights() (string, func()) {
 	r.applyRights()
 	r.Await("the rights to go", func() error {
 		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-			User: harness.ControllerUser, ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "watch", Resource: resource},
+			User: controllerUser, ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "watch", Resource: resource},
 		}}
 		if err := r.Client.Create(r.Context(), review); err != nil || !review.Status.Allowed {
 			return err

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/blindfold"
 	"github.com/allotment-dev/allotment/test/harness"
@@ -27,12 +26,23 @@ const (
 	quietSpell = 2 * time.Second
 )
 
+// build is the product that is on trial.
+type build struct{ binary, chart string }
+
 // run is one seeded run, in rounds. A round makes changes and faults, lifts the
 // faults, and waits until the cluster is as the model says and has gone quiet.
 type run struct {
+	// Cluster is the hub, except after enter.
 	*harness.Cluster
-	seed     uint64
-	binary   string
+	build
+	seed  uint64
+	sites map[cluster]*site
+	// env leads a program to the hub.
+	env []string
+	// toMember is the hub's way to the member.
+	toMember *harness.Proxy
+	guarded  map[cluster]bool
+	vault    vault
 	witness  *witness
 	replicas [2]*replica
 
@@ -80,22 +90,28 @@ func (t tally) String() string {
 	return strings.Join(parts, ", ")
 }
 
-func newRun(t *testing.T, binary string, seed uint64) *run {
+func newRun(t *testing.T, product build, seed uint64) *run {
 	t.Helper()
 	t.Logf("seed %d", seed)
-	g := harness.NewFreshCluster(t, controlplane.Options{
-		Manifests:   []string{"testdata/widgets.yaml"},
-		Controllers: []string{controlplane.QuotaController},
-		// etcd is killed, and must lose nothing that it has acknowledged.
-		Fsync: true,
-		// A watch that the API server's cache serves would outlive a compaction.
-		APIServerFlags: []string{"--watch-cache-sizes=" + strings.Join(uncached, "#0,") + "#0"},
-	}).Garden()
-	r := &run{Cluster: g.Cluster, seed: seed, binary: binary, changes: tally{}, faults: tally{}}
+	r := &run{build: product, seed: seed, guarded: map[cluster]bool{}, changes: tally{}, faults: tally{}}
+	r.vault = startVault(t)
+	r.sites = map[cluster]*site{hub: newSite(t), member: newSite(t)}
+	r.Cluster, r.env = r.sites[hub].Cluster, r.sites[hub].Env()
+	r.witness = startWitness(t, r.Plane.EtcdURL, r.sites[member].Plane.EtcdURL)
+	for _, c := range clusters {
+		// A wait may fall into an outage, or behind a garbage collector that is catching up after one.
+		r.sites[c].Allow(harness.GarbageCollection)
+		r.startNode(c)
+	}
+	binding := harness.ClusterRoleBinding(controllerUser, "cluster-admin")
+	r.Create(binding, harness.Namespace(garden))
 	var err error
-	r.rights, err = blindfold.New(t.Context(), g.Plane, harness.ClusterRoleBinding(harness.ControllerUser, "cluster-admin").Name)
+	r.rights, err = blindfold.New(t.Context(), r.Plane, binding.Name)
 	r.Must(err)
-	r.witness = startWitness(t, g.Plane.EtcdURL)
+	r.admitHub()
+	for _, c := range clusters {
+		r.installGuards(c)
+	}
 	for i := range r.replicas {
 		r.replicas[i] = r.newReplica(fmt.Sprintf("replica %d", i))
 	}
@@ -104,16 +120,17 @@ func newRun(t *testing.T, binary string, seed uint64) *run {
 
 // play ends with the first round that has violations, and returns those.
 func (r *run) play(changes, faults int) []violation {
-	// A wait may fall into an outage, or behind a garbage collector that is catching up after one.
-	r.Allow(harness.GarbageCollection)
 	r.populate()
 	r.settle()
+	r.proveUnused()
 	rounds := (changes + changesPerRound - 1) / changesPerRound
 	for round := 1; round <= rounds && len(r.witness.violations()) == 0; round++ {
 		r.steps = append(r.steps, fmt.Sprintf("--- round %d", round))
 		r.beginLongFaults(round)
 		r.round(ceil(changes, rounds), ceil(faults, rounds))
+		r.healFleet()
 		r.settle()
+		r.proveUnused()
 		r.T.Logf("round %d of %d: %d changes and %d faults so far", round, rounds, r.changes.total(), r.faults.total())
 	}
 	for _, replica := range r.replicas {
@@ -137,6 +154,10 @@ func (r *run) round(changes, faults int) {
 		}
 		r.liftFaults(r.changes.total())
 		r.reviveReplicas()
+		if r.oneIn(20) {
+			r.witness.catchUp()
+			r.judgeLeases()
+		}
 		time.Sleep(time.Duration(r.dice.ExpFloat64() * float64(meanPause)))
 	}
 	r.liftFaults(math.MaxInt)
@@ -146,12 +167,16 @@ func (r *run) round(changes, faults int) {
 
 // settle waits until the cluster is as the model says, and stays so without a write.
 func (r *run) settle() {
-	began, since := time.Now(), time.Now()
+	began, since, helped := time.Now(), time.Now(), time.Now()
 	for ; len(r.witness.violations()) == 0; time.Sleep(100 * time.Millisecond) {
 		r.reviveReplicas()
 		r.judgeSight()
 		r.witness.catchUp()
-		err := errors.Join(r.witness.unsettled(), r.writesSince(since), r.unready())
+		err := errors.Join(r.witness.unsettled(), r.unrestarted(), r.writesSince(since), r.unready())
+		if err != nil && time.Since(helped) > time.Second {
+			r.helpRotations()
+			helped = time.Now()
+		}
 		switch {
 		case err != nil && time.Since(began) > convergeWithin:
 			r.witness.report(ruleConverges, "%v after the last fault:\n%v", convergeWithin, err)

@@ -23,8 +23,8 @@ type survey struct {
 	sources []*item
 	// reasons has, by tenant, each reason that applies to it.
 	reasons map[string][]string
-	// unsure has the tenants with a foreign object where a held source's copy would go.
-	unsure map[string]bool
+	// perhaps has the reasons that a tenant may give, and need not.
+	perhaps map[string][]string
 	// removalsHeld counts the protected copies that are no longer wanted, by source.
 	removalsHeld map[place]int32
 	faults       []error
@@ -32,14 +32,19 @@ type survey struct {
 
 // unsettled returns what is still to be done.
 func (h *history) unsettled() error {
-	s := survey{history: h, reasons: map[string][]string{}, unsure: map[string]bool{}, removalsHeld: map[place]int32{}}
+	s := survey{history: h, reasons: map[string][]string{}, perhaps: map[string][]string{}, removalsHeld: map[place]int32{}}
 	for _, at := range slices.SortedFunc(maps.Keys(h.items), place.compare) {
-		if item := h.items[at]; item.isSource() && (at.namespace == garden || h.now.owner(at.namespace) != nil) {
+		if item := h.items[at]; item.isSource() && at.cluster == hub && (at.namespace == garden || h.now.owner(at) != nil) {
 			s.sources = append(s.sources, item)
 		}
 	}
-	for _, ns := range h.now.namespaces {
-		s.namespace(ns)
+	for at, ns := range h.now.namespaces {
+		s.expect(isActive(ns), "%v is being deleted", at)
+		if at.cluster == hub {
+			s.namespaceInHub(at, ns)
+		} else {
+			s.namespaceInMember(at, ns)
+		}
 	}
 	for _, tenant := range h.now.tenants {
 		s.tenant(tenant)
@@ -54,6 +59,7 @@ func (h *history) unsettled() error {
 		s.expect(ready == nil || ready.Reason != v1alpha1.ReasonUnobserved, "the Delivery of %v still says that its kind is unobserved", source.place)
 	}
 	s.deliveriesCountHeldRemovals()
+	s.vault()
 	return errors.Join(s.faults[:min(len(s.faults), 8)]...)
 }
 
@@ -63,30 +69,42 @@ func (s *survey) expect(ok bool, format string, args ...any) {
 	}
 }
 
-func (s *survey) namespace(ns *corev1.Namespace) {
-	s.expect(ns.DeletionTimestamp == nil, "namespace %s is being deleted", ns.Name)
-	tenant := s.now.owner(ns.Name)
+func (s *survey) namespaceInHub(at place, ns *corev1.Namespace) {
+	tenant := s.now.owner(at)
 	if owner := metav1.GetControllerOf(ns); owner != nil {
 		s.expect(tenant != nil && tenant.UID == owner.UID, "namespace %s has outlived its owner", ns.Name)
 	}
 	switch {
 	case tenant != nil:
-		s.protection(ns, tenant)
+		s.protection(at, ns, tenant)
+		s.expect(tenant.Status.Protected == labelledProtected(ns), "Tenant %s has the status %+v beside the labels %v", tenant.Name, tenant.Status, ns.Labels)
 		s.expect(metav1.IsControlledBy(ns, tenant) == (goesWith(ns, tenant) && !labelledProtected(ns)), "namespace %s has the owners %v under the policy %q", ns.Name, ns.OwnerReferences, tenant.Spec.DeletionPolicy)
 		s.expect(!isPlain(ns), "namespace %s lacks its tenant's label", ns.Name)
-		l, broken := s.now.line(tenant.Name)
-		if broken == "" && !paused(tenant.ObjectMeta) {
-			s.namespaceLabels(ns, l)
-			s.copies(ns.Name, s.offersTo(l))
-			return
-		}
+		s.contents(at, tenant)
+	case isPlain(ns) && ns.Name != garden:
+		s.copies(at, nil, s.sharesIn(garden, func(sh share) bool { return sh.reachesPlain(ns) }))
+	}
+}
+
+// contents checks a tenant's namespace in either cluster.
+func (s *survey) contents(home place, tenant *v1alpha1.Tenant) {
+	l, broken := s.now.line(tenant.Name)
+	switch {
+	case broken == v1alpha1.ReasonParentCycle:
+	case broken != "" || paused(tenant.ObjectMeta):
+		s.access(home, l, true)
 		for at, item := range s.items {
-			if at.namespace == ns.Name && item.isCopy() && broken != v1alpha1.ReasonParentCycle {
+			if at.home() == home && item.isCopy() {
 				s.expect(!s.rolesRefuse(l, item), "%v is held, though its tenant's roles refuse it", at)
 			}
 		}
-	case isPlain(ns) && ns.Name != garden:
-		s.copies(ns.Name, s.sharesIn(garden, func(sh share) bool { return sh.reachesPlain(ns) }))
+	case s.now.deselects(home):
+		s.access(home, nil, false)
+		s.copies(home, l, nil)
+	default:
+		s.namespaceLabels(s.now.namespaces[home], l)
+		s.access(home, l, false)
+		s.copies(home, l, s.offersTo(l, home.cluster))
 	}
 }
 
@@ -102,8 +120,8 @@ func (s *survey) namespaceLabels(ns *corev1.Namespace, l line) {
 }
 
 // offersTo returns what a tenant is entitled to, winners first.
-func (s *survey) offersTo(l line) []share {
-	reaches := func(sh share) bool { return sh.reaches(l) }
+func (s *survey) offersTo(l line, c cluster) []share {
+	reaches := func(sh share) bool { return sh.reaches(l, c) }
 	offers := s.sharesIn(garden, reaches)
 	for _, t := range l {
 		offers = append(offers, s.sharesIn(harness.NamespaceOf(t.Name), reaches)...)
@@ -120,18 +138,19 @@ func (s *survey) sharesIn(namespace string, reaches func(share) bool) (shares []
 	return shares
 }
 
-func (s *survey) copies(namespace string, offers []share) {
+func (s *survey) copies(home place, l line, offers []share) {
+	s.pullSecrets(home)
 	winners := map[place]share{}
 	for _, offer := range slices.Backward(offers) {
-		winners[place{offer.source.kind, namespace, offer.name}] = offer
+		winners[place{home.cluster, offer.source.kind, home.namespace, offer.name}] = offer
 	}
 	for at, have := range s.items {
-		if _, wanted := winners[at]; at.namespace == namespace && !wanted && have.isCopy() {
+		if _, wanted := winners[at]; at.home() == home && !wanted && have.isCopy() {
 			s.expect(s.removalIsHeld(have) || s.isHeld(have), "%v is not wanted, but is there\n%s", at, lazy(func() string { return s.story(have.origin(), at) }))
 		}
 	}
 	for at, winner := range winners {
-		s.slot(at, winner)
+		s.slot(at, l, winner)
 	}
 }
 
@@ -140,43 +159,56 @@ type lazy func() string
 
 func (l lazy) String() string { return l() }
 
-func (s *survey) slot(at place, winner share) {
+func (s *survey) slot(at place, l line, winner share) {
 	have, source, tenant := s.items[at], winner.source, tenantOf(at.namespace)
+	data, renders := winner.render(l, at.namespace)
 	switch {
 	case have.isCopy() && have.origin() != source.place && s.removalIsHeld(have):
+	case !renders && (source.held() || (have.isCopy() && have.origin() != source.place)):
+		s.perhaps[tenant] = append(s.perhaps[tenant], v1alpha1.ReasonCopyFailed)
+	case !renders:
+		s.fails(at, v1alpha1.ReasonCopyFailed)
 	case source.held():
-		s.unsure[tenant] = s.unsure[tenant] || (have != nil && !have.isCopy())
+		if have != nil && !have.isCopy() {
+			s.perhaps[tenant] = append(s.perhaps[tenant], v1alpha1.ReasonCopyConflict)
+		}
 	case have == nil:
 		s.expect(false, "%v is missing; it should come from %v", at, source.place)
 	case have.isCopy():
-		current := have.origin() == source.place && maps.Equal(have.data, winner.data) && have.role() == source.role() &&
-			have.secretType == source.secretType && have.immutable == source.immutable && have.meta.Labels[v1alpha1.LabelCopy] == "true"
+		current := have.origin() == source.place && maps.Equal(have.data, data) && have.role() == source.role() &&
+			have.says(v1alpha1.AnnotationPulledBy) == source.says(v1alpha1.AnnotationImagePullSecretFor) &&
+			have.secretType == winner.secretType && have.immutable == source.immutable && have.meta.Labels[v1alpha1.LabelCopy] == "true"
 		s.expect(current || s.isHeld(have), "%v differs from its source\n%s", at, lazy(func() string { return s.story(source.place, at) }))
 	default:
 		takeable := have.says(v1alpha1.AnnotationRetainedFrom) == source.path() || source.says(v1alpha1.AnnotationOnConflict) == "Overwrite"
 		s.expect(!takeable || slices.Contains(s.sources, have), "%v has not been taken over by %v", at, source.place)
-		if s.now.owner(at.namespace) != nil {
-			s.reasons[tenant] = append(s.reasons[tenant], v1alpha1.ReasonCopyConflict)
-		}
+		s.fails(at, v1alpha1.ReasonCopyConflict)
+	}
+}
+
+// fails gives the reason to the tenant that has the place, if one does.
+func (s *survey) fails(at place, reason string) {
+	if tenant := s.now.owner(at); tenant != nil {
+		s.reasons[tenant.Name] = append(s.reasons[tenant.Name], reason)
 	}
 }
 
 // isHeld says whether a copy's source is held or cannot be known, and nothing that is certain speaks against the copy.
 func (s *survey) isHeld(copied *item) bool {
 	from := copied.origin()
-	if s.now.owner(copied.namespace) != nil {
+	if s.now.owner(copied.place) != nil {
 		l, _ := s.now.line(tenantOf(copied.namespace))
-		if _, offered := l.below(from.namespace); !offered || s.rolesRefuse(l, copied) {
+		if _, offered := l.below(from.namespace); !offered || s.rolesRefuse(l, copied) || s.now.deselects(copied.place) {
 			return false
 		}
 	}
-	if from.namespace != garden && s.now.owner(from.namespace) == nil {
+	if from.namespace != garden && s.now.owner(from) == nil {
 		return true
 	}
 	if source := s.items[from]; source.isSource() {
 		return source.held()
 	}
-	return string(s.now.namespaces[from.namespace].UID) != copied.says(v1alpha1.AnnotationSourceNamespaceUID)
+	return string(s.now.namespaces[from.home()].UID) != copied.says(v1alpha1.AnnotationSourceNamespaceUID)
 }
 
 func (s *survey) rolesRefuse(l line, copied *item) bool {
@@ -188,7 +220,8 @@ func (s *survey) rolesRefuse(l line, copied *item) bool {
 
 func (s *survey) tenant(t *v1alpha1.Tenant) {
 	s.expect(t.DeletionTimestamp == nil, "Tenant %s is being deleted", t.Name)
-	home, reasons := harness.NamespaceOf(t.Name), slices.Concat(s.reasons[t.Name], s.budget(t))
+	home, reasons := homeOf(t.Name), slices.Concat(s.reasons[t.Name], s.budget(hub, t), s.budget(member, t))
+	s.presentInMember(t)
 	if _, broken := s.now.line(t.Name); broken != "" {
 		reasons = append(reasons, broken)
 	}
@@ -203,9 +236,7 @@ func (s *survey) tenant(t *v1alpha1.Tenant) {
 	if len(reasons) == 0 {
 		reasons = append(reasons, v1alpha1.ReasonSynced)
 	}
-	if s.unsure[t.Name] {
-		reasons = append(reasons, v1alpha1.ReasonCopyConflict)
-	}
+	reasons = append(reasons, s.perhaps[t.Name]...)
 	ready := meta.FindStatusCondition(t.Status.Conditions, v1alpha1.ConditionReady)
 	s.expect(ready != nil && t.Status.ObservedGeneration == t.Generation && slices.Contains(reasons, ready.Reason),
 		"Tenant %s at generation %d has the status %+v, not one of %v", t.Name, t.Generation, t.Status, reasons)
@@ -215,7 +246,7 @@ func (s *survey) tenant(t *v1alpha1.Tenant) {
 }
 
 func (s *survey) mayOutliveSubtenant(t *v1alpha1.Tenant) bool {
-	home := harness.NamespaceOf(t.Spec.Parent)
+	home := homeOf(t.Spec.Parent)
 	parent := s.now.owner(home)
 	_, broken := s.now.line(t.Name)
 	return parent == nil || broken != "" || paused(parent.ObjectMeta) || paused(t.ObjectMeta) ||
@@ -223,8 +254,8 @@ func (s *survey) mayOutliveSubtenant(t *v1alpha1.Tenant) bool {
 }
 
 func (s *survey) subtenant(name string, sub *v1alpha1.Subtenant) {
-	parent := s.now.owner(sub.Namespace)
-	if parent == nil {
+	parent := s.now.owner(namespaceIn(hub, sub.Namespace))
+	if parent == nil || s.expiry(name, sub, parent) {
 		return
 	}
 	if t := s.now.tenants[name]; t != nil {
@@ -238,8 +269,10 @@ func (s *survey) subtenant(name string, sub *v1alpha1.Subtenant) {
 	team, _, _ := strings.Cut(name, "--")
 	// A namespace that a self-made tenant has left behind still counts.
 	made := sets.KeySet(s.now.tenants)
-	for _, ns := range s.now.namespaces {
-		made.Insert(ns.Labels[v1alpha1.LabelTenant])
+	for at, ns := range s.now.namespaces {
+		if at.cluster == hub {
+			made.Insert(ns.Labels[v1alpha1.LabelTenant])
+		}
 	}
 	room := s.now.tenants[team].Spec.MaxSubtenants
 	for other := range made.Delete(name) {

@@ -14,6 +14,7 @@ import (
 const (
 	widgetGroup = "chaos.test"
 	widgetCRD   = "widgets." + widgetGroup
+	sharedKinds = "secrets,configmaps," + widgetCRD
 )
 
 // widget returns a Widget whose spec is written as "key=value".

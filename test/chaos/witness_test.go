@@ -1,155 +1,74 @@
 package chaos
 
 import (
-	"bytes"
-	"context"
 	"encoding/json"
-	"fmt"
-	"io"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"time"
-
-	"k8s.io/apimachinery/pkg/util/wait"
-
-	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// witness watches etcd itself. So it sees every write to every kind in one order,
-// and misses none when the API server restarts.
+// witness has the history judge every write to the hub and to the member.
 type witness struct {
-	t   *testing.T
-	url string
-	// stop ends the watch, and returns once it has ended.
-	stop func()
+	hub, member *feed
 
 	mu      sync.Mutex
 	history *history
+	// waiting has the member's writes. They wait until the hub's writes that may have caused them are known.
+	waiting        []revision
+	memberRevision int64
 }
 
-// revision is one write to one key, as etcd's JSON gateway tells it.
-type revision struct {
-	Type string   `json:"type"`
-	KV   keyValue `json:"kv"`
-}
-
-type keyValue struct {
-	Key    []byte `json:"key"`
-	Value  []byte `json:"value"`
-	Number int64  `json:"mod_revision,string"`
-}
-
-type rangeReply struct {
-	Header struct {
-		Revision int64 `json:"revision,string"`
-	}
-	KVs []keyValue
-}
-
-// everything, as both ends of a range, stands for all keys.
-var everything = []byte{0}
-
-type etcdRequest struct {
-	Watch    *etcdRequest `json:"create_request,omitempty"`
-	Key      []byte       `json:"key,omitempty"`
-	RangeEnd []byte       `json:"range_end,omitempty"`
-	Start    int64        `json:"start_revision,omitempty"`
-	Revision int64        `json:"revision,omitempty"`
-}
-
-func startWitness(t *testing.T, url string) *witness {
+func startWitness(t *testing.T, hubURL, memberURL string) *witness {
 	t.Helper()
-	w := &witness{t: t, url: url, history: newHistory()}
-	w.start()
-	t.Cleanup(func() { w.stop() })
-	return w
-}
-
-func (w *witness) start() {
-	ctx, cancel := context.WithCancel(w.t.Context())
-	var running sync.WaitGroup
-	running.Go(func() { wait.UntilWithContext(ctx, w.follow, 50*time.Millisecond) })
-	w.stop = func() {
-		cancel()
-		running.Wait()
-	}
-}
-
-// follow reads on from the last revision until etcd goes away.
-func (w *witness) follow(ctx context.Context) {
-	body, err := w.call(ctx, "watch", etcdRequest{Watch: &etcdRequest{Key: everything, RangeEnd: everything, Start: w.position() + 1}})
-	if err != nil {
-		return
-	}
-	defer body.Close()
-	for stream := json.NewDecoder(body); ; {
-		var message struct{ Result struct{ Events []revision } }
-		if stream.Decode(&message) != nil {
-			return
+	w := &witness{history: newHistory()}
+	position := func(of *int64) func() int64 {
+		return func() (n int64) {
+			w.with(func(*history) { n = *of })
+			return n
 		}
+	}
+	w.hub = &feed{t: t, url: hubURL, position: position(&w.history.revision), take: func(writes []revision) {
 		w.with(func(h *history) {
-			for _, event := range message.Result.Events {
-				h.record(event)
+			for _, write := range writes {
+				h.record(write)
 			}
 		})
+	}}
+	w.member = &feed{t: t, url: memberURL, position: position(&w.memberRevision), take: func(writes []revision) {
+		w.with(func(*history) {
+			for _, write := range writes {
+				w.waiting, w.memberRevision = append(w.waiting, write), write.KV.Number
+			}
+		})
+	}}
+	for _, f := range []*feed{w.hub, w.member} {
+		f.start()
+		t.Cleanup(func() { f.stop() })
 	}
-}
-
-func (w *witness) call(ctx context.Context, method string, message etcdRequest) (io.ReadCloser, error) {
-	body, err := json.Marshal(message)
-	if err != nil {
-		return nil, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.url+"/v3/"+method, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	reply, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	if reply.StatusCode != http.StatusOK {
-		defer reply.Body.Close()
-		cause, _ := io.ReadAll(reply.Body)
-		return nil, fmt.Errorf("etcd's %s: %s: %s", method, reply.Status, cause)
-	}
-	return reply.Body, nil
-}
-
-// ask is call for a method that has one reply.
-func (w *witness) ask(ctx context.Context, method string, message etcdRequest, reply any) error {
-	body, err := w.call(ctx, method, message)
-	if err != nil {
-		return err
-	}
-	defer body.Close()
-	return json.NewDecoder(body).Decode(reply)
+	return w
 }
 
 // catchUp returns once every write made before the call has been judged.
 func (w *witness) catchUp() {
-	var reply rangeReply
-	err := w.ask(w.t.Context(), "kv/range", etcdRequest{Key: []byte("any")}, &reply)
-	if err == nil {
-		err = wait.PollUntilContextTimeout(w.t.Context(), 5*time.Millisecond, harness.Patience, true, func(context.Context) (bool, error) {
-			return w.position() >= reply.Header.Revision, nil
-		})
-	}
-	if err != nil {
-		w.t.Fatalf("the witness is at revision %d of %d: %v", w.position(), reply.Header.Revision, err)
-	}
+	w.member.catchUp()
+	var writes []revision
+	w.with(func(*history) { writes, w.waiting = w.waiting, nil })
+	w.hub.catchUp()
+	w.with(func(h *history) {
+		for _, write := range writes {
+			h.recordIn(member, write)
+		}
+	})
 }
 
-// compact drops the history that the witness has read, and no more.
+// compact drops the hub's history that the witness has read, and no more.
 func (w *witness) compact() {
 	w.catchUp()
-	err := w.ask(w.t.Context(), "kv/compaction", etcdRequest{Revision: w.position()}, &json.RawMessage{})
+	err := w.hub.ask(w.hub.t.Context(), "kv/compaction", etcdRequest{Revision: w.hub.position()}, &json.RawMessage{})
 	if err != nil && !strings.Contains(err.Error(), "has been compacted") {
-		w.t.Fatal(err)
+		w.hub.t.Fatal(err)
 	}
 }
 
@@ -157,11 +76,6 @@ func (w *witness) with(do func(*history)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	do(w.history)
-}
-
-func (w *witness) position() (n int64) {
-	w.with(func(h *history) { n = h.revision })
-	return n
 }
 
 func (w *witness) violations() (all []violation) {

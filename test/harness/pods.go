@@ -39,6 +39,17 @@ func Restarting[T client.Object](workload T) T {
 	return Labelled(workload, v1alpha1.LabelOnRotation+"="+v1alpha1.OnRotationRestart)
 }
 
+// AgeRestart moves a workload's last restart a minute into the past, once the workload is written.
+func AgeRestart(workload client.Object) {
+	// The API server ignores an update that changes nothing but these times.
+	Labelled(workload, "aged="+workload.GetResourceVersion())
+	for _, entry := range workload.GetManagedFields() {
+		if entry.Manager == "allotment" {
+			entry.Time.Time = entry.Time.Add(-time.Minute)
+		}
+	}
+}
+
 // AwaitWave waits until the Delivery of a Secret in the garden describes the source as it was last read or written,
 // with that many waves open and with the reason. It returns the Delivery and its message.
 func (c *Cluster) AwaitWave(source *corev1.Secret, open int32, reason string) (*v1alpha1.Delivery, string) {

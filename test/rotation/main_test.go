@@ -114,15 +114,7 @@ func (s site) assertRestarts(want int64, workloads ...client.Object) {
 func (s site) letAMinutePass(workloads ...client.Object) {
 	s.T.Helper()
 	for _, w := range workloads {
-		s.Edit(w, func() {
-			// The API server ignores an update that changes nothing but these times.
-			harness.Labelled(w, "aged="+w.GetResourceVersion())
-			for _, entry := range w.GetManagedFields() {
-				if entry.Manager == "allotment" {
-					entry.Time.Time = entry.Time.Add(-time.Minute)
-				}
-			}
-		})
+		s.Edit(w, func() { harness.AgeRestart(w) })
 	}
 }
 

@@ -15,7 +15,7 @@ func TestThousandRefreshesShareOneLogin(t *testing.T) {
 	s := newStory(t)
 	// Sixty objects that are each read once a second take 17 s for 1,000 reads, at best.
 	s.Allow(harness.BulkWork)
-	s.vault.put("app", fields{"password": harness.Value()})
+	s.vault.Put("app", fields{"password": harness.Value()})
 	auth := s.appRole(fields{"token_ttl": "9s", "token_max_ttl": "12s"})
 	var objects []*v1alpha1.VaultSecret
 	for i := range 60 {
@@ -31,7 +31,7 @@ func TestThousandRefreshesShareOneLogin(t *testing.T) {
 
 	awaitWithOneToken := func(what string, done func() bool) {
 		s.AwaitTrue(what, func() bool {
-			if live := s.vault.logins(); len(live) > 1 {
+			if live := s.vault.Logins(); len(live) > 1 {
 				t.Fatalf("%d tokens are live", len(live))
 			}
 			return done()
@@ -51,7 +51,7 @@ func TestThousandRefreshesShareOneLogin(t *testing.T) {
 
 func TestLoginIsMadeAgainOnlyWhenItIsGone(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"password": harness.Value()})
+	s.vault.Put("app", fields{"password": harness.Value()})
 	vs, denied := s.vaultSecret("app", "secret/app"), s.vaultSecret("denied", "narrow/other")
 	vs.Spec.Auth = s.appRole(fields{"token_ttl": "1h"})
 	denied.Spec.Auth = vs.Spec.Auth
@@ -62,13 +62,13 @@ func TestLoginIsMadeAgainOnlyWhenItIsGone(t *testing.T) {
 	s.Delete(denied)
 
 	s.assertNoWritesDuring(func() {
-		s.Must(s.vault.root.Auth().Token().RevokeAccessor(s.vault.logins()[0]))
+		s.Must(s.vault.Root.Auth().Token().RevokeAccessor(s.vault.Logins()[0]))
 		s.awaitMore(2, "reads_total")
 	})
 	s.assertMetric(2, "logins_total")
 
 	s.Stop()
-	if live := s.vault.logins(); len(live) > 0 {
+	if live := s.vault.Logins(); len(live) > 0 {
 		t.Errorf("%d tokens outlive the controller", len(live))
 	}
 	secretID := harness.Secret(garden, "approle")
@@ -81,14 +81,14 @@ func TestLoginIsMadeAgainOnlyWhenItIsGone(t *testing.T) {
 	s.await(vs, v1alpha1.ReasonSynced)
 
 	s.Delete(vs)
-	s.AwaitTrue("the unused login to be given back", func() bool { return len(s.vault.logins()) == 0 })
+	s.AwaitTrue("the unused login to be given back", func() bool { return len(s.vault.Logins()) == 0 })
 }
 
 func TestUsersTokenIsRenewedAndNeverRevoked(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"password": harness.Value()})
-	token := s.vault.token("9s")
-	bare := s.vault.write("auth/token/create", fields{"policies": []string{"allotment"}, "no_default_policy": true}).Auth.ClientToken
+	s.vault.Put("app", fields{"password": harness.Value()})
+	token := s.vault.Token("9s")
+	bare := s.vault.Write("auth/token/create", fields{"policies": []string{"allotment"}, "no_default_policy": true}).Auth.ClientToken
 	s.Create(harness.Secret(garden, "tokens", "short="+token, "bare="+bare))
 	short, blind := s.vaultSecret("short", "secret/app"), s.vaultSecret("blind", "secret/app")
 	short.Spec.Auth.TokenSecretRef = &v1alpha1.VaultKeyRef{Name: "tokens", Key: "short"}
@@ -100,20 +100,20 @@ func TestUsersTokenIsRenewedAndNeverRevoked(t *testing.T) {
 
 	s.Stop()
 	for _, value := range []string{token, bare} {
-		_, err := s.vault.root.Auth().Token().Lookup(value)
+		_, err := s.vault.Root.Auth().Token().Lookup(value)
 		s.Must(err)
 	}
 }
 
 func TestCustomCAAndVaultNamespace(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"password": harness.Value()})
-	s.Create(harness.Secret(garden, "vault-ca", "ca.crt="+string(s.vault.ca)))
+	s.vault.Put("app", fields{"password": harness.Value()})
+	s.Create(harness.Secret(garden, "vault-ca", "ca.crt="+string(s.vault.CA)))
 	secure := s.vaultSecret("secure", "secret/app")
-	secure.Spec.Address, secure.Spec.CASecretRef = s.vault.httpsAddress, &v1alpha1.VaultKeyRef{Name: "vault-ca"}
+	secure.Spec.Address, secure.Spec.CASecretRef = s.vault.HTTPSAddress, &v1alpha1.VaultKeyRef{Name: "vault-ca"}
 
 	// Vault's free edition has no namespaces, so only what is sent can be checked.
-	front, nested := s.vault.front(), s.vaultSecret("nested", "secret/app")
+	front, nested := s.front(), s.vaultSecret("nested", "secret/app")
 	nested.Spec.Address, nested.Spec.VaultNamespace = front.address, "/org/team/"
 	nested.Spec.Auth = s.appRole(fields{})
 	s.Create(secure, nested)
@@ -128,7 +128,7 @@ func TestCustomCAAndVaultNamespace(t *testing.T) {
 
 func TestKubernetesAuth(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"password": harness.Value()})
+	s.vault.Put("app", fields{"password": harness.Value()})
 	account := func(namespace, name string) *corev1.ServiceAccount {
 		return &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
 	}
@@ -139,12 +139,12 @@ func TestKubernetesAuth(t *testing.T) {
 	)
 	reviewer, err := s.Plane.ServiceAccount(t.Context(), "default", "reviewer")
 	s.Must(err)
-	s.vault.write("sys/auth/kubernetes", fields{"type": "kubernetes"})
-	s.vault.write("auth/kubernetes/config", fields{
+	s.vault.Write("sys/auth/kubernetes", fields{"type": "kubernetes"})
+	s.vault.Write("auth/kubernetes/config", fields{
 		"kubernetes_host": reviewer.Host, "kubernetes_ca_cert": string(reviewer.CAData),
 		"token_reviewer_jwt": reviewer.BearerToken, "disable_local_ca_jwt": true,
 	})
-	s.vault.write("auth/kubernetes/role/allotment", fields{
+	s.vault.Write("auth/kubernetes/role/allotment", fields{
 		"bound_service_account_names": "reader,allotment", "bound_service_account_namespaces": garden,
 		"audience": "vault", "token_policies": "allotment",
 	})

@@ -12,6 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
+	"github.com/allotment-dev/allotment/test/harness/vaults"
 )
 
 // awaitLongestBackOff leaves the one VaultSecret that fails as after a minute of failing. Each failure
@@ -33,7 +34,7 @@ func (s *story) awaitLongestBackOff(vs *v1alpha1.VaultSecret) {
 func TestSourceMovesToVaultInOneUpdate(t *testing.T) {
 	s := newStory(t)
 	s.Restart("--prune-delay=15s")
-	s.vault.put("app", fields{"password": "vault"})
+	s.vault.Put("app", fields{"password": "vault"})
 	inConflict := func(name string) *v1alpha1.VaultSecret {
 		s.Create(harness.Source(name, "password=static"))
 		s.AwaitData("tenant-acme", name, "password=static")
@@ -67,7 +68,7 @@ func TestSourceMovesToVaultInOneUpdate(t *testing.T) {
 func removalSteps(t *testing.T) string {
 	t.Helper()
 	manual, err := os.ReadFile("../../docs/install.md")
-	must(t, err)
+	s.Must(err)
 	steps := regexp.MustCompile("(?s)```sh\n(allotment release --all.*?)```").FindSubmatch(manual)
 	if steps == nil {
 		t.Fatal("the manual does not say how to remove Allotment")
@@ -77,17 +78,17 @@ func removalSteps(t *testing.T) string {
 
 func TestSourcesFromVaultOutliveAllOfAllotment(t *testing.T) {
 	t.Parallel()
-	s := &story{vault: startVault(t), Garden: harness.NewFreshCluster(t, controlplane.Options{}).Garden()}
+	s := &story{vault: vaults.Start(t), Garden: harness.NewFreshCluster(t, controlplane.Options{}).Garden()}
 	s.Shell("allotment crds | kubectl apply --server-side --force-conflicts -f -").OK()
 	s.Start()
-	s.vault.put("app", fields{"password": "one"})
+	s.vault.Put("app", fields{"password": "one"})
 	early, late := s.vaultSecret("early", "secret/app"), s.vaultSecret("late", "secret/app")
-	s.Create(harness.Tenant("acme"), harness.Secret(garden, "vault-token", "token="+s.vault.token("1h")), early)
+	s.Create(harness.Tenant("acme"), harness.Secret(garden, "vault-token", "token="+s.vault.Token("1h")), early)
 	s.awaitShared(early)
 
 	t.Log("A running controller goes on refreshing a released Secret, and does not take it back.")
 	harness.AssertContains(t, s.Allotment("release", "--all", "--yes").OK(), "gives up Secret early", "Released 1 Tenant and 1 VaultSecret.")
-	s.vault.put("app", fields{"password": "two"})
+	s.vault.Put("app", fields{"password": "two"})
 	if secret := s.AwaitData(garden, "early", "password=two"); len(secret.OwnerReferences) > 0 {
 		t.Errorf("the released Secret has the owners %v", secret.OwnerReferences)
 	}

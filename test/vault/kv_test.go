@@ -13,6 +13,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
+	"github.com/allotment-dev/allotment/test/harness/vaults"
 )
 
 func TestKVReachesTenantsAndFollowsVault(t *testing.T) {
@@ -25,9 +26,9 @@ func TestKVReachesTenantsAndFollowsVault(t *testing.T) {
 		"base64=c2VjcmV0", "text= two\r\nlines é <&>\n", "empty=", "number=1234567890123456",
 		"flag=true", `map={"a":"<x>","b":[1,2]}`, "data=not an envelope",
 	}
-	s.vault.put("team/app", values)
-	s.vault.write("kv1/team/app", values)
-	s.Create(harness.Secret(garden, "echoed", "token=\ufeff"+s.vault.token("1h")+"\r\n"))
+	s.vault.Put("team/app", values)
+	s.vault.Write("kv1/team/app", values)
+	s.Create(harness.Secret(garden, "echoed", "token=\ufeff"+s.vault.Token("1h")+"\r\n"))
 
 	v1, v2 := s.vaultSecret("v1", "kv1/team/app"), s.vaultSecret("v2", "secret/team/app")
 	slash, typed := s.vaultSecret("slash", " /secret//team/app/\n"), s.vaultSecret("typed", "secret/data/team/app")
@@ -52,12 +53,12 @@ func TestKVReachesTenantsAndFollowsVault(t *testing.T) {
 
 	// A new version with the old values shows in status only.
 	source := s.secretOf(v2)
-	s.vault.put("team/app", values)
+	s.vault.Put("team/app", values)
 	s.AwaitObject(v2, "version 2", func() bool { return v2.Status.Version == 2 })
 	s.AssertUnchanged(source)
 
 	rotated := harness.Value()
-	s.vault.put("team/app", fields{"text": rotated})
+	s.vault.Put("team/app", fields{"text": rotated})
 	s.AwaitData("tenant-acme", "v2", "text="+rotated)
 
 	s.Delete(v2)
@@ -66,14 +67,14 @@ func TestKVReachesTenantsAndFollowsVault(t *testing.T) {
 
 func TestSecretFollowsItsTemplateAndIsRepaired(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"username": "one"})
+	s.vault.Put("app", fields{"username": "one"})
 	vs := s.vaultSecret("app", "secret/app")
 	vs.Spec.RefreshInterval = every(time.Hour)
 	vs.Spec.Template.Labels["stale"] = "yes"
 	s.Create(vs)
 	s.awaitShared(vs)
 
-	s.vault.put("app", fields{"username": "two"})
+	s.vault.Put("app", fields{"username": "two"})
 	s.refresh(vs)
 	secret := s.AwaitData(garden, "app", "username=two")
 
@@ -119,7 +120,7 @@ func TestLastGoodSecretStays(t *testing.T) {
 	s := newStory(t)
 	good := fields{"password": harness.Value()}
 	remove := func(path string) {
-		_, err := s.vault.root.Logical().Delete(path)
+		_, err := s.vault.Root.Logical().Delete(path)
 		s.Must(err)
 	}
 	faults := []struct {
@@ -127,21 +128,21 @@ func TestLastGoodSecretStays(t *testing.T) {
 		cause                 func()
 	}{
 		{"deleted", v1alpha1.ReasonVaultVersionDeleted, "version 1", func() { remove("secret/data/deleted") }},
-		{"destroyed", v1alpha1.ReasonVaultVersionDeleted, "version 1", func() { s.vault.write("secret/destroy/destroyed", fields{"versions": []int{1}}) }},
+		{"destroyed", v1alpha1.ReasonVaultVersionDeleted, "version 1", func() { s.vault.Write("secret/destroy/destroyed", fields{"versions": []int{1}}) }},
 		{"missing", v1alpha1.ReasonVaultNotFound, "secret/data/missing", func() { remove("secret/metadata/missing") }},
-		{"empty", v1alpha1.ReasonVaultEmpty, "no keys", func() { s.vault.put("empty", fields{}) }},
+		{"empty", v1alpha1.ReasonVaultEmpty, "no keys", func() { s.vault.Put("empty", fields{}) }},
 		{"large", v1alpha1.ReasonVaultTooLarge, "1 MiB", func() {
-			s.vault.put("large", fields{"a": strings.Repeat("x", 1<<19), "b": strings.Repeat("x", 1<<19+1)})
+			s.vault.Put("large", fields{"a": strings.Repeat("x", 1<<19), "b": strings.Repeat("x", 1<<19+1)})
 		}},
-		{"key", v1alpha1.ReasonVaultInvalidKey, `"db/pass word"`, func() { s.vault.put("key", fields{"db/pass word": harness.Value(), "fine": "x"}) }},
+		{"key", v1alpha1.ReasonVaultInvalidKey, `"db/pass word"`, func() { s.vault.Put("key", fields{"db/pass word": harness.Value(), "fine": "x"}) }},
 		{"denied", v1alpha1.ReasonVaultForbidden, "403", func() {
-			s.vault.write("sys/policy/allotment", fields{"policy": policy + "\n" + `path "secret/data/denied" { capabilities = ["deny"] }`})
+			s.vault.Write("sys/policy/allotment", fields{"policy": vaults.Policy + "\n" + `path "secret/data/denied" { capabilities = ["deny"] }`})
 		}},
 	}
 	var objects []*v1alpha1.VaultSecret
 	var kept []client.Object
 	for _, fault := range faults {
-		s.vault.put(fault.name, good)
+		s.vault.Put(fault.name, good)
 		vs := s.vaultSecret(fault.name, "secret/"+fault.name)
 		s.Create(vs)
 		objects, kept = append(objects, vs), append(kept, s.awaitShared(vs), s.secretOf(vs))
@@ -158,9 +159,9 @@ func TestLastGoodSecretStays(t *testing.T) {
 	s.assertNoWritesDuring(func() { s.awaitMore(1, "failures_total", "reason=Forbidden") })
 	s.AssertUnchanged(kept...)
 
-	s.vault.write("sys/policy/allotment", fields{"policy": policy})
+	s.vault.Write("sys/policy/allotment", fields{"policy": vaults.Policy})
 	for i, fault := range faults {
-		s.vault.put(fault.name, good)
+		s.vault.Put(fault.name, good)
 		s.await(objects[i], v1alpha1.ReasonSynced)
 	}
 	s.AssertUnchanged(kept...)
@@ -168,12 +169,12 @@ func TestLastGoodSecretStays(t *testing.T) {
 
 func TestSealedVaultStillLetsTheAudienceNarrow(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"password": "good"})
+	s.vault.Put("app", fields{"password": "good"})
 	vs := s.vaultSecret("app", "secret/app")
 	s.Create(vs)
 	copied, source := s.awaitShared(vs), s.secretOf(vs)
 
-	s.vault.seal()
+	s.vault.Seal()
 	s.await(vs, v1alpha1.ReasonVaultSealed, "is sealed")
 	s.AssertUnchanged(copied, source)
 
@@ -181,23 +182,23 @@ func TestSealedVaultStillLetsTheAudienceNarrow(t *testing.T) {
 	s.AwaitGone(copied)
 	s.AwaitData(garden, "app", "password=good")
 
-	s.vault.unseal()
+	s.vault.Unseal()
 	s.await(vs, v1alpha1.ReasonSynced)
 }
 
 func TestMountUpgradedFromV1ToV2(t *testing.T) {
 	s := newStory(t)
-	s.vault.write("sys/mounts/narrow", fields{"type": "kv"})
-	s.vault.write("narrow/app", fields{"password": harness.Value()})
+	s.vault.Write("sys/mounts/narrow", fields{"type": "kv"})
+	s.vault.Write("narrow/app", fields{"password": harness.Value()})
 	vs := s.vaultSecret("app", "narrow/app")
 	s.Create(vs)
 	copied, source := s.awaitShared(vs), s.secretOf(vs)
 
 	// The policy names narrow/app, which the upgrade moves.
-	s.vault.write("sys/mounts/narrow/tune", fields{"options": fields{"version": "2"}})
+	s.vault.Write("sys/mounts/narrow/tune", fields{"options": fields{"version": "2"}})
 	s.await(vs, v1alpha1.ReasonVaultForbidden, `"narrow/data/app" on a kv-v2 mount`)
 
-	s.vault.write("sys/policy/allotment", fields{"policy": `path "narrow/data/app" { capabilities = ["read"] }`})
+	s.vault.Write("sys/policy/allotment", fields{"policy": `path "narrow/data/app" { capabilities = ["read"] }`})
 	s.await(vs, v1alpha1.ReasonSynced)
 	if vs.Status.Engine != "kv-v2" {
 		t.Errorf("the engine is %q", vs.Status.Engine)
@@ -207,8 +208,8 @@ func TestMountUpgradedFromV1ToV2(t *testing.T) {
 
 func TestSlowVaultDelaysNothingElse(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"password": harness.Value()})
-	slow := s.vault.front()
+	s.vault.Put("app", fields{"password": harness.Value()})
+	slow := s.front()
 	impatient := s.vaultSecret("impatient", "secret/app")
 	impatient.Spec.Address, impatient.Spec.Timeout = slow.address, every(time.Second)
 	s.Create(impatient)
@@ -233,8 +234,8 @@ func TestSlowVaultDelaysNothingElse(t *testing.T) {
 
 func TestValueThatDiffersAtEveryReadDoesNotLoop(t *testing.T) {
 	s := newStory(t)
-	s.vault.write("sys/policies/password/any", fields{"policy": "length = 20\n" + `rule "charset" { charset = "abcdef" }`})
-	s.vault.write("sys/policy/allotment", fields{"policy": `path "sys/policies/password/any/generate" { capabilities = ["read"] }`})
+	s.vault.Write("sys/policies/password/any", fields{"policy": "length = 20\n" + `rule "charset" { charset = "abcdef" }`})
+	s.vault.Write("sys/policy/allotment", fields{"policy": `path "sys/policies/password/any/generate" { capabilities = ["read"] }`})
 	vs := s.vaultSecret("random", "sys/policies/password/any/generate")
 	vs.Spec.RefreshInterval = every(time.Hour)
 	s.Create(vs)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
+	"github.com/allotment-dev/allotment/test/harness/vaults"
 )
 
 // awaitSuccessor waits until acme's copy holds another credential than old, and returns it.
@@ -25,12 +26,12 @@ func (s *story) awaitSuccessor(old *corev1.Secret) *corev1.Secret {
 
 func (s *story) awaitLeases(path string, n int) {
 	s.T.Helper()
-	s.AwaitTrue("the number of leases", func() bool { return len(s.vault.leases(path)) == n })
+	s.AwaitTrue("the number of leases", func() bool { return len(s.vault.Leases(path)) == n })
 }
 
 func (s *story) assertLeases(path string, n int) {
 	s.T.Helper()
-	if got := len(s.vault.leases(path)); got != n {
+	if got := len(s.vault.Leases(path)); got != n {
 		s.T.Fatalf("%s has %d leases, want %d", path, got, n)
 	}
 }
@@ -49,12 +50,12 @@ func recordOf(vs *v1alpha1.VaultSecret) *corev1.Secret {
 
 func TestLeaseIsRenewedThenReplacedBeforeItEnds(t *testing.T) {
 	s := newStory(t)
-	db := s.vault.mountDatabase()
-	vs := s.vaultSecret("db", s.vault.role("app", "15s", "22s"))
+	db := s.vault.MountDatabase()
+	vs := s.vaultSecret("db", s.vault.Role("app", "15s", "22s"))
 	vs.Spec.RefreshInterval = every(time.Hour)
 	s.Create(vs)
 	first, source := s.awaitShared(vs), s.secretOf(vs)
-	db.assertAccepts(first)
+	db.AssertAccepts(first)
 	expiry := vs.Status.LeaseExpiresAt.DeepCopy()
 	if vs.Status.Engine != "database" || expiry == nil {
 		t.Fatalf("status is %+v", vs.Status)
@@ -72,17 +73,17 @@ func TestLeaseIsRenewedThenReplacedBeforeItEnds(t *testing.T) {
 	s.AssertUnchanged(first, source)
 
 	// A lease that had run out would not be revoked.
-	db.assertAccepts(s.awaitSuccessor(first))
+	db.AssertAccepts(s.awaitSuccessor(first))
 	s.AwaitTrue("the revocation", func() bool { return s.metric("revocations_total") == 1 })
-	s.AwaitTrue("the old credential to be refused", func() bool { return db.logIn(first) != nil })
+	s.AwaitTrue("the old credential to be refused", func() bool { return db.LogIn(first) != nil })
 	s.assertMetric(0, "failures_total")
 	s.endLease(vs)
 }
 
 func TestCredentialOutlivesRestartAndMovesBeforeItsTokenEnds(t *testing.T) {
 	s := newStory(t)
-	db := s.vault.mountDatabase()
-	vs := s.vaultSecret("db", s.vault.role("app", "1h", "1h"))
+	db := s.vault.MountDatabase()
+	vs := s.vaultSecret("db", s.vault.Role("app", "1h", "1h"))
 	vs.Spec.Auth = s.appRole(fields{"token_ttl": "15s", "token_max_ttl": "22s"})
 	s.Create(vs)
 	first := s.awaitShared(vs)
@@ -97,7 +98,7 @@ func TestCredentialOutlivesRestartAndMovesBeforeItsTokenEnds(t *testing.T) {
 	s.assertMetric(0, "logins_total")
 	s.AssertUnchanged(first)
 
-	db.assertAccepts(s.awaitSuccessor(first))
+	db.AssertAccepts(s.awaitSuccessor(first))
 	s.AwaitTrue("the revocation", func() bool { return s.metric("revocations_total") == 1 })
 	s.assertMetric(1, "logins_total")
 	s.assertMetric(1, "reads_total")
@@ -106,7 +107,7 @@ func TestCredentialOutlivesRestartAndMovesBeforeItsTokenEnds(t *testing.T) {
 
 func TestOldLeaseIsRevokedOnlyAfterDelivery(t *testing.T) {
 	s := newStory(t)
-	db, path := s.vault.mountDatabase(), s.vault.role("app", "1h", "2h")
+	db, path := s.vault.MountDatabase(), s.vault.Role("app", "1h", "2h")
 	vs := s.vaultSecret("db", path)
 	s.Create(vs)
 	first := s.awaitShared(vs)
@@ -123,28 +124,28 @@ func TestOldLeaseIsRevokedOnlyAfterDelivery(t *testing.T) {
 	before := looks()
 	s.AwaitTrue("two more looks at the Delivery", func() bool { return looks() >= before+2 })
 	s.assertLeases(path, 2)
-	db.assertAccepts(first)
+	db.AssertAccepts(first)
 
 	s.Edit(vs, func() { vs.Spec.RevokeDelay = every(time.Hour) })
 	stuck.Lift()
 	second := s.awaitSuccessor(first)
 	s.AwaitObject(vs, "the delivery to be noted", func() bool { return vs.Status.Conditions[0].Message == `Secret "db" is up to date` })
-	db.assertAccepts(first)
+	db.AssertAccepts(first)
 
 	s.Edit(vs, func() { vs.Spec.RevokeDelay = nil })
 	s.awaitLeases(path, 1)
-	if db.logIn(first) == nil {
+	if db.LogIn(first) == nil {
 		t.Error("the revoked credential still works")
 	}
-	db.assertAccepts(second)
+	db.AssertAccepts(second)
 }
 
 func TestLeaseIsIssuedOnlyWhenItMustBe(t *testing.T) {
 	s := newStory(t)
-	db, path := s.vault.mountDatabase(), s.vault.role("app", "1h", "2h")
+	db, path := s.vault.MountDatabase(), s.vault.Role("app", "1h", "2h")
 	vs := s.vaultSecret("db", path)
 	s.Create(vs)
-	copied, leases := s.awaitShared(vs), s.vault.leases(path)
+	copied, leases := s.awaitShared(vs), s.vault.Leases(path)
 
 	s.assertNoWritesDuring(func() {
 		s.Kill()
@@ -160,7 +161,7 @@ func TestLeaseIsIssuedOnlyWhenItMustBe(t *testing.T) {
 	s.await(vs, v1alpha1.ReasonVaultError, "unknown role")
 	s.Edit(vs, func() { vs.Spec.Path = path })
 	s.await(vs, v1alpha1.ReasonSynced)
-	if got := s.vault.leases(path); !slices.Equal(got, leases) {
+	if got := s.vault.Leases(path); !slices.Equal(got, leases) {
 		t.Fatal("the lease has changed")
 	}
 
@@ -175,19 +176,19 @@ func TestLeaseIsIssuedOnlyWhenItMustBe(t *testing.T) {
 	// The refresh that was held up, a revocation in Vault, and another token each bring one new credential.
 	for _, cause := range []func(){
 		refused.Lift,
-		func() { s.vault.write("sys/leases/revoke-prefix/"+path, fields{"sync": true}) },
+		func() { s.vault.Write("sys/leases/revoke-prefix/"+path, fields{"sync": true}) },
 		func() {
 			token := harness.Secret(garden, "vault-token")
-			s.Edit(token, func() { token.Data["token"] = []byte(s.vault.token("1h")) })
+			s.Edit(token, func() { token.Data["token"] = []byte(s.vault.Token("1h")) })
 		},
 	} {
 		cause()
 		copied = s.awaitSuccessor(copied)
-		db.assertAccepts(copied)
+		db.AssertAccepts(copied)
 		s.awaitLeases(path, 1)
 	}
 
-	s.vault.put("app", fields{"username": "fixed"})
+	s.vault.Put("app", fields{"username": "fixed"})
 	s.Edit(vs, func() { vs.Spec.Path = "secret/app" })
 	s.awaitLeases(path, 0)
 	s.AwaitGone(recordOf(vs))
@@ -198,9 +199,9 @@ func TestLeaseIsIssuedOnlyWhenItMustBe(t *testing.T) {
 
 func TestDeletionRevokesAndNeverHangs(t *testing.T) {
 	s := newStory(t)
-	db := s.vault.mountDatabase()
+	db := s.vault.MountDatabase()
 	start := func(name string) *v1alpha1.VaultSecret {
-		vs := s.vaultSecret(name, s.vault.role(name, "1h", "2h"))
+		vs := s.vaultSecret(name, s.vault.Role(name, "1h", "2h"))
 		s.Create(vs)
 		s.awaitShared(vs)
 		return vs
@@ -211,7 +212,7 @@ func TestDeletionRevokesAndNeverHangs(t *testing.T) {
 	s.Delete(plain)
 	s.AwaitGone(plain, source.DeepCopy(), recordOf(plain))
 	s.awaitLeases(plain.Spec.Path, 0)
-	if db.logIn(source) == nil {
+	if db.LogIn(source) == nil {
 		t.Error("the credential still works")
 	}
 	s.assertMetric(0, "lease_expiry_timestamp_seconds", "vaultsecret=plain")
@@ -225,15 +226,15 @@ func TestDeletionRevokesAndNeverHangs(t *testing.T) {
 	s.Start()
 	s.awaitLeases(unattended.Spec.Path, 0)
 
-	s.vault.seal()
+	s.vault.Seal()
 	s.Delete(sealed)
 	s.AwaitGone(sealed, harness.Secret(garden, "sealed"))
 	s.awaitMore(1, "failures_total", "reason=Sealed")
-	s.vault.unseal()
+	s.vault.Unseal()
 	s.AwaitGone(recordOf(sealed))
 	s.awaitLeases(sealed.Spec.Path, 0)
 
-	db.assertAccepts(s.secretOf(orphaned))
+	db.AssertAccepts(s.secretOf(orphaned))
 	again := s.vaultSecret("orphaned", orphaned.Spec.Path)
 	s.Create(again)
 	s.await(again, v1alpha1.ReasonSynced)
@@ -242,22 +243,22 @@ func TestDeletionRevokesAndNeverHangs(t *testing.T) {
 
 func TestLeaseThatCannotBeRevokedOrRenewedIsReported(t *testing.T) {
 	s := newStory(t)
-	s.vault.mountDatabase()
-	s.vault.write("sys/policy/allotment", fields{"policy": `path "database/creds/*" { capabilities = ["read"] }`})
-	vs := s.vaultSecret("db", s.vault.role("app", "1h", "2h"))
+	s.vault.MountDatabase()
+	s.vault.Write("sys/policy/allotment", fields{"policy": `path "database/creds/*" { capabilities = ["read"] }`})
+	vs := s.vaultSecret("db", s.vault.Role("app", "1h", "2h"))
 	vs.Spec.Template.Labels = nil // No source, so no Delivery to wait for.
 	s.Create(vs)
 	s.await(vs, v1alpha1.ReasonSynced)
 	s.refresh(vs)
 	s.await(vs, v1alpha1.ReasonSynced, "sys/leases/revoke")
 	s.AwaitEvent("db", "RevokeFailed")
-	s.vault.write("sys/policy/allotment", fields{"policy": policy})
+	s.vault.Write("sys/policy/allotment", fields{"policy": vaults.Policy})
 	s.awaitLeases(vs.Spec.Path, 1)
 
-	short := s.vaultSecret("short", s.vault.role("short", "6s", "1h"))
+	short := s.vaultSecret("short", s.vault.Role("short", "6s", "1h"))
 	s.Create(short)
 	s.awaitShared(short)
-	s.vault.seal()
+	s.vault.Seal()
 	s.await(short, v1alpha1.ReasonVaultSealed)
 	source := s.secretOf(short)
 	s.AwaitTrue("the alert's condition", func() bool {
@@ -265,7 +266,7 @@ func TestLeaseThatCannotBeRevokedOrRenewedIsReported(t *testing.T) {
 		return left < 0 && s.metric("lease_duration_seconds", "vaultsecret=short") == 6
 	})
 	s.AssertUnchanged(source)
-	s.vault.unseal()
+	s.vault.Unseal()
 	s.await(short, v1alpha1.ReasonSynced)
 	s.AwaitTrue("time on the lease again", func() bool {
 		return int64(s.metric("lease_expiry_timestamp_seconds", "vaultsecret=short")) > time.Now().Unix()
@@ -275,11 +276,12 @@ func TestLeaseThatCannotBeRevokedOrRenewedIsReported(t *testing.T) {
 
 func TestStaticRoleCountsDownWithoutWrites(t *testing.T) {
 	s := newStory(t)
-	db := s.vault.mountDatabase()
-	s.Must(db.run("postgres", adminPassword, "CREATE ROLE app LOGIN"))
-	s.vault.write("database/static-roles/app", fields{"db_name": "main", "username": "app", "rotation_period": "1h"})
+	db := s.vault.MountDatabase()
+	_, err := db.Exec("CREATE ROLE app LOGIN")
+	s.Must(err)
+	s.vault.Write("database/static-roles/app", fields{"db_name": "main", "username": "app", "rotation_period": "1h"})
 	vs := s.vaultSecret("db", "database/static-creds/app")
 	s.Create(vs)
-	db.assertAccepts(s.awaitShared(vs))
+	db.AssertAccepts(s.awaitShared(vs))
 	s.assertNoWritesDuring(func() { s.awaitMore(2, "reads_total") })
 }

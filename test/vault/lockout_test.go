@@ -10,11 +10,11 @@ import (
 
 func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"password": harness.Value()})
+	s.vault.Put("app", fields{"password": harness.Value()})
 	const login = "auth/approle/login"
-	right, front, wrongID := s.appRole(fields{"token_ttl": "1h"}), s.vault.front(), harness.Value()
+	right, front, wrongID := s.appRole(fields{"token_ttl": "1h"}), s.front(), harness.Value()
 	logIn := func(secretID string) error {
-		_, err := s.vault.root.Logical().Write(login, fields{"role_id": "allotment", "secret_id": secretID})
+		_, err := s.vault.Root.Logical().Write(login, fields{"role_id": "allotment", "secret_id": secretID})
 		return err
 	}
 	assertSent := func(want int32) {
@@ -41,10 +41,10 @@ func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 	s.Annotate(objects[0], v1alpha1.AnnotationRefresh+"=1")
 	s.AwaitTrue("the try that was asked for", func() bool { return front.route(login).sent.Load() > 1 })
 	assertSent(2)
-	s.Must(logIn(s.vault.write("auth/approle/role/allotment/secret-id", nil).Data["secret_id"].(string)))
+	s.Must(logIn(s.vault.Write("auth/approle/role/allotment/secret-id", nil).Data["secret_id"].(string)))
 
 	// Once Vault knows the ID, one request gets them all going.
-	s.vault.write("auth/approle/role/allotment/custom-secret-id", fields{"secret_id": wrongID})
+	s.vault.Write("auth/approle/role/allotment/custom-secret-id", fields{"secret_id": wrongID})
 	s.refresh(objects[0])
 	for _, vs := range objects {
 		s.await(vs, v1alpha1.ReasonSynced)
@@ -59,8 +59,8 @@ func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 	locked.Spec.Auth = right
 	s.Create(locked)
 	s.await(locked, v1alpha1.ReasonVaultLoginFailed, "user lockout", "sys/locked-users")
-	mounts, err := s.vault.root.Sys().ListAuth()
+	mounts, err := s.vault.Root.Sys().ListAuth()
 	s.Must(err)
-	s.vault.write("sys/locked-users/"+mounts["approle/"].Accessor+"/unlock/allotment", nil)
+	s.vault.Write("sys/locked-users/"+mounts["approle/"].Accessor+"/unlock/allotment", nil)
 	s.awaitShared(locked)
 }

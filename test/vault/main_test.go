@@ -2,84 +2,15 @@
 package vault_test
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"testing"
 
-	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/test/harness"
+	"github.com/allotment-dev/allotment/test/harness/vaults"
 )
 
-// A program is the folder that it lies in, or why it cannot be had.
-type program struct {
-	dir string
-	err error
-}
-
-var vaultBin, postgresBin program
-
 func TestMain(m *testing.M) {
-	vaultBin.dir, vaultBin.err = find("vault", "vault")
-	postgresBin.dir, postgresBin.err = findPostgres()
+	vaults.Find()
 	harness.Main(m)
 }
 
-// findPostgres installs outside root's home, since PostgreSQL has to run as
-// another user and conda-forge's build cannot be moved.
-func findPostgres() (string, error) {
-	if _, err := exec.LookPath("initdb"); err == nil || os.Geteuid() != 0 {
-		return find("initdb", "postgresql")
-	}
-	const variable, shared = "XDG_CACHE_HOME", "/var/cache"
-	before := os.Getenv(variable)
-	defer func() { _ = os.Setenv(variable, before) }()
-	//nolint:gosec // Programs, which that other user must reach.
-	if err := errors.Join(os.MkdirAll(filepath.Join(shared, "allotment"), 0o755), os.Setenv(variable, shared)); err != nil {
-		return "", err
-	}
-	return find("initdb", "postgresql")
-}
-
-// find returns the folder of a program on PATH, or else of conda-forge's build.
-func find(name, condaPackage string) (string, error) {
-	if path, err := exec.LookPath(name); err == nil {
-		// Its companions lie beside the program, not beside a link to it.
-		path, err = filepath.EvalSymlinks(path)
-		return filepath.Dir(path), err
-	}
-	dir, err := controlplane.Conda(context.Background(), condaPackage)
-	if err != nil {
-		return "", fmt.Errorf("%s is not on PATH and could not be installed: %w", name, err)
-	}
-	return dir, nil
-}
-
-func need(t *testing.T, p program) string {
-	t.Helper()
-	switch {
-	case p.err == nil:
-	case os.Getenv("CI") == "true":
-		t.Fatal(p.err)
-	default:
-		t.Skipf("SKIPPED a Vault test: %v", p.err)
-	}
-	return p.dir
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func freeAddress(t *testing.T) string {
-	t.Helper()
-	address, err := controlplane.FreeAddress()
-	must(t, err)
-	return address
-}
+type fields = vaults.Fields

@@ -5,18 +5,21 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
 func TestRefusals(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"password": "ours"})
+	s.vault.Put("app", fields{"password": "ours"})
 	s.AwaitReady("acme")
 	s.Create(
-		harness.Secret("tenant-acme", "elsewhere", "token="+s.vault.token("1h")),
+		harness.Secret("tenant-acme", "elsewhere", "token="+s.vault.Token("1h")),
 		harness.Secret(garden, "odd", "blank=\n", "lines=a\nb", "tokn=x", "ca.crt=not PEM"),
 	)
+	closed, err := controlplane.FreeAddress()
+	s.Must(err)
 	type spec = v1alpha1.VaultSecretSpec
 	token := func(name, key string) func(*spec) {
 		return func(v *spec) { v.Auth.TokenSecretRef = &v1alpha1.VaultKeyRef{Name: name, Key: key} }
@@ -29,9 +32,9 @@ func TestRefusals(t *testing.T) {
 		"dots":       {func(v *spec) { v.Path = "secret/../sys" }, v1alpha1.ReasonVaultInvalidSpec, "spec.path"},
 		"label":      {func(v *spec) { v.Template.Labels["a b"] = "c" }, v1alpha1.ReasonVaultInvalidSpec, `"a b"`},
 		"reserved":   {func(v *spec) { v.Template.Labels[v1alpha1.LabelVaultManaged] = "no" }, v1alpha1.ReasonVaultInvalidSpec, "reserved"},
-		"closed":     {func(v *spec) { v.Address = "http://" + freeAddress(t) }, v1alpha1.ReasonVaultUnreachable, "connection refused"},
+		"closed":     {func(v *spec) { v.Address = "http://" + closed }, v1alpha1.ReasonVaultUnreachable, "connection refused"},
 		"not-https":  {func(v *spec) { v.Address = strings.Replace(v.Address, "http", "https", 1) }, v1alpha1.ReasonVaultUnreachable, "plain http"},
-		"untrusted":  {func(v *spec) { v.Address = s.vault.httpsAddress }, v1alpha1.ReasonVaultUntrusted, "caSecretRef"},
+		"untrusted":  {func(v *spec) { v.Address = s.vault.HTTPSAddress }, v1alpha1.ReasonVaultUntrusted, "caSecretRef"},
 		"no-mount":   {func(v *spec) { v.Path = "nowhere/app" }, v1alpha1.ReasonVaultForbidden, "no such mount"},
 		"not-a-ca":   {func(v *spec) { v.CASecretRef = &v1alpha1.VaultKeyRef{Name: "odd"} }, v1alpha1.ReasonVaultInvalidReference, "PEM"},
 		"far-token":  {token("elsewhere", ""), v1alpha1.ReasonVaultInvalidReference, `no Secret "elsewhere" in namespace "garden"`},

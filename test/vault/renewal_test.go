@@ -18,7 +18,7 @@ func (s *story) withToken(name, path string, settings fields) (*v1alpha1.VaultSe
 	if settings["policies"] == nil {
 		settings["policies"] = []string{"allotment"}
 	}
-	token := s.vault.write(path, settings).Auth.ClientToken
+	token := s.vault.Write(path, settings).Auth.ClientToken
 	s.Create(harness.Secret(garden, name+"-token", "token="+token))
 	vs := s.vaultSecret(name, "secret/app")
 	vs.Spec.Auth.TokenSecretRef.Name, vs.Spec.RefreshInterval = name+"-token", every(time.Hour)
@@ -29,7 +29,7 @@ func (s *story) withToken(name, path string, settings fields) (*v1alpha1.VaultSe
 func (s *story) awaitLife(name, token string, life time.Duration) {
 	s.T.Helper()
 	s.AwaitTrue(fmt.Sprintf("the token of %s to be extended past %s", name, life), func() bool {
-		reply, err := s.vault.root.Auth().Token().Lookup(token)
+		reply, err := s.vault.Root.Auth().Token().Lookup(token)
 		if err != nil {
 			s.T.Fatalf("the token of %s has died: %v", name, err)
 		}
@@ -44,24 +44,24 @@ func (s *story) awaitLife(name, token string, life time.Duration) {
 
 func TestTokenRenewalGoesOn(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"password": harness.Value()})
+	s.vault.Put("app", fields{"password": harness.Value()})
 	tokens := map[string]string{}
 	for name, path := range map[string]string{"renewal": renewSelf, "lookup": lookupSelf} {
-		front := s.vault.front()
+		front := s.front()
 		front.lose(path, 1)
 		vs, token := s.withToken(name, "auth/token/create-orphan", fields{"ttl": "15s"})
 		vs.Spec.Address, tokens[name] = front.address, token
 		s.Create(vs)
 	}
 
-	s.vault.write("auth/token/roles/periodic", fields{"token_period": "12s"})
+	s.vault.Write("auth/token/roles/periodic", fields{"token_period": "12s"})
 	lowered, token := s.withToken("lowered", "auth/token/create/periodic", fields{})
-	s.vault.write("auth/token/roles/periodic", fields{"token_period": "9s"})
+	s.vault.Write("auth/token/roles/periodic", fields{"token_period": "9s"})
 	s.Create(lowered)
 
 	// This token is due for renewal from the moment that it is handed over.
 	late, lateToken := s.withToken("late", "auth/token/create-orphan", fields{"ttl": "1h"})
-	s.vault.write("auth/token/renew", fields{"token": lateToken, "increment": "5m"})
+	s.vault.Write("auth/token/renew", fields{"token": lateToken, "increment": "5m"})
 	s.Create(late)
 
 	for name, token := range tokens {
@@ -75,34 +75,34 @@ func TestTokenRenewalGoesOn(t *testing.T) {
 
 func TestTokenThatWillDieIsReportedBefore(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"password": "one"})
+	s.vault.Put("app", fields{"password": "one"})
 	capped, _ := s.withToken("capped", "auth/token/create-orphan", fields{"ttl": "12s", "explicit_max_ttl": "12s"})
 	s.Create(capped)
 
-	s.vault.write("sys/policy/stop", fields{"policy": `path "` + renewSelf + `" { capabilities = ["deny"] }`})
+	s.vault.Write("sys/policy/stop", fields{"policy": `path "` + renewSelf + `" { capabilities = ["deny"] }`})
 	denied, token := s.withToken("denied", "auth/token/create-orphan", fields{"ttl": "1h", "policies": []string{"allotment", "stop"}})
-	s.vault.write("auth/token/renew", fields{"token": token, "increment": "5m"})
+	s.vault.Write("auth/token/renew", fields{"token": token, "increment": "5m"})
 	s.Create(denied)
 	s.await(denied, v1alpha1.ReasonVaultTokenExpiring, "expires at", "refused to renew the token (403)")
-	s.vault.put("app", fields{"password": "two"})
+	s.vault.Put("app", fields{"password": "two"})
 	s.refresh(denied)
 	s.AwaitData("tenant-acme", "denied", "password=two")
-	s.vault.write("sys/policy/stop", fields{"policy": `path "unused" { capabilities = ["deny"] }`})
+	s.vault.Write("sys/policy/stop", fields{"policy": `path "unused" { capabilities = ["deny"] }`})
 	s.await(denied, v1alpha1.ReasonSynced)
 	s.awaitLife("denied", token, 30*time.Minute)
 
 	harness.AssertContains(t, s.AwaitEvent("capped", v1alpha1.ReasonVaultTokenExpiring).Message, "will not extend it")
 	s.await(capped, v1alpha1.ReasonVaultForbidden, "has expired")
 	secret := harness.Secret(garden, "capped-token")
-	s.Edit(secret, func() { secret.Data["token"] = []byte(s.vault.token("1h")) })
+	s.Edit(secret, func() { secret.Data["token"] = []byte(s.vault.Token("1h")) })
 	s.await(capped, v1alpha1.ReasonSynced)
 }
 
 func TestLeaseOutlivesOneLostRenewalAndIsReplacedAfterMany(t *testing.T) {
 	s := newStory(t)
-	db := s.vault.mountDatabase()
+	db := s.vault.MountDatabase()
 	start := func(name string, lost int32) *v1alpha1.VaultSecret {
-		front, vs := s.vault.front(), s.vaultSecret(name, s.vault.role(name, "27s", "1h"))
+		front, vs := s.front(), s.vaultSecret(name, s.vault.Role(name, "27s", "1h"))
 		front.lose(renewLease, lost)
 		vs.Spec.Address = front.address
 		s.Create(vs)
@@ -113,7 +113,7 @@ func TestLeaseOutlivesOneLostRenewalAndIsReplacedAfterMany(t *testing.T) {
 
 	// The waits below are for the leases' own times to pass. A lease that had run out would not be revoked.
 	s.Allow(27 * time.Second)
-	db.assertAccepts(s.awaitSuccessor(replaced))
+	db.AssertAccepts(s.awaitSuccessor(replaced))
 	s.AwaitTrue("a renewal and a revocation", func() bool {
 		return s.metric("renewals_total", "kind=lease") > 0 && s.metric("revocations_total") > 0
 	})

@@ -10,7 +10,7 @@ import (
 
 func TestReplacedLeaseLivesWhileAPodMayUseIt(t *testing.T) {
 	s := newStory(t)
-	db, path := s.vault.mountDatabase(), s.vault.role("app", "1h", "2h")
+	db, path := s.vault.MountDatabase(), s.vault.Role("app", "1h", "2h")
 	vs := s.vaultSecret("db", path)
 	vs.Spec.RevokeWhenUnused = true
 	s.Create(vs)
@@ -22,21 +22,21 @@ func TestReplacedLeaseLivesWhileAPodMayUseIt(t *testing.T) {
 	s.await(vs, v1alpha1.ReasonSynced, "previous lease stays valid", "--restart-workloads")
 	s.Restart("--restart-workloads", "--restart-delay=2s")
 	s.await(vs, v1alpha1.ReasonSynced, "previous lease stays valid", `Pod "api" is old`)
-	db.assertAccepts(first)
+	db.AssertAccepts(first)
 
 	s.Delete(pod)
 	s.Allow(harness.LongestTimer)
 	s.awaitLeases(path, 1)
-	db.assertAccepts(second)
-	if db.logIn(first) == nil {
+	db.AssertAccepts(second)
+	if db.LogIn(first) == nil {
 		t.Error("the unused credential still works")
 	}
 }
 
 func TestLeaseThatIsAboutToEndOpensAllWaves(t *testing.T) {
 	s := newStory(t)
-	db := s.vault.mountDatabase()
-	vs := s.vaultSecret("db", s.vault.role("app", "24s", "24s"))
+	db := s.vault.MountDatabase()
+	vs := s.vaultSecret("db", s.vault.Role("app", "24s", "24s"))
 	vs.Spec.Template.Annotations = map[string]string{v1alpha1.AnnotationWaves: "env=canary", v1alpha1.AnnotationSoak: "manual"}
 	s.Create(harness.Labelled(harness.Tenant("canary"), "env=canary"), vs)
 	first := s.awaitShared(vs)
@@ -45,7 +45,7 @@ func TestLeaseThatIsAboutToEndOpensAllWaves(t *testing.T) {
 	// The waits below are for the lease's own times to pass.
 	s.Allow(24 * time.Second)
 	s.AwaitDelivery(garden, "secret.db", v1alpha1.ReasonAwaitingPromotion)
-	db.assertAccepts(s.awaitSuccessor(first))
+	db.AssertAccepts(s.awaitSuccessor(first))
 	if stamp := s.AwaitEvent("db", "WavesOpened").FirstTimestamp; stamp.After(expires) {
 		t.Errorf("the waves were opened at %s, after the lease had ended at %s", stamp, expires)
 	}
@@ -54,7 +54,7 @@ func TestLeaseThatIsAboutToEndOpensAllWaves(t *testing.T) {
 
 func TestRevokedSourceIsNotPutBackFromVault(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"password": harness.Value()})
+	s.vault.Put("app", fields{"password": harness.Value()})
 	vs := s.vaultSecret("app", "secret/app")
 	vs.Spec.Template.Annotations = map[string]string{v1alpha1.AnnotationProtected: "true"}
 	s.Create(vs)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
+	"github.com/allotment-dev/allotment/test/harness/vaults"
 )
 
 const garden = harness.GardenNamespace
@@ -21,14 +22,14 @@ const garden = harness.GardenNamespace
 // A story has a garden with the tenant acme, a Vault, and a token for it in the Secret vault-token.
 type story struct {
 	*harness.Garden
-	vault *server
+	vault *vaults.Server
 }
 
 func newStory(t *testing.T) *story {
 	t.Helper()
 	t.Parallel()
-	s := &story{vault: startVault(t), Garden: harness.NewGarden(t)}
-	s.Create(harness.Tenant("acme"), harness.Secret(garden, "vault-token", "token="+s.vault.token("1h")))
+	s := &story{vault: vaults.Start(t), Garden: harness.NewGarden(t)}
+	s.Create(harness.Tenant("acme"), harness.Secret(garden, "vault-token", "token="+s.vault.Token("1h")))
 	t.Cleanup(s.assertNothingLeaked)
 	return s
 }
@@ -60,7 +61,7 @@ func (s *story) vaultSecret(name, path string) *v1alpha1.VaultSecret {
 	return &v1alpha1.VaultSecret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: garden, Name: name},
 		Spec: v1alpha1.VaultSecretSpec{
-			Address: s.vault.address, Path: path, RefreshInterval: every(time.Second),
+			Address: s.vault.Address, Path: path, RefreshInterval: every(time.Second),
 			Auth:     v1alpha1.VaultAuth{TokenSecretRef: &v1alpha1.VaultKeyRef{Name: "vault-token"}},
 			Template: v1alpha1.VaultTemplate{Labels: map[string]string{v1alpha1.LabelRole: name}},
 		},
@@ -73,13 +74,13 @@ func every(d time.Duration) *metav1.Duration { return &metav1.Duration{Duration:
 func (s *story) appRole(settings fields) v1alpha1.VaultAuth {
 	s.T.Helper()
 	const name = "approle"
-	s.vault.write("sys/auth/"+name, fields{"type": "approle"})
+	s.vault.Write("sys/auth/"+name, fields{"type": "approle"})
 	settings["token_policies"] = "allotment"
 	role := "auth/" + name + "/role/allotment"
-	s.vault.write(role, settings)
-	s.vault.write(role+"/role-id", fields{"role_id": "allotment"})
+	s.vault.Write(role, settings)
+	s.vault.Write(role+"/role-id", fields{"role_id": "allotment"})
 	secretID := harness.Value()
-	s.vault.write(role+"/custom-secret-id", fields{"secret_id": secretID})
+	s.vault.Write(role+"/custom-secret-id", fields{"secret_id": secretID})
 	s.Create(harness.Secret(garden, name, "secret-id="+secretID+"\n"))
 	return v1alpha1.VaultAuth{AppRole: &v1alpha1.VaultAppRole{
 		RoleID: "allotment", SecretIDSecretRef: v1alpha1.VaultKeyRef{Name: name},

@@ -13,7 +13,7 @@ import (
 func TestTemplateDecodesValuesAndMakesAPullSecret(t *testing.T) {
 	s := newStory(t)
 	password := harness.Value() + `"\`
-	s.vault.put("app", fields{"user": "robot", "password": password, "keystore": "AP/+\r\nAQ==\n"})
+	s.vault.Put("app", fields{"user": "robot", "password": password, "keystore": "AP/+\r\nAQ==\n"})
 	vs := s.vaultSecret("app", "secret/app")
 	vs.Spec.Template.DecodeBase64 = []string{"keystore"}
 	vs.Spec.Template.DockerConfig = &v1alpha1.VaultDockerConfig{Registry: "registry.example.com", UsernameKey: "user"}
@@ -32,9 +32,9 @@ func TestTemplateDecodesValuesAndMakesAPullSecret(t *testing.T) {
 		t.Errorf("the copy is %+v", copied)
 	}
 
-	s.vault.put("app", fields{"user": "robot", "password": password, "keystore": harness.Value()})
+	s.vault.Put("app", fields{"user": "robot", "password": password, "keystore": harness.Value()})
 	s.await(vs, v1alpha1.ReasonVaultInvalidKey, `"keystore" is not base64`)
-	s.vault.put("app", fields{"user": "robot", "pasword": password, "keystore": "AP/+AQ"})
+	s.vault.Put("app", fields{"user": "robot", "pasword": password, "keystore": "AP/+AQ"})
 	s.await(vs, v1alpha1.ReasonVaultInvalidKey, `no key "password"`, `did you mean "pasword"?`)
 	s.AssertUnchanged(copied)
 	s.Delete(vs)

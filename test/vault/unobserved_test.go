@@ -10,7 +10,7 @@ import (
 func TestUnobservedVaultSecretsShowInTheGaugeAndHoldNoTenant(t *testing.T) {
 	const resource = "resource=vaultsecrets.allotment.dev"
 	s := newStory(t)
-	s.vault.put("app", fields{"password": harness.Value()})
+	s.vault.Put("app", fields{"password": harness.Value()})
 	s.Stop()
 	lift := s.Proxy.Blind("vaultsecrets")
 	s.Start()
@@ -26,7 +26,7 @@ func TestUnobservedVaultSecretsShowInTheGaugeAndHoldNoTenant(t *testing.T) {
 
 func TestVaultNeedsNeitherTenantsNorSecretsOutsideTheGarden(t *testing.T) {
 	s := newStory(t)
-	s.vault.put("app", fields{"password": harness.Value()})
+	s.vault.Put("app", fields{"password": harness.Value()})
 	s.Stop()
 	lift := s.Proxy.Blind("tenants")
 	s.Controller = s.Through(s.Proxy.Config).Launch()

@@ -11,9 +11,9 @@ import (
 
 func TestWaitReadsVaultFirstOrSaysThatItDidNot(t *testing.T) {
 	s := newStory(t)
-	s.vault.mountDatabase()
-	s.vault.put("app", fields{"password": "one"})
-	vs, leased, missing := s.vaultSecret("app", "secret/app"), s.vaultSecret("db", s.vault.role("app", "1h", "2h")), s.vaultSecret("missing", "secret/missing")
+	s.vault.MountDatabase()
+	s.vault.Put("app", fields{"password": "one"})
+	vs, leased, missing := s.vaultSecret("app", "secret/app"), s.vaultSecret("db", s.vault.Role("app", "1h", "2h")), s.vaultSecret("missing", "secret/missing")
 	vs.Spec.RefreshInterval = every(time.Hour)
 	s.Create(vs, leased, missing)
 	copied := s.awaitShared(vs)
@@ -24,7 +24,7 @@ func TestWaitReadsVaultFirstOrSaysThatItDidNot(t *testing.T) {
 		}
 	}
 
-	s.vault.put("app", fields{"password": "two"})
+	s.vault.Put("app", fields{"password": "two"})
 	plain := s.Allotment("wait", "secret/app")
 	harness.AssertContains(t, plain.OK()+plain.Stderr, "is delivered", "Vault was not read", "allotment wait vaultsecret/app")
 	harness.AssertContains(t, s.Allotment("wait", "secret/app", "-o", "json").OK(), `"unchecked": "Vault was not read`)
@@ -45,7 +45,7 @@ func TestWaitReadsVaultFirstOrSaysThatItDidNot(t *testing.T) {
 	}
 
 	s.Allotment("wait", "vaultsecret/missing").Fails("NotFound", "secret/data/missing")
-	s.vault.put("missing", fields{"password": "found"})
+	s.vault.Put("missing", fields{"password": "found"})
 	s.Allotment("wait", "vaultsecret/missing").OK()
 	s.Allotment("wait", "vaultsecret/ap").Fails(`no VaultSecret "ap"`, `"app"`)
 	s.Allotment("wait", "vaultsecret/app", "--timeout", "0").Fails("no time to read Vault")
@@ -53,6 +53,6 @@ func TestWaitReadsVaultFirstOrSaysThatItDidNot(t *testing.T) {
 
 	// All that the cluster shows is then about the old value.
 	s.Stop()
-	s.vault.put("app", fields{"password": "three"})
+	s.vault.Put("app", fields{"password": "three"})
 	s.Allotment("wait", "vaultsecret/app", "--timeout", "1s").Fails("has not read Vault yet")
 }

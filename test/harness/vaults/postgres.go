@@ -1,4 +1,4 @@
-package vault_test
+package vaults
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -20,15 +21,15 @@ const (
 	adminPassword = "for-this-test-only"
 )
 
-// A database is a PostgreSQL of the test's own.
-type database struct {
+// Database is a PostgreSQL of the test's own.
+type Database struct {
 	t            *testing.T
 	bin, address string
 }
 
-func startPostgres(t *testing.T) *database {
+func startPostgres(t *testing.T) *Database {
 	t.Helper()
-	db := &database{t: t, bin: need(t, postgresBin), address: freeAddress(t)}
+	db := &Database{t: t, bin: need(t, postgresBin), address: freeAddress(t)}
 	dir, remove, err := controlplane.TempDir()
 	must(t, err)
 	t.Cleanup(remove)
@@ -62,55 +63,74 @@ func startPostgres(t *testing.T) *database {
 		process.Signal(syscall.SIGQUIT)
 		process.Wait()
 	})
-	must(t, process.Await(t.Context(), func(context.Context) error { return db.run("postgres", adminPassword, "SELECT 1") }))
+	must(t, process.Await(t.Context(), func(context.Context) error {
+		_, err := db.Users()
+		return err
+	}))
 	return db
 }
 
-func (db *database) program(name string) string { return filepath.Join(db.bin, name) }
+func (db *Database) program(name string) string { return filepath.Join(db.bin, name) }
 
-func (db *database) run(user, password, statement string) error {
-	cmd := exec.Command(db.program("psql"), "-X", "-w", "-c", statement, "postgresql://"+db.address+"/postgres")
+func (db *Database) run(user, password, statement string) (string, error) {
+	cmd := exec.Command(db.program("psql"), "-X", "-w", "-A", "-t", "-c", statement, "postgresql://"+db.address+"/postgres")
 	cmd.Env = []string{"PGUSER=" + user, "PGPASSWORD=" + password}
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("%w: %s", err, out)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("%w: %s", err, out)
 	}
-	return nil
+	return string(out), nil
 }
 
-func (db *database) logIn(secret *corev1.Secret) error {
-	return db.run(string(secret.Data["username"]), string(secret.Data["password"]), "SELECT 1")
+// Exec runs a statement as the administrator.
+func (db *Database) Exec(statement string) (string, error) {
+	return db.run("postgres", adminPassword, statement)
 }
 
-func (db *database) assertAccepts(secret *corev1.Secret) {
+// Users returns the names that may log in.
+func (db *Database) Users() ([]string, error) {
+	names, err := db.Exec("SELECT usename FROM pg_user")
+	return strings.Fields(names), err
+}
+
+// LogIn tries the credential in a Secret.
+func (db *Database) LogIn(secret *corev1.Secret) error {
+	_, err := db.run(string(secret.Data["username"]), string(secret.Data["password"]), "SELECT 1")
+	return err
+}
+
+// AssertAccepts ends the test unless the credential in a Secret works.
+func (db *Database) AssertAccepts(secret *corev1.Secret) {
 	db.t.Helper()
-	if err := db.logIn(secret); err != nil {
+	if err := db.LogIn(secret); err != nil {
 		db.t.Fatalf("PostgreSQL refuses the credential of %s/%s: %v", secret.Namespace, secret.Name, err)
 	}
 }
 
-// mountDatabase puts a new PostgreSQL behind database/.
-func (s *server) mountDatabase() *database {
+// MountDatabase puts a new PostgreSQL behind database/.
+func (s *Server) MountDatabase() *Database {
 	s.t.Helper()
 	db := startPostgres(s.t)
-	s.write("sys/mounts/database", fields{"type": "database"})
-	s.write("database/config/main", fields{
+	s.Write("sys/mounts/database", Fields{"type": "database"})
+	s.Write("database/config/main", Fields{
 		"plugin_name": "postgresql-database-plugin", "allowed_roles": "*", "username": "postgres", "password": adminPassword,
 		"connection_url": "postgresql://{{username}}:{{password}}@" + db.address + "/postgres?sslmode=disable",
 	})
 	return db
 }
 
-// role makes a database role, and returns its path.
-func (s *server) role(name, ttl, maxTTL string) string {
+// Role makes a database role, and returns its path.
+func (s *Server) Role(name, ttl, maxTTL string) string {
 	s.t.Helper()
-	s.write("database/roles/"+name, fields{
+	s.Write("database/roles/"+name, Fields{
 		"db_name": "main", "default_ttl": ttl, "max_ttl": maxTTL,
 		"creation_statements": `CREATE ROLE "{{name}}" LOGIN PASSWORD '{{password}}' VALID UNTIL '{{expiration}}'`,
 	})
 	return "database/creds/" + name
 }
 
-func (s *server) leases(path string) []string {
+// Leases returns the live leases of a path.
+func (s *Server) Leases(path string) []string {
 	s.t.Helper()
-	return s.list("sys/leases/lookup/" + path)
+	return s.List("sys/leases/lookup/" + path)
 }

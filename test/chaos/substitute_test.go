@@ -1,0 +1,72 @@
+package chaos
+
+import (
+	"crypto/hkdf"
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+)
+
+// This file has what the model knows of values for each tenant.
+
+const (
+	token      = "WHOM"
+	seededName = "s6"
+	seededType = v1alpha1.Prefix + "seeded"
+	seedKey    = "seed"
+)
+
+// render returns what a namespace gets of the share, unless it lacks the variable. The line of a plain namespace is empty.
+func (s share) render(l line, namespace string) (data map[string]string, ok bool) {
+	var value string
+	switch kind, name, _ := strings.Cut(s.variable, ":"); {
+	case kind == "":
+		return s.data, true
+	case kind == "namespace":
+		value = namespace
+	case len(l) == 0:
+	case kind == "tenant":
+		value = l[len(l)-1].Name
+	case kind == "label":
+		value = l.labels(false)[name]
+	case kind == "generated":
+		value = generate(s.source.data[seedKey], name, l[len(l)-1])
+	}
+	if value == "" {
+		return nil, false
+	}
+	data = map[string]string{}
+	for key, text := range s.data {
+		data[key] = strings.ReplaceAll(text, token, value)
+	}
+	return data, true
+}
+
+// generate follows the steps in docs/format.md.
+func generate(seed, name string, t *v1alpha1.Tenant) string {
+	const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	info := strings.Join([]string{"allotment.dev/generated/v1", name, t.Name, t.Annotations[v1alpha1.AnnotationEpoch]}, "\x00")
+	// It fails only for a length that is too great.
+	derived, _ := hkdf.Key(sha256.New, []byte(seed), nil, info, 64)
+	var text strings.Builder
+	for pair := range slices.Chunk(derived, 2) {
+		text.WriteByte(alphabet[int(binary.BigEndian.Uint16(pair))%len(alphabet)])
+	}
+	return text.String()
+}
+
+// core returns the part of a value that is the same for all tenants.
+func core(value string) string {
+	first, _, _ := strings.Cut(value, " ")
+	return first
+}
+
+func (r *run) anyVariable(source place) string {
+	if source.name == seededName {
+		return "generated:" + pick(r, "a", "b")
+	}
+	return pick(r, "namespace", "namespace", "tenant", "label:tier")
+}

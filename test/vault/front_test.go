@@ -1,0 +1,63 @@
+package vault_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hashicorp/vault/api"
+)
+
+// A front stands before Vault, to note what is sent, to lose a request, or to make Vault hang.
+type front struct {
+	address string
+	hang    atomic.Bool
+	hanging atomic.Int32
+	// namespaces has the X-Vault-Namespace header last sent to each path.
+	namespaces sync.Map
+	// routes has a *route for each path.
+	routes sync.Map
+}
+
+// A route counts the requests for one path. The first few that are to be lost get a proxy's 404.
+type route struct{ sent, lost atomic.Int32 }
+
+func (f *front) route(path string) *route {
+	stored, _ := f.routes.LoadOrStore(strings.TrimPrefix(path, "/v1/"), &route{})
+	return stored.(*route)
+}
+
+func (f *front) lose(path string, requests int32) { f.route(path).lost.Store(requests) }
+
+func (s *story) front() *front {
+	s.T.Helper()
+	target, err := url.Parse(s.vault.Address)
+	s.Must(err)
+	f, proxy := &front{}, httputil.NewSingleHostReverseProxy(target)
+	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		f.namespaces.Store(r.URL.Path, r.Header.Get(api.NamespaceHeaderName))
+		r.Header.Del(api.NamespaceHeaderName)
+		if route := f.route(r.URL.Path); route.sent.Add(1) <= route.lost.Load() {
+			http.NotFound(w, r)
+			return
+		}
+		if !f.hang.Load() {
+			proxy.ServeHTTP(w, r)
+			return
+		}
+		f.hanging.Add(1)
+		defer f.hanging.Add(-1)
+		select {
+		case <-r.Context().Done():
+		case <-s.T.Context().Done():
+		}
+		w.WriteHeader(http.StatusBadGateway)
+	}))
+	s.T.Cleanup(listener.Close)
+	f.address = listener.URL
+	return f
+}
