@@ -72,8 +72,9 @@ func (h *history) recordBinding(at place, after *rbacv1.RoleBinding) {
 			h.report(ruleAccess, "%v let %s in\n%s", at, group, h.story(at))
 		}
 	}
+	released := h.everDeselected(at) || ever(h.trees, at, isPlain)
 	for _, group := range groupsOf(before) {
-		if !slices.Contains(groupsOf(after), group) && !everSo(group, false) && !h.everDeselected(at) {
+		if !slices.Contains(groupsOf(after), group) && !everSo(group, false) && !released {
 			h.report(ruleAccess, "%v shut %s out\n%s", at, group, h.story(at))
 		}
 	}

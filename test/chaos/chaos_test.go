@@ -28,17 +28,16 @@ func TestMain(m *testing.M) {
 
 func TestPromisesHoldUnderFaults(t *testing.T) {
 	r := newRun(t, build{harness.Binary(t), chartDir}, chooseSeed())
+	r.chosen = func(f fault) bool { return !f.among(*withoutFlag) }
 	if violations := r.play(*changesFlag, *faultsFlag); len(violations) > 0 {
 		t.Fatal(r.account(violations))
 	}
 	t.Log(r.summary())
 }
 
-// chosen says whether -without lets a fault happen.
-func chosen(f fault) bool {
-	return !slices.ContainsFunc(strings.Split(*withoutFlag, ","), func(part string) bool {
-		return part != "" && strings.Contains(f.name, part)
-	})
+// among says whether a fault's name has one of the parts, which are separated by commas.
+func (f fault) among(parts string) bool {
+	return slices.ContainsFunc(strings.Split(parts, ","), func(part string) bool { return part != "" && strings.Contains(f.name, part) })
 }
 
 func chooseSeed() uint64 {

@@ -81,7 +81,7 @@ var longFaults = []struct {
 
 func (r *run) beginLongFaults(round int) {
 	for _, f := range longFaults {
-		if r.roll(); (round-1)%f.everyRounds != 0 || !chosen(f.fault) {
+		if r.roll(); (round-1)%f.everyRounds != 0 || !r.chosen(f.fault) {
 			continue
 		}
 		if f.outlasts {
@@ -98,7 +98,7 @@ func (r *run) beginFault() {
 		r.dice.Shuffle(len(r.deck), func(i, j int) { r.deck[i], r.deck[j] = r.deck[j], r.deck[i] })
 	}
 	f := r.deck[0]
-	if r.deck = r.deck[1:]; chosen(f) {
+	if r.deck = r.deck[1:]; r.chosen(f) {
 		r.begin(f, r.soon())
 	}
 }

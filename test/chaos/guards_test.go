@@ -17,7 +17,7 @@ import (
 // The chart's guards are on in the member, and come and go in the hub. The run's own changes may override them.
 
 const (
-	chartDir = "../../charts/allotment"
+	chartDir = root + "/charts/allotment"
 	// controllerUser is whom the chart's guards take for the controller.
 	controllerUser = "system:serviceaccount:allotment-system:allotment"
 	intruderUser   = "intruder"

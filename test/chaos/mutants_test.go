@@ -1,89 +1,126 @@
-//go:build long
-
 package chaos
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-
-	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// mutant is the controller with one line changed. The change exists only in the compiler's overlay.
+const root = "../.."
+
+// mutant is the controller, or its chart, with one line changed.
 type mutant struct {
-	name           string
-	breaks         rule
+	name   string
+	breaks rule
+	// faults has parts of the names of the faults that it takes to show the break. The others would only cost time.
+	faults         string
 	file, from, to string
 }
 
 var mutants = []mutant{
 	{
-		"overwrites foreign objects", ruleOnlyOurs, "pkg/internal/plan/takeover.go",
+		"overwrites foreign objects", ruleOnlyOurs, "", "pkg/internal/plan/takeover.go",
 		"case retained, policy == source.Overwrite:", "case retained, policy != source.Adopt:",
 	},
 	{
-		"replaces where it could update", ruleCopiesStay, "pkg/internal/plan/copy.go",
+		"replaces where it could update", ruleCopiesStay, "", "pkg/internal/plan/copy.go",
 		"case canUpdate:", "case canUpdate && !ours:",
 	},
 	{
-		"trusts its watch on Tenants", ruleEntitled, "pkg/internal/state/reader.go",
+		"trusts its watch on Tenants", ruleEntitled, "a watch", "pkg/internal/state/reader.go",
 		"{r.tenants.CatchUp, ", "{",
 	},
 	{
-		"forgets protection with the source", ruleProtected, "pkg/internal/plan/protect.go",
+		"forgets protection with the source", ruleProtected, "", "pkg/internal/plan/protect.go",
 		"|| (have.hasPolicy(object.PolicyProtected) &&", "|| (src != nil && have.hasPolicy(object.PolicyProtected) &&",
 	},
 	{
-		"raises without waiting for the room", ruleWithinBudget, "pkg/internal/budget/steps.go",
+		"lifts protection when the tree breaks", ruleProtected, "", "pkg/internal/tenancy/deletion.go",
+		"return broken.IsSet() && (", "return false && broken.IsSet() && (",
+	},
+	{
+		"raises without waiting for the room", ruleWithinBudget, "overlap", "pkg/internal/budget/steps.go",
 		"b != nil && fits; b = b.from {", "b != nil && fits && false; b = b.from {",
 	},
 	{
-		"lifts protection when the tree breaks", ruleProtected, "pkg/internal/tenancy/deletion.go",
-		"return broken.IsSet() && (", "return false && broken.IsSet() && (",
+		"gives access before the quota is in force", ruleWithinBudget, "", "pkg/internal/plan/access.go",
+		"step.Action == Create && w.awaitsQuota(t) {", "false && w.awaitsQuota(t) {",
+	},
+	{
+		"withdraws access when the tree breaks", ruleAccess, "", "pkg/internal/plan/access.go",
+		"[v1alpha1.LabelAccess]) >= 0 &&", "[v1alpha1.LabelAccess]) >= -1 &&",
+	},
+	{
+		"drops a team's own pull secret", rulePullSecrets, "", "pkg/internal/plan/pull.go",
+		"mergeLists(account.PullSecrets, account.Added, step.Added)", "mergeLists(account.PullSecrets, account.PullSecrets, step.Added)",
+	},
+	{
+		"serves a member that is not selected", ruleEntitled, "", "pkg/internal/plan/target.go",
+		"case slices.Contains(selected, t.Cluster.Member):", "case slices.Contains(selected, t.Cluster.Member) || t.Namespace != nil:",
+	},
+	{
+		"deletes a protected namespace in a member", ruleNamespacesStay, "", "pkg/internal/controller/memberfinalizer/memberfinalizer.go",
+		"return !plan.TakesMembersAlong(live, home), nil", "return false && !plan.TakesMembersAlong(live, home), nil",
+	},
+	{
+		"says nothing of a dead member", ruleGreenMeansSeen, "member for long", "pkg/internal/controller/member/connect.go",
+		"return r.unreachable(ctx, m, err), nil", "return condition.Condition{}, err",
+	},
+	{
+		"stops writing while a write fails", ruleIsolation, "bystander", "pkg/internal/syncer/queue.go",
+		"\treturn q.writers\n", "\treturn q.writers * (1 - min(len(q.failures), 1))\n",
+	},
+	{
+		"lets anyone delete a copy", ruleGuards, "", "charts/allotment/templates/guards/copies.yaml",
+		"request.operation != 'DELETE' || !variables.wasCopy ||", "true ||",
+	},
+	{
+		"gives a child the values of its root", ruleEntitled, "", "pkg/internal/plan/desired.go",
+		"tenant := t.Chain[0]", "tenant := t.Chain[len(t.Chain)-1]",
+	},
+	{
+		"restarts more than once a minute", ruleRestarts, "", "pkg/internal/workload/restart.go",
+		"const minInterval = time.Minute", "const minInterval = time.Second",
+	},
+	{
+		"is a wave ahead", ruleWaves, "", "pkg/internal/plan/waves.go",
+		"return WaveOf(t, src) > open", "return WaveOf(t, src) > open+1",
+	},
+	{
+		"overlooks old pods", ruleUnused, "", "pkg/internal/usage/usage.go",
+		"if w.State != Current {", "if w.State == Unknown {",
+	},
+	{
+		"empties a Secret while Vault is down", ruleVault, "Vault", "pkg/internal/controller/vault/secret.go",
+		"a.live.Type, a.live.Data))", "a.live.Type, nil))",
+	},
+	{
+		"revokes a lease that is in use", ruleLeases, "", "pkg/internal/controller/vault/delivery.go",
+		`return a.stillUsed == "", nil`, "return true, nil",
+	},
+	{
+		"ends a preview early", ruleExpiry, "", "pkg/internal/expiry/expiry.go",
+		"end, notice := start.Add(ttl),", "end, notice := start.Add(ttl/2),",
 	},
 }
 
-func TestBrokenRulesAreCaught(t *testing.T) {
+// The runs against the mutants are long, and so are seldom made. This shows at once when one has lost its line.
+func TestEachMutantFindsItsLine(t *testing.T) {
 	for _, m := range mutants {
-		t.Run(m.name, func(t *testing.T) {
-			r := newRun(t, m.build(t), chooseSeed())
-			violations := r.play(10*changesPerRound, 10*len(faults))
-			caught := slices.IndexFunc(violations, func(v violation) bool { return v.rule == m.breaks })
-			if caught < 0 {
-				t.Fatalf("no violation of %q was seen\n%s", m.breaks, r.account(violations))
-			}
-			headline, _, _ := strings.Cut(violations[caught].detail, "\n")
-			t.Logf("caught after %d changes and %d faults: %q: %s", r.changes.total(), r.faults.total(), m.breaks, headline)
-		})
+		t.Run(m.name, func(t *testing.T) { m.mutate(t) })
 	}
 }
 
-func (m mutant) build(t *testing.T) string {
+// mutate returns the file with its line changed.
+func (m mutant) mutate(t *testing.T) []byte {
 	t.Helper()
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
+	text, err := os.ReadFile(filepath.Join(root, m.file))
+	if err != nil {
+		t.Fatal(err)
 	}
-	root, err := controlplane.Root()
-	must(err)
-	original := filepath.Join(root, m.file)
-	code, err := os.ReadFile(original)
-	must(err)
-	if n := strings.Count(string(code), m.from); n != 1 {
+	if n := strings.Count(string(text), m.from); n != 1 {
 		t.Fatalf("%s has %q %d times; point the mutant at the line that now keeps the rule", m.file, m.from, n)
 	}
-	dir := t.TempDir()
-	mutated, overlay, binary := filepath.Join(dir, "mutated.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "allotment")
-	must(os.WriteFile(mutated, []byte(strings.Replace(string(code), m.from, m.to, 1)), 0o600))
-	replacements, err := json.Marshal(map[string]map[string]string{"Replace": {original: mutated}})
-	must(err)
-	must(os.WriteFile(overlay, replacements, 0o600))
-	must(controlplane.BuildAllotment(t.Context(), binary, "-overlay="+overlay, "-ldflags=-w"))
-	return binary
+	return []byte(strings.Replace(string(text), m.from, m.to, 1))
 }

@@ -31,7 +31,7 @@ const (
 	ruleRestarts       rule = "a workload is restarted only as its owner has asked"
 	ruleWaves          rule = "no value passes a closed wave"
 	ruleUnused         rule = "a value that is called unused is unused"
-	ruleVault          rule = "a Secret from Vault neither goes nor goes back"
+	ruleVault          rule = "a Secret from Vault keeps its last good value"
 	ruleLeases         rule = "no credential is revoked while a pod has it"
 	ruleExpiry         rule = "no preview ends early or unwarned"
 	ruleIsolation      rule = "one failure holds up nothing else"

@@ -52,6 +52,8 @@ type run struct {
 	stamp int
 	// hot is what this round may change at will. The rest must keep its copies.
 	hot struct{ tenants, names []string }
+	// chosen says whether a fault may happen.
+	chosen func(fault) bool
 	// deck deals every kind of fault before any comes again.
 	deck   []fault
 	active []activeFault

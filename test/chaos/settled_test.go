@@ -82,6 +82,7 @@ func (s *survey) namespaceInHub(at place, ns *corev1.Namespace) {
 		s.expect(!isPlain(ns), "namespace %s lacks its tenant's label", ns.Name)
 		s.contents(at, tenant)
 	case isPlain(ns) && ns.Name != garden:
+		s.access(at, nil, false)
 		s.copies(at, nil, s.sharesIn(garden, func(sh share) bool { return sh.reachesPlain(ns) }))
 	}
 }
