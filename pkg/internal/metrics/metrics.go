@@ -6,8 +6,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	crmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
 )
 
 var factory = promauto.With(crmetrics.Registry)
@@ -45,7 +46,7 @@ func CountWrite(member, verb string, err error) {
 	switch {
 	case err == nil:
 		result = "success"
-	case apierrors.IsConflict(err), apierrors.IsAlreadyExists(err):
+	case kube.LostRace(err):
 		result = "conflict"
 	}
 	writes.WithLabelValues(member, verb, result).Inc()

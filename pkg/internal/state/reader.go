@@ -8,7 +8,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -86,7 +85,7 @@ func (r hubReader) Unchanged(ctx context.Context, objects plan.Dependencies) (bo
 	// The controller may list MemberClusters but not get them, so each is read as a list of one.
 	for name, version := range objects.Members {
 		group.Go(func() error {
-			list, err := hub.Members.ListMetadata(ctx, metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector(metav1.ObjectNameField, name).String()})
+			list, err := hub.Members.Named(name).ListMetadata(ctx, metav1.ListOptions{})
 			if err == nil && (len(list.Items) != 1 || list.Items[0].ResourceVersion != version) {
 				return errChanged
 			}
