@@ -1,11 +1,13 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -75,7 +77,7 @@ func decidesEntitlement(resource kinds.ID) bool {
 // VisibilityOfSource is about all that decides where a source's copies belong, and about the copies
 // in every cluster. src is nil for a source that is not known.
 func (w *World) VisibilityOfSource(kind kinds.ID, src *source.Source) Visibility {
-	return w.Visibility(func(watched Watched) bool {
+	v := w.Visibility(func(watched Watched) bool {
 		// A member that is still being listed shows in the counts of the sources that go there.
 		if watched.Member != "" && w.Unobserved[watched].Cause == "" {
 			return false
@@ -83,11 +85,25 @@ func (w *World) VisibilityOfSource(kind kinds.ID, src *source.Source) Visibility
 		return watched.Resource == kind || decidesEntitlement(watched.Resource) ||
 			(watched.Resource == kinds.ServiceAccounts && src != nil && src.IsPullSecret())
 	})
+	if src != nil {
+		v.Lost = cmp.Or(v.Lost, w.unreadable(src.Key))
+	}
+	return v
+}
+
+// unreadable says why the world has an old version of a source, or none, if that is because it cannot be read.
+func (w *World) unreadable(src object.Key) condition.Condition {
+	cause, failing := w.Unreadable[src.Namespace][src]
+	if !failing {
+		return condition.Condition{}
+	}
+	return condition.New(v1alpha1.ReasonUnobserved, "the controller cannot read %s in namespace %q", w.Describe(src.Local()), src.Namespace).
+		WithRemedy("see to the cause: %s", cause)
 }
 
 // VisibilityOfTenant is about all that a tenant may be owed, in the hub and in the members that it selects.
 func (w *World) VisibilityOfTenant(chain tenancy.Chain, members []string) Visibility {
-	return w.Visibility(func(watched Watched) bool {
+	v := w.Visibility(func(watched Watched) bool {
 		kind, known := w.Kinds[watched.Resource]
 		switch {
 		case watched.Member != "" && !slices.Contains(members, watched.Member),
@@ -103,4 +119,12 @@ func (w *World) VisibilityOfTenant(chain tenancy.Chain, members []string) Visibi
 			return true
 		}
 	})
+	var unreadable []condition.Condition
+	for _, ancestor := range chain[1:] {
+		for src := range w.Unreadable[ancestor.Home] {
+			unreadable = append(unreadable, w.unreadable(src))
+		}
+	}
+	v.Lost = cmp.Or(v.Lost, condition.Summarise(unreadable))
+	return v
 }

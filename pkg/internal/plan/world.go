@@ -29,6 +29,8 @@ type World struct {
 	Gone sets.Set[object.Key]
 	// Unobserved has the resources that the controller cannot see at present.
 	Unobserved map[Watched]Outage
+	// Unreadable has, by namespace, the teams' sources whose new version has long failed to be read, each with the cause.
+	Unreadable map[string]map[object.Key]string
 	// ConfirmedFor has the sources whose new version may go only to some recipients so far, because only their
 	// entitlement has been checked against the API server. A source that is not in it may go to all.
 	ConfirmedFor map[object.Key]sets.Set[Recipient]
@@ -43,7 +45,7 @@ func NewWorld(rules *settings.Rules) *World {
 	return &World{
 		Rules: rules, Tree: tenancy.NewTree(rules, &hub.Cluster), Set: source.NewSet(), Hub: hub, Members: map[string]*Member{},
 		Kinds: map[kinds.ID]kinds.Kind{}, Gone: sets.Set[object.Key]{}, Unobserved: map[Watched]Outage{},
-		ConfirmedFor: map[object.Key]sets.Set[Recipient]{},
+		Unreadable: map[string]map[object.Key]string{}, ConfirmedFor: map[object.Key]sets.Set[Recipient]{},
 	}
 }
 

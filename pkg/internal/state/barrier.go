@@ -42,6 +42,8 @@ type barrier struct {
 	pending map[string]map[object.Key]*pendingSource
 	// admitted has the sources in the world, by team. The world's lock guards it.
 	admitted map[string]map[object.Key]admission
+	// unreadable has, by team, since when each source has failed to be read. The world's lock guards it.
+	unreadable map[string]map[object.Key]time.Time
 
 	lock    sync.Mutex
 	waiting map[string]*waiting
@@ -69,7 +71,8 @@ func newBarrier(s *State, hub reader) *barrier {
 	b := &barrier{
 		state: s, hub: hub, waiting: map[string]*waiting{}, changed: sets.Set[object.Key]{},
 		pending: map[string]map[object.Key]*pendingSource{}, admitted: map[string]map[object.Key]admission{},
-		queue: workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedWithMaxWaitRateLimiter(backoff.PerItem[string](), 3*time.Second)),
+		unreadable: map[string]map[object.Key]time.Time{},
+		queue:      workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedWithMaxWaitRateLimiter(backoff.PerItem[string](), 3*time.Second)),
 	}
 	b.prune = newPruneTimers(func(key object.Key) { b.request(b.teamOf(key.Namespace), func(w *waiting) { w.absent.Insert(key) }) })
 	return b
@@ -189,6 +192,8 @@ func (b *barrier) pass(ctx context.Context, teams map[string]*waiting, routine b
 		return err
 	}
 	b.commit(batch, routine)
+	b.retryUnreadable(batch)
+	b.reportUnreadable(batch)
 	for _, team := range batch.unfinished {
 		b.queue.Add(team)
 	}

@@ -1,8 +1,10 @@
 package state
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -159,6 +161,74 @@ func TestSourceThatCannotBeReadHoldsUpNoOther(t *testing.T) {
 		h.refuse("")
 		pass(time.Second)
 		h.gets("0--a", "team's")
+	})
+}
+
+// unobserved returns what the Delivery of tenant-0's source says, and then what the Tenants say.
+func (h *hub) unobserved(tenants ...string) (messages []string) {
+	h.state.Read(func(w *plan.World) {
+		messages = append(messages, w.VisibilityOfSource(secrets.ID, w.Sources[keyOf("tenant-0")]).Lost.Message)
+		for _, name := range tenants {
+			chain, _ := w.Chain(w.Tenants[name])
+			messages = append(messages, w.VisibilityOfTenant(chain, nil).Lost.Message)
+		}
+	})
+	return messages
+}
+
+func TestSourceThatCannotBeReadShowsBelowItsTeamAfterThirtySeconds(t *testing.T) {
+	const lost = `the controller cannot read Secret "db" in namespace "tenant-0"; see to the cause: the API server could not be reached`
+	for name, end := range map[string]func(*hub){
+		"until it is read":    func(h *hub) { h.refuse("") },
+		"until it is deleted": func(h *hub) { h.unshare("tenant-0") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			withHub(t, func(h *hub) {
+				var told atomic.Int32
+				h.state.Subscribe(h.Context(), func(c Change) {
+					if c.Type == VisibilityChanged {
+						told.Add(1)
+					}
+				})
+				says := func(want string, changes int32) {
+					h.Helper()
+					if got := h.unobserved("0--a", "0", "1"); !slices.Equal(got, []string{want, want, "", ""}) || told.Load() != changes {
+						h.Errorf("after %d changes the source, the child, the team and a stranger say %q", told.Load(), got)
+					}
+				}
+				gauge := func() time.Duration { return h.state.UnobservedFor()[plan.Watched{Resource: secrets.ID}] }
+				h.share("tenant-0", "old", "")
+				h.settle()
+				h.refuse("source")
+				h.share("tenant-0", "new", "")
+				pass(UnobservedAfter - time.Second)
+				says("", 0)
+				pass(5 * time.Second)
+				says(lost, 1)
+				during := gauge()
+				end(h)
+				pass(2 * time.Second)
+				says("", 2)
+				if during < UnobservedAfter || gauge() != 0 {
+					h.Errorf("the gauge was at %s, and is now at %s", during, gauge())
+				}
+			})
+		})
+	}
+}
+
+func TestRetriesOfASourceDoNotMultiplyWithItsChanges(t *testing.T) {
+	withHub(t, func(h *hub) {
+		h.refuse("source")
+		for i := range 10 {
+			h.share("tenant-0", strconv.Itoa(i), "")
+			pass(70 * time.Millisecond)
+		}
+		h.settle()
+		pass(10 * time.Second)
+		if tries := len(strings.Fields(h.settle())); tries < 9 || tries > 11 {
+			h.Errorf("ten seconds took %d tries, want about one a second", tries)
+		}
 	})
 }
 

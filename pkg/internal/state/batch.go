@@ -33,6 +33,8 @@ type batch struct {
 	sums map[object.Key]kinds.Sum
 	// unread has the sources whose content must be fetched first.
 	unread []object.Key
+	// failed has those of them that could not be fetched.
+	failed map[object.Key]error
 	// absent has the sources that are gone, if a read shows it.
 	absent []object.Key
 	// unfinished has the teams with more of those, which must pass again.
@@ -47,7 +49,7 @@ type batch struct {
 
 // collect compares the teams' pending sources with the world.
 func (b *barrier) collect(teams map[string]*waiting) *batch {
-	batch := &batch{teams: teams, sums: map[object.Key]kinds.Sum{}}
+	batch := &batch{teams: teams, sums: map[object.Key]kinds.Sum{}, failed: map[object.Key]error{}}
 	var unmarked []object.Key
 	b.state.Hub.Read(func(w *plan.World, _ *plan.Cluster) {
 		for team, waiting := range teams {
@@ -148,8 +150,7 @@ func (b *barrier) readSources(ctx context.Context, batch *batch) {
 			batch.set = append(batch.set, src)
 		}
 		if err != nil {
-			errs = append(errs, err)
-			time.AfterFunc(time.Second, func() { b.touch(b.teamOf(key.Namespace)) })
+			errs, batch.failed[key] = append(errs, err), err
 		}
 	}
 	for _, key := range batch.absent {

@@ -190,6 +190,7 @@ func (m *monitor) publish(change func()) {
 }
 
 // UnobservedFor returns how long each watched resource has been unobserved, which is 0 for one that is observed.
+// A source that cannot be read counts for its kind.
 func (s *State) UnobservedFor() map[plan.Watched]time.Duration {
 	all := map[plan.Watched]time.Duration{}
 	s.guard.Read(func() {
@@ -199,6 +200,12 @@ func (s *State) UnobservedFor() map[plan.Watched]time.Duration {
 				d = time.Since(m.since)
 			}
 			all[m.Watched] = max(all[m.Watched], d)
+		}
+		for _, sources := range s.barrier.unreadable {
+			for key, since := range sources {
+				watched := plan.Watched{Resource: key.Kind}
+				all[watched] = max(all[watched], time.Since(since))
+			}
 		}
 	})
 	return all
