@@ -34,7 +34,7 @@ type namespace struct {
 	pending int
 }
 
-// record is the entries of one object.
+// record is the entries of one object. It is never changed, so objects may share one.
 type record []Entry
 
 // tally is one source's part of the records.
@@ -47,8 +47,8 @@ type tally struct {
 	under map[name]int32
 	// behind has the objects that are not simply current, so that naming them takes no search.
 	behind map[place]*record
-	// current is the one record that all current copies share.
-	current *record
+	// All current copies share one record, and so do all that simply wait to be written. In a rotation that is every copy.
+	current, pending *record
 }
 
 type place struct {
@@ -101,6 +101,8 @@ func (c *Cluster) keep(entries []Entry) *record {
 		return nil
 	case len(entries) == 1 && entries[0] == Entry{Source: entries[0].Source, State: Current, Wanted: true}:
 		return c.tallyOf(entries[0].Source).current
+	case len(entries) == 1 && entries[0] == Entry{Source: entries[0].Source, State: Pending, Wanted: true}:
+		return c.tallyOf(entries[0].Source).pending
 	default:
 		return new(record(slices.Clone(entries)))
 	}
@@ -108,7 +110,10 @@ func (c *Cluster) keep(entries []Entry) *record {
 
 func (c *Cluster) tallyOf(src object.Key) *tally {
 	if c.sources[src] == nil {
-		c.sources[src] = &tally{in: map[*namespace]int32{}, under: map[name]int32{}, current: &record{{Source: src, State: Current, Wanted: true}}}
+		c.sources[src] = &tally{
+			in: map[*namespace]int32{}, under: map[name]int32{},
+			current: &record{{Source: src, State: Current, Wanted: true}}, pending: &record{{Source: src, State: Pending, Wanted: true}},
+		}
 	}
 	return c.sources[src]
 }
@@ -117,8 +122,10 @@ func (c *Cluster) tallyOf(src object.Key) *tally {
 func (c *Cluster) recount(at place, old record, now *record) {
 	entries := ptr.Deref(now, nil)
 	wasBusy := map[object.Key]bool{}
-	for _, e := range slices.Concat(old, entries) {
-		wasBusy[e.Source] = c.tallyOf(e.Source).Pending > 0
+	for _, r := range [...]record{old, entries} {
+		for _, e := range r {
+			wasBusy[e.Source] = c.tallyOf(e.Source).Pending > 0
+		}
 	}
 	for _, e := range old {
 		c.count(at, e, -1)

@@ -122,7 +122,7 @@ func TestAnyHistoryAgreesWithTheModelAndLeavesNothingBehind(t *testing.T) {
 }
 
 // Targets looks at nothing but tally.behind, so the size of that is its cost.
-func TestOnlyCopiesThatAreBehindTakeRecordsOrASearch(t *testing.T) {
+func TestCopiesShareTheirRecordsAndOnlyThoseBehindAreSearched(t *testing.T) {
 	const sources, namespaces = 500, 20
 	tracker := NewTracker()
 	c := tracker.Add("")
@@ -130,13 +130,13 @@ func TestOnlyCopiesThatAreBehindTakeRecordsOrASearch(t *testing.T) {
 		for i := range sources * namespaces {
 			set(c, copyKey(i/sources, i%sources), entry(i%sources, state))
 		}
-	}
-	records := sets.Set[*record]{}
-	for _, ns := range c.namespaces {
-		records.Insert(slices.Collect(maps.Values(ns.objects))...)
-	}
-	if len(records) != sources {
-		t.Errorf("the current copies of %d sources take %d records", sources, len(records))
+		records := sets.Set[*record]{}
+		for _, ns := range c.namespaces {
+			records.Insert(slices.Collect(maps.Values(ns.objects))...)
+		}
+		if len(records) != sources {
+			t.Errorf("in state %d, the copies of %d sources take %d records", state, sources, len(records))
+		}
 	}
 	for src := range sources {
 		tally := c.sources[sourceKey(src)]

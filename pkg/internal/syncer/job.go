@@ -25,9 +25,9 @@ const (
 
 // cause is why an object is being planned, as far as that decides its place in the queue.
 type cause struct {
-	priority priority
 	// group is whose turn the write takes. If it is empty, that follows from the namespace.
-	group string
+	group    string
+	priority priority
 	// ofTeam says that a namespace's admin can have caused the write.
 	ofTeam bool
 	// newVersion says that the source has changed, which explains why a copy differs from it.
