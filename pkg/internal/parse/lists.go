@@ -3,6 +3,8 @@
 package parse
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -75,14 +77,21 @@ func split(value, separators string) (items []string) {
 func Names(value string) []string { return split(value, ", \n") }
 
 // Steps splits a list at semicolons and new lines, so that its items can have commas and spaces.
-func Steps(value string) []string { return split(value, ";\n") }
+func Steps(value string) []string {
+	return slices.DeleteFunc(split(value, ";\n"), func(item string) bool { return strings.Trim(item, ", ") == "" })
+}
+
+var spacedEquals = regexp.MustCompile(` *= *`)
+
+// TidyPairs is Tidy for a list of NAME=VALUE. It also drops the spaces around each equals sign, where the list would be split.
+func TidyPairs(value string) string { return spacedEquals.ReplaceAllString(Tidy(value), "=") }
 
 // AllNames is Names for a flag that may be given several times.
 func AllNames(values []string) []string { return Names(strings.Join(values, ",")) }
 
 // Word returns the one of words that value spells, in any letter case.
 func Word(value string, words ...string) (string, error) {
-	value = strings.TrimSpace(strings.TrimSuffix(Tidy(value), ","))
+	value = strings.TrimRight(Tidy(value), ", \n")
 	if value == "" {
 		return "", ErrEmpty
 	}
@@ -92,4 +101,10 @@ func Word(value string, words ...string) (string, error) {
 		}
 	}
 	return "", advice.New("%q is not one of %s", text.Line(value, 80), strings.Join(words, ", ")).Suggest(value, words)
+}
+
+// Bool reads the word true or false.
+func Bool(value string) (bool, error) {
+	word, err := Word(value, "true", "false")
+	return word == "true", err
 }

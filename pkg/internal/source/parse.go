@@ -155,14 +155,11 @@ func (p *parser) readPolicy(key, value string) (err error) {
 	var word string
 	switch s := p.source; key {
 	case v1alpha1.AnnotationRequired:
-		word, err = parse.Word(value, "true", "false")
-		s.Required = word == "true"
+		s.Required, err = parse.Bool(value)
 	case v1alpha1.AnnotationPaused:
-		word, err = parse.Word(value, "true", "false")
-		s.Paused = word == "true"
+		s.Paused, err = parse.Bool(value)
 	case v1alpha1.AnnotationProtected:
-		word, err = parse.Word(value, "true", "false")
-		s.Protected = word == "true"
+		s.Protected, err = parse.Bool(value)
 	case v1alpha1.AnnotationDeletionPolicy:
 		word, err = parse.Word(value, "Delete", "Retain")
 		s.Retain = word == "Retain"

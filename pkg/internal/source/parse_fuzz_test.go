@@ -22,6 +22,7 @@ func FuzzAnnotation(f *testing.F) {
 		f.Add(annotation)
 	}
 	for _, clean := range slices.Sorted(maps.Keys(spellings)) {
+		f.Add(clean)
 		key, _, _ := strings.Cut(clean, "=")
 		for _, value := range spellings[clean] {
 			f.Add(key + "=" + value)
@@ -29,13 +30,14 @@ func FuzzAnnotation(f *testing.F) {
 	}
 	rules := sourcetest.Rules(f, nil)
 	f.Fuzz(func(t *testing.T, annotation string) {
-		source := Read(rules, sourcetest.Secrets, sourcetest.Secret(annotation))
+		source := readWith(rules, annotation)
 		key, value, _ := strings.Cut(annotation, "=")
+		// Only a clear "false" leaves the copies unprotected, whether or not the source is held.
+		if saysFalse := strings.EqualFold(strings.Trim(parse.Tidy(value), ", \n"), "false"); key == "/protected" && source.Protected == saysFalse {
+			t.Errorf("protected is %t", source.Protected)
+		}
 		if source.Invalid != "" {
-			unprintable := strings.ContainsFunc(source.Invalid, func(r rune) bool { return !unicode.IsPrint(r) })
-			if len(source.Shares) > 0 || unprintable || !utf8.ValidString(source.Invalid) || len(source.Invalid) > maxCause {
-				t.Fatalf("held with %d shares, and the message %q", len(source.Shares), source.Invalid)
-			}
+			checkHeld(t, source, key)
 			return
 		}
 		if len(source.Shares) != 1 {
@@ -43,13 +45,30 @@ func FuzzAnnotation(f *testing.F) {
 		}
 		checkShare(t, source.Shares[0], key, value)
 
-		saved := "\ufeff " + strings.ReplaceAll(value, "\n", "\r\n") + "\r\n"
-		if strings.HasPrefix(key, "/") && len(saved) <= parse.MaxValueSize {
-			if again := Read(rules, sourcetest.Secrets, sourcetest.Secret(key+"="+saved)); meaning(again) != meaning(source) {
-				t.Fatalf("saved on Windows it means\n%sand not\n%s", meaning(again), meaning(source))
+		for _, saved := range []string{"\ufeff " + strings.ReplaceAll(value, "\n", "\r\n") + "\r\n", value + ",\n"} {
+			if !strings.HasPrefix(key, "/") || len(saved) > parse.MaxValueSize {
+				continue
+			}
+			if again := readWith(rules, key+"="+saved); meaning(again) != meaning(source) {
+				t.Fatalf("saved as %q it means\n%sand not\n%s", saved, meaning(again), meaning(source))
 			}
 		}
 	})
+}
+
+// checkHeld checks that a source gives out nothing, and says on one printable line which annotation is at fault.
+func checkHeld(t *testing.T, source *Source, key string) {
+	t.Helper()
+	if len(source.Shares) > 0 || source.Waves != nil {
+		t.Errorf("it is held, and yet means %s", meaning(source))
+	}
+	for _, message := range []string{source.Invalid, source.Fault.Error()} {
+		unprintable := strings.ContainsFunc(message, func(r rune) bool { return !unicode.IsPrint(r) })
+		unnamed := slices.Contains(sourceAnnotations, v1alpha1.GroupVersion.Group+key) && !strings.Contains(message, key+": ")
+		if unprintable || unnamed || !utf8.ValidString(message) || len(message) > maxCause {
+			t.Errorf("the message is %q", message)
+		}
+	}
 }
 
 func checkShare(t *testing.T, share *Share, key, value string) {
@@ -75,6 +94,9 @@ func checkShare(t *testing.T, share *Share, key, value string) {
 		if object.IsOurs(passed) && !slices.Contains(marks, passed) {
 			t.Errorf("%s is passed on", passed)
 		}
+	}
+	if policy := object.ListIn(share.Template.Annotations, v1alpha1.AnnotationCopyPolicy); slices.Contains(policy, object.PolicyProtected) != share.Source.Protected {
+		t.Errorf("protected is %t, and the copies' policy is %q", share.Source.Protected, policy)
 	}
 	if share.Template.Annotations[v1alpha1.AnnotationSource] != "garden/cert" {
 		t.Errorf("the marks are %v", share.Template.Annotations)

@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -19,44 +20,63 @@ import (
 // meaning prints all that was understood of a source.
 func meaning(s *Source) string {
 	var out strings.Builder
-	fmt.Fprintln(&out, s.Required, s.Retain, s.Paused, s.OnConflict, s.Invalid)
+	fmt.Fprintln(&out, s.Required, s.Retain, s.Paused, s.Protected, s.OnConflict, s.Invalid)
+	if s.Waves != nil {
+		fmt.Fprintln(&out, s.Waves.Selectors, s.Waves.Soak, s.Waves.Manual, s.Waves.Revision)
+	}
 	for _, share := range s.Shares {
 		fmt.Fprintln(&out, share.Suffix, share.Name, share.Tenants, share.NamespaceSelector, share.Template.Content.Keys(), share.Template.Metadata)
 		if share.Namespaces != nil {
 			fmt.Fprintln(&out, share.Namespaces)
 		}
+		if share.Substitution != nil {
+			fmt.Fprintf(&out, "%#v\n", share.Substitution.Tokens)
+		}
 	}
 	return out.String()
 }
 
+// readWith reads a source with one annotation, written as "key=value". A soak gets the waves that it needs.
+func readWith(rules *settings.Rules, annotation string) *Source {
+	if strings.HasPrefix(annotation, "/soak=") {
+		return Read(rules, sourcetest.Secrets, sourcetest.Secret(annotation, "/waves=env=dev"))
+	}
+	return Read(rules, sourcetest.Secrets, sourcetest.Secret(annotation))
+}
+
 // spellings maps a clean annotation to other ways of writing its value.
 var spellings = map[string][]string{
-	"/tenants=*":                         {" * ", "*,"},
-	"/tenants=tier=gold,region=eu":       {"tier = gold, region = eu", "tier=gold\nregion=eu", "tier=gold,\r\n\r\nregion=eu,", "tier=gold\rregion=eu"},
-	"/tenants=tier in (a,b),x notin (c)": {"tier In (a, b,)\nx NotIn(c)", "tier IN (\n  a,\n  b,\n), x notin (c)"},
-	"/namespace-selector=a.io/b=c":       {"a.io/b =\tc"},
-	"/namespaces=dev,team-.*":            {"dev, team-.*", "dev\nteam-.*", "dev team-.*", "dev,\u00a0team-.*", "dev,,team-.*,"},
-	"/namespaces=(a|b)-[0-9]{1,3},*":     {"(a | b)-[0-9]{1, 3}, *", "(a|\n b)-[0-9]{1,3}\n*"},
-	"/keys=ca.crt,cert=tls.crt":          {"ca.crt\ncert = tls.crt", "cert=tls.crt ca.crt", "ca.crt, ca.crt, cert=tls.crt"},
-	"/rename=ca":                         {"ca,", "c\u200ba"},
-	"/required=true":                     {"True", "TRUE,"},
-	"/paused=true":                       {"True"},
-	"/deletion-policy=Retain":            {"retain", "RETAIN"},
-	"/on-conflict=Overwrite":             {"overwrite"},
-	"/image-pull-secret-for=a,b":         {"b, a", "a\nb\na"},
+	"/tenants=*":                           {" * ", "*,"},
+	"/tenants=tier=gold,region=eu":         {"tier = gold, region = eu", "tier=gold\nregion=eu", "tier=gold,\r\n\r\nregion=eu,", "tier=gold\rregion=eu"},
+	"/tenants=tier in (a,b),x notin (c)":   {"tier In (a, b,)\nx NotIn(c)", "tier IN (\n  a,\n  b,\n), x notin (c)"},
+	"/namespace-selector=a.io/b=c":         {"a.io/b =\tc"},
+	"/namespaces=dev,team-.*":              {"dev, team-.*", "dev\nteam-.*", "dev team-.*", "dev,\u00a0team-.*", "dev,,team-.*,"},
+	"/namespaces=(a|b)-[0-9]{1,3},*":       {"(a | b)-[0-9]{1, 3}, *", "(a|\n b)-[0-9]{1,3}\n*"},
+	"/keys=ca.crt,cert=tls.crt":            {"ca.crt\ncert = tls.crt", "cert=tls.crt ca.crt", "ca.crt, ca.crt, cert=tls.crt"},
+	"/rename=ca":                           {"ca,", "c\u200ba"},
+	"/required=true":                       {"True", "TRUE,"},
+	"/paused=true":                         {"True"},
+	"/deletion-policy=Retain":              {"retain", "RETAIN"},
+	"/on-conflict=Overwrite":               {"overwrite"},
+	"/image-pull-secret-for=a,b":           {"b, a", "a\nb\na"},
+	"/protected=true":                      {"True", "true ,", "true,,"},
+	"/waves=env=dev;env in (a,b),x":        {"env = dev ;\r\n env IN (a, b,) , x;", "env=dev\n\nenv in (\n a,\n b\n), x", "env=dev;,;env in (a,b),x;,"},
+	"/soak=90s":                            {"1m 30s", "1M30S,", "90 s", "1.5m"},
+	"/soak=manual":                         {"Manual,"},
+	"/substitute=root=tenant,leaf=label:a": {"leaf = Label: a\r\nroot=tenant,", "root=tenant leaf=label:a root=tenant"},
 }
 
 func TestValuesMeanTheSameHoweverTheyAreSaved(t *testing.T) {
 	rules := sourcetest.Rules(t, nil)
 	bare := meaning(Read(rules, sourcetest.Secrets, sourcetest.Secret()))
 	for clean, others := range spellings {
-		want := Read(rules, sourcetest.Secrets, sourcetest.Secret(clean))
+		want := readWith(rules, clean)
 		if want.Invalid != "" || (meaning(want) == bare && clean != "/tenants=*") {
 			t.Errorf("%q is not understood: %s", clean, meaning(want))
 		}
 		key, value, _ := strings.Cut(clean, "=")
 		for _, other := range append(others, value+"\n", value+"\r\n\r\n", "\n  "+value+" ", "\ufeff"+value) {
-			if diff := cmp.Diff(meaning(want), meaning(Read(rules, sourcetest.Secrets, sourcetest.Secret(key+"="+other)))); diff != "" {
+			if diff := cmp.Diff(meaning(want), meaning(readWith(rules, key+"="+other))); diff != "" {
 				t.Errorf("%s: %q (-want +got):\n%s", key, other, diff)
 			}
 		}
@@ -113,20 +133,31 @@ var slips = map[string]string{
 	"/namespaces=team-":                         "can match no namespace",
 	"/namespaces=" + strings.Repeat("a", 64):    "can match no namespace",
 	"/namespaces=" + strings.Repeat("a,", 2049): "4 KiB",
-	"/keys=,":                                      "empty",
-	"/keys=CA.crt":                                 `did you mean "ca.crt"`,
-	"/keys=ca.crt=root":                            `no key "root"`,
-	"/keys=a/b=ca.crt":                             "cannot be a key",
-	"/keys=a=ca.crt,a=tls.key":                     "twice",
-	"/rename=":                                     "empty",
-	"/rename=a,b":                                  "one object's name",
-	"/rename=My_CA":                                "one object's name",
-	"/required=no":                                 "not one of true, false",
-	"/paused=ture":                                 `did you mean "true"`,
-	"/deletion-policy=Orphan":                      "Delete, Retain",
-	"/on-conflict=adpot":                           `did you mean "Adopt"`,
-	"/image-pull-secret-for=":                      "empty",
-	"/image-pull-secret-for=build-*":               "neither",
+	"/keys=,":                        "empty",
+	"/keys=CA.crt":                   `did you mean "ca.crt"`,
+	"/keys=ca.crt=root":              `no key "root"`,
+	"/keys=a/b=ca.crt":               "cannot be a key",
+	"/keys=a=ca.crt,a=tls.key":       "twice",
+	"/rename=":                       "empty",
+	"/rename=a,b":                    "one object's name",
+	"/rename=My_CA":                  "one object's name",
+	"/required=no":                   "not one of true, false",
+	"/paused=ture":                   `did you mean "true"`,
+	"/deletion-policy=Orphan":        "Delete, Retain",
+	"/on-conflict=adpot":             `did you mean "Adopt"`,
+	"/image-pull-secret-for=":        "empty",
+	"/image-pull-secret-for=build-*": "neither",
+	"/protected=yes":                 "not one of true, false",
+	"/protect=true":                  `"allotment.dev/protected"`,
+	"/waves=;":                       "empty",
+	"/waves=env=dev; env: prod":      "wave 2: ",
+	"/waves=*; env=prod":             "leaves none for the next",
+	"/waves=" + strings.Repeat("a;", maxWaves+1): "limit of 32 waves",
+	"/soak=":                                       "empty",
+	"/soak=3d":                                     "neither a duration nor manual",
+	"/substitute=root":                             "TOKEN=VARIABLE",
+	"/substitute=stem=tenant":                      "occurs nowhere",
+	"/substitute=root=generated:a":                 "needs a Secret of type",
 	"/tenant=tier=gold":                            `"allotment.dev/tenants"`,
 	"/Tenants=tier=gold":                           `"allotment.dev/tenants"`,
 	"/tenants.=tier=gold":                          `"allotment.dev/tenants"`,
@@ -162,8 +193,20 @@ func TestSlipsHoldTheSourceAndSayWhy(t *testing.T) {
 			if key == "/keys.ca" {
 				key = `"ca"`
 			}
-			assertHeld(t, Read(rules, sourcetest.Secrets, sourcetest.Secret(annotation)), key, says)
+			assertHeld(t, readWith(rules, annotation), key, says)
 		})
+	}
+}
+
+// These tables seed FuzzAnnotation, so a new annotation is fuzzed as soon as this test passes.
+func TestEveryAnnotationHasASpellingAndASlip(t *testing.T) {
+	for _, key := range sourceAnnotations {
+		isAbout := func(annotation string) bool {
+			return strings.HasPrefix(v1alpha1.GroupVersion.Group+annotation, key+"=")
+		}
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(spellings)), isAbout) || !slices.ContainsFunc(slices.Collect(maps.Keys(slips)), isAbout) {
+			t.Errorf("%s needs an entry in both spellings and slips", key)
+		}
 	}
 }
 

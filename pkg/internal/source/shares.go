@@ -75,12 +75,10 @@ func (p *parser) addShare(suffix string, values map[string]string, alone bool) e
 	return nil
 }
 
-var spacedEquals = regexp.MustCompile(` *= *`)
-
 // keysIn yields each key of the copy that a keys annotation lists, with the source's key that it comes from.
 func keysIn(value string) iter.Seq2[string, string] {
 	return func(yield func(name, old string) bool) {
-		for _, item := range parse.Names(spacedEquals.ReplaceAllString(parse.Tidy(value), "=")) {
+		for _, item := range parse.Names(parse.TidyPairs(value)) {
 			name, old, renamed := strings.Cut(item, "=")
 			if !renamed {
 				old = name

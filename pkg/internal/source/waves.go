@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -93,6 +94,9 @@ func parseWaves(value string) (selectors []labels.Selector, err error) {
 	return selectors, nil
 }
 
+// splitAmount finds a separator inside a number or a unit. Without the separator, "1,5h" would be fifteen hours.
+var splitAmount = regexp.MustCompile(`[0-9.][, \n]+[0-9.]|\pL[, \n]+\pL`)
+
 func parseSoak(value string) (soak time.Duration, manual bool, err error) {
 	if _, err := parse.Word(value, "manual"); err == nil {
 		return 0, true, nil
@@ -101,7 +105,7 @@ func parseSoak(value string) (soak time.Duration, manual bool, err error) {
 	if spelled == "" {
 		return 0, false, parse.ErrEmpty
 	}
-	if soak, err = time.ParseDuration(spelled); err != nil || soak < 0 {
+	if soak, err = time.ParseDuration(spelled); err != nil || soak < 0 || splitAmount.MatchString(parse.Tidy(value)) {
 		return 0, false, advice.New("%q is neither a duration nor manual", text.Line(parse.Tidy(value), 80)).WithRemedy("write 90s, 15m, 24h or manual")
 	}
 	return soak, false, nil

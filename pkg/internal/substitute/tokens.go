@@ -44,14 +44,11 @@ type Token struct {
 	Variable
 }
 
-var (
-	spacedEquals = regexp.MustCompile(` *= *`)
-	spacedColon  = regexp.MustCompile(`(?i)=(label|generated) *: *`)
-)
+var spacedColon = regexp.MustCompile(`(?i)=(label|generated) *: *`)
 
 // Parse reads the annotation, and returns the longest token first. A token has no space, comma or equals sign.
 func Parse(value string) (tokens []Token, err error) {
-	value = spacedColon.ReplaceAllString(spacedEquals.ReplaceAllString(parse.Tidy(value), "="), "=$1:")
+	value = spacedColon.ReplaceAllString(parse.TidyPairs(value), "=$1:")
 	for _, item := range strings.FieldsFunc(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
 		token, err := parseToken(item)
 		if err != nil {
