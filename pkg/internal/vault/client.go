@@ -5,8 +5,10 @@ import (
 	"crypto/x509"
 	"net/http"
 	"os"
+	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/vault/api"
@@ -22,6 +24,8 @@ type client struct {
 	Endpoint
 	api       *api.Client
 	transport *http.Transport
+	// retryAfter has the seconds that the last 429 asked for. Vault's client leaves the headers out of its errors.
+	retryAfter atomic.Int64
 }
 
 func newClient(e Endpoint) (*client, error) {
@@ -36,11 +40,12 @@ func newClient(e Endpoint) (*client, error) {
 			return nil, Failf(v1alpha1.ReasonVaultInvalidReference, "spec.caSecretRef holds no PEM certificate")
 		}
 	}
+	made := &client{Endpoint: e, transport: transport}
 	// MaxRetries stays 0: a repeated read of a dynamic path issues a second credential.
 	c, err := newAPIClient(&api.Config{
 		Address: e.Address,
 		HttpClient: &http.Client{
-			Transport: guard{next: transport, allowHTTP: e.AllowHTTP},
+			Transport: guard{next: transport, allowHTTP: e.AllowHTTP, retryAfter: &made.retryAfter},
 			// Vault's client follows a standby's redirect itself.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
@@ -55,7 +60,8 @@ func newClient(e Endpoint) (*client, error) {
 	if e.Namespace != "" {
 		c.SetNamespace(e.Namespace)
 	}
-	return &client{Endpoint: e, api: c, transport: transport}, nil
+	made.api = c
+	return made, nil
 }
 
 func (c *client) as(token string) *api.Client {
@@ -84,10 +90,11 @@ func newAPIClient(config *api.Config) (*api.Client, error) {
 	return api.NewClient(config)
 }
 
-// guard holds redirects to the rule on plain http, and bounds every answer.
+// guard refuses a redirect to plain http, bounds every answer, and notes how long a 429 asks us to wait.
 type guard struct {
-	next      http.RoundTripper
-	allowHTTP bool
+	next       http.RoundTripper
+	allowHTTP  bool
+	retryAfter *atomic.Int64
 }
 
 func (g guard) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -95,8 +102,13 @@ func (g guard) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	resp, err := g.next.RoundTrip(req)
-	if err == nil {
-		resp.Body = http.MaxBytesReader(nil, resp.Body, maxAnswer)
+	if err != nil {
+		return nil, err
 	}
-	return resp, err
+	if resp.StatusCode == http.StatusTooManyRequests {
+		seconds, _ := strconv.ParseInt(resp.Header.Get("Retry-After"), 10, 32) // Vault sends seconds, and never a date.
+		g.retryAfter.Store(seconds)
+	}
+	resp.Body = http.MaxBytesReader(nil, resp.Body, maxAnswer)
+	return resp, nil
 }

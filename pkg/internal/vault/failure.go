@@ -23,8 +23,9 @@ type Failure struct {
 	Pause time.Duration
 }
 
-// quotaPause follows a 429. A rate limit counts by the second unless it is told otherwise.
-const quotaPause = 5 * time.Second
+// The pause after a 429 is what Retry-After asks for, within these bounds. A rate limit counts by the second unless
+// it is told otherwise, and a proxy's mistake must not put a revocation off for long.
+const minQuotaPause, maxQuotaPause = 5 * time.Second, 5 * time.Minute
 
 func (f *Failure) Error() string { return f.Message }
 
@@ -61,17 +62,17 @@ func (a answer) summary() string {
 var errNoContent = errors.New("the answer has no content")
 
 // explain turns an error of Vault's client into a Failure. The action completes "Vault refused to".
-func (e Endpoint) explain(c call, err error, action string) error {
+func (c *client) explain(failed call, err error, action string) error {
 	if f, ok := errors.AsType[*Failure](err); ok {
 		return f
 	}
-	a, v := answerIn(err), decide(c, err)
+	a, v := answerIn(err), decide(failed, err)
 	if a.status == 0 {
-		return e.explainSilence(err, action)
+		return c.explainSilence(err, action)
 	}
 	who := "Vault refused to"
 	if a.foreign {
-		who = e.Address + " did not answer as Vault does when asked to"
+		who = c.Address + " did not answer as Vault does when asked to"
 	} else if v.outcome == retry {
 		who = "Vault failed to"
 	}
@@ -79,10 +80,10 @@ func (e Endpoint) explain(c call, err error, action string) error {
 	switch {
 	case v.reason == v1alpha1.ReasonVaultSealed:
 		// This one leaves the action out, so that it reads the same whichever call comes first.
-		failure.Message = fmt.Sprintf("Vault at %s is sealed; %s", e.Address, v.advice)
+		failure.Message = fmt.Sprintf("Vault at %s is sealed; %s", c.Address, v.advice)
 	case v.outcome == backOff && v.finding != refusedID:
 		// A refused ID needs no pause: it is not sent again, and a corrected one should be noticed soon.
-		failure.Pause = quotaPause
+		failure.Pause = min(max(time.Duration(c.retryAfter.Load())*time.Second, minQuotaPause), maxQuotaPause)
 	}
 	return failure
 }

@@ -163,6 +163,20 @@ func TestOddAnswersAreNamedAndNotQuoted(t *testing.T) {
 	}
 }
 
+func TestPauseAfterA429FollowsRetryAfter(t *testing.T) {
+	for header, want := range map[string]time.Duration{
+		"40": 40 * time.Second, "": minQuotaPause, "1": minQuotaPause, "-9": minQuotaPause, "soon": minQuotaPause, "99999999999999999999": maxQuotaPause,
+	} {
+		err := readFrom(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Retry-After", header)
+			http.Error(w, `{"errors": ["rate limit quota exceeded"]}`, http.StatusTooManyRequests)
+		})
+		if failure, ok := errors.AsType[*Failure](err); !ok || failure.Pause != want {
+			t.Errorf("Retry-After %q: got %#v, want a pause of %s", header, err, want)
+		}
+	}
+}
+
 func TestProxyThatForbidsAllIsNotTakenForARevocation(t *testing.T) {
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "blocked", http.StatusForbidden) }))
 	defer proxy.Close()

@@ -89,7 +89,7 @@ func TestEachErrorHasItsOutcome(t *testing.T) {
 				continue
 			}
 			got := decide(one, c.err)
-			failure, _ := errors.AsType[*Failure](Endpoint{}.explain(one, c.err, "act"))
+			failure, _ := errors.AsType[*Failure](new(client).explain(one, c.err, "act"))
 			pauses := c.outcome == backOff && c.finding != refusedID
 			if got.outcome != c.outcome || got.finding != c.finding || failure.Reason != c.reason || (failure.Pause > 0) != pauses ||
 				!strings.Contains(failure.Message, c.says) || strings.Contains(failure.Message, "hunter2") {
