@@ -29,6 +29,8 @@ type Reconciler struct {
 	waiting map[string]time.Time
 	// written has the Tenants under a budget, and when their status was last written.
 	written map[string]time.Time
+	// warned has the UID, by name, of each Tenant that has been told that its mark of protection is ignored.
+	warned sync.Map
 }
 
 // Add has the manager reconcile Tenants.
@@ -43,8 +45,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if !exists {
 		r.stopWaiting(req.Name)
 		r.noteWrite(req.Name, nil)
+		r.warned.Delete(req.Name)
 		return reconcile.Result{}, nil
 	}
+	r.warnOfIgnoredProtection(t)
 	t, err := r.ensureNamespace(ctx, t)
 	if err != nil {
 		return r.report(ctx, t, err)
