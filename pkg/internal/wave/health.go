@@ -123,8 +123,8 @@ func (o Observation) health(open int, began time.Time) (h health) {
 }
 
 func (h *health) addUser(u User, inLastWave bool, began time.Time) {
-	// The copy is older than the rotation if the source was deleted, and made again with the value that had failed,
-	// under another leader.
+	// A source that was deleted and made again with the value that had failed starts a new rotation, but leaves the
+	// copy as it is. A new leader does not know when the first rotation began, so the copy's stamp stands in for that.
 	if u.State >= Rolling && !u.RestartedForCopy.IsZero() && u.RestartedForCopy.Before(began) {
 		began = u.RestartedForCopy.Truncate(time.Second)
 	}

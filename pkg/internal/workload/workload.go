@@ -80,18 +80,18 @@ func Read(obj kinds.Object, now time.Time) *Workload {
 		OnRotation: strings.ToLower(obj.GetLabels()[v1alpha1.LabelOnRotation]),
 	}
 	var selector *metav1.LabelSelector
+	var template *corev1.PodTemplateSpec
 	switch o := obj.(type) {
 	case *appsv1.Deployment:
-		w.Kind, selector = kinds.Deployments, o.Spec.Selector
+		w.Kind, selector, template = kinds.Deployments, o.Spec.Selector, &o.Spec.Template
 		w.readDeployment(o, now)
 	case *appsv1.StatefulSet:
-		w.Kind, selector = kinds.StatefulSets, o.Spec.Selector
+		w.Kind, selector, template = kinds.StatefulSets, o.Spec.Selector, &o.Spec.Template
 		w.readStatefulSet(o, now)
 	case *appsv1.DaemonSet:
-		w.Kind, selector = kinds.DaemonSets, o.Spec.Selector
+		w.Kind, selector, template = kinds.DaemonSets, o.Spec.Selector, &o.Spec.Template
 		w.readDaemonSet(o, now)
 	}
-	template := templateOf(obj)
 	w.Selector, w.RestartedFor = metav1.FormatLabelSelector(selector), plan.ParseStamp(template.Annotations[v1alpha1.AnnotationRestartedFor])
 	w.Uses = slices.SortedFunc(maps.Keys(UsesOf(&template.Spec)), func(a, b object.Name) int { return a.In("").Compare(b.In("")) })
 	// A restart may write only one annotation. The server notes the time of that write, and so keeps it across a kill.
@@ -112,17 +112,6 @@ func Read(obj kinds.Object, now time.Time) *Workload {
 		w.Unrestartable = "it is a copy itself"
 	}
 	return w
-}
-
-func templateOf(obj kinds.Object) *corev1.PodTemplateSpec {
-	switch o := obj.(type) {
-	case *appsv1.Deployment:
-		return &o.Spec.Template
-	case *appsv1.StatefulSet:
-		return &o.Spec.Template
-	default:
-		return &obj.(*appsv1.DaemonSet).Spec.Template
-	}
 }
 
 const (

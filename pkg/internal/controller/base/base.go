@@ -101,6 +101,14 @@ func (s onDemand) WaitForSync(ctx context.Context) error {
 	return nil
 }
 
+// Clusters names the hub, as "", and then every member in sorted order, whether or not it is online.
+func (d Deps) Clusters() []string {
+	names := []string{""}
+	d.State.Read(func(w *plan.World) { names = slices.AppendSeq(names, maps.Keys(w.Members)) })
+	slices.Sort(names)
+	return names
+}
+
 // ByTeamOfNamespace is the GroupOf of a namespaced kind.
 func (d Deps) ByTeamOfNamespace(req reconcile.Request) string {
 	return tenancy.TeamOfNamespace(d.State.Rules(), req.Namespace)

@@ -73,6 +73,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if wait := r.pacer.wait(req.NamespacedName, o, have); wait > 0 {
 		return reconcile.Result{RequeueAfter: wait}, nil
 	}
+	// Without waves, only the status needs the workloads. Counting reads them all, and a rotation brings
+	// the source round many times for each write, so it comes after the pacer.
+	if src := o.source; src != nil && src.Invalid == "" && src.Waves == nil {
+		o.countWorkloads(r.restarts.Users(src))
+	}
 	if err := r.write(ctx, req.NamespacedName, o, have); err != nil {
 		return reconcile.Result{}, err
 	}

@@ -2,8 +2,6 @@ package delivery
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -24,7 +22,8 @@ import (
 type rotations struct {
 	sync.Map
 	// abandoned has the status of each rotation whose source was deleted halfway. If the source is made again, the
-	// workloads that it broke must not pass for ones that were unhealthy before.
+	// workloads that it broke must not pass for ones that were unhealthy before. wave.User.RestartedForCopy shows
+	// that too, and outlasts a failover, but only while the copy keeps the value that broke them.
 	abandoned *utilcache.LRUExpireCache
 }
 
@@ -41,7 +40,8 @@ type rotation struct {
 	halted      bool
 }
 
-// followRotation adds the source's workloads and waves to what was observed, and opens the next wave if that is due.
+// followRotation adds the waves of a source, and the workloads that they depend on, to what was observed. It opens
+// the next wave if that is due.
 func (r *Reconciler) followRotation(ctx context.Context, name cache.Key, o *observed, have *v1alpha1.Delivery) {
 	// A typo in an annotation must not end a rotation, or correcting it would forget what has failed.
 	if o.source != nil && o.source.Invalid != "" {
@@ -50,12 +50,6 @@ func (r *Reconciler) followRotation(ctx context.Context, name cache.Key, o *obse
 	}
 	if o.source == nil || o.source.Waves == nil {
 		r.forgetRotation(name, o.source == nil)
-	}
-	if o.source == nil {
-		return
-	}
-	if o.source.Waves == nil {
-		o.countWorkloads(r.restarts.Users(o.source))
 		return
 	}
 	now, stored := time.Now(), ptr.Deref(have, v1alpha1.Delivery{})
@@ -124,9 +118,8 @@ func (r *Reconciler) forgetRotation(name cache.Key, deleted bool) {
 }
 
 func (r *Reconciler) isRevert(src *source.Source) (is bool) {
-	members, last := []string{""}, plan.LastWave{}
-	r.State.Read(func(w *plan.World) { members = slices.AppendSeq(members, maps.Keys(w.Members)) })
-	for _, member := range members {
+	last := plan.LastWave{}
+	for _, member := range r.Clusters() {
 		r.State.ReadCluster(member, func(w *plan.World, c *plan.Cluster) {
 			if is = w.Sources[src.Key] == src; is {
 				w.ReadLastWave(c, src, last)

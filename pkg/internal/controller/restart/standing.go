@@ -111,9 +111,7 @@ func (r *Reconciler) Users(src *source.Source) (users []wave.User, seen plan.Vis
 		return nil, seen
 	}
 	clusters, now := r.allClusters(), time.Now()
-	var members []string
-	r.State.Read(func(w *plan.World) { members = slices.Sorted(maps.Keys(w.Members)) })
-	for _, member := range append([]string{""}, members...) {
+	for _, member := range r.Clusters() {
 		c, online := clusters[member], r.State.Cluster(member)
 		if online == nil {
 			continue // Its copies are not current, which holds the waves by itself.

@@ -2,13 +2,10 @@ package restart
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
 )
@@ -56,10 +53,8 @@ func (r *Reconciler) enqueueIf(member string, c *cluster, namespace string, conc
 
 // followClusters watches the workloads of the hub and of each member that is online, and of no other.
 func (r *Reconciler) followClusters(ctx context.Context) {
-	var members []string
-	r.State.Read(func(w *plan.World) { members = slices.Collect(maps.Keys(w.Members)) })
 	before, now := r.allClusters(), map[string]*cluster{}
-	for _, member := range append(members, "") {
+	for _, member := range r.Clusters() {
 		online := r.State.Cluster(member)
 		if c := before[member]; c != nil && c.Cluster == online {
 			now[member] = c

@@ -27,7 +27,7 @@ func (r *Reconciler) cleanUp(ctx context.Context, req reconcile.Request) error {
 		if live, err = r.secret(ctx, name); err != nil {
 			return err
 		}
-		if live != nil && owned(live) {
+		if live != nil && Owns(live) {
 			// The garbage collector would delete it too, but it can be slow to learn of a new CRD.
 			if err := r.deleteSecret(ctx, live); err != nil {
 				return err

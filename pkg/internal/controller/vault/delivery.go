@@ -3,7 +3,6 @@ package vault
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -63,7 +62,7 @@ func lastCall(old *retired) time.Time {
 func (a *attempt) hurry(ctx context.Context, delivery *v1alpha1.Delivery) error {
 	waves := delivery.Status.Wave
 	ending := slices.ContainsFunc(a.record.Retired, func(old *retired) bool {
-		return old.Delivered.IsZero() && !lastCall(old).IsZero() && !time.Now().Before(lastCall(old))
+		return old.needed() && !lastCall(old).IsZero() && !time.Now().Before(lastCall(old))
 	})
 	if !ending || waves == nil || delivery.Status.SourceVersion != a.live.ResourceVersion || wave.OpenOrPromoted(delivery) >= waves.Total {
 		return nil
@@ -89,12 +88,9 @@ func (a *attempt) whyStillUsed(ctx context.Context, status v1alpha1.DeliveryStat
 		})
 		return has
 	}
-	members := []string{""}
-	a.State.Read(func(w *plan.World) {
-		question.Kind, members = w.Kinds[kinds.Secrets], append(members, slices.Sorted(maps.Keys(w.Members))...)
-	})
+	a.State.Read(func(w *plan.World) { question.Kind = w.Kinds[kinds.Secrets] })
 	var clusters []usage.Cluster
-	for _, member := range members {
+	for _, member := range a.Clusters() {
 		c := a.State.Cluster(member)
 		if c == nil {
 			return fmt.Sprintf("MemberCluster %q cannot be reached", member)

@@ -84,17 +84,17 @@ func (a *attempt) fetch(ctx context.Context, conn connection) (*vault.Reading, e
 
 // revokeRetired revokes the replaced leases that nobody needs any more. The Secret must be up to date.
 func (a *attempt) revokeRetired(ctx context.Context) (failure error) {
-	if slices.ContainsFunc(a.record.Retired, func(old *retired) bool { return old.Delivered.IsZero() }) {
+	if slices.ContainsFunc(a.record.Retired, (*retired).needed) {
 		var delivered bool
 		delivered, failure = a.delivered(ctx)
 		for _, old := range a.record.Retired {
-			if delivered && old.Delivered.IsZero() {
+			if delivered && old.needed() {
 				old.Delivered = time.Now().UTC()
 			}
 		}
 	}
 	a.record.Retired = slices.DeleteFunc(a.record.Retired, func(old *retired) bool {
-		if old.Delivered.IsZero() || time.Now().Before(a.revokeAt(old)) {
+		if old.needed() || time.Now().Before(a.revokeAt(old)) {
 			return false
 		}
 		err := within(ctx, timeoutOf(a.vs), old.Lease.Revoke)
@@ -116,7 +116,7 @@ func (a *attempt) schedule(shared vault.Token, upToDate bool) time.Time {
 		moments = append(moments, lease.Term.Due(), lease.Term.Expires, lease.Token.Term.Due(), lease.Token.Term.Expires)
 	}
 	for _, old := range a.record.Retired {
-		if !old.Delivered.IsZero() {
+		if !old.needed() {
 			moments = append(moments, a.revokeAt(old))
 		} else if upToDate {
 			// The Delivery is polled while a lease waits for it: often at first, then less and less.

@@ -24,9 +24,6 @@ func Preview(garden string, vs *v1alpha1.VaultSecret, live *corev1.Secret, data 
 	return render(vs, live, typeOf(vs.Spec.Template), data), condition.Condition{}
 }
 
-// Owns says whether a Secret is deleted with the VaultSecret of the same name.
-func Owns(secret *corev1.Secret) bool { return owned(secret) }
-
 func notInGarden(garden string) error {
 	return vault.Failf(v1alpha1.ReasonVaultNotInGarden, "a VaultSecret is honoured only in namespace %q; create it there", garden)
 }

@@ -50,6 +50,9 @@ type retired struct {
 	Delivered time.Time   `json:"delivered,omitzero"`
 }
 
+// needed says that a copy or a pod may still have the credential.
+func (old *retired) needed() bool { return old.Delivered.IsZero() }
+
 // replace makes next, which may be nil, the current credential.
 func (rec *record) replace(next *credential) {
 	if rec.Current != nil {
@@ -74,7 +77,7 @@ func (rec *record) life() (life vault.Term) {
 		life = rec.Current.Lease.Life()
 	}
 	for _, old := range rec.Retired {
-		if old.Delivered.IsZero() {
+		if old.needed() {
 			life = life.Sooner(old.Lease.Life())
 		}
 	}

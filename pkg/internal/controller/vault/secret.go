@@ -36,8 +36,8 @@ func marked(secret *corev1.Secret) bool {
 	return secret.Annotations[v1alpha1.AnnotationVaultID] == secret.Namespace+"/"+secret.Name
 }
 
-// owned says that a Secret's controller is the VaultSecret of the same name. It ignores the UID, which a restore changes.
-func owned(secret *corev1.Secret) bool {
+// Owns says whether a Secret's controller is the VaultSecret of the same name. It ignores the UID, which a restore changes.
+func Owns(secret *corev1.Secret) bool {
 	owner := metav1.GetControllerOfNoCopy(secret)
 	return owner != nil && owner.Kind == kind && owner.Name == secret.Name &&
 		strings.HasPrefix(owner.APIVersion, v1alpha1.GroupVersion.Group+"/")
@@ -45,7 +45,7 @@ func owned(secret *corev1.Secret) bool {
 
 // ours is also true of a Secret that we wrote and that has lost its owner.
 func ours(secret *corev1.Secret) bool {
-	return owned(secret) || marked(secret) && metav1.GetControllerOfNoCopy(secret) == nil
+	return Owns(secret) || marked(secret) && metav1.GetControllerOfNoCopy(secret) == nil
 }
 
 // conflict words that somebody else's Secret is in the way. Handing it over is named first, because

@@ -107,7 +107,7 @@ func readyOf(vs *v1alpha1.VaultSecret, out outcome) metav1.Condition {
 		ready.Message += "; the previous lease is still valid: " + asFailure(out.warning).Message
 	case out.stillUsed != "":
 		ready.Message += "; the previous lease stays valid while it may be in use: " + out.stillUsed
-	case slices.ContainsFunc(out.record.Retired, func(old *retired) bool { return old.Delivered.IsZero() }):
+	case slices.ContainsFunc(out.record.Retired, (*retired).needed):
 		ready.Message += "; the previous lease stays valid until every copy is too"
 	}
 	ready.Message = text.Line(ready.Message, maxMessage)
