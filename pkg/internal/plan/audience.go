@@ -33,7 +33,7 @@ const (
 	NamespaceReserved
 	// NamespaceNotSelected means that the namespace selector does not match.
 	NamespaceNotSelected
-	// MembersOnly means that spec.membersOnly of Verdict.Tenant keeps the copy out of the hub.
+	// MembersOnly means that spec.membersOnly of the tenant, or of an ancestor, keeps the copy out of the hub.
 	MembersOnly
 )
 
@@ -69,7 +69,7 @@ func (w *World) judge(t Target, from supplier, share *source.Share) Verdict {
 		return Verdict{RoleRefused, refuser}
 	}
 	if t.Excludes(src) {
-		return Verdict{MembersOnly, t.membersOnly}
+		return Verdict{Rule: MembersOnly}
 	}
 	if share.Tenants == nil {
 		return Verdict{Rule: NotForTenants}

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"slices"
-
 	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -26,7 +24,7 @@ func (w *World) HasBudgetsIn(member string) bool {
 			continue
 		}
 		chain, _ := w.Chain(t)
-		if selected, _ := w.MembersOf(chain); member == "" || slices.Contains(selected, member) {
+		if selected, _ := w.selects(chain, member); member == "" || selected {
 			return true
 		}
 	}

@@ -43,6 +43,13 @@ func (w *World) MembersOf(c tenancy.Chain) (names []string, problem condition.Co
 	return names, problem
 }
 
+// selects says whether MembersOf would name one member.
+func (w *World) selects(c tenancy.Chain, member string) (selected bool, problem condition.Condition) {
+	selector, problem := c.MemberSelector()
+	m := w.Members[member]
+	return selector != nil && m != nil && selector.Matches(labels.Set(m.Labels)), problem
+}
+
 // MemberRecorded says whether a Tenant records that it may have a namespace in a member.
 // The record comes first, so that deleting the Tenant cannot miss the namespace.
 func MemberRecorded(t *v1alpha1.Tenant, member string) bool {

@@ -110,8 +110,8 @@ func (w *World) yieldMemberNamespace(c *Cluster, name string, yield func(Pending
 	}
 	for _, claimant := range w.Claimants(name) {
 		chain, _ := w.Chain(w.Tenants[claimant])
-		selected, _ := w.MembersOf(chain)
-		if slices.Contains(selected, c.Member) && !yield(Pending{Member: c.Member, Namespace: name, Problem: w.Claim(c, chain[0])}) {
+		selected, _ := w.selects(chain, c.Member)
+		if selected && !yield(Pending{Member: c.Member, Namespace: name, Problem: w.Claim(c, chain[0])}) {
 			return false
 		}
 	}

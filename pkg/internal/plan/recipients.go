@@ -5,6 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/internal/source"
+	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 // Recipient is a tenant in one cluster, or a plain namespace. It goes by UID, because names are used again.
@@ -24,36 +25,63 @@ func (t Target) Recipient() Recipient {
 // Reach returns all namespaces that are entitled to a source, and possibly some more. It uses the tree's
 // indexes, so its cost follows the size of the audience and not that of the cluster.
 func (w *World) Reach(src *source.Source) sets.Set[string] {
+	return w.reach(src, anyTenant)
+}
+
+// ReachIn is Reach for the hub ("") or one member. It leaves out the tenants that get no copy in that cluster.
+func (w *World) ReachIn(member string, src *source.Source) sets.Set[string] {
+	return w.reach(src, func(t *tenancy.Tenant) bool {
+		chain, _ := w.Chain(t)
+		if member == "" {
+			return src.Required || chain.MembersOnly() == nil
+		}
+		selected, _ := w.selects(chain, member)
+		return selected
+	})
+}
+
+func anyTenant(*tenancy.Tenant) bool { return true }
+
+func (w *World) reach(src *source.Source, counts func(*tenancy.Tenant) bool) sets.Set[string] {
 	if src.Namespace != w.Garden {
-		return w.Below(src.Namespace)
+		return w.below(src.Namespace, counts)
 	}
 	reach := sets.Set[string]{}
 	for _, share := range src.Shares {
 		if share.Tenants != nil {
 			for _, t := range w.MayMatch(share.Tenants) {
-				reach.Insert(t.Home)
-			}
-		}
-		switch names, selector := share.Namespaces, share.NamespaceSelector; {
-		case names != nil && names.OnlyLiterals():
-			reach.Insert(names.Literals...)
-		case names != nil || selector != nil:
-			for name, ns := range w.Hub.Namespaces {
-				if w.judgePlain(Target{Name: name, Namespace: ns}, share) == Granted {
-					reach.Insert(name)
+				if counts(t) {
+					reach.Insert(t.Home)
 				}
 			}
 		}
+		w.reachPlain(share, reach)
 	}
 	return reach
 }
 
-// Below returns the namespaces of all descendants of the tenant that has a namespace.
-func (w *World) Below(namespace string) sets.Set[string] {
+// reachPlain adds the namespaces that a share selects by their name or labels.
+func (w *World) reachPlain(share *source.Share, reach sets.Set[string]) {
+	switch names, selector := share.Namespaces, share.NamespaceSelector; {
+	case names != nil && names.OnlyLiterals():
+		reach.Insert(names.Literals...)
+	case names != nil || selector != nil:
+		for name, ns := range w.Hub.Namespaces {
+			if w.judgePlain(Target{Name: name, Namespace: ns}, share) == Granted {
+				reach.Insert(name)
+			}
+		}
+	}
+}
+
+// below returns the namespaces of the descendants of the tenant that has a namespace, as far as they count.
+func (w *World) below(namespace string, counts func(*tenancy.Tenant) bool) sets.Set[string] {
 	below := sets.Set[string]{}
 	for _, sharer := range w.Claimants(namespace) {
 		for _, t := range w.Subtree(sharer)[1:] {
-			below.Insert(t.Home)
+			if counts(t) {
+				below.Insert(t.Home)
+			}
 		}
 	}
 	return below

@@ -52,6 +52,43 @@ func TestReachCoversEveryoneWhoIsGranted(t *testing.T) {
 	}
 }
 
+func TestReachInAClusterIsWhoIsGrantedThere(t *testing.T) {
+	in := func(region string) *metav1.LabelSelector {
+		return &metav1.LabelSelector{MatchLabels: map[string]string{"region": region}}
+	}
+	granted := 0
+	rapid.Check(t, func(r *rapid.T) {
+		w, tenants := sampleWorld(t), []string{"acme", "shop", "trial", "heir"}
+		w.Members["eu"] = NewMember(&v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Labels: in("eu").MatchLabels}})
+		for _, name := range tenants {
+			tenant := w.Tenants[name].DeepCopy()
+			tenant.Spec.Roles = nil
+			tenant.Spec.MembersOnly = rapid.SampledFrom([]*bool{nil, new(true), new(false)}).Draw(r, "membersOnly")
+			tenant.Spec.MemberSelector = rapid.SampledFrom([]*metav1.LabelSelector{nil, in("eu"), in("us")}).Draw(r, "memberSelector")
+			w.SetTenant(tenant)
+		}
+		secret := sourcetest.Secret(rapid.SampledFrom([]string{"a=b", "/required=true"}).Draw(r, "annotation"))
+		secret.Namespace = rapid.SampledFrom([]string{"garden", "tenant-acme"}).Draw(r, "namespace")
+		src := addSource(t, w, secret)
+		for _, c := range []*Cluster{w.Hub, NewCluster("eu", "hub"), OfflineCluster("eu"), OfflineCluster("deleted")} {
+			reach := w.ReachIn(c.Member, src)
+			for _, name := range tenants {
+				home := w.Tenants[name].Home
+				gets := w.entitled(w.Target(c, home), src)
+				if gets {
+					granted++
+				}
+				if gets != reach.Has(home) && w.entitled(w.Target(w.Hub, home).Anywhere(), src) {
+					r.Fatalf("%s is granted in %q: %t, but the reach there is %v", name, c.Member, gets, sets.List(reach))
+				}
+			}
+		}
+	})
+	if granted == 0 {
+		t.Error("nobody was ever granted, so nothing was tested")
+	}
+}
+
 func TestNarrowAudienceHasASmallReach(t *testing.T) {
 	for annotation, want := range map[string]string{
 		"/tenants=allotment.dev/tenant=heir":               "tenant-heir",

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"slices"
-
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -40,8 +38,8 @@ type Target struct {
 	Hold condition.Condition
 	// unplaced says that the tenant's place in the tree, and so what it should get, is unknown.
 	unplaced bool
-	// membersOnly is set in the hub alone. It is the tenant that keeps all but the required copies out of it.
-	membersOnly *tenancy.Tenant
+	// membersOnly says that spec.membersOnly keeps all but the required copies out. It is set in the hub alone.
+	membersOnly bool
 	// suppliers has the garden first, and then the ancestors from the root down.
 	suppliers []supplier
 }
@@ -91,19 +89,19 @@ func (w *World) place(t *Target, owner *tenancy.Tenant) {
 	t.Chain, t.Hold = w.chainAndHold(owner)
 	t.unplaced = t.Hold.IsSet() && t.Hold.Reason != v1alpha1.ReasonPaused
 	if t.Cluster.Member == "" {
-		t.membersOnly = t.Chain.MembersOnly()
+		t.membersOnly = t.Chain.MembersOnly() != nil
 		if t.Namespace == nil && !t.Hold.IsSet() {
 			_, t.Hold = t.Chain.NamespaceMetadata()
 			t.unplaced = t.Hold.IsSet()
 		}
 		return
 	}
-	selected, problem := w.MembersOf(t.Chain)
+	selected, problem := w.selects(t.Chain, t.Cluster.Member)
 	switch {
 	case t.unplaced:
 	case problem.IsSet():
 		t.Hold, t.unplaced = problem, true
-	case slices.Contains(selected, t.Cluster.Member):
+	case selected:
 		if t.Namespace == nil && w.Owner(w.Hub, t.Name) != owner {
 			t.Type = Ignored
 		}
@@ -129,12 +127,12 @@ func (w *World) findSuppliers(t *Target) {
 
 // Anywhere returns the target without regard to spec.membersOnly, for asking what a tenant gets in any of its clusters.
 func (t Target) Anywhere() Target {
-	t.membersOnly = nil
+	t.membersOnly = false
 	return t
 }
 
 // Excludes says whether spec.membersOnly keeps a source's copies out of the target.
-func (t Target) Excludes(src *source.Source) bool { return t.membersOnly != nil && !src.Required }
+func (t Target) Excludes(src *source.Source) bool { return t.membersOnly && !src.Required }
 
 // Open says whether objects can be written into the target now. A tenant's namespace is open once the controller
 // has put the Tenant's UID on it.

@@ -58,7 +58,7 @@ func (c *clusterSyncer) diffSource(key object.Key, newVersion bool) {
 	var src *source.Source
 	c.state.Read(func(w *plan.World) {
 		if src = w.Sources[key]; src != nil {
-			maps.Copy(namespaces, w.Reach(src))
+			maps.Copy(namespaces, w.ReachIn(c.member, src))
 			for _, share := range src.Shares {
 				names.Insert(object.Name{Kind: key.Kind, Name: share.Name})
 			}

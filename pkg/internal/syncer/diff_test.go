@@ -2,6 +2,7 @@ package syncer
 
 import (
 	"fmt"
+	"runtime"
 	"testing"
 	"time"
 
@@ -26,15 +27,15 @@ var secrets = kinds.Kind{ID: kinds.Secrets, GVK: corev1.SchemeGroupVersion.WithK
 
 // hubOf returns a syncer that has planned a hub in which tenant N has the pull secret sN, and tenant 0
 // has the ServiceAccounts. Nothing is started, so no request is sent and the world may be changed in Read.
-func hubOf(t *testing.T, tenants, accounts int) *clusterSyncer {
-	t.Helper()
+func hubOf(tb testing.TB, tenants, accounts int) *clusterSyncer {
+	tb.Helper()
 	rules, err := settings.NewRules(settings.Default())
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	client, err := kube.New(&rest.Config{Host: "127.0.0.1:0"})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	c := New(state.New(client, rules), progress.NewTracker(), nil, 1).hub
 	c.state.Read(func(w *plan.World) {
@@ -96,5 +97,78 @@ func TestSourceThatGoesQueuesARevocationAndCountsIt(t *testing.T) {
 	}
 	if got := c.tracker.Total([]object.Key{key}); got != (progress.Counts{Pending: 1}) {
 		t.Errorf("the counts are %+v", got)
+	}
+}
+
+// spread returns the syncers of a hub and of the member "paris". Every tenant has membersOnly, and only the first
+// selects paris. The source that it returns is for all of them.
+func spread(tb testing.TB, tenants int) (hub, paris *clusterSyncer, src object.Key) {
+	tb.Helper()
+	hub = hubOf(tb, 0, 0)
+	paris = New(hub.state, hub.tracker, nil, 1).newClusterSyncer("paris")
+	src = object.Key{Kind: kinds.Secrets, Namespace: "garden", Name: "db"}
+	hub.state.Read(func(w *plan.World) {
+		for _, city := range []string{"paris", "oslo"} {
+			w.Members[city] = plan.NewMember(&v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: city, Labels: map[string]string{"city": city}}})
+		}
+		for i, city := 0, "paris"; i < tenants; i, city = i+1, "oslo" {
+			w.SetTenant(&v1alpha1.Tenant{
+				ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint(i), UID: types.UID(fmt.Sprint(i))},
+				Spec:       v1alpha1.TenantSpec{MembersOnly: new(true), MemberSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"city": city}}},
+			})
+		}
+		w.SetSource(source.Read(w.Rules, secrets, &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: src.Namespace, Name: src.Name, Labels: map[string]string{w.RoleLabel: "db"}},
+		}))
+	})
+	return hub, paris, src
+}
+
+func TestSourceIsPlannedOnlyForTheTenantsOfACluster(t *testing.T) {
+	const tenants = 1000
+	hub, paris, src := spread(t, tenants)
+	for _, c := range []*clusterSyncer{hub, paris} {
+		// Looking at a tenant's chain may take one allocation, and planning for it takes several.
+		if allocations := testing.AllocsPerRun(3, func() { c.diffSource(src, true) }); allocations > 1.5*tenants {
+			t.Errorf("the cluster %q takes %.0f allocations for %d tenants that are elsewhere", c.member, allocations, tenants)
+		}
+	}
+	if got := hub.tracker.Total([]object.Key{src}); got != (progress.Counts{Wanted: 1, Unknown: 1}) {
+		t.Errorf("the counts are %+v, want the one copy in paris, which has not been reached", got)
+	}
+}
+
+func BenchmarkDiffSourceAmongTenantsOfOtherClusters(b *testing.B) {
+	hub, paris, src := spread(b, 2000)
+	for b.Loop() {
+		hub.diffSource(src, true)
+		paris.diffSource(src, true)
+	}
+}
+
+// A rotation's peak of memory comes when all of its copies wait to be written.
+func BenchmarkMemoryOfACopyThatWaits(b *testing.B) {
+	const tenants = 5000
+	live := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	for b.Loop() {
+		c := hubOf(b, 0, 0)
+		var src *source.Source
+		c.state.Read(func(w *plan.World) {
+			for i := range tenants {
+				addTenant(w, fmt.Sprint(i))
+			}
+			src = source.Read(w.Rules, secrets, &corev1.Secret{
+				ObjectMeta: metav1.ObjectMeta{Namespace: w.Garden, Name: "db", Labels: map[string]string{w.RoleLabel: "db"}},
+			})
+			w.SetSource(src)
+		})
+		before := live()
+		c.diffSource(src.Key, true)
+		b.ReportMetric((live()-before)/float64(c.queue.backlog()), "B/copy")
 	}
 }
