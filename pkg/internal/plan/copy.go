@@ -29,7 +29,8 @@ func (w *World) decideCopy(t Target, step *Step) {
 	if src.Paused && step.Action != None && !step.Action.Removes() {
 		step.Action, step.Why = Hold, SourceHeld
 	}
-	if w.waitsForWave(t, *step) {
+	// Under a hold, fill may have found the copy revoked. The step then has no share.
+	if step.Share != nil && w.waitsForWave(t, *step) {
 		step.Action, step.Why = Hold, WaveClosed
 	}
 }

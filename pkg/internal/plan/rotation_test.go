@@ -71,6 +71,26 @@ func TestOnlyANewValueForAnExistingCopyWaitsForItsWave(t *testing.T) {
 	}
 }
 
+func TestPausedTenantLosesACopyWhoseRoleItRefusesThoughTheSourceHasAnotherNow(t *testing.T) {
+	w := sampleWorld(t)
+	addSource(t, w, sourcetest.Secret())
+	copied := decideCert(w, nil).Build(sourcetest.Secrets, time.Now())
+	next := rotated()
+	next.Labels[v1alpha1.LabelRole] = "other"
+	addSource(t, w, next)
+	w.Tenants["shop"].Spec.Roles, w.Tenants["shop"].Annotations = []string{"other"}, map[string]string{v1alpha1.AnnotationPaused: "true"}
+	assertStep(t, "the copy has the refused role", decideCert(w, copied), Delete, NotGranted)
+}
+
+func TestTakingAValueFromAnotherKeyIsARotation(t *testing.T) {
+	w := sampleWorld(t)
+	old := addSource(t, w, sourcetest.Secret("/waves=tier=free", "/keys=cert=ca.crt"))
+	copied := decideCert(w, nil).Build(sourcetest.Secrets, time.Now())
+	w.OpenWaves = map[object.Key]OpenWaves{old.Key: {old.Waves.Revision, 2}}
+	addSource(t, w, sourcetest.Secret("/waves=tier=free", "/keys=cert=tls.crt"))
+	assertStep(t, "the last wave", decideCert(w, copied), Hold, WaveClosed)
+}
+
 func TestRevertGoesByTheOldestCopyOfEachShare(t *testing.T) {
 	w, now := sampleWorld(t), time.Now()
 	share := func(key string) *source.Source {

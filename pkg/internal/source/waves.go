@@ -66,6 +66,10 @@ func (p *parser) readWaves() error {
 func (p *parser) revision(selectors []labels.Selector) Revision {
 	r := Revision{content: p.source.Kind.Sum(p.content), order: fmt.Sprintf("%q", selectors)}
 	for _, share := range p.source.Shares {
+		// Taking a value from another key changes the copies, though not the source's content.
+		if share.SomeKeys {
+			r.content = r.content.With(share.Template.Sum)
+		}
 		if share.Substitution != nil {
 			r.content = r.content.With(share.Substitution.Sum())
 		}
