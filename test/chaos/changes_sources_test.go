@@ -249,9 +249,12 @@ func (r *run) tamper() {
 	defer r.enter(copied.cluster)()
 	object := copied.object()
 	r.edit(object, func() string {
-		// With both labels gone, a copy that is no longer wanted could not be found.
+		// With both labels gone, a copy that is no longer wanted could not be found. In a member, only one of them is watched.
 		if labels := object.GetLabels(); r.oneIn(2) && labels[v1alpha1.LabelRole] != "" && labels[v1alpha1.LabelCopy] != "" {
-			return label(object, pick(r, v1alpha1.LabelRole+"-", v1alpha1.LabelCopy+"-"))
+			if copied.cluster == hub && r.oneIn(2) {
+				return label(object, v1alpha1.LabelCopy+"-")
+			}
+			return label(object, v1alpha1.LabelRole+"-")
 		}
 		return setValue(object, pick(r, "token", "extra"), "tampered")
 	})

@@ -57,7 +57,7 @@ var mutants = []mutant{
 	},
 	{
 		"serves a member that is not selected", ruleEntitled, "", "pkg/internal/plan/target.go",
-		"case slices.Contains(selected, t.Cluster.Member):", "case slices.Contains(selected, t.Cluster.Member) || t.Namespace != nil:",
+		"case selected:", "case selected || t.Namespace != nil:",
 	},
 	{
 		"deletes a protected namespace in a member", ruleNamespacesStay, "", "pkg/internal/controller/memberfinalizer/memberfinalizer.go",

@@ -68,7 +68,9 @@ func TestSourceMovesToVaultInOneUpdate(t *testing.T) {
 func removalSteps(t *testing.T) string {
 	t.Helper()
 	manual, err := os.ReadFile("../../docs/install.md")
-	s.Must(err)
+	if err != nil {
+		t.Fatal(err)
+	}
 	steps := regexp.MustCompile("(?s)```sh\n(allotment release --all.*?)```").FindSubmatch(manual)
 	if steps == nil {
 		t.Fatal("the manual does not say how to remove Allotment")

@@ -91,10 +91,22 @@ func (w *World) VisibilityOfSource(kind kinds.ID, src *source.Source) Visibility
 	return v
 }
 
+// VisibilityOfMissingSource is for a Delivery whose source the world lacks. That may only never have been read.
+// Whether a source exists is the hub's to say, whatever cannot be seen in members.
+func (w *World) VisibilityOfMissingSource(kind kinds.Kind, namespace, delivery string) Visibility {
+	v := w.Visibility(func(watched Watched) bool { return watched == Watched{Resource: kind.ID} })
+	for src := range w.Unreadable[namespace] {
+		if src.Kind == kind.ID && source.DeliveryName(kind.GVK.Kind, src.Name) == delivery {
+			v.Lost, v.Loading = cmp.Or(v.Lost, w.unreadable(src)), true
+		}
+	}
+	return v
+}
+
 // unreadable says why the world has an old version of a source, or none, if that is because it cannot be read.
 func (w *World) unreadable(src object.Key) condition.Condition {
-	cause, failing := w.Unreadable[src.Namespace][src]
-	if !failing {
+	cause := w.Unreadable[src.Namespace][src]
+	if cause == "" {
 		return condition.Condition{}
 	}
 	return condition.New(v1alpha1.ReasonUnobserved, "the controller cannot read %s in namespace %q", w.Describe(src.Local()), src.Namespace).
@@ -122,7 +134,11 @@ func (w *World) VisibilityOfTenant(chain tenancy.Chain, members []string) Visibi
 	var unreadable []condition.Condition
 	for _, ancestor := range chain[1:] {
 		for src := range w.Unreadable[ancestor.Home] {
-			unreadable = append(unreadable, w.unreadable(src))
+			if problem := w.unreadable(src); problem.IsSet() {
+				unreadable = append(unreadable, problem)
+			} else {
+				v.Loading = true
+			}
 		}
 	}
 	v.Lost = cmp.Or(v.Lost, condition.Summarise(unreadable))

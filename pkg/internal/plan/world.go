@@ -29,7 +29,8 @@ type World struct {
 	Gone sets.Set[object.Key]
 	// Unobserved has the resources that the controller cannot see at present.
 	Unobserved map[Watched]Outage
-	// Unreadable has, by namespace, the teams' sources whose new version has long failed to be read, each with the cause.
+	// Unreadable has, by namespace, the teams' sources whose new version has failed to be read. Each has the cause
+	// once that has lasted, and until then "".
 	Unreadable map[string]map[object.Key]string
 	// ConfirmedFor has the sources whose new version may go only to some recipients so far, because only their
 	// entitlement has been checked against the API server. A source that is not in it may go to all.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/index"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
@@ -45,7 +44,7 @@ func (b *barrier) forgetRecovered(batch *batch) (changed bool) {
 	for team := range batch.teams {
 		for key := range b.unreadable[team] {
 			if batch.failed[key] == nil {
-				changed = changed || b.isReported(key)
+				changed = true
 				index.Delete(b.unreadable, team, key)
 				index.Delete(w.Unreadable, key.Namespace, key)
 			}
@@ -60,16 +59,12 @@ func (b *barrier) noteFailed(batch *batch) (changed bool) {
 		team := b.teamOf(key.Namespace)
 		if b.unreadable[team][key].IsZero() {
 			index.Put(b.unreadable, team, key, batch.teams[team].since)
+			index.Put(b.state.world.Unreadable, key.Namespace, key, "")
 		}
-		if !b.isReported(key) && time.Since(b.unreadable[team][key]) >= UnobservedAfter {
+		if b.state.world.Unreadable[key.Namespace][key] == "" && time.Since(b.unreadable[team][key]) >= UnobservedAfter {
 			index.Put(b.state.world.Unreadable, key.Namespace, key, text.Line(kube.Cause(err), 300))
 			changed = true
 		}
 	}
 	return changed
-}
-
-func (b *barrier) isReported(key object.Key) bool {
-	_, reported := b.state.world.Unreadable[key.Namespace][key]
-	return reported
 }

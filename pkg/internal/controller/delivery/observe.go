@@ -55,10 +55,10 @@ func (r *Reconciler) observe(name cache.Key, have *v1alpha1.Delivery) (o observe
 		if src := w.OfDelivery(o.kind, name.Namespace, name.Name); src != nil && w.InForce(src.Key) {
 			o.source, o.key, o.hold = src, src.Key, w.SourceHold(src)
 		}
-		o.visibility = w.VisibilityOfSource(o.kind.ID, o.source)
-		// Whether a source exists is the hub's to say, whatever cannot be seen in members.
-		if o.source == nil {
-			o.visibility = w.Visibility(func(watched plan.Watched) bool { return watched == plan.Watched{Resource: o.kind.ID} })
+		if o.source != nil {
+			o.visibility = w.VisibilityOfSource(o.kind.ID, o.source)
+		} else {
+			o.visibility = w.VisibilityOfMissingSource(o.kind, name.Namespace, name.Name)
 		}
 	})
 	if o.source == nil {
