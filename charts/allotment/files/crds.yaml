@@ -78,8 +78,8 @@ spec:
             properties:
               audience:
                 description: |-
-                  Who the source is for. It is absent if the source is invalid, or if this
-                  would take more than 2 KiB.
+                  Who the source is for. With it, `allotment explain` works without the right to read the source. It
+                  is absent if the source is invalid, or if it would take more than 2 KiB.
                 properties:
                   required:
                     description: Whether the source is required, so that spec.roles
@@ -102,7 +102,7 @@ spec:
                           description: The annotation allotment.dev/rename.
                           type: string
                         suffix:
-                          description: What follows the dot in its annotations.
+                          description: What follows the dot in this share's annotations.
                           type: string
                         tenants:
                           description: The annotation allotment.dev/tenants.
@@ -183,35 +183,38 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               current:
-                description: How many of them match sourceVersion.
+                description: How many of the wanted copies match sourceVersion.
                 format: int32
                 type: integer
               deliveredAt:
-                description: Since when no copy has had other content than that of
-                  sourceVersion.
+                description: |-
+                  Since when no copy has had other content than that of sourceVersion. `allotment wait --unused` goes
+                  by it.
                 format: date-time
                 type: string
               failed:
-                description: How many copies could not be written or removed.
+                description: How many copies could not be written or removed, conflicts
+                  included.
                 format: int32
                 type: integer
               failing:
-                description: A few of the targets that failed.
+                description: Up to five of the targets that failed.
                 items:
                   description: DeliveryTarget is a place where a copy is not as it
                     should be.
                   properties:
                     member:
-                      description: The MemberCluster; absent for the hub.
+                      description: The MemberCluster's name. It is absent for the
+                        hub.
                       type: string
                     message:
-                      description: Why, and what to do.
+                      description: Why the target is listed, and what to do.
                       type: string
                     namespace:
                       description: The namespace that the copy belongs in.
                       type: string
                     reason:
-                      description: Why, in a word.
+                      description: Why the target is listed, in a word.
                       type: string
                   required:
                   - namespace
@@ -219,22 +222,24 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               pending:
-                description: A few of the targets that are behind and have not failed.
+                description: Up to five of the targets that are behind and have not
+                  failed.
                 items:
                   description: DeliveryTarget is a place where a copy is not as it
                     should be.
                   properties:
                     member:
-                      description: The MemberCluster; absent for the hub.
+                      description: The MemberCluster's name. It is absent for the
+                        hub.
                       type: string
                     message:
-                      description: Why, and what to do.
+                      description: Why the target is listed, and what to do.
                       type: string
                     namespace:
                       description: The namespace that the copy belongs in.
                       type: string
                     reason:
-                      description: Why, in a word.
+                      description: Why the target is listed, in a word.
                       type: string
                   required:
                   - namespace
@@ -254,7 +259,8 @@ spec:
                 description: The resourceVersion of the source that this status describes.
                 type: string
               wanted:
-                description: How many copies there should be, in the hub and in members.
+                description: How many copies there should be, over all shares, in
+                  the hub and in members.
                 format: int32
                 type: integer
               wave:
@@ -269,16 +275,17 @@ spec:
                         it should be.
                       properties:
                         member:
-                          description: The MemberCluster; absent for the hub.
+                          description: The MemberCluster's name. It is absent for
+                            the hub.
                           type: string
                         message:
-                          description: Why, and what to do.
+                          description: Why the target is listed, and what to do.
                           type: string
                         namespace:
                           description: The namespace that the copy belongs in.
                           type: string
                         reason:
-                          description: Why, in a word.
+                          description: Why the target is listed, in a word.
                           type: string
                       required:
                       - namespace
@@ -331,18 +338,18 @@ spec:
                   It is absent if there are none.
                 properties:
                   current:
-                    description: How many of them need no restart, or have finished
+                    description: How many workloads need no restart, or have finished
                       it.
                     format: int32
                     type: integer
                   failed:
-                    description: How many could not be restarted, or have passed their
-                      progress deadline.
+                    description: How many workloads could not be restarted, or have
+                      passed their progress deadline.
                     format: int32
                     type: integer
                   wanted:
-                    description: How many there are, leaving out those that are never
-                      restarted.
+                    description: How many workloads there are, leaving out those that
+                      are never restarted.
                     format: int32
                     type: integer
                 required:
@@ -420,12 +427,12 @@ spec:
             properties:
               kubeconfigSecretRef:
                 description: |-
-                  The Secret in the garden that holds the member's kubeconfig. It is never
-                  copied, even if it has the role label.
+                  The Secret in the garden that holds the member's kubeconfig. While a MemberCluster refers to it, it
+                  is never copied, even if it has the role label.
                 properties:
                   key:
-                    description: The key; by default "kubeconfig", then Cluster API's
-                      "value".
+                    description: The key in the Secret. Absent means "kubeconfig",
+                      or else Cluster API's "value".
                     maxLength: 253
                     type: string
                   name:
@@ -634,8 +641,8 @@ spec:
                 x-kubernetes-list-type: atomic
               ttl:
                 description: |-
-                  How long the new tenant lasts after its creation or its last renewal, such
-                  as 8h. The nearest spec.maxSubtenantTTL bounds it, and is the default.
+                  How long the new tenant lasts after its creation or its last renewal, such as 8h. It is never longer
+                  than the nearest spec.maxSubtenantTTL. Absent means that maximum, or no limit.
                 maxLength: 24
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
@@ -712,8 +719,8 @@ spec:
                 x-kubernetes-list-type: map
               expiresAt:
                 description: |-
-                  When the tenant is deleted unless it is renewed, or when it was. It is
-                  absent without a TTL, and while the tenant is paused.
+                  When the tenant is deleted unless it is renewed, or when it was deleted. It is absent without a TTL,
+                  and while the tenant is paused.
                 format: date-time
                 type: string
               namespace:
@@ -733,7 +740,7 @@ spec:
                     format: date-time
                     type: string
                   value:
-                    description: The annotation's value.
+                    description: The value of the annotation allotment.dev/renewed-at.
                     type: string
                 required:
                 - at
@@ -859,7 +866,7 @@ spec:
                             minLength: 1
                             type: string
                           namespace:
-                            description: A ServiceAccount's namespace; by default
+                            description: A ServiceAccount's namespace. Absent means
                               that of the Tenant that grants the role.
                             maxLength: 63
                             type: string
@@ -893,8 +900,8 @@ spec:
                   maxLength: 40
                   x-kubernetes-int-or-string: true
                 description: |-
-                  What each namespace below this tenant asks for, where its Tenant names no
-                  share of a budget. For each key the nearest one counts; with none it is zero.
+                  What each namespace below this tenant asks for, where its Tenant names no share of a budget. For
+                  each key, the nearest defaultQuota counts. A key that none of them has is zero.
                 maxProperties: 16
                 type: object
                 x-kubernetes-validations:
@@ -914,18 +921,18 @@ spec:
                     || type(self[k]) == int || !self[k].matches('[.m]'))
               deletionPolicy:
                 description: |-
-                  What deleting the Tenant does to its namespace. Delete: Kubernetes
-                  collects it, with all that is in it. Retain: it stays, with its copies.
-                  Absent means the controller's --default-deletion-policy (Delete) for a
-                  namespace that Allotment created, and Retain for one that it adopted.
+                  What deleting the Tenant does to its namespace. Under Delete, Kubernetes collects the namespace with
+                  all that is in it. Under Retain, the namespace stays with its copies. Absent means the controller's
+                  --default-deletion-policy (Delete) for a namespace that Allotment created. Absent means Retain for
+                  one that it adopted.
                 enum:
                 - Delete
                 - Retain
                 type: string
               maxSubtenantTTL:
                 description: |-
-                  The longest that a Subtenant below this tenant lasts without being renewed,
-                  such as 72h. It is also the ttl of one that names none. The nearest one counts.
+                  The longest that a Subtenant below this tenant lasts without being renewed, such as 72h. It is also
+                  the ttl of one that names none. Absent means the nearest ancestor's value, or no limit.
                 maxLength: 24
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
@@ -943,8 +950,8 @@ spec:
                 type: integer
               memberSelector:
                 description: |-
-                  The MemberClusters, by label, in which the tenant also gets its namespace
-                  and copies. Absent means the parent's choice, or none; {} means all.
+                  The MemberClusters, by label, in which the tenant also gets its namespace and copies. Absent means
+                  the parent's choice, or none. {} selects all.
                 properties:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements.
@@ -997,16 +1004,16 @@ spec:
                 type: boolean
               namespace:
                 description: |-
-                  The name of the tenant's namespace; by default the controller's prefix
-                  ("tenant-") and the Tenant's name. Immutable. A namespace that exists
+                  The name of the tenant's namespace. Absent means the controller's --namespace-prefix ("tenant-") and
+                  the Tenant's name. The field cannot be changed, added or removed later. A namespace that exists
                   already is taken up only if it has the label allotment.dev/tenant=<name>.
                 maxLength: 63
                 pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                 type: string
               namespaceMetadata:
                 description: |-
-                  Labels and annotations for this tenant's namespace and those below it.
-                  The nearer tenant's value wins.
+                  Labels and annotations for this tenant's namespace and those below it. The nearer tenant's value
+                  wins. Keys that others have put on a namespace stay.
                 properties:
                   annotations:
                     additionalProperties:
@@ -1025,18 +1032,18 @@ spec:
                 type: object
               parent:
                 description: |-
-                  The Tenant above this one. A tenant inherits labels, namespaceMetadata,
-                  access, memberSelector, membersOnly and protected from its ancestors, and is
-                  offered the sources in their namespaces. A tree is at most 16 tenants deep.
+                  The Tenant above this one. Absent means that this one is a root. Changing it moves the whole
+                  subtree. A tenant inherits labels, namespaceMetadata, access, memberSelector, membersOnly and
+                  protected from its ancestors. It is offered the sources in their namespaces. A tree is at most 16
+                  tenants deep.
                 maxLength: 63
                 pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                 type: string
               protected:
                 description: |-
-                  Whether the Tenant and its namespace are protected from deletion. The
-                  chart's guard refuses to delete either, and the namespace outlives the
-                  Tenant whatever deletionPolicy says. Absent means the parent's choice, or
-                  false. A self-made tenant is never protected.
+                  Whether the Tenant and its namespace are protected from deletion. The chart's guard refuses to
+                  delete either. The namespace outlives the Tenant, whatever deletionPolicy says. Absent means the
+                  parent's choice, or false. A self-made tenant is never protected.
                 type: boolean
               quota:
                 additionalProperties:
@@ -1155,8 +1162,8 @@ spec:
                 x-kubernetes-list-type: map
               deletionPolicy:
                 description: |-
-                  The policy in force: Delete while this Tenant owns its namespace or a
-                  self-made child, Retain once it owns neither.
+                  The policy in force. It is Delete while this Tenant owns its namespace or a self-made child. It is
+                  Retain once the Tenant owns neither.
                 enum:
                 - Delete
                 - Retain
@@ -1176,8 +1183,8 @@ spec:
                 type: boolean
               quota:
                 description: |-
-                  What the tenant has of its budgets. It is absent where there are none, and
-                  a change to it alone is written at most every 10 seconds.
+                  What the tenant has of its budgets. It is absent where there are none. A change to it alone is
+                  written at most every 10 seconds.
                 properties:
                   free:
                     additionalProperties:
@@ -1187,7 +1194,7 @@ spec:
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
                     description: What a new share below the tenant could get, for
-                      the same keys.
+                      the keys in the tenant's own spec.quota.
                     type: object
                   granted:
                     additionalProperties:
@@ -1201,8 +1208,8 @@ spec:
                       subtree. For any other key it is the limit of the tenant's own namespace.
                     type: object
                   members:
-                    description: The same for each member, since a budget applies
-                      in each cluster apart.
+                    description: The same amounts for each member, since a budget
+                      applies in each cluster apart.
                     items:
                       description: MemberQuota is a subtree's quota in one member.
                       properties:
@@ -1214,7 +1221,7 @@ spec:
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                           description: What a new share below the tenant could get,
-                            for the same keys.
+                            for the keys in the tenant's own spec.quota.
                           type: object
                         granted:
                           additionalProperties:
@@ -1228,7 +1235,7 @@ spec:
                             subtree. For any other key it is the limit of the tenant's own namespace.
                           type: object
                         name:
-                          description: The MemberCluster.
+                          description: The MemberCluster's name.
                           type: string
                         used:
                           additionalProperties:
@@ -1357,7 +1364,9 @@ spec:
             description: What to read, from where, and as whom.
             properties:
               address:
-                description: Vault's URL, such as https://vault.example:8200.
+                description: |-
+                  Vault's URL, such as https://vault.example:8200. Plain http is accepted for loopback only. That
+                  holds for redirects too.
                 maxLength: 2048
                 minLength: 1
                 type: string
@@ -1366,7 +1375,7 @@ spec:
                   and values then travel in the clear.
                 type: boolean
               auth:
-                description: How to log in.
+                description: How to log in. It names exactly one method.
                 properties:
                   appRole:
                     description: Vault's AppRole method.
@@ -1382,11 +1391,12 @@ spec:
                         minLength: 1
                         type: string
                       secretIDSecretRef:
-                        description: The secret ID. The key defaults to "secret-id".
+                        description: A Secret in the garden with the secret ID. The
+                          key defaults to "secret-id".
                         properties:
                           key:
-                            description: The key; its default depends on what is referred
-                              to.
+                            description: The key in the Secret. The field that holds
+                              this reference names the default.
                             maxLength: 253
                             type: string
                           name:
@@ -1432,11 +1442,12 @@ spec:
                     - serviceAccountName
                     type: object
                   tokenSecretRef:
-                    description: A Vault token. The key defaults to "token".
+                    description: A Secret in the garden with a Vault token. The key
+                      defaults to "token".
                     properties:
                       key:
-                        description: The key; its default depends on what is referred
-                          to.
+                        description: The key in the Secret. The field that holds this
+                          reference names the default.
                         maxLength: 253
                         type: string
                       name:
@@ -1454,12 +1465,13 @@ spec:
                   rule: (has(self.tokenSecretRef)?1:0)+(has(self.appRole)?1:0)+(has(self.kubernetes)?1:0)
                     == 1
               caSecretRef:
-                description: PEM certificates to trust in place of the system's. The
-                  key defaults to "ca.crt".
+                description: |-
+                  A Secret in the garden with PEM certificates to trust in place of the system's. The key defaults to
+                  "ca.crt".
                 properties:
                   key:
-                    description: The key; its default depends on what is referred
-                      to.
+                    description: The key in the Secret. The field that holds this
+                      reference names the default.
                     maxLength: 253
                     type: string
                   name:
@@ -1478,28 +1490,31 @@ spec:
                 type: string
               refreshInterval:
                 default: 1m
-                description: How often to read the path again or, for a lease, to
-                  check that Vault still has it.
+                description: How often to read the path again. For a lease, how often
+                  to check that Vault still has it.
                 type: string
                 x-kubernetes-validations:
                 - message: must be a duration of at least 1s, such as 90s or 1h
                   rule: duration(self) >= duration('1s')
               revokeDelay:
                 description: |-
-                  How long a replaced lease stays valid after its successor has reached
-                  every copy, so that Pods can pick the new credential up. By default it is revoked at once.
-                  A Pod that took the credential through env keeps the old one until it restarts; see revokeWhenUnused.
+                  How long a replaced lease stays valid after its successor has reached every copy. Absent means that
+                  it is revoked at once, which cuts off running pods. A pod that took the credential through env keeps
+                  the old one until it restarts. For such pods, set revokeWhenUnused.
                 type: string
                 x-kubernetes-validations:
                 - message: must be a duration, such as 2m
                   rule: duration(self) >= duration('0s')
               revokeWhenUnused:
                 description: |-
-                  Keeps a replaced lease valid until no pod may still use it, as far as its TTL allows.
-                  The controller needs --restart-workloads for that. revokeDelay then counts from there.
+                  Keeps a replaced lease valid until no pod may still use it, as far as its TTL allows. revokeDelay
+                  then counts from there. The controller needs --restart-workloads (the chart's restarts.enabled) for
+                  that. Without it the lease runs out, and the status says why.
                 type: boolean
               template:
-                description: The Secret's type, labels and annotations.
+                description: |-
+                  The Secret's type, labels and annotations, and the form of its values. Keys that others add to the
+                  Secret's metadata stay.
                 properties:
                   annotations:
                     additionalProperties:
@@ -1518,8 +1533,8 @@ spec:
                     x-kubernetes-list-type: set
                   dockerConfig:
                     description: |-
-                      Makes an image pull secret of a user name and a password. The key .dockerconfigjson takes
-                      the place of those two, and the type defaults to kubernetes.io/dockerconfigjson.
+                      Makes an image pull secret of a user name and a password. The key .dockerconfigjson takes the place
+                      of those two. The Secret's type then defaults to kubernetes.io/dockerconfigjson.
                     properties:
                       passwordKey:
                         default: password
@@ -1545,12 +1560,12 @@ spec:
                     description: The Secret's labels. The role label makes it a source.
                     type: object
                   type:
-                    description: The Secret's type; Opaque by default.
+                    description: The Secret's type. Absent means Opaque.
                     type: string
                 type: object
               timeout:
                 default: 10s
-                description: How long to wait for Vault.
+                description: How long to wait for each login, read, renewal or revocation.
                 type: string
                 x-kubernetes-validations:
                 - message: must be a duration from 1s to 2m
@@ -1637,8 +1652,8 @@ spec:
                 type: string
               leaseExpiresAt:
                 description: |-
-                  When the credential ends unless it is renewed: with its lease, or with
-                  the token that it was issued to if that comes first.
+                  When the credential ends unless it is renewed. That is the end of its lease or of its token,
+                  whichever is first.
                 format: date-time
                 type: string
               observedGeneration:

@@ -32,35 +32,36 @@ type DeliveryStatus struct {
 	// The source's role.
 	// +optional
 	Role string `json:"role,omitempty"`
-	// Who the source is for. It is absent if the source is invalid, or if this
-	// would take more than 2 KiB.
+	// Who the source is for. With it, `allotment explain` works without the right to read the source. It
+	// is absent if the source is invalid, or if it would take more than 2 KiB.
 	// +optional
 	Audience *DeliveryAudience `json:"audience,omitempty"`
 	// The resourceVersion of the source that this status describes.
 	// +optional
 	SourceVersion string `json:"sourceVersion,omitempty"`
-	// How many copies there should be, in the hub and in members.
+	// How many copies there should be, over all shares, in the hub and in members.
 	// +optional
 	Wanted int32 `json:"wanted"`
-	// How many of them match sourceVersion.
+	// How many of the wanted copies match sourceVersion.
 	// +optional
 	Current int32 `json:"current"`
-	// How many copies could not be written or removed.
+	// How many copies could not be written or removed, conflicts included.
 	// +optional
 	Failed int32 `json:"failed"`
 	// How many copies of a protected source are no longer wanted, and stay until
 	// someone confirms their removal.
 	// +optional
 	RemovalHeld int32 `json:"removalHeld,omitempty"`
-	// A few of the targets that failed.
+	// Up to five of the targets that failed.
 	// +optional
 	// +listType=atomic
 	Failing []DeliveryTarget `json:"failing,omitempty"`
-	// A few of the targets that are behind and have not failed.
+	// Up to five of the targets that are behind and have not failed.
 	// +optional
 	// +listType=atomic
 	Pending []DeliveryTarget `json:"pending,omitempty"`
-	// Since when no copy has had other content than that of sourceVersion.
+	// Since when no copy has had other content than that of sourceVersion. `allotment wait --unused` goes
+	// by it.
 	// +optional
 	DeliveredAt *metav1.MicroTime `json:"deliveredAt,omitempty"`
 	// The names that copies have, or once had, other than the source's own. A pod
@@ -93,7 +94,7 @@ type DeliveryAudience struct {
 
 // DeliveryShare is one audience of a source. One that names nobody is for all tenants.
 type DeliveryShare struct {
-	// What follows the dot in its annotations.
+	// What follows the dot in this share's annotations.
 	// +optional
 	Suffix string `json:"suffix,omitempty"`
 	// The annotation allotment.dev/tenants.
@@ -139,25 +140,25 @@ type DeliveryWave struct {
 
 // DeliveryWorkloads counts the workloads with the label allotment.dev/on-rotation=restart that use a copy.
 type DeliveryWorkloads struct {
-	// How many there are, leaving out those that are never restarted.
+	// How many workloads there are, leaving out those that are never restarted.
 	Wanted int32 `json:"wanted"`
-	// How many of them need no restart, or have finished it.
+	// How many workloads need no restart, or have finished it.
 	Current int32 `json:"current"`
-	// How many could not be restarted, or have passed their progress deadline.
+	// How many workloads could not be restarted, or have passed their progress deadline.
 	Failed int32 `json:"failed"`
 }
 
 // DeliveryTarget is a place where a copy is not as it should be.
 type DeliveryTarget struct {
-	// The MemberCluster; absent for the hub.
+	// The MemberCluster's name. It is absent for the hub.
 	// +optional
 	Member string `json:"member,omitempty"`
 	// The namespace that the copy belongs in.
 	Namespace string `json:"namespace"`
-	// Why, in a word.
+	// Why the target is listed, in a word.
 	// +optional
 	Reason string `json:"reason,omitempty"`
-	// Why, and what to do.
+	// Why the target is listed, and what to do.
 	// +optional
 	Message string `json:"message,omitempty"`
 }

@@ -30,8 +30,8 @@ type MemberCluster struct {
 
 // MemberClusterSpec says how to reach a member.
 type MemberClusterSpec struct {
-	// The Secret in the garden that holds the member's kubeconfig. It is never
-	// copied, even if it has the role label.
+	// The Secret in the garden that holds the member's kubeconfig. While a MemberCluster refers to it, it
+	// is never copied, even if it has the role label.
 	KubeconfigSecretRef KubeconfigSecretRef `json:"kubeconfigSecretRef"`
 }
 
@@ -42,7 +42,7 @@ type KubeconfigSecretRef struct {
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 	Name string `json:"name"`
-	// The key; by default "kubeconfig", then Cluster API's "value".
+	// The key in the Secret. Absent means "kubeconfig", or else Cluster API's "value".
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	Key string `json:"key,omitempty"`

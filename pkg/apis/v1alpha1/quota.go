@@ -19,7 +19,7 @@ type Quota map[corev1.ResourceName]resource.Quantity
 // QuotaStatus is what a tenant and all below it have of their budgets in the hub.
 type QuotaStatus struct {
 	QuotaAmounts `json:",inline"`
-	// The same for each member, since a budget applies in each cluster apart.
+	// The same amounts for each member, since a budget applies in each cluster apart.
 	// +optional
 	// +listType=map
 	// +listMapKey=name
@@ -35,14 +35,14 @@ type QuotaAmounts struct {
 	// What the subtree uses, for the keys in the tenant's own spec.quota.
 	// +optional
 	Used corev1.ResourceList `json:"used,omitempty"`
-	// What a new share below the tenant could get, for the same keys.
+	// What a new share below the tenant could get, for the keys in the tenant's own spec.quota.
 	// +optional
 	Free corev1.ResourceList `json:"free,omitempty"`
 }
 
 // MemberQuota is a subtree's quota in one member.
 type MemberQuota struct {
-	// The MemberCluster.
+	// The MemberCluster's name.
 	Name         string `json:"name"`
 	QuotaAmounts `json:",inline"`
 }

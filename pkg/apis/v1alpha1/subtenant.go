@@ -43,8 +43,8 @@ type SubtenantSpec struct {
 	// +optional
 	Quota Quota `json:"quota,omitempty"`
 
-	// How long the new tenant lasts after its creation or its last renewal, such
-	// as 8h. The nearest spec.maxSubtenantTTL bounds it, and is the default.
+	// How long the new tenant lasts after its creation or its last renewal, such as 8h. It is never longer
+	// than the nearest spec.maxSubtenantTTL. Absent means that maximum, or no limit.
 	// +optional
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:validation:XIntOrString
@@ -58,8 +58,8 @@ type SubtenantStatus struct {
 	// The new tenant's namespace.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
-	// When the tenant is deleted unless it is renewed, or when it was. It is
-	// absent without a TTL, and while the tenant is paused.
+	// When the tenant is deleted unless it is renewed, or when it was deleted. It is absent without a TTL,
+	// and while the tenant is paused.
 	// +optional
 	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`
 	// The last renewal that the controller has seen.
@@ -77,7 +77,7 @@ type SubtenantStatus struct {
 
 // Renewal records how the annotation allotment.dev/renewed-at was understood.
 type Renewal struct {
-	// The annotation's value.
+	// The value of the annotation allotment.dev/renewed-at.
 	Value string `json:"value"`
 	// The moment from which the TTL counts. A value in the future counts from when it was first seen.
 	At metav1.Time `json:"at"`

@@ -36,16 +36,17 @@ type Tenant struct {
 
 // TenantSpec says where a tenant stands in the tree and what it gets.
 type TenantSpec struct {
-	// The Tenant above this one. A tenant inherits labels, namespaceMetadata,
-	// access, memberSelector, membersOnly and protected from its ancestors, and is
-	// offered the sources in their namespaces. A tree is at most 16 tenants deep.
+	// The Tenant above this one. Absent means that this one is a root. Changing it moves the whole
+	// subtree. A tenant inherits labels, namespaceMetadata, access, memberSelector, membersOnly and
+	// protected from its ancestors. It is offered the sources in their namespaces. A tree is at most 16
+	// tenants deep.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$`
 	Parent string `json:"parent,omitempty"`
 
-	// The name of the tenant's namespace; by default the controller's prefix
-	// ("tenant-") and the Tenant's name. Immutable. A namespace that exists
+	// The name of the tenant's namespace. Absent means the controller's --namespace-prefix ("tenant-") and
+	// the Tenant's name. The field cannot be changed, added or removed later. A namespace that exists
 	// already is taken up only if it has the label allotment.dev/tenant=<name>.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
@@ -58,22 +59,21 @@ type TenantSpec struct {
 	// +optional
 	Roles Roles `json:"roles,omitzero"`
 
-	// What deleting the Tenant does to its namespace. Delete: Kubernetes
-	// collects it, with all that is in it. Retain: it stays, with its copies.
-	// Absent means the controller's --default-deletion-policy (Delete) for a
-	// namespace that Allotment created, and Retain for one that it adopted.
+	// What deleting the Tenant does to its namespace. Under Delete, Kubernetes collects the namespace with
+	// all that is in it. Under Retain, the namespace stays with its copies. Absent means the controller's
+	// --default-deletion-policy (Delete) for a namespace that Allotment created. Absent means Retain for
+	// one that it adopted.
 	// +optional
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 
-	// Whether the Tenant and its namespace are protected from deletion. The
-	// chart's guard refuses to delete either, and the namespace outlives the
-	// Tenant whatever deletionPolicy says. Absent means the parent's choice, or
-	// false. A self-made tenant is never protected.
+	// Whether the Tenant and its namespace are protected from deletion. The chart's guard refuses to
+	// delete either. The namespace outlives the Tenant, whatever deletionPolicy says. Absent means the
+	// parent's choice, or false. A self-made tenant is never protected.
 	// +optional
 	Protected *bool `json:"protected,omitempty"`
 
-	// Labels and annotations for this tenant's namespace and those below it.
-	// The nearer tenant's value wins.
+	// Labels and annotations for this tenant's namespace and those below it. The nearer tenant's value
+	// wins. Keys that others have put on a namespace stay.
 	// +optional
 	NamespaceMetadata NamespaceMetadata `json:"namespaceMetadata,omitzero"`
 
@@ -90,8 +90,8 @@ type TenantSpec struct {
 	// +kubebuilder:validation:Minimum=0
 	MaxSubtenants int32 `json:"maxSubtenants,omitempty"`
 
-	// The longest that a Subtenant below this tenant lasts without being renewed,
-	// such as 72h. It is also the ttl of one that names none. The nearest one counts.
+	// The longest that a Subtenant below this tenant lasts without being renewed, such as 72h. It is also
+	// the ttl of one that names none. Absent means the nearest ancestor's value, or no limit.
 	// +optional
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:validation:XIntOrString
@@ -105,13 +105,13 @@ type TenantSpec struct {
 	// +optional
 	Quota Quota `json:"quota,omitempty"`
 
-	// What each namespace below this tenant asks for, where its Tenant names no
-	// share of a budget. For each key the nearest one counts; with none it is zero.
+	// What each namespace below this tenant asks for, where its Tenant names no share of a budget. For
+	// each key, the nearest defaultQuota counts. A key that none of them has is zero.
 	// +optional
 	DefaultQuota Quota `json:"defaultQuota,omitempty"`
 
-	// The MemberClusters, by label, in which the tenant also gets its namespace
-	// and copies. Absent means the parent's choice, or none; {} means all.
+	// The MemberClusters, by label, in which the tenant also gets its namespace and copies. Absent means
+	// the parent's choice, or none. {} selects all.
 	// +optional
 	MemberSelector *metav1.LabelSelector `json:"memberSelector,omitempty"`
 
@@ -175,7 +175,7 @@ type Subject struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=512
 	Name string `json:"name"`
-	// A ServiceAccount's namespace; by default that of the Tenant that grants the role.
+	// A ServiceAccount's namespace. Absent means that of the Tenant that grants the role.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	Namespace string `json:"namespace,omitempty"`
@@ -190,15 +190,15 @@ type TenantStatus struct {
 	// The tenant's namespace. Once set it is kept, even if the prefix changes.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
-	// The policy in force: Delete while this Tenant owns its namespace or a
-	// self-made child, Retain once it owns neither.
+	// The policy in force. It is Delete while this Tenant owns its namespace or a self-made child. It is
+	// Retain once the Tenant owns neither.
 	// +optional
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 	// Whether protection is in force, by this Tenant's choice or an ancestor's.
 	// +optional
 	Protected bool `json:"protected,omitempty"`
-	// What the tenant has of its budgets. It is absent where there are none, and
-	// a change to it alone is written at most every 10 seconds.
+	// What the tenant has of its budgets. It is absent where there are none. A change to it alone is
+	// written at most every 10 seconds.
 	// +optional
 	Quota *QuotaStatus `json:"quota,omitempty"`
 	// The generation that this status describes. It is -1 until Allotment has seen the object, so that deployment tools wait.

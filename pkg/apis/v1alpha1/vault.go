@@ -34,47 +34,51 @@ type VaultSecret struct {
 
 // VaultSecretSpec says what to read, from where, and as whom.
 type VaultSecretSpec struct {
-	// Vault's URL, such as https://vault.example:8200.
+	// Vault's URL, such as https://vault.example:8200. Plain http is accepted for loopback only. That
+	// holds for redirects too.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=2048
 	Address string `json:"address"`
 	// Permits plain http to a host other than loopback. Tokens and values then travel in the clear.
 	// +optional
 	AllowInsecureHTTP bool `json:"allowInsecureHTTP,omitempty"`
-	// PEM certificates to trust in place of the system's. The key defaults to "ca.crt".
+	// A Secret in the garden with PEM certificates to trust in place of the system's. The key defaults to
+	// "ca.crt".
 	// +optional
 	CASecretRef *VaultKeyRef `json:"caSecretRef,omitempty"`
 	// The Vault namespace in which to log in and read.
 	// +optional
 	// +kubebuilder:validation:MaxLength=1024
 	VaultNamespace string `json:"vaultNamespace,omitempty"`
-	// How to log in.
+	// How to log in. It names exactly one method.
 	Auth VaultAuth `json:"auth"`
 	// The path as typed for `vault kv get`, or a dynamic one such as database/creds/app.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=1024
 	Path string `json:"path"`
-	// How often to read the path again or, for a lease, to check that Vault still has it.
+	// How often to read the path again. For a lease, how often to check that Vault still has it.
 	// +optional
 	// +kubebuilder:default="1m"
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 90s or 1h"
 	RefreshInterval *metav1.Duration `json:"refreshInterval,omitempty"`
-	// How long to wait for Vault.
+	// How long to wait for each login, read, renewal or revocation.
 	// +optional
 	// +kubebuilder:default="10s"
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s') && duration(self) <= duration('2m')",message="must be a duration from 1s to 2m"
 	Timeout *metav1.Duration `json:"timeout,omitempty"`
-	// How long a replaced lease stays valid after its successor has reached
-	// every copy, so that Pods can pick the new credential up. By default it is revoked at once.
-	// A Pod that took the credential through env keeps the old one until it restarts; see revokeWhenUnused.
+	// How long a replaced lease stays valid after its successor has reached every copy. Absent means that
+	// it is revoked at once, which cuts off running pods. A pod that took the credential through env keeps
+	// the old one until it restarts. For such pods, set revokeWhenUnused.
 	// +optional
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('0s')",message="must be a duration, such as 2m"
 	RevokeDelay *metav1.Duration `json:"revokeDelay,omitempty"`
-	// Keeps a replaced lease valid until no pod may still use it, as far as its TTL allows.
-	// The controller needs --restart-workloads for that. revokeDelay then counts from there.
+	// Keeps a replaced lease valid until no pod may still use it, as far as its TTL allows. revokeDelay
+	// then counts from there. The controller needs --restart-workloads (the chart's restarts.enabled) for
+	// that. Without it the lease runs out, and the status says why.
 	// +optional
 	RevokeWhenUnused bool `json:"revokeWhenUnused,omitempty"`
-	// The Secret's type, labels and annotations.
+	// The Secret's type, labels and annotations, and the form of its values. Keys that others add to the
+	// Secret's metadata stay.
 	// +optional
 	Template VaultTemplate `json:"template,omitzero"`
 }
@@ -82,7 +86,7 @@ type VaultSecretSpec struct {
 // VaultAuth names one way to log in.
 // +kubebuilder:validation:ExactlyOneOf=tokenSecretRef;appRole;kubernetes
 type VaultAuth struct {
-	// A Vault token. The key defaults to "token".
+	// A Secret in the garden with a Vault token. The key defaults to "token".
 	// +optional
 	TokenSecretRef *VaultKeyRef `json:"tokenSecretRef,omitempty"`
 	// Vault's AppRole method.
@@ -104,7 +108,7 @@ type VaultAppRole struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=1024
 	RoleID string `json:"roleID"`
-	// The secret ID. The key defaults to "secret-id".
+	// A Secret in the garden with the secret ID. The key defaults to "secret-id".
 	SecretIDSecretRef VaultKeyRef `json:"secretIDSecretRef"`
 }
 
@@ -137,7 +141,7 @@ type VaultKeyRef struct {
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 	Name string `json:"name"`
-	// The key; its default depends on what is referred to.
+	// The key in the Secret. The field that holds this reference names the default.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	Key string `json:"key,omitempty"`
@@ -145,7 +149,7 @@ type VaultKeyRef struct {
 
 // VaultTemplate is all of the Secret but its values, and says in which form it gets those.
 type VaultTemplate struct {
-	// The Secret's type; Opaque by default.
+	// The Secret's type. Absent means Opaque.
 	// +optional
 	Type corev1.SecretType `json:"type,omitempty"`
 	// The Secret's labels. The role label makes it a source.
@@ -161,8 +165,8 @@ type VaultTemplate struct {
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=253
 	DecodeBase64 []string `json:"decodeBase64,omitempty"`
-	// Makes an image pull secret of a user name and a password. The key .dockerconfigjson takes
-	// the place of those two, and the type defaults to kubernetes.io/dockerconfigjson.
+	// Makes an image pull secret of a user name and a password. The key .dockerconfigjson takes the place
+	// of those two. The Secret's type then defaults to kubernetes.io/dockerconfigjson.
 	// +optional
 	DockerConfig *VaultDockerConfig `json:"dockerConfig,omitempty"`
 }
@@ -193,8 +197,8 @@ type VaultSecretStatus struct {
 	// The version of the secret that was read, for KV version 2.
 	// +optional
 	Version int64 `json:"version,omitempty"`
-	// When the credential ends unless it is renewed: with its lease, or with
-	// the token that it was issued to if that comes first.
+	// When the credential ends unless it is renewed. That is the end of its lease or of its token,
+	// whichever is first.
 	// +optional
 	LeaseExpiresAt *metav1.Time `json:"leaseExpiresAt,omitempty"`
 	// The last value of the allotment.dev/refresh annotation that was carried out.

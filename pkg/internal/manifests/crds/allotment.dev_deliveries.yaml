@@ -77,8 +77,8 @@ spec:
             properties:
               audience:
                 description: |-
-                  Who the source is for. It is absent if the source is invalid, or if this
-                  would take more than 2 KiB.
+                  Who the source is for. With it, `allotment explain` works without the right to read the source. It
+                  is absent if the source is invalid, or if it would take more than 2 KiB.
                 properties:
                   required:
                     description: Whether the source is required, so that spec.roles
@@ -101,7 +101,7 @@ spec:
                           description: The annotation allotment.dev/rename.
                           type: string
                         suffix:
-                          description: What follows the dot in its annotations.
+                          description: What follows the dot in this share's annotations.
                           type: string
                         tenants:
                           description: The annotation allotment.dev/tenants.
@@ -182,35 +182,38 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               current:
-                description: How many of them match sourceVersion.
+                description: How many of the wanted copies match sourceVersion.
                 format: int32
                 type: integer
               deliveredAt:
-                description: Since when no copy has had other content than that of
-                  sourceVersion.
+                description: |-
+                  Since when no copy has had other content than that of sourceVersion. `allotment wait --unused` goes
+                  by it.
                 format: date-time
                 type: string
               failed:
-                description: How many copies could not be written or removed.
+                description: How many copies could not be written or removed, conflicts
+                  included.
                 format: int32
                 type: integer
               failing:
-                description: A few of the targets that failed.
+                description: Up to five of the targets that failed.
                 items:
                   description: DeliveryTarget is a place where a copy is not as it
                     should be.
                   properties:
                     member:
-                      description: The MemberCluster; absent for the hub.
+                      description: The MemberCluster's name. It is absent for the
+                        hub.
                       type: string
                     message:
-                      description: Why, and what to do.
+                      description: Why the target is listed, and what to do.
                       type: string
                     namespace:
                       description: The namespace that the copy belongs in.
                       type: string
                     reason:
-                      description: Why, in a word.
+                      description: Why the target is listed, in a word.
                       type: string
                   required:
                   - namespace
@@ -218,22 +221,24 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               pending:
-                description: A few of the targets that are behind and have not failed.
+                description: Up to five of the targets that are behind and have not
+                  failed.
                 items:
                   description: DeliveryTarget is a place where a copy is not as it
                     should be.
                   properties:
                     member:
-                      description: The MemberCluster; absent for the hub.
+                      description: The MemberCluster's name. It is absent for the
+                        hub.
                       type: string
                     message:
-                      description: Why, and what to do.
+                      description: Why the target is listed, and what to do.
                       type: string
                     namespace:
                       description: The namespace that the copy belongs in.
                       type: string
                     reason:
-                      description: Why, in a word.
+                      description: Why the target is listed, in a word.
                       type: string
                   required:
                   - namespace
@@ -253,7 +258,8 @@ spec:
                 description: The resourceVersion of the source that this status describes.
                 type: string
               wanted:
-                description: How many copies there should be, in the hub and in members.
+                description: How many copies there should be, over all shares, in
+                  the hub and in members.
                 format: int32
                 type: integer
               wave:
@@ -268,16 +274,17 @@ spec:
                         it should be.
                       properties:
                         member:
-                          description: The MemberCluster; absent for the hub.
+                          description: The MemberCluster's name. It is absent for
+                            the hub.
                           type: string
                         message:
-                          description: Why, and what to do.
+                          description: Why the target is listed, and what to do.
                           type: string
                         namespace:
                           description: The namespace that the copy belongs in.
                           type: string
                         reason:
-                          description: Why, in a word.
+                          description: Why the target is listed, in a word.
                           type: string
                       required:
                       - namespace
@@ -330,18 +337,18 @@ spec:
                   It is absent if there are none.
                 properties:
                   current:
-                    description: How many of them need no restart, or have finished
+                    description: How many workloads need no restart, or have finished
                       it.
                     format: int32
                     type: integer
                   failed:
-                    description: How many could not be restarted, or have passed their
-                      progress deadline.
+                    description: How many workloads could not be restarted, or have
+                      passed their progress deadline.
                     format: int32
                     type: integer
                   wanted:
-                    description: How many there are, leaving out those that are never
-                      restarted.
+                    description: How many workloads there are, leaving out those that
+                      are never restarted.
                     format: int32
                     type: integer
                 required:

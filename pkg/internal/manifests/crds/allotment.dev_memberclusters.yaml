@@ -63,12 +63,12 @@ spec:
             properties:
               kubeconfigSecretRef:
                 description: |-
-                  The Secret in the garden that holds the member's kubeconfig. It is never
-                  copied, even if it has the role label.
+                  The Secret in the garden that holds the member's kubeconfig. While a MemberCluster refers to it, it
+                  is never copied, even if it has the role label.
                 properties:
                   key:
-                    description: The key; by default "kubeconfig", then Cluster API's
-                      "value".
+                    description: The key in the Secret. Absent means "kubeconfig",
+                      or else Cluster API's "value".
                     maxLength: 253
                     type: string
                   name:

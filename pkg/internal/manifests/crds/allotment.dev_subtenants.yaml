@@ -111,8 +111,8 @@ spec:
                 x-kubernetes-list-type: atomic
               ttl:
                 description: |-
-                  How long the new tenant lasts after its creation or its last renewal, such
-                  as 8h. The nearest spec.maxSubtenantTTL bounds it, and is the default.
+                  How long the new tenant lasts after its creation or its last renewal, such as 8h. It is never longer
+                  than the nearest spec.maxSubtenantTTL. Absent means that maximum, or no limit.
                 maxLength: 24
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
@@ -189,8 +189,8 @@ spec:
                 x-kubernetes-list-type: map
               expiresAt:
                 description: |-
-                  When the tenant is deleted unless it is renewed, or when it was. It is
-                  absent without a TTL, and while the tenant is paused.
+                  When the tenant is deleted unless it is renewed, or when it was deleted. It is absent without a TTL,
+                  and while the tenant is paused.
                 format: date-time
                 type: string
               namespace:
@@ -210,7 +210,7 @@ spec:
                     format: date-time
                     type: string
                   value:
-                    description: The annotation's value.
+                    description: The value of the annotation allotment.dev/renewed-at.
                     type: string
                 required:
                 - at

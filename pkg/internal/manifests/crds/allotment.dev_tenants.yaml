@@ -109,7 +109,7 @@ spec:
                             minLength: 1
                             type: string
                           namespace:
-                            description: A ServiceAccount's namespace; by default
+                            description: A ServiceAccount's namespace. Absent means
                               that of the Tenant that grants the role.
                             maxLength: 63
                             type: string
@@ -143,8 +143,8 @@ spec:
                   maxLength: 40
                   x-kubernetes-int-or-string: true
                 description: |-
-                  What each namespace below this tenant asks for, where its Tenant names no
-                  share of a budget. For each key the nearest one counts; with none it is zero.
+                  What each namespace below this tenant asks for, where its Tenant names no share of a budget. For
+                  each key, the nearest defaultQuota counts. A key that none of them has is zero.
                 maxProperties: 16
                 type: object
                 x-kubernetes-validations:
@@ -164,18 +164,18 @@ spec:
                     || type(self[k]) == int || !self[k].matches('[.m]'))
               deletionPolicy:
                 description: |-
-                  What deleting the Tenant does to its namespace. Delete: Kubernetes
-                  collects it, with all that is in it. Retain: it stays, with its copies.
-                  Absent means the controller's --default-deletion-policy (Delete) for a
-                  namespace that Allotment created, and Retain for one that it adopted.
+                  What deleting the Tenant does to its namespace. Under Delete, Kubernetes collects the namespace with
+                  all that is in it. Under Retain, the namespace stays with its copies. Absent means the controller's
+                  --default-deletion-policy (Delete) for a namespace that Allotment created. Absent means Retain for
+                  one that it adopted.
                 enum:
                 - Delete
                 - Retain
                 type: string
               maxSubtenantTTL:
                 description: |-
-                  The longest that a Subtenant below this tenant lasts without being renewed,
-                  such as 72h. It is also the ttl of one that names none. The nearest one counts.
+                  The longest that a Subtenant below this tenant lasts without being renewed, such as 72h. It is also
+                  the ttl of one that names none. Absent means the nearest ancestor's value, or no limit.
                 maxLength: 24
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
@@ -193,8 +193,8 @@ spec:
                 type: integer
               memberSelector:
                 description: |-
-                  The MemberClusters, by label, in which the tenant also gets its namespace
-                  and copies. Absent means the parent's choice, or none; {} means all.
+                  The MemberClusters, by label, in which the tenant also gets its namespace and copies. Absent means
+                  the parent's choice, or none. {} selects all.
                 properties:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements.
@@ -247,16 +247,16 @@ spec:
                 type: boolean
               namespace:
                 description: |-
-                  The name of the tenant's namespace; by default the controller's prefix
-                  ("tenant-") and the Tenant's name. Immutable. A namespace that exists
+                  The name of the tenant's namespace. Absent means the controller's --namespace-prefix ("tenant-") and
+                  the Tenant's name. The field cannot be changed, added or removed later. A namespace that exists
                   already is taken up only if it has the label allotment.dev/tenant=<name>.
                 maxLength: 63
                 pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                 type: string
               namespaceMetadata:
                 description: |-
-                  Labels and annotations for this tenant's namespace and those below it.
-                  The nearer tenant's value wins.
+                  Labels and annotations for this tenant's namespace and those below it. The nearer tenant's value
+                  wins. Keys that others have put on a namespace stay.
                 properties:
                   annotations:
                     additionalProperties:
@@ -275,18 +275,18 @@ spec:
                 type: object
               parent:
                 description: |-
-                  The Tenant above this one. A tenant inherits labels, namespaceMetadata,
-                  access, memberSelector, membersOnly and protected from its ancestors, and is
-                  offered the sources in their namespaces. A tree is at most 16 tenants deep.
+                  The Tenant above this one. Absent means that this one is a root. Changing it moves the whole
+                  subtree. A tenant inherits labels, namespaceMetadata, access, memberSelector, membersOnly and
+                  protected from its ancestors. It is offered the sources in their namespaces. A tree is at most 16
+                  tenants deep.
                 maxLength: 63
                 pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
                 type: string
               protected:
                 description: |-
-                  Whether the Tenant and its namespace are protected from deletion. The
-                  chart's guard refuses to delete either, and the namespace outlives the
-                  Tenant whatever deletionPolicy says. Absent means the parent's choice, or
-                  false. A self-made tenant is never protected.
+                  Whether the Tenant and its namespace are protected from deletion. The chart's guard refuses to
+                  delete either. The namespace outlives the Tenant, whatever deletionPolicy says. Absent means the
+                  parent's choice, or false. A self-made tenant is never protected.
                 type: boolean
               quota:
                 additionalProperties:
@@ -405,8 +405,8 @@ spec:
                 x-kubernetes-list-type: map
               deletionPolicy:
                 description: |-
-                  The policy in force: Delete while this Tenant owns its namespace or a
-                  self-made child, Retain once it owns neither.
+                  The policy in force. It is Delete while this Tenant owns its namespace or a self-made child. It is
+                  Retain once the Tenant owns neither.
                 enum:
                 - Delete
                 - Retain
@@ -426,8 +426,8 @@ spec:
                 type: boolean
               quota:
                 description: |-
-                  What the tenant has of its budgets. It is absent where there are none, and
-                  a change to it alone is written at most every 10 seconds.
+                  What the tenant has of its budgets. It is absent where there are none. A change to it alone is
+                  written at most every 10 seconds.
                 properties:
                   free:
                     additionalProperties:
@@ -437,7 +437,7 @@ spec:
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
                     description: What a new share below the tenant could get, for
-                      the same keys.
+                      the keys in the tenant's own spec.quota.
                     type: object
                   granted:
                     additionalProperties:
@@ -451,8 +451,8 @@ spec:
                       subtree. For any other key it is the limit of the tenant's own namespace.
                     type: object
                   members:
-                    description: The same for each member, since a budget applies
-                      in each cluster apart.
+                    description: The same amounts for each member, since a budget
+                      applies in each cluster apart.
                     items:
                       description: MemberQuota is a subtree's quota in one member.
                       properties:
@@ -464,7 +464,7 @@ spec:
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                           description: What a new share below the tenant could get,
-                            for the same keys.
+                            for the keys in the tenant's own spec.quota.
                           type: object
                         granted:
                           additionalProperties:
@@ -478,7 +478,7 @@ spec:
                             subtree. For any other key it is the limit of the tenant's own namespace.
                           type: object
                         name:
-                          description: The MemberCluster.
+                          description: The MemberCluster's name.
                           type: string
                         used:
                           additionalProperties:

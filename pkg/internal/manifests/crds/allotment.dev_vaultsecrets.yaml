@@ -70,7 +70,9 @@ spec:
             description: What to read, from where, and as whom.
             properties:
               address:
-                description: Vault's URL, such as https://vault.example:8200.
+                description: |-
+                  Vault's URL, such as https://vault.example:8200. Plain http is accepted for loopback only. That
+                  holds for redirects too.
                 maxLength: 2048
                 minLength: 1
                 type: string
@@ -79,7 +81,7 @@ spec:
                   and values then travel in the clear.
                 type: boolean
               auth:
-                description: How to log in.
+                description: How to log in. It names exactly one method.
                 properties:
                   appRole:
                     description: Vault's AppRole method.
@@ -95,11 +97,12 @@ spec:
                         minLength: 1
                         type: string
                       secretIDSecretRef:
-                        description: The secret ID. The key defaults to "secret-id".
+                        description: A Secret in the garden with the secret ID. The
+                          key defaults to "secret-id".
                         properties:
                           key:
-                            description: The key; its default depends on what is referred
-                              to.
+                            description: The key in the Secret. The field that holds
+                              this reference names the default.
                             maxLength: 253
                             type: string
                           name:
@@ -145,11 +148,12 @@ spec:
                     - serviceAccountName
                     type: object
                   tokenSecretRef:
-                    description: A Vault token. The key defaults to "token".
+                    description: A Secret in the garden with a Vault token. The key
+                      defaults to "token".
                     properties:
                       key:
-                        description: The key; its default depends on what is referred
-                          to.
+                        description: The key in the Secret. The field that holds this
+                          reference names the default.
                         maxLength: 253
                         type: string
                       name:
@@ -167,12 +171,13 @@ spec:
                   rule: (has(self.tokenSecretRef)?1:0)+(has(self.appRole)?1:0)+(has(self.kubernetes)?1:0)
                     == 1
               caSecretRef:
-                description: PEM certificates to trust in place of the system's. The
-                  key defaults to "ca.crt".
+                description: |-
+                  A Secret in the garden with PEM certificates to trust in place of the system's. The key defaults to
+                  "ca.crt".
                 properties:
                   key:
-                    description: The key; its default depends on what is referred
-                      to.
+                    description: The key in the Secret. The field that holds this
+                      reference names the default.
                     maxLength: 253
                     type: string
                   name:
@@ -191,28 +196,31 @@ spec:
                 type: string
               refreshInterval:
                 default: 1m
-                description: How often to read the path again or, for a lease, to
-                  check that Vault still has it.
+                description: How often to read the path again. For a lease, how often
+                  to check that Vault still has it.
                 type: string
                 x-kubernetes-validations:
                 - message: must be a duration of at least 1s, such as 90s or 1h
                   rule: duration(self) >= duration('1s')
               revokeDelay:
                 description: |-
-                  How long a replaced lease stays valid after its successor has reached
-                  every copy, so that Pods can pick the new credential up. By default it is revoked at once.
-                  A Pod that took the credential through env keeps the old one until it restarts; see revokeWhenUnused.
+                  How long a replaced lease stays valid after its successor has reached every copy. Absent means that
+                  it is revoked at once, which cuts off running pods. A pod that took the credential through env keeps
+                  the old one until it restarts. For such pods, set revokeWhenUnused.
                 type: string
                 x-kubernetes-validations:
                 - message: must be a duration, such as 2m
                   rule: duration(self) >= duration('0s')
               revokeWhenUnused:
                 description: |-
-                  Keeps a replaced lease valid until no pod may still use it, as far as its TTL allows.
-                  The controller needs --restart-workloads for that. revokeDelay then counts from there.
+                  Keeps a replaced lease valid until no pod may still use it, as far as its TTL allows. revokeDelay
+                  then counts from there. The controller needs --restart-workloads (the chart's restarts.enabled) for
+                  that. Without it the lease runs out, and the status says why.
                 type: boolean
               template:
-                description: The Secret's type, labels and annotations.
+                description: |-
+                  The Secret's type, labels and annotations, and the form of its values. Keys that others add to the
+                  Secret's metadata stay.
                 properties:
                   annotations:
                     additionalProperties:
@@ -231,8 +239,8 @@ spec:
                     x-kubernetes-list-type: set
                   dockerConfig:
                     description: |-
-                      Makes an image pull secret of a user name and a password. The key .dockerconfigjson takes
-                      the place of those two, and the type defaults to kubernetes.io/dockerconfigjson.
+                      Makes an image pull secret of a user name and a password. The key .dockerconfigjson takes the place
+                      of those two. The Secret's type then defaults to kubernetes.io/dockerconfigjson.
                     properties:
                       passwordKey:
                         default: password
@@ -258,12 +266,12 @@ spec:
                     description: The Secret's labels. The role label makes it a source.
                     type: object
                   type:
-                    description: The Secret's type; Opaque by default.
+                    description: The Secret's type. Absent means Opaque.
                     type: string
                 type: object
               timeout:
                 default: 10s
-                description: How long to wait for Vault.
+                description: How long to wait for each login, read, renewal or revocation.
                 type: string
                 x-kubernetes-validations:
                 - message: must be a duration from 1s to 2m
@@ -350,8 +358,8 @@ spec:
                 type: string
               leaseExpiresAt:
                 description: |-
-                  When the credential ends unless it is renewed: with its lease, or with
-                  the token that it was issued to if that comes first.
+                  When the credential ends unless it is renewed. That is the end of its lease or of its token,
+                  whichever is first.
                 format: date-time
                 type: string
               observedGeneration:
