@@ -60,7 +60,8 @@ What -o prints can go into Git: it is annotated so that Argo CD, Flux and Helm n
 	cmd.Flags().StringVar(&o.parent, "parent", "", "The parent of the new Tenants")
 	cmd.Flags().StringSliceVar(&o.roles, "roles", nil, "The roles of the new Tenants; by default all, and '' for none")
 	cmd.Args = func(_ *cobra.Command, args []string) error {
-		if o.selector = strings.TrimSpace(o.selector); (o.selector != "") == (len(args) > 0) {
+		o.selector = strings.TrimSpace(o.selector)
+		if (o.selector != "") == (len(args) > 0) {
 			return errors.New("name the namespaces to adopt, or pass -l, but not both")
 		}
 		if o.name != "" && len(args) != 1 {
@@ -157,7 +158,8 @@ func (o *adopting) choose(s *session, seen *snapshot.Snapshot, args []string) ([
 	existing, chosen := slices.Sorted(maps.Keys(seen.Hub.Namespaces)), sets.Set[string]{}
 	for _, arg := range args {
 		name := nameOf(arg, "namespace", "namespaces", "ns")
-		if chosen.Insert(name); seen.Hub.Namespaces[name] == nil {
+		chosen.Insert(name)
+		if seen.Hub.Namespaces[name] == nil {
 			return nil, fmt.Errorf("there is no namespace %q%s", name, text.Suggest(name, existing))
 		}
 	}

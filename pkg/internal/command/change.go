@@ -97,10 +97,13 @@ func forAll[T any](ctx context.Context, s *session, items []T, words string, do 
 			defer lock.Unlock()
 			if err != nil {
 				failed++
-			} else if done++; len(items) > writers {
+				return err
+			}
+			done++
+			if len(items) > writers {
 				progress.Show(done, len(items), words)
 			}
-			return err
+			return nil
 		})
 	}
 	if err := group.Wait(); err != nil && len(items) == 1 {

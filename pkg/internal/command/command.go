@@ -95,3 +95,6 @@ func nameOf(arg string, spellings ...string) string {
 	}
 	return arg
 }
+
+// listed drops the spaces and empty items that typing leaves in a list.
+func listed(items []string) []string { return strings.Fields(strings.Join(items, " ")) }

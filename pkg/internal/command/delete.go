@@ -47,12 +47,7 @@ run can be repeated. Rotate the sources afterwards.`,
 	cmd.Flags().BoolVar(&o.cascade, "cascade", false, "Delete the tenant's descendants too")
 	cmd.Flags().BoolVar(&o.revoke, "revoke", false, "Take the copies out of the namespaces that stay")
 	cmd.Flags().DurationVar(&o.timeout, "timeout", 2*time.Minute, "How long to wait for each Tenant to go; 0 does not wait")
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if err := checkTimeout(o.timeout); err != nil {
-			return err
-		}
-		return nil
-	}
+	cmd.PreRunE = func(*cobra.Command, []string) error { return checkTimeout(o.timeout) }
 	s := connected(cmd, func(ctx context.Context, s *session, args []string) error { return o.run(ctx, s, tenantName(args[0])) })
 	cmd.ValidArgsFunction = byPosition(s.completeTenants)
 	return cmd

@@ -45,7 +45,8 @@ type keptNamespace struct {
 func (o *deletion) prepare(name string) error {
 	o.root = name
 	if _, unknown := o.seen.Tenant(name); unknown != nil {
-		if o.addLeftovers(); len(o.kept) == 0 {
+		o.addLeftovers()
+		if len(o.kept) == 0 {
 			return unknown
 		} else if !o.revoke {
 			return fmt.Errorf("there is no Tenant %q any more, but namespace %q was retained; pass --revoke to take the copies out", name, o.kept[0].name)

@@ -92,10 +92,8 @@ func (o *joinOptions) request(s *session, name string) (r join.Request, err erro
 	if r.Labels, err = labels.ConvertSelectorToLabelsMap(strings.Join(pairs, ",")); err != nil {
 		return r, fmt.Errorf("--labels takes key=value pairs, separated by commas: %w", err)
 	}
-	for id, kind := range s.hub.Kinds {
-		if kind.Shared {
-			r.Kinds = append(r.Kinds, id)
-		}
+	for _, kind := range s.hub.SharedKinds() {
+		r.Kinds = append(r.Kinds, kind.ID)
 	}
 	o.member.kubeconfig = cmp.Or(o.member.kubeconfig, s.kubeconfig)
 	if r.Address, err = o.member.address(); err != nil {

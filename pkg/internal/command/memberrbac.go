@@ -60,9 +60,6 @@ func memberRights(copied []kinds.ID, bindable []string, restarts, budgets bool) 
 	return rules
 }
 
-// listed drops the spaces and empty items that typing leaves in a list.
-func listed(items []string) []string { return strings.Fields(strings.Join(items, " ")) }
-
 // builtIn has the other spellings of the kinds that can be named without their group, as in the chart.
 var builtIn = map[kinds.ID]string{
 	kinds.Secrets: "secret", kinds.ConfigMaps: "configmap cm", kinds.ServiceAccounts: "serviceaccount sa",

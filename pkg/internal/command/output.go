@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/cli-runtime/pkg/printers"
@@ -24,16 +25,19 @@ func (f *format) String() string { return string(*f) }
 func (*format) Type() string { return "format" }
 
 func (f *format) Set(value string) error {
-	if value = strings.ToLower(value); value != "json" && value != "yaml" {
+	value = strings.ToLower(value)
+	if value != "json" && value != "yaml" {
 		return errors.New("use json or yaml")
 	}
 	*f = format(value)
 	return nil
 }
 
-func (f *format) addTo(cmd *cobra.Command, help string) {
-	cmd.Flags().VarP(f, "output", "o", help)
-	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{"json", "yaml"}, cobra.ShellCompDirectiveNoFileComp))
+func (f *format) addTo(cmd *cobra.Command, help string) { addOutput(cmd, f, help, "json", "yaml") }
+
+func addOutput(cmd *cobra.Command, value pflag.Value, help string, choices ...string) {
+	cmd.Flags().VarP(value, "output", "o", help)
+	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
 const outputHelp = "Print json or yaml instead of text"
@@ -53,8 +57,7 @@ func (f *reviewFormat) Set(value string) error {
 }
 
 func (f *reviewFormat) addTo(cmd *cobra.Command) {
-	cmd.Flags().VarP(f, "output", "o", "Print markdown, json or yaml instead of text")
-	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{string(markdown), "json", "yaml"}, cobra.ShellCompDirectiveNoFileComp))
+	addOutput(cmd, f, "Print markdown, json or yaml instead of text", string(markdown), "json", "yaml")
 }
 
 // answer is what a command has found out. Its JSON form holds no Secret's value.

@@ -18,7 +18,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/wave"
 )
 
@@ -61,7 +60,7 @@ func (o promoting) run(ctx context.Context, s *session, arg string) error {
 	if err != nil {
 		return err
 	}
-	label := kind.GVK.Kind + " " + key.Path()
+	label := snapshot.Label(kind, key)
 	shown, err := presentDelivery(ctx, s, kind, key)
 	if err != nil {
 		return err
@@ -106,13 +105,13 @@ func (o promoting) run(ctx context.Context, s *session, arg string) error {
 // presentDelivery returns a Delivery that has waves. It gives the controller a moment to report on a change that was just made.
 func presentDelivery(ctx context.Context, s *session, kind kinds.Kind, key object.Key) (delivery *v1alpha1.Delivery, err error) {
 	const every, longest = 100 * time.Millisecond, 5 * time.Second
-	label := kind.GVK.Kind + " " + key.Path()
+	label := snapshot.Label(kind, key)
 	err = wait.PollUntilContextTimeout(ctx, every, longest, true, func(context.Context) (bool, error) {
 		live, err := snapshot.Metadata(ctx, s.hub.Client, kind.Resource(), key.Namespace, key.Name)
 		if err != nil {
 			return false, s.hub.Missing(ctx, err, kind, key)
 		}
-		delivery, err = s.hub.Deliveries.Get(ctx, key.Namespace, source.DeliveryName(kind.GVK.Kind, key.Name))
+		delivery, err = s.hub.DeliveryOf(ctx, kind, key)
 		return delivery.Status.SourceVersion == live.ResourceVersion, client.IgnoreNotFound(err)
 	})
 	switch {

@@ -21,7 +21,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
 // revokeSource is `prune --revoke`. It withdraws the source first, or the controller would make the copies again.
@@ -115,9 +114,8 @@ func withdraw(ctx context.Context, s *session, src object.Key) error {
 // back after our last look. The wait is short, because the command must also work while no controller runs.
 func awaitWithdrawal(ctx context.Context, s *session, src object.Key) {
 	const every, longest = 100 * time.Millisecond, 3 * time.Second
-	name := source.DeliveryName(s.hub.Kinds[src.Kind].GVK.Kind, src.Name)
 	err := wait.PollUntilContextTimeout(ctx, every, longest, true, func(ctx context.Context) (bool, error) {
-		delivery, err := s.hub.Deliveries.Get(ctx, src.Namespace, name)
+		delivery, err := s.hub.DeliveryOf(ctx, s.hub.Kinds[src.Kind], src)
 		return err != nil || delivery.Status.SourceVersion == "", client.IgnoreNotFound(err)
 	})
 	if err != nil {

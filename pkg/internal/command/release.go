@@ -47,7 +47,8 @@ VaultSecrets, and drops the finalizer that waits for members. A running controll
 	o.addTo(cmd)
 	cmd.Flags().BoolVar(&o.all, "all", false, "Release every Tenant, and every Secret that came from Vault")
 	cmd.Args = func(_ *cobra.Command, args []string) error {
-		if o.names = args; o.all == (len(args) > 0) {
+		o.names = args
+		if o.all == (len(args) > 0) {
 			return errors.New("name the Tenants to release, or pass --all, but not both")
 		}
 		return nil

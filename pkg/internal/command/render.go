@@ -67,7 +67,7 @@ func (o *rendering) fromCluster(ctx context.Context, s *session, args []string) 
 		return s.hub.Missing(ctx, err, kind, key)
 	}
 	if why := seen.WhyNoSource(kind, obj); why.IsSet() {
-		return fmt.Errorf("%s %s %w", kind.GVK.Kind, key.Path(), why)
+		return fmt.Errorf("%s %w", snapshot.Label(kind, key), why)
 	}
 	seen.Stage(kind, obj)
 	seen.Admit()

@@ -52,12 +52,6 @@ The Subtenant is in the namespace of -n, or else in that of the kubeconfig's con
 	return cmd
 }
 
-// ownNamespace is the namespace that kubectl would use. A session that is open has a kubeconfig, so this cannot fail.
-func (s *session) ownNamespace() string {
-	namespace, _, _ := s.loader().Namespace()
-	return namespace
-}
-
 func (s *session) subtenantNames(ctx context.Context) []string {
 	return snapshot.Names(ctx, s.hub.Client, s.hub.Subtenants.GroupVersionResource, s.ownNamespace(), "")
 }

@@ -42,7 +42,8 @@ Jobs, bare pods, Argo Rollouts, paused Deployments and the like are named, and l
 		if err != nil {
 			return err
 		}
-		if work.Print(s.Console); !work.Any() {
+		work.Print(s.Console)
+		if !work.Any() {
 			return work.Incomplete()
 		}
 		done, err := c.carryOut(ctx, s, "Restart them?", func(ctx context.Context) error {

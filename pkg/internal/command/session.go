@@ -18,6 +18,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
 // session is a command's connection to the hub and its terminal.
@@ -125,4 +126,19 @@ func (s *session) source(arg string) (kinds.Kind, object.Key, error) {
 		kind = known
 	}
 	return kind, object.Key{Kind: kind.ID, Namespace: s.sourceNamespace(), Name: name}, err
+}
+
+// waitCommand is the command that waits for a source, ready to be pasted.
+func (s *session) waitCommand(source string) string {
+	command := "allotment wait " + text.ShellWord(strings.TrimSpace(source))
+	if namespace := s.sourceNamespace(); namespace != s.hub.Rules.Garden {
+		command += " -n " + namespace
+	}
+	return command
+}
+
+// ownNamespace is the namespace that kubectl would use. A session that is open has a kubeconfig, so this cannot fail.
+func (s *session) ownNamespace() string {
+	namespace, _, _ := s.loader().Namespace()
+	return namespace
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
 // shareFlags are named after the annotations that they set.
@@ -80,7 +79,7 @@ func (o sharing) run(ctx context.Context, s *session, arg string) error {
 	if err != nil {
 		return s.hub.Missing(ctx, err, kind, key)
 	}
-	name := kind.GVK.Kind + " " + key.Path()
+	name := snapshot.Label(kind, key)
 	before := obj.DeepCopyObject().(kinds.Object)
 	if err := o.mark(obj, s.hub.Rules.RoleLabel); err != nil {
 		return err
@@ -122,15 +121,6 @@ func (o sharing) run(ctx context.Context, s *session, arg string) error {
 	return err
 }
 
-// waitCommand is the command that waits for a source, ready to be pasted.
-func (s *session) waitCommand(source string) string {
-	command := "allotment wait " + text.ShellWord(strings.TrimSpace(source))
-	if namespace := s.sourceNamespace(); namespace != s.hub.Rules.Garden {
-		command += " -n " + namespace
-	}
-	return command
-}
-
 // mark labels and annotates obj.
 func (o sharing) mark(obj kinds.Object, roleLabel string) error {
 	labels, annotations := map[string]string{}, map[string]string{}
@@ -152,17 +142,17 @@ func preview(ctx context.Context, s *session, kind kinds.Kind, key object.Key, o
 	if why := s.hub.WhyUnmarked(kind, obj); why.IsSet() {
 		return plancmd.Result{}, why.WithPrefix("it ")
 	}
-	f, err := plancmd.Start(ctx, s.hub, []kinds.Kind{kind})
+	simulation, err := plancmd.Start(ctx, s.hub, []kinds.Kind{kind})
 	if err != nil {
 		return plancmd.Result{}, err
 	}
-	if why := f.WhyNoSource(kind, obj); why.IsSet() {
+	if why := simulation.WhyNoSource(kind, obj); why.IsSet() {
 		return plancmd.Result{}, why.WithPrefix("it ")
 	}
-	f.Set(kind, obj)
-	result, err := f.Finish(ctx)
-	if err == nil && f.Invalid(f.Sources[key]) != "" {
-		err = errors.New(f.Invalid(f.Sources[key]))
+	simulation.Set(kind, obj)
+	result, err := simulation.Finish(ctx)
+	if err == nil && simulation.Invalid(simulation.Sources[key]) != "" {
+		err = errors.New(simulation.Invalid(simulation.Sources[key]))
 	}
 	return result, err
 }

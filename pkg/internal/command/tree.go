@@ -86,7 +86,7 @@ func (o drawing) describe(ctx context.Context, s *session, name string) (tree.Tr
 	return tree.Describe(seen, choice), nil
 }
 
-// rootOf is nil for the whole tree.
+// rootOf returns the tenant that the argument or -n names, or nil for the whole tree.
 func rootOf(s *session, seen *snapshot.Snapshot, name string) (*tenancy.Tenant, error) {
 	if name != "" {
 		return seen.Tenant(name)

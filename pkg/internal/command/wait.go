@@ -95,37 +95,37 @@ gets a further check, for recipients that came while the controller was down.`,
 
 type waitResult struct{ wait.State }
 
-func (l waitResult) Print(c *console.Console) {
-	if l.Vault != nil && l.Vault.Version > 0 {
-		c.Say(console.Green, "Vault was read, and has version %d.", l.Vault.Version)
-	} else if l.Vault != nil {
+func (r waitResult) Print(c *console.Console) {
+	if r.Vault != nil && r.Vault.Version > 0 {
+		c.Say(console.Green, "Vault was read, and has version %d.", r.Vault.Version)
+	} else if r.Vault != nil {
 		c.Say(console.Green, "Vault was read.")
 	}
-	if l.Delivered {
-		c.Say(console.Green, "%s is delivered: %d of %s current.", l.Source, l.Current, console.Count(l.Wanted, "copy"))
+	if r.Delivered {
+		c.Say(console.Green, "%s is delivered: %d of %s current.", r.Source, r.Current, console.Count(r.Wanted, "copy"))
 	}
-	if l.Unchecked != "" {
-		c.Note("note: %s", l.Unchecked)
+	if r.Unchecked != "" {
+		c.Note("note: %s", r.Unchecked)
 	}
-	if l.Done() && l.Unused != nil {
-		c.Say(console.Green, "No pod has an earlier value (%s checked), so that may be revoked.", console.Count(l.Workloads.Total, "workload"))
+	if r.Done() && r.Unused != nil {
+		c.Say(console.Green, "No pod has an earlier value (%s checked), so that may be revoked.", console.Count(r.Workloads.Total, "workload"))
 		c.Note("note: %s", who.Caveat)
 	}
 	const most = 20
 	var rows [][]console.Text
-	for _, t := range l.Pending[:min(len(l.Pending), most)] {
+	for _, t := range r.Pending[:min(len(r.Pending), most)] {
 		rows = append(rows, console.Row(snapshot.Place(t.Member, cmp.Or(t.Namespace, "*")), cmp.Or(t.Message, "is still to be written")))
 	}
-	behind := max(l.Wanted-l.Current, len(l.Pending))
-	if l.Wave != nil {
-		behind -= int(l.Wave.Waiting)
+	behind := max(r.Wanted-r.Current, len(r.Pending))
+	if r.Wave != nil {
+		behind -= int(r.Wave.Waiting)
 	}
 	if more := behind - len(rows); more > 0 && len(rows) > 0 {
 		rows = append(rows, console.Row(fmt.Sprintf("and %d more", more)))
 	}
 	c.Section("Stragglers", rows)
-	if l.Wave != nil {
-		c.Section("What the waves did not prove", waveNotes(l.Wave))
+	if r.Wave != nil {
+		c.Section("What the waves did not prove", waveNotes(r.Wave))
 	}
 }
 

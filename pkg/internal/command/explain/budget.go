@@ -76,7 +76,8 @@ func (w *walk) checkLine(l snapshot.QuotaLine) {
 
 func (w *walk) addQuota(check Check, says advice.Advice) {
 	check.Rule, check.Object = ruleQuota, "Tenant "+w.tenant.Name
-	if w.add(check, says); check.Result != Yes && w.Result != No {
+	w.add(check, says)
+	if check.Result != Yes && w.Result != No {
 		w.Result = check.Result
 	}
 }

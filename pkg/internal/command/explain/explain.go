@@ -73,7 +73,7 @@ type walk struct {
 // tenant/NAME, namespace/NAME, or a name that is tried in that order.
 func Explain(ctx context.Context, hub *snapshot.Hub, kind kinds.Kind, key object.Key, target string) (Explanation, error) {
 	w := &walk{Snapshot: snapshot.New(hub), hub: hub, kind: kind, key: key}
-	w.Source = kind.GVK.Kind + " " + key.Path()
+	w.Source = snapshot.Label(kind, key)
 	if w.isAboutBudget(ctx) {
 		return w.explainBudget(ctx, target)
 	}

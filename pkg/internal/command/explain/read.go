@@ -15,7 +15,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
@@ -161,7 +160,7 @@ func (w *walk) findSource(ctx context.Context) error {
 		return w.hub.Missing(ctx, err, w.kind, w.key)
 	}
 	w.object = found
-	delivery, err := w.hub.Deliveries.Get(ctx, w.key.Namespace, source.DeliveryName(w.kind.GVK.Kind, w.key.Name))
+	delivery, err := w.hub.DeliveryOf(ctx, w.kind, w.key)
 	if apierrors.IsNotFound(err) {
 		return nil
 	}

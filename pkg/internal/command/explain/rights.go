@@ -57,7 +57,8 @@ func (w *walk) readDeliveries(ctx context.Context, target string) error {
 				return
 			}
 			obj := source.FromDelivery(w.Rules, w.kind, name, d)
-			if w.SetSource(source.Read(w.Rules, w.kind, obj)); isAsked {
+			w.SetSource(source.Read(w.Rules, w.kind, obj))
+			if isAsked {
 				w.object = &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Annotations: obj.GetAnnotations()}}
 			}
 		})

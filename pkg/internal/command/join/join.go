@@ -145,13 +145,15 @@ func (j *joining) awaitReady(ctx context.Context) error {
 	err := wait.PollUntilContextTimeout(ctx, pollEvery, j.Timeout, true, func(context.Context) (bool, error) {
 		m := &v1alpha1.MemberCluster{}
 		err := j.hub.Get(ctx, client.ObjectKey{Name: j.Name}, m)
-		if ready = condition.Ready(m.Status.Conditions); ready.Reason != v1alpha1.ReasonConnected {
+		ready = condition.Ready(m.Status.Conditions)
+		if ready.Reason != v1alpha1.ReasonConnected {
 			doubtUntil = time.Time{}
 			return false, err
 		}
 		return m.Status.ObservedGeneration == m.Generation && time.Now().After(doubtUntil), err
 	})
-	switch j.report.Ready = err == nil; {
+	j.report.Ready = err == nil
+	switch {
 	case !errors.Is(err, context.DeadlineExceeded):
 		return err
 	case !ready.IsSet(), ready.Reason == v1alpha1.ReasonConnected:

@@ -17,8 +17,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
-// standing is what the two clusters know of each other before anything is written.
-type standing struct {
+// registration is what the two clusters know of each other before anything is written.
+type registration struct {
 	hubID, clusterUID string
 	ref               v1alpha1.KubeconfigSecretRef
 	// address is the one that the hub has for the member already, if it has one.
@@ -26,7 +26,7 @@ type standing struct {
 }
 
 // look refuses whatever would register a cluster twice, or would write over the way to another.
-func (j *joining) look(ctx context.Context) (found standing, err error) {
+func (j *joining) look(ctx context.Context) (found registration, err error) {
 	if found.hubID, err = j.hub.uid(ctx); err != nil {
 		return found, err
 	}
@@ -66,11 +66,11 @@ func (c cluster) uid(ctx context.Context) (string, error) {
 	return string(system.UID), nil
 }
 
-func (s standing) key() string { return cmp.Or(s.ref.Key, "kubeconfig") }
+func (r registration) key() string { return cmp.Or(r.ref.Key, "kubeconfig") }
 
 // storedAddress accepts a kubeconfig that this command made for this cluster, or that has the account's token.
 // Any other is somebody else's, and may log in as a user whom the guards would shut out.
-func (j *joining) storedAddress(ctx context.Context, found standing, remedy string) (*clientcmdapi.Cluster, error) {
+func (j *joining) storedAddress(ctx context.Context, found registration, remedy string) (*clientcmdapi.Cluster, error) {
 	secret := &corev1.Secret{}
 	if err := j.hub.Get(ctx, client.ObjectKey{Namespace: j.Settings.Garden, Name: found.ref.Name}, secret); err != nil {
 		return nil, client.IgnoreNotFound(err)
@@ -110,7 +110,7 @@ func addressForHub(users, stored *clientcmdapi.Cluster, server string) *clientcm
 	return address
 }
 
-func (j *joining) register(ctx context.Context, found standing, token string) error {
+func (j *joining) register(ctx context.Context, found registration, token string) error {
 	kubeconfig, err := clientcmd.Write(clientcmdapi.Config{
 		Clusters:       map[string]*clientcmdapi.Cluster{j.Name: addressForHub(j.Address, found.address, j.Server)},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{accountName: {Token: token}},

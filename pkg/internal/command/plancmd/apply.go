@@ -66,7 +66,7 @@ func (s *Simulation) judge(a *application) Impact {
 	return impact
 }
 
-// contents is for a kind that is copied.
+// contents returns what the object holds before and after the change. Its kind must be one that is copied.
 func (a *application) contents() (before, after kinds.Content) {
 	if a.old != nil {
 		before, _ = a.kind.Read(a.old)
@@ -115,7 +115,7 @@ func (s *Simulation) put(a *application) {
 // Set adds or replaces an object of a kind that is copied, in the hub.
 func (s *Simulation) Set(kind kinds.Kind, obj kinds.Object) {
 	hub := s.Clusters[0]
-	hub.Forget(object.Key{Kind: kind.ID, Namespace: obj.GetNamespace(), Name: obj.GetName()})
+	hub.Forget(object.KeyOf(kind.ID, obj))
 	s.Put(hub, kind, obj, plan.ReadObject(kind, obj))
 	s.Stage(kind, obj)
 	s.applied = append(s.applied, appliedObject{kind, obj})

@@ -156,7 +156,8 @@ func excerpt(of *string, around int) string {
 	if len(runes) > longest {
 		start := max(around-context, 0)
 		end := min(start+longest, len(runes))
-		if shown = string(runes[start:end]); start > 0 {
+		shown = string(runes[start:end])
+		if start > 0 {
 			shown = "..." + shown
 		}
 		if end < len(runes) {

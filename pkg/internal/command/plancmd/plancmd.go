@@ -76,7 +76,7 @@ type Simulation struct {
 	out        Result
 	before     before
 	subtenants []*v1alpha1.Subtenant
-	// withBudgets is false for a change that cannot concern them.
+	// withBudgets is false for a change that cannot concern a budget, as with `allotment share`.
 	withBudgets, quotasRead bool
 
 	// applied are the objects of copied kinds that the change writes, and deleted those that it prunes.
@@ -107,7 +107,7 @@ type before struct {
 	namespaces sets.Set[place]
 	protected  sets.Set[string]
 	budgets    sets.Set[[3]string]
-	// platformReach is that of the Simulation.
+	// platformReach has the platform's namespaces that each source reaches already.
 	platformReach index.Sets[object.Key, string]
 	// stored are the namespaces as the clusters have them, without the writes that the controller has yet to make.
 	stored map[place]*tenancy.Namespace

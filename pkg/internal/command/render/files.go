@@ -73,7 +73,8 @@ func addTenant(w *plan.World, t *v1alpha1.Tenant) {
 // addSelfMade adds a tenant that a Subtenant would make. Its name is all that its copies' content depends on.
 func addSelfMade(w *plan.World, name string) {
 	if parent, _, selfMade := tenancy.CutSelfMade(name); selfMade && w.Tenants[name] == nil {
-		if addSelfMade(w, parent); w.Tenants[parent] != nil {
+		addSelfMade(w, parent)
+		if w.Tenants[parent] != nil {
 			addTenant(w, &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.TenantSpec{Parent: parent}})
 		}
 	}

@@ -66,7 +66,8 @@ func Printable(obj kinds.Object, showValues bool) (runtime.Object, error) {
 	}
 	shown, data := secret.DeepCopy(), map[string]string{}
 	for key, value := range secret.Data {
-		if data[key] = hidden; showValues && utf8.Valid(value) {
+		data[key] = hidden
+		if showValues && utf8.Valid(value) {
 			shown.StringData = labels.Merge(shown.StringData, labels.Set{key: string(value)})
 			delete(shown.Data, key)
 		}

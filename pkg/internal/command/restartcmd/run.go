@@ -49,8 +49,10 @@ func (j *Job) Run(ctx context.Context, work Work, show func(done, total int, wor
 		}
 		done, lagging = done+len(work.now), cmp.Or(work.delivery.Message, "The controller has not reported on the source's latest version")
 		show(done, total, lagging)
-		if err = context.DeadlineExceeded; wake.After(ctx, lookEvery) {
+		if wake.After(ctx, lookEvery) {
 			work, err = j.Look(ctx)
+		} else {
+			err = ctx.Err()
 		}
 	}
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {

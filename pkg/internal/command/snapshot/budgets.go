@@ -68,7 +68,8 @@ type QuotaLine struct {
 // LineOf describes a line of an allocation.
 func LineOf(member string, l *budget.Line) QuotaLine {
 	line := QuotaLine{Member: member, Resource: l.Key, Budget: l.Named, From: l.From(), Asked: &l.Asked, Granted: &l.Hard, Used: &l.Used, Problem: l.Problem()}
-	if line.Reason, line.Message = line.Problem.Reason, line.Problem.Message; l.Named {
+	line.Reason, line.Message = line.Problem.Reason, line.Problem.Message
+	if l.Named {
 		line.Free = &l.Free
 	}
 	return line

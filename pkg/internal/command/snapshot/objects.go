@@ -73,7 +73,7 @@ func (s *Snapshot) readKind(ctx context.Context, cluster *Cluster, kind kinds.Ki
 func (s *Snapshot) Put(cluster *Cluster, kind kinds.Kind, obj metav1.Object, o *plan.Object) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	key := object.Key{Kind: kind.ID, Namespace: obj.GetNamespace(), Name: obj.GetName()}
+	key := object.KeyOf(kind.ID, obj)
 	_, labelled := o.Labels[v1alpha1.LabelCopy]
 	_, hasRole := o.Labels[s.RoleLabel]
 	switch {

@@ -56,8 +56,9 @@ type Snapshot struct {
 	HeldDeliveries []*v1alpha1.Delivery
 	// Subtenants is filled by ReadSubtenants.
 	Subtenants []*v1alpha1.Subtenant
-	// Lacks names each right that the user lacks, and what is unknown without it. CopiesUnread says that copies and sources are.
-	Lacks        []string
+	// Lacks names each right that the user lacks, and what is unknown without it.
+	Lacks []string
+	// CopiesUnread says that the user may not read the copies and sources.
 	CopiesUnread bool
 
 	hub *Hub
@@ -114,7 +115,10 @@ func Place(member, namespace string) string {
 }
 
 // Label names an object as in "Secret garden/registry".
-func (s *Snapshot) Label(key object.Key) string { return s.Kinds[key.Kind].GVK.Kind + " " + key.Path() }
+func Label(kind kinds.Kind, key object.Key) string { return kind.GVK.Kind + " " + key.Path() }
+
+// Label names an object of a kind that the snapshot knows.
+func (s *Snapshot) Label(key object.Key) string { return Label(s.Kinds[key.Kind], key) }
 
 // Metadata reads one object without its content.
 func Metadata(ctx context.Context, client *kube.Client, resource schema.GroupVersionResource, namespace, name string) (*metav1.PartialObjectMetadata, error) {

@@ -40,7 +40,7 @@ func (s *Snapshot) ReadSources(ctx context.Context, of []kinds.Kind, namespaces 
 func (s *Snapshot) Stage(kind kinds.Kind, obj kinds.Object) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	s.staged[object.Key{Kind: kind.ID, Namespace: obj.GetNamespace(), Name: obj.GetName()}] = obj
+	s.staged[object.KeyOf(kind.ID, obj)] = obj
 }
 
 // Unstage forgets an object that has been deleted, and the source that it may have been.
@@ -106,6 +106,11 @@ func (h *Hub) Missing(ctx context.Context, err error, kind kinds.Kind, key objec
 	}
 	return fmt.Errorf("there is no %s %q in namespace %q%s", kind.GVK.Kind, key.Name, key.Namespace,
 		text.Suggest(key.Name, Names(ctx, h.Client, kind.Resource(), key.Namespace, "")))
+}
+
+// DeliveryOf reads a source's Delivery. With an error it returns an empty one.
+func (h *Hub) DeliveryOf(ctx context.Context, kind kinds.Kind, key object.Key) (*v1alpha1.Delivery, error) {
+	return h.Deliveries.Get(ctx, key.Namespace, source.DeliveryName(kind.GVK.Kind, key.Name))
 }
 
 // ReadDeliveries finds the Deliveries that are unobserved or held. A user who may not list Deliveries does without.

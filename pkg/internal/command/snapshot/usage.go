@@ -35,7 +35,7 @@ func ReadUsage(ctx context.Context, hub *Hub, kind kinds.Kind, key object.Key) (
 		return Usage{}, fmt.Errorf("%s are not copied; if they were before, pass that --kinds", kind.ID)
 	}
 	u := Usage{Snapshot: New(hub)}
-	delivery, err := hub.Deliveries.Get(ctx, key.Namespace, source.DeliveryName(kind.GVK.Kind, key.Name))
+	delivery, err := hub.DeliveryOf(ctx, kind, key)
 	if client.IgnoreNotFound(err) != nil {
 		return u, err
 	}
@@ -53,7 +53,8 @@ func ReadUsage(ctx context.Context, hub *Hub, kind kinds.Kind, key object.Key) (
 	} else if !apierrors.IsNotFound(missing) {
 		return u, missing
 	}
-	if u.Source, u.Delivery.CopyNames = u.Sources[key], delivery.Status.CopyNames; u.Source != nil && delivery.Status.SourceVersion == u.Source.Version {
+	u.Source, u.Delivery.CopyNames = u.Sources[key], delivery.Status.CopyNames
+	if u.Source != nil && delivery.Status.SourceVersion == u.Source.Version {
 		u.Delivery = delivery.Status
 	}
 	u.ask(ctx, kind, key)

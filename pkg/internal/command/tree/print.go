@@ -119,14 +119,14 @@ func expiryWords(at *metav1.Time) string {
 	}
 }
 
-func (s *Counts) words() string {
+func (c *Counts) words() string {
 	switch {
-	case s == nil:
+	case c == nil:
 		return "?"
-	case s.Copies == s.Wanted:
-		return strconv.Itoa(s.Copies)
+	case c.Copies == c.Wanted:
+		return strconv.Itoa(c.Copies)
 	default:
-		return fmt.Sprintf("%d/%d", s.Copies, s.Wanted)
+		return fmt.Sprintf("%d/%d", c.Copies, c.Wanted)
 	}
 }
 

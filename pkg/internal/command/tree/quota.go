@@ -39,7 +39,10 @@ func (d *drawing) drawLines(n *Node, branch, trunk string) {
 			free = snapshot.Words(l.Free)
 		}
 		row := console.Row(name, l.Member, string(l.Resource), snapshot.Words(l.Asked), snapshot.Words(l.Granted), snapshot.Words(l.Used), free)
-		if d.rows, name = append(d.rows, append(row, console.Red.Of(l.Reason))), trunk; len(n.Children) > 0 {
+		d.rows = append(d.rows, append(row, console.Red.Of(l.Reason)))
+		// Only the first row has the name. The others continue the lines of the tree.
+		name = trunk
+		if len(n.Children) > 0 {
 			name += "│"
 		}
 	}

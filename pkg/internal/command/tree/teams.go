@@ -73,7 +73,8 @@ func (b *builder) subtenants() {
 		if parent := b.Owner(b.Hub, sub.Namespace); parent != nil {
 			name = parent.Name + tenancy.SelfMadeSeparator + sub.Name
 		}
-		if b.expiries[name] = sub.Status.ExpiresAt; b.World.Tenants[name] == nil && b.shows(sub.Namespace) {
+		b.expiries[name] = sub.Status.ExpiresAt
+		if b.World.Tenants[name] == nil && b.shows(sub.Namespace) {
 			b.Unmade = append(b.Unmade, unmade(sub))
 		}
 	}

@@ -157,7 +157,8 @@ func (b *builder) cluster(cluster *snapshot.Cluster) {
 			continue
 		}
 		target := b.Target(cluster.Cluster, name)
-		if b.leftNamespace(cluster, target); b.CopiesUnread {
+		b.leftNamespace(cluster, target)
+		if b.CopiesUnread {
 			continue
 		}
 		switch counts := b.count(cluster, target); {

@@ -67,7 +67,8 @@ func (w *Waiter) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget,
 				continue
 			}
 			if !target.Excludes(s.Sources[w.Key]) {
-				if wanted++; !step.Have.IsCopy("") {
+				wanted++
+				if !step.Have.IsCopy("") {
 					missed = append(missed, v1alpha1.DeliveryTarget{Namespace: name, Message: "has no copy"})
 				}
 			}

@@ -47,7 +47,8 @@ func judgeUsage(state *State, report usage.Report, waveIn func(namespace string)
 	}
 	slices.SortStableFunc(state.Pending, func(a, b v1alpha1.DeliveryTarget) int { return cmp.Compare(waveIn(a.Namespace), waveIn(b.Namespace)) })
 	first := state.Pending[0]
-	if state.Message = first.Message; first.Namespace != "" {
+	state.Message = first.Message
+	if first.Namespace != "" {
 		state.Message = progress.FirstOf(state.Pending, len(state.Pending))
 		if wave := waveIn(first.Namespace); wave > 0 {
 			state.Message = fmt.Sprintf("Wave %d. %s", wave, state.Message)

@@ -20,7 +20,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
 const (
@@ -93,7 +92,7 @@ func (e lastingError) Unwrap() error { return e.error }
 // Wait reports each state that it sees, and returns the last. The error is nil only if that one is Done.
 func (w *Waiter) Wait(ctx context.Context, report func(State)) (State, error) {
 	deadline, moving := time.Now().Add(w.Timeout), time.Now()
-	state := State{Source: w.Kind.GVK.Kind + " " + w.Key.Path()}
+	state := State{Source: snapshot.Label(w.Kind, w.Key)}
 	for first := true; ; first = false {
 		pause, err := w.poll(ctx, &state, deadline, first)
 		if err != nil || state.Done() {
@@ -179,7 +178,7 @@ func (w *Waiter) look(ctx context.Context, state *State) error {
 			return err
 		}
 	}
-	delivery, err := w.Hub.Deliveries.Get(ctx, w.Key.Namespace, source.DeliveryName(w.Kind.GVK.Kind, w.Key.Name))
+	delivery, err := w.Hub.DeliveryOf(ctx, w.Kind, w.Key)
 	if client.IgnoreNotFound(err) != nil {
 		return err
 	}
@@ -235,7 +234,7 @@ func (w *Waiter) latestVersion(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if why := w.Hub.WhyUnmarked(w.Kind, source); why.IsSet() && w.Hub.Published {
-		return "", lastingError{fmt.Errorf("%s %s %w", w.Kind.GVK.Kind, w.Key.Path(), why)}
+		return "", lastingError{fmt.Errorf("%s %w", snapshot.Label(w.Kind, w.Key), why)}
 	}
 	w.fromVault = source.Labels[v1alpha1.LabelVaultManaged] != ""
 	return source.ResourceVersion, nil

@@ -46,7 +46,7 @@ type Reader struct {
 	Tenant string `json:"tenant"`
 }
 
-// Describe words a usage. mayRead says whether a ClusterRole lets its holder read an object, in the hub or in a member.
+// Describe adds to each copy its tenant, its wave and its readers. mayRead says whether a ClusterRole lets its holder read an object, in the hub or in a member.
 func Describe(u snapshot.Usage, key object.Key, mayRead func(member, clusterRole, name string) bool) Answer {
 	a := Answer{Source: u.Label(key), Copies: []Holder{}, Workloads: u.Workloads, Unseen: u.Gaps, Caveat: Caveat}
 	for _, c := range u.Copies {
@@ -68,7 +68,8 @@ func Describe(u snapshot.Usage, key object.Key, mayRead func(member, clusterRole
 	return a
 }
 
-// Roles returns the mayRead of Describe. A role that cannot be read counts as one that may.
+// Roles returns a mayRead for Describe that reads each ClusterRole from its cluster. If we cannot read a role, we
+// assume that it lets its holder read the copy.
 func Roles(ctx context.Context, seen *snapshot.Snapshot, kind kinds.Kind) func(member, clusterRole, name string) bool {
 	known := map[[3]string]bool{}
 	return func(member, clusterRole, name string) bool {
