@@ -11,7 +11,15 @@ request.userInfo.username in [
   'system:kube-controller-manager']
 {{- end }}
 
-{{/* CEL. It asks the authorizer, so it goes last, where only a request that would be refused gets to it. */}}
+{{/* A match condition that exempts those two from a guard. */}}
+{{- define "allotment.guard.notAllotmentOrCleanUp" -}}
+- name: not-allotment-or-clean-up
+  expression: >-
+    !({{ include "allotment.guard.isController" . }} ||
+    {{- include "allotment.guard.isCleanUp" . | nindent 4 }})
+{{- end }}
+
+{{/* CEL: the user has the right "override". Put it last in an expression, so that the authorizer is asked only about a request that would be refused. */}}
 {{- define "allotment.guard.mayOverride" -}}
 authorizer.group('allotment.dev').resource('tenants').check('override').allowed()
 {{- end }}

@@ -22,10 +22,7 @@ spec:
         scope: Namespaced
       {{- end }}
   matchConditions:
-    - name: not-allotment-or-clean-up
-      expression: >-
-        !({{ include "allotment.guard.isController" . }} ||
-        {{- include "allotment.guard.isCleanUp" . | nindent 8 }})
+    {{- include "allotment.guard.notAllotmentOrCleanUp" . | nindent 4 }}
     - name: marked
       expression: >-
         [oldObject, object].exists(o, o != null &&

@@ -19,10 +19,7 @@ spec:
         operations: [CREATE, UPDATE]
         scope: Cluster
   matchConditions:
-    - name: not-allotment-or-clean-up
-      expression: >-
-        !({{ include "allotment.guard.isController" . }} ||
-        {{- include "allotment.guard.isCleanUp" . | nindent 8 }})
+    {{- include "allotment.guard.notAllotmentOrCleanUp" . | nindent 4 }}
   variables:
     {{- include "allotment.guard.metadataVariables" . | trim | nindent 4 }}
     - name: changedMarks

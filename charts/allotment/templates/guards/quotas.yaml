@@ -20,10 +20,7 @@ spec:
         operations: [CREATE, UPDATE, DELETE]
         scope: Namespaced
   matchConditions:
-    - name: not-allotment-or-clean-up
-      expression: >-
-        !({{ include "allotment.guard.isController" . }} ||
-        {{- include "allotment.guard.isCleanUp" . | nindent 8 }})
+    {{- include "allotment.guard.notAllotmentOrCleanUp" . | nindent 4 }}
     - name: of-a-budget
       expression: "(object == null ? oldObject : object).metadata.name == 'allotment'"
   variables:
