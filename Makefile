@@ -2,6 +2,7 @@
 
 PACKAGES ?= ./...
 TESTFLAGS ?=
+FUZZTIME ?= 30s
 # On Linux the race detector needs a C compiler.
 RACE ?= $(if $(filter linux0,$(shell go env GOOS)$(shell go env CGO_ENABLED)),,-race)
 
@@ -39,6 +40,37 @@ test: ## Run unit and end-to-end tests; narrow them with PACKAGES and TESTFLAGS,
 	go build $(RACE) -o bin/test/allotment ./cmd/allotment
 	$(if $(ROOT_PACKAGES),$(GO_TEST) $(ROOT_PACKAGES))
 	$(if $(WITH_GITOPS),cd test/gitops && $(GO_TEST) ./...)
+
+QUICK_PACKAGES = ./test/e2e ./test/teams ./test/cli
+QUICK_STORIES = \
+	TestSourceIsSharedRotatedAndWithdrawn \
+	TestTreePassesThingsDownAndNeverUpOrSideways \
+	TestUsersSecretInACopysWayIsNeverTouched \
+	TestRevokeThenRotateNeverShowsTheNewValueThoughWatchesLag \
+	TestTeamStaysWithinItsBudget \
+	TestExplainNamesTheRuleThatDecided
+
+.PHONY: test-quick
+test-quick: RACE =
+test-quick: ## Run the unit tests and a few stories, without the race detector
+	@# go test passes if a name matches nothing.
+	@for story in $(QUICK_STORIES); do \
+		grep -q "^func $$story(" $(QUICK_PACKAGES:=/*_test.go) || { echo "QUICK_STORIES names $$story, which is not in $(QUICK_PACKAGES)." >&2; exit 1; }; \
+	done
+	@go run ./hack/controlplane/fetch >/dev/null
+	go build -o bin/test/allotment ./cmd/allotment
+	go test -vet=off -short ./pkg/...
+	$(GO_TEST) -short -run "^($$(echo $(QUICK_STORIES) | tr ' ' '|'))$$" $(QUICK_PACKAGES)
+
+.PHONY: fuzz
+fuzz: ## Run each fuzz test under pkg for FUZZTIME, by default 30s
+	@# go test fuzzes only one test of one package at a time.
+	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' pkg); do \
+		for name in $$(sed -n 's/^func \(Fuzz[^(]*\)(.*/\1/p' $$file); do \
+			echo "$$name in $$file"; \
+			go test ./$$(dirname $$file) -run='^$$' -fuzz="^$$name\$$" -fuzztime=$(FUZZTIME); \
+		done; \
+	done
 
 # These packages lean on how the API server and kube-controller-manager behave. Races and loops on a timer do not.
 STORIES = RACE= TESTFLAGS=-short PACKAGES="./test/e2e ./test/rotation ./test/teams ./test/members ./test/chart ./pkg/operator"
@@ -85,7 +117,7 @@ lint: ## Run go vet and golangci-lint
 	$(if $(WITH_GITOPS),cd test/gitops && ../../hack/tools/golangci-lint run ./...)
 
 .PHONY: generate
-generate: ## Regenerate deep copies, CRDs, the chart's rights and all that is made from them
+generate: ## Regenerate deep copies, CRDs, the kinds' pages, the chart's rights and all that is made from them
 	go tool -modfile=hack/tools/go.mod controller-gen object crd paths=./pkg/apis/... output:crd:dir=pkg/internal/manifests/crds
 	go generate ./...
 
