@@ -94,7 +94,7 @@ func (r *run) changeTenantPolicy() {
 			return annotate(t, v1alpha1.AnnotationPaused+"-")
 		case r.oneIn(6):
 			return annotate(t, v1alpha1.AnnotationPaused+"=true")
-		case r.oneIn(6):
+		case r.oneIn(5):
 			return annotate(t, v1alpha1.AnnotationEpoch+pick(r, "-", "=1", "=2"))
 		default:
 			t.Spec.DeletionPolicy, t.Spec.MaxSubtenants, t.Spec.MaxSubtenantTTL = r.anyPolicy(), r.dice.Int32N(3), r.anyTTL()

@@ -184,7 +184,7 @@ func (h *history) recordDeployment(at place, after *appsv1.Deployment) {
 		h.report(ruleRestarts, "%v was restarted, and has not asked for that", at)
 	case !equality.Semantic.DeepEqual(*want, after.Spec):
 		h.report(ruleRestarts, "more than one annotation of %v was changed", at)
-	case stamp <= last || !(stamped(appSource) || stamped(leaseSource)):
+	case stamp <= last || (!stamped(appSource) && !stamped(leaseSource)):
 		h.report(ruleRestarts, "%v was restarted for %s, which is no change since %q", at, stamp, last)
 	case time.Since(changed) < restartDelay:
 		h.report(ruleRestarts, "%v was restarted only %v after the change", at, time.Since(changed))

@@ -14,7 +14,7 @@ import (
 
 func says(t *testing.T, result harness.Result, parts ...string) {
 	t.Helper()
-	harness.AssertContains(t, strings.Join(strings.Fields(result.OK()+result.Stderr), " "), parts...)
+	harness.AssertSays(t, result.OK()+result.Stderr, parts...)
 }
 
 func TestTeamsSeeAndDoWhatTheirRightsAllow(t *testing.T) {

@@ -34,10 +34,10 @@ func TestAdoptedNamespacesBecomeRetainedTenants(t *testing.T) {
 		c.Allotment("adopt", "tenant-acme", "--name", "other").Fails(`belongs to Tenant "acme"`)
 		c.Allotment("adopt", "shpo").Fails(`did you mean "shop"?`)
 		c.Allotment("adopt", "shop", "--parent", "acne").Fails(`did you mean "acme"?`)
-		says(t, c.Allotment("adopt", "shop", "--dry-run").OK(), "NAMESPACE TENANT shop shop")
+		harness.AssertSays(t, c.Allotment("adopt", "shop", "--dry-run").OK(), "NAMESPACE TENANT shop shop")
 		manifests = c.Allotment("adopt", "-l", "team", "-o", "yaml").OK()
 	})
-	says(t, exits(t, 1, g.AllotmentWithInput(manifests, "plan", "-f", "-")), "~ Namespace blog is taken up", "+ Secret registry from garden/registry blog")
+	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(manifests, "plan", "-f", "-")), "~ Namespace blog is taken up", "+ Secret registry from garden/registry blog")
 	// Tenant acme owns its namespace. Only the Tenant that retains its own may be pruned.
 	if got := prunable(g, g.Allotment("adopt", "blog", "tenant-acme", "-o", "yaml").OK()); !slices.Equal(got, []string{"Tenant/blog"}) {
 		t.Errorf("a deployment tool may prune %v", got)
@@ -73,7 +73,7 @@ func TestAdoptFinishesHundredsAfterAnInterruption(t *testing.T) {
 	proxy.FailOnce(harness.Match{Verb: "patch", Name: "app-500"}, http.StatusServiceUnavailable)
 	user := c.Through(proxy.Config)
 	user.Allotment("adopt", "-l", "team=x").Fails(`passing over namespace "kube-extra"`, "/800 namespaces adopted", "2 of 800 failed")
-	says(t, user.Allotment("adopt", "-l", "team=x").OK(), "Adopted 2 namespaces; 798 had a Tenant already.")
+	harness.AssertSays(t, user.Allotment("adopt", "-l", "team=x").OK(), "Adopted 2 namespaces; 798 had a Tenant already.")
 
 	var tenants v1alpha1.TenantList
 	namespaces := metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "NamespaceList"}}
@@ -101,7 +101,7 @@ func TestAdoptFindsANamespaceThatItsOwnLabelTookOutOfTheSelector(t *testing.T) {
 	proxy.FailOnce(harness.Match{Verb: "create", Resource: "tenants"}, http.StatusServiceUnavailable)
 	user, selector := c.Through(proxy.Config), "team,!"+v1alpha1.LabelTenant
 	user.Allotment("adopt", "-l", selector).Fails()
-	says(t, user.Allotment("adopt", "-l", selector).OK(), "Adopted 1 namespace.")
+	harness.AssertSays(t, user.Allotment("adopt", "-l", selector).OK(), "Adopted 1 namespace.")
 	c.Get(harness.Tenant("shop"))
 }
 
@@ -122,7 +122,7 @@ func TestRetainedNamespaceGoesToATenantWithANewName(t *testing.T) {
 	t.Log("The new Tenant comes first, from Git, and names no policy.")
 	store := harness.TenantWith("store", v1alpha1.TenantSpec{Namespace: "tenant-shop", MemberSelector: &metav1.LabelSelector{}})
 	g.Create(store)
-	says(t, g.AwaitReason("store", v1alpha1.ReasonNamespaceConflict), `belongs to Tenant "shop"`)
+	harness.AssertSays(t, g.AwaitReason("store", v1alpha1.ReasonNamespaceConflict), `belongs to Tenant "shop"`)
 	g.Delete(shop, blog)
 	g.AwaitGone(shop, blog)
 	var message string
@@ -130,11 +130,11 @@ func TestRetainedNamespaceGoesToATenantWithANewName(t *testing.T) {
 		message = g.AwaitReason("store", v1alpha1.ReasonNamespaceConflict)
 		return strings.Contains(message, "which is gone")
 	})
-	says(t, message, "keeps it on Retain")
+	harness.AssertSays(t, message, "keeps it on Retain")
 	g.Shell(g.Printed(message)).OK()
 
 	t.Log("The command makes the new Tenant.")
-	says(t, g.Allotment("adopt", "tenant-blog", "--name", "news").OK(), "Adopted 1 namespace.")
+	harness.AssertSays(t, g.Allotment("adopt", "tenant-blog", "--name", "news").OK(), "Adopted 1 namespace.")
 
 	g.Rotate(source)
 	g.AwaitCurrent(source, "shop", "blog")

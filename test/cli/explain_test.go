@@ -68,7 +68,7 @@ func TestExplainNamesTheRuleThatDecided(t *testing.T) {
 		}
 	}
 
-	says(t, g.Allotment("explain", "secret/registry", "leaf").OK(), "Tenant leaf does not get Secret garden/registry.", `What to change add "registry"`)
+	harness.AssertSays(t, g.Allotment("explain", "secret/registry", "leaf").OK(), "Tenant leaf does not get Secret garden/registry.", `What to change add "registry"`)
 	g.Allotment("explain", "secret/regsitry", "shop").Fails(`did you mean "registry"?`)
 	g.Allotment("explain", "secrte/registry", "shop").Fails(`did you mean "secrets"?`)
 	g.Allotment("explain", "secret/registry", "shpo").Fails(`did you mean "shop"?`)
@@ -76,5 +76,5 @@ func TestExplainNamesTheRuleThatDecided(t *testing.T) {
 
 	g.Stop()
 	g.Rotate(harness.Source("registry"))
-	says(t, g.Allotment("explain", "secret/registry", "shop").OK(), "not in place yet", "see that the controller runs")
+	harness.AssertSays(t, g.Allotment("explain", "secret/registry", "shop").OK(), "not in place yet", "see that the controller runs")
 }

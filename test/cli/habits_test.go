@@ -37,16 +37,16 @@ func TestOnATerminalThereAreColoursBarsAndQuestions(t *testing.T) {
 	shop := harness.Tenant("shop")
 	g.Create(shop, harness.Tenant("blog"))
 	g.AwaitReady("shop", "blog")
-	says(t, onTerminal(g.Cluster, "", "", "tree"), "\x1b[32mTrue\x1b[0m")
+	harness.AssertSays(t, onTerminal(g.Cluster, "", "", "tree"), "\x1b[32mTrue\x1b[0m")
 	omits(t, onTerminal(g.Cluster, "NO_COLOR=1", "", "tree"), "\x1b")
 
 	g.Create(harness.Secret("tenant-shop", "registry"), harness.Source("registry"))
 	g.AwaitTrue("one copy of two", func() bool { return g.AwaitDelivery("garden", "secret.registry", "CopyConflict").Status.Current == 1 })
-	says(t, onTerminal(g.Cluster, "", "", "wait", "secret/registry", "--timeout=0"), "[============ ] 1/2", "Stragglers")
+	harness.AssertSays(t, onTerminal(g.Cluster, "", "", "wait", "secret/registry", "--timeout=0"), "[============ ] 1/2", "Stragglers")
 
-	says(t, onTerminal(g.Cluster, "", "\n", "delete", "shop"), "Go ahead? [y/N]", "nothing was changed")
+	harness.AssertSays(t, onTerminal(g.Cluster, "", "\n", "delete", "shop"), "Go ahead? [y/N]", "nothing was changed")
 	g.Get(shop)
-	says(t, onTerminal(g.Cluster, "", " Yes\n", "delete", "shop"), "Deleted 1 Tenant.")
+	harness.AssertSays(t, onTerminal(g.Cluster, "", " Yes\n", "delete", "shop"), "Deleted 1 Tenant.")
 	g.AwaitGone(shop)
 }
 
@@ -55,14 +55,14 @@ func TestCommandsKeepKubectlsHabitsAndTheControllersSettings(t *testing.T) {
 	g := harness.NewCluster(t).Garden()
 	g.Create(harness.Namespace("shared"), harness.Tenant("shop"), harness.In("shared", harness.Source("registry")))
 	guessed := g.Allotment("explain", "secret/registry", "shop", "--garden-namespace=shared")
-	says(t, guessed.OK(), "Secret tenant-shop/registry is still to be written")
-	says(t, guessed.Stderr, "defaults and flags are used")
+	harness.AssertSays(t, guessed.OK(), "Secret tenant-shop/registry is still to be written")
+	harness.AssertSays(t, guessed.Stderr, "defaults and flags are used")
 
 	started(g, "--garden-namespace=shared", "--namespace-prefix=t-")
 	learnt := g.Allotment("wait", "secret/registry")
-	says(t, learnt.OK(), "Secret shared/registry is delivered")
+	harness.AssertSays(t, learnt.OK(), "Secret shared/registry is delivered")
 	omits(t, learnt.Stderr, "defaults")
-	says(t, g.Allotment("tree", "-o", "yaml").OK(), "namespace: t-shop")
+	harness.AssertSays(t, g.Allotment("tree", "-o", "yaml").OK(), "namespace: t-shop")
 	g.Allotment("tree", "-o", "wide").Fails("use json or yaml")
 	g.Allotment("tree", "--kinds", "nonsense").Fails(`--kinds: "nonsense"`, "serves no such resource")
 	g.Allotment("tree", "--tenant-kinds", "secrets,confgmaps").Fails("--tenant-kinds", `did you mean "configmaps"?`)
@@ -73,7 +73,7 @@ func TestCommandsKeepKubectlsHabitsAndTheControllersSettings(t *testing.T) {
 	omits(t, far.Stderr, "did you mean")
 	g.Allotment("tree", "--as", "nobody").Fails("permission denied", `User "nobody" cannot list resource`)
 	g.Allotment("tree", "--context", "elsewhere").Fails(`"elsewhere"`)
-	says(t, harness.Run(t, harness.Env(t), "", harness.Binary(t), "--kubeconfig", g.Kubeconfig, "tree").OK(), "t-shop")
+	harness.AssertSays(t, harness.Run(t, harness.Env(t), "", harness.Binary(t), "--kubeconfig", g.Kubeconfig, "tree").OK(), "t-shop")
 	harness.Run(t, harness.Env(t), "", harness.Binary(t), "tree").Fails("no usable kubeconfig")
 
 	plugins := t.TempDir()
@@ -85,8 +85,8 @@ func TestCommandsKeepKubectlsHabitsAndTheControllersSettings(t *testing.T) {
 	kubectl := func(args ...string) string {
 		return harness.Run(t, append(g.Env(), "PATH="+plugins), "", filepath.Join(g.Plane.Bin, "kubectl"), args...).OK()
 	}
-	says(t, kubectl("allotment", "tree"), "t-shop")
-	says(t, kubectl("allotment", "wait", "--help"), "kubectl allotment wait KIND/NAME", "Examples:")
-	says(t, kubectl("__complete", "allotment", "explain", "sec"), "secret/registry")
-	says(t, g.Allotment("__complete", "explain", "secret/registry", "s").OK(), "shop")
+	harness.AssertSays(t, kubectl("allotment", "tree"), "t-shop")
+	harness.AssertSays(t, kubectl("allotment", "wait", "--help"), "kubectl allotment wait KIND/NAME", "Examples:")
+	harness.AssertSays(t, kubectl("__complete", "allotment", "explain", "sec"), "secret/registry")
+	harness.AssertSays(t, g.Allotment("__complete", "explain", "secret/registry", "s").OK(), "shop")
 }

@@ -24,6 +24,6 @@ func TestServerAcceptsTheExampleOnEachKindsPage(t *testing.T) {
 		example, _, _ = strings.Cut(example, "```")
 		kind := strings.TrimSuffix(filepath.Base(page), ".md")
 		file := writeFile(t, filepath.Join(t.TempDir(), kind+".yaml"), example)
-		says(t, c.Kubectl("create", "--dry-run=server", "--validate=strict", "--filename", file).OK(), kind+".allotment.dev/")
+		harness.AssertSays(t, c.Kubectl("create", "--dry-run=server", "--validate=strict", "--filename", file).OK(), kind+".allotment.dev/")
 	}
 }

@@ -31,26 +31,14 @@ func started(g *harness.Garden, flags ...string) *harness.Garden {
 	return g
 }
 
-// says checks that each part is in the output, however its columns are padded.
-func says(t *testing.T, output string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(squeezed(output), part) {
-			t.Errorf("want %q in:\n%s", part, output)
-		}
-	}
-}
-
 func omits(t *testing.T, output string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if strings.Contains(squeezed(output), part) {
+		if strings.Contains(harness.Squeezed(output), part) {
 			t.Errorf("want no %q in:\n%s", part, output)
 		}
 	}
 }
-
-func squeezed(output string) string { return strings.Join(strings.Fields(output), " ") }
 
 // exits checks a command's exit code, and returns its standard output.
 func exits(t *testing.T, code int, r harness.Result) string {

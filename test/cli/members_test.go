@@ -27,17 +27,17 @@ func TestCommandsCoverMembers(t *testing.T) {
 	legacy.Spec.MemberSelector = &metav1.LabelSelector{}
 	g.Create(harness.Secret("garden", "eu", "kubeconfig="+string(kubeconfig)), member, source, legacy)
 	g.Apply(tenantYAML("shop", "", "memberSelector: {}")).OK()
-	says(t, g.Allotment("wait", "secret/registry").OK(), "4 of 4 copies")
+	harness.AssertSays(t, g.Allotment("wait", "secret/registry").OK(), "4 of 4 copies")
 	g.AwaitReady("shop", "legacy")
-	says(t, g.Allotment("tree").OK(), "READY MEMBERS", "shop tenant-shop 1 True eu:1")
-	says(t, g.Allotment("explain", "secret/registry", "shop").OK(), "Tenant shop gets", "yes copy in eu Secret tenant-shop/registry is there")
+	harness.AssertSays(t, g.Allotment("tree").OK(), "READY MEMBERS", "shop tenant-shop 1 True eu:1")
+	harness.AssertSays(t, g.Allotment("explain", "secret/registry", "shop").OK(), "Tenant shop gets", "yes copy in eu Secret tenant-shop/registry is there")
 
 	eu.Create(harness.Secret("tenant-shop", "clash"), harness.Namespace("tenant-squatted"))
-	says(t, exits(t, 1, g.AllotmentWithInput(sourceYAML("garden", "clash", "", "1")+tenantYAML("legacy", "", "roles: []")+
+	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(sourceYAML("garden", "clash", "", "1")+tenantYAML("legacy", "", "roles: []")+
 		tenantYAML("blog", "", "memberSelector: {}")+tenantYAML("squatted", "", "memberSelector: {}"), "plan", "-f", "-")),
 		"- Secret registry from garden/registry eu:tenant-legacy, tenant-legacy", `! eu:tenant-shop Secret "clash" is not managed`,
 		`! eu:tenant-squatted Namespace "tenant-squatted" is not managed`, "+ Namespace eu:tenant-blog, tenant-blog")
-	says(t, exits(t, 1, g.AllotmentWithInput(tenantYAML("blog", "", ""), "plan", "-f", "-", "--prune", "--all")),
+	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(tenantYAML("blog", "", ""), "plan", "-f", "-", "--prune", "--all")),
 		"- Namespace eu:tenant-shop is deleted", "- Namespace tenant-shop is deleted")
 
 	outage := proxy.Fail(harness.Match{}, http.StatusBadGateway)
@@ -47,8 +47,8 @@ func TestCommandsCoverMembers(t *testing.T) {
 	g.AwaitReason("shop", v1alpha1.ReasonMemberNotReady)
 	g.AwaitDelivery("garden", "secret.registry", v1alpha1.ReasonCopyFailed)
 	g.Allotment("wait", "secret/registry", "--timeout=0").Fails("eu:tenant-shop")
-	says(t, g.Allotment("tree").OK(), "eu:?", `MemberCluster "eu" was not read`)
-	says(t, g.Allotment("explain", "secret/registry", "shop").OK(), "unknown copy in eu")
+	harness.AssertSays(t, g.Allotment("tree").OK(), "eu:?", `MemberCluster "eu" was not read`)
+	harness.AssertSays(t, g.Allotment("explain", "secret/registry", "shop").OK(), "unknown copy in eu")
 	g.Allotment("delete", "legacy", "--revoke", "--yes").Fails("nothing was changed", `MemberCluster "eu"`)
 	g.Create(harness.Labelled(harness.Namespace("left"), v1alpha1.LabelTenant+"=gone"))
 	g.Allotment("delete", "gone", "--revoke", "--yes").Fails("copies may be left in a member", `MemberCluster "eu"`)
@@ -58,13 +58,13 @@ func TestCommandsCoverMembers(t *testing.T) {
 	g.Allotment("wait", "secret/registry").OK()
 	g.AwaitReady("shop", "legacy")
 
-	says(t, g.Allotment("delete", "legacy", "--revoke", "--yes").OK(), "eu:tenant-legacy stays, but loses", "Revoked 2 objects.")
+	harness.AssertSays(t, g.Allotment("delete", "legacy", "--revoke", "--yes").OK(), "eu:tenant-legacy stays, but loses", "Revoked 2 objects.")
 	eu.AwaitCopies("legacy")
-	says(t, g.Allotment("delete", "shop", "--dry-run").OK(), "eu:tenant-shop is deleted")
+	harness.AssertSays(t, g.Allotment("delete", "shop", "--dry-run").OK(), "eu:tenant-shop is deleted")
 
 	g.Stop()
 	g.Delete(source)
-	says(t, g.Allotment("prune", "--yes").OK(), "eu:tenant-shop, tenant-shop")
+	harness.AssertSays(t, g.Allotment("prune", "--yes").OK(), "eu:tenant-shop, tenant-shop")
 	eu.AwaitCopies("shop")
 	g.Allotment("release", "--all", "--yes").OK()
 	g.Delete(harness.Tenant("shop"))
@@ -77,9 +77,9 @@ func TestMemberRBACNeedsNoCluster(t *testing.T) {
 	run := func(args ...string) harness.Result {
 		return harness.Run(t, harness.Env(t), "", harness.Binary(t), append([]string{"member-rbac"}, args...)...)
 	}
-	says(t, run().OK(), "kind: ServiceAccount", "name: allotment-hub namespace: allotment-member", "type: kubernetes.io/service-account-token", "- admin - edit - view")
+	harness.AssertSays(t, run().OK(), "kind: ServiceAccount", "name: allotment-hub namespace: allotment-member", "type: kubernetes.io/service-account-token", "- admin - edit - view")
 	custom := run("--kinds", "Secret, netpol,certificates.v1.cert-manager.io,", "--bindable-cluster-roles=").OK()
-	says(t, custom, "- networking.k8s.io resources: - networkpolicies", "- cert-manager.io resources: - certificates", "- secrets")
+	harness.AssertSays(t, custom, "- networking.k8s.io resources: - networkpolicies", "- cert-manager.io resources: - certificates", "- secrets")
 	omits(t, custom, "configmaps", "- bind")
 	run("--kinds", "certificates").Fails("<plural>.<group>")
 	run("--kinds", "pods").Fails("cannot be copied")

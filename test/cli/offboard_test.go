@@ -50,7 +50,7 @@ func TestDeleteGoesLeavesFirstAndRevokes(t *testing.T) {
 		c.Allotment("delete", "acme", "--yes").Fails("has children (acme--api, legacy)", "--cascade")
 		c.Allotment("delete", "acne", "--yes").Fails(`did you mean "acme"?`)
 		c.Allotment("delete", "leaf").Fails("tenant-leaf", "no terminal to ask on")
-		says(t, c.Allotment("delete", "acme", "--cascade", "--dry-run").OK(), "leaf tenant-leaf is deleted", "legacy tenant-legacy stays, with its copies")
+		harness.AssertSays(t, c.Allotment("delete", "acme", "--cascade", "--dry-run").OK(), "leaf tenant-leaf is deleted", "legacy tenant-legacy stays, with its copies")
 	})
 	g.Allotment("delete", "acme--api", "--yes").OK()
 	if g.Exists(subtenant("acme", "api")) || g.Exists(harness.Tenant("acme--api")) {
@@ -58,7 +58,7 @@ func TestDeleteGoesLeavesFirstAndRevokes(t *testing.T) {
 	}
 	var order []string
 	for _, r := range writesOf(g, func(c *harness.Cluster) {
-		says(t, c.Allotment("delete", "acme", "--cascade", "--revoke", "--yes").OK(), "Deleted 3 Tenants. Revoked 2 objects.")
+		harness.AssertSays(t, c.Allotment("delete", "acme", "--cascade", "--revoke", "--yes").OK(), "Deleted 3 Tenants. Revoked 2 objects.")
 	}).Matching(harness.Match{Resource: "tenants"}) {
 		order = append(order, r.Name)
 	}
@@ -77,11 +77,11 @@ func TestDeleteGoesLeavesFirstAndRevokes(t *testing.T) {
 	g.Stop()
 	other := harness.Tenant("other")
 	g.Edit(other, func() { other.Spec.DeletionPolicy = v1alpha1.DeletionPolicyRetain })
-	says(t, g.Allotment("delete", "other", "--yes").OK(), "stays, with its copies")
+	harness.AssertSays(t, g.Allotment("delete", "other", "--yes").OK(), "stays, with its copies")
 	assertFree(g.Cluster, harness.Namespace("tenant-other"))
 	g.AwaitCopies("other", "registry")
 	g.Allotment("delete", "other", "--yes").Fails("was retained", "--revoke")
-	says(t, g.Allotment("delete", "other", "--revoke", "--yes").OK(), "Revoked 1 object.")
+	harness.AssertSays(t, g.Allotment("delete", "other", "--revoke", "--yes").OK(), "Revoked 1 object.")
 	g.AwaitCopies("other")
 }
 
@@ -114,7 +114,7 @@ func TestRevokeLeavesGuardRailsAndNamesSourcesThatNobodyGets(t *testing.T) {
 	g.AwaitCopies("legacy", "db-legacy", "registry")
 
 	out := g.Allotment("delete", "legacy", "--revoke", "--yes").OK()
-	says(t, out, "NetworkPolicy garden/rail 1 copy tenant-legacy", "ResourceQuota garden/rail 1 copy tenant-legacy",
+	harness.AssertSays(t, out, "NetworkPolicy garden/rail 1 copy tenant-legacy", "ResourceQuota garden/rail 1 copy tenant-legacy",
 		"no recipient Secret garden/db-legacy Deleted 1 Tenant. Revoked 2 objects.")
 	g.AwaitCopies("legacy")
 	g.AssertUnchanged(policy, quota)
@@ -131,7 +131,7 @@ func TestRevokeLeavesGuardRailsAndNamesSourcesThatNobodyGets(t *testing.T) {
 		g.Create(tenant)
 	}
 	deleter.Allotment("delete", "now", "--yes", "--timeout=-1s").Fails("is negative")
-	says(t, deleter.Allotment("delete", "now", "--yes", "--timeout=0").OK(), "without waiting")
+	harness.AssertSays(t, deleter.Allotment("delete", "now", "--yes", "--timeout=0").OK(), "without waiting")
 	deleter.Allotment("delete", "soon", "--yes", "--timeout=1ns").Fails("still waits for its finalizers [example.com/slow]")
 	for _, tenant := range slow {
 		if g.Get(tenant); tenant.DeletionTimestamp == nil {
@@ -160,16 +160,16 @@ func TestReleaseHoldsWithTheControllerAndWithout(t *testing.T) {
 		c.Allotment("release").Fails("--all")
 		c.Allotment("release", "up--api", "--yes").Fails(`has the deletion policy of Tenant "up"`)
 		c.Allotment("release", "--all").Fails("4 Tenants to release", "no terminal to ask on")
-		says(t, c.Allotment("release", "up", "--dry-run").OK(), "up--api gives up namespace tenant-up--api, is freed from Tenant up")
+		harness.AssertSays(t, c.Allotment("release", "up", "--dry-run").OK(), "up--api gives up namespace tenant-up--api, is freed from Tenant up")
 	})
-	says(t, g.Allotment("release", "up", "--yes").OK(), "Released 2 Tenants.")
+	harness.AssertSays(t, g.Allotment("release", "up", "--yes").OK(), "Released 2 Tenants.")
 	g.AwaitQuiet()
 	free("up")
 
 	g.Stop()
-	says(t, g.Allotment("release", "--all", "--yes").OK(), "Released 2 Tenants.")
+	harness.AssertSays(t, g.Allotment("release", "--all", "--yes").OK(), "Released 2 Tenants.")
 	free("down")
-	says(t, g.Allotment("release", "--all").OK(), "nothing to release")
+	harness.AssertSays(t, g.Allotment("release", "--all").OK(), "nothing to release")
 }
 
 func TestPruneRemovesOnlyCopiesWhoseSourceIsGone(t *testing.T) {
@@ -180,7 +180,7 @@ func TestPruneRemovesOnlyCopiesWhoseSourceIsGone(t *testing.T) {
 	g.AwaitReady("acme")
 	g.Create(team, harness.In("tenant-acme", harness.Source("alive")))
 	g.AwaitCopies("shop", "alive", "kept", "registry", "team")
-	says(t, g.Allotment("prune").OK(), "nothing to prune")
+	harness.AssertSays(t, g.Allotment("prune").OK(), "nothing to prune")
 
 	// A flag that is not the controller's must not make live sources look gone.
 	assertWritesNothing(g, func(c *harness.Cluster) {
@@ -191,12 +191,12 @@ func TestPruneRemovesOnlyCopiesWhoseSourceIsGone(t *testing.T) {
 				c.Allotment("prune", mode, flag).Fails("although they exist", "leave out "+name)
 			}
 		}
-		says(t, c.Allotment("prune", "--garden-namespace=garden").OK(), "nothing to prune")
+		harness.AssertSays(t, c.Allotment("prune", "--garden-namespace=garden").OK(), "nothing to prune")
 	})
 
 	g.Stop()
 	g.Delete(team)
-	says(t, g.Allotment("prune", "--yes").OK(), "Secret tenant-acme/team 1 copy tenant-shop", "Pruned 1 copy.")
+	harness.AssertSays(t, g.Allotment("prune", "--yes").OK(), "Secret tenant-acme/team 1 copy tenant-shop", "Pruned 1 copy.")
 	g.AwaitCopies("shop", "alive", "kept", "registry")
 
 	g.Start("--garden-namespace=elsewhere")
@@ -204,8 +204,8 @@ func TestPruneRemovesOnlyCopiesWhoseSourceIsGone(t *testing.T) {
 	g.AwaitTrue("the new settings", func() bool { return g.Allotment("prune").ExitCode == 1 })
 	assertWritesNothing(g, func(c *harness.Cluster) {
 		c.Allotment("prune").Fails("no terminal to ask on")
-		says(t, c.Allotment("prune", "--dry-run").OK(), "4 copies", "Secret garden/kept (retained: only the marks go) 2 copies")
-		says(t, c.Allotment("explain", "secret/registry", "shop", "-n", "garden").OK(), "allotment prune")
+		harness.AssertSays(t, c.Allotment("prune", "--dry-run").OK(), "4 copies", "Secret garden/kept (retained: only the marks go) 2 copies")
+		harness.AssertSays(t, c.Allotment("explain", "secret/registry", "shop", "-n", "garden").OK(), "allotment prune")
 	})
 	g.Allotment("prune", "--yes").OK()
 	g.AwaitCopies("shop", "alive")
@@ -218,6 +218,6 @@ func TestPruneRemovesOnlyCopiesWhoseSourceIsGone(t *testing.T) {
 	// With guessed settings, a source that is there but unrecognised keeps its copies.
 	g.Stop()
 	g.Delete(harness.ConfigMap("kube-public", "allotment-settings"))
-	says(t, g.Allotment("prune", "--yes", "--role-label=example.com/wrong").OK(), "nothing to prune")
+	harness.AssertSays(t, g.Allotment("prune", "--yes", "--role-label=example.com/wrong").OK(), "nothing to prune")
 	g.Allotment("prune", "--yes", "--role-label=example.com/wrong", "--garden-namespace=nope").Fails(`there is no namespace "nope"`)
 }

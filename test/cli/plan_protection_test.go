@@ -20,29 +20,29 @@ func TestPlanKnowsWhatIsProtected(t *testing.T) {
 	plan := func(manifests string) harness.Result {
 		return g.AllotmentWithInput(manifests, "plan", "-f", "-", "--prune", "--all", "--fail-on=loss")
 	}
-	says(t, plan(prod+shop+dev+db).OK(), "No changes.")
+	harness.AssertSays(t, plan(prod+shop+dev+db).OK(), "No changes.")
 
 	dropped := exits(t, 1, plan(prod+db))
-	says(t, dropped, "- Tenant shop is missing from the files; it is protected, so the guard refuses to delete it; without the guard, namespace tenant-shop survives",
+	harness.AssertSays(t, dropped, "- Tenant shop is missing from the files; it is protected, so the guard refuses to delete it; without the guard, namespace tenant-shop survives",
 		"- Tenant dev is missing from the files; namespace tenant-dev stays")
 	omits(t, dropped, "is deleted")
 
 	lifted := tenantYAML("prod", "env: prod", "")
-	says(t, exits(t, 1, plan(lifted+shop+dev+db)), "Protection lifted ~ Namespace tenant-prod is no longer protected",
+	harness.AssertSays(t, exits(t, 1, plan(lifted+shop+dev+db)), "Protection lifted ~ Namespace tenant-prod is no longer protected",
 		"~ Namespace tenant-shop is no longer protected; will be deleted with its Tenant", "spec.protected: true -> (none)")
-	says(t, exits(t, 1, plan(lifted+dev+db)), "Removals - Namespace tenant-shop is deleted")
-	says(t, exits(t, 1, plan(prod+tenantYAML("shop", "env: prod", "parent: dev, deletionPolicy: Delete")+dev+db)), "tenant-shop is no longer protected")
-	says(t, exits(t, 1, plan(prod+shop+tenantYAML("dev", "", "deletionPolicy: Delete")+db)), "Protection lifted ~ Namespace tenant-dev will be deleted with its Tenant")
-	says(t, exits(t, 1, plan(prod+shop+dev+sourceYAML("garden", "db", "allotment.dev/tenants: env=prod", "1"))),
+	harness.AssertSays(t, exits(t, 1, plan(lifted+dev+db)), "Removals - Namespace tenant-shop is deleted")
+	harness.AssertSays(t, exits(t, 1, plan(prod+tenantYAML("shop", "env: prod", "parent: dev, deletionPolicy: Delete")+dev+db)), "tenant-shop is no longer protected")
+	harness.AssertSays(t, exits(t, 1, plan(prod+shop+tenantYAML("dev", "", "deletionPolicy: Delete")+db)), "Protection lifted ~ Namespace tenant-dev will be deleted with its Tenant")
+	harness.AssertSays(t, exits(t, 1, plan(prod+shop+dev+sourceYAML("garden", "db", "allotment.dev/tenants: env=prod", "1"))),
 		"Protection lifted ~ Secret db from garden/db tenant-prod, tenant-shop is no longer protected")
-	says(t, exits(t, 1, plan(prod+tenantYAML("shop", "", "parent: prod, deletionPolicy: Delete, roles: []")+dev+db)), "Removals - Secret db from garden/db tenant-shop")
+	harness.AssertSays(t, exits(t, 1, plan(prod+tenantYAML("shop", "", "parent: prod, deletionPolicy: Delete, roles: []")+dev+db)), "Removals - Secret db from garden/db tenant-shop")
 
 	const held = "! tenant-prod, tenant-shop Secret garden/db is protected, so its copy is held, not removed"
 	withdrawn := exits(t, 1, plan(prod+shop+dev))
-	says(t, withdrawn, "-0 copies", held, "- Secret garden/db is missing from the files")
+	harness.AssertSays(t, withdrawn, "-0 copies", held, "- Secret garden/db is missing from the files")
 	misspelt := sourceYAML("garden", "db", protected+"allotment.dev/tenants: env=production", "1")
 	text := plan(prod + shop + dev + misspelt).OK()
-	says(t, text, "-0 copies", held, "the audience of Secret garden/db selects nobody")
+	harness.AssertSays(t, text, "-0 copies", held, "the audience of Secret garden/db selects nobody")
 	omits(t, text, "Removals")
 
 	g.Apply(misspelt).OK()

@@ -48,14 +48,14 @@ func TestPlanShowsWhatAPruneWouldDelete(t *testing.T) {
 	file := writeFile(t, filepath.Join(dir, "all.yaml"), staying+leaving)
 	prune := []string{"plan", "-f", dir, "--prune", "-l", "repo=platform"}
 	whole := g.Allotment(prune...).OK()
-	says(t, whole, "No changes.", "nor Helm has applied them: Tenant by-hand")
+	harness.AssertSays(t, whole, "No changes.", "nor Helm has applied them: Tenant by-hand")
 	omits(t, whole, "not asked")
 
 	writeFile(t, file, staying)
-	says(t, g.Allotment("plan", "-f", dir).OK(), "Removals were not asked about", "--prune")
+	harness.AssertSays(t, g.Allotment("plan", "-f", dir).OK(), "Removals were not asked about", "--prune")
 	var text string
 	assertWritesNothing(g, func(c *harness.Cluster) { text = exits(t, 1, c.Allotment(append(prune, "--fail-on=loss")...)) })
-	says(t, text, "4 objects missing from the files Removals - Namespace tenant-prod is deleted, with all that is in it - Namespace tenant-prod--api",
+	harness.AssertSays(t, text, "4 objects missing from the files Removals - Namespace tenant-prod is deleted, with all that is in it - Namespace tenant-prod--api",
 		"- Secret legacy from garden/legacy tenant-by-hand, tenant-elsewhere, tenant-shop", "namespace tenant-archive stays")
 	g.Allotment(append(prune, "--fail-on", "Widening")...).OK()
 
@@ -65,12 +65,12 @@ func TestPlanShowsWhatAPruneWouldDelete(t *testing.T) {
 		t.Errorf("pruned with -l (-want +got):\n%s", diff)
 	}
 	all := exits(t, 1, g.Allotment("plan", "-f", dir, "--prune", "--all"))
-	says(t, all, "5 objects missing", "- Tenant elsewhere", "only -l selects them: Secret tenant-shop/teams-own, Subtenant tenant-prod/api")
-	says(t, exits(t, 1, g.Allotment("plan", "-f", dir, "--prune", "-l", "repo=previews")),
+	harness.AssertSays(t, all, "5 objects missing", "- Tenant elsewhere", "only -l selects them: Secret tenant-shop/teams-own, Subtenant tenant-prod/api")
+	harness.AssertSays(t, exits(t, 1, g.Allotment("plan", "-f", dir, "--prune", "-l", "repo=previews")),
 		"Removals - Namespace tenant-prod--api is deleted, with all that is in it - Tenant prod--api - Subtenant tenant-prod/api is missing")
 
 	// kubectl passes over a manifest that has lost the label, and so prunes its object.
-	says(t, exits(t, 1, g.AllotmentWithInput(strings.Replace(staying, repo, "", 1)+leaving, "plan", "-f", "-", "--prune", "-l", "repo=platform")),
+	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(strings.Replace(staying, repo, "", 1)+leaving, "plan", "-f", "-", "--prune", "-l", "repo=platform")),
 		"- Namespace tenant-shop is deleted", "not selected by -l: Tenant shop")
 	for flags, words := range map[string]string{
 		"--prune":                  "pass -l SELECTOR or --all",
@@ -83,7 +83,7 @@ func TestPlanShowsWhatAPruneWouldDelete(t *testing.T) {
 	} {
 		result := g.Allotment(append([]string{"plan", "-f", dir}, strings.Fields(flags)...)...)
 		exits(t, 2, result)
-		says(t, result.Stderr, words)
+		harness.AssertSays(t, result.Stderr, words)
 	}
 
 	namespaces := func() sets.Set[string] {
@@ -107,7 +107,7 @@ func TestPlanShowsWhatAPruneWouldDelete(t *testing.T) {
 		"--prune-allowlist=core/v1/Namespace").OK()
 	g.Allowing(harness.GarbageCollection).AwaitTrue("kubectl's prune to do what the plan said", func() bool { return namespaces().Equal(want) })
 	g.AwaitCopies("shop", "registry")
-	says(t, g.Allotment(prune...).OK(), "No changes.")
+	harness.AssertSays(t, g.Allotment(prune...).OK(), "No changes.")
 }
 
 // Flux applies on the server, under its own name, and adds labels that are in no file.
@@ -128,13 +128,13 @@ func TestPlanFollowsAServerSideApply(t *testing.T) {
 	g.Label(harness.Tenant("shop"), "theirs=1")
 	g.AwaitCopies("shop", "gold")
 	g.AwaitQuiet()
-	says(t, plan(shop+blog+gold).OK(), "No changes.", "they tell Flux to keep them: Tenant kept")
-	says(t, exits(t, 1, plan(shop+gold)), "- Namespace tenant-blog is deleted")
+	harness.AssertSays(t, plan(shop+blog+gold).OK(), "No changes.", "they tell Flux to keep them: Tenant kept")
+	harness.AssertSays(t, exits(t, 1, plan(shop+gold)), "- Namespace tenant-blog is deleted")
 
 	// The change only takes lines out of the files.
 	shortened := tenantYAML("shop", "", "roles: [gold]") + blog + sourceYAML("garden", "gold", "", "1")
 	text := exits(t, 1, plan(shortened))
-	says(t, text, "Protection lifted ~ Namespace tenant-shop will be deleted with its Tenant", "Widened audiences + Secret gold from garden/gold tenant-blog, tenant-kept",
+	harness.AssertSays(t, text, "Protection lifted ~ Namespace tenant-shop will be deleted with its Tenant", "Widened audiences + Secret gold from garden/gold tenant-blog, tenant-kept",
 		"~ Tenant shop metadata.labels.tier: gold -> (none) spec.deletionPolicy: Retain -> (none) ~", "metadata.annotations[allotment.dev/tenants]: tier=gold -> (none)")
 	omits(t, text, "theirs")
 	asFlux(shortened)
@@ -144,5 +144,5 @@ func TestPlanFollowsAServerSideApply(t *testing.T) {
 		g.Get(tenant)
 		return tenant.Status.DeletionPolicy == v1alpha1.DeletionPolicyDelete
 	})
-	says(t, plan(shortened).OK(), "No changes.")
+	harness.AssertSays(t, plan(shortened).OK(), "No changes.")
 }

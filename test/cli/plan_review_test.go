@@ -102,7 +102,7 @@ func TestPlanShowsAReviewerWhatAChangeMeans(t *testing.T) {
 		}},
 	} {
 		t.Log(c.name)
-		says(t, exits(t, 1, g.AllotmentWithInput(c.manifests, "plan", "-f", "-")), c.says...)
+		harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(c.manifests, "plan", "-f", "-")), c.says...)
 		for risk, format := range map[string]string{"loss": "json", "widening": "markdown"} {
 			result := g.AllotmentWithInput(c.manifests, "plan", "-f", "-", "--fail-on", risk, "-o", format)
 			if fails := result.ExitCode == 1; fails != strings.Contains(c.fails, risk) || result.ExitCode > 1 {
@@ -113,7 +113,7 @@ func TestPlanShowsAReviewerWhatAChangeMeans(t *testing.T) {
 		}
 	}
 
-	says(t, g.AllotmentWithInput("{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}", "plan", "-f", "-", "-o", "markdown").OK(),
+	harness.AssertSays(t, g.AllotmentWithInput("{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}", "plan", "-f", "-", "-o", "markdown").OK(),
 		"was not judged. ``` ### Not judged ```diff ? standard input:1 a kind that is not copied: Deployment web ```")
 
 	// The controller finds no token, and so never calls Vault. The story writes the Secret as it would have been written.
@@ -128,8 +128,8 @@ func TestPlanShowsAReviewerWhatAChangeMeans(t *testing.T) {
 	g.AwaitQuiet()
 	rest := shop(team, "baseline") + sourceYAML("garden", "db", "allotment.dev/tenants: env=prod, checksum: sum-of-1", "1") + quotaYAML(`pods: "10", limits.cpu: "4"`)
 	prune := []string{"plan", "-f", "-", "--prune", "--all"}
-	says(t, g.AllotmentWithInput(rest+api, prune...).OK(), "No changes.")
-	says(t, exits(t, 1, g.AllotmentWithInput(rest, prune...)), "- Secret api from garden/api tenant-shop - VaultSecret garden/api is missing from the files; its Secret is deleted")
-	says(t, exits(t, 1, g.AllotmentWithInput(rest+vaultSecretYAML("garden", "api", "secret/api", "allotment.dev/tenants: env=dev"), prune...)), "- Secret api from garden/api tenant-shop")
-	says(t, exits(t, 1, g.AllotmentWithInput(rest+vaultSecretYAML("garden", "api", "secret/other", ""), prune...)), "~ Secret api from garden/api tenant-shop", "secret/api -> secret/other")
+	harness.AssertSays(t, g.AllotmentWithInput(rest+api, prune...).OK(), "No changes.")
+	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(rest, prune...)), "- Secret api from garden/api tenant-shop - VaultSecret garden/api is missing from the files; its Secret is deleted")
+	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(rest+vaultSecretYAML("garden", "api", "secret/api", "allotment.dev/tenants: env=dev"), prune...)), "- Secret api from garden/api tenant-shop")
+	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(rest+vaultSecretYAML("garden", "api", "secret/other", ""), prune...)), "~ Secret api from garden/api tenant-shop", "secret/api -> secret/other")
 }

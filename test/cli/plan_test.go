@@ -67,7 +67,7 @@ func TestApplyingAFileDoesWhatThePlanSaid(t *testing.T) {
 	assertWritesNothing(g, func(c *harness.Cluster) {
 		text, encoded = exits(t, 1, c.Allotment("plan", "-f", file)), exits(t, 1, c.Allotment("plan", "-f", file, "-o", "json"))
 	})
-	says(t, text, "+9 ~3 -6 copies in 4 namespaces", "Widened audiences + Secret widened from garden/widened tenant-b Takeovers",
+	harness.AssertSays(t, text, "+9 ~3 -6 copies in 4 namespaces", "Widened audiences + Secret widened from garden/widened tenant-b Takeovers",
 		`! tenant-b Secret "fresh" is not managed by Allotment`)
 	if lines := strings.Split(text, "\n"); lines[2] != "Removals" {
 		t.Errorf("want removals first in:\n%s", text)
@@ -109,7 +109,7 @@ func TestApplyingAFileDoesWhatThePlanSaid(t *testing.T) {
 	g.AwaitQuiet()
 	g.Must(done())
 	g.AwaitReason("b", v1alpha1.ReasonCopyConflict)
-	says(t, g.Allotment("plan", "-f", file).OK(), "No changes.")
+	harness.AssertSays(t, g.Allotment("plan", "-f", file).OK(), "No changes.")
 }
 
 func TestPlanReadsWhatKubectlReadsAndNamesWhatIsBroken(t *testing.T) {
@@ -123,13 +123,13 @@ func TestPlanReadsWhatKubectlReadsAndNamesWhatIsBroken(t *testing.T) {
 	writeFile(t, filepath.Join(dir, "notes.txt"), "not a manifest")
 	writeFile(t, filepath.Join(dir, "sub", "b.yml"), registry)
 	want := exits(t, 1, g.AllotmentWithInput(shop+registry, "plan", "-f", "-"))
-	says(t, want, "+2 ~0 -0 copies in 2 namespaces")
+	harness.AssertSays(t, want, "+2 ~0 -0 copies in 2 namespaces")
 	if diff := cmp.Diff(want, exits(t, 1, g.Allotment("plan", "-R", "-f", dir))); diff != "" {
 		t.Errorf("-standard input +folder:\n%s", diff)
 	}
-	says(t, exits(t, 1, g.Allotment("plan", "-f", dir)), "+0 ~0 -0 copies")
+	harness.AssertSays(t, exits(t, 1, g.Allotment("plan", "-f", dir)), "+0 ~0 -0 copies")
 
-	says(t, exits(t, 1, g.AllotmentWithInput(`{apiVersion: allotment.dev/v1alpha1, kind: Subtenant, metadata: {name: api, namespace: tenant-team}}
+	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(`{apiVersion: allotment.dev/v1alpha1, kind: Subtenant, metadata: {name: api, namespace: tenant-team}}
 ---
 {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}
 `+sourceYAML("default", "astray", "", "1")+sourceYAML("garden", "typo", "allotment.io/tenants: x", "1"), "plan", "-f", "-")),
@@ -145,7 +145,7 @@ func TestPlanReadsWhatKubectlReadsAndNamesWhatIsBroken(t *testing.T) {
 	} {
 		result := g.AllotmentWithInput(shop+manifest, "plan", "-f", "-")
 		exits(t, 2, result)
-		says(t, result.Stderr, words)
+		harness.AssertSays(t, result.Stderr, words)
 	}
 	exits(t, 2, g.Allotment("plan", "--no-such-flag"))
 }

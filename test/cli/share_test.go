@@ -17,14 +17,14 @@ func TestShareSetsRoleAndAudienceInOneWrite(t *testing.T) {
 	g.AwaitReady("gold", "tin")
 
 	assertWritesNothing(g, func(c *harness.Cluster) {
-		says(t, c.Allotment("share", "secret/wildcard", "--role", "tls", "--dry-run=client").OK(), "+2 ~0 -0 copies", "tenant-gold, tenant-tin")
+		harness.AssertSays(t, c.Allotment("share", "secret/wildcard", "--role", "tls", "--dry-run=client").OK(), "+2 ~0 -0 copies", "tenant-gold, tenant-tin")
 		c.Allotment("share", "secret/wildcard").Fails("--role needs a word")
 		c.Allotment("share", "secret/wildcard", "--role", "tls", "--tenants", "").Fails("was not shared", "empty")
 		c.Allotment("share", "secret/wildcard", "--role", "tls", "--keys", "tokne").Fails(`did you mean "token"?`)
 		c.Allotment("share", "secret/astray", "-n", "default", "--role", "tls").Fails("neither in the garden")
 	})
 	writes := writesOf(g, func(c *harness.Cluster) {
-		says(t, c.Allotment("share", "secret/wildcard", "--role", "tls", "--tenants", "tier=gold").OK(), "+1 ~0 -0 copies in 1 namespace", "tenant-gold")
+		harness.AssertSays(t, c.Allotment("share", "secret/wildcard", "--role", "tls", "--tenants", "tier=gold").OK(), "+1 ~0 -0 copies in 1 namespace", "tenant-gold")
 	})
 	if len(writes) != 1 {
 		t.Errorf("want one write, got:\n%s", writes)
@@ -54,7 +54,7 @@ func TestShareAndPlanWarnOfAPlatformsOwnNamespaces(t *testing.T) {
 		{"share", "secret/pull-secret", "--role=registry", "--namespaces=*", "--dry-run"},
 		{"plan", "-f", "../../examples/sharing/pull-secret.yaml", "--fail-on=loss,widening"},
 	} {
-		says(t, g.Allotment(command...).OK(), "Secret garden/pull-secret reaches", "cattle-system, gke-managed-system, openshift-etcd;", "excludeNamespaces")
+		harness.AssertSays(t, g.Allotment(command...).OK(), "Secret garden/pull-secret reaches", "cattle-system, gke-managed-system, openshift-etcd;", "excludeNamespaces")
 		out := g.Allotment(append(command, "--exclude-namespaces=openshift-*,gke-*,cattle-*")...).OK()
 		if strings.Contains(out, "platform") || !strings.Contains(out, "web") {
 			t.Errorf("with those namespaces reserved, want a copy for web and no warning from %s:\n%s", command[0], out)

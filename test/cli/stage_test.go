@@ -65,7 +65,7 @@ func (s stage) awaitState(when string, want []string) {
 func (s stage) state() (lines []string) {
 	s.T.Helper()
 	add := func(words ...string) {
-		if line := squeezed(strings.Join(words, " ")); strings.Contains(line, s.id) {
+		if line := harness.Squeezed(strings.Join(words, " ")); strings.Contains(line, s.id) {
 			lines = append(lines, strings.ReplaceAll(line, s.id, "@"))
 		}
 	}

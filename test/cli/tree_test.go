@@ -48,7 +48,7 @@ acme              tenant-acme       1       True
 	g.AwaitReason("hen", v1alpha1.ReasonParentCycle)
 
 	out := g.Allotment("tree").OK()
-	says(t, out, "lost tenant-lost 0 False (ParentNotFound)", `Tenant "nobody", the parent of "lost", does not exist`, "└── hen tenant-hen 0 False (ParentCycle)",
+	harness.AssertSays(t, out, "lost tenant-lost 0 False (ParentNotFound)", `Tenant "nobody", the parent of "lost", does not exist`, "└── hen tenant-hen 0 False (ParentCycle)",
 		`Held sources Secret garden/typo Secret "typo" is held`, "retained Namespace tenant-old", "it has 1 copy",
 		"retained 1 copy of Secret garden/kept in tenant-acme", "orphaned 1 copy of Secret garden/vanishing in tenant-acme")
 	omits(t, out, "\x1b")
@@ -60,7 +60,7 @@ acme              tenant-acme       1       True
 
 	g.Stop()
 	g.Create(harness.Tenant("unseen"))
-	says(t, g.Allotment("tree", "unseen").OK(), "unseen tenant-unseen 0/1 Unknown (NotObserved)")
+	harness.AssertSays(t, g.Allotment("tree", "unseen").OK(), "unseen tenant-unseen 0/1 Unknown (NotObserved)")
 }
 
 func TestTreeAndExplainDownloadNoCopy(t *testing.T) {
@@ -93,8 +93,8 @@ func TestTreeAndExplainDownloadNoCopy(t *testing.T) {
 	})
 	defer server.Close()
 	watched := g.Through(&rest.Config{Host: server.URL})
-	says(t, watched.Allotment("tree").OK(), "shop tenant-shop 1")
-	says(t, watched.Allotment("explain", "secret/registry", "shop").OK(), "tenant-shop/registry is there")
+	harness.AssertSays(t, watched.Allotment("tree").OK(), "shop tenant-shop 1")
+	harness.AssertSays(t, watched.Allotment("explain", "secret/registry", "shop").OK(), "tenant-shop/registry is there")
 	if downloaded.Load() {
 		t.Error("the copy's content was downloaded")
 	}

@@ -12,7 +12,7 @@ func TestWaitSucceedsOnlyOnceEveryoneHasTheLatestVersion(t *testing.T) {
 	g := newGarden(t)
 	source := harness.Source("registry")
 	g.Create(harness.Tenant("fast"), harness.Tenant("slow"), source)
-	says(t, g.Allotment("wait", "secret/registry").OK(), "is delivered: 2 of 2 copies current")
+	harness.AssertSays(t, g.Allotment("wait", "secret/registry").OK(), "is delivered: 2 of 2 copies current")
 	g.AwaitCurrent(source, "fast", "slow")
 
 	stall := g.Proxy.Stall(harness.Match{Verb: "update", Resource: "secrets", Namespace: "tenant-slow"})

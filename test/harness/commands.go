@@ -47,6 +47,19 @@ func AssertContains(t *testing.T, text string, parts ...string) {
 	}
 }
 
+// Squeezed returns output with one space in the place of its padding and its line ends.
+func Squeezed(output string) string { return strings.Join(strings.Fields(output), " ") }
+
+// AssertSays is AssertContains for output whose columns are padded.
+func AssertSays(t *testing.T, output string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(Squeezed(output), part) {
+			t.Errorf("want %q in:\n%s", part, output)
+		}
+	}
+}
+
 // Allotment runs an allotment command as the cluster's user.
 func (c *Cluster) Allotment(args ...string) Result {
 	c.T.Helper()

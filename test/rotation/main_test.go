@@ -138,12 +138,6 @@ func setValue(c *harness.Cluster, source *corev1.Secret, value string) {
 	c.Edit(source, func() { source.Data["token"] = []byte(value) })
 }
 
-// says is AssertContains for output whose columns are padded.
-func says(t *testing.T, output string, parts ...string) {
-	t.Helper()
-	harness.AssertContains(t, strings.Join(strings.Fields(output), " "), parts...)
-}
-
 func mounted(spec *corev1.PodSpec, volume corev1.VolumeSource) {
 	spec.Containers[0].EnvFrom = nil
 	spec.Volumes = []corev1.Volume{{Name: "secret", VolumeSource: volume}}

@@ -63,7 +63,7 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 	at.assertRestarts(0, asking...)
 
 	planned := s.AllotmentWithInput("{apiVersion: v1, kind: Secret, metadata: {name: db, namespace: garden}, stringData: {token: planned}}", "plan", "-f", "-")
-	says(t, planned.Stdout, "Deployment init tenant-shop is restarted", "Deployment paused tenant-idle is not restarted: it is paused")
+	harness.AssertSays(t, planned.Stdout, "Deployment init tenant-shop is restarted", "Deployment paused tenant-idle is not restarted: it is paused")
 
 	t.Log("Three Secrets change while the controller is down.")
 	s.Kill()
@@ -75,7 +75,7 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 	at.awaitRunning(mail, api)
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 4, Current: 4})
 	harness.AssertContains(t, s.AwaitEvent("db", "NotRestarted").Message, `"tenant-idle"`, "is not restarted")
-	says(t, s.Allotment("explain", "secret/db", "idle").OK(), `"paused" is not restarted: it is paused`, "OnDelete", "scaled to zero", "belongs to ConfigMap", `is "yes"`)
+	harness.AssertSays(t, s.Allotment("explain", "secret/db", "idle").OK(), `"paused" is not restarted: it is paused`, "OnDelete", "scaled to zero", "belongs to ConfigMap", `is "yes"`)
 	if restarts := s.Controller.Metrics().Sum("allotment_restarts_total"); restarts != 4 {
 		t.Errorf("the metric counts %g restarts", restarts)
 	}
@@ -221,7 +221,7 @@ func TestWithoutTheFlagWorkloadsAreNeitherWatchedNorTouched(t *testing.T) {
 	t.Log("The command restarts, labelled or not, and a failure in the first wave stops it.")
 	setValue(s.Cluster, db, standin.Bad)
 	s.AwaitWave(db, 2, v1alpha1.ReasonDelivered)
-	says(t, s.Allotment("restart", "secret/db", "--dry-run").OK(), "3 workloads to restart", "tenant-canary Deployment api wave 1",
+	harness.AssertSays(t, s.Allotment("restart", "secret/db", "--dry-run").OK(), "3 workloads to restart", "tenant-canary Deployment api wave 1",
 		"Deployment broken wave 1, unhealthy before", "Not restarted tenant-prod Job report")
 	at.assertRestarts(0, canary)
 	s.Allotment("restart", "secret/db", "--yes").Fails("Wave 1", `Deployment "api" in tenant-canary has not finished its rollout`)
@@ -232,9 +232,9 @@ func TestWithoutTheFlagWorkloadsAreNeitherWatchedNorTouched(t *testing.T) {
 	s.Delete(broken)
 	at.letAMinutePass(canary)
 	s.AwaitTrue("the broken pods to go", func() bool { return len(at.podsOf(broken)) == 0 })
-	says(t, s.Allotment("restart", "secret/db", "--yes").OK(), "Restarted 2 workloads")
+	harness.AssertSays(t, s.Allotment("restart", "secret/db", "--yes").OK(), "Restarted 2 workloads")
 	at.awaitRunning(db, canary, prod)
-	says(t, s.Allotment("restart", "secret/db", "--yes").OK(), "There is nothing to restart.")
+	harness.AssertSays(t, s.Allotment("restart", "secret/db", "--yes").OK(), "There is nothing to restart.")
 	at.assertRestarts(2, canary)
 	at.assertRestarts(1, prod)
 	for _, resource := range []string{"deployments", "statefulsets", "daemonsets", "pods"} {
@@ -265,7 +265,7 @@ func TestWorkloadsInAMemberRestartOnceTheHubHasTheRight(t *testing.T) {
 	eu.Shell(eu.Printed(member.Status.Conditions[0].Message)).OK()
 	site{eu.Allowing(harness.LongestTimer), eu.node}.awaitRunning(db, api)
 	s.Allotment("wait", "secret/db", "--unused").OK()
-	says(t, s.Allotment("who", "secret/db").OK(), "eu:tenant-shop Deployment api current 1/1")
+	harness.AssertSays(t, s.Allotment("who", "secret/db").OK(), "eu:tenant-shop Deployment api current 1/1")
 
 	t.Log("The member does not answer the command, although the controller still thinks it well.")
 	down := proxy.Fail(harness.Match{Verb: "list", Resource: "pods"}, http.StatusServiceUnavailable)

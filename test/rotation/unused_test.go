@@ -65,16 +65,16 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 		}},
 	}
 	answer := s.Allotment("who", "secret/db").OK()
-	says(t, answer, "tenant-shop shop db current", "Group developers", "tenant-gone db old", "tenant-shop Deployment api current 1/1", "through the API")
+	harness.AssertSays(t, answer, "tenant-shop shop db current", "Group developers", "tenant-gone db old", "tenant-shop Deployment api current 1/1", "through the API")
 	if strings.Contains(answer, "auditors") {
 		t.Errorf("the role view reads no Secret:\n%s", answer)
 	}
-	says(t, s.Allotment("who", "secret/db", "-o", "json").OK(), `"kind": "Job", "name": "report", "state": "old"`)
+	harness.AssertSays(t, s.Allotment("who", "secret/db", "-o", "json").OK(), `"kind": "Job", "name": "report", "state": "old"`)
 	for _, o := range obstacles {
 		s.Allotment("wait", "secret/db", "--unused", "--timeout=0").Fails(o.named)
 		o.remove()
 	}
-	says(t, s.Allotment("wait", "secret/db", "--unused").OK(), "may be revoked")
+	harness.AssertSays(t, s.Allotment("wait", "secret/db", "--unused").OK(), "may be revoked")
 	at.assertRestarts(0, web)
 
 	t.Log("A namespace whose pods may not be read could hold anything.")
@@ -86,12 +86,12 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 	pat := s.As("pat")
 	s.AwaitTrue("the rights", func() bool { return pat.Kubectl("get", "pods", "--namespace=tenant-shop").ExitCode == 0 })
 	pat.Allotment("wait", "secret/db", "--unused").Fails("tenant-leaver", "the pods could not be read")
-	says(t, pat.Allotment("who", "secret/db").OK(), "Deployment api current", "Not seen")
+	harness.AssertSays(t, pat.Allotment("who", "secret/db").OK(), "Deployment api current", "Not seen")
 
 	t.Log("A copy from an earlier release has no stamp.")
 	s.Annotate(harness.CopyOf(db, "shop"), v1alpha1.AnnotationChangedAt+"-")
 	s.Allotment("wait", "secret/db", "--unused", "--timeout=0").Fails("is unknown: an earlier release wrote its copy")
-	says(t, s.Allotment("restart", "secret/db", "--yes").OK(), "There is nothing to restart.")
+	harness.AssertSays(t, s.Allotment("restart", "secret/db", "--yes").OK(), "There is nothing to restart.")
 }
 
 func TestRollingRestartDoesNotShedAnImmutableCopy(t *testing.T) {

@@ -49,13 +49,13 @@ func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	t.Log("The new pods crash, while the old ones keep the Deployment available.")
 	setValue(s.Cluster, db, standin.Bad)
 	delivery, message := s.AwaitWave(db, 2, v1alpha1.ReasonHalted)
-	says(t, message, "Wave 2 of 4 has failed", `"tenant-canary"`, `Deployment "api"`, "allotment promote secret/db --wave 3")
-	says(t, fmt.Sprint(delivery.Status.Wave.Unproven, delivery.Status.Wave.Ignored), "[1]", `Deployment "broken" was unhealthy before`, "tenant-paused Paused")
+	harness.AssertSays(t, message, "Wave 2 of 4 has failed", `"tenant-canary"`, `Deployment "api"`, "allotment promote secret/db --wave 3")
+	harness.AssertSays(t, fmt.Sprint(delivery.Status.Wave.Unproven, delivery.Status.Wave.Ignored), "[1]", `Deployment "broken" was unhealthy before`, "tenant-paused Paused")
 	if s.AwaitEvent("db", v1alpha1.ReasonHalted).Type != corev1.EventTypeWarning || s.Controller.Metrics().Sum("allotment_rotations_halted") != 1 {
 		t.Error("the halt shows in no Warning, or not in the gauge")
 	}
 	s.Allotment("wait", "secret/db").Fails("has failed", "tenant-canary", "wave 1", "proved nothing")
-	says(t, s.Allotment("explain", "secret/db", "prod").OK(), "keeps its value until wave 4 opens", `Deployment "api" is restarted`)
+	harness.AssertSays(t, s.Allotment("explain", "secret/db", "prod").OK(), "keeps its value until wave 4 opens", `Deployment "api" is restarted`)
 	s.Allotment("promote", "secret/db").Fails("--yes")
 
 	t.Log("Neither a kill nor a second bad value lets it through, and a new tenant's copy is no revert.")
@@ -105,7 +105,7 @@ func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 			t.Errorf("production was written too early: %v", err)
 		}
 	})
-	says(t, s.Allotment("wait", "secret/db", "--unused", "--timeout=80s").OK(), "may be revoked")
+	harness.AssertSays(t, s.Allotment("wait", "secret/db", "--unused", "--timeout=80s").OK(), "may be revoked")
 	at.awaitRunning(db, canary, staging, prod)
 	at.assertRestarts(1, staging, prod)
 }
@@ -124,11 +124,11 @@ func TestPromotionIsForOneValueAndSurvivesAKill(t *testing.T) {
 	next.APIVersion, next.Kind, next.Data["token"], next.ResourceVersion, next.UID, next.ManagedFields = "v1", "Secret", []byte("second"), "", "", nil
 	manifest, err := json.Marshal(harness.Annotated(next, v1alpha1.AnnotationWaves+"=env=dev; env=stagin"))
 	g.Must(err)
-	says(t, g.AllotmentWithInput(string(manifest), "plan", "-f", "-").Stdout, "tenant-dev in wave 1 of 3", "wave 2 of Secret garden/db has no recipient")
+	harness.AssertSays(t, g.AllotmentWithInput(string(manifest), "plan", "-f", "-").Stdout, "tenant-dev in wave 1 of 3", "wave 2 of Secret garden/db has no recipient")
 
 	setValue(g.Cluster, db, "second")
 	_, message := g.AwaitWave(db, 1, v1alpha1.ReasonAwaitingPromotion)
-	says(t, message, "Wave 1 of 3 is done, but proved nothing")
+	harness.AssertSays(t, message, "Wave 1 of 3 is done, but proved nothing")
 	assertKeeps(g, first, "staging", "prod")
 	g.AwaitReady("prod")
 	if waiting := g.Controller.Metrics().Sum("allotment_copies_waiting"); waiting != 3 {
@@ -136,7 +136,7 @@ func TestPromotionIsForOneValueAndSurvivesAKill(t *testing.T) {
 	}
 	g.Kill()
 	g.Shell(g.Printed(message)).OK()
-	says(t, g.Shell(g.Printed(message)).OK(), "open already")
+	harness.AssertSays(t, g.Shell(g.Printed(message)).OK(), "open already")
 	g.AssertUnchanged(db)
 	g.Start("--prune-delay=0s")
 	g.AwaitWave(db, 2, v1alpha1.ReasonAwaitingPromotion)
@@ -197,11 +197,11 @@ func TestFailedWriteOrAPauseKeepsLaterWavesShut(t *testing.T) {
 	g.AwaitWave(db, 1, v1alpha1.ReasonPaused)
 	g.Annotate(garden, v1alpha1.AnnotationPaused+"-")
 	_, message := g.AwaitWave(db, 1, v1alpha1.ReasonHalted)
-	says(t, message, "tenant-dev", "refused by the test")
+	harness.AssertSays(t, message, "tenant-dev", "refused by the test")
 	assertKeeps(g, first, "prod")
 
 	refusal.Lift()
 	g.Allowing(harness.LongestTimer).AwaitWave(db, 2, v1alpha1.ReasonDelivered)
 	g.AwaitCurrent(db, "prod")
-	says(t, g.AwaitEvent("db", "WaveOpened").Message, "Wave 1 proved nothing")
+	harness.AssertSays(t, g.AwaitEvent("db", "WaveOpened").Message, "Wave 1 proved nothing")
 }

@@ -35,7 +35,7 @@ func TestTeamStaysWithinItsBudget(t *testing.T) {
 		previews = append(previews, harness.Subtenant("shop", fmt.Sprint("pr-", i), v1alpha1.SubtenantSpec{Quota: harness.Quota(cpus("50"))}))
 		g.Create(previews[i])
 		if message := g.AwaitSubtenant(previews[i], reason); reason == v1alpha1.ReasonQuotaShort {
-			says(t, message, "requests.cpu", `"shop" has 20 free`, "30 short")
+			harness.AssertSays(t, message, "requests.cpu", `"shop" has 20 free`, "30 short")
 		}
 	}
 	g.AwaitQuota("shop", cpus("20"))
@@ -61,10 +61,10 @@ func TestTeamStaysWithinItsBudget(t *testing.T) {
 	}
 	shop := harness.Tenant("shop")
 	g.AwaitObject(shop, "to show its usage", func() bool { return shop.Status.Quota.Used.Name("requests.cpu", "").Value() == 120 })
-	says(t, g.Allotment("tree").OK(), "QUOTA", "shop tenant-shop 0 True cpu 120/120", "/50")
-	says(t, g.Allotment("tree", "shop", "--quota").OK(), "shop requests.cpu 120 120 120 0", "shop--pr-2 requests.cpu 50 0 0 0 QuotaShort")
-	says(t, g.Allotment("explain", "quota/allotment", "shop--pr-2").OK(), "does not get the quota", "has 0 free, which is 50 short")
-	says(t, g.Allotment("explain", "quota/allotment", "plain").OK(), "no budget limits it")
+	harness.AssertSays(t, g.Allotment("tree").OK(), "QUOTA", "shop tenant-shop 0 True cpu 120/120", "/50")
+	harness.AssertSays(t, g.Allotment("tree", "shop", "--quota").OK(), "shop requests.cpu 120 120 120 0", "shop--pr-2 requests.cpu 50 0 0 0 QuotaShort")
+	harness.AssertSays(t, g.Allotment("explain", "quota/allotment", "shop--pr-2").OK(), "does not get the quota", "has 0 free, which is 50 short")
+	harness.AssertSays(t, g.Allotment("explain", "quota/allotment", "plain").OK(), "no budget limits it")
 	for metric, want := range map[string]float64{"allotment_budget_limit": 120, "allotment_budget_granted": 120, "allotment_budget_used": 120} {
 		if got := g.Controller.Metrics().Sum(metric, "budget=shop", "resource=requests.cpu"); got != want {
 			t.Errorf("%s is %g", metric, got)
@@ -77,7 +77,7 @@ func TestTeamStaysWithinItsBudget(t *testing.T) {
 	t.Log("A share that is given up is not free while it is used, and then goes to the oldest request.")
 	g.Edit(previews[0], func() { previews[0].Spec.Quota = harness.Quota(cpus("0")) })
 	g.AwaitQuota("shop--pr-0", cpus("0"))
-	says(t, g.AwaitSubtenant(previews[0], v1alpha1.ReasonOverBudget), "50 is granted or in use")
+	harness.AssertSays(t, g.AwaitSubtenant(previews[0], v1alpha1.ReasonOverBudget), "50 is granted or in use")
 	g.AwaitQuiet()
 	g.AwaitQuota("shop--pr-2", cpus("0"))
 	g.Kubectl("delete", "pods", "--all", "--namespace=tenant-shop--pr-0").OK()
@@ -87,9 +87,9 @@ func TestTeamStaysWithinItsBudget(t *testing.T) {
 
 	t.Log("A raise past the budget keeps the old grant, and a cut evicts nothing.")
 	g.Edit(previews[1], func() { previews[1].Spec.Quota = harness.Quota(cpus("60")) })
-	says(t, g.AwaitSubtenant(previews[1], v1alpha1.ReasonQuotaShort), "asks for 60 and has 50")
+	harness.AssertSays(t, g.AwaitSubtenant(previews[1], v1alpha1.ReasonQuotaShort), "asks for 60 and has 50")
 	g.Edit(shop, func() { withShare(shop, "80") })
-	says(t, g.AwaitReason("shop", v1alpha1.ReasonOverBudget), "the budget is 80, but 120 is granted or in use", "by 40")
+	harness.AssertSays(t, g.AwaitReason("shop", v1alpha1.ReasonOverBudget), "the budget is 80, but 120 is granted or in use", "by 40")
 	g.AwaitQuota("shop", cpus("0"))
 	g.AwaitQuota("shop--pr-1", cpus("50"))
 	g.Get(harness.PodRequesting("shop", "pod-0", "10"))
@@ -100,7 +100,7 @@ func TestTeamStaysWithinItsBudget(t *testing.T) {
 	g.Start()
 	g.AwaitGone(harness.QuotaOf("shop"), harness.QuotaOf("shop--pr-0"), harness.QuotaOf("shop--pr-3"))
 	g.AwaitObject(shop, "to have no quota", func() bool { return shop.Status.Quota == nil })
-	says(t, g.AwaitSubtenant(previews[1], v1alpha1.ReasonQuotaShort), `"shop" has no spec.quota for requests.cpu`)
+	harness.AssertSays(t, g.AwaitSubtenant(previews[1], v1alpha1.ReasonQuotaShort), `"shop" has no spec.quota for requests.cpu`)
 }
 
 func TestShareReturnsOnceTheNamespaceIsGone(t *testing.T) {
@@ -115,7 +115,7 @@ func TestShareReturnsOnceTheNamespaceIsGone(t *testing.T) {
 	plan := g.AllotmentWithInput(`{apiVersion: allotment.dev/v1alpha1, kind: Tenant, metadata: {name: mover}, spec: {parent: other}}
 ---
 {apiVersion: allotment.dev/v1alpha1, kind: Tenant, metadata: {name: big}, spec: {parent: org, quota: {requests.cpu: 11}}}`, "plan", "-f", "-")
-	says(t, plan.Stdout+plan.Stderr, "tenant-org spec.hard[requests.cpu]: 8 -> 10", "tenant-other spec.hard[requests.cpu]: 5 -> 3",
+	harness.AssertSays(t, plan.Stdout+plan.Stderr, "tenant-org spec.hard[requests.cpu]: 8 -> 10", "tenant-other spec.hard[requests.cpu]: 5 -> 3",
 		"has 10 free, which is 1 short", "other requests.cpu budget 5, granted 5, used 0, free 3")
 	g.Edit(mover, func() { mover.Spec.Parent = "other" })
 	g.AwaitQuota("org", cpus("10"))
@@ -129,12 +129,12 @@ func TestShareReturnsOnceTheNamespaceIsGone(t *testing.T) {
 	g.Allowing(harness.GarbageCollection).AwaitGone(harness.QuotaOf("leaving"))
 	next := withShare(harness.Child("next", "org"), "40")
 	g.Create(next)
-	says(t, g.AwaitReason("next", v1alpha1.ReasonQuotaShort), "has 10 free", "retained and terminating namespaces have 40")
-	says(t, g.Allotment("tree", "--quota").OK(), "Namespace tenant-kept requests.cpu=10")
+	harness.AssertSays(t, g.AwaitReason("next", v1alpha1.ReasonQuotaShort), "has 10 free", "retained and terminating namespaces have 40")
+	harness.AssertSays(t, g.Allotment("tree", "--quota").OK(), "Namespace tenant-kept requests.cpu=10")
 	g.Kill()
 	g.Edit(next, func() { withShare(next, "39") })
 	g.Start()
-	says(t, g.AwaitReason("next", v1alpha1.ReasonQuotaShort), "asks for 39", "has 10 free")
+	harness.AssertSays(t, g.AwaitReason("next", v1alpha1.ReasonQuotaShort), "asks for 39", "has 10 free")
 	g.Edit(stuck, func() { stuck.Finalizers = nil })
 	g.AwaitGone(harness.Namespace("tenant-leaving"))
 	g.AwaitReady("next")
@@ -152,7 +152,7 @@ func TestNothingCountsUntilKubernetesEnforcesIt(t *testing.T) {
 	g.Plane.KillManager()
 	g.Edit(old, func() { withShare(old, "1") })
 	g.Create(withShare(harness.Child("new", "org"), "9"))
-	says(t, g.AwaitReason("new", v1alpha1.ReasonProvisioning), "not in force", "kube-controller-manager")
+	harness.AssertSays(t, g.AwaitReason("new", v1alpha1.ReasonProvisioning), "not in force", "kube-controller-manager")
 	access, quota := &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-new", Name: "allotment:org:admin"}}, harness.QuotaOf("new")
 	if g.Get(quota); g.Exists(access) || len(quota.Spec.Hard) > 0 {
 		t.Errorf("the new tenant has the limits %v, and access: %t", quota.Spec.Hard, g.Exists(access))
@@ -181,14 +181,14 @@ func TestNothingCountsUntilKubernetesEnforcesIt(t *testing.T) {
 	t.Log("A write that is refused, an edit and somebody else's quota all show.")
 	refusal := g.Proxy.Fail(quotaWrites, http.StatusForbidden)
 	g.Edit(old, func() { withShare(old, "0") })
-	says(t, g.AwaitReason("old", v1alpha1.ReasonCopyFailed), `ResourceQuota "allotment"`, "refused by the test")
+	harness.AssertSays(t, g.AwaitReason("old", v1alpha1.ReasonCopyFailed), `ResourceQuota "allotment"`, "refused by the test")
 	refusal.Lift()
 	g.AwaitReady("old")
 	g.Edit(quota, func() { quota.Spec.Hard = corev1.ResourceList(harness.Quota(cpus("900"), "pods=1")) })
 	g.AwaitQuota("new", cpus("9"))
 	foreign := harness.QuotaOf("adopted")
 	g.Create(harness.Labelled(harness.Namespace("tenant-adopted"), v1alpha1.LabelTenant+"=adopted"), foreign, harness.Child("adopted", "org"))
-	says(t, g.AwaitReason("adopted", v1alpha1.ReasonCopyConflict), "is not managed by Allotment")
+	harness.AssertSays(t, g.AwaitReason("adopted", v1alpha1.ReasonCopyConflict), "is not managed by Allotment")
 	g.AssertNoRequests(harness.Match{Verb: harness.Write, Resource: "resourcequotas", Namespace: "tenant-adopted"})
 }
 
@@ -205,7 +205,7 @@ func TestBudgetAppliesInEachClusterApart(t *testing.T) {
 		&v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "eu"}, Spec: v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: "eu"}}},
 		org, home, harness.Child("abroad", "org"),
 	)
-	says(t, g.AwaitReason("abroad", v1alpha1.ReasonUnobserved), `member "eu"`, `cannot list resource "resourcequotas"`)
+	harness.AssertSays(t, g.AwaitReason("abroad", v1alpha1.ReasonUnobserved), `member "eu"`, `cannot list resource "resourcequotas"`)
 	g.AwaitReady("home")
 	eu := &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "eu"}}
 	g.AwaitObject(eu, "to be unobserved", func() bool { return meta.IsStatusConditionFalse(eu.Status.Conditions, v1alpha1.ConditionReady) })
@@ -218,7 +218,7 @@ func TestBudgetAppliesInEachClusterApart(t *testing.T) {
 	g.AwaitQuota("org", cpus("1"))
 	member.AwaitQuota("org", cpus("8"))
 	member.AwaitQuota("abroad", cpus("2"))
-	says(t, g.Allotment("tree", "--quota").OK(), "org requests.cpu 10 10 0 1", "eu requests.cpu 10 10 0 8")
+	harness.AssertSays(t, g.Allotment("tree", "--quota").OK(), "org requests.cpu 10 10 0 1", "eu requests.cpu 10 10 0 8")
 
 	g.Edit(org, func() { org.Spec.Quota = nil })
 	member.AwaitGone(harness.QuotaOf("org"), harness.QuotaOf("abroad"))

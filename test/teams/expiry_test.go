@@ -49,20 +49,20 @@ func TestPipelineRecipe(t *testing.T) {
 		return pipeline.Kubectl("auth", "can-i", "create", "subtenants.allotment.dev", "--namespace=tenant-payments").ExitCode == 0
 	})
 
-	says(t, pipeline.Shell(recipe).OK(), "Renewed Subtenant tenant-payments/pr-42 until", "configmap/app created")
+	harness.AssertSays(t, pipeline.Shell(recipe).OK(), "Renewed Subtenant tenant-payments/pr-42 until", "configmap/app created")
 	preview, app := harness.Subtenant("payments", "pr-42", v1alpha1.SubtenantSpec{}), harness.ConfigMap("tenant-payments--pr-42", "app")
 	g.AwaitPresent(preview, app)
 	if left := time.Until(preview.Status.ExpiresAt.Time); left > 8*time.Hour || left < 7*time.Hour {
 		t.Errorf("the preview has %s left", left)
 	}
-	says(t, pipeline.Shell(recipe).OK(), "configmap/app unchanged")
+	harness.AssertSays(t, pipeline.Shell(recipe).OK(), "configmap/app unchanged")
 	g.AwaitQuota("payments", cpus("116"))
 
 	t.Log("Nobody renews it. A lowered maximum spares the story the wait.")
 	payments := harness.Tenant("payments")
 	g.Edit(payments, func() { payments.Spec.MaxSubtenantTTL = lasting(10 * time.Second) })
-	says(t, g.AwaitEvent("pr-42", "Expiring").Message, "allotment renew pr-42 -n tenant-payments")
-	says(t, g.AwaitSubtenant(preview, v1alpha1.ReasonExpired), "allotment renew pr-42 -n tenant-payments")
+	harness.AssertSays(t, g.AwaitEvent("pr-42", "Expiring").Message, "allotment renew pr-42 -n tenant-payments")
+	harness.AssertSays(t, g.AwaitSubtenant(preview, v1alpha1.ReasonExpired), "allotment renew pr-42 -n tenant-payments")
 	g.AwaitGone(harness.Namespace(app.Namespace))
 	assertNotice(g, "payments--pr-42", time.Second)
 	g.AwaitQuota("payments", cpus("120"))
@@ -71,11 +71,11 @@ func TestPipelineRecipe(t *testing.T) {
 	g.Edit(payments, func() { payments.Spec.MaxSubtenantTTL = nil })
 	g.Edit(preview, func() { preview.Annotations, preview.Spec.Roles = nil, v1alpha1.Roles{} })
 	g.AwaitSubtenant(preview, v1alpha1.ReasonExpired)
-	says(t, g.Allotment("tree").OK(), "tenant-payments/pr-42 Expired")
+	harness.AssertSays(t, g.Allotment("tree").OK(), "tenant-payments/pr-42 Expired")
 	if g.Exists(harness.Tenant("payments--pr-42")) {
 		t.Error("the Tenant was made again")
 	}
-	says(t, pipeline.Shell(recipe).OK(), "It had expired", "configmap/app created")
+	harness.AssertSays(t, pipeline.Shell(recipe).OK(), "It had expired", "configmap/app created")
 }
 
 func TestPreviewExpiresOnlyAfterItsWarning(t *testing.T) {
@@ -92,7 +92,7 @@ func TestPreviewExpiresOnlyAfterItsWarning(t *testing.T) {
 			t.Errorf("%s expires at %s", sub.Name, sub.Status.ExpiresAt)
 		}
 	}
-	says(t, g.Allotment("tree").OK(), "EXPIRES", "True in 59m")
+	harness.AssertSays(t, g.Allotment("tree").OK(), "EXPIRES", "True in 59m")
 	waiting := harness.Subtenant("shop", "waiting", v1alpha1.SubtenantSpec{})
 	g.Annotate(harness.Tenant("shop--paused"), v1alpha1.AnnotationPaused+"=true")
 	g.AwaitObject(paused, "to have no end", func() bool { return paused.Status.ExpiresAt == nil })
@@ -120,6 +120,6 @@ func TestPreviewExpiresOnlyAfterItsWarning(t *testing.T) {
 	g.Allotment("renew", "waiting", "-n", "tenant-shop").OK()
 	g.Allowing(harness.GarbageCollection).AwaitSubtenant(waiting, v1alpha1.ReasonSynced)
 	g.Annotate(waiting, v1alpha1.AnnotationRenewedAt+"=tomorrow")
-	says(t, g.AwaitEvent("waiting", "InvalidRenewal").Message, "2030-01-31T12:00:00Z")
+	harness.AssertSays(t, g.AwaitEvent("waiting", "InvalidRenewal").Message, "2030-01-31T12:00:00Z")
 	g.Allotment("renew", "wating", "-n", "tenant-shop").Fails(`did you mean "waiting"?`)
 }

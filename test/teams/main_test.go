@@ -2,7 +2,6 @@
 package teams_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -32,10 +31,4 @@ func team(name, budget string) *v1alpha1.Tenant {
 func withShare(t *v1alpha1.Tenant, amount string) *v1alpha1.Tenant {
 	t.Spec.Quota = harness.Quota(cpus(amount))
 	return t
-}
-
-// says is AssertContains for output whose columns are padded.
-func says(t *testing.T, output string, parts ...string) {
-	t.Helper()
-	harness.AssertContains(t, strings.Join(strings.Fields(output), " "), parts...)
 }

@@ -14,7 +14,7 @@ func TestTenantIsToldOnceThatAnAnnotationDoesNotProtectIt(t *testing.T) {
 	g.AwaitReady("shop")
 	g.AwaitQuiet()
 	g.Annotate(shop, v1alpha1.AnnotationProtected+"=true")
-	says(t, g.AwaitEvent("shop", "NotProtected").Message, v1alpha1.AnnotationProtected, "set spec.protected")
+	harness.AssertSays(t, g.AwaitEvent("shop", "NotProtected").Message, v1alpha1.AnnotationProtected, "set spec.protected")
 
 	g.Edit(shop, func() { shop.Spec.MaxSubtenants = 1 })
 	g.AwaitReady("shop")

@@ -59,7 +59,7 @@ func checkPlain(t *testing.T, value string, tokens []Token) {
 	t.Helper()
 	got, want := map[string]string{}, map[string]string{}
 	for _, token := range tokens {
-		got[token.Text] = token.Variable.String()
+		got[token.Text] = token.String()
 	}
 	for item := range strings.SplitSeq(strings.TrimSuffix(value, ","), ",") {
 		token, variable, _ := strings.Cut(item, "=")
