@@ -53,10 +53,14 @@ func OfflineCluster(member string) *Cluster {
 // SetObject records an object that has the copy label, or forgets it if o is nil.
 func (c *Cluster) SetObject(key object.Key, o *Object) {
 	index.PutOrDelete(c.Objects, key.Namespace, key.Local(), o)
+	c.indexPullSecret(key)
+}
+
+func (c *Cluster) indexPullSecret(key object.Key) {
 	if key.Kind != kinds.Secrets {
 		return
 	}
-	if o.IsCopy(c.HubID) && o.Annotations[v1alpha1.AnnotationPulledBy] != "" {
+	if o := c.Have(key); o.IsCopy(c.HubID) && o.Annotations[v1alpha1.AnnotationPulledBy] != "" {
 		c.pullSecrets.Insert(key.Namespace, key.Name)
 	} else {
 		c.pullSecrets.Delete(key.Namespace, key.Name)
@@ -66,6 +70,7 @@ func (c *Cluster) SetObject(key object.Key, o *Object) {
 // SetUnlabelled is SetObject for Unlabelled.
 func (c *Cluster) SetUnlabelled(key object.Key, o *Object) {
 	index.PutOrDelete(c.Unlabelled, key.Namespace, key.Local(), o)
+	c.indexPullSecret(key)
 }
 
 // Have returns the object that is known to exist under a key, or nil.

@@ -104,26 +104,26 @@ func (w *World) listPullSecrets(t Target, name string, account *Account, pulled 
 		accounts := object.ListIn(annotations, v1alpha1.AnnotationPulledBy)
 		return slices.Contains(accounts, name) || slices.Contains(accounts, "*")
 	}
-	objects := t.Cluster.Objects[t.Name]
 	for secretName := range pulled {
-		secret := object.Name{Kind: kinds.Secrets, Name: secretName}
+		secret := secretKey(t.Name, secretName)
+		have := t.Cluster.Have(secret)
 		listed := slices.Contains(account.PullSecrets, secret.Name)
-		if !lists(objects[secret].Annotations) || (listed && !slices.Contains(account.Added, secret.Name)) {
+		if !lists(have.Annotations) || (listed && !slices.Contains(account.Added, secret.Name)) {
 			continue
 		}
 		step.Added = append(step.Added, secret.Name)
 		if !listed {
-			step.Sources = append(step.Sources, objects[secret].Source(kinds.Secrets))
+			step.Sources = append(step.Sources, have.Source(kinds.Secrets))
 		}
 	}
 	// A missing copy that is about to be created again stays listed. A pod reads the list only when it is created,
 	// so one made in between would never get the Secret.
 	for _, added := range account.Added {
-		if secret := (object.Name{Kind: kinds.Secrets, Name: added}); objects[secret] == nil {
+		if secret := secretKey(t.Name, added); t.Cluster.Have(secret) == nil {
 			_, unobserved := w.Unobserved[Watched{t.Cluster.Member, kinds.Secrets}]
 			if _, known := w.Kinds[kinds.Secrets]; !known || unobserved {
 				step.Added = append(step.Added, added)
-			} else if next := w.Decide(t, secret, nil); (next.Action == Create || next.Why == Unconfirmed || next.Why == Unobserved) && next.Want != nil && lists(next.Want.Annotations) {
+			} else if next := w.Decide(t, secret.Local(), nil); (next.Action == Create || next.Why == Unconfirmed || next.Why == Unobserved) && next.Want != nil && lists(next.Want.Annotations) {
 				step.Added = append(step.Added, added)
 			}
 		}
