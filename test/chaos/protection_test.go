@@ -111,6 +111,10 @@ func (r *run) anyProtection() *bool { return pick(r, nil, nil, nil, new(true), n
 func (r *run) changeProtection() {
 	if t := r.hotTenant(); r.oneIn(2) {
 		r.edit(t, func() string {
+			if t.Status.Protected && t.Spec.Protected == nil && r.oneIn(2) {
+				t.Spec.Parent = "mistyped"
+				return "a parent that does not exist"
+			}
 			t.Spec.Protected = r.anyProtection()
 			return "protected " + describeProtection(t)
 		})
