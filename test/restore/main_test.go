@@ -3,6 +3,7 @@
 package restore
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/allotment-dev/allotment/test/harness"
@@ -22,4 +23,6 @@ func newWorld(hub *harness.Cluster) *world {
 	return &world{estate.NewWorld(hub.Garden(), member, member.Config)}
 }
 
-func (w *world) start() { w.Start(append(flags, "--kinds="+estate.Kinds)...) }
+func (w *world) start(more ...string) {
+	w.Start(slices.Concat(flags, []string{"--kinds=" + estate.Kinds}, more)...)
+}

@@ -42,7 +42,7 @@ func (w *world) store(dir string) {
 		system.SetManagedFields(nil)
 
 		text := []byte(storedHeader)
-		for _, object := range append(backUp(c, [2]string{"example.com/v1", "Widget"}, [2]string{"v1", "ResourceQuota"}), system) {
+		for _, object := range append(backUp(c, [2]string{"example.com/v1", "Widget"}, [2]string{"v1", "ResourceQuota"}, [2]string{"apps/v1", "Deployment"}), system) {
 			if object.GetName() != estate.KubeconfigName {
 				document, err := yaml.Marshal(readable(c, object))
 				w.Must(err)

@@ -18,17 +18,21 @@ var beforeProtection = []string{"v1alpha1", "kind-annotation"}
 // beforeTeams are those from versions without budgets, expiry and membersOnly.
 var beforeTeams = []string{"v1alpha1", "kind-annotation", "protection-and-waves"}
 
+// withoutWork are those that were stored with no work under way.
+var withoutWork = append(slices.Clone(beforeTeams), "budgets-and-expiry")
+
 func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 	t.Parallel()
 	if *addFlag != "" {
 		t.Run("store", func(t *testing.T) {
 			w := newWorld(harness.NewQuotaCluster(t))
-			w.start()
+			w.start(estate.RestartFlags...)
 			estate.Build(w.Garden)
 			w.BuildOutposts()
 			estate.BuildProtection(w.Garden)
 			estate.BuildRotation(w.Garden)
 			w.BuildTeams()
+			estate.BuildWorkUnderWay(w.Garden)
 			w.store(filepath.Join("testdata", *addFlag))
 		})
 	}
@@ -44,7 +48,12 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			}
 			w := newWorld(newHub(t))
 			w.load(set)
-			w.start()
+			withWork := !slices.Contains(withoutWork, filepath.Base(set))
+			if withWork {
+				w.start(estate.RestartFlags...)
+			} else {
+				w.start()
+			}
 			// The stored Deliveries name the old cluster's versions, so this shows that the controller is at work.
 			registry := estate.Source("registry")
 			w.Get(registry)
@@ -57,6 +66,9 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			w.AssertNothingRewritten()
 			estate.AssertInCharge(w.Garden)
 			w.AssertInChargeOfOutposts()
+			if withWork {
+				estate.AssertWorkGoesOn(w.Garden)
+			}
 			if withTeams {
 				w.AssertTeamsGoOn()
 			}

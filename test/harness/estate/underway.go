@@ -1,0 +1,86 @@
+package estate
+
+import (
+	"bytes"
+	"net/http"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/hack/standin"
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// RestartFlags are those that BuildWorkUnderWay and AssertWorkGoesOn need.
+var RestartFlags = []string{"--restart-workloads", "--restart-delay=2s"}
+
+// raising is the tenant whose quota is caught between the two writes of a raise.
+const raising = "growing"
+
+func busyWorkload() *appsv1.Deployment {
+	return harness.Restarting(standin.Deployment("tenant-busy", "api", "session"))
+}
+
+func renewed() *v1alpha1.Subtenant {
+	return harness.Subtenant("busy", "renewed", v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: 99999 * time.Hour}})
+}
+
+// rotateSession changes the Secret of busyWorkload, and returns the copy once that has followed.
+func rotateSession(g *harness.Garden, host string) *corev1.Secret {
+	g.T.Helper()
+	session := harness.Source("session")
+	g.Edit(session, func() { session.Data["host"] = []byte(host) })
+	copied := harness.CopyOf(session, "busy")
+	g.AwaitObject(copied, "to have the new host", func() bool { return string(copied.Data["host"]) == host })
+	return copied
+}
+
+// BuildWorkUnderWay adds an epoch, a restart, a renewal, a promotion and a raise that is only announced. It comes last,
+// since it kills the controller. As with Build, add to it, but change and rename nothing.
+func BuildWorkUnderWay(g *harness.Garden) {
+	g.T.Helper()
+	session := harness.Annotated(harness.Source("session", "seed=0123456789abcdef0123456789abcdef", "password=PW", "host=first"),
+		v1alpha1.AnnotationTenants+"="+v1alpha1.LabelTenant+"=busy", v1alpha1.AnnotationSubstitute+"=PW=generated:db")
+	session.Type = v1alpha1.SecretTypeSeeded
+	growing := harness.TenantWith(raising, v1alpha1.TenantSpec{Roles: v1alpha1.Roles{}, Quota: harness.Quota("pods=2")})
+	g.Create(session, growing, harness.Annotated(harness.TenantWith("busy", v1alpha1.TenantSpec{Roles: v1alpha1.Roles{"session"}, MaxSubtenants: 1}), v1alpha1.AnnotationEpoch+"=2"))
+	g.AwaitReady("busy", raising)
+	preview, workload := renewed(), busyWorkload()
+	g.Create(workload, preview)
+	g.RunningPod(workload.Namespace, workload.Name, session.Name, nil)
+	rotateSession(g, "second")
+	g.AwaitObject(workload, "to be restarted", func() bool { return workload.Spec.Template.Annotations[v1alpha1.AnnotationRestartedFor] != "" })
+	g.Allotment("renew", preview.Name, "--namespace", preview.Namespace).OK()
+	g.AwaitObject(preview, "to be renewed", func() bool { return preview.Status.Renewal != nil })
+	g.AwaitQuiet()
+
+	quota, writes := harness.QuotaOf(raising), harness.Match{Verb: harness.Write, Resource: "resourcequotas"}
+	g.Proxy.Before(writes, func(harness.Request) { g.Proxy.Fail(writes, http.StatusInternalServerError) })
+	g.Edit(growing, func() { growing.Spec.Quota = harness.Quota("pods=5") })
+	g.AwaitObject(quota, "to announce the raise", func() bool { return quota.Annotations[v1alpha1.AnnotationRaisingTo] != "" })
+	g.Kill()
+	// The source has another version wherever the set is loaded, so AssertRotationGoesOn shows that this does not count there.
+	g.Allotment("promote", "secret/login").OK()
+}
+
+// AssertWorkGoesOn checks that the raise is finished, that the renewal counts, and that the workload is not restarted again.
+func AssertWorkGoesOn(g *harness.Garden) {
+	g.T.Helper()
+	g.AwaitQuota(raising, "pods=5")
+	preview := renewed()
+	g.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
+	at, err := time.Parse(time.RFC3339, preview.Annotations[v1alpha1.AnnotationRenewedAt])
+	if g.Must(err); !preview.Status.ExpiresAt.Time.Equal(at.Add(preview.Spec.TTL.Duration)) {
+		g.T.Errorf("the preview was renewed at %v, and expires at %v", at, preview.Status.ExpiresAt)
+	}
+	delivery := &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "secret.session"}}
+	g.AwaitObject(delivery, "to count the workload", func() bool { return delivery.Status.Workloads != nil })
+	g.AssertNoRequests(harness.Match{Verb: harness.Write, Resource: "deployments"})
+	before := harness.Secret("tenant-busy", "session")
+	if g.Get(before); !bytes.Equal(rotateSession(g, "third").Data["password"], before.Data["password"]) {
+		g.T.Error("the password has changed, though neither the seed nor the epoch has")
+	}
+}
