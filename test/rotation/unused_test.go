@@ -7,6 +7,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -160,4 +161,22 @@ func TestOnlyAChangeOfContentMovesTheStamp(t *testing.T) {
 	if rotated := stampOnce("to be current", func() bool { return bytes.Equal(copied.Data["token"], db.Data["token"]) }); rotated.Before(before) {
 		t.Errorf("a rotation after %s has the stamp %s", before, rotated)
 	}
+}
+
+func TestRetainedCopyCountsThoughItsNameWentWithTheDelivery(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, "--prune-delay=0s", quickly)
+	first := harness.Annotated(harness.Source("db"), v1alpha1.AnnotationRename+"=old-name", v1alpha1.AnnotationDeletionPolicy+"=Retain")
+	g.Create(first)
+	tenants(g, "shop")
+	g.AwaitCopies("shop", "old-name")
+	g.Delete(first)
+	g.AwaitCopies("shop")
+	g.AwaitGone(&v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: first.Namespace, Name: "secret.db"}})
+
+	g.Create(harness.Source("db"))
+	g.Allotment("wait", "secret/db").OK()
+	g.Allotment("wait", "secret/db", "--unused", "--timeout=0").Fails(`the copy "old-name" was retained`)
+	g.Delete(harness.Secret("tenant-shop", "old-name"))
+	g.Allotment("wait", "secret/db", "--unused").OK()
 }

@@ -96,8 +96,10 @@ func (s *survey) lastChange() time.Time {
 func (s *survey) readCopies(ctx context.Context) error {
 	api := s.Client.For(s.Kind)
 	s.names = sets.New(s.Delivery.CopyNames...).Insert(s.Source.Name)
-	_, err := api.EachMetadata(ctx, v1alpha1.LabelCopy, func(obj metav1.Object) {
-		if obj.GetAnnotations()[v1alpha1.AnnotationSource] == s.Source.Path() && plan.ReadMetadata(s.Kind, obj).IsCopy(s.HubID) {
+	// No label can narrow this. A retained copy has none, and its name may have gone with an earlier Delivery.
+	_, err := api.EachMetadata(ctx, "", func(obj metav1.Object) {
+		marks := obj.GetAnnotations()
+		if s.wasRetained(marks) || (marks[v1alpha1.AnnotationSource] == s.Source.Path() && plan.ReadMetadata(s.Kind, obj).IsCopy(s.HubID)) {
 			s.names.Insert(obj.GetName())
 		}
 	})
@@ -112,6 +114,10 @@ func (s *survey) readCopies(ctx context.Context) error {
 	return err
 }
 
+func (s *survey) wasRetained(annotations map[string]string) bool {
+	return annotations[v1alpha1.AnnotationRetainedFrom] == s.Source.Path() && annotations[v1alpha1.AnnotationHub] == s.HubID
+}
+
 func (s *survey) addObject(obj kinds.Object) {
 	key, have := object.KeyOf(s.Kind.ID, obj), plan.ReadObject(s.Kind, obj)
 	f := found{Object: &plan.Object{Sum: have.Sum, ChangedAt: have.ChangedAt, Change: have.Change}, created: obj.GetCreationTimestamp().Time}
@@ -120,7 +126,7 @@ func (s *survey) addObject(obj kinds.Object) {
 		f.state = Current
 	case isCopy:
 		f.state = Old
-	case have.Annotations[v1alpha1.AnnotationRetainedFrom] == s.Source.Path() && have.Annotations[v1alpha1.AnnotationHub] == s.HubID:
+	case s.wasRetained(have.Annotations):
 		f.state = Retained
 	}
 	if s.objects[key] = f; f.state != "" {
