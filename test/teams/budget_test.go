@@ -192,6 +192,26 @@ func TestNothingCountsUntilKubernetesEnforcesIt(t *testing.T) {
 	g.AssertNoRequests(harness.Match{Verb: harness.Write, Resource: "resourcequotas", Namespace: "tenant-adopted"})
 }
 
+func TestQuotaOfAnEarlierNamespaceLetsNobodyIn(t *testing.T) {
+	g := newBudgetGarden(t)
+	g.Create(team("org", "10"), harness.Child("preview", "org"))
+	g.AwaitReady("org", "preview")
+
+	lag := g.Proxy.Stall(harness.Match{Verb: "watch", Resource: "resourcequotas"})
+	g.Delete(harness.Tenant("preview"))
+	g.Allowing(harness.GarbageCollection).AwaitGone(harness.Namespace("tenant-preview"))
+	g.Create(harness.Child("preview", "org"))
+	harness.AssertSays(t, g.AwaitReason("preview", v1alpha1.ReasonCopyFailed), "ResourceQuota is not in force")
+	access := &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-preview", Name: "allotment:org:admin"}}
+	if g.Exists(access) {
+		t.Error("the team has access to a namespace without a quota")
+	}
+	lag.Lift()
+	g.AwaitReady("preview")
+	g.AwaitQuota("preview", cpus("2"))
+	g.Get(access)
+}
+
 func TestBudgetAppliesInEachClusterApart(t *testing.T) {
 	t.Parallel()
 	member, g := harness.NewQuotaCluster(t), harness.NewQuotaCluster(t).Garden()

@@ -53,3 +53,6 @@ func (w *World) Allocate(c *Cluster, ledger *budget.Ledger, top *tenancy.Tenant)
 func (w *World) awaitsQuota(t Target) bool {
 	return t.Cluster.Ledger != nil && !w.Budgets().InForce(t.Chain, t.Cluster.Ledger.Quotas[t.Name])
 }
+
+// OpensAccess says that the step lets users into a namespace, which must wait for its quota.
+func (s Step) OpensAccess() bool { return s.Action == Create && isAccess(s.Key.Local()) }

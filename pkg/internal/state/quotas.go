@@ -2,6 +2,8 @@ package state
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -56,6 +58,30 @@ func (c *Cluster) setQuota(namespace string, q *budget.Quota) {
 	if !maps.EqualFunc(before.Enforced, after.Enforced, func(_, _ budget.Amount) bool { return true }) || before.Foreign != after.Foreign {
 		c.guard.Emit(targetChange(c.Member(), namespace))
 	}
+}
+
+// ErrQuotaPending says that a namespace has a budget, and that Kubernetes does not enforce it yet.
+var ErrQuotaPending = errors.New("the namespace's ResourceQuota is not in force yet")
+
+// ConfirmQuota returns an error unless a read shows that a namespace's quota is in force, or it has no budget.
+// The cache cannot tell: while its watch lags, it may have the quota of an earlier namespace of the same name.
+func (c *Cluster) ConfirmQuota(ctx context.Context, namespace string) error {
+	var live *budget.Quota
+	inForce := func() (yes bool) {
+		c.Read(func(w *plan.World, cached *plan.Cluster) {
+			yes = w.Budgets().InForce(w.Target(cached, namespace).Chain, live)
+		})
+		return yes
+	}
+	if inForce() {
+		return nil
+	}
+	// The controller may list the quota by its name, but has no right to get it.
+	_, err := c.Client.Quotas().Each(ctx, namespace, "", func(obj *corev1.ResourceQuota) { live = budget.ReadQuota(obj, c.HubID()) })
+	if err == nil && !inForce() {
+		return ErrQuotaPending
+	}
+	return err
 }
 
 // EditLedger is Read for someone who changes what the cluster's terminating namespaces are charged.

@@ -17,6 +17,11 @@ import (
 
 // apply sends the requests of one step. justRead says that step.Have comes from a read and not from the cache.
 func (w copyWriter) apply(ctx context.Context, step plan.Step, justRead bool) error {
+	if step.OpensAccess() {
+		if err := w.cluster.ConfirmQuota(ctx, w.key.Namespace); err != nil {
+			return err
+		}
+	}
 	return w.recorded(step, func() error { return w.send(ctx, step, justRead) })
 }
 
