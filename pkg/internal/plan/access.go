@@ -25,16 +25,17 @@ func grantFor(t Target, name string) *Desired {
 }
 
 func (w *World) decideAccess(t Target, step *Step) {
-	step.Want = grantFor(t, step.Key.Name)
 	ours := step.Have.IsCopy(t.Cluster.HubID)
 	// The tenant that made this RoleBinding is known to be on the chain, so we know what it grants even during a
 	// hold. We go ahead, because a person who was taken off the list must not keep their rights.
-	if ours && t.Chain.Index(step.Have.Labels[v1alpha1.LabelAccess]) >= 0 && t.Type == Tenanted {
-		t.Hold = condition.Condition{}
+	// That includes a member which the tenant no longer selects, and which the hold keeps it in.
+	if ours && t.Hold.IsSet() && t.Chain.Index(step.Have.Labels[v1alpha1.LabelAccess]) >= 0 {
+		t.Type, t.Hold = Tenanted, condition.Condition{}
 	}
+	step.Want = grantFor(t, step.Key.Name)
 	switch {
 	case step.Want != nil:
-		if w.fill(t, step, source.Skip); step.Action == Create && w.awaitsQuota(t) {
+		if w.fill(t, step, source.Skip); step.OpensAccess() && w.awaitsQuota(t) {
 			step.Action, step.Why = Hold, QuotaPending
 		}
 	case ours && t.Hold.IsSet():
