@@ -65,7 +65,7 @@ var mutants = []mutant{
 	},
 	{
 		"says nothing of a dead member", ruleGreenMeansSeen, "member for long", "pkg/internal/controller/member/connect.go",
-		"return r.unreachable(ctx, m, err), nil", "return condition.Condition{}, err",
+		"return r.unreachable(ctx, m, err), nil\n\t}\n\tid,", "return condition.Condition{}, err\n\t}\n\tid,",
 	},
 	{
 		"stops writing while a write fails", ruleIsolation, "bystander", "pkg/internal/syncer/queue.go",
