@@ -61,3 +61,23 @@ func TestPullSecretIsListedWhileItsCopyExistsAndOthersEntriesStay(t *testing.T) 
 	g.AwaitQuiet()
 	g.AssertUnchanged(byHand, unnamed, beside, shared)
 }
+
+func TestSecretThatTakesACopysPlaceIsUnlisted(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	source := audienceSource("registry", "tenants=*", "image-pull-secret-for=builder")
+	g.Create(harness.Tenant("acme"), source)
+	g.AwaitReady("acme")
+	g.Create(pullAccount("tenant-acme", "builder", "theirs"))
+	pullAwait(g, "tenant-acme", "builder", "theirs", "registry")
+
+	repair, foreign := g.Proxy.Stall(harness.Match{Verb: "create", Resource: "secrets"}), harness.Secret("tenant-acme", "registry")
+	g.Delete(harness.CopyOf(source, "acme"))
+	g.Create(foreign)
+	repair.Lift()
+	g.AwaitReason("acme", v1alpha1.ReasonCopyConflict)
+	pullAwait(g, "tenant-acme", "builder", "theirs")
+
+	g.Delete(foreign)
+	pullAwait(g, "tenant-acme", "builder", "theirs", "registry")
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
@@ -15,12 +16,25 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
+// pullStep plans a ServiceAccount. The plan keeps the entry of a missing copy that is about to be made again. A foreign
+// Secret is not watched, so only the failed write shows that one has taken the copy's place, and that the entry must go.
+func (c *clusterSyncer) pullStep(w *plan.World, t plan.Target, name string) (plan.PullStep, bool) {
+	step, needed := w.PullStep(t, name)
+	if needed || step.Have == nil {
+		return step, needed
+	}
+	return step.Have.Unlist(func(secret string) bool {
+		key := object.Key{Kind: kinds.Secrets, Namespace: t.Name, Name: secret}
+		return t.Cluster.Have(key) == nil && c.queue.conflicts(key)
+	})
+}
+
 // writeAccount brings a ServiceAccount's imagePullSecrets in line with the copies beside it.
 func (c *clusterSyncer) writeAccount(ctx context.Context, cluster *state.Cluster, key object.Key) outcome {
 	var step plan.PullStep
 	needed := false
 	cluster.ReadOnline(func(w *plan.World, cached *plan.Cluster) {
-		step, needed = w.PullStep(w.Target(cached, key.Namespace), key.Name)
+		step, needed = c.pullStep(w, w.Target(cached, key.Namespace), key.Name)
 	})
 	if !needed {
 		return outcome{}

@@ -154,7 +154,7 @@ func (d *differ) accounts() {
 func (d *differ) account(name string) {
 	local := object.Name{Kind: pullSecrets, Name: name}
 	var entries []progress.Entry
-	if step, needed := d.world.PullStep(d.target, name); needed {
+	if step, needed := d.pullStep(d.world, d.target, name); needed {
 		// The team decides how many accounts there are, so they take its turns even if the garden is the cause.
 		team := *d
 		team.cause = cause{priority: urgent}

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/client-go/util/workqueue"
 
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/backoff"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/fair"
@@ -260,6 +261,14 @@ func (q *queue) isRunning(key object.Key) bool {
 	defer q.lock.Unlock()
 	_, running := q.running[key]
 	return running
+}
+
+// conflicts says whether an object's last write met a foreign object.
+func (q *queue) conflicts(key object.Key) bool {
+	q.lock.Lock()
+	defer q.lock.Unlock()
+	f := q.failures[key]
+	return f != nil && f.problem.Reason == v1alpha1.ReasonCopyConflict
 }
 
 func (q *queue) backlog() int {
