@@ -44,12 +44,12 @@ var mutants = []mutant{
 		"b != nil && fits; b = b.from {", "b != nil && fits && false; b = b.from {",
 	},
 	{
-		"gives access before the quota is in force", ruleWithinBudget, "", "pkg/internal/plan/access.go",
-		"step.Action == Create && w.awaitsQuota(t) {", "false && w.awaitsQuota(t) {",
+		"gives access before the quota is in force", ruleWithinBudget, "", "pkg/internal/plan/budget.go",
+		"s.Action == Create && isAccess(", "false && isAccess(",
 	},
 	{
 		"withdraws access when the tree breaks", ruleAccess, "", "pkg/internal/plan/access.go",
-		"[v1alpha1.LabelAccess]) >= 0 &&", "[v1alpha1.LabelAccess]) >= -1 &&",
+		"[v1alpha1.LabelAccess]) >= 0 {", "[v1alpha1.LabelAccess]) >= -1 {",
 	},
 	{
 		"drops a team's own pull secret", rulePullSecrets, "", "pkg/internal/plan/pull.go",
