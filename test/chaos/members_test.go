@@ -119,6 +119,10 @@ func (s *survey) namespaceInMember(at place, ns *corev1.Namespace) {
 		}
 		return
 	}
+	// A held Tenant does not take up what an earlier one has left in a member.
+	if _, broken := s.now.line(tenant.Name); (broken != "" || paused(tenant.ObjectMeta)) && tenantUID(ns) != tenant.UID {
+		return
+	}
 	if !s.now.deselects(at) {
 		s.protection(at, ns, tenant)
 	}

@@ -93,10 +93,6 @@ func (s *survey) contents(home place, tenant *v1alpha1.Tenant) {
 	switch {
 	case broken == v1alpha1.ReasonParentCycle:
 	case broken != "" || paused(tenant.ObjectMeta):
-		// A held Tenant does not take up what an earlier one has left in a member.
-		if home.cluster == member && tenantUID(s.now.namespaces[home]) != tenant.UID {
-			return
-		}
 		s.access(home, l, true)
 		for at, item := range s.items {
 			if at.home() == home && item.isCopy() {
