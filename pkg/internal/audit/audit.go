@@ -39,22 +39,15 @@ type Log struct {
 	// inventoried has the copies of each kind in each cluster, once an inventory has listed them.
 	inventoried map[plan.Watched]*state.Copies
 
-	lock sync.Mutex
-	// writing has the steps that are being carried out, which say why a copy comes or goes.
-	writing   map[place]plan.Step
+	lock      sync.Mutex
 	rotations map[object.Key]*rotation
-}
-
-type place struct {
-	member string
-	object.Key
 }
 
 // New returns a log. announce records a Normal Event. The logger must not sample.
 func New(log logr.Logger, observed *state.State, tracker *progress.Tracker, announce func(about *corev1.ObjectReference, reason, message string)) *Log {
 	l := &Log{
 		log: log, state: observed, progress: tracker,
-		inventoried: map[plan.Watched]*state.Copies{}, writing: map[place]plan.Step{}, rotations: map[object.Key]*rotation{},
+		inventoried: map[plan.Watched]*state.Copies{}, rotations: map[object.Key]*rotation{},
 	}
 	l.removals = newRemovals(
 		func(src object.Key) bool { return tracker.Total([]object.Key{src}).Pending > 0 },
@@ -83,18 +76,9 @@ func (l *Log) Start(ctx context.Context) {
 	go l.keepInventory(ctx, listed)
 }
 
-// Writing notes a step for as long as it is being carried out. The caller calls done when that has ended.
-func (l *Log) Writing(member string, step plan.Step) (done func()) {
+// Writing is told of a step before it is carried out, since that may begin a rotation.
+func (l *Log) Writing(step plan.Step) {
 	if step.Action.Stores() && step.Share != nil && step.Have != nil && step.Have.Source(step.Key.Kind) == step.Source && step.Have.Sum != step.Want.Sum {
 		l.rotating(step.Share.Source)
-	}
-	at := place{member, step.Key}
-	l.lock.Lock()
-	defer l.lock.Unlock()
-	l.writing[at] = step
-	return func() {
-		l.lock.Lock()
-		defer l.lock.Unlock()
-		delete(l.writing, at)
 	}
 }

@@ -1,6 +1,8 @@
 package audit
 
 import (
+	"k8s.io/utils/ptr"
+
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
@@ -27,10 +29,7 @@ type change struct {
 }
 
 func (l *Log) holderChanged(c state.Change) {
-	l.lock.Lock()
-	step := l.writing[place{c.Member, c.Key}]
-	l.lock.Unlock()
-
+	step := ptr.Deref(c.Step, plan.Step{})
 	l.order.Lock()
 	defer l.order.Unlock()
 	var tenant string

@@ -55,6 +55,8 @@ type Change struct {
 	Key    object.Key
 	// Before and After are set for HolderChanged. Each is nil if the object was, or is, no copy of a source.
 	Before, After *plan.Object
+	// Step is set for a HolderChanged that came while the object was being written.
+	Step *plan.Step
 }
 
 func tenantChange(name string) Change {

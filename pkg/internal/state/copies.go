@@ -26,6 +26,7 @@ type Copies struct {
 	monitor  *monitor
 	stop     func()
 	metadata interner
+	writing  writes
 }
 
 // Copies returns the cluster's copies of a kind, or nil if it does not serve that kind.
@@ -46,7 +47,7 @@ func (c *Cluster) newCopies(kind kinds.Kind) *Copies {
 		at := object.Key{Kind: kind.ID, Namespace: key.Namespace, Name: unique.Make(key.Name).Value()}
 		before, after := c.asCopy(c.cached.Objects[at.Namespace][at.Local()]), c.asCopy(o)
 		if sourceOf(before) != sourceOf(after) && copies.Listed() {
-			c.guard.Emit(Change{Type: HolderChanged, Member: c.cached.Member, Key: at, Before: before, After: after})
+			c.guard.Emit(Change{Type: HolderChanged, Member: c.cached.Member, Key: at, Before: before, After: after, Step: copies.writing.of(at)})
 		}
 		c.cached.SetObject(at, o)
 		c.guard.Emit(Change{Type: ObjectChanged, Member: c.cached.Member, Key: at})

@@ -27,7 +27,8 @@ func (w copyWriter) apply(ctx context.Context, step plan.Step, justRead bool) er
 
 // recorded makes a write, and tells the record and the late stamps of it.
 func (w copyWriter) recorded(step plan.Step, write func() error) error {
-	defer w.audit.Writing(w.cluster.Member(), step)()
+	w.audit.Writing(step)
+	defer w.copies.Writing(step)()
 	began := time.Now()
 	err := write()
 	w.late.note(step, time.Since(began), w.cluster.Rules().Margin(), err)
