@@ -100,7 +100,10 @@ func TestTeamStaysWithinItsBudget(t *testing.T) {
 	g.Start()
 	g.AwaitGone(harness.QuotaOf("shop"), harness.QuotaOf("shop--pr-0"), harness.QuotaOf("shop--pr-3"))
 	g.AwaitObject(shop, "to have no quota", func() bool { return shop.Status.Quota == nil })
-	harness.AssertSays(t, g.AwaitSubtenant(previews[1], v1alpha1.ReasonQuotaShort), `"shop" has no spec.quota for requests.cpu`)
+	// The reason is the same as before, so only the message shows that the status is new.
+	g.AwaitTrue("the preview to say that there is no budget", func() bool {
+		return strings.Contains(g.AwaitSubtenant(previews[1], v1alpha1.ReasonQuotaShort), `"shop" has no spec.quota for requests.cpu`)
+	})
 }
 
 func TestShareReturnsOnceTheNamespaceIsGone(t *testing.T) {
