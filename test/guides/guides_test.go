@@ -50,12 +50,13 @@ func TestLeakedSecret(t *testing.T) {
 	c.Create(harness.Source("db", "password=first"), harness.Tenant("blog"), harness.Tenant("shop"))
 	c.AwaitReady("blog", "shop")
 	c.Allotment("wait", "secret/db").OK()
-	delivered := time.Now()
-	c.AwaitTrue("the margin to pass, within which a new pod counts as unknown", func() bool { return time.Since(delivered) > 3*time.Second })
+	// A pod that starts near a change counts as unknown. The guide's pods start well after the first value, and well before the second.
+	c.AwaitAged(time.Now(), 3*time.Second)
 	for _, namespace := range []string{"tenant-blog", "tenant-shop"} {
 		c.Kubectl("apply", "--namespace", namespace, "--filename=../../examples/rotation/app.yaml").OK()
 		c.Kubectl("wait", "--namespace", namespace, "deployment/api", "--for=condition=Available").OK()
 	}
+	c.AwaitAged(time.Now(), time.Second)
 	read(t, "leaked-secret.md").follow(c, controller)
 }
 

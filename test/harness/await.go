@@ -71,6 +71,13 @@ func (c *Cluster) AwaitTrue(what string, check func() bool) {
 	})
 }
 
+// AwaitAged waits until a moment lies some time back. A pod's times are rounded down to seconds, so a pod is certainly
+// older than a change only if a second lies between them.
+func (c *Cluster) AwaitAged(since time.Time, by time.Duration) {
+	c.T.Helper()
+	c.Allowing(by).AwaitTrue(fmt.Sprint(by, " to pass"), func() bool { return time.Since(since) > by })
+}
+
 // AwaitObject reads object again and again until it exists and check holds.
 func (c *Cluster) AwaitObject(object client.Object, what string, check func() bool) {
 	c.T.Helper()

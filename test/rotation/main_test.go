@@ -127,12 +127,6 @@ func (s story) awaitWorkloads(source *corev1.Secret, want v1alpha1.DeliveryWorkl
 	})
 }
 
-// awaitAged waits until a moment is so far behind that times which were rounded to seconds still fall after it.
-func awaitAged(c *harness.Cluster, since time.Time, by time.Duration) {
-	c.T.Helper()
-	c.Allowing(by).AwaitTrue(fmt.Sprint(by, " to pass"), func() bool { return time.Since(since) > by })
-}
-
 func setValue(c *harness.Cluster, source *corev1.Secret, value string) {
 	c.T.Helper()
 	c.Edit(source, func() { source.Data["token"] = []byte(value) })

@@ -136,7 +136,7 @@ func (r *randomRun) killController() {
 func (r *randomRun) onlyOneLags(tenant string) {
 	r.rotate()
 	r.endJobs()
-	awaitAged(r.Cluster, time.Now(), 2500*time.Millisecond)
+	r.AwaitAged(time.Now(), 2500*time.Millisecond)
 	for _, d := range r.deployments {
 		if d.Namespace != harness.NamespaceOf(tenant) {
 			r.roll(d)

@@ -58,7 +58,7 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 	t.Log("Nothing that leaves the content as it is restarts anything.")
 	s.Label(db, "team=data")
 	s.Restart(withRestarts...)
-	awaitAged(s.Cluster, shared, 3*time.Second)
+	s.AwaitAged(shared, 3*time.Second)
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 4, Current: 4})
 	at.assertRestarts(0, asking...)
 
@@ -216,7 +216,7 @@ func TestWithoutTheFlagWorkloadsAreNeitherWatchedNorTouched(t *testing.T) {
 	broken.Spec.Template.Annotations, broken.Spec.ProgressDeadlineSeconds = map[string]string{standin.Crash: "true"}, new(int32(1))
 	s.Create(canary, prod, report, broken)
 	at.awaitRunning(db, canary, prod, report)
-	awaitAged(s.Cluster, time.Now(), time.Second)
+	s.AwaitAged(time.Now(), time.Second)
 
 	t.Log("The command restarts, labelled or not, and a failure in the first wave stops it.")
 	setValue(s.Cluster, db, standin.Bad)

@@ -36,7 +36,7 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 	s.Create(api, slow, web, report, revoked, renamed, direct)
 	at.awaitRunning(db, api, slow, web, report, revoked, direct)
 	s.AwaitObject(renamed, "to run", func() bool { return renamed.Status.AvailableReplicas == 1 })
-	awaitAged(s.Cluster, time.Now(), time.Second)
+	s.AwaitAged(time.Now(), time.Second)
 
 	gone := harness.Tenant("gone")
 	s.Edit(gone, func() { gone.Spec.DeletionPolicy = v1alpha1.DeletionPolicyRetain })
@@ -129,13 +129,13 @@ func TestPodThatStartsDuringASlowWriteIsNotCurrent(t *testing.T) {
 	slow := s.Proxy.Stall(writes)
 	s.Rotate(db)
 	s.AwaitHits(slow, 1)
-	awaitAged(s.Cluster, time.Now(), 2*time.Second)
+	s.AwaitAged(time.Now(), 2*time.Second)
 	s.Create(api)
 	at.awaitRunning(old, api)
 	slow.Lift()
 
 	s.Allotment("wait", "secret/db").OK()
-	awaitAged(s.Cluster, time.Now(), 2*time.Second)
+	s.AwaitAged(time.Now(), 2*time.Second)
 	s.Allotment("wait", "secret/db", "--unused", "--timeout=0").Fails(`Deployment "api" is`)
 }
 

@@ -100,7 +100,7 @@ func TestPreviewExpiresOnlyAfterItsWarning(t *testing.T) {
 	t.Log("Their time runs out during an outage, and then no Event can be stored.")
 	g.Stop()
 	g.Edit(shop, func() { shop.Spec.MaxSubtenantTTL = lasting(12 * time.Second) })
-	g.AwaitTrue("the end to pass", func() bool { return time.Since(cheat.Status.Renewal.At.Time) > 12*time.Second })
+	g.AwaitAged(cheat.Status.Renewal.At.Time, 12*time.Second)
 	refusal := g.Proxy.Fail(harness.Match{Verb: "create", Resource: "events"}, http.StatusForbidden)
 	g.Start()
 	g.AwaitHits(refusal, 12)
