@@ -3,6 +3,7 @@ package teams_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -195,23 +196,39 @@ func TestNothingCountsUntilKubernetesEnforcesIt(t *testing.T) {
 	g.AssertNoRequests(harness.Match{Verb: harness.Write, Resource: "resourcequotas", Namespace: "tenant-adopted"})
 }
 
-func TestQuotaOfAnEarlierNamespaceLetsNobodyIn(t *testing.T) {
+func TestQuotaOfAnEarlierNamespaceCountsForNothing(t *testing.T) {
 	g := newBudgetGarden(t)
-	g.Create(team("org", "10"), harness.Child("preview", "org"))
-	g.AwaitReady("org", "preview")
+	// The team "jobs" has no access, so no write of its own waits for the quota.
+	jobs := team("jobs", "10")
+	jobs.Spec.Access = nil
+	g.Create(team("org", "10"), jobs, harness.Child("preview", "org"), harness.Child("batch", "jobs"))
+	g.AwaitReady("org", "jobs", "preview", "batch")
+	hasQuota := func(tenant string) bool {
+		return g.Exists(&corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(tenant), Name: v1alpha1.QuotaName}})
+	}
 
 	lag := g.Proxy.Stall(harness.Match{Verb: "watch", Resource: "resourcequotas"})
-	g.Delete(harness.Tenant("preview"))
-	g.Allowing(harness.GarbageCollection).AwaitGone(harness.Namespace("tenant-preview"))
-	g.Create(harness.Child("preview", "org"))
-	harness.AssertSays(t, g.AwaitReason("preview", v1alpha1.ReasonCopyFailed), "ResourceQuota is not in force")
+	g.Delete(harness.Tenant("preview"), harness.Tenant("batch"))
+	g.AwaitGone(harness.Namespace("tenant-preview"), harness.Namespace("tenant-batch"))
+	g.Create(harness.Child("preview", "org"), harness.Child("batch", "jobs"))
+	for _, name := range []string{"batch", "preview"} {
+		tenant := harness.Tenant(name)
+		g.AwaitObject(tenant, "to have a status", func() bool { return len(tenant.Status.Conditions) > 0 })
+		// On a busy machine the controller may have noticed the lag by now, and have listed the quotas or given up on them.
+		ready := tenant.Status.Conditions[0]
+		if !slices.Contains([]string{v1alpha1.ReasonProvisioning, v1alpha1.ReasonUnobserved}, ready.Reason) && (ready.Reason != v1alpha1.ReasonSynced || !hasQuota(name)) {
+			t.Errorf("without a quota, Tenant %s says %s: %s", name, ready.Reason, ready.Message)
+		}
+	}
 	access := &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-preview", Name: "allotment:org:admin"}}
-	if g.Exists(access) {
+	if g.Exists(access) && !hasQuota("preview") {
 		t.Error("the team has access to a namespace without a quota")
 	}
 	lag.Lift()
-	g.AwaitReady("preview")
-	g.AwaitQuota("preview", cpus("2"))
+	for _, name := range []string{"batch", "preview"} {
+		g.AwaitReady(name)
+		g.AwaitQuota(name, cpus("2"))
+	}
 	g.Get(access)
 }
 

@@ -72,7 +72,9 @@ func (w copyWriter) write(ctx context.Context) outcome {
 	case errors.Is(err, errAltered):
 		return w.altered(err.Error())
 	case errors.Is(err, state.ErrQuotaPending):
-		return w.failed("waits, since " + err.Error())
+		waiting := w.failed("waits, since " + err.Error())
+		waiting.problem.Reason = v1alpha1.ReasonProvisioning
+		return waiting
 	default:
 		failed := w.failed(fmt.Sprintf("could not be written (%s): %s", step.Action, text.Line(redact(step, kube.Cause(err)), 300)))
 		failed.detail = text.Line(redact(step, err.Error()), 1000)

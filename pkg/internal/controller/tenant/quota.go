@@ -1,6 +1,7 @@
 package tenant
 
 import (
+	"context"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -15,6 +16,23 @@ const (
 	// shortfallGap spaces those that change only the amounts in a message. One pod changes them for all who wait.
 	shortfallGap = 20 * time.Second
 )
+
+// confirmQuotas says whether a read shows the tenant's quota in force in each of its clusters. It is asked before a
+// Tenant turns Ready, because the cache may still have the quota of an earlier namespace of the same name.
+func (r *Reconciler) confirmQuotas(ctx context.Context, t observed) bool {
+	if t.quota.Status == nil {
+		return true
+	}
+	// A member that has just died must not hold the worker for long.
+	ctx, cancel := context.WithTimeout(ctx, slow)
+	defer cancel()
+	for _, member := range append([]string{""}, t.members...) {
+		if cluster := r.State.Cluster(member); cluster == nil || cluster.ConfirmQuota(ctx, t.Home) != nil {
+			return false
+		}
+	}
+	return true
+}
 
 // quotaPause says how long a status must wait, because only its amounts have changed.
 func (r *Reconciler) quotaPause(t observed, ready condition.Condition) time.Duration {

@@ -34,9 +34,11 @@ func (r *Reconciler) report(ctx context.Context, t observed, failure error) (rec
 	if errors.Is(failure, syncer.ErrOutdated) {
 		return reconcile.Result{RequeueAfter: time.Second}, nil
 	}
-	ready, lookAgain := r.readiness(t, syncer.NamespaceProblem(t.namespace, failure))
+	ready, lookAgain := r.readiness(ctx, t, syncer.NamespaceProblem(t.namespace, failure))
 	if ready.IsSet() {
-		if lookAgain = r.quotaPause(t, ready); lookAgain == 0 {
+		if pause := r.quotaPause(t, ready); pause > 0 {
+			lookAgain = pause
+		} else {
 			failure = errors.Join(failure, r.writeStatus(ctx, t, ready))
 		}
 	}
@@ -48,8 +50,12 @@ func (r *Reconciler) report(ctx context.Context, t observed, failure error) (rec
 
 // readiness returns the Ready condition, or nothing if it is too early to say. A new Tenant whose
 // copies arrive in good time therefore costs one write of its status.
-func (r *Reconciler) readiness(t observed, refusal condition.Condition) (ready condition.Condition, lookAgain time.Duration) {
+func (r *Reconciler) readiness(ctx context.Context, t observed, refusal condition.Condition) (ready condition.Condition, lookAgain time.Duration) {
 	problem, pending := r.outstanding(t, refusal)
+	if !problem.IsSet() && pending == 0 && !isReady(t.Tenant.Tenant) && !r.confirmQuotas(ctx, t) {
+		// No event follows a read that has failed, so it takes a timer to read again.
+		t.quota.Pending, pending, lookAgain = true, 1, slow
+	}
 	switch {
 	case problem.IsSet():
 		r.stopWaiting(t.Name)
@@ -65,7 +71,7 @@ func (r *Reconciler) readiness(t observed, refusal condition.Condition) (ready c
 		return ready, slow
 	case t.quota.Pending:
 		return condition.New(v1alpha1.ReasonProvisioning, "ResourceQuota %q of namespace %q is not in force yet", v1alpha1.QuotaName, t.Home).
-			WithRemedy("if that lasts, see that kube-controller-manager runs, which counts quotas"), 0
+			WithRemedy("if that lasts, see that kube-controller-manager runs, which counts quotas"), lookAgain
 	default:
 		return condition.New(v1alpha1.ReasonProvisioning, "Namespace %q or its copies are still being written", t.Home), 0
 	}

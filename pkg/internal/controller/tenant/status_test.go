@@ -73,7 +73,7 @@ func TestReadinessNamesTheMostPressingProblem(t *testing.T) {
 		{&refusal, v1alpha1.ReasonNamespaceInvalid},
 	} {
 		step.where.Reason = step.reason
-		if got, _ := r.readiness(o, refusal); got.Reason != step.reason {
+		if got, _ := r.readiness(t.Context(), o, refusal); got.Reason != step.reason {
 			t.Errorf("got %q, want %q", got.Reason, step.reason)
 		}
 	}
@@ -85,7 +85,7 @@ func TestDeletedTenantReportsOnlyMembersThatAreNotReady(t *testing.T) {
 	for want, problems := range map[condition.Condition][]condition.Condition{offline: {conflict, offline}, {}: {conflict}} {
 		o := acme()
 		o.DeletionTimestamp, o.memberProblems = new(metav1.Now()), problems
-		if got, again := (&Reconciler{}).readiness(o, condition.Condition{}); got != want || again != 0 {
+		if got, again := (&Reconciler{}).readiness(t.Context(), o, condition.Condition{}); got != want || again != 0 {
 			t.Errorf("got %v and another look in %s, want %v", got, again, want)
 		}
 	}
