@@ -81,3 +81,11 @@ groups:
         annotations:
           summary: A credential from Vault is about to expire.
           description: "The lease of VaultSecret {{ $labels.vaultsecret }} was neither renewed nor replaced. `kubectl get vaultsecrets -A -o wide` says why."
+      - alert: AllotmentVaultFailing
+        # A VaultSecret without a lease has no end to warn of. The window spans the longest pause between two tries.
+        expr: sum without (instance, pod) (increase(allotment_vault_failures_total[10m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Changes in Vault do not reach a Secret.
+          description: "A VaultSecret keeps failing with {{ $labels.reason }}. `kubectl get vaultsecrets -A -o wide` says why."

@@ -22,6 +22,8 @@ tests:
       # Renewed every 20 minutes, for 30.
       - {series: 'allotment_vault_lease_expiry_timestamp_seconds{vaultsecret="db"}', values: 1800x20 3000x19}
       - {series: 'allotment_vault_lease_duration_seconds{vaultsecret="db"}', values: 1800x40}
+      # Vault is away for three minutes.
+      - {series: 'allotment_vault_failures_total{reason="Unreachable"}', values: 0x5 6 8 10x32}
     promql_expr_test:
       - expr: count_over_time(ALERTS{alertstate="firing"}[40m])
         eval_time: 40m
@@ -128,6 +130,20 @@ tests:
             exp_annotations:
               summary: A credential from Vault is about to expire.
               description: "The lease of VaultSecret db was neither renewed nor replaced. `kubectl get vaultsecrets -A -o wide` says why."
+
+  - name: the token of a VaultSecret without a lease has ended
+    interval: 1m
+    input_series:
+      - {series: 'allotment_vault_failures_total{pod="a", reason="Forbidden"}', values: 0+2x30}
+    alert_rule_test:
+      - {alertname: AllotmentVaultFailing, eval_time: 15m}
+      - alertname: AllotmentVaultFailing
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, reason: Forbidden}
+            exp_annotations:
+              summary: Changes in Vault do not reach a Secret.
+              description: "A VaultSecret keeps failing with Forbidden. `kubectl get vaultsecrets -A -o wide` says why."
 
   - name: the removal of protected copies is held
     interval: 1m
