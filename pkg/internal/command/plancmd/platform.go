@@ -13,9 +13,10 @@ import (
 )
 
 // platformNamespaces matches the names that platforms and their add-ons take for themselves. No label marks such a
-// namespace, so this is a guess, and gives only a warning.
+// namespace, so this is a guess, and gives only a warning. Rancher's "user-xxxxx" is left out, since a name such as
+// "user-store" is more likely to be an app's.
 var platformNamespaces = regexp.MustCompile(
-	`-system$|^openshift$|^(openshift|gke|gmp|config-management|aks|amazon|aws|cattle|fleet|cluster-fleet|tigera)-`)
+	`-system$|^(openshift|local|[cpu]-[a-z0-9]{5}|c-m-[a-z0-9]{8})$|^(openshift|gke|gmp|config-management|aks|amazon|aws|cattle|fleet|cluster-fleet|tigera)-`)
 
 // notePlatformReach records a copy that a pattern or a selector sends to a platform's namespace.
 // Someone who gives the literal name means it.

@@ -31,6 +31,8 @@ func TestReachingAPlatformsNamespaceUnnamedGivesAWarning(t *testing.T) {
 		"a tenant with such names": {"/namespaces=dev", share("/tenants=*"), ""},
 		"the same source again":    {"/namespaces=*", share("/namespaces=*"), both},
 		"an unrelated change":      {"/namespaces=*", addNamespace("web"), ""},
+		"one of Rancher's own":     {"/namespaces=*", addNamespace("p-x7k2q"), "cattle-system, openshift-etcd, p-x7k2q"},
+		"a word of that length":    {"/namespaces=*", addNamespace("user-store"), ""},
 		"a new one of them":        {"/namespaces=*", addNamespace("gke-managed-cim"), "cattle-system, gke-managed-cim, openshift-etcd"},
 	} {
 		t.Run(name, func(t *testing.T) {
