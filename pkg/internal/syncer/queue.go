@@ -6,12 +6,9 @@ import (
 
 	"k8s.io/client-go/util/workqueue"
 
-	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/backoff"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/fair"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 const (
@@ -74,13 +71,6 @@ type queue struct {
 	wayEnd   *time.Timer
 }
 
-type failure struct {
-	outcome
-	// priority is that of the job which failed.
-	priority priority
-	timer    *time.Timer
-}
-
 func newQueue(writers int) *queue {
 	q := &queue{
 		writers: writers, lanes: map[lane]*fair.Queue[*job]{}, queued: map[object.Key]*job{}, running: map[object.Key]time.Time{},
@@ -91,22 +81,6 @@ func newQueue(writers int) *queue {
 	}
 	q.changed.L = &q.lock
 	return q
-}
-
-// need queues a job, unless its object is sitting out a failure. It returns the problem of the last try.
-func (q *queue) need(j job, action plan.Action, revision plan.Revision) condition.Condition {
-	q.lock.Lock()
-	defer q.lock.Unlock()
-	f := q.failures[j.key]
-	if f == nil {
-		q.add(j)
-		return condition.Condition{}
-	}
-	// A revocation that came while another write was failing has not been tried yet.
-	if !f.stands(action, revision) || (j.priority == revoke && f.priority != revoke) {
-		q.add(j)
-	}
-	return f.problem
 }
 
 func (q *queue) add(j job) {
@@ -218,28 +192,7 @@ func (q *queue) done(j job, o outcome) (news bool) {
 	delete(q.running, j.key)
 	q.inLane[j.lane()]--
 	q.addBytes(j.group, -j.bytes)
-
-	old := q.failures[j.key]
-	if old != nil {
-		old.timer.Stop()
-		delete(q.failures, j.key)
-	}
-	if !o.problem.IsSet() {
-		q.lastDone = time.Now()
-		q.backoff.Forget(j.key)
-		return false
-	}
-	delay := q.backoff.When(j.key)
-	if o.altered {
-		delay = backoff.Max
-	}
-	j.retry, j.failure = true, nil
-	q.failures[j.key] = &failure{o, j.priority, time.AfterFunc(delay, func() {
-		q.lock.Lock()
-		defer q.lock.Unlock()
-		q.add(j)
-	})}
-	return old == nil || old.problem != o.problem
+	return q.noteOutcome(j, o)
 }
 
 func (q *queue) makeWay() {
@@ -263,14 +216,6 @@ func (q *queue) isRunning(key object.Key) bool {
 	return running
 }
 
-// conflicts says whether an object's last write met a foreign object.
-func (q *queue) conflicts(key object.Key) bool {
-	q.lock.Lock()
-	defer q.lock.Unlock()
-	f := q.failures[key]
-	return f != nil && f.problem.Reason == v1alpha1.ReasonCopyConflict
-}
-
 func (q *queue) backlog() int {
 	q.lock.Lock()
 	defer q.lock.Unlock()
@@ -283,17 +228,6 @@ func (q *queue) active() bool {
 	q.lock.Lock()
 	defer q.lock.Unlock()
 	return time.Since(q.lastDone) < lull
-}
-
-// forgetFailures is for when what caused them may be over.
-func (q *queue) forgetFailures() {
-	q.lock.Lock()
-	defer q.lock.Unlock()
-	for key, f := range q.failures {
-		f.timer.Stop()
-		q.backoff.Forget(key)
-	}
-	clear(q.failures)
 }
 
 func (q *queue) close() {
