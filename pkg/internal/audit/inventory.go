@@ -42,7 +42,7 @@ func (l *Log) takeInventory(all bool) {
 	var copied []kinds.ID
 	l.state.Read(func(w *plan.World) {
 		members = slices.Sorted(maps.Keys(w.Members))
-		copied = slices.DeleteFunc(slices.Sorted(maps.Keys(w.Kinds)), func(id kinds.ID) bool { return !w.Kinds[id].Shared })
+		copied = kinds.Copied(w.Kinds)
 	})
 	l.order.Lock()
 	defer l.order.Unlock()

@@ -40,13 +40,7 @@ func preflight(ctx context.Context, client *kube.Client, rules *settings.Rules) 
 			return fmt.Errorf("%w; take it off the list", err)
 		}
 	}
-	var copied []kinds.ID
-	for id, kind := range found {
-		if kind.Shared {
-			copied = append(copied, id)
-		}
-	}
-	if err := rights.Check(ctx, client, "", rights.Hub(copied)); err != nil || !rules.RestartWorkloads {
+	if err := rights.Check(ctx, client, "", rights.Hub(kinds.Copied(found))); err != nil || !rules.RestartWorkloads {
 		return err
 	}
 	if err := rights.Check(ctx, client, "", rights.Restarts()); err != nil {

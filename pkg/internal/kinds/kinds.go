@@ -3,6 +3,8 @@ package kinds
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -47,6 +49,11 @@ type Kind struct {
 	Shared bool
 	// FromTenants says that the kind is in --tenant-kinds too.
 	FromTenants bool
+}
+
+// Copied returns those of the kinds that are in --kinds, sorted.
+func Copied(all map[ID]Kind) []ID {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(id ID) bool { return !all[id].Shared })
 }
 
 // Object is any Kubernetes object.

@@ -3,7 +3,6 @@ package member
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/go-logr/logr"
@@ -12,6 +11,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
@@ -38,13 +38,10 @@ func (r *Reconciler) howToGrant() string {
 	var budgets bool
 	r.State.Read(func(w *plan.World) {
 		budgets = w.HasBudgets()
-		for id, kind := range w.Kinds {
-			if kind.Shared {
-				copied = append(copied, string(id))
-			}
+		for _, id := range kinds.Copied(w.Kinds) {
+			copied = append(copied, string(id))
 		}
 	})
-	slices.Sort(copied)
 	flags := "--kinds=" + strings.Join(copied, ",") + " --bindable-cluster-roles="
 	if r.State.Rules().RestartWorkloads {
 		flags += " --restart-workloads"
