@@ -84,11 +84,13 @@ func TestTokenThatWillDieIsReportedBefore(t *testing.T) {
 	s.vault.Write("auth/token/renew", fields{"token": token, "increment": "5m"})
 	s.Create(denied)
 	s.await(denied, v1alpha1.ReasonVaultTokenExpiring, "expires at", "refused to renew the token (403)")
+	s.assertMetric(1, "token_expiring", "vaultsecret=denied")
 	s.vault.Put("app", fields{"password": "two"})
 	s.refresh(denied)
 	s.AwaitData("tenant-acme", "denied", "password=two")
 	s.vault.Write("sys/policy/stop", fields{"policy": `path "unused" { capabilities = ["deny"] }`})
 	s.await(denied, v1alpha1.ReasonSynced)
+	s.assertMetric(0, "token_expiring", "vaultsecret=denied")
 	s.awaitLife("denied", token, 30*time.Minute)
 
 	harness.AssertContains(t, s.AwaitEvent("capped", v1alpha1.ReasonVaultTokenExpiring).Message, "will not extend it")

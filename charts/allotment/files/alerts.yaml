@@ -81,6 +81,13 @@ groups:
         annotations:
           summary: A credential from Vault is about to expire.
           description: "The lease of VaultSecret {{ $labels.vaultsecret }} was neither renewed nor replaced. `kubectl get vaultsecrets -A -o wide` says why."
+      - alert: AllotmentVaultTokenExpiring
+        expr: max without (instance, pod) (allotment_vault_token_expiring) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A token for Vault is about to expire.
+          description: "The token of VaultSecret {{ $labels.vaultsecret }} cannot be renewed. `kubectl get vaultsecrets -A -o wide` says when it ends."
       - alert: AllotmentVaultFailing
         # A VaultSecret without a lease has no end to warn of. The window spans the longest pause between two tries.
         expr: sum without (instance, pod) (increase(allotment_vault_failures_total[10m])) > 0

@@ -27,4 +27,8 @@ var (
 		Name: "allotment_vault_lease_duration_seconds",
 		Help: "The full time of the lease or token that ends then. A healthy one has at least a third left.",
 	}, []string{"vaultsecret"})
+	VaultTokenExpiring = factory.NewGaugeVec(prometheus.GaugeOpts{
+		Name: "allotment_vault_token_expiring",
+		Help: "1 while the token in a VaultSecret's tokenSecretRef is near its end and cannot be renewed.",
+	}, []string{"vaultsecret"})
 )

@@ -131,6 +131,20 @@ tests:
               summary: A credential from Vault is about to expire.
               description: "The lease of VaultSecret db was neither renewed nor replaced. `kubectl get vaultsecrets -A -o wide` says why."
 
+  - name: a token is about to end
+    interval: 1m
+    input_series:
+      - {series: 'allotment_vault_token_expiring{pod="a", vaultsecret="app"}', values: 1x10}
+    alert_rule_test:
+      - {alertname: AllotmentVaultTokenExpiring, eval_time: 4m}
+      - alertname: AllotmentVaultTokenExpiring
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: warning, vaultsecret: app}
+            exp_annotations:
+              summary: A token for Vault is about to expire.
+              description: "The token of VaultSecret app cannot be renewed. `kubectl get vaultsecrets -A -o wide` says when it ends."
+
   - name: the token of a VaultSecret without a lease has ended
     interval: 1m
     input_series:

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/vault"
 )
 
@@ -19,6 +20,7 @@ func (r *Reconciler) cleanUp(ctx context.Context, req reconcile.Request) error {
 	r.lastSyncs.Delete(name)
 	r.blocked.Delete(name)
 	setLeaseGauges(name, vault.Term{})
+	metrics.VaultTokenExpiring.DeleteLabelValues(name)
 	defer r.sessions.release(ctx, name)
 
 	var live *corev1.Secret
