@@ -139,10 +139,7 @@ func (s *survey) presentInMember(t *v1alpha1.Tenant) {
 }
 
 func memberCluster() *v1alpha1.MemberCluster {
-	return &v1alpha1.MemberCluster{
-		ObjectMeta: metav1.ObjectMeta{Name: string(member)},
-		Spec:       v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: "member-kubeconfig"}},
-	}
+	return harness.MemberCluster(string(member), "member-kubeconfig")
 }
 
 // admitHub gives the hub only the rights that the manual gives it.

@@ -3,8 +3,6 @@ package chaos
 import (
 	"fmt"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
@@ -18,7 +16,7 @@ var (
 )
 
 func noisySubtenant(name string) *v1alpha1.Subtenant {
-	return &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(noisyTeam), Name: name}}
+	return harness.Subtenant(noisyTeam, name)
 }
 
 // populateNoisyTeam gives the team as many previews as it may have, and sources for them.

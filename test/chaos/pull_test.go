@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
 )
 
 // This file has the judges and the changes of image-pull-secret-for.
@@ -70,7 +70,7 @@ func (s *survey) pullSecrets(home place) {
 // changeAccount deletes a ServiceAccount, or replaces its entries with one of the team's own, which may have a copy's name.
 func (r *run) changeAccount() {
 	defer r.enter(pick(r, hub, hub, member))()
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: r.anyHome(r.hot.tenants), Name: "default"}}
+	account := harness.ServiceAccount(r.anyHome(r.hot.tenants), "default")
 	if r.oneIn(4) && r.read(account) {
 		r.remove(account)
 		return

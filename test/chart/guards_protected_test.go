@@ -40,7 +40,7 @@ func (in installation) tryToLoseProduction() {
 	admin.Allotment("delete", "production", "--cascade", "--yes").Fails("protected: false")
 	in.Create(harness.ClusterRoleBinding("namespace-editor", "system:controller:namespace-controller"))
 	editor := in.As("namespace-editor")
-	in.AwaitTrue("the binding", func() bool { return may(editor, "delete", "", "namespaces", "") })
+	in.AwaitTrue("the binding", func() bool { return editor.May("delete", "", "namespaces", "") })
 	unlabelled := harness.Namespace("tenant-shop")
 	in.Get(unlabelled)
 	assertRefused(in.T, editor.Client.Status().Update(in.Context(), harness.Labelled(unlabelled, v1alpha1.LabelProtected+"-")), v1alpha1.LabelProtected)

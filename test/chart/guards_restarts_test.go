@@ -15,15 +15,15 @@ func TestControllerMayChangeOneAnnotationOfALabelledWorkload(t *testing.T) {
 	t.Parallel()
 	in := installed(t, "")
 	controller := in.AsServiceAccount(system, "allotment")
-	in.AwaitTrue("the controller's rights", func() bool { return may(controller, "list", "", "secrets", "") })
-	if may(controller, "list", "apps", "deployments", "") || may(controller, "list", "", "pods", "") {
+	in.AwaitTrue("the controller's rights", func() bool { return controller.May("list", "", "secrets", "") })
+	if controller.May("list", "apps", "deployments", "") || controller.May("list", "", "pods", "") {
 		t.Error("the controller has rights to workloads, although restarts are not enabled")
 	}
 	controller.Allotment("run", "--restart-workloads", "--metrics-bind-address=0", "--health-probe-bind-address=0").Fails("restarts.enabled", "deployments.apps")
 
 	in.install("restarts: {enabled: true, delay: 2s}")
 	db, store, unlabelled := harness.Source("db"), harness.Restarting(standin.StatefulSet("tenant-shop", "store", "db")), standin.Deployment("tenant-shop", "api", "db")
-	in.AwaitTrue("the new rights", func() bool { return may(controller, "patch", "apps", "deployments", "") })
+	in.AwaitTrue("the new rights", func() bool { return controller.May("patch", "apps", "deployments", "") })
 	in.startPod()
 	in.Create(db, harness.Tenant("shop"))
 	in.AwaitReady("shop")

@@ -93,7 +93,7 @@ func (in installation) grantUsers() {
 	}
 	last := in.As(overrider)
 	in.AwaitTrue("the users' rights", func() bool {
-		return may(last, "update", "", "namespaces", "plain") && may(last, "create", "", "namespaces", "")
+		return last.May("update", "", "namespaces", "plain") && last.May("create", "", "namespaces", "")
 	})
 }
 

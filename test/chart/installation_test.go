@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
-	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
@@ -64,14 +63,4 @@ func (p pod) writesTo(resources ...string) (writes harness.Requests) {
 		writes = append(writes, p.Proxy.Requests(harness.Match{Verb: harness.Write, Resource: resource})...)
 	}
 	return writes
-}
-
-// may asks the API server what the cluster's user may do.
-func may(user *harness.Cluster, verb, group, resource, namespace string) bool {
-	user.T.Helper()
-	review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
-		ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: verb, Group: group, Resource: resource, Namespace: namespace},
-	}}
-	user.Create(review)
-	return review.Status.Allowed
 }

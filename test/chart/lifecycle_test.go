@@ -40,7 +40,7 @@ func TestInstallUpgradeUninstallAndInstallAgain(t *testing.T) {
 
 	t.Log("Upgrade: the CRDs follow, and the rights grow with the kinds.")
 	account := in.AsServiceAccount(system, "allotment")
-	mayCopyPolicies := func() bool { return may(account, "create", networkingv1.GroupName, "networkpolicies", "") }
+	mayCopyPolicies := func() bool { return account.May("create", networkingv1.GroupName, "networkpolicies", "") }
 	if mayCopyPolicies() || !in.tenantsHaveAShortName() {
 		t.Fatal("the older release has the newer one's rights or CRDs")
 	}
@@ -139,7 +139,7 @@ func (in installation) doTheMainJob() []client.Object {
 	in.Create(registry, withdrawn, settings, acme)
 	in.AwaitReady("acme")
 	in.AwaitCopies("acme", "hello", "registry", "withdrawn")
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "default"}}
+	account := harness.ServiceAccount("tenant-acme", "default")
 	in.AwaitObject(account, "to list the pull secret", func() bool { return len(account.ImagePullSecrets) == 1 })
 
 	in.Rotate(registry)
@@ -152,8 +152,8 @@ func (in installation) doTheMainJob() []client.Object {
 	in.Delete(withdrawn)
 
 	lead := in.As(teamLead)
-	in.AwaitTrue("the team lead's rights", func() bool { return may(lead, "create", "allotment.dev", "subtenants", "tenant-acme") })
-	preview := &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "preview"}}
+	in.AwaitTrue("the team lead's rights", func() bool { return lead.May("create", "allotment.dev", "subtenants", "tenant-acme") })
+	preview := harness.Subtenant("acme", "preview")
 	lead.Create(preview)
 	in.AwaitReady("acme--preview")
 	lead.Delete(preview)
@@ -176,11 +176,11 @@ func (in installation) assertRightsOf(lead *harness.Cluster) {
 	lead.Get(harness.ConfigMap(metav1.NamespacePublic, "allotment-settings"))
 	in.Create(harness.ClusterRoleBinding("admin-everywhere", "admin"))
 	admin := in.As("admin-everywhere")
-	in.AwaitTrue("the binding", func() bool { return may(admin, "list", "", "secrets", "") })
+	in.AwaitTrue("the binding", func() bool { return admin.May("list", "", "secrets", "") })
 	var got []string
 	for _, resource := range []string{"deliveries", "memberclusters", "subtenants", "tenants", "vaultsecrets"} {
 		for _, verb := range []string{"get", "create", "override"} {
-			if may(admin, verb, "allotment.dev", resource, "") {
+			if admin.May(verb, "allotment.dev", resource, "") {
 				got = append(got, verb+" "+resource)
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -73,12 +72,7 @@ func dashboardQueries(t *testing.T, all manifests) (queries []rule) {
 // promtool writes rules.yaml beside a copy of testdata, and runs promtool on one of those files.
 func promtool(t *testing.T, rules []byte, command, file string) {
 	t.Helper()
-	path, err := exec.LookPath("promtool")
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip("promtool is not on PATH; it comes with Prometheus")
-	}
+	path := harness.Require(t, "promtool")
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
 		t.Fatal(err)
@@ -203,10 +197,7 @@ func (in installation) useEveryFeature() {
 	registry := harness.Source("registry")
 	in.Create(
 		harness.Tenant("acme"), registry, harness.Annotated(harness.Source("held"), v1alpha1.AnnotationTenants+"=(("),
-		&v1alpha1.MemberCluster{
-			ObjectMeta: metav1.ObjectMeta{Name: "far"},
-			Spec:       v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: "missing"}},
-		},
+		harness.MemberCluster("far", "missing"),
 		vaultSecret("leased", v1alpha1.VaultAuth{Kubernetes: &v1alpha1.VaultKubernetesAuth{Role: "app", ServiceAccountName: "default"}}),
 		vaultSecret("broken", v1alpha1.VaultAuth{TokenSecretRef: &v1alpha1.VaultKeyRef{Name: "missing"}}),
 	)

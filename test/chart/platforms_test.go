@@ -115,13 +115,13 @@ func TestOwnersChangeWhereTheServerEnforcesTheirPermissions(t *testing.T) {
 	in.install("", "--take-ownership")
 	// This controller is to be refused something, which startPod would not let pass.
 	account := in.AsServiceAccount(system, "allotment")
-	in.AwaitTrue("the controller's rights", func() bool { return may(account, "patch", "", "namespaces", "") })
+	in.AwaitTrue("the controller's rights", func() bool { return account.May("patch", "", "namespaces", "") })
 	g := &harness.Garden{Cluster: in.Cluster, Proxy: harness.NewProxy(t, account.Config)}
 	g.Start()
 	acme, registry := harness.TenantWith("acme", v1alpha1.TenantSpec{MaxSubtenants: 1}), harness.Source("registry")
 	in.Create(acme, registry)
 	in.AwaitReady("acme")
-	in.Create(harness.Subtenant("acme", "pr", v1alpha1.SubtenantSpec{}))
+	in.Create(harness.Subtenant("acme", "pr"))
 	in.AwaitReady("acme--pr")
 
 	t.Log("A switch to Retain, and a namespace that comes back from a backup, both change an owner.")
@@ -133,7 +133,7 @@ func TestOwnersChangeWhereTheServerEnforcesTheirPermissions(t *testing.T) {
 	g.Stop()
 
 	in.install(platformValues(t, "openshift"))
-	in.AwaitTrue("the new right", func() bool { return may(account, "delete", "", "namespaces", "") })
+	in.AwaitTrue("the new right", func() bool { return account.May("delete", "", "namespaces", "") })
 	in.startPod()
 	in.AwaitReady("acme", "acme--pr", "restored")
 	in.AwaitCurrent(registry, "restored")

@@ -43,7 +43,7 @@ func TestPrintedRemediesWork(t *testing.T) {
 	in := installation{harness.NewFreshCluster(t, controlplane.Options{NoCRDs: true})}
 	in.Create(harness.ClusterRoleBinding(clusterAdmin, "cluster-admin"))
 	admin := reader{in.As(clusterAdmin)}
-	in.AwaitTrue("the administrator's rights", func() bool { return may(admin.Cluster, "override", "allotment.dev", "tenants", "") })
+	in.AwaitTrue("the administrator's rights", func() bool { return admin.May("override", "allotment.dev", "tenants", "") })
 
 	t.Log("The CRDs are missing.")
 	admin.does(admin.told("allotment run --metrics-bind-address=0 --health-probe-bind-address=0"))
@@ -83,7 +83,7 @@ func (r reader) sharesWhatIsNoSource() {
 	r.Create(harness.TenantWith("acme", v1alpha1.TenantSpec{MaxSubtenants: 1}), harness.Tenant("other"), harness.Namespace("ci"))
 	r.AwaitReady("acme", "other")
 	r.Create(
-		&v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "api"}},
+		harness.Subtenant("acme", "api"),
 		harness.Secret("garden", "registry", "a=b"), harness.Secret("garden", "cache", "a=b"), harness.Secret("tenant-acme", "db", "a=b"),
 	)
 	r.AwaitReady("acme--api")
@@ -119,13 +119,7 @@ func (r reader) takesUpWhatWasRetained() {
 
 func (r reader) grantsWhatAMemberLacks(member *harness.Cluster) {
 	r.T.Log("The hub copies a kind to which it has no rights in a member. The rights that it has there must stay as they are.")
-	kubeconfig, err := controlplane.Kubeconfig(member.AdmitHub(r.Allotment("member-rbac", "--bindable-cluster-roles=deployer").OK()))
-	r.Must(err)
-	paris := &v1alpha1.MemberCluster{
-		ObjectMeta: metav1.ObjectMeta{Name: "paris"},
-		Spec:       v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: "paris"}},
-	}
-	r.Create(harness.Secret("garden", "paris", "kubeconfig="+string(kubeconfig)), paris)
+	paris := r.AddMember("paris", member.AdmitHub(r.Allotment("member-rbac", "--bindable-cluster-roles=deployer").OK()))
 	var ready *metav1.Condition
 	is := func(reasons ...string) func() bool {
 		return func() bool {

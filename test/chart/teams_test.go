@@ -22,7 +22,7 @@ func TestTeamsSeeAndDoWhatTheirRightsAllow(t *testing.T) {
 	in := installation{harness.NewQuotaCluster(t)}
 	in.install(`rbac: {viewers: ["oidc:all # staff"]}`, "--take-ownership")
 	in.startPod()
-	preview := harness.Subtenant("shop", "pr-1", v1alpha1.SubtenantSpec{Quota: harness.Quota("pods=3")})
+	preview := harness.SubtenantWith("shop", "pr-1", v1alpha1.SubtenantSpec{Quota: harness.Quota("pods=3")})
 	in.Create(
 		harness.Labelled(harness.TenantWith("shop", v1alpha1.TenantSpec{
 			MaxSubtenants: 1, Quota: harness.Quota("pods=10"), MaxSubtenantTTL: &metav1.Duration{Duration: 100 * time.Hour},
@@ -34,7 +34,7 @@ func TestTeamsSeeAndDoWhatTheirRightsAllow(t *testing.T) {
 	in.AwaitReady("shop", "blog")
 	in.Create(preview)
 	in.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
-	gold := &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "secret.gold"}}
+	gold := harness.Delivery(harness.GardenNamespace, "secret.gold")
 	in.AwaitObject(gold, "to count both copies", func() bool { return gold.Status.Current == 2 })
 
 	in.askAsViewer(in.As("auditor", "oidc:all # staff"))
@@ -59,7 +59,7 @@ func (in installation) assertRefusalsNameTheRight(user *harness.Cluster) {
 func (in installation) askAsViewer(viewer *harness.Cluster) {
 	t := in.T
 	t.Helper()
-	if may(viewer, "get", "", "secrets", harness.GardenNamespace) || may(viewer, "list", "", "configmaps", "tenant-shop") {
+	if viewer.May("get", "", "secrets", harness.GardenNamespace) || viewer.May("list", "", "configmaps", "tenant-shop") {
 		t.Error("a viewer may read sources or copies")
 	}
 	says(t, viewer.Allotment("tree"), "shop tenant-shop ? True pods 0/", "pods 0/3 in 4d", "Delivery garden/secret.broken", "Copies are not counted", "cannot list resource")
@@ -102,7 +102,7 @@ func (in installation) tryToChangeAQuota() {
 	in.Kubectl("create", "clusterrole", "quota-editor", "--verb=*", "--resource=resourcequotas").OK()
 	in.Create(harness.ClusterRoleBinding("editor", "quota-editor"))
 	editor, quota := in.As("editor"), harness.QuotaOf("shop")
-	in.AwaitTrue("the binding", func() bool { return may(editor, "delete", "", "resourcequotas", "") })
+	in.AwaitTrue("the binding", func() bool { return editor.May("delete", "", "resourcequotas", "") })
 	editor.Label(quota, "cost-centre=7")
 	assertRefused(in.T, editor.Client.Delete(in.Context(), quota), refusal)
 	for _, change := range []func(*corev1.ResourceQuota){
@@ -115,6 +115,6 @@ func (in installation) tryToChangeAQuota() {
 		assertRefused(in.T, editor.Client.Update(in.Context(), changed), refusal)
 	}
 	assertRefused(in.T, editor.Client.Create(in.Context(), harness.Labelled(harness.QuotaOf("blog"), v1alpha1.LabelQuota+"=true")), refusal)
-	in.Delete(harness.Subtenant("shop", "pr-1", v1alpha1.SubtenantSpec{}))
+	in.Delete(harness.Subtenant("shop", "pr-1"))
 	in.AwaitGone(harness.Namespace("tenant-shop--pr-1"))
 }

@@ -109,13 +109,10 @@ func TestRetainedNamespaceGoesToATenantWithANewName(t *testing.T) {
 	t.Parallel()
 	eu := harness.NewCluster(t)
 	g := newGarden(t)
-	kubeconfig, err := controlplane.Kubeconfig(eu.AdmitHub(g.Allotment("member-rbac").OK()))
-	g.Must(err)
+	g.AddMember("eu", eu.AdmitHub(g.Allotment("member-rbac").OK()))
 	source, shop, blog := harness.Source("registry"), retained("shop"), retained("blog")
 	shop.Spec.MemberSelector = &metav1.LabelSelector{}
-	g.Create(harness.Secret("garden", "eu", "kubeconfig="+string(kubeconfig)), source, shop, blog, &v1alpha1.MemberCluster{
-		ObjectMeta: metav1.ObjectMeta{Name: "eu"}, Spec: v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: "eu"}},
-	})
+	g.Create(source, shop, blog)
 	eu.AwaitCopies("shop", "registry")
 	g.AwaitReady("shop", "blog")
 

@@ -100,10 +100,6 @@ func retained(name string) *v1alpha1.Tenant {
 	return harness.TenantWith(name, v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
 }
 
-func subtenant(parent, name string) *v1alpha1.Subtenant {
-	return &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(parent), Name: name}}
-}
-
 func defaultAccount(tenant string) *corev1.ServiceAccount {
-	return &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(tenant), Name: "default"}}
+	return harness.ServiceAccount(harness.NamespaceOf(tenant), "default")
 }

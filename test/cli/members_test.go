@@ -4,10 +4,8 @@ import (
 	"net/http"
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
@@ -16,16 +14,11 @@ func TestCommandsCoverMembers(t *testing.T) {
 	t.Parallel()
 	eu := harness.NewCluster(t)
 	g := newGarden(t)
-	eu.Apply(g.Allotment("member-rbac").OK()).OK()
-	account := eu.AsServiceAccount("allotment-member", "allotment-hub")
-	eu.Await("the hub's rights", func() error { return account.Client.List(eu.Context(), &corev1.NamespaceList{}) })
-	proxy := harness.NewProxy(t, account.Config)
-	kubeconfig, err := controlplane.Kubeconfig(proxy.Config)
-	g.Must(err)
-	member := &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "eu"}, Spec: v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: "eu"}}}
+	proxy := harness.NewProxy(t, eu.AdmitHub(g.Allotment("member-rbac").OK()))
+	member := g.AddMember("eu", proxy.Config)
 	source, legacy := harness.Source("registry"), retained("legacy")
 	legacy.Spec.MemberSelector = &metav1.LabelSelector{}
-	g.Create(harness.Secret("garden", "eu", "kubeconfig="+string(kubeconfig)), member, source, legacy)
+	g.Create(source, legacy)
 	g.Apply(tenantYAML("shop", "", "memberSelector: {}")).OK()
 	harness.AssertSays(t, g.Allotment("wait", "secret/registry").OK(), "4 of 4 copies")
 	g.AwaitReady("shop", "legacy")

@@ -20,12 +20,6 @@ const (
 	required   = "allotment.dev/required=true"
 )
 
-func awaitDeleted(c *harness.Cluster, tenant string) {
-	c.T.Helper()
-	ns := harness.Namespace(harness.NamespaceOf(tenant))
-	c.AwaitTrue(ns.Name+" to be deleted", func() bool { return !c.Exists(ns) || ns.DeletionTimestamp != nil })
-}
-
 func assertFree(c *harness.Cluster, objects ...client.Object) {
 	c.T.Helper()
 	for _, object := range objects {
@@ -43,7 +37,7 @@ func TestDeleteGoesLeavesFirstAndRevokes(t *testing.T) {
 	g.Create(harness.Source("registry"), harness.TenantWith("acme", v1alpha1.TenantSpec{MaxSubtenants: 2}), legacy, harness.Child("leaf", "legacy"), harness.Tenant("other"))
 	g.AwaitReady("acme", "legacy", "leaf", "other")
 	mine := harness.Secret("tenant-legacy", "mine")
-	g.Create(subtenant("acme", "api"), mine)
+	g.Create(harness.Subtenant("acme", "api"), mine)
 	g.AwaitReady("acme--api")
 
 	assertWritesNothing(g, func(c *harness.Cluster) {
@@ -53,7 +47,7 @@ func TestDeleteGoesLeavesFirstAndRevokes(t *testing.T) {
 		harness.AssertSays(t, c.Allotment("delete", "acme", "--cascade", "--dry-run").OK(), "leaf tenant-leaf is deleted", "legacy tenant-legacy stays, with its copies")
 	})
 	g.Allotment("delete", "acme--api", "--yes").OK()
-	if g.Exists(subtenant("acme", "api")) || g.Exists(harness.Tenant("acme--api")) {
+	if g.Exists(harness.Subtenant("acme", "api")) || g.Exists(harness.Tenant("acme--api")) {
 		t.Error("the self-made Tenant or its Subtenant is still there")
 	}
 	var order []string
@@ -65,8 +59,8 @@ func TestDeleteGoesLeavesFirstAndRevokes(t *testing.T) {
 	if order = slices.Compact(order); !slices.Equal(order, []string{"leaf", "legacy", "acme"}) {
 		t.Errorf("the order was %v", order)
 	}
-	awaitDeleted(g.Cluster, "acme")
-	awaitDeleted(g.Cluster, "leaf")
+	g.AwaitNamespaceDeleted("acme")
+	g.AwaitNamespaceDeleted("leaf")
 	var bindings rbacv1.RoleBindingList
 	if g.List(&bindings, client.InNamespace("tenant-legacy")); len(bindings.Items)+len(g.CopiesIn("tenant-legacy")) > 0 {
 		t.Errorf("left: %v, %v", bindings.Items, g.CopiesIn("tenant-legacy"))
@@ -146,7 +140,7 @@ func TestReleaseHoldsWithTheControllerAndWithout(t *testing.T) {
 	for _, team := range []string{"up", "down"} {
 		g.Create(harness.TenantWith(team, v1alpha1.TenantSpec{MaxSubtenants: 1, Roles: v1alpha1.Roles{}}))
 		g.AwaitReady(team)
-		g.Create(subtenant(team, "api"))
+		g.Create(harness.Subtenant(team, "api"))
 		g.AwaitReady(team + "--api")
 	}
 	free := func(team string) {

@@ -3,8 +3,6 @@ package cli_test
 import (
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
@@ -16,7 +14,7 @@ func TestKubeconfigWithAnOIDCProviderWorksAsInKubectl(t *testing.T) {
 	t.Parallel()
 	g := newGarden(t)
 	g.Create(
-		&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "person"}},
+		harness.ServiceAccount(harness.GardenNamespace, "person"),
 		harness.ClusterRoleBinding("system:serviceaccount:garden:person", "cluster-admin"), harness.Tenant("acme"),
 	)
 	g.AwaitReady("acme")

@@ -34,7 +34,7 @@ spec:
 // runPod creates a pod that the restricted level of Pod Security would refuse.
 func runPod(g *harness.Garden, namespace string) {
 	g.T.Helper()
-	g.AwaitPresent(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "default"}})
+	g.AwaitPresent(harness.ServiceAccount(namespace, "default"))
 	g.Create(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "web"}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "web", Image: "web"}}}})
 }
 

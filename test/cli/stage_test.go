@@ -36,7 +36,7 @@ func (s stage) tenant(name string, spec v1alpha1.TenantSpec) *v1alpha1.Tenant {
 // selfMade has a team make a tenant, and waits for it.
 func (s stage) selfMade(team, name string) {
 	s.T.Helper()
-	s.Create(subtenant(s.named(team), name))
+	s.Create(harness.Subtenant(s.named(team), name))
 	s.AwaitReady(s.named(team) + "--" + name)
 }
 

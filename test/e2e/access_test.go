@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	authorizationv1 "k8s.io/api/authorization/v1"
-	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,11 +27,7 @@ func accessAwait(user *harness.Cluster, allowed bool, verb, resource string, nam
 	user.T.Helper()
 	for _, namespace := range namespaces {
 		user.AwaitTrue(fmt.Sprintf("the right to %s %s in %q to be %t", verb, resource, namespace, allowed), func() bool {
-			review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
-				ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: namespace, Verb: verb, Resource: resource},
-			}}
-			user.Create(review)
-			return review.Status.Allowed == allowed
+			return user.May(verb, "", resource, namespace) == allowed
 		})
 	}
 }
@@ -48,7 +42,7 @@ func TestAccessReachesDownAndIsRepairedAndWithdrawn(t *testing.T) {
 	g.Create(registry, harness.Tenant("acme"), harness.Child("sibling", "acme"), index)
 	treeMove(g, "search", "acme")
 	g.AwaitReady("acme", "sibling", "search", "index")
-	g.Create(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-search", Name: "deployer"}})
+	g.Create(harness.ServiceAccount("tenant-search", "deployer"))
 	lead, support, deployer := g.As("lee", "search-leads"), g.As("sam", "support"), g.AsServiceAccount("tenant-search", "deployer")
 
 	accessAwait(lead, true, "create", "secrets", "tenant-search", "tenant-index")

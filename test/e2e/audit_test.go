@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -51,9 +50,7 @@ func askTheLog(t *testing.T, query int, log string, at time.Time) string {
 
 func TestLogAloneSaysWhoHadASecretAndWhyTheyLostIt(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("jq"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("jq is not on PATH")
-	}
+	harness.Require(t, "jq")
 	g := harness.NewGarden(t)
 	db := harness.Annotated(harness.Source("db"), v1alpha1.AnnotationTenants+"=env=prod")
 	tenants := []string{"deleted", "pruned", "refused", "relabelled", "unseen"}

@@ -17,7 +17,7 @@ import (
 )
 
 func deliveryOf(source *corev1.Secret) *v1alpha1.Delivery {
-	return &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: source.Namespace, Name: "secret." + source.Name}}
+	return harness.Delivery(source.Namespace, "secret."+source.Name)
 }
 
 func deliveryMessage(delivery *v1alpha1.Delivery) string {

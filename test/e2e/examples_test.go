@@ -45,7 +45,7 @@ func TestExamplePullSecretForEveryNamespace(t *testing.T) {
 	g.Create(harness.Namespace("after"))
 
 	for _, namespace := range []string{"tenant-acme", "before", "after", "default"} {
-		g.Create(pullAccount(namespace, "app"))
+		g.Create(harness.ServiceAccount(namespace, "app"))
 		pullAwait(g, namespace, "app", "pull-secret")
 		copied := harness.Secret(namespace, "pull-secret")
 		if g.Get(copied); copied.Type != corev1.SecretTypeDockerConfigJson {

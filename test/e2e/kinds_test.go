@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -12,8 +11,6 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -75,7 +72,7 @@ func TestKindsBuiltInAreCopiedUpdatedAndRemovedWithoutALoop(t *testing.T) {
 	harness.AssertContains(t, g.AwaitEvent("base", "RoleBindingInGarden").Message, "spec.access")
 
 	// What others fill in on a copy is no reason to write it, now or after a restart.
-	account, quota := pullAccount("tenant-acme", "base"), &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "base"}}
+	account, quota := harness.ServiceAccount("tenant-acme", "base"), &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "base"}}
 	g.Edit(account, func() { account.Secrets = []corev1.ObjectReference{{Name: "local"}} })
 	g.Edit(quota, func() { harness.Annotated(quota, "example.com/seen=yes") })
 	quota.Status.Used = quota.Spec.Hard
@@ -190,16 +187,7 @@ func kindsWidgetWithController(t *testing.T, patch string) (g *harness.Garden, s
 
 	widgets := &unstructured.UnstructuredList{}
 	widgets.SetGroupVersionKind(source.GroupVersionKind())
-	changes, err := g.Client.Watch(t.Context(), widgets, client.InNamespace("tenant-acme"), &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
-	g.Must(err)
-	var rival sync.WaitGroup
-	t.Cleanup(func() { changes.Stop(); rival.Wait() })
-	patched := copied.DeepCopy()
-	rival.Go(func() {
-		for range changes.ResultChan() {
-			_ = g.Client.Patch(t.Context(), patched, client.RawPatch(types.MergePatchType, []byte(patch)))
-		}
-	})
+	overrule(g, copied.DeepCopy(), widgets, patch)
 	return g, source, copied
 }
 

@@ -78,7 +78,7 @@ func TestAccountOnOpenShiftKeepsToItsOwnPullSecret(t *testing.T) {
 		account.Secrets = append(account.Secrets, corev1.ObjectReference{Name: name})
 		account.ImagePullSecrets = append(account.ImagePullSecrets, corev1.LocalObjectReference{Name: name})
 	}
-	source := harness.WithRole(pullAccount(harness.GardenNamespace, "runner", "registry"), "ci")
+	source := harness.WithRole(harness.ServiceAccount(harness.GardenNamespace, "runner", "registry"), "ci")
 	givePullSecret(source, "runner-dockercfg-b2c4d")
 	g.Create(harness.Tenant("acme"), source)
 

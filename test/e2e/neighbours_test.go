@@ -142,7 +142,7 @@ func TestFightOverAnAccountsPullSecretsEndsInBackOff(t *testing.T) {
 	g.Create(harness.Tenant("shop"), audienceSource("pull", "image-pull-secret-for=default"))
 	pullAwait(g, "tenant-shop", "default", "pull")
 
-	stop := overrule(g, pullAccount("tenant-shop", "default"), &corev1.ServiceAccountList{}, `{"imagePullSecrets": null}`)
+	stop := overrule(g, harness.ServiceAccount("tenant-shop", "default"), &corev1.ServiceAccountList{}, `{"imagePullSecrets": null}`)
 	awaitTruce(g, harness.Match{Verb: harness.Write, Resource: "serviceaccounts"})
 	stop()
 }

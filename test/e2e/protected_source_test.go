@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -26,7 +24,7 @@ func TestMistypedAudienceLosesNothing(t *testing.T) {
 	shop, till := harness.Labelled(harness.Tenant("shop"), "env=prod"), harness.Labelled(harness.Tenant("till"), "env=prod")
 	g.Create(db, shop, till)
 	g.AwaitCurrent(db, "shop", "till")
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-shop", Name: "default"}}
+	account := harness.ServiceAccount("tenant-shop", "default")
 	g.AwaitObject(account, "to list the copy", func() bool { return len(account.ImagePullSecrets) == 1 })
 	held := []client.Object{account, harness.CopyOf(db, "shop"), harness.CopyOf(db, "till")}
 	g.AwaitPresent(held...)
@@ -46,7 +44,7 @@ func TestMistypedAudienceLosesNothing(t *testing.T) {
 	g.Kill()
 	g.Delete(db)
 	g.Start(briefPruneDelay)
-	delivery := &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "secret.db"}}
+	delivery := harness.Delivery(harness.GardenNamespace, "secret.db")
 	g.AwaitTrue("the other way out", func() bool { return strings.Contains(g.AwaitRemovalHeld("db", 2), "restore the source") })
 	g.AssertNoRequests(harness.Match{Verb: "delete"})
 	g.Delete(delivery)

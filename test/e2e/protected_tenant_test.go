@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -86,7 +85,7 @@ func TestPreviewsGoWithTheirSubtenantWhateverKeepsTheTeamsNamespace(t *testing.T
 	var previews []client.Object
 	for _, team := range []string{"guarded", "plain"} {
 		for _, name := range []string{"goes", "stays"} {
-			sub := &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(team), Name: name}}
+			sub := harness.Subtenant(team, name)
 			g.Create(sub)
 			if g.AwaitProtection(false, team+"--"+name); name == "goes" {
 				g.Delete(sub)

@@ -6,24 +6,15 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func pullAccount(namespace, name string, secrets ...string) *corev1.ServiceAccount {
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
-	for _, secret := range secrets {
-		account.ImagePullSecrets = append(account.ImagePullSecrets, corev1.LocalObjectReference{Name: secret})
-	}
-	return account
-}
-
 // pullAwait waits until a ServiceAccount lists exactly these imagePullSecrets, in this order.
 func pullAwait(g *harness.Garden, namespace, name string, secrets ...string) *corev1.ServiceAccount {
 	g.T.Helper()
-	account, want := pullAccount(namespace, name), pullAccount(namespace, name, secrets...).ImagePullSecrets
+	account, want := harness.ServiceAccount(namespace, name), harness.ServiceAccount(namespace, name, secrets...).ImagePullSecrets
 	g.AwaitObject(account, fmt.Sprint("to list ", secrets), func() bool { return slices.Equal(account.ImagePullSecrets, want) })
 	return account
 }
@@ -34,12 +25,12 @@ func TestPullSecretIsListedWhileItsCopyExistsAndOthersEntriesStay(t *testing.T) 
 	const home = "tenant-acme"
 	g.Create(harness.Tenant("acme"), harness.Namespace("taken"))
 	g.AwaitReady("acme")
-	byHand, unnamed, beside := pullAccount(home, "by-hand", "registry"), pullAccount(home, "unnamed"), pullAccount("taken", "builder")
+	byHand, unnamed, beside := harness.ServiceAccount(home, "by-hand", "registry"), harness.ServiceAccount(home, "unnamed"), harness.ServiceAccount("taken", "builder")
 	source := audienceSource("pull", "tenants=*", "namespaces=taken", "rename=registry", "image-pull-secret-for=builder, by-hand, later, shared")
-	g.Create(pullAccount(home, "builder", "theirs"), byHand, unnamed, beside, harness.Secret("taken", "registry"), source)
+	g.Create(harness.ServiceAccount(home, "builder", "theirs"), byHand, unnamed, beside, harness.Secret("taken", "registry"), source)
 	pullAwait(g, home, "builder", "theirs", "registry")
 
-	later, shared := pullAccount(home, "later"), harness.WithRole(pullAccount(harness.GardenNamespace, "shared", "mirror"), "accounts")
+	later, shared := harness.ServiceAccount(home, "later"), harness.WithRole(harness.ServiceAccount(harness.GardenNamespace, "shared", "mirror"), "accounts")
 	g.Create(later, shared)
 	pullAwait(g, home, "later", "registry")
 	pullAwait(g, home, "shared", "mirror", "registry")
@@ -68,7 +59,7 @@ func TestSecretThatTakesACopysPlaceIsUnlisted(t *testing.T) {
 	source := audienceSource("registry", "tenants=*", "image-pull-secret-for=builder")
 	g.Create(harness.Tenant("acme"), source)
 	g.AwaitReady("acme")
-	g.Create(pullAccount("tenant-acme", "builder", "theirs"))
+	g.Create(harness.ServiceAccount("tenant-acme", "builder", "theirs"))
 	pullAwait(g, "tenant-acme", "builder", "theirs", "registry")
 
 	repair, foreign := g.Proxy.Stall(harness.Match{Verb: "create", Resource: "secrets"}), harness.Secret("tenant-acme", "registry")

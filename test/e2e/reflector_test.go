@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -110,9 +109,7 @@ func copiesFrom(g *harness.Garden, name string) map[string]types.UID {
 
 func TestManualsMoveFromReflectorKeepsExactlyItsRecipients(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("jq"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("jq is not on PATH")
-	}
+	harness.Require(t, "jq")
 	g, manual := reflectorGarden(t)
 	steps := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(manual, -1)
 	follow := func(step int, name string) harness.Result {

@@ -92,7 +92,7 @@ func TestReplacementsCannotBreakAnObjectOfAnyKind(t *testing.T) {
 		object.SetName("base")
 		return harness.In(namespace, object)
 	}
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "runner"}, ImagePullSecrets: []corev1.LocalObjectReference{{Name: "pull-my-team"}}}
+	account := harness.ServiceAccount(harness.GardenNamespace, "runner", "pull-my-team")
 	large := harness.ConfigMap(harness.GardenNamespace, "large", "text="+strings.Repeat("@", 200_000))
 	g.Create(harness.Labelled(harness.Tenant("a"), "team=true"), harness.Labelled(harness.Tenant("clashing"), "team=fixed"),
 		substituting(harness.WithRole(widget(harness.GardenNamespace, map[string]any{"my-team": []any{"my-team", int64(1)}, "fixed": false}), "widget"), "my-team=label:team"),
@@ -129,7 +129,7 @@ func TestGeneratedValuesLastAndAreTheirTenantsAlone(t *testing.T) {
 	harness.AssertContains(t, g.Allotment("render", "secret/db", "shop", "--show-values").OK(), "password: "+shop)
 
 	t.Log("A team names a preview after another tenant, and gives it that tenant's marks.")
-	preview := &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "shop"}}
+	preview := harness.Subtenant("acme", "shop")
 	g.Create(harness.Annotated(harness.Labelled(preview, v1alpha1.LabelTenant+"=shop", "vault-role=admin"), v1alpha1.AnnotationEpoch+"=1"),
 		substituting(harness.In("tenant-acme", harness.Source("probe", "role=ROLE", "name=NAME")), "ROLE=label:vault-role, NAME=label:"+v1alpha1.LabelTenant),
 		substituting(harness.In("tenant-acme", harness.Source("thief", "password=PW")), "PW=generated:db"))

@@ -26,14 +26,14 @@ func TestSubtenantGainsNothingAndShedsNothing(t *testing.T) {
 	)
 	g.AwaitCopies("team", "rail", "registry")
 
-	greedy := harness.Labelled(subtenantIn("team", "prod"), "tier=gold", "pod-security.kubernetes.io/enforce=privileged")
+	greedy := harness.Labelled(harness.Subtenant("team", "prod"), "tier=gold", "pod-security.kubernetes.io/enforce=privileged")
 	greedy.Spec.Roles = v1alpha1.Roles{"registry", "refused-role", "by-label", "by-name", "by-depth", "by-namespace"}
-	bare := harness.Annotated(subtenantIn("team", "bare"), v1alpha1.AnnotationPaused+"=true")
+	bare := harness.Annotated(harness.Subtenant("team", "bare"), v1alpha1.AnnotationPaused+"=true")
 	bare.Spec.Roles = v1alpha1.Roles{}
 	g.Create(harness.WithRole(harness.Annotated(treeSource("team", "softer", "limit=high"), v1alpha1.AnnotationRename+"=rail"), "registry"))
 	g.Create(greedy, bare)
-	subtenantAwaitReason(g.Cluster, greedy, v1alpha1.ReasonSynced)
-	subtenantAwaitReason(g.Cluster, bare, v1alpha1.ReasonSynced)
+	g.AwaitSubtenant(greedy, v1alpha1.ReasonSynced)
+	g.AwaitSubtenant(bare, v1alpha1.ReasonSynced)
 	g.AwaitCopies("team--prod", "rail", "registry")
 	g.AwaitCopies("team--bare", "rail")
 	g.AwaitData("tenant-team--prod", "rail", "limit=low")
@@ -43,13 +43,13 @@ func TestSubtenantGainsNothingAndShedsNothing(t *testing.T) {
 		sub          *v1alpha1.Subtenant
 		reason, says string
 	}{
-		{subtenantIn("team", "taken"), v1alpha1.ReasonNamespaceConflict, `"tenant-team--taken"`},
-		{subtenantIn("team", strings.Repeat("n", 51)), v1alpha1.ReasonNameTooLong, "63"},
-		{subtenantIn("no-self-service", "preview"), v1alpha1.ReasonLimitReached, "spec.maxSubtenants"},
-		{harness.In("default", subtenantIn("", "preview")), v1alpha1.ReasonNotATenant, `"default"`},
+		{harness.Subtenant("team", "taken"), v1alpha1.ReasonNamespaceConflict, `"tenant-team--taken"`},
+		{harness.Subtenant("team", strings.Repeat("n", 51)), v1alpha1.ReasonNameTooLong, "63"},
+		{harness.Subtenant("no-self-service", "preview"), v1alpha1.ReasonLimitReached, "spec.maxSubtenants"},
+		{harness.In("default", harness.Subtenant("", "preview")), v1alpha1.ReasonNotATenant, `"default"`},
 	} {
 		g.Create(refused.sub)
-		harness.AssertContains(t, subtenantAwaitReason(g.Cluster, refused.sub, refused.reason), refused.says)
+		harness.AssertContains(t, g.AwaitSubtenant(refused.sub, refused.reason), refused.says)
 		if refused.sub.Status.Namespace != "" {
 			t.Errorf("a refused Subtenant was given the namespace %q", refused.sub.Status.Namespace)
 		}
@@ -71,9 +71,9 @@ func TestSubtenantGainsNothingAndShedsNothing(t *testing.T) {
 	g.AwaitReady("team--prod", "team--bare")
 
 	t.Log("Making it again, and deleting it, is the team's way to be rid of that tenant.")
-	bare = subtenantIn("team", "bare")
+	bare = harness.Subtenant("team", "bare")
 	g.Create(bare)
-	subtenantAwaitReason(g.Cluster, bare, v1alpha1.ReasonSynced)
+	g.AwaitSubtenant(bare, v1alpha1.ReasonSynced)
 	g.Delete(bare)
 	g.AwaitGone(harness.Tenant("team--bare"))
 }
@@ -84,9 +84,9 @@ func TestRetainedSubtenantsStillCountTowardsTheLimit(t *testing.T) {
 	team := harness.TenantWith("team", v1alpha1.TenantSpec{MaxSubtenants: 1, DeletionPolicy: v1alpha1.DeletionPolicyRetain})
 	g.Create(team, harness.Source("registry"))
 	g.AwaitReady("team")
-	first, second := subtenantIn("team", "first"), subtenantIn("team", "second")
+	first, second := harness.Subtenant("team", "first"), harness.Subtenant("team", "second")
 	g.Create(first)
-	subtenantAwaitReason(g.Cluster, first, v1alpha1.ReasonSynced)
+	g.AwaitSubtenant(first, v1alpha1.ReasonSynced)
 	g.Delete(first)
 	g.AwaitGone(harness.Tenant("team--first"))
 	retained := assertOutlives(g, "tenant-team--first")
@@ -97,7 +97,7 @@ func TestRetainedSubtenantsStillCountTowardsTheLimit(t *testing.T) {
 		t.Fatalf("a team with room for one namespace got a second: %+v", ready)
 	}
 	g.Delete(retained)
-	subtenantAwaitReason(g.Cluster, second, v1alpha1.ReasonSynced)
+	g.AwaitSubtenant(second, v1alpha1.ReasonSynced)
 
 	t.Log("A retained parent leaves its self-made tenants, and has them again when it is back.")
 	g.Delete(team)
@@ -110,11 +110,11 @@ func TestRetainedSubtenantsStillCountTowardsTheLimit(t *testing.T) {
 func TestSwitchToRetainTakesEffectBeforeASubtenantsDeletion(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	team, preview := harness.TenantWith("team", v1alpha1.TenantSpec{MaxSubtenants: 1}), subtenantIn("team", "preview")
+	team, preview := harness.TenantWith("team", v1alpha1.TenantSpec{MaxSubtenants: 1}), harness.Subtenant("team", "preview")
 	g.Create(team)
 	g.AwaitReady("team")
 	g.Create(preview)
-	subtenantAwaitReason(g.Cluster, preview, v1alpha1.ReasonSynced)
+	g.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
 
 	g.Stop()
 	g.Edit(team, func() { team.Spec.DeletionPolicy = v1alpha1.DeletionPolicyRetain })

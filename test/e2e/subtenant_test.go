@@ -17,21 +17,11 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func subtenantIn(tenant, name string) *v1alpha1.Subtenant {
-	return &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(tenant), Name: name}}
-}
-
 func subtenantReady(sub *v1alpha1.Subtenant) metav1.Condition {
 	if ready := meta.FindStatusCondition(sub.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.ObservedGeneration == sub.Generation {
 		return *ready
 	}
 	return metav1.Condition{}
-}
-
-func subtenantAwaitReason(c *harness.Cluster, sub *v1alpha1.Subtenant, reason string) string {
-	c.T.Helper()
-	c.AwaitObject(sub, "to be "+reason, func() bool { return subtenantReady(sub).Reason == reason })
-	return subtenantReady(sub).Message
 }
 
 // subtenantAggregate lets namespace admins manage Subtenants, with the chart's own roles.
@@ -53,13 +43,13 @@ func TestTeamLeadMakesAndRemovesPreviewsWithNoClusterRights(t *testing.T) {
 	g.AwaitReady("search", "other")
 	lead := g.As("lee", "search-leads")
 	lead.AwaitTrue("the lead's rights", func() bool {
-		return lead.Client.Create(g.Context(), subtenantIn("search", "trial"), client.DryRunAll) == nil &&
+		return lead.Client.Create(g.Context(), harness.Subtenant("search", "trial"), client.DryRunAll) == nil &&
 			lead.Client.List(g.Context(), &v1alpha1.SubtenantList{}, client.InNamespace("tenant-search")) == nil
 	})
 
 	lead.Kubectl("apply", "-f", "../../examples/subtenant.yaml").OK()
-	preview := subtenantIn("search", "preview")
-	subtenantAwaitReason(lead, preview, v1alpha1.ReasonSynced)
+	preview := harness.Subtenant("search", "preview")
+	lead.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
 	if preview.Status.Namespace != "tenant-search--preview" || len(preview.Finalizers) > 0 {
 		t.Errorf("the Subtenant is %+v", preview)
 	}
@@ -74,18 +64,18 @@ func TestTeamLeadMakesAndRemovesPreviewsWithNoClusterRights(t *testing.T) {
 	lead.Kubectl("create", "namespace", "mine").Fails("forbidden")
 
 	t.Log("A preview goes with those below it, also if the controller was down meanwhile.")
-	nested := subtenantIn("search--preview", "db")
+	nested := harness.Subtenant("search--preview", "db")
 	lead.Create(nested)
-	subtenantAwaitReason(lead, nested, v1alpha1.ReasonSynced)
+	lead.AwaitSubtenant(nested, v1alpha1.ReasonSynced)
 	g.Stop()
 	lead.Delete(preview)
 	g.Start()
 	g.AwaitGone(harness.Tenant("search--preview"), harness.Namespace(preview.Status.Namespace), harness.Namespace(nested.Status.Namespace))
 
 	t.Log("A Subtenant that went with its CRD was not deleted by its team.")
-	kept, keptTenant := subtenantIn("search", "kept"), harness.Tenant("search--kept")
+	kept, keptTenant := harness.Subtenant("search", "kept"), harness.Tenant("search--kept")
 	lead.Create(kept)
-	subtenantAwaitReason(lead, kept, v1alpha1.ReasonSynced)
+	lead.AwaitSubtenant(kept, v1alpha1.ReasonSynced)
 	g.Get(keptTenant)
 	g.Kubectl("delete", "crd", "subtenants.allotment.dev").OK()
 	g.AwaitQuiet()
@@ -104,9 +94,9 @@ func TestFiftySubtenantsAtOnceStayWithinTheLimit(t *testing.T) {
 	team := harness.TenantWith("team", v1alpha1.TenantSpec{MaxSubtenants: 5})
 	g.Create(team)
 	g.AwaitReady("team")
-	first := subtenantIn("team", "first")
+	first := harness.Subtenant("team", "first")
 	g.Create(first)
-	subtenantAwaitReason(g.Cluster, first, v1alpha1.ReasonSynced)
+	g.AwaitSubtenant(first, v1alpha1.ReasonSynced)
 
 	// A count taken from the watch, or from replies alone, would be too low.
 	lag := g.Proxy.Stall(harness.Match{Verb: "watch", Resource: "tenants"})
@@ -114,7 +104,7 @@ func TestFiftySubtenantsAtOnceStayWithinTheLimit(t *testing.T) {
 	var requests errgroup.Group
 	for i := range 50 {
 		requests.Go(func() error {
-			return g.Client.Create(g.Context(), subtenantIn([]string{"team", "team--first"}[i%2], fmt.Sprint("pr-", i)))
+			return g.Client.Create(g.Context(), harness.Subtenant([]string{"team", "team--first"}[i%2], fmt.Sprint("pr-", i)))
 		})
 	}
 	g.Must(requests.Wait())

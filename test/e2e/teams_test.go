@@ -21,10 +21,6 @@ const (
 	oneWriter = "--max-concurrent-writes=1"
 )
 
-func tenantWithRoles(name string, roles ...string) *v1alpha1.Tenant {
-	return harness.TenantWith(name, v1alpha1.TenantSpec{Roles: append(v1alpha1.Roles{}, roles...)})
-}
-
 // assertOvertakes has pileUp cause a backlog of slow requests, and act cause urgent ones. The last of those must
 // be sent while a fifth of the backlog is still to come. The delay stays below that at which a write counts as hanging.
 func assertOvertakes(g *harness.Garden, slow harness.Match, pileUp, act func(), urgent ...harness.Match) {
@@ -66,7 +62,7 @@ var (
 func newVictim(t *testing.T) victim {
 	t.Helper()
 	v := victim{harness.NewGarden(t, oneWriter), harness.Source("rotated")}
-	v.Create(tenantWithRoles("victim", "rotated", "revoked"), v.source, harness.Source("revoked"))
+	v.Create(harness.TenantWithRoles("victim", "rotated", "revoked"), v.source, harness.Source("revoked"))
 	v.AwaitCopies("victim", "revoked", "rotated")
 	return v
 }
@@ -85,19 +81,19 @@ func TestTeamThatChangesItsPreviewsRolesTakesTurnsWithOthers(t *testing.T) {
 	t.Parallel()
 	v := newVictim(t)
 	// There are many previews, so that taking turns between namespaces would not be enough.
-	team := tenantWithRoles("team", "own")
+	team := harness.TenantWithRoles("team", "own")
 	team.Spec.MaxSubtenants = backlog
 	v.Create(team)
 	v.AwaitReady("team")
 	v.Create(harness.WithRole(treeSource("team", "own"), "own"))
 	previews := make([]*v1alpha1.Subtenant, backlog)
 	for i := range previews {
-		previews[i] = subtenantIn("team", fmt.Sprint("p", i))
+		previews[i] = harness.Subtenant("team", fmt.Sprint("p", i))
 		previews[i].Spec.Roles = v1alpha1.Roles{}
 		v.Create(previews[i])
 	}
 	for _, preview := range previews {
-		subtenantAwaitReason(v.Cluster, preview, v1alpha1.ReasonSynced)
+		v.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
 	}
 
 	assertOvertakes(v.Garden, harness.Match{Verb: "create", Resource: "secrets"}, func() {
@@ -112,7 +108,7 @@ func TestOnboardingDoesNotHoldUpARevocation(t *testing.T) {
 	v := newVictim(t)
 	assertOvertakes(v.Garden, harness.Match{Verb: "create", Resource: "secrets"}, func() {
 		for i := range backlog {
-			v.Create(tenantWithRoles(fmt.Sprint("t", i), "rotated"))
+			v.Create(harness.TenantWithRoles(fmt.Sprint("t", i), "rotated"))
 		}
 	}, v.revoke, victimsRevocation)
 }
@@ -123,7 +119,7 @@ func TestRevocationThatFailsOnceStaysAheadOfARotation(t *testing.T) {
 	wide := harness.Source("wide")
 	v.Create(wide)
 	for i := range backlog {
-		v.Create(tenantWithRoles(fmt.Sprint("t", i), "wide"))
+		v.Create(harness.TenantWithRoles(fmt.Sprint("t", i), "wide"))
 	}
 	deliveryAwaitCounts(v.Garden, wide, v1alpha1.ReasonDelivered, backlog, backlog, 0)
 
@@ -134,10 +130,10 @@ func TestRevocationThatFailsOnceStaysAheadOfARotation(t *testing.T) {
 func TestPullSecretForManyAccountsCostsOneWriteEachAndTakesTurns(t *testing.T) {
 	t.Parallel()
 	v := newVictim(t)
-	v.Create(tenantWithRoles("team", "pull"))
-	v.AwaitPresent(pullAccount("tenant-team", "default"))
+	v.Create(harness.TenantWithRoles("team", "pull"))
+	v.AwaitPresent(harness.ServiceAccount("tenant-team", "default"))
 	for i := range backlog - 1 {
-		v.Create(pullAccount("tenant-team", fmt.Sprint("a", i)))
+		v.Create(harness.ServiceAccount("tenant-team", fmt.Sprint("a", i)))
 	}
 
 	accounts := harness.Match{Resource: "serviceaccounts", Namespace: "tenant-team"}
@@ -155,13 +151,13 @@ func TestRefusedSubtenantsDoNotHoldUpAnotherTeamsPreview(t *testing.T) {
 	g := harness.NewGarden(t)
 	g.Create(harness.Tenant("noisy"), harness.TenantWith("other", v1alpha1.TenantSpec{MaxSubtenants: 1}))
 	g.AwaitReady("noisy", "other")
-	preview := subtenantIn("other", "preview")
+	preview := harness.Subtenant("other", "preview")
 	assertOvertakes(g, harness.Match{Verb: harness.Write, Resource: "subtenants/status", Namespace: "tenant-noisy"}, func() {
 		for i := range backlog {
-			g.Create(subtenantIn("noisy", fmt.Sprint("p", i)))
+			g.Create(harness.Subtenant("noisy", fmt.Sprint("p", i)))
 		}
 	}, func() { g.Create(preview) }, harness.Match{Verb: "create", Resource: "tenants"})
-	subtenantAwaitReason(g.Cluster, preview, v1alpha1.ReasonSynced)
+	g.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
 }
 
 func TestRevokedCopiesGoThoughSomebodyKeepsAnnotatingThem(t *testing.T) {
@@ -211,9 +207,9 @@ func TestPreviewThatIsStuckTerminatingCountsTowardsTheLimit(t *testing.T) {
 	g := harness.NewGarden(t)
 	g.Create(harness.TenantWith("team", v1alpha1.TenantSpec{MaxSubtenants: 1}))
 	g.AwaitReady("team")
-	first, second := subtenantIn("team", "first"), subtenantIn("team", "second")
+	first, second := harness.Subtenant("team", "first"), harness.Subtenant("team", "second")
 	g.Create(first)
-	subtenantAwaitReason(g.Cluster, first, v1alpha1.ReasonSynced)
+	g.AwaitSubtenant(first, v1alpha1.ReasonSynced)
 	stuck := harness.Namespace(first.Status.Namespace)
 	g.Edit(stuck, func() { stuck.Finalizers = []string{"example.com/hold"} })
 	g.Delete(first)
@@ -227,5 +223,5 @@ func TestPreviewThatIsStuckTerminatingCountsTowardsTheLimit(t *testing.T) {
 	}
 	g.Edit(stuck, func() { stuck.Finalizers = nil })
 	g.AwaitGone(stuck)
-	subtenantAwaitReason(g.Cluster, second, v1alpha1.ReasonSynced)
+	g.AwaitSubtenant(second, v1alpha1.ReasonSynced)
 }

@@ -110,7 +110,7 @@ func takeTreeBackup(t *testing.T) (b treeBackup) {
 		harness.Labelled(harness.TenantWith("acme", v1alpha1.TenantSpec{Access: accessFor("view", "staff")}), "tier=gold"),
 	}
 	b.sources = []client.Object{treeSource("team", "own"), treeSource("acme", "company"), treeFor("tier=gold", harness.Source("registry"))}
-	b.subtenants = []client.Object{subtenantIn("team", "preview")}
+	b.subtenants = []client.Object{harness.Subtenant("team", "preview")}
 	g.Create(b.tenants...)
 	g.AwaitReady("acme", "team", "app")
 	g.Create(slices.Concat(b.sources, b.subtenants)...)
@@ -161,7 +161,7 @@ func TestRestoredTreeLosesNoNamespaceAndNoCopy(t *testing.T) {
 				treeRestore(g, stage)
 			}
 			g.AwaitReady("acme", "team", "app", "team--preview")
-			subtenantAwaitReason(g.Cluster, subtenantIn("team", "preview"), v1alpha1.ReasonSynced)
+			g.AwaitSubtenant(harness.Subtenant("team", "preview"), v1alpha1.ReasonSynced)
 			for _, saved := range b.sources {
 				source := harness.Secret(saved.GetNamespace(), saved.GetName())
 				g.Rotate(source)

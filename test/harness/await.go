@@ -113,6 +113,13 @@ func (c *Cluster) AwaitGone(objects ...client.Object) {
 	}
 }
 
+// AwaitNamespaceDeleted waits until a tenant's namespace is terminating or gone.
+func (c *Cluster) AwaitNamespaceDeleted(tenant string) {
+	c.T.Helper()
+	namespace := Namespace(NamespaceOf(tenant))
+	c.AwaitTrue(namespace.Name+" to be deleted", func() bool { return !c.Exists(namespace) || namespace.DeletionTimestamp != nil })
+}
+
 // AwaitReason waits until a Tenant's Ready condition has the reason for its
 // current generation, and returns the condition's message.
 func (c *Cluster) AwaitReason(name, reason string) string {
@@ -140,7 +147,7 @@ func (c *Cluster) AwaitReady(tenants ...string) {
 // AwaitDelivery waits until a Delivery, such as "secret.registry", has the reason, and returns it.
 func (c *Cluster) AwaitDelivery(namespace, name, reason string) *v1alpha1.Delivery {
 	c.T.Helper()
-	delivery := &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+	delivery := Delivery(namespace, name)
 	c.AwaitObject(delivery, "to be "+reason, func() bool {
 		ready := meta.FindStatusCondition(delivery.Status.Conditions, v1alpha1.ConditionReady)
 		return ready != nil && ready.Reason == reason

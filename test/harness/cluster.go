@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -73,6 +74,16 @@ func (c *Cluster) Through(config *rest.Config) *Cluster {
 	kubeconfig, err := c.Plane.WriteKubeconfig(config)
 	c.Must(err)
 	return &Cluster{T: c.T, Plane: c.Plane, Config: config, Client: api, Kubeconfig: kubeconfig, allowance: c.allowance}
+}
+
+// May asks the API server what the cluster's user may do.
+func (c *Cluster) May(verb, group, resource, namespace string) bool {
+	c.T.Helper()
+	review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
+		ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: verb, Group: group, Resource: resource, Namespace: namespace},
+	}}
+	c.Create(review)
+	return review.Status.Allowed
 }
 
 // Context is the test's context, except that it also serves during clean-up.

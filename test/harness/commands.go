@@ -104,6 +104,17 @@ func Env(t *testing.T) []string {
 	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GORACE=atexit_sleep_ms=0"}
 }
 
+// Require returns the path of a program that the test needs. Without it the test is skipped, but in CI it fails.
+func Require(t *testing.T, program string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if err != nil && os.Getenv("CI") != "true" {
+		t.Skipf("%s is not on PATH", program)
+	}
+	must(t, err)
+	return path
+}
+
 // Run runs a program to its end.
 func Run(t *testing.T, env []string, input, program string, args ...string) Result {
 	t.Helper()

@@ -64,6 +64,16 @@ func (c *Cluster) AdmitHub(memberRBAC string) *rest.Config {
 	return account.Config
 }
 
+// AddMember registers the cluster that login reaches. The Secret with its kubeconfig has the same name.
+func (c *Cluster) AddMember(name string, login *rest.Config) *v1alpha1.MemberCluster {
+	c.T.Helper()
+	kubeconfig, err := controlplane.Kubeconfig(login)
+	c.Must(err)
+	member := MemberCluster(name, name)
+	c.Create(Secret(GardenNamespace, name, "kubeconfig="+string(kubeconfig)), member)
+	return member
+}
+
 // AssertNothingForbidden fails the test if RBAC or a guard has refused a request that passed the proxy.
 func (c *Cluster) AssertNothingForbidden(proxy *Proxy) {
 	c.T.Helper()

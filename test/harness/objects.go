@@ -34,9 +34,46 @@ func TenantWith(name string, spec v1alpha1.TenantSpec) *v1alpha1.Tenant {
 	return &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}
 }
 
+// TenantWithRoles returns a Tenant that takes only these roles.
+func TenantWithRoles(name string, roles ...string) *v1alpha1.Tenant {
+	return TenantWith(name, v1alpha1.TenantSpec{Roles: append(v1alpha1.Roles{}, roles...)})
+}
+
 // Child returns a Tenant with a parent.
 func Child(name, parent string) *v1alpha1.Tenant {
 	return TenantWith(name, v1alpha1.TenantSpec{Parent: parent})
+}
+
+// Subtenant returns a Subtenant with no spec, in a tenant's namespace.
+func Subtenant(parent, name string) *v1alpha1.Subtenant {
+	return SubtenantWith(parent, name, v1alpha1.SubtenantSpec{})
+}
+
+// SubtenantWith returns a Subtenant with a spec.
+func SubtenantWith(parent, name string, spec v1alpha1.SubtenantSpec) *v1alpha1.Subtenant {
+	return &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: NamespaceOf(parent), Name: name}, Spec: spec}
+}
+
+// Delivery returns what Get needs to read a Delivery, such as "secret.registry".
+func Delivery(namespace, name string) *v1alpha1.Delivery {
+	return &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+}
+
+// MemberCluster returns a MemberCluster whose kubeconfig is in the named Secret.
+func MemberCluster(name, secret string) *v1alpha1.MemberCluster {
+	return &v1alpha1.MemberCluster{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Spec:       v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: secret}},
+	}
+}
+
+// ServiceAccount returns a ServiceAccount that lists the Secrets in imagePullSecrets.
+func ServiceAccount(namespace, name string, pullSecrets ...string) *corev1.ServiceAccount {
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+	for _, secret := range pullSecrets {
+		account.ImagePullSecrets = append(account.ImagePullSecrets, corev1.LocalObjectReference{Name: secret})
+	}
+	return account
 }
 
 // Namespace returns a Namespace.

@@ -24,7 +24,7 @@ func (c *Cluster) RunningPod(namespace, name, secret string, owner *appsv1.State
 	if owner != nil {
 		pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(owner, appsv1.SchemeGroupVersion.WithKind("StatefulSet"))}
 	}
-	c.AwaitPresent(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "default"}})
+	c.AwaitPresent(ServiceAccount(namespace, "default"))
 	c.Create(pod)
 	started := metav1.NewTime(time.Now().Add(-time.Hour))
 	pod.Status = corev1.PodStatus{Phase: corev1.PodRunning, StartTime: &started, ContainerStatuses: []corev1.ContainerStatus{
@@ -54,7 +54,7 @@ func AgeRestart(workload client.Object) {
 // with that many waves open and with the reason. It returns the Delivery and its message.
 func (c *Cluster) AwaitWave(source *corev1.Secret, open int32, reason string) (*v1alpha1.Delivery, string) {
 	c.T.Helper()
-	delivery := &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: GardenNamespace, Name: "secret." + source.Name}}
+	delivery := Delivery(GardenNamespace, "secret."+source.Name)
 	var ready *metav1.Condition
 	c.AwaitObject(delivery, fmt.Sprintf("to be %s in wave %d", reason, open), func() bool {
 		ready = meta.FindStatusCondition(delivery.Status.Conditions, v1alpha1.ConditionReady)

@@ -36,7 +36,7 @@ func (c *Cluster) AwaitProtection(want bool, tenants ...string) {
 // AwaitRemovalHeld waits until the Delivery of a Secret in the garden holds that many copies, and returns its message.
 func (c *Cluster) AwaitRemovalHeld(source string, copies int32) string {
 	c.T.Helper()
-	delivery := &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: GardenNamespace, Name: "secret." + source}}
+	delivery := Delivery(GardenNamespace, "secret."+source)
 	var ready *metav1.Condition
 	c.AwaitObject(delivery, fmt.Sprint("to hold the removal of ", copies), func() bool {
 		ready = meta.FindStatusCondition(delivery.Status.Conditions, v1alpha1.ConditionReady)

@@ -50,11 +50,6 @@ func PodRequesting(tenant, name, cpus string) *corev1.Pod {
 	}}}}
 }
 
-// Subtenant returns a Subtenant in a tenant's namespace.
-func Subtenant(parent, name string, spec v1alpha1.SubtenantSpec) *v1alpha1.Subtenant {
-	return &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: NamespaceOf(parent), Name: name}, Spec: spec}
-}
-
 // AwaitSubtenant waits until a Subtenant's Ready condition has the reason for its current generation, and returns the message.
 func (c *Cluster) AwaitSubtenant(sub *v1alpha1.Subtenant, reason string) string {
 	c.T.Helper()

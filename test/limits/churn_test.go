@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
@@ -75,7 +74,7 @@ func churnOnce(g *harness.Garden, n int) {
 	if n%lifetime == 0 {
 		home := harness.Namespace(harness.NamespaceOf(tenant.Name))
 		g.AwaitPresent(home)
-		g.Create(&v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: home.Name, Name: "api"}})
+		g.Create(harness.Subtenant(tenant.Name, "api"))
 	}
 	if n >= lifetime {
 		tenant, others = generation(n - lifetime)

@@ -13,10 +13,6 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func tenantWithRoles(name string, roles ...string) *v1alpha1.Tenant {
-	return harness.TenantWith(name, v1alpha1.TenantSpec{Roles: roles})
-}
-
 // awaitHeld waits until a Secret's Delivery says that it is held, and names the limit.
 func (c *capped) awaitHeld(namespace, name, limit string) {
 	c.T.Helper()
@@ -49,7 +45,7 @@ func TestThousandSourcesInTheGarden(t *testing.T) {
 	total := past(1000, 10)
 	c := newCapped(t, true)
 	source := func(name string) client.Object { return harness.WithRole(harness.Source(name), "bulk") }
-	c.Create(tenantWithRoles("taker", "bulk"))
+	c.Create(harness.TenantWithRoles("taker", "bulk"))
 	c.createEach(0, room, source)
 	c.AwaitCopies("taker", firstNames(room)...)
 
@@ -74,7 +70,7 @@ func floodTenant(t *testing.T, fit, total, size int, limit string) {
 	c := newCapped(t, *farFlag || total*size > mebibyte)
 	home, data := harness.NamespaceOf("team"), "key="+strings.Repeat("x", size)
 	source := func(name string) client.Object { return harness.WithRole(harness.Secret(home, name, data), "bulk") }
-	c.Create(tenantWithRoles("team", "bulk"), harness.Child("taker", "team"))
+	c.Create(harness.TenantWithRoles("team", "bulk"), harness.Child("taker", "team"))
 	c.AwaitReady("team", "taker")
 	c.createEach(0, fit, source)
 	c.AwaitCopies("taker", firstNames(fit)...)
@@ -95,11 +91,11 @@ func floodTenant(t *testing.T, fit, total, size int, limit string) {
 func TestSixtyFourRolesOnATenant(t *testing.T) {
 	const limit = 64
 	c := newCapped(t, false)
-	c.Create(tenantWithRoles("full", append(firstNames(limit-1), c.probe.Name)...))
+	c.Create(harness.TenantWithRoles("full", append(firstNames(limit-1), c.probe.Name)...))
 	c.AwaitCopies("full", c.probe.Name)
 
 	for _, n := range []int{limit + 1, limit * 1000} {
-		err := c.Client.Create(c.Context(), tenantWithRoles("over", firstNames(n)...))
+		err := c.Client.Create(c.Context(), harness.TenantWithRoles("over", firstNames(n)...))
 		if !apierrors.IsInvalid(err) {
 			t.Fatalf("a Tenant with %d roles: got %v, want a refusal", n, err)
 		}
@@ -118,7 +114,7 @@ func TestFourKibibytesInAnAnnotation(t *testing.T) {
 		return harness.Annotated(harness.WithRole(harness.Source(name), "bulk"), fmt.Sprintf("%s=%s", v1alpha1.AnnotationTenants, selector))
 	}
 	// Kubernetes allows 256 KiB of annotations.
-	c.Create(tenantWithRoles("taker", "bulk"), source("full", limit), source("over", limit+1), source("far-over", limit*60))
+	c.Create(harness.TenantWithRoles("taker", "bulk"), source("full", limit), source("over", limit+1), source("far-over", limit*60))
 
 	c.awaitHeld(harness.GardenNamespace, "over", "4 KiB")
 	c.awaitHeld(harness.GardenNamespace, "far-over", "4 KiB")

@@ -52,7 +52,7 @@ func newCapped(t *testing.T, heavy bool) *capped {
 		c.Garden = harness.NewCluster(t).Garden()
 	}
 	c.Allow(harness.BulkWork)
-	c.Create(tenantWithRoles("bystander", "a-probe"), c.probe)
+	c.Create(harness.TenantWithRoles("bystander", "a-probe"), c.probe)
 	c.start()
 	c.AwaitCopies("bystander", "a-probe")
 	return c

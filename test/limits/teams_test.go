@@ -25,11 +25,11 @@ var bulkyNote = "example.com/note=" + strings.Repeat("x", 250_000)
 // addTeam makes a team with one preview, which gets none of the team's sources.
 func (c *capped) addTeam() {
 	c.T.Helper()
-	team := tenantWithRoles("team", "bulk")
+	team := harness.TenantWithRoles("team", "bulk")
 	team.Spec.MaxSubtenants = 1
 	c.Create(team)
 	c.AwaitReady("team")
-	c.Create(&v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: teamHome, Name: "preview"}, Spec: v1alpha1.SubtenantSpec{Roles: v1alpha1.Roles{}}})
+	c.Create(harness.SubtenantWith("team", "preview", v1alpha1.SubtenantSpec{Roles: v1alpha1.Roles{}}))
 	c.AwaitReady("team--preview")
 }
 
@@ -95,7 +95,7 @@ func TestTwoMebibytesOfServiceAccountsInATeam(t *testing.T) {
 	var accounts []client.Object
 	for _, namespace := range []string{teamHome, previewHome} {
 		for i := range past(3, 50) {
-			account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: numbered(i)}}
+			account := harness.ServiceAccount(namespace, numbered(i))
 			for j := range 1000 {
 				account.ImagePullSecrets = append(account.ImagePullSecrets, corev1.LocalObjectReference{Name: fmt.Sprintf("%0120d%0120d", len(accounts), j)})
 			}
@@ -117,12 +117,12 @@ func TestTwoMebibytesOfServiceAccountsInATeam(t *testing.T) {
 
 func TestTwoMebibytesOfSubtenantsInATeam(t *testing.T) {
 	c := newCapped(t, true)
-	c.Create(tenantWithRoles("team", "bulk"))
+	c.Create(harness.TenantWithRoles("team", "bulk"))
 	c.AwaitReady("team")
 	// Each lists almost 4 KiB of roles, and all are refused, since the team may have none.
 	total := past(300, 20)
 	c.createEach(0, total, func(name string) client.Object {
-		sub := &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: teamHome, Name: name}}
+		sub := harness.Subtenant("team", name)
 		for i := range 64 {
 			sub.Spec.Roles = append(sub.Spec.Roles, fmt.Sprintf("%s-%056d", name, i))
 		}

@@ -68,10 +68,7 @@ func kubeconfigSecret(name, text string) *corev1.Secret {
 }
 
 func memberCluster(name string, labels ...string) *v1alpha1.MemberCluster {
-	return harness.Labelled(&v1alpha1.MemberCluster{
-		ObjectMeta: metav1.ObjectMeta{Name: name},
-		Spec:       v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: name + "-kubeconfig"}},
-	}, labels...)
+	return harness.Labelled(harness.MemberCluster(name, name+"-kubeconfig"), labels...)
 }
 
 // join registers members in the EU, and waits until they are Ready.

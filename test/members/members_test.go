@@ -103,7 +103,7 @@ func TestMembersJoinFollowTheGardenAndLeave(t *testing.T) {
 	t.Log("A deleted Tenant takes its namespace from every member that it was ever in.")
 	hub.Delete(cart)
 	for _, c := range []*harness.Cluster{hub.Cluster, paris.Cluster, oslo.Cluster} {
-		awaitDeleted(c, "cart")
+		c.AwaitNamespaceDeleted("cart")
 	}
 	hub.AwaitGone(cart)
 

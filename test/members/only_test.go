@@ -37,7 +37,7 @@ func TestMembersOnlyKeepsAllButRequiredCopiesOutOfTheHub(t *testing.T) {
 
 	t.Log("The team still works in the hub: its preview inherits the setting, and gets the team's source in the member.")
 	database := harness.In("tenant-acme", harness.Source("database"))
-	hub.Create(database, harness.Subtenant("acme", "pr", v1alpha1.SubtenantSpec{}))
+	hub.Create(database, harness.Subtenant("acme", "pr"))
 	paris.AwaitCopies("acme--pr", "database", "rail", "registry", "vital")
 	hub.AwaitReady("acme", "acme--pr")
 	hub.AwaitCopies("acme--pr", "rail")

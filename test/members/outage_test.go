@@ -80,12 +80,6 @@ func TestSilentMemberHoldsUpNoOtherAndCatchesUp(t *testing.T) {
 	}
 }
 
-func awaitDeleted(c *harness.Cluster, tenant string) {
-	c.T.Helper()
-	namespace := harness.Namespace(harness.NamespaceOf(tenant))
-	c.AwaitTrue(namespace.Name+" to be deleted", func() bool { return !c.Exists(namespace) || namespace.DeletionTimestamp != nil })
-}
-
 func TestDeletedTenantWaitsOnlyForTheDeadMember(t *testing.T) {
 	inParallel(t)
 	hub := harness.NewCluster(t).Garden()
@@ -100,15 +94,15 @@ func TestDeletedTenantWaitsOnlyForTheDeadMember(t *testing.T) {
 	death := dead.die()
 	probeNow(hub, "dead")
 	hub.Delete(first)
-	awaitDeleted(live.Cluster, "first")
+	live.AwaitNamespaceDeleted("first")
 	harness.AssertContains(t, hub.AwaitReason("first", v1alpha1.ReasonMemberNotReady), `MemberCluster "dead"`, "delete it")
-	awaitDeleted(hub.Cluster, "first")
+	hub.AwaitNamespaceDeleted("first")
 
 	t.Log("The deletion outlasts a restart, and ends when the member is back.")
 	hub.Restart()
 	death.Lift()
 	probeNow(hub, "dead")
-	awaitDeleted(dead.Cluster, "first")
+	dead.AwaitNamespaceDeleted("first")
 	hub.AwaitGone(first)
 
 	t.Log("Deleting the MemberCluster lets go of a member that is not coming back.")
@@ -117,7 +111,7 @@ func TestDeletedTenantWaitsOnlyForTheDeadMember(t *testing.T) {
 	hub.Rotate(registry)
 	live.AwaitCurrent(registry, "second")
 	hub.Delete(second)
-	awaitDeleted(live.Cluster, "second")
+	live.AwaitNamespaceDeleted("second")
 	hub.AwaitReason("second", v1alpha1.ReasonMemberNotReady)
 	hub.Delete(memberCluster("dead"))
 	hub.AwaitGone(second)

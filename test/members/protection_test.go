@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
@@ -59,7 +57,7 @@ func TestProtectionReachesMembers(t *testing.T) {
 	hub.Allotment("prune", "secret/db", "--yes").OK()
 	paris.AwaitCopies("leaver")
 	paris.AwaitCopies("stayer", "control")
-	hub.AwaitGone(&v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "secret.db"}})
+	hub.AwaitGone(harness.Delivery(harness.GardenNamespace, "secret.db"))
 	hub.AwaitTrue("the record", func() bool {
 		return strings.Contains(hub.Controller.Log(), `"namespace":"tenant-leaver","name":"db","member":"paris","reason":"MemberDeselected"`)
 	})

@@ -121,7 +121,7 @@ func (s site) letAMinutePass(workloads ...client.Object) {
 // awaitWorkloads waits until a Delivery describes the source as it was last read or written, with these counts.
 func (s story) awaitWorkloads(source *corev1.Secret, want v1alpha1.DeliveryWorkloads) {
 	s.T.Helper()
-	d := &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: source.Namespace, Name: "secret." + source.Name}}
+	d := harness.Delivery(source.Namespace, "secret."+source.Name)
 	s.AwaitObject(d, fmt.Sprintf("to count the workloads %+v", want), func() bool {
 		return d.Status.SourceVersion == source.ResourceVersion && d.Status.Current == d.Status.Wanted && d.Status.Workloads != nil && *d.Status.Workloads == want
 	})

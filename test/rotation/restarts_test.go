@@ -15,7 +15,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/hack/standin"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
@@ -246,11 +245,8 @@ func TestWorkloadsInAMemberRestartOnceTheHubHasTheRight(t *testing.T) {
 	s := newStory(t, withRestarts...)
 	eu, db := newSite(t), harness.Source("db")
 	proxy := harness.NewProxy(t, eu.AdmitHub(s.Allotment("member-rbac").OK()))
-	kubeconfig, err := controlplane.Kubeconfig(proxy.Config)
-	s.Must(err)
-	member := &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "eu"}, Spec: v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: "eu"}}}
-	s.Create(harness.Secret(harness.GardenNamespace, "eu", "kubeconfig="+string(kubeconfig)), member, db,
-		harness.TenantWith("shop", v1alpha1.TenantSpec{MemberSelector: &metav1.LabelSelector{}}))
+	member := s.AddMember("eu", proxy.Config)
+	s.Create(db, harness.TenantWith("shop", v1alpha1.TenantSpec{MemberSelector: &metav1.LabelSelector{}}))
 	s.AwaitReady("shop")
 	api := harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
 	eu.Create(api)

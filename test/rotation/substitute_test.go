@@ -7,7 +7,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/hack/standin"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
@@ -51,13 +50,11 @@ func TestNewSeedGoesOutInWavesAndANewEpochRestartsOneTenant(t *testing.T) {
 func TestMemberAndImmutableCopiesGetTheSameValuesAsTheHub(t *testing.T) {
 	t.Parallel()
 	eu, g := harness.NewCluster(t), harness.NewGarden(t)
-	kubeconfig, err := controlplane.Kubeconfig(eu.AdmitHub(g.Allotment("member-rbac").OK()))
-	g.Must(err)
+	g.AddMember("eu", eu.AdmitHub(g.Allotment("member-rbac").OK()))
 	db := harness.Annotated(harness.Source("db", "seed="+harness.Value(), "token=PW"), v1alpha1.AnnotationSubstitute+"=PW=generated:db")
 	db.Type, db.Immutable = v1alpha1.SecretTypeSeeded, new(true)
 	shop := harness.TenantWith("shop", v1alpha1.TenantSpec{MemberSelector: &metav1.LabelSelector{}})
-	g.Create(harness.Secret(harness.GardenNamespace, "eu", "kubeconfig="+string(kubeconfig)), db, shop,
-		&v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "eu"}, Spec: v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: "eu"}}})
+	g.Create(db, shop)
 	copied := harness.CopyOf(db, "shop")
 	g.AwaitPresent(copied)
 	eu.AwaitCurrent(copied, "shop")

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -172,7 +171,7 @@ func TestRetainedCopyCountsThoughItsNameWentWithTheDelivery(t *testing.T) {
 	g.AwaitCopies("shop", "old-name")
 	g.Delete(first)
 	g.AwaitCopies("shop")
-	g.AwaitGone(&v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: first.Namespace, Name: "secret.db"}})
+	g.AwaitGone(harness.Delivery(first.Namespace, "secret.db"))
 
 	g.Create(harness.Source("db"))
 	g.Allotment("wait", "secret/db").OK()

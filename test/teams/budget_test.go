@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
@@ -33,7 +32,7 @@ func TestTeamStaysWithinItsBudget(t *testing.T) {
 	t.Log("The team asks for 200 CPUs in previews.")
 	var previews []*v1alpha1.Subtenant
 	for i, reason := range []string{v1alpha1.ReasonSynced, v1alpha1.ReasonSynced, v1alpha1.ReasonQuotaShort, v1alpha1.ReasonQuotaShort} {
-		previews = append(previews, harness.Subtenant("shop", fmt.Sprint("pr-", i), v1alpha1.SubtenantSpec{Quota: harness.Quota(cpus("50"))}))
+		previews = append(previews, harness.SubtenantWith("shop", fmt.Sprint("pr-", i), v1alpha1.SubtenantSpec{Quota: harness.Quota(cpus("50"))}))
 		g.Create(previews[i])
 		if message := g.AwaitSubtenant(previews[i], reason); reason == v1alpha1.ReasonQuotaShort {
 			harness.AssertSays(t, message, "requests.cpu", `"shop" has 20 free`, "30 short")
@@ -235,19 +234,14 @@ func TestQuotaOfAnEarlierNamespaceCountsForNothing(t *testing.T) {
 func TestBudgetAppliesInEachClusterApart(t *testing.T) {
 	t.Parallel()
 	member, g := harness.NewQuotaCluster(t), harness.NewQuotaCluster(t).Garden()
-	kubeconfig, err := controlplane.Kubeconfig(member.AdmitHub(g.Allotment("member-rbac").OK()))
-	g.Must(err)
+	login := member.AdmitHub(g.Allotment("member-rbac").OK())
 	g.Start()
+	eu := g.AddMember("eu", login)
 	org, home := team("org", "10"), withShare(harness.Child("home", "org"), "7")
 	org.Spec.MemberSelector, home.Spec.MemberSelector = &metav1.LabelSelector{}, &metav1.LabelSelector{MatchLabels: map[string]string{"no": "where"}}
-	g.Create(
-		harness.Secret(harness.GardenNamespace, "eu", "kubeconfig="+string(kubeconfig)),
-		&v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "eu"}, Spec: v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: "eu"}}},
-		org, home, harness.Child("abroad", "org"),
-	)
+	g.Create(org, home, harness.Child("abroad", "org"))
 	harness.AssertSays(t, g.AwaitReason("abroad", v1alpha1.ReasonUnobserved), `member "eu"`, `cannot list resource "resourcequotas"`)
 	g.AwaitReady("home")
-	eu := &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "eu"}}
 	g.AwaitObject(eu, "to be unobserved", func() bool { return meta.IsStatusConditionFalse(eu.Status.Conditions, v1alpha1.ConditionReady) })
 	g.Edit(org, func() { org.Spec.MemberSelector = nil })
 	g.AwaitObject(eu, "to need no right any more", func() bool { return meta.IsStatusConditionTrue(eu.Status.Conditions, v1alpha1.ConditionReady) })

@@ -50,7 +50,7 @@ func TestPipelineRecipe(t *testing.T) {
 	})
 
 	harness.AssertSays(t, pipeline.Shell(recipe).OK(), "Renewed Subtenant tenant-payments/pr-42 until", "configmap/app created")
-	preview, app := harness.Subtenant("payments", "pr-42", v1alpha1.SubtenantSpec{}), harness.ConfigMap("tenant-payments--pr-42", "app")
+	preview, app := harness.Subtenant("payments", "pr-42"), harness.ConfigMap("tenant-payments--pr-42", "app")
 	g.AwaitPresent(preview, app)
 	if left := time.Until(preview.Status.ExpiresAt.Time); left > 8*time.Hour || left < 7*time.Hour {
 		t.Errorf("the preview has %s left", left)
@@ -84,8 +84,8 @@ func TestPreviewExpiresOnlyAfterItsWarning(t *testing.T) {
 	shop := harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 3, MaxSubtenantTTL: lasting(time.Hour)})
 	g.Create(shop)
 	g.AwaitReady("shop")
-	forgotten, paused := harness.Subtenant("shop", "forgotten", v1alpha1.SubtenantSpec{}), harness.Subtenant("shop", "paused", v1alpha1.SubtenantSpec{})
-	cheat := harness.Annotated(harness.Subtenant("shop", "cheat", v1alpha1.SubtenantSpec{TTL: lasting(9999 * time.Hour)}), v1alpha1.AnnotationRenewedAt+"=2999-01-01T00:00:00Z")
+	forgotten, paused := harness.Subtenant("shop", "forgotten"), harness.Subtenant("shop", "paused")
+	cheat := harness.Annotated(harness.SubtenantWith("shop", "cheat", v1alpha1.SubtenantSpec{TTL: lasting(9999 * time.Hour)}), v1alpha1.AnnotationRenewedAt+"=2999-01-01T00:00:00Z")
 	for _, sub := range []*v1alpha1.Subtenant{forgotten, paused, cheat} {
 		g.Create(sub)
 		if g.AwaitSubtenant(sub, v1alpha1.ReasonSynced); time.Until(sub.Status.ExpiresAt.Time) > time.Hour {
@@ -93,7 +93,7 @@ func TestPreviewExpiresOnlyAfterItsWarning(t *testing.T) {
 		}
 	}
 	harness.AssertSays(t, g.Allotment("tree").OK(), "EXPIRES", "True in 59m")
-	waiting := harness.Subtenant("shop", "waiting", v1alpha1.SubtenantSpec{})
+	waiting := harness.Subtenant("shop", "waiting")
 	g.Annotate(harness.Tenant("shop--paused"), v1alpha1.AnnotationPaused+"=true")
 	g.AwaitObject(paused, "to have no end", func() bool { return paused.Status.ExpiresAt == nil })
 

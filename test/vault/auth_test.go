@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
@@ -129,9 +128,7 @@ func TestCustomCAAndVaultNamespace(t *testing.T) {
 func TestKubernetesAuth(t *testing.T) {
 	s := newStory(t)
 	s.vault.Put("app", fields{"password": harness.Value()})
-	account := func(namespace, name string) *corev1.ServiceAccount {
-		return &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
-	}
+	account := harness.ServiceAccount
 	s.Create(
 		account(garden, "reader"), account(garden, "stranger"), account(garden, "allotment"), account("default", "reviewer"),
 		harness.ClusterRoleBinding("system:serviceaccount:default:reviewer", "system:auth-delegator"),

@@ -22,12 +22,8 @@ func Source(name string, annotations ...string) *corev1.Secret {
 	return harness.Annotated(harness.Source(name, "token=first", "ca=public"), annotations...)
 }
 
-func account(namespace, name string, pullSecrets ...corev1.LocalObjectReference) *corev1.ServiceAccount {
-	return &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, ImagePullSecrets: pullSecrets}
-}
-
 func subtenant() *v1alpha1.Subtenant {
-	return &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-payments", Name: "api"}}
+	return harness.Subtenant("payments", "api")
 }
 
 // Build has the controller leave its marks on namespaces, Tenants and copies of all sorts.
@@ -50,11 +46,11 @@ func Build(g *harness.Garden) {
 		Source("tls", v1alpha1.AnnotationTenants+".ca=*", v1alpha1.AnnotationKeys+".ca=ca", v1alpha1.AnnotationRename+".ca=ca"),
 		Source("kept", v1alpha1.AnnotationDeletionPolicy+"=Retain"),
 		harness.Annotated(harness.WithRole(harness.ConfigMap(harness.GardenNamespace, "policy", "rule=strict"), "policy"), v1alpha1.AnnotationRequired+"=true"),
-		harness.WithRole(account(harness.GardenNamespace, "runner", corev1.LocalObjectReference{Name: "registry"}), "runner"),
+		harness.WithRole(harness.ServiceAccount(harness.GardenNamespace, "runner", "registry"), "runner"),
 		released, frozen,
 	)
 	g.AwaitReady("acme", "payments", "legacy", "archive")
-	g.Create(subtenant(), harness.In("tenant-acme", Source("team")), account("tenant-acme", "builder"), harness.Secret("tenant-acme", "foreign", "token=theirs"))
+	g.Create(subtenant(), harness.In("tenant-acme", Source("team")), harness.ServiceAccount("tenant-acme", "builder"), harness.Secret("tenant-acme", "foreign", "token=theirs"))
 	g.AwaitCopies("payments--api", "ca", "frozen", "kept", "registry", "released", "team")
 
 	g.Unlabel(released)
@@ -86,7 +82,7 @@ func AssertInCharge(g *harness.Garden) {
 			g.T.Errorf("the copy in %s keeps metadata that its source has dropped: %v %v", namespace, copied.Labels, copied.Annotations)
 		}
 	}
-	builder := account("tenant-acme", "builder")
+	builder := harness.ServiceAccount("tenant-acme", "builder")
 	g.AwaitObject(builder, "to lose its pull secret", func() bool { return len(builder.ImagePullSecrets) == 0 })
 
 	g.Label(Source("released"), v1alpha1.LabelRole+"=released")

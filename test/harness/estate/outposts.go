@@ -75,10 +75,7 @@ func (w *World) BuildOutposts() {
 		Labels: map[string]string{v1alpha1.LabelRole: "db", "engine": "postgres"}, Annotations: map[string]string{v1alpha1.AnnotationTenants: forAbroad},
 	}
 	w.Create(
-		&v1alpha1.MemberCluster{
-			ObjectMeta: metav1.ObjectMeta{Name: "eu"},
-			Spec:       v1alpha1.MemberClusterSpec{KubeconfigSecretRef: v1alpha1.KubeconfigSecretRef{Name: KubeconfigName}},
-		},
+		harness.MemberCluster("eu", KubeconfigName),
 		harness.TenantWith("abroad", v1alpha1.TenantSpec{
 			MemberSelector: &metav1.LabelSelector{}, Roles: v1alpha1.Roles{"registry", "db", "widget"},
 			Access: []v1alpha1.Access{{ClusterRole: "view", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "auditors"}}}},

@@ -14,7 +14,7 @@ func inStudio(name, cpus string) *v1alpha1.Tenant {
 }
 
 func lapsed() *v1alpha1.Subtenant {
-	return harness.Subtenant("studio", "lapsed", v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: time.Second}})
+	return harness.SubtenantWith("studio", "lapsed", v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: time.Second}})
 }
 
 // BuildTeams adds a budget that a namespace without a Tenant is charged to, a preview that has expired, and a tenant

@@ -25,7 +25,7 @@ func busyWorkload() *appsv1.Deployment {
 }
 
 func renewed() *v1alpha1.Subtenant {
-	return harness.Subtenant("busy", "renewed", v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: 99999 * time.Hour}})
+	return harness.SubtenantWith("busy", "renewed", v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: 99999 * time.Hour}})
 }
 
 // rotateSession changes the Secret of busyWorkload, and returns the copy once that has followed.
@@ -76,7 +76,7 @@ func AssertWorkGoesOn(g *harness.Garden) {
 	if g.Must(err); !preview.Status.ExpiresAt.Time.Equal(at.Add(preview.Spec.TTL.Duration)) {
 		g.T.Errorf("the preview was renewed at %v, and expires at %v", at, preview.Status.ExpiresAt)
 	}
-	delivery := &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "secret.session"}}
+	delivery := harness.Delivery(harness.GardenNamespace, "secret.session")
 	g.AwaitObject(delivery, "to count the workload", func() bool { return delivery.Status.Workloads != nil })
 	g.AssertNoRequests(harness.Match{Verb: harness.Write, Resource: "deployments"})
 	before := harness.Secret("tenant-busy", "session")
