@@ -23,9 +23,12 @@ func (w *World) Revoke(key object.Key, have *Object) Step {
 
 // Unlist plans a ServiceAccount for Secrets that a command removes. Only entries that Allotment added are dropped.
 func (a *Account) Unlist(goes func(secret string) bool) (step PullStep, needed bool) {
+	if !slices.ContainsFunc(a.Added, goes) {
+		return PullStep{Have: a}, false
+	}
 	step = PullStep{Have: a, Added: slices.DeleteFunc(slices.Clone(a.Added), goes)}
 	step.PullSecrets = slices.DeleteFunc(slices.Clone(a.PullSecrets), func(secret string) bool { return slices.Contains(a.Added, secret) && goes(secret) })
-	return step, len(step.Added) < len(a.Added)
+	return step, true
 }
 
 // LeftWithoutRecipient returns the sources that have no recipient once some namespaces of the hub have lost their
