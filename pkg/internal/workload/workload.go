@@ -228,6 +228,12 @@ func (w *Workload) Remember(earlier *Workload) {
 	}
 }
 
+// StandsAs says whether another version of the workload is as far with its rollout, as well, and as open to restarts.
+func (w *Workload) StandsAs(other *Workload) bool {
+	return w.RolledOut == other.RolledOut && w.pastDeadline == other.pastDeadline && w.UnwellSince.IsZero() == other.UnwellSince.IsZero() &&
+		w.OnRotation == other.OnRotation && w.Unrestartable == other.Unrestartable
+}
+
 // Size is about how many bytes the workload takes in memory.
 func (w *Workload) Size() int {
 	size := 384 + len(w.Name) + len(w.Selector) + len(w.Unrestartable)

@@ -47,6 +47,8 @@ type memory struct {
 	refusal string
 	// reported is the newest stamp for which we have said that the workload is not restarted.
 	reported plan.Stamp
+	// turns counts the versions of the workload that stood differently than the one before.
+	turns uint32
 }
 
 func newCluster(observed *state.Cluster, changed func(namespace string)) *cluster {
@@ -98,6 +100,11 @@ func (c *cluster) set(key object.Key, w *workload.Workload) {
 	if w != nil {
 		if w.Remember(old); w.RestartedFor != 0 && !w.RolledOut {
 			c.unfinished[key] = w
+		}
+		if old != nil && !w.StandsAs(old) {
+			m := c.memories[key]
+			m.turns++
+			c.memories[key] = m
 		}
 	}
 	index.PutOrDelete(c.workloads, key.Namespace, key.Local(), w)

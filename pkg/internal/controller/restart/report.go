@@ -21,6 +21,10 @@ type summary struct {
 	source unique.Handle[object.Key]
 	state  wave.State
 	well   bool
+	// A Delivery reads the workloads by itself, so it may have seen a state that came and went while the
+	// namespace waited for a worker. These two never return to an earlier value, and so show that.
+	changedAt plan.Stamp
+	turns     uint32
 }
 
 // OnChange sets who is told of each source whose workloads stand differently than before. A nil Reconciler tells nobody.
@@ -45,11 +49,11 @@ func (r *Reconciler) announce(ctx context.Context, c *cluster, namespace string)
 	for _, s := range c.standings(namespace) {
 		for _, used := range s.copies {
 			src := used.Source(used.name.Kind)
-			user, _ := s.user(c.Member(), src, time.Now())
-			now = append(now, summary{unique.Make(src), user.State, s.UnwellSince.IsZero()})
+			state, _ := s.state(src, time.Now())
+			now = append(now, summary{unique.Make(src), state, s.UnwellSince.IsZero(), used.ChangedAt, s.turns})
 			if s.Skipped() != "" && used.Change != plan.Created && s.changedSince(used) && used.ChangedAt > s.reported {
 				c.remember(s.Key, func(m *memory) { m.reported = max(m.reported, used.ChangedAt) })
-				r.warnOfSkipped(ctx, src, user)
+				r.warnOfSkipped(ctx, src, s.user(c.Member(), src, time.Now()))
 			}
 		}
 	}
@@ -60,16 +64,20 @@ func (r *Reconciler) announce(ctx context.Context, c *cluster, namespace string)
 			delete(c.announced, namespace)
 		}
 	})
-	if slices.Equal(now, before) {
-		return
-	}
-	sources := sets.Set[object.Key]{}
-	for _, s := range slices.Concat(now, before) {
-		sources.Insert(s.source.Value())
-	}
-	for src := range sources {
+	for src := range differing(now, before).Union(differing(before, now)) {
 		r.tell(src)
 	}
+}
+
+// differing returns the sources of the summaries that the other list does not have in the same place.
+func differing(summaries, others []summary) sets.Set[object.Key] {
+	sources := sets.Set[object.Key]{}
+	for i, s := range summaries {
+		if i >= len(others) || others[i] != s {
+			sources.Insert(s.source.Value())
+		}
+	}
+	return sources
 }
 
 // warnOfSkipped puts the Event on the source, since the workload may be in a member, where we record none.
@@ -83,7 +91,7 @@ func (r *Reconciler) warnOfSkipped(ctx context.Context, src object.Key, user wav
 // count exports the gauge of workloads. One that uses several sources counts once, with the state that needs most attention.
 func (r *Reconciler) count(gauge metrics.Gauge) {
 	counts, now := map[wave.State]int{}, time.Now()
-	for member, c := range r.allClusters() {
+	for _, c := range r.allClusters() {
 		if !c.visibility().Clear() {
 			continue
 		}
@@ -91,8 +99,8 @@ func (r *Reconciler) count(gauge metrics.Gauge) {
 			for _, s := range c.standings(namespace) {
 				worst := wave.Reloads
 				for _, used := range s.copies {
-					user, _ := s.user(member, used.Source(used.name.Kind), now)
-					worst = max(worst, user.State)
+					state, _ := s.state(used.Source(used.name.Kind), now)
+					worst = max(worst, state)
 				}
 				counts[worst]++
 			}

@@ -30,13 +30,23 @@ type use struct {
 	*plan.Object
 }
 
+func (u use) isOf(src object.Key) bool { return u.Source(u.name.Kind) == src }
+
 // standings reads a namespace's workloads and copies at one moment. It is worked out anew for each caller, so a
 // workload never seems current when its copy has just changed.
-func (c *cluster) standings(namespace string) (all []standing) {
+func (c *cluster) standings(namespace string) []standing {
+	return c.standingsOf(namespace, func(*workload.Workload) bool { return true })
+}
+
+// standingsOf is standings for some of the workloads.
+func (c *cluster) standingsOf(namespace string, chosen func(*workload.Workload) bool) (all []standing) {
 	c.Read(func(w *plan.World, cached *plan.Cluster) {
 		target := w.Target(cached, namespace)
 		c.guard.Read(func() {
 			for _, found := range c.workloads[namespace] {
+				if !chosen(found) {
+					continue
+				}
 				s := standing{Workload: found, memory: c.memories[found.Key], held: target.Hold.IsSet() || target.Type == plan.Ignored}
 				for _, name := range found.Uses {
 					if have := cached.Have(name.In(namespace)); have.IsCopy(cached.HubID) {
@@ -71,37 +81,39 @@ func (s standing) owed() (newest plan.Stamp) {
 	return newest
 }
 
-// user says how the workload stands with the copies of one source. It is false if it uses none.
-func (s standing) user(member string, src object.Key, now time.Time) (u wave.User, uses bool) {
-	owes := false
-	u = wave.User{Member: member, Namespace: s.Namespace, Name: s.String(), UnwellSince: s.UnwellSince}
-	for _, used := range s.copies {
-		if used.Source(used.name.Kind) == src {
-			uses, owes = true, owes || s.owes(used)
-			if used.ChangedAt <= s.RestartedFor {
-				u.RestartedForCopy = used.ChangedAt.Time()
-			}
-		}
-	}
+// state says how the workload stands with the copies of one source, and why if that needs attention.
+func (s standing) state(src object.Key, now time.Time) (state wave.State, why string) {
+	owes := slices.ContainsFunc(s.copies, func(u use) bool { return u.isOf(src) && s.owes(u) })
 	switch skipped := s.Skipped(); {
 	case skipped != "":
-		u.State, u.Why = wave.Skipped, "is not restarted: "+skipped
+		return wave.Skipped, "is not restarted: " + skipped
 	case s.OnRotation == v1alpha1.OnRotationReload:
-		u.State = wave.Reloads
+		return wave.Reloads, ""
 	case owes && s.held:
-		u.State, u.Why = wave.Skipped, "is not restarted while its tenant is held"
+		return wave.Skipped, "is not restarted while its tenant is held"
 	case owes && s.refusal != "":
-		u.State, u.Why = wave.Failed, "could not be restarted: "+s.refusal
+		return wave.Failed, "could not be restarted: " + s.refusal
 	case owes:
-		u.State, u.Why = wave.Waiting, "is still to be restarted"
+		return wave.Waiting, "is still to be restarted"
 	case s.Failed(now):
-		u.State, u.Why = wave.Failed, "has not finished its rollout by its progress deadline"
+		return wave.Failed, "has not finished its rollout by its progress deadline"
 	case !s.RolledOut:
-		u.State, u.Why = wave.Rolling, "has not finished its rollout"
+		return wave.Rolling, "has not finished its rollout"
 	default:
-		u.State = wave.Current
+		return wave.Current, ""
 	}
-	return u, uses
+}
+
+// user describes the workload as one that uses a source.
+func (s standing) user(member string, src object.Key, now time.Time) wave.User {
+	u := wave.User{Member: member, Namespace: s.Namespace, Name: s.String(), UnwellSince: s.UnwellSince}
+	u.State, u.Why = s.state(src, now)
+	for _, used := range s.copies {
+		if used.isOf(src) && used.ChangedAt <= s.RestartedFor {
+			u.RestartedForCopy = used.ChangedAt.Time()
+		}
+	}
+	return u
 }
 
 // Users returns the labelled workloads that use a copy of a source, in all clusters. It leaves out
@@ -111,6 +123,13 @@ func (r *Reconciler) Users(src *source.Source) (users []wave.User, seen plan.Vis
 		return nil, seen
 	}
 	clusters, now := r.allClusters(), time.Now()
+	var names []object.Name
+	for _, share := range src.Shares {
+		names = append(names, object.Name{Kind: src.Kind, Name: share.Name})
+	}
+	mayUse := func(w *workload.Workload) bool {
+		return slices.ContainsFunc(names, func(name object.Name) bool { return slices.Contains(w.Uses, name) })
+	}
 	for _, member := range r.Clusters() {
 		c, online := clusters[member], r.State.Cluster(member)
 		if online == nil {
@@ -123,10 +142,10 @@ func (r *Reconciler) Users(src *source.Source) (users []wave.User, seen plan.Vis
 			seen = plan.Visibility{Lost: cmp.Or(seen.Lost, v.Lost), Loading: seen.Loading || v.Loading}
 			continue
 		}
-		for _, namespace := range c.namespacesThatMayUse(src) {
-			for _, s := range c.standings(namespace) {
-				if u, uses := s.user(member, src.Key, now); uses {
-					users = append(users, u)
+		for _, namespace := range c.namespacesThatUse(names) {
+			for _, s := range c.standingsOf(namespace, mayUse) {
+				if slices.ContainsFunc(s.copies, func(u use) bool { return u.isOf(src.Key) }) {
+					users = append(users, s.user(member, src.Key, now))
 				}
 			}
 		}
@@ -134,11 +153,11 @@ func (r *Reconciler) Users(src *source.Source) (users []wave.User, seen plan.Vis
 	return users, seen
 }
 
-func (c *cluster) namespacesThatMayUse(src *source.Source) []string {
+func (c *cluster) namespacesThatUse(names []object.Name) []string {
 	namespaces := sets.Set[string]{}
 	c.guard.Read(func() {
-		for _, share := range src.Shares {
-			namespaces.Insert(slices.Collect(maps.Keys(c.users[object.Name{Kind: src.Kind, Name: share.Name}]))...)
+		for _, name := range names {
+			namespaces.Insert(slices.Collect(maps.Keys(c.users[name]))...)
 		}
 	})
 	return sets.List(namespaces)

@@ -2,6 +2,7 @@ package restart
 
 import (
 	"context"
+	"time"
 
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
@@ -9,6 +10,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
 )
+
+// settle lets the copies that change together share one reconcile. It is well below the shortest restart delay.
+const settle = 500 * time.Millisecond
 
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
 	r.queue = queue
@@ -47,7 +51,7 @@ func (r *Reconciler) enqueueIfUsed(member string, copied object.Key) {
 func (r *Reconciler) enqueueIf(member string, c *cluster, namespace string, concerns func() bool) {
 	is := false
 	if c.guard.Read(func() { is = concerns() }); is {
-		r.queue.Add(base.Request(member, namespace))
+		r.queue.AddAfter(base.Request(member, namespace), settle)
 	}
 }
 
