@@ -179,7 +179,8 @@ func (s *survey) slot(at place, l line, winner share) {
 		current := have.origin() == source.place && maps.Equal(have.data, data) && have.role() == source.role() &&
 			have.says(v1alpha1.AnnotationPulledBy) == source.says(v1alpha1.AnnotationImagePullSecretFor) &&
 			have.secretType == winner.secretType && have.immutable == source.immutable && have.meta.Labels[v1alpha1.LabelCopy] == "true"
-		s.expect(current || s.isHeld(have), "%v differs from its source\n%s", at, lazy(func() string { return s.story(source.place, at) }))
+		s.expect(current || s.isHeld(have), "%v differs from its source, whose Delivery says %v\n%s",
+			at, s.deliveries[source.place].Conditions, lazy(func() string { return s.story(source.place, at) }))
 	default:
 		takeable := have.says(v1alpha1.AnnotationRetainedFrom) == source.path() || source.says(v1alpha1.AnnotationOnConflict) == "Overwrite"
 		s.expect(!takeable || slices.Contains(s.sources, have), "%v has not been taken over by %v", at, source.place)

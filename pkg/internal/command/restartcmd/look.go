@@ -80,7 +80,7 @@ func (j *Job) Look(ctx context.Context) (work Work, err error) {
 		if user.State == usage.Current {
 			continue
 		}
-		t := &target{member: user.Member, wave: u.WaveIn(user.Namespace), stamp: user.RestartFor}
+		t := &target{member: user.Member, wave: u.WaveIn(user.Member, user.Namespace), stamp: user.RestartFor}
 		why, err := work.add(ctx, u.ClusterOf(user.Member).Client, t, user)
 		if err != nil {
 			return work, err

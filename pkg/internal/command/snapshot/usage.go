@@ -82,8 +82,14 @@ func (u *Usage) ask(ctx context.Context, kind kinds.Kind, key object.Key) {
 	}
 }
 
-// WaveIn returns the wave of a namespace, or 0 if the source has none.
-func (u Usage) WaveIn(namespace string) int { return plan.WaveOf(u.Target(u.Hub, namespace), u.Source) }
+// WaveIn returns the wave of a namespace in the hub ("") or in a member, or 0 if the source has none.
+func (u Usage) WaveIn(member, namespace string) int {
+	cluster := plan.OfflineCluster(member)
+	if read := u.ClusterOf(member); read != nil {
+		cluster = read.Cluster
+	}
+	return plan.WaveOf(u.Target(cluster, namespace), u.Source)
+}
 
 // LabelledWorkloads reads the workloads with the label on-rotation in a namespace, or in all for "".
 func (cluster *Cluster) LabelledWorkloads(ctx context.Context, namespace string) (all []*workload.Workload, err error) {

@@ -32,7 +32,7 @@ func (w *Waiter) checkUnused(ctx context.Context, state *State) error {
 	return nil
 }
 
-func judgeUsage(state *State, report usage.Report, waveIn func(namespace string) int) {
+func judgeUsage(state *State, report usage.Report, waveIn func(member, namespace string) int) {
 	state.Workloads = &Workloads{Total: len(report.Workloads)}
 	for _, w := range report.Workloads {
 		if w.State == usage.Current {
@@ -45,12 +45,12 @@ func judgeUsage(state *State, report usage.Report, waveIn func(namespace string)
 		state.Message = "No pod has an earlier value"
 		return
 	}
-	slices.SortStableFunc(state.Pending, func(a, b v1alpha1.DeliveryTarget) int { return cmp.Compare(waveIn(a.Namespace), waveIn(b.Namespace)) })
+	slices.SortStableFunc(state.Pending, func(a, b v1alpha1.DeliveryTarget) int { return cmp.Compare(waveIn(a.Member, a.Namespace), waveIn(b.Member, b.Namespace)) })
 	first := state.Pending[0]
 	state.Message = first.Message
 	if first.Namespace != "" {
 		state.Message = progress.FirstOf(state.Pending, len(state.Pending))
-		if wave := waveIn(first.Namespace); wave > 0 {
+		if wave := waveIn(first.Member, first.Namespace); wave > 0 {
 			state.Message = fmt.Sprintf("Wave %d. %s", wave, state.Message)
 		}
 	}

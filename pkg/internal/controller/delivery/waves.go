@@ -138,18 +138,23 @@ func (r *Reconciler) observeWaves(src *source.Source) (seen wave.Observation, wh
 		}
 	})
 	seen.Users, seen.Workloads = r.restarts.Users(src)
-	r.State.Read(func(w *plan.World) {
-		whole = w.Sources[src.Key] == src
-		for i, c := range seen.Copies {
-			// A hold that has just been lifted may not have been planned for yet.
-			if c.State == progress.Held && c.Problem.IsSet() && !w.Target(w.Hub, c.Namespace).Hold.IsSet() {
-				seen.Copies[i].State = progress.Unknown
+	// Each cluster is asked about its own, because a tenant can have its namespace in a member and be in conflict in the hub.
+	for _, member := range r.Clusters() {
+		r.State.ReadCluster(member, func(w *plan.World, cluster *plan.Cluster) {
+			whole = w.Sources[src.Key] == src
+			for i, c := range seen.Copies {
+				// A hold that has just been lifted may not have been planned for yet.
+				if c.Member == member && c.State == progress.Held && c.Problem.IsSet() && !w.Target(cluster, c.Namespace).Hold.IsSet() {
+					seen.Copies[i].State = progress.Unknown
+				}
 			}
-		}
-		for i, u := range seen.Users {
-			seen.Users[i].Wave = plan.WaveOf(w.Target(w.Hub, u.Namespace), src)
-		}
-	})
+			for i, u := range seen.Users {
+				if u.Member == member {
+					seen.Users[i].Wave = plan.WaveOf(w.Target(cluster, u.Namespace), src)
+				}
+			}
+		})
+	}
 	return seen, whole
 }
 
