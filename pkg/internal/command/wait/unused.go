@@ -45,7 +45,9 @@ func judgeUsage(state *State, report usage.Report, waveIn func(member, namespace
 		state.Message = "No pod has an earlier value"
 		return
 	}
-	slices.SortStableFunc(state.Pending, func(a, b v1alpha1.DeliveryTarget) int { return cmp.Compare(waveIn(a.Member, a.Namespace), waveIn(b.Member, b.Namespace)) })
+	slices.SortStableFunc(state.Pending, func(a, b v1alpha1.DeliveryTarget) int {
+		return cmp.Compare(waveIn(a.Member, a.Namespace), waveIn(b.Member, b.Namespace))
+	})
 	first := state.Pending[0]
 	state.Message = first.Message
 	if first.Namespace != "" {
