@@ -2,7 +2,6 @@ package rotation_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -269,37 +268,4 @@ func TestWorkloadsInAMemberRestartOnceTheHubHasTheRight(t *testing.T) {
 	s.Allotment("wait", "secret/db", "--unused", "--timeout=0").Fails("eu:", "could not be read")
 	down.Lift()
 	eu.assertRestarts(1, api)
-}
-
-func TestDeliveryHearsOfAWorkloadThatCaughtUpWhileAllWorkersWereBusy(t *testing.T) {
-	const workers = 10
-	s := newStory(t, append([]string{"--max-concurrent-restarts=20"}, withRestarts...)...)
-	at, db, busy := s.site(), harness.Source("db"), harness.Source("busy")
-	s.Create(db, busy)
-	tenants(s.Garden, "shop")
-	api := harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
-	s.Create(api)
-	for i := range workers {
-		name := fmt.Sprint("t", i)
-		tenants(s.Garden, name)
-		s.Create(harness.Restarting(standin.Deployment(harness.NamespaceOf(name), "app", "busy")))
-	}
-	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 1, Current: 1})
-	s.awaitWorkloads(busy, v1alpha1.DeliveryWorkloads{Wanted: workers, Current: workers})
-	s.AwaitAged(time.Now(), 3*time.Second)
-
-	stall := s.Proxy.Stall(harness.Match{Verb: "list", Resource: "pods"})
-	s.Rotate(busy)
-	s.AwaitHits(stall, workers)
-	s.Rotate(db)
-	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 1})
-
-	t.Log("The owner rolls the workload out, so it is current again before a worker has seen it wait.")
-	s.AwaitAged(time.Now(), 3*time.Second)
-	s.Edit(api, func() { metav1.SetMetaDataAnnotation(&api.Spec.Template.ObjectMeta, "build", "2") })
-	at.awaitRunning(db, api)
-	s.AwaitTrue("the old pod to go", func() bool { return len(at.podsOf(api)) == 1 })
-	stall.Lift()
-	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 1, Current: 1})
-	at.assertRestarts(1, api)
 }

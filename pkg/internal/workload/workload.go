@@ -228,9 +228,11 @@ func (w *Workload) Remember(earlier *Workload) {
 	}
 }
 
-// StandsAs says whether another version of the workload is as far with its rollout, as well, and as open to restarts.
+// StandsAs says whether another version of the workload uses the same objects, is as far with the same restart,
+// is as well, and is as open to restarts.
 func (w *Workload) StandsAs(other *Workload) bool {
-	return w.RolledOut == other.RolledOut && w.pastDeadline == other.pastDeadline && w.UnwellSince.IsZero() == other.UnwellSince.IsZero() &&
+	return w.UID == other.UID && slices.Equal(w.Uses, other.Uses) && w.RestartedFor == other.RestartedFor &&
+		w.RolledOut == other.RolledOut && w.pastDeadline == other.pastDeadline && w.UnwellSince.IsZero() == other.UnwellSince.IsZero() &&
 		w.OnRotation == other.OnRotation && w.Unrestartable == other.Unrestartable
 }
 

@@ -27,8 +27,8 @@ type cluster struct {
 	places places
 	stop   context.CancelFunc
 
-	// guard guards the rest, and reports the namespaces that have changed. It is taken after the state's locks.
-	guard     *cache.Guard[string]
+	// guard guards the rest, and reports the workloads that have changed. It is taken after the state's locks.
+	guard     *cache.Guard[workloadChange]
 	workloads map[string]map[object.Name]*workload.Workload
 	// users counts the workloads of each namespace that refer to a Secret or ConfigMap of a name.
 	users map[object.Name]map[string]int
@@ -47,17 +47,25 @@ type memory struct {
 	refusal string
 	// reported is the newest stamp for which we have said that the workload is not restarted.
 	reported plan.Stamp
-	// turns counts the versions of the workload that stood differently than the one before.
-	turns uint32
 }
 
-func newCluster(observed *state.Cluster, changed func(namespace string)) *cluster {
+// workloadChange is a change to a workload, or to what we remember of it.
+type workloadChange struct {
+	namespace string
+	// affects has the names that the workload used before and uses now. It is empty if the workload stands as it did.
+	affects []object.Name
+	// written says that the object itself has been written or deleted.
+	written bool
+}
+
+func newCluster(observed *state.Cluster, changed func(*cluster, workloadChange)) *cluster {
 	c := &cluster{
 		Cluster: observed, apis: map[kinds.ID]*kube.Resource[kinds.Object]{}, stores: map[kinds.ID]*cache.Store[kinds.Object, *workload.Workload]{},
-		places: places{rules: observed.Rules(), starting: sets.Set[string]{}}, guard: cache.NewGuard(changed),
+		places:    places{rules: observed.Rules(), starting: sets.Set[string]{}},
 		workloads: map[string]map[object.Name]*workload.Workload{}, users: map[object.Name]map[string]int{},
 		unfinished: map[object.Key]*workload.Workload{}, memories: map[object.Key]memory{}, announced: map[string][]summary{},
 	}
+	c.guard = cache.NewGuard(func(change workloadChange) { changed(c, change) })
 	for _, kind := range kinds.Workloads {
 		c.apis[kind] = c.Client.Workloads(kind)
 		c.stores[kind] = c.newStore(kind)
@@ -101,14 +109,25 @@ func (c *cluster) set(key object.Key, w *workload.Workload) {
 		if w.Remember(old); w.RestartedFor != 0 && !w.RolledOut {
 			c.unfinished[key] = w
 		}
-		if old != nil && !w.StandsAs(old) {
-			m := c.memories[key]
-			m.turns++
-			c.memories[key] = m
-		}
 	}
 	index.PutOrDelete(c.workloads, key.Namespace, key.Local(), w)
-	c.guard.Emit(key.Namespace)
+	c.guard.Emit(workloadChange{namespace: key.Namespace, affects: affected(old, w), written: true})
+}
+
+// affected returns the names to which it matters that one version of a workload has followed another. Either may be nil.
+func affected(before, now *workload.Workload) []object.Name {
+	switch {
+	case before == nil && now == nil:
+		return nil
+	case before == nil:
+		return now.Uses
+	case now == nil:
+		return before.Uses
+	case now.StandsAs(before):
+		return nil
+	default:
+		return slices.Concat(before.Uses, now.Uses)
+	}
 }
 
 func (c *cluster) countUses(w *workload.Workload, n int) {
@@ -126,10 +145,11 @@ func (c *cluster) countUses(w *workload.Workload, n int) {
 
 func (c *cluster) remember(key object.Key, change func(*memory)) {
 	c.guard.Write(func() {
-		if c.workloads[key.Namespace][key.Local()] != nil {
-			m := c.memories[key]
-			change(&m)
+		w, m := c.workloads[key.Namespace][key.Local()], c.memories[key]
+		change(&m)
+		if w != nil && m != c.memories[key] {
 			c.memories[key] = m
+			c.guard.Emit(workloadChange{namespace: key.Namespace, affects: w.Uses})
 		}
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"unique"
 
 	"github.com/go-logr/logr"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
@@ -16,15 +15,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/wave"
 )
 
-// summary is how one workload stands with one source, as far as a Delivery or a wave depends on it.
+// summary is how one workload stands with one source.
 type summary struct {
 	source unique.Handle[object.Key]
 	state  wave.State
-	well   bool
-	// A Delivery reads the workloads by itself, so it may have seen a state that came and went while the
-	// namespace waited for a worker. These two never return to an earlier value, and so show that.
-	changedAt plan.Stamp
-	turns     uint32
 }
 
 // OnChange sets who is told of each source whose workloads stand differently than before. A nil Reconciler tells nobody.
@@ -43,14 +37,15 @@ func (r *Reconciler) tell(src object.Key) {
 	listener(src)
 }
 
-// announce tells the listener of what has changed in a namespace, and reports the workloads that are not restarted.
+// announce tells the listener of what a copy, a hold or a deadline has changed for the workloads of a namespace.
+// It also reports the workloads that are not restarted.
 func (r *Reconciler) announce(ctx context.Context, c *cluster, namespace string) {
 	var now, before []summary
 	for _, s := range c.standings(namespace) {
 		for _, used := range s.copies {
-			src := used.Source(used.name.Kind)
+			src := used.source()
 			state, _ := s.state(src, time.Now())
-			now = append(now, summary{unique.Make(src), state, s.UnwellSince.IsZero(), used.ChangedAt, s.turns})
+			now = append(now, summary{unique.Make(src), state})
 			if s.Skipped() != "" && used.Change != plan.Created && s.changedSince(used) && used.ChangedAt > s.reported {
 				c.remember(s.Key, func(m *memory) { m.reported = max(m.reported, used.ChangedAt) })
 				r.warnOfSkipped(ctx, src, s.user(c.Member(), src, time.Now()))
@@ -64,20 +59,17 @@ func (r *Reconciler) announce(ctx context.Context, c *cluster, namespace string)
 			delete(c.announced, namespace)
 		}
 	})
-	for src := range differing(now, before).Union(differing(before, now)) {
-		r.tell(src)
-	}
+	r.tellOfDiffering(now, before)
+	r.tellOfDiffering(before, now)
 }
 
-// differing returns the sources of the summaries that the other list does not have in the same place.
-func differing(summaries, others []summary) sets.Set[object.Key] {
-	sources := sets.Set[object.Key]{}
+// tellOfDiffering tells of each summary that the other list does not have in the same place.
+func (r *Reconciler) tellOfDiffering(summaries, others []summary) {
 	for i, s := range summaries {
 		if i >= len(others) || others[i] != s {
-			sources.Insert(s.source.Value())
+			r.tell(s.source.Value())
 		}
 	}
-	return sources
 }
 
 // warnOfSkipped puts the Event on the source, since the workload may be in a member, where we record none.
@@ -99,7 +91,7 @@ func (r *Reconciler) count(gauge metrics.Gauge) {
 			for _, s := range c.standings(namespace) {
 				worst := wave.Reloads
 				for _, used := range s.copies {
-					state, _ := s.state(used.Source(used.name.Kind), now)
+					state, _ := s.state(used.source(), now)
 					worst = max(worst, state)
 				}
 				counts[worst]++

@@ -30,7 +30,9 @@ type use struct {
 	*plan.Object
 }
 
-func (u use) isOf(src object.Key) bool { return u.Source(u.name.Kind) == src }
+func (u use) source() object.Key { return u.Source(u.name.Kind) }
+
+func (u use) isOf(src object.Key) bool { return u.source() == src }
 
 // standings reads a namespace's workloads and copies at one moment. It is worked out anew for each caller, so a
 // workload never seems current when its copy has just changed.
@@ -47,18 +49,34 @@ func (c *cluster) standingsOf(namespace string, chosen func(*workload.Workload) 
 				if !chosen(found) {
 					continue
 				}
-				s := standing{Workload: found, memory: c.memories[found.Key], held: target.Hold.IsSet() || target.Type == plan.Ignored}
-				for _, name := range found.Uses {
-					if have := cached.Have(name.In(namespace)); have.IsCopy(cached.HubID) {
-						s.copies = append(s.copies, use{name, have})
-					}
-				}
-				all = append(all, s)
+				all = append(all, standing{
+					Workload: found, memory: c.memories[found.Key], copies: copiesAmong(cached, namespace, found.Uses),
+					held: target.Hold.IsSet() || target.Type == plan.Ignored,
+				})
 			}
 		})
 	})
 	slices.SortFunc(all, func(a, b standing) int { return a.Compare(b.Key) })
 	return all
+}
+
+func copiesAmong(cached *plan.Cluster, namespace string, names []object.Name) (copies []use) {
+	for _, name := range names {
+		if have := cached.Have(name.In(namespace)); have.IsCopy(cached.HubID) {
+			copies = append(copies, use{name, have})
+		}
+	}
+	return copies
+}
+
+// sourcesOf returns the sources whose copies have one of the names in a namespace.
+func (c *cluster) sourcesOf(namespace string, names []object.Name) (sources []object.Key) {
+	c.Read(func(_ *plan.World, cached *plan.Cluster) {
+		for _, used := range copiesAmong(cached, namespace, names) {
+			sources = append(sources, used.source())
+		}
+	})
+	return sources
 }
 
 // changedSince says whether a copy has changed since the workload was made, and since it was last restarted.

@@ -41,6 +41,18 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
 	}
 }
 
+// workloadChanged tells the listener at once. A Delivery reads the workloads by itself, so it may count one that
+// has changed back or gone by the time that a worker looks at the namespace.
+func (r *Reconciler) workloadChanged(c *cluster, change workloadChange) {
+	for _, src := range c.sourcesOf(change.namespace, change.affects) {
+		r.tell(src)
+	}
+	// A worker that has just noted a refusal must not skip its back-off.
+	if change.written {
+		r.queue.Add(base.Request(c.Member(), change.namespace))
+	}
+}
+
 func (r *Reconciler) enqueueIfUsed(member string, copied object.Key) {
 	if c := r.cluster(member); c != nil {
 		r.enqueueIf(member, c, copied.Namespace, func() bool { return c.users[copied.Local()][copied.Namespace] > 0 })
@@ -63,7 +75,7 @@ func (r *Reconciler) followClusters(ctx context.Context) {
 		if c := before[member]; c != nil && c.Cluster == online {
 			now[member] = c
 		} else if online != nil {
-			now[member] = newCluster(online, func(namespace string) { r.queue.Add(base.Request(member, namespace)) })
+			now[member] = newCluster(online, r.workloadChanged)
 		}
 	}
 	// Whoever hears that a new cluster's workloads have been read must find that cluster.
