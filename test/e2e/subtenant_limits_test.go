@@ -92,8 +92,8 @@ func TestRetainedSubtenantsStillCountTowardsTheLimit(t *testing.T) {
 	retained := assertOutlives(g, "tenant-team--first")
 
 	g.Create(second)
-	g.AwaitObject(second, "to be answered", func() bool { return subtenantReady(second).Reason != "" })
-	if ready := subtenantReady(second); ready.Reason != v1alpha1.ReasonLimitReached {
+	g.AwaitObject(second, "to be answered", func() bool { return harness.SubtenantReady(second).Reason != "" })
+	if ready := harness.SubtenantReady(second); ready.Reason != v1alpha1.ReasonLimitReached {
 		t.Fatalf("a team with room for one namespace got a second: %+v", ready)
 	}
 	g.Delete(retained)

@@ -8,21 +8,12 @@ import (
 	"testing"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
-
-func subtenantReady(sub *v1alpha1.Subtenant) metav1.Condition {
-	if ready := meta.FindStatusCondition(sub.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.ObservedGeneration == sub.Generation {
-		return *ready
-	}
-	return metav1.Condition{}
-}
 
 // subtenantAggregate lets namespace admins manage Subtenants, with the chart's own roles.
 func subtenantAggregate(c *harness.Cluster) {
@@ -120,7 +111,8 @@ func TestFiftySubtenantsAtOnceStayWithinTheLimit(t *testing.T) {
 			g.List(&all)
 			byReason := map[string][]v1alpha1.Subtenant{}
 			for _, sub := range all.Items {
-				byReason[subtenantReady(&sub).Reason] = append(byReason[subtenantReady(&sub).Reason], sub)
+				reason := harness.SubtenantReady(&sub).Reason
+				byReason[reason] = append(byReason[reason], sub)
 			}
 			ready = byReason[v1alpha1.ReasonSynced]
 			if waiting := len(byReason[v1alpha1.ReasonLimitReached]); len(ready) != made || waiting != refused {

@@ -217,8 +217,8 @@ func TestPreviewThatIsStuckTerminatingCountsTowardsTheLimit(t *testing.T) {
 	g.AwaitObject(stuck, "to be terminating", func() bool { return stuck.DeletionTimestamp != nil })
 
 	g.Create(second)
-	g.AwaitObject(second, "to be answered", func() bool { return subtenantReady(second).Reason != "" })
-	if ready := subtenantReady(second); ready.Reason != v1alpha1.ReasonLimitReached {
+	g.AwaitObject(second, "to be answered", func() bool { return harness.SubtenantReady(second).Reason != "" })
+	if ready := harness.SubtenantReady(second); ready.Reason != v1alpha1.ReasonLimitReached {
 		t.Fatalf("a team whose one namespace is still there got a second: %+v", ready)
 	}
 	g.Edit(stuck, func() { stuck.Finalizers = nil })

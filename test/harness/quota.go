@@ -53,10 +53,15 @@ func PodRequesting(tenant, name, cpus string) *corev1.Pod {
 // AwaitSubtenant waits until a Subtenant's Ready condition has the reason for its current generation, and returns the message.
 func (c *Cluster) AwaitSubtenant(sub *v1alpha1.Subtenant, reason string) string {
 	c.T.Helper()
-	var ready *metav1.Condition
-	c.AwaitObject(sub, "to be "+reason, func() bool {
-		ready = meta.FindStatusCondition(sub.Status.Conditions, v1alpha1.ConditionReady)
-		return ready != nil && ready.Reason == reason && sub.Status.ObservedGeneration == sub.Generation
-	})
-	return ready.Message
+	c.AwaitObject(sub, "to be "+reason, func() bool { return SubtenantReady(sub).Reason == reason })
+	return SubtenantReady(sub).Message
+}
+
+// SubtenantReady returns a Subtenant's Ready condition, or the zero value unless that and the status are about its current generation.
+func SubtenantReady(sub *v1alpha1.Subtenant) metav1.Condition {
+	ready := meta.FindStatusCondition(sub.Status.Conditions, v1alpha1.ConditionReady)
+	if ready == nil || ready.ObservedGeneration != sub.Generation || sub.Status.ObservedGeneration != sub.Generation {
+		return metav1.Condition{}
+	}
+	return *ready
 }
