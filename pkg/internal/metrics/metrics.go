@@ -52,6 +52,14 @@ func CountWrite(member, verb string, err error) {
 	writes.WithLabelValues(member, verb, result).Inc()
 }
 
+// OneIf is the value of a gauge that says yes or no.
+func OneIf(yes bool) float64 {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
 // Gauge exports one value during a scrape.
 type Gauge func(desc *prometheus.Desc, value float64, labels ...string)
 

@@ -82,13 +82,18 @@ func (u *Usage) ask(ctx context.Context, kind kinds.Kind, key object.Key) {
 	}
 }
 
-// WaveIn returns the wave of a namespace in the hub ("") or in a member, or 0 if the source has none.
-func (u Usage) WaveIn(member, namespace string) int {
+// TargetIn returns a namespace of the hub ("") or of a member, which may be one that was not read.
+func (u Usage) TargetIn(member, namespace string) plan.Target {
 	cluster := plan.OfflineCluster(member)
 	if read := u.ClusterOf(member); read != nil {
 		cluster = read.Cluster
 	}
-	return plan.WaveOf(u.Target(cluster, namespace), u.Source)
+	return u.Target(cluster, namespace)
+}
+
+// WaveIn returns the wave of such a namespace, or 0 if the source has none.
+func (u Usage) WaveIn(member, namespace string) int {
+	return plan.WaveOf(u.TargetIn(member, namespace), u.Source)
 }
 
 // LabelledWorkloads reads the workloads with the label on-rotation in a namespace, or in all for "".

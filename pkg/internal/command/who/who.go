@@ -50,7 +50,7 @@ type Reader struct {
 func Describe(u snapshot.Usage, key object.Key, mayRead func(member, clusterRole, name string) bool) Answer {
 	a := Answer{Source: u.Label(key), Copies: []Holder{}, Workloads: u.Workloads, Unseen: u.Gaps, Caveat: Caveat}
 	for _, c := range u.Copies {
-		target := u.Target(u.ClusterOf(c.Member).Cluster, c.Namespace)
+		target := u.TargetIn(c.Member, c.Namespace)
 		h := Holder{Copy: c, Wave: plan.WaveOf(target, u.Source)}
 		for _, t := range target.Chain {
 			h.Tenant = cmp.Or(h.Tenant, t.Name)

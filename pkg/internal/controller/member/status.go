@@ -62,11 +62,8 @@ func (r *Reconciler) report(ctx context.Context, conn *connection, probed *v1alp
 	if !ready.IsSet() || m == nil || m.UID != probed.UID {
 		return nil
 	}
-	connected, value := ready.Reason == v1alpha1.ReasonConnected, 0.0
-	if connected {
-		value = 1
-	}
-	metrics.MemberReady.WithLabelValues(m.Name).Set(value)
+	connected := ready.Reason == v1alpha1.ReasonConnected
+	metrics.MemberReady.WithLabelValues(m.Name).Set(metrics.OneIf(connected))
 
 	next := m.DeepCopy()
 	next.Status.ObservedGeneration, next.Status.Version = probed.Generation, cmp.Or(conn.version, m.Status.Version)

@@ -26,7 +26,7 @@ const maxMessage = 1000
 func (r *Reconciler) report(ctx context.Context, vs *v1alpha1.VaultSecret, out outcome) error {
 	if out.record != nil {
 		setLeaseGauges(vs.Name, out.record.life())
-		setTokenGauge(vs.Name, out.tokenWarning != "")
+		metrics.VaultTokenExpiring.WithLabelValues(vs.Name).Set(metrics.OneIf(out.tokenWarning != ""))
 	}
 	if lostRace(out.failure) || ctx.Err() != nil {
 		return ctx.Err()
@@ -61,14 +61,6 @@ func setLeaseGauges(name string, life vault.Term) {
 	}
 	metrics.VaultLeaseExpiry.WithLabelValues(name).Set(float64(life.Expires.UnixMilli()) / 1000)
 	metrics.VaultLeaseDuration.WithLabelValues(name).Set(float64(life.Seconds))
-}
-
-func setTokenGauge(name string, expiring bool) {
-	value := 0.0
-	if expiring {
-		value = 1
-	}
-	metrics.VaultTokenExpiring.WithLabelValues(name).Set(value)
 }
 
 func statusOf(vs *v1alpha1.VaultSecret, out outcome) v1alpha1.VaultSecretStatus {
