@@ -229,7 +229,7 @@ func (w *Workload) Remember(earlier *Workload) {
 }
 
 // StandsAs says whether another version of the workload uses the same objects, is as far with the same restart,
-// is as well, and is as open to restarts.
+// is as healthy, and is as open to restarts.
 func (w *Workload) StandsAs(other *Workload) bool {
 	return w.UID == other.UID && slices.Equal(w.Uses, other.Uses) && w.RestartedFor == other.RestartedFor &&
 		w.RolledOut == other.RolledOut && w.pastDeadline == other.pastDeadline && w.UnwellSince.IsZero() == other.UnwellSince.IsZero() &&

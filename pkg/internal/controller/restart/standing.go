@@ -71,6 +71,10 @@ func copiesAmong(cached *plan.Cluster, namespace string, names []object.Name) (c
 
 // sourcesOf returns the sources whose copies have one of the names in a namespace.
 func (c *cluster) sourcesOf(namespace string, names []object.Name) (sources []object.Key) {
+	// Most writes to a workload affect no name, and its watch should not wait for the state's locks then.
+	if len(names) == 0 {
+		return nil
+	}
 	c.Read(func(_ *plan.World, cached *plan.Cluster) {
 		for _, used := range copiesAmong(cached, namespace, names) {
 			sources = append(sources, used.source())
