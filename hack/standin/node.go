@@ -1,10 +1,10 @@
 // Package standin plays the scheduler and one kubelet, for Allotment's tests, demo and benchmark. It runs no
 // container. It reads a pod's Secrets as a kubelet would, remembers their values, and reports the pod's status.
+// A pod's containers start, crash and restart as one. `make test-node` runs a real kubelet to compare it with.
 // It is not part of Allotment's API.
 package standin
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -34,8 +35,14 @@ var Controllers = []string{"deployment-controller", "replicaset-controller", "st
 const (
 	// Name is the node's.
 	Name = "stand-in"
-	// Bad makes a pod crash if one of its Secrets has it in a value.
+	// Bad makes a pod crash at once, before it is ever ready, if a value that it reads contains it.
 	Bad = "bad"
+	// Late makes a pod crash LateAfter each start, if a value that it reads starts with it.
+	Late = "late"
+	// LateAfter is how long a pod runs well with a Late value.
+	LateAfter = 3 * time.Second
+	// Unready makes a pod's readiness probe fail, if a value that it reads starts with it. A pod without one is ready all the same.
+	Unready = "unready"
 	// Crash is an annotation that makes a pod crash.
 	Crash = "standin.test/crash"
 	// Linger is an annotation that keeps a pod terminating.
@@ -54,16 +61,18 @@ type Node struct {
 	queue workqueue.TypedDelayingInterface[string]
 	cache secretCache
 
-	lock    sync.Mutex
-	running map[string]Process
+	lock     sync.Mutex
+	programs map[string]*program
+	running  map[string]Process
 }
 
-// Process is what a pod has read as it started.
+// Process is what a running pod holds.
 type Process struct {
 	Namespace, Pod string
-	// Secrets has the data of each Secret, by name.
+	// Secrets has the whole data of each Secret, by name, as the pod found it when its containers last started.
 	Secrets map[string]map[string][]byte
-	uid     types.UID
+	// Files has what the pod's volumes hold now, by "volume/path". A program that reloads would find this.
+	Files map[string][]byte
 }
 
 // Start registers the node, and runs pods until ctx ends. For as long as lag after a change, a new pod may still get a Secret's old value.
@@ -76,7 +85,7 @@ func Start(ctx context.Context, config *rest.Config, lag time.Duration) (*Node, 
 	}
 	n := &Node{
 		core: clients.CoreV1(), pods: coreinformers.NewPodInformer(clients, metav1.NamespaceAll, 0, nil),
-		queue: workqueue.NewTypedDelayingQueue[string](), running: map[string]Process{},
+		queue: workqueue.NewTypedDelayingQueue[string](), programs: map[string]*program{}, running: map[string]Process{},
 		cache: secretCache{core: clients.CoreV1(), lag: lag, entries: map[types.NamespacedName]*entry{}},
 	}
 	enqueue := func(pod any) {
@@ -135,53 +144,44 @@ func (n *Node) sync(ctx context.Context, key string) error {
 	case pod.DeletionTimestamp != nil && pod.Annotations[Linger] == "":
 		n.stop(key)
 		return client.IgnoreNotFound(pods.Delete(ctx, pod.Name, metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: metav1.NewUIDPreconditions(string(pod.UID))}))
-	case pod.DeletionTimestamp != nil, pod.Status.Phase == corev1.PodSucceeded:
+	case pod.DeletionTimestamp != nil, pod.Status.Phase == corev1.PodSucceeded, pod.Status.Phase == corev1.PodFailed:
 		return nil
 	case pod.Spec.NodeName == "":
 		return pods.Bind(ctx, &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name, UID: pod.UID}, Target: corev1.ObjectReference{Kind: "Node", Name: Name}}, metav1.CreateOptions{})
 	case pod.Annotations[Finish] != "":
 		n.stop(key)
-		return n.report(ctx, pod, corev1.PodSucceeded, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Reason: "Completed"}})
+		return n.report(ctx, pod, corev1.PodSucceeded, corev1.ContainerStatus{State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Reason: "Completed"}}})
 	default:
 		return n.run(ctx, key, pod)
 	}
 }
 
-var errNotRunning = errors.New("the pod is not running yet")
-
+// run moves a pod's program on, and reports how it stands.
 func (n *Node) run(ctx context.Context, key string, pod *corev1.Pod) error {
+	p := n.programOf(key, pod)
+	next, err := p.advance(ctx, reader{&n.cache, key, pod}, time.Now())
 	n.lock.Lock()
-	process := n.running[key]
+	if delete(n.running, key); p.runs() {
+		n.running[key] = Process{Namespace: pod.Namespace, Pod: pod.Name, Secrets: p.read.secrets, Files: p.files()}
+	}
 	n.lock.Unlock()
-	crashes := pod.Annotations[Crash] != ""
-	if process.uid != pod.UID || crashes {
-		secrets, err := n.cache.read(ctx, key, pod)
-		if err != nil {
-			waiting := corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CreateContainerConfigError"}}
-			return errors.Join(err, n.report(ctx, pod, corev1.PodPending, waiting))
-		}
-		n.lock.Lock()
-		n.running[key] = Process{pod.Namespace, pod.Name, secrets, pod.UID}
-		if crashes = crashes || hasBadValue(secrets); crashes {
-			delete(n.running, key)
-		}
-		n.lock.Unlock()
+	if !next.IsZero() {
+		n.queue.AddAfter(key, time.Until(next))
 	}
-	if crashes {
-		return errors.Join(errNotRunning, n.report(ctx, pod, corev1.PodRunning, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: crashLoop}}))
+	if p.phase == corev1.PodFailed {
+		n.cache.release(key)
 	}
-	return n.report(ctx, pod, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.Now()}})
+	return errors.Join(err, n.report(ctx, pod, p.phase, p.status))
 }
 
-func hasBadValue(secrets map[string]map[string][]byte) bool {
-	for _, data := range secrets {
-		for _, value := range data {
-			if bytes.Contains(value, []byte(Bad)) {
-				return true
-			}
-		}
+func (n *Node) programOf(key string, pod *corev1.Pod) *program {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	// A StatefulSet's new pod has the name of its old one.
+	if p := n.programs[key]; p == nil || p.uid != pod.UID {
+		n.programs[key] = &program{uid: pod.UID, phase: corev1.PodPending, volumes: map[string]content{}}
 	}
-	return false
+	return n.programs[key]
 }
 
 func (n *Node) stop(key string) {
@@ -189,32 +189,31 @@ func (n *Node) stop(key string) {
 	n.lock.Lock()
 	defer n.lock.Unlock()
 	delete(n.running, key)
+	delete(n.programs, key)
 }
 
-const crashLoop = "CrashLoopBackOff"
-
-// report writes a pod's status, unless its containers are in that state already.
-func (n *Node) report(ctx context.Context, pod *corev1.Pod, phase corev1.PodPhase, state corev1.ContainerState) error {
-	ready, now, restarts := state.Running != nil, metav1.Now(), int32(0)
-	if len(pod.Status.ContainerStatuses) > 0 {
-		last := pod.Status.ContainerStatuses[0]
-		if restarts = last.RestartCount; pod.Status.Phase == phase && last.Ready == ready {
-			return nil
+// report gives each of a pod's containers the status, unless the pod says all that already.
+func (n *Node) report(ctx context.Context, pod *corev1.Pod, phase corev1.PodPhase, status corev1.ContainerStatus) error {
+	now, next := metav1.Now(), pod.DeepCopy()
+	ready := corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionFalse, LastTransitionTime: now}
+	if status.Ready {
+		ready.Status = corev1.ConditionTrue
+	}
+	for _, before := range pod.Status.Conditions {
+		if before.Type == ready.Type && before.Status == ready.Status {
+			ready = before
 		}
 	}
-	if state.Waiting != nil && state.Waiting.Reason == crashLoop {
-		restarts++
-	}
-	pod = pod.DeepCopy()
-	pod.Status.Phase, pod.Status.StartTime, pod.Status.ContainerStatuses = phase, cmp.Or(pod.Status.StartTime, &now), nil
-	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionFalse, LastTransitionTime: now}}
-	if ready {
-		pod.Status.Conditions[0].Status = corev1.ConditionTrue
-	}
+	next.Status.Phase, next.Status.StartTime = phase, cmp.Or(pod.Status.StartTime, &now)
+	next.Status.Conditions, next.Status.ContainerStatuses = []corev1.PodCondition{ready}, nil
 	for _, c := range pod.Spec.Containers {
-		pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, corev1.ContainerStatus{Name: c.Name, Image: c.Image, State: state, Ready: ready, RestartCount: restarts})
+		status.Name, status.Image = c.Name, c.Image
+		next.Status.ContainerStatuses = append(next.Status.ContainerStatuses, status)
 	}
-	_, err := n.core.Pods(pod.Namespace).UpdateStatus(ctx, pod, metav1.UpdateOptions{})
+	if equality.Semantic.DeepEqual(pod.Status, next.Status) {
+		return nil
+	}
+	_, err := n.core.Pods(pod.Namespace).UpdateStatus(ctx, next, metav1.UpdateOptions{})
 	// A conflict means that a newer version of the pod is on its way.
 	if apierrors.IsConflict(err) {
 		return nil
