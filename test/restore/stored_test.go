@@ -63,7 +63,7 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			w.AwaitTakeover()
 			w.AwaitQuiet()
 
-			w.AssertNothingRewritten()
+			w.AssertUntouched()
 			estate.AssertInCharge(w.Garden)
 			w.AssertInChargeOfOutposts()
 			if withWork {

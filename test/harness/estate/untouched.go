@@ -1,0 +1,53 @@
+package estate
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// rotationType is that of the Secrets in the garden in which the controller may keep the state of a rotation.
+const rotationType corev1.SecretType = "allotment.dev/rotation"
+
+// AssertUntouched fails the test if the controller has written a copy, a source, a namespace or a quota, in the hub or
+// in the member. It may write its own records, which no workload reads, and it may finish a raise that was announced.
+func (w *World) AssertUntouched() {
+	w.T.Helper()
+	writes := harness.Match{Verb: harness.Write}
+	for _, write := range slices.Concat(w.withoutOwnRecords(w.Proxy.Requests(writes)), w.MemberProxy.Requests(writes)) {
+		resource, _, _ := strings.Cut(write.Resource, "/")
+		watched := slices.Contains([]string{"namespaces", "secrets", "configmaps", "serviceaccounts", "rolebindings", "resourcequotas", "widgets"}, resource)
+		finishesRaise := resource == "resourcequotas" && write.Namespace == harness.NamespaceOf(raising)
+		if watched && !finishesRaise && write.Time.After(w.since) {
+			w.T.Errorf("the controller wrote: %v", write)
+		}
+	}
+}
+
+// withoutOwnRecords drops the writes to the controller's settings in kube-public, and to the state of rotations.
+func (w *World) withoutOwnRecords(writes harness.Requests) harness.Requests {
+	w.T.Helper()
+	// A patch or a delete does not say what type its Secret has. The cluster knows that of the Secrets that are still
+	// there, and the requests know that of the ones that came and went.
+	var stored corev1.SecretList
+	w.List(&stored, client.InNamespace(harness.GardenNamespace), client.MatchingFields{"type": string(rotationType)})
+	states := sets.New[string]()
+	for _, secret := range stored.Items {
+		states.Insert(secret.Name)
+	}
+	for _, write := range writes.Matching(harness.Match{Resource: "secrets", Namespace: harness.GardenNamespace}) {
+		if secret, ok := write.Object().(*corev1.Secret); ok && secret.Type == rotationType {
+			states.Insert(write.Name)
+		}
+	}
+	return slices.DeleteFunc(writes, func(write harness.Request) bool {
+		return write.Namespace == metav1.NamespacePublic ||
+			write.Resource == "secrets" && write.Namespace == harness.GardenNamespace && states.Has(write.Name)
+	})
+}
