@@ -21,7 +21,7 @@ import (
 )
 
 // releasedCommit is the last release. Move it when there is a new one.
-const releasedCommit = "d0960840c56adc66b014abc190d37d9f2b77140e"
+const releasedCommit = "5ab94cea0e00a816007f3cc4edb0a047438a8b87"
 
 func TestMain(m *testing.M) { harness.Main(m) }
 

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/hack/standin"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 	"github.com/allotment-dev/allotment/test/harness/estate"
@@ -23,15 +24,19 @@ import (
 func TestTodaysProgramTakesOverFromTheRelease(t *testing.T) {
 	t.Parallel()
 	old, current := released(t), today(t)
-	hub, member := harness.NewFreshCluster(t, controlplane.Options{NoCRDs: true}), harness.NewCluster(t)
+	hub := harness.NewFreshCluster(t, controlplane.Options{NoCRDs: true, Controllers: []string{controlplane.QuotaController}})
+	member := harness.NewCluster(t)
 	deployment := install(hub, old)
-	login := member.AdmitHub(old.run(t, "member-rbac", "--kinds="+estate.Kinds))
+	login := member.AdmitHub(old.run(t, "member-rbac", "--kinds="+estate.Kinds, "--restart-workloads"))
 	w := estate.NewWorld(&harness.Garden{Cluster: hub}, member, login)
 
 	t.Log("The release sets the clusters up.")
 	w.Garden = hub.StartPod(old.program, deployment)
 	estate.Build(w.Garden)
 	w.BuildOutposts()
+	estate.BuildRotation(w.Garden)
+	w.BuildTeams()
+	preview := buildPreview(w, old)
 	assertGuarded(hub)
 	releasedMetrics := awaitMetrics(w, declaredMetrics(t, old))
 	w.AwaitQuiet()
@@ -42,12 +47,20 @@ func TestTodaysProgramTakesOverFromTheRelease(t *testing.T) {
 	w.Garden = hub.StartPod(current.program, deployment)
 	w.AlsoWritesThrough(w.MemberProxy)
 	w.AwaitTakeover()
+	awaitShutWave(w)
 	w.AwaitSettled()
-	w.AssertNothingRewritten()
+	w.AssertUntouched()
+
+	t.Log("It keeps the release's wave shut until it is promoted, and generates the same password.")
+	assertPromotionFinishes(w)
 
 	t.Log("It rotates and revokes, in the hub and in the member.")
 	estate.AssertInCharge(w.Garden)
 	assertRevokesInTheMember(w)
+
+	t.Log("It divides the release's budgets, and leaves the ends of its previews where they were.")
+	w.AssertTeamsGoOn()
+	assertPreviewGoesOn(w, preview)
 
 	t.Log("It exports the release's metrics.")
 	awaitMetrics(w, releasedMetrics)
@@ -62,7 +75,7 @@ func install(hub *harness.Cluster, v version) *appsv1.Deployment {
 	hub.T.Helper()
 	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "allotment-system", Name: "allotment"}}
 	// With no prune delay, a source that is wrongly thought to be gone loses its copies at once.
-	values := fmt.Sprintf("{kinds: [%s], pruneDelay: 0s}", estate.Kinds)
+	values := fmt.Sprintf("{kinds: [%s], pruneDelay: 0s, restarts: {enabled: true, delay: 2s}}", estate.Kinds)
 	harness.Helm(hub.T, hub.Env(), values, "install", "allotment", v.chart(), "--namespace", deployment.Namespace, "--create-namespace", "--values=-").OK()
 	hub.Must(hub.Plane.AwaitCRDs(hub.Context()))
 	hub.Get(deployment)
@@ -97,8 +110,11 @@ func declaredMetrics(t *testing.T, v version) sets.Set[string] {
 	t.Helper()
 	files, err := filepath.Glob(filepath.Join(v.root, "pkg", "internal", "metrics", "*.go"))
 	must(t, err)
-	names, declaration := sets.New[string](), regexp.MustCompile(`Name: +"(allotment_\w+)"`)
+	names, declaration := sets.New[string](), regexp.MustCompile(`"(allotment_\w+)"`)
 	for _, file := range files {
+		if strings.HasSuffix(file, "_test.go") {
+			continue
+		}
 		text, err := os.ReadFile(file)
 		must(t, err)
 		for _, match := range declaration.FindAllSubmatch(text, -1) {
@@ -111,12 +127,28 @@ func declaredMetrics(t *testing.T, v version) sets.Set[string] {
 	return names
 }
 
+// restartWorkload has the controller restart a workload, under the release's rights and its guard on restarts.
+func restartWorkload(w *estate.World) {
+	w.T.Helper()
+	source := harness.Annotated(harness.Source("session"), v1alpha1.AnnotationNamespaces+"=plain")
+	workload := harness.Restarting(standin.Deployment("plain", "api", source.Name))
+	copied := harness.Secret(workload.Namespace, source.Name)
+	w.Create(source, workload)
+	w.AwaitPresent(copied)
+	pod := w.RunningPod(workload.Namespace, workload.Name, source.Name, nil)
+	w.Rotate(source)
+	w.AwaitObject(workload, "to be restarted", func() bool { return workload.Spec.Template.Annotations[v1alpha1.AnnotationRestartedFor] != "" })
+	w.Delete(pod, workload, source)
+	w.AwaitGone(pod, workload, copied)
+}
+
 // awaitMetrics waits until the controller exports all that is wanted, and returns all that it
 // exports: each metric as "name", and each of its labels as "name{label}".
 func awaitMetrics(w *estate.World, want sets.Set[string]) (got sets.Set[string]) {
 	w.T.Helper()
-	// A metric with labels shows only once it has counted something. Only a renewal and a
-	// failure in Vault have yet to happen.
+	// A metric with labels shows only once it has counted something. Only a restart, and a renewal and a
+	// failure in Vault, have yet to happen.
+	restartWorkload(w)
 	renewed, failing := w.VaultSecret("renewed", estate.BriefPath), w.VaultSecret("failing", estate.BriefPath)
 	failing.Spec.Auth.TokenSecretRef.Name = "missing"
 	w.Create(renewed, failing)
