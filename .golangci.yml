@@ -25,7 +25,7 @@ linters:
     depguard:
       rules:
         no-clients:
-          files: ["**/pkg/internal/plan/**", "**/pkg/internal/source/**", "**/pkg/internal/tenancy/**", "**/pkg/internal/budget/**", "**/pkg/internal/expiry/**", "**/pkg/apis/**", "!$test"]
+          files: ["**/pkg/internal/plan/**", "**/pkg/internal/source/**", "**/pkg/internal/tenancy/**", "**/pkg/internal/budget/**", "**/pkg/internal/expiry/**", "**/pkg/internal/rotation/**", "**/pkg/apis/**", "!$test"]
           deny:
             - { pkg: k8s.io/client-go, desc: the planner and the API types do no I/O }
             - { pkg: sigs.k8s.io/controller-runtime, desc: the planner and the API types do no I/O }

@@ -47,10 +47,12 @@ leaderElect: true
 
 restarts:
   # Restart the workloads labelled allotment.dev/on-rotation=restart when a copy that they use changes.
-  # The controller then gets the rights to patch workloads and to list pods.
+  # The controller then gets the rights to patch workloads, and to list pods, nodes and PersistentVolumes.
   enabled: false
   # How long after the change. Half of it is the margin for kubelets and clocks.
   delay: 10s
+  # How long a kubelet may take to refresh a volume. Raise it if kubelets use the Cache strategy in a cluster of over 1,000 nodes.
+  reloadDelay: 2m
   # How many restarts may roll at once in each cluster.
   maxConcurrent: 10
 
@@ -68,7 +70,7 @@ crds:
 
 # Admission policies.
 guards:
-  # Copies, access RoleBindings and the ResourceQuotas of budgets cannot be changed, forged or deleted.
+  # Copies, access RoleBindings, the ResourceQuotas of budgets and the records in the garden cannot be changed, forged or deleted.
   copies: true
   # The marks on a tenant's namespace cannot be changed or forged.
   namespaces: true

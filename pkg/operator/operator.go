@@ -48,6 +48,8 @@ type Options struct {
 	RestartWorkloads bool
 	// RestartDelay is --restart-delay.
 	RestartDelay time.Duration
+	// ReloadDelay is --reload-delay.
+	ReloadDelay time.Duration
 	// MaxConcurrentRestarts is --max-concurrent-restarts.
 	MaxConcurrentRestarts int
 	// KeepMetadata is --keep-metadata.
@@ -69,6 +71,7 @@ func Add(ctx context.Context, mgr manager.Manager, o Options) error {
 	s.SourceSelector, s.RequireAudience, s.ControllerNamespace = o.SourceSelector, o.RequireAudience, o.ControllerNamespace
 	s.SkipMetadata, s.KeepMetadata, s.ExcludeNamespaces = o.SkipMetadata, o.KeepMetadata, o.ExcludeNamespaces
 	s.RestartWorkloads, s.RestartDelay.Duration = o.RestartWorkloads, cmp.Or(o.RestartDelay, s.RestartDelay.Duration)
+	s.ReloadDelay.Duration = cmp.Or(o.ReloadDelay, s.ReloadDelay.Duration)
 	s.MaxConcurrentRestarts = cmp.Or(o.MaxConcurrentRestarts, s.MaxConcurrentRestarts)
 	if o.Kinds != nil {
 		s.Kinds = o.Kinds

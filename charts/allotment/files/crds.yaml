@@ -293,16 +293,16 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   open:
-                    description: The last wave that is open, counted from 1.
+                    description: The last wave that is open, counted from 1. It is
+                      0 while even the first is shut.
                     format: int32
                     type: integer
                   revision:
-                    description: The source's resourceVersion at which this content
-                      was first seen.
+                    description: Identifies the rotation, so that a promotion counts
+                      for this one alone.
                     type: string
                   startedAt:
-                    description: When the rotation began. A value that supersedes
-                      one which is under way keeps this time.
+                    description: When the rotation began.
                     format: date-time
                     type: string
                   total:

@@ -232,6 +232,19 @@ restarts:
   - list
   - watch
   - patch
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - list
+- apiGroups:
+  - ""
+  resources:
+  - persistentvolumes
+  verbs:
+  - list
+  - watch
 settings:
 - apiGroups:
   - ""

@@ -20,6 +20,7 @@
 {{- $restarts := $v.restarts | default dict -}}
 {{- $_ := set $flags "restart-workloads" ($restarts.enabled | default false) -}}
 {{- with $restarts.delay }}{{ $_ := set $flags "restart-delay" . }}{{ end -}}
+{{- with $restarts.reloadDelay }}{{ $_ := set $flags "reload-delay" . }}{{ end -}}
 {{- with $restarts.maxConcurrent }}{{ $_ := set $flags "max-concurrent-restarts" (int .) }}{{ end -}}
 {{- with trim $v.sourceSelector }}{{ $_ := set $flags "source-selector" . }}{{ end -}}
 {{- with $v.skipMetadata }}{{ $_ := set $flags "skip-metadata" (join "," .) }}{{ end -}}

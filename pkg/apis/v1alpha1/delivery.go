@@ -1,6 +1,8 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // Delivery shows how far a source has got. Allotment writes one beside each
 // source, named <kind>.<name>. It holds no content, so it can be shown to
@@ -113,16 +115,16 @@ type DeliveryShare struct {
 
 // DeliveryWave says how far the present content of a source has been let out.
 type DeliveryWave struct {
-	// The source's resourceVersion at which this content was first seen.
+	// Identifies the rotation, so that a promotion counts for this one alone.
 	Revision string `json:"revision"`
-	// The last wave that is open, counted from 1.
+	// The last wave that is open, counted from 1. It is 0 while even the first is shut.
 	Open int32 `json:"open"`
 	// How many waves there are. The last is all recipients that no selector names.
 	Total int32 `json:"total"`
 	// How many copies keep the old value until a later wave opens.
 	// +optional
 	Waiting int32 `json:"waiting,omitempty"`
-	// When the rotation began. A value that supersedes one which is under way keeps this time.
+	// When the rotation began.
 	// +optional
 	StartedAt *metav1.Time `json:"startedAt,omitempty"`
 	// Since when all the open waves have been well. The soak counts from here.
@@ -147,6 +149,9 @@ type DeliveryWorkloads struct {
 	// How many workloads could not be restarted, or have passed their progress deadline.
 	Failed int32 `json:"failed"`
 }
+
+// TargetWorkload is the reason of a DeliveryTarget that is about a workload, and not about its copy.
+const TargetWorkload = "Workload"
 
 // DeliveryTarget is a place where a copy is not as it should be.
 type DeliveryTarget struct {

@@ -22,6 +22,8 @@ const (
 	// LabelOnRotation says what a Deployment, StatefulSet or DaemonSet needs when a copy that it uses has changed:
 	// OnRotationRestart or OnRotationReload.
 	LabelOnRotation = Prefix + "on-rotation"
+	// LabelRecord is "rotation" or "history" on the Secrets of those types, which Allotment keeps in the garden.
+	LabelRecord = Prefix + "record"
 	// LabelDepthSuffix follows a tenant's name in the label that gives a
 	// namespace's distance from that tenant.
 	LabelDepthSuffix = ".tree.allotment.dev/depth"
@@ -66,6 +68,14 @@ const (
 	SeedKey          = "seed"
 )
 
+// The types of the Secrets that Allotment keeps in the garden. Neither is ever a source.
+const (
+	// SecretTypeRotation holds the stable content of a source with waves, and the state of its rotation.
+	SecretTypeRotation = Prefix + "rotation"
+	// SecretTypeHistory lists the names that copies have had, and the members that have had copies.
+	SecretTypeHistory = Prefix + "history"
+)
+
 // AnnotationAllowDelete lets one of Allotment's CRDs be deleted, if it is "true" there.
 const AnnotationAllowDelete = Prefix + "allow-delete"
 
@@ -91,9 +101,17 @@ const (
 	AnnotationCopyPolicy = Prefix + "copy-policy"
 	// AnnotationChangedAt is when a copy was created or last got new content, in RFC 3339. A copy may lack it.
 	AnnotationChangedAt = Prefix + "changed-at"
-	// AnnotationChange says how that content came: "updated" in place, or "replaced" if the copy has ever taken
-	// the place of an immutable one. It is absent from a copy that has the content with which it was created.
+	// AnnotationKeysChangedAt is on a copy of which only some keys last changed. It has "<key>=<time>" for those that
+	// have changed by themselves, and "*=<time>" for all others, separated by commas.
+	AnnotationKeysChangedAt = Prefix + "keys-changed-at"
+	// AnnotationChange says how that content came: "updated" in place of other content, "replaced" if the copy has
+	// ever taken the place of an immutable one, or "adopted" with an object that had it already. It is absent from a
+	// copy that has the content with which it was created.
 	AnnotationChange = Prefix + "change"
+	// AnnotationRecord is on a Delivery. It names the Secret that holds the record of its source's rotation.
+	AnnotationRecord = Prefix + "record"
+	// AnnotationRecordOf is on that Secret. It is "<resource>/<name>" of the source.
+	AnnotationRecordOf = Prefix + "record-of"
 	// AnnotationRestartedFor is on a workload's pod template. It is the AnnotationChangedAt of the last restart.
 	AnnotationRestartedFor = Prefix + "restarted-for"
 	// AnnotationPromoted is on a Delivery. It is "<status.wave.revision>:<wave>", and opens the waves up to that one.

@@ -13,6 +13,9 @@ const (
 	LabelVaultManaged = VaultPrefix + "managed"
 	// AnnotationVaultID is the Secret's own "<namespace>/<name>", which a clone of it gets wrong.
 	AnnotationVaultID = VaultPrefix + "id"
+	// AnnotationVaultStaticRole is on a Secret from a static role. It is "<role> <time>", where the first part tells
+	// roles apart, and the second is when Vault last rotated the role.
+	AnnotationVaultStaticRole = VaultPrefix + "static-role"
 	// AnnotationVaultSetLabels lists the labels that came from the template.
 	AnnotationVaultSetLabels = VaultPrefix + "set-labels"
 	// AnnotationVaultSetAnnotations lists the annotations that came from the template.

@@ -29,7 +29,7 @@ const (
 func All() []*cobra.Command {
 	return []*cobra.Command{
 		newTree(), newExplain(), newWho(), newWait(), newPlan(), newRender(),
-		newShare(), newRenew(), newPromote(), newRestart(), newAdopt(), newDelete(), newPrune(), newRelease(), newJoin(), newMemberRBAC(),
+		newShare(), newRenew(), newPromote(), newRestart(), newAdopt(), newDelete(), newPrune(), newRelease(), newJoin(), newLeave(), newMemberRBAC(),
 	}
 }
 

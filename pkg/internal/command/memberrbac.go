@@ -52,7 +52,7 @@ It needs no cluster. Give the flags the values that the hub's chart has. ` + "`a
 func memberRights(copied []kinds.ID, bindable []string, restarts, budgets bool) []rbacv1.PolicyRule {
 	rules := rights.Member(copied, listed(bindable))
 	if restarts {
-		rules = append(rules, rights.Restarts()...)
+		rules = slices.Concat(rules, rights.Restarts(), rights.Proof())
 	}
 	if budgets {
 		rules = append(rules, rights.Budgets()...)

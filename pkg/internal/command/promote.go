@@ -18,7 +18,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/wave"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 )
 
 type promoting struct {
@@ -65,7 +65,7 @@ func (o promoting) run(ctx context.Context, s *session, arg string) error {
 	if err != nil {
 		return err
 	}
-	waves, open := shown.Status.Wave, wave.OpenOrPromoted(shown)
+	waves, open := shown.Status.Wave, rotation.OpenOrPromoted(shown)
 	upTo := cmp.Or(o.wave, min(waves.Open+1, waves.Total))
 	if o.all {
 		upTo = waves.Total
@@ -91,7 +91,7 @@ func (o promoting) run(ctx context.Context, s *session, arg string) error {
 				return fmt.Errorf("%s has a new value, which was not promoted", label)
 			}
 			_, err = s.hub.Deliveries.PatchMetadata(ctx, live.ObjectMeta, func(meta object.Metadata) {
-				meta.Annotations[v1alpha1.AnnotationPromoted] = wave.Promotion(waves, max(upTo, wave.OpenOrPromoted(live)))
+				meta.Annotations[v1alpha1.AnnotationPromoted] = rotation.Promotion(waves, max(upTo, rotation.OpenOrPromoted(live)))
 			})
 			return err
 		})

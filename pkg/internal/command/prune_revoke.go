@@ -21,6 +21,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 )
 
 // revokeSource is `prune --revoke`. It withdraws the source first, or the controller would make the copies again.
@@ -29,7 +30,8 @@ func revokeSource(ctx context.Context, s *session, c consent, src object.Key) er
 	if err != nil {
 		return err
 	}
-	if err := refuseUnknownSource(seen, src); err != nil {
+	// A run that was interrupted may have left nothing but the record.
+	if err := refuseUnknownSource(seen, src); err != nil && !hasRecord(ctx, s, src) {
 		return errors.Join(err, unreadMembers(seen))
 	}
 	s.Say(console.Bold, "%s is withdrawn, and loses %s:", seen.Label(src), console.Count(len(copies), "copy"))
@@ -59,7 +61,7 @@ func revokeSource(ctx context.Context, s *session, c consent, src object.Key) er
 				return err
 			}
 		}
-		return nil
+		return deleteRecord(ctx, s, src)
 	})
 	if done {
 		s.Say(console.Plain, "Pruned %s. Whoever has read one still knows the value, so rotate it too.", console.Count(len(removed), "copy"))
@@ -68,6 +70,26 @@ func revokeSource(ctx context.Context, s *session, c consent, src object.Key) er
 		return err
 	}
 	return errors.Join(err, unreadMembers(seen))
+}
+
+func hasRecord(ctx context.Context, s *session, src object.Key) bool {
+	record, err := s.hub.Secrets.Get(ctx, src.Namespace, rotation.RecordName(src))
+	return err == nil && record.Type == v1alpha1.SecretTypeRotation
+}
+
+// deleteRecord removes the stable content that a source with waves has in its record.
+func deleteRecord(ctx context.Context, s *session, src object.Key) error {
+	if src.Namespace != s.hub.Rules.Garden {
+		return nil
+	}
+	record, err := s.hub.Secrets.Get(ctx, src.Namespace, rotation.RecordName(src))
+	if err == nil && record.Type == v1alpha1.SecretTypeRotation {
+		err = s.hub.Secrets.Delete(ctx, record.Namespace, record.Name, record.UID, "")
+	}
+	if client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("the record of its rotations may still hold a value: %w", err)
+	}
+	return nil
 }
 
 func findCopiesOf(ctx context.Context, s *session, src object.Key) (seen *snapshot.Snapshot, copies []removal, err error) {

@@ -17,10 +17,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/controller/memberfinalizer"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/publisher"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/quota"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/restart"
+	rotationcontroller "github.com/allotment-dev/allotment/pkg/internal/controller/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/subtenant"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/tenant"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
@@ -71,12 +72,13 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 	}
 	var copies *syncer.Syncer
 	events := base.NewEvents(client, rules, func() bool { return copies.Busy() })
-	copies = syncer.New(observed, tracker, audit.New(config.AuditLog.WithName("audit"), observed, tracker, events.Note), config.Writers)
-	deps := base.Deps{Client: client, State: observed, Syncer: copies, Progress: tracker, Events: events, SuspectRival: published.Recheck}
-	restarts, restartsErr := restart.Add(mgr, deps)
+	past := history.NewKeeper(client, rules)
+	copies = syncer.New(observed, tracker, audit.New(config.AuditLog.WithName("audit"), observed, tracker, events.Note), past, config.Writers)
+	deps := base.Deps{Client: client, State: observed, Syncer: copies, Progress: tracker, Events: events, History: past, SuspectRival: published.Recheck}
+	rotations := rotationcontroller.New(deps)
 	quotas, quotasErr := quota.Add(mgr, deps)
 	return errors.Join(
-		restartsErr, quotasErr,
+		rotations.AddTo(mgr), quotasErr,
 		// A standby observes too, so that its cache is warm when it takes over.
 		mgr.Add(runnable{log, false, func(ctx context.Context) error { return observe(ctx, observed) }}),
 		mgr.Add(runnable{log, false, deps.Events.Start}),
@@ -88,11 +90,12 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 				return nil
 			}
 			log.Info("Delivering", "garden", rules.Garden, "kinds", rules.Kinds)
+			rotations.LoadRecords(ctx)
 			return copies.Start(ctx)
 		}}),
 		tenant.Add(mgr, deps, quotas),
 		subtenant.Add(mgr, deps),
-		delivery.Add(mgr, deps, restarts, published.Probe()),
+		delivery.Add(mgr, deps, rotations, published.Probe()),
 		member.Add(mgr, deps, config.AllowUnsafeKubeconfigs),
 		memberfinalizer.Add(mgr, deps),
 		vault.Add(mgr, deps, published.Cleared()),

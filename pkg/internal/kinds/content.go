@@ -12,16 +12,16 @@ import (
 )
 
 // Content is what a copy has from its source, metadata aside. It shares
-// memory with the object that it was read from, and is never changed.
+// memory with the object that it was read from, and is never changed. Its JSON is part of a rotation's record.
 type Content struct {
-	Type      corev1.SecretType
-	Immutable bool
+	Type      corev1.SecretType `json:"type,omitempty"`
+	Immutable bool              `json:"immutable,omitempty"`
 	// Binary is a Secret's data or a ConfigMap's binaryData.
-	Binary map[string][]byte
+	Binary map[string][]byte `json:"binary,omitempty"`
 	// Text is a ConfigMap's data.
-	Text map[string]string
+	Text map[string]string `json:"text,omitempty"`
 	// Fields are the top-level fields of any other kind.
-	Fields map[string]any
+	Fields map[string]any `json:"fields,omitempty"`
 }
 
 // Shared is the part of an object that others write too, and that an update must carry along.

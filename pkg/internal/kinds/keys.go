@@ -9,6 +9,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
 // Keys returns the keys of a Secret or ConfigMap, sorted.
@@ -85,6 +87,8 @@ func (id ID) NeverCopied(name string, c Content, labels map[string]string) strin
 		return "a service-account token"
 	case c.Type == corev1.SecretTypeBootstrapToken:
 		return "a bootstrap token"
+	case c.Type == v1alpha1.SecretTypeRotation, c.Type == v1alpha1.SecretTypeHistory:
+		return "one of Allotment's own records"
 	case strings.HasPrefix(string(c.Type), "helm.sh/release"),
 		id.HasKeys() && labels["owner"] == "helm" && strings.HasPrefix(name, "sh.helm.release."):
 		return "a Helm release record"

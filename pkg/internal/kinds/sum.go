@@ -71,13 +71,6 @@ func (s Sum) CanBecome(other Sum) bool {
 	return s == other || (s.fixed == other.fixed && !s.immutable)
 }
 
-// With returns a digest that changes when either of the two does.
-func (s Sum) With(other Sum) Sum {
-	both := sha256.Sum256(slices.Concat(s.all[:], other.all[:]))
-	s.all = [16]byte(both[:])
-	return s
-}
-
 // Immutable says whether the content has the immutable flag.
 func (s Sum) Immutable() bool { return s.immutable }
 

@@ -144,6 +144,12 @@ func (c *Client) ClusterRoles() (r *Resource[*rbacv1.ClusterRole]) {
 	return r
 }
 
+// PersistentVolumes returns their resource, which is read only once a pod has a claim.
+func (c *Client) PersistentVolumes() (r *Resource[*corev1.PersistentVolume]) {
+	utilruntime.Must(typed(c, &r, "persistentvolumes"))
+	return r
+}
+
 // Quotas returns the resource of the ResourceQuotas that budgets are cut into. It leaves all others out.
 func (c *Client) Quotas() (r *Resource[*corev1.ResourceQuota]) {
 	utilruntime.Must(typed(c, &r, "resourcequotas"))

@@ -34,7 +34,7 @@ func (s Step) Build(kind kinds.Kind, now time.Time) kinds.Object {
 	meta.Add(s.Want.Metadata)
 	meta.Annotations[v1alpha1.AnnotationID] = s.Key.Path()
 	meta.Annotations[v1alpha1.AnnotationKind] = string(kind.ID)
-	s.stamp(meta.Annotations, now)
+	s.StampsAfter(now).writeTo(meta.Annotations)
 	for _, mark := range s.Want.Origin.annotations() {
 		if mark[1] != "" {
 			meta.Annotations[mark[0]] = mark[1]
@@ -55,6 +55,9 @@ func (s Step) Build(kind kinds.Kind, now time.Time) kinds.Object {
 		obj.SetResourceVersion(s.Have.Version)
 		obj.SetOwnerReferences(rest.Owners)
 		obj.SetFinalizers(rest.Finalizers)
+		if kind.ID.HasKeys() && !s.Have.ownsKeys {
+			claimKeys(obj, kind.ID, s.Want.Content, rest.Managers)
+		}
 	}
 	return obj
 }

@@ -20,7 +20,7 @@ func (w *World) decideCopy(t Target, step *Step) {
 	if step.Want == nil {
 		return
 	}
-	src := step.Share.Source
+	src, shut := step.Share.Source, w.applyGate(t, step)
 	if step.Want.Fault.IsSet() {
 		w.failToRender(t, step)
 		return
@@ -29,10 +29,7 @@ func (w *World) decideCopy(t Target, step *Step) {
 	if src.Paused && step.Action != None && !step.Action.Removes() {
 		step.Action, step.Why = Hold, SourceHeld
 	}
-	// Under a hold, fill may have found the copy revoked. The step then has no share.
-	if step.Share != nil && w.waitsForWave(t, *step) {
-		step.Action, step.Why = Hold, WaveClosed
-	}
+	shut.enforce(step)
 }
 
 // failToRender leaves a copy with the content that it has, unless the target is no longer entitled to all of that.

@@ -103,6 +103,9 @@ func (w *World) DecideUnread(t Target, name object.Name, have *Object) Step {
 
 // UpToDate says whether a step's copy has its source's present content, held or not.
 func (w *World) UpToDate(step Step) bool {
+	if step.Behind {
+		return false
+	}
 	if step.Action == None {
 		return step.Want != nil
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -26,6 +27,14 @@ func NewMember(obj *v1alpha1.MemberCluster) *Member {
 		m.Problem = ready
 	}
 	return m
+}
+
+// MemberClusters returns all members, sorted by name.
+func (w *World) MemberClusters() (all []*v1alpha1.MemberCluster) {
+	for _, name := range slices.Sorted(maps.Keys(w.Members)) {
+		all = append(all, w.Members[name].MemberCluster)
+	}
+	return all
 }
 
 // MembersOf returns the names of the members that a chain's first tenant selects, sorted.

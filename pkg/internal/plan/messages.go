@@ -25,6 +25,12 @@ func (w *World) ProblemOf(step Step) condition.Condition {
 		return say(v1alpha1.ReasonCopyFailed, "is being deleted and waits for a finalizer", "remove the finalizer")
 	case Unrenderable:
 		return say(v1alpha1.ReasonCopyFailed, step.Want.Fault.Cause, step.Want.Fault.Remedy)
+	case WaveClosed:
+		// Nothing watches an object that is not ours, so the writer must come back to it as it does to a conflict.
+		if step.Have != nil && step.Have.Labels[v1alpha1.LabelCopy] == "" && !step.Have.HasOwnID {
+			return say(v1alpha1.ReasonInProgress, "keeps what it has until its wave opens", "")
+		}
+		return condition.Condition{}
 	case Foreign:
 		if step.Share == nil || step.Source.Namespace != w.Garden {
 			return say(conflict, "is not managed by Allotment", "delete it")

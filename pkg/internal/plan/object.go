@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unique"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -20,7 +19,7 @@ var copyMarks = []string{
 	v1alpha1.AnnotationSource, v1alpha1.AnnotationID, v1alpha1.AnnotationKind, v1alpha1.AnnotationSourceNamespaceUID, v1alpha1.AnnotationSourceTenant,
 	v1alpha1.AnnotationCopyPolicy, v1alpha1.AnnotationPulledBy, v1alpha1.AnnotationRetainedFrom, v1alpha1.AnnotationHub,
 	v1alpha1.AnnotationSetLabels, v1alpha1.AnnotationSetAnnotations, v1alpha1.AnnotationSetPullSecrets, v1alpha1.AnnotationFilledIn,
-	v1alpha1.AnnotationChangedAt, v1alpha1.AnnotationChange,
+	v1alpha1.AnnotationChangedAt, v1alpha1.AnnotationKeysChangedAt, v1alpha1.AnnotationChange,
 }
 
 // Object is a copy, or another object that has a copy's name. Only a digest of its content is kept. There is one
@@ -32,12 +31,14 @@ type Object struct {
 	*object.Metadata
 	// Rest is nil for an object that has none.
 	Rest *Rest
-	// ChangedAt is zero for a copy that an earlier release wrote.
-	ChangedAt Stamp
-	// keys lists the keys of a Secret or ConfigMap. It is the zero value if they are unknown, or too many to keep.
-	keys   unique.Handle[string]
-	Sum    kinds.Sum
-	Change Change
+	// Stamps of an object that is no copy have the last write to its content, if the server has noted that.
+	Stamps
+	keys kinds.KeySums
+	Sum  kinds.Sum
+	// Unstamped says that somebody has changed the content, and that the stamp does not show it yet.
+	Unstamped bool
+	// ownsKeys says that the server will note a change of any key by somebody else.
+	ownsKeys bool
 	// HasOwnID says that the id annotation names this very object.
 	HasOwnID    bool
 	Terminating bool
@@ -56,6 +57,8 @@ type Rest struct {
 	kinds.Shared
 	Owners     []metav1.OwnerReference
 	Finalizers []string
+	// Managers are the others' entries in managedFields. They are kept only if the next update must write that field.
+	Managers []metav1.ManagedFieldsEntry
 }
 
 // ReadObject digests an object made by kind.New.
@@ -63,9 +66,7 @@ func ReadObject(kind kinds.Kind, obj kinds.Object) *Object {
 	content, shared := kind.Read(obj)
 	o := ReadMetadata(kind, obj)
 	o.Sum = kind.ID.Sum(content)
-	if keys := strings.Join(content.Keys(), ","); len(keys) <= maxForeign {
-		o.keys = unique.Make(keys)
-	}
+	o.keys = content.KeySums()
 	if len(shared.PullSecrets)+len(shared.Fields)+len(shared.Filled) > 0 {
 		rest := o.rest()
 		rest.Shared = shared
@@ -85,15 +86,17 @@ func ReadMetadata(kind kinds.Kind, obj metav1.Object) *Object {
 		ours := entry.Manager == object.FieldManager
 		writtenByUs, o.OtherManagers = writtenByUs || ours, o.OtherManagers || !ours
 	}
+	o.Stamps = readStamps(o.Annotations)
 	if o.Annotations[v1alpha1.AnnotationID] == obj.GetNamespace()+"/"+obj.GetName() {
 		o.HasOwnID, o.Annotations = true, maps.Clone(o.Annotations)
-		o.ChangedAt, o.Change = readStamp(o.Annotations)
 		delete(o.Annotations, v1alpha1.AnnotationID)
-		delete(o.Annotations, v1alpha1.AnnotationChangedAt)
-		delete(o.Annotations, v1alpha1.AnnotationChange)
+		removeStamps(o.Annotations)
 	}
 	if owners, finalizers := obj.GetOwnerReferences(), obj.GetFinalizers(); len(owners)+len(finalizers) > 0 {
 		o.Rest = &Rest{Owners: owners, Finalizers: finalizers}
+	}
+	if kind.ID.HasKeys() {
+		o.readWriters(obj)
 	}
 	if named, ok := o.Annotations[v1alpha1.AnnotationKind]; ok {
 		o.Derived = named != string(kind.ID)
@@ -141,15 +144,18 @@ func (o *Object) hasPolicy(word string) bool {
 
 // mayHaveKeysBeyond says whether the object may have a key that the content lacks.
 func (o *Object) mayHaveKeysBeyond(content kinds.Content) bool {
-	return o.keys == unique.Handle[string]{} || !sets.New(content.Keys()...).HasAll(strings.Split(o.keys.Value(), ",")...)
+	return !o.keys.Known() || !sets.New(content.Keys()...).IsSuperset(o.keys.Names())
 }
+
+// HasKeys says whether the object is known to have all of some keys.
+func (o *Object) HasKeys(keys ...string) bool { return o.keys.Names().HasAll(keys...) }
 
 // Meta returns the metadata that is known of the object, to be the base of a patch.
 func (o *Object) Meta(key object.Key) metav1.ObjectMeta {
 	known := o.Clone()
 	if o.HasOwnID {
 		known.Annotations[v1alpha1.AnnotationID] = key.Path()
-		setStamp(known.Annotations, o.ChangedAt, o.Change)
+		o.writeTo(known.Annotations)
 	}
 	return metav1.ObjectMeta{
 		Namespace: key.Namespace, Name: key.Name, UID: o.UID, ResourceVersion: o.Version, Labels: known.Labels, Annotations: known.Annotations,

@@ -1,6 +1,9 @@
 package plan
 
-import "github.com/allotment-dev/allotment/pkg/internal/object"
+import (
+	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
+)
 
 // Orphaned says whether the step holds a copy because its source cannot be found.
 func (s Step) Orphaned() bool {
@@ -26,4 +29,19 @@ func (w *World) EndPruneDelay(c *Cluster) {
 			}
 		}
 	}
+}
+
+// LeftBehindBy returns the source of which an object is an outdated copy that nobody updates any more, or nil. New pods
+// can still get an earlier value from such a copy. If its own source has gone, that which has taken its name counts.
+func (w *World) LeftBehindBy(t Target, name object.Name, have *Object) *source.Source {
+	if t.Type != Ignored || !t.Namespace.Active() || !name.Kind.HasKeys() || !have.IsCopy(t.Cluster.HubID) {
+		return nil
+	}
+	from := have.Source(name.Kind)
+	if src := w.Sources[from]; src != nil && !w.anyShareGives(from, name.Name, have) {
+		return src
+	} else if heirs := w.SharesIn(from.Namespace)[name]; src == nil && len(heirs) > 0 {
+		return heirs[0].Source
+	}
+	return nil
 }

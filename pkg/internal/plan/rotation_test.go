@@ -1,14 +1,18 @@
 package plan
 
 import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
@@ -36,39 +40,158 @@ func TestStampMovesWithTheContentAlone(t *testing.T) {
 	assertStep(t, "a copy from an earlier release", decideCert(w, copied), None, Wanted)
 }
 
-func TestOnlyANewValueForAnExistingCopyWaitsForItsWave(t *testing.T) {
-	const waves, twoKeys = "/waves=tier=free", "/keys=ca.crt,tls.key"
-	for name, c := range map[string]struct {
-		annotations []string
-		open        int
-		missing     bool
-		action      Action
-	}{
-		"its wave is shut":       {[]string{waves, twoKeys}, 1, false, Hold},
-		"its wave is open":       {[]string{waves, twoKeys}, 2, false, Update},
-		"it is in the first":     {[]string{"/waves=tier=gold", twoKeys}, 1, false, Update},
-		"it has no copy":         {[]string{waves, twoKeys}, 1, true, Create},
-		"it gains a key":         {[]string{waves, twoKeys + ",tls.crt"}, 1, false, Hold},
-		"it loses a key":         {[]string{waves, "/keys=ca.crt"}, 1, false, Update},
-		"it leaves the audience": {[]string{waves, twoKeys, "/tenants=tier=free"}, 1, false, Delete},
-	} {
-		w := sampleWorld(t)
-		old := addSource(t, w, sourcetest.Secret(waves, twoKeys))
-		copied := decideCert(w, nil).Build(sourcetest.Secrets, time.Now())
-		if c.missing {
-			copied = nil
-		}
-		next := sourcetest.Secret(c.annotations...)
-		next.Data = rotated().Data
-		src := addSource(t, w, next)
-		w.OpenWaves = map[object.Key]OpenWaves{src.Key: {src.Waves.Revision, c.open}}
-		if c.open == 1 {
-			w.OpenWaves[src.Key] = OpenWaves{old.Waves.Revision, 2} // What was open for the last value does not count.
-		}
-		if step := decideCert(w, copied); step.Action != c.action {
-			t.Errorf("%s: got %s because %d", name, step.Action, step.Why)
+func TestEachKeyKeepsTheTimeOfItsOwnChange(t *testing.T) {
+	w, start := sampleWorld(t), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	secret, hour := sourcetest.Secret(), 0
+	var copied kinds.Object
+	write := func(change func(map[string][]byte), want map[string]int) {
+		t.Helper()
+		secret = secret.DeepCopy()
+		change(secret.Data)
+		addSource(t, w, secret)
+		copied, hour = decideCert(w, copied).Build(sourcetest.Secrets, start.Add(time.Duration(hour)*time.Hour)), hour+1
+		for key, changed := range want {
+			if got := ReadObject(sourcetest.Secrets, copied).StampFor([]string{key}).Time().Sub(start); got != time.Duration(changed)*time.Hour {
+				t.Errorf("after write %d, %s counts as changed after %s, want %dh", hour, key, got, changed)
+			}
 		}
 	}
+	write(func(map[string][]byte) {}, map[string]int{"ca.crt": 0})
+	write(func(data map[string][]byte) { data["ca.crt"] = []byte("next") }, map[string]int{"ca.crt": 1, "tls.key": 0, "absent": 0})
+	write(func(data map[string][]byte) { data["added"] = nil }, map[string]int{"ca.crt": 1, "tls.key": 0, "added": 2})
+	write(func(data map[string][]byte) { delete(data, "ca.crt") }, map[string]int{"ca.crt": 3, "tls.key": 0, "added": 2})
+	// More keys than the annotation has room for can only make the others look younger.
+	write(func(data map[string][]byte) {
+		for i := range 500 {
+			data[fmt.Sprint("key", i)] = nil
+		}
+	}, map[string]int{"key499": 4, "tls.key": 4})
+	write(func(data map[string][]byte) { data["key1"] = []byte("x") }, map[string]int{"key1": 5, "key2": 4})
+
+	copied.GetAnnotations()[v1alpha1.AnnotationChangedAt] = StampOf(start.Add(9 * time.Hour)).String()
+	if got := ReadObject(sourcetest.Secrets, copied).StampFor([]string{"key2"}).Time().Sub(start); got != 9*time.Hour {
+		t.Errorf("the keys' own times are believed after somebody else has moved the stamp: %s", got)
+	}
+}
+
+func TestStampFollowsWhatOthersWrite(t *testing.T) {
+	w, stamped := sampleWorld(t), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	addSource(t, w, sourcetest.Secret())
+	entry := func(manager string, hour int, fields string) metav1.ManagedFieldsEntry {
+		return metav1.ManagedFieldsEntry{Manager: manager, Time: new(metav1.NewTime(stamped.Add(time.Duration(hour) * time.Hour))), FieldsV1: metav1.NewFieldsV1(fields)}
+	}
+	const key = `{"f:data": {"f:ca.crt": {}}}`
+	for name, c := range map[string]struct {
+		entries []metav1.ManagedFieldsEntry
+		after   time.Duration
+	}{
+		"our own later write of a label": {[]metav1.ManagedFieldsEntry{entry("allotment", 2, key)}, 0},
+		"somebody's label":               {[]metav1.ManagedFieldsEntry{entry("allotment", 0, key), entry("kubectl", 1, `{"f:metadata": {}}`)}, 0},
+		"an apply of the same bytes":     {[]metav1.ManagedFieldsEntry{entry("allotment", 0, key), entry("flux", 1, key)}, 0},
+		"a patch of a value":             {[]metav1.ManagedFieldsEntry{entry("allotment", 0, `{}`), entry("kubectl", 1, key)}, time.Hour + time.Second},
+	} {
+		copied := decideCert(w, nil).Build(sourcetest.Secrets, stamped)
+		copied.SetManagedFields(c.entries)
+		if got := ReadObject(sourcetest.Secrets, copied).ChangedAt.Time().Sub(stamped); got != c.after {
+			t.Errorf("%s moves the stamp by %s", name, got)
+		}
+	}
+	// A copy that the last release has updated has no entries, so only its earlier version shows an edit.
+	copied := decideCert(w, nil).Build(sourcetest.Secrets, stamped).(*corev1.Secret)
+	before := ReadObject(sourcetest.Secrets, copied)
+	copied.Data = rotated().Data
+	edited := ReadObject(sourcetest.Secrets, copied)
+	if edited.Follows(before); !edited.Unstamped {
+		t.Error("an edit under the same stamp goes unnoticed")
+	}
+}
+
+// Its tenant is in the second of two waves.
+func TestWhatATargetGetsInAShutWave(t *testing.T) {
+	const waves, twoKeys = "/waves=tier=free", "/keys=ca.crt,tls.key"
+	type gate int
+	const (
+		shut gate = iota
+		open
+		noStable
+		notStoredYet
+		unread
+	)
+	for name, c := range map[string]struct {
+		annotations []string
+		gate        gate
+		// has is the value under ca.crt in the object that is there, if one is.
+		has    string
+		action Action
+		gets   string
+	}{
+		"its wave is open":                      {[]string{twoKeys}, open, "root", Update, "ca.crt=next tls.key=private"},
+		"its wave is shut":                      {[]string{twoKeys}, shut, "root", None, ""},
+		"it has no copy":                        {[]string{twoKeys}, shut, "", Create, "ca.crt=root tls.key=private"},
+		"it was given the trial by hand":        {[]string{twoKeys}, shut, "next", Update, "ca.crt=root tls.key=private"},
+		"it gains a key":                        {[]string{twoKeys + ",tls.crt"}, shut, "root", None, ""},
+		"it loses a key":                        {[]string{"/keys=ca.crt"}, shut, "root", Update, "ca.crt=root"},
+		"a key comes from another":              {[]string{"/keys=ca.crt,tls.key=tls.crt"}, shut, "root", None, ""},
+		"a key is renamed":                      {[]string{"/keys=ca=ca.crt,tls.key"}, shut, "root", Update, "ca=root tls.key=private"},
+		"it leaves the audience":                {[]string{twoKeys, "/tenants=tier=free"}, shut, "root", Delete, ""},
+		"no stable content":                     {[]string{twoKeys}, noStable, "root", Hold, ""},
+		"no stable content, and no copy":        {[]string{twoKeys}, noStable, "", Create, "ca.crt=next tls.key=private"},
+		"no stable content, and it loses a key": {[]string{"/keys=ca.crt"}, noStable, "root", Update, "ca.crt=root"},
+		"the trial is not stored yet":           {[]string{twoKeys}, notStoredYet, "earlier trial", Hold, ""},
+		"the same, and no copy":                 {[]string{twoKeys}, notStoredYet, "", Create, "ca.crt=root tls.key=private"},
+		"the records are unread, and no copy":   {[]string{twoKeys}, unread, "", Hold, ""},
+	} {
+		w := sampleWorld(t)
+		stable := addSource(t, w, sourcetest.Secret(waves, twoKeys))
+		var copied kinds.Object
+		if c.has != "" {
+			copied = decideCert(w, nil).Build(sourcetest.Secrets, time.Now())
+			copied.(*corev1.Secret).Data = map[string][]byte{"ca.crt": []byte(c.has), "tls.key": []byte("private")}
+		}
+		next := sourcetest.Secret(append(c.annotations, waves)...)
+		next.Data, w.Gates = rotated().Data, NewGates()
+		src := addSource(t, w, next)
+		g := &Gate{Stable: stable.Fingerprint(), Content: new(stable.Content()), Trial: src.Fingerprint(), Order: src.Waves.Order(), Open: 1}
+		switch w.Gates.Read = c.gate != unread; c.gate {
+		case open:
+			g.Open = 2
+		case noStable:
+			g.Stable, g.Content = source.Fingerprint{}, nil
+		case notStoredYet:
+			g.Trial, g.Open = source.Fingerprint{Digest: "earlier"}, 2
+		case unread:
+			g = nil
+		default:
+		}
+		w.SetGate(src.Key, g)
+		step := decideCert(w, copied)
+		if step.KeepsValues {
+			step = step.WithValuesOf(kinds.Content{Type: corev1.SecretTypeOpaque, Binary: copied.(*corev1.Secret).Data})
+		}
+		var gets []string
+		if step.Action.Stores() {
+			for _, key := range step.Want.Content.Keys() {
+				gets = append(gets, key+"="+string(step.Want.Content.Binary[key]))
+			}
+		}
+		if step.Action != c.action || strings.Join(gets, " ") != c.gets || (c.action == None && w.UpToDate(step)) {
+			t.Errorf("%s: got %s of %q, because %d", name, step.Action, gets, step.Why)
+		}
+	}
+}
+
+func TestLongListOfKeysIsNoRevocation(t *testing.T) {
+	w, secret := sampleWorld(t), sourcetest.Secret("/waves=tier=free")
+	for i := range 60 {
+		secret.Data[fmt.Sprint("a-key-with-a-long-name-", i)] = nil
+	}
+	secret.Annotations[v1alpha1.AnnotationKeys] = strings.Join(slices.Collect(maps.Keys(secret.Data)), ",")
+	addSource(t, w, secret)
+	copied := decideCert(w, nil).Build(sourcetest.Secrets, time.Now())
+	secret = secret.DeepCopy()
+	secret.Data["ca.crt"], w.Gates = []byte("next"), NewGates()
+	addSource(t, w, secret)
+	assertStep(t, "the last wave", decideCert(w, copied), Hold, WaveClosed)
 }
 
 func TestPausedTenantLosesACopyWhoseRoleItRefusesThoughTheSourceHasAnotherNow(t *testing.T) {
@@ -80,45 +203,6 @@ func TestPausedTenantLosesACopyWhoseRoleItRefusesThoughTheSourceHasAnotherNow(t 
 	addSource(t, w, next)
 	w.Tenants["shop"].Spec.Roles, w.Tenants["shop"].Annotations = []string{"other"}, map[string]string{v1alpha1.AnnotationPaused: "true"}
 	assertStep(t, "the copy has the refused role", decideCert(w, copied), Delete, NotGranted)
-}
-
-func TestTakingAValueFromAnotherKeyIsARotation(t *testing.T) {
-	w := sampleWorld(t)
-	old := addSource(t, w, sourcetest.Secret("/waves=tier=free", "/keys=cert=ca.crt"))
-	copied := decideCert(w, nil).Build(sourcetest.Secrets, time.Now())
-	w.OpenWaves = map[object.Key]OpenWaves{old.Key: {old.Waves.Revision, 2}}
-	addSource(t, w, sourcetest.Secret("/waves=tier=free", "/keys=cert=tls.crt"))
-	assertStep(t, "the last wave", decideCert(w, copied), Hold, WaveClosed)
-}
-
-func TestRevertGoesByTheOldestCopyOfEachShare(t *testing.T) {
-	w, now := sampleWorld(t), time.Now()
-	share := func(key string) *source.Source {
-		secret := sourcetest.Secret("/waves=tier=free", "/tenants=*", "/tenants.ca=*", "/keys.ca=ca.crt", "/rename.ca=ca")
-		secret.Data["tls.key"] = []byte(key)
-		return addSource(t, w, secret)
-	}
-	deliver := func(namespace string, at time.Time) {
-		for step := range w.Steps(w.Target(w.Hub, namespace)) {
-			w.Hub.SetObject(step.Key, ReadObject(sourcetest.Secrets, step.Build(sourcetest.Secrets, at)))
-		}
-	}
-	isRevert := func(src *source.Source) bool {
-		last := LastWave{}
-		w.ReadLastWave(w.Hub, src, last)
-		return last.IsRevert()
-	}
-	share("good")
-	deliver("tenant-shop", now)
-	if isRevert(share("bad")) {
-		t.Error("a share that the rotation leaves alone makes it a revert")
-	}
-	if deliver("tenant-acme", now.Add(time.Second)); isRevert(share("bad")) {
-		t.Error("a copy that was made during the rotation makes it a revert")
-	}
-	if !isRevert(share("good")) {
-		t.Error("the content of the last wave is no revert")
-	}
 }
 
 func TestCopyThatCannotBeRenderedStaysUnlessItIsRevoked(t *testing.T) {

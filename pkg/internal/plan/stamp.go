@@ -1,7 +1,10 @@
 package plan
 
 import (
+	"cmp"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -13,13 +16,15 @@ type Change uint8
 const (
 	// Created means that the copy has the content with which it was made.
 	Created Change = iota
-	// Updated means that it has had other content.
+	// Updated means that it has had other content, or has closely followed an object that may have had.
 	Updated
 	// Replaced means that it has taken the place of an immutable copy, which a kubelet may still serve.
 	Replaced
+	// Adopted means that it was an object of somebody else's, which had this content already.
+	Adopted
 )
 
-var changeWords = []string{Created: "", Updated: "updated", Replaced: "replaced"}
+var changeWords = []string{Created: "", Updated: "updated", Replaced: "replaced", Adopted: "adopted"}
 
 // Stamp is a moment in milliseconds, which is as fine as the annotations that hold one. The zero value is no moment.
 type Stamp int64
@@ -55,38 +60,162 @@ func (s Stamp) After(now time.Time) Stamp {
 	return max(StampOf(now), s+1)
 }
 
+// Stamps say when and how a copy came by its content.
+type Stamps struct {
+	// ChangedAt is zero for a copy of which that is not known.
+	ChangedAt Stamp
+	// keysChangedAt is the annotation that tells the keys apart. It is empty if all count as changed at ChangedAt.
+	keysChangedAt string
+	Change        Change
+}
+
+// otherKeys stands, in the annotation keys-changed-at, for all keys that it does not name.
+const otherKeys = "*"
+
+// maxKeyStamps bounds that annotation, since each copy has its own.
+const maxKeyStamps = 2 << 10
+
+// StampFor returns when any of some keys last changed. nil stands for all keys.
+func (s Stamps) StampFor(keys []string) (newest Stamp) {
+	if keys == nil || s.keysChangedAt == "" {
+		return s.ChangedAt
+	}
+	byKey := s.byKey()
+	for _, key := range keys {
+		newest = max(newest, cmp.Or(byKey[key], byKey[otherKeys]))
+	}
+	return newest
+}
+
+// byKey does not believe a list that ends before ChangedAt, since whoever moved that has not kept the list.
+func (s Stamps) byKey() map[string]Stamp {
+	byKey, newest := map[string]Stamp{}, Stamp(0)
+	for item := range strings.SplitSeq(s.keysChangedAt, ",") {
+		key, value, _ := strings.Cut(item, "=")
+		byKey[key] = cmp.Or(ParseStamp(value), s.ChangedAt)
+		newest = max(newest, byKey[key])
+	}
+	if newest != s.ChangedAt || byKey[otherKeys] == 0 {
+		return map[string]Stamp{otherKeys: s.ChangedAt}
+	}
+	return byKey
+}
+
+// withKeys notes the stamps of the keys. If they do not fit, the oldest are merged, which only makes keys look younger.
+func (s Stamps) withKeys(byKey map[string]Stamp) Stamps {
+	for {
+		var items []string
+		oldest := s.ChangedAt
+		for _, key := range slices.Sorted(maps.Keys(byKey)) {
+			if at := byKey[key]; at > byKey[otherKeys] {
+				items, oldest = append(items, key+"="+at.String()), min(oldest, at)
+			}
+		}
+		if s.keysChangedAt = ""; len(items) > 0 {
+			s.keysChangedAt = otherKeys + "=" + byKey[otherKeys].String() + "," + strings.Join(items, ",")
+		}
+		if len(s.keysChangedAt) <= maxKeyStamps {
+			return s
+		}
+		byKey[otherKeys] = oldest
+	}
+}
+
 // ChangesContent says whether a step makes a copy, or gives it other content.
 func (s Step) ChangesContent() bool {
 	return s.Action.Stores() && s.Share != nil && !s.sameContent
 }
 
-// stamp notes on a copy's annotations when and how it got the content that the step writes.
-func (s Step) stamp(annotations map[string]string, now time.Time) {
-	var at Stamp
-	change := Created
-	if s.Have != nil {
-		at, change = s.Have.ChangedAt, s.Have.Change
+// StampsAfter returns the stamps that a copy has once the step has been written.
+func (s Step) StampsAfter(now time.Time) Stamps {
+	have := s.Have
+	switch {
+	case have == nil && s.Share == nil:
+		return Stamps{}
+	case have == nil && s.FollowsAnother:
+		return Stamps{ChangedAt: StampOf(now), Change: Updated}
+	case have == nil:
+		return Stamps{ChangedAt: StampOf(now)}
+	case have.Unstamped:
+		return Stamps{ChangedAt: have.ChangedAt.After(now), Change: s.change()}
+	case !s.ChangesContent():
+		return have.Stamps
+	case have.Sum.SameData(s.Want.Sum):
+		return s.stampsOfSameBytes(now)
 	}
-	if s.ChangesContent() {
-		if at = at.After(now); s.Have != nil && s.Have.Sum.Immutable() {
-			change = Replaced
-		} else if s.Have != nil {
-			change = max(change, Updated)
+	next, want := Stamps{ChangedAt: have.ChangedAt.After(now), Change: s.change()}, s.Want.Content.KeySums()
+	if !have.keys.Known() || !want.Known() || have.ChangedAt == 0 {
+		return next
+	}
+	changed, anySame := have.keys.Compare(want)
+	if !anySame || len(changed) == 0 {
+		return next
+	}
+	byKey := have.byKey()
+	for _, key := range changed {
+		byKey[key] = next.ChangedAt
+	}
+	return next.withKeys(byKey)
+}
+
+func (s Step) change() Change {
+	if s.Have.Change == Replaced || (s.Have.Sum.Immutable() && s.ChangesContent()) {
+		return Replaced
+	}
+	return Updated
+}
+
+// stampsOfSameBytes is for a takeover, or for a change of the immutable flag. No pod gets another value by either.
+func (s Step) stampsOfSameBytes(now time.Time) Stamps {
+	kept := s.Have.Stamps
+	if !s.Have.IsCopy(s.Want.Origin.HubID) {
+		kept = Stamps{ChangedAt: cmp.Or(kept.ChangedAt, StampOf(now)), Change: Adopted}
+	}
+	if s.Action == Replace && kept.Change != Adopted {
+		kept.Change = s.change()
+	}
+	return kept
+}
+
+// StampAgain moves the stamp of a copy's last change to now, on its annotations.
+func (o *Object) StampAgain(annotations map[string]string, now time.Time) {
+	next, byKey := o.Stamps, o.byKey()
+	next.ChangedAt = o.ChangedAt.After(now)
+	for key, at := range byKey {
+		if at == o.ChangedAt || o.Unstamped {
+			byKey[key] = next.ChangedAt
 		}
 	}
-	setStamp(annotations, at, change)
+	if o.Unstamped && next.Change != Replaced {
+		next.Change = Updated
+	}
+	next.withKeys(byKey).writeTo(annotations)
 }
 
-func setStamp(annotations map[string]string, at Stamp, change Change) {
-	if at != 0 {
-		annotations[v1alpha1.AnnotationChangedAt] = at.String()
+func (s Stamps) writeTo(annotations map[string]string) {
+	removeStamps(annotations)
+	if s.ChangedAt != 0 {
+		annotations[v1alpha1.AnnotationChangedAt] = s.ChangedAt.String()
 	}
-	if change != Created {
-		annotations[v1alpha1.AnnotationChange] = changeWords[change]
+	if s.keysChangedAt != "" {
+		annotations[v1alpha1.AnnotationKeysChangedAt] = s.keysChangedAt
+	}
+	if s.Change != Created {
+		annotations[v1alpha1.AnnotationChange] = changeWords[s.Change]
 	}
 }
 
-func readStamp(annotations map[string]string) (Stamp, Change) {
+func removeStamps(annotations map[string]string) {
+	delete(annotations, v1alpha1.AnnotationChangedAt)
+	delete(annotations, v1alpha1.AnnotationKeysChangedAt)
+	delete(annotations, v1alpha1.AnnotationChange)
+}
+
+func readStamps(annotations map[string]string) Stamps {
 	change := max(slices.Index(changeWords, annotations[v1alpha1.AnnotationChange]), 0)
-	return ParseStamp(annotations[v1alpha1.AnnotationChangedAt]), Change(change) //nolint:gosec // An index into three words.
+	s := Stamps{ChangedAt: ParseStamp(annotations[v1alpha1.AnnotationChangedAt]), Change: Change(change)} //nolint:gosec // An index into four words.
+	if keys := annotations[v1alpha1.AnnotationKeysChangedAt]; len(keys) <= maxKeyStamps {
+		s.keysChangedAt = keys
+	}
+	return s
 }

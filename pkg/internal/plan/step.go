@@ -67,7 +67,7 @@ const (
 	Unobserved
 	// Unconfirmed means that the controller has yet to check against the API server that this target may get the source's new version.
 	Unconfirmed
-	// WaveClosed means that the copy keeps its content until the target's wave opens.
+	// WaveClosed means that the object stays as it is until the target's wave opens.
 	WaveClosed
 	// QuotaPending means that access waits until the namespace's ResourceQuota is in force.
 	QuotaPending
@@ -126,6 +126,12 @@ type Step struct {
 	Have *Object
 	// Shadowed are the sources that would have the name if Source did not.
 	Shadowed []object.Key
+	// Behind says that the copy's wave is shut, and that even after the step it lacks the source's present content.
+	Behind bool
+	// KeepsValues says that the write may only take keys away. The writer must read the object, and call WithValuesOf.
+	KeepsValues bool
+	// FollowsAnother is set by the writer of a Create, if an object had the name so recently that a kubelet may still serve it.
+	FollowsAnother bool
 	// sameContent says that Have is a copy which has the wanted content already.
 	sameContent bool
 }

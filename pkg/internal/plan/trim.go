@@ -57,6 +57,9 @@ func (o *Object) Size() int {
 	for _, finalizer := range rest.Finalizers {
 		size += kinds.EntryOverhead + len(finalizer)
 	}
+	for _, entry := range rest.Managers {
+		size += kinds.EntryOverhead + entry.Size()
+	}
 	return size
 }
 

@@ -35,9 +35,8 @@ type World struct {
 	// ConfirmedFor has the sources whose new version may go only to some recipients so far, because only their
 	// entitlement has been checked against the API server. A source that is not in it may go to all.
 	ConfirmedFor map[object.Key]sets.Set[Recipient]
-	// OpenWaves has the sources of which more than the first wave may be open. It is nil for a command, which
-	// plans as if all were, since it shows where a change ends.
-	OpenWaves map[object.Key]OpenWaves
+	// Gates is nil for a command.
+	Gates *Gates
 }
 
 // NewWorld returns an empty world.

@@ -32,6 +32,8 @@ const (
 	Conflicted
 	// Failed could not be written or removed.
 	Failed
+	// LeftBehind has an earlier value, in a namespace that is no longer looked after.
+	LeftBehind
 	// Related counts as nothing. It only records that the object must be planned again when the source changes.
 	Related
 )
@@ -51,14 +53,14 @@ type Entry struct {
 // Counts is how the objects of one source stand. Beside the wanted copies,
 // they cover removals that are outstanding, and imagePullSecrets.
 type Counts struct {
-	Wanted, Current, Pending, Unknown, Held, Waiting, RemovalHeld, Shadowed, Conflicted, Failed int
+	Wanted, Current, Pending, Unknown, Held, Waiting, RemovalHeld, Shadowed, Conflicted, Failed, LeftBehind int
 }
 
 func (c *Counts) add(e Entry, n int) {
 	if e.State == Related {
 		return
 	}
-	*[...]*int{&c.Current, &c.Pending, &c.Unknown, &c.Held, &c.Waiting, &c.RemovalHeld, &c.Shadowed, &c.Conflicted, &c.Failed}[e.State] += n
+	*[...]*int{&c.Current, &c.Pending, &c.Unknown, &c.Held, &c.Waiting, &c.RemovalHeld, &c.Shadowed, &c.Conflicted, &c.Failed, &c.LeftBehind}[e.State] += n
 	if e.Wanted {
 		c.Wanted += n
 	}
@@ -68,6 +70,7 @@ func (c Counts) plus(o Counts) Counts {
 	return Counts{
 		c.Wanted + o.Wanted, c.Current + o.Current, c.Pending + o.Pending, c.Unknown + o.Unknown,
 		c.Held + o.Held, c.Waiting + o.Waiting, c.RemovalHeld + o.RemovalHeld, c.Shadowed + o.Shadowed, c.Conflicted + o.Conflicted, c.Failed + o.Failed,
+		c.LeftBehind + o.LeftBehind,
 	}
 }
 

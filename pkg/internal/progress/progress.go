@@ -119,6 +119,12 @@ func (t *Tracker) Remains(src object.Key, members []string) (total Counts, unrea
 	return total, unread
 }
 
+// HasObjects says whether any cluster has an object that names a source, or is to get one.
+func (t *Tracker) HasObjects(src object.Key) (has bool) {
+	t.eachTally([]object.Key{src}, func(_ *Cluster, tally *tally) { has = has || len(tally.in) > 0 })
+	return has
+}
+
 // Sources returns the sources that have counts in any cluster, whether they still exist or not.
 func (t *Tracker) Sources() []object.Key {
 	sources := sets.Set[object.Key]{}

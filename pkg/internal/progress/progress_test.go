@@ -58,7 +58,7 @@ func (m model) ofSource(src object.Key) (counts Counts, namespaces, failing sets
 	}
 	return Counts{
 		counts.Wanted, byState[Current], byState[Pending], byState[Unknown], byState[Held], byState[Waiting], byState[RemovalHeld],
-		byState[Shadowed], byState[Conflicted], byState[Failed],
+		byState[Shadowed], byState[Conflicted], byState[Failed], byState[LeftBehind],
 	}, namespaces, failing
 }
 

@@ -92,6 +92,12 @@ func Restarts() []rbacv1.PolicyRule {
 	return rules
 }
 
+// Proof returns what the controller needs, beside Restarts, to judge every pod. It starts without them. A
+// PersistentVolume can name a copy, and a node's age shows whether its kubelet can still have an immutable one.
+func Proof() []rbacv1.PolicyRule {
+	return []rbacv1.PolicyRule{rule("", "nodes", "list"), rule("", "persistentvolumes", "list watch")}
+}
+
 // Budgets returns what budgets need on top, in each cluster. A right to create cannot be narrowed to one name.
 func Budgets() []rbacv1.PolicyRule {
 	return []rbacv1.PolicyRule{rule("", "resourcequotas", "create"), rule("", "resourcequotas", "list watch patch delete", v1alpha1.QuotaName)}
@@ -118,7 +124,7 @@ type Chart struct {
 	DeleteNamespaces rbacv1.PolicyRule `json:"deleteNamespaces"`
 	// Settings is granted in the namespace where the controller publishes its settings.
 	Settings []rbacv1.PolicyRule `json:"settings"`
-	// Vault is granted in the garden.
+	// Vault is granted in the garden. It also covers the records that are kept there.
 	Vault []rbacv1.PolicyRule `json:"vault"`
 	// Lease is granted in the controller's own namespace.
 	Lease []rbacv1.PolicyRule `json:"lease"`
@@ -137,7 +143,7 @@ func ForChart() Chart {
 		CopyVerbs:        strings.Fields(copyVerbs),
 		IfCopied:         ifCopied,
 		Bind:             bind(nil),
-		Restarts:         Restarts(),
+		Restarts:         append(Restarts(), Proof()...),
 		DeleteNamespaces: deleteNamespaces(),
 		Settings:         []rbacv1.PolicyRule{rule("", "configmaps", "create"), rule("", "configmaps", "get update", settings.Name)},
 		Vault:            []rbacv1.PolicyRule{rule("", "secrets", "get list watch create update delete"), rule("", "serviceaccounts/token", "create")},

@@ -113,3 +113,9 @@ func (r *Rules) NamespaceOf(t *v1alpha1.Tenant) string {
 // Margin is how long after a copy's stamp a new pod may still get the value from before. It covers the write
 // itself, the kubelet's cache, and the difference between the controller's clock and the API server's.
 func (r *Rules) Margin() time.Duration { return max(r.RestartDelay.Duration/2, time.Second) }
+
+// leastReloadDelay is a kubelet's sync period and the lifetime of its cache, which are a minute each by default.
+const leastReloadDelay = 2 * time.Minute
+
+// ReloadTime is how long after a change a kubelet has certainly refreshed a volume.
+func (r *Rules) ReloadTime() time.Duration { return max(r.ReloadDelay.Duration, leastReloadDelay) }

@@ -33,10 +33,12 @@ type Settings struct {
 	PruneDelay        metav1.Duration `json:"pruneDelay"`
 	// DefaultDeletionPolicy is for a Tenant that names none, and whose namespace Allotment made.
 	DefaultDeletionPolicy v1alpha1.DeletionPolicy `json:"defaultDeletionPolicy"`
-	// The commands restart workloads and judge pods as the controller does, so these three are published too.
+	// The commands restart workloads and judge pods as the controller does, so these are published too.
 	RestartWorkloads      bool            `json:"restartWorkloads,omitempty"`
 	RestartDelay          metav1.Duration `json:"restartDelay"`
 	MaxConcurrentRestarts int             `json:"maxConcurrentRestarts"`
+	// ReloadDelay is zero if the controller has published none.
+	ReloadDelay metav1.Duration `json:"reloadDelay,omitzero"`
 	// ControllerNamespace is reserved, like the garden. It is empty outside a pod.
 	ControllerNamespace string `json:"controllerNamespace,omitempty"`
 }
@@ -54,6 +56,7 @@ func Default() Settings {
 		DefaultDeletionPolicy: v1alpha1.DeletionPolicyDelete,
 		RestartDelay:          metav1.Duration{Duration: 10 * time.Second},
 		MaxConcurrentRestarts: 10,
+		ReloadDelay:           metav1.Duration{Duration: leastReloadDelay},
 	}
 }
 
@@ -74,5 +77,6 @@ func (s *Settings) AddFlags(f *pflag.FlagSet) {
 		"Delete or Retain: the policy of a Tenant that names none, and whose namespace Allotment made")
 	f.BoolVar(&s.RestartWorkloads, "restart-workloads", s.RestartWorkloads, "Restart the workloads labelled "+v1alpha1.LabelOnRotation+"=restart when a copy that they use changes")
 	f.DurationVar(&s.RestartDelay.Duration, "restart-delay", s.RestartDelay.Duration, "How long after a copy's change its users are restarted; half of it is the margin for kubelets and clocks")
+	f.DurationVar(&s.ReloadDelay.Duration, "reload-delay", s.ReloadDelay.Duration, "How long a kubelet may take to refresh a volume; less than 2m counts as 2m")
 	f.IntVar(&s.MaxConcurrentRestarts, "max-concurrent-restarts", s.MaxConcurrentRestarts, "How many restarts may roll at once in each cluster")
 }

@@ -22,7 +22,7 @@ func meaning(s *Source) string {
 	var out strings.Builder
 	fmt.Fprintln(&out, s.Required, s.Retain, s.Paused, s.Protected, s.OnConflict, s.Invalid)
 	if s.Waves != nil {
-		fmt.Fprintln(&out, s.Waves.Selectors, s.Waves.Soak, s.Waves.Manual, s.Waves.Revision)
+		fmt.Fprintln(&out, s.Waves.Selectors, s.Waves.Soak, s.Waves.Manual, s.Waves.Order(), s.Fingerprint().Digest)
 	}
 	for _, share := range s.Shares {
 		fmt.Fprintln(&out, share.Suffix, share.Name, share.Tenants, share.NamespaceSelector, share.Template.Content.Keys(), share.Template.Metadata)

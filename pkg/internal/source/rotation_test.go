@@ -22,7 +22,7 @@ func TestWavesAsTheyAreTyped(t *testing.T) {
 		t.Fatalf("got %+v", clean)
 	}
 	for _, typed := range [][2]string{{" env = dev ;\r\n env IN (a, b,) , tier=x;\r\n", "1m 30s\r\n"}, {"env=dev\n\nenv in (\n a,\n b\n), tier=x\n", "1M30S,"}} {
-		if got := read(typed[0], typed[1]); got == nil || got.Revision != clean.Revision || got.Soak != clean.Soak {
+		if got := read(typed[0], typed[1]); got == nil || got.Order() != clean.Order() || got.Soak != clean.Soak {
 			t.Errorf("%q gives %+v", typed, got)
 		}
 	}

@@ -24,6 +24,7 @@ func (p *parser) addShare(suffix string, values map[string]string, alone bool) e
 		Suffix: suffix, Tenants: values[v1alpha1.AnnotationTenants], Namespaces: values[v1alpha1.AnnotationNamespaces],
 		NamespaceSelector: values[v1alpha1.AnnotationNamespaceSelector], Rename: values[v1alpha1.AnnotationRename],
 	}
+	share.shape = Shape{Keys: values[v1alpha1.AnnotationKeys], Substitute: values[v1alpha1.AnnotationSubstitute]}
 	var keys map[string]string
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		var err error

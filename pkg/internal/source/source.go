@@ -49,6 +49,11 @@ type Source struct {
 	Fault advice.Advice
 	// Exceeds is set if the source is Invalid only because there is no room for it.
 	Exceeds Limit
+	// StaticRole is the annotation with which a VaultSecret says which password of a static role this is.
+	StaticRole string
+
+	// content is set in the garden, where a rotation may have to store it.
+	content kinds.Content
 }
 
 // Share is one audience of a source, and what that audience gets.
@@ -70,6 +75,7 @@ type Share struct {
 	Substitution *substitute.Substitution
 	// written is the audience as the annotations have it.
 	written v1alpha1.DeliveryShare
+	shape   Shape
 }
 
 // Annotation returns the key under which this share spells an annotation.
@@ -88,6 +94,9 @@ func Read(rules *settings.Rules, kind kinds.Kind, obj kinds.Object) *Source {
 	}
 	p := parser{rules: rules, source: s, kindName: kind.GVK.Kind, meta: object.MetadataOf(obj), templates: map[bool]object.Template{}}
 	p.content, p.shared = kind.Read(obj)
+	if s.Namespace == rules.Garden {
+		s.content, s.StaticRole = p.content, p.meta.Annotations[v1alpha1.AnnotationVaultStaticRole]
+	}
 	if err := p.read(); err != nil {
 		// Libraries quote what they were given in full, so the message is cut to one printable line.
 		fault := advice.Of(err)

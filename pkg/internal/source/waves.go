@@ -10,13 +10,15 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/parse"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
 // maxWaves bounds the selectors of allotment.dev/waves.
 const maxWaves = 32
+
+// DefaultSoak is long enough for most programs to try their credential, and to crash on a bad one.
+const DefaultSoak = time.Minute
 
 // Waves is the order in which a source's new content goes out.
 type Waves struct {
@@ -25,18 +27,23 @@ type Waves struct {
 	// Soak is how long a wave must have been well before the next opens. With Manual, somebody has to open it.
 	Soak   time.Duration
 	Manual bool
-	// Revision changes with what goes out, and with the order. A change of other metadata leaves it.
-	Revision Revision
 }
 
-// Revision tells rotations apart. It holds a digest, so it stays in memory.
-type Revision struct {
-	content kinds.Sum
-	order   string
+// Total counts the waves. A source without any has all its recipients in one.
+func (w *Waves) Total() int {
+	if w == nil {
+		return 1
+	}
+	return len(w.Selectors) + 1
 }
 
-// Total counts the waves.
-func (w *Waves) Total() int { return len(w.Selectors) + 1 }
+// Order describes the selectors, however they were spelled. It is empty for a source without waves.
+func (w *Waves) Order() string {
+	if w == nil {
+		return ""
+	}
+	return fmt.Sprintf("%q", w.Selectors)
+}
 
 // readWaves comes after the other annotations, since it needs two of them together.
 func (p *parser) readWaves() error {
@@ -53,7 +60,7 @@ func (p *parser) readWaves() error {
 	if err != nil {
 		return advice.Of(err).WithPrefix("annotation %s: ", v1alpha1.AnnotationWaves)
 	}
-	waves := &Waves{Selectors: selectors, Revision: p.revision(selectors)}
+	waves := &Waves{Selectors: selectors, Soak: DefaultSoak}
 	if hasSoak {
 		if waves.Soak, waves.Manual, err = parseSoak(soak); err != nil {
 			return advice.Of(err).WithPrefix("annotation %s: ", v1alpha1.AnnotationSoak)
@@ -61,20 +68,6 @@ func (p *parser) readWaves() error {
 	}
 	p.source.Waves = waves
 	return nil
-}
-
-func (p *parser) revision(selectors []labels.Selector) Revision {
-	r := Revision{content: p.source.Kind.Sum(p.content), order: fmt.Sprintf("%q", selectors)}
-	for _, share := range p.source.Shares {
-		// Taking a value from another key changes the copies, though not the source's content.
-		if share.SomeKeys {
-			r.content = r.content.With(share.Template.Sum)
-		}
-		if share.Substitution != nil {
-			r.content = r.content.With(share.Substitution.Sum())
-		}
-	}
-	return r
 }
 
 func parseWaves(value string) (selectors []labels.Selector, err error) {

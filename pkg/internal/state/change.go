@@ -41,6 +41,8 @@ const (
 	UsageChanged
 	// MemberChanged means that the MemberCluster Key.Name has come, changed or gone.
 	MemberChanged
+	// DeliveryChanged means that the Delivery Key has come, changed or gone.
+	DeliveryChanged
 	// VisibilityChanged means that a resource of the cluster Member has become unobserved, or observed.
 	VisibilityChanged
 	// EverythingChanged is for the few changes that concern every namespace, such as pausing the garden.

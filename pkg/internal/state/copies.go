@@ -6,6 +6,8 @@ import (
 	"time"
 	"unique"
 
+	utilcache "k8s.io/apimachinery/pkg/util/cache"
+
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
@@ -27,6 +29,8 @@ type Copies struct {
 	stop     func()
 	metadata interner
 	writing  writes
+	// removed has the copies that have gone so recently that a kubelet may still serve them.
+	removed *utilcache.Expiring
 }
 
 // Copies returns the cluster's copies of a kind, or nil if it does not serve that kind.
@@ -41,7 +45,7 @@ func (c *Cluster) allCopies() (all map[kinds.ID]*Copies) {
 }
 
 func (c *Cluster) newCopies(kind kinds.Kind) *Copies {
-	copies := &Copies{Kind: kind, API: c.Client.For(kind), cluster: c}
+	copies := &Copies{Kind: kind, API: c.Client.For(kind), cluster: c, removed: utilcache.NewExpiring()}
 	set := func(key cache.Key, o *plan.Object) {
 		// Copies of one source have one name, so one string serves them all.
 		at := object.Key{Kind: kind.ID, Namespace: key.Namespace, Name: unique.Make(key.Name).Value()}
@@ -49,6 +53,7 @@ func (c *Cluster) newCopies(kind kinds.Kind) *Copies {
 		if sourceOf(before) != sourceOf(after) && copies.Listed() {
 			c.guard.Emit(Change{Type: HolderChanged, Member: c.cached.Member, Key: at, Before: before, After: after, Step: copies.writing.of(at)})
 		}
+		copies.compare(at, before, o)
 		c.cached.SetObject(at, o)
 		c.guard.Emit(Change{Type: ObjectChanged, Member: c.cached.Member, Key: at})
 	}
@@ -67,6 +72,24 @@ func (c *Cluster) newCopies(kind kinds.Kind) *Copies {
 		},
 	})
 	return copies
+}
+
+// compare notes what a copy's stamp must show, and what only its earlier version can tell. now is nil if it has gone.
+func (c *Copies) compare(key object.Key, before, now *plan.Object) {
+	const shortest = 30 * time.Second
+	switch {
+	case before == nil || !key.Kind.HasKeys():
+	case now == nil:
+		c.removed.Set(key, nil, max(shortest, c.cluster.Rules().Margin()))
+	default:
+		now.Follows(before)
+	}
+}
+
+// JustRemoved says whether a copy had this name so recently that a kubelet may still serve it.
+func (c *Copies) JustRemoved(key object.Key) bool {
+	_, was := c.removed.Get(key)
+	return was
 }
 
 // asCopy returns nil for what is foreign, and for a RoleBinding of spec.access.
@@ -103,6 +126,7 @@ func (c *Copies) toKeep(key object.Key, whole *plan.Object) (*plan.Object, int) 
 func (c *Copies) Put(obj kinds.Object, had *plan.Object) *plan.Object {
 	key, whole := object.KeyOf(c.Kind.ID, obj), plan.ReadObject(c.Kind, obj)
 	if _, watched := whole.Labels[v1alpha1.LabelCopy]; watched {
+		whole.Follows(had)
 		kept, bytes := c.toKeep(key, whole)
 		c.store.PutValue(obj, kept, bytes)
 	} else {

@@ -32,6 +32,8 @@ type State struct {
 	Hub *Cluster
 	// Members takes in the replies to writes of MemberClusters.
 	Members *cache.Store[*v1alpha1.MemberCluster, *v1alpha1.MemberCluster]
+	// Deliveries is empty until the leader starts to watch them.
+	Deliveries *cache.Objects[*v1alpha1.Delivery]
 
 	guard *cache.Guard[Change]
 	world *plan.World
@@ -48,9 +50,10 @@ type State struct {
 // New returns a state that is empty until Start.
 func New(client *kube.Client, rules *settings.Rules) *State {
 	s := &State{world: plan.NewWorld(rules), members: map[string]*Cluster{}, monitors: sets.Set[*monitor]{}, loaded: make(chan struct{})}
-	s.guard, s.world.OpenWaves = cache.NewGuard(s.listeners.tell), map[object.Key]plan.OpenWaves{}
+	s.guard, s.world.Gates = cache.NewGuard(s.listeners.tell), plan.NewGates()
 	s.Hub = s.newCluster(client, s.world.Hub)
 	s.tenants, s.Members = s.newTenantStore(client), s.newMemberStore(client)
+	s.Deliveries = s.newDeliveryStore(client)
 	s.barrier = newBarrier(s, hubReader{s})
 	return s
 }
@@ -114,16 +117,34 @@ func (s *State) Refresh(ctx context.Context) bool {
 	})
 }
 
-// OpenWaves lets a revision of a source out to more waves. The zero value forgets the source.
-func (s *State) OpenWaves(src object.Key, open plan.OpenWaves) {
+// SetGate says what the record of a source's rotation lets out. gate is nil if there is no record.
+func (s *State) SetGate(src object.Key, gate *plan.Gate) {
 	s.guard.Write(func() {
-		if open.Open == 0 {
-			delete(s.world.OpenWaves, src)
-		} else if s.world.OpenWaves[src] != open {
-			s.world.OpenWaves[src] = open
-			s.guard.Emit(Change{Type: SourceChanged, Key: src})
+		s.world.SetGate(src, gate)
+		s.guard.Emit(Change{Type: SourceChanged, Key: src})
+	})
+}
+
+// GatesRead says that every record has its gate.
+func (s *State) GatesRead() {
+	s.guard.Write(func() {
+		s.world.Gates.Read = true
+		for key, src := range s.world.Sources {
+			if src.Waves != nil {
+				s.guard.Emit(Change{Type: SourceReread, Key: key})
+			}
 		}
 	})
+}
+
+func (s *State) newDeliveryStore(client *kube.Client) *cache.Objects[*v1alpha1.Delivery] {
+	return cache.NewObjects(cache.Config[*v1alpha1.Delivery, *v1alpha1.Delivery]{
+		Client: client.Deliveries,
+		Transform: func(d *v1alpha1.Delivery) (*v1alpha1.Delivery, int) {
+			d.ManagedFields = nil
+			return d, 0
+		},
+	}, func(key cache.Key) { s.listeners.tell(Change{Type: DeliveryChanged, Key: keyIn(plan.Deliveries, key)}) })
 }
 
 // Reference refers to a source, for an Event. It has no UID if the source has gone.

@@ -22,6 +22,20 @@ func (w copyWriter) apply(ctx context.Context, step plan.Step, justRead bool) er
 			return err
 		}
 	}
+	if step.KeepsValues {
+		obj, err := w.copies.API.Get(ctx, w.key.Namespace, w.key.Name)
+		if err != nil {
+			return err
+		}
+		// If the object has changed since it was judged, the write's precondition fails.
+		content, _ := w.copies.Kind.Read(obj)
+		step = step.WithValuesOf(content)
+	}
+	if step.Action.Stores() && step.Share != nil {
+		step.FollowsAnother = w.copies.JustRemoved(w.key) || w.wasInConflict()
+		// A history that cannot be written must not stop a delivery. The Delivery's reconciler tries again, and reports.
+		_ = w.history.RememberNames(ctx, step.Share.Source, w.key.Name)
+	}
 	return w.recorded(step, func() error { return w.send(ctx, step, justRead) })
 }
 
@@ -70,9 +84,9 @@ func (w copyWriter) update(ctx context.Context, step plan.Step) error {
 	if w.differsByDefaultsOnly(ctx, step, obj) {
 		return nil
 	}
-	// Tracking who owns which field is a fifth of what an update costs the
-	// server, and tells nothing where every field is ours.
-	if !step.Have.OtherManagers {
+	// Tracking who owns which field is a fifth of what an update costs the server. It is worth that where pods
+	// read the content, because it is the only record of an edit that was made while no controller ran.
+	if !step.Have.OtherManagers && !w.key.Kind.HasKeys() {
 		obj.SetManagedFields([]metav1.ManagedFieldsEntry{{}})
 	}
 	stored, err := w.copies.API.Update(ctx, obj)
@@ -87,7 +101,7 @@ func (w copyWriter) patchBusy(ctx context.Context, lost plan.Step, conflict erro
 		return lost, err
 	}
 	step, _ := w.decide(w.copies.Put(obj, lost.Have), true)
-	if step.Action != plan.Update || !step.Have.IsCopy(w.cluster.HubID()) {
+	if step.Action != plan.Update || step.KeepsValues || !step.Have.IsCopy(w.cluster.HubID()) {
 		return lost, conflict
 	}
 	return step, w.recorded(step, func() error {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/audit"
 	"github.com/allotment-dev/allotment/pkg/internal/fair"
+	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
@@ -23,12 +24,15 @@ type clusterSyncer struct {
 	state   *state.State
 	tracker *progress.Tracker
 	audit   *audit.Log
+	history *history.Keeper
 	records *progress.Cluster
 	// changes has what is still to be planned, and queue what is still to be written.
 	changes workqueue.TypedInterface[state.Change]
 	queue   *queue
 	fights  fights
 	late    lateStamps
+	// abandoned has the namespaces that have copies, but are no longer looked after.
+	abandoned sync.Map
 	// stop returns when the last write has ended.
 	stop func()
 	// connection is the one that the last full diff saw. It is nil while a member is offline.
@@ -36,7 +40,7 @@ type clusterSyncer struct {
 }
 
 func (s *Syncer) newClusterSyncer(member string) *clusterSyncer {
-	c := &clusterSyncer{member: member, state: s.state, tracker: s.progress, audit: s.audit, records: s.progress.Add(member), queue: newQueue(s.writers)}
+	c := &clusterSyncer{member: member, state: s.state, tracker: s.progress, audit: s.audit, history: s.history, records: s.progress.Add(member), queue: newQueue(s.writers)}
 	c.changes = fair.NewWorkqueue("", func(change state.Change) string { return c.teamOf(change.Key.Namespace) })
 	return c
 }
@@ -98,7 +102,7 @@ func (c *clusterSyncer) write(ctx context.Context, j job) outcome {
 	case j.key.Kind == pullSecrets:
 		return c.writeAccount(ctx, cluster, j.key)
 	default:
-		return copyWriter{cluster, cluster.Copies(j.key.Kind), &c.fights, &c.late, c.audit, j}.write(ctx)
+		return copyWriter{cluster, cluster.Copies(j.key.Kind), &c.fights, &c.late, c.audit, c.history, j}.write(ctx)
 	}
 }
 

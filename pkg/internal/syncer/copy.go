@@ -10,6 +10,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/audit"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
@@ -28,16 +29,17 @@ var (
 type copyWriter struct {
 	cluster *state.Cluster
 	// copies is nil if the cluster does not serve the kind.
-	copies *state.Copies
-	fights *fights
-	late   *lateStamps
-	audit  *audit.Log
+	copies  *state.Copies
+	fights  *fights
+	late    *lateStamps
+	audit   *audit.Log
+	history *history.Keeper
 	job
 }
 
 func (w copyWriter) write(ctx context.Context) outcome {
 	step, _ := w.decide(nil, false)
-	if _, late := w.late.keys.Load(w.key); late && step.Action == plan.None && step.Want != nil && w.copies != nil {
+	if w.late.isLate(step) && w.copies != nil {
 		return w.stampAgain(ctx, step)
 	} else if !step.Action.Writes() {
 		return outcome{}
@@ -46,8 +48,7 @@ func (w copyWriter) write(ctx context.Context) outcome {
 		return held
 	}
 	// A foreign object is not watched, so whether it is still there takes a read. So does what the cache has left out.
-	read := (w.failure != nil && w.failure.problem.Reason == v1alpha1.ReasonCopyConflict) ||
-		(step.Have != nil && step.Have.Partial && step.Action != plan.Delete)
+	read := w.wasInConflict() || (step.Have != nil && step.Have.Partial && step.Action != plan.Delete)
 	var err error
 	for range races {
 		if read {
@@ -80,6 +81,11 @@ func (w copyWriter) write(ctx context.Context) outcome {
 		failed.detail = text.Line(redact(step, err.Error()), 1000)
 		return failed
 	}
+}
+
+// wasInConflict says whether the last try found a foreign object in the way.
+func (w copyWriter) wasInConflict() bool {
+	return w.failure != nil && (w.failure.problem.Reason == v1alpha1.ReasonCopyConflict || w.failure.problem.Reason == v1alpha1.ReasonInProgress)
 }
 
 // outdatedBy says whether an error shows that the write was planned from an outdated cache.

@@ -64,6 +64,12 @@ func (c *clusterSyncer) diffSource(key object.Key, newVersion bool) {
 			}
 		}
 	})
+	if key.Namespace == c.state.Rules().Garden {
+		c.abandoned.Range(func(namespace, _ any) bool {
+			namespaces.Insert(namespace.(string))
+			return true
+		})
+	}
 	// Each source of the garden takes its own turns, so that a small rotation does not wait for a large one.
 	why := cause{priority: bulk, group: key.Path(), newVersion: newVersion}
 	if key.Namespace != c.state.Rules().Garden {
@@ -84,6 +90,16 @@ func (c *clusterSyncer) diffNamespace(namespace string, why cause) {
 		for step := range d.world.Steps(d.target) {
 			d.copy(step)
 			stale.Delete(step.Key.Local())
+		}
+		// An ignored namespace has no steps, but its copies are counted for as long as they are there.
+		if left := d.target.Cluster.Objects[namespace]; d.target.Type == plan.Ignored && d.target.Namespace.Active() && len(left) > 0 {
+			c.abandoned.Store(namespace, nil)
+			for name, have := range left {
+				d.copy(d.world.Decide(d.target, name, have))
+				stale.Delete(name)
+			}
+		} else {
+			c.abandoned.Delete(namespace)
 		}
 		for name := range stale {
 			if name.Kind == pullSecrets && d.target.Cluster.Accounts[namespace][name.Name] != nil {

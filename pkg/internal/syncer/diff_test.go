@@ -37,7 +37,7 @@ func hubOf(tb testing.TB, tenants, accounts int) *clusterSyncer {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	c := New(state.New(client, rules), progress.NewTracker(), nil, 1).hub
+	c := New(state.New(client, rules), progress.NewTracker(), nil, nil, 1).hub
 	c.state.Read(func(w *plan.World) {
 		w.Kinds[kinds.Secrets] = secrets
 		w.SetNamespace(w.Hub, w.Garden, &tenancy.Namespace{UID: "garden"})
@@ -105,7 +105,7 @@ func TestSourceThatGoesQueuesARevocationAndCountsIt(t *testing.T) {
 func spread(tb testing.TB, tenants int) (hub, paris *clusterSyncer, src object.Key) {
 	tb.Helper()
 	hub = hubOf(tb, 0, 0)
-	paris = New(hub.state, hub.tracker, nil, 1).newClusterSyncer("paris")
+	paris = New(hub.state, hub.tracker, nil, nil, 1).newClusterSyncer("paris")
 	src = object.Key{Kind: kinds.Secrets, Namespace: "garden", Name: "db"}
 	hub.state.Read(func(w *plan.World) {
 		for _, city := range []string{"paris", "oslo"} {

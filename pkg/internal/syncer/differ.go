@@ -46,6 +46,8 @@ func stateOf(problem condition.Condition) progress.State {
 	switch problem.Reason {
 	case "":
 		return progress.Pending
+	case v1alpha1.ReasonInProgress:
+		return progress.Waiting
 	case v1alpha1.ReasonCopyConflict:
 		return progress.Conflicted
 	default:
@@ -118,11 +120,11 @@ func (d *differ) entryFor(step plan.Step) progress.Entry {
 	case step.Why == plan.Unconfirmed:
 		d.state.Confirm(step.Source, d.target.Recipient())
 		e.State = progress.Pending
-	case step.Why == plan.QuotaPending:
+	case step.Why == plan.QuotaPending, step.Why == plan.WaveClosed && step.Have == nil:
 		e.State = progress.Pending
 	case step.Why == plan.Unobserved:
 		e.State = progress.Unknown
-	case step.Action == plan.Hold && step.Why == plan.WaveClosed:
+	case step.Action == plan.Hold && step.Why == plan.WaveClosed, step.Action == plan.None && step.Behind:
 		e.State = progress.Waiting
 	case step.Action == plan.Hold && step.Why == plan.RemovalHeld:
 		e.State = progress.RemovalHeld
@@ -130,6 +132,9 @@ func (d *differ) entryFor(step plan.Step) progress.Entry {
 		e.State, e.Problem = progress.Held, d.target.Hold
 	case step.Action == plan.None:
 		e.State = progress.Related
+		if src := d.world.LeftBehindBy(d.target, step.Key.Local(), step.Have); src != nil {
+			e.Source, e.State = src.Key, progress.LeftBehind
+		}
 	case !d.target.Open():
 		e.Problem, _ = d.blocked()
 		if e.State = stateOf(e.Problem); d.target.Cluster.Offline && !e.Problem.IsSet() {

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
@@ -27,19 +26,25 @@ func (l *lateStamps) note(step plan.Step, took, margin time.Duration, err error)
 	}
 }
 
-// owes says whether a copy needs nothing but a new stamp.
+// isLate says whether a copy needs nothing but a new stamp: its write was slow, or somebody else has made it.
+func (l *lateStamps) isLate(step plan.Step) bool {
+	if step.Action != plan.None || step.Want == nil || step.Have == nil {
+		return false
+	}
+	_, slow := l.keys.Load(step.Key)
+	return slow || step.Have.Unstamped
+}
+
+// owes is isLate for a target that may be written now.
 func (l *lateStamps) owes(t plan.Target, step plan.Step) bool {
-	_, late := l.keys.Load(step.Key)
-	if late && t.Type == plan.Ignored {
+	if t.Type == plan.Ignored {
 		l.keys.Delete(step.Key)
 	}
-	return late && step.Action == plan.None && step.Want != nil && t.Open() && !t.Hold.IsSet()
+	return l.isLate(step) && t.Open() && !t.Hold.IsSet()
 }
 
 func (w copyWriter) stampAgain(ctx context.Context, step plan.Step) outcome {
-	err := w.patchMetadata(ctx, step.Have, func(meta object.Metadata) {
-		meta.Annotations[v1alpha1.AnnotationChangedAt] = step.Have.ChangedAt.After(time.Now()).String()
-	})
+	err := w.patchMetadata(ctx, step.Have, func(meta object.Metadata) { step.Have.StampAgain(meta.Annotations, time.Now()) })
 	if err != nil {
 		failed := w.failed("could not be stamped with the time of its change: " + text.Line(kube.Cause(err), 300))
 		failed.action, failed.revision = plan.Update, plan.Revision{}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/internal/audit"
+	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
@@ -23,6 +24,7 @@ type Syncer struct {
 	state    *state.State
 	progress *progress.Tracker
 	audit    *audit.Log
+	history  *history.Keeper
 	writers  int
 	hub      *clusterSyncer
 	started  chan struct{}
@@ -32,8 +34,8 @@ type Syncer struct {
 }
 
 // New returns a syncer that makes at most this many writes at once in each cluster.
-func New(observed *state.State, tracker *progress.Tracker, log *audit.Log, writers int) *Syncer {
-	s := &Syncer{state: observed, progress: tracker, audit: log, writers: writers, started: make(chan struct{}), members: map[string]*clusterSyncer{}}
+func New(observed *state.State, tracker *progress.Tracker, log *audit.Log, past *history.Keeper, writers int) *Syncer {
+	s := &Syncer{state: observed, progress: tracker, audit: log, history: past, writers: writers, started: make(chan struct{}), members: map[string]*clusterSyncer{}}
 	s.hub = s.newClusterSyncer("")
 	return s
 }

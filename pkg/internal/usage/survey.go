@@ -12,16 +12,18 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
-	"github.com/allotment-dev/allotment/pkg/internal/text"
-	"github.com/allotment-dev/allotment/pkg/internal/workload"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
 // survey reads one cluster: first the copies, and then the pods.
@@ -31,35 +33,29 @@ type survey struct {
 	report Report
 	// names are all under which a pod may have read the source.
 	names sets.Set[string]
+	// past has those of them that the history lists.
+	past map[string]history.Name
 	// objects has what exists under those names.
-	objects   map[object.Key]found
+	objects   map[object.Key]rotation.Named
 	workloads map[owner]*Workload
-	now       time.Time
-	// reloading and nodes are read when the first pod needs them.
-	reloading sets.Set[owner]
-	nodes     map[string]time.Time
+	judge     rotation.Judge
+	// claims is read when the first pod has one.
+	claims map[types.NamespacedName][]rotation.VolumeUse
+	// gone says of other sources whether they have ceased to be one.
+	gone map[string]bool
 }
 
 type owner struct{ namespace, kind, name string }
 
-// found is an object that has one of the names.
-type found struct {
-	// Object has only what a verdict needs, since there may be tens of thousands.
-	*plan.Object
-	created time.Time
-	// state is empty for what is neither a copy of the source nor was one.
-	state State
-}
-
 func (s *survey) run(ctx context.Context) Report {
-	s.objects, s.workloads = map[object.Key]found{}, map[owner]*Workload{}
+	s.objects, s.workloads, s.gone = map[object.Key]rotation.Named{}, map[owner]*Workload{}, map[string]bool{}
 	if err := s.readCopies(ctx); err != nil {
 		s.gap("", "the copies", err)
 		return s.report
 	}
 	if s.Kind.ID.HasKeys() {
-		s.now = time.Now()
-		s.report.unsettled = s.now.Before(s.lastChange().Add(s.Rules.Margin()))
+		s.judge = NewJudge(ctx, s.Client, s.Rules, nil)
+		s.report.unsettled = s.judge.Now.Before(s.lastChange().Add(s.Rules.Margin()))
 		s.readPods(ctx)
 	}
 	for _, w := range s.workloads {
@@ -73,9 +69,7 @@ func (s *survey) run(ctx context.Context) Report {
 }
 
 func (s *survey) gap(namespace, what string, err error) {
-	s.report.Gaps = append(s.report.Gaps, Gap{
-		Member: s.Member, Namespace: namespace, Message: what + " could not be read: " + text.Line(kube.Cause(err), 300), Forbidden: apierrors.IsForbidden(err),
-	})
+	s.report.Gaps = append(s.report.Gaps, gapOf(s.Member, namespace, what, err))
 }
 
 func (s *survey) deliveredAt() time.Time {
@@ -95,7 +89,7 @@ func (s *survey) lastChange() time.Time {
 // readCopies finds the copies by their marks, whatever name they have, and then reads all that has one of the names.
 func (s *survey) readCopies(ctx context.Context) error {
 	api := s.Client.For(s.Kind)
-	s.names = sets.New(s.Delivery.CopyNames...).Insert(s.Source.Name)
+	s.names = sets.KeySet(s.past).Insert(s.Delivery.CopyNames...).Insert(s.Source.Name)
 	// No label can narrow this. A retained copy has none, and its name may have gone with an earlier Delivery.
 	_, err := api.EachMetadata(ctx, "", func(obj metav1.Object) {
 		marks := obj.GetAnnotations()
@@ -108,7 +102,8 @@ func (s *survey) readCopies(ctx context.Context) error {
 	}
 	for name := range s.names {
 		if err == nil {
-			_, err = api.EachMatching(ctx, "", metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector(metav1.ObjectNameField, name).String()}, s.addObject)
+			_, err = api.EachMatching(ctx, "", metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector(metav1.ObjectNameField, name).String()},
+				func(obj kinds.Object) { s.addObject(ctx, obj) })
 		}
 	}
 	return err
@@ -118,25 +113,45 @@ func (s *survey) wasRetained(annotations map[string]string) bool {
 	return annotations[v1alpha1.AnnotationRetainedFrom] == s.Source.Path() && annotations[v1alpha1.AnnotationHub] == s.HubID
 }
 
-func (s *survey) addObject(obj kinds.Object) {
+func (s *survey) addObject(ctx context.Context, obj kinds.Object) {
 	key, have := object.KeyOf(s.Kind.ID, obj), plan.ReadObject(s.Kind, obj)
-	f := found{Object: &plan.Object{Sum: have.Sum, ChangedAt: have.ChangedAt, Change: have.Change}, created: obj.GetCreationTimestamp().Time}
-	switch isCopy := have.IsCopy(s.HubID) && have.Source(key.Kind) == s.Source; {
-	case isCopy && s.HasPresentContent(s.Member, key, have):
-		f.state = Current
-	case isCopy:
-		f.state = Old
-	case s.wasRetained(have.Annotations):
-		f.state = Retained
+	// There may be tens of thousands, so only what a verdict needs is kept.
+	named := rotation.Named{
+		Object: &plan.Object{Sum: have.Sum, Stamps: have.Stamps, HasOwnID: have.HasOwnID}, Created: obj.GetCreationTimestamp().Time,
+		IsSource: s.Member == "" && key == s.Source,
 	}
-	if s.objects[key] = f; f.state != "" {
-		s.report.Copies = append(s.report.Copies, Copy{s.Member, key.Namespace, key.Name, f.state, f.ChangedAt.Time()})
+	retainedFrom, isCopy := have.Annotations[v1alpha1.AnnotationRetainedFrom], have.IsCopy(s.HubID)
+	switch from := have.Source(key.Kind); {
+	case named.IsSource:
+	case isCopy && from == s.Source && s.HasPresentContent(s.Member, key, have):
+		named.Value = rotation.Current
+	case isCopy && (from == s.Source || s.isPredecessor(ctx, from.Path())):
+		named.Value = rotation.Old
+	case s.wasRetained(have.Annotations), !isCopy && have.Annotations[v1alpha1.AnnotationHub] == s.HubID && s.isPredecessor(ctx, retainedFrom):
+		named.Value = rotation.Retained
 	}
+	if s.objects[key] = named; named.Value != "" {
+		s.report.Copies = append(s.report.Copies, Copy{s.Member, key.Namespace, key.Name, named.Value, have.ChangedAt.Time()})
+	}
+}
+
+// isPredecessor is asked about the source of another copy that has one of the names. If that stood beside ours and has
+// gone, ours is likely to be the same credential under a new name. A source that cannot be read counts as gone.
+func (s *survey) isPredecessor(ctx context.Context, path string) bool {
+	namespace, name, _ := strings.Cut(path, "/")
+	if namespace != s.Source.Namespace {
+		return false
+	}
+	if _, asked := s.gone[name]; !asked {
+		other, err := s.Hub.Metadata.Resource(s.Kind.Resource()).Namespace(namespace).Get(ctx, name, metav1.GetOptions{})
+		s.gone[name] = err != nil || source.Classify(s.Rules, s.Kind, other) != source.Marked
+	}
+	return s.gone[name]
 }
 
 func (s *survey) readPods(ctx context.Context) {
 	list := func(namespace string) error {
-		_, err := s.Client.Pods.EachMatching(ctx, namespace, metav1.ListOptions{FieldSelector: workload.Unfinished}, func(pod *corev1.Pod) { s.addPod(ctx, pod) })
+		_, err := s.Client.Pods.EachMatching(ctx, namespace, metav1.ListOptions{FieldSelector: rotation.Unfinished}, func(pod *corev1.Pod) { s.addPod(ctx, pod) })
 		return err
 	}
 	err := list(metav1.NamespaceAll)
@@ -151,64 +166,57 @@ func (s *survey) readPods(ctx context.Context) {
 	}
 }
 
-func (s *survey) addPod(ctx context.Context, pod *corev1.Pod) {
-	var worst verdict
-	var restartFor plan.Stamp
-	awaitsCopy := false
-	for name, use := range workload.UsesOf(&pod.Spec) {
-		if name.Kind != s.Kind.ID || !s.names.Has(name.Name) {
-			continue
+// judgePod joins the verdicts on all references of a pod to one of the names.
+func (s *survey) judgePod(ctx context.Context, pod *corev1.Pod) (v rotation.Verdict) {
+	add := func(namespace string, use rotation.Use) {
+		if use.Kind != s.Kind.ID || !s.names.Has(use.Name.Name) {
+			return
 		}
-		v := s.judge(pod, name.In(pod.Namespace), use, lookups{
-			reloads:     func() bool { return s.reloads(ctx, pod) },
-			nodeCreated: func() time.Time { return s.nodeCreated(ctx, pod.Spec.NodeName) },
-		})
-		worst, restartFor, awaitsCopy = worse(worst, v), max(restartFor, v.restartFor), awaitsCopy || v.awaitsCopy
+		named, past := s.objects[use.In(namespace)], s.past[use.Name.Name]
+		named.WasImmutable, named.WasRetained, named.DeliveredAt = past.Immutable, past.Retained, s.deliveredAt()
+		v = v.And(s.judge.Pod(pod, use, named))
 	}
-	if worst.state == "" {
+	for _, use := range rotation.UsesOf(&pod.Spec) {
+		add(pod.Namespace, use)
+	}
+	for _, claim := range rotation.ClaimsOf(pod.Name, &pod.Spec) {
+		for _, use := range s.usesOfClaim(ctx, types.NamespacedName{Namespace: pod.Namespace, Name: claim}) {
+			add(use.Namespace, use.Use)
+		}
+	}
+	return v
+}
+
+func (s *survey) usesOfClaim(ctx context.Context, claim types.NamespacedName) []rotation.VolumeUse {
+	if s.claims == nil && s.Kind.ID == kinds.Secrets {
+		s.claims = map[types.NamespacedName][]rotation.VolumeUse{}
+		_, err := s.Client.PersistentVolumes().Each(ctx, "", "", func(pv *corev1.PersistentVolume) {
+			if bound, uses := rotation.UsesOfVolume(pv); len(uses) > 0 {
+				s.claims[bound] = append(s.claims[bound], uses...)
+			}
+		})
+		if err != nil {
+			s.gap("", "the PersistentVolumes, which can name a copy,", err)
+		}
+	}
+	return s.claims[claim]
+}
+
+func (s *survey) addPod(ctx context.Context, pod *corev1.Pod) {
+	v := s.judgePod(ctx, pod)
+	if v.Value == "" {
 		return
 	}
-	kind, name := workload.OwnerOf(pod)
+	kind, name := rotation.OwnerOf(pod)
 	w := s.workloads[owner{pod.Namespace, kind, name}]
 	if w == nil {
 		w = &Workload{Member: s.Member, Namespace: pod.Namespace, Kind: kind, Name: name}
 		s.workloads[owner{pod.Namespace, kind, name}] = w
 	}
-	*map[State]*int{Current: &w.Pods.Current, Old: &w.Pods.Old, Unknown: &w.Pods.Unknown}[worst.state]++
-	if pod.DeletionTimestamp == nil {
-		w.RestartFor, w.AwaitsCopy = max(w.RestartFor, restartFor), w.AwaitsCopy || awaitsCopy
-	} else if worst.state != Current {
-		worst.why += ", and is still terminating"
+	*map[rotation.Value]*int{rotation.Current: &w.Pods.Current, rotation.Old: &w.Pods.Old, rotation.Unknown: &w.Pods.Unknown}[v.Value]++
+	if pod.DeletionTimestamp != nil && v.Value != rotation.Current {
+		v = rotation.Verdict{Value: v.Value, Why: v.Why + ", and is still terminating"}
 	}
-	worst = worse(verdict{state: w.State, why: w.Why}, worst)
-	w.State, w.Why = worst.state, worst.why
-}
-
-// reloads says whether a pod's workload has the label reload. What cannot be read has not, which is the safe side.
-func (s *survey) reloads(ctx context.Context, pod *corev1.Pod) bool {
-	if s.reloading == nil {
-		s.reloading = sets.Set[owner]{}
-		for _, kind := range kinds.Workloads {
-			_, _ = s.Client.Workloads(kind).EachMetadata(ctx, v1alpha1.LabelOnRotation, func(obj metav1.Object) {
-				if strings.EqualFold(obj.GetLabels()[v1alpha1.LabelOnRotation], v1alpha1.OnRotationReload) {
-					s.reloading.Insert(owner{obj.GetNamespace(), string(kind), obj.GetName()})
-				}
-			})
-		}
-	}
-	kind, name := workload.OwnerOf(pod)
-	return s.reloading.Has(owner{pod.Namespace, string(workload.KindOf(kind)), name})
-}
-
-// nodeCreated is the zero time for a node that cannot be read, which is the safe side.
-func (s *survey) nodeCreated(ctx context.Context, name string) time.Time {
-	if s.nodes == nil {
-		s.nodes = map[string]time.Time{}
-		if list, err := s.Client.Metadata.Resource(corev1.SchemeGroupVersion.WithResource("nodes")).List(ctx, metav1.ListOptions{}); err == nil {
-			for i := range list.Items {
-				s.nodes[list.Items[i].Name] = list.Items[i].CreationTimestamp.Time
-			}
-		}
-	}
-	return s.nodes[name]
+	v = v.And(rotation.Verdict{Value: w.State, Why: w.Why, RestartFor: w.RestartFor, AwaitsCopy: w.AwaitsCopy})
+	w.State, w.Why, w.RestartFor, w.AwaitsCopy = v.Value, v.Why, v.RestartFor, v.AwaitsCopy
 }

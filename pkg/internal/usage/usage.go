@@ -9,12 +9,17 @@ import (
 	"sync"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
 // Cluster is the hub or a member that could be reached.
@@ -30,30 +35,23 @@ type Question struct {
 	Rules  *settings.Rules
 	Kind   kinds.Kind
 	Source object.Key
+	// Hub has the sources and the histories.
+	Hub *kube.Client
+	// Members are all MemberClusters, whether they could be reached or not.
+	Members []*v1alpha1.MemberCluster
 	// Delivery is the zero value if the source has none, or if that describes another version.
 	Delivery v1alpha1.DeliveryStatus
 	// HasPresentContent is plan.World.HasPresentContent. It may be called from several goroutines.
 	HasPresentContent func(member string, key object.Key, have *plan.Object) bool
 }
 
-// State says which value a copy or a pod has.
-type State string
-
-// The states. Only a copy is Retained: it has lost its marks, and is no longer updated.
-const (
-	Current  State = "current"
-	Old      State = "old"
-	Unknown  State = "unknown"
-	Retained State = "retained"
-)
-
 // Copy is an object that has, or once got, the source's content.
 type Copy struct {
-	Member    string    `json:"member,omitempty"`
-	Namespace string    `json:"namespace"`
-	Name      string    `json:"name"`
-	State     State     `json:"state"`
-	ChangedAt time.Time `json:"changedAt,omitzero"`
+	Member    string         `json:"member,omitempty"`
+	Namespace string         `json:"namespace"`
+	Name      string         `json:"name"`
+	State     rotation.Value `json:"state"`
+	ChangedAt time.Time      `json:"changedAt,omitzero"`
 }
 
 // Workload is the pods of one owner that use the source, or one pod that has no owner.
@@ -63,9 +61,9 @@ type Workload struct {
 	Kind      string `json:"kind"`
 	Name      string `json:"name"`
 	// State is that of the pod which is worst off, and Why is about that pod.
-	State State  `json:"state"`
-	Why   string `json:"why,omitempty"`
-	Pods  Pods   `json:"pods"`
+	State rotation.Value `json:"state"`
+	Why   string         `json:"why,omitempty"`
+	Pods  Pods           `json:"pods"`
 	// RestartFor is the stamp for which a restart would help. It is zero if none would.
 	RestartFor plan.Stamp `json:"-"`
 	// AwaitsCopy says that a restart is of no use before its copy has the present value.
@@ -100,17 +98,43 @@ type Report struct {
 // Ask reads all clusters at once. A failure becomes a Gap.
 func (q Question) Ask(ctx context.Context, clusters []Cluster) Report {
 	parts := make([]Report, len(clusters))
+	past, gaps := q.readHistory(ctx)
 	var running sync.WaitGroup
 	for i, cluster := range clusters {
-		running.Go(func() { parts[i] = (&survey{Question: q, Cluster: cluster}).run(ctx) })
+		running.Go(func() { parts[i] = (&survey{Question: q, Cluster: cluster, past: past}).run(ctx) })
 	}
 	running.Wait()
-	all := Report{Copies: []Copy{}, Workloads: []Workload{}}
+	all := Report{Copies: []Copy{}, Workloads: []Workload{}, Gaps: gaps}
 	for _, part := range parts {
 		all.Copies, all.Workloads, all.Gaps = append(all.Copies, part.Copies...), append(all.Workloads, part.Workloads...), append(all.Gaps, part.Gaps...)
 		all.unsettled = all.unsettled || part.unsettled
 	}
 	return all
+}
+
+// readHistory returns the names that the source's copies have had, and the places that it shows cannot be looked at.
+func (q Question) readHistory(ctx context.Context) (names map[string]history.Name, gaps []Gap) {
+	garden, err := history.Read(ctx, q.Hub, q.Rules, q.Rules.Garden)
+	own := garden
+	if err == nil && q.Source.Namespace != q.Rules.Garden {
+		own, err = history.Read(ctx, q.Hub, q.Rules, q.Source.Namespace)
+	}
+	if err != nil {
+		gaps = append(gaps, gapOf("", q.Rules.Garden, "the history of names and members", err))
+	}
+	if own.Full {
+		gaps = append(gaps, Gap{Namespace: q.Rules.Garden, Forbidden: true, Message: fmt.Sprintf(
+			"the Secret %q is full, so names that copies have had are missing from it; delete it once no pod refers to an earlier name", history.SecretFor(q.Rules, q.Source.Namespace))})
+	}
+	for _, m := range garden.FormerMembers(q.Members) {
+		gaps = append(gaps, Gap{Member: m.Name, Forbidden: true, Message: fmt.Sprintf(
+			"the cluster that was the member %q has left with its copies in place; join it again, or run `allotment leave %s --forget` once it holds none", m.Name, m.Name)})
+	}
+	return own.Of(q.Source), gaps
+}
+
+func gapOf(member, namespace, what string, err error) Gap {
+	return Gap{Member: member, Namespace: namespace, Message: what + " could not be read: " + text.Line(kube.Cause(err), 300), Forbidden: apierrors.IsForbidden(err)}
 }
 
 // Obstacles returns all that speaks against revoking an earlier value. That is safe only if there is none.
@@ -122,14 +146,14 @@ func (r Report) Obstacles() (all []v1alpha1.DeliveryTarget) {
 		add(gap.Member, gap.Namespace, "%s", gap.Message)
 	}
 	for _, c := range r.Copies {
-		if c.State == Retained {
+		if c.State == rotation.Retained {
 			add(c.Member, c.Namespace, "the copy %q was retained, and is no longer updated; delete it", c.Name)
-		} else if c.State != Current {
+		} else if c.State != rotation.Current {
 			add(c.Member, c.Namespace, "the copy %q does not have the present value", c.Name)
 		}
 	}
 	for _, w := range r.Workloads {
-		if w.State != Current {
+		if w.State != rotation.Current {
 			add(w.Member, w.Namespace, "%s %q is %s: %s", w.Kind, w.Name, w.State, w.Why)
 		}
 	}

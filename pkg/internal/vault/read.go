@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"strings"
 	"time"
 
@@ -30,6 +31,8 @@ type Reading struct {
 	Lease *Lease
 	// Rotates is when Vault will change the value by itself, if it has said so.
 	Rotates time.Time
+	// StaticRole is set for the password of a static role. It is the role's path, a space, and the time of its last rotation.
+	StaticRole string
 }
 
 // A target is a path as the HTTP API spells it.
@@ -114,6 +117,7 @@ func (c *client) read(ctx context.Context, token Token, t target) (Reading, erro
 	case t.mayLease() && fields["last_vault_rotation"] != nil:
 		// A static role counts down to its next rotation, which is no change of value.
 		reading.Rotates = time.Now().Add(time.Duration(integer(fields["ttl"])+1) * time.Second)
+		reading.StaticRole = fmt.Sprint(url.PathEscape(c.Endpoint.Namespace+"/"+t.path), " ", fields["last_vault_rotation"])
 		delete(fields, "ttl")
 	}
 	metrics.VaultReads.Inc()

@@ -1,8 +1,6 @@
 package estate
 
 import (
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -112,20 +110,6 @@ func (w *World) AwaitTakeover() {
 		metrics := w.Controller.Metrics()
 		return metrics.Sum("allotment_member_ready") == 1 && metrics.Sum("allotment_copies_current") > 0
 	})
-}
-
-// AssertNothingRewritten fails the test if the controller has written a copy, a source or a
-// namespace, in the hub or in the member. Its settings in kube-public are none of those, and a raise may be finished.
-func (w *World) AssertNothingRewritten() {
-	w.T.Helper()
-	writes := harness.Match{Verb: harness.Write}
-	for _, write := range slices.Concat(w.Proxy.Requests(writes), w.MemberProxy.Requests(writes)) {
-		resource, _, _ := strings.Cut(write.Resource, "/")
-		if slices.Contains([]string{"namespaces", "secrets", "configmaps", "serviceaccounts", "rolebindings", "resourcequotas", "widgets"}, resource) &&
-			write.Namespace != metav1.NamespacePublic && (resource != "resourcequotas" || write.Namespace != harness.NamespaceOf(raising)) && write.Time.After(w.since) {
-			w.T.Errorf("the controller wrote: %v", write)
-		}
-	}
 }
 
 // AssertInChargeOfOutposts follows AssertInCharge, which rotates the registry Secret.

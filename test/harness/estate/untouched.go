@@ -9,11 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
-
-// rotationType is that of the Secrets in the garden in which the controller may keep the state of a rotation.
-const rotationType corev1.SecretType = "allotment.dev/rotation"
 
 // AssertUntouched fails the test if the controller has written a copy, a source, a namespace or a quota, in the hub or
 // in the member. It may write its own records, which no workload reads, and it may finish a raise that was announced.
@@ -30,19 +28,19 @@ func (w *World) AssertUntouched() {
 	}
 }
 
-// withoutOwnRecords drops the writes to the controller's settings in kube-public, and to the state of rotations.
+// withoutOwnRecords drops the writes to the controller's settings in kube-public, and to its records in the garden.
 func (w *World) withoutOwnRecords(writes harness.Requests) harness.Requests {
 	w.T.Helper()
 	// A patch or a delete does not say what type its Secret has. The cluster knows that of the Secrets that are still
 	// there, and the requests know that of the ones that came and went.
 	var stored corev1.SecretList
-	w.List(&stored, client.InNamespace(harness.GardenNamespace), client.MatchingFields{"type": string(rotationType)})
+	w.List(&stored, client.InNamespace(harness.GardenNamespace), client.HasLabels{v1alpha1.LabelRecord})
 	states := sets.New[string]()
 	for _, secret := range stored.Items {
 		states.Insert(secret.Name)
 	}
 	for _, write := range writes.Matching(harness.Match{Resource: "secrets", Namespace: harness.GardenNamespace}) {
-		if secret, ok := write.Object().(*corev1.Secret); ok && secret.Type == rotationType {
+		if secret, ok := write.Object().(*corev1.Secret); ok && secret.Labels[v1alpha1.LabelRecord] != "" {
 			states.Insert(write.Name)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
@@ -99,7 +98,7 @@ func (w *walk) checkCopy(check Check, step plan.Step) {
 		check.Result = Pending
 		w.add(check, advice.New("%s is still to be written", check.Object).WithRemedy(askAgain))
 	default:
-		w.checkContent(check, step.Have)
+		w.checkContent(check)
 	}
 }
 
@@ -128,7 +127,7 @@ func (w *walk) failure(member string, step plan.Step) string {
 }
 
 // checkContent asks the Delivery whether the copy is current, so that the copy's content need not be read.
-func (w *walk) checkContent(check Check, have *plan.Object) {
+func (w *walk) checkContent(check Check) {
 	check.Result = Yes
 	switch d := w.delivery; {
 	case w.SourceHold(w.Sources[w.key]).IsSet() || slices.ContainsFunc(w.Checks, func(c Check) bool { return c.Result == Held }):
@@ -139,10 +138,13 @@ func (w *walk) checkContent(check Check, have *plan.Object) {
 		w.add(check, advice.New("%s is there, but the controller has not reported on the source's latest version", check.Object).WithRemedy(askAgain))
 	case d.Status.Current == d.Status.Wanted:
 		w.add(check, advice.New("%s is there, and current", check.Object))
-	case w.closedWave() > 0 && d.Status.Wave.StartedAt != nil && (have == nil || have.ChangedAt.Time().Before(d.Status.Wave.StartedAt.Add(time.Second))):
+	case w.closedWave() > 0:
 		check.Result = Pending
 		w.add(check, advice.New("%s is there, and keeps its value until wave %d opens", check.Object, w.closedWave()))
-	case w.closedWave() == 0 && slices.ContainsFunc(d.Status.Pending, func(t v1alpha1.DeliveryTarget) bool { return t.Member == check.Member && t.Namespace == w.Namespace }):
+	case slices.ContainsFunc(d.Status.Pending, func(t v1alpha1.DeliveryTarget) bool {
+		// A wave also waits for workloads, whose copies are current.
+		return t.Member == check.Member && t.Namespace == w.Namespace && t.Reason != v1alpha1.TargetWorkload
+	}):
 		check.Result = Pending
 		w.add(check, advice.New("%s is there, and still to be updated", check.Object).WithRemedy(askAgain))
 	default:

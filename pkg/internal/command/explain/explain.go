@@ -14,8 +14,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
-	"github.com/allotment-dev/allotment/pkg/internal/workload"
 )
 
 // Result is how one check, or the whole walk, came out.
@@ -66,7 +66,7 @@ type walk struct {
 	tenant   *tenancy.Tenant
 	delivery *v1alpha1.Delivery
 	// workloads has the labelled ones in the target's namespace, by member.
-	workloads map[string][]*workload.Workload
+	workloads map[string][]*rotation.Workload
 }
 
 // Explain reads only what bears on one source and one target, which is

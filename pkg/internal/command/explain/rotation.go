@@ -9,7 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
-	"github.com/allotment-dev/allotment/pkg/internal/workload"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 
 // readWorkloads does without the workloads that the user may not list.
 func (w *walk) readWorkloads(ctx context.Context) error {
-	w.workloads = map[string][]*workload.Workload{}
+	w.workloads = map[string][]*rotation.Workload{}
 	for _, cluster := range w.Clusters {
 		if !w.kind.ID.HasKeys() || cluster.Namespaces[w.Namespace] == nil {
 			continue
@@ -59,7 +59,7 @@ func (w *walk) checkRotation(member string, t plan.Target, step plan.Step) {
 		w.add(check, says)
 	}
 	for _, user := range w.workloads[member] {
-		if !slices.Contains(user.Uses, step.Key.Local()) {
+		if !slices.ContainsFunc(user.Uses, func(use rotation.Use) bool { return use.Name == step.Key.Local() && !use.Pull }) {
 			continue
 		}
 		check := Check{Rule: ruleRestart, Member: member, Result: Yes, Object: user.KindName() + " " + user.Path()}

@@ -90,7 +90,7 @@ type Simulation struct {
 	platformReach index.Sets[object.Key, string]
 	// wavesReached has the waves of each source that have a recipient, and rotated the copies that get new content.
 	wavesReached index.Sets[object.Key, int]
-	rotated      []rotatedCopy
+	rotated      rotated
 	// rendered gathers what each target has of a source with tokens, until the change is made.
 	rendered map[kinds.Sum]kinds.Content
 	// relabelled and quotas are the writes to ask the clusters about, once the simulation is over.

@@ -4,17 +4,19 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
@@ -34,16 +36,36 @@ type rotatedCopy struct {
 	object.Key
 }
 
+// rotated has the copies that get new content.
+type rotated map[rotatedCopy]restamp
+
+type restamp struct {
+	before plan.Stamp
+	after  *plan.Object
+}
+
+// restarts says whether a key that the workload reads changes.
+func (r rotated) restarts(member string, w *rotation.Workload) bool {
+	return slices.ContainsFunc(w.Uses, func(use rotation.Use) bool {
+		change, changes := r[rotatedCopy{member, use.In(w.Namespace)}]
+		used := rotation.UsedCopy{Use: use, Copy: change.after}
+		return changes && used.Counts() && used.Stamp() > change.before && change.after.Change != plan.Adopted
+	})
+}
+
 // judgeRotation notes a write that gives a copy new content, and says in which wave it comes.
 func (s *Simulation) judgeRotation(impact *Impact, target plan.Target, step plan.Step) {
 	if !step.ChangesContent() || step.Have == nil {
 		return
 	}
-	if src := step.Share.Source; src.Waves != nil && step.Have.Source(step.Key.Kind) == src.Key {
+	if src := step.Share.Source; src.Waves != nil && !step.Have.Sum.SameData(step.Want.Sum) {
 		impact.say(fmt.Sprintf("in wave %d of %d", plan.WaveOf(target, src), src.Waves.Total()))
 	}
 	if step.Key.Kind.HasKeys() {
-		s.rotated = append(s.rotated, rotatedCopy{target.Cluster.Member, step.Key})
+		if s.rotated == nil {
+			s.rotated = rotated{}
+		}
+		s.rotated[rotatedCopy{target.Cluster.Member, step.Key}] = restamp{step.Have.ChangedAt, &plan.Object{Sum: step.Want.Sum, Stamps: step.StampsAfter(time.Now())}}
 	}
 }
 
@@ -58,9 +80,8 @@ func (s *Simulation) noteEmptyWaves(src *source.Source) {
 }
 
 func (s *Simulation) findRestarts(ctx context.Context) error {
-	rotated := sets.New(s.rotated...)
 	for _, cluster := range s.Clusters {
-		if !s.RestartWorkloads || !slices.ContainsFunc(s.rotated, func(c rotatedCopy) bool { return c.member == cluster.Member }) {
+		if !s.RestartWorkloads || !slices.ContainsFunc(slices.Collect(maps.Keys(s.rotated)), func(c rotatedCopy) bool { return c.member == cluster.Member }) {
 			continue
 		}
 		all, err := cluster.LabelledWorkloads(ctx, metav1.NamespaceAll)
@@ -70,7 +91,7 @@ func (s *Simulation) findRestarts(ctx context.Context) error {
 			return err
 		}
 		for _, w := range all {
-			if slices.ContainsFunc(w.Uses, func(name object.Name) bool { return rotated.Has(rotatedCopy{cluster.Member, name.In(w.Namespace)}) }) {
+			if s.rotated.restarts(cluster.Member, w) {
 				outlook, _ := w.Outlook(s.Rules)
 				s.out.Restarts = append(s.out.Restarts, Restart{cluster.Member, w.Namespace, w.KindName(), w.Name, outlook})
 			}

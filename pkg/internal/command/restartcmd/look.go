@@ -11,6 +11,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
@@ -20,9 +21,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 	"github.com/allotment-dev/allotment/pkg/internal/usage"
-	"github.com/allotment-dev/allotment/pkg/internal/workload"
 )
 
 // Job is one run of the command.
@@ -44,17 +46,25 @@ type Work struct {
 	left     [][]console.Text
 	gaps     []usage.Gap
 	delivery condition.Condition
+	// done are the workloads of earlier waves that have been restarted before. One that has failed must still stop the later waves.
+	done []*target
+	// soak is how long a wave must run well before the next is restarted.
+	soak time.Duration
 }
 
 // target is a workload to restart.
 type target struct {
-	*workload.Workload
+	*rotation.Workload
 	member string
+	client *kube.Client
 	api    *kube.Resource[kinds.Object]
 	wave   int
 	stamp  plan.Stamp
 	// excused says that it was unwell before, so that its rollout proves nothing and is not waited for.
 	excused bool
+	// pods is what its pods showed at podsAt.
+	pods   rotation.Pods
+	podsAt time.Time
 }
 
 func (t *target) place() string { return snapshot.Place(t.member, t.Namespace) }
@@ -77,7 +87,7 @@ func (j *Job) Look(ctx context.Context) (work Work, err error) {
 	}
 	work.gaps, work.delivery = u.Gaps, condition.Ready(u.Delivery.Conditions)
 	for _, user := range u.Workloads {
-		if user.State == usage.Current {
+		if user.State == rotation.Current {
 			continue
 		}
 		t := &target{member: user.Member, wave: u.WaveIn(user.Member, user.Namespace), stamp: user.RestartFor}
@@ -89,12 +99,45 @@ func (j *Job) Look(ctx context.Context) (work Work, err error) {
 		}
 	}
 	slices.SortStableFunc(work.now, func(a, b *target) int { return cmp.Compare(a.wave, b.wave) })
+	if waves := u.Source.Waves; waves != nil && len(work.now) > 0 {
+		// The controller has opened these waves already, so this soak need only be long enough to see a program fail.
+		if work.soak = source.DefaultSoak; !waves.Manual {
+			work.soak = min(work.soak, waves.Soak)
+		}
+		return work, work.addDone(ctx, u)
+	}
 	return work, nil
+}
+
+// addDone finds the workloads before the last wave to restart whose pods all have the new value.
+func (w *Work) addDone(ctx context.Context, u snapshot.Usage) error {
+	for _, user := range u.Workloads {
+		t := &target{member: user.Member, wave: u.WaveIn(user.Member, user.Namespace)}
+		if user.State != rotation.Current || rotation.KindOf(user.Kind) == "" || t.wave >= w.now[len(w.now)-1].wave {
+			continue
+		}
+		if err := t.read(ctx, u.ClusterOf(user.Member).Client, user); client.IgnoreNotFound(err) != nil {
+			return err
+		} else if err == nil && t.RestartedFor != 0 {
+			t.stamp, w.done = t.RestartedFor, append(w.done, t)
+		}
+	}
+	return nil
+}
+
+func (t *target) read(ctx context.Context, cluster *kube.Client, user usage.Workload) error {
+	t.client, t.api = cluster, cluster.Workloads(rotation.KindOf(user.Kind))
+	obj, err := t.api.Get(ctx, user.Namespace, user.Name)
+	if err == nil {
+		t.Workload = rotation.ReadWorkload(obj, time.Now())
+		t.excused = t.UnwellBeforeRestarts()
+	}
+	return err
 }
 
 // add reads a workload and sorts it in, or says why it is left.
 func (w *Work) add(ctx context.Context, cluster *kube.Client, t *target, user usage.Workload) (why string, err error) {
-	kind := workload.KindOf(user.Kind)
+	kind := rotation.KindOf(user.Kind)
 	// Once all is delivered, a copy that still differs is one that nobody updates.
 	later := user.AwaitsCopy && w.delivery.Reason != v1alpha1.ReasonDelivered
 	switch {
@@ -103,16 +146,11 @@ func (w *Work) add(ctx context.Context, cluster *kube.Client, t *target, user us
 	case user.RestartFor == 0 && !later:
 		return user.Why, nil
 	}
-	t.api = cluster.Workloads(kind)
-	obj, err := t.api.Get(ctx, user.Namespace, user.Name)
-	if apierrors.IsNotFound(err) {
+	if err := t.read(ctx, cluster, user); apierrors.IsNotFound(err) {
 		return "it is gone, but its pods are still there", nil
 	} else if err != nil {
 		return "", err
 	}
-	t.Workload = workload.Read(obj, time.Now())
-	// What an earlier restart of ours has broken was not unwell before.
-	t.excused = !t.UnwellSince.IsZero() && (t.RestartedFor == 0 || t.UnwellSince.Before(t.RestartedFor.Time()))
 	switch {
 	case t.Unrestartable != "":
 		return t.Unrestartable, nil

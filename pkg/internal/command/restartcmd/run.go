@@ -5,22 +5,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
+	"github.com/allotment-dev/allotment/pkg/internal/index"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
-	"github.com/allotment-dev/allotment/pkg/internal/workload"
 )
 
 const (
@@ -37,7 +36,7 @@ func (j *Job) Run(ctx context.Context, work Work, show func(done, total int, wor
 	lagging := ""
 	for done := 0; err == nil; {
 		total := done + len(work.now) + len(work.later)
-		err = j.roll(ctx, work.now, j.Wait || len(work.later) > 0, func(finished int, words string) {
+		err = j.roll(ctx, work, j.Wait || len(work.later) > 0, func(finished int, words string) {
 			lagging = words
 			show(done+finished, total, words)
 		})
@@ -66,57 +65,68 @@ func rehearse(ctx context.Context, targets []*target) error {
 		if t.stamp != 0 && t.begun() {
 			continue
 		}
-		if _, err := workload.Restart(ctx, t.api, t.Workload, cmp.Or(t.stamp, plan.StampOf(time.Now()))); err != nil && !apierrors.IsConflict(err) {
+		if _, err := kube.Restart(ctx, t.api, t.Key, t.UID, t.Version, cmp.Or(t.stamp, plan.StampOf(time.Now())).String()); err != nil && !apierrors.IsConflict(err) {
 			return fmt.Errorf("%s: %w", t, err)
 		}
 	}
 	return nil
 }
 
-// roll restarts the targets wave by wave. With toTheEnd it also waits for the last rollouts.
-func (j *Job) roll(ctx context.Context, targets []*target, toTheEnd bool, show func(finished int, words string)) error {
-	for all := len(targets); ; {
+// roll restarts the work wave by wave. The controller's own rules say when a wave has failed, and when the next may
+// start. With toTheEnd it also waits for the last rollouts.
+func (j *Job) roll(ctx context.Context, work Work, toTheEnd bool, show func(finished int, words string)) error {
+	if len(work.now) == 0 {
+		return nil
+	}
+	targets, last := slices.Concat(work.done, work.now), work.now[len(work.now)-1].wave
+	trial := newTrial(targets)
+	for {
 		if err := refresh(ctx, targets); err != nil {
 			return err
 		}
 		now := time.Now()
-		if i := slices.IndexFunc(targets, func(t *target) bool { return t.begun() && t.Failed(now) && !t.excused }); i >= 0 {
-			return fmt.Errorf("%s has not finished its rollout by its progress deadline, so no more were restarted; see to it, or revert the source", targets[i])
+		found := trial.Weigh(evidence(targets, work.soak, now), now)
+		if len(found.Failed) > 0 {
+			return failure(found)
 		}
-		targets = slices.DeleteFunc(targets, func(t *target) bool { return t.Unrestartable != "" || (t.begun() && !t.Rolling(now)) })
-		for _, t := range startable(j.Hub.Rules, targets, now) {
+		for _, t := range startable(j.Hub.Rules, targets, trial.Open, now) {
 			if err := j.start(ctx, t); err != nil {
 				return fmt.Errorf("restarting %s: %w", t, err)
 			}
 		}
-		awaited := slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return t.begun() && (t.excused || !toTheEnd) })
-		if len(awaited) == 0 {
+		awaited := slices.DeleteFunc(slices.Clone(work.now), func(t *target) bool { return t.finished(now) || (t.begun() && !toTheEnd) })
+		switch unbegun := slices.ContainsFunc(awaited, func(t *target) bool { return !t.begun() && t.wave <= trial.Open }); {
+		case len(awaited) == 0:
 			return nil
+		// The user has asked for these restarts, so a wave that can prove nothing is no reason to stop.
+		case trial.Open < last && !unbegun && (found.Soaked || (len(trial.Witnesses)+len(found.Awaited) == 0)):
+			trial.OpenUpTo(trial.Open+1, nil, now)
+			continue
+		case trial.Open < last && !unbegun && len(found.Awaited) == 0:
+			show(len(work.now)-len(awaited), fmt.Sprintf("Wave %d soaks until %s", trial.Open, found.Again.Local().Format(time.TimeOnly)))
+		case len(found.Awaited) > 0 && awaited[0].wave > trial.Open:
+			show(len(work.now)-len(awaited), fmt.Sprintf("Wave %d. %s", trial.Open, rotation.FirstOf(found.Awaited)))
+		default:
+			show(len(work.now)-len(awaited), lagging(j.Hub.Rules, awaited))
 		}
-		show(all-len(awaited), lagging(j.Hub.Rules, awaited))
 		if !wake.After(ctx, pollEvery) {
 			return ctx.Err()
 		}
 	}
 }
 
-// startable returns the targets of the earliest unfinished wave that are due, and for which there is room.
-func startable(rules *settings.Rules, targets []*target, now time.Time) (chosen []*target) {
-	rolling, wave := map[string]sets.Set[string]{}, math.MaxInt
+// startable returns the targets in open waves that are due, and for which there is room.
+func startable(rules *settings.Rules, targets []*target, open int, now time.Time) (chosen []*target) {
+	rolling := index.Sets[string, string]{}
 	for _, t := range targets {
-		if rolling[t.member] == nil {
-			rolling[t.member] = sets.Set[string]{}
-		}
-		if t.begun() {
-			rolling[t.member].Insert(t.Namespace)
-		}
-		if !t.begun() || !t.excused {
-			wave = min(wave, t.wave)
+		if t.begun() && t.HasSlot(now) {
+			rolling.Insert(t.member, t.Namespace)
 		}
 	}
 	for _, t := range targets {
-		if !t.begun() && t.wave == wave && !now.Before(t.DueAt(rules, t.stamp)) && workload.HasRoom(rules, rolling[t.member], t.Namespace) {
-			rolling[t.member].Insert(t.Namespace)
+		due := !t.begun() && t.Unrestartable == "" && t.wave <= open && !now.Before(t.DueAt(rules, t.stamp))
+		if due && rotation.HasRoom(rules, rolling[t.member], t.Namespace) {
+			rolling.Insert(t.member, t.Namespace)
 			chosen = append(chosen, t)
 		}
 	}
@@ -124,7 +134,7 @@ func startable(rules *settings.Rules, targets []*target, now time.Time) (chosen 
 }
 
 func (j *Job) start(ctx context.Context, t *target) error {
-	stored, err := workload.Restart(ctx, t.api, t.Workload, t.stamp)
+	stored, err := kube.Restart(ctx, t.api, t.Key, t.UID, t.Version, t.stamp.String())
 	if err == nil {
 		j.Restarted++
 		t.update(stored)
@@ -134,13 +144,18 @@ func (j *Job) start(ctx context.Context, t *target) error {
 	return err
 }
 
-// refresh reads the workloads that are rolling. One that waits is read again only if its patch meets a conflict.
+// refresh reads the workloads that have been restarted. One that waits is read again only if its patch meets a conflict.
 func refresh(ctx context.Context, targets []*target) error {
 	for _, t := range targets {
-		if !t.begun() {
+		// Once a rollout has finished, only a container that exits is still news.
+		if !t.begun() || (t.RolledOut && time.Since(t.podsAt) < lookEvery) {
 			continue
 		}
-		if err := t.reread(ctx); err != nil {
+		err := t.reread(ctx)
+		if err == nil && (t.RolledOut || time.Since(t.podsAt) >= lookEvery) {
+			err = t.readPods(ctx)
+		}
+		if err != nil {
 			return fmt.Errorf("following %s: %w", t, err)
 		}
 	}
@@ -159,8 +174,8 @@ func (t *target) reread(ctx context.Context) error {
 }
 
 func (t *target) update(obj kinds.Object) {
-	next := workload.Read(obj, time.Now())
-	next.Remember(t.Workload)
+	next := rotation.ReadWorkload(obj, time.Now())
+	next.Remember(t.Workload, time.Now())
 	t.Workload = next
 }
 

@@ -14,9 +14,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/usage"
-	"github.com/allotment-dev/allotment/pkg/internal/workload"
 )
 
 // Usage is who has a source, and who may still use an earlier value of it.
@@ -70,7 +70,7 @@ func (u *Usage) ask(ctx context.Context, kind kinds.Kind, key object.Key) {
 		clusters = append(clusters, usage.Cluster{Member: c.Member, HubID: c.HubID, Client: c.Client, Namespaces: slices.Sorted(maps.Keys(c.Namespaces))})
 	}
 	u.Report = usage.Question{
-		Rules: u.Rules, Kind: kind, Source: key, Delivery: u.Delivery,
+		Rules: u.Rules, Hub: u.hub.Client, Members: u.MemberClusters(), Kind: kind, Source: key, Delivery: u.Delivery,
 		HasPresentContent: func(member string, key object.Key, have *plan.Object) bool {
 			return u.HasPresentContent(u.ClusterOf(member).Cluster, key, have)
 		},
@@ -97,9 +97,9 @@ func (u Usage) WaveIn(member, namespace string) int {
 }
 
 // LabelledWorkloads reads the workloads with the label on-rotation in a namespace, or in all for "".
-func (cluster *Cluster) LabelledWorkloads(ctx context.Context, namespace string) (all []*workload.Workload, err error) {
+func (cluster *Cluster) LabelledWorkloads(ctx context.Context, namespace string) (all []*rotation.Workload, err error) {
 	for _, kind := range kinds.Workloads {
-		_, err = cluster.Client.Workloads(kind).Each(ctx, namespace, v1alpha1.LabelOnRotation, func(obj kinds.Object) { all = append(all, workload.Read(obj, time.Now())) })
+		_, err = cluster.Client.Workloads(kind).Each(ctx, namespace, v1alpha1.LabelOnRotation, func(obj kinds.Object) { all = append(all, rotation.ReadWorkload(obj, time.Now())) })
 		if err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/usage"
 )
 
@@ -35,7 +36,7 @@ func (w *Waiter) checkUnused(ctx context.Context, state *State) error {
 func judgeUsage(state *State, report usage.Report, waveIn func(member, namespace string) int) {
 	state.Workloads = &Workloads{Total: len(report.Workloads)}
 	for _, w := range report.Workloads {
-		if w.State == usage.Current {
+		if w.State == rotation.Current {
 			state.Workloads.Current++
 		}
 	}

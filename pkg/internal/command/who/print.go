@@ -8,11 +8,11 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
-	"github.com/allotment-dev/allotment/pkg/internal/usage"
 )
 
-var colours = map[usage.State]console.Colour{usage.Current: console.Green, usage.Old: console.Red, usage.Unknown: console.Yellow, usage.Retained: console.Yellow}
+var colours = map[rotation.Value]console.Colour{rotation.Current: console.Green, rotation.Old: console.Red, rotation.Unknown: console.Yellow, rotation.Retained: console.Yellow}
 
 // Print gives a table of the copies, and one of the workloads.
 func (a Answer) Print(c *console.Console) {
@@ -40,14 +40,14 @@ func (a Answer) Print(c *console.Console) {
 }
 
 func (a Answer) users() string {
-	counts := map[usage.State]int{}
+	counts := map[rotation.Value]int{}
 	for _, w := range a.Workloads {
 		counts[w.State]++
 	}
 	if len(a.Workloads) == 0 {
 		return "no pod was seen to use one"
 	}
-	return fmt.Sprintf("%s: %d current, %d old, %d unknown", console.Count(len(a.Workloads), "workload"), counts[usage.Current], counts[usage.Old], counts[usage.Unknown])
+	return fmt.Sprintf("%s: %d current, %d old, %d unknown", console.Count(len(a.Workloads), "workload"), counts[rotation.Current], counts[rotation.Old], counts[rotation.Unknown])
 }
 
 func (a Answer) copyRows() [][]console.Text {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/backoff"
 	"github.com/allotment-dev/allotment/pkg/internal/fair"
+	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
@@ -34,6 +35,7 @@ type Deps struct {
 	Syncer   *syncer.Syncer
 	Progress *progress.Tracker
 	Events   *Events
+	History  *history.Keeper
 	// SuspectRival reports a change that only another Allotment controller would make.
 	SuspectRival func()
 }

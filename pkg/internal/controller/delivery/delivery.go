@@ -3,24 +3,24 @@ package delivery
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"maps"
 	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	utilcache "k8s.io/apimachinery/pkg/util/cache"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/restart"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
@@ -32,22 +32,27 @@ const (
 	settle = 50 * time.Millisecond
 )
 
+// Rotations says how the waves and the workloads of a source stand. A Delivery only reports that.
+type Rotations interface {
+	// ReportOn is false until this version of the source has been looked at.
+	ReportOn(*source.Source) (rotation.Report, bool)
+	Workloads(*source.Source) (*v1alpha1.DeliveryWorkloads, plan.Visibility)
+	OnChange(func(object.Key))
+}
+
 // Reconciler keeps one Delivery for each source.
 type Reconciler struct {
 	base.Deps
 	deliveries *cache.Objects[*v1alpha1.Delivery]
 	pacer      *pacer
-	// restarts is nil unless workloads are restarted.
-	restarts  *restart.Reconciler
-	rotations rotations
+	rotations  Rotations
 	// spared is a Delivery that is no source's, but must not be deleted.
 	spared cache.Key
 }
 
 // Add has the manager reconcile Deliveries. It leaves the one named by spared alone.
-func Add(mgr manager.Manager, deps base.Deps, restarts *restart.Reconciler, spared cache.Key) error {
-	r := &Reconciler{Deps: deps, restarts: restarts, spared: spared}
-	r.rotations.abandoned = utilcache.NewLRUExpireCache(maxAbandoned)
+func Add(mgr manager.Manager, deps base.Deps, rotations Rotations, spared cache.Key) error {
+	r := &Reconciler{Deps: deps, deliveries: deps.State.Deliveries, rotations: rotations, spared: spared}
 	return base.Add(mgr, base.Controller{Name: "delivery", Workers: workers, GroupOf: deps.ByTeamOfNamespace, After: deps.Syncer.Started(), Watch: r.watch}, r)
 }
 
@@ -56,12 +61,12 @@ func Add(mgr manager.Manager, deps base.Deps, restarts *restart.Reconciler, spar
 func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	have, _ := r.deliveries.Get(req.NamespacedName)
 	o := r.observe(req.NamespacedName, have)
-	r.followRotation(ctx, req.NamespacedName, &o, have)
+	r.observeRotation(&o, have)
 	switch lost := o.visibility.Lost.IsSet(); {
 	case req.NamespacedName == r.spared, o.source == nil && have == nil && o.RemovalHeld == 0:
 		r.pacer.forget(req.NamespacedName)
 		return reconcile.Result{}, nil
-	case !lost && o.visibility.Loading, !lost && o.source != nil && !o.counted, !lost && o.wave != nil && o.Waiting > 0 && o.workloadsLoading:
+	case !lost && o.visibility.Loading, !lost && o.source != nil && !o.counted:
 		return reconcile.Result{}, nil // The end of the list, or of the count, brings it round again.
 	case !lost && o.source == nil && !o.holdsRemovals():
 		r.pacer.forget(req.NamespacedName)
@@ -73,18 +78,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if wait := r.pacer.wait(req.NamespacedName, o, have); wait > 0 {
 		return reconcile.Result{RequeueAfter: wait}, nil
 	}
-	// Without waves, only the status needs the workloads. Counting reads them all, and a rotation brings
-	// the source round many times for each write, so it comes after the pacer.
-	if src := o.source; src != nil && src.Invalid == "" && src.Waves == nil {
-		o.countWorkloads(r.restarts.Users(src))
+	// Counting reads all workloads, and a rotation brings the source round many times for each write, so it comes after the pacer.
+	if src := o.source; src != nil && src.Invalid == "" {
+		o.countWorkloads(r.rotations.Workloads(src))
 	}
-	if err := r.write(ctx, req.NamespacedName, o, have); err != nil {
+	if err := errors.Join(r.rememberNames(ctx, o.source, have), r.write(ctx, req.NamespacedName, o, have)); err != nil || o.Pending == 0 {
 		return reconcile.Result{}, err
-	}
-	if o.Pending == 0 && o.verdict.Again.IsZero() {
-		return reconcile.Result{}, nil
-	} else if o.Pending == 0 {
-		return reconcile.Result{RequeueAfter: max(time.Until(o.verdict.Again), time.Millisecond)}, nil
 	}
 	// Nothing announces the single writes of a rotation.
 	return reconcile.Result{RequeueAfter: writeGap}, nil
@@ -92,16 +91,14 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
 	r.pacer = newPacer(r.Syncer.Busy)
-	r.deliveries = cache.NewObjects(cache.Config[*v1alpha1.Delivery, *v1alpha1.Delivery]{
-		Client: r.Client.Deliveries,
-		Transform: func(d *v1alpha1.Delivery) (*v1alpha1.Delivery, int) {
-			d.ManagedFields = nil
-			return d, 0
-		},
-	}, func(key cache.Key) { queue.Add(reconcile.Request{NamespacedName: key}) })
+	r.State.Subscribe(ctx, func(c state.Change) {
+		if c.Type == state.DeliveryChanged {
+			queue.Add(base.Request(c.Key.Namespace, c.Key.Name))
+		}
+	})
 	r.State.Hub.Watch(ctx, plan.Deliveries, r.deliveries)
 	metrics.Serve(ctx, r.count, metrics.CopiesWanted, metrics.CopiesCurrent, metrics.CopiesFailed, metrics.CopiesRemovalHeld, metrics.SourcesHeld,
-		metrics.CopiesWaiting, metrics.RotationsHalted)
+		metrics.CopiesWaiting)
 	if !wake.On(ctx, r.deliveries.Listed()) {
 		return
 	}
@@ -119,7 +116,7 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
 	enqueueOne := func(src object.Key) {
 		enqueue(func(*plan.World) iter.Seq[object.Key] { return slices.Values([]object.Key{src}) })
 	}
-	r.restarts.OnChange(enqueueOne)
+	r.rotations.OnChange(enqueueOne)
 	// The syncer counts every change to a source, so this also tells of those.
 	r.Progress.Subscribe(func(c progress.Change) {
 		if c.Recounted {

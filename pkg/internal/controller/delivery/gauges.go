@@ -34,5 +34,4 @@ func (r *Reconciler) count(gauge metrics.Gauge) {
 	gauge(metrics.CopiesRemovalHeld, float64(r.Progress.Total(r.Progress.Sources()).RemovalHeld))
 	gauge(metrics.SourcesHeld, float64(held))
 	gauge(metrics.CopiesWaiting, float64(r.Progress.Total(seen).Waiting))
-	gauge(metrics.RotationsHalted, float64(r.countHalted()))
 }

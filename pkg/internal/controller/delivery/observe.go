@@ -14,8 +14,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/wave"
 )
 
 // observed is all that a Delivery's status is worked out from, beside the targets that it names.
@@ -35,9 +35,8 @@ type observed struct {
 	waysOut string
 	// unreachable is set if a protected source has gone, and a member that may have copies of it is offline.
 	unreachable condition.Condition
-	// wave is nil for a source without waves, and verdict says why its next wave is shut.
-	wave      *v1alpha1.DeliveryWave
-	verdict   wave.Verdict
+	// rotation is the zero value for a source without waves.
+	rotation  rotation.Report
 	workloads *v1alpha1.DeliveryWorkloads
 	// These say that the count of workloads is incomplete, for good or for a moment.
 	workloadsLost, workloadsLoading bool

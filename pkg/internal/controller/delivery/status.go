@@ -20,13 +20,15 @@ func (o observed) reason() string {
 		return v1alpha1.ReasonUnobserved
 	case o.hold.IsSet():
 		return o.hold.Reason
-	case o.verdict.IsSet():
-		return o.verdict.Reason
+	case o.rotation.IsSet():
+		return o.rotation.Reason
 	case o.Failed > 0:
 		return v1alpha1.ReasonCopyFailed
 	case o.Conflicted > 0:
 		return v1alpha1.ReasonCopyConflict
-	case o.Pending+o.Unknown+o.Waiting > 0:
+	case o.onTrial() && o.holdsRemovals():
+		return v1alpha1.ReasonRemovalHeld
+	case o.Pending+o.Unknown+o.Waiting > 0, o.onTrial():
 		return v1alpha1.ReasonInProgress
 	case o.holdsRemovals():
 		return v1alpha1.ReasonRemovalHeld
@@ -45,12 +47,14 @@ func (o observed) message(s progress.Targets) string {
 		return text.Line(o.visibility.Lost.Message, 1000)
 	case o.hold.IsSet():
 		return text.Line(o.hold.Message, 1000)
-	case o.verdict.IsSet():
-		return text.Line(o.verdict.Message, 1000)
-	case reason == v1alpha1.ReasonInProgress && o.wave != nil:
-		return fmt.Sprintf("Wave %d of %d is being written", o.wave.Open, o.wave.Total)
+	case o.rotation.IsSet():
+		return text.Line(o.rotation.Message, 1000)
+	case reason == v1alpha1.ReasonInProgress && o.rotation.Wave != nil:
+		return fmt.Sprintf("Wave %d of %d is being written", o.rotation.Wave.Open, o.rotation.Wave.Total)
 	case reason == v1alpha1.ReasonInProgress:
 		return "Copies are being written"
+	case reason == v1alpha1.ReasonRemovalHeld && o.onTrial():
+		return o.removalHeldMessage(s.RemovalHeld) + ". No wave opens until then"
 	case reason == v1alpha1.ReasonRemovalHeld:
 		return o.removalHeldMessage(s.RemovalHeld)
 	case reason == v1alpha1.ReasonPaused:
@@ -77,7 +81,7 @@ func (o observed) fill(status *v1alpha1.DeliveryStatus, s progress.Targets) {
 	default:
 		o.fillHistory(status)
 		o.fillWorkloads(status)
-		status.Wave = o.wave
+		status.Wave = o.rotation.Wave
 		status.Role, status.Audience, status.SourceVersion = o.source.Role, o.source.Audience(), o.source.Version
 		status.Wanted, status.Current, status.Failed = int32(o.Wanted), int32(o.Current), int32(o.Failed+o.Conflicted) //nolint:gosec // Counts of objects in memory.
 		status.RemovalHeld = int32(o.RemovalHeld)                                                                      //nolint:gosec // The same.
@@ -85,8 +89,8 @@ func (o observed) fill(status *v1alpha1.DeliveryStatus, s progress.Targets) {
 		if len(s.Pending) == 0 && !o.hold.IsSet() {
 			status.Pending = s.Held
 		}
-		if o.verdict.IsSet() {
-			status.Pending = o.verdict.Lagging
+		if o.rotation.IsSet() {
+			status.Pending = o.rotation.Pending
 		}
 	}
 	condition.SetReady(&status.Conditions, 0, condition.Condition{Reason: o.reason(), Message: o.message(s)})
@@ -105,12 +109,11 @@ func (o observed) fillHistory(status *v1alpha1.DeliveryStatus) {
 	}
 	// A new tenant makes a delivered version InProgress for a moment, but gets no other content.
 	reason := o.reason()
-	if status.SourceVersion != o.source.Version || (reason != v1alpha1.ReasonDelivered && reason != v1alpha1.ReasonInProgress) {
+	settled := reason == v1alpha1.ReasonDelivered || (reason == v1alpha1.ReasonInProgress && !o.onTrial())
+	if status.SourceVersion != o.source.Version || !settled || o.LeftBehind > 0 {
 		status.DeliveredAt = nil
 	}
-	// A Delivery that an earlier release has left Delivered is not written just to get this time.
-	news := status.SourceVersion != o.source.Version || condition.Ready(status.Conditions).Reason != reason
-	if status.DeliveredAt == nil && reason == v1alpha1.ReasonDelivered && news {
+	if status.DeliveredAt == nil && reason == v1alpha1.ReasonDelivered && o.LeftBehind == 0 {
 		status.DeliveredAt = new(metav1.NewMicroTime(time.Now().Truncate(time.Microsecond)))
 	}
 }

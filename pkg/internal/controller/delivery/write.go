@@ -26,7 +26,14 @@ func (r *Reconciler) write(ctx context.Context, name cache.Key, o observed, have
 		targets = r.Progress.Targets(o.key)
 	}
 	o.fill(&next.Status, targets)
-	if equality.Semantic.DeepEqual(*before, next.Status) {
+	// The name of the record shows a later leader that there has been one, should it be lost.
+	named := next.Annotations[v1alpha1.AnnotationRecord]
+	if o.counted && o.rotation.Record != "" {
+		metav1.SetMetaDataAnnotation(&next.ObjectMeta, v1alpha1.AnnotationRecord, o.rotation.Record)
+	} else if o.counted && o.rotation.Wave == nil {
+		delete(next.Annotations, v1alpha1.AnnotationRecord)
+	}
+	if equality.Semantic.DeepEqual(*before, next.Status) && named == next.Annotations[v1alpha1.AnnotationRecord] {
 		return nil
 	}
 	if o.source != nil || o.RemovalHeld > 0 {

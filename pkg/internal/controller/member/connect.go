@@ -13,6 +13,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/kubeconfig"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
@@ -62,6 +63,12 @@ func (r *Reconciler) connect(ctx context.Context, conn *connection, m *v1alpha1.
 		return r.unreachable(ctx, m, err), nil
 	}
 	id, problem, err := r.claim(ctx, m, clusterUID)
+	if err == nil && !problem.IsSet() {
+		// The proof that a value is unused must still know of this cluster once the MemberCluster has gone. The next probe tries again.
+		if err := r.History.RememberMember(ctx, history.Member{Name: m.Name, UID: m.UID, Cluster: clusterUID}); err != nil && ctx.Err() == nil {
+			logr.FromContextOrDiscard(ctx).Error(err, "Cannot note a member in the history")
+		}
+	}
 	if err != nil || problem.IsSet() || (conn.cluster != nil && conn.cluster == r.State.Cluster(m.Name) && id == conn.id) {
 		return problem, err
 	}

@@ -3,7 +3,6 @@ package vault
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -17,9 +16,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/usage"
-	"github.com/allotment-dev/allotment/pkg/internal/wave"
 )
 
 // delivered says whether the replaced leases are no longer needed: every copy has the Secret's present version and,
@@ -33,6 +32,11 @@ func (a *attempt) delivered(ctx context.Context) (bool, error) {
 			return false, err
 		}
 		return err == nil && source.Classify(a.State.Rules(), kinds.Kind{Shared: true}, a.live) != source.Marked, err
+	}
+	if waves := delivery.Status.Wave; delivery.Status.SourceVersion == a.live.ResourceVersion && (waves == nil || waves.Open >= waves.Total) {
+		for _, old := range a.record.Retired {
+			old.Superseded = true
+		}
 	}
 	if !isDelivered(delivery.Status, a.live.ResourceVersion) {
 		return false, a.hurry(ctx, delivery)
@@ -58,20 +62,19 @@ func lastCall(old *retired) time.Time {
 	return life.Expires.Add(-time.Duration(life.Seconds) * time.Second / 6)
 }
 
-// hurry opens all waves if the credential that the later ones hold is about to end.
+// hurry opens all waves if the credential that the later ones hold has ended, or is about to.
 func (a *attempt) hurry(ctx context.Context, delivery *v1alpha1.Delivery) error {
 	waves := delivery.Status.Wave
-	ending := slices.ContainsFunc(a.record.Retired, func(old *retired) bool {
-		return old.needed() && !lastCall(old).IsZero() && !time.Now().Before(lastCall(old))
-	})
-	if !ending || waves == nil || delivery.Status.SourceVersion != a.live.ResourceVersion || wave.OpenOrPromoted(delivery) >= waves.Total {
+	stable := a.record.stable()
+	ending := stable != nil && !lastCall(stable).IsZero() && !time.Now().Before(lastCall(stable))
+	if !ending || waves == nil || delivery.Status.SourceVersion != a.live.ResourceVersion || rotation.OpenOrPromoted(delivery) >= waves.Total {
 		return nil
 	}
-	metav1.SetMetaDataAnnotation(&delivery.ObjectMeta, v1alpha1.AnnotationPromoted, wave.Promotion(waves, waves.Total))
+	metav1.SetMetaDataAnnotation(&delivery.ObjectMeta, v1alpha1.AnnotationPromoted, rotation.Promotion(waves, waves.Total))
 	if _, err := a.Client.Deliveries.Update(ctx, delivery); err != nil {
 		return kubeFailure("opening all waves", err)
 	}
-	a.Events.Warn(base.About(kind, a.vs), condition.New("WavesOpened", "The previous lease is about to end, so all waves get the new credential now"))
+	a.Events.Warn(base.About(kind, a.vs), condition.New("WavesOpened", "The previous lease has ended or is about to, so all waves get the new credential now"))
 	return nil
 }
 
@@ -80,7 +83,7 @@ func (a *attempt) whyStillUsed(ctx context.Context, status v1alpha1.DeliveryStat
 	if !a.State.Rules().RestartWorkloads {
 		return "the controller may list pods only with --restart-workloads, which the chart's restarts.enabled sets"
 	}
-	question := usage.Question{Rules: a.State.Rules(), Source: object.KeyOf(kinds.Secrets, a.live), Delivery: status}
+	question := usage.Question{Rules: a.State.Rules(), Hub: a.Client, Source: object.KeyOf(kinds.Secrets, a.live), Delivery: status}
 	question.HasPresentContent = func(member string, key object.Key, have *plan.Object) (has bool) {
 		a.State.ReadCluster(member, func(w *plan.World, c *plan.Cluster) {
 			src := w.Sources[question.Source]
@@ -88,9 +91,13 @@ func (a *attempt) whyStillUsed(ctx context.Context, status v1alpha1.DeliveryStat
 		})
 		return has
 	}
-	a.State.Read(func(w *plan.World) { question.Kind = w.Kinds[kinds.Secrets] })
+	a.State.Read(func(w *plan.World) { question.Kind, question.Members = w.Kinds[kinds.Secrets], w.MemberClusters() })
 	var clusters []usage.Cluster
-	for _, member := range a.Clusters() {
+	names := []string{""}
+	for _, m := range question.Members {
+		names = append(names, m.Name)
+	}
+	for _, member := range names {
 		c := a.State.Cluster(member)
 		if c == nil {
 			return fmt.Sprintf("MemberCluster %q cannot be reached", member)

@@ -18,15 +18,22 @@ func within(ctx context.Context, timeout time.Duration, f func(context.Context) 
 	return f(ctx)
 }
 
-// renewLeases renews the leases that are due and, with check, asks whether Vault still has the current one.
+// renewLeases renews the leases that are due and, with check, asks whether Vault still has those that copies get.
 // It uses the addresses and tokens in the record, so a mistake in the spec ends no lease.
 func (a *attempt) renewLeases(ctx context.Context, conn connection, check bool) (failure error) {
-	a.record.Retired = slices.DeleteFunc(a.record.Retired, func(old *retired) bool { return old.Lease.Term.Over(time.Now()) })
+	// The lease of the shut waves stays on record when it ends, since that is the reason to open them.
+	stable := a.record.stable()
+	a.record.Retired = slices.DeleteFunc(a.record.Retired, func(old *retired) bool { return old != stable && old.Lease.Term.Over(time.Now()) })
 	for _, lease := range a.record.leases() {
 		if lease.Endpoint.Address == conn.endpoint.Address && lease.Endpoint.Namespace == conn.endpoint.Namespace && conn.session != nil {
 			lease.Endpoint = conn.endpoint // The CA may have been rotated.
 		}
-		failure = cmp.Or(failure, within(ctx, timeoutOf(a.vs), func(ctx context.Context) error { return lease.Keep(ctx, conn.token) }))
+		if stable == nil || lease != &stable.Lease || !lease.Term.Over(time.Now()) {
+			failure = cmp.Or(failure, within(ctx, timeoutOf(a.vs), func(ctx context.Context) error { return lease.Keep(ctx, conn.token) }))
+		}
+	}
+	if check && failure == nil && stable != nil && !stable.Lease.Term.Over(time.Now()) {
+		failure = within(ctx, timeoutOf(a.vs), stable.Lease.Check)
 	}
 	if current := a.record.Current; check && failure == nil && current != nil {
 		return within(ctx, timeoutOf(a.vs), current.Lease.Check)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -48,10 +49,20 @@ type retired struct {
 	Lease     vault.Lease `json:"lease"`
 	Since     time.Time   `json:"since"`
 	Delivered time.Time   `json:"delivered,omitzero"`
+	// Superseded says that every wave has been opened to a later credential.
+	Superseded bool `json:"superseded,omitempty"`
 }
 
 // needed says that a copy or a pod may still have the credential.
 func (old *retired) needed() bool { return old.Delivered.IsZero() }
+
+// stable returns the replaced lease that the shut waves of a rotation still get, or nil.
+func (rec *record) stable() *retired {
+	if i := slices.IndexFunc(rec.Retired, func(old *retired) bool { return old.needed() && !old.Superseded }); i >= 0 {
+		return rec.Retired[i]
+	}
+	return nil
+}
 
 // replace makes next, which may be nil, the current credential.
 func (rec *record) replace(next *credential) {

@@ -76,7 +76,7 @@ func checkTemplate(template v1alpha1.VaultTemplate) error {
 			problems = append(problems, field.Forbidden(path, fmt.Sprintf("the key %q is reserved", key)))
 		}
 	}
-	if t := typeOf(template); t == corev1.SecretTypeServiceAccountToken || t == recordType {
+	if t := typeOf(template); t == corev1.SecretTypeServiceAccountToken || t == recordType || t == v1alpha1.SecretTypeRotation || t == v1alpha1.SecretTypeHistory {
 		problems = append(problems, field.Forbidden(path.Child("type"), fmt.Sprintf("%s cannot come from Vault", t)))
 	}
 	if len(problems) == 0 {
@@ -164,12 +164,17 @@ func dataFor(vs *v1alpha1.VaultSecret, read map[string][]byte) (map[string][]byt
 }
 
 // publish makes the Secret hold what Vault has given, and writes nothing if it does.
-func (a *attempt) publish(ctx context.Context, data map[string][]byte) error {
-	data, err := dataFor(a.vs, data)
+func (a *attempt) publish(ctx context.Context, value *vault.Reading) error {
+	data, err := dataFor(a.vs, value.Data)
 	if err != nil {
 		return err
 	}
-	return a.apply(ctx, render(a.vs, a.live, typeOf(a.vs.Spec.Template), data))
+	secret := render(a.vs, a.live, typeOf(a.vs.Spec.Template), data)
+	// The mark comes in the same write as the password, so the waves can tell that the one before it has ended.
+	if delete(secret.Annotations, v1alpha1.AnnotationVaultStaticRole); value.StaticRole != "" {
+		secret.Annotations[v1alpha1.AnnotationVaultStaticRole] = value.StaticRole
+	}
+	return a.apply(ctx, secret)
 }
 
 // relabel applies the template's labels and annotations alone, so that an audience can be narrowed while Vault cannot be read.

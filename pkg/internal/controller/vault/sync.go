@@ -126,7 +126,7 @@ func (a *attempt) sync(ctx context.Context, conn connection, connErr error, read
 		value = &vault.Reading{Engine: current.Engine, Data: current.Data}
 	}
 	if value != nil {
-		err := a.publish(ctx, value.Data)
+		err := a.publish(ctx, value)
 		if out.failure = cmp.Or(out.failure, err); err == nil {
 			a.lastSyncs.Store(a.vs.Name, lastSync{inputsOf(a.vs, a.live), soonest(readAt, value.Rotates)})
 			out.published, out.upToDate = value, true

@@ -1,4 +1,4 @@
-package workload
+package rotation
 
 import (
 	"slices"
@@ -8,17 +8,14 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // Unfinished selects the pods that may have a running container.
 const Unfinished = "status.phase!=Succeeded,status.phase!=Failed"
 
-// StartedBefore says whether a container of a pod has certainly started before a moment. The kubelet's times are
+// startedBefore says whether a container of a pod has certainly started before a moment. The kubelet's times are
 // rounded down to seconds.
-func StartedBefore(pod *corev1.Pod, moment time.Time) bool {
+func startedBefore(pod *corev1.Pod, moment time.Time) bool {
 	before := func(t *metav1.Time) bool { return !t.IsZero() && !t.Add(time.Second).After(moment) }
 	return slices.ContainsFunc(slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses), func(c corev1.ContainerStatus) bool {
 		return (c.State.Running != nil && before(&c.State.Running.StartedAt)) || (c.State.Terminated != nil && before(&c.State.Terminated.StartedAt)) ||
@@ -26,22 +23,26 @@ func StartedBefore(pod *corev1.Pod, moment time.Time) bool {
 	})
 }
 
-// StartsAfter says whether a pod certainly reads nothing before a moment that has passed. It goes by the API server's
+// startsAfter says whether a pod certainly reads nothing before a moment that has passed. It goes by the API server's
 // clock and not by the node's, which may be wrong.
-func StartsAfter(pod *corev1.Pod, moment time.Time) bool {
+func startsAfter(pod *corev1.Pod, moment time.Time) bool {
 	return pod.Spec.NodeName == "" || !pod.CreationTimestamp.Time.Before(moment)
 }
 
-// NeedsRestart says whether a pod of the workload is a reason to restart it for a copy.
-//
-// A pod that started at about the time of the change may have either value, so it is. That does not hold for a copy
-// that has only just been created: such a pod has been waiting for it, as when an app is installed for the first time.
-func NeedsRestart(pod *corev1.Pod, name object.Name, copied *plan.Object, margin time.Duration) bool {
-	if _, uses := UsesOf(&pod.Spec)[name]; !uses || pod.DeletionTimestamp != nil {
-		return false
-	}
-	changed := copied.ChangedAt.Time()
-	return StartedBefore(pod, changed) || (copied.Change != plan.Created && !StartsAfter(pod, changed.Add(margin)))
+// mayHaveRead says whether a pod may hold anything of an object. Variables are read as a container starts, but a
+// volume is filled before the images are pulled.
+func mayHaveRead(pod *corev1.Pod, use Use) bool {
+	started := slices.ContainsFunc(slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses), func(c corev1.ContainerStatus) bool {
+		return c.State.Running != nil || c.State.Terminated != nil || c.RestartCount > 0
+	})
+	return started || (!use.Variable && pod.Spec.NodeName != "")
+}
+
+// isReady is false for the pods of a node that has gone silent, whose volumes nobody refreshes.
+func isReady(pod *corev1.Pod) bool {
+	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+	})
 }
 
 // OwnerOf returns the kind and name of what a pod belongs to, or "Pod" and its own name.

@@ -1,4 +1,4 @@
-package restart
+package rotation
 
 import (
 	"slices"
@@ -6,13 +6,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
-	"github.com/allotment-dev/allotment/pkg/internal/workload"
 )
 
-// places hands out a cluster's places for rolling restarts, to the namespaces that have waited longest. Which places
+// slots hands out a cluster's slots for rolling restarts, to the namespaces that have waited longest. Which slots
 // are taken follows from the workloads themselves, so only the patches that are on their way are noted here.
-type places struct {
+type slots struct {
 	rules    *settings.Rules
 	lock     sync.Mutex
 	starting sets.Set[string]
@@ -20,7 +20,7 @@ type places struct {
 }
 
 // take says whether a namespace may begin a restart. If not, it joins the line.
-func (p *places) take(namespace string, rolling func() sets.Set[string]) bool {
+func (p *slots) take(namespace string, rolling func() sets.Set[string]) bool {
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	if !slices.Contains(p.waiting, namespace) {
@@ -35,7 +35,7 @@ func (p *places) take(namespace string, rolling func() sets.Set[string]) bool {
 }
 
 // leave is for a namespace that has made its patch, or has none to make.
-func (p *places) leave(namespace string) {
+func (p *slots) leave(namespace string) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	p.starting.Delete(namespace)
@@ -43,7 +43,7 @@ func (p *places) leave(namespace string) {
 }
 
 // next returns the waiting namespaces for which there is room.
-func (p *places) next(rolling func() sets.Set[string]) []string {
+func (p *slots) next(rolling func() sets.Set[string]) []string {
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	if len(p.waiting) == 0 {
@@ -52,13 +52,13 @@ func (p *places) next(rolling func() sets.Set[string]) []string {
 	return p.admitted(rolling())
 }
 
-func (p *places) admitted(rolling sets.Set[string]) (namespaces []string) {
+func (p *slots) admitted(rolling sets.Set[string]) (namespaces []string) {
 	taken := rolling.Union(p.starting)
 	for _, namespace := range p.waiting {
 		if taken.Len() >= p.rules.MaxConcurrentRestarts {
 			break
 		}
-		if workload.HasRoom(p.rules, taken, namespace) {
+		if rotation.HasRoom(p.rules, taken, namespace) {
 			namespaces = append(namespaces, namespace)
 			taken.Insert(namespace)
 		}

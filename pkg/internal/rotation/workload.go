@@ -1,11 +1,9 @@
-// Package workload knows Deployments, StatefulSets and DaemonSets: which copies one uses, how its rollout stands,
-// and when and how it is restarted. The controller and `allotment restart` both go by it.
-package workload
+package rotation
 
 import (
 	"fmt"
-	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -24,9 +22,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
-// defaultDeadline is for the kinds that have no progress deadline of their own.
-const defaultDeadline = 10 * time.Minute
-
 // Workload is the part of a Deployment, StatefulSet or DaemonSet that restarts depend on. It is not changed once it is shared.
 type Workload struct {
 	object.Key
@@ -36,7 +31,9 @@ type Workload struct {
 	// OnRotation is the value of the label, in lower case.
 	OnRotation string
 	// Uses are the Secrets and ConfigMaps that its pod template refers to.
-	Uses []object.Name
+	Uses []Use
+	// Claims are patterns for the names of its pods' PersistentVolumeClaims.
+	Claims []string
 	// Selector finds its pods.
 	Selector string
 	// Unrestartable says why it is never restarted, if it is not.
@@ -49,8 +46,21 @@ type Workload struct {
 	RolledOut bool
 	// UnwellSince is zero while it has enough available pods.
 	UnwellSince time.Time
-	// hasDeadline says that Kubernetes times its rollouts, and pastDeadline that the present one has failed.
-	hasDeadline, pastDeadline bool
+	// deadline is how long its rollout may go without progress. It is zero while Kubernetes times that, and
+	// pastDeadline then says that the rollout has failed.
+	deadline     time.Duration
+	pastDeadline bool
+	// progressAt is when its rollout was last seen to move on, which is when one more pod had the new template.
+	progressAt         time.Time
+	generation         int64
+	updated, available int32
+	// refusal is Kubernetes' reason why it cannot create a pod.
+	refusal string
+	// lostAt is when it last became unwell by losing a pod, with no rollout or scaling under way.
+	lostAt time.Time
+	// undone counts how often the restart for undoneFor has been taken off the template again.
+	undone    int
+	undoneFor plan.Stamp
 	// sinceUnknown says that the object does not tell since when it has been unwell.
 	sinceUnknown bool
 }
@@ -73,11 +83,12 @@ func (w *Workload) KindName() string { return kindNames[w.Kind] }
 // String names the workload as messages do: Deployment "api".
 func (w *Workload) String() string { return fmt.Sprintf("%s %q", w.KindName(), w.Name) }
 
-// Read takes an object of kube.Client.Workloads, which was seen at the time now.
-func Read(obj kinds.Object, now time.Time) *Workload {
+// ReadWorkload takes an object of kube.Client.Workloads, which was seen at the time now.
+func ReadWorkload(obj kinds.Object, now time.Time) *Workload {
 	w := &Workload{
 		Key: object.KeyOf("", obj), UID: obj.GetUID(), Version: obj.GetResourceVersion(), Created: obj.GetCreationTimestamp().Time,
 		OnRotation: strings.ToLower(obj.GetLabels()[v1alpha1.LabelOnRotation]),
+		deadline:   defaultDeadline, progressAt: now, generation: obj.GetGeneration(),
 	}
 	var selector *metav1.LabelSelector
 	var template *corev1.PodTemplateSpec
@@ -93,7 +104,10 @@ func Read(obj kinds.Object, now time.Time) *Workload {
 		w.readDaemonSet(o, now)
 	}
 	w.Selector, w.RestartedFor = metav1.FormatLabelSelector(selector), plan.ParseStamp(template.Annotations[v1alpha1.AnnotationRestartedFor])
-	w.Uses = slices.SortedFunc(maps.Keys(UsesOf(&template.Spec)), func(a, b object.Name) int { return a.In("").Compare(b.In("")) })
+	w.Uses, w.Claims = UsesOf(&template.Spec), append(w.Claims, ClaimsOf(w.Name+"-*", &template.Spec)...)
+	for i := range w.Uses {
+		w.Uses[i].Needs = nil // Those are read from the pods.
+	}
 	// A restart may write only one annotation. The server notes the time of that write, and so keeps it across a kill.
 	for _, entry := range obj.GetManagedFields() {
 		if entry.Manager == object.FieldManager && entry.Time != nil && w.RestartedFor != 0 {
@@ -119,6 +133,9 @@ const (
 	onDelete     = "its update strategy is OnDelete, so only deleting its pods restarts it"
 )
 
+// podName is in Kubernetes' message about a pod that was refused. It differs from try to try.
+var podName = regexp.MustCompile(`^pods "[^"]*"`)
+
 func (w *Workload) readDeployment(d *appsv1.Deployment, now time.Time) {
 	replicas, status := ptr.Deref(d.Spec.Replicas, 1), d.Status
 	if d.Spec.Paused {
@@ -132,10 +149,20 @@ func (w *Workload) readDeployment(d *appsv1.Deployment, now time.Time) {
 	}
 	progressing, available := conditions[appsv1.DeploymentProgressing], conditions[appsv1.DeploymentAvailable]
 	observed := status.ObservedGeneration >= d.Generation
-	// Old pods can keep a Deployment available while all the new ones crash, so none of them may be left.
-	w.RolledOut = observed && status.Replicas == status.UpdatedReplicas &&
-		(progressing.Reason == "NewReplicaSetAvailable" || (status.UpdatedReplicas >= replicas && status.AvailableReplicas >= replicas))
-	w.hasDeadline = ptr.Deref(d.Spec.ProgressDeadlineSeconds, math.MaxInt32) != math.MaxInt32
+	// Old pods can keep a Deployment available while all the new ones crash, so none of them may be left. While Recreate
+	// waits for the old pods to stop, all counts are zero, and the reason is still that of the last rollout.
+	finished := progressing.Reason == "NewReplicaSetAvailable"
+	w.updated, w.available = status.UpdatedReplicas, status.AvailableReplicas
+	w.RolledOut = observed && status.Replicas == w.updated && w.updated >= replicas && (finished || w.available >= replicas)
+	// Kubernetes does not time a rollout that it takes for finished.
+	if seconds := ptr.Deref(d.Spec.ProgressDeadlineSeconds, math.MaxInt32); seconds != math.MaxInt32 && finished {
+		w.deadline = time.Duration(seconds) * time.Second
+	} else if seconds != math.MaxInt32 {
+		w.deadline = 0
+	}
+	if failure := conditions[appsv1.DeploymentReplicaFailure]; failure.Status == corev1.ConditionTrue {
+		w.refusal = text.Line(podName.ReplaceAllString(failure.Message, "a pod"), 300)
+	}
 	w.pastDeadline = observed && progressing.Reason == "ProgressDeadlineExceeded"
 	switch {
 	case available.Status == corev1.ConditionFalse:
@@ -163,6 +190,10 @@ func (w *Workload) readStatefulSet(s *appsv1.StatefulSet, now time.Time) {
 	case kept >= replicas:
 		w.Unrestartable = "its partition keeps every pod as it is"
 	}
+	for _, claim := range s.Spec.VolumeClaimTemplates {
+		w.Claims = append(w.Claims, claim.Name+"-"+s.Name+"-[0-9]*")
+	}
+	w.updated, w.available = s.Status.UpdatedReplicas, s.Status.AvailableReplicas
 	available := s.Status.AvailableReplicas >= replicas
 	w.RolledOut = s.Status.ObservedGeneration >= s.Generation && available && s.Status.UpdatedReplicas >= replicas-kept
 	if !available {
@@ -177,6 +208,7 @@ func (w *Workload) readDaemonSet(d *appsv1.DaemonSet, now time.Time) {
 	} else if wanted == 0 && observed {
 		w.Unrestartable = "it runs on no node"
 	}
+	w.updated, w.available = d.Status.UpdatedNumberScheduled, d.Status.NumberAvailable
 	available := d.Status.NumberAvailable >= wanted
 	w.RolledOut = observed && available && d.Status.UpdatedNumberScheduled >= wanted
 	if !available {
@@ -214,9 +246,17 @@ func (w *Workload) Outlook(rules *settings.Rules) (words string, enough bool) {
 }
 
 // Remember adds what only an earlier version of the same workload shows. earlier may be nil.
-func (w *Workload) Remember(earlier *Workload) {
+func (w *Workload) Remember(earlier *Workload, now time.Time) {
 	if earlier == nil || earlier.UID != w.UID {
 		return
+	}
+	w.rememberRestart(earlier)
+	if w.generation == earlier.generation && w.updated <= earlier.updated && !earlier.RolledOut {
+		w.progressAt = earlier.progressAt
+	}
+	lostPod := earlier.RolledOut && w.generation == earlier.generation && w.available < earlier.available && !w.UnwellSince.IsZero()
+	if w.lostAt = earlier.lostAt; lostPod {
+		w.lostAt = now
 	}
 	// A restart that has finished stays so when the workload is scaled, or loses a pod.
 	rolledOut := w.RolledOut
@@ -228,19 +268,50 @@ func (w *Workload) Remember(earlier *Workload) {
 	}
 }
 
-// StandsAs says whether another version of the workload uses the same objects, is as far with the same restart,
+// rememberRestart keeps the time of the last restart when somebody takes our annotation off the template, as a
+// deployment tool or `kubectl rollout undo` does, and counts how often that has happened.
+func (w *Workload) rememberRestart(earlier *Workload) {
+	w.undone, w.undoneFor = earlier.undone, earlier.undoneFor
+	if w.RestartedFor < earlier.RestartedFor {
+		if earlier.RestartedFor > w.undoneFor {
+			w.undone, w.undoneFor = 0, earlier.RestartedFor
+		}
+		w.undone++
+	}
+	if w.RestartedFor < w.undoneFor {
+		w.RestartedAt = earlier.RestartedAt
+	}
+}
+
+// UnwellBeforeRestarts says that the workload is unwell, and that no restart of ours has made it so.
+func (w *Workload) UnwellBeforeRestarts() bool {
+	return !w.UnwellSince.IsZero() && (w.RestartedFor == 0 || w.UnwellSince.Before(w.RestartedFor.Time()))
+}
+
+// Refers says whether the workload's template refers to an object.
+func (w *Workload) Refers(name object.Name) bool {
+	return slices.ContainsFunc(w.Uses, func(use Use) bool { return use.Name == name })
+}
+
+// StandsAs says whether another version of the workload has the same spec, is as far with the same restart,
 // is as healthy, and is as open to restarts.
 func (w *Workload) StandsAs(other *Workload) bool {
-	return w.UID == other.UID && slices.Equal(w.Uses, other.Uses) && w.RestartedFor == other.RestartedFor &&
+	return w.UID == other.UID && w.generation == other.generation && w.lostAt.Equal(other.lostAt) && w.refusal == other.refusal && w.RestartedFor == other.RestartedFor &&
 		w.RolledOut == other.RolledOut && w.pastDeadline == other.pastDeadline && w.UnwellSince.IsZero() == other.UnwellSince.IsZero() &&
 		w.OnRotation == other.OnRotation && w.Unrestartable == other.Unrestartable
 }
 
 // Size is about how many bytes the workload takes in memory.
 func (w *Workload) Size() int {
-	size := 384 + len(w.Name) + len(w.Selector) + len(w.Unrestartable)
+	size := 512 + len(w.Name) + len(w.Selector) + len(w.Unrestartable) + len(w.refusal)
 	for _, use := range w.Uses {
-		size += 32 + len(use.Name)
+		size += 96 + len(use.Name.Name)
+		for _, key := range use.Keys {
+			size += 16 + len(key)
+		}
+	}
+	for _, claim := range w.Claims {
+		size += 16 + len(claim)
 	}
 	return size
 }

@@ -1,4 +1,4 @@
-package restart
+package rotation
 
 import (
 	"context"
@@ -15,25 +15,30 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
-	"github.com/allotment-dev/allotment/pkg/internal/workload"
+	"github.com/allotment-dev/allotment/pkg/internal/wake"
 )
 
 // cluster has the labelled workloads of the hub or of one member.
 type cluster struct {
 	*state.Cluster
 	apis   map[kinds.ID]*kube.Resource[kinds.Object]
-	stores map[kinds.ID]*cache.Store[kinds.Object, *workload.Workload]
-	places places
+	stores map[kinds.ID]*cache.Store[kinds.Object, *rotation.Workload]
+	slots  slots
 	stop   context.CancelFunc
+	// claimed is sent when a workload with a PersistentVolumeClaim is seen.
+	claimed wake.Signal
 
 	// guard guards the rest, and reports the workloads that have changed. It is taken after the state's locks.
 	guard     *cache.Guard[workloadChange]
-	workloads map[string]map[object.Name]*workload.Workload
-	// users counts the workloads of each namespace that refer to a Secret or ConfigMap of a name.
+	workloads map[string]map[object.Name]*rotation.Workload
+	// users counts the workloads and volumes of each namespace that refer to a Secret or ConfigMap of a name.
 	users map[object.Name]map[string]int
+	// volumes has, by the namespace of their claim, the PersistentVolumes that name a Secret there.
+	volumes map[string]map[string]*volume
 	// unfinished has the workloads whose last restart has not finished.
-	unfinished map[object.Key]*workload.Workload
+	unfinished map[object.Key]*rotation.Workload
 	memories   map[object.Key]memory
 	// announced has, for each namespace, how the workloads stood when the listener was last told.
 	announced map[string][]summary
@@ -41,10 +46,7 @@ type cluster struct {
 
 // memory is what a new leader finds out again by itself.
 type memory struct {
-	// cleared is the newest stamp for which the pods have shown that no restart is needed.
-	cleared plan.Stamp
-	// refusal is why the last try at a restart failed.
-	refusal string
+	rotation.Notes
 	// reported is the newest stamp for which we have said that the workload is not restarted.
 	reported plan.Stamp
 }
@@ -52,18 +54,19 @@ type memory struct {
 // workloadChange is a change to a workload, or to what we remember of it.
 type workloadChange struct {
 	namespace string
-	// affects has the names that the workload used before and uses now. It is empty if the workload stands as it did.
-	affects []object.Name
+	// affects has the references that the workload had before and has now. It is empty if the workload stands as it did.
+	affects []rotation.Use
 	// written says that the object itself has been written or deleted.
 	written bool
 }
 
 func newCluster(observed *state.Cluster, changed func(*cluster, workloadChange)) *cluster {
 	c := &cluster{
-		Cluster: observed, apis: map[kinds.ID]*kube.Resource[kinds.Object]{}, stores: map[kinds.ID]*cache.Store[kinds.Object, *workload.Workload]{},
-		places:    places{rules: observed.Rules(), starting: sets.Set[string]{}},
-		workloads: map[string]map[object.Name]*workload.Workload{}, users: map[object.Name]map[string]int{},
-		unfinished: map[object.Key]*workload.Workload{}, memories: map[object.Key]memory{}, announced: map[string][]summary{},
+		Cluster: observed, apis: map[kinds.ID]*kube.Resource[kinds.Object]{}, stores: map[kinds.ID]*cache.Store[kinds.Object, *rotation.Workload]{},
+		slots:     slots{rules: observed.Rules(), starting: sets.Set[string]{}},
+		workloads: map[string]map[object.Name]*rotation.Workload{}, users: map[object.Name]map[string]int{},
+		unfinished: map[object.Key]*rotation.Workload{}, memories: map[object.Key]memory{}, announced: map[string][]summary{},
+		volumes: map[string]map[string]*volume{}, claimed: wake.NewSignal(),
 	}
 	c.guard = cache.NewGuard(func(change workloadChange) { changed(c, change) })
 	for _, kind := range kinds.Workloads {
@@ -73,19 +76,19 @@ func newCluster(observed *state.Cluster, changed func(*cluster, workloadChange))
 	return c
 }
 
-func (c *cluster) newStore(kind kinds.ID) *cache.Store[kinds.Object, *workload.Workload] {
-	set := func(key cache.Key, w *workload.Workload) {
+func (c *cluster) newStore(kind kinds.ID) *cache.Store[kinds.Object, *rotation.Workload] {
+	set := func(key cache.Key, w *rotation.Workload) {
 		c.set(object.Key{Kind: kind, Namespace: key.Namespace, Name: key.Name}, w)
 	}
-	return cache.New(cache.Config[kinds.Object, *workload.Workload]{
+	return cache.New(cache.Config[kinds.Object, *rotation.Workload]{
 		Client: c.apis[kind], Selector: v1alpha1.LabelOnRotation, Limit: c.TeamLimit(),
-		Transform: func(obj kinds.Object) (*workload.Workload, int) {
-			w := workload.Read(obj, time.Now())
+		Transform: func(obj kinds.Object) (*rotation.Workload, int) {
+			w := rotation.ReadWorkload(obj, time.Now())
 			return w, w.Size()
 		},
-		Storage: cache.Storage[*workload.Workload]{
+		Storage: cache.Storage[*rotation.Workload]{
 			Lock: c.guard, Set: set, Delete: func(key cache.Key) { set(key, nil) },
-			Index: cache.Nested(c.workloads, func(w *workload.Workload) string { return w.Version },
+			Index: cache.Nested(c.workloads, func(w *rotation.Workload) string { return w.Version },
 				func(key cache.Key) (string, object.Name) {
 					return key.Namespace, object.Name{Kind: kind, Name: key.Name}
 				},
@@ -97,48 +100,41 @@ func (c *cluster) newStore(kind kinds.ID) *cache.Store[kinds.Object, *workload.W
 }
 
 // set records a workload, or forgets it if w is nil.
-func (c *cluster) set(key object.Key, w *workload.Workload) {
+func (c *cluster) set(key object.Key, w *rotation.Workload) {
 	old := c.workloads[key.Namespace][key.Local()]
-	c.countUses(old, -1)
-	c.countUses(w, 1)
+	if old != nil {
+		c.countUses(key.Namespace, old.Uses, -1)
+	}
 	delete(c.unfinished, key)
 	if w == nil || old == nil || old.UID != w.UID {
 		delete(c.memories, key)
 	}
 	if w != nil {
-		if w.Remember(old); w.RestartedFor != 0 && !w.RolledOut {
+		if c.countUses(key.Namespace, w.Uses, 1); len(w.Claims) > 0 {
+			c.claimed.Send()
+		}
+		if w.Remember(old, time.Now()); w.RestartedFor != 0 && !w.RolledOut {
 			c.unfinished[key] = w
 		}
 	}
 	index.PutOrDelete(c.workloads, key.Namespace, key.Local(), w)
-	c.guard.Emit(workloadChange{namespace: key.Namespace, affects: affected(old, w), written: true})
+	c.guard.Emit(workloadChange{namespace: key.Namespace, affects: c.affected(old, w), written: true})
 }
 
-// affected returns the names to which it matters that one version of a workload has followed another. Either may be nil.
-func affected(before, now *workload.Workload) []object.Name {
-	switch {
-	case before == nil && now == nil:
+// affected returns the references to which it matters that one version of a workload has followed another. Either may be nil.
+func (c *cluster) affected(before, now *rotation.Workload) []rotation.Use {
+	if before != nil && now != nil && now.StandsAs(before) {
 		return nil
-	case before == nil:
-		return now.Uses
-	case now == nil:
-		return before.Uses
-	case now.StandsAs(before):
-		return nil
-	default:
-		return slices.Concat(before.Uses, now.Uses)
 	}
+	return slices.Concat(c.usesOf(before), c.usesOf(now))
 }
 
-func (c *cluster) countUses(w *workload.Workload, n int) {
-	if w == nil {
-		return
-	}
-	for _, name := range w.Uses {
-		if count := c.users[name][w.Namespace] + n; count > 0 {
-			index.Put(c.users, name, w.Namespace, count)
+func (c *cluster) countUses(namespace string, uses []rotation.Use, n int) {
+	for _, use := range uses {
+		if count := c.users[use.Name][namespace] + n; count > 0 {
+			index.Put(c.users, use.Name, namespace, count)
 		} else {
-			index.Delete(c.users, name, w.Namespace)
+			index.Delete(c.users, use.Name, namespace)
 		}
 	}
 }
@@ -149,7 +145,7 @@ func (c *cluster) remember(key object.Key, change func(*memory)) {
 		change(&m)
 		if w != nil && m != c.memories[key] {
 			c.memories[key] = m
-			c.guard.Emit(workloadChange{namespace: key.Namespace, affects: w.Uses})
+			c.guard.Emit(workloadChange{namespace: key.Namespace, affects: c.usesOf(w)})
 		}
 	})
 }
@@ -159,7 +155,7 @@ func (c *cluster) rolling() sets.Set[string] {
 	namespaces, now := sets.Set[string]{}, time.Now()
 	c.guard.Read(func() {
 		for key, w := range c.unfinished {
-			if w.Rolling(now) {
+			if w.HasSlot(now) {
 				namespaces.Insert(key.Namespace)
 			}
 		}

@@ -1,4 +1,4 @@
-package restart
+package rotation
 
 import (
 	"context"
@@ -14,8 +14,8 @@ import (
 // settle lets the copies that change together share one reconcile. It is well below the shortest restart delay.
 const settle = 500 * time.Millisecond
 
-func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
-	r.queue = queue
+func (r *Controller) watchWorkloads(ctx context.Context, queue base.Queue) {
+	r.restarts = queue
 	metrics.Serve(ctx, r.count, metrics.Workloads)
 	everything := wake.NewSignal()
 	r.State.Subscribe(ctx, func(change state.Change) {
@@ -43,32 +43,32 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
 
 // workloadChanged tells the listener at once. A Delivery reads the workloads by itself, so it may count one that
 // has changed back or gone by the time that a worker looks at the namespace.
-func (r *Reconciler) workloadChanged(c *cluster, change workloadChange) {
+func (r *Controller) workloadChanged(c *cluster, change workloadChange) {
 	for _, src := range c.sourcesOf(change.namespace, change.affects) {
-		r.tell(src)
+		r.workloadsChanged(src)
 	}
 	// A worker that has just noted a refusal must not skip its back-off.
 	if change.written {
-		r.queue.Add(base.Request(c.Member(), change.namespace))
+		r.restarts.Add(base.Request(c.Member(), change.namespace))
 	}
 }
 
-func (r *Reconciler) enqueueIfUsed(member string, copied object.Key) {
+func (r *Controller) enqueueIfUsed(member string, copied object.Key) {
 	if c := r.cluster(member); c != nil {
 		r.enqueueIf(member, c, copied.Namespace, func() bool { return c.users[copied.Local()][copied.Namespace] > 0 })
 	}
 }
 
 // enqueueIf calls concerns under the cluster's guard.
-func (r *Reconciler) enqueueIf(member string, c *cluster, namespace string, concerns func() bool) {
+func (r *Controller) enqueueIf(member string, c *cluster, namespace string, concerns func() bool) {
 	is := false
 	if c.guard.Read(func() { is = concerns() }); is {
-		r.queue.AddAfter(base.Request(member, namespace), settle)
+		r.restarts.AddAfter(base.Request(member, namespace), settle)
 	}
 }
 
 // followClusters watches the workloads of the hub and of each member that is online, and of no other.
-func (r *Reconciler) followClusters(ctx context.Context) {
+func (r *Controller) followClusters(ctx context.Context) {
 	before, now := r.allClusters(), map[string]*cluster{}
 	for _, member := range r.Clusters() {
 		online := r.State.Cluster(member)
@@ -99,13 +99,18 @@ func (c *cluster) start(ctx context.Context) {
 	for kind, store := range c.stores {
 		c.Watch(ctx, kind, store)
 	}
+	go func() {
+		if c.claimed.Await(ctx) {
+			c.newVolumeStore().Run(ctx)
+		}
+	}()
 }
 
 // allClusters returns a map that is never changed.
-func (r *Reconciler) allClusters() map[string]*cluster {
+func (r *Controller) allClusters() map[string]*cluster {
 	r.lock.RLock()
 	defer r.lock.RUnlock()
 	return r.clusters
 }
 
-func (r *Reconciler) cluster(member string) *cluster { return r.allClusters()[member] }
+func (r *Controller) cluster(member string) *cluster { return r.allClusters()[member] }

@@ -1,0 +1,131 @@
+package rotation
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
+)
+
+// consumers reads a namespace's workloads and copies at one moment. It is worked out anew for each caller, so a
+// workload never seems current when its copy has just changed.
+func (c *cluster) consumers(namespace string) (all []rotation.Consumer) {
+	c.eachConsumer(namespace, nil, func(_ *plan.World, _ plan.Target, consumer rotation.Consumer) { all = append(all, consumer) })
+	slices.SortFunc(all, func(a, b rotation.Consumer) int { return a.Compare(b.Key) })
+	return all
+}
+
+// eachConsumer visits the workloads that may use one of the names, or all if names is nil, while the state stands still.
+func (c *cluster) eachConsumer(namespace string, names []object.Name, visit func(*plan.World, plan.Target, rotation.Consumer)) {
+	c.Read(func(w *plan.World, cached *plan.Cluster) {
+		target := w.Target(cached, namespace)
+		c.guard.Read(func() {
+			for _, found := range c.workloads[namespace] {
+				if names != nil && len(found.Claims) == 0 && !slices.ContainsFunc(names, found.Refers) {
+					continue
+				}
+				visit(w, target, rotation.Consumer{
+					Workload: found, Notes: c.memories[found.Key].Notes, Copies: copiesAmong(cached, namespace, c.usesOf(found)),
+					Held: target.Hold.IsSet() || target.Type == plan.Ignored, Margin: w.Margin(),
+				})
+			}
+		})
+	})
+}
+
+func copiesAmong(cached *plan.Cluster, namespace string, uses []rotation.Use) (copies []rotation.UsedCopy) {
+	for _, use := range uses {
+		if used := (rotation.UsedCopy{Use: use, Copy: cached.Have(use.In(namespace))}); used.Copy.IsCopy(cached.HubID) && used.Counts() {
+			copies = append(copies, used)
+		}
+	}
+	return copies
+}
+
+// sourcesOf returns the sources of the copies that some references in a namespace lead to.
+func (c *cluster) sourcesOf(namespace string, uses []rotation.Use) (sources []object.Key) {
+	// Most writes to a workload affect no name, and its watch should not wait for the state's locks then.
+	if len(uses) == 0 {
+		return nil
+	}
+	c.Read(func(_ *plan.World, cached *plan.Cluster) {
+		for _, used := range copiesAmong(cached, namespace, uses) {
+			sources = append(sources, used.Source())
+		}
+	})
+	return sources
+}
+
+// user is a workload that uses a source, with what it takes to list and judge its pods.
+type user struct {
+	rotation.User
+	cluster *cluster
+	// consumer has the copies of that source alone.
+	consumer rotation.Consumer
+}
+
+// Workloads counts the workloads that are restarted for a source, and says whether all can be seen.
+func (r *Controller) Workloads(src *source.Source) (*v1alpha1.DeliveryWorkloads, plan.Visibility) {
+	users, seen := r.usersOf(src, false)
+	states := make([]rotation.State, len(users))
+	for i := range users {
+		states[i] = users[i].State
+	}
+	return rotation.Count(states), seen
+}
+
+// usersOf returns the labelled workloads that use a copy of a source, in all clusters. It leaves out the clusters in
+// which they cannot be seen, and says so. With onTrial it also compares their copies with the two contents.
+func (r *Controller) usersOf(src *source.Source, onTrial bool) (users []user, seen plan.Visibility) {
+	if !r.State.Rules().RestartWorkloads || !src.Kind.HasKeys() {
+		return nil, seen
+	}
+	clusters, now, names := r.allClusters(), time.Now(), []object.Name{}
+	for _, share := range src.Shares {
+		names = append(names, object.Name{Kind: src.Kind, Name: share.Name})
+	}
+	for _, member := range r.Clusters() {
+		c, online := clusters[member], r.State.Cluster(member)
+		if online == nil {
+			continue // Its copies are not current, which holds the waves by itself.
+		} else if c == nil || c.Cluster != online {
+			seen.Loading = true
+			continue
+		}
+		if v := c.visibility(); !v.Clear() {
+			seen = plan.Visibility{Lost: cmp.Or(seen.Lost, v.Lost), Loading: seen.Loading || v.Loading}
+			continue
+		}
+		for _, namespace := range c.namespacesThatUse(names) {
+			c.eachConsumer(namespace, names, func(w *plan.World, target plan.Target, consumer rotation.Consumer) {
+				if len(consumer.Of(src.Key)) == 0 {
+					return
+				}
+				u := user{consumer.User(member, src.Key, now), c, consumer}
+				if u.consumer.Copies = consumer.Of(src.Key); onTrial {
+					u.Expose(w, target, src, u.consumer.Copies)
+				}
+				users = append(users, u)
+			})
+		}
+	}
+	return users, seen
+}
+
+func (c *cluster) namespacesThatUse(names []object.Name) []string {
+	namespaces := sets.Set[string]{}
+	c.guard.Read(func() {
+		for _, name := range names {
+			namespaces.Insert(slices.Collect(maps.Keys(c.users[name]))...)
+		}
+	})
+	return sets.List(namespaces)
+}

@@ -1,0 +1,205 @@
+package rotation
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/state"
+	"github.com/allotment-dev/allotment/pkg/internal/wake"
+)
+
+// records keeps the stored records, and gives the planner a gate for each. So no gate is ever ahead of its record.
+type records struct {
+	api     *kube.Resource[*corev1.Secret]
+	state   *state.State
+	secrets *cache.Objects[*corev1.Secret]
+	changed func(object.Key)
+	// watch starts the watch, which a cluster without waves does without.
+	watch func()
+
+	// lock puts the gates in the order of the changes.
+	lock     sync.Mutex
+	byName   map[string]object.Key
+	bySource map[object.Key]stored
+	read     bool
+}
+
+// stored is a Secret that has a record's name and type.
+type stored struct {
+	secret *corev1.Secret
+	// record is nil if the Secret has been edited.
+	record *rotation.Record
+}
+
+func newRecords(client *kube.Client, observed *state.State, changed func(object.Key)) *records {
+	rs := &records{
+		api: client.Secrets.InNamespace(observed.Rules().Garden), state: observed, changed: changed,
+		byName: map[string]object.Key{}, bySource: map[object.Key]stored{},
+	}
+	rs.secrets = cache.NewObjects(cache.Config[*corev1.Secret, *corev1.Secret]{
+		Client: rs.api, Selector: v1alpha1.LabelRecord + "=" + rotation.RecordLabel,
+		Transform: func(secret *corev1.Secret) (*corev1.Secret, int) {
+			secret.ManagedFields = nil
+			return secret, 0
+		},
+	}, rs.follow)
+	return rs
+}
+
+// load lists the records once. If that fails, the sources with waves wait until the watch has listed them.
+func (rs *records) load(ctx context.Context) {
+	const patience = 5 * time.Second
+	rs.watch = sync.OnceFunc(func() { go rs.secrets.Run(ctx) })
+	listing, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err := rs.secrets.CatchUp(listing)
+	if err == nil {
+		rs.markRead()
+	} else {
+		go func() {
+			if wake.On(ctx, rs.secrets.Listed()) {
+				rs.markRead()
+			}
+		}()
+	}
+	// A controller that may not read the garden's Secrets asks again only once a source has waves.
+	if len(rs.sources()) > 0 || (err != nil && !apierrors.IsForbidden(err)) {
+		rs.watch()
+	}
+}
+
+func (rs *records) markRead() {
+	for _, key := range rs.secrets.Keys("") {
+		rs.follow(key)
+	}
+	rs.lock.Lock()
+	rs.read = true
+	rs.lock.Unlock()
+	rs.state.GatesRead()
+}
+
+// whyUnread is nil once the records have been read.
+func (rs *records) whyUnread() error {
+	rs.lock.Lock()
+	defer rs.lock.Unlock()
+	if rs.read {
+		return nil
+	}
+	return cmp.Or(rs.secrets.Health().ListErr, context.DeadlineExceeded)
+}
+
+// follow takes in the present version of a Secret.
+func (rs *records) follow(name cache.Key) {
+	rs.lock.Lock()
+	defer rs.lock.Unlock()
+	src, known := rs.byName[name.Name]
+	var now stored
+	if secret, exists := rs.secrets.Get(name); exists {
+		// A record whose annotation has been edited is still known by its name.
+		if of, isRecord := rotation.SourceOfRecord(secret); isRecord {
+			src, known = of, true
+			now.record = rotation.ReadRecord(src, secret)
+		}
+		now.secret = secret
+	}
+	before := rs.bySource[src]
+	if !known || now.secret == before.secret {
+		return
+	}
+	if rs.byName[name.Name], rs.bySource[src] = src, now; now.secret == nil {
+		delete(rs.byName, name.Name)
+		delete(rs.bySource, src)
+	}
+	if gate := now.gate(); !gate.Equal(before.gate()) {
+		rs.state.SetGate(src, gate)
+	}
+	rs.changed(src)
+}
+
+// gate has no wave open for a record that has been edited.
+func (s stored) gate() *plan.Gate {
+	switch {
+	case s.secret == nil:
+		return nil
+	case s.record == nil:
+		return &plan.Gate{}
+	default:
+		return s.record.Gate()
+	}
+}
+
+func (rs *records) of(src object.Key) stored {
+	rs.lock.Lock()
+	defer rs.lock.Unlock()
+	return rs.bySource[src]
+}
+
+func (rs *records) sources() []object.Key {
+	rs.lock.Lock()
+	defer rs.lock.Unlock()
+	return slices.Collect(maps.Keys(rs.bySource))
+}
+
+// errOutdated says that the stored record is not the one that a decision was made from.
+var errOutdated = errors.New("the record has changed")
+
+// save replaces a record, or deletes it if next is nil. It writes nothing if there is no difference.
+func (rs *records) save(ctx context.Context, src object.Key, have stored, next *rotation.Record) error {
+	name := cache.Key{Namespace: src.Namespace, Name: rotation.RecordName(src)}
+	var err error
+	if next != nil {
+		err = rs.write(ctx, have, next.Secret(src))
+	} else if have.secret != nil {
+		if err = rs.api.Delete(ctx, name.Namespace, name.Name, have.secret.UID, have.secret.ResourceVersion); err == nil {
+			rs.secrets.Forget(name, have.secret.ResourceVersion)
+		}
+	}
+	if !kube.LostRace(err) && (!apierrors.IsNotFound(err) || have.secret == nil) {
+		return err
+	}
+	found, exists, err := rs.secrets.Reread(ctx, name)
+	if err != nil || !exists || rs.of(src).secret != nil {
+		return cmp.Or(err, errOutdated)
+	}
+	// The watch does not show this Secret. If it is ours, it has lost its marks, and so counts as edited.
+	if found.Type != v1alpha1.SecretTypeRotation {
+		return apierrors.NewBadRequest("a Secret that is not Allotment's has that name; delete it")
+	}
+	return cmp.Or(rs.api.Delete(ctx, name.Namespace, name.Name, found.UID, found.ResourceVersion), errUnmarked)
+}
+
+// errUnmarked says that a record had lost its marks, and has been deleted.
+var errUnmarked = errors.New("the record had been edited")
+
+func (rs *records) write(ctx context.Context, have stored, want *corev1.Secret) error {
+	send := rs.api.Create
+	if have.secret != nil {
+		meta := object.MetadataOf(have.secret).Clone()
+		if have.record != nil && equality.Semantic.DeepEqual(have.secret.Data, want.Data) && object.Within(want.Labels, meta.Labels) {
+			return nil
+		}
+		meta.Add(object.MetadataOf(want))
+		want.ObjectMeta, send = *have.secret.ObjectMeta.DeepCopy(), rs.api.Update
+		want.Labels, want.Annotations = meta.Labels, meta.Annotations
+	}
+	written, err := send(ctx, want)
+	if err == nil {
+		rs.secrets.Put(written)
+	}
+	return err
+}

@@ -1,0 +1,75 @@
+package rotation
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/allotment-dev/allotment/pkg/internal/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/index"
+	"github.com/allotment-dev/allotment/pkg/internal/rotation"
+)
+
+// volume is a PersistentVolume, and the Secrets in its claim's namespace that it names.
+type volume struct {
+	version string
+	claim   types.NamespacedName
+	uses    []rotation.Use
+}
+
+// newVolumeStore returns a store that is run only once a labelled workload has a claim. It is not among what must be
+// seen before a restart, since the controller works without the right to it.
+func (c *cluster) newVolumeStore() *cache.Store[*corev1.PersistentVolume, *volume] {
+	all := map[string]*volume{}
+	set := func(key cache.Key, now *volume) {
+		c.countVolume(key.Name, all[key.Name], -1)
+		c.countVolume(key.Name, now, 1)
+		if all[key.Name] = now; now == nil {
+			delete(all, key.Name)
+		}
+	}
+	return cache.New(cache.Config[*corev1.PersistentVolume, *volume]{
+		Client: c.Client.PersistentVolumes(),
+		Transform: func(pv *corev1.PersistentVolume) (*volume, int) {
+			claim, uses := rotation.UsesOfVolume(pv)
+			v := &volume{version: pv.ResourceVersion, claim: claim}
+			for _, use := range uses {
+				if use.Namespace == claim.Namespace {
+					v.uses = append(v.uses, use.Use)
+				}
+			}
+			return v, 0
+		},
+		Storage: cache.Storage[*volume]{
+			Lock: c.guard, Set: set, Delete: func(key cache.Key) { set(key, nil) },
+			Index: cache.ByName(all, func(v *volume) string { return v.version }),
+		},
+	})
+}
+
+func (c *cluster) countVolume(name string, v *volume, n int) {
+	if v == nil || len(v.uses) == 0 {
+		return
+	}
+	if c.countUses(v.claim.Namespace, v.uses, n); n > 0 {
+		index.Put(c.volumes, v.claim.Namespace, name, v)
+	} else {
+		index.Delete(c.volumes, v.claim.Namespace, name)
+	}
+	c.guard.Emit(workloadChange{namespace: v.claim.Namespace, affects: v.uses, written: true})
+}
+
+// usesOf returns the references of a workload's template, and those of the volumes that it claims.
+func (c *cluster) usesOf(w *rotation.Workload) []rotation.Use {
+	if w == nil {
+		return nil
+	}
+	uses := w.Uses
+	for _, v := range c.volumes[w.Namespace] {
+		if w.MayClaim(v.claim.Name) {
+			uses = slices.Concat(uses, v.uses)
+		}
+	}
+	return uses
+}

@@ -1,0 +1,179 @@
+package rotation
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
+)
+
+// Pods is what the pods of one workload show about the content on trial. Terminating pods are left out.
+type Pods struct {
+	// Seen is false if they have not been read.
+	Seen bool
+	// Verdict is that of the pod which is worst off.
+	Verdict
+	Ready int
+	// ExitedAt is when a container that had the content last exited, and Exit words that.
+	ExitedAt time.Time
+	Exit     string
+	// Stuck is Kubernetes' reason why a pod does not start, if that has nothing to do with any value.
+	Stuck string
+}
+
+// Add takes in a pod, with its verdict. changed is when its copy got the content, and reloads says that a container
+// may have taken that up without starting again.
+func (p *Pods) Add(pod *corev1.Pod, v Verdict, changed time.Time, reloads bool) {
+	if pod.DeletionTimestamp != nil {
+		return
+	}
+	if p.Verdict = p.And(v); isReady(pod) {
+		p.Ready++
+	}
+	p.Stuck = max(p.Stuck, whyStuck(pod))
+	for i, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		end := cmp.Or(c.State.Terminated, c.LastTerminationState.Terminated)
+		if end == nil || (i < len(pod.Status.InitContainerStatuses) && end.ExitCode == 0) {
+			continue
+		}
+		// The kubelet rounds its times down to seconds. A container of an old pod reads its variables anew when it starts again.
+		started, ended := end.StartedAt.Add(time.Second), end.FinishedAt.Add(time.Second)
+		if hadIt := reloads || started.After(changed); hadIt && ended.After(changed) && ended.After(p.ExitedAt) {
+			p.ExitedAt, p.Exit = ended, fmt.Sprintf("has a container, %q, that exited with code %d", c.Name, end.ExitCode)
+		}
+	}
+}
+
+func whyStuck(pod *corev1.Pod) string {
+	for _, c := range pod.Status.Conditions {
+		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse {
+			return "a pod cannot be scheduled: " + text.Line(c.Message, 300)
+		}
+	}
+	return ""
+}
+
+// UserID names a workload in any cluster. It is part of a Record.
+type UserID struct {
+	Member    string `json:"member,omitempty"`
+	Namespace string `json:"namespace"`
+	// Name is as in Deployment "api".
+	Name string `json:"name"`
+}
+
+// Target words something about the workload, which follows its name.
+func (id UserID) Target(why string) v1alpha1.DeliveryTarget {
+	return v1alpha1.DeliveryTarget{Member: id.Member, Namespace: id.Namespace, Reason: v1alpha1.TargetWorkload, Message: id.Name + " " + why}
+}
+
+// User is a labelled workload that uses a copy of a source.
+type User struct {
+	UserID
+	Status
+	Created time.Time
+	// Unwell says that it has too few available pods, and LostAt is when it last lost one that it could not spare.
+	Unwell bool
+	LostAt time.Time
+	// Restarting says that a restart of ours is owed or under way, so that its health says nothing about its copy yet.
+	Restarting bool
+
+	// The rest is filled in only during a rotation.
+	Wave int
+	// Affected says that it reads a key in which the stable content and that on trial differ.
+	Affected bool
+	// HasTrial and HasStable are about its copies.
+	HasTrial, HasStable bool
+	Pods                Pods
+}
+
+// User describes the workload as one that uses a source.
+func (c Consumer) User(member string, src object.Key, now time.Time) User {
+	return c.Workload.User(member, c.Status(src, now), now)
+}
+
+// User describes the workload as one that stands so with a source.
+func (w *Workload) User(member string, status Status, now time.Time) User {
+	return User{
+		UserID: UserID{member, w.Namespace, w.String()}, Status: status, Created: w.Created,
+		Unwell: !w.UnwellSince.IsZero(), LostAt: w.lostAt, Restarting: status.State == Waiting || w.Restarting(now),
+	}
+}
+
+// Expose fills in how the workload's copies of a source stand in that source's rotation.
+func (u *User) Expose(w *plan.World, t plan.Target, src *source.Source, copies []UsedCopy) {
+	u.Wave, u.HasTrial, u.HasStable = max(plan.WaveOf(t, src), 1), true, true
+	for _, used := range copies {
+		if e := w.ExposureOf(t, used.Name, used.Copy); used.Reads(e.Changed) {
+			u.Affected, u.HasTrial, u.HasStable = true, u.HasTrial && e.HasTrial, u.HasStable && e.HasStable
+		}
+	}
+}
+
+// NeedsPods says whether a decision can depend on the workload's pods.
+func (u User) NeedsPods() bool { return u.Affected && u.HasTrial && u.State != Waiting }
+
+// runsWell is the evidence that the content on trial works.
+func (u User) runsWell() bool {
+	return u.HasTrial && u.State < Waiting && !u.Unwell && u.Pods.Value == Current && u.Pods.Ready > 0
+}
+
+// failure words how the workload has failed with the content on trial, or returns the zero value. Exits count from the
+// first moment, and a loss of availability from the second, unless that is zero.
+func (u User) failure(exitsSince, lossesSince time.Time) Status {
+	switch {
+	case !u.HasTrial:
+		return Status{}
+	case u.Pods.ExitedAt.After(exitsSince):
+		return Status{State: Failed, Why: u.Pods.Exit}
+	case u.State == Failed && !u.OtherCause && u.Pods.Stuck != "":
+		return Status{Failed, u.Why + ", because " + u.Pods.Stuck, true}
+	case u.State == Failed:
+		return u.Status
+	case !lossesSince.IsZero() && u.LostAt.After(lossesSince):
+		return Status{State: Failed, Why: "has lost its availability"}
+	default:
+		return Status{}
+	}
+}
+
+// awaited says why a wave waits for the workload, if it does. A wave never waits for what will not happen by itself.
+func (u User) awaited() string {
+	switch {
+	case u.State == Skipped:
+		return ""
+	case !u.HasTrial:
+		return "" // The wave waits for the copy, unless that is held.
+	case u.State >= Waiting:
+		return u.Why
+	case u.Unwell:
+		return "has too few available pods"
+	case !u.Pods.Seen:
+		return "has pods that could not be read"
+	case !u.Pods.ReloadsAt.IsZero():
+		return "reloads by itself, and has until " + u.Pods.ReloadsAt.UTC().Format(time.RFC3339) + " to do so"
+	default:
+		return ""
+	}
+}
+
+// whyNoWitness is for a workload that is neither awaited nor runs well.
+func (u User) whyNoWitness() string {
+	switch {
+	case u.State == Skipped:
+		return u.Why
+	case !u.HasTrial:
+		return "has a copy without the new value"
+	case u.Pods.Why != "":
+		return "proves nothing: " + u.Pods.Why
+	default:
+		return "has no ready pod"
+	}
+}
