@@ -21,7 +21,7 @@ metadata:
   annotations:
     allotment.dev/tenants: env in (canary, live)
     allotment.dev/waves: env=canary
-    # In production, give a bad value some minutes to show.
+    # The default is 1m. In production, give a bad value some minutes to show.
     allotment.dev/soak: 2s
 stringData:
   password: first

@@ -54,6 +54,7 @@ const (
 
 	restartsScenario  = "restarts"
 	workloadsScenario = "workloads"
+	wavesScenario     = "waves"
 	podsScenario      = "pods"
 	tokensScenario    = "tokens"
 	budgetScenario    = "budget"
@@ -108,6 +109,10 @@ var scenarios = []scenario{
 	{
 		name: workloadsScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: alone,
 		steps: slices.Concat([]string{provision, deploy}, slices.Repeat([]string{restartsOff, rotateAll, peak, restartsOn, rotateAll, peak}, 5)),
+	},
+	{
+		name: wavesScenario, size: size{400, 10, 4, 1}, pairs: 1, contenders: alone,
+		steps: slices.Concat([]string{provision, deploy, restartsOn}, slices.Repeat([]string{wavesOff, flap, wavesOn, flap}, 3)),
 	},
 	{name: podsScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: alone, steps: slices.Concat([]string{provision, startPods}, slices.Repeat([]string{askAbout}, 5))},
 	{

@@ -36,7 +36,7 @@ func (all results) standard(name, kubernetes string) *result {
 
 func (all results) verdicts() []verdict {
 	return slices.Concat(all.defaultVerdicts(), all.growthVerdicts(), all.conditionVerdicts(), all.noiseVerdicts(), all.narrowVerdicts(), all.stressVerdicts(),
-		all.rotationVerdicts(), all.tokenVerdicts(), all.budgetVerdicts(), all.spreadVerdicts())
+		all.rotationVerdicts(), all.waveVerdicts(), all.tokenVerdicts(), all.budgetVerdicts(), all.spreadVerdicts())
 }
 
 func (all results) defaultVerdicts() []verdict {

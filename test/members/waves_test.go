@@ -20,7 +20,7 @@ func TestWavesJudgeATenantInAMemberThoughItHasNoNamespaceInTheHub(t *testing.T) 
 	hub.Start("--restart-workloads")
 	hub.AddMember("paris", login)
 	hub.Label(harness.MemberCluster("paris", "paris"), "region=eu")
-	db := harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=stage=canary")
+	db := harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=stage=canary", v1alpha1.AnnotationSoak+"=0s")
 	newCanary := func() *v1alpha1.Tenant {
 		tenant := harness.Labelled(inEU("canary"), "stage=canary")
 		tenant.Spec.DeletionPolicy = v1alpha1.DeletionPolicyRetain
@@ -60,9 +60,7 @@ func TestWavesJudgeATenantInAMemberThoughItHasNoNamespaceInTheHub(t *testing.T) 
 		return strings.Contains(message, `Deployment "api" is still to be restarted`)
 	})
 
-	t.Log("Paused, it holds up no wave.")
+	t.Log("Paused, it is not waited for, and proves nothing.")
 	hub.Annotate(canary, v1alpha1.AnnotationPaused+"=true")
-	hub.AwaitCurrent(db, "prod")
-	hub.Rotate(db)
-	hub.AwaitCurrent(db, "prod")
+	hub.AwaitWave(db, 1, v1alpha1.ReasonAwaitingPromotion)
 }

@@ -76,6 +76,7 @@ func TestWaveDoesNotWaitForAWorkloadThatCameAndWentWhileAllWorkersWereBusy(t *te
 			s.Create(db)
 			tenants(s.Garden, "canary", "prod")
 
+			s.AwaitWave(db, 2, v1alpha1.ReasonDelivered)
 			stall := occupy()
 			api := harness.Restarting(standin.Deployment("tenant-canary", "api", "db"))
 			s.Create(api)
@@ -89,7 +90,7 @@ func TestWaveDoesNotWaitForAWorkloadThatCameAndWentWhileAllWorkersWereBusy(t *te
 			leave(s, api)
 			s.AwaitQuiet()
 			stall.Lift()
-			s.AwaitCurrent(db, "prod")
+			s.AwaitWave(db, 1, v1alpha1.ReasonAwaitingPromotion)
 		})
 	}
 }

@@ -206,7 +206,7 @@ func TestRestartsTakeTurnsAndAFailedOneGivesUpItsPlace(t *testing.T) {
 
 func TestWithoutTheFlagWorkloadsAreNeitherWatchedNorTouched(t *testing.T) {
 	s := newStory(t, quickly)
-	at, db := s.site(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=canary")
+	at, db := s.site(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=canary", v1alpha1.AnnotationSoak+"=0s")
 	s.Create(db)
 	tenants(s.Garden, "canary", "prod")
 	canary, prod := standin.Deployment("tenant-canary", "api", "db"), harness.Restarting(standin.StatefulSet("tenant-prod", "store", "db"))
@@ -223,7 +223,7 @@ func TestWithoutTheFlagWorkloadsAreNeitherWatchedNorTouched(t *testing.T) {
 	harness.AssertSays(t, s.Allotment("restart", "secret/db", "--dry-run").OK(), "3 workloads to restart", "tenant-canary Deployment api wave 1",
 		"Deployment broken wave 1, unhealthy before", "Not restarted tenant-prod Job report")
 	at.assertRestarts(0, canary)
-	s.Allotment("restart", "secret/db", "--yes").Fails("Wave 1", `Deployment "api" in tenant-canary has not finished its rollout`)
+	s.Allotment("restart", "secret/db", "--yes").Fails("no more workloads were restarted", `"tenant-canary": Deployment "api" has a container`)
 	at.assertRestarts(0, prod)
 
 	s.Rotate(db)

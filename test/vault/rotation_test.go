@@ -1,8 +1,11 @@
 package vault_test
 
 import (
+	"slices"
 	"testing"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
@@ -50,6 +53,51 @@ func TestLeaseThatIsAboutToEndOpensAllWaves(t *testing.T) {
 		t.Errorf("the waves were opened at %s, after the lease had ended at %s", stamp, expires)
 	}
 	s.endLease(vs)
+}
+
+// inWaves shares a path in two waves that nothing but a promotion would open. It returns the copy in the second.
+func (s *story) inWaves(path string) (*v1alpha1.VaultSecret, *corev1.Secret) {
+	s.T.Helper()
+	vs := s.vaultSecret("db", path)
+	vs.Spec.Template.Annotations = map[string]string{v1alpha1.AnnotationWaves: "env=canary", v1alpha1.AnnotationSoak: "manual"}
+	s.Create(harness.Labelled(harness.Tenant("canary"), "env=canary"), vs)
+	copied := s.awaitShared(vs)
+	s.AwaitWave(s.secretOf(vs), 2, v1alpha1.ReasonDelivered)
+	return vs, copied
+}
+
+func TestOnlyTheEndOfTheStableLeaseOpensAllWaves(t *testing.T) {
+	s := newStory(t)
+	db, path := s.vault.MountDatabase(), s.vault.Role("app", "1h", "2h")
+	vs, stable := s.inWaves(path)
+	stableLease := s.vault.Leases(path)[0]
+	revoke := func(lease string) { s.vault.Write("sys/leases/revoke/"+path+"/"+lease, fields{"sync": true}) }
+	s.refresh(vs)
+	onTrial := s.awaitSuccessor(harness.In("tenant-canary", stable.DeepCopy()))
+
+	revoke(slices.DeleteFunc(s.vault.Leases(path), func(lease string) bool { return lease == stableLease })[0])
+	s.awaitSuccessor(onTrial)
+	s.AwaitWave(s.secretOf(vs), 1, v1alpha1.ReasonAwaitingPromotion)
+	s.AwaitQuiet()
+	s.AssertUnchanged(stable)
+
+	revoke(stableLease)
+	db.AssertAccepts(s.awaitSuccessor(stable))
+	s.awaitLeases(path, 1)
+	s.endLease(vs)
+}
+
+func TestRotatedStaticRoleOpensAllWaves(t *testing.T) {
+	s := newStory(t)
+	db := s.vault.MountDatabase()
+	_, err := db.Exec("CREATE ROLE app LOGIN")
+	s.Must(err)
+	s.vault.Write("database/static-roles/app", fields{"db_name": "main", "username": "app", "rotation_period": "1h"})
+	_, copied := s.inWaves("database/static-creds/app")
+	s.vault.Write("database/rotate-role/app", nil)
+	before := string(copied.Data["password"])
+	s.AwaitObject(copied, "to have the new password", func() bool { return string(copied.Data["password"]) != before })
+	db.AssertAccepts(copied)
 }
 
 func TestRevokedSourceIsNotPutBackFromVault(t *testing.T) {

@@ -102,6 +102,7 @@ func (a *advance) begin() {
 		t.Blocked = fmt.Sprintf("the stable content has more than %d KiB, and is too large to be kept", maxContent>>10)
 	}
 	if r.Trial != nil {
+		t.Replaces = r.Trial.Replaces
 		t.Excused = slices.DeleteFunc(r.Trial.Excused, func(id UserID) bool { return slices.Contains(r.Trial.Overridden, id) })
 	}
 	r.Trial, r.Revision, r.StartedAt, r.Unproven = t, a.Source.Version, a.now, nil
@@ -116,7 +117,7 @@ func (a *advance) reorder() {
 
 func (a *advance) step() {
 	r, t, waves := a.Record, a.Record.Trial, a.Source.Waves
-	t.LastWave = max(t.LastWave, a.LastWave)
+	t.LastWave, t.Replaces = max(t.LastWave, a.LastWave), t.Replaces || r.Stable.Digest != "" || a.Waiting > 0
 	if endsStable(r.StaticRole, a.Source.StaticRole) {
 		a.finish("All waves have been opened, since Vault has rotated the static role, which ends the stable password")
 		return
@@ -133,7 +134,7 @@ func (a *advance) step() {
 		a.Partial = true
 	case upTo > t.Open:
 		a.promote(upTo, f)
-	case r.Stable.Digest == "" && len(t.Failures) == 0 && a.Wanted > 0 && a.nobodyHasOtherContent():
+	case !t.Replaces && len(t.Failures) == 0 && a.Wanted > 0 && a.allCopiesCanBeWritten():
 		a.firstDelivery()
 	default:
 		a.decide(f)
@@ -146,8 +147,8 @@ func endsStable(stable, present string) bool {
 	return stable != "" && stable != present && strings.HasPrefix(present, role+" ")
 }
 
-func (a *advance) nobodyHasOtherContent() bool {
-	return a.Waiting+a.Counts.Held+a.Counts.Failed+a.RemovalHeld+a.Shadowed == 0
+func (a *advance) allCopiesCanBeWritten() bool {
+	return a.Counts.Held+a.Counts.Failed+a.RemovalHeld+a.Shadowed == 0
 }
 
 // firstDelivery is for content that replaces none. It is stable as soon as every recipient has it.

@@ -29,6 +29,8 @@ type Trial struct {
 	OpenedAt time.Time `json:"openedAt,omitzero"`
 	// LastWave is the last wave that has had a recipient during the trial.
 	LastWave int `json:"lastWave,omitempty"`
+	// Replaces says that a copy has waited with other content, so that this is no first delivery even if that copy goes.
+	Replaces bool `json:"replaces,omitempty"`
 	// Blocked says which evidence is missing for good. Only a promotion ends it.
 	Blocked string `json:"blocked,omitempty"`
 	// WellSince is when the soak began. It is zero before that.

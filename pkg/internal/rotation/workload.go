@@ -303,9 +303,9 @@ func (w *Workload) StandsAs(other *Workload) bool {
 
 // Size is about how many bytes the workload takes in memory.
 func (w *Workload) Size() int {
-	size := 512 + len(w.Name) + len(w.Selector) + len(w.Unrestartable) + len(w.refusal)
+	size := 400 + len(w.Name) + len(w.Selector) + len(w.Unrestartable) + len(w.refusal)
 	for _, use := range w.Uses {
-		size += 96 + len(use.Name.Name)
+		size += 88 + len(use.Name.Name)
 		for _, key := range use.Keys {
 			size += 16 + len(key)
 		}

@@ -1,0 +1,153 @@
+package rotation_test
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/hack/standin"
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// incident is a source with two waves, and a labelled Deployment in each.
+type incident struct {
+	story
+	db, good     *corev1.Secret
+	canary, prod *appsv1.Deployment
+}
+
+func newIncident(t *testing.T, annotations ...string) incident {
+	t.Helper()
+	in := incident{story: newStory(t, withRestarts...)}
+	in.db = harness.Annotated(harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=canary", v1alpha1.AnnotationSoak+"=1s"), annotations...)
+	in.Create(in.db)
+	tenants(in.Garden, "canary", "prod")
+	in.canary, in.prod = harness.Restarting(standin.Deployment("tenant-canary", "api", "db")), harness.Restarting(standin.Deployment("tenant-prod", "api", "db"))
+	in.Create(in.canary, in.prod)
+	in.site().awaitRunning(in.db, in.canary, in.prod)
+	in.AwaitWave(in.db, 2, v1alpha1.ReasonDelivered)
+	in.good = in.db.DeepCopy()
+	return in
+}
+
+// stays checks that the Delivery comes to say something, and that production still has the good value once all is quiet.
+func (in incident) stays(open int32, reason string) string {
+	in.T.Helper()
+	in.AwaitWave(in.db, open, reason)
+	in.AwaitQuiet()
+	_, message := in.AwaitWave(in.db, open, reason)
+	assertKeeps(in.Garden, in.good, "prod")
+	return message
+}
+
+func recordOf(source *corev1.Secret) *corev1.Secret {
+	return harness.Secret(harness.GardenNamespace, "rotation.secrets."+source.Name)
+}
+
+func TestFailureStaysWhateverBecomesOfTheCanary(t *testing.T) {
+	in := newIncident(t, v1alpha1.AnnotationTenants+"=env", v1alpha1.AnnotationProtected+"=true")
+	setValue(in.Cluster, in.db, standin.Bad)
+	harness.AssertSays(t, in.stays(1, v1alpha1.ReasonHalted), `Deployment "api" has a container, "app", that exited`, "revert the source")
+	if explained := in.Allotment("explain", "secret/db", "canary").OK(); strings.Contains(explained, "still to be updated") {
+		t.Errorf("the canary's copy is current:\n%s", explained)
+	}
+	for _, step := range []struct {
+		what string
+		do   func()
+	}{
+		{"The team pauses the rollout.", func() { in.Edit(in.canary, func() { in.canary.Spec.Paused = true }) }},
+		{"It scales to zero.", func() { in.Edit(in.canary, func() { in.canary.Spec.Replicas = new(int32(0)) }) }},
+		{"It deletes the Deployment.", func() { in.Delete(in.canary) }},
+		{"The audience is mistyped, and corrected.", func() {
+			in.Annotate(in.db, v1alpha1.AnnotationTenants+"=evn")
+			in.AwaitObject(harness.Delivery(harness.GardenNamespace, "secret.db"), "to hold the removals", func() bool { return in.Controller.Metrics().Sum("allotment_copies_removal_held") == 2 })
+			in.Annotate(in.db, v1alpha1.AnnotationTenants+"=env")
+		}},
+		{"Production's copy is deleted.", func() { in.Delete(harness.CopyOf(in.db, "prod")); in.AwaitCurrent(in.good, "prod") }},
+		{"It is given the new value by hand.", func() {
+			setValue(in.Cluster, harness.CopyOf(in.db, "prod"), standin.Bad)
+			in.AwaitCurrent(in.good, "prod")
+		}},
+		{"The Delivery is deleted while the controller is down.", func() {
+			in.Kill()
+			in.Delete(harness.Delivery(harness.GardenNamespace, "secret.db"))
+			in.Start(withRestarts...)
+		}},
+	} {
+		t.Log(step.what)
+		step.do()
+		in.stays(1, v1alpha1.ReasonHalted)
+	}
+
+	t.Log("An edit of the waves lets nobody in, and neither does taking them away.")
+	in.Annotate(in.db, v1alpha1.AnnotationWaves+"=env=prod")
+	harness.AssertSays(t, in.stays(0, v1alpha1.ReasonHalted), "before the waves were edited")
+	in.Annotate(in.db, v1alpha1.AnnotationWaves+"-", v1alpha1.AnnotationSoak+"-")
+	in.stays(0, v1alpha1.ReasonHalted)
+	in.Restart(withRestarts...)
+	message := in.stays(0, v1alpha1.ReasonHalted)
+
+	t.Log("A promotion ends it, and a source without waves then has no record.")
+	in.Delete(in.prod)
+	in.Shell(in.Printed(message) + " --yes").OK()
+	in.AwaitCurrent(in.db, "prod")
+	in.AwaitGone(recordOf(in.db))
+}
+
+func TestSecondBadValueHaltsAfterARevert(t *testing.T) {
+	in := newIncident(t)
+	in.Edit(in.canary, func() {
+		in.canary.Spec.Strategy, in.canary.Spec.ProgressDeadlineSeconds = appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType}, new(int32(3))
+	})
+	setValue(in.Cluster, in.db, standin.Unready)
+	harness.AssertSays(t, in.stays(1, v1alpha1.ReasonHalted), "no progress for its deadline")
+
+	t.Log("The canary is still down when the next value comes, but not because of the stable one.")
+	in.Edit(in.db, func() { in.db.Data = maps.Clone(in.good.Data) })
+	in.AwaitWave(in.db, 2, v1alpha1.ReasonDelivered)
+	setValue(in.Cluster, in.db, standin.Unready+" again")
+	harness.AssertSays(t, in.stays(1, v1alpha1.ReasonInProgress), "still to be restarted")
+	in.site().letAMinutePass(in.canary)
+	in.stays(1, v1alpha1.ReasonHalted)
+}
+
+func TestCrashAfterTheRolloutHaltsDuringTheSoak(t *testing.T) {
+	in := newIncident(t, v1alpha1.AnnotationSoak+"-")
+	setValue(in.Cluster, in.db, standin.Late)
+	in.AwaitWave(in.db, 1, v1alpha1.ReasonHalted)
+	in.Edit(in.canary, func() { in.canary.Spec.Replicas = new(int32(0)) })
+	in.stays(1, v1alpha1.ReasonHalted)
+}
+
+func TestWaveWhoseWorkloadsProveNothingAwaitsPromotion(t *testing.T) {
+	in := newIncident(t)
+	in.Edit(in.canary, func() { in.canary.Spec.Paused = true })
+	in.awaitWorkloads(in.db, v1alpha1.DeliveryWorkloads{Wanted: 1, Current: 1})
+	in.Rotate(in.db)
+	harness.AssertSays(t, in.stays(1, v1alpha1.ReasonAwaitingPromotion), "none has proved", "it is paused")
+	in.Allotment("promote", "secret/db").Fails("--yes")
+	in.Edit(in.canary, func() { in.canary.Spec.Paused = false })
+	in.site().awaitRunning(in.db, in.canary, in.prod)
+}
+
+func TestHaltNamesTheQuotaAndAdvisesNoRevert(t *testing.T) {
+	in := newIncident(t)
+	in.Edit(in.canary, func() { in.canary.Spec.ProgressDeadlineSeconds = new(int32(3)) })
+	full := &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-canary", Name: "full"}, Spec: corev1.ResourceQuotaSpec{Hard: corev1.ResourceList{"pods": resource.MustParse("1")}}}
+	in.Create(full)
+	in.AwaitObject(full, "to be in force", func() bool { return len(full.Status.Used) > 0 })
+	in.Rotate(in.db)
+	if message := in.stays(1, v1alpha1.ReasonHalted); !strings.Contains(message, "exceeded quota: full") || strings.Contains(message, "revert") {
+		t.Errorf("the Delivery says: %s", message)
+	}
+
+	t.Log("The failure ends once the workload has run well.")
+	in.Delete(full)
+	site{in.Allowing(harness.LongestTimer), in.node}.awaitRunning(in.db, in.canary, in.prod)
+}
