@@ -29,6 +29,7 @@ func newIncident(t *testing.T, annotations ...string) incident {
 	in.Create(in.db)
 	tenants(in.Garden, "canary", "prod")
 	in.canary, in.prod = harness.Restarting(standin.Deployment("tenant-canary", "api", "db")), harness.Restarting(standin.Deployment("tenant-prod", "api", "db"))
+	in.canary.Spec.Template.Spec.Containers[0].ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"check"}}}}
 	in.Create(in.canary, in.prod)
 	in.site().awaitRunning(in.db, in.canary, in.prod)
 	in.AwaitWave(in.db, 2, v1alpha1.ReasonDelivered)

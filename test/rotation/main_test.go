@@ -38,7 +38,7 @@ type site struct {
 
 func newSite(t *testing.T) site {
 	t.Helper()
-	c := harness.NewFreshCluster(t, controlplane.Options{Controllers: standin.Controllers})
+	c := harness.NewFreshCluster(t, controlplane.Options{Controllers: append([]string{"resourcequota-controller"}, standin.Controllers...)})
 	node, err := standin.Start(t.Context(), c.Config, 300*time.Millisecond)
 	c.Must(err)
 	return site{c, node}

@@ -66,7 +66,7 @@ func TestWorkloadThatIsMadeWithinTheMarginIsRestarted(t *testing.T) {
 func TestRestartThatIsUndoneIsNotRepeatedWithinTheMinute(t *testing.T) {
 	s := newStory(t, withRestarts...)
 	db, api, worker := harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db")), harness.Restarting(standin.Deployment("tenant-shop", "worker", "db"))
-	api.Spec.MinReadySeconds = 3600 // Its old pod stays.
+	api.Spec.MinReadySeconds = 500 // Its old pod stays.
 	s.Create(db)
 	tenants(s.Garden, "shop")
 	s.Create(api, worker)

@@ -100,6 +100,23 @@ func TestRotatedStaticRoleOpensAllWaves(t *testing.T) {
 	db.AssertAccepts(copied)
 }
 
+func TestLeaseOutlivesItsVaultSecretWhileProtectedCopiesHoldIt(t *testing.T) {
+	s := newStory(t)
+	db, path := s.vault.MountDatabase(), s.vault.Role("app", "1h", "2h")
+	vs := s.vaultSecret("db", path)
+	vs.Spec.Template.Annotations = map[string]string{v1alpha1.AnnotationProtected: "true"}
+	s.Create(vs)
+	copied := s.awaitShared(vs)
+	s.AwaitDelivery(garden, "secret.db", v1alpha1.ReasonDelivered)
+	s.Delete(vs)
+	s.AwaitDelivery(garden, "secret.db", v1alpha1.ReasonRemovalHeld)
+	s.AwaitQuiet()
+	db.AssertAccepts(copied)
+	s.Allotment("prune", "secret/db", "--yes").OK()
+	s.awaitLeases(path, 0)
+	s.AwaitGone(recordOf(vs))
+}
+
 func TestRevokedSourceIsNotPutBackFromVault(t *testing.T) {
 	s := newStory(t)
 	s.vault.Put("app", fields{"password": harness.Value()})

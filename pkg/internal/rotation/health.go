@@ -29,9 +29,9 @@ type Pods struct {
 	Stuck string
 }
 
-// Add takes in a pod, with its verdict. changed is when its copy got the content, and reloads says that a container
-// may have taken that up without starting again.
-func (p *Pods) Add(pod *corev1.Pod, v Verdict, changed time.Time, reloads bool) {
+// Add takes in a pod, with its verdict. settled is from when a container that starts certainly gets the content, and
+// reloads says that one may have taken it up without starting again.
+func (p *Pods) Add(pod *corev1.Pod, v Verdict, settled time.Time, reloads bool) {
 	if pod.DeletionTimestamp != nil {
 		return
 	}
@@ -44,9 +44,10 @@ func (p *Pods) Add(pod *corev1.Pod, v Verdict, changed time.Time, reloads bool) 
 		if end == nil || (i < len(pod.Status.InitContainerStatuses) && end.ExitCode == 0) {
 			continue
 		}
-		// The kubelet rounds its times down to seconds. A container of an old pod reads its variables anew when it starts again.
-		started, ended := end.StartedAt.Add(time.Second), end.FinishedAt.Add(time.Second)
-		if hadIt := reloads || started.After(changed); hadIt && ended.After(changed) && ended.After(p.ExitedAt) {
+		// A container of an old pod reads its variables anew when it starts again, so it is the container's start that counts.
+		hadIt := !end.StartedAt.Time.Before(settled) || (reloads && !end.FinishedAt.Time.Before(settled))
+		// The kubelet rounds its times down to seconds.
+		if ended := end.FinishedAt.Add(time.Second); hadIt && ended.After(p.ExitedAt) {
 			p.ExitedAt, p.Exit = ended, fmt.Sprintf("has a container, %q, that exited with code %d", c.Name, end.ExitCode)
 		}
 	}

@@ -261,7 +261,7 @@ func (c *simCluster) observe() Observation {
 		u := consumer.User("", c.src.Key, c.now)
 		u.Expose(c.World, c.target(t), c.src, consumer.Copies)
 		for _, p := range t.app.pods {
-			u.Pods.Add(p.Pod, c.judge().Copies(p.Pod, consumer.Copies), consumer.Copies[0].Stamp().Time(), false)
+			u.Pods.Add(p.Pod, c.judge().Copies(p.Pod, consumer.Copies), consumer.Copies[0].Stamp().Time().Add(c.Margin()), false)
 		}
 		u.Pods.Seen, seen.Users = true, append(seen.Users, u)
 	}

@@ -224,7 +224,7 @@ func (s *story) watchPods() {
 			s.unwell.Insert(t)
 		}
 		crashes := slices.ContainsFunc(t.app.pods, func(p *simPod) bool {
-			return p.value == "" && p.Status.ContainerStatuses[0].RestartCount > 0 && p.startedAt.After(s.stampOf(t).Add(cacheLag))
+			return p.value == "" && p.Status.ContainerStatuses[0].RestartCount > 0 && p.startedAt.After(s.stampOf(t).Add(s.Margin()))
 		})
 		entitled := s.Decide(s.target(t), copyName, s.have(t)).Want != nil
 		if crashes && entitled && t.value() == s.onTrial && strings.HasPrefix(s.onTrial, "late") && !s.unwell.Has(t) && !s.failed {

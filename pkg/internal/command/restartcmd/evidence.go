@@ -47,10 +47,10 @@ func (t *target) finished(now time.Time) bool {
 }
 
 // readPods takes each pod for one with the new value. That only matters once the rollout has replaced them all.
-func (t *target) readPods(ctx context.Context) error {
+func (t *target) readPods(ctx context.Context, margin time.Duration) error {
 	t.pods, t.podsAt = rotation.Pods{Seen: true}, time.Now()
 	return usage.EachPod(ctx, t.client, t.Workload, func(pod *corev1.Pod) {
-		t.pods.Add(pod, rotation.Verdict{Value: rotation.Current}, t.stamp.Time(), false)
+		t.pods.Add(pod, rotation.Verdict{Value: rotation.Current}, t.stamp.Time().Add(margin), false)
 	})
 }
 

@@ -81,7 +81,7 @@ func (j *Job) roll(ctx context.Context, work Work, toTheEnd bool, show func(fini
 	targets, last := slices.Concat(work.done, work.now), work.now[len(work.now)-1].wave
 	trial := newTrial(targets)
 	for {
-		if err := refresh(ctx, targets); err != nil {
+		if err := j.refresh(ctx, targets); err != nil {
 			return err
 		}
 		now := time.Now()
@@ -145,7 +145,7 @@ func (j *Job) start(ctx context.Context, t *target) error {
 }
 
 // refresh reads the workloads that have been restarted. One that waits is read again only if its patch meets a conflict.
-func refresh(ctx context.Context, targets []*target) error {
+func (j *Job) refresh(ctx context.Context, targets []*target) error {
 	for _, t := range targets {
 		// Once a rollout has finished, only a container that exits is still news.
 		if !t.begun() || (t.RolledOut && time.Since(t.podsAt) < lookEvery) {
@@ -153,7 +153,7 @@ func refresh(ctx context.Context, targets []*target) error {
 		}
 		err := t.reread(ctx)
 		if err == nil && (t.RolledOut || time.Since(t.podsAt) >= lookEvery) {
-			err = t.readPods(ctx)
+			err = t.readPods(ctx, j.Hub.Rules.Margin())
 		}
 		if err != nil {
 			return fmt.Errorf("following %s: %w", t, err)

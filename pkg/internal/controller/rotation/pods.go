@@ -68,7 +68,7 @@ func (u user) listPods(ctx context.Context) podsSeen {
 	c, seen := u.consumer, podsSeen{version: u.consumer.Version, stamp: u.stamp(), at: time.Now()}
 	judge := usage.NewJudge(ctx, u.cluster.Client, u.cluster.Rules(), c.Workload)
 	err := usage.EachPod(ctx, u.cluster.Client, c.Workload, func(pod *corev1.Pod) {
-		seen.Add(pod, judge.Copies(pod, c.Copies), seen.stamp.Time(), c.OnRotation == v1alpha1.OnRotationReload)
+		seen.Add(pod, judge.Copies(pod, c.Copies), seen.stamp.Time().Add(c.Margin), c.OnRotation == v1alpha1.OnRotationReload)
 	})
 	if seen.Seen = err == nil; err != nil {
 		seen.Pods = rotation.Pods{}

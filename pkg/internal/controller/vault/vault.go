@@ -90,7 +90,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	case ctx.Err() != nil:
 		return reconcile.Result{}, nil
 	case apierrors.IsNotFound(err) && req.Namespace == r.garden:
-		return r.requeue(ctx, req, time.Time{}, r.cleanUp(ctx, req)), nil
+		next, err := r.cleanUp(ctx, req)
+		return r.requeue(ctx, req, next, err), nil
 	case err != nil || vs.DeletionTimestamp != nil:
 		return reconcile.Result{}, counted(kubeFailure("reading the VaultSecret", client.IgnoreNotFound(err)))
 	case req.Namespace != r.garden:
