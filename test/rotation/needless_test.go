@@ -50,6 +50,19 @@ func TestOnlyAChangeOfAKeyThatItReadsRestartsAWorkload(t *testing.T) {
 	s.site().assertRestarts(0, cart)
 }
 
+func TestWorkloadThatWaitedForItsCopyIsNotRestartedForAnotherKey(t *testing.T) {
+	s := newStory(t, withRestarts...)
+	tenants(s.Garden, "shop")
+	db, cart, mailer := harness.Source("db", "cart=first", "mail=first"), readingKey("tenant-shop", "cart", "cart"), readingKey("tenant-shop", "mailer", "mail")
+	s.Create(cart, mailer)
+	s.AwaitTrue("the pods to wait", func() bool { return len(s.site().podsOf(cart))+len(s.site().podsOf(mailer)) == 2 })
+	s.Create(db)
+	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 2, Current: 2})
+	s.Edit(db, func() { db.Data["mail"] = []byte("second") })
+	s.Allotment("wait", "secret/db", "--unused").OK()
+	s.site().assertRestarts(0, cart)
+}
+
 func TestWorkloadThatIsMadeWithinTheMarginIsRestarted(t *testing.T) {
 	s := newStory(t, "--restart-workloads", "--restart-delay=8s")
 	db, api := harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,11 +61,12 @@ func forgetMember(ctx context.Context, s *session, c consent, name string) error
 	case clusters.Len() > 0:
 		s.Say(console.Bold, "The former member %q is forgotten.", name)
 	case present == nil:
-		s.Say(console.Plain, "There is no member or former member %q to forget%s.", name, text.Suggest(name, known))
-		if len(past.FormerMembers(seen.MemberClusters())) == 0 {
-			return nil
+		// Running the command twice is no error, but a name that may be mistyped is.
+		if hint := text.Suggest(name, known); hint != "" || len(known) > len(seen.Members) {
+			return fmt.Errorf("nothing was forgotten, since there is no member or former member %q%s", name, cmp.Or(hint, "; `allotment who` names the former ones"))
 		}
-		return errors.New("nothing was forgotten; `allotment who` names the former members")
+		s.Say(console.Plain, "There is no member or former member %q to forget.", name)
+		return nil
 	case meta.IsStatusConditionTrue(present.Status.Conditions, v1alpha1.ConditionReady):
 		return fmt.Errorf("the member %q is Ready, so it is not gone; take its copies away, and delete the MemberCluster first", name)
 	default:

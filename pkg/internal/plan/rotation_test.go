@@ -51,13 +51,16 @@ func TestEachKeyKeepsTheTimeOfItsOwnChange(t *testing.T) {
 		addSource(t, w, secret)
 		copied, hour = decideCert(w, copied).Build(sourcetest.Secrets, start.Add(time.Duration(hour)*time.Hour)), hour+1
 		for key, changed := range want {
-			if got := ReadObject(sourcetest.Secrets, copied).StampFor([]string{key}).Time().Sub(start); got != time.Duration(changed)*time.Hour {
+			if got := ReadObject(sourcetest.Secrets, copied).For([]string{key}).ChangedAt.Time().Sub(start); got != time.Duration(changed)*time.Hour {
 				t.Errorf("after write %d, %s counts as changed after %s, want %dh", hour, key, got, changed)
 			}
 		}
 	}
 	write(func(map[string][]byte) {}, map[string]int{"ca.crt": 0})
 	write(func(data map[string][]byte) { data["ca.crt"] = []byte("next") }, map[string]int{"ca.crt": 1, "tls.key": 0, "absent": 0})
+	if have := ReadObject(sourcetest.Secrets, copied); have.For([]string{"tls.key"}).Change != Created || have.For([]string{"tls.key", "ca.crt"}).Change != Updated {
+		t.Errorf("a key that has only ever had one value is not told from one that has changed: %v", copied.GetAnnotations())
+	}
 	write(func(data map[string][]byte) { data["added"] = nil }, map[string]int{"ca.crt": 1, "tls.key": 0, "added": 2})
 	write(func(data map[string][]byte) { delete(data, "ca.crt") }, map[string]int{"ca.crt": 3, "tls.key": 0, "added": 2})
 	// More keys than the annotation has room for can only make the others look younger.
@@ -69,7 +72,7 @@ func TestEachKeyKeepsTheTimeOfItsOwnChange(t *testing.T) {
 	write(func(data map[string][]byte) { data["key1"] = []byte("x") }, map[string]int{"key1": 5, "key2": 4})
 
 	copied.GetAnnotations()[v1alpha1.AnnotationChangedAt] = StampOf(start.Add(9 * time.Hour)).String()
-	if got := ReadObject(sourcetest.Secrets, copied).StampFor([]string{"key2"}).Time().Sub(start); got != 9*time.Hour {
+	if got := ReadObject(sourcetest.Secrets, copied).For([]string{"key2"}).ChangedAt.Time().Sub(start); got != 9*time.Hour {
 		t.Errorf("the keys' own times are believed after somebody else has moved the stamp: %s", got)
 	}
 }

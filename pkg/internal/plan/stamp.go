@@ -75,50 +75,67 @@ const otherKeys = "*"
 // maxKeyStamps bounds that annotation, since each copy has its own.
 const maxKeyStamps = 2 << 10
 
-// StampFor returns when any of some keys last changed. nil stands for all keys.
-func (s Stamps) StampFor(keys []string) (newest Stamp) {
+// keyStamps is that annotation, parsed.
+type keyStamps struct {
+	byKey map[string]Stamp
+	// others is when and how the keys that byKey lacks came by their values.
+	others Stamps
+}
+
+// For returns the stamps of the last change to any of some keys. nil stands for all keys.
+func (s Stamps) For(keys []string) Stamps {
 	if keys == nil || s.keysChangedAt == "" {
-		return s.ChangedAt
+		return Stamps{ChangedAt: s.ChangedAt, Change: s.Change}
 	}
-	byKey := s.byKey()
+	all := s.keyStamps()
+	newest := all.others
 	for _, key := range keys {
-		newest = max(newest, cmp.Or(byKey[key], byKey[otherKeys]))
+		if at := all.byKey[key]; at > newest.ChangedAt {
+			newest = Stamps{ChangedAt: at, Change: Updated}
+		}
 	}
 	return newest
 }
 
-// byKey does not believe a list that ends before ChangedAt, since whoever moved that has not kept the list.
-func (s Stamps) byKey() map[string]Stamp {
-	byKey, newest := map[string]Stamp{}, Stamp(0)
+// keyStamps does not believe a list that ends before ChangedAt, since whoever moved that has not kept the list.
+func (s Stamps) keyStamps() keyStamps {
+	all, newest := keyStamps{byKey: map[string]Stamp{}}, Stamp(0)
 	for item := range strings.SplitSeq(s.keysChangedAt, ",") {
 		key, value, _ := strings.Cut(item, "=")
-		byKey[key] = cmp.Or(ParseStamp(value), s.ChangedAt)
-		newest = max(newest, byKey[key])
+		value, change, _ := strings.Cut(value, "/")
+		if at := cmp.Or(ParseStamp(value), s.ChangedAt); key == otherKeys {
+			all.others = Stamps{ChangedAt: at, Change: parseChange(change)}
+		} else {
+			all.byKey[key], newest = at, max(newest, at)
+		}
 	}
-	if newest != s.ChangedAt || byKey[otherKeys] == 0 {
-		return map[string]Stamp{otherKeys: s.ChangedAt}
+	if newest != s.ChangedAt || all.others.ChangedAt == 0 {
+		return keyStamps{map[string]Stamp{}, Stamps{ChangedAt: s.ChangedAt, Change: s.Change}}
 	}
-	return byKey
+	return all
 }
 
 // withKeys notes the stamps of the keys. If they do not fit, the oldest are merged, which only makes keys look younger.
-func (s Stamps) withKeys(byKey map[string]Stamp) Stamps {
+func (s Stamps) withKeys(all keyStamps) Stamps {
 	for {
-		var items []string
-		oldest := s.ChangedAt
-		for _, key := range slices.Sorted(maps.Keys(byKey)) {
-			if at := byKey[key]; at > byKey[otherKeys] {
+		items, oldest := []string{strings.TrimSuffix(otherKeys+"="+all.others.ChangedAt.String()+"/"+changeWords[all.others.Change], "/")}, s.ChangedAt
+		for _, key := range slices.Sorted(maps.Keys(all.byKey)) {
+			if at := all.byKey[key]; at > all.others.ChangedAt {
 				items, oldest = append(items, key+"="+at.String()), min(oldest, at)
 			}
 		}
-		if s.keysChangedAt = ""; len(items) > 0 {
-			s.keysChangedAt = otherKeys + "=" + byKey[otherKeys].String() + "," + strings.Join(items, ",")
+		if s.keysChangedAt = ""; len(items) > 1 {
+			s.keysChangedAt = strings.Join(items, ",")
 		}
 		if len(s.keysChangedAt) <= maxKeyStamps {
 			return s
 		}
-		byKey[otherKeys] = oldest
+		all.others = Stamps{ChangedAt: oldest, Change: Updated}
 	}
+}
+
+func parseChange(word string) Change {
+	return Change(max(slices.Index(changeWords, word), 0)) //nolint:gosec // An index into four words.
 }
 
 // ChangesContent says whether a step makes a copy, or gives it other content.
@@ -151,15 +168,20 @@ func (s Step) StampsAfter(now time.Time) Stamps {
 	if !anySame || len(changed) == 0 {
 		return next
 	}
-	byKey := have.byKey()
+	all := have.keyStamps()
 	for _, key := range changed {
-		byKey[key] = next.ChangedAt
+		all.byKey[key] = next.ChangedAt
 	}
-	return next.withKeys(byKey)
+	return next.withKeys(all)
 }
 
 func (s Step) change() Change {
-	if s.Have.Change == Replaced || (s.Have.Sum.Immutable() && s.ChangesContent()) {
+	return s.Have.changeOnUpdate(s.Action == Replace && s.Have.Sum.Immutable())
+}
+
+// changeOnUpdate is the Change of an object that gets other content. Having replaced an immutable one is never forgotten.
+func (o *Object) changeOnUpdate(replaces bool) Change {
+	if o.Change == Replaced || replaces {
 		return Replaced
 	}
 	return Updated
@@ -179,17 +201,18 @@ func (s Step) stampsOfSameBytes(now time.Time) Stamps {
 
 // StampAgain moves the stamp of a copy's last change to now, on its annotations.
 func (o *Object) StampAgain(annotations map[string]string, now time.Time) {
-	next, byKey := o.Stamps, o.byKey()
+	next, all := o.Stamps, o.keyStamps()
 	next.ChangedAt = o.ChangedAt.After(now)
-	for key, at := range byKey {
-		if at == o.ChangedAt || o.Unstamped {
-			byKey[key] = next.ChangedAt
+	for key, at := range all.byKey {
+		if at == o.ChangedAt {
+			all.byKey[key] = next.ChangedAt
 		}
 	}
-	if o.Unstamped && next.Change != Replaced {
-		next.Change = Updated
+	// Nothing says which keys somebody else has changed.
+	if o.Unstamped {
+		all, next.Change = keyStamps{}, o.changeOnUpdate(false)
 	}
-	next.withKeys(byKey).writeTo(annotations)
+	next.withKeys(all).writeTo(annotations)
 }
 
 func (s Stamps) writeTo(annotations map[string]string) {
@@ -212,8 +235,7 @@ func removeStamps(annotations map[string]string) {
 }
 
 func readStamps(annotations map[string]string) Stamps {
-	change := max(slices.Index(changeWords, annotations[v1alpha1.AnnotationChange]), 0)
-	s := Stamps{ChangedAt: ParseStamp(annotations[v1alpha1.AnnotationChangedAt]), Change: Change(change)} //nolint:gosec // An index into four words.
+	s := Stamps{ChangedAt: ParseStamp(annotations[v1alpha1.AnnotationChangedAt]), Change: parseChange(annotations[v1alpha1.AnnotationChange])}
 	if keys := annotations[v1alpha1.AnnotationKeysChangedAt]; len(keys) <= maxKeyStamps {
 		s.keysChangedAt = keys
 	}

@@ -58,8 +58,8 @@ func (o *Object) readWriters(obj metav1.Object) {
 	// The server has rounded the time down. A copy from before there were stamps stays without one.
 	if at := StampOf(written.Add(time.Second)); !written.IsZero() && at > o.ChangedAt && (o.ChangedAt != 0 || !o.HasOwnID) {
 		// A restore writes all of a copy as it creates it, with the content that the marks describe.
-		if o.ChangedAt = at; o.Change != Replaced && written.After(obj.GetCreationTimestamp().Time) {
-			o.Change = Updated
+		if o.ChangedAt = at; written.After(obj.GetCreationTimestamp().Time) {
+			o.Change = o.changeOnUpdate(false)
 		}
 	}
 }

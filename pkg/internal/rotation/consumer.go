@@ -48,7 +48,7 @@ type UsedCopy struct {
 func (u UsedCopy) Source() object.Key { return u.Copy.Source(u.Kind) }
 
 // Stamp returns when a key that the workload reads last changed.
-func (u UsedCopy) Stamp() plan.Stamp { return u.Copy.StampFor(u.Keys) }
+func (u UsedCopy) Stamp() plan.Stamp { return u.Copy.For(u.Keys).ChangedAt }
 
 // Counts is false for a pull secret that is read anew for each pull.
 func (u UsedCopy) Counts() bool { return !u.Pull || u.named().mayBeCachedForGood() }
@@ -93,12 +93,12 @@ type Notes struct {
 
 // MayBeBehind says whether the workload may have a pod that Judge does not call current, because of a change to a copy.
 func (c Consumer) MayBeBehind(u UsedCopy) bool {
-	stamp := u.Stamp()
-	settled := stamp.Time().Add(c.Margin)
-	if hadOnlyThisValue(u.Use, u.Copy.Stamps) {
-		settled = stamp.Time()
+	stamps := u.Copy.For(u.Keys)
+	settled := stamps.ChangedAt.Time()
+	if !hadOnlyThisValue(u.Use, stamps) {
+		settled = settled.Add(c.Margin)
 	}
-	return stamp > c.RestartedFor && c.Created.Before(settled) && u.Copy.Change != plan.Adopted
+	return stamps.ChangedAt > c.RestartedFor && c.Created.Before(settled) && stamps.Change != plan.Adopted
 }
 
 // Owes says whether the workload may need a restart for a copy.

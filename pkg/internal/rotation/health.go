@@ -40,7 +40,7 @@ func (p *Pods) Add(pod *corev1.Pod, v Verdict, settled time.Time, reloads bool) 
 	}
 	p.Stuck = max(p.Stuck, whyStuck(pod))
 	for i, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		end := cmp.Or(c.State.Terminated, c.LastTerminationState.Terminated)
+		end := lastExit(pod, c)
 		if end == nil || (i < len(pod.Status.InitContainerStatuses) && end.ExitCode == 0) {
 			continue
 		}
@@ -48,9 +48,28 @@ func (p *Pods) Add(pod *corev1.Pod, v Verdict, settled time.Time, reloads bool) 
 		hadIt := !end.StartedAt.Time.Before(settled) || (reloads && !end.FinishedAt.Time.Before(settled))
 		// The kubelet rounds its times down to seconds.
 		if ended := end.FinishedAt.Add(time.Second); hadIt && ended.After(p.ExitedAt) {
-			p.ExitedAt, p.Exit = ended, fmt.Sprintf("has a container, %q, that exited with code %d", c.Name, end.ExitCode)
+			if p.ExitedAt, p.Exit = ended, fmt.Sprintf("has a container, %q, that exited", c.Name); end.ExitCode != unknownCode {
+				p.Exit += fmt.Sprint(" with code ", end.ExitCode)
+			}
 		}
 	}
+}
+
+const unknownCode = -1
+
+// lastExit returns nil for a container that has never exited. A kubelet that has removed the dead container still counts
+// the restart, but no longer says how it ended. It then ran at some time between the pod's creation and its own last start.
+func lastExit(pod *corev1.Pod, c corev1.ContainerStatus) *corev1.ContainerStateTerminated {
+	if end := cmp.Or(c.State.Terminated, c.LastTerminationState.Terminated); end != nil || c.RestartCount == 0 {
+		return end
+	}
+	end := &corev1.ContainerStateTerminated{ExitCode: unknownCode, StartedAt: pod.CreationTimestamp, FinishedAt: pod.CreationTimestamp}
+	if c.State.Running != nil {
+		end.FinishedAt = c.State.Running.StartedAt
+	} else if i := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady }); i >= 0 {
+		end.FinishedAt = pod.Status.Conditions[i].LastTransitionTime
+	}
+	return end
 }
 
 func whyStuck(pod *corev1.Pod) string {

@@ -82,7 +82,7 @@ func Due(rules *settings.Rules, all []Consumer, now time.Time) (due []Consumer, 
 			next = soonestAfter(now, next, c.failsAt(), c.progressAt.Add(longestStall))
 		}
 		stamp := c.Owed()
-		if stamp == 0 || c.KeepsBeingUndone(stamp) || (busy && !c.HasSlot(now)) {
+		if stamp == 0 || (busy && !c.HasSlot(now)) {
 			continue
 		}
 		if at := later(c.DueAt(rules, stamp), c.SeenRestart.Add(minInterval)); at.After(now) {

@@ -154,7 +154,8 @@ func (j Judge) whyNodeMayHaveIt(pod *corev1.Pod, use Use, clean time.Time) strin
 
 // byTime compares a pod's start with the last change of the keys that it reads.
 func (j Judge) byTime(pod *corev1.Pod, use Use, stamps plan.Stamps) Verdict {
-	stamp := stamps.StampFor(use.Keys)
+	stamps = stamps.For(use.Keys)
+	stamp := stamps.ChangedAt
 	switch changed := stamp.Time(); {
 	case startsAfter(pod, changed.Add(j.Rules.Margin())):
 		return Verdict{Value: Current}

@@ -105,7 +105,7 @@ func (l *lookups) Satisfied(namespace string, need rotation.Need) (time.Time, er
 		}
 	}
 	// A required key may have been missing until the last write of the content.
-	if since := found.StampFor(need.Keys).Time(); len(need.Keys) > 0 && since.After(found.created) {
+	if since := found.For(need.Keys).ChangedAt.Time(); len(need.Keys) > 0 && since.After(found.created) {
 		return since, nil
 	}
 	return found.created, nil

@@ -49,7 +49,7 @@ func (r rotated) restarts(member string, w *rotation.Workload) bool {
 	return slices.ContainsFunc(w.Uses, func(use rotation.Use) bool {
 		change, changes := r[rotatedCopy{member, use.In(w.Namespace)}]
 		used := rotation.UsedCopy{Use: use, Copy: change.after}
-		return changes && used.Counts() && used.Stamp() > change.before && change.after.Change != plan.Adopted
+		return changes && used.Counts() && used.Stamp() > change.before && change.after.For(use.Keys).Change != plan.Adopted
 	})
 }
 

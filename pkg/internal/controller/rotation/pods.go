@@ -27,7 +27,7 @@ type podsSeen struct {
 // fill returns the users with their pods, and when those should be listed again. A container that exits need not show
 // on its workload, so they are listed a dozen times in a soak, and less often if there are many. With fresh, all are listed now.
 func (cache podCache) fill(ctx context.Context, users []user, soak time.Duration, fresh bool) (filled []rotation.User, again time.Time) {
-	const shortest, longest, perList, atOnce = 2 * time.Second, 30 * time.Second, 50 * time.Millisecond, 8
+	const shortest, longest, perList, atOnce = 2 * time.Second, 30 * time.Second, 250 * time.Millisecond, 8
 	every := max(min(max(soak/12, shortest), longest), time.Duration(len(cache))*perList)
 	seen := make([]podsSeen, len(users))
 	var lists errgroup.Group

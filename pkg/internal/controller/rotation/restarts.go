@@ -97,6 +97,8 @@ func (c *cluster) restart(ctx context.Context, s rotation.Consumer) (restarted b
 	case !needed:
 		c.remember(s.Key, func(m *memory) { m.Cleared = stamp })
 		return false, nil
+	case s.KeepsBeingUndone(stamp):
+		return false, nil // It stays failed until somebody has replaced the pods.
 	case !undoneAt.Equal(s.SeenRestart):
 		c.remember(s.Key, func(m *memory) { m.SeenRestart = undoneAt })
 		return false, errNotDue
