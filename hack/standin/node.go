@@ -35,7 +35,8 @@ var Controllers = []string{"deployment-controller", "replicaset-controller", "st
 const (
 	// Name is the node's.
 	Name = "stand-in"
-	// Bad makes a pod crash at once, before it is ever ready, if a value that it reads contains it.
+	// Bad makes a pod crash at once, before it is ever ready, if a value that it reads contains it. A kubelet
+	// may catch such a pod running, and call it ready for a moment if it has no probe. Late shows that case.
 	Bad = "bad"
 	// Late makes a pod crash LateAfter each start, if a value that it reads starts with it.
 	Late = "late"

@@ -43,6 +43,7 @@ func crashAtOnce(b bench) {
 		return s.RestartCount > 1 && waits(s, "CrashLoopBackOff")
 	})
 	b.assertExited(status)
+	b.assertExited(b.await(pod, "to show its next exit", func(s corev1.ContainerStatus) bool { return s.State.Terminated != nil }))
 
 	b.Edit(db, func() { db.Data["token"] = []byte("good") })
 	b.assertExited(b.await(pod, "to recover", isReady))

@@ -26,8 +26,8 @@ type program struct {
 	// volumes has each volume with a Secret, as it was last built.
 	volumes map[string]content
 	// read is what the containers found when they last started.
-	read                          content
-	startedAt, restartAt, builtAt time.Time
+	read                                     content
+	startedAt, backOffAt, restartAt, builtAt time.Time
 }
 
 func (p *program) runs() bool { return p.status.State.Running != nil }
@@ -50,6 +50,9 @@ func (p *program) advance(ctx context.Context, r reader, now time.Time) (next ti
 			p.wait("CreateContainerConfigError")
 			return next, err
 		}
+	}
+	if p.status.State.Terminated != nil && p.status.RestartCount > 0 && !now.Before(p.backOffAt) {
+		p.wait("CrashLoopBackOff")
 	}
 	if at, crashes := p.crashesAt(r.pod); p.runs() && crashes && !now.Before(at) {
 		p.exit(r.pod, now)
@@ -104,14 +107,13 @@ func (p *program) start(ctx context.Context, r reader, now time.Time) error {
 	return nil
 }
 
-// exit follows a kubelet: the first exit shows as the state itself, with no restart counted yet, and later ones as a back-off.
+// exit follows a kubelet: an exit shows as the state itself at first, and is counted only when the container starts again.
 func (p *program) exit(pod *corev1.Pod, now time.Time) {
 	p.enter(corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Reason: "Error", StartedAt: reported(p.startedAt), FinishedAt: reported(now)}})
-	p.restartAt = now.Add(min(retryEvery*time.Duration(1+p.status.RestartCount), longestBackOff))
+	pause := min(retryEvery*time.Duration(1+p.status.RestartCount), longestBackOff)
+	p.backOffAt, p.restartAt = now.Add(pause/2), now.Add(pause)
 	if pod.Spec.RestartPolicy == corev1.RestartPolicyNever {
 		p.phase = corev1.PodFailed
-	} else if p.status.RestartCount > 0 {
-		p.wait("CrashLoopBackOff")
 	}
 }
 
@@ -159,6 +161,7 @@ func (p *program) nextDue(pod *corev1.Pod, now time.Time) (next time.Time) {
 	}
 	consider(p.crashesAt(pod))
 	consider(p.readyAt(pod))
+	consider(p.backOffAt, true)
 	consider(p.restartAt, true)
 	consider(p.builtAt.Add(refreshEvery), len(p.volumes) > 0)
 	return next
