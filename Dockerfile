@@ -16,6 +16,7 @@ RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache
     -ldflags "-s -w -X github.com/allotment-dev/allotment/pkg/cli.version=$VERSION" \
     -o /out/allotment ./cmd/allotment
 
+# hack/dist/image makes the same without a container engine, and `make verify` compares the two.
 FROM scratch
 ARG VERSION=dev
 LABEL org.opencontainers.image.title=allotment org.opencontainers.image.version=$VERSION

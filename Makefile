@@ -9,6 +9,8 @@ RACE ?= $(if $(filter linux0,$(shell go env GOOS)$(shell go env CGO_ENABLED)),,-
 # test/gitops is a module of its own, so that Flux's and Argo CD's libraries stay out of the program.
 ROOT_PACKAGES = $(filter-out ./test/gitops%,$(PACKAGES))
 WITH_GITOPS = $(filter ./... ./test/... ./test/gitops%,$(PACKAGES))
+# So is hack/dist/image, for the library that writes images.
+WITH_IMAGE = $(filter ./... ./hack/...,$(PACKAGES))
 GO_TEST = ALLOTMENT_BIN="$(CURDIR)/bin/test/allotment" go test $(RACE) -vet=off -count=1 -timeout=30m $(TESTFLAGS)
 
 .PHONY: help
@@ -20,7 +22,7 @@ build: ## Build bin/allotment
 	go build -o bin/allotment ./cmd/allotment
 
 .PHONY: dist
-dist: ## Build archives, the chart and install.yaml in dist/; takes VERSION, IMAGE and PLATFORMS
+dist: ## Build archives, images, the chart and install.yaml in dist/; takes VERSION, IMAGE, PLATFORMS and CA_ROOTS
 	hack/dist/dist.sh
 
 .PHONY: demo
@@ -115,6 +117,8 @@ lint: ## Run go vet and golangci-lint
 	$(if $(ROOT_PACKAGES),hack/tools/golangci-lint run $(ROOT_PACKAGES))
 	$(if $(WITH_GITOPS),go vet -C test/gitops ./...)
 	$(if $(WITH_GITOPS),cd test/gitops && ../../hack/tools/golangci-lint run ./...)
+	$(if $(WITH_IMAGE),go vet -C hack/dist/image ./...)
+	$(if $(WITH_IMAGE),cd hack/dist/image && ../../tools/golangci-lint run ./...)
 
 .PHONY: generate
 generate: ## Regenerate deep copies, CRDs, the kinds' pages, the chart's rights and all that is made from them
@@ -122,7 +126,9 @@ generate: ## Regenerate deep copies, CRDs, the kinds' pages, the chart's rights 
 	go generate ./...
 
 .PHONY: verify
-verify: ## Check that generated files and the go.mod files are up to date
+verify: ## Check that generated files and the go.mod files are up to date, and that the image matches the Dockerfile
 	go mod tidy -diff
 	go mod tidy -C test/gitops -diff
+	go mod tidy -C hack/dist/image -diff
+	go test -C hack/dist/image -count=1 ./...
 	hack/tools/changes-nothing $(MAKE) --no-print-directory generate

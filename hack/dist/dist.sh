@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds a release into DIST: an archive for each platform, the packaged chart,
-# install.yaml and their checksums. Needs go, helm, tar and zip.
+# Builds a release into DIST: an archive for each platform, an image for each of Linux's,
+# the packaged chart, install.yaml and their checksums. Needs go, helm, tar and zip.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -9,6 +9,7 @@ VERSION=${VERSION:-$(sed -n 's/^appVersion: //p' $chart/Chart.yaml)}
 PLATFORMS=${PLATFORMS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64}
 IMAGE=${IMAGE:-allotment}
 DIST=${DIST:-dist}
+CA_ROOTS=${CA_ROOTS:-}
 
 die() {
   echo "dist: $*" >&2
@@ -27,6 +28,7 @@ for platform in $platforms; do
   grep -qxF -- "$platform" <<<"$known" || die "PLATFORMS has $platform, which is not in \`go tool dist list\`"
 done
 [[ $IMAGE =~ ^[-a-z0-9._/:]+$ && ${IMAGE##*/} != *:* ]] || die "IMAGE=$IMAGE is not a repository such as registry.example.com/allotment; the tag is VERSION"
+[[ -z $CA_ROOTS || -f $CA_ROOTS ]] || die "CA_ROOTS=$CA_ROOTS is not a file"
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -72,6 +74,9 @@ archive() {
   else
     (cd "$dir" && tar -czf "$out/$name.tar.gz" -- *)
   fi
+  if [[ $os == linux ]]; then
+    "$work/image" -program "$dir/$binary" -arch "$arch" -repository "$IMAGE" -version "v$number" -roots "$CA_ROOTS" -out "$out/$name.image.tar"
+  fi
 }
 
 checksums() {
@@ -80,6 +85,9 @@ checksums() {
 
 package_chart
 render_manifest >"$out/install.yaml"
+if [[ $platforms == *linux/* ]]; then
+  CGO_ENABLED=0 go build -C hack/dist/image -trimpath -o "$work/image" .
+fi
 for platform in $platforms; do
   archive "$platform"
 done
@@ -87,6 +95,6 @@ done
 
 # Only what an earlier run made is replaced: DIST may hold other files.
 mkdir -p "$DIST"
-rm -f "$DIST"/allotment_*.tar.gz "$DIST"/allotment_*.zip "$DIST"/allotment-*.tgz
+rm -f "$DIST"/allotment_*.tar.gz "$DIST"/allotment_*.zip "$DIST"/allotment_*.image.tar "$DIST"/allotment-*.tgz
 mv "$out"/* "$work/checksums.txt" "$DIST"
 cat "$DIST/checksums.txt"
