@@ -85,6 +85,10 @@ test-oldest: ## Run the end-to-end stories on the oldest Kubernetes that is supp
 test-newest: ## Run the end-to-end stories on the newest Kubernetes, which is built from source once
 	ALLOTMENT_KUBE_FROM=source $(MAKE) test $(STORIES)
 
+.PHONY: test-node
+test-node: ## Hold the verdicts against containers on a real kubelet, in an emulated machine; needs Debian and QEMU
+	go test ./test/node -count=1 -v -timeout=45m -tags=long $(TESTFLAGS)
+
 .PHONY: bench
 # Without cgo, as the image and the archives are built.
 bench: export CGO_ENABLED = 0

@@ -1,5 +1,5 @@
 image:
-  # No image is published: build the Dockerfile and push it where your nodes can pull.
+  # No image is published: make one with `make dist` or the Dockerfile, and push it where your nodes can pull.
   repository: allotment
   # Empty means the chart's appVersion.
   tag: ""

@@ -1,0 +1,135 @@
+//go:build long
+
+package node_test
+
+import (
+	"errors"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// These stories ask which value a pod has, for each way of reading one.
+
+const (
+	// shop is the one tenant of a story without waves.
+	shop = "shop"
+	// renamed is the key that one story moves the value to.
+	renamed = "passphrase"
+	// pastReload is longer than the two minutes after which a pod that reloads counts as current.
+	pastReload = 150 * time.Second
+)
+
+func variables(s story) {
+	app := s.app(shop, "api", v1alpha1.OnRotationRestart, s.byVariable)
+	s.share(shop)
+	s.deploy(app)
+	s.rotate("")
+	s.awaitUnused(app)
+	s.assertRestarts(app, 1)
+}
+
+// The file changes, but nothing says that the program reads it again.
+func volumeWithoutReload(s story) {
+	app := s.app(shop, "api", "", s.byVolume)
+	s.share(shop)
+	s.deploy(app)
+	s.rotate("")
+	s.awaitHolding(app, s.value())
+	s.assertNotCleared(app)
+
+	// The command waits for the rollout, which may take longer than the harness lets one run. So its exit is left to the proof.
+	s.Allotment("restart", "secret/"+s.name, "--yes", "--timeout=60s")
+	s.assertRestarts(app, 1)
+	s.awaitUnused(app)
+}
+
+// The owner's label promises a reload that the kubelet never makes possible.
+func subPath(s story) {
+	app := s.app(shop, "api", v1alpha1.OnRotationReload, s.bySubPath)
+	s.share(shop)
+	s.deploy(app)
+	s.assertStuck(app, s.rotate(""))
+
+	s.Delete(&s.podsOf(app)[0])
+	s.awaitUnused(app)
+}
+
+func reload(s story) {
+	plain, projected := s.app(shop, "plain", v1alpha1.OnRotationReload, s.byVolume), s.app(shop, "projected", v1alpha1.OnRotationReload, s.byProjection)
+	s.share(shop)
+	s.Create(s.settings(shop))
+	s.deploy(plain, projected)
+	s.rotate("")
+	s.awaitUnused(plain, projected)
+	s.assertRestarts(plain, 0)
+	s.assertRestarts(projected, 0)
+}
+
+func renamedKey(s story) {
+	app := s.app(shop, "api", v1alpha1.OnRotationReload, s.byRequiredKey)
+	s.share(shop)
+	s.deploy(app)
+	old := s.value()
+	s.Edit(s.source, func() { s.source.Data = map[string][]byte{renamed: []byte(harness.Value())} })
+	s.assertStuck(app, old)
+}
+
+func missingSource(s story) {
+	app := s.app(shop, "api", v1alpha1.OnRotationReload, s.byProjection)
+	s.share(shop)
+	s.Create(s.settings(shop))
+	s.deploy(app)
+	s.Delete(s.settings(shop))
+	s.assertStuck(app, s.rotate(""))
+}
+
+func immutableCopy(s story) {
+	app := s.app(shop, "api", v1alpha1.OnRotationRestart, s.byVariable)
+	s.source.Immutable = new(true)
+	s.share(shop)
+	// Not even the first pod is cleared, since its node is older than the copy.
+	s.start(app)
+	s.Must(s.holds(app, s.value()))
+
+	s.T.Log("The rolling restart hands the old value on to the new pod.")
+	old, first := s.value(), s.podsOf(app)[0].UID
+	s.Delete(s.source)
+	s.source.ResourceVersion, s.source.UID, s.source.Data[key] = "", "", []byte(harness.Value())
+	s.Create(s.source)
+	s.until("the pod to be replaced", func() error {
+		s.assertNotCleared(app)
+		pods := s.podsOf(app)
+		if len(pods) != 1 || pods[0].UID == first {
+			return errors.New("the first pod is still there")
+		}
+		return allReady(pods)
+	})
+	s.Must(s.holds(app, old))
+	s.assertNotCleared(app)
+
+	s.T.Log("Stopping all its users sheds it.")
+	s.Edit(app, func() { app.Spec.Replicas = new(int32(0)) })
+	s.awaitUnused()
+	s.Edit(app, func() { app.Spec.Replicas = new(int32(1)) })
+	s.awaitHolding(app, s.value())
+}
+
+// assertStuck checks that an app keeps the old value for longer than a reload takes, and that no verdict clears it.
+func (s story) assertStuck(app *appsv1.Deployment, old string) {
+	s.T.Helper()
+	s.awaitDelivered()
+	s.throughout(pastReload, func() { s.assertNotCleared(app) })
+	s.Must(s.holds(app, old))
+}
+
+// assertRestarts goes by the generation, which counts each change of the spec.
+func (s story) assertRestarts(app *appsv1.Deployment, want int64) {
+	s.T.Helper()
+	if s.Get(app); app.Generation-1 != want {
+		s.T.Fatalf("%s was changed %d times, want %d", app.Name, app.Generation-1, want)
+	}
+}
