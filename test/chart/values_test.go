@@ -69,7 +69,7 @@ keepMetadata: [app.kubernetes.io/instance]
 excludeNamespaces: [infra, "ci-[0-9]{1,3}"]
 pruneDelay: 1m30s
 defaultDeletionPolicy: Retain
-restarts: {enabled: true, delay: 30s, maxConcurrent: 3}
+restarts: {enabled: true, delay: 30s, reloadDelay: 5m, maxConcurrent: 3}
 maxConcurrentWrites: 1000000
 allowUnsafeKubeconfigs: true
 leaderElect: false
@@ -96,6 +96,7 @@ extraArgs: [--zap-devel]
 		"--prune-delay=1m30s",
 		"--require-audience=true",
 		"--restart-delay=30s",
+		"--reload-delay=5m",
 		"--restart-workloads=true",
 		"--role-label=gardener.cloud/role",
 		"--skip-metadata=example.com/*,tracking",
@@ -183,7 +184,7 @@ func TestSwitchesLeaveOutOnlyTheirOwn(t *testing.T) {
 	}
 	all := render(t, "")
 	for values, want := range map[string][]string{
-		"guards: {copies: false}":     slices.Sorted(slices.Values(slices.Concat(guard("copies"), guard("quotas")))),
+		"guards: {copies: false}":     slices.Sorted(slices.Values(slices.Concat(guard("copies"), guard("quotas"), guard("records")))),
 		"guards: {namespaces: false}": guard("namespaces"),
 		"guards: {crds: false}":       guard("crds"),
 		"guards: {retain: false}":     guard("retain"),

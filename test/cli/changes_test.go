@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/hack/standin"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -148,6 +149,15 @@ var changes = []change{{
 	want: []string{
 		"Tenant @blog Retain", "Tenant @shop Retain", "tenant-@blog for @blog copy:@db", "tenant-@shop for @shop copy:@db",
 		"StatefulSet tenant-@blog/store at generation 2", "StatefulSet tenant-@shop/store at generation 2",
+	},
+}, {
+	name: "forget a member", command: "leave @paris --forget --yes",
+	arrange: func(s stage) {
+		name, cluster := s.named("@paris"), v1alpha1.AnnotationClusterUID+s.named("=@cluster")
+		past := harness.Secret(harness.GardenNamespace, "allotment-history", s.named(`history.json={"members": [{"name": "@paris", "cluster": "@cluster"}]}`))
+		past.Type = v1alpha1.SecretTypeHistory
+		s.Must(client.IgnoreNotFound(s.Client.Delete(s.Context(), past.DeepCopy())))
+		s.Create(past, harness.Annotated(harness.Secret(harness.GardenNamespace, name, "kubeconfig=none"), cluster), harness.Annotated(harness.MemberCluster(name, name), cluster))
 	},
 }, {
 	name: "renew", command: "renew api -n tenant-@acme", arrange: team,

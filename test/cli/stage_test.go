@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -87,6 +88,20 @@ func (s stage) state() (lines []string) {
 	for _, d := range deliveries.Items {
 		if d.Status.Wave != nil {
 			add("Delivery", d.Name, fmt.Sprint("in wave ", d.Status.Wave.Open))
+		}
+	}
+	var members v1alpha1.MemberClusterList
+	s.List(&members)
+	for _, m := range members.Items {
+		add("MemberCluster", m.Name)
+	}
+	var secrets corev1.SecretList
+	s.List(&secrets, client.InNamespace(harness.GardenNamespace))
+	for _, secret := range secrets.Items {
+		if secret.Annotations[v1alpha1.AnnotationClusterUID] != "" {
+			add("kubeconfig", secret.Name)
+		} else if secret.Type == v1alpha1.SecretTypeHistory && bytes.Contains(secret.Data["history.json"], []byte(s.id+"paris")) {
+			add("former member", s.id+"paris")
 		}
 	}
 	var stores appsv1.StatefulSetList

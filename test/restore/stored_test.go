@@ -21,6 +21,9 @@ var beforeTeams = []string{"v1alpha1", "kind-annotation", "protection-and-waves"
 // withoutWork are those that were stored with no work under way.
 var withoutWork = append(slices.Clone(beforeTeams), "budgets-and-expiry")
 
+// withoutRecords are those from versions that kept no record of a rotation, and no history.
+var withoutRecords = append(slices.Clone(withoutWork), "work-under-way")
+
 func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 	t.Parallel()
 	if *addFlag != "" {
@@ -71,6 +74,9 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			}
 			if withTeams {
 				w.AssertTeamsGoOn()
+			}
+			if !slices.Contains(withoutRecords, filepath.Base(set)) {
+				estate.AssertStableContentIsKept(w.Garden)
 			}
 			if !slices.Contains(beforeProtection, filepath.Base(set)) {
 				estate.AssertProtectionHolds(w.Garden)

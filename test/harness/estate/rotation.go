@@ -1,6 +1,9 @@
 package estate
 
 import (
+	"bytes"
+	"maps"
+
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
@@ -17,6 +20,16 @@ func BuildRotation(g *harness.Garden) {
 	g.Edit(login, func() { login.Data["host"] = []byte("second") })
 	g.AwaitWave(login, 1, v1alpha1.ReasonAwaitingPromotion)
 	g.AwaitQuiet()
+}
+
+// AssertStableContentIsKept checks that a lost copy in the shut wave is made again from the rotation's record.
+func AssertStableContentIsKept(g *harness.Garden) {
+	g.T.Helper()
+	copied := harness.Secret("tenant-shop", "login")
+	g.Get(copied)
+	before := copied.DeepCopy()
+	g.Delete(before)
+	g.AwaitObject(copied, "to be made again with the stable content", func() bool { return copied.UID != before.UID && maps.EqualFunc(copied.Data, before.Data, bytes.Equal) })
 }
 
 // AssertRotationGoesOn checks that the last wave is still shut, and that the password is the one from before.
