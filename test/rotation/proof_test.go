@@ -83,6 +83,21 @@ func TestStampFollowsACopyThatWasPatchedWhileTheControllerWasDown(t *testing.T) 
 	s.Allotment("wait", "secret/db", "--unused").OK()
 }
 
+func TestRevertDuringTheWaitIsNoLeaveToRevoke(t *testing.T) {
+	t.Parallel()
+	g, db := harness.NewGarden(t, quickly), manualWaves("db")
+	g.Create(db)
+	tenants(g, "dev", "prod")
+	g.AwaitWave(db, 3, v1alpha1.ReasonDelivered)
+	good, proxy := db.DeepCopy(), harness.NewProxy(t, g.Config)
+	g.Rotate(db)
+	answer := make(chan harness.Result)
+	go func() { answer <- g.Through(proxy.Config).Allotment("wait", "secret/db", "--unused") }()
+	g.AwaitTrue("the wait to be under way", func() bool { return len(proxy.Requests(harness.Match{Verb: "get", Resource: "deliveries"})) > 1 })
+	g.Edit(db, func() { db.Data = good.Data })
+	(<-answer).Fails("has changed during the wait")
+}
+
 func TestNamesOutliveTheDeliveryAndTheSource(t *testing.T) {
 	s := newStory(t, quickly, "--prune-delay=0s")
 	renamed := func(source, name string) *corev1.Secret {

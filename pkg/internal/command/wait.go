@@ -131,7 +131,7 @@ func (r waitResult) Print(c *console.Console) {
 
 func waveNotes(w *v1alpha1.DeliveryWave) (rows [][]console.Text) {
 	for _, n := range w.Unproven {
-		rows = append(rows, console.Row(fmt.Sprint("wave ", n), "proved nothing, since no workload in it was restarted"))
+		rows = append(rows, console.Row(fmt.Sprint("wave ", n), "proved nothing, since no workload in it has run with the new value"))
 	}
 	for _, t := range w.Ignored {
 		rows = append(rows, console.Row(snapshot.Place(t.Member, t.Namespace), t.Message))

@@ -136,6 +136,8 @@ func TestWhatATargetGetsInAShutWave(t *testing.T) {
 		"it loses a key":                        {[]string{"/keys=ca.crt"}, shut, "root", Update, "ca.crt=root"},
 		"a key comes from another":              {[]string{"/keys=ca.crt,tls.key=tls.crt"}, shut, "root", None, ""},
 		"a key is renamed":                      {[]string{"/keys=ca=ca.crt,tls.key"}, shut, "root", Update, "ca=root tls.key=private"},
+		"a key gives way to a new one":          {[]string{"/keys=other=tls.crt,tls.key"}, shut, "root", Update, "tls.key=private"},
+		"its share gets a suffix":               {[]string{"/tenants.app=*", "/keys.app=ca.crt,tls.key=tls.crt"}, shut, "root", None, ""},
 		"it leaves the audience":                {[]string{twoKeys, "/tenants=tier=free"}, shut, "root", Delete, ""},
 		"no stable content":                     {[]string{twoKeys}, noStable, "root", Hold, ""},
 		"no stable content, and no copy":        {[]string{twoKeys}, noStable, "", Create, "ca.crt=next tls.key=private"},

@@ -54,10 +54,11 @@ type Outcome struct {
 func Advance(record Record, seen Observation, now time.Time) Outcome {
 	a := advance{Observation: seen, Outcome: Outcome{Record: record.clone()}, now: now}
 	src := seen.Source
-	switch isTrial := record.Trial != nil && src.Matches(seen.Rules, record.Trial.Content); {
-	case src.Waves == nil && !isTrial:
+	isStable, isTrial := src.Matches(seen.Rules, record.Stable), record.Trial != nil && src.Matches(seen.Rules, record.Trial.Content)
+	switch {
+	case src.Waves == nil && (isStable || record.Trial == nil):
 		return Outcome{}
-	case src.Matches(seen.Rules, record.Stable):
+	case isStable:
 		a.rest()
 		return a.Outcome
 	case !isTrial:
@@ -65,6 +66,7 @@ func Advance(record Record, seen Observation, now time.Time) Outcome {
 	case record.Trial.Order != src.Waves.Order():
 		a.reorder()
 	}
+	a.Record.Trial.Content = src.Fingerprint()
 	a.step()
 	return a.Outcome
 }
@@ -82,19 +84,14 @@ func (a *advance) rest() {
 		a.Opened = "All waves have been opened, since the source has the stable content again"
 		r.Trial, r.Revision, r.StartedAt, r.Unproven = nil, a.Source.Version, a.now, nil
 	}
-	r.StaticRole = a.Source.StaticRole
-	// A share that has been added since is stable as it is now, so that a later change to it is a rotation.
-	for suffix, shape := range a.Source.Fingerprint().Shapes {
-		if _, known := r.Stable.Shapes[suffix]; !known {
-			r.Stable.Shapes[suffix] = shape
-		}
-	}
+	// The shapes follow the source, so that a key which has been taken away cannot come back from the record.
+	r.Stable, r.StaticRole = a.Source.Fingerprint(), a.Source.StaticRole
 }
 
 // begin puts new content on trial. What was learned of the workloads under a superseded one still holds, but their
 // failures do not.
 func (a *advance) begin() {
-	r, t := a.Record, &Trial{Content: a.Source.Fingerprint(), Order: a.Source.Waves.Order()}
+	r, t := a.Record, &Trial{Order: a.Source.Waves.Order()}
 	if before := r.Trial; before != nil && before.Order == t.Order {
 		t.Populated, t.LastWave = before.Populated, before.LastWave
 	}
@@ -111,7 +108,11 @@ func (a *advance) begin() {
 // reorder starts from the first wave of a new order. The failures stay, and a promotion for the old order does not count.
 func (a *advance) reorder() {
 	r, t := a.Record, a.Record.Trial
-	t.Order, t.Open, t.LastWave, t.Populated, t.WellSince, t.Witnesses = a.Source.Waves.Order(), 0, 0, nil, time.Time{}, nil
+	t.Order, t.Open, t.LastWave, t.WellSince, t.Witnesses = a.Source.Waves.Order(), 0, 0, time.Time{}, nil
+	// The workloads that were to prove the content must not be lost to a mistyped selector.
+	if len(t.Populated) > 0 {
+		t.Populated = []int{1}
+	}
 	r.Revision, r.Unproven = a.Source.Version, nil
 }
 
@@ -182,6 +183,10 @@ func (a *advance) decide(f Finding) {
 		a.Outcome.Pending, a.Condition = Few(f.Awaited), condition.New(v1alpha1.ReasonInProgress, "%s is under way. %s", where, FirstOf(f.Awaited))
 	case a.Unseen != "":
 		a.Condition = condition.New(v1alpha1.ReasonInProgress, "%s cannot be judged: %s", where, a.Unseen)
+	case len(f.Abandoned) > 0:
+		a.Outcome.Pending = Few(f.Abandoned)
+		a.Condition = condition.New(v1alpha1.ReasonAwaitingPromotion, "%s has not proved the new value. %s", where, FirstOf(f.Abandoned)).
+			WithRemedy("have it run with the value, or open the next with %s", promote)
 	case f.NoWitness:
 		a.Condition = condition.New(v1alpha1.ReasonAwaitingPromotion, "%s had labelled workloads, but none has proved the new value%s", where, because(f.Ignored)).
 			WithRemedy("have one run with it, or open the next with %s", promote)
@@ -198,7 +203,7 @@ func (a *advance) decide(f Finding) {
 
 func because(ignored []v1alpha1.DeliveryTarget) string {
 	if len(ignored) == 0 {
-		return ", and they are gone"
+		return ", and none is in it now"
 	}
 	return ". " + FirstOf(ignored)
 }
@@ -222,7 +227,7 @@ func (a *advance) promote(upTo int, f Finding) {
 		t.Excused, t.Overridden = append(t.Excused, failure.UserID), append(t.Overridden, failure.UserID)
 	}
 	unproven := t.Open > 0 && len(t.Witnesses) == 0 && len(f.Failed)+len(f.Awaited) == 0
-	t.Failures, t.Blocked = nil, ""
+	t.Failures, t.Trying, t.Blocked = nil, nil, ""
 	a.open(upTo, unproven, " by promotion")
 }
 

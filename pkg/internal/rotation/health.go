@@ -102,7 +102,7 @@ type User struct {
 	// Unwell says that it has too few available pods, and LostAt is when it last lost one that it could not spare.
 	Unwell bool
 	LostAt time.Time
-	// Restarting says that a restart of ours is owed or under way, so that its health says nothing about its copy yet.
+	// Restarting says that a restart of ours or a reload may still be to come, so that its health says nothing about its copy yet.
 	Restarting bool
 
 	// The rest is filled in only during a rotation.
@@ -128,11 +128,13 @@ func (w *Workload) User(member string, status Status, now time.Time) User {
 }
 
 // Expose fills in how the workload's copies of a source stand in that source's rotation.
-func (u *User) Expose(w *plan.World, t plan.Target, src *source.Source, copies []UsedCopy) {
+func (u *User) Expose(w *plan.World, t plan.Target, src *source.Source, copies []UsedCopy, now time.Time) {
 	u.Wave, u.HasTrial, u.HasStable = max(plan.WaveOf(t, src), 1), true, true
 	for _, used := range copies {
 		if e := w.ExposureOf(t, used.Name, used.Copy); used.Reads(e.Changed) {
 			u.Affected, u.HasTrial, u.HasStable = true, u.HasTrial && e.HasTrial, u.HasStable && e.HasStable
+			mayBeReloading := u.State == Reloads && used.Copy.Change == plan.Updated && now.Before(used.Stamp().Time().Add(w.ReloadTime()))
+			u.Restarting = u.Restarting || mayBeReloading
 		}
 	}
 }

@@ -259,7 +259,7 @@ func (c *simCluster) observe() Observation {
 		}
 		consumer := c.consumer(t)
 		u := consumer.User("", c.src.Key, c.now)
-		u.Expose(c.World, c.target(t), c.src, consumer.Copies)
+		u.Expose(c.World, c.target(t), c.src, consumer.Copies, c.now)
 		for _, p := range t.app.pods {
 			u.Pods.Add(p.Pod, c.judge().Copies(p.Pod, consumer.Copies), consumer.Copies[0].Stamp().Time().Add(c.Margin()), false)
 		}

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,11 +55,11 @@ type Record struct {
 func (Record) String() string { return "[record]" }
 
 func (r Record) clone() *Record {
-	r.Stable.Shapes, r.Unproven = maps.Clone(r.Stable.Shapes), slices.Clone(r.Unproven)
+	r.Unproven = slices.Clone(r.Unproven)
 	if r.Trial != nil {
 		t := *r.Trial
 		t.Witnesses, t.Populated, t.Failures = slices.Clone(t.Witnesses), slices.Clone(t.Populated), slices.Clone(t.Failures)
-		t.Excused, t.Overridden = slices.Clone(t.Excused), slices.Clone(t.Overridden)
+		t.Excused, t.Overridden, t.Trying = slices.Clone(t.Excused), slices.Clone(t.Overridden), slices.Clone(t.Trying)
 		r.Trial = &t
 	}
 	return &r

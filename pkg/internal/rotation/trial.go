@@ -40,6 +40,8 @@ type Trial struct {
 	// Populated are the waves in which labelled workloads have been seen. Such a wave needs a witness, even if they have gone.
 	Populated []int     `json:"populated,omitempty"`
 	Failures  []Failure `json:"failures,omitempty"`
+	// Trying are the workloads that have taken the content up, and have yet to run well with it.
+	Trying []UserID `json:"trying,omitempty"`
 	// HealedAt is when the last failure that has ended was last seen. Exits before it have been dealt with.
 	HealedAt time.Time `json:"healedAt,omitzero"`
 	// Excused are the workloads that were unwell with the stable content, or whose failure was overridden by a promotion.
@@ -78,6 +80,8 @@ type Evidence struct {
 // Finding is how the open waves stand.
 type Finding struct {
 	Failed, Awaited, Ignored []v1alpha1.DeliveryTarget
+	// Abandoned are the workloads that were paused, scaled down or deleted before they had run well with the content.
+	Abandoned []v1alpha1.DeliveryTarget
 	// ValueAtFault says that a failure may come from the content.
 	ValueAtFault bool
 	// NoWitness says that the last open wave has had labelled workloads, and that none of them proves the content.
@@ -99,16 +103,19 @@ func (t *Trial) Weigh(e Evidence, now time.Time) (f Finding) {
 	}
 	users = slices.DeleteFunc(users, func(u User) bool {
 		excused := slices.Contains(t.Excused, u.UserID)
-		if excused {
-			f.Ignored = append(f.Ignored, u.Target("was unhealthy before the change, or was passed over by a promotion"))
+		if slices.Contains(t.Overridden, u.UserID) {
+			f.Ignored = append(f.Ignored, u.Target("has failed, and was passed over by a promotion"))
+		} else if excused {
+			f.Ignored = append(f.Ignored, u.Target("was unhealthy before the change"))
 		}
 		return excused
 	})
 	troubled := t.followFailures(users, e.Soak, now, &f)
+	t.followTries(users, &f)
 	f.addCopies(e.Copies, t.Open)
-	candidates, late := t.sortUsers(users, &f)
+	candidates, late := t.sortUsers(users, now, &f)
 	switch {
-	case troubled || late || e.Unseen != "" || len(f.Failed) > len(t.Failures):
+	case troubled || late || len(f.Abandoned) > 0 || e.Unseen != "" || len(f.Failed) > len(t.Failures):
 		t.WellSince, t.Witnesses = time.Time{}, nil
 	case len(f.Awaited) > 0, e.Uncounted:
 	case t.WellSince.IsZero() || (len(t.Witnesses) == 0 && len(candidates) > 0 && slices.Contains(t.Populated, t.Open)):
@@ -123,9 +130,13 @@ func (t *Trial) Weigh(e Evidence, now time.Time) (f Finding) {
 }
 
 // excuse notes the workloads that are unwell while they still have the stable content. The record is stored before a
-// wave opens, so that is seen before the content on trial can have any part in it.
+// wave opens, so that is seen before the content on trial can have any part in it. The excuse ends if the workload
+// recovers before it has taken that content up.
 func (t *Trial) excuse(users []User) {
 	for _, u := range users {
+		if !u.Unwell && (u.HasStable || u.State == Waiting) && !slices.Contains(t.Overridden, u.UserID) {
+			t.Excused = slices.DeleteFunc(t.Excused, func(id UserID) bool { return id == u.UserID })
+		}
 		unwellWithStable := u.Affected && u.Wave <= t.Open && u.HasStable && u.Unwell && !u.Restarting
 		if unwellWithStable && len(t.Excused) < maxExcused && !slices.Contains(t.Excused, u.UserID) && t.failureOf(u.UserID) == nil {
 			t.Excused = append(t.Excused, u.UserID)
@@ -174,6 +185,27 @@ func (t *Trial) followFailures(users []User, soak time.Duration, now time.Time, 
 	return troubled
 }
 
+// followTries keeps track of the rollouts with the content on trial. One that hangs has not failed before its deadline,
+// and taking it out of sight before then must not let the workloads beside it speak for the wave.
+func (t *Trial) followTries(users []User, f *Finding) {
+	byID := map[UserID]User{}
+	for _, u := range users {
+		byID[u.UserID] = u
+		trying := u.HasTrial && u.Wave == t.Open && t.WellSince.IsZero() && !u.Created.After(t.OpenedAt) && (u.State == Rolling || (u.State == Reloads && u.Unwell))
+		if trying && len(t.Trying) < maxExcused && !slices.Contains(t.Trying, u.UserID) {
+			t.Trying = append(t.Trying, u.UserID)
+		}
+	}
+	t.Trying = slices.DeleteFunc(t.Trying, func(id UserID) bool {
+		u, seen := byID[id]
+		settled := u.runsWell() || (u.HasTrial && u.State == RolledOut && !u.Unwell) || t.failureOf(id) != nil || slices.Contains(t.Excused, id)
+		if !settled && (!seen || !u.HasTrial || u.State == Skipped) {
+			f.Abandoned = append(f.Abandoned, id.Target("was stopped before it had run well with it"))
+		}
+		return settled
+	})
+}
+
 func (t *Trial) addFailure(id UserID, status Status) {
 	switch {
 	case status.State != Failed:
@@ -186,7 +218,7 @@ func (t *Trial) addFailure(id UserID, status Status) {
 
 // sortUsers returns the workloads that could be witnesses, and says whether one has yet to take the content up. It
 // strikes off the witnesses that no longer run.
-func (t *Trial) sortUsers(users []User, f *Finding) (candidates []UserID, late bool) {
+func (t *Trial) sortUsers(users []User, now time.Time, f *Finding) (candidates []UserID, late bool) {
 	running := sets.Set[UserID]{}
 	// Previews may keep arriving, so a wave that has a witness does not wait for a workload that is younger than itself.
 	hasWitness := slices.ContainsFunc(users, func(u User) bool { return u.runsWell() && u.Wave == t.Open })
@@ -199,7 +231,7 @@ func (t *Trial) sortUsers(users []User, f *Finding) (candidates []UserID, late b
 		case u.runsWell(), t.isNewcomer(u), hasWitness && u.Created.After(t.OpenedAt):
 		case why != "":
 			running.Insert(u.UserID)
-			f.Awaited, f.Again = append(f.Awaited, u.Target(why)), later(f.Again, u.Pods.ReloadsAt)
+			f.Awaited, f.Again = append(f.Awaited, u.Target(why)), soonestAfter(now, f.Again, u.Pods.ReloadsAt)
 			late = late || u.State == Waiting || !u.Pods.ReloadsAt.IsZero()
 		default:
 			f.Ignored = append(f.Ignored, u.Target(u.whyNoWitness()))

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"maps"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -14,6 +15,8 @@ import (
 
 // Shape is how one share makes its copies' content from the source's: its annotations keys and substitute, as written.
 type Shape struct {
+	// Name is the copies' name.
+	Name       string `json:"name"`
 	Keys       string `json:"keys,omitempty"`
 	Substitute string `json:"substitute,omitempty"`
 }
@@ -43,7 +46,7 @@ func (s *Source) Fingerprint() Fingerprint {
 	digest := sha256.Sum256(encoded)
 	f := Fingerprint{Digest: hex.EncodeToString(digest[:]), Shapes: map[string]Shape{}}
 	for _, share := range s.Shares {
-		f.Shapes[share.Suffix] = share.shape
+		f.Shapes[share.Suffix] = Shape{share.Name, share.shape.Keys, share.shape.Substitute}
 	}
 	return f
 }
@@ -75,15 +78,25 @@ func (s *Source) SharesOf(rules *settings.Rules, content kinds.Content, shapes m
 	p := parser{rules: rules, source: s, content: content}
 	seedErr, all := p.takeSeed(), map[*Share]*Share{}
 	for _, share := range s.Shares {
-		shape, existed := shapes[share.Suffix]
-		if !existed {
-			shape = share.shape
-		}
 		if all[share] = nil; seedErr == nil {
-			all[share] = p.reshape(share, shape)
+			all[share] = p.reshape(share, s.earlierShape(share, shapes))
 		}
 	}
 	return all
+}
+
+// earlierShape returns the shape that a share's copies have had. A share that is new may have taken the place of one
+// that had the same name for its copies. If it has not, it has always had the shape that it has now.
+func (s *Source) earlierShape(share *Share, shapes map[string]Shape) Shape {
+	if shape, existed := shapes[share.Suffix]; existed {
+		return shape
+	}
+	for _, suffix := range slices.Sorted(maps.Keys(shapes)) {
+		if shapes[suffix].Name == share.Name && !slices.ContainsFunc(s.Shares, func(other *Share) bool { return other.Suffix == suffix }) {
+			return shapes[suffix]
+		}
+	}
+	return share.shape
 }
 
 func (p *parser) reshape(present *Share, shape Shape) *Share {
@@ -93,7 +106,9 @@ func (p *parser) reshape(present *Share, shape Shape) *Share {
 	// Taking a key off the list is a revocation, so the present list applies at once. The keys that stay keep their values.
 	losesKey := present.SomeKeys && !sets.New(present.Template.Content.Keys()...).IsSuperset(sets.KeySet(keys))
 	if losesKey {
-		listed := p.keysAtHand(present.shape.Keys)
+		// A key that is new on the list comes along only if it is another name for a value that the copy had.
+		listed, had := p.keysAtHand(present.shape.Keys), sets.New(slices.Collect(maps.Values(keys))...)
+		maps.DeleteFunc(listed, func(_, old string) bool { return !had.Has(old) })
 		for _, name := range present.Template.Content.Keys() {
 			if old, stays := keys[name]; stays {
 				listed[name] = old

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
@@ -30,6 +31,25 @@ func (w *Waiter) checkUnused(ctx context.Context, state *State) error {
 		return nil
 	}
 	judgeUsage(state, u.Report, u.WaveIn)
+	return nil
+}
+
+// pinContent ends a wait for Unused if the content changes. The caller is about to revoke the value that came before the
+// one it began with. After a revert that is the value in use, and "no pod has an earlier one" would be true but fatal.
+func (w *Waiter) pinContent(ctx context.Context, latest string) error {
+	if !w.Unused || latest == "" || latest == w.pinned || (w.ChangedFrom != "" && !cache.Newer(latest, w.ChangedFrom)) {
+		return nil
+	}
+	obj, err := w.Hub.For(w.Kind).Get(ctx, w.Key.Namespace, w.Key.Name)
+	if err != nil {
+		return err
+	}
+	content, _ := w.Kind.Read(obj)
+	sum := w.Kind.ID.Sum(content)
+	if w.pinned != "" && !sum.SameData(w.content) {
+		return lastingError{fmt.Errorf("the content of %s has changed during the wait, as by a revert; see which value it has now before you revoke any", snapshot.Label(w.Kind, w.Key))}
+	}
+	w.pinned, w.content = obj.GetResourceVersion(), sum
 	return nil
 }
 

@@ -82,6 +82,9 @@ type Waiter struct {
 	// fromVault says that a VaultSecret wrote the source.
 	fromVault bool
 	vault     vaultProgress
+	// pinned is the version of the source that was last read for Unused, and content is what it had.
+	pinned  string
+	content kinds.Sum
 }
 
 // lastingError is an error that a retry cannot cure.
@@ -187,7 +190,7 @@ func (w *Waiter) look(ctx context.Context, state *State) error {
 		return err
 	}
 	w.judge(state, delivery.Status, latest)
-	return nil
+	return w.pinContent(ctx, latest)
 }
 
 // judge fills in the state from a Delivery's status, which is empty if there is no Delivery, and the source's latest version.

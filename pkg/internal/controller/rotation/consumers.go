@@ -111,7 +111,7 @@ func (r *Controller) usersOf(src *source.Source, onTrial bool) (users []user, se
 				}
 				u := user{consumer.User(member, src.Key, now), c, consumer}
 				if u.consumer.Copies = consumer.Of(src.Key); onTrial {
-					u.Expose(w, target, src, u.consumer.Copies)
+					u.Expose(w, target, src, u.consumer.Copies, now)
 				}
 				users = append(users, u)
 			})

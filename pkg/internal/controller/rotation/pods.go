@@ -38,7 +38,7 @@ func (cache podCache) fill(ctx context.Context, users []user, soak time.Duration
 		last := cache[u.UserID]
 		if !u.NeedsPods() {
 			continue
-		} else if seen[i] = last; fresh || last.version != u.consumer.Version || last.stamp != u.stamp() || time.Since(last.at) >= every {
+		} else if seen[i] = last; fresh || last.outdated(u, every) {
 			lists.Go(func() error {
 				seen[i] = u.listPods(ctx)
 				return nil
@@ -54,6 +54,11 @@ func (cache podCache) fill(ctx context.Context, users []user, soak time.Duration
 		filled = append(filled, u.User)
 	}
 	return filled, again
+}
+
+func (s podsSeen) outdated(u user, maxAge time.Duration) bool {
+	reloaded := !s.ReloadsAt.IsZero() && !time.Now().Before(s.ReloadsAt)
+	return s.version != u.consumer.Version || s.stamp != u.stamp() || time.Since(s.at) >= maxAge || reloaded
 }
 
 // stamp is when the keys that the user reads last changed.
