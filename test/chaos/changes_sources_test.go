@@ -177,7 +177,7 @@ func (r *run) anyAudience(at place) (changes []string) {
 	maybe(r.oneIn(4) && at.kind == "secret", v1alpha1.AnnotationImagePullSecretFor, pick(r, "default", "*"))
 	waves := r.oneIn(5) && at.namespace == garden
 	maybe(waves, v1alpha1.AnnotationWaves, pick(r, "tier=gold", "tier=tin; tier=gold"))
-	maybe(waves && r.oneIn(2), v1alpha1.AnnotationSoak, pick(r, "1s", "manual"))
+	maybe(waves, v1alpha1.AnnotationSoak, pick(r, "0s", "0s", "1s", "manual"))
 	maybe(extra, v1alpha1.AnnotationTenants+extraShare, r.anySelector())
 	maybe(extra, v1alpha1.AnnotationKeys+extraShare, "ca")
 	maybe(extra, v1alpha1.AnnotationRename+extraShare, at.name+"-ca")

@@ -61,6 +61,7 @@ var faults = []fault{
 	{"cut the member off", (*run).cutMemberOff},
 	{"disturb the way to the member", (*run).disturbMember},
 	{"restart the member's API server", (*run).restartMember},
+	{"let the member leave", func(r *run) (string, func()) { r.leave(); return "with its copies in place", r.rejoin }},
 	{"take Vault down", (*run).takeVaultDown},
 }
 
@@ -72,7 +73,9 @@ var longFaults = []struct {
 	// outlasts keeps the fault until all others of its round have been lifted.
 	outlasts bool
 }{
-	// These two come first, since they need a controller that nothing else troubles.
+	// These four come first, since they need a controller that nothing else troubles.
+	{fault{"forget the member", (*run).forgetMember}, 6, false},
+	{fault{"mishandle an incident", (*run).mishandleIncident}, 3, false},
 	{fault{"break all but a bystander", (*run).breakAllButABystander}, 1, false},
 	{fault{"lose the member for long", (*run).loseMember}, 4, false},
 	{fault{"lose rights for long", (*run).blind}, 7, true},
@@ -81,7 +84,7 @@ var longFaults = []struct {
 
 func (r *run) beginLongFaults(round int) {
 	for _, f := range longFaults {
-		if r.roll(); (round-1)%f.everyRounds != 0 || !r.chosen(f.fault) {
+		if r.roll(); (round-1)%f.everyRounds != 0 || !r.chosen(f.fault) || r.failed() {
 			continue
 		}
 		if f.outlasts {
@@ -130,7 +133,7 @@ func (r *run) liftFaults(changes int) {
 
 func (r *run) anyWatch() harness.Match {
 	return harness.Match{Verb: "watch", Resource: pick(r, "tenants", "tenants", "tenants", "namespaces", "secrets", "secrets", "configmaps", "widgets", "subtenants", "deliveries", "resourcequotas",
-		"memberclusters", "rolebindings", "serviceaccounts", "deployments", "vaultsecrets")}
+		"memberclusters", "rolebindings", "serviceaccounts", "deployments", "statefulsets", "vaultsecrets")}
 }
 
 func (r *run) onLeader(match harness.Match, add func(*harness.Proxy, harness.Match) *harness.Fault) (string, func()) {
@@ -194,6 +197,7 @@ func (r *run) patchLease(patch string) {
 }
 
 func (r *run) restartAPIServer() (string, func()) {
+	r.disturbAllIn(hub)
 	began := time.Now()
 	r.Plane.KillAPIServer()
 	r.Must(r.Plane.StartAPIServer(r.Context()))
@@ -201,6 +205,7 @@ func (r *run) restartAPIServer() (string, func()) {
 }
 
 func (r *run) restartEtcd() (string, func()) {
+	r.disturbAllIn(hub)
 	began := time.Now()
 	r.Plane.KillEtcd()
 	r.Must(r.Plane.StartEtcd(r.Context()))

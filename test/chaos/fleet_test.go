@@ -1,18 +1,10 @@
 package chaos
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -22,8 +14,8 @@ import (
 )
 
 // The fleet is three tenants whose workloads are restarted, one tenant for each wave. The first is in the hub, the
-// second in both clusters, and the last in the member only. Nobody tampers with their copies, so that it is
-// certain which wave is open.
+// second in both clusters, and the last in the member only. Nobody edits their labels or their sources' waves, so
+// that it is certain which wave a copy is in.
 const (
 	firstWave  = "f1"
 	secondWave = "f2"
@@ -33,30 +25,34 @@ const (
 	fleetWaves   = waveLabel + "=" + firstWave + "; " + waveLabel + "=" + secondWave
 	fleetRole    = "fleet"
 	restartDelay = 2 * time.Second
+
+	// A value that starts with one of these crashes a pod. Six bytes leave the rest as it is in base64, where leaks are also looked for.
+	crashAtOnce = standin.Bad + "---"
+	crashLate   = standin.Late + "--"
 )
 
 var (
-	fleet = []string{firstWave, secondWave, lastWave}
-	// appSource has waves that open only by promotion, and beaconSource has none. Those of leaseSource open by themselves.
+	fleet      = []string{firstWave, secondWave, lastWave}
+	fleetHomes = []place{
+		homeOf(firstWave), homeOf(secondWave), namespaceIn(member, harness.NamespaceOf(secondWave)), namespaceIn(member, harness.NamespaceOf(lastWave)),
+	}
+
+	// appSource has waves that open only by promotion, and beaconSource has none. riskySource gets values that crash pods.
 	appSource    = place{hub, "secret", garden, "app"}
 	beaconSource = place{hub, "secret", garden, "beacon"}
-
-	restarting = []place{workloadOf(hub, firstWave, "api"), workloadOf(hub, secondWave, "api"), workloadOf(member, secondWave, "api"), workloadOf(member, lastWave, "api")}
-	// unlabelled has not asked for restarts, so its pod keeps old values in use.
-	unlabelled = workloadOf(member, secondWave, "legacy")
-	workloads  = append([]place{unlabelled}, restarting...)
+	riskySource  = place{hub, "secret", garden, "risky"}
+	// fleetSources are those with waves, and soaks has the ones whose waves open by themselves.
+	fleetSources = []place{appSource, leaseSource, riskySource}
+	soaks        = map[place]time.Duration{leaseSource: time.Second, riskySource: standin.LateAfter + 2*time.Second}
 )
 
-func workloadOf(c cluster, tenant, name string) place {
-	return place{c, "deployment", harness.NamespaceOf(tenant), name}
-}
+func inFleet(at place) bool { return waveOf(at) > 0 }
 
-func inFleet(at place) bool { return slices.Contains(fleet, tenantOf(at.namespace)) }
+// copyIn returns the place of a source's copy in the namespace of another place.
+func (p place) copyIn(at place) place { return place{at.cluster, p.kind, at.namespace, p.name} }
 
-func (p place) deployment() *appsv1.Deployment {
-	d := standin.Deployment(p.namespace, p.name, appSource.name, leaseSource.name)
-	d.Spec.RevisionHistoryLimit, d.Spec.Template.Spec.TerminationGracePeriodSeconds = new(int32(1)), new(int64(1))
-	return d
+func crashes(value string) bool {
+	return strings.HasPrefix(value, crashAtOnce) || strings.HasPrefix(value, crashLate)
 }
 
 func (r *run) populateFleet() {
@@ -67,25 +63,100 @@ func (r *run) populateFleet() {
 		}
 		r.create(t, label(t, waveLabel+"="+name))
 	}
-	for _, at := range []place{appSource, beaconSource} {
-		source := harness.WithRole(at.object("token="+r.value("token")), fleetRole)
-		if harness.Annotated(source, v1alpha1.AnnotationTenants+"="+waveLabel); at == appSource {
-			harness.Annotated(source, v1alpha1.AnnotationWaves+"="+fleetWaves, v1alpha1.AnnotationSoak+"=manual", v1alpha1.AnnotationSubstitute+"="+token+"=tenant")
-		}
-		r.create(source, "")
+	share := func(at place, annotations ...string) {
+		source := harness.WithRole(at.object("token="+r.value("token"), "ca="+r.value("ca")), fleetRole)
+		r.create(source, annotate(source, append(annotations, v1alpha1.AnnotationTenants+"="+waveLabel)...))
 	}
+	waves := v1alpha1.AnnotationWaves + "=" + fleetWaves
+	share(appSource, waves, v1alpha1.AnnotationSoak+"=manual", v1alpha1.AnnotationSubstitute+"="+token+"=tenant")
+	share(riskySource, waves, v1alpha1.AnnotationSoak+"="+soaks[riskySource].String())
+	share(beaconSource)
 	for _, at := range workloads {
-		leave, d := r.enter(at.cluster), at.deployment()
+		leave, object := r.enter(at.cluster), at.workload()
 		if at != unlabelled {
-			harness.Restarting(d)
+			harness.Restarting(object)
 		}
-		r.AwaitPresent(harness.Secret(at.namespace, appSource.name), harness.Secret(at.namespace, leaseSource.name))
-		r.create(d, "")
+		for _, source := range at.reads() {
+			r.AwaitPresent(source.copyIn(at).object())
+		}
+		r.create(object, "")
 		leave()
 	}
 }
 
 func (r *run) rotateForFleet() { r.rotate(appSource) }
+
+// changeRiskySource gives it a value that is good or that crashes, or goes back to the stable one.
+func (r *run) changeRiskySource() {
+	if r.oneIn(4) {
+		r.revertRiskySource()
+	} else {
+		r.tryValue(pick(r, "", crashAtOnce, crashLate))
+	}
+}
+
+func (r *run) tryValue(prefix string) {
+	r.editSource(riskySource, func(object client.Object) string {
+		return setValue(object, "token", prefix+r.value("token")) + ", " + setValue(object, "ca", r.value("ca"))
+	})
+}
+
+// revertRiskySource goes back to the last good value that has reached every wave.
+func (r *run) revertRiskySource() {
+	var good *item
+	r.witness.with(func(h *history) {
+		for _, version := range h.everShared[riskySource] {
+			if h.mayBeStable(version.mainValue()) && !crashes(version.mainValue()) {
+				good = version
+			}
+		}
+	})
+	r.editSource(riskySource, func(object client.Object) string {
+		return "back to " + setValue(object, "token", good.data["token"]) + ", " + setValue(object, "ca", good.data["ca"])
+	})
+}
+
+// tamperWithFleet deletes a copy, or gives it the source's present value before its wave does.
+func (r *run) tamperWithFleet() {
+	source, home := pick(r, fleetSources...), pick(r, fleetHomes...)
+	// Vault may revoke a credential at any moment after the run has read it.
+	if source == leaseSource || r.oneIn(2) {
+		r.deleteCopy(source, home)
+	} else {
+		r.patchCopy(source, home)
+	}
+}
+
+func (r *run) disturbReaders(source, home place) {
+	r.disturb(slices.DeleteFunc(slices.Clone(fragile), func(at place) bool { return source != riskySource || at.home() != home })...)
+}
+
+func (r *run) deleteCopy(source, home place) bool {
+	defer r.enter(home.cluster)()
+	r.disturbReaders(source, home)
+	copied := source.copyIn(home).object()
+	return r.read(copied) && r.remove(copied)
+}
+
+func (r *run) patchCopy(source, home place) bool {
+	present := harness.Secret(source.namespace, source.name)
+	if !r.read(present) {
+		return false
+	}
+	defer r.enter(home.cluster)()
+	r.disturbReaders(source, home)
+	copied := source.copyIn(home).object()
+	return r.edit(copied, func() (detail string) {
+		for _, key := range []string{"token", "ca"} {
+			value := string(present.Data[key])
+			if source == appSource {
+				value = strings.ReplaceAll(value, token, tenantOf(home.namespace))
+			}
+			detail += setValue(copied, key, value) + " "
+		}
+		return detail + "by hand"
+	})
+}
 
 // changeFleetTenant pauses one of the early waves, or revokes all that the first has, or undoes that.
 func (r *run) changeFleetTenant() {
@@ -109,124 +180,30 @@ func heal(t *v1alpha1.Tenant) string {
 	return "as at first"
 }
 
+func (r *run) healTenant(name string) {
+	t := harness.Tenant(name)
+	r.AwaitTrue("the fleet to be healed", func() bool {
+		r.edit(t, func() string { return heal(t) })
+		return r.read(t) && !paused(t.ObjectMeta) && len(t.Spec.Roles) > 0
+	})
+}
+
+// healFleet undoes all that would keep the fleet from settling.
 func (r *run) healFleet() {
+	r.rejoin()
 	for _, name := range fleet {
-		t := harness.Tenant(name)
-		r.AwaitTrue("the fleet to be healed", func() bool {
-			r.edit(t, func() string { return heal(t) })
-			return r.read(t) && !paused(t.ObjectMeta) && len(t.Spec.Roles) > 0
-		})
+		r.healTenant(name)
 	}
-}
-
-func (r *run) changeWorkload() {
-	at := pick(r, workloads...)
-	switch r.dice.IntN(5) {
-	case 0:
-		r.deletePods(at)
-	case 1:
-		defer r.enter(at.cluster)()
-		d := at.deployment()
-		r.edit(d, func() string {
-			metav1.SetMetaDataAnnotation(&d.Spec.Template.ObjectMeta, "build", strconv.Itoa(r.stamp))
-			return "rolled out"
-		})
-	default:
-		r.letAMinutePass(at)
-	}
-}
-
-func (r *run) deletePods(workload place) {
-	defer r.enter(workload.cluster)()
-	if r.Client.DeleteAllOf(r.Context(), &corev1.Pod{}, client.InNamespace(workload.namespace), client.MatchingLabels{"app": workload.name}) == nil {
-		r.note("delete the pods of %v", workload)
-	}
-}
-
-// letAMinutePass spares the run the wait between two restarts of a workload.
-func (r *run) letAMinutePass(workload place) {
-	defer r.enter(workload.cluster)()
-	d := workload.deployment()
-	r.edit(d, func() string {
-		if time.Since(restartedAt(d)) < time.Minute {
-			harness.AgeRestart(d)
+	r.AwaitTrue("the source to have a good value", func() bool {
+		source := harness.Secret(riskySource.namespace, riskySource.name)
+		if !r.read(source) {
+			return false
 		}
-		return "last restarted a minute earlier"
+		good := !crashes(string(source.Data["token"]))
+		if !good {
+			r.revertRiskySource()
+		}
+		return good
 	})
-}
-
-func restartedAt(d *appsv1.Deployment) time.Time {
-	for _, entry := range d.ManagedFields {
-		if entry.Manager == "allotment" {
-			return entry.Time.Time
-		}
-	}
-	return time.Time{}
-}
-
-func (h *history) recordDeployment(at place, after *appsv1.Deployment) {
-	before := replace(h.deployments, at, after)
-	if after == nil || h.byRun(after.ObjectMeta) || before == nil || h.restoring || equality.Semantic.DeepEqual(before.Spec, after.Spec) {
-		return
-	}
-	h.judged["restarts"]++
-	last, stamp := before.Spec.Template.Annotations[v1alpha1.AnnotationRestartedFor], after.Spec.Template.Annotations[v1alpha1.AnnotationRestartedFor]
-	want := before.Spec.DeepCopy()
-	metav1.SetMetaDataAnnotation(&want.Template.ObjectMeta, v1alpha1.AnnotationRestartedFor, stamp)
-	stamped := func(source place) bool {
-		return slices.ContainsFunc(h.versions[place{at.cluster, "secret", at.namespace, source.name}], func(v *item) bool {
-			return v.isCopy() && v.says(v1alpha1.AnnotationChangedAt) == stamp
-		})
-	}
-	changed, _ := time.Parse(time.RFC3339, stamp) // What is no time is no copy's stamp either.
-	switch {
-	case at == unlabelled:
-		h.report(ruleRestarts, "%v was restarted, and has not asked for that", at)
-	case !equality.Semantic.DeepEqual(*want, after.Spec):
-		h.report(ruleRestarts, "more than one annotation of %v was changed", at)
-	case stamp <= last || (!stamped(appSource) && !stamped(leaseSource)):
-		h.report(ruleRestarts, "%v was restarted for %s, which is no change since %q", at, stamp, last)
-	case time.Since(changed) < restartDelay:
-		h.report(ruleRestarts, "%v was restarted only %v after the change", at, time.Since(changed))
-	case restartedAt(after).Sub(restartedAt(before)) < time.Minute:
-		h.report(ruleRestarts, "%v was restarted at %v, and again at %v", at, restartedAt(before), restartedAt(after))
-	}
-}
-
-// processes returns the Secrets that each running pod has read, by the nodes' own records.
-func (r *run) processes() map[place]map[string]map[string][]byte {
-	all := map[place]map[string]map[string][]byte{}
-	for c, s := range r.sites {
-		for _, p := range s.node.Running() {
-			all[place{c, "pod", p.Namespace, p.Pod}] = p.Secrets
-		}
-	}
-	return all
-}
-
-// unrestarted returns the labelled workloads that do not yet run with what their copies have.
-func (r *run) unrestarted() error {
-	var faults []error
-	processes := r.processes()
-	r.witness.with(func(h *history) {
-		for _, workload := range restarting {
-			running := 0
-			for pod, secrets := range processes {
-				if pod.home() != workload.home() || !strings.HasPrefix(pod.name, workload.name) {
-					continue
-				}
-				running++
-				for name, data := range secrets {
-					copied := h.items[place{pod.cluster, "secret", pod.namespace, name}]
-					if copied == nil || !maps.EqualFunc(data, copied.data, func(has []byte, want string) bool { return bytes.Equal(has, []byte(want)) }) {
-						faults = append(faults, fmt.Errorf("%v runs with an old value of %s", pod, name))
-					}
-				}
-			}
-			if running == 0 {
-				faults = append(faults, fmt.Errorf("%v has no pod", workload))
-			}
-		}
-	})
-	return errors.Join(faults...)
+	r.AwaitTrue("the canary to run", func() bool { return r.setCanary(false, 1) })
 }

@@ -41,16 +41,15 @@ type history struct {
 	quotaMoments map[place]int64
 	bindings     map[place]*rbacv1.RoleBinding
 	// accounts has each namespace's default ServiceAccount.
-	accounts    map[place]*corev1.ServiceAccount
-	deployments map[place]*appsv1.Deployment
+	accounts  map[place]*corev1.ServiceAccount
+	workloads map[place]*workload
 	// warned has the Subtenants that have had the Event Expiring.
 	warned sets.Set[types.UID]
-	// origins has the garden source that each value was written to, for as long as that source's Delivery lasts.
+	// origins has the garden source that each value was written to.
 	origins map[string]place
-	// promotions counts the waves that the run has opened, by value.
-	promotions map[string]int
-	// delivered has each value that a copy of the fleet has had, with its namespace.
-	delivered sets.Set[arrival]
+	// everShared has the versions of each garden source from all rounds, and stable those that its record has held in this one.
+	everShared, stable map[place][]*item
+	trials
 	// inVault has the values that the run has put in Vault, oldest first.
 	inVault []string
 
@@ -71,8 +70,8 @@ func newHistory() *history {
 		stored: map[string]int64{}, now: &tree{}, items: map[place]*item{}, deliveries: map[place]v1alpha1.DeliveryStatus{},
 		stamps: sets.New(""), deleted: sets.New[types.UID](), orphaned: sets.New[types.UID](), judged: tally{},
 		quotas: map[place]*corev1.ResourceQuota{}, quotaMoments: map[place]int64{}, bindings: map[place]*rbacv1.RoleBinding{},
-		accounts: map[place]*corev1.ServiceAccount{}, deployments: map[place]*appsv1.Deployment{}, warned: sets.New[types.UID](),
-		origins: map[string]place{}, promotions: map[string]int{}, delivered: sets.New[arrival](),
+		accounts: map[place]*corev1.ServiceAccount{}, workloads: map[place]*workload{}, warned: sets.New[types.UID](),
+		origins: map[string]place{}, everShared: map[place][]*item{}, trials: newTrials(),
 	}
 	h.beginRound()
 	return h
@@ -85,8 +84,10 @@ func (h *history) beginRound() {
 		}
 	}
 	h.trees, h.versions = []*tree{h.now}, map[place][]*item{}
+	h.stable, h.disturbed = map[place][]*item{}, sets.New[place]()
 	for at, current := range h.items {
 		h.versions[at] = []*item{current}
+		h.noteStable(current)
 	}
 }
 
@@ -140,7 +141,9 @@ func (h *history) recordIn(c cluster, r revision) {
 	case "serviceaccounts":
 		h.recordAccount(at, decode[corev1.ServiceAccount](h, r))
 	case "deployments":
-		h.recordDeployment(at, decode[appsv1.Deployment](h, r))
+		h.recordWorkload(at, decode[appsv1.Deployment](h, r))
+	case "statefulsets":
+		h.recordWorkload(at, decode[appsv1.StatefulSet](h, r))
 	case "events":
 		h.recordEvent(decode[corev1.Event](h, r))
 	case "subtenants":
@@ -149,6 +152,7 @@ func (h *history) recordIn(c cluster, r revision) {
 		at.kind, at.name, _ = strings.Cut(name, ".")
 		h.recordDelivery(at, decode[v1alpha1.Delivery](h, r))
 	}
+	h.noteUnwell()
 }
 
 func (h *history) recordNamespace(at place, after *corev1.Namespace) {
@@ -160,12 +164,16 @@ func (h *history) recordNamespace(at place, after *corev1.Namespace) {
 
 func (h *history) recordDelivery(source place, delivery *v1alpha1.Delivery) {
 	if delivery != nil {
-		h.deliveries[source] = delivery.Status
+		if h.deliveries[source] = delivery.Status; source == riskySource {
+			h.noteHalt(delivery.Status)
+		}
 		return
 	}
 	delete(h.deliveries, source)
-	// The names that the copies have had go with the Delivery, and so does what `wait --unused` can know of their pods.
-	maps.DeleteFunc(h.origins, func(_ string, at place) bool { return at == source })
+	// A restore to before the source also loses the names that its copies have had, by which `wait --unused` finds their pods.
+	if h.restoring {
+		maps.DeleteFunc(h.origins, func(_ string, at place) bool { return at == source })
+	}
 }
 
 // decode returns nil for a deletion.
@@ -212,6 +220,8 @@ func (h *history) recordItem(at place, after *item) {
 		h.judgeItem(before, after)
 	}
 	h.traceValues(after)
+	h.noteStable(after)
+	h.followTrial(before, after, byRun)
 	h.versions[at] = append(h.versionsAt(at), after)
 	replace(h.items, at, after)
 }

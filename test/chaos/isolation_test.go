@@ -26,7 +26,6 @@ func (r *run) breakAllButABystander() (string, func()) {
 	for range 2 {
 		r.makeNoise()
 		r.rotate(beaconSource)
-		r.witness.catchUp()
 		r.within(bystanderWithin, ruleIsolation, "the member, Vault and a namespace fail", func(h *history) error {
 			copied := h.items[placeOf(harness.NamespaceOf(secondWave), beaconSource.name)]
 			if copied == nil || copied.data["token"] != h.items[beaconSource].data["token"] {

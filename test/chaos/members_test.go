@@ -2,6 +2,7 @@ package chaos
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -99,6 +101,10 @@ func (h *history) mustHaveGone(at place, ns *corev1.Namespace) bool {
 	if first == nil || first.UID != ns.UID || !has(h.trees[0]) || has(h.now) || h.orphaned.Has(uid) {
 		return false
 	}
+	// A Tenant does not wait for a member that has left.
+	if left := slices.IndexFunc(h.trees, func(t *tree) bool { return t.member == nil }); left >= 0 && slices.ContainsFunc(h.trees[left:], has) {
+		return false
+	}
 	return !slices.ContainsFunc(h.trees, func(t *tree) bool {
 		if !has(t) {
 			return false
@@ -156,6 +162,30 @@ func (r *run) join() {
 	r.create(m, label(m, regionLabel+"=eu"))
 }
 
+// leave deletes the MemberCluster, which leaves all in the member as it is.
+func (r *run) leave() {
+	r.Await("the member to leave", func() error {
+		m := memberCluster()
+		err := r.Client.Get(r.Context(), client.ObjectKeyFromObject(m), m)
+		if err == nil {
+			r.remove(m)
+			return errors.New("it is still there")
+		}
+		return client.IgnoreNotFound(err)
+	})
+}
+
+// rejoin does nothing while the member is there.
+func (r *run) rejoin() {
+	r.AwaitTrue("the member to join", func() bool {
+		there := r.read(memberCluster())
+		if !there {
+			r.join()
+		}
+		return there
+	})
+}
+
 func (r *run) anyMemberSelector() *metav1.LabelSelector {
 	in := func(region string) *metav1.LabelSelector {
 		return &metav1.LabelSelector{MatchLabels: map[string]string{regionLabel: region}}
@@ -208,12 +238,13 @@ func (r *run) disturbMember() (string, func()) {
 	if r.oneIn(2) {
 		return "replies are lost", r.toMember.LoseReplies(harness.Match{Verb: harness.Write}).Lift
 	}
-	match := harness.Match{Verb: "watch", Resource: pick(r, "namespaces", "secrets", "resourcequotas", "deployments")}
+	match := harness.Match{Verb: "watch", Resource: pick(r, "namespaces", "secrets", "resourcequotas", "deployments", "statefulsets")}
 	return "the watch on " + match.Resource + " stalls", r.toMember.Stall(match).Lift
 }
 
 func (r *run) restartMember() (string, func()) {
 	defer r.enter(member)()
+	r.disturbAllIn(member)
 	began := time.Now()
 	r.Plane.KillAPIServer()
 	r.Must(r.Plane.StartAPIServer(r.Context()))
@@ -239,13 +270,14 @@ func (r *run) loseMember() (string, func()) {
 	return fmt.Sprintf("red after %v", time.Since(began).Round(100*time.Millisecond)), death.Lift
 }
 
-// within reports a violation unless the check passes in time.
+// within reports a violation unless the check passes in time, or another violation ends the run.
 func (r *run) within(limit time.Duration, broken rule, situation string, check func(*history) error) {
 	var last error
 	if wait.PollUntilContextTimeout(r.Context(), 50*time.Millisecond, limit, true, func(context.Context) (bool, error) {
 		r.reviveReplicas()
+		r.witness.catchUp()
 		r.witness.with(func(h *history) { last = check(h) })
-		return last == nil, nil
+		return last == nil || r.failed(), nil
 	}) != nil {
 		r.witness.report(broken, "%s, and after %v %v", situation, limit, last)
 	}

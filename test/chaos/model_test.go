@@ -106,9 +106,18 @@ func (i *item) shares() []share {
 	return []share{plain, extra}
 }
 
+// content returns a copy of all the data that a source may give out.
+func (i *item) content() map[string]string {
+	data := maps.Clone(i.data)
+	if i.secretType == seededType {
+		delete(data, seedKey)
+	}
+	return data
+}
+
 func (i *item) share(suffix string) share {
 	s := share{
-		source: i, name: cmp.Or(i.says(v1alpha1.AnnotationRename+suffix), i.name), data: i.data,
+		source: i, name: cmp.Or(i.says(v1alpha1.AnnotationRename+suffix), i.name), data: i.content(),
 		tenants:    i.says(v1alpha1.AnnotationTenants + suffix),
 		namespaces: i.says(v1alpha1.AnnotationNamespaces + suffix),
 		selector:   i.says(v1alpha1.AnnotationNamespaceSelector + suffix),
@@ -116,8 +125,7 @@ func (i *item) share(suffix string) share {
 		variable:   strings.TrimPrefix(i.says(v1alpha1.AnnotationSubstitute+suffix), token+"="),
 	}
 	if i.secretType == seededType {
-		s.data, s.secretType = maps.Clone(i.data), corev1.SecretTypeOpaque
-		delete(s.data, seedKey)
+		s.secretType = corev1.SecretTypeOpaque
 	}
 	if key := i.says(v1alpha1.AnnotationKeys + suffix); key != "" {
 		s.data, s.someKeys = map[string]string{key: i.data[key]}, true

@@ -80,16 +80,48 @@ var mutants = []mutant{
 		"tenant := t.Chain[0]", "tenant := t.Chain[len(t.Chain)-1]",
 	},
 	{
-		"restarts more than once a minute", ruleRestarts, "", "pkg/internal/workload/restart.go",
+		"restarts more than once a minute", ruleRestarts, "", "pkg/internal/rotation/pacing.go",
 		"const minInterval = time.Minute", "const minInterval = time.Second",
 	},
 	{
-		"is a wave ahead", ruleWaves, "", "pkg/internal/plan/waves.go",
-		"return WaveOf(t, src) > open", "return WaveOf(t, src) > open+1",
+		"is a wave ahead", ruleWaves, "incident", "pkg/internal/plan/waves.go",
+		"max(WaveOf(t, src), 1) <= g.Open)", "max(WaveOf(t, src), 1) <= g.Open+1)",
 	},
 	{
 		"overlooks old pods", ruleUnused, "", "pkg/internal/usage/usage.go",
-		"if w.State != Current {", "if w.State == Unknown {",
+		"if w.State != rotation.Current {", "if w.State == rotation.Unknown {",
+	},
+	{
+		"forgets a failure when the canary stops", ruleWaves, "incident", "pkg/internal/rotation/trial.go",
+		"failure.WellSince, troubled = time.Time{}, true", "if troubled = true; slices.ContainsFunc(users, func(u User) bool { return u.UserID == failure.UserID && u.State == Skipped }) { continue }",
+	},
+	{
+		"makes a missing copy from the source", ruleWaves, "incident", "pkg/internal/plan/waves.go",
+		"if !isShut {", "if !isShut || step.Have == nil {",
+	},
+	{
+		"leaves the value on trial in a shut wave", ruleWaves, "incident", "pkg/internal/plan/waves.go",
+		"keepsTrial: g.Open == 0}", "keepsTrial: true}",
+	},
+	{
+		"overlooks an exit in the soak", ruleWaves, "incident", "pkg/internal/rotation/health.go",
+		"case !u.HasTrial:\n\t\treturn Status{}", "case !u.HasTrial || u.State != Failed:\n\t\treturn Status{}",
+	},
+	{
+		"does not soak", ruleWaves, "incident", "pkg/internal/rotation/advance.go",
+		"case !f.Soaked:", "case !f.Soaked && false:",
+	},
+	{
+		"overlooks a hand edit", ruleUnused, "incident", "pkg/internal/plan/writers.go",
+		"!written.IsZero() && at > o.ChangedAt &&", "false && at > o.ChangedAt &&",
+	},
+	{
+		"overlooks a former member", ruleUnused, "forget", "pkg/internal/usage/usage.go",
+		"range garden.FormerMembers(q.Members) {", "range garden.FormerMembers(q.Members)[:0] {",
+	},
+	{
+		"keeps the stable content in the state", ruleNoLeak, "", "pkg/internal/rotation/record.go",
+		`json:"-"`, `json:"content"`,
 	},
 	{
 		"empties a Secret while Vault is down", ruleVault, "Vault", "pkg/internal/controller/vault/secret.go",

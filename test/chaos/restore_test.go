@@ -32,6 +32,7 @@ func (r *run) restoreEtcd() (string, func()) {
 		for _, p := range r.replicas {
 			defer p.proxy.Stall(harness.Match{}).Lift()
 		}
+		r.disturbAllIn(hub)
 		// A controller may have seen any write, so the witness must see all of them before they are lost.
 		r.Plane.KillAPIServer()
 		r.witness.catchUp()
@@ -89,6 +90,8 @@ func (h *history) restore(content rangeReply) {
 	h.trees = h.trees[:earlier]
 	h.grow(func(*tree) {})
 	h.judged["restores"]++
+	// The record has gone back too, perhaps to before a failure.
+	clear(h.haltedIn)
 
 	// What the run deleted may be back, and must not go again unless the run asks again.
 	revive := func(meta metav1.ObjectMeta) {

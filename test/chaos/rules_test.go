@@ -57,6 +57,10 @@ func (h *history) judgeItem(before, after *item) {
 		h.judgeFromVault(before, after)
 		return
 	}
+	if either.isRecord() && (after == nil || after.isRecord()) {
+		h.judgeRecord(before, after)
+		return
+	}
 	if (reserved(either.namespace) && either.namespace != garden && !after.isCopy()) || (after == nil && !isActive(h.now.namespaces[either.home()])) {
 		return // Kubernetes keeps its own records, and empties a namespace that is being deleted.
 	}
@@ -101,14 +105,16 @@ func (h *history) mayTakeOver(foreign *item, source place) bool {
 }
 
 // mayArrive says whether some version of the source has the value, and the target
-// was entitled to that version at some time since it was written.
+// was entitled to that version at some time since it was written. The stable content may stand in for any version.
 func (h *history) mayArrive(arrived *item, key string) bool {
 	for _, version := range slices.Backward(h.versions[arrived.origin()]) {
 		for _, s := range version.shares() {
 			gives := func(l line) bool {
-				data, _ := s.render(l, arrived.namespace)
-				value, has := data[key]
-				return has && value == arrived.data[key]
+				return slices.ContainsFunc(h.orStable(s), func(given share) bool {
+					data, _ := given.render(l, arrived.namespace)
+					value, has := data[key]
+					return has && value == arrived.data[key]
+				})
 			}
 			if s.name == arrived.name && !version.held() && entitled(s, arrived.place, h.treesSince(version.moment), gives) {
 				return true
@@ -158,7 +164,7 @@ func (h *history) replacers(old *item) (sources []place) {
 		return s.name == old.name && (s.secretType != old.secretType || (old.immutable && changed))
 	}
 	for at, versions := range h.versions {
-		if at.kind == old.kind && slices.ContainsFunc(versions, func(v *item) bool { return slices.ContainsFunc(v.shares(), refused) }) {
+		if at.kind == old.kind && slices.ContainsFunc(slices.Concat(versions, h.stable[at]), func(v *item) bool { return slices.ContainsFunc(v.shares(), refused) }) {
 			sources = append(sources, at)
 		}
 	}

@@ -126,7 +126,7 @@ func (r *run) play(changes, faults int) []violation {
 	r.settle()
 	r.proveUnused()
 	rounds := (changes + changesPerRound - 1) / changesPerRound
-	for round := 1; round <= rounds && len(r.witness.violations()) == 0; round++ {
+	for round := 1; round <= rounds && !r.failed(); round++ {
 		r.steps = append(r.steps, fmt.Sprintf("--- round %d", round))
 		r.beginLongFaults(round)
 		r.round(ceil(changes, rounds), ceil(faults, rounds))
@@ -141,12 +141,14 @@ func (r *run) play(changes, faults int) []violation {
 	return r.witness.violations()
 }
 
+func (r *run) failed() bool { return len(r.witness.violations()) > 0 }
+
 func ceil(a, b int) int { return (a + b - 1) / b }
 
 func (r *run) round(changes, faults int) {
 	r.roll()
 	r.hot.tenants, r.hot.names = some(r, tenantNames, len(tenantNames)/2), some(r, gardenNames, len(gardenNames)/2)
-	for made, begun := 0, 0; made < changes && len(r.witness.violations()) == 0; {
+	for made, begun := 0, 0; made < changes && !r.failed(); {
 		for ; begun < faults && begun*changes <= made*faults; begun++ {
 			r.beginFault()
 		}
@@ -170,7 +172,7 @@ func (r *run) round(changes, faults int) {
 // settle waits until the cluster is as the model says, and stays so without a write.
 func (r *run) settle() {
 	began, since, helped := time.Now(), time.Now(), time.Now()
-	for ; len(r.witness.violations()) == 0; time.Sleep(100 * time.Millisecond) {
+	for ; !r.failed(); time.Sleep(100 * time.Millisecond) {
 		r.reviveReplicas()
 		r.judgeSight()
 		r.witness.catchUp()

@@ -60,6 +60,7 @@ func (h *history) unsettled() error {
 	}
 	s.deliveriesCountHeldRemovals()
 	s.vault()
+	s.rotationsHaveEnded()
 	return errors.Join(s.faults[:min(len(s.faults), 8)]...)
 }
 

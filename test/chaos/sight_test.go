@@ -64,7 +64,7 @@ func (r *run) judgeSight() (judged bool) {
 func (r *run) awaitSightJudged(resource string) {
 	const looks, pause = 10, 200 * time.Millisecond
 	deadline := time.Now().Add(redWithin + convergeWithin)
-	for n := 0; n < looks && len(r.witness.violations()) == 0; time.Sleep(pause) {
+	for n := 0; n < looks && !r.failed(); time.Sleep(pause) {
 		r.reviveReplicas()
 		if r.judgeSight() {
 			n++

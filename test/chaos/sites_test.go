@@ -26,7 +26,7 @@ func newSite(t *testing.T) *site {
 	t.Helper()
 	return &site{stopNode: func() {}, Cluster: harness.NewFreshCluster(t, controlplane.Options{
 		Manifests:   []string{"testdata/widgets.yaml"},
-		Controllers: []string{controlplane.QuotaController, "deployment-controller", "replicaset-controller"},
+		Controllers: []string{controlplane.QuotaController, "deployment-controller", "replicaset-controller", "statefulset-controller"},
 		// etcd is killed, and must lose nothing that it has acknowledged.
 		Fsync: true,
 		// A watch that the API server's cache serves would outlive a compaction.

@@ -20,6 +20,7 @@ var gardenSecrets = slices.DeleteFunc(slices.Clone(gardenNames), func(name strin
 
 func (h *history) traceValues(written *item) {
 	if written.isSource() && written.home() == namespaceIn(hub, garden) {
+		h.everShared[written.place] = append(h.everShared[written.place], written)
 		for _, value := range written.data {
 			h.origins[core(value)] = written.place
 		}
@@ -64,13 +65,19 @@ func (r *run) outdatedPods(source place) (pods []place) {
 
 // ask runs `wait --unused`, and judges a yes. What changed while the command ran is not held against it.
 func (r *run) ask(source place) harness.Result {
+	away := true
 	look := func() (version *item, outdated []*item) {
 		r.witness.catchUp()
-		r.witness.with(func(h *history) { version, outdated = h.items[source], h.outdatedCopies(source) })
+		r.witness.with(func(h *history) {
+			version, outdated, away = h.items[source], h.outdatedCopies(source), away && h.now.member == nil
+		})
 		return version, outdated
 	}
 	asked, outdatedBefore := look()
-	result := r.command("wait", source.kind+"/"+source.name, "--unused", "--timeout=0")
+	result := r.askUnjudged(source)
+	if away {
+		r.witness.count("answers while the member was away")
+	}
 	pods := r.outdatedPods(source)
 	if result.ExitCode != 0 {
 		if r.witness.count("answers that a value may be in use"); len(pods) > 0 && len(outdatedBefore) == 0 {
@@ -82,7 +89,9 @@ func (r *run) ask(source place) harness.Result {
 	if present != asked {
 		return result
 	}
-	r.witness.count("answers that a value is unused")
+	if r.witness.count("answers that a value is unused"); away {
+		r.witness.report(ruleUnused, "the member has left with its copies, yet the command said of %v:\n%s", source, result.Stdout)
+	}
 	for _, copied := range outdated {
 		if slices.Contains(outdatedBefore, copied) {
 			r.witness.report(ruleUnused, "%v has an old value, yet the command said:\n%s%s", copied.place, result.Stdout, r.story(source, copied.place))
@@ -94,13 +103,27 @@ func (r *run) ask(source place) harness.Result {
 	return result
 }
 
+func (r *run) askUnjudged(source place) harness.Result {
+	return r.command("wait", source.kind+"/"+source.name, "--unused", "--timeout=0")
+}
+
+const askEvery = 400 * time.Millisecond
+
+// keepAsking is for an answer that must stay no. Its last question comes after the time, since any recent change gets a no.
+func (r *run) keepAsking(source place, until time.Time) {
+	for ; time.Now().Before(until) && !r.failed(); time.Sleep(askEvery) {
+		r.ask(source)
+	}
+	r.ask(source)
+}
+
 func (r *run) story(places ...place) (text string) {
 	r.witness.with(func(h *history) { text = h.story(places...) })
 	return text
 }
 
 func (r *run) askAboutAny() {
-	r.ask(pick(r, appSource, leaseSource, kvSource, placeOf(garden, pick(r, gardenSecrets...)), placeOf(garden, pick(r, gardenSecrets...))))
+	r.ask(pick(r, appSource, leaseSource, riskySource, kvSource, placeOf(garden, pick(r, gardenSecrets...)), placeOf(garden, pick(r, gardenSecrets...))))
 }
 
 // changeReader starts a pod that reads a copy, or deletes the one that is there.
@@ -127,7 +150,8 @@ func (r *run) togglePod(pod *corev1.Pod) {
 	}
 }
 
-// proveUnused is for a settled cluster. It asks about every Secret, and then replaces the fleet's pods until the answer is yes.
+// proveUnused is for a settled cluster. It asks about every Secret, and then about the fleet's until the answer is yes.
+// Only the unlabelled pod is replaced, since the controller must restart whatever else the command waits for.
 func (r *run) proveUnused() {
 	for _, name := range gardenSecrets {
 		r.ask(placeOf(garden, name))
@@ -138,17 +162,16 @@ func (r *run) proveUnused() {
 		}
 	}
 	began, replaced := time.Now(), time.Time{}
-	for _, source := range []place{appSource, leaseSource} {
-		for answer := r.ask(source); answer.ExitCode != 0 && len(r.witness.violations()) == 0; answer = r.ask(source) {
+	for _, source := range fleetSources {
+		for answer := r.ask(source); answer.ExitCode != 0 && !r.failed(); answer = r.ask(source) {
 			if time.Since(began) > convergeWithin {
-				r.witness.report(ruleConverges, "every pod of the fleet is new, yet the command says:\n%s%s", answer.Stdout, answer.Stderr)
+				r.witness.report(ruleConverges, "the fleet has settled, yet the command says:\n%s%s", answer.Stdout, answer.Stderr)
 			}
 			if time.Since(replaced) > 5*restartDelay {
-				for _, workload := range workloads {
-					r.deletePods(workload)
-				}
+				r.deletePods(unlabelled)
 				replaced = time.Now()
 			}
+			r.letAMinutePass(restarting...)
 			time.Sleep(200 * time.Millisecond)
 		}
 	}

@@ -36,8 +36,8 @@ func startVault(t *testing.T) vault {
 	t.Helper()
 	v := vault{Server: vaults.Start(t), excused: sets.New[string]()}
 	v.database = v.MountDatabase()
-	// With this name, a credential shows wherever it leaks.
-	v.Write("database/config/main", vaults.Fields{"username_template": harness.Canary + "{{random 16}}"})
+	// With this name, a credential shows wherever it leaks, and never has the word that crashes a pod.
+	v.Write("database/config/main", vaults.Fields{"username_template": harness.Canary + "{{random 16 | uppercase}}"})
 	return v
 }
 
@@ -58,7 +58,7 @@ func (r *run) populateVault() {
 	leased.Spec.Path, leased.Spec.RevokeWhenUnused = r.vault.Role("fleet", "50h", "50h"), true
 	leased.Spec.Template = v1alpha1.VaultTemplate{
 		Labels:      map[string]string{v1alpha1.LabelRole: fleetRole},
-		Annotations: map[string]string{v1alpha1.AnnotationTenants: waveLabel, v1alpha1.AnnotationWaves: fleetWaves},
+		Annotations: map[string]string{v1alpha1.AnnotationTenants: waveLabel, v1alpha1.AnnotationWaves: fleetWaves, v1alpha1.AnnotationSoak: soaks[leaseSource].String()},
 	}
 	r.create(static, "")
 	r.create(leased, "")
