@@ -14,8 +14,8 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func readingKey(namespace, name, key string) *appsv1.Deployment {
-	d := harness.Restarting(standin.Deployment(namespace, name))
+func readingKey(name, key string) *appsv1.Deployment {
+	d := harness.Restarting(standin.Deployment("tenant-shop", name))
 	d.Spec.Template.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "VALUE", ValueFrom: &corev1.EnvVarSource{
 		SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: "db"}, Key: key},
 	}}}
@@ -25,7 +25,7 @@ func readingKey(namespace, name, key string) *appsv1.Deployment {
 func TestOnlyAChangeOfAKeyThatItReadsRestartsAWorkload(t *testing.T) {
 	s := newStory(t, withRestarts...)
 	tenants(s.Garden, "shop")
-	cart, mailer := readingKey("tenant-shop", "cart", "cart"), readingKey("tenant-shop", "mailer", "mail")
+	cart, mailer := readingKey("cart", "cart"), readingKey("mailer", "mail")
 	s.Create(harness.Secret("tenant-shop", "db", "cart=first", "mail=first"))
 	s.AwaitAged(time.Now(), 3*time.Second)
 	s.Create(cart, mailer)
@@ -53,7 +53,7 @@ func TestOnlyAChangeOfAKeyThatItReadsRestartsAWorkload(t *testing.T) {
 func TestWorkloadThatWaitedForItsCopyIsNotRestartedForAnotherKey(t *testing.T) {
 	s := newStory(t, withRestarts...)
 	tenants(s.Garden, "shop")
-	db, cart, mailer := harness.Source("db", "cart=first", "mail=first"), readingKey("tenant-shop", "cart", "cart"), readingKey("tenant-shop", "mailer", "mail")
+	db, cart, mailer := harness.Source("db", "cart=first", "mail=first"), readingKey("cart", "cart"), readingKey("mailer", "mail")
 	s.Create(cart, mailer)
 	s.AwaitTrue("the pods to wait", func() bool { return len(s.site().podsOf(cart))+len(s.site().podsOf(mailer)) == 2 })
 	s.Create(db)

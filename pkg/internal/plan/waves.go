@@ -164,7 +164,7 @@ func (w *World) applyGate(t Target, step *Step) *shutOut {
 		return nil
 	}
 	hasTrial := step.Have.IsCopy(t.Cluster.HubID) && t.Cluster.HasContent(step.Have, *step)
-	if shut.stable != nil && !(hasTrial && (shut.keepsTrial || shut.undecided)) {
+	if keeps := hasTrial && (shut.keepsTrial || shut.undecided); shut.stable != nil && !keeps {
 		step.Behind = step.Want.Fault.IsSet() || shut.stable.Sum != step.Want.Sum
 		step.Want = shut.stable
 	}

@@ -23,8 +23,8 @@ type Observation struct {
 	Label, Promoted string
 	// Counts describes this very version of the source, unless Uncounted is set.
 	progress.Counts
-	// Held says that the source is paused, or that the controller cannot see all that its copies depend on.
-	Held bool
+	// Paused says that the source is held, or that the controller cannot see all that its copies depend on.
+	Paused bool
 	// LastWave is the last wave that has a recipient.
 	LastWave int
 }
@@ -35,8 +35,8 @@ type Outcome struct {
 	Record *Record
 	// Condition is not set once every wave is open, or while the source's own condition says more.
 	condition.Condition
-	// Pending are a few of the places that the next wave waits for, and Ignored a few that it does not wait for.
-	Pending, Ignored []v1alpha1.DeliveryTarget
+	// Awaited are a few of the places that the next wave waits for, and Ignored a few that it does not wait for.
+	Awaited, Ignored []v1alpha1.DeliveryTarget
 	// Partial says that the record is to be stored, but that there is nothing to report until the copies have been counted.
 	Partial bool
 	// Well says that a promotion would only cut the soak short.
@@ -129,7 +129,7 @@ func (a *advance) step() {
 	f := t.Weigh(a.Evidence, a.now)
 	a.Ignored, a.Again = Few(f.Ignored), f.Again
 	switch upTo := PromotedUpTo(a.Promoted, r.Revision); {
-	case a.Held:
+	case a.Paused:
 		t.WellSince, t.Witnesses = time.Time{}, nil
 	case a.Uncounted:
 		a.Partial = true
@@ -149,12 +149,12 @@ func endsStable(stable, present string) bool {
 }
 
 func (a *advance) allCopiesCanBeWritten() bool {
-	return a.Counts.Held+a.Counts.Failed+a.RemovalHeld+a.Shadowed == 0
+	return a.Held+a.Failed+a.RemovalHeld+a.Shadowed == 0
 }
 
 // firstDelivery is for content that replaces none. It is stable as soon as every recipient has it.
 func (a *advance) firstDelivery() {
-	if a.Counts.Pending+a.Unknown == 0 {
+	if a.Pending+a.Unknown == 0 {
 		a.finish("")
 		return
 	}
@@ -180,11 +180,11 @@ func (a *advance) decide(f Finding) {
 			WithRemedy("put it back, or give the value to all with %s", promote)
 	case standsStill: // The Delivery says that it has no recipient, or that removals are held.
 	case len(f.Awaited) > 0:
-		a.Outcome.Pending, a.Condition = Few(f.Awaited), condition.New(v1alpha1.ReasonInProgress, "%s is under way. %s", where, FirstOf(f.Awaited))
+		a.Awaited, a.Condition = Few(f.Awaited), condition.New(v1alpha1.ReasonInProgress, "%s is under way. %s", where, FirstOf(f.Awaited))
 	case a.Unseen != "":
 		a.Condition = condition.New(v1alpha1.ReasonInProgress, "%s cannot be judged: %s", where, a.Unseen)
 	case len(f.Abandoned) > 0:
-		a.Outcome.Pending = Few(f.Abandoned)
+		a.Awaited = Few(f.Abandoned)
 		a.Condition = condition.New(v1alpha1.ReasonAwaitingPromotion, "%s has not proved the new value. %s", where, FirstOf(f.Abandoned)).
 			WithRemedy("have it run with the value, or open the next with %s", promote)
 	case f.NoWitness:
@@ -216,7 +216,7 @@ func (a *advance) halt(f Finding, promote string) {
 	if f.ValueAtFault {
 		remedy = "revert the source"
 	}
-	a.Outcome.Pending = Few(f.Failed)
+	a.Awaited = Few(f.Failed)
 	a.Condition = condition.New(v1alpha1.ReasonHalted, "%s. %s", what, FirstOf(f.Failed)).WithRemedy("%s, or go on regardless with %s", remedy, promote)
 }
 

@@ -49,7 +49,7 @@ type story struct {
 func TestRandomHistoriesKeepThePromises(t *testing.T) {
 	counts := map[string]int{}
 	for seed := range *histories {
-		s := &story{simCluster: newSimCluster(t, rand.New(rand.NewPCG(uint64(seed), 0))), t: t, seed: seed, counts: counts, unwell: sets.Set[*simTenant]{}} //nolint:gosec // A count.
+		s := &story{simCluster: newSimCluster(t, rand.New(rand.NewPCG(uint64(seed), 0))), t: t, seed: seed, counts: counts, unwell: sets.Set[*simTenant]{}}
 		s.play()
 	}
 	for _, what := range []string{"waves opened on evidence", "ticks held by a failure", "stable values written during a trial", "pods cleared"} {

@@ -41,7 +41,7 @@ func (o Outcome) Report(src *source.Source) Report {
 	if o.Well {
 		wave.WellSince = new(metav1.NewMicroTime(r.Trial.WellSince.Truncate(time.Microsecond)))
 	}
-	return Report{src, wave, o.Condition, o.Pending, RecordName(src.Key)}
+	return Report{src, wave, o.Condition, o.Awaited, RecordName(src.Key)}
 }
 
 // Equal says whether two reports say the same of the same version.

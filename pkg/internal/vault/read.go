@@ -117,7 +117,7 @@ func (c *client) read(ctx context.Context, token Token, t target) (Reading, erro
 	case t.mayLease() && fields["last_vault_rotation"] != nil:
 		// A static role counts down to its next rotation, which is no change of value.
 		reading.Rotates = time.Now().Add(time.Duration(integer(fields["ttl"])+1) * time.Second)
-		reading.StaticRole = fmt.Sprint(url.PathEscape(c.Endpoint.Namespace+"/"+t.path), " ", fields["last_vault_rotation"])
+		reading.StaticRole = fmt.Sprint(url.PathEscape(c.Namespace+"/"+t.path), " ", fields["last_vault_rotation"])
 		delete(fields, "ttl")
 	}
 	metrics.VaultReads.Inc()

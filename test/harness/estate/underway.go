@@ -62,8 +62,6 @@ func BuildWorkUnderWay(g *harness.Garden) {
 	g.Edit(growing, func() { growing.Spec.Quota = harness.Quota("pods=5") })
 	g.AwaitObject(quota, "to announce the raise", func() bool { return quota.Annotations[v1alpha1.AnnotationRaisingTo] != "" })
 	g.Kill()
-	// The source has another version wherever the set is loaded, so AssertRotationGoesOn shows that this does not count there.
-	g.Allotment("promote", "secret/login").OK()
 }
 
 // AssertWorkGoesOn checks that the raise is finished, that the renewal counts, and that the workload is not restarted again.

@@ -211,7 +211,7 @@ func (r *Controller) observe(seen *rotation.Observation) (users []user, whole bo
 	}
 	r.State.Read(func(w *plan.World) {
 		v := w.VisibilityOfSource(src.Kind, src)
-		seen.Counts, seen.Held, seen.Uncounted = counts, w.SourceHold(src).IsSet() || v.Lost.IsSet(), !counted || v.Loading
+		seen.Counts, seen.Paused, seen.Uncounted = counts, w.SourceHold(src).IsSet() || v.Lost.IsSet(), !counted || v.Loading
 		seen.Label, seen.LastWave = w.Kinds[src.Kind].Singular()+"/"+src.Name, w.LastWaveOf(src)
 		whole = w.Sources[src.Key] == src && (!sight.Loading || sight.Lost.IsSet())
 	})
