@@ -38,7 +38,7 @@ func rotateSession(g *harness.Garden, host string) *corev1.Secret {
 	return copied
 }
 
-// BuildWorkUnderWay adds an epoch, a restart, a renewal, a promotion and a raise that is only announced. It comes last,
+// BuildWorkUnderWay adds an epoch, a restart, a renewal and a raise that is only announced. It comes last,
 // since it kills the controller. As with Build, add to it, but change and rename nothing.
 func BuildWorkUnderWay(g *harness.Garden) {
 	g.T.Helper()
