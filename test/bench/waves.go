@@ -37,9 +37,11 @@ func (r *run) setWaves(ctx context.Context, condition string) error {
 	}
 	patch := fmt.Appendf(nil, `{"metadata": {"annotations": {%q: %s}}}`, v1alpha1.AnnotationWaves, value)
 	for _, s := range r.sources {
-		if _, err := r.hub.core.Secrets(garden).Patch(ctx, s.name(), types.MergePatchType, patch, metav1.PatchOptions{}); err != nil {
+		stored, err := r.hub.core.Secrets(garden).Patch(ctx, s.name(), types.MergePatchType, patch, metav1.PatchOptions{})
+		if err != nil {
 			return err
 		}
+		r.versions.Store(s.name(), stored.ResourceVersion)
 	}
 	err := r.poll(ctx, func() error {
 		records, err := r.hub.core.Secrets(garden).List(ctx, metav1.ListOptions{LabelSelector: v1alpha1.LabelRecord})
