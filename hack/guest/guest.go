@@ -99,7 +99,8 @@ func (n *Node) boot(context.Context) (err error) {
 	forwards := fmt.Sprintf("guestfwd=tcp:%s:443-cmd:./busybox nc %s,hostfwd=tcp:%s-%s:10250",
 		APIServer, strings.Replace(strings.TrimPrefix(n.plane.Config.Host, "https://"), ":", " ", 1), n.kubelet.address, address)
 	machine := exec.Command(emulator,
-		"-accel", "tcg", "-smp", "2", "-m", "3072", "-nodefaults", "-display", "none", "-serial", "stdio", "-no-reboot",
+		// With a thread for each processor, the guest can lock up for good as runc starts a container.
+		"-accel", "tcg,thread=single", "-smp", "2", "-m", "3072", "-nodefaults", "-display", "none", "-serial", "stdio", "-no-reboot",
 		"-kernel", "kernel", "-append", kernelArguments,
 		// Debian's cloud kernel has the driver for NVMe built in, so it needs no initial RAM disk.
 		"-drive", "id=disk,file=disk,format=raw,if=none,cache=unsafe", "-device", "nvme,drive=disk,serial=disk",
