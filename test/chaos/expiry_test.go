@@ -59,6 +59,9 @@ func (h *history) recordEvent(event *corev1.Event) {
 func (h *history) recordSubtenant(tenant string, after *v1alpha1.Subtenant) {
 	if !h.restoring && expired(after) && !expired(h.now.subtenants[tenant]) {
 		h.judged["expiries"]++
+		if t := h.now.tenants[tenant]; t != nil {
+			h.owedWarning.Insert(t.UID)
+		}
 		start := after.CreationTimestamp.Time
 		if renewed, err := time.Parse(time.RFC3339, after.Annotations[v1alpha1.AnnotationRenewedAt]); err == nil {
 			start = renewed
@@ -73,7 +76,8 @@ func (h *history) recordSubtenant(tenant string, after *v1alpha1.Subtenant) {
 	h.grow(func(t *tree) { t.subtenants = with(t.subtenants, tenant, after) })
 }
 
-// judgeEnd says whether a self-made Tenant went because it had expired, and checks that it was warned.
+// judgeEnd says whether a self-made Tenant went because it had expired, and checks that it was warned. One that a
+// leader with a stale view has made after the expiry was never there to be warned of.
 func (h *history) judgeEnd(tenant *v1alpha1.Tenant) bool {
 	ended, warned := false, false
 	for _, t := range h.trees {
@@ -82,8 +86,8 @@ func (h *history) judgeEnd(tenant *v1alpha1.Tenant) bool {
 		}
 	}
 	if ended {
-		if h.judged["expired Tenants deleted"]++; !warned {
-			h.report(ruleExpiry, "Tenant %s was deleted with no warning", tenant.Name)
+		if h.judged["expired Tenants deleted"]++; !warned && h.owedWarning.Has(tenant.UID) {
+			h.report(ruleExpiry, "Tenant %s was deleted with no warning\n%s", tenant.Name, h.story(homeOf(tenant.Name)))
 		}
 	}
 	return ended

@@ -43,8 +43,8 @@ type history struct {
 	// accounts has each namespace's default ServiceAccount.
 	accounts  map[place]*corev1.ServiceAccount
 	workloads map[place]*workload
-	// warned has the Subtenants that have had the Event Expiring.
-	warned sets.Set[types.UID]
+	// warned has the Subtenants that have had the Event Expiring, and owedWarning the Tenants that were there when theirs expired.
+	warned, owedWarning sets.Set[types.UID]
 	// origins has the garden source that each value was written to.
 	origins map[string]place
 	// everShared has the versions of each garden source from all rounds, and stable those that its record has held in this one.
@@ -70,7 +70,7 @@ func newHistory() *history {
 		stored: map[string]int64{}, now: &tree{}, items: map[place]*item{}, deliveries: map[place]v1alpha1.DeliveryStatus{},
 		stamps: sets.New(""), deleted: sets.New[types.UID](), orphaned: sets.New[types.UID](), judged: tally{},
 		quotas: map[place]*corev1.ResourceQuota{}, quotaMoments: map[place]int64{}, bindings: map[place]*rbacv1.RoleBinding{},
-		accounts: map[place]*corev1.ServiceAccount{}, workloads: map[place]*workload{}, warned: sets.New[types.UID](),
+		accounts: map[place]*corev1.ServiceAccount{}, workloads: map[place]*workload{}, warned: sets.New[types.UID](), owedWarning: sets.New[types.UID](),
 		origins: map[string]place{}, everShared: map[place][]*item{}, trials: newTrials(),
 	}
 	h.beginRound()

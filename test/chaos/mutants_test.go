@@ -135,6 +135,10 @@ var mutants = []mutant{
 		"ends a preview early", ruleExpiry, "", "pkg/internal/expiry/expiry.go",
 		"end, notice := start.Add(ttl),", "end, notice := start.Add(ttl/2),",
 	},
+	{
+		"ends a preview without a warning", ruleExpiry, "", "pkg/internal/controller/subtenant/expiry.go",
+		"if verdict.Action == expiry.Warn {", "if verdict.Action == expiry.Warn {\n\t\treturn true, 0, nil\n\t} else if false {",
+	},
 }
 
 // The runs against the mutants are long, and so are seldom made. This shows at once when one has lost its line.

@@ -123,3 +123,28 @@ func TestPreviewExpiresOnlyAfterItsWarning(t *testing.T) {
 	harness.AssertSays(t, g.AwaitEvent("waiting", "InvalidRenewal").Message, "2030-01-31T12:00:00Z")
 	g.Allotment("renew", "wating", "-n", "tenant-shop").Fails(`did you mean "waiting"?`)
 }
+
+// A Tenant can appear behind the controller's back, by a restore or by the last write of an earlier leader.
+func TestPreviewIsWarnedThoughItsTenantHasNotBeenSeen(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	g.Create(harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 1}))
+	g.AwaitReady("shop")
+	first, unseen := harness.Subtenant("shop", "first"), harness.Subtenant("shop", "unseen")
+	g.Create(first)
+	g.AwaitSubtenant(first, v1alpha1.ReasonSynced)
+	g.Create(unseen)
+	g.AwaitSubtenant(unseen, v1alpha1.ReasonLimitReached)
+
+	lag := g.Proxy.Stall(harness.Match{Verb: "watch", Resource: "tenants"})
+	sibling := harness.Tenant("shop--first")
+	g.Get(sibling)
+	tenant := harness.TenantWith("shop--unseen", sibling.Spec)
+	tenant.Labels, tenant.Annotations = sibling.Labels, sibling.Annotations
+	g.Create(tenant)
+	g.Edit(unseen, func() { unseen.Spec.TTL = lasting(2 * time.Second) })
+	g.AwaitSubtenant(unseen, v1alpha1.ReasonExpired)
+	lag.Lift()
+	g.AwaitGone(tenant)
+	assertNotice(g, tenant.Name, 200*time.Millisecond)
+}

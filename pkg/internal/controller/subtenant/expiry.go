@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -15,6 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/expiry"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 // warning is kept only in memory, where its age is safe from a clock that jumps. A new leader warns again.
@@ -51,7 +53,11 @@ func (r *Reconciler) followTTL(ctx context.Context, key cache.Key, sub *v1alpha1
 	// Without a tenant there is nothing to lose, and so nothing to warn of.
 	if end := expiry.Start(sub).Add(step.TTL); step.Have == nil {
 		sub.Status.ExpiresAt = new(metav1.NewTime(end).Rfc3339Copy())
-		return !time.Now().Before(end), time.Until(end), nil
+		if time.Now().Before(end) {
+			return false, time.Until(end), nil
+		}
+		over, err = r.confirmNoTenant(ctx, step.Parent.Name+tenancy.SelfMadeSeparator+sub.Name)
+		return over, 0, err
 	}
 	var warned *expiry.Warning
 	if wasWarned && last.uid == step.Have.UID {
@@ -70,6 +76,19 @@ func (r *Reconciler) followTTL(ctx context.Context, key cache.Key, sub *v1alpha1
 		r.warnings[key] = last
 	}
 	return verdict.Action == expiry.Expire, verdict.Again, nil
+}
+
+// confirmNoTenant asks the server, because the cache may not yet show a Tenant that a restore or an earlier leader
+// has made. That Tenant would go with no warning. Once the cache has it, its Subtenant is reconciled again.
+func (r *Reconciler) confirmNoTenant(ctx context.Context, name string) (bool, error) {
+	live, err := r.Client.Tenants.Get(ctx, "", name)
+	if err != nil {
+		return apierrors.IsNotFound(err), client.IgnoreNotFound(err)
+	}
+	if live.DeletionTimestamp != nil || live.Labels[v1alpha1.LabelSelfMade] != "true" {
+		return true, nil
+	}
+	return false, r.State.AwaitTenant(ctx, live)
 }
 
 func expiring(sub *v1alpha1.Subtenant, t *v1alpha1.Tenant, at time.Time) condition.Condition {
