@@ -22,12 +22,12 @@ func (o observed) reason() string {
 		return o.hold.Reason
 	case o.rotation.IsSet():
 		return o.rotation.Reason
+	case o.onTrial() && o.holdsRemovals():
+		return v1alpha1.ReasonRemovalHeld
 	case o.Failed > 0:
 		return v1alpha1.ReasonCopyFailed
 	case o.Conflicted > 0:
 		return v1alpha1.ReasonCopyConflict
-	case o.onTrial() && o.holdsRemovals():
-		return v1alpha1.ReasonRemovalHeld
 	case o.Pending+o.Unknown+o.Waiting > 0, o.onTrial():
 		return v1alpha1.ReasonInProgress
 	case o.holdsRemovals():

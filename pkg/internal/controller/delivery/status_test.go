@@ -79,3 +79,17 @@ func TestFill(t *testing.T) {
 		}
 	}
 }
+
+// Mending the copy would not let the rotation go on, so the copy must not hide why it stands still.
+func TestHeldRemovalsThatStopARotationAreNamedBeforeAFailingCopy(t *testing.T) {
+	for _, counts := range []progress.Counts{{Wanted: 2, RemovalHeld: 1, Failed: 1}, {Wanted: 2, RemovalHeld: 1, Conflicted: 1}} {
+		o := counted("2", counts)
+		if reason := o.reason(); reason == v1alpha1.ReasonRemovalHeld {
+			t.Errorf("with %+v and no rotation, got %s", counts, reason)
+		}
+		o.rotation.Wave = &v1alpha1.DeliveryWave{Open: 1, Total: 2}
+		if reason := o.reason(); reason != v1alpha1.ReasonRemovalHeld {
+			t.Errorf("with %+v during a rotation, got %s", counts, reason)
+		}
+	}
+}
