@@ -8,6 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -37,14 +39,18 @@ func (p place) object(data ...string) client.Object {
 	}
 }
 
+// setValue also takes an object with no data, such as a copy in a shut wave whose share has lost all its keys.
 func setValue(object client.Object, key, value string) string {
 	switch o := object.(type) {
 	case *corev1.Secret:
+		if o.Data == nil {
+			o.Data = map[string][]byte{}
+		}
 		o.Data[key] = []byte(value)
 	case *corev1.ConfigMap:
-		o.Data[key] = value
+		o.Data = labels.Merge(o.Data, labels.Set{key: value})
 	case *unstructured.Unstructured:
-		o.Object["spec"].(map[string]any)[key] = value
+		utilruntime.Must(unstructured.SetNestedField(o.Object, value, "spec", key))
 	}
 	return key + "=" + value
 }
