@@ -210,7 +210,9 @@ func because(ignored []v1alpha1.DeliveryTarget) string {
 
 func (a *advance) halt(f Finding, promote string) {
 	what, remedy := fmt.Sprintf("Wave %d of %d has failed, so the later ones keep the old value", a.Record.Trial.Open, a.Source.Waves.Total()), "see to that cause"
-	if a.Record.Trial.Open == 0 {
+	if t := a.Record.Trial; t.Open == 0 && t.Blocked != "" {
+		what = "No wave opens, because " + t.Blocked
+	} else if t.Open == 0 {
 		what = "The new value failed before the waves were edited, so it goes no further"
 	}
 	if f.ValueAtFault {

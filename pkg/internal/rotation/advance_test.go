@@ -2,6 +2,7 @@ package rotation
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -88,5 +89,18 @@ func TestChangeOfKeysIsATrialAlsoAfterARename(t *testing.T) {
 	s.assertStands(3, "")
 	if list("password=other"); s.outcome.Record.Trial == nil {
 		s.fail("another value under the new name is taken for the stable content")
+	}
+}
+
+func TestFailureDoesNotHideThatTheRecordWasLost(t *testing.T) {
+	s, _ := withCanaries(t)
+	s.rotate("bad-1")
+	s.pass(60)
+	s.assertStands(1, v1alpha1.ReasonHalted)
+	s.stored = nil
+	s.pass(5)
+	s.assertStands(0, v1alpha1.ReasonHalted)
+	if message := s.outcome.Message; !strings.Contains(message, "was lost or edited") || !strings.Contains(message, `Deployment "api"`) {
+		s.fail("the message must name both the loss and the failure: %s", message)
 	}
 }
