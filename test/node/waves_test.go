@@ -5,6 +5,7 @@ package node_test
 import (
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -58,13 +59,23 @@ func goodValueInWaves(s story) {
 	s.assertRestarts(live, 1)
 }
 
-// The pod has no probe, so its rollout is over before the program has tried its password.
+// The pod has no probe, so its rollout is over before the program has tried its password. A busy guest can take a minute
+// to report an exit. So the soak outlasts the story, and the program fails when the story tells it to.
 func lateCrash(s story) {
+	harness.Annotated(s.source, v1alpha1.AnnotationSoak+"=1h")
 	canary, live := s.inWaves(func(app *appsv1.Deployment) {
-		containerOf(app).Args = []string{"if " + ifBad + "; then sleep 25; exit 1; fi; " + idle}
+		containerOf(app).Args = []string{ifBad + " && trap 'exit 1' USR1; " + idle}
 	})
 	s.assertHalts(canary, live, func() bool {
-		return slices.ContainsFunc(s.podsOf(canary), func(pod corev1.Pod) bool { return statusOf(&pod).RestartCount > 0 })
+		pods := s.podsOf(canary)
+		if slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return statusOf(&pod).RestartCount > 0 }) {
+			return true
+		}
+		if soaks := s.hasReason(v1alpha1.ReasonHalted); len(pods) == 1 && soaks != nil && strings.Contains(soaks.Error(), "is done, and soaks until") {
+			// The container may end before the command has answered. If it has not ended, the next round tells it again.
+			_, _ = s.node.Run(s.T.Context(), &pods[0], "/busybox kill -USR1 1")
+		}
+		return false
 	})
 }
 
@@ -91,7 +102,7 @@ func (s story) neverReady(strategy appsv1.DeploymentStrategyType) {
 }
 
 // assertHalts rotates to a bad value, and checks that it gets to the first wave and no further. The Delivery must say
-// so soon after Kubernetes shows the failure, and must stick to it for longer than a soak.
+// so soon after Kubernetes shows the failure, and must stick to it for longer than the default soak.
 func (s story) assertHalts(canary, live *appsv1.Deployment, hasFailed func() bool) {
 	s.T.Helper()
 	good := s.rotate(bad)
