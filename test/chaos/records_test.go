@@ -99,7 +99,7 @@ func (h *history) remadeWithFewerKeys(arrived *item, key string) bool {
 		return false
 	}
 	was := versions[len(versions)-2]
-	return was.isCopy() && was.origin() == arrived.origin() && len(was.data) > len(arrived.data) && was.data[key] == arrived.data[key]
+	return was.isCopy() && was.immutable && was.origin() == arrived.origin() && len(was.data) > len(arrived.data) && was.data[key] == arrived.data[key]
 }
 
 // orStable returns a share, and what it gives to a shut wave: a stable content with the token that it had then or has

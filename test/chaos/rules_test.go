@@ -110,7 +110,8 @@ func (h *history) mayArrive(arrived *item, key string) bool {
 	for _, version := range slices.Backward(h.versions[arrived.origin()]) {
 		for _, s := range version.shares() {
 			gives := func(l line) bool {
-				return (s.someKeys && h.remadeWithFewerKeys(arrived, key)) || slices.ContainsFunc(h.orStable(s), func(given share) bool {
+				keepsItsOwn := s.someKeys && version.says(v1alpha1.AnnotationWaves) != "" && h.remadeWithFewerKeys(arrived, key)
+				return keepsItsOwn || slices.ContainsFunc(h.orStable(s), func(given share) bool {
 					data, _ := given.render(l, arrived.namespace)
 					value, has := data[key]
 					return has && value == arrived.data[key]
