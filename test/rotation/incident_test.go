@@ -2,6 +2,7 @@ package rotation_test
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -116,6 +117,28 @@ func TestSecondBadValueHaltsAfterARevert(t *testing.T) {
 	harness.AssertSays(t, in.stays(1, v1alpha1.ReasonInProgress), "still to be restarted")
 	in.site().letAMinutePass(in.canary)
 	in.stays(1, v1alpha1.ReasonHalted)
+}
+
+// Kubernetes notes the start of a rollout in one write of the status, which it does not repeat after a conflict. A Recreate
+// Deployment then keeps the last rollout's condition for good, and is never timed.
+func TestRolloutThatKubernetesTakesForFinishedStillHalts(t *testing.T) {
+	in := newIncident(t)
+	in.Edit(in.canary, func() {
+		in.canary.Spec.Strategy, in.canary.Spec.ProgressDeadlineSeconds = appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType}, new(int32(5))
+	})
+	progressing := func(c appsv1.DeploymentCondition) bool { return c.Type == appsv1.DeploymentProgressing }
+	finished := in.canary.Status.Conditions[slices.IndexFunc(in.canary.Status.Conditions, progressing)]
+	setValue(in.Cluster, in.db, standin.Unready)
+	in.AwaitObject(in.canary, "to have its new pod, and the old condition", func() bool {
+		status := &in.canary.Status
+		if status.UpdatedReplicas != 1 || status.AvailableReplicas != 0 {
+			return false
+		}
+		status.Conditions[slices.IndexFunc(status.Conditions, progressing)] = finished
+		return in.Client.Status().Update(in.Context(), in.canary) == nil
+	})
+	in.stays(1, v1alpha1.ReasonHalted)
+	in.awaitWorkloads(in.db, v1alpha1.DeliveryWorkloads{Wanted: 2, Current: 1, Failed: 1})
 }
 
 func TestCrashAfterTheRolloutHaltsDuringTheSoak(t *testing.T) {

@@ -102,6 +102,9 @@ type User struct {
 	// Unwell says that it has too few available pods, and LostAt is when it last lost one that it could not spare.
 	Unwell bool
 	LostAt time.Time
+	// downSince is since when it has been unwell and has made no progress, and deadline is how long that may last.
+	downSince time.Time
+	deadline  time.Duration
 	// Restarting says that a restart of ours or a reload may still be to come, so that its health says nothing about its copy yet.
 	Restarting bool
 
@@ -124,6 +127,7 @@ func (w *Workload) User(member string, status Status, now time.Time) User {
 	return User{
 		UserID: UserID{member, w.Namespace, w.String()}, Status: status, Created: w.Created,
 		Unwell: !w.UnwellSince.IsZero(), LostAt: w.lostAt, Restarting: status.State == Waiting || w.Restarting(now),
+		downSince: later(w.UnwellSince, w.progressAt), deadline: cmp.Or(w.deadline, defaultDeadline),
 	}
 }
 
@@ -164,6 +168,15 @@ func (u User) failure(exitsSince, lossesSince time.Time) Status {
 	default:
 		return Status{}
 	}
+}
+
+// givenUpAt is when a workload has failed that stays unwell with the content on trial while no rollout is timed, as one
+// does that has reloaded a bad value. It is zero for any other workload.
+func (u User) givenUpAt(opened time.Time) time.Time {
+	if !u.HasTrial || !u.Unwell || (u.State != RolledOut && u.State != Reloads) || !u.Pods.ReloadsAt.IsZero() {
+		return time.Time{}
+	}
+	return later(u.downSince, opened).Add(u.deadline)
 }
 
 // awaited says why a wave waits for the workload, if it does. A wave never waits for what will not happen by itself.

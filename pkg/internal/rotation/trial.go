@@ -163,7 +163,12 @@ func (t *Trial) followFailures(users []User, soak time.Duration, now time.Time, 
 	for _, u := range users {
 		known := t.failureOf(u.UserID)
 		if known == nil {
-			t.addFailure(u.UserID, u.failure(t.HealedAt, t.WellSince))
+			status, givenUp := u.failure(t.HealedAt, t.WellSince), u.givenUpAt(t.OpenedAt)
+			if status.State != Failed && !givenUp.IsZero() && !now.Before(givenUp) {
+				status = Status{State: Failed, Why: "has had too few available pods for its deadline"}
+			}
+			t.addFailure(u.UserID, status)
+			f.Again = soonestAfter(now, f.Again, givenUp)
 		} else if since := cmp.Or(known.WellSince, now); u.runsWell() && u.failure(since, since).State != Failed {
 			well.Insert(u.UserID)
 		}

@@ -33,27 +33,21 @@ func ReadWorkload(obj kinds.Object, now time.Time) *Workload {
 	switch o := obj.(type) {
 	case *appsv1.Deployment:
 		w.Kind, selector, template = kinds.Deployments, o.Spec.Selector, &o.Spec.Template
+		w.readRestart(o, template)
 		w.readDeployment(o, now)
 	case *appsv1.StatefulSet:
 		w.Kind, selector, template = kinds.StatefulSets, o.Spec.Selector, &o.Spec.Template
+		w.readRestart(o, template)
 		w.readStatefulSet(o, now)
 	case *appsv1.DaemonSet:
 		w.Kind, selector, template = kinds.DaemonSets, o.Spec.Selector, &o.Spec.Template
+		w.readRestart(o, template)
 		w.readDaemonSet(o, now)
 	}
-	w.Selector, w.RestartedFor = metav1.FormatLabelSelector(selector), plan.ParseStamp(template.Annotations[v1alpha1.AnnotationRestartedFor])
+	w.Selector = metav1.FormatLabelSelector(selector)
 	w.Uses, w.Claims = UsesOf(&template.Spec), append(w.Claims, ClaimsOf(w.Name+"-*", &template.Spec)...)
 	for i := range w.Uses {
 		w.Uses[i].Needs = nil // Those are read from the pods.
-	}
-	// A restart may write only one annotation. The server notes the time of that write, and so keeps it across a kill.
-	for _, entry := range obj.GetManagedFields() {
-		if entry.Manager == object.FieldManager && entry.Time != nil && w.RestartedFor != 0 {
-			w.RestartedAt = entry.Time.Add(time.Second) // The server has rounded it down.
-		}
-	}
-	if w.RestartedAt.IsZero() {
-		w.RestartedAt = w.RestartedFor.Time()
 	}
 	switch owner := metav1.GetControllerOfNoCopy(obj); {
 	case obj.GetDeletionTimestamp() != nil:
@@ -64,6 +58,17 @@ func ReadWorkload(obj kinds.Object, now time.Time) *Workload {
 		w.Unrestartable = "it is a copy itself"
 	}
 	return w
+}
+
+func (w *Workload) readRestart(obj metav1.Object, template *corev1.PodTemplateSpec) {
+	w.RestartedFor = plan.ParseStamp(template.Annotations[v1alpha1.AnnotationRestartedFor])
+	w.RestartedAt = w.RestartedFor.Time()
+	// A restart may write only one annotation. The server notes the time of that write, and so keeps it across a kill.
+	for _, entry := range obj.GetManagedFields() {
+		if entry.Manager == object.FieldManager && entry.Time != nil && w.RestartedFor != 0 {
+			w.RestartedAt = entry.Time.Add(time.Second) // The server has rounded it down.
+		}
+	}
 }
 
 const (
@@ -87,11 +92,13 @@ func (w *Workload) readDeployment(d *appsv1.Deployment, now time.Time) {
 	}
 	progressing, available := conditions[appsv1.DeploymentProgressing], conditions[appsv1.DeploymentAvailable]
 	observed := status.ObservedGeneration >= d.Generation
-	// Old pods can keep a Deployment available while all the new ones crash, so none of them may be left. While Recreate
-	// waits for the old pods to stop, all counts are zero, and the reason is still that of the last rollout.
+	// With Recreate, the reason is still that of the last rollout while the old pods stop. It stays so for good if
+	// Kubernetes' one write that notes the new rollout meets a conflict. So only a finish after our restart counts.
 	finished := progressing.Reason == "NewReplicaSetAvailable"
+	finishedRestart := finished && (w.RestartedFor == 0 || !progressing.LastUpdateTime.Add(time.Second).Before(w.RestartedAt))
 	w.updated, w.available = status.UpdatedReplicas, status.AvailableReplicas
-	w.RolledOut = observed && status.Replicas == w.updated && w.updated >= replicas && (finished || w.available >= replicas)
+	// Old pods can keep a Deployment available while all the new ones crash, so none of them may be left.
+	w.RolledOut = observed && status.Replicas == w.updated && w.updated >= replicas && (finishedRestart || w.available >= replicas)
 	// Kubernetes does not time a rollout that it takes for finished.
 	if seconds := ptr.Deref(d.Spec.ProgressDeadlineSeconds, math.MaxInt32); seconds != math.MaxInt32 && finished {
 		w.deadline = time.Duration(seconds) * time.Second

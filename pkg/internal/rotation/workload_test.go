@@ -32,13 +32,15 @@ func deployment(generation int64, replicas, updated, available int32, progress s
 		ObjectMeta: metav1.ObjectMeta{Generation: generation},
 		Spec:       appsv1.DeploymentSpec{Replicas: new(int32(2)), ProgressDeadlineSeconds: new(int32(3600)), Template: restarted()},
 		Status: appsv1.DeploymentStatus{ObservedGeneration: 1, Replicas: replicas, UpdatedReplicas: updated, AvailableReplicas: available, Conditions: []appsv1.DeploymentCondition{
-			{Type: appsv1.DeploymentAvailable, Status: corev1.ConditionTrue}, {Type: appsv1.DeploymentProgressing, Reason: progress, LastTransitionTime: metav1.NewTime(now)},
+			{Type: appsv1.DeploymentAvailable, Status: corev1.ConditionTrue}, {Type: appsv1.DeploymentProgressing, Reason: progress, LastUpdateTime: metav1.NewTime(now), LastTransitionTime: metav1.NewTime(now)},
 		}},
 	}
 }
 
 func TestHowARolloutStands(t *testing.T) {
 	stuck := &appsv1.StatefulSet{Spec: appsv1.StatefulSetSpec{Template: restarted()}}
+	untimed := deployment(1, 2, 2, 0, "NewReplicaSetAvailable")
+	untimed.Status.Conditions[1].LastUpdateTime = metav1.NewTime(now.Add(-time.Minute))
 	for name, c := range map[string]struct {
 		object          kinds.Object
 		after           time.Duration
@@ -52,6 +54,8 @@ func TestHowARolloutStands(t *testing.T) {
 		"the failure is an earlier one's": {deployment(2, 3, 1, 2, "ProgressDeadlineExceeded"), 0, true, false},
 		"Recreate waits for the old pods": {deployment(1, 0, 0, 0, "NewReplicaSetAvailable"), 0, true, false},
 		"and they never stop":             {deployment(1, 0, 0, 0, "NewReplicaSetAvailable"), time.Hour, false, true},
+		"the finish is an earlier one's":  {untimed, 0, true, false},
+		"and no pod turns ready":          {untimed, time.Hour, false, true},
 		"a StatefulSet in time":           {stuck, 9 * time.Minute, true, false},
 		"a StatefulSet after ten minutes": {stuck, 10 * time.Minute, false, true},
 	} {
