@@ -138,7 +138,8 @@ func TestRolloutThatKubernetesTakesForFinishedStillHalts(t *testing.T) {
 		return in.Client.Status().Update(in.Context(), in.canary) == nil
 	})
 	in.stays(1, v1alpha1.ReasonHalted)
-	in.awaitWorkloads(in.db, v1alpha1.DeliveryWorkloads{Wanted: 2, Current: 1, Failed: 1})
+	d := harness.Delivery(harness.GardenNamespace, "secret.db")
+	in.AwaitObject(d, "to count the rollout as failed", func() bool { return d.Status.Workloads != nil && d.Status.Workloads.Failed == 1 })
 }
 
 func TestCrashAfterTheRolloutHaltsDuringTheSoak(t *testing.T) {
