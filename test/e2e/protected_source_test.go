@@ -110,6 +110,24 @@ func TestProtectionInDoubtStillProtects(t *testing.T) {
 	harness.AssertContains(t, deliveryMessage(g.AwaitDelivery("tenant-shop", "secret.teams", v1alpha1.ReasonInvalidSource)), "in the garden only")
 }
 
+func TestCopyThatCannotBeRenderedIsStillProtected(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, briefPruneDelay)
+	db, shop := harness.Annotated(harness.Source("db"), v1alpha1.AnnotationSubstitute+"=TIER=label:tier"), harness.Labelled(harness.Tenant("shop"), "tier=gold")
+	db.Data["tier"] = []byte("TIER")
+	g.Create(db, shop)
+	g.AwaitCopies("shop", "db")
+	g.Label(shop, "tier-")
+	g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonCopyFailed)
+
+	g.Annotate(db, v1alpha1.AnnotationProtected+"=true")
+	copied := harness.CopyOf(db, "shop")
+	g.AwaitObject(copied, "to be marked", func() bool { return strings.Contains(copied.Annotations[v1alpha1.AnnotationCopyPolicy], "protected") })
+	g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonCopyFailed)
+	g.Delete(db)
+	g.AwaitRemovalHeld("db", 1)
+}
+
 func TestLeakedProtectedSourceIsRevokedWithOneCommand(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)

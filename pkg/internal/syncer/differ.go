@@ -112,7 +112,8 @@ func (d *differ) entryFor(step plan.Step) progress.Entry {
 		e.State = progress.Pending
 	case d.world.UpToDate(step):
 		e.State = progress.Current
-	case problem.IsSet():
+	// A copy that is held for a problem may still be owed the mark of protection. The problem shows once that is written.
+	case problem.IsSet() && !step.Action.Writes():
 		e.State, e.Problem = stateOf(problem), problem
 	case step.Why == plan.SourceVanishing:
 		d.state.ConfirmGone(step.Source)
