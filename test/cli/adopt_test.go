@@ -52,6 +52,15 @@ func TestAdoptedNamespacesBecomeRetainedTenants(t *testing.T) {
 	if g.Get(shop); shop.Spec.Parent != "acme" || shop.Status.DeletionPolicy != v1alpha1.DeletionPolicyRetain || !g.Exists(harness.Secret("shop", "mine")) {
 		t.Errorf("got %+v", shop)
 	}
+
+	t.Log("A preview goes with its Subtenant, although the adopted namespace above it is kept.")
+	g.Edit(shop, func() { shop.Spec.MaxSubtenants = 1 })
+	preview, made := harness.In("shop", harness.Subtenant("shop", "pr")), harness.Tenant("shop--pr")
+	g.Create(preview)
+	g.AwaitReady(made.Name)
+	if g.Get(made); made.Status.DeletionPolicy != v1alpha1.DeletionPolicyDelete {
+		t.Errorf("the preview has the policy %s", made.Status.DeletionPolicy)
+	}
 }
 
 func TestAdoptFinishesHundredsAfterAnInterruption(t *testing.T) {

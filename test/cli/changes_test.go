@@ -67,7 +67,7 @@ var releasedTeam = []string{
 var changes = []change{{
 	name: "adopt", command: "adopt @shop @blog",
 	arrange: func(s stage) { s.Create(harness.Namespace(s.named("@shop")), harness.Namespace(s.named("@blog"))) },
-	want:    []string{"Tenant @blog Retain", "Tenant @shop Retain", "@blog for @blog", "@shop for @shop"},
+	want:    []string{"Tenant @blog", "Tenant @shop", "@blog for @blog", "@shop for @shop"},
 }, {
 	name: "share", command: "share secret/@cert --role tls --tenants allotment.dev/tenant=@shop",
 	arrange: func(s stage) {

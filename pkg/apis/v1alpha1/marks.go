@@ -58,6 +58,10 @@ const (
 // AnnotationEpoch is read on a Tenant. Changing it gives that tenant alone new generated values.
 const AnnotationEpoch = Prefix + "epoch"
 
+// AnnotationAdopted is read on a Tenant, where `allotment adopt` sets it to "true". All of that Tenant's namespaces
+// count as adopted, also one that Allotment makes in a member or after a loss. Its previews do not inherit that.
+const AnnotationAdopted = Prefix + "adopted"
+
 // AnnotationRenewedAt is read on a Subtenant. It is the time, in RFC 3339, from which spec.ttl counts.
 const AnnotationRenewedAt = Prefix + "renewed-at"
 

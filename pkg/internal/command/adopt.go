@@ -36,7 +36,7 @@ func newAdopt() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "adopt (NAMESPACE... | -l SELECTOR)", GroupID: changing,
 		Short: "Make tenants of namespaces that exist",
-		Long: `Labels each namespace, and makes a Tenant for it with deletionPolicy Retain. The Tenant has the name
+		Long: `Labels each namespace, and makes a Tenant for it, which the namespace outlives. The Tenant has the name
 that the namespace is labelled for, or else the namespace's, less the controller's prefix.
 
 --name also gives a retained namespace to a Tenant with a new name, in the hub and in the members that
@@ -218,11 +218,13 @@ func (o *adopting) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption,
 	case tenancy.SelfMade(name) || len(validation.IsDNS1123Label(name)) > 0:
 		return a, fmt.Sprintf("Namespace %q cannot have a Tenant named %q, which must be a DNS label without '--'; %s", home, name, rename)
 	default:
-		spec := v1alpha1.TenantSpec{Namespace: home, Parent: o.parent, DeletionPolicy: v1alpha1.DeletionPolicyRetain}
+		spec := v1alpha1.TenantSpec{Namespace: home, Parent: o.parent}
 		if o.roles != nil {
 			spec.Roles = append(v1alpha1.Roles{}, listed(o.roles)...)
 		}
-		seen.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec})
+		// The policy Retain would also keep the namespace, but every preview would inherit it and never go.
+		adopted := map[string]string{v1alpha1.AnnotationAdopted: "true"}
+		seen.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: adopted}, Spec: spec})
 	}
 	a.Tenant = seen.Tenants[name]
 	if a.namespace.Labels[v1alpha1.LabelTenant] != name {

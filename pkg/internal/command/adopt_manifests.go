@@ -11,6 +11,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 // manifests returns the Namespace and the Tenant for a file that may end up in Git. Neither may cost the
@@ -32,9 +33,13 @@ func (a adoption) manifests() []runtime.Object {
 		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: "Tenant"},
 		ObjectMeta: metav1.ObjectMeta{Name: a.Name, Labels: a.Labels}, Spec: a.Spec,
 	}
+	adopted := tenancy.Adopted(a.Tenant.Tenant)
+	if adopted {
+		metav1.SetMetaDataAnnotation(&tenant.ObjectMeta, v1alpha1.AnnotationAdopted, "true")
+	}
 	// A Tenant that exists is printed with the policy that it has, so it may own its namespace.
-	if a.Spec.DeletionPolicy != v1alpha1.DeletionPolicyRetain {
-		tenant.Annotations = neverPruned(nil)
+	if kept := a.Spec.DeletionPolicy == v1alpha1.DeletionPolicyRetain || (adopted && a.Spec.DeletionPolicy == ""); !kept {
+		tenant.Annotations = neverPruned(tenant.Annotations)
 	}
 	return []runtime.Object{namespace, tenant}
 }

@@ -62,6 +62,10 @@ func (w *World) NamespaceFor(c *Cluster, t *tenancy.Tenant) NamespaceStep {
 		maps.DeleteFunc(step.Want.Labels, func(key, _ string) bool { return strings.HasSuffix(key, v1alpha1.LabelDepthSuffix) })
 		step.Want.Add(passed)
 	}
+	// The namespace itself must show that it is kept, since the Tenant may lose its annotation.
+	if tenancy.Adopted(t.Tenant) {
+		delete(step.Want.Annotations, v1alpha1.AnnotationCreated)
+	}
 	step.Want.Labels[v1alpha1.LabelTenant] = t.Name
 	step.Want.Annotations[v1alpha1.AnnotationTenantUID] = string(t.UID)
 	if c.HubID != "" {

@@ -148,3 +148,27 @@ func TestSwitchToRetainTakesTheOwnerOffEvenDuringAHold(t *testing.T) {
 		t.Errorf("want only the owner reference removed, got %+v", step)
 	}
 }
+
+func TestNamespacesOfAnAdoptedTenantAreKeptWhoeverMadeThem(t *testing.T) {
+	tenant := tenantWith("acme", v1alpha1.TenantSpec{})
+	tenant.Annotations = map[string]string{v1alpha1.AnnotationAdopted: "true"}
+	for name, c := range map[string]struct {
+		member string
+		have   *tenancy.Namespace
+	}{
+		"made again after a loss": {},
+		"made in a member":        {member: "paris"},
+		"made for a predecessor":  {have: namespaceWith("acme", "tenant-uid=old", "created=true")},
+	} {
+		p := newSimulation(tenant)
+		cluster := p.Hub
+		if c.member != "" {
+			cluster = plan.NewCluster(c.member, "this-hub")
+		}
+		p.SetNamespace(cluster, "tenant-acme", c.have)
+		step := p.NamespaceFor(cluster, p.Tenants["acme"])
+		if !step.Action.Writes() || len(step.Owners) > 0 || step.Want.Annotations[v1alpha1.AnnotationCreated] != "" {
+			t.Errorf("%s: want no owner and no mark of creation, got %+v", name, step)
+		}
+	}
+}

@@ -6,6 +6,13 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 )
 
+// Adopted says whether a Tenant's namespaces count as adopted, whoever made them. The annotation's value does not
+// matter, so that mistyping it cannot cost a namespace.
+func Adopted(t *v1alpha1.Tenant) bool {
+	_, marked := t.Annotations[v1alpha1.AnnotationAdopted]
+	return marked
+}
+
 // Abandoned says whether a namespace is labelled for a Tenant that is gone, or that has another namespace.
 func (tr *Tree) Abandoned(ns *Namespace, name string) bool {
 	holder := tr.Holder(ns, name)

@@ -10,7 +10,7 @@ func PolicyFor(rules *settings.Rules, t *v1alpha1.Tenant, ns *Namespace) v1alpha
 	switch {
 	case t.Spec.DeletionPolicy != "":
 		return t.Spec.DeletionPolicy
-	case ns.Annotations[v1alpha1.AnnotationCreated] != "true":
+	case Adopted(t), ns.Annotations[v1alpha1.AnnotationCreated] != "true":
 		return v1alpha1.DeletionPolicyRetain
 	// A default of Retain would otherwise leave a namespace behind for every preview.
 	case SelfMade(t.Name):
