@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // A kubeconfig's auth-provider then works as it does in kubectl.
@@ -28,12 +29,44 @@ func Main() int {
 	defer stop()
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
-	cmd, err := invoked(os.Args).ExecuteContextC(ctx)
+	cmd, err := execute(ctx, invoked(os.Args), os.Args[1:])
 	code, message := command.Outcome(cmd, err)
 	if message != "" {
 		fmt.Fprintln(os.Stderr, "error:", text.Line(strings.Join(strings.Fields(message), " "), 2000))
 	}
 	return code
+}
+
+// After a signal, a command has this long to say where it stopped. The controller has longer, to finish its writes
+// and give up its Lease.
+const (
+	commandGrace    = 2 * time.Second
+	controllerGrace = 45 * time.Second
+)
+
+// execute returns soon after ctx has ended, even if the command is computing or waits for its input.
+func execute(ctx context.Context, root *cobra.Command, args []string) (*cobra.Command, error) {
+	// This comes first, because executing the tree changes it. Execute reports an unknown command.
+	named, _, _ := root.Find(args)
+	grace := commandGrace
+	if named.Name() == "run" {
+		grace = controllerGrace
+	}
+	type outcome struct {
+		cmd *cobra.Command
+		err error
+	}
+	done := make(chan outcome, 2)
+	defer context.AfterFunc(ctx, func() {
+		time.Sleep(grace)
+		done <- outcome{named, ctx.Err()}
+	})()
+	go func() {
+		cmd, err := root.ExecuteContextC(ctx)
+		done <- outcome{cmd, err}
+	}()
+	first := <-done
+	return first.cmd, first.err
 }
 
 // invoked returns the command that fits the program's name. kubectl runs a plugin
