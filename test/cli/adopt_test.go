@@ -169,3 +169,25 @@ func prunable(g *harness.Garden, manifests string) (names []string) {
 	}
 	return names
 }
+
+func TestAdoptAsksBeforeANamespaceLosesAnything(t *testing.T) {
+	t.Parallel()
+	g := newGarden(t)
+	shop := harness.Labelled(harness.Tenant("shop"), "env=prod")
+	g.Create(harness.Annotated(harness.Source("db"), v1alpha1.AnnotationTenants+"=env=prod"), shop)
+	g.AwaitCopies("shop", "db")
+	g.AwaitReady("shop")
+	g.Allotment("release", "shop", "--yes").OK()
+	g.Allotment("delete", "shop", "--yes").OK()
+	g.AwaitGone(shop)
+
+	rename := []string{"adopt", "tenant-shop", "--name", "store"}
+	assertWritesNothing(g, func(c *harness.Cluster) {
+		result := c.Allotment(rename...)
+		result.Fails("pass --yes")
+		harness.AssertSays(t, result.Stdout, "Removals - Secret db from garden/db tenant-shop")
+	})
+	grant(g, "mover", "list get patch create", "namespaces tenants").Allotment(rename...).Fails("would lose is unknown", "pass --yes")
+	g.Allotment(append(rename, "--yes")...).OK()
+	g.AwaitCopies("shop")
+}

@@ -14,9 +14,13 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
+	"github.com/allotment-dev/allotment/test/harness/vaults"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) {
+	vaults.Find()
+	harness.Main(m)
+}
 
 // newGarden returns a garden whose controller has published its settings.
 func newGarden(t *testing.T, flags ...string) *harness.Garden {

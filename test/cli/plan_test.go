@@ -137,7 +137,7 @@ func TestPlanReadsWhatKubectlReadsAndNamesWhatIsBroken(t *testing.T) {
 
 	for manifest, words := range map[string]string{
 		tenantYAML("x", "", "role: [a]"):                           `standard input:7: Tenant x: unknown field "spec.role"`,
-		tenantYAML("x", "", "deletionPolicy: Keep"):                `Unsupported value: "Keep"`,
+		tenantYAML("x", "", "deletionPolicy: Keep"):                `spec.deletionPolicy should be one of [Delete Retain]`,
 		strings.Replace(shop, "Tenant", "Tennant", 1):              `did you mean "allotment.dev/v1alpha1 Tenant"?`,
 		strings.Replace(registry, "stringData", "data", 1):         `standard input:7: data: the value of "token" is not base64`,
 		strings.Replace(registry, "token: ", "token: *", 1):        "standard input:7: the document is not valid YAML",

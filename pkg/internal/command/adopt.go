@@ -26,7 +26,7 @@ import (
 )
 
 type adopting struct {
-	dryRun                 dryRun
+	consent
 	selector, name, parent string
 	roles                  []string
 	output                 format
@@ -43,8 +43,10 @@ that the namespace is labelled for, or else the namespace's, less the controller
 this Tenant selects. The namespace stays on Retain, unless the Tenant exists and says Delete.
 
 If one namespace cannot be adopted, none is; a selector passes over reserved ones. After an
-interruption, run the command again: Tenants that exist are left as they are. An adopted namespace is
-no longer a plain one, so it loses what is shared only with those. To see that first, pipe -o yaml to plan.
+interruption, run the command again: Tenants that exist are left as they are.
+
+If a namespace would lose a copy, a right or a label, get other content or come under a quota, the command
+shows that and asks. It also asks if you may not read the copies.
 
 What -o prints can go into Git: it is annotated so that Argo CD, Flux and Helm never delete a namespace.`,
 		Example: `  allotment adopt shop blog --parent acme
@@ -53,7 +55,7 @@ What -o prints can go into Git: it is annotated so that Argo CD, Flux and Helm n
   allotment adopt -l team -o yaml > tenants.yaml`,
 	}
 	var o adopting
-	o.dryRun.addTo(cmd)
+	o.addTo(cmd)
 	o.output.addTo(cmd, "Print the Namespaces and Tenants as json or yaml, and change nothing")
 	cmd.Flags().StringVarP(&o.selector, "selector", "l", "", "Adopt the namespaces with these labels")
 	cmd.Flags().StringVar(&o.name, "name", "", "The Tenant's name, for a single namespace")
@@ -109,7 +111,12 @@ func (o *adopting) run(ctx context.Context, s *session, args []string) error {
 		}
 		s.Table("", rows)
 	}
-	if done, err := (consent{dryRun: o.dryRun, yes: true}).carryOut(ctx, s, "", write); !done {
+	harmless, err := previewAdoptions(ctx, s, due)
+	if err != nil {
+		return err
+	}
+	o.yes = o.yes || harmless
+	if done, err := o.carryOut(ctx, s, "Adopt all the same?", write); !done {
 		return err
 	}
 	summary := "Adopted " + console.Count(len(due), "namespace")

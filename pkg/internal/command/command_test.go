@@ -74,7 +74,7 @@ func TestWhichTenantANamespaceIsAdoptedFor(t *testing.T) {
 		seen := snapshottest.New(t, "acme")
 		seen.SetNamespace(seen.Hub, namespace, &tenancy.Namespace{})
 		a, got := (&adopting{}).adoptionOf(seen, namespace)
-		if got == "" && a.Spec.DeletionPolicy == v1alpha1.DeletionPolicyRetain {
+		if got == "" && tenancy.Adopted(a.Tenant.Tenant) && a.Spec.DeletionPolicy == "" {
 			got = a.Name + ": "
 		}
 		if !strings.Contains(got, want) {

@@ -36,7 +36,7 @@ func newRelease() *cobra.Command {
 		Short: "Let namespaces outlive their Tenants, as before an uninstall",
 		Long: `Sets deletionPolicy to Retain on the Tenants and on their self-made descendants, and takes the owner
 references off their namespaces and off the self-made Tenants. It holds with the controller running or
-not. If Git has the Tenants, set Retain there too.
+not. If Git has the Tenants and says Delete, change it there too.
 
 --all prepares for deleting the CRDs. It also lets the Secrets that came from Vault outlive their
 VaultSecrets, and drops the finalizer that waits for members. A running controller puts that finalizer back.`,

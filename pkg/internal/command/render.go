@@ -11,9 +11,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/input"
 	"github.com/allotment-dev/allotment/pkg/internal/command/render"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
 type rendering struct {
@@ -28,10 +30,10 @@ func newRender() *cobra.Command {
 		Short: "Print a copy as one tenant would get it",
 		Long: `Replaces the source's tokens for the tenant, and prints the result without Allotment's own marks. A
 Secret's values are hidden unless you pass --show-values. That is how a database administrator learns the
-password for which to make an account.
+password for which to make an account. A note says if the tenant has something else at present.
 
 With -f it reads the source, the Tenant and its ancestors from files, and needs no cluster. It then goes
-by the default settings and by the flags.`,
+by the default settings and by the flags, and cannot know of other sources or of what the tenant has.`,
 		Example: `  allotment render networkpolicy/same-team shop
   allotment render secret/db shop --show-values
   allotment render secret/db shop -f tenants/ -f db.yaml`,
@@ -71,7 +73,13 @@ func (o *rendering) fromCluster(ctx context.Context, s *session, args []string) 
 	}
 	seen.Stage(kind, obj)
 	seen.Admit()
-	return o.print(s.Out, seen.World, seen.Sources[key], tenantName(args[1]))
+	copies, err := o.print(s.Out, seen.World, seen.Sources[key], tenantName(args[1]))
+	for _, copied := range copies {
+		if difference := render.Difference(ctx, s.hub.Client, kind, copied); difference != "" {
+			s.Note("note: %s", difference)
+		}
+	}
+	return err
 }
 
 func (o *rendering) fromFiles(cmd *cobra.Command, s *session, args []string) error {
@@ -87,27 +95,31 @@ func (o *rendering) fromFiles(cmd *cobra.Command, s *session, args []string) err
 	if err != nil {
 		return err
 	}
+	for _, skipped := range files.Skipped {
+		cmd.PrintErrln(text.Line("note: passing over "+skipped.Where+": "+skipped.Why, 1000))
+	}
 	world, src, err := render.FromFiles(rules, files, args[0], s.given.Context.Namespace, tenantName(args[1]))
 	if err != nil {
 		return err
 	}
-	return o.print(cmd.OutOrStdout(), world, src, tenantName(args[1]))
+	_, err = o.print(cmd.OutOrStdout(), world, src, tenantName(args[1]))
+	return err
 }
 
-func (o *rendering) print(out io.Writer, world *plan.World, src *source.Source, name string) error {
+func (o *rendering) print(out io.Writer, world *plan.World, src *source.Source, name string) ([]kinds.Object, error) {
 	tenant, err := (&snapshot.Snapshot{World: world}).Tenant(name)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	copies, err := render.Copies(world, src, tenant)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	printed := make([]runtime.Object, len(copies))
 	for i, copied := range copies {
 		if printed[i], err = render.Printable(copied, o.showValues); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return o.output.manifests(out, printed)
+	return copies, o.output.manifests(out, printed)
 }

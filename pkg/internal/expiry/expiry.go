@@ -83,6 +83,19 @@ func Renewal(sub *v1alpha1.Subtenant, now time.Time) (renewal *v1alpha1.Renewal,
 	return &v1alpha1.Renewal{Value: value, At: metav1.NewTime(at.Truncate(time.Second))}, err == nil
 }
 
+// WithRenewal returns a copy of a Subtenant whose status has taken in the annotation.
+func WithRenewal(sub *v1alpha1.Subtenant, now time.Time) (next *v1alpha1.Subtenant, readable bool) {
+	if sub == nil {
+		return nil, true
+	}
+	next = sub.DeepCopy()
+	next.Status.Renewal, readable = Renewal(sub, now)
+	if Expired(sub) && Start(next).After(Start(sub)) {
+		next.Status.Conditions = nil
+	}
+	return next, readable
+}
+
 // Warning is one that was given.
 type Warning struct {
 	// End is the end that it warned of, and Until the time that it named. That is later if the warning was late.

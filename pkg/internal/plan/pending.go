@@ -78,7 +78,7 @@ func (w *World) pendingInTree(subtenants []*v1alpha1.Subtenant) iter.Seq[Pending
 			if !yield(Pending{Namespace: sub.Namespace, Problem: step.Problem, SubtenantStep: step}) {
 				return
 			}
-			if step.Action.Writes() && w.Tenants[step.Want.Name] != nil && !yield(namespaceOf(step.Want.Name)) {
+			if step.Action.Stores() && w.Tenants[step.Want.Name] != nil && !yield(namespaceOf(step.Want.Name)) {
 				return
 			}
 		}

@@ -1,5 +1,5 @@
-// Package input reads manifests as `kubectl apply -f` does, but remembers
-// their lines, and never quotes a value in an error.
+// Package input is the one reader of users' files. It reads manifests as `kubectl apply -f` does, but within
+// limits. It remembers their lines, and never quotes a Secret's value in an error.
 package input
 
 import (
@@ -15,6 +15,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
 // Manifest is one object from a file.
@@ -22,15 +24,23 @@ type Manifest struct {
 	*unstructured.Unstructured
 	// Where is "file:line" of the document's start.
 	Where string
+	// Encrypted are the entries whose values SOPS has encrypted. They have been taken out of the object.
+	Encrypted []Entry
+}
+
+// IsTenant says whether the manifest is that of one of Allotment's Tenants.
+func (m Manifest) IsTenant() bool {
+	return m.GroupVersionKind() == v1alpha1.GroupVersion.WithKind("Tenant")
 }
 
 // Files is all that was read, and what was passed over although it may hold objects.
 type Files struct {
 	Manifests []Manifest
 	Skipped   []Skipped
+	read      amount
 }
 
-// Skipped is a folder, a file or a part of a file that kubectl passes over without a word.
+// Skipped is a folder, a file or a part of a file that cannot be read, or that kubectl passes over without a word.
 type Skipped struct{ Where, Why string }
 
 // Read reads files, folders and, for "-", standard input.
@@ -47,10 +57,13 @@ func Read(paths []string, recursive bool, stdin io.Reader) (Files, error) {
 			}
 		}
 	}
+	if len(all.Manifests) == 0 && len(all.Skipped) > 0 {
+		return Files{}, fmt.Errorf("no object was read; %s is %s", all.Skipped[0].Where, all.Skipped[0].Why)
+	}
 	if len(all.Manifests) == 0 {
 		return Files{}, fmt.Errorf("there are no objects in %s; a folder's files must end in .yaml, .yml or .json, and its subfolders need -R", strings.Join(paths, ", "))
 	}
-	return all, nil
+	return all, checkAncestors(all.Manifests)
 }
 
 var (
@@ -76,7 +89,7 @@ func (f *Files) expand(path string, recursive bool) (names []string, err error) 
 		case entry.IsDir() && name != "." && !recursive:
 			f.skip(full, "a folder, which is read only with -R")
 			return fs.SkipDir
-		case entry.IsDir():
+		case entry.IsDir(), entry.Name() == sopsConfig:
 		case manifestName.MatchString(name):
 			names = append(names, full)
 		case nearManifestName.MatchString(entry.Name()):
@@ -100,9 +113,13 @@ func (f *Files) readFile(name string, in io.Reader) error {
 		defer file.Close()
 		in = file
 	}
-	data, err := io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxBytes+1))
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	return f.parse(name, string(data))
+	content := strings.ReplaceAll(string(data), "\r\n", "\n")
+	if err := f.read.add(amount{bytes: len(data), values: countValues(content)}); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return f.parse(name, content)
 }

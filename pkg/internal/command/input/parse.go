@@ -1,14 +1,11 @@
 package input
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -25,10 +22,16 @@ type document struct {
 }
 
 func (f *Files) parse(file, data string) (err error) {
-	data = strings.ReplaceAll(data, "\r\n", "\n")
 	documents, isJSON := splitJSON(data)
+	var parts []string
 	if !isJSON {
-		if documents, err = splitYAML(data); err != nil {
+		documents, parts = nil, separator.Split(data, maxObjects+1)
+	}
+	if err := f.read.add(amount{objects: len(documents) + len(parts)}); err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	if !isJSON {
+		if documents, err = f.convertYAML(parts); err != nil {
 			return fmt.Errorf("%s:%w", file, err)
 		}
 	}
@@ -38,7 +41,10 @@ func (f *Files) parse(file, data string) (err error) {
 		if utiljson.Unmarshal(d.json, &value) != nil {
 			return fmt.Errorf("%s: a number is out of range; put it in quotes", where)
 		}
-		if f.Manifests, err = collect(f.Manifests, where, value); err != nil {
+		if err := checkNesting(value, 0); err != nil {
+			return fmt.Errorf("%s: %w", where, err)
+		}
+		if err := f.collect(where, value); err != nil {
 			return err
 		}
 		if d.runTogether {
@@ -51,7 +57,7 @@ func (f *Files) parse(file, data string) (err error) {
 // splitJSON reads a stream of JSON values. Broken JSON is left to the YAML parser, which names the line.
 func splitJSON(data string) (documents []document, ok bool) {
 	decoder, line, counted := json.NewDecoder(strings.NewReader(data)), 1, 0
-	for {
+	for len(documents) <= maxObjects {
 		var raw json.RawMessage
 		if err := decoder.Decode(&raw); err != nil {
 			return documents, errors.Is(err, io.EOF)
@@ -60,6 +66,7 @@ func splitJSON(data string) (documents []document, ok bool) {
 		line, counted = line+strings.Count(data[counted:start], "\n"), start
 		documents = append(documents, document{line: line, json: raw})
 	}
+	return documents, true
 }
 
 var (
@@ -72,14 +79,17 @@ var (
 	located = regexp.MustCompile(`^yaml: line (\d+): (.*)$`)
 )
 
-func splitYAML(data string) (documents []document, err error) {
+func (f *Files) convertYAML(parts []string) (documents []document, err error) {
 	line := 1
-	for _, part := range separator.Split(data, -1) {
+	for _, part := range parts {
 		// Files that were joined with cat keep their byte-order marks.
 		part = strings.Replace(part, "\n\uFEFF", "\n", 1)
 		start := line + strings.Count(preamble.FindString(part), "\n")
 		if at := straySeparator.FindStringIndex(part); at != nil {
 			return nil, fmt.Errorf("%d: put --- on a line of its own, and end lines with LF or CRLF; kubectl would not read what follows", line+strings.Count(part[:at[0]], "\n"))
+		}
+		if err := f.inspect(part, line); err != nil {
+			return nil, err
 		}
 		converted, err := yaml.YAMLToJSON([]byte(part))
 		if err != nil {
@@ -91,43 +101,63 @@ func splitYAML(data string) (documents []document, err error) {
 	return documents, nil
 }
 
+// badStart is all that the parser says of a tab.
+const badStart = "cannot start any token"
+
 // locate parses a broken document again, at its place in the file.
 func locate(part string, line, start int) error {
+	if at := spaceAfterKey.FindStringIndex(part); at != nil {
+		return oddSpaceAt(line + strings.Count(part[:at[0]], "\n"))
+	}
 	_, err := yaml.YAMLToJSON([]byte(strings.Repeat("\n", line-1) + part))
 	if found := located.FindStringSubmatch(fmt.Sprint(err)); found != nil {
-		return fmt.Errorf("%s: %s", found[1], found[2])
+		return fmt.Errorf("%s: %s", found[1], strings.Replace(found[2], badStart, badStart+"; indent with spaces and not tabs, and quote a value that starts with @ or %", 1))
 	}
 	return fmt.Errorf("%d: the document is not valid YAML; save it as UTF-8, and put quotes round values that start with *, !, @ or {", start)
 }
 
-// collect appends the objects in a value, which may be empty or a List.
-func collect(manifests []Manifest, where string, value any) ([]Manifest, error) {
+// collect adds the objects in a value, which may be empty or a List.
+func (f *Files) collect(where string, value any) error {
 	if value == nil {
-		return manifests, nil
+		return nil
 	}
 	fields, _ := value.(map[string]any)
-	u := &unstructured.Unstructured{Object: fields}
-	if u.GetKind() == "" || u.GetAPIVersion() == "" {
-		return nil, fmt.Errorf("%s: this is not a Kubernetes object; it needs apiVersion and kind", where)
-	}
-	if value, has := fields["items"]; has && strings.HasSuffix(u.GetKind(), "List") {
-		items, isList := value.([]any)
-		if !isList && value != nil {
-			return nil, fmt.Errorf("%s: items must be a list", where)
+	m := Manifest{Unstructured: &unstructured.Unstructured{Object: fields}, Where: where}
+	if isSOPS(fields) {
+		var readable bool
+		if m.Encrypted, readable = takeEncrypted(fields); !readable {
+			f.skip(where, "encrypted with SOPS beyond the data of a Secret or ConfigMap, so it counts as missing from the files")
+			return nil
 		}
-		var err error
-		for i, item := range items {
-			inherit(item, u)
-			if manifests, err = collect(manifests, fmt.Sprintf("%s: item %d", where, i+1), item); err != nil {
-				return nil, err
-			}
+	}
+	if m.GetKind() == "" || m.GetAPIVersion() == "" {
+		return fmt.Errorf("%s: this is not a Kubernetes object; it needs apiVersion and kind", where)
+	}
+	if items, has := fields["items"]; has && strings.HasSuffix(m.GetKind(), "List") {
+		return f.collectItems(m, items)
+	}
+	if err := check(m.Unstructured); err != nil {
+		return fmt.Errorf("%s: %w", where, err)
+	}
+	f.Manifests = append(f.Manifests, m)
+	return nil
+}
+
+func (f *Files) collectItems(list Manifest, value any) error {
+	items, isList := value.([]any)
+	if !isList && value != nil {
+		return fmt.Errorf("%s: items must be a list", list.Where)
+	}
+	if err := f.read.add(amount{objects: len(items)}); err != nil {
+		return fmt.Errorf("%s: %w", list.Where, err)
+	}
+	for i, item := range items {
+		inherit(item, list.Unstructured)
+		if err := f.collect(fmt.Sprintf("%s: item %d", list.Where, i+1), item); err != nil {
+			return err
 		}
-		return manifests, nil
 	}
-	if err := check(u); err != nil {
-		return nil, fmt.Errorf("%s: %w", where, err)
-	}
-	return append(manifests, Manifest{u, where}), nil
+	return nil
 }
 
 // inherit gives the items of a typed list, such as a SecretList, the kind that the API leaves out.
@@ -135,35 +165,4 @@ func inherit(item any, list *unstructured.Unstructured) {
 	if fields, ok := item.(map[string]any); ok && fields["kind"] == nil && fields["apiVersion"] == nil {
 		fields["apiVersion"], fields["kind"] = list.GetAPIVersion(), strings.TrimSuffix(list.GetKind(), "List")
 	}
-}
-
-// check finds what later steps would overlook, or refuse with a message that quotes the value.
-func check(u *unstructured.Unstructured) error {
-	if namespace, _, _ := unstructured.NestedFieldNoCopy(u.Object, "metadata", "namespace"); namespace != nil && namespace != u.GetNamespace() {
-		return errors.New("metadata.namespace must be a string; put it in quotes")
-	}
-	encoded := map[string]bool{"metadata.labels": false, "metadata.annotations": false}
-	switch u.GetAPIVersion() + " " + u.GetKind() {
-	case "v1 Secret":
-		encoded["data"], encoded["stringData"] = true, false
-	case "v1 ConfigMap":
-		encoded["data"], encoded["binaryData"] = false, true
-	}
-	for _, path := range slices.Sorted(maps.Keys(encoded)) {
-		field, _, err := unstructured.NestedFieldNoCopy(u.Object, strings.Split(path, ".")...)
-		values, isMap := field.(map[string]any)
-		if err != nil || (field != nil && !isMap) {
-			return fmt.Errorf("%s must be a map of names to strings", path)
-		}
-		for _, key := range slices.Sorted(maps.Keys(values)) {
-			value, isString := values[key].(string)
-			if !isString && values[key] != nil {
-				return fmt.Errorf("%s: the value of %q must be a string; put it in quotes", path, key)
-			}
-			if _, err := base64.StdEncoding.DecodeString(value); encoded[path] && err != nil {
-				return fmt.Errorf("%s: the value of %q is not base64; encode it, or give it as text in a Secret's stringData", path, key)
-			}
-		}
-	}
-	return nil
 }

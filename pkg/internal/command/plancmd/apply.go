@@ -41,6 +41,10 @@ func (s *Simulation) apply(ctx context.Context, all []*application) error {
 		if a.unread {
 			s.skip(a.Where, a.label(), "you may not get "+a.plural)
 		}
+		if len(a.Encrypted) > 0 {
+			s.unknown[object.KeyOf(a.kind.ID, a)] = "the file is encrypted"
+			s.skip(a.Where, a.label(), "the values, which are encrypted with SOPS")
+		}
 		if a.action != plan.None {
 			s.out.Applied = append(s.out.Applied, Applied{a.action.String(), a.label(), s.judge(a).orPlain(a.action)})
 			s.put(a)

@@ -44,12 +44,11 @@ func (s *Simulation) resources() []resource {
 	return all
 }
 
-// choose keeps the manifests that can be judged, and of two for one object the later. It lists the rest.
+// choose keeps the manifests that can be judged. It lists the rest.
 func (s *Simulation) choose(request Request) (all []*application, err error) {
 	for _, skipped := range request.Skipped {
 		s.skip(skipped.Where, "", skipped.Why)
 	}
-	seen := map[string]*application{}
 	for _, m := range request.Manifests {
 		a, err := s.identify(m, request.Namespace)
 		switch {
@@ -57,14 +56,11 @@ func (s *Simulation) choose(request Request) (all []*application, err error) {
 			return nil, fmt.Errorf("%s: %w", m.Where, err)
 		case a == nil:
 			s.skip(m.Where, strings.TrimSpace(labelOf(m.GetKind(), m)), "a kind that is not copied")
-		case seen[a.label()] != nil:
-			s.skip(seen[a.label()].Where, a.label(), "replaced by the manifest at "+a.Where)
-			*seen[a.label()] = *a
 		default:
-			seen[a.label()], all = a, append(all, a)
+			all = append(all, a)
 		}
 	}
-	return s.selected(all, request.Selector), nil
+	return input.Distinct(s.selected(all, request.Selector))
 }
 
 // selected leaves out the manifests that -l does not match, as kubectl does. If it matches none, kubectl would

@@ -53,7 +53,7 @@ func (s *Simulation) noteStep(cluster *snapshot.Cluster, step plan.Step) {
 	if step.Share != nil && step.Share.Substitution != nil && s.rendered != nil {
 		s.rendered[step.Want.Sum] = step.Want.Content
 	}
-	s.note(cluster.Member, step.Key.Namespace, s.ProblemOf(step))
+	s.note(cluster.Member, step.Key.Namespace, s.problemOf(step))
 	s.note(cluster.Member, step.Key.Namespace, s.heldRemoval(step))
 	for _, loser := range step.Shadowed {
 		s.reached.Insert(loser)
@@ -120,6 +120,7 @@ func (s *Simulation) recordStep(cluster *snapshot.Cluster, target plan.Target, s
 			change.judgeCopyProtection(step)
 		}
 	}
+	s.sayIfUnknown(&change.Impact, step)
 	s.judgeRotation(&change.Impact, target, step)
 	s.record(change, step.Action)
 }

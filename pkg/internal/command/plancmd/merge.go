@@ -13,8 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
-	strictjson "sigs.k8s.io/json"
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/input"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
@@ -71,6 +71,7 @@ func (a *application) resolve(ctx context.Context, hub *snapshot.Hub) error {
 			return err
 		}
 	}
+	a.fillEncrypted(live)
 	merged, patch, err := a.merge(live)
 	if err != nil {
 		return err
@@ -146,25 +147,24 @@ func (a *application) stored(u *unstructured.Unstructured) *unstructured.Unstruc
 	return u
 }
 
-// decode is strict about the manifest's fields, since a misspelt one would be dropped without a word.
+// decode is strict about what comes from the files. What the server has stored may have fields that we do not know.
 func (a *application) decode(u *unstructured.Unstructured, strict bool) (kinds.Object, error) {
 	obj, err := a.empty()
 	if _, untyped := obj.(*unstructured.Unstructured); untyped || err != nil {
 		return u, err
 	}
-	encoded, err := u.MarshalJSON()
-	if err != nil {
-		return nil, err
+	if strict {
+		return obj, input.Decode(u, obj)
 	}
-	unknown, err := strictjson.UnmarshalStrict(encoded, obj, strictjson.DisallowUnknownFields)
-	if strict && err == nil && len(unknown) > 0 {
-		err = unknown[0]
-	}
-	return obj, err
+	return obj, runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, obj)
 }
 
 // dryRun returns the object as the server would store it, or merged if the server will not say.
 func (a *application) dryRun(ctx context.Context, api *kube.Resource[*unstructured.Unstructured], merged *unstructured.Unstructured, patch []byte) (*unstructured.Unstructured, error) {
+	// The server would judge our stand-ins, and not the real values.
+	if len(a.Encrypted) > 0 {
+		return merged, nil
+	}
 	var trial kube.Trial[*unstructured.Unstructured]
 	var err error
 	if patch == nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/labels"
@@ -35,15 +36,8 @@ type Request struct {
 
 // Run returns what would follow from applying the files.
 func Run(ctx context.Context, hub *snapshot.Hub, request Request) (Result, error) {
-	s, err := read(ctx, hub, hub.AllKinds())
+	s, err := startWhole(ctx, hub)
 	if err != nil {
-		return Result{}, err
-	}
-	s.withBudgets = true
-	if err := s.readSubtenants(ctx); err != nil {
-		return Result{}, err
-	}
-	if err := s.catchUp(ctx); err != nil {
 		return Result{}, err
 	}
 	all, err := s.choose(request)
@@ -58,7 +52,7 @@ func Run(ctx context.Context, hub *snapshot.Hub, request Request) (Result, error
 		return Result{}, err
 	}
 	if request.Prune {
-		if err := s.prune(ctx, request.Selector, all); err != nil {
+		if err := s.prune(ctx, request, all); err != nil {
 			return Result{}, err
 		}
 	}
@@ -76,12 +70,20 @@ type Simulation struct {
 	out        Result
 	before     before
 	subtenants []*v1alpha1.Subtenant
+	// subtenantsUnread says that the user may not list them.
+	subtenantsUnread bool
+	// now stands still, so that a preview cannot expire by itself halfway and be blamed on the change.
+	now time.Time
 	// withBudgets is false for a change that cannot concern a budget, as with `allotment share`.
 	withBudgets, quotasRead bool
 
 	// applied are the objects of copied kinds that the change writes, and deleted those that it prunes.
 	applied []appliedObject
 	deleted sets.Set[object.Key]
+	// prunedNamespaces are the hub's namespaces that are themselves missing from the files.
+	prunedNamespaces sets.Set[string]
+	// unknown has the sources whose values are guessed, each with the reason.
+	unknown map[object.Key]string
 	// newKeys are the keys that the change adds to each Secret or ConfigMap.
 	newKeys map[object.Key]sets.Set[string]
 	// reached has the sources that some namespace is entitled to.
@@ -105,10 +107,13 @@ type before struct {
 	problems   sets.Set[Problem]
 	sources    sets.Set[object.Key]
 	namespaces sets.Set[place]
+	tenants    sets.Set[string]
 	protected  sets.Set[string]
 	budgets    sets.Set[[3]string]
 	// platformReach has the platform's namespaces that each source reaches already.
 	platformReach index.Sets[object.Key, string]
+	// ends has the end of each self-made tenant that has one.
+	ends map[string]time.Time
 	// stored are the namespaces as the clusters have them, without the writes that the controller has yet to make.
 	stored map[place]*tenancy.Namespace
 	// contents has what the copies hold, by its digest. The snapshot keeps only the digest of each.
@@ -129,6 +134,19 @@ func Start(ctx context.Context, hub *snapshot.Hub, of []kinds.Kind) (*Simulation
 	return s, s.catchUp(ctx)
 }
 
+// startWhole is Start for a change to the tree, which can concern every kind, the budgets and the previews.
+func startWhole(ctx context.Context, hub *snapshot.Hub) (*Simulation, error) {
+	s, err := read(ctx, hub, hub.AllKinds())
+	if err != nil {
+		return nil, err
+	}
+	s.withBudgets = true
+	if err := s.readSubtenants(ctx); err != nil {
+		return nil, err
+	}
+	return s, s.catchUp(ctx)
+}
+
 func read(ctx context.Context, hub *snapshot.Hub, of []kinds.Kind) (*Simulation, error) {
 	seen, err := snapshot.Read(ctx, hub, snapshot.Query{Kinds: of, Content: true})
 	if err != nil {
@@ -143,7 +161,10 @@ func read(ctx context.Context, hub *snapshot.Hub, of []kinds.Kind) (*Simulation,
 }
 
 func newSimulation(hub *snapshot.Hub, seen *snapshot.Snapshot) *Simulation {
-	return &Simulation{Snapshot: seen, hub: hub, deleted: sets.Set[object.Key]{}, newKeys: map[object.Key]sets.Set[string]{}}
+	return &Simulation{
+		Snapshot: seen, hub: hub, now: time.Now(), deleted: sets.Set[object.Key]{}, prunedNamespaces: sets.Set[string]{},
+		unknown: map[object.Key]string{}, newKeys: map[object.Key]sets.Set[string]{},
+	}
 }
 
 // catchUp simulates the work that the controller has yet to do anyway. That work is then left out of the
@@ -160,6 +181,7 @@ func (s *Simulation) catchUp(ctx context.Context) error {
 		problems: sets.New(s.out.Problems...), sources: sets.KeySet(s.Sources), namespaces: sets.KeySet(s.namespaces()),
 		protected: s.protectedTenants(), stored: stored, contents: s.contents(), budgets: sets.Set[[3]string]{}, platformReach: s.platformReach,
 	}
+	s.before.ends, s.before.tenants = s.ends(), sets.KeySet(s.Tenants)
 	for _, b := range s.out.Budgets {
 		s.before.budgets.Insert(b.words())
 	}
@@ -210,6 +232,7 @@ func (s *Simulation) Finish(ctx context.Context) (Result, error) {
 			}
 		}
 	}
+	s.recordEarlierEnds()
 	s.warnOfPlatformReach()
 	if err := s.checkQuotas(ctx); err != nil {
 		return Result{}, err

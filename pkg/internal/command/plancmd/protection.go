@@ -29,6 +29,8 @@ func (s *Simulation) protectedTenants() sets.Set[string] {
 func (s *Simulation) refusal(c candidate, guarded sets.Set[string]) string {
 	const refused = "it is protected, so the guard refuses to delete it; without the guard, "
 	switch name := c.GetName(); {
+	case c.resource == tenants && guarded.Has(name) && s.prunedNamespaces.Has(s.Tenants[name].Home):
+		return refused + "it is deleted"
 	case c.resource == tenants && guarded.Has(name):
 		return refused + "namespace " + s.Tenants[name].Home + " survives too"
 	case c.resource == namespaces && s.Hub.Namespaces[name].Protected():

@@ -31,7 +31,7 @@ func TestAPruneCountsOnlyOnProtectionThatLasts(t *testing.T) {
 			protect(c.before)
 			result := outcome(t, seen, func(s *Simulation) {
 				protect(c.after)
-				if err := s.removeAll(t.Context(), []candidate{{tenants, s.Tenants["db"]}, {tenants, s.Tenants["shop"]}}); err != nil {
+				if err := s.removeAll(t.Context(), []candidate{{resource: tenants, Object: s.Tenants["db"]}, {resource: tenants, Object: s.Tenants["shop"]}}); err != nil {
 					t.Fatal(err)
 				}
 			})

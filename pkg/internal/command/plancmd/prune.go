@@ -19,16 +19,20 @@ import (
 type candidate struct {
 	resource
 	metav1.Object
+	// sources are those that it owns, if its own kind is not judged.
+	sources []object.Key
 }
 
 func (c candidate) label() string { return labelOf(c.gvk.Kind, c) }
 
 // prune deletes what was applied earlier and is missing from the files.
-func (s *Simulation) prune(ctx context.Context, selector labels.Selector, inFiles []*application) error {
+func (s *Simulation) prune(ctx context.Context, request Request, inFiles []*application) error {
+	selector := request.Selector
 	live, err := s.candidates(ctx, selector)
 	if err != nil {
 		return err
 	}
+	live = append(live, s.missingOwners(ctx, request)...)
 	if selector != nil && len(live) == 0 && !slices.ContainsFunc(inFiles, func(a *application) bool { return a.matches(selector) }) {
 		return fmt.Errorf("-l %q selects nothing, in the files or in the cluster; check its spelling", selector)
 	}
@@ -70,7 +74,7 @@ func (s *Simulation) candidates(ctx context.Context, selector labels.Selector) (
 			return nil, fmt.Errorf("--prune has to list %s: %w", r.plural, err)
 		}
 		for i := range items {
-			all = append(all, candidate{r, &items[i]})
+			all = append(all, candidate{resource: r, Object: &items[i]})
 		}
 	}
 	return all, nil
@@ -118,5 +122,5 @@ func isApply(entry metav1.ManagedFieldsEntry) bool {
 
 // matters leaves the cluster's many unrelated Secrets and namespaces out of a warning.
 func (s *Simulation) matters(c candidate) bool {
-	return c.gvk.Group == v1alpha1.GroupVersion.Group || s.before.sources.Has(object.KeyOf(c.kind.ID, c))
+	return c.gvk.Group == v1alpha1.GroupVersion.Group || len(c.sources) > 0 || s.before.sources.Has(object.KeyOf(c.kind.ID, c))
 }

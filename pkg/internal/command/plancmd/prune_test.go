@@ -27,7 +27,7 @@ func TestWhatAPruneSpares(t *testing.T) {
 		"the chart's garden":              {namespaces, "annotations: {meta.helm.sh/release-name: allotment}", "Helm release"},
 		"a team's own":                    {subtenants, "namespace: tenant-shop, annotations: {" + lastApplied + "}", "their namespace"},
 	} {
-		got := whySpared(candidate{c.resource, fromYAML(t, "{kind: Any, metadata: {"+c.metadata+"}}")}, true, sets.New("garden"))
+		got := whySpared(candidate{resource: c.resource, Object: fromYAML(t, "{kind: Any, metadata: {"+c.metadata+"}}")}, true, sets.New("garden"))
 		if (got == "") != (c.want == "") || !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}

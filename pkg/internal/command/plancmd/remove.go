@@ -17,6 +17,11 @@ import (
 func (s *Simulation) removeAll(ctx context.Context, missing []candidate) error {
 	guarded := s.before.protected.Intersection(s.protectedTenants())
 	for _, c := range missing {
+		if c.resource == namespaces {
+			s.prunedNamespaces.Insert(c.GetName())
+		}
+	}
+	for _, c := range missing {
 		impact := Impact{Effect: Removes, Detail: "is missing from the files"}
 		if why := s.refusal(c, guarded); why != "" {
 			impact.say(why)
@@ -48,6 +53,10 @@ func (s *Simulation) remove(ctx context.Context, impact *Impact, c candidate) er
 	default:
 		s.removeObject(object.KeyOf(c.kind.ID, c))
 	}
+	for _, key := range c.sources {
+		impact.say(s.Label(key) + " is deleted with it")
+		s.removeObject(key)
+	}
 	return nil
 }
 
@@ -56,7 +65,7 @@ func (s *Simulation) removeTenant(impact *Impact, t *tenancy.Tenant) {
 	for _, cluster := range slices.Backward(s.Clusters) {
 		if s.GoesWith(cluster.Cluster, t) {
 			s.removeNamespace(cluster, t.Home)
-		} else if cluster.Namespaces[t.Home] != nil && s.Owner(cluster.Cluster, t.Home) == t {
+		} else if s.outlives(cluster, t) {
 			impact.say(fmt.Sprintf("namespace %s stays, with copies and access that are no longer updated", place{cluster.Member, t.Home}))
 		}
 	}
@@ -67,14 +76,21 @@ func (s *Simulation) removeTenant(impact *Impact, t *tenancy.Tenant) {
 	}
 	for _, name := range s.Children(t.Name) {
 		if child := s.Tenants[name]; tenancy.HasOwner(child.OwnerReferences, t.Tenant) {
-			s.removeSelfMade(child)
+			s.removeSelfMade(child, "")
 		}
 	}
 	s.DeleteTenant(t.Name)
 }
 
-func (s *Simulation) removeSelfMade(t *tenancy.Tenant) {
-	change := Change{Kind: tenants.gvk.Kind, Name: t.Name}
+// outlives says whether a namespace that does not go with its Tenant is left at all. The same prune may delete it directly.
+func (s *Simulation) outlives(cluster *snapshot.Cluster, t *tenancy.Tenant) bool {
+	pruned := cluster.Member == "" && s.prunedNamespaces.Has(t.Home)
+	return !pruned && cluster.Namespaces[t.Home] != nil && s.Owner(cluster.Cluster, t.Home) == t
+}
+
+// removeSelfMade takes the reason, if that is not shown by the rest of the plan.
+func (s *Simulation) removeSelfMade(t *tenancy.Tenant, why string) {
+	change := Change{Kind: tenants.gvk.Kind, Name: t.Name, Impact: Impact{Detail: why}}
 	s.removeTenant(&change.Impact, t)
 	s.record(change, plan.Delete)
 }
@@ -87,7 +103,7 @@ func (s *Simulation) removeSubtenant(impact *Impact, namespace, name string) {
 		s.SetTenant(step.Want)
 		fallthrough
 	case step.Action == plan.Delete:
-		s.removeSelfMade(s.Tenants[step.Have.Name])
+		s.removeSelfMade(s.Tenants[step.Have.Name], "")
 	case step.Have != nil:
 		impact.say(fmt.Sprintf("Tenant %q is held, and goes once it no longer is", step.Have.Name))
 	}

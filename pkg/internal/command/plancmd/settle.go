@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/uuid"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/expiry"
 	"github.com/allotment-dev/allotment/pkg/internal/index"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
@@ -37,7 +38,9 @@ func (s *Simulation) settle(ctx context.Context) error {
 		for _, cluster := range clusters {
 			s.EndPruneDelay(cluster)
 		}
-		for pending := range s.Pending(clusters, s.subtenants) {
+		s.expire()
+		// The list is cloned because a namespace that is deleted takes its Subtenants out of it.
+		for pending := range s.Pending(clusters, slices.Clone(s.subtenants)) {
 			if err := s.perform(ctx, pending); err != nil {
 				return err
 			}
@@ -56,6 +59,8 @@ func (s *Simulation) perform(ctx context.Context, p plan.Pending) error {
 	switch {
 	case p.Record != nil:
 		s.SetTenant(p.Record)
+	case p.SubtenantStep.Action == plan.Delete:
+		s.removeSelfMade(s.Tenants[p.SubtenantStep.Have.Name], "expires, since its time has run out")
 	case p.SubtenantStep.Action.Writes():
 		s.writeTenant(p.SubtenantStep)
 	case p.NamespaceStep.Action.Writes():
@@ -72,8 +77,9 @@ func (s *Simulation) readSubtenants(ctx context.Context) error {
 	if !apierrors.IsForbidden(err) {
 		return err
 	}
+	s.subtenantsUnread = true
 	if slices.ContainsFunc(slices.Collect(maps.Keys(s.Tenants)), tenancy.SelfMade) {
-		s.warn("Left out: how self-made tenants follow their parents' deletionPolicy, since you may not list Subtenants")
+		s.warn("Left out: when self-made tenants expire, and how they follow their parents' deletionPolicy, since you may not list Subtenants")
 	}
 	return nil
 }
@@ -81,7 +87,8 @@ func (s *Simulation) readSubtenants(ctx context.Context) error {
 func (s *Simulation) setSubtenant(sub *v1alpha1.Subtenant) {
 	s.forgetSubtenant(sub.Namespace, sub.Name)
 	if sub.DeletionTimestamp == nil {
-		s.subtenants = append(s.subtenants, sub)
+		renewed, _ := expiry.WithRenewal(sub, s.now)
+		s.subtenants = append(s.subtenants, renewed)
 	}
 }
 

@@ -37,6 +37,7 @@ func (s *Simulation) writeVaultSecrets(ctx context.Context, all []*application) 
 			continue
 		}
 		if unknown {
+			s.unknown[object.KeyOf(kinds.Secrets, secret)] = "Vault was not asked"
 			s.skip(a.Where, a.label(), "the keys and values in Vault, which was not asked")
 		}
 		if kind, copied := s.Kinds[kinds.Secrets]; copied {
@@ -63,8 +64,14 @@ func expectedData(vs *v1alpha1.VaultSecret, live *corev1.Secret, unknown bool) m
 		for _, key := range source.NamedKeys(vs.Spec.Template.Annotations) {
 			data[key] = nil
 		}
+		if len(data) == 0 {
+			data["unknown"] = nil
+		}
+		if vs.Spec.Template.Type == v1alpha1.SecretTypeSeeded {
+			data[v1alpha1.SeedKey] = nil
+		}
 		for key := range data {
-			data[key] = []byte("not yet read from Vault")
+			data[key] = standIn(vs.Spec.Template.Annotations)
 		}
 	}
 	return data

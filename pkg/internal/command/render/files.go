@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -27,17 +27,31 @@ import (
 func FromFiles(rules *settings.Rules, files input.Files, sourceName, namespace, tenant string) (*plan.World, *source.Source, error) {
 	w := plan.NewWorld(rules)
 	w.SetNamespace(w.Hub, rules.Garden, &tenancy.Namespace{UID: "garden"})
-	var found []input.Manifest
+	var relevant, found []input.Manifest
 	for _, m := range files.Manifests {
-		if m.GroupVersionKind() == v1alpha1.GroupVersion.WithKind("Tenant") {
-			t := &v1alpha1.Tenant{}
-			if err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(m.Object, t, true); err != nil {
-				return nil, nil, fmt.Errorf("%s: Tenant %q: %w", m.Where, m.GetName(), err)
-			}
-			addTenant(w, t)
-		} else if names(m, sourceName) && cmp.Or(namespace, m.GetNamespace(), rules.Garden) == cmp.Or(m.GetNamespace(), namespace, rules.Garden) {
-			found = append(found, m)
+		if m.IsTenant() {
+			m.SetNamespace("")
+			relevant = append(relevant, m)
+		} else if home := cmp.Or(m.GetNamespace(), namespace, rules.Garden); names(m, sourceName) && cmp.Or(namespace, home) == home {
+			m.SetNamespace(home)
+			relevant = append(relevant, m)
 		}
+	}
+	relevant, err := input.Distinct(relevant)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, m := range relevant {
+		if !m.IsTenant() {
+			found = append(found, m)
+			continue
+		}
+		t := &v1alpha1.Tenant{}
+		unstructured.RemoveNestedField(m.Object, "status", "quota") // Only this part has amounts, which the schema does not bound.
+		if err := input.Decode(m.Unstructured, t); err != nil {
+			return nil, nil, fmt.Errorf("%s: Tenant %s: %w", m.Where, m.GetName(), err)
+		}
+		addTenant(w, t)
 	}
 	addSelfMade(w, tenant)
 	switch {
@@ -45,8 +59,9 @@ func FromFiles(rules *settings.Rules, files input.Files, sourceName, namespace, 
 		return nil, nil, fmt.Errorf("the files have no %s; name it by its kind, as in secret/db", sourceName)
 	case len(found) > 1:
 		return nil, nil, fmt.Errorf("%s is at %s and at %s; choose with -n, or give only one of the files", sourceName, found[0].Where, found[1].Where)
+	case len(found[0].Encrypted) > 0:
+		return nil, nil, fmt.Errorf("%s: %s is encrypted with SOPS; pipe `sops decrypt` to -f - in place of its file", found[0].Where, sourceName)
 	}
-	found[0].SetNamespace(cmp.Or(found[0].GetNamespace(), namespace, rules.Garden))
 	src, err := addSource(w, found[0])
 	return w, src, err
 }
@@ -87,9 +102,8 @@ func addSource(w *plan.World, m input.Manifest) (*source.Source, error) {
 		return nil, err
 	}
 	obj := kind.New()
-	// The decoder's own message can quote a value.
-	if runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(m.Object, obj, kind.ID.HasKeys()) != nil {
-		return nil, fmt.Errorf("%s: this is no valid %s; check its fields' names, and that its values are quoted", m.Where, kind.GVK.Kind)
+	if err := input.Decode(m.Unstructured, obj); err != nil {
+		return nil, fmt.Errorf("%s: %s %s: %w", m.Where, kind.GVK.Kind, m.GetName(), err)
 	}
 	if secret, is := obj.(*corev1.Secret); is {
 		secret.Type = cmp.Or(secret.Type, corev1.SecretTypeOpaque)

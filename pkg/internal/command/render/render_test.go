@@ -34,8 +34,9 @@ func TestRenderingFromFiles(t *testing.T) {
 		{good, "closed", "does not get"},
 		{good, "orphan", `"absent", the parent of "orphan", does not exist`},
 		{secret("", ""), "shop", "lacks the label"},
-		{secret(marks, "stringdata: {a: T P N}"), "shop", "no valid Secret"},
-		{good + "\n---\n" + good, "shop", "choose with -n"},
+		{secret(marks, "stringdata: {a: T P N}"), "shop", `unknown field "stringdata"`},
+		{good + "\n---\n" + good, "shop", "core acme store"},
+		{good + "\n---\n" + secret("namespace: tenant-acme, "+marks, ""), "shop", "choose with -n"},
 	} {
 		if got := rendered(t, tenants+c.source, c.tenant); !strings.Contains(got, c.want) {
 			t.Errorf("%s for %s: got %q, want %q", c.source, c.tenant, got, c.want)

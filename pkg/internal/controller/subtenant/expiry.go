@@ -26,19 +26,6 @@ type warning struct {
 	given time.Time
 }
 
-// withRenewal returns a copy of a Subtenant whose status has taken in the annotation.
-func withRenewal(sub *v1alpha1.Subtenant, now time.Time) (next *v1alpha1.Subtenant, readable bool) {
-	if sub == nil {
-		return nil, true
-	}
-	next = sub.DeepCopy()
-	next.Status.Renewal, readable = expiry.Renewal(sub, now)
-	if expiry.Expired(sub) && expiry.Start(next).After(expiry.Start(sub)) {
-		next.Status.Conditions = nil
-	}
-	return next, readable
-}
-
 // followTTL warns of a tenant's end when that is due, and sets status.expiresAt of sub. It returns whether
 // the end has come, and otherwise how soon to look again.
 func (r *Reconciler) followTTL(ctx context.Context, key cache.Key, sub *v1alpha1.Subtenant, step plan.SubtenantStep) (over bool, again time.Duration, err error) {

@@ -46,7 +46,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		r.unsure = false
 	}
 	stored, _ := r.subtenants.Get(req.NamespacedName)
-	sub, readable := withRenewal(stored, time.Now())
+	sub, readable := expiry.WithRenewal(stored, time.Now())
 	var step plan.SubtenantStep
 	r.State.Read(func(w *plan.World) {
 		step = w.SubtenantFor(req.Namespace, req.Name, sub)

@@ -1,0 +1,52 @@
+package plancmd
+
+import (
+	"context"
+	"slices"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+)
+
+// Adoption is a namespace that is labelled for a Tenant, which has no UID if it is new.
+type Adoption struct {
+	Tenant    *v1alpha1.Tenant
+	Namespace string
+	// Members are the clusters in which the namespace gets the label. The hub is "".
+	Members []string
+}
+
+// Adopt returns what would follow from `allotment adopt`.
+func Adopt(ctx context.Context, hub *snapshot.Hub, all []Adoption) (Result, error) {
+	s, err := startWhole(ctx, hub)
+	if err != nil {
+		return Result{}, err
+	}
+	for _, a := range all {
+		for _, member := range a.Members {
+			if cluster := s.ClusterOf(member); cluster != nil && cluster.Namespaces[a.Namespace] != nil {
+				labelled := *cluster.Namespaces[a.Namespace]
+				labelled.Metadata = labelled.Clone()
+				tenancy.LabelFor(labelled.Metadata, a.Tenant)
+				s.SetNamespace(cluster.Cluster, a.Namespace, &labelled)
+			}
+		}
+		if a.Tenant.UID == "" {
+			created := a.Tenant.DeepCopy()
+			setServerFields(created)
+			s.SetTenant(created)
+		}
+	}
+	return s.Finish(ctx)
+}
+
+// Disturbs says whether what runs in a namespace would lose anything, find it changed, or come under a quota.
+func (r Result) Disturbs() bool {
+	return r.Loses() || slices.ContainsFunc(r.Changes, func(c Change) bool {
+		rewritesCopy := c.Source != "" && c.Action != plan.Create.String()
+		altersField := slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Old != nil })
+		return rewritesCopy || altersField || c.Kind == "ResourceQuota"
+	})
+}

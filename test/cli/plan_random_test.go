@@ -1,0 +1,180 @@
+package cli_test
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+	"github.com/allotment-dev/allotment/test/harness/vaults"
+)
+
+var (
+	seedFlag   = flag.Uint64("seed", 1, "Repeat the draws of this seed; 0 takes a new one")
+	roundsFlag = flag.Int("rounds", 1, "How often to make each kind of change, in random order")
+)
+
+// The judge is what the real controller, garbage collector and Vault make of `kubectl apply --prune`.
+func TestRandomChangesDoWhatThePlanSaid(t *testing.T) {
+	t.Parallel()
+	seed := cmp.Or(*seedFlag, rand.Uint64N(1e6)+1)
+	t.Logf("The seed is %d.", seed)
+	r := newRepository(t, rand.New(rand.NewPCG(seed, 0)))
+	for range *roundsFlag {
+		for _, i := range r.draw.Perm(len(edits)) {
+			t.Log(edits[i].name)
+			edits[i].make(r)
+			r.planAndApply()
+		}
+	}
+}
+
+// planAndApply fails unless the plan named every write to a namespace, a Tenant or a copy, and no other.
+func (r *repository) planAndApply() {
+	r.T.Helper()
+	before := r.holdings()
+	result := r.AllotmentWithInput(r.manifests(), "plan", "-f", "-", "--prune", "-l", "repo=platform", "-o", "json", "--fail-on=loss")
+	if result.ExitCode > 1 {
+		r.T.Fatal(result.Stderr)
+	}
+	said := decode[forecast](r.T, result.Stdout)
+	r.apply()
+	cameTrue := func() error {
+		if wrong := said.errors(before, r.holdings()); len(wrong) > 0 {
+			return fmt.Errorf("%s\nThe plan was:\n%s", strings.Join(wrong, "\n"), result.Stdout)
+		}
+		return nil
+	}
+	r.Allowing(harness.GarbageCollection).Await("the plan to come true", cameTrue)
+	r.AwaitQuiet()
+	r.Must(cameTrue())
+	if lost := sets.KeySet(before).Difference(sets.KeySet(r.holdings())); lost.Len() > 0 && result.ExitCode == 0 {
+		r.T.Fatalf("--fail-on=loss saw no loss, but these have gone: %v", sets.List(lost))
+	}
+}
+
+// held names an object as the plan does: a namespace has no name, and a Tenant no namespace.
+type held string
+
+func heldAs(kind, namespace, name string) held { return held(kind + " " + namespace + "/" + name) }
+
+// holdings has the content of all that the controller makes. A namespace that is being deleted counts as gone.
+func (r *repository) holdings() map[held]string {
+	var (
+		namespaces corev1.NamespaceList
+		tenants    v1alpha1.TenantList
+		secrets    corev1.SecretList
+		bindings   rbacv1.RoleBindingList
+	)
+	r.List(&secrets, client.HasLabels{v1alpha1.LabelCopy})
+	r.List(&bindings, client.HasLabels{v1alpha1.LabelCopy})
+	r.List(&tenants, client.HasLabels{v1alpha1.LabelSelfMade})
+	r.List(&namespaces)
+	all := map[held]string{}
+	for _, ns := range namespaces.Items {
+		if ns.DeletionTimestamp == nil {
+			all[heldAs("Namespace", ns.Name, "")] = fmt.Sprint(ns.Annotations[v1alpha1.AnnotationTenantUID], len(ns.OwnerReferences))
+		}
+	}
+	add := func(kind string, obj client.Object, content any) {
+		if _, active := all[heldAs("Namespace", obj.GetNamespace(), "")]; active {
+			all[heldAs(kind, obj.GetNamespace(), obj.GetName())] = fmt.Sprint(content)
+		}
+	}
+	for _, secret := range secrets.Items {
+		add("Secret", &secret, secret.Data)
+	}
+	for _, binding := range bindings.Items {
+		add("RoleBinding", &binding, binding.Subjects)
+	}
+	for _, tenant := range tenants.Items {
+		all[heldAs("Tenant", "", tenant.Name)] = string(tenant.Spec.DeletionPolicy)
+	}
+	return all
+}
+
+type forecast struct {
+	Changes  []struct{ Action, Kind, Namespace, Name string }
+	Problems []struct{ Reason, Namespace, Message string }
+}
+
+func (f forecast) errors(before, after map[held]string) (wrong []string) {
+	want, written := sets.KeySet(before), sets.Set[held]{}
+	// The plan puts removals first, but they come last.
+	for _, c := range slices.Backward(f.Changes) {
+		key := heldAs(c.Kind, c.Namespace, c.Name)
+		switch written.Insert(key); {
+		case c.Kind == "Subtenant":
+		case c.Action == "delete" || c.Action == "release":
+			maps.DeleteFunc(want, func(other held, _ sets.Empty) bool {
+				return other == key || (c.Kind == "Namespace" && strings.Contains(string(other), " "+c.Namespace+"/"))
+			})
+		default:
+			want.Insert(key)
+			if old, had := before[key]; had && c.Kind == "Secret" && old == after[key] {
+				wrong = append(wrong, fmt.Sprintf("%s was to change, and has not", key))
+			}
+		}
+	}
+	for _, key := range sets.List(want.Union(sets.KeySet(after))) {
+		if content, exists := after[key]; exists != want.Has(key) && !f.cannotKnow(key) {
+			wrong = append(wrong, fmt.Sprintf("%s exists: %t", key, exists))
+		} else if old, had := before[key]; had && old != content && !written.Has(key) {
+			wrong = append(wrong, fmt.Sprintf("%s has changed unannounced", key))
+		}
+	}
+	return wrong
+}
+
+func (f forecast) cannotKnow(key held) bool {
+	for _, p := range f.Problems {
+		if name, here := strings.CutPrefix(string(key), "Secret "+p.Namespace+"/"); here && p.Reason == "Unknown" && strings.Contains(p.Message, `"`+name+`"`) {
+			return true
+		}
+	}
+	return false
+}
+
+// repository is what a platform team keeps in Git, and the cluster and the Vault that it is applied to.
+type repository struct {
+	*harness.Garden
+	vault   *vaults.Server
+	draw    *rand.Rand
+	teams   map[string]*teamFile
+	sources map[string]*sourceFile
+	names   int
+}
+
+func newRepository(t *testing.T, draw *rand.Rand) *repository {
+	t.Helper()
+	r := &repository{vault: vaults.Start(t), Garden: newGarden(t, "--prune-delay=0s"), draw: draw, teams: map[string]*teamFile{}, sources: map[string]*sourceFile{}}
+	r.Create(harness.Secret("garden", "vault-token", "token="+r.vault.Token("1h")))
+	for range 4 {
+		r.addTeam()
+	}
+	r.addSource(false)
+	r.addSource(false)
+	r.addSource(true)
+	r.planAndApply()
+	return r
+}
+
+func (r *repository) apply() {
+	r.T.Helper()
+	args := []string{"apply", "-f", "-", "--prune", "-l", "repo=platform"}
+	for _, kind := range []string{"allotment.dev/v1alpha1/Tenant", "allotment.dev/v1alpha1/VaultSecret", "core/v1/Secret", "core/v1/Namespace"} {
+		args = append(args, "--prune-allowlist="+kind)
+	}
+	r.KubectlWithInput(r.manifests(), args...).OK()
+}
