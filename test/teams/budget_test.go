@@ -146,6 +146,60 @@ func TestShareReturnsOnceTheNamespaceIsGone(t *testing.T) {
 	g.Allowing(harness.GarbageCollection).AwaitQuota("org", cpus("11"))
 }
 
+func TestTerminatingNamespacesStayChargedWhateverTheControllerHasMissed(t *testing.T) {
+	g := newBudgetGarden(t)
+	org := team("org", "40")
+	g.Create(org)
+	names, stuck := []string{"a", "b", "c", "d"}, map[string]*corev1.ConfigMap{}
+	for _, name := range names {
+		g.Create(withShare(harness.Child(name, "org"), "10"))
+		g.AwaitReady(name)
+		stuck[name] = harness.ConfigMap(harness.NamespaceOf(name), "stuck")
+		stuck[name].Finalizers = []string{"example.com/slow"}
+		g.Create(stuck[name])
+	}
+	g.AwaitQuota("org", cpus("0"))
+	// The answer to a new request shows that the controller has taken in all that came before it.
+	next := withShare(harness.Child("next", "org"), "100")
+	g.Create(next)
+	assertFree := func(asked, free string) {
+		t.Helper()
+		g.Edit(next, func() { withShare(next, asked) })
+		if message := g.AwaitReason("next", v1alpha1.ReasonQuotaShort); !strings.Contains(message, "has "+free+" free") {
+			t.Errorf("want %s free, got: %s", free, message)
+		}
+	}
+
+	t.Log("The quotas are seen to go before the namespaces are seen to be terminating.")
+	lag := g.Proxy.Stall(harness.Match{Verb: "watch", Resource: "namespaces"})
+	for _, name := range names {
+		g.Delete(harness.Tenant(name))
+	}
+	for _, name := range names {
+		g.Allowing(harness.GarbageCollection).AwaitGone(harness.QuotaOf(name))
+	}
+	g.AwaitQuiet()
+	assertFree("101", "0")
+	lag.Lift()
+
+	t.Log("A new leader cannot know who had what, so the room returns with the last of them.")
+	g.Restart()
+	assertFree("102", "0")
+	finish := func(names ...string) {
+		for _, name := range names {
+			g.Edit(stuck[name], func() { stuck[name].Finalizers = nil })
+		}
+		for _, name := range names {
+			g.Allowing(harness.GarbageCollection).AwaitGone(harness.Namespace(harness.NamespaceOf(name)))
+		}
+	}
+	finish("a", "b", "c")
+	g.AwaitQuiet()
+	assertFree("103", "0")
+	finish("d")
+	g.AwaitQuota("org", cpus("40"))
+}
+
 func TestNothingCountsUntilKubernetesEnforcesIt(t *testing.T) {
 	g := newBudgetGarden(t)
 	old := withShare(harness.Child("old", "org"), "8")

@@ -26,6 +26,8 @@ func TestBadAmountsAreRefusedWithTheSpelling(t *testing.T) {
 		{quota: `{request.memory: 1Gi}`, says: "requests.memory"},
 		{quota: `{count/secrets: 5}`, says: "would block what Allotment itself writes"},
 		{quota: `{pods: 500m}`, says: "whole numbers"},
+		{quota: `{gpu.example.com.deviceclass.resource.k8s.io/devices: 500m}`, says: "whole numbers"},
+		{quota: `{gpu.example.com.deviceclass.resource.k8s.io/devices: 4}`},
 		{ttl: `0`, says: duration},
 		{ttl: `0s`, says: duration},
 		{ttl: `-1h`, says: duration},

@@ -74,12 +74,17 @@ type Line struct {
 	// present says that one of the namespaces that the line covers is in this cluster.
 	present bool
 	// taken is what cannot be had by anyone else, whatever is decided: the usage, and the members' old shares.
+	taken load
 	// leftover is the part of it that namespaces without a tenant have.
-	taken, leftover Amount
-	// overdrawn is this budget, or one above it, if more of that is taken than it has.
+	leftover Amount
+	// announced is what Hard will be once the raises that are announced have been made.
+	announced Amount
+	// overcommitted is this budget, or one above it, if the limits that it cannot take back add up to more than it has.
+	overcommitted *Line
+	// overdrawn is this budget if more of it is taken than it has, and otherwise overcommitted.
 	overdrawn *Line
 	// charged is the running sum of Steps.
-	charged Amount
+	charged load
 }
 
 // Allocate divides the budgets of a subtree. places has all its tenants, parents first.
@@ -166,20 +171,20 @@ func (a *Allocation) findLeftovers(ledger *Ledger) {
 			seen.Insert(s.Tenant.Home)
 		}
 	}
+	counted := sets.Set[room]{}
 	// Children come first, so that a namespace is found by the nearest of its former ancestors.
 	for _, s := range slices.Backward(a.Shares) {
-		for namespace := range ledger.charged[s.Tenant.Name] {
-			if !seen.Has(namespace) {
-				seen.Insert(namespace)
-				a.Leftovers = append(a.Leftovers, Leftover{namespace, ledger.Charge(namespace), s, !ledger.IsLeaving(namespace)})
-			}
+		for _, namespace := range sets.List(ledger.charged[s.Tenant.Name].Difference(seen)) {
+			seen.Insert(namespace)
+			a.Leftovers = append(a.Leftovers, Leftover{namespace, ledger.Charge(namespace).countOnce(counted), s, !ledger.IsLeaving(namespace)})
 		}
 	}
 	for _, left := range a.Leftovers {
 		for _, l := range left.under.Lines {
 			b, charge := l.budget(), left.fixedCharge(l.Key)
 			b.Hard, b.Used = plus(b.Hard, left.Hard[l.Key]), plus(b.Used, left.Used[l.Key])
-			b.taken, b.leftover = plus(b.taken, charge), plus(b.leftover, charge)
+			b.taken, b.leftover = b.taken.plus(charge), plus(b.leftover, charge.total)
+			b.announced = plus(b.announced, left.Hard[l.Key])
 		}
 	}
 }
@@ -198,26 +203,27 @@ func (s *Share) has() *Quota {
 }
 
 // ownTaken is what the tenant's own namespace cannot give up.
-func (l *Line) ownTaken() Amount {
+func (l *Line) ownTaken() load {
 	if l.share.frozen() {
 		return l.share.has().fixedCharge(l.Key)
 	}
-	return l.share.has().Used[l.Key]
+	return load{total: l.share.has().Used[l.Key]}
 }
 
 // sumUp adds the tenant's own namespace to a line that has its members already, and then adds the line to its budget.
 // Everybody keeps what they have, as far as they still ask for it.
 func (l *Line) sumUp() {
 	q := l.share.has()
-	l.Hard, l.Used, l.taken = plus(l.Hard, q.Hard[l.Key]), plus(l.Used, q.Used[l.Key]), plus(l.taken, l.ownTaken())
+	l.Hard, l.Used, l.taken = plus(l.Hard, q.Hard[l.Key]), plus(l.Used, q.Used[l.Key]), l.taken.plus(l.ownTaken())
+	l.announced = plus(l.announced, larger(q.Hard[l.Key], q.RaisingTo[l.Key]))
 	l.present = l.present || (l.share.Here && !l.share.frozen())
 	if l.Granted = smaller(l.Hard, l.Asked); l.from == nil {
 		l.Granted = l.Asked
 		return
 	}
 	b := l.from
-	b.Hard, b.Used, b.taken = plus(b.Hard, l.Hard), plus(b.Used, l.Used), plus(b.taken, larger(l.Granted, l.taken))
-	b.present = b.present || l.present
+	b.Hard, b.Used, b.taken = plus(b.Hard, l.Hard), plus(b.Used, l.Used), b.taken.plus(l.taken.atLeast(l.Granted))
+	b.announced, b.present = plus(b.announced, l.announced), b.present || l.present
 }
 
 // Problem says why the tenant does not have all that it asks for, if it does not.

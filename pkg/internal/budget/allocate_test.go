@@ -1,6 +1,7 @@
 package budget
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -54,6 +55,33 @@ func team() *world {
 	return w
 }
 
+func TestUsageBeyondAShareHoldsUpNoNeighbour(t *testing.T) {
+	// With 72, the team seems to have room whenever some of b's is on its way from one namespace to another.
+	for _, used := range []string{"72", "90"} {
+		w := team()
+		w.set("team/a", "c=70", "")
+		w.settle(true)
+		w.use("a", "c", used)
+		for _, share := range []int{4, 20, 1} {
+			w.set("b/x", fmt.Sprint("c=", share), "")
+			want := fmt.Sprintf("a:c=70!OverBudget b:c=%d team:c=0!OverBudget x:c=%d", 30-share, share)
+			if _, ok := w.settle(true); !ok || w.String() != want {
+				t.Errorf("a uses %s: got %s (settled: %t), want %s", used, w, ok, want)
+			}
+		}
+	}
+}
+
+func TestShareThatHasNotArrivedGivesWayToUsage(t *testing.T) {
+	w := team()
+	w.set("team/x", "c=60", "")
+	w.settle(false)
+	w.use("team", "c", "50")
+	if w.settle(true); w.String() != "a:c=2 b:c=30 team:c=68 x:c=0!QuotaShort" {
+		t.Errorf("got %s", w)
+	}
+}
+
 func TestRoomMovesOnlyOnceTheShrinkIsInForce(t *testing.T) {
 	w := team()
 	w.set("team/b", "c=40", "")
@@ -81,12 +109,45 @@ func TestOneChangeWritesTwoQuotasAndUsageWritesNone(t *testing.T) {
 	}
 }
 
-func TestRoomWithoutAQuotaIsFound(t *testing.T) {
-	w := team()
-	w.retain("b")
-	delete(w.quotas, "b")
-	if room := Format(w.allocate(w.quotas).Unassigned("a")); room != "c=30" {
-		t.Errorf("got %q", room)
+func TestRoomWithoutAQuotaStaysChargedUntilTheLastNamespaceGoes(t *testing.T) {
+	for name, c := range map[string]struct {
+		// unseen has the terminating namespaces. Of their Tenants, only b and team stay.
+		unseen []string
+		// free is what the team and b have free while all are there, and then as they go one by one.
+		free []string
+	}{
+		"two of one budget":        {[]string{"x", "y"}, []string{"68 15", "68 15", "68 30"}},
+		"inside and outside":       {[]string{"a", "x"}, []string{"68 15", "70 15", "70 25"}},
+		"a share's own namespace":  {[]string{"b"}, []string{"68 0"}},
+		"a budget's own namespace": {[]string{"team"}, []string{"0 15"}},
+	} {
+		w := team()
+		w.set("b/x", "c=10", "")
+		w.set("b/y", "c=5", "")
+		w.settle(true)
+		lines := map[string][]string{}
+		for _, namespace := range c.unseen {
+			lines[namespace] = w.quotas[namespace].ChargedTo
+			if delete(w.quotas, namespace); namespace != "b" && namespace != "team" {
+				w.retain(namespace)
+			}
+		}
+		estimates := w.allocate(w.quotas).Estimate(lines)
+		for gone, want := range c.free {
+			ledger, places := NewLedger(), []Place{}
+			for _, tenant := range w.tenants {
+				here := w.quotas[tenant.Name] != nil
+				ledger.Set(tenant.Name, w.quotas[tenant.Name])
+				places = append(places, Place{Chain: w.chain(tenant.Name), Here: here, Open: here})
+			}
+			for _, namespace := range c.unseen[gone:] {
+				ledger.SetLeaving(namespace, estimates[namespace])
+			}
+			a := Rules{}.Allocate(places, ledger)
+			if got := fmt.Sprint(&a.Of("team").Lines[0].Free, &a.Of("b").Lines[0].Free); got != want {
+				t.Errorf("%s, after %d have gone: %s are free, want %s", name, gone, got, want)
+			}
+		}
 	}
 }
 

@@ -15,46 +15,72 @@ import (
 // divide hands out what is free of a budget whose own size has been decided.
 func (l *Line) divide() {
 	if l.from != nil {
-		l.overdrawn = l.from.overdrawn
+		l.overcommitted = l.from.overcommitted
 	}
 	if !l.Named {
 		l.Limit = l.Granted
 		return
 	}
-	free := minus(l.Granted, l.taken)
-	if free.Sign() < 0 {
+	waiting := slices.DeleteFunc(slices.Clone(l.members), func(m *Line) bool { return !m.Waits() })
+	slices.SortFunc(waiting, func(a, b *Line) int { return compareWaits(a.share.Tenant, b.share.Tenant) })
+	for _, m := range waiting {
+		l.keep(m)
+	}
+	if less(l.Granted, l.taken.limits) {
+		l.overcommitted = l
+	}
+	free := minus(l.Granted, l.taken.total)
+	if l.overdrawn = l.overcommitted; free.Sign() < 0 {
 		l.overdrawn = l
 	}
 	if l.overdrawn != nil {
-		l.Limit = smaller(larger(Amount{}, plus(free, l.ownTaken())), l.share.has().Hard[l.Key])
+		l.Limit = smaller(larger(Amount{}, plus(free, l.ownTaken().total)), l.share.has().Hard[l.Key])
 		return
 	}
 	l.Free = free
-	waiting := slices.DeleteFunc(slices.Clone(l.members), func(m *Line) bool { return !m.Waits() })
-	slices.SortFunc(waiting, func(a, b *Line) int { return compareWaits(a.share.Tenant, b.share.Tenant) })
 	// What was granted before, and is still on its way, is not lost to an older request.
 	for _, m := range waiting {
-		l.grant(m, smaller(m.promised(), m.Asked))
+		l.grant(m, m.promised())
 	}
 	// A request that does not fit holds up nobody. Otherwise one team could stop all others by asking for too much.
 	for _, m := range waiting {
 		l.grant(m, m.Asked)
 	}
-	l.Limit = plus(l.Free, l.ownTaken())
+	l.Limit = plus(l.Free, l.ownTaken().total)
 }
 
 // Waits says that the tenant asks for more than it gets.
 func (l *Line) Waits() bool { return l.present && less(l.Granted, l.Asked) }
 
-func (l *Line) promised() Amount {
-	if l.Named {
-		return l.share.has().Granted[l.Key]
+// received is how much of a share has been the tenant's, and is still asked for. Its limits add up to less while room
+// is on its way from one of its namespaces to another.
+func (l *Line) received() Amount {
+	if !l.Named {
+		return Amount{}
 	}
-	return l.share.has().RaisingTo[l.Key]
+	return smaller(l.share.has().Granted[l.Key], l.Asked)
+}
+
+// keep leaves a member the share that it has received, whatever its neighbours use.
+func (l *Line) keep(m *Line) {
+	amount := m.received()
+	after := l.taken.plus(m.taken.atLeast(m.Granted).upTo(amount))
+	if less(m.Granted, amount) && !less(l.Granted, after.limits) {
+		l.taken, m.Granted = after, amount
+	}
+}
+
+// promised is a grant whose raises have been announced.
+func (l *Line) promised() Amount {
+	// Room that moves within a share is announced for one namespace while another still has it, and is no promise of more.
+	if len(l.members) > 0 && less(l.announced, l.Asked) {
+		return Amount{}
+	}
+	return smaller(l.announced, l.Asked)
 }
 
 // needs is how much more of its budget the line would take if it were granted an amount.
-func (l *Line) needs(amount Amount) Amount { return excess(amount, larger(l.Granted, l.taken)) }
+func (l *Line) needs(amount Amount) Amount { return l.taken.atLeast(l.Granted).upTo(amount).total }
 
 // grant gives a member the whole amount, or nothing more.
 func (l *Line) grant(m *Line, amount Amount) {

@@ -1,6 +1,8 @@
 package budget
 
 import (
+	"iter"
+	"maps"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,7 +19,7 @@ type Limits struct {
 	Hard Amounts
 	// RaisingTo announces the limits that will be raised; see Allocation.Steps.
 	RaisingTo Amounts
-	// Granted is how much of its own spec.quota the tenant has. Without it, a share would seem to shrink
+	// Granted is how much of its own spec.quota the tenant has received. Without it, a share would seem to shrink
 	// whenever room is on its way from one of its namespaces to another.
 	Granted Amounts
 	// ChargedTo is the tenant and its ancestors. It keeps the namespace on their bill when its Tenant is gone.
@@ -33,6 +35,8 @@ type Quota struct {
 	Foreign bool
 	// Enforced is status.hard, which is what admission goes by. Used is status.used.
 	Enforced, Used Amounts
+	// rooms is set if Hard is an estimate; see Allocation.Estimate.
+	rooms []room
 }
 
 // ReadQuota keeps what planning needs of a ResourceQuota. hubID is empty in the hub.
@@ -59,20 +63,12 @@ func (l Limits) Apply(obj *corev1.ResourceQuota, hubID string) {
 	}
 }
 
-// charge is the most that the namespace may have or take of a key at present.
-func (q *Quota) charge(key Key) Amount {
-	return larger(q.Hard[key], larger(q.Enforced[key], q.Used[key]))
-}
-
-// fixedCharge is for a quota that we do not write. A raise that is announced on it may still come from another leader.
-func (q *Quota) fixedCharge(key Key) Amount { return larger(q.charge(key), q.RaisingTo[key]) }
-
 // Ledger has the quotas of one cluster, by namespace.
 type Ledger struct {
 	// Quotas is changed through Set.
 	Quotas map[string]*Quota
-	// leaving has the last quota of each namespace that is being deleted. Kubernetes
-	// may delete the quota long before the volumes or the pods that it counted.
+	// leaving has the last quota of each namespace that is, or may be, being deleted.
+	// Kubernetes may delete the quota long before the volumes or the pods that it counted.
 	leaving map[string]*Quota
 	charged index.Sets[string, string]
 }
@@ -92,6 +88,9 @@ func (l *Ledger) Charge(namespace string) *Quota {
 
 // IsLeaving says whether a namespace is charged for a quota that has gone.
 func (l *Ledger) IsLeaving(namespace string) bool { return l.leaving[namespace] != nil }
+
+// Leaving yields the namespaces that are charged for a quota that has gone.
+func (l *Ledger) Leaving() iter.Seq2[string, *Quota] { return maps.All(l.leaving) }
 
 // Set records a namespace's quota. With nil, the namespace is no longer charged.
 func (l *Ledger) Set(namespace string, q *Quota) { l.set(l.Quotas, namespace, q) }

@@ -18,10 +18,10 @@ func (l *Line) Problem() condition.Condition {
 		return condition.New(v1alpha1.ReasonQuotaShort, "%s: asks for %s and has %s; the budget of Tenant %q has %s free, which is %s short%s",
 			l.Key, &l.Asked, &l.Granted, l.From(), &l.from.Free, new(minus(l.needs(l.Asked), l.from.Free)), l.from.leftoverWords()).
 			WithRemedy("ask for less, or make room there")
-	case l.overdrawn == l && less(l.Asked, l.taken):
+	case l.overdrawn == l && less(l.Asked, l.taken.total):
 		return condition.New(v1alpha1.ReasonOverBudget, "%s: the budget is %s, but %s is granted or in use%s, so nothing more is granted",
-			l.Key, &l.Asked, &l.taken, l.leftoverWords()).
-			WithRemedy("lower shares or usage by %s, or raise spec.quota", new(minus(l.taken, l.Asked)))
+			l.Key, &l.Asked, &l.taken.total, l.leftoverWords()).
+			WithRemedy("lower shares or usage by %s, or raise spec.quota", new(minus(l.taken.total, l.Asked)))
 	case l.Named && l.share.uncounted(l.Key):
 		return condition.New(v1alpha1.ReasonNamespaceInvalid, "Kubernetes does not count %s, so that key of spec.quota limits nothing", l.Key).
 			WithRemedy("write it as count/PLURAL.GROUP, with the names that `kubectl api-resources` gives")

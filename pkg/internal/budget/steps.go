@@ -59,6 +59,11 @@ func (s *Share) step(raised map[*Line]Amount) Step {
 		if amount, is := raised[l]; is {
 			hard, limited, step.RaisesUnder = amount, true, s.Chain
 		}
+		// A share is the tenant's to keep only once its limits have reached it. Until then, usage elsewhere can take the room.
+		if l.Named && l.from != nil {
+			reached := plus(l.Hard, excess(hard, s.has().Hard[l.Key]))
+			step.Want.Granted[l.Key] = smaller(l.Granted, larger(l.received(), reached))
+		}
 		if !less(hard, l.Limit) {
 			continue
 		}
@@ -113,19 +118,27 @@ func (a *Allocation) raises() map[*Line]Amount {
 		q := s.Quota
 		for _, l := range s.Lines {
 			amount := smaller(q.RaisingTo[l.Key], l.Limit)
-			fits := less(q.Hard[l.Key], amount) && slices.Equal(q.ChargedTo, namesOf(s.Chain))
-			for b := l.budget(); b != nil && fits; b = b.from {
-				fits = !less(b.Granted, plus(b.charged, excess(amount, q.charge(l.Key))))
-			}
-			if fits {
+			if less(q.Hard[l.Key], amount) && slices.Equal(q.ChargedTo, namesOf(s.Chain)) && l.hasRoomFor(q.charge(l.Key).upTo(amount)) {
 				raised[l] = amount
 			}
 		}
 		for key, amount := range q.RaisingTo {
-			a.charge(s, q, key, excess(amount, q.charge(key)))
+			a.charge(s, q, key, q.charge(key).upTo(amount))
 		}
 	}
 	return raised
+}
+
+// hasRoomFor says whether a raise fits each budget above a namespace. The limits must fit in all of them. Usage counts
+// up to the first share that has received the room already: what its neighbours use is no concern of that tenant's.
+func (l *Line) hasRoomFor(raise load) bool {
+	fits, withinShare := true, false
+	for b := l.budget(); b != nil && fits; b = b.from {
+		after := b.charged.plus(raise)
+		fits = !less(b.Granted, after.limits) && (withinShare || !less(b.Granted, after.total))
+		withinShare = withinShare || !less(b.received(), after.total)
+	}
+	return fits
 }
 
 // chargeAll sums up what each budget is charged now, and returns the shares whose announced raises it has left out.
@@ -133,7 +146,7 @@ func (a *Allocation) chargeAll() (announced []*Share) {
 	var keys []Key
 	for _, s := range a.Shares {
 		for _, l := range s.Lines {
-			if l.charged = (Amount{}); !slices.Contains(keys, l.Key) {
+			if l.charged = (load{}); !slices.Contains(keys, l.Key) {
 				keys = append(keys, l.Key)
 			}
 		}
@@ -159,30 +172,17 @@ func (a *Allocation) chargeAll() (announced []*Share) {
 
 // charge adds an amount to each budget that covers a namespace. A tenant that has been moved is also charged
 // where its quota says that it is, because another leader may still take it to be there.
-func (a *Allocation) charge(under *Share, q *Quota, key Key, amount Amount) {
+func (a *Allocation) charge(under *Share, q *Quota, key Key, amount load) {
 	budgets := make([]*Line, 0, 4)
 	add := func(s *Share) {
 		for b := s.budgetFor(key); b != nil && !slices.Contains(budgets, b); b = b.from {
-			budgets, b.charged = append(budgets, b), plus(b.charged, amount)
+			budgets, b.charged = append(budgets, b), b.charged.plus(amount)
 		}
 	}
 	add(under)
 	for _, name := range q.ChargedTo {
 		add(a.byTenant[name])
 	}
-}
-
-// Unassigned returns the room in a tenant's nearest budgets that no namespace is charged for. Since a budget's own
-// namespace gets all that is left, such room belongs to a namespace whose quota has gone.
-func (a *Allocation) Unassigned(tenant string) (room Amounts) {
-	a.chargeAll()
-	for _, l := range a.byTenant[tenant].Lines {
-		b := l.budget()
-		if _, known := b.share.has().Hard[l.Key]; known && less(b.charged, b.Granted) {
-			put(&room, l.Key, minus(b.Granted, b.charged))
-		}
-	}
-	return room
 }
 
 // Settle changes a ledger as all steps would, once Kubernetes has put them in force. It is for a caller that simulates.

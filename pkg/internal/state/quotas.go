@@ -41,7 +41,8 @@ func (c *Cluster) NewQuotaStore(api *kube.Resource[*corev1.ResourceQuota]) Store
 func (c *Cluster) setQuota(namespace string, q *budget.Quota) {
 	ledger, none := c.cached.Ledger, &budget.Quota{}
 	old := ledger.Charge(namespace)
-	if ns := c.cached.Namespaces[namespace]; q == nil && ns != nil && ns.Terminating {
+	// The watch on namespaces may lag behind this one, so a namespace that looks active may be terminating too.
+	if q == nil && c.cached.Namespaces[namespace] != nil {
 		ledger.SetLeaving(namespace, old)
 	} else {
 		ledger.Set(namespace, q)

@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
@@ -71,48 +70,4 @@ func (r *Reconciler) review(member string) {
 	r.lock.Unlock()
 	// The end of the watch is a change of visibility, which brings any new budget round again.
 	c.stop()
-}
-
-// chargeTerminating charges the namespaces whose quota Kubernetes had deleted before we began to watch. It does
-// so once, after the first list. What they had is unknown, so they get what no other namespace has.
-func (c *cluster) chargeTerminating() {
-	if c.charged.Load() || !c.store.Health().Listed {
-		return
-	}
-	c.EditLedger(func(w *plan.World, cached *plan.Cluster) {
-		if c.charged.Swap(true) {
-			return
-		}
-		for name, ns := range cached.Namespaces {
-			if !ns.Terminating || cached.Ledger.Charge(name) != nil {
-				continue
-			}
-			if line, nearest := ns.Line(), w.NearestOf(ns.Line()); nearest != nil && w.BudgetOf(nearest) != nil {
-				room := w.Allocate(cached, cached.Ledger, w.BudgetOf(nearest)).Unassigned(nearest.Name)
-				cached.Ledger.SetLeaving(name, &budget.Quota{Limits: budget.Limits{Hard: room, ChargedTo: line}})
-			}
-		}
-	})
-}
-
-// release ends the charge of a namespace that has gone at last. It returns the tenants that a namespace is or was charged to.
-func (c *cluster) release(namespace string) (chargedTo []string) {
-	isGone := func(cached *plan.Cluster) bool {
-		ns := cached.Namespaces[namespace]
-		return cached.Ledger.IsLeaving(namespace) && (ns == nil || !ns.Terminating)
-	}
-	gone := false
-	c.Read(func(_ *plan.World, cached *plan.Cluster) {
-		if q := cached.Ledger.Charge(namespace); q != nil {
-			chargedTo, gone = q.ChargedTo, isGone(cached)
-		}
-	})
-	if gone {
-		c.EditLedger(func(_ *plan.World, cached *plan.Cluster) {
-			if isGone(cached) {
-				cached.Ledger.Set(namespace, nil)
-			}
-		})
-	}
-	return chargedTo
 }

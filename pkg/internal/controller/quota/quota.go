@@ -54,6 +54,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if c == nil {
 		return reconcile.Result{}, nil
 	}
+	// While this fails the charges stay, which takes nothing from anyone.
+	unconfirmed := c.releaseActive(ctx)
 	steps := r.plan(c, req.Name)
 	due, again := c.attempts.due(steps, time.Now())
 	due, err := r.confirmBudgets(ctx, due)
@@ -61,7 +63,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if failed != nil {
 		r.plan(c, req.Name) // The Tenants' status names the failures.
 	}
-	if err = errors.Join(err, failed); err != nil {
+	if err = errors.Join(unconfirmed, err, failed); err != nil {
 		return reconcile.Result{}, err
 	}
 	return reconcile.Result{RequeueAfter: again}, nil
