@@ -135,6 +135,26 @@ func TestTwoMebibytesOfSubtenantsInATeam(t *testing.T) {
 	c.AwaitReady("team")
 }
 
+func TestRevokedCopyGoesThoughItsTeamIsOverTheLimit(t *testing.T) {
+	c := harness.NewGarden(t)
+	team := harness.TenantWithRoles("team", "bulk")
+	source := harness.WithRole(harness.Source("revoked"), "bulk")
+	c.Create(team, source)
+	c.AwaitCurrent(source, "team")
+	// These are listed before the copy. They get ever smaller, so that they leave no room at all.
+	for i := range 24 {
+		size := 250_000 >> max(i-8, 0)
+		junk := harness.Labelled(harness.Secret(teamHome, numbered(i)), v1alpha1.LabelCopy+"=true")
+		c.Create(harness.Annotated(junk, "example.com/note="+strings.Repeat("x", size), v1alpha1.AnnotationSetAnnotations+"=example.com/note"))
+	}
+	harness.AssertContains(t, c.AwaitReason("team", v1alpha1.ReasonLimitReached), "secrets", "2 MiB")
+
+	c.Stop()
+	c.Edit(team, func() { team.Spec.Roles = v1alpha1.Roles{} })
+	c.Start()
+	c.AwaitGone(harness.CopyOf(source, "team"))
+}
+
 func TestEightMebibytesOfSourcesInATeamWithTheirMetadata(t *testing.T) {
 	c := newCapped(t, true)
 	c.addTeam()

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"maps"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -10,8 +11,14 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
 )
 
-// refillEvery spaces the lists of namespaces that were over the limit and may now fit.
-const refillEvery = 3 * time.Second
+const (
+	// refillEvery spaces the lists of namespaces that were over the limit and may now fit.
+	refillEvery = 3 * time.Second
+	// Urgent objects may take one part in reserveShare on top of the limit, so that those which stay cannot crowd them out.
+	reserveShare = 4
+	// recheckEvery is how often overflowed namespaces are listed for objects that have become urgent without changing.
+	recheckEvery = 30 * time.Second
+)
 
 // Limit bounds what a store keeps for a group of namespaces. Objects that do not fit are left out
 // as if they did not exist, and their namespace is Overflowed until all of its objects fit again.
@@ -21,6 +28,27 @@ type Limit struct {
 	// Changed is told, without the lock, that a namespace has begun or ceased to be Overflowed.
 	Changed func(namespace string)
 }
+
+// cost is what an object counts towards the limit.
+type cost struct {
+	bytes  int
+	urgent bool
+}
+
+func (s *Store[T, V]) costOf(key Key, value V, bytes int) cost {
+	return cost{bytes, bytes > 0 && s.Urgent != nil && s.Urgent(key, value)}
+}
+
+// fits says whether an object may join others that take so many bytes.
+func (l *Limit) fits(others int, c cost) bool {
+	most := l.Bytes
+	if c.urgent {
+		most += l.Bytes / reserveShare
+	}
+	return c.bytes == 0 || others+c.bytes <= most
+}
+
+func (s *Store[T, V]) omits(obj T) bool { return s.Omit != nil && s.Omit(obj) }
 
 type usage struct {
 	// sizes has the objects that count towards the limit, and used their sum in each group.
@@ -73,13 +101,14 @@ func (s *Store[T, V]) write(change func()) {
 	}
 }
 
-func (s *Store[T, V]) set(key Key, value V, bytes int) {
+func (s *Store[T, V]) set(key Key, value V, c cost) {
+	bytes := c.bytes
 	if s.Limit == nil || bytes+s.sizes[key] == 0 {
 		s.Storage.Set(key, value)
 		return
 	}
 	group, before := s.Limit.GroupOf(key.Namespace), s.sizes[key]
-	if s.used[group]-before+bytes > s.Limit.Bytes {
+	if !s.Limit.fits(s.used[group]-before, c) {
 		// An older version must not stay, or it would be taken for the present one.
 		if s.Storage.Version(key) != "" {
 			s.charge(key, 0)
@@ -134,6 +163,20 @@ func (s *Store[T, V]) retryOverflowed(namespace string) {
 	for overflowed := range s.overflowed[s.Limit.GroupOf(namespace)] {
 		s.mayFit.Insert(overflowed)
 		s.refill.Send()
+	}
+}
+
+// retryAllOverflowed has every overflowed namespace listed again.
+func (s *Store[T, V]) retryAllOverflowed() {
+	for _, namespaces := range s.overflowed {
+		maps.Copy(s.mayFit, namespaces)
+		s.refill.Send()
+	}
+}
+
+func (s *Store[T, V]) runRechecks(ctx context.Context) {
+	for wake.After(ctx, recheckEvery) {
+		s.write(s.retryAllOverflowed)
 	}
 }
 

@@ -1,9 +1,12 @@
 package cache
 
 import (
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
 )
 
 func (f *fixture) overflowed(namespace string, want bool) {
@@ -98,4 +101,46 @@ func TestRefillThatTheWatchOvertakesIsRepeated(t *testing.T) {
 			f.overflowed("t", want == "ns/a=1 t/free=")
 		})
 	}
+}
+
+func TestOmittedObjectsTakeNoRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t)
+		f.store.Omit = func(obj *corev1.ConfigMap) bool { return obj.Data["value"] == "finished" }
+		f.server.put("t/a", "finished")
+		f.server.put("t/b", "123456")
+		f.run()
+		f.has("ns/a=1 t/b=123456")
+
+		f.store.Put(f.server.put("t/b", "finished"))
+		f.has("ns/a=1 t/b=finished")
+		f.server.put("t/a", "123456")
+		pass(time.Second)
+		f.catchUp()
+		f.has("ns/a=1 t/a=123456")
+		f.overflowed("t", false)
+	})
+}
+
+func TestObjectThatBecomesUrgentIsTakenInThoughItsGroupIsFull(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t)
+		var urgent atomic.Bool
+		f.store.Urgent = func(key Key, _ *corev1.ConfigMap) bool { return key.Name != "a" && urgent.Load() }
+		f.server.put("t/a", "1234567890")
+		f.server.put("t/b", "12")
+		f.server.put("t/c", "12")
+		f.run()
+		f.has("ns/a=1 t/a=1234567890")
+
+		// The reserve has room for one at a time.
+		urgent.Store(true)
+		pass(recheckEvery + refillEvery)
+		if keys := f.store.Keys("t"); len(keys) != 2 {
+			t.Fatalf("the store has %v", keys)
+		}
+		f.server.delete(f.store.Keys("t")[1].String())
+		pass(2 * refillEvery)
+		f.overflowed("t", false)
+	})
 }

@@ -3,7 +3,6 @@ package cache
 import (
 	"context"
 	"fmt"
-	"maps"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -86,10 +85,7 @@ func (s *Store[T, V]) compare(ctx context.Context) (same, restored bool, err err
 		if same {
 			s.advance(version)
 			// Objects that were left out may have gone unseen.
-			for _, namespaces := range s.overflowed {
-				maps.Copy(s.mayFit, namespaces)
-				s.refill.Send()
-			}
+			s.retryAllOverflowed()
 		}
 	})
 	return same, false, nil

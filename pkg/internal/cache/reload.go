@@ -22,7 +22,7 @@ type listed[V any] struct {
 	// fresh is false, and value is not set, if the storage had this version when the list began.
 	fresh bool
 	value V
-	bytes int
+	cost
 }
 
 // snapshot is a whole list, and what the storage had when it began.
@@ -87,14 +87,18 @@ func (r reload) covers(namespace string) bool { return r.namespace == "" || r.na
 func (s *Store[T, V]) read(ctx context.Context, r reload, list *snapshot[V]) (err error) {
 	taken := map[string]int{}
 	list.version, err = s.Client.Each(ctx, r.namespace, s.Selector, func(obj T) {
+		if s.omits(obj) {
+			return
+		}
 		key := KeyOf(obj)
 		item := listed[V]{version: obj.GetResourceVersion()}
 		if item.fresh = r.everything || list.before[key] != item.version; item.fresh {
-			item.value, item.bytes = s.Transform(obj)
+			value, bytes := s.Transform(obj)
+			item.value, item.cost = value, s.costOf(key, value, bytes)
 		}
 		if s.Limit != nil && item.bytes > 0 {
 			group := s.Limit.GroupOf(key.Namespace)
-			if taken[group]+item.bytes > s.Limit.Bytes {
+			if !s.Limit.fits(taken[group], item.cost) {
 				list.cut.Insert(key.Namespace)
 				return
 			}
@@ -129,7 +133,7 @@ func (s *Store[T, V]) apply(r reload, list snapshot[V]) {
 	}
 	for key, item := range list.items {
 		if have := s.Storage.Version(key); item.fresh && (r.everything || have != item.version) && outdated(key, have) {
-			s.set(key, item.value, item.bytes)
+			s.set(key, item.value, item.cost)
 		}
 	}
 	// What this list has changed is no reason to list again.

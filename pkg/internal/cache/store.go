@@ -62,6 +62,12 @@ type Config[T Object, V any] struct {
 	Storage   Storage[V]
 	// Limit is nil for a resource that only administrators can write.
 	Limit *Limit
+	// Omit, if set, picks the objects that need no more work. Lists and the watch treat them as deleted, so any number
+	// may exist. Put still takes them in, so that an older version cannot come back before the watch has caught up.
+	Omit func(T) bool
+	// Urgent, if set, picks the values that must be dealt with however full their group is; see reserveShare. It is
+	// called without the lock.
+	Urgent func(Key, V) bool
 	// Refetch is for custom resources, which can read differently after their CRD has changed
 	// although their versions are the same. All objects are then read again after every interruption.
 	Refetch bool
@@ -110,10 +116,11 @@ func (s *Store[T, V]) Put(obj T) {
 
 // PutValue is Put for a caller that has transformed the object itself.
 func (s *Store[T, V]) PutValue(obj metav1.Object, value V, bytes int) {
+	cost := s.costOf(KeyOf(obj), value, bytes)
 	s.write(func() {
 		if s.isNews(obj) {
 			s.saw(obj.GetResourceVersion())
-			s.set(KeyOf(obj), value, bytes)
+			s.set(KeyOf(obj), value, cost)
 		}
 	})
 }

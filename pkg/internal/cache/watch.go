@@ -40,6 +40,9 @@ func (s *Store[T, V]) Run(ctx context.Context) {
 	if s.Limit != nil {
 		go s.runRefills(ctx)
 	}
+	if s.Urgent != nil {
+		go s.runRechecks(ctx)
+	}
 	// The reflector's own log would repeat each failure, and would call a stopped watch one.
 	quiet := logr.NewContext(ctx, logr.Discard())
 	for pause := backoff.ForReads(); ; {
@@ -202,13 +205,17 @@ func (r *round[T, V]) event(version string, change func()) error {
 // Add is called by the reflector. Most events only echo a write whose reply the store has had.
 func (r *round[T, V]) Add(item any) error {
 	s, obj := r.store, item.(T)
+	if s.omits(obj) {
+		return r.Delete(obj)
+	}
 	if !s.Lacks(obj) {
 		return r.Bookmark(obj.GetResourceVersion())
 	}
 	value, bytes := s.Transform(obj)
+	cost := s.costOf(KeyOf(obj), value, bytes)
 	return r.event(obj.GetResourceVersion(), func() {
 		if s.isNews(obj) {
-			s.set(KeyOf(obj), value, bytes)
+			s.set(KeyOf(obj), value, cost)
 		}
 	})
 }

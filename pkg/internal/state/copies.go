@@ -58,7 +58,7 @@ func (c *Cluster) newCopies(kind kinds.Kind) *Copies {
 		c.guard.Emit(Change{Type: ObjectChanged, Member: c.cached.Member, Key: at})
 	}
 	copies.store = cache.New(cache.Config[kinds.Object, *plan.Object]{
-		Client: copies.API, Selector: v1alpha1.LabelCopy, Limit: c.TeamLimit(), Refetch: kind.ID.Custom(),
+		Client: copies.API, Selector: v1alpha1.LabelCopy, Limit: c.TeamLimit(), Urgent: copies.mustGo, Refetch: kind.ID.Custom(),
 		Transform: func(obj kinds.Object) (*plan.Object, int) {
 			return copies.toKeep(object.KeyOf(kind.ID, obj), plan.ReadObject(kind, obj))
 		},
@@ -120,6 +120,18 @@ func (c *Copies) toKeep(key object.Key, whole *plan.Object) (*plan.Object, int) 
 	}
 	o.Metadata = c.metadata.intern(key.Name, o.Metadata)
 	return o, 0
+}
+
+// mustGo says whether an object that is not expected is a copy whose value has been revoked, or is about to be. It
+// would stay readable, and count in no Delivery, if objects that are held or foreign could keep it out of the cache.
+func (c *Copies) mustGo(key cache.Key, o *plan.Object) (must bool) {
+	c.cluster.Read(func(w *plan.World, cluster *plan.Cluster) {
+		if o.IsCopy(cluster.HubID) {
+			step := w.Decide(w.Target(cluster, key.Namespace), keyIn(c.Kind.ID, key).Local(), o)
+			must = step.Action.Writes() || step.Why == plan.SourceVanishing
+		}
+	})
+	return must
 }
 
 // Put takes in the reply to a write or read, and returns the object in full. had is what the cache had under that key.
