@@ -97,6 +97,10 @@ func (h *history) judgeEnd(tenant *v1alpha1.Tenant) bool {
 func (s *survey) expiry(name string, sub *v1alpha1.Subtenant, parent *v1alpha1.Tenant) bool {
 	if !expired(sub) {
 		l := s.now.runningLine(parent.Name)
+		// An edit that put the end in the past is held, and then only the team's maximum counts.
+		if ready := meta.FindStatusCondition(sub.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Reason == v1alpha1.ReasonExpiryHeld {
+			sub = &v1alpha1.Subtenant{}
+		}
 		s.expect(l == nil || l.ttl(sub) == longTTL, "%s has not expired", name)
 		return false
 	}

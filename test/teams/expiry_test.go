@@ -1,6 +1,7 @@
 package teams_test
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"regexp"
@@ -147,4 +148,123 @@ func TestPreviewIsWarnedThoughItsTenantHasNotBeenSeen(t *testing.T) {
 	lag.Lift()
 	g.AwaitGone(tenant)
 	assertNotice(g, tenant.Name, 200*time.Millisecond)
+}
+
+func TestPreviewInsideAnotherIsToldTheEndThatComesFirst(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	shop := harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 3})
+	stage := harness.SubtenantWith("shop", "stage", v1alpha1.SubtenantSpec{TTL: lasting(time.Hour)})
+	demo, db := harness.SubtenantWith("shop--stage", "demo", v1alpha1.SubtenantSpec{TTL: lasting(12 * time.Hour)}), harness.Subtenant("shop--stage--demo", "db")
+	g.Create(shop)
+	g.AwaitReady("shop")
+	for _, sub := range []*v1alpha1.Subtenant{stage, demo, db} {
+		g.Create(sub)
+		g.AwaitSubtenant(sub, v1alpha1.ReasonSynced)
+	}
+	awaitEnd := func(sub, with *v1alpha1.Subtenant) {
+		g.AwaitObject(sub, "to end with "+with.Name, func() bool { return sub.Status.ExpiresAt.Equal(with.Status.ExpiresAt) })
+	}
+	awaitEnd(demo, stage)
+	awaitEnd(db, stage)
+	harness.AssertSays(t, g.Allotment("renew", "demo", "-n", demo.Namespace).OK(),
+		"until "+stage.Status.ExpiresAt.UTC().Format(time.RFC3339), "allotment renew stage -n tenant-shop")
+	if tree := g.Allotment("tree").OK(); strings.Count(tree, "in 59m") != 3 {
+		t.Errorf("the tree shows other ends:\n%s", tree)
+	}
+
+	t.Log("The outer one is given longer than the one in the middle.")
+	g.Edit(stage, func() { stage.Spec.TTL = lasting(24 * time.Hour) })
+	g.AwaitObject(demo, "to have its own end", func() bool { return time.Until(demo.Status.ExpiresAt.Time).Round(time.Hour) == 12*time.Hour })
+	awaitEnd(db, demo)
+
+	t.Log("The warning reaches those that go along.")
+	g.Edit(stage, func() {
+		stage.Spec.TTL = lasting(time.Since(stage.CreationTimestamp.Time).Round(time.Second) + 10*time.Second)
+	})
+	for _, name := range []string{"demo", "db"} {
+		harness.AssertSays(t, g.AwaitEvent(name, "Expiring").Message, "allotment renew stage -n tenant-shop")
+	}
+	g.AwaitGone(harness.Tenant("shop--stage"))
+	g.Allowing(harness.GarbageCollection).AwaitGone(harness.Namespace("tenant-shop--stage--demo--db"))
+}
+
+func TestPreviewSaysThatItsNamespaceIsRetained(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	shop := harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 1, MaxSubtenantTTL: lasting(time.Hour), DeletionPolicy: v1alpha1.DeletionPolicyRetain})
+	g.Create(shop)
+	g.AwaitReady("shop")
+	preview := harness.Subtenant("shop", "pr")
+	g.Create(preview)
+	says := []string{`"tenant-shop--pr" stays`, `Tenant "shop" has deletionPolicy: Retain`}
+	harness.AssertSays(t, g.AwaitSubtenant(preview, v1alpha1.ReasonSynced), says...)
+	g.Edit(shop, func() { shop.Spec.MaxSubtenantTTL = lasting(time.Second) })
+	harness.AssertSays(t, g.AwaitEvent("pr", "Expiring").Message, says...)
+	g.AwaitGone(harness.Tenant("shop--pr"))
+	g.Edit(preview, func() { preview.Spec.Roles = v1alpha1.Roles{} })
+	harness.AssertSays(t, g.AwaitSubtenant(preview, v1alpha1.ReasonExpired), says...)
+	g.Get(harness.Namespace("tenant-shop--pr"))
+}
+
+func TestMistypedTTLDeletesNothing(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	g.Create(harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 1, MaxSubtenantTTL: lasting(72 * time.Hour)}))
+	g.AwaitReady("shop")
+	preview := harness.SubtenantWith("shop", "pr", v1alpha1.SubtenantSpec{TTL: lasting(time.Hour)})
+	g.Create(preview)
+	g.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
+	g.AwaitAged(preview.CreationTimestamp.Time, 2*time.Second)
+
+	const slip = `{apiVersion: allotment.dev/v1alpha1, kind: Subtenant, metadata: {name: pr, namespace: tenant-shop}, spec: {ttl: 1s}}`
+	g.AllotmentWithInput(slip, "plan", "-f", "-", "--fail-on=loss").OK()
+	g.Edit(preview, func() { preview.Spec.TTL = lasting(time.Second) })
+	harness.AssertSays(t, g.AwaitSubtenant(preview, v1alpha1.ReasonExpiryHeld), "spec.ttl", "allotment renew pr -n tenant-shop")
+	g.Restart()
+	g.AwaitQuiet()
+	g.AwaitSubtenant(preview, v1alpha1.ReasonExpiryHeld)
+	if left := time.Until(preview.Status.ExpiresAt.Time).Round(time.Hour); left != 72*time.Hour {
+		t.Errorf("the preview has %s left, and not the team's maximum", left)
+	}
+
+	t.Log("A renewal says that it was meant.")
+	g.Allotment("renew", "pr", "-n", "tenant-shop", "--timeout=0").OK()
+	g.AwaitSubtenant(preview, v1alpha1.ReasonExpired)
+	g.AwaitGone(harness.Tenant("shop--pr"))
+}
+
+func TestExpiredPreviewsMayPileUp(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	shop := harness.Tenant("shop")
+	g.Create(shop)
+	g.AwaitReady("shop")
+	// With so many roles, 210 fill what the controller keeps for a team. Without room for tenants, they cost no namespace.
+	spec := v1alpha1.SubtenantSpec{TTL: lasting(time.Second)}
+	for i := range 64 {
+		spec.Roles = append(spec.Roles, fmt.Sprint("role-", i))
+	}
+	var old []*v1alpha1.Subtenant
+	for i := range 220 {
+		old = append(old, harness.SubtenantWith("shop", fmt.Sprint("old-", i), spec))
+		g.Create(old[i])
+	}
+	for _, sub := range old {
+		g.AwaitSubtenant(sub, v1alpha1.ReasonExpired)
+	}
+
+	t.Log("A new preview is made, and it ends. An old one can be brought back.")
+	g.Restart()
+	g.Edit(shop, func() { shop.Spec.MaxSubtenants, shop.Spec.MaxSubtenantTTL = 2, lasting(time.Hour) })
+	preview, back := harness.SubtenantWith("shop", "pr", v1alpha1.SubtenantSpec{Roles: spec.Roles}), old[0]
+	g.Create(preview)
+	g.Edit(back, func() { back.Spec.TTL = lasting(time.Hour) })
+	g.Allotment("renew", back.Name, "-n", back.Namespace).OK()
+	g.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
+	g.AwaitSubtenant(back, v1alpha1.ReasonSynced)
+	g.AwaitReady("shop")
+	harness.AssertSays(t, g.Allotment("tree").OK(), "and 216 more", "Expired")
+	g.Edit(shop, func() { shop.Spec.MaxSubtenantTTL = lasting(time.Second) })
+	g.AwaitGone(harness.Tenant("shop--pr"), harness.Tenant("shop--"+back.Name))
 }

@@ -618,8 +618,9 @@ spec:
                     requests.storage, requests.ephemeral-storage, limits.cpu, limits.memory,
                     limits.ephemeral-storage, pods, services, services.loadbalancers,
                     services.nodeports, persistentvolumeclaims, count/deployments.apps,
-                    requests.nvidia.com/gpu, requests.hugepages-2Mi or CLASS.storageclass.storage.k8s.io/requests.storage
-                  rule: self.all(k, k.matches('^((requests|limits)[.](cpu|memory|ephemeral-storage)|requests[.](storage|hugepages-[0-9]{1,4}[KMG]i)|pods|services([.](loadbalancers|nodeports))?|persistentvolumeclaims|replicationcontrollers|secrets|configmaps|resourcequotas|count/[a-z0-9][-a-z0-9.]{0,61}[a-z0-9]|requests[.][-a-z0-9.]{3,100}/[-A-Za-z0-9_.]{1,63}|[-a-z0-9.]{1,100}[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims))$'))
+                    requests.nvidia.com/gpu, requests.hugepages-2Mi, CLASS.storageclass.storage.k8s.io/requests.storage
+                    or CLASS.deviceclass.resource.k8s.io/devices
+                  rule: self.all(k, k.matches('^((requests|limits)[.](cpu|memory|ephemeral-storage)|requests[.](storage|hugepages-[0-9]{1,4}[KMG]i)|pods|services([.](loadbalancers|nodeports))?|persistentvolumeclaims|replicationcontrollers|secrets|configmaps|resourcequotas|count/[a-z0-9][-a-z0-9.]{0,61}[a-z0-9]|requests[.][-a-z0-9.]{3,100}/[-A-Za-z0-9_.]{1,63}|[-a-z0-9.]{1,100}[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims)|[-a-z0-9.]{1,100}[.]deviceclass[.]resource[.]k8s[.]io/devices)$'))
                 - message: a quota on Secrets, ConfigMaps, ServiceAccounts, RoleBindings,
                     ResourceQuotas, Deliveries or Events would block what Allotment
                     itself writes; leave that key out
@@ -719,9 +720,13 @@ spec:
                 x-kubernetes-list-type: map
               expiresAt:
                 description: |-
-                  When the tenant is deleted unless it is renewed, or when it was deleted. It is absent without a TTL,
-                  and while the tenant is paused.
+                  When the tenant ends unless it is renewed, or when it ended. It is absent while the tenant is paused, and
+                  if neither it nor a self-made tenant above it has a TTL.
                 format: date-time
+                type: string
+              expiresWith:
+                description: The Subtenant, as namespace/name, of a tenant above this
+                  one that ends first, and takes this one along.
                 type: string
               namespace:
                 description: The new tenant's namespace.
@@ -909,8 +914,9 @@ spec:
                     requests.storage, requests.ephemeral-storage, limits.cpu, limits.memory,
                     limits.ephemeral-storage, pods, services, services.loadbalancers,
                     services.nodeports, persistentvolumeclaims, count/deployments.apps,
-                    requests.nvidia.com/gpu, requests.hugepages-2Mi or CLASS.storageclass.storage.k8s.io/requests.storage
-                  rule: self.all(k, k.matches('^((requests|limits)[.](cpu|memory|ephemeral-storage)|requests[.](storage|hugepages-[0-9]{1,4}[KMG]i)|pods|services([.](loadbalancers|nodeports))?|persistentvolumeclaims|replicationcontrollers|secrets|configmaps|resourcequotas|count/[a-z0-9][-a-z0-9.]{0,61}[a-z0-9]|requests[.][-a-z0-9.]{3,100}/[-A-Za-z0-9_.]{1,63}|[-a-z0-9.]{1,100}[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims))$'))
+                    requests.nvidia.com/gpu, requests.hugepages-2Mi, CLASS.storageclass.storage.k8s.io/requests.storage
+                    or CLASS.deviceclass.resource.k8s.io/devices
+                  rule: self.all(k, k.matches('^((requests|limits)[.](cpu|memory|ephemeral-storage)|requests[.](storage|hugepages-[0-9]{1,4}[KMG]i)|pods|services([.](loadbalancers|nodeports))?|persistentvolumeclaims|replicationcontrollers|secrets|configmaps|resourcequotas|count/[a-z0-9][-a-z0-9.]{0,61}[a-z0-9]|requests[.][-a-z0-9.]{3,100}/[-A-Za-z0-9_.]{1,63}|[-a-z0-9.]{1,100}[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims)|[-a-z0-9.]{1,100}[.]deviceclass[.]resource[.]k8s[.]io/devices)$'))
                 - message: a quota on Secrets, ConfigMaps, ServiceAccounts, RoleBindings,
                     ResourceQuotas, Deliveries or Events would block what Allotment
                     itself writes; leave that key out
@@ -1070,8 +1076,9 @@ spec:
                     requests.storage, requests.ephemeral-storage, limits.cpu, limits.memory,
                     limits.ephemeral-storage, pods, services, services.loadbalancers,
                     services.nodeports, persistentvolumeclaims, count/deployments.apps,
-                    requests.nvidia.com/gpu, requests.hugepages-2Mi or CLASS.storageclass.storage.k8s.io/requests.storage
-                  rule: self.all(k, k.matches('^((requests|limits)[.](cpu|memory|ephemeral-storage)|requests[.](storage|hugepages-[0-9]{1,4}[KMG]i)|pods|services([.](loadbalancers|nodeports))?|persistentvolumeclaims|replicationcontrollers|secrets|configmaps|resourcequotas|count/[a-z0-9][-a-z0-9.]{0,61}[a-z0-9]|requests[.][-a-z0-9.]{3,100}/[-A-Za-z0-9_.]{1,63}|[-a-z0-9.]{1,100}[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims))$'))
+                    requests.nvidia.com/gpu, requests.hugepages-2Mi, CLASS.storageclass.storage.k8s.io/requests.storage
+                    or CLASS.deviceclass.resource.k8s.io/devices
+                  rule: self.all(k, k.matches('^((requests|limits)[.](cpu|memory|ephemeral-storage)|requests[.](storage|hugepages-[0-9]{1,4}[KMG]i)|pods|services([.](loadbalancers|nodeports))?|persistentvolumeclaims|replicationcontrollers|secrets|configmaps|resourcequotas|count/[a-z0-9][-a-z0-9.]{0,61}[a-z0-9]|requests[.][-a-z0-9.]{3,100}/[-A-Za-z0-9_.]{1,63}|[-a-z0-9.]{1,100}[.]storageclass[.]storage[.]k8s[.]io/(requests[.]storage|persistentvolumeclaims)|[-a-z0-9.]{1,100}[.]deviceclass[.]resource[.]k8s[.]io/devices)$'))
                 - message: a quota on Secrets, ConfigMaps, ServiceAccounts, RoleBindings,
                     ResourceQuotas, Deliveries or Events would block what Allotment
                     itself writes; leave that key out

@@ -44,6 +44,7 @@ const (
 	ReasonLimitReached = "LimitReached"
 	ReasonNameTooLong  = "NameTooLong"
 	ReasonExpired      = "Expired"
+	ReasonExpiryHeld   = "ExpiryHeld"
 )
 
 // Reasons of a MemberCluster's Ready condition. Only ReasonConnected goes with True.

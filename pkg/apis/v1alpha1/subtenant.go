@@ -58,10 +58,13 @@ type SubtenantStatus struct {
 	// The new tenant's namespace.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
-	// When the tenant is deleted unless it is renewed, or when it was deleted. It is absent without a TTL,
-	// and while the tenant is paused.
+	// When the tenant ends unless it is renewed, or when it ended. It is absent while the tenant is paused, and
+	// if neither it nor a self-made tenant above it has a TTL.
 	// +optional
 	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`
+	// The Subtenant, as namespace/name, of a tenant above this one that ends first, and takes this one along.
+	// +optional
+	ExpiresWith string `json:"expiresWith,omitempty"`
 	// The last renewal that the controller has seen.
 	// +optional
 	Renewal *Renewal `json:"renewal,omitempty"`

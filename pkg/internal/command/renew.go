@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -31,7 +32,7 @@ func newRenew() *cobra.Command {
 		Use: "renew SUBTENANT", GroupID: changing, Args: takes(1, 1),
 		Short: "Let a Subtenant's time to live count from now",
 		Long: `Sets the annotation allotment.dev/renewed-at, waits until the controller has seen it, and prints the new
-end. A Subtenant that has expired gets a fresh namespace.
+end. Inside another preview that ends sooner, it prints that end. A Subtenant that has expired gets its tenant again.
 
 The Subtenant is in the namespace of -n, or else in that of the kubeconfig's context. The role admin there is enough.`,
 		Example: `  allotment renew pr-42 -n tenant-payments`,
@@ -77,7 +78,7 @@ func (o renewing) run(ctx context.Context, s *session, name string) error {
 		if sub, err = o.awaitSeen(ctx, s, sub); err != nil {
 			return err
 		}
-		answer.Seen, answer.ExpiresAt = true, sub.Status.ExpiresAt
+		answer.Seen, answer.ExpiresAt, answer.ExpiresWith = true, sub.Status.ExpiresAt, sub.Status.ExpiresWith
 	}
 	return o.output.print(s.Console, answer)
 }
@@ -104,6 +105,8 @@ type renewal struct {
 	// Seen says that the controller has reported. ExpiresAt is then absent only for a tenant that does not expire.
 	Seen      bool         `json:"seen"`
 	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`
+	// ExpiresWith is the Subtenant of a tenant above this one that ends first.
+	ExpiresWith string `json:"expiresWith,omitempty"`
 }
 
 func (r renewal) Print(c *console.Console) {
@@ -114,6 +117,9 @@ func (r renewal) Print(c *console.Console) {
 		c.Say(console.Plain, "Renewed Subtenant %s, which does not expire at present.", r.Subtenant)
 	default:
 		c.Say(console.Plain, "Renewed Subtenant %s until %s.", r.Subtenant, r.ExpiresAt.UTC().Format(time.RFC3339))
+	}
+	if namespace, name, nested := strings.Cut(r.ExpiresWith, "/"); nested {
+		c.Say(console.Yellow, "It ends with Subtenant %s, which it stands in. To keep it longer, run `%s`.", r.ExpiresWith, expiry.RenewCommandFor(namespace, name))
 	}
 	if r.HadExpired {
 		c.Say(console.Yellow, "It had expired, so its tenant is made again. Deploy again once it is Ready.")

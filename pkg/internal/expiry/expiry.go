@@ -18,7 +18,8 @@ const lead = 2 * time.Second
 
 // TTL returns how long a Subtenant in the namespace of the chain's first tenant lasts. It is 0 for no limit.
 func TTL(home tenancy.Chain, sub *v1alpha1.Subtenant) (ttl time.Duration) {
-	if sub.Spec.TTL != nil {
+	// The maximum counts also during a hold, which would otherwise be a way around it.
+	if sub.Spec.TTL != nil && !Hold(sub).IsSet() {
 		ttl = sub.Spec.TTL.Duration
 	}
 	for _, t := range home {
@@ -40,6 +41,11 @@ func Expired(sub *v1alpha1.Subtenant) bool {
 	return condition.Ready(sub.Status.Conditions).Reason == v1alpha1.ReasonExpired
 }
 
+// Finished says that a Subtenant has expired, and that nothing has been asked of it since.
+func Finished(sub *v1alpha1.Subtenant) bool {
+	return Expired(sub) && sub.Status.ObservedGeneration == sub.Generation && !hasNewRenewal(sub)
+}
+
 // Problem is the condition of a Subtenant that has expired.
 func Problem(sub *v1alpha1.Subtenant) condition.Condition {
 	return condition.New(v1alpha1.ReasonExpired, "The tenant was not renewed in time").
@@ -47,8 +53,11 @@ func Problem(sub *v1alpha1.Subtenant) condition.Condition {
 }
 
 // RenewCommand is the command that renews a Subtenant.
-func RenewCommand(sub *v1alpha1.Subtenant) string {
-	return "allotment renew " + sub.Name + " -n " + sub.Namespace
+func RenewCommand(sub *v1alpha1.Subtenant) string { return RenewCommandFor(sub.Namespace, sub.Name) }
+
+// RenewCommandFor is RenewCommand for a caller that has only the name.
+func RenewCommandFor(namespace, name string) string {
+	return "allotment renew " + name + " -n " + namespace
 }
 
 // RenewedAt returns the annotation as a status records it.
@@ -68,10 +77,10 @@ func Start(sub *v1alpha1.Subtenant) time.Time {
 // moment at which it is first seen, and so does a value that is no time, for which readable is false. The start
 // never moves back, so a tool that removes the annotation takes no renewal away.
 func Renewal(sub *v1alpha1.Subtenant, now time.Time) (renewal *v1alpha1.Renewal, readable bool) {
-	value := RenewedAt(sub)
-	if old := sub.Status.Renewal; value == "" || (old != nil && old.Value == value) {
-		return old, true
+	if !hasNewRenewal(sub) {
+		return sub.Status.Renewal, true
 	}
+	value := RenewedAt(sub)
 	// `date --rfc-3339` writes a space for the T, and RFC 3339 allows lower case.
 	at, err := time.Parse(time.RFC3339, strings.Replace(strings.ToUpper(value), " ", "T", 1))
 	if err != nil || at.After(now) {
@@ -83,17 +92,25 @@ func Renewal(sub *v1alpha1.Subtenant, now time.Time) (renewal *v1alpha1.Renewal,
 	return &v1alpha1.Renewal{Value: value, At: metav1.NewTime(at.Truncate(time.Second))}, err == nil
 }
 
-// WithRenewal returns a copy of a Subtenant whose status has taken in the annotation.
+// WithRenewal returns a copy of a Subtenant whose status has taken in the annotation, and says whether spec.ttl is held.
 func WithRenewal(sub *v1alpha1.Subtenant, now time.Time) (next *v1alpha1.Subtenant, readable bool) {
 	if sub == nil {
 		return nil, true
 	}
 	next = sub.DeepCopy()
 	next.Status.Renewal, readable = Renewal(sub, now)
-	if Expired(sub) && Start(next).After(Start(sub)) {
+	switch renewed := Start(next).After(Start(sub)); {
+	case !renewed && mustHold(sub, now):
+		condition.SetReady(&next.Status.Conditions, sub.Generation, holding(sub))
+	case Hold(sub).IsSet(), Expired(sub) && renewed:
 		next.Status.Conditions = nil
 	}
 	return next, readable
+}
+
+func hasNewRenewal(sub *v1alpha1.Subtenant) bool {
+	value, old := RenewedAt(sub), sub.Status.Renewal
+	return value != "" && (old == nil || old.Value != value)
 }
 
 // Warning is one that was given.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -26,6 +27,8 @@ type SubtenantStep struct {
 	Problem   condition.Condition
 	// TTL is how long the tenant lasts. It is 0 if there is no limit, or if the tenant must not expire at present.
 	TTL time.Duration
+	// Stays is a clause that says why the namespace outlives the tenant. It is empty if the two go together.
+	Stays string
 }
 
 // SubtenantFor plans the Tenant of a Subtenant; sub is nil if there is none of that name.
@@ -43,10 +46,12 @@ func (w *World) SubtenantFor(namespace, name string, sub *v1alpha1.Subtenant) (s
 	if sub != nil && w.mayExpire(home, have) {
 		step.TTL = expiry.TTL(home.Chain, sub)
 	}
+	step.Stays = w.whyNamespaceStays(home, have)
 	switch {
 	case have == nil && sub == nil:
 	case sub != nil && expiry.Expired(sub):
-		if step.Problem = expiry.Problem(sub); have != nil && have.DeletionTimestamp == nil && w.mayExpire(home, have) {
+		// The stored message says what became of the namespace, which cannot be told once the Tenant has gone.
+		if step.Problem = condition.Ready(sub.Status.Conditions); have != nil && have.DeletionTimestamp == nil && w.mayExpire(home, have) {
 			step.Have = have.Tenant
 			step.Action, step.Want = w.withdrawal(home, have)
 		}
@@ -78,6 +83,21 @@ func (w *World) mayExpire(home Target, t *tenancy.Tenant) bool {
 	}
 	return t.Labels[v1alpha1.LabelSelfMade] == "true" &&
 		!slices.ContainsFunc(w.Subtree(t.Name), func(below *tenancy.Tenant) bool { return tenancy.Paused(below.Annotations) })
+}
+
+func (w *World) whyNamespaceStays(home Target, t *tenancy.Tenant) string {
+	if t == nil || !w.HasHome(t) {
+		return ""
+	}
+	stays := fmt.Sprintf("namespace %q stays with its copies until an administrator deletes it, because ", t.Home)
+	switch team := home.Chain.TeamIndex(); {
+	case team >= 0 && home.Chain[team].Spec.DeletionPolicy == v1alpha1.DeletionPolicyRetain:
+		return stays + fmt.Sprintf("Tenant %q has deletionPolicy: Retain", home.Chain[team].Name)
+	case !w.Owns(t, w.Hub.Namespaces[t.Home]):
+		return stays + "it was adopted or retained"
+	default:
+		return ""
+	}
 }
 
 // withdrawal plans a self-made Tenant whose Subtenant is absent or has expired, which is usually to delete it. If the

@@ -46,11 +46,8 @@ func (t Tree) Print(c *console.Console) {
 		c.Say(console.Plain, "Plain namespaces with copies: %s", text.Few(slices.Collect(maps.Keys(t.PlainNamespaces)), ", "))
 	}
 	c.Section("Not ready", d.problems)
-	var unmade, held, warnings [][]console.Text
-	for _, u := range t.Unmade {
-		unmade = append(unmade, console.Row(u.Namespace+"/"+u.Name, u.Reason, u.Message))
-	}
-	c.Section("Subtenants without a tenant", unmade)
+	var held, warnings [][]console.Text
+	c.Section("Subtenants without a tenant", t.unmadeRows())
 	for _, s := range t.HeldSources {
 		held = append(held, console.Row(s.Source, s.Message))
 	}

@@ -10,9 +10,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
 // Unmade is a Subtenant that has no tenant.
@@ -26,6 +28,26 @@ type Unmade struct {
 func unmade(sub *v1alpha1.Subtenant) Unmade {
 	ready := cmp.Or(condition.Ready(sub.Status.Conditions), condition.New("NotObserved", "The controller has not reported on it yet"))
 	return Unmade{sub.Namespace, sub.Name, ready.Reason, ready.Message}
+}
+
+// unmadeRows gives a namespace's expired Subtenants one row if they are many, since a pipeline leaves one for every pull request.
+func (t Tree) unmadeRows() (rows [][]console.Text) {
+	const few = 3
+	expired := map[string][]string{}
+	for _, u := range t.Unmade {
+		if u.Reason == v1alpha1.ReasonExpired {
+			expired[u.Namespace] = append(expired[u.Namespace], u.Name)
+		}
+	}
+	for _, u := range t.Unmade {
+		switch names := expired[u.Namespace]; {
+		case u.Reason != v1alpha1.ReasonExpired || len(names) <= few:
+			rows = append(rows, console.Row(u.Namespace+"/"+u.Name, u.Reason, u.Message))
+		case u.Name == names[0]:
+			rows = append(rows, console.Row(u.Namespace+"/"+text.Few(names, ", "), u.Reason, "`kubectl get subtenants -n "+u.Namespace+" -o wide` lists them"))
+		}
+	}
+	return rows
 }
 
 // roots returns the tops of the subtrees that were chosen. some is false if all Tenants were.

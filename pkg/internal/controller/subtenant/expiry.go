@@ -12,10 +12,8 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/expiry"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -26,19 +24,30 @@ type warning struct {
 	given time.Time
 }
 
-// followTTL warns of a tenant's end when that is due, and sets status.expiresAt of sub. It returns whether
-// the end has come, and otherwise how soon to look again.
-func (r *Reconciler) followTTL(ctx context.Context, key cache.Key, sub *v1alpha1.Subtenant, step plan.SubtenantStep) (over bool, again time.Duration, err error) {
-	last, wasWarned := r.warnings[key]
-	delete(r.warnings, key)
-	if sub == nil || expiry.Expired(sub) {
-		return false, 0, nil
+// decide says what is due for a tenant that exists and has a TTL.
+func (r *Reconciler) decide(o observed) expiry.Verdict {
+	var warned *expiry.Warning
+	if last, wasWarned := r.warnings[o.key]; wasWarned && last.uid == o.step.Have.UID {
+		last.Age, warned = time.Since(last.given), &last.Warning
 	}
-	if sub.Status.ExpiresAt = nil; step.TTL == 0 {
+	return expiry.Decide(expiry.Start(o.sub), o.step.TTL, warned, time.Now())
+}
+
+// followTTL warns of a tenant's own end when that is due, and sets status.expiresAt of o.sub. It returns whether
+// the end has come, and otherwise how soon to look again.
+func (r *Reconciler) followTTL(ctx context.Context, o observed, outer outerEnd) (over bool, again time.Duration, err error) {
+	sub, step := o.sub, o.step
+	running := sub != nil && !expiry.Expired(sub)
+	if running {
+		sub.Status.ExpiresAt, sub.Status.ExpiresWith = nil, ""
+	}
+	if !running || step.TTL == 0 {
+		delete(r.warnings, o.key)
 		return false, 0, nil
 	}
 	// Without a tenant there is nothing to lose, and so nothing to warn of.
 	if end := expiry.Start(sub).Add(step.TTL); step.Have == nil {
+		delete(r.warnings, o.key)
 		sub.Status.ExpiresAt = new(metav1.NewTime(end).Rfc3339Copy())
 		if time.Now().Before(end) {
 			return false, time.Until(end), nil
@@ -46,21 +55,19 @@ func (r *Reconciler) followTTL(ctx context.Context, key cache.Key, sub *v1alpha1
 		over, err = r.confirmNoTenant(ctx, step.Parent.Name+tenancy.SelfMadeSeparator+sub.Name)
 		return over, 0, err
 	}
-	var warned *expiry.Warning
-	if wasWarned && last.uid == step.Have.UID {
-		last.Age, warned = time.Since(last.given), &last.Warning
-	}
-	verdict := expiry.Decide(expiry.Start(sub), step.TTL, warned, time.Now())
+	verdict := r.decide(o)
 	sub.Status.ExpiresAt = new(metav1.NewTime(verdict.At).Rfc3339Copy())
+	if verdict.Warning == nil {
+		delete(r.warnings, o.key)
+	}
 	if verdict.Action == expiry.Warn {
-		if err := r.Events.WarnNow(ctx, base.About("Subtenant", sub), expiring(sub, step.Have, verdict.At)); err != nil {
+		delete(r.warnings, o.key)
+		if err := r.Events.WarnNow(ctx, base.About("Subtenant", sub), expiring(o, outer)); err != nil {
 			sub.Status.ExpiresAt = nil
 			return false, 0, fmt.Errorf("the tenant cannot expire until its warning has been recorded: %w", err)
 		}
-		last = warning{*verdict.Warning, step.Have.UID, time.Now()}
-	}
-	if verdict.Warning != nil {
-		r.warnings[key] = last
+		r.warnings[o.key] = warning{*verdict.Warning, step.Have.UID, time.Now()}
+		r.enqueueInner(step.Have.Name)
 	}
 	return verdict.Action == expiry.Expire, verdict.Again, nil
 }
@@ -76,11 +83,6 @@ func (r *Reconciler) confirmNoTenant(ctx context.Context, name string) (bool, er
 		return true, nil
 	}
 	return false, r.State.AwaitTenant(ctx, live)
-}
-
-func expiring(sub *v1alpha1.Subtenant, t *v1alpha1.Tenant, at time.Time) condition.Condition {
-	return condition.New("Expiring", "Tenant %q and the self-made tenants below it are deleted at %s", t.Name, at.UTC().Format(time.RFC3339)).
-		WithRemedy("to keep them, run `%s`", expiry.RenewCommand(sub))
 }
 
 // deleteExpired deletes the Tenant of a Subtenant that says Expired, unless a renewal is on its way to us.

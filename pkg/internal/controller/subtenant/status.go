@@ -11,10 +11,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/expiry"
 )
 
-func (r *Reconciler) report(ctx context.Context, sub, next *v1alpha1.Subtenant, step plan.SubtenantStep) error {
+func (r *Reconciler) report(ctx context.Context, o observed) error {
+	sub, next, step := o.stored, o.sub, o.step
 	if sub == nil {
 		return nil
 	}
@@ -25,6 +26,14 @@ func (r *Reconciler) report(ctx context.Context, sub, next *v1alpha1.Subtenant, 
 			return nil // Its Tenant's status is on the way, and brings it round again.
 		}
 		next.Status.Namespace, ready = t.Status.Namespace, condition.Ready(t.Status.Conditions)
+	}
+	if ready.Reason == v1alpha1.ReasonSynced && step.Stays != "" && next.Status.ExpiresAt != nil {
+		ready.Message += ". When the tenant ends, " + step.Stays
+	}
+	problem := step.Problem
+	// The reason is all that remembers a hold, so no other may take its place while there is a tenant.
+	if hold := expiry.Hold(next); hold.IsSet() && step.Have != nil {
+		ready, problem = hold, hold
 	}
 	condition.SetReady(&next.Status.Conditions, sub.Generation, ready)
 	if equality.Semantic.DeepEqual(sub.Status, next.Status) {
@@ -39,8 +48,8 @@ func (r *Reconciler) report(ctx context.Context, sub, next *v1alpha1.Subtenant, 
 		return client.IgnoreNotFound(err)
 	}
 	r.subtenants.Put(stored)
-	if step.Problem.IsSet() && !step.Problem.Equal(condition.Ready(sub.Status.Conditions)) {
-		r.Events.Warn(base.About("Subtenant", sub), step.Problem)
+	if problem.IsSet() && !problem.Equal(condition.Ready(sub.Status.Conditions)) {
+		r.Events.Warn(base.About("Subtenant", sub), problem)
 	}
 	return nil
 }

@@ -23,16 +23,19 @@ import (
 type Reconciler struct {
 	base.Deps
 	subtenants *cache.Objects[*v1alpha1.Subtenant]
+	queue      base.Queue
 	refused    refusals
 	// unsure says that a Tenant may have been written which the cache does not show yet.
 	unsure bool
 	// warnings has the tenants that have been told of their end.
 	warnings map[cache.Key]warning
+	// passedOn has the tenants that have been told of the end of one that they stand in, with that end.
+	passedOn map[cache.Key]time.Time
 }
 
 // Add has the manager reconcile Subtenants.
 func Add(mgr manager.Manager, deps base.Deps) error {
-	r := &Reconciler{Deps: deps, warnings: map[cache.Key]warning{}}
+	r := &Reconciler{Deps: deps, warnings: map[cache.Key]warning{}, passedOn: map[cache.Key]time.Time{}}
 	// There is one worker, so that counting tenants and making one is a single step, however many ask at once.
 	return base.Add(mgr, base.Controller{Name: "subtenant", Workers: 1, GroupOf: deps.ByTeamOfNamespace, After: deps.Syncer.Started(), Watch: r.watch}, r)
 }
@@ -45,44 +48,49 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		}
 		r.unsure = false
 	}
-	stored, _ := r.subtenants.Get(req.NamespacedName)
-	sub, readable := expiry.WithRenewal(stored, time.Now())
-	var step plan.SubtenantStep
-	r.State.Read(func(w *plan.World) {
-		step = w.SubtenantFor(req.Namespace, req.Name, sub)
-		// This is noted while the world stands still, so that room which is made afterwards finds it.
-		r.refused.note(req, step)
-	})
-	over, again, err := r.followTTL(ctx, req.NamespacedName, sub, step)
+	o, err := r.observe(ctx, req.NamespacedName)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	outer, err := r.firstOuterEnd(ctx, o)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	over, again, err := r.followTTL(ctx, o, outer)
 	if over {
 		// The status goes first. Its write fails if a renewal has come, and it keeps the Tenant from being made again.
-		step = plan.SubtenantStep{Problem: expiry.Problem(sub)}
+		o.step = plan.SubtenantStep{Problem: expired(o)}
+		delete(r.passedOn, o.key)
+	} else {
+		err = errors.Join(err, r.followOuter(ctx, o, outer))
 	}
-	if !readable {
-		r.Events.Warn(base.About("Subtenant", sub), condition.New("InvalidRenewal", "Annotation %s is no time, so it counts as now", v1alpha1.AnnotationRenewedAt).
-			WithRemedy("write it as 2030-01-31T12:00:00Z, or run `%s`", expiry.RenewCommand(sub)))
+	if o.step.Have != nil && (o.sub == nil || !o.sub.Status.ExpiresAt.Equal(o.stored.Status.ExpiresAt)) {
+		r.enqueueInner(o.step.Have.Name)
 	}
-	if err = errors.Join(err, r.carryOut(ctx, req, stored, sub, step)); err != nil {
+	if !o.readable {
+		r.Events.Warn(base.About("Subtenant", o.sub), condition.New("InvalidRenewal", "Annotation %s is no time, so it counts as now", v1alpha1.AnnotationRenewedAt).
+			WithRemedy("write it as 2030-01-31T12:00:00Z, or run `%s`", expiry.RenewCommand(o.sub)))
+	}
+	if err = errors.Join(err, r.carryOut(ctx, o)); err != nil {
 		return reconcile.Result{}, err
 	}
 	return reconcile.Result{RequeueAfter: max(again, 0)}, nil
 }
 
-// carryOut takes a Subtenant as it is stored, and as sub with what its status should say of its TTL. Both may be nil.
-func (r *Reconciler) carryOut(ctx context.Context, req reconcile.Request, stored, sub *v1alpha1.Subtenant, step plan.SubtenantStep) error {
-	switch {
+func (r *Reconciler) carryOut(ctx context.Context, o observed) error {
+	switch step := o.step; {
 	case step.Action == plan.Create, step.Action == plan.Update:
 		err := r.writeTenant(ctx, step)
 		if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
-			step.Problem = cmp.Or(step.Problem, condition.New(v1alpha1.ReasonProvisioning, "The Tenant was refused; ask an administrator: %s", err))
-			err = errors.Join(err, r.report(ctx, stored, sub, step))
+			o.step.Problem = cmp.Or(step.Problem, condition.New(v1alpha1.ReasonProvisioning, "The Tenant was refused; ask an administrator: %s", err))
+			err = errors.Join(err, r.report(ctx, o))
 		}
 		return err
-	case step.Action == plan.Delete && sub != nil:
-		return r.deleteExpired(ctx, sub, step.Have)
+	case step.Action == plan.Delete && o.sub != nil:
+		return r.deleteExpired(ctx, o.sub, step.Have)
 	case step.Action == plan.Delete:
-		return r.deleteTenant(ctx, req, step.Have)
+		return r.deleteTenant(ctx, o.key.Namespace, step.Have)
 	default:
-		return r.report(ctx, stored, sub, step)
+		return r.report(ctx, o)
 	}
 }

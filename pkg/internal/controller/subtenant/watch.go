@@ -21,21 +21,20 @@ import (
 )
 
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
+	r.queue = queue
 	r.subtenants = cache.NewObjects(
-		cache.Config[*v1alpha1.Subtenant, *v1alpha1.Subtenant]{Client: r.Client.Subtenants, Transform: trim, Limit: r.State.Hub.TeamLimit()},
+		cache.Config[*v1alpha1.Subtenant, *v1alpha1.Subtenant]{
+			// A pipeline leaves an expired Subtenant behind for every pull request.
+			Client: r.Client.Subtenants, Transform: trim, Omit: expiry.Finished, Limit: r.State.Hub.TeamLimit(),
+		},
 		func(key cache.Key) { queue.Add(reconcile.Request{NamespacedName: key}) })
 	r.State.Hub.Watch(ctx, plan.Subtenants, r.subtenants)
 	if !wake.On(ctx, r.subtenants.Listed()) {
 		return
 	}
-	enqueueIn := func(namespace string) {
-		for _, key := range r.subtenants.Keys(namespace) {
-			queue.Add(reconcile.Request{NamespacedName: key})
-		}
-	}
 	r.State.Subscribe(ctx, func(c state.Change) {
 		if c.Type == state.TargetChanged && c.Member == "" {
-			enqueueIn(c.Key.Namespace)
+			r.enqueueIn(c.Key.Namespace)
 			for _, req := range r.mayFitAfter(c.Key.Namespace) {
 				queue.Add(req)
 			}
@@ -43,15 +42,18 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
 	})
 	r.WatchTenants(ctx, func(tenant string) {
 		// Its self-made ancestors are concerned too, since they do not expire while it is paused.
-		for parentName, name, selfMade := tenancy.CutSelfMade(tenant); selfMade; parentName, name, selfMade = tenancy.CutSelfMade(parentName) {
-			var parent *tenancy.Tenant
-			if r.State.Read(func(w *plan.World) { parent = w.Tenants[parentName] }); parent != nil {
-				queue.Add(base.Request(parent.Home, name))
-			}
+		for _, key := range r.subtenantsOf(tenant) {
+			queue.Add(reconcile.Request{NamespacedName: key})
 		}
 	})
 	// A namespace may have changed between the list and the subscription.
-	enqueueIn(metav1.NamespaceAll)
+	r.enqueueIn(metav1.NamespaceAll)
+}
+
+func (r *Reconciler) enqueueIn(namespace string) {
+	for _, key := range r.subtenants.Keys(namespace) {
+		r.queue.Add(reconcile.Request{NamespacedName: key})
+	}
 }
 
 // trim keeps the fields that are in use, and says what they count towards the team's limit. A

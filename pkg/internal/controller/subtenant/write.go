@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
@@ -36,13 +35,10 @@ func (r *Reconciler) writeTenant(ctx context.Context, step plan.SubtenantStep) e
 	return err
 }
 
-// deleteTenant deletes a self-made Tenant if its team has deleted the Subtenant. A Subtenant
-// also goes with its namespace or its CRD, so those are read too, and after it.
-func (r *Reconciler) deleteTenant(ctx context.Context, req reconcile.Request, t *v1alpha1.Tenant) error {
-	if _, exists, err := r.subtenants.Reread(ctx, req.NamespacedName); exists || err != nil {
-		return err
-	}
-	ns, err := r.Client.Namespaces.Get(ctx, "", req.Namespace)
+// deleteTenant deletes a self-made Tenant if its team has deleted the Subtenant. A read has shown that to be gone,
+// but a Subtenant also goes with its namespace or its CRD, so those are read too, and after it.
+func (r *Reconciler) deleteTenant(ctx context.Context, namespace string, t *v1alpha1.Tenant) error {
+	ns, err := r.Client.Namespaces.Get(ctx, "", namespace)
 	if err != nil || ns.DeletionTimestamp != nil || string(ns.UID) != t.Annotations[v1alpha1.AnnotationSourceNamespaceUID] {
 		return client.IgnoreNotFound(err)
 	}
