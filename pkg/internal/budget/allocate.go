@@ -104,9 +104,12 @@ func (r Rules) Allocate(places []Place, ledger *Ledger) *Allocation {
 			l.sumUp()
 		}
 	}
-	for _, s := range a.Shares {
-		for _, l := range s.Lines {
-			l.divide()
+	// Nothing is known to be free until the shares at every depth have been kept.
+	for _, pass := range []func(*Line){(*Line).keepShares, (*Line).divide} {
+		for _, s := range a.Shares {
+			for _, l := range s.Lines {
+				pass(l)
+			}
 		}
 	}
 	return a

@@ -72,6 +72,19 @@ func TestUsageBeyondAShareHoldsUpNoNeighbour(t *testing.T) {
 	}
 }
 
+func TestShareThatIsKeptCountsInEveryBudgetAbove(t *testing.T) {
+	w := team()
+	w.set("b/x", "c=20", "")
+	w.set("b/y", "c=10", "")
+	w.settle(true)
+	w.use("x", "c", "25")
+	w.set("y/z", "c=4", "")
+	w.settle(false)
+	if free := &w.allocate(w.quotas).Of("team").Lines[0].Free; free.String() != "63" {
+		t.Errorf("while room moves within y, the team has %s free", free)
+	}
+}
+
 func TestShareThatHasNotArrivedGivesWayToUsage(t *testing.T) {
 	w := team()
 	w.set("team/x", "c=60", "")

@@ -21,11 +21,6 @@ func (l *Line) divide() {
 		l.Limit = l.Granted
 		return
 	}
-	waiting := slices.DeleteFunc(slices.Clone(l.members), func(m *Line) bool { return !m.Waits() })
-	slices.SortFunc(waiting, func(a, b *Line) int { return compareWaits(a.share.Tenant, b.share.Tenant) })
-	for _, m := range waiting {
-		l.keep(m)
-	}
 	if less(l.Granted, l.taken.limits) {
 		l.overcommitted = l
 	}
@@ -38,6 +33,7 @@ func (l *Line) divide() {
 		return
 	}
 	l.Free = free
+	waiting := l.waiting()
 	// What was granted before, and is still on its way, is not lost to an older request.
 	for _, m := range waiting {
 		l.grant(m, m.promised())
@@ -47,6 +43,13 @@ func (l *Line) divide() {
 		l.grant(m, m.Asked)
 	}
 	l.Limit = plus(l.Free, l.ownTaken().total)
+}
+
+// waiting returns the members that ask for more than they get, oldest request first.
+func (l *Line) waiting() []*Line {
+	waiting := slices.DeleteFunc(slices.Clone(l.members), func(m *Line) bool { return !m.Waits() })
+	slices.SortFunc(waiting, func(a, b *Line) int { return compareWaits(a.share.Tenant, b.share.Tenant) })
+	return waiting
 }
 
 // Waits says that the tenant asks for more than it gets.
@@ -61,12 +64,24 @@ func (l *Line) received() Amount {
 	return smaller(l.share.has().Granted[l.Key], l.Asked)
 }
 
-// keep leaves a member the share that it has received, whatever its neighbours use.
-func (l *Line) keep(m *Line) {
-	amount := m.received()
-	after := l.taken.plus(m.taken.atLeast(m.Granted).upTo(amount))
-	if less(m.Granted, amount) && !less(l.Granted, after.limits) {
-		l.taken, m.Granted = after, amount
+// keepShares leaves each member the share that it has received, whatever its neighbours use.
+func (l *Line) keepShares() {
+	for _, m := range l.waiting() {
+		amount := m.received()
+		more := m.taken.atLeast(m.Granted).upTo(amount)
+		if less(m.Granted, amount) && !less(l.Granted, plus(l.taken.limits, more.limits)) {
+			m.Granted = amount
+			l.take(more)
+		}
+	}
+}
+
+// take adds to what is taken of a budget. What goes beyond its size is taken of the budget above it.
+func (l *Line) take(more load) {
+	for b := l; b != nil; b = b.from {
+		before := b.taken.atLeast(b.Granted)
+		b.taken = b.taken.plus(more)
+		more = load{excess(b.taken.limits, before.limits), excess(b.taken.total, before.total)}
 	}
 }
 

@@ -117,6 +117,10 @@ func (p *play) checkRaise(s Step, key Key) {
 			}
 		}
 		for namespace, q := range p.quotas {
+			// A retained namespace moves with its former ancestors.
+			if p.index(namespace) < 0 && !slices.Contains(q.ChargedTo, holder.Name) {
+				continue
+			}
 			if limited && !slices.ContainsFunc(p.past, func(w *world) bool { return w.index(namespace) >= 0 && w.chain(namespace).Index(holder.Name) < 0 }) {
 				sum += q.Hard.Name(key, "").Value()
 			}
