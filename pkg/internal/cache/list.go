@@ -125,5 +125,6 @@ func (s *Store[T, V]) advance(version string) {
 	s.saw(version)
 	if Newer(version, s.lastVersion) {
 		s.lastVersion = version
+		s.forgotten.passed(version)
 	}
 }

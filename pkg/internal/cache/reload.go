@@ -60,7 +60,7 @@ func (s *Store[T, V]) reload(ctx context.Context, r reload) error {
 		case restores != s.restores:
 			again = true
 		case restored:
-			s.restores, s.lastVersion, s.highestVersion = s.restores+1, "", ""
+			s.restores, s.lastVersion, s.highestVersion, s.forgotten = s.restores+1, "", "", forgotten{}
 			clear(list.before)
 			maps.Insert(list.before, s.Storage.Versions)
 			s.apply(r, list)
@@ -132,6 +132,9 @@ func (s *Store[T, V]) apply(r reload, list snapshot[V]) {
 		s.delete(key)
 	}
 	for key, item := range list.items {
+		if s.forgotten.covers(key, item.version) {
+			continue
+		}
 		if have := s.Storage.Version(key); item.fresh && (r.everything || have != item.version) && outdated(key, have) {
 			s.set(key, item.value, item.cost)
 		}

@@ -86,7 +86,8 @@ type Store[T Object, V any] struct {
 	// highestVersion is the highest that was ever seen. A server that is behind it has been restored.
 	highestVersion string
 	// restores counts those occasions, so that what was read before one is not applied after it.
-	restores int
+	restores  int
+	forgotten forgotten
 	usage
 }
 
@@ -133,7 +134,7 @@ func (s *Store[T, V]) Lacks(obj metav1.Object) (lacks bool) {
 
 func (s *Store[T, V]) isNews(obj metav1.Object) bool {
 	version := obj.GetResourceVersion()
-	return Newer(version, s.Storage.Version(KeyOf(obj))) && Newer(version, s.lastVersion)
+	return Newer(version, s.Storage.Version(KeyOf(obj))) && Newer(version, s.lastVersion) && !s.forgotten.covers(KeyOf(obj), version)
 }
 
 func (s *Store[T, V]) saw(version string) {
@@ -147,6 +148,9 @@ func (s *Store[T, V]) Forget(key Key, version string) {
 	s.write(func() {
 		if version != "" && s.Storage.Version(key) == version {
 			s.delete(key)
+			if Newer(version, s.lastVersion) {
+				s.forgotten.add(key, version)
+			}
 		}
 	})
 }

@@ -99,3 +99,35 @@ func TestListDoesNotUndoWhatHappenedWhileItWasRead(t *testing.T) {
 		})
 	}
 }
+
+func TestEchoOfAWriteDoesNotBringAForgottenObjectBack(t *testing.T) {
+	inBubble(t, func(f *fixture) {
+		f.server.fail(faults{lag: true})
+		written := f.server.put("ns/b", "1")
+		f.store.Put(written)
+		f.server.delete("ns/b")
+		f.store.Forget(KeyOf(written), written.ResourceVersion)
+
+		f.server.do(func() { f.server.faults, f.changes = faults{}, 0 })
+		pass(time.Second)
+		if f.has("ns/a=1"); f.changes != 0 || len(f.store.forgotten.versions) != 0 {
+			f.Errorf("the echoes made %d changes, and the store still remembers %v", f.changes, f.store.forgotten.versions)
+		}
+	})
+}
+
+func TestListDoesNotBringBackWhatWasForgottenWhileItWasRead(t *testing.T) {
+	inBubble(t, func(f *fixture) {
+		f.server.fail(faults{lag: true})
+		written := f.server.put("ns/b", "1")
+		f.server.do(func() {
+			f.server.afterList = func() {
+				f.store.Put(written)
+				f.server.delete("ns/b")
+				f.store.Forget(KeyOf(written), written.ResourceVersion)
+			}
+		})
+		f.catchUp()
+		f.has("ns/a=1")
+	})
+}

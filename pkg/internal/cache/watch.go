@@ -228,6 +228,7 @@ func (r *round[T, V]) Delete(item any) error {
 	s, obj := r.store, item.(T)
 	return r.event(obj.GetResourceVersion(), func() {
 		key := KeyOf(obj)
+		s.forgotten.deletedAt(key, obj.GetResourceVersion())
 		if have := s.Storage.Version(key); have == "" {
 			s.retryOverflowed(key.Namespace)
 		} else if !Newer(have, obj.GetResourceVersion()) {
