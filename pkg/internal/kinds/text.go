@@ -6,13 +6,8 @@ import (
 	"slices"
 )
 
-// EachText visits all of the content that is text, or may be: the values of a Secret or ConfigMap, and of any other
-// kind the strings and the keys of maps. It leaves out data keys and the names of top-level fields.
-func (c Content) EachText(visit func(string)) {
-	_, _ = c.MapText(func(value string) string { visit(value); return value }, func(value []byte) []byte { visit(string(value)); return value })
-}
-
-// MapText returns the content with all that EachText visits passed through text or, for a binary value, through binary.
+// MapText passes all of the content that is text, or may be, through text or, for a binary value, through binary. That is
+// the values of a Secret or ConfigMap, and of any other kind the strings and the keys of maps, but not those at the top.
 // It fails if two keys of a map become equal, since one of the entries would be lost.
 func (c Content) MapText(text func(string) string, binary func([]byte) []byte) (mapped Content, err error) {
 	mapped = c

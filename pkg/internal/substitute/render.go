@@ -64,8 +64,7 @@ func (s *Substitution) Render(template object.Template, t Target) (object.Templa
 	if err := s.checkSize(template, contentGrows, metadataGrows); err != nil {
 		return template, err
 	}
-	content, err := template.Content.MapText(
-		func(value string) string { return replace(s, value, values) }, func(value []byte) []byte { return replace(s, value, values) })
+	content, err := mapContent(template.Content, func(text string) string { return replace(s, text, values) })
 	if err != nil {
 		return template, advice.New("cannot be made: %s once the tokens are replaced", err).WithRemedy("make them differ by more than a token")
 	}

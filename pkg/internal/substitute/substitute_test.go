@@ -73,7 +73,7 @@ func TestRenderAgreesWithTheStandardReplacer(t *testing.T) {
 		for _, token := range tokens {
 			pairs = append(pairs, token.Text, map[Kind]string{Tenant: target.Tenant, Parent: target.Parent, Namespace: target.Namespace}[token.Kind])
 		}
-		value := string(rapid.SliceOf(rapid.SampledFrom([]byte("ab\x00\xff"))).Draw(t, "value")) + "-" + strings.Join(texts, "-")
+		value := string(rapid.SliceOf(rapid.SampledFrom([]byte("ab\n-"))).Draw(t, "value")) + "-" + strings.Join(texts, "-")
 		template := object.NewTemplate(kinds.Secrets, object.Metadata{}, kinds.Content{Binary: map[string][]byte{"ab": []byte(value)}})
 		s, err := New(tokens, kinds.Secrets, template, object.Metadata{}, nil)
 		if err != nil {

@@ -36,7 +36,12 @@ func New(tokens []Token, kind kinds.ID, t object.Template, passedOn object.Metad
 		scan(s, value, func(_, token int) { counts[token]++; found = true })
 		return found
 	}
-	t.Content.EachText(func(value string) { countIn(s.inContent, value) })
+	_, _ = mapContent(t.Content, func(text string) string { countIn(s.inContent, text); return text }) // No key changes, so none can collide.
+	for _, key := range t.Content.Keys() {
+		if value := t.Content.Binary[key]; isOtherEncoding(value) && countIn(s.inContent, string(value)) {
+			return nil, advice.New("the key %q has a token, but its text is not UTF-8", key).WithRemedy("convert the value to UTF-8, or choose a token that it does not have")
+		}
+	}
 	for _, name := range t.PullSecrets {
 		countIn(s.inContent, name)
 	}
@@ -53,7 +58,7 @@ func New(tokens []Token, kind kinds.ID, t object.Template, passedOn object.Metad
 	for i, token := range tokens {
 		switch quoted := text.Line(token.Text, 80); {
 		case s.inContent[i]+s.inMetadata[i] == 0:
-			return nil, advice.New("the token %q occurs nowhere in what is copied", quoted).WithRemedy("correct its spelling, or remove it")
+			return nil, advice.New("the token %q occurs nowhere in what is copied", quoted).WithRemedy("correct its spelling, or remove it; a value that is not text is never searched")
 		case token.Kind == Generated && seed == nil:
 			return nil, advice.New("%s needs a Secret of type %s", token.Variable, v1alpha1.SecretTypeSeeded).
 				WithRemedy("make the source again with that type, and at least %d random bytes under the key %s", MinSeed, v1alpha1.SeedKey)
@@ -83,13 +88,13 @@ func (s *Substitution) Occurrences() (n int) {
 }
 
 // scan goes through a value once, from the left, and reports each token. Where several begin, the longest counts.
-func scan[T string | []byte](s *Substitution, value T, found func(at, token int)) {
+func scan(s *Substitution, value string, found func(at, token int)) {
 	for at := 0; at < len(value); at++ {
 		if !s.starts[value[at]] {
 			continue
 		}
 		for i, token := range s.Tokens {
-			if end := at + len(token.Text); end <= len(value) && string(value[at:end]) == token.Text {
+			if end := at + len(token.Text); end <= len(value) && value[at:end] == token.Text {
 				found(at, i)
 				at = end - 1
 				break
@@ -99,7 +104,7 @@ func scan[T string | []byte](s *Substitution, value T, found func(at, token int)
 }
 
 // replace returns the very same value if it has no token.
-func replace[T string | []byte](s *Substitution, value T, with []string) T {
+func replace(s *Substitution, value string, with []string) string {
 	var out []byte
 	done := 0
 	scan(s, value, func(at, token int) {
@@ -111,5 +116,5 @@ func replace[T string | []byte](s *Substitution, value T, with []string) T {
 	if done == 0 {
 		return value
 	}
-	return T(append(out, value[done:]...))
+	return string(append(out, value[done:]...))
 }
