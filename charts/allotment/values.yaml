@@ -44,6 +44,8 @@ maxConcurrentWrites: 48
 allowUnsafeKubeconfigs: false
 # Can be turned off only with one replica.
 leaderElect: true
+# Give the Lease a FlowSchema of its own, so that its renewals do not queue behind the writes of copies.
+leaseFlowSchema: true
 
 restarts:
   # Restart the workloads labelled allotment.dev/on-rotation=restart when a copy that they use changes.
@@ -139,6 +141,11 @@ health:
 metrics:
   enabled: true
   port: 8080
+  # Admits to that port the pods of all namespaces but tenants'.
+  networkPolicy:
+    enabled: true
+    # Further peers, for a Prometheus in a tenant's namespace, on the host's network or outside the cluster.
+    alsoFrom: []
   # These two need the Prometheus Operator's CRDs.
   serviceMonitor:
     enabled: false

@@ -184,14 +184,16 @@ func TestSwitchesLeaveOutOnlyTheirOwn(t *testing.T) {
 	}
 	all := render(t, "")
 	for values, want := range map[string][]string{
-		"guards: {copies: false}":     slices.Sorted(slices.Values(slices.Concat(guard("copies"), guard("quotas"), guard("records")))),
-		"guards: {namespaces: false}": guard("namespaces"),
-		"guards: {crds: false}":       guard("crds"),
-		"guards: {retain: false}":     guard("retain"),
-		"guards: {protected: false}":  guard("protected"),
-		"garden: {create: false}":     {"Namespace/garden"},
-		"rbac: {aggregate: false}":    {"ClusterRole/allotment-admin", "ClusterRole/allotment-view"},
-		"replicas: 1":                 {"PodDisruptionBudget/allotment"},
+		"guards: {copies: false}":                    slices.Sorted(slices.Values(slices.Concat(guard("copies"), guard("quotas"), guard("records")))),
+		"guards: {namespaces: false}":                guard("namespaces"),
+		"guards: {crds: false}":                      guard("crds"),
+		"guards: {retain: false}":                    guard("retain"),
+		"guards: {protected: false}":                 guard("protected"),
+		"garden: {create: false}":                    {"Namespace/garden"},
+		"rbac: {aggregate: false}":                   {"ClusterRole/allotment-admin", "ClusterRole/allotment-view"},
+		"leaseFlowSchema: false":                     {"FlowSchema/allotment-lease"},
+		"metrics: {networkPolicy: {enabled: false}}": {"NetworkPolicy/allotment"},
+		"replicas: 1":                                {"PodDisruptionBudget/allotment"},
 	} {
 		left := render(t, values)
 		gone := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { return left[name] != nil })

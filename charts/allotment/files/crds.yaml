@@ -1693,6 +1693,9 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: allotment-crds
+  # A policy cannot refuse its own deletion, but it stays in force while a finalizer keeps it. So deleting this
+  # file's objects a second time is refused like the first. `allotment release --all` takes the finalizer off.
+  finalizers: [allotment.dev/crds]
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -1725,6 +1728,7 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: allotment-crds
+  finalizers: [allotment.dev/crds]
 spec:
   policyName: allotment-crds
   validationActions: [Deny]

@@ -136,6 +136,8 @@ const (
 	// AnnotationFilledIn lists, as JSON arrays of field names, what another
 	// controller fills in on a copy of a custom kind.
 	AnnotationFilledIn = Prefix + "filled-in"
+	// AnnotationSetByServer lists the annotations from a copy's source to which the API server gives values of its own.
+	AnnotationSetByServer = Prefix + "set-by-server"
 	// AnnotationTenantUID is the UID of the Tenant that a namespace belongs to.
 	AnnotationTenantUID = Prefix + "tenant-uid"
 	// AnnotationCreated is "true" on a namespace that Allotment created, and absent on one that it adopted.
@@ -155,6 +157,9 @@ const (
 	// AnnotationGranted has, in the same form, how much of its own spec.quota a ResourceQuota's tenant has been granted.
 	AnnotationGranted = Prefix + "granted"
 )
+
+// FinalizerCRDs keeps the guard on Allotment's CRDs in force when it is deleted together with them.
+const FinalizerCRDs = Prefix + "crds"
 
 // FinalizerMembers keeps a Tenant until its namespaces in members are dealt with.
 const FinalizerMembers = Prefix + "members"

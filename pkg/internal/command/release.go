@@ -39,7 +39,8 @@ references off their namespaces and off the self-made Tenants. It holds with the
 not. If Git has the Tenants and says Delete, change it there too.
 
 --all prepares for deleting the CRDs. It also lets the Secrets that came from Vault outlive their
-VaultSecrets, and drops the finalizer that waits for members. A running controller puts that finalizer back.`,
+VaultSecrets, and drops the finalizer that waits for members. A running controller puts that finalizer back.
+Last, it lets the guard on the CRDs be deleted.`,
 		Example: `  allotment release payments
   allotment release --all --yes`,
 	}
@@ -53,7 +54,12 @@ VaultSecrets, and drops the finalizer that waits for members. A running controll
 		}
 		return nil
 	}
-	cmd.ValidArgsFunction = connected(cmd, func(ctx context.Context, s *session, _ []string) error { return o.run(ctx, s) }).completeTenants
+	cmd.ValidArgsFunction = connected(cmd, func(ctx context.Context, s *session, _ []string) error {
+		if err := o.run(ctx, s); err != nil || !o.all || bool(o.dryRun) {
+			return err
+		}
+		return releaseGuard(ctx, s)
+	}).completeTenants
 	return cmd
 }
 

@@ -15,8 +15,7 @@ import (
 //go:embed crds/*.yaml guard/*.yaml
 var files embed.FS
 
-// Write prints the CRDs and then their guard as one YAML stream. In that order,
-// `kubectl delete` of the stream meets the guard before it removes it.
+// Write prints the CRDs and then their guard as one YAML stream.
 func Write(w io.Writer) error {
 	return fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
