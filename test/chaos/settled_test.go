@@ -225,8 +225,10 @@ func (s *survey) tenant(t *v1alpha1.Tenant) {
 	s.expect(t.DeletionTimestamp == nil, "Tenant %s is being deleted", t.Name)
 	home, reasons := homeOf(t.Name), slices.Concat(s.reasons[t.Name], s.budget(hub, t), s.budget(member, t))
 	s.presentInMember(t)
-	if _, broken := s.now.line(t.Name); broken != "" {
+	if l, broken := s.now.line(t.Name); broken != "" {
 		reasons = append(reasons, broken)
+	} else if l.membersOnly() && (s.now.member == nil || !l.selects(s.now.member.Labels[regionLabel])) {
+		reasons = append(reasons, v1alpha1.ReasonNoMemberSelected)
 	}
 	if paused(t.ObjectMeta) {
 		reasons = append(reasons, v1alpha1.ReasonPaused)

@@ -52,7 +52,7 @@ func TestMembersOnlyKeepsAllButRequiredCopiesOutOfTheHub(t *testing.T) {
 	harness.AssertContains(t, hub.Allotment("explain", "secret/registry", "acme--pr").OK(), "gets Secret garden/registry.", `"acme" has spec.membersOnly`, "copy in paris")
 	harness.AssertContains(t, hub.Allotment("render", "secret/registry", "acme").OK(), "name: registry")
 	hub.Create(harness.TenantWith("nowhere", v1alpha1.TenantSpec{MembersOnly: new(true)}))
-	hub.AwaitReady("nowhere")
+	harness.AssertContains(t, hub.AwaitReason("nowhere", v1alpha1.ReasonNoMemberSelected), "membersOnly", "memberSelector")
 	harness.AssertContains(t, hub.Allotment("explain", "secret/registry", "nowhere").Stdout, "does not get", "selects no member")
 
 	hub.Edit(acme, func() { acme.Spec.MembersOnly = nil })

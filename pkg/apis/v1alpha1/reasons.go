@@ -22,6 +22,7 @@ const (
 	ReasonCopyConflict         = "CopyConflict"
 	ReasonCopyFailed           = "CopyFailed"
 	ReasonMemberNotReady       = "MemberNotReady"
+	ReasonNoMemberSelected     = "NoMemberSelected"
 	ReasonQuotaShort           = "QuotaShort"
 	ReasonOverBudget           = "OverBudget"
 )

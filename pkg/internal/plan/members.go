@@ -37,18 +37,20 @@ func (w *World) MemberClusters() (all []*v1alpha1.MemberCluster) {
 	return all
 }
 
-// MembersOf returns the names of the members that a chain's first tenant selects, sorted.
+// MembersOf returns the names of the members that a chain's first tenant selects, sorted. The problem says that
+// its selector cannot be understood, or that it has nowhere to get its copies.
 func (w *World) MembersOf(c tenancy.Chain) (names []string, problem condition.Condition) {
 	selector, problem := c.MemberSelector()
-	if selector == nil {
-		return nil, problem
-	}
 	for name, m := range w.Members {
-		if selector.Matches(labels.Set(m.Labels)) {
+		if selector != nil && selector.Matches(labels.Set(m.Labels)) {
 			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
+	if only := c.MembersOnly(); only != nil && len(names) == 0 && !problem.IsSet() {
+		problem = condition.New(v1alpha1.ReasonNoMemberSelected, "Tenant %q has spec.membersOnly, but no member is selected, so only required copies are made", only.Name).
+			WithRemedy("make spec.memberSelector match the labels of a MemberCluster, or set membersOnly: false")
+	}
 	return names, problem
 }
 
