@@ -35,3 +35,20 @@ func TestAccessIsWithdrawnInAMemberThatAPausedTenantHasLeft(t *testing.T) {
 	hub.Annotate(acme, v1alpha1.AnnotationPaused+"-")
 	paris.AwaitCopies("acme")
 }
+
+func TestRevokedCopyAndAccessThatFinalizersKeepInAMemberAreEmptied(t *testing.T) {
+	inParallel(t)
+	hub := harness.NewCluster(t).Garden()
+	paris := newMember(hub, "paris")
+	hub.Start()
+	join(hub, paris)
+	db, acme := harness.Source("db"), inEU("acme")
+	acme.Spec.Access = []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "web"}}}}
+	hub.Create(db, acme)
+	access := &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "allotment:acme:admin"}}
+	paris.Finalize(harness.CopyOf(db, "acme"), access)
+
+	hub.Edit(acme, func() { acme.Spec.MemberSelector = nil })
+	paris.AwaitEmptied(harness.CopyOf(db, "acme"))
+	paris.AwaitObject(access, "to bind nobody", func() bool { return len(access.Subjects) == 0 })
+}

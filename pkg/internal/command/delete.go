@@ -36,8 +36,9 @@ of the writes, none is made.
 
 --revoke deletes the copies and access RoleBindings in the namespaces that stay, whatever their
 source's deletion policy, and the imagePullSecrets entries that Allotment added. Required copies other
-than Secrets stay, as guard rails. It also works for Tenants that are gone already, so an interrupted
-run can be repeated. Rotate the sources afterwards.`,
+than Secrets stay, as guard rails. A copy that a finalizer keeps is emptied, also in a namespace that
+goes. The command fails if any value may be left. It also works for Tenants that are gone already, so
+an interrupted run can be repeated. Rotate the sources afterwards.`,
 		Example: `  allotment delete shop
   allotment delete acme --cascade --dry-run
   allotment delete legacy --revoke --yes`,
@@ -99,7 +100,7 @@ func (o *deletion) write(ctx context.Context, s *session) error {
 	if !o.revoke {
 		return nil
 	}
-	if err := revocation.run(ctx, o.kept); err != nil {
+	if err := errors.Join(revocation.run(ctx, o.kept), revocation.emptyLingering(ctx, o.going)); err != nil {
 		return err
 	}
 	say("Revoked %s.", console.Count(revocation.revoked.Len(), "object"))

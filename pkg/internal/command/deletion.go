@@ -33,6 +33,8 @@ type deletion struct {
 	rows    [][]console.Text
 	// kept are the namespaces that stay. With --revoke, mislabelled are those of them whose labels do not lead to root.
 	kept, mislabelled []keptNamespace
+	// going are the namespaces that are deleted with their Tenants.
+	going []keptNamespace
 	// unread says that a member, which may have namespaces of Tenants that are gone, could not be read.
 	unread error
 }
@@ -46,7 +48,7 @@ func (o *deletion) prepare(name string) error {
 	o.root = name
 	if _, unknown := o.seen.Tenant(name); unknown != nil {
 		o.addLeftovers()
-		if len(o.kept) == 0 {
+		if len(o.kept) == 0 && (len(o.going) == 0 || !o.revoke) {
 			return unknown
 		} else if !o.revoke {
 			return fmt.Errorf("there is no Tenant %q any more, but namespace %q was retained; pass --revoke to take the copies out", name, o.kept[0].name)
@@ -112,13 +114,13 @@ func (o *deletion) addTenant(t *tenancy.Tenant) error {
 		case cluster == nil:
 			o.rows = append(o.rows, append(row, console.Yellow.Of("follows the hub's; "+o.seen.WhyUnread(member).Error())))
 		case o.seen.GoesWith(cluster.Cluster, t):
-			o.rows = append(o.rows, append(row, console.Red.Of("is deleted, with all that is in it")))
+			o.drop(t.Name, kept)
 		case cluster.Namespaces[t.Home] != nil && o.seen.Owner(cluster.Cluster, t.Home) == t:
 			o.keep(t.Name, kept)
 			if o.revoke && !o.leadsToRoot(cluster.Namespaces[t.Home]) {
 				o.mislabelled = append(o.mislabelled, kept)
 			}
-		case !slices.Contains(o.kept, kept):
+		case !slices.Contains(o.kept, kept) && !slices.Contains(o.going, kept):
 			o.rows = append(o.rows, append(row, console.Plain.Of("is not the tenant's, and is left alone")))
 		}
 	}
@@ -133,8 +135,12 @@ func (o *deletion) addLeftovers() {
 			// A namespace that a Tenant still owns was not retained. The garbage collector has yet to get to it.
 			owner := tenancy.ControllerOf(ns.Owners)
 			going := ns.Terminating || (owner != nil && owner.APIVersion == v1alpha1.GroupVersion.String())
-			if !going && ns.Annotations[v1alpha1.AnnotationHub] == cluster.HubID && o.leadsToRoot(ns) && o.seen.Owner(cluster.Cluster, name) == nil {
-				o.keep(ns.Labels[v1alpha1.LabelTenant], keptNamespace{cluster, name})
+			switch tenant := ns.Labels[v1alpha1.LabelTenant]; {
+			case ns.Annotations[v1alpha1.AnnotationHub] != cluster.HubID || !o.leadsToRoot(ns) || o.seen.Owner(cluster.Cluster, name) != nil:
+			case going:
+				o.drop(tenant, keptNamespace{cluster, name})
+			default:
+				o.keep(tenant, keptNamespace{cluster, name})
 			}
 		}
 	}
@@ -171,6 +177,13 @@ func (o *deletion) keep(tenant string, kept keptNamespace) {
 	}
 	o.kept = append(o.kept, kept)
 	o.rows = append(o.rows, append(console.Row(tenant, snapshot.Place(kept.cluster.Member, kept.name)), outcome))
+}
+
+func (o *deletion) drop(tenant string, ns keptNamespace) {
+	if !slices.Contains(o.going, ns) {
+		o.going = append(o.going, ns)
+		o.rows = append(o.rows, append(console.Row(tenant, snapshot.Place(ns.cluster.Member, ns.name)), console.Red.Of("is deleted, with all that is in it")))
+	}
 }
 
 // show prints what becomes of each namespace, the guard rails that stay, and the sources that nobody gets any more.

@@ -43,7 +43,9 @@ A copy under deletion-policy Retain only loses its marks. Paused tenants, and na
 is gone, are left alone; for those, see delete --revoke.
 
 --revoke is for a source that has leaked. It takes the role label off the source, and deletes every
-copy, whatever protects, retains or pauses it. If Git has the source, withdraw it there too.`,
+copy, whatever protects, retains or pauses it, also those that were retained earlier. A copy that a
+finalizer keeps is emptied. The command fails if any value may be left, and says where. If Git has the
+source, withdraw it there too.`,
 		Example: `  allotment prune --dry-run
   allotment prune secret/db
   allotment prune secret/db --revoke --yes`,
@@ -188,6 +190,7 @@ func (o pruning) find(ctx context.Context, s *session) (found prunable, err erro
 			}
 		}
 	}
+	found.removals = s.withoutEmptied(ctx, found.removals)
 	return found, refuseWrongSettings(s, seen, alive)
 }
 

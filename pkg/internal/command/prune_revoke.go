@@ -1,13 +1,17 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -17,10 +21,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/rights"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 )
 
@@ -31,12 +36,17 @@ func revokeSource(ctx context.Context, s *session, c consent, src object.Key) er
 		return err
 	}
 	// A run that was interrupted may have left nothing but the record.
-	if err := refuseUnknownSource(seen, src); err != nil && !hasRecord(ctx, s, src) {
+	if err := refuseUnknownSource(seen, src); err != nil && len(copies) == 0 && !hasRecord(ctx, s, src) {
 		return errors.Join(err, unreadMembers(seen))
 	}
+	copies, _ = splitDisputed(s.withoutEmptied(ctx, copies))
 	s.Say(console.Bold, "%s is withdrawn, and loses %s:", seen.Label(src), console.Count(len(copies), "copy"))
 	s.Table("  ", removalRows(seen, copies))
+	// The controller removes the copies that are not protected, and may be quicker than we are.
 	removed := sets.Set[string]{}
+	for _, r := range copies {
+		removed.Insert(s.nameOf(r))
+	}
 	done, err := c.carryOut(ctx, s, "Revoke it?", func(ctx context.Context) error {
 		if err := withdraw(ctx, s, src); err != nil {
 			return err
@@ -44,32 +54,33 @@ func revokeSource(ctx context.Context, s *session, c consent, src object.Key) er
 		if kube.IsDryRun(ctx) {
 			return s.remove(ctx, copies)
 		}
-		awaitWithdrawal(ctx, s, src)
-		// The controller removes the copies that are not protected, and may have had some writes under way.
-		const rounds = 5
-		for round := 0; len(copies) > 0 || round == 0; round++ {
-			if round == rounds {
-				return fmt.Errorf("%s keeps coming back, or waits for a finalizer; see whether something shares the source again", seen.Label(copies[0].Key))
-			}
-			for _, r := range copies {
-				removed.Insert(snapshot.Place(r.cluster.Member, r.Key.Path()))
-			}
-			if err := s.remove(ctx, copies); err != nil && !apierrors.IsConflict(err) {
-				return err
-			}
-			if seen, copies, err = findCopiesOf(ctx, s, src); err != nil {
-				return err
-			}
-		}
-		return deleteRecord(ctx, s, src)
+		unconfirmed := awaitWithdrawal(ctx, s, src)
+		err := s.removeAll(ctx, removed, func() ([]removal, error) {
+			again, left, err := findCopiesOf(ctx, s, src)
+			seen = cmp.Or(again, seen)
+			return left, err
+		})
+		return errors.Join(err, unconfirmed, deleteRecord(ctx, s, src))
 	})
-	if done {
+	unreached := errors.Join(unreadMembers(seen), formerMembers(ctx, s, seen))
+	if done && unreached == nil {
 		s.Say(console.Plain, "Pruned %s. Whoever has read one still knows the value, so rotate it too.", console.Count(len(removed), "copy"))
+	} else if done {
+		s.Say(console.Yellow, "Pruned %s, but more may be left.", console.Count(len(removed), "copy"))
 	}
-	if seen == nil {
-		return err
+	return errors.Join(err, unreached)
+}
+
+// formerMembers fails if a cluster has left with its copies in place, since nothing can reach those.
+func formerMembers(ctx context.Context, s *session, seen *snapshot.Snapshot) error {
+	past, err := history.Read(ctx, s.hub.Client, s.hub.Rules, s.hub.Rules.Garden)
+	if err != nil {
+		return fmt.Errorf("it is not known whether a former member has copies: %w", err)
 	}
-	return errors.Join(err, unreadMembers(seen))
+	for _, m := range past.FormerMembers(seen.MemberClusters()) {
+		err = errors.Join(err, fmt.Errorf("the former member %q may still have copies; join it again and repeat this, or run `allotment leave %s --forget` if it has none", m.Name, m.Name))
+	}
+	return err
 }
 
 func hasRecord(ctx context.Context, s *session, src object.Key) bool {
@@ -97,11 +108,16 @@ func findCopiesOf(ctx context.Context, s *session, src object.Key) (seen *snapsh
 		return nil, nil, err
 	}
 	for _, cluster := range seen.Clusters {
-		for _, namespace := range sets.List(sets.KeySet(cluster.Namespaces)) {
+		// The others include the retained copies, and those that have lost their labels.
+		objects := maps.Clone(cluster.Others)
+		for namespace := range cluster.Namespaces {
 			for _, key := range cluster.Copies(namespace) {
-				if have := cluster.Have(key); have.Source(key.Kind) == src {
-					copies = append(copies, removal{plan.Step{Key: key, Action: plan.Delete, Source: src, Have: have}, cluster})
-				}
+				objects[key] = cluster.Have(key)
+			}
+		}
+		for _, key := range slices.SortedFunc(maps.Keys(objects), object.Key.Compare) {
+			if step := seen.Recall(cluster.Cluster, key, objects[key]); step.Source == src {
+				copies = append(copies, removal{step, cluster})
 			}
 		}
 	}
@@ -132,15 +148,33 @@ func withdraw(ctx context.Context, s *session, src object.Key) error {
 	})
 }
 
-// awaitWithdrawal gives a running controller a moment to learn that the source is gone, so that it does not put a copy
-// back after our last look. The wait is short, because the command must also work while no controller runs.
-func awaitWithdrawal(ctx context.Context, s *session, src object.Key) {
-	const every, longest = 100 * time.Millisecond, 3 * time.Second
-	err := wait.PollUntilContextTimeout(ctx, every, longest, true, func(ctx context.Context) (bool, error) {
-		delivery, err := s.hub.DeliveryOf(ctx, s.hub.Kinds[src.Kind], src)
-		return err != nil || delivery.Status.SourceVersion == "", client.IgnoreNotFound(err)
-	})
-	if err != nil {
-		s.Note("note: the controller has not confirmed the withdrawal; if it is running but lags, run this command again")
+// awaitWithdrawal lets the controller learn that the source is gone, so that it does not put a copy back after our last
+// look. The command must also work while no controller runs, so it waits long, and fails, only if a leader is at work.
+func awaitWithdrawal(ctx context.Context, s *session, src object.Key) error {
+	// A leader renews its Lease more often than briefly.
+	const every, briefly, longest = 100 * time.Millisecond, 3 * time.Second, 12 * time.Second
+	confirmedWithin := func(timeout time.Duration) bool {
+		return wait.PollUntilContextTimeout(ctx, every, timeout, true, func(ctx context.Context) (bool, error) {
+			delivery, err := s.hub.DeliveryOf(ctx, s.hub.Kinds[src.Kind], src)
+			return err != nil || delivery.Status.SourceVersion == "", client.IgnoreNotFound(err)
+		}) == nil
 	}
+	switch before := leaseVersions(ctx, s); {
+	case confirmedWithin(briefly):
+	case slices.Equal(before, leaseVersions(ctx, s)):
+		s.Note("note: the controller has not confirmed the withdrawal; if it is running but lags, run this command again")
+	case !confirmedWithin(longest):
+		return errors.New("the controller is running but has not confirmed the withdrawal, so it may put copies back; run this command again")
+	}
+	return nil
+}
+
+// leaseVersions looks for the controller's Lease in all namespaces. It finds none if the user may not list them.
+func leaseVersions(ctx context.Context, s *session) (versions []string) {
+	named := metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector(metav1.ObjectNameField, rights.LeaseName).String()}
+	leases, _ := snapshot.List(ctx, s.hub.Client, coordinationv1.SchemeGroupVersion.WithResource("leases"), metav1.NamespaceAll, named)
+	for i := range leases {
+		versions = append(versions, leases[i].ResourceVersion)
+	}
+	return versions
 }

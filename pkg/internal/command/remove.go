@@ -13,6 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
@@ -24,9 +25,10 @@ type removal struct {
 	cluster *snapshot.Cluster
 }
 
-// remove takes copies away, each only if it is still the version that was judged.
+// remove takes copies away, each only if it is still the version that was judged. It fails if a finalizer keeps one
+// that cannot be emptied.
 func (s *session) remove(ctx context.Context, removals []removal) error {
-	return forAll(ctx, s, removals, "copies removed", func(r removal) error {
+	err := forAll(ctx, s, removals, "copies removed", func(r removal) error {
 		// The entries in imagePullSecrets go first, because a second run finds them only through the copy.
 		var unlisting error
 		if r.Have.Annotations[v1alpha1.AnnotationPulledBy] != "" {
@@ -41,12 +43,19 @@ func (s *session) remove(ctx context.Context, removals []removal) error {
 		}
 		return unlisting
 	})
+	if err != nil || kube.IsDryRun(ctx) {
+		return err
+	}
+	return s.awaitFinalizers(ctx, removals)
 }
 
 func (s *session) removeCopy(ctx context.Context, r removal) error {
 	copies := r.cluster.Client.For(s.hub.Kinds[r.Key.Kind])
 	if r.Action == plan.Delete {
-		return copies.Delete(ctx, r.Key.Namespace, r.Key.Name, r.Have.UID, r.Have.Version)
+		if err := copies.Delete(ctx, r.Key.Namespace, r.Key.Name, r.Have.UID, r.Have.Version); err != nil || !r.Have.MayLinger() {
+			return err
+		}
+		return s.emptyIfKept(ctx, r)
 	}
 	_, err := copies.PatchMetadata(ctx, r.Have.Meta(r.Key), func(meta object.Metadata) { plan.Unmark(s.hub.Rules, meta) })
 	return err

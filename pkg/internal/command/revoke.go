@@ -2,16 +2,14 @@ package command
 
 import (
 	"context"
-	"fmt"
+	"slices"
 	"sync"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
@@ -29,7 +27,11 @@ func newRevocation(s *session, seen *snapshot.Snapshot) revocation {
 }
 
 func (r revocation) run(ctx context.Context, namespaces []keptNamespace) error {
-	if err := r.removeCopies(ctx, namespaces); err != nil {
+	err := r.removeAll(ctx, r.revoked, func() ([]removal, error) {
+		going, _, err := r.find(ctx, namespaces)
+		return going, err
+	})
+	if err != nil {
 		return err
 	}
 	// No copied Secret is left, so no entry of ours may be either, even if the controller has put one back meanwhile.
@@ -38,28 +40,15 @@ func (r revocation) run(ctx context.Context, namespaces []keptNamespace) error {
 	})
 }
 
-// removeCopies reads again after each round: a controller that has not seen the Tenant go puts copies back.
-func (r revocation) removeCopies(ctx context.Context, namespaces []keptNamespace) error {
-	const rounds = 5
-	for round := 0; ; round++ {
-		left, _, err := r.find(ctx, namespaces)
-		if err != nil || len(left) == 0 {
-			return err
-		}
-		if round == rounds {
-			return fmt.Errorf("%s keeps coming back, or waits for a finalizer; see to that, and run the command again", r.seen.Label(left[0].Key))
-		}
-		err = r.remove(ctx, left)
-		if !apierrors.IsConflict(err) && (err != nil || kube.IsDryRun(ctx)) {
-			return err
-		}
-		for _, removed := range left {
-			r.revoked.Insert(snapshot.Place(removed.cluster.Member, r.seen.Label(removed.Key)))
-		}
-	}
+// emptyLingering is for the namespaces that go with their Tenants, in which a finalizer could keep a copy readable.
+func (r revocation) emptyLingering(ctx context.Context, namespaces []keptNamespace) error {
+	return r.removeAll(ctx, r.revoked, func() ([]removal, error) {
+		going, _, err := r.find(ctx, namespaces)
+		return slices.DeleteFunc(going, func(r removal) bool { return !r.Have.MayLinger() }), err
+	})
 }
 
-// find reads the copies and access RoleBindings in some namespaces, and sorts them into those that go and those that stay.
+// find reads the copies, retained ones too, and the access RoleBindings in some namespaces, and sorts them into those that go and those that stay.
 func (r revocation) find(ctx context.Context, namespaces []keptNamespace) (going, staying []removal, err error) {
 	var lock sync.Mutex
 	err = forAll(ctx, r.session, namespaces, "namespaces read", func(ns keptNamespace) error {
@@ -71,12 +60,12 @@ func (r revocation) find(ctx context.Context, namespaces []keptNamespace) (going
 			lock.Lock()
 			for i := range items {
 				have := plan.ReadMetadata(kind, &items[i])
-				switch step := r.seen.Revoke(object.KeyOf(kind.ID, &items[i]), have); {
-				case !have.IsCopy(ns.cluster.HubID):
-				case step.Action.Removes():
-					going = append(going, removal{step, ns.cluster})
-				default:
+				switch step := r.seen.Revoke(ns.cluster.Cluster, object.KeyOf(kind.ID, &items[i]), have); step.Action {
+				case plan.None:
+				case plan.Hold:
 					staying = append(staying, removal{step, ns.cluster})
+				default:
+					going = append(going, removal{step, ns.cluster})
 				}
 			}
 			lock.Unlock()

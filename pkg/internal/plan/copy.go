@@ -200,8 +200,9 @@ func (w *World) remove(step *Step, why Why) {
 	}
 	step.Why = why
 	switch {
+	// A copy that has been deleted cannot be retained, so it is revoked like any other.
 	case step.Have.Terminating:
-		step.Action, step.Why = Hold, BeingDeleted
+		step.revokeKept(why)
 	case retain && w.kubeconfigOf(step.Source) == "":
 		step.Action = Release
 	default:
@@ -238,6 +239,8 @@ func (w *World) fill(t Target, step *Step, policy source.OnConflict) {
 		}
 	}
 	switch canUpdate := have.Sum.CanBecome(step.Want.Sum); {
+	case have.Terminating && !canUpdate && ours && step.losesValue():
+		step.revokeKept(NotGranted)
 	// A copy that a finalizer keeps is still in use, so it stays current while it lasts.
 	case have.Terminating && (!canUpdate || t.Cluster.Satisfies(have, *step)):
 		step.Action, step.Why = Hold, BeingDeleted

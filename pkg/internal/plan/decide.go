@@ -62,11 +62,18 @@ func (w *World) Decide(t Target, name object.Name, have *Object) Step {
 	step := Step{Key: name.In(t.Name), Have: have}
 	kind, known := w.Kinds[name.Kind]
 	switch {
-	case t.Type == Ignored || !known:
+	case !known:
+	case t.Type == Ignored:
+		if t.Namespace != nil && t.Namespace.Terminating && have.IsCopy(t.Cluster.HubID) && have.Terminating {
+			w.decideInDeletedNamespace(t, &step)
+		}
 	case isAccess(name):
 		w.decideAccess(t, &step)
 	case kind.Shared:
 		w.decideCopy(t, &step)
+	}
+	if step.Want == nil && step.Action == Hold && have.IsEmptied() {
+		step.Action, step.Why = None, Emptied
 	}
 	if step.Want != nil && (step.Action == None || step.Action.Stores()) {
 		w.holdIfUnsure(t, &step)

@@ -72,11 +72,30 @@ func (o Origin) annotations() [3][2]string {
 	}
 }
 
+// Overwritten returns the annotations from the source to which the server has given other values, in its reply to a write.
+func (o *Object) Overwritten(sent *Desired) (keys []string) {
+	for key, value := range sent.Annotations {
+		if stored, has := o.Annotations[key]; has && stored != value && !object.IsOurs(key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (o *Object) isSetByServer(key string) bool {
+	return !object.IsOurs(key) && slices.Contains(object.ListIn(o.Annotations, v1alpha1.AnnotationSetByServer), key)
+}
+
 // HasMetadataOf says whether the object has all that is wanted of it, content aside. The kind
 // annotation is not required, so that a copy from before that mark is not written just to get it.
 func (o *Object) HasMetadataOf(want *Desired) bool {
-	if !o.HasOwnID || !object.Within(want.Labels, o.Labels) || !object.Within(want.Annotations, o.Annotations) {
+	if !o.HasOwnID || !object.Within(want.Labels, o.Labels) {
 		return false
+	}
+	for key, value := range want.Annotations {
+		if have, has := o.Annotations[key]; !has || (have != value && !o.isSetByServer(key)) {
+			return false
+		}
 	}
 	for _, mark := range want.Origin.annotations() {
 		if o.Annotations[mark[0]] != mark[1] {

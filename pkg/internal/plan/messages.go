@@ -22,7 +22,8 @@ func (w *World) ProblemOf(step Step) condition.Condition {
 	const conflict = v1alpha1.ReasonCopyConflict
 	switch step.Why {
 	case BeingDeleted:
-		return say(v1alpha1.ReasonCopyFailed, "is being deleted and waits for a finalizer", "remove the finalizer")
+		kept := step.Have.WhyKept()
+		return say(v1alpha1.ReasonCopyFailed, kept.Cause, kept.Remedy)
 	case Unrenderable:
 		return say(v1alpha1.ReasonCopyFailed, step.Want.Fault.Cause, step.Want.Fault.Remedy)
 	case WaveClosed:

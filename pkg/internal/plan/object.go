@@ -19,7 +19,7 @@ var copyMarks = []string{
 	v1alpha1.AnnotationSource, v1alpha1.AnnotationID, v1alpha1.AnnotationKind, v1alpha1.AnnotationSourceNamespaceUID, v1alpha1.AnnotationSourceTenant,
 	v1alpha1.AnnotationCopyPolicy, v1alpha1.AnnotationPulledBy, v1alpha1.AnnotationRetainedFrom, v1alpha1.AnnotationHub,
 	v1alpha1.AnnotationSetLabels, v1alpha1.AnnotationSetAnnotations, v1alpha1.AnnotationSetPullSecrets, v1alpha1.AnnotationFilledIn,
-	v1alpha1.AnnotationChangedAt, v1alpha1.AnnotationKeysChangedAt, v1alpha1.AnnotationChange,
+	v1alpha1.AnnotationChangedAt, v1alpha1.AnnotationKeysChangedAt, v1alpha1.AnnotationChange, v1alpha1.AnnotationSetByServer,
 }
 
 // Object is a copy, or another object that has a copy's name. Only a digest of its content is kept. There is one
@@ -42,6 +42,8 @@ type Object struct {
 	// HasOwnID says that the id annotation names this very object.
 	HasOwnID    bool
 	Terminating bool
+	// Remains is set on an object that is Terminating.
+	Remains kinds.Remains
 	// OtherManagers says that managedFields has entries that are not ours.
 	OtherManagers bool
 	// Derived says that the object has the marks of a copy of another kind, from which an operator has made it.
@@ -67,6 +69,9 @@ func ReadObject(kind kinds.Kind, obj kinds.Object) *Object {
 	o := ReadMetadata(kind, obj)
 	o.Sum = kind.ID.Sum(content)
 	o.keys = content.KeySums()
+	if o.Terminating {
+		o.Remains = kind.RemainsOf(obj)
+	}
 	if len(shared.PullSecrets)+len(shared.Fields)+len(shared.Filled) > 0 {
 		rest := o.rest()
 		rest.Shared = shared
@@ -136,6 +141,12 @@ func (o *Object) IsCopy(hub string) bool {
 func (o *Object) Source(kind kinds.ID) object.Key {
 	namespace, name, _ := strings.Cut(o.Annotations[v1alpha1.AnnotationSource], "/")
 	return object.Key{Kind: kind, Namespace: namespace, Name: name}
+}
+
+// RetainedFrom returns the source of which the object was a copy, until the hub with this ID let go of it under Retain.
+func (o *Object) RetainedFrom(kind kinds.ID, hub string) (src object.Key, retained bool) {
+	namespace, name, _ := strings.Cut(o.Annotations[v1alpha1.AnnotationRetainedFrom], "/")
+	return object.Key{Kind: kind, Namespace: namespace, Name: name}, name != "" && o.Annotations[v1alpha1.AnnotationHub] == hub
 }
 
 func (o *Object) hasPolicy(word string) bool {

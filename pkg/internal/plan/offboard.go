@@ -7,16 +7,38 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
-// Revoke plans a copy or an access RoleBinding in a namespace that outlives its Tenant, for `allotment delete --revoke`.
+// Recall plans the deletion of an object that has come from us, whatever protects or retains it: a copy, an access
+// RoleBinding, or a copy that was retained. The action is None for any other object. It is Conflict for a retained copy
+// that has since become a source or another controller's, which only a person can judge.
+func (w *World) Recall(c *Cluster, key object.Key, have *Object) Step {
+	step := Step{Key: key, Action: Delete, Why: NotGranted, Source: have.Source(key.Kind), Have: have}
+	if have.IsCopy(c.HubID) {
+		return step
+	}
+	var retained bool
+	step.Source, retained = have.RetainedFrom(key.Kind, c.HubID)
+	switch _, hasRole := have.Labels[w.RoleLabel]; {
+	case !retained, c.Member == "" && key == step.Source:
+		return Step{Key: key, Have: have}
+	case hasRole && c.Member == "":
+		step.Action, step.Why = Conflict, ForeignSource
+	case tenancy.ControllerOf(have.rest().Owners) != nil:
+		step.Action, step.Why = Conflict, ForeignControlled
+	}
+	return step
+}
+
+// Revoke is Recall in a namespace that outlives its Tenant, for `allotment delete --revoke`.
 // A required copy stays, because workloads go on running there and must not lose a default-deny policy or a quota.
 // A Secret restrains nobody, so it goes even if it is required.
-func (w *World) Revoke(key object.Key, have *Object) Step {
-	step := Step{Key: key, Action: Delete, Why: NotGranted, Source: have.Source(key.Kind), Have: have}
+func (w *World) Revoke(c *Cluster, key object.Key, have *Object) Step {
+	step := w.Recall(c, key, have)
 	src := w.Sources[step.Source]
-	if required := have.hasPolicy(object.PolicyRequired) || (src != nil && src.Required); required && key.Kind != kinds.Secrets {
-		step.Action, step.Why = None, Wanted
+	if required := have.hasPolicy(object.PolicyRequired) || (src != nil && src.Required); required && key.Kind != kinds.Secrets && step.Action != None {
+		step.Action, step.Why = Hold, Wanted
 	}
 	return step
 }

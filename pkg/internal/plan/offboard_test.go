@@ -18,13 +18,14 @@ func TestRevokeSparesOnlyGuardRails(t *testing.T) {
 		policy string
 		want   Action
 	}{
-		{kinds.ConfigMaps, object.PolicyRequired, None},
+		{kinds.ConfigMaps, object.PolicyRequired, Hold},
 		{kinds.ConfigMaps, object.PolicyRetain, Delete},
 		{kinds.RoleBindings, "", Delete},
 		{kinds.Secrets, object.PolicyRequired, Delete},
 	} {
-		have := &Object{Metadata: &object.Metadata{Annotations: map[string]string{v1alpha1.AnnotationCopyPolicy: c.policy}}}
-		if got := sampleWorld(t).Revoke(object.Key{Kind: c.kind}, have).Action; got != c.want {
+		w := sampleWorld(t)
+		have := &Object{HasOwnID: true, Metadata: &object.Metadata{Annotations: map[string]string{v1alpha1.AnnotationCopyPolicy: c.policy}}}
+		if got := w.Revoke(w.Hub, object.Key{Kind: c.kind}, have).Action; got != c.want {
 			t.Errorf("%s with %q: %s, want %s", c.kind, c.policy, got, c.want)
 		}
 	}

@@ -17,7 +17,7 @@ const (
 	Update
 	// Replace deletes and creates, where the API forbids the change.
 	Replace
-	// Delete removes a copy.
+	// Delete removes a copy, and empties it if a finalizer keeps it.
 	Delete
 	// Release takes our marks off a retained copy.
 	Release
@@ -75,6 +75,8 @@ const (
 	Unrenderable
 	// BeingDeleted means that the object waits for a finalizer.
 	BeingDeleted
+	// Emptied means that a finalizer keeps a revoked copy, which has lost its content.
+	Emptied
 	// Foreign means that the object is not ours, and the source does not ask to take it over.
 	Foreign
 	// ForeignDiffers means that the source would adopt the object, but its content differs.

@@ -92,9 +92,9 @@ func (c *Copies) JustRemoved(key object.Key) bool {
 	return was
 }
 
-// asCopy returns nil for what is foreign, and for a RoleBinding of spec.access.
+// asCopy returns nil for what is foreign or has been emptied, and for a RoleBinding of spec.access.
 func (c *Cluster) asCopy(o *plan.Object) *plan.Object {
-	if !o.IsCopy(c.cached.HubID) || sourceOf(o) == "" {
+	if !o.IsCopy(c.cached.HubID) || sourceOf(o) == "" || o.IsEmptied() {
 		return nil
 	}
 	return o

@@ -52,12 +52,7 @@ func (w copyWriter) recorded(step plan.Step, write func() error) error {
 func (w copyWriter) send(ctx context.Context, step plan.Step, justRead bool) error {
 	switch step.Action {
 	case plan.Delete:
-		// Someone who keeps editing a revoked copy would win every race against a version. The
-		// read has just shown that the object is ours, so its UID alone is precondition enough.
-		if justRead {
-			return w.delete(ctx, step.Have, "")
-		}
-		return w.delete(ctx, step.Have, step.Have.Version)
+		return w.revoke(ctx, step.Have, justRead)
 	case plan.Release:
 		return w.patchMetadata(ctx, step.Have, func(meta object.Metadata) { plan.Unmark(w.cluster.Rules(), meta) })
 	case plan.Protect:
@@ -69,13 +64,13 @@ func (w copyWriter) send(ctx context.Context, step plan.Step, justRead bool) err
 		if _, err := w.copies.API.DryRunCreate(ctx, step.Build(w.copies.Kind, time.Now())); err != nil && !apierrors.IsAlreadyExists(err) && !fitsOnceDeleted(err) {
 			return err
 		}
-		if err := w.delete(ctx, step.Have, step.Have.Version); err != nil {
+		if _, err := w.delete(ctx, step.Have, step.Have.Version); err != nil {
 			return err
 		}
 		fallthrough
 	default:
 		stored, err := w.copies.API.Create(ctx, step.Build(w.copies.Kind, time.Now()))
-		return w.stored(step, "create", stored, err)
+		return w.stored(ctx, step, "create", stored, err)
 	}
 }
 
@@ -90,7 +85,7 @@ func (w copyWriter) update(ctx context.Context, step plan.Step) error {
 		obj.SetManagedFields([]metav1.ManagedFieldsEntry{{}})
 	}
 	stored, err := w.copies.API.Update(ctx, obj)
-	return w.stored(step, "update", stored, err)
+	return w.stored(ctx, step, "update", stored, err)
 }
 
 // patchBusy is for a copy that others edit so often that every update has lost its race, which would
@@ -106,31 +101,24 @@ func (w copyWriter) patchBusy(ctx context.Context, lost plan.Step, conflict erro
 	}
 	return step, w.recorded(step, func() error {
 		stored, err := w.copies.API.PatchAnyVersion(ctx, obj, step.Build(w.copies.Kind, time.Now()))
-		return w.stored(step, "patch", stored, err)
+		return w.stored(ctx, step, "patch", stored, err)
 	})
 }
 
 // stored takes in the reply to a create or update, and checks that it is what was sent.
-func (w copyWriter) stored(step plan.Step, verb string, reply kinds.Object, err error) error {
+func (w copyWriter) stored(ctx context.Context, step plan.Step, verb string, reply kinds.Object, err error) error {
 	metrics.CountWrite(w.cluster.Member(), verb, err)
 	if err != nil {
 		return err
 	}
 	o := w.copies.Put(reply, step.Have)
-	if !o.HasMetadataOf(step.Want) || (o.Sum != step.Want.Sum && !w.acceptDefaults(step, reply)) {
+	if o.Sum != step.Want.Sum && !w.acceptDefaults(step, reply) {
 		return errAltered
 	}
-	return nil
-}
-
-func (w copyWriter) delete(ctx context.Context, have *plan.Object, version string) error {
-	err := w.copies.API.Delete(ctx, w.key.Namespace, w.key.Name, have.UID, version)
-	metrics.CountWrite(w.cluster.Member(), "delete", err)
-	if err != nil && !apierrors.IsNotFound(err) {
-		return err
+	if o.HasMetadataOf(step.Want) {
+		return nil
 	}
-	w.copies.Forget(w.key, have)
-	return nil
+	return w.learnSetByServer(ctx, step, reply, o)
 }
 
 func (w copyWriter) patchMetadata(ctx context.Context, have *plan.Object, change func(object.Metadata)) error {

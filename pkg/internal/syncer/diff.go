@@ -92,7 +92,7 @@ func (c *clusterSyncer) diffNamespace(namespace string, why cause) {
 			stale.Delete(step.Key.Local())
 		}
 		// An ignored namespace has no steps, but its copies are counted for as long as they are there.
-		if left := d.target.Cluster.Objects[namespace]; d.target.Type == plan.Ignored && d.target.Namespace.Active() && len(left) > 0 {
+		if left := d.target.Cluster.Objects[namespace]; d.target.Type == plan.Ignored && d.target.Namespace != nil && len(left) > 0 {
 			c.abandoned.Store(namespace, nil)
 			for name, have := range left {
 				d.copy(d.world.Decide(d.target, name, have))

@@ -8,6 +8,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
@@ -20,6 +21,26 @@ func (w copyWriter) acceptDefaults(step plan.Step, reply kinds.Object) bool {
 	}
 	w.cluster.AcceptDefaults(step, w.key.Kind.Sum(content))
 	return true
+}
+
+// learnSetByServer is for a reply whose metadata is not what was sent. If the server has only given annotations values
+// of its own, as it does with a DaemonSet's count of changes, no write can alter them. They are recorded on the copy, so
+// that later leaders and the commands know. The next write drops the record, and so asks the server again.
+func (w copyWriter) learnSetByServer(ctx context.Context, step plan.Step, reply kinds.Object, have *plan.Object) error {
+	keys := have.Overwritten(step.Want)
+	if len(keys) == 0 {
+		return errAltered
+	}
+	marked := reply.DeepCopyObject().(kinds.Object)
+	annotations := marked.GetAnnotations()
+	object.SetList(annotations, v1alpha1.AnnotationSetByServer, keys)
+	marked.SetAnnotations(annotations)
+	stored, err := w.copies.API.PatchAnyVersion(ctx, reply, marked)
+	metrics.CountWrite(w.cluster.Member(), "patch", err)
+	if err == nil && !w.copies.Put(stored, have).HasMetadataOf(step.Want) {
+		return errAltered
+	}
+	return err
 }
 
 // differsByDefaultsOnly is for a copy that differs from a source which has not changed. Either somebody
@@ -56,7 +77,7 @@ func (w copyWriter) learnFilled(ctx context.Context, step plan.Step) bool {
 		metrics.CountWrite(w.cluster.Member(), "patch", err)
 		return true // The other side has just written again. Another turn costs only a read.
 	}
-	if w.stored(step, "patch", stored, err) != nil {
+	if w.stored(ctx, step, "patch", stored, err) != nil {
 		return false
 	}
 	w.fights.settle(w.key)

@@ -115,6 +115,9 @@ func (s *survey) wasRetained(annotations map[string]string) bool {
 
 func (s *survey) addObject(ctx context.Context, obj kinds.Object) {
 	key, have := object.KeyOf(s.Kind.ID, obj), plan.ReadObject(s.Kind, obj)
+	if have.IsEmptied() {
+		return
+	}
 	// There may be tens of thousands, so only what a verdict needs is kept.
 	named := rotation.Named{
 		Object: &plan.Object{Sum: have.Sum, Stamps: have.Stamps, HasOwnID: have.HasOwnID}, Created: obj.GetCreationTimestamp().Time,

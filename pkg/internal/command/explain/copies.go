@@ -72,6 +72,8 @@ func (w *walk) checkCopy(check Check, step plan.Step) {
 	switch {
 	case problem.IsSet():
 		w.add(check, problem)
+	case step.Why == plan.Emptied, step.Action.Removes() && step.Have.Terminating:
+		w.add(check, advice.New("%s is revoked; a finalizer keeps the object, so the controller empties it", check.Object))
 	case step.Action.Removes():
 		w.add(check, advice.New("%s is still there, and is due to go", check.Object).WithRemedy(askAgain))
 	case step.Why == plan.RemovalHeld:

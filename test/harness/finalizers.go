@@ -1,0 +1,31 @@
+package harness
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Finalizer is the one that Finalize puts on.
+const Finalizer = "example.com/in-use"
+
+// Finalize waits for objects, and gives each a finalizer, as another operator would.
+func (c *Cluster) Finalize(objects ...client.Object) {
+	c.T.Helper()
+	c.AwaitPresent(objects...)
+	for _, object := range objects {
+		c.Edit(object, func() { object.SetFinalizers([]string{Finalizer}) })
+	}
+}
+
+// AwaitEmptied waits until a Secret is kept by its finalizer alone, and holds nothing that came from Value.
+func (c *Cluster) AwaitEmptied(secret *corev1.Secret) {
+	c.T.Helper()
+	c.AwaitObject(secret, "to be emptied", func() bool {
+		return secret.DeletionTimestamp != nil && slices.Contains(secret.Finalizers, Finalizer) &&
+			!bytes.Contains(bytes.Join(slices.Collect(maps.Values(secret.Data)), nil), []byte(Canary))
+	})
+}
