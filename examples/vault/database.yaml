@@ -18,7 +18,7 @@ spec:
   auth:
     kubernetes: {role: allotment, serviceAccountName: vault-reader}
   path: database/creds/reports
-  # Enough for pods that mount the Secret and read it again. Pods that take it through env keep the old
+  # The default, and enough for pods that mount the Secret and read it again. Pods that take it through env keep the old
   # credential until they restart: for those, add revokeWhenUnused: true, which needs the chart's restarts.enabled.
   revokeDelay: 2m
   template:

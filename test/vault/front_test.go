@@ -1,6 +1,7 @@
 package vault_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -12,11 +13,13 @@ import (
 	"github.com/hashicorp/vault/api"
 )
 
-// A front stands before Vault, to note what is sent, to lose a request, or to make Vault hang.
+// A front stands before Vault, to note what is sent, to lose a request, or to make Vault hang or lag.
 type front struct {
 	address string
 	hang    atomic.Bool
 	hanging atomic.Int32
+	// staleAt, unless it is 0, is the version that every read of KV gets, as from a standby that has fallen behind.
+	staleAt atomic.Int32
 	// namespaces has the X-Vault-Namespace header last sent to each path.
 	namespaces sync.Map
 	// routes has a *route for each path.
@@ -44,6 +47,9 @@ func (s *story) front() *front {
 		if route := f.route(r.URL.Path); route.sent.Add(1) <= route.lost.Load() {
 			http.NotFound(w, r)
 			return
+		}
+		if version := f.staleAt.Load(); version > 0 && strings.HasPrefix(r.URL.Path, "/v1/secret/data/") {
+			r.URL.RawQuery = fmt.Sprint("version=", version)
 		}
 		if !f.hang.Load() {
 			proxy.ServeHTTP(w, r)

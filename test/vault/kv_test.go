@@ -192,7 +192,7 @@ func TestMountUpgradedFromV1ToV2(t *testing.T) {
 	s.vault.Write("narrow/app", fields{"password": harness.Value()})
 	vs := s.vaultSecret("app", "narrow/app")
 	s.Create(vs)
-	copied, source := s.awaitShared(vs), s.secretOf(vs)
+	copied := s.awaitShared(vs)
 
 	// The policy names narrow/app, which the upgrade moves.
 	s.vault.Write("sys/mounts/narrow/tune", fields{"options": fields{"version": "2"}})
@@ -203,7 +203,7 @@ func TestMountUpgradedFromV1ToV2(t *testing.T) {
 	if vs.Status.Engine != "kv-v2" {
 		t.Errorf("the engine is %q", vs.Status.Engine)
 	}
-	s.AssertUnchanged(copied, source)
+	s.AssertUnchanged(copied)
 }
 
 func TestSlowVaultDelaysNothingElse(t *testing.T) {

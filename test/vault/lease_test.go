@@ -129,10 +129,10 @@ func TestOldLeaseIsRevokedOnlyAfterDelivery(t *testing.T) {
 	s.Edit(vs, func() { vs.Spec.RevokeDelay = every(time.Hour) })
 	stuck.Lift()
 	second := s.awaitSuccessor(first)
-	s.AwaitObject(vs, "the delivery to be noted", func() bool { return vs.Status.Conditions[0].Message == `Secret "db" is up to date` })
+	s.await(vs, v1alpha1.ReasonSynced, "the previous lease is revoked at")
 	db.AssertAccepts(first)
 
-	s.Edit(vs, func() { vs.Spec.RevokeDelay = nil })
+	s.Edit(vs, func() { vs.Spec.RevokeDelay = every(0) })
 	s.awaitLeases(path, 1)
 	if db.LogIn(first) == nil {
 		t.Error("the revoked credential still works")

@@ -56,12 +56,12 @@ func (s *story) assertNothingLeaked() {
 	}
 }
 
-// vaultSecret reads path with the story's token, and shares it under the role of its own name.
+// vaultSecret reads path with the story's token, and shares it under the role of its own name. A replaced lease is revoked without delay.
 func (s *story) vaultSecret(name, path string) *v1alpha1.VaultSecret {
 	return &v1alpha1.VaultSecret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: garden, Name: name},
 		Spec: v1alpha1.VaultSecretSpec{
-			Address: s.vault.Address, Path: path, RefreshInterval: every(time.Second),
+			Address: s.vault.Address, Path: path, RefreshInterval: every(time.Second), RevokeDelay: every(0),
 			Auth:     v1alpha1.VaultAuth{TokenSecretRef: &v1alpha1.VaultKeyRef{Name: "vault-token"}},
 			Template: v1alpha1.VaultTemplate{Labels: map[string]string{v1alpha1.LabelRole: name}},
 		},

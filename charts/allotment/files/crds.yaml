@@ -1505,9 +1505,9 @@ spec:
                   rule: duration(self) >= duration('1s')
               revokeDelay:
                 description: |-
-                  How long a replaced lease stays valid after its successor has reached every copy. Absent means that
-                  it is revoked at once, which cuts off running pods. A pod that took the credential through env keeps
-                  the old one until it restarts. For such pods, set revokeWhenUnused.
+                  How long a replaced lease stays valid after its successor has reached every copy. Absent means the
+                  time that a kubelet may take to refresh a volume: 2m, or --reload-delay if that is more. With
+                  revokeWhenUnused, absent means 0s. A value over 2m can be lowered, but not removed.
                 type: string
                 x-kubernetes-validations:
                 - message: must be a duration, such as 2m
@@ -1516,7 +1516,7 @@ spec:
                 description: |-
                   Keeps a replaced lease valid until no pod may still use it, as far as its TTL allows. revokeDelay
                   then counts from there. The controller needs --restart-workloads (the chart's restarts.enabled) for
-                  that. Without it the lease runs out, and the status says why.
+                  that. Without it the lease runs out, and the status says why. To turn it off, set it to false.
                 type: boolean
               template:
                 description: |-
@@ -1567,7 +1567,8 @@ spec:
                     description: The Secret's labels. The role label makes it a source.
                     type: object
                   type:
-                    description: The Secret's type. Absent means Opaque.
+                    description: The Secret's type. Absent means Opaque, but a Secret
+                      of another type becomes Opaque only if this says so.
                     type: string
                 type: object
               timeout:
@@ -1578,7 +1579,8 @@ spec:
                 - message: must be a duration from 1s to 2m
                   rule: duration(self) >= duration('1s') && duration(self) <= duration('2m')
               vaultNamespace:
-                description: The Vault namespace in which to log in and read.
+                description: The Vault namespace in which to log in and read. Once
+                  set, it can be changed but not removed; "/" is the root.
                 maxLength: 1024
                 type: string
             required:
@@ -1586,6 +1588,19 @@ spec:
             - auth
             - path
             type: object
+            x-kubernetes-validations:
+            - message: vaultNamespace cannot be removed, since the path would name
+                another secret; for the root namespace, set it to /
+              rule: has(self.vaultNamespace) || !has(oldSelf.vaultNamespace) || size(oldSelf.vaultNamespace)
+                == 0 || oldSelf.vaultNamespace == '/'
+            - message: revokeDelay cannot be removed, since a lease could be revoked
+                while it is in use; set it to 2m or less
+              rule: has(self.revokeDelay) || !has(oldSelf.revokeDelay) || duration(oldSelf.revokeDelay)
+                <= duration('2m')
+            - message: revokeWhenUnused cannot be removed, since a lease could be
+                revoked while it is in use; set it to false
+              rule: has(self.revokeWhenUnused) || !has(oldSelf.revokeWhenUnused) ||
+                !oldSelf.revokeWhenUnused
           status:
             default:
               observedGeneration: -1

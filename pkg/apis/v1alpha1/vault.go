@@ -33,6 +33,10 @@ type VaultSecret struct {
 }
 
 // VaultSecretSpec says what to read, from where, and as whom.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.vaultNamespace) || !has(oldSelf.vaultNamespace) || size(oldSelf.vaultNamespace) == 0 || oldSelf.vaultNamespace == '/'",message="vaultNamespace cannot be removed, since the path would name another secret; for the root namespace, set it to /"
+// +kubebuilder:validation:XValidation:rule="has(self.revokeDelay) || !has(oldSelf.revokeDelay) || duration(oldSelf.revokeDelay) <= duration('2m')",message="revokeDelay cannot be removed, since a lease could be revoked while it is in use; set it to 2m or less"
+// +kubebuilder:validation:XValidation:rule="has(self.revokeWhenUnused) || !has(oldSelf.revokeWhenUnused) || !oldSelf.revokeWhenUnused",message="revokeWhenUnused cannot be removed, since a lease could be revoked while it is in use; set it to false"
 type VaultSecretSpec struct {
 	// Vault's URL, such as https://vault.example:8200. Plain http is accepted for loopback only. That
 	// holds for redirects too.
@@ -46,7 +50,7 @@ type VaultSecretSpec struct {
 	// "ca.crt".
 	// +optional
 	CASecretRef *VaultKeyRef `json:"caSecretRef,omitempty"`
-	// The Vault namespace in which to log in and read.
+	// The Vault namespace in which to log in and read. Once set, it can be changed but not removed; "/" is the root.
 	// +optional
 	// +kubebuilder:validation:MaxLength=1024
 	VaultNamespace string `json:"vaultNamespace,omitempty"`
@@ -66,15 +70,15 @@ type VaultSecretSpec struct {
 	// +kubebuilder:default="10s"
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s') && duration(self) <= duration('2m')",message="must be a duration from 1s to 2m"
 	Timeout *metav1.Duration `json:"timeout,omitempty"`
-	// How long a replaced lease stays valid after its successor has reached every copy. Absent means that
-	// it is revoked at once, which cuts off running pods. A pod that took the credential through env keeps
-	// the old one until it restarts. For such pods, set revokeWhenUnused.
+	// How long a replaced lease stays valid after its successor has reached every copy. Absent means the
+	// time that a kubelet may take to refresh a volume: 2m, or --reload-delay if that is more. With
+	// revokeWhenUnused, absent means 0s. A value over 2m can be lowered, but not removed.
 	// +optional
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('0s')",message="must be a duration, such as 2m"
 	RevokeDelay *metav1.Duration `json:"revokeDelay,omitempty"`
 	// Keeps a replaced lease valid until no pod may still use it, as far as its TTL allows. revokeDelay
 	// then counts from there. The controller needs --restart-workloads (the chart's restarts.enabled) for
-	// that. Without it the lease runs out, and the status says why.
+	// that. Without it the lease runs out, and the status says why. To turn it off, set it to false.
 	// +optional
 	RevokeWhenUnused bool `json:"revokeWhenUnused,omitempty"`
 	// The Secret's type, labels and annotations, and the form of its values. Keys that others add to the
@@ -149,7 +153,7 @@ type VaultKeyRef struct {
 
 // VaultTemplate is all of the Secret but its values, and says in which form it gets those.
 type VaultTemplate struct {
-	// The Secret's type. Absent means Opaque.
+	// The Secret's type. Absent means Opaque, but a Secret of another type becomes Opaque only if this says so.
 	// +optional
 	Type corev1.SecretType `json:"type,omitempty"`
 	// The Secret's labels. The role label makes it a source.

@@ -16,6 +16,10 @@ const (
 	// AnnotationVaultStaticRole is on a Secret from a static role. It is "<role> <time>", where the first part tells
 	// roles apart, and the second is when Vault last rotated the role.
 	AnnotationVaultStaticRole = VaultPrefix + "static-role"
+	// AnnotationVaultWritten is on a Secret from KV version 2. It is "<path> <time>", and says when Vault was given these values.
+	AnnotationVaultWritten = VaultPrefix + "written"
+	// AnnotationVaultRetained is "true" from when the VaultSecret's deletion policy is Retain until it is Delete.
+	AnnotationVaultRetained = VaultPrefix + "retained"
 	// AnnotationVaultSetLabels lists the labels that came from the template.
 	AnnotationVaultSetLabels = VaultPrefix + "set-labels"
 	// AnnotationVaultSetAnnotations lists the annotations that came from the template.
@@ -39,6 +43,7 @@ const (
 	ReasonVaultForbidden        = "Forbidden"
 	ReasonVaultNotFound         = "NotFound"
 	ReasonVaultVersionDeleted   = "VersionDeleted"
+	ReasonVaultStaleAnswer      = "StaleAnswer"
 	ReasonVaultEmpty            = "Empty"
 	ReasonVaultTooLarge         = "TooLarge"
 	ReasonVaultInvalidKey       = "InvalidKey"

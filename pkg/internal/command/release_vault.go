@@ -82,6 +82,7 @@ func (v vaultOwnership) release(ctx context.Context, hub *kube.Client) (err erro
 	if err == nil && v.secret != nil {
 		_, err = hub.Secrets.Patch(ctx, &corev1.Secret{ObjectMeta: *v.secret}, func(secret *corev1.Secret) {
 			secret.OwnerReferences = slices.DeleteFunc(secret.OwnerReferences, func(o metav1.OwnerReference) bool { return o.UID == v.UID })
+			metav1.SetMetaDataAnnotation(&secret.ObjectMeta, v1alpha1.AnnotationVaultRetained, "true")
 		})
 	}
 	return err

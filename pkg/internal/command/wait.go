@@ -33,13 +33,15 @@ namespace that cannot be read each keep it from succeeding, and are named.
 For a Secret that comes from Vault, secret/NAME judges the value that the Secret has now. vaultsecret/NAME
 first has the controller read Vault, by setting the annotation allotment.dev/refresh, and so needs the
 rights to get and patch the VaultSecret. It asks for no read while the Secret holds a leased credential.
+A standby or a cache can answer late, so give --vault-version the version that your write has made.
 
 With --changed-from, the right to get Deliveries is enough: the delivered version must then be newer
 than the one given. Whoever may also list Tenants, MemberClusters, namespaces and the source's kind
 gets a further check, for recipients that came while the controller was down.`,
 		Example: `  kubectl apply -f registry.yaml && allotment wait secret/registry
   allotment wait secret/db --unused --timeout 30m && ./revoke-old-password
-  vault kv put secret/registry password=@new && allotment wait vaultsecret/registry
+  version=$(vault kv put -field=version secret/registry password=@new)
+  allotment wait vaultsecret/registry --vault-version "$version"
 
   # Without the right to read Secrets:
   before=$(kubectl get delivery secret.registry -n garden -o jsonpath='{.status.sourceVersion}')
@@ -52,9 +54,13 @@ gets a further check, for recipients that came while the controller was down.`,
 	cmd.Flags().DurationVar(&waiter.Timeout, "timeout", 2*time.Minute, "How long to wait; 0 looks once")
 	cmd.Flags().StringVar(&waiter.ChangedFrom, "changed-from", "", "The source's resourceVersion before the change")
 	cmd.Flags().BoolVar(&waiter.Unused, "unused", false, "Also wait until no pod may have an earlier value")
+	cmd.Flags().Int64Var(&waiter.VaultVersion, "vault-version", 0, "For vaultsecret/NAME, the least KV version that Vault must answer with")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		if err := checkTimeout(waiter.Timeout); err != nil {
 			return err
+		}
+		if waiter.VaultVersion < 1 && cmd.Flags().Changed("vault-version") {
+			return fmt.Errorf("--vault-version %d is no version; give the one that `vault kv put` has printed", waiter.VaultVersion)
 		}
 		// An empty value is what a script passes when it could not read the version.
 		if _, err := resourceversion.CompareResourceVersion(waiter.ChangedFrom, "1"); err != nil && cmd.Flags().Changed("changed-from") {
@@ -67,6 +73,9 @@ gets a further check, for recipients that came while the controller was down.`,
 		source, waiter.ReadVault = wait.AsSecret(args[0])
 		if waiter.Kind, waiter.Key, err = s.source(source); err != nil {
 			return err
+		}
+		if waiter.VaultVersion > 0 && !waiter.ReadVault {
+			return fmt.Errorf("--vault-version needs a read of Vault; wait for vaultsecret/%s", waiter.Key.Name)
 		}
 		if waiter.ReadVault && waiter.Timeout == 0 {
 			return fmt.Errorf("--timeout 0 leaves no time to read Vault; give more, or look once at %s", source)

@@ -64,10 +64,6 @@ func newClient(e Endpoint) (*client, error) {
 	return made, nil
 }
 
-func (c *client) as(token string) *api.Client {
-	return c.api.WithRequestCallbacks(func(r *api.Request) { r.ClientToken = token })
-}
-
 func (c *client) close() { c.transport.CloseIdleConnections() }
 
 var environment sync.Mutex

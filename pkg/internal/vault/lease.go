@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/hashicorp/vault/api"
+
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 )
 
@@ -49,7 +51,13 @@ func (l *Lease) Keep(ctx context.Context, shared Token) error {
 
 func (l *Lease) renew(ctx context.Context, c *client) error {
 	asked := time.Now()
-	reply, err := c.as(l.Token.Value).Sys().RenewWithContext(ctx, l.ID, l.Term.Seconds)
+	reply, kept, err := c.renew(l.Token.Value, l.Term,
+		func(v *api.Client) (*api.Secret, error) { return v.Sys().RenewWithContext(ctx, l.ID, l.Term.Seconds) },
+		func(v *api.Client) (*api.Secret, error) { return v.Sys().LookupWithContext(ctx, l.ID) })
+	if kept != nil {
+		l.Term = *kept
+		return nil
+	}
 	if err == nil && reply == nil {
 		err = errNoContent
 	}

@@ -26,6 +26,8 @@ type Reading struct {
 	Engine string
 	// Version is the secret's, in KV version 2.
 	Version int64
+	// Written is set along with Version. It is the path, a space, and the time at which that version was written.
+	Written string
 	Data    map[string][]byte
 	// Lease is nil unless the read issued a credential.
 	Lease *Lease
@@ -96,9 +98,10 @@ func (c *client) read(ctx context.Context, token Token, t target) (Reading, erro
 	}
 
 	reading, fields := Reading{Engine: t.engine}, reply.Data
+	stamp := func(at any) string { return fmt.Sprint(url.PathEscape(c.Namespace+"/"+t.path), " ", at) }
 	if t.engine == engineKV2 {
 		metadata, _ := fields["metadata"].(map[string]any)
-		reading.Version = integer(metadata["version"])
+		reading.Version, reading.Written = integer(metadata["version"]), stamp(metadata["created_time"])
 		fields, _ = fields["data"].(map[string]any)
 	}
 	switch {
@@ -116,8 +119,8 @@ func (c *client) read(ctx context.Context, token Token, t target) (Reading, erro
 		}
 	case t.mayLease() && fields["last_vault_rotation"] != nil:
 		// A static role counts down to its next rotation, which is no change of value.
-		reading.Rotates = time.Now().Add(time.Duration(integer(fields["ttl"])+1) * time.Second)
-		reading.StaticRole = fmt.Sprint(url.PathEscape(c.Namespace+"/"+t.path), " ", fields["last_vault_rotation"])
+		reading.Rotates = time.Now().Add(time.Duration(max(integer(fields["ttl"]), 0)+1) * time.Second)
+		reading.StaticRole = stamp(fields["last_vault_rotation"])
 		delete(fields, "ttl")
 	}
 	metrics.VaultReads.Inc()

@@ -78,11 +78,19 @@ func (c *client) inspect(ctx context.Context, value string) Token {
 // renewToken returns the token as it stands after a renewal, whether or not that succeeded.
 func (c *client) renewToken(ctx context.Context, token Token) Token {
 	asked := time.Now()
-	reply, err := c.as(token.Value).Auth().Token().RenewSelfWithContext(ctx, token.Term.Seconds)
+	reply, kept, err := c.renew(token.Value, token.Term,
+		func(v *api.Client) (*api.Secret, error) {
+			return v.Auth().Token().RenewSelfWithContext(ctx, token.Term.Seconds)
+		},
+		func(v *api.Client) (*api.Secret, error) { return v.Auth().Token().LookupSelfWithContext(ctx) })
+	token.UpkeepErr = nil
+	if kept != nil {
+		token.Term = *kept
+		return token
+	}
 	if err == nil && (reply == nil || reply.Auth == nil) {
 		err = errNoContent
 	}
-	token.UpkeepErr = nil
 	if err != nil {
 		token.Term = token.Term.unrenewed(decide(tokenRenewal, err), time.Now())
 		if !token.Term.Final {

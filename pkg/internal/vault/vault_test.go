@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -186,6 +187,43 @@ func TestProxyThatForbidsAllIsNotTakenForARevocation(t *testing.T) {
 	}
 	if lease.Revoke(t.Context()) == nil {
 		t.Error("the lease counts as revoked")
+	}
+}
+
+// Vault Proxy answers a repeated renewal from its cache, and renews by itself for as long as Vault lets it.
+func TestCachedRenewalIsNotBelieved(t *testing.T) {
+	for name, c := range map[string]struct {
+		left, reachVault int
+		spent            bool
+	}{
+		"the cache keeps it alive": {left: 80},
+		"the maximum TTL is near":  {left: 20, reachVault: 2, spent: true},
+	} {
+		var reachedVault atomic.Int32
+		cache := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			const grant = `{"lease_duration": %d, "renewable": true, "auth": {"lease_duration": %[1]d, "renewable": true}, "warnings": [%q]}`
+			switch {
+			case strings.Contains(r.URL.Path, "lookup"):
+				_, _ = fmt.Fprintf(w, `{"data": {"ttl": %d}}`, c.left)
+			case r.Header.Get("X-Allotment-Request") == "":
+				w.Header().Set("X-Cache", "HIT")
+				_, _ = fmt.Fprintf(w, grant, 90, "")
+			default:
+				reachedVault.Add(1)
+				_, _ = fmt.Fprintf(w, grant, c.left, "TTL value is capped")
+			}
+		}))
+		due := newTerm(time.Now().Add(-70*time.Second), 90, true)
+		lease := Lease{Endpoint: Endpoint{Address: cache.URL}, ID: "1", Term: due, Token: Token{Value: "ours", Term: due}}
+		if err := lease.Keep(t.Context(), Token{}); err != nil || int(reachedVault.Load()) != c.reachVault {
+			t.Errorf("%s: %d renewals reached Vault, with %v", name, reachedVault.Load(), err)
+		}
+		for _, term := range []Term{lease.Term, lease.Token.Term} {
+			if time.Until(term.Expires) > time.Duration(c.left)*time.Second || term.isDue(time.Now()) != c.spent || term.Spent(time.Now()) != c.spent {
+				t.Errorf("%s: the term is %+v", name, term)
+			}
+		}
+		cache.Close()
 	}
 }
 

@@ -94,6 +94,34 @@ listener "tcp" {
 	return s
 }
 
+// StartProxy puts a Vault Proxy with its cache on in front of the server, and returns its address.
+func (s *Server) StartProxy() string {
+	s.t.Helper()
+	dir, address := s.t.TempDir(), freeAddress(s.t)
+	config := fmt.Sprintf(`
+vault { address = %q }
+api_proxy {}
+cache {}
+listener "tcp" {
+  address     = %q
+  tls_disable = true
+}`, s.Address, address)
+	must(s.t, os.WriteFile(filepath.Join(dir, "proxy.hcl"), []byte(config), 0o600))
+	cmd := exec.Command(filepath.Join(need(s.t, vaultBin), "vault"), "proxy", "-config=proxy.hcl")
+	cmd.Dir, cmd.Env = dir, harness.Env(s.t)
+	process, err := controlplane.StartProcess(cmd, filepath.Join(dir, "proxy.log"))
+	must(s.t, err)
+	s.t.Cleanup(process.Kill)
+
+	proxy, err := api.NewClient(&api.Config{Address: "http://" + address})
+	must(s.t, err)
+	must(s.t, process.Await(s.t.Context(), func(ctx context.Context) error {
+		_, err := proxy.Sys().SealStatusWithContext(ctx)
+		return err
+	}))
+	return proxy.Address()
+}
+
 // Seal makes Vault refuse every request.
 func (s *Server) Seal() {
 	s.t.Helper()

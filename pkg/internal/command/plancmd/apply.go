@@ -59,7 +59,7 @@ func (s *Simulation) judge(a *application) Impact {
 	if a.resource == namespaces && a.old != nil {
 		impact.judgePodSecurity(a.old.GetLabels(), a.result.GetLabels())
 	}
-	if old, is := a.old.(*v1alpha1.VaultSecret); is && vault.Retains(old) && !vault.Retains(a.result.(*v1alpha1.VaultSecret)) {
+	if old, is := a.old.(*v1alpha1.VaultSecret); is && vault.Retains(old) && vault.PolicyOf(a.result.(*v1alpha1.VaultSecret)) == v1alpha1.DeletionPolicyDelete {
 		impact.mark(Unprotects)
 		impact.say("its Secret will be deleted with it")
 	}

@@ -90,7 +90,7 @@ func (s *Simulation) liveSecret(ctx context.Context, namespace, name string) (li
 func (s *Simulation) removeVaultSecret(ctx context.Context, impact *Impact, namespace, name string) error {
 	live, err := s.liveSecret(ctx, namespace, name)
 	if live != nil && vault.Owns(live) {
-		impact.say("its Secret is deleted, and any lease is revoked")
+		impact.say("its Secret is deleted, and any lease is revoked once no copy has it")
 		s.removeObject(object.KeyOf(kinds.Secrets, live))
 	}
 	return err

@@ -32,6 +32,7 @@ type vaultProgress struct {
 	// requested says that our request for a refresh is stored. observedBefore was status.observedRefresh at that moment.
 	requested      bool
 	observedBefore string
+	requestedAt    time.Time
 	// done says that only the Secret is left to wait for. read is then nil if the Secret holds a lease.
 	done bool
 	read *VaultRead
@@ -50,8 +51,14 @@ const (
 // passingFaults are the reasons that may go away while we wait. Any other needs somebody to act.
 var passingFaults = []string{
 	v1alpha1.ReasonVaultUnreachable, v1alpha1.ReasonVaultTimeout, v1alpha1.ReasonVaultSealed,
-	v1alpha1.ReasonVaultError, v1alpha1.ReasonVaultKubernetesError,
+	v1alpha1.ReasonVaultError, v1alpha1.ReasonVaultKubernetesError, v1alpha1.ReasonVaultStaleAnswer,
 }
+
+// notWrittenYet are the reasons that a standby can cause until it has the version that is awaited.
+var notWrittenYet = []string{v1alpha1.ReasonVaultNotFound, v1alpha1.ReasonVaultVersionDeleted}
+
+// rereadEvery spaces the reads of a Vault that has not caught up.
+const rereadEvery = time.Second
 
 // AsSecret turns vaultsecret/NAME, in any of kubectl's spellings, into secret/NAME. It leaves any other argument as it is.
 func AsSecret(arg string) (secret string, wasVaultSecret bool) {
@@ -70,7 +77,7 @@ func (w *Waiter) lookAtVaultSecret(ctx context.Context, state *State) error {
 	if err != nil {
 		return w.explainVaultSecret(ctx, err)
 	}
-	switch w.vault.judge(state, vs, time.Now()) {
+	switch w.vault.judge(state, vs, w.VaultVersion, time.Now()) {
 	case keepWaiting:
 	case acceptLease:
 		w.vault.done = true
@@ -84,13 +91,13 @@ func (w *Waiter) lookAtVaultSecret(ctx context.Context, state *State) error {
 		if err != nil {
 			return w.explainVaultSecret(ctx, err)
 		}
-		w.vault.requested, w.vault.observedBefore = true, vs.Status.ObservedRefresh
+		w.vault.requested, w.vault.observedBefore, w.vault.requestedAt = true, vs.Status.ObservedRefresh, time.Now()
 	}
 	return nil
 }
 
-// judge says what to do next, and fills in the state if that is to wait.
-func (p vaultProgress) judge(state *State, vs *v1alpha1.VaultSecret, now time.Time) vaultStep {
+// judge says what to do next, and fills in the state if that is to wait. version is Waiter.VaultVersion.
+func (p vaultProgress) judge(state *State, vs *v1alpha1.VaultSecret, version int64, now time.Time) vaultStep {
 	status := vs.Status
 	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
 	pending := vs.Annotations[v1alpha1.AnnotationRefresh] != status.ObservedRefresh
@@ -107,8 +114,10 @@ func (p vaultProgress) judge(state *State, vs *v1alpha1.VaultSecret, now time.Ti
 		return requestRefresh
 	case ready.Status != metav1.ConditionTrue:
 		state.Message = fmt.Sprintf("Its VaultSecret says %s: %s", ready.Reason, ready.Message)
-		state.stuck = !slices.Contains(passingFaults, ready.Reason)
+		state.stuck = !slices.Contains(passingFaults, ready.Reason) && (version == 0 || !slices.Contains(notWrittenYet, ready.Reason))
 		return keepWaiting
+	case status.Version < version && (answered || leased):
+		return p.awaitVersion(state, status, version, now)
 	case answered:
 		return acceptRead
 	case !leased || pending:
@@ -119,6 +128,19 @@ func (p vaultProgress) judge(state *State, vs *v1alpha1.VaultSecret, now time.Ti
 	default:
 		return acceptLease
 	}
+}
+
+// awaitVersion is for a read that has not given the version that was asked for.
+func (p vaultProgress) awaitVersion(state *State, status v1alpha1.VaultSecretStatus, version int64, now time.Time) vaultStep {
+	if status.Version == 0 {
+		state.Message, state.stuck = fmt.Sprintf("Its path is on a %s mount, which has no versions; leave --vault-version out", status.Engine), true
+		return keepWaiting
+	}
+	state.Message = fmt.Sprintf("Vault has answered with version %d, and not yet with %d", status.Version, version)
+	if now.Sub(p.requestedAt) < rereadEvery {
+		return keepWaiting
+	}
+	return requestRefresh
 }
 
 func (w *Waiter) explainVaultSecret(ctx context.Context, err error) error {

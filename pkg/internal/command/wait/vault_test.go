@@ -31,6 +31,7 @@ func TestWhatAVaultSecretSaysOfOurRequest(t *testing.T) {
 		progress                     vaultProgress
 		reason, annotation, observed string
 		oldSpec                      bool
+		has, wants                   int64
 		leaseLeft                    time.Duration
 		want                         vaultStep
 		stuck                        bool
@@ -47,12 +48,17 @@ func TestWhatAVaultSecretSaysOfOurRequest(t *testing.T) {
 		"ours was undone":                 {progress: asked, reason: synced, annotation: "old", observed: "old", want: requestRefresh},
 		"nothing to read":                 {progress: asked, reason: notFound, annotation: "ours", observed: "old", stuck: true, says: "the cause"},
 		"sealed":                          {progress: asked, reason: v1alpha1.ReasonVaultSealed, annotation: "ours", observed: "old", says: "the cause"},
+		"the awaited version":             {progress: asked, reason: synced, annotation: "ours", observed: "ours", has: 3, wants: 3, want: acceptRead},
+		"an earlier version":              {progress: asked, reason: synced, annotation: "ours", observed: "ours", has: 2, wants: 3, want: requestRefresh, says: "version 2"},
+		"an earlier version, just now":    {progress: vaultProgress{requested: true, requestedAt: now}, reason: synced, annotation: "ours", observed: "ours", has: 2, wants: 3, says: "version 2"},
+		"no version yet":                  {progress: asked, reason: notFound, annotation: "ours", observed: "old", wants: 1, says: "the cause"},
+		"a version of a lease":            {reason: synced, leaseLeft: time.Hour, wants: 1, stuck: true, says: "no versions"},
 		"a lease":                         {reason: synced, leaseLeft: time.Hour, want: acceptLease},
 		"a lease that is being replaced":  {reason: synced, annotation: "theirs", leaseLeft: time.Hour, want: keepWaiting},
 		"a lease that fails":              {reason: v1alpha1.ReasonVaultForbidden, leaseLeft: time.Hour, stuck: true, says: "the cause"},
 		"a lease that nobody has renewed": {reason: synced, leaseLeft: -time.Hour, says: "has ended"},
 	} {
-		vs := &v1alpha1.VaultSecret{Status: v1alpha1.VaultSecretStatus{ObservedRefresh: c.observed}}
+		vs := &v1alpha1.VaultSecret{Status: v1alpha1.VaultSecretStatus{ObservedRefresh: c.observed, Version: c.has}}
 		vs.Annotations = map[string]string{v1alpha1.AnnotationRefresh: c.annotation}
 		if c.reason != "" {
 			condition.SetReady(&vs.Status.Conditions, 0, condition.New(c.reason, "the cause"))
@@ -64,7 +70,7 @@ func TestWhatAVaultSecretSaysOfOurRequest(t *testing.T) {
 			vs.Status.LeaseExpiresAt = new(metav1.NewTime(now.Add(c.leaseLeft)))
 		}
 		var state State
-		if got := c.progress.judge(&state, vs, now); got != c.want || state.stuck != c.stuck || !strings.Contains(state.Message, c.says) {
+		if got := c.progress.judge(&state, vs, c.wants, now); got != c.want || state.stuck != c.stuck || !strings.Contains(state.Message, c.says) {
 			t.Errorf("%s: got step %d and %+v", name, got, state)
 		}
 	}

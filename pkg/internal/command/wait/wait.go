@@ -74,6 +74,8 @@ type Waiter struct {
 	Unused bool
 	// ReadVault has it first wait for the VaultSecret of the same name to read Vault.
 	ReadVault bool
+	// VaultVersion, unless it is 0, has Vault read again until it gives at least that version of a KV secret.
+	VaultVersion int64
 	// Timeout of 0 looks once.
 	Timeout time.Duration
 

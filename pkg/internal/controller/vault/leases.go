@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-logr/logr"
 
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/backoff"
 	"github.com/allotment-dev/allotment/pkg/internal/vault"
 )
@@ -69,8 +70,15 @@ func (a *attempt) fetch(ctx context.Context, conn connection) (*vault.Reading, e
 		if _, err := dataFor(a.vs, reading.Data); err != nil {
 			return nil, err
 		}
+		if err := a.refuseStale(&reading); err != nil {
+			return nil, err
+		}
 		a.record.replace(nil)
 		return &reading, nil
+	}
+	if slices.ContainsFunc(a.record.leases(), func(known *vault.Lease) bool { return known.ID == reading.Lease.ID }) {
+		return nil, vault.Failf(v1alpha1.ReasonVaultStaleAnswer,
+			"%s answered with an earlier lease instead of a new one; turn off the cache in front of Vault, or point spec.address past it", conn.endpoint.Address)
 	}
 
 	before := *a.record
@@ -81,7 +89,7 @@ func (a *attempt) fetch(ctx context.Context, conn connection) (*vault.Reading, e
 	if err := within(ctx, cleanupTimeout, func(ctx context.Context) error { return a.saveRecord(ctx, a.record) }); err != nil {
 		*a.record = before
 		if rejected(err) {
-			_ = within(ctx, cleanupTimeout, reading.Lease.Revoke) // Nobody has the credential. If this fails, it expires.
+			a.giveBack(ctx, reading.Lease)
 		}
 		return nil, err
 	}
@@ -94,40 +102,79 @@ func (a *attempt) revokeRetired(ctx context.Context) (failure error) {
 	if slices.ContainsFunc(a.record.Retired, (*retired).needed) {
 		var delivered bool
 		delivered, failure = a.delivered(ctx)
-		for _, old := range a.record.Retired {
-			if delivered && old.needed() {
-				old.Delivered = time.Now().UTC()
-			}
+		if delivered {
+			a.noteDelivered(ctx)
 		}
 	}
-	a.record.Retired = slices.DeleteFunc(a.record.Retired, func(old *retired) bool {
-		if old.needed() || time.Now().Before(a.revokeAt(old)) {
-			return false
-		}
-		err := within(ctx, timeoutOf(a.vs), old.Lease.Revoke)
-		failure = cmp.Or(failure, err)
-		return err == nil
-	})
-	return failure
+	for _, old := range a.record.Retired {
+		old.Released = old.Released || !old.needed() && !time.Now().Before(a.revokeAt(old))
+	}
+	return cmp.Or(failure, a.revokeReleased(ctx, a.record, timeoutOf(a.vs)))
 }
 
+// noteDelivered starts the delay of each replaced lease that no copy has. The Delivery does not count the copies that
+// have ceased to follow the source.
+func (a *attempt) noteDelivered(ctx context.Context) {
+	sought := slices.DeleteFunc(a.record.needed(), func(lease *vault.Lease) bool { return lease.Term.Over(time.Now()) })
+	// What the Secret has now is no sign of a replaced lease. For a lease that has no other sign, the Delivery's word has to do.
+	traces := a.record.traces(sought)
+	if current := a.record.Current; current != nil {
+		delete(traces, current.Lease.ID)
+	}
+	for id, own := range traces {
+		if traces[id] = slices.DeleteFunc(own, a.publishes); len(traces[id]) == 0 {
+			delete(traces, id)
+		}
+	}
+	held := a.holders(ctx, a.vs.Name, traces)
+	for _, old := range a.record.Retired {
+		if holder := held[old.Lease.ID]; holder != "" {
+			a.stillUsed = holder
+		} else if old.needed() {
+			old.Delivered = time.Now().UTC()
+		}
+	}
+}
+
+func (a *attempt) publishes(value []byte) bool { return traces{value}.in(a.live) }
+
 func (a *attempt) revokeAt(old *retired) time.Time {
-	return old.Delivered.Add(durationOr(a.vs.Spec.RevokeDelay, 0))
+	switch spec := a.vs.Spec; {
+	case spec.RevokeDelay != nil:
+		return old.Delivered.Add(spec.RevokeDelay.Duration)
+	case spec.RevokeWhenUnused:
+		return old.Delivered
+	default:
+		// A pod sees the new credential only once its kubelet has refreshed the volume.
+		return old.Delivered.Add(a.State.Rules().ReloadTime())
+	}
+}
+
+// nextRevocation returns when the first delay ends, or the zero time if no replaced lease waits for one.
+func (a *attempt) nextRevocation() (first time.Time) {
+	for _, old := range a.record.Retired {
+		if !old.needed() && !old.Released {
+			first = soonest(first, a.revokeAt(old))
+		}
+	}
+	return first
+}
+
+// pollPause spaces the looks at something that has been awaited for a while: often at first, then less and less.
+func pollPause(waited time.Duration) time.Duration {
+	return min(max(waited/4, firstRetry), backoff.Max)
 }
 
 // schedule returns the next moment at which there is something to do. shared is the session's token.
 func (a *attempt) schedule(shared vault.Token, upToDate bool) time.Time {
 	now := time.Now()
-	moments := []time.Time{shared.Term.Due(), shared.Term.Expires, now.Add(intervalOf(a.vs)), a.nextRead()}
+	moments := []time.Time{shared.Term.Due(), shared.Term.Expires, now.Add(intervalOf(a.vs)), a.nextRead(), a.nextRevocation()}
 	for _, lease := range a.record.leases() {
 		moments = append(moments, lease.Term.Due(), lease.Term.Expires, lease.Token.Term.Due(), lease.Token.Term.Expires)
 	}
 	for _, old := range a.record.Retired {
-		if !old.needed() {
-			moments = append(moments, a.revokeAt(old))
-		} else if upToDate {
-			// The Delivery is polled while a lease waits for it: often at first, then less and less.
-			moments = append(moments, now.Add(min(max(now.Sub(old.Since)/4, firstRetry), backoff.Max)), lastCall(old))
+		if old.needed() && upToDate {
+			moments = append(moments, now.Add(pollPause(now.Sub(old.Since))), lastCall(old))
 		}
 	}
 	// What fell due before this attempt has been tried, and a failure has its own retry.

@@ -36,11 +36,11 @@ func TestSchedule(t *testing.T) {
 			want   time.Duration
 		}{
 			"the refresh interval":              {want: time.Hour},
-			"the rest of that interval":         {last: lastSync{inputsOf(vs, nil), now.Add(minute)}, want: minute},
-			"not that of other inputs":          {last: lastSync{inputs{generation: 7}, now.Add(minute)}, want: time.Hour},
+			"the rest of that interval":         {last: lastSync{inputs: inputsOf(vs, nil), until: now.Add(minute)}, want: minute},
+			"not that of other inputs":          {last: lastSync{inputs: inputs{generation: 7}, until: now.Add(minute)}, want: time.Hour},
 			"the session's token":               {token: term(12 * minute), want: 2 * minute},
 			"the end of a token that is due":    {token: term(3 * minute), want: 3 * minute},
-			"not a read that has just failed":   {last: lastSync{inputsOf(vs, nil), now.Add(-minute)}, want: time.Hour},
+			"not a read that has just failed":   {last: lastSync{inputs: inputsOf(vs, nil), until: now.Add(-minute)}, want: time.Hour},
 			"the lease":                         {record: record{Current: leased(30 * minute)}, want: 20 * minute},
 			"the lease's token":                 {record: record{Current: &credential{Lease: vault.Lease{Token: vault.Token{Term: term(13 * minute)}}}}, want: 3 * minute},
 			"the end of a lease that is due":    {record: record{Current: leased(4 * minute)}, want: 4 * minute},

@@ -1,6 +1,8 @@
 package vault
 
 import (
+	"cmp"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -11,7 +13,7 @@ import (
 // Preview returns the Secret that the reconciler would write for a VaultSecret if Vault gave data, or else why it
 // would write none. live is the Secret of that name, or nil.
 func Preview(garden string, vs *v1alpha1.VaultSecret, live *corev1.Secret, data map[string][]byte) (*corev1.Secret, condition.Condition) {
-	err := checkTemplate(vs.Spec.Template)
+	err := cmp.Or(checkSpec(vs), checkTypeKept(vs.Spec.Template, live))
 	switch {
 	case vs.Namespace != garden:
 		err = notInGarden(garden)

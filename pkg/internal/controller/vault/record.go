@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -49,12 +51,16 @@ type retired struct {
 	Lease     vault.Lease `json:"lease"`
 	Since     time.Time   `json:"since"`
 	Delivered time.Time   `json:"delivered,omitzero"`
+	// Data shows which copies have the credential. It may be absent.
+	Data map[string][]byte `json:"data,omitempty"`
+	// Released says that this VaultSecret has done with the lease, which is revoked unless another has it too.
+	Released bool `json:"released,omitempty"`
 	// Superseded says that every wave has been opened to a later credential.
 	Superseded bool `json:"superseded,omitempty"`
 }
 
 // needed says that a copy or a pod may still have the credential.
-func (old *retired) needed() bool { return old.Delivered.IsZero() }
+func (old *retired) needed() bool { return old.Delivered.IsZero() && !old.Released }
 
 // stable returns the replaced lease that the shut waves of a rotation still get, or nil.
 func (rec *record) stable() *retired {
@@ -67,32 +73,60 @@ func (rec *record) stable() *retired {
 // replace makes next, which may be nil, the current credential.
 func (rec *record) replace(next *credential) {
 	if rec.Current != nil {
-		rec.Retired = append(rec.Retired, &retired{Lease: rec.Current.Lease, Since: time.Now().UTC()})
+		rec.Retired = append(rec.Retired, &retired{Lease: rec.Current.Lease, Data: rec.Current.Data, Since: time.Now().UTC()})
 	}
 	rec.Current = next
 }
 
-func (rec *record) leases() (all []*vault.Lease) {
+func (rec *record) owner() string { return strings.TrimSuffix(rec.name, recordSuffix) }
+
+// with returns the current lease, and the replaced ones that match.
+func (rec *record) with(match func(*retired) bool) (all []*vault.Lease) {
 	if rec.Current != nil {
 		all = append(all, &rec.Current.Lease)
 	}
 	for _, old := range rec.Retired {
-		all = append(all, &old.Lease)
+		if match(old) {
+			all = append(all, &old.Lease)
+		}
 	}
 	return all
 }
 
-// life returns the term that ends first, among the credentials that a tenant may still have.
+func (rec *record) leases() []*vault.Lease { return rec.with(func(*retired) bool { return true }) }
+
+// wanted returns the leases that must not be revoked yet.
+func (rec *record) wanted() []*vault.Lease {
+	return rec.with(func(old *retired) bool { return !old.Released })
+}
+
+// needed returns the leases whose credentials a tenant may still have.
+func (rec *record) needed() []*vault.Lease { return rec.with((*retired).needed) }
+
+// life returns the term that ends first, among the needed leases.
 func (rec *record) life() (life vault.Term) {
-	if rec.Current != nil {
-		life = rec.Current.Lease.Life()
-	}
-	for _, old := range rec.Retired {
-		if old.needed() {
-			life = life.Sooner(old.Lease.Life())
-		}
+	for _, lease := range rec.needed() {
+		life = life.Sooner(lease.Life())
 	}
 	return life
+}
+
+// traces returns, by lease ID, what tells the credentials of some leases from the others on record.
+func (rec *record) traces(of []*vault.Lease) map[string]traces {
+	data := map[string]map[string][]byte{}
+	for _, old := range rec.Retired {
+		data[old.Lease.ID] = old.Data
+	}
+	if rec.Current != nil {
+		data[rec.Current.Lease.ID] = rec.Current.Data
+	}
+	all := map[string]traces{}
+	for _, lease := range of {
+		others := maps.Clone(data)
+		delete(others, lease.ID)
+		all[lease.ID] = tracesOf(data[lease.ID], slices.Collect(maps.Values(others)))
+	}
+	return all
 }
 
 func (r *Reconciler) loadRecord(ctx context.Context, owner string) (*record, error) {

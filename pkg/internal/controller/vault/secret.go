@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -20,7 +21,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/parse"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 	"github.com/allotment-dev/allotment/pkg/internal/vault"
 )
@@ -60,11 +60,25 @@ func conflict(secret *corev1.Secret, forRecord bool) error {
 		"Secret %q is not managed by this VaultSecret; %s, or give the VaultSecret another name", secret.Name, remedy)
 }
 
-// Retains says whether a VaultSecret's Secret is to outlive it. A policy that cannot be understood counts as Retain.
-func Retains(vs *v1alpha1.VaultSecret) bool {
-	policy, set := vs.Annotations[v1alpha1.AnnotationDeletionPolicy]
-	_, notDelete := parse.Word(policy, string(v1alpha1.DeletionPolicyDelete))
-	return set && notDelete != nil
+// checkSpec refuses a stray annotation too, since an audience in the wrong place would let the Secret go to every tenant.
+func checkSpec(vs *v1alpha1.VaultSecret) error {
+	if key := strayAnnotation(vs); key != "" {
+		return vault.Failf(v1alpha1.ReasonVaultInvalidSpec,
+			"the annotation %s means nothing on a VaultSecret, which knows only %s and %s; those for its Secret go in spec.template.annotations",
+			key, v1alpha1.AnnotationRefresh, v1alpha1.AnnotationDeletionPolicy)
+	}
+	return checkTemplate(vs.Spec.Template)
+}
+
+// checkTypeKept refuses to make a Secret Opaque merely because the template names no type. That would delete it and
+// every copy, and make them anew in a form that their users cannot read.
+func checkTypeKept(template v1alpha1.VaultTemplate, live *corev1.Secret) error {
+	if live == nil || live.Type == corev1.SecretTypeOpaque || tidy(string(template.Type)) != "" || template.DockerConfig != nil {
+		return nil
+	}
+	return vault.Failf(v1alpha1.ReasonVaultInvalidSpec,
+		"Secret %q has the type %s, and the template names none; put back spec.template.type or dockerConfig, or set the type to Opaque",
+		live.Name, text.Line(string(live.Type), 80))
 }
 
 func checkTemplate(template v1alpha1.VaultTemplate) error {
@@ -130,9 +144,13 @@ func render(vs *v1alpha1.VaultSecret, live *corev1.Secret, secretType corev1.Sec
 	applyKeys(secret.Labels, vs.Spec.Template.Labels, secret.Annotations, v1alpha1.AnnotationVaultSetLabels)
 	applyKeys(secret.Annotations, vs.Spec.Template.Annotations, secret.Annotations, v1alpha1.AnnotationVaultSetAnnotations)
 	isController := func(o metav1.OwnerReference) bool { return ptr.Deref(o.Controller, false) }
-	if Retains(vs) {
+	if Retains(vs) || staysRetained(vs, secret.ObjectMeta) {
+		secret.Annotations[v1alpha1.AnnotationVaultRetained] = "true"
 		secret.OwnerReferences = slices.DeleteFunc(secret.OwnerReferences, isController)
-	} else if !metav1.IsControlledBy(secret, vs) {
+		return secret
+	}
+	delete(secret.Annotations, v1alpha1.AnnotationVaultRetained)
+	if !metav1.IsControlledBy(secret, vs) {
 		secret.OwnerReferences = append(slices.DeleteFunc(secret.OwnerReferences, isController),
 			metav1.OwnerReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: kind, Name: vs.Name, UID: vs.UID, Controller: new(true)})
 	}
@@ -166,14 +184,11 @@ func dataFor(vs *v1alpha1.VaultSecret, read map[string][]byte) (map[string][]byt
 // publish makes the Secret hold what Vault has given, and writes nothing if it does.
 func (a *attempt) publish(ctx context.Context, value *vault.Reading) error {
 	data, err := dataFor(a.vs, value.Data)
-	if err != nil {
+	if err = cmp.Or(err, checkTypeKept(a.vs.Spec.Template, a.live)); err != nil {
 		return err
 	}
 	secret := render(a.vs, a.live, typeOf(a.vs.Spec.Template), data)
-	// The mark comes in the same write as the password, so the waves can tell that the one before it has ended.
-	if delete(secret.Annotations, v1alpha1.AnnotationVaultStaticRole); value.StaticRole != "" {
-		secret.Annotations[v1alpha1.AnnotationVaultStaticRole] = value.StaticRole
-	}
+	noteStamps(secret, a.live, value)
 	return a.apply(ctx, secret)
 }
 
@@ -187,7 +202,7 @@ func (a *attempt) relabel(ctx context.Context) error {
 
 func (a *attempt) apply(ctx context.Context, want *corev1.Secret) error {
 	live := a.live
-	if live == nil || !Retains(a.vs) && !metav1.IsControlledBy(live, a.vs) {
+	if live == nil || metav1.IsControlledBy(want, a.vs) && !metav1.IsControlledBy(live, a.vs) {
 		// A delete with --cascade=orphan removes the owner reference, as `allotment release` does, and we must not put it back.
 		if err := a.confirmOwner(ctx); err != nil {
 			return err
@@ -232,7 +247,7 @@ func (a *attempt) deleteToRecreate(ctx context.Context, want *corev1.Secret) err
 // confirmOwner returns errStale if the VaultSecret has been deleted, or has changed its deletion policy, since the attempt began.
 func (a *attempt) confirmOwner(ctx context.Context) error {
 	now, err := a.vaultSecrets.Get(ctx, a.vs.Namespace, a.vs.Name)
-	if apierrors.IsNotFound(err) || err == nil && (now.UID != a.vs.UID || now.DeletionTimestamp != nil || Retains(now) != Retains(a.vs)) {
+	if apierrors.IsNotFound(err) || err == nil && (now.UID != a.vs.UID || now.DeletionTimestamp != nil || PolicyOf(now) != PolicyOf(a.vs)) {
 		return errStale
 	}
 	return kubeFailure("reading the VaultSecret", err)

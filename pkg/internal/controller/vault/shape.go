@@ -24,9 +24,7 @@ func shape(template v1alpha1.VaultTemplate, read map[string][]byte) (data map[st
 		if err != nil {
 			return nil, err
 		}
-		// Tools wrap base64 in lines, and some leave the padding out.
-		encoded := strings.TrimRight(strings.Join(strings.Fields(string(value)), ""), "=")
-		if data[key], err = base64.RawStdEncoding.DecodeString(encoded); err != nil {
+		if data[key], err = decodeBase64(value); err != nil {
 			return nil, vault.Failf(v1alpha1.ReasonVaultInvalidKey, "the value of %q is not base64; correct it in Vault, or take it out of spec.template.decodeBase64", text.Line(key, 80))
 		}
 	}
@@ -34,6 +32,11 @@ func shape(template v1alpha1.VaultTemplate, read map[string][]byte) (data map[st
 		err = makeDockerConfig(*template.DockerConfig, data)
 	}
 	return data, err
+}
+
+// decodeBase64 is lenient, since tools wrap base64 in lines and some leave the padding out.
+func decodeBase64(value []byte) ([]byte, error) {
+	return base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(string(value)), ""), "="))
 }
 
 func valueOf(data map[string][]byte, key, field string) ([]byte, error) {

@@ -110,6 +110,11 @@ func readyOf(vs *v1alpha1.VaultSecret, out outcome) metav1.Condition {
 		ready.Message += "; the previous lease stays valid while it may be in use: " + out.stillUsed
 	case slices.ContainsFunc(out.record.Retired, (*retired).needed):
 		ready.Message += "; the previous lease stays valid until every copy is too"
+	case !out.revokeAt.IsZero():
+		ready.Message += "; the previous lease is revoked at " + out.revokeAt.UTC().Format(time.RFC3339)
+	}
+	if out.staysRetained && out.failure == nil {
+		ready.Message += fmt.Sprintf("; it stays retained until this VaultSecret has the annotation %s: Delete", v1alpha1.AnnotationDeletionPolicy)
 	}
 	ready.Message = text.Line(ready.Message, maxMessage)
 	return ready

@@ -24,6 +24,8 @@ const (
 type lastSync struct {
 	inputs inputs
 	until  time.Time
+	// rotation is kept across changes of the inputs.
+	rotation countdown
 }
 
 // inputs changes whenever a VaultSecret or its Secret does in a way that calls for a new read.
@@ -31,7 +33,8 @@ type inputs struct {
 	uid           types.UID
 	generation    int64
 	refresh       string
-	retains       bool
+	policy        v1alpha1.DeletionPolicy
+	stray         string
 	secretVersion string
 }
 
@@ -43,7 +46,7 @@ type attempt struct {
 	// live is the Secret as the API server has it, or nil if there is none.
 	live   *corev1.Secret
 	record *record
-	// stillUsed says why revokeWhenUnused keeps a replaced lease, once every copy is current.
+	// stillUsed says why a replaced lease is kept although the Delivery is Ready.
 	stillUsed string
 }
 
@@ -61,6 +64,10 @@ type outcome struct {
 	// warning is a failure to revoke an old lease. The Secret is good all the same.
 	warning   error
 	stillUsed string
+	// revokeAt is set while a replaced lease waits for nothing but its delay.
+	revokeAt time.Time
+	// staysRetained says that the Secret outlives the VaultSecret, which no longer asks for that.
+	staysRetained bool
 	// tokenErr is a failure to look the token up or to renew it. It is retried, and keeps nothing else from going on.
 	tokenErr error
 	// tokenWarning is set if the token is about to end.
@@ -80,7 +87,8 @@ func (a *attempt) run(ctx context.Context) outcome {
 	out.failure = cmp.Or(out.failure, upkeepErr)
 	if out.upToDate {
 		out.warning = a.revokeRetired(ctx)
-		out.stillUsed = a.stillUsed
+		out.stillUsed, out.revokeAt = a.stillUsed, a.nextRevocation()
+		out.staysRetained = staysRetained(a.vs, a.live.ObjectMeta)
 	}
 	out.failure = cmp.Or(out.failure, a.saveRecord(ctx, a.record))
 	out.tokenErr, out.tokenWarning = conn.token.UpkeepErr, conn.tokenWarning(time.Now())
@@ -106,7 +114,7 @@ func (a *attempt) observe(ctx context.Context) (err error) {
 
 // sync brings the Secret up to date. If there is no value to write, it still applies the template's metadata.
 func (a *attempt) sync(ctx context.Context, conn connection, connErr error, readAt time.Time) (out outcome) {
-	if out.failure = checkTemplate(a.vs.Spec.Template); out.failure != nil {
+	if out.failure = checkSpec(a.vs); out.failure != nil {
 		return out
 	}
 	due := !a.began.Before(readAt)
@@ -128,7 +136,7 @@ func (a *attempt) sync(ctx context.Context, conn connection, connErr error, read
 	if value != nil {
 		err := a.publish(ctx, value)
 		if out.failure = cmp.Or(out.failure, err); err == nil {
-			a.lastSyncs.Store(a.vs.Name, lastSync{inputsOf(a.vs, a.live), soonest(readAt, value.Rotates)})
+			a.noteSync(value, readAt)
 			out.published, out.upToDate = value, true
 			return out
 		}
@@ -137,8 +145,22 @@ func (a *attempt) sync(ctx context.Context, conn connection, connErr error, read
 	return out
 }
 
+// noteSync remembers that the Secret has a value, and that Vault is to be read again by readAt.
+func (a *attempt) noteSync(value *vault.Reading, readAt time.Time) {
+	now := time.Now()
+	rotation := a.lastSync().rotation.after(value, now)
+	a.lastSyncs.Store(a.vs.Name, lastSync{inputsOf(a.vs, a.live), soonest(readAt, rotation.nextRead(now)), rotation})
+	a.published.Store(a.vs.Name, stampOf(value))
+}
+
+func (a *attempt) lastSync() lastSync {
+	stored, _ := a.lastSyncs.Load(a.vs.Name)
+	last, _ := stored.(lastSync)
+	return last
+}
+
 func inputsOf(vs *v1alpha1.VaultSecret, secret *corev1.Secret) inputs {
-	in := inputs{uid: vs.UID, generation: vs.Generation, refresh: refreshOf(vs), retains: Retains(vs)}
+	in := inputs{uid: vs.UID, generation: vs.Generation, refresh: refreshOf(vs), policy: PolicyOf(vs), stray: strayAnnotation(vs)}
 	if secret != nil {
 		in.secretVersion = secret.ResourceVersion
 	}
@@ -148,8 +170,7 @@ func inputsOf(vs *v1alpha1.VaultSecret, secret *corev1.Secret) inputs {
 // nextRead says when Vault must be read again. It is the zero time, meaning at once, if the last
 // reconcile has failed or the inputs have changed since.
 func (a *attempt) nextRead() time.Time {
-	stored, _ := a.lastSyncs.Load(a.vs.Name)
-	if last, ok := stored.(lastSync); ok && last.inputs == inputsOf(a.vs, a.live) {
+	if last := a.lastSync(); last.inputs == inputsOf(a.vs, a.live) {
 		return last.until
 	}
 	return time.Time{}

@@ -1,6 +1,6 @@
 // Package vault reconciles VaultSecrets. It writes Secrets in the garden, which the rest of Allotment
 // treats like any other source. All it knows of tenants is what a Secret's Delivery says, and
-// whether their pods may still use a replaced lease.
+// whether their copies or pods may still use a lease.
 package vault
 
 import (
@@ -53,6 +53,10 @@ type Reconciler struct {
 	sessions sessions
 	// lastSyncs has a lastSync, by name, for each VaultSecret whose last reconcile went well.
 	lastSyncs sync.Map
+	// published has, by name, the stamp of the last value that each Secret was given. It outlasts a deleted Secret.
+	published sync.Map
+	// kept has keptLeases, by name, for the deleted VaultSecrets whose credentials are still in use.
+	kept sync.Map
 	// blocked has, as keys, the names of the VaultSecrets that may be waiting for somebody else's Secret to go.
 	blocked sync.Map
 	// running is read-locked by each reconcile, so that sessions are closed only once nothing uses them.
@@ -92,6 +96,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	case apierrors.IsNotFound(err) && req.Namespace == r.garden:
 		next, err := r.cleanUp(ctx, req)
 		return r.requeue(ctx, req, next, err), nil
+	case errors.Is(err, kube.ErrNotServed) && req.Namespace == r.garden:
+		// Without the CRD, we cannot tell whether the VaultSecret exists. Its credential is in use either way.
+		next, keepErr := r.withRecord(ctx, req, r.keepNeeded)
+		return r.requeue(ctx, req, next, cmp.Or(keepErr, kubeFailure("reading the VaultSecret", err))), nil
 	case err != nil || vs.DeletionTimestamp != nil:
 		return reconcile.Result{}, counted(kubeFailure("reading the VaultSecret", client.IgnoreNotFound(err)))
 	case req.Namespace != r.garden:
@@ -102,6 +110,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		return reconcile.Result{}, nil // The limiter enqueues it again when its turn comes.
 	}
 
+	r.kept.Delete(vs.Name)
 	out := (&attempt{Reconciler: r, vs: vs, began: time.Now()}).run(ctx)
 	err = cmp.Or(r.report(ctx, vs, out), out.failure)
 	if err != nil {

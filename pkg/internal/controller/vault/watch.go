@@ -66,7 +66,7 @@ func (r *Reconciler) trim(vs *v1alpha1.VaultSecret) (entry, int) {
 	if vs.Namespace == r.garden {
 		return kept, 0
 	}
-	return kept, entryBytes + len(vs.Name) + len(kept.inputs.refresh)
+	return kept, entryBytes + len(vs.Name) + len(kept.inputs.refresh) + len(kept.inputs.stray)
 }
 
 // newStorage tells changed of each object that comes, goes, or has other inputs than before.
