@@ -120,13 +120,15 @@ func TestLeaseOutlivesItsVaultSecretWhileProtectedCopiesHoldIt(t *testing.T) {
 func TestRevokedSourceIsNotPutBackFromVault(t *testing.T) {
 	s := newStory(t)
 	s.vault.Put("app", fields{"password": harness.Value()})
-	vs := s.vaultSecret("app", "secret/app")
-	vs.Spec.Template.Annotations = map[string]string{v1alpha1.AnnotationProtected: "true"}
-	s.Create(vs)
-	s.awaitShared(vs)
-	s.Allotment("prune", "secret/app", "--revoke", "--yes").OK()
-	s.awaitMore(2, "reads_total")
-	if s.AwaitCopies("acme"); s.secretOf(vs).Labels[v1alpha1.LabelRole] != "" {
-		t.Error("the Secret is a source again")
+	for name, policy := range map[string]string{"owned": "Delete", "retained": "Retain"} {
+		vs := harness.Annotated(s.vaultSecret(name, "secret/app"), v1alpha1.AnnotationDeletionPolicy+"="+policy)
+		vs.Spec.Template.Annotations = map[string]string{v1alpha1.AnnotationProtected: "true"}
+		s.Create(vs)
+		s.awaitShared(vs)
+		s.Allotment("prune", "secret/"+name, "--revoke", "--yes").OK()
+		s.awaitMore(2, "reads_total")
+		if s.AwaitCopies("acme"); s.secretOf(vs).Labels[v1alpha1.LabelRole] != "" {
+			t.Errorf("Secret %s is a source again", name)
+		}
 	}
 }

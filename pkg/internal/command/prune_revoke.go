@@ -132,12 +132,13 @@ func withdraw(ctx context.Context, s *session, src object.Key) error {
 		if err != nil {
 			return client.IgnoreNotFound(err)
 		}
-		if owner := metav1.GetControllerOf(live); owner != nil && owner.Kind == "VaultSecret" && owner.APIVersion == v1alpha1.GroupVersion.String() {
-			writer, err := s.hub.VaultSecrets.Get(ctx, src.Namespace, owner.Name)
+		// The mark tells, and not the owner: the Secret of a VaultSecret with the policy Retain has none.
+		if src.Kind == kinds.Secrets && live.Annotations[v1alpha1.AnnotationVaultID] == src.Path() {
+			writer, err := s.hub.VaultSecrets.Get(ctx, src.Namespace, src.Name)
 			if err == nil && labels.Set(writer.Spec.Template.Labels).Has(role) {
 				_, err = s.hub.VaultSecrets.Patch(ctx, writer, func(next *v1alpha1.VaultSecret) { delete(next.Spec.Template.Labels, role) })
 			}
-			if client.IgnoreNotFound(err) != nil {
+			if client.IgnoreNotFound(err) != nil && !errors.Is(err, kube.ErrNotServed) {
 				return err
 			}
 		}
