@@ -35,6 +35,8 @@ skipMetadata: []
 keepMetadata: []
 # Namespaces that no Tenant may take and no pattern matches.
 excludeNamespaces: []
+# The flags that the last run had and that are left out on purpose, such as require-audience.
+unset: []
 # How long copies outlive a source that has vanished.
 pruneDelay: 5s
 # Delete or Retain: what deleting a Tenant that names no deletionPolicy does to a namespace that Allotment made.

@@ -9,8 +9,7 @@ metadata:
     allotment.dev/role: registry
   annotations:
     allotment.dev/tenants: "*"
-    # "*" leaves out the reserved namespaces, so those that need it are named.
-    # It reaches a platform's own, such as openshift-etcd, unless the chart's excludeNamespaces has them.
+    # "*" leaves out the reserved namespaces and the platform's own, so those that need it are named.
     allotment.dev/namespaces: "*, default"
     allotment.dev/image-pull-secret-for: "*"
 type: kubernetes.io/dockerconfigjson

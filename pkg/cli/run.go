@@ -55,6 +55,7 @@ func newRun() *cobra.Command {
 	o.AddFlags(f)
 	f.IntVar(&o.Writers, "max-concurrent-writes", engine.DefaultWriters, "How many copies are written at once in each cluster")
 	f.BoolVar(&o.AllowUnsafeKubeconfigs, "allow-unsafe-kubeconfigs", false, "Let a member's kubeconfig run programs and read local files")
+	f.StringSliceVar(&o.Unset, "unset", nil, "The flags that the last run had and that are left out on purpose, such as require-audience")
 	f.StringVar(&o.kubeconfig, "kubeconfig", "", "The kubeconfig; by default KUBECONFIG, then the pod's own, then ~/.kube/config")
 	f.BoolVar(&o.leaderElect, "leader-elect", false, "Write only while holding the Lease in POD_NAMESPACE, or else in the garden")
 	f.StringVar(&o.metrics, "metrics-bind-address", "127.0.0.1:8080", "Where /metrics is served; 0 turns it off")

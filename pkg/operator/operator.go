@@ -54,6 +54,8 @@ type Options struct {
 	MaxConcurrentRestarts int
 	// KeepMetadata is --keep-metadata.
 	KeepMetadata []string
+	// Unset is --unset.
+	Unset []string
 }
 
 // Add has the manager run Allotment, which writes only while the manager leads.
@@ -80,6 +82,6 @@ func Add(ctx context.Context, mgr manager.Manager, o Options) error {
 		s.TenantKinds = o.TenantKinds
 	}
 	return engine.Add(ctx, mgr, engine.Config{
-		Settings: s, Writers: cmp.Or(o.MaxConcurrentWrites, engine.DefaultWriters), AllowUnsafeKubeconfigs: o.AllowUnsafeKubeconfigs,
+		Settings: s, Writers: cmp.Or(o.MaxConcurrentWrites, engine.DefaultWriters), AllowUnsafeKubeconfigs: o.AllowUnsafeKubeconfigs, Unset: o.Unset,
 	})
 }

@@ -42,7 +42,7 @@ func (r *run) createTenant(name string) {
 		Parent: r.anyParent(name), Roles: r.anyRoles(), DeletionPolicy: r.anyPolicy(), MaxSubtenants: r.dice.Int32N(3), Protected: r.anyProtection(),
 		MemberSelector: r.anyMemberSelector(), Access: r.anyAccess(),
 	})
-	detail := label(t, pick(r, "tier=gold", "tier=tin", "tier-"))
+	detail := label(t, pick(r, "tier=gold", "tier=tin", "tier-")) + ", " + annotate(t, r.newEpoch())
 	r.create(t, fmt.Sprintf("parent %q, roles %s, policy %q, %s, %s, %s",
 		t.Spec.Parent, describeRoles(t.Spec.Roles), t.Spec.DeletionPolicy, detail, describeMembers(t), describeAccess(t)))
 }
@@ -95,7 +95,7 @@ func (r *run) changeTenantPolicy() {
 		case r.oneIn(6):
 			return annotate(t, v1alpha1.AnnotationPaused+"=true")
 		case r.oneIn(5):
-			return annotate(t, v1alpha1.AnnotationEpoch+pick(r, "-", "=1", "=2"))
+			return annotate(t, r.newEpoch())
 		default:
 			t.Spec.DeletionPolicy, t.Spec.MaxSubtenants, t.Spec.MaxSubtenantTTL = r.anyPolicy(), r.dice.Int32N(3), r.anyTTL()
 			return fmt.Sprintf("policy %q, %d subtenants for %v", t.Spec.DeletionPolicy, t.Spec.MaxSubtenants, t.Spec.MaxSubtenantTTL)

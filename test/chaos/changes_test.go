@@ -131,6 +131,7 @@ func (r *run) read(object client.Object) bool {
 
 func (r *run) write(verb string, object client.Object, detail string, send func(context.Context) error) bool {
 	r.stamp++
+	confirmAbsences(object)
 	harness.Annotated(object, stampKey+"="+strconv.Itoa(r.stamp))
 	done := r.attempt(send)
 	if done {

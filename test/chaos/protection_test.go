@@ -25,7 +25,7 @@ func labelledProtected(ns *corev1.Namespace) bool {
 	return ns != nil && ns.Labels[v1alpha1.LabelProtected] == "true"
 }
 
-// protection says what the specs ask for a tenant. It is not known if the way up breaks before any of them has a say.
+// protection says what the specs ask for a tenant. It is not known if none of them has a say, since then it stays as it was.
 func (t *tree) protection(name string) (protected, known bool) {
 	l, broken := t.line(name)
 	if broken == v1alpha1.ReasonParentCycle {
@@ -36,7 +36,7 @@ func (t *tree) protection(name string) (protected, known bool) {
 			return ptr.Deref(tenant.Spec.Protected, false), true
 		}
 	}
-	return false, broken == ""
+	return false, false
 }
 
 // judgeProtectedCopy lets such a copy leave its source only if spec.roles has refused it, or its source replaces it.

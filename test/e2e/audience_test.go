@@ -44,7 +44,7 @@ func TestAudienceSelectsTenantsAndNarrowsAtOnce(t *testing.T) {
 
 	g.Stop()
 	g.Annotate(gold, v1alpha1.AnnotationTenants+"=allotment.dev/tenant=trial")
-	g.Edit(shop, func() { shop.Spec.Parent = "" })
+	g.Edit(shop, func() { harness.Unsetting(shop, "parent").Spec.Parent = "" })
 	g.Start(endlessPruneDelay)
 	g.AwaitCopies("acme")
 	g.AwaitCopies("shop")

@@ -103,7 +103,7 @@ func TestFlagsSayWhatIsASource(t *testing.T) {
 	)
 	g.AwaitCopies("acme", "chosen")
 
-	g.Label(chosen, "stage=draft")
+	g.Label(chosen, "example.com/role-")
 	g.AwaitCopies("acme")
 }
 

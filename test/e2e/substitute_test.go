@@ -155,8 +155,8 @@ func TestGeneratedValuesLastAndAreTheirTenantsAlone(t *testing.T) {
 		g.Annotate(harness.Tenant("acme"), v1alpha1.AnnotationEpoch+"=2")
 		g.AwaitTrue("a new password", func() bool { return valueIn(g, "acme", "password") != acme })
 	})
-	if writes = writes.Matching(harness.Match{Verb: harness.Write, Resource: "secrets"}); len(writes) != 1 {
-		t.Errorf("want one copy rewritten, got:\n%s", writes)
+	if writes = writes.Matching(harness.Match{Verb: harness.Write, Resource: "secrets"}); len(writes) != 2 || writes[0].Name != "allotment-epochs" {
+		t.Errorf("want the epoch recorded, and then one copy rewritten, got:\n%s", writes)
 	}
 
 	t.Log("A policy quotes a password as it refuses a copy.")

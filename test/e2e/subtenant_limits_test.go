@@ -71,7 +71,7 @@ func TestSubtenantGainsNothingAndShedsNothing(t *testing.T) {
 	g.AwaitReady("team--prod", "team--bare")
 
 	t.Log("Making it again, and deleting it, is the team's way to be rid of that tenant.")
-	bare = harness.Subtenant("team", "bare")
+	bare = harness.Unsetting(harness.Subtenant("team", "bare"), "roles")
 	g.Create(bare)
 	g.AwaitSubtenant(bare, v1alpha1.ReasonSynced)
 	g.Delete(bare)

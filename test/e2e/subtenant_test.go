@@ -48,7 +48,7 @@ func TestTeamLeadMakesAndRemovesPreviewsWithNoClusterRights(t *testing.T) {
 	g.AwaitCopies("search--preview", "registry")
 	lead.Edit(preview, func() { preview.Spec.Roles = v1alpha1.Roles{} })
 	g.AwaitCopies("search--preview")
-	lead.Edit(preview, func() { preview.Spec.Roles = nil })
+	lead.Edit(preview, func() { harness.Unsetting(preview, "roles").Spec.Roles = nil })
 	lead.Create(treeSource("search", "fixtures"))
 	g.AwaitCopies("search--preview", "fixtures", "registry", "tls")
 	lead.Kubectl("get", "tenants").Fails("forbidden")

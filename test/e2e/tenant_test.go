@@ -134,10 +134,12 @@ func TestRetainedNamespaceOutlivesItsTenantAndIsTakenUpAgain(t *testing.T) {
 	g.AwaitQuiet()
 	g.AssertUnchanged(namespace, copied)
 
-	// With no policy given, a namespace that Allotment once created goes with its Tenant.
+	// It counts as adopted now, so it goes with the new Tenant only if that says so.
 	again := harness.Tenant("acme")
 	g.Create(again)
 	g.AwaitCurrent(source, "acme")
+	assertOutlives(g, "tenant-acme")
+	g.Edit(again, func() { again.Spec.DeletionPolicy = v1alpha1.DeletionPolicyDelete })
 	if awaitOwnedBy(g, "tenant-acme", again).UID != namespace.UID {
 		t.Error("the namespace was replaced")
 	}

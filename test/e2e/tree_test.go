@@ -109,7 +109,7 @@ func TestTreePassesThingsDownAndNeverUpOrSideways(t *testing.T) {
 	g.AwaitObject(namespace, "to be annotated", func() bool { return namespace.Annotations["contact"] == "ops" })
 	g.Label(namespace, "y=2")
 	g.Edit(acme, func() { delete(acme.Spec.NamespaceMetadata.Labels, "x") })
-	g.Edit(payments, func() { payments.Spec.NamespaceMetadata.Labels = nil })
+	g.Edit(payments, func() { harness.Unsetting(payments, "namespaceMetadata").Spec.NamespaceMetadata.Labels = nil })
 	treeAwaitSelected(g, "!x,y=2,team=all", "checkout")
 
 	t.Log("A restart deletes nothing, even if the root's sources are the last thing that it reads.")
@@ -192,7 +192,8 @@ func TestMovingASubtreeWritesExactlyTheDifference(t *testing.T) {
 	t.Log("Moved away and then rotated: the subtree never sees the new value, though the watch on Tenants lags.")
 	requests = g.RequestsDuring(func() {
 		g.Proxy.Freeze(harness.Match{Verb: "watch", Resource: "tenants"})
-		treeMove(g, "team", "")
+		team := harness.Tenant("team")
+		g.Edit(team, func() { harness.Unsetting(team, "parent").Spec.Parent = "" })
 		g.Rotate(eastern)
 		g.AwaitCurrent(eastern, "bystander")
 		g.AwaitCopies("app", "own", "registry")

@@ -159,3 +159,11 @@ func apply(to map[string]string, changes []string) map[string]string {
 func describe(object client.Object) string {
 	return fmt.Sprintf("%T %s", object, strings.TrimPrefix(client.ObjectKeyFromObject(object).String(), "/"))
 }
+
+// Unsetting confirms that annotations or fields are left out of an object on purpose. Without names, it takes that word back.
+func Unsetting[T client.Object](object T, names ...string) T {
+	if len(names) == 0 {
+		return Annotated(object, v1alpha1.AnnotationUnset+"-")
+	}
+	return Annotated(object, v1alpha1.AnnotationUnset+"="+strings.Join(names, ","))
+}

@@ -26,6 +26,7 @@
 {{- with $v.skipMetadata }}{{ $_ := set $flags "skip-metadata" (join "," .) }}{{ end -}}
 {{- with $v.keepMetadata }}{{ $_ := set $flags "keep-metadata" (join "," .) }}{{ end -}}
 {{- with $v.excludeNamespaces }}{{ $_ := set $flags "exclude-namespaces" (join "," .) }}{{ end -}}
+{{- with $v.unset }}{{ $_ := set $flags "unset" (join "," .) }}{{ end -}}
 {{- if hasKey $v "tenantKinds" }}{{ $_ := set $flags "tenant-kinds" (include "allotment.tenantKinds" .) }}{{ end -}}
 {{- $args := list "run" -}}
 {{- range $name, $value := $flags -}}

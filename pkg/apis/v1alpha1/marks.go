@@ -55,6 +55,14 @@ const (
 	AnnotationPaused = Prefix + "paused"
 )
 
+// AnnotationUnset is read on a source, a Tenant and a Subtenant. It lists the annotations or fields that have been
+// left out on purpose, where losing one would otherwise hold the object.
+const AnnotationUnset = Prefix + "unset"
+
+// AnnotationReuseValues is read on a Tenant that says ValueReused. With the word from that message, the tenant gets
+// generated values that its name has had before.
+const AnnotationReuseValues = Prefix + "reuse-values"
+
 // AnnotationEpoch is read on a Tenant. Changing it gives that tenant alone new generated values.
 const AnnotationEpoch = Prefix + "epoch"
 
@@ -76,7 +84,8 @@ const (
 const (
 	// SecretTypeRotation holds the stable content of a source with waves, and the state of its rotation.
 	SecretTypeRotation = Prefix + "rotation"
-	// SecretTypeHistory lists the names that copies have had, and the members that have had copies.
+	// SecretTypeHistory lists the names that copies have had, and the members that have had copies,
+	// or the epochs that Tenants have had.
 	SecretTypeHistory = Prefix + "history"
 )
 
@@ -114,6 +123,8 @@ const (
 	AnnotationChange = Prefix + "change"
 	// AnnotationRecord is on a Delivery. It names the Secret that holds the record of its source's rotation.
 	AnnotationRecord = Prefix + "record"
+	// AnnotationRemembered is on a Delivery. It lists those annotations of its source whose loss holds the source.
+	AnnotationRemembered = Prefix + "remembered"
 	// AnnotationRecordOf is on that Secret. It is "<resource>/<name>" of the source.
 	AnnotationRecordOf = Prefix + "record-of"
 	// AnnotationRestartedFor is on a workload's pod template. It is the AnnotationChangedAt of the last restart.

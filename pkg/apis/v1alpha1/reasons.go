@@ -17,6 +17,8 @@ const (
 	ReasonParentNotFound       = "ParentNotFound"
 	ReasonParentCycle          = "ParentCycle"
 	ReasonTooDeep              = "TooDeep"
+	ReasonFieldDropped         = "FieldDropped"
+	ReasonValueReused          = "ValueReused"
 	ReasonGardenNotFound       = "GardenNotFound"
 	ReasonPaused               = "Paused"
 	ReasonCopyConflict         = "CopyConflict"

@@ -68,7 +68,7 @@ type TenantSpec struct {
 
 	// Whether the Tenant and its namespace are protected from deletion. The chart's guard refuses to
 	// delete either. The namespace outlives the Tenant, whatever deletionPolicy says. Absent means the
-	// parent's choice, or false. A self-made tenant is never protected.
+	// nearest ancestor's choice. If none has one, protection stays as it is. A self-made tenant is never protected.
 	// +optional
 	Protected *bool `json:"protected,omitempty"`
 
@@ -197,6 +197,11 @@ type TenantStatus struct {
 	// Whether protection is in force, by this Tenant's choice or an ancestor's.
 	// +optional
 	Protected bool `json:"protected,omitempty"`
+	// The fields of the spec whose loss would share more or delete something. One that is dropped stays
+	// here until it is set again, or until the annotation allotment.dev/unset names it.
+	// +optional
+	// +listType=atomic
+	Remembered []string `json:"remembered,omitempty"`
 	// What the tenant has of its budgets. It is absent where there are none. A change to it alone is
 	// written at most every 10 seconds.
 	// +optional

@@ -53,7 +53,7 @@ func TestDeleteRefusesWhatIsProtected(t *testing.T) {
 	}{
 		"an ancestor asks for it":  {"acme", func(t *v1alpha1.Tenant) { t.Spec.Protected = new(true) }, "are protected: api, shop;"},
 		"a descendant asks for it": {"shop/api", func(t *v1alpha1.Tenant) { t.Spec.Protected = new(true) }, "are protected: api;"},
-		"it is still to be lifted": {"acme/shop", func(t *v1alpha1.Tenant) { t.Status.Protected = true }, "lift the protection of shop;"},
+		"it is still to be lifted": {"acme/shop", func(t *v1alpha1.Tenant) { t.Spec.Protected, t.Status.Protected = new(false), true }, "lift the protection of shop;"},
 	} {
 		job := deletion{deleting: deleting{cascade: true}, seen: snapshottest.New(t, "acme", "acme/shop", "shop/api")}
 		changed := snapshottest.Tenant(c.tenant)

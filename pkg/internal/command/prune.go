@@ -166,7 +166,8 @@ func (o pruning) stillPrunable(ctx context.Context, s *session, shown []removal)
 }
 
 func (o pruning) find(ctx context.Context, s *session) (found prunable, err error) {
-	seen, err := snapshot.Read(ctx, s.hub, snapshot.Query{Kinds: s.hub.SharedKinds()})
+	// A protected copy may be held for the keys that it would lose, which only its content shows.
+	seen, err := snapshot.Read(ctx, s.hub, snapshot.Query{Kinds: s.hub.SharedKinds(), Content: o.source.Name != ""})
 	if err != nil {
 		return found, err
 	}

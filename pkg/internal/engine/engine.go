@@ -13,6 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/audit"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/delivery"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/epoch"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/member"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/memberfinalizer"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/publisher"
@@ -28,6 +29,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/syncer"
+	"github.com/allotment-dev/allotment/pkg/internal/unset"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
 )
 
@@ -39,6 +41,8 @@ type Config struct {
 	settings.Settings
 	Writers                int
 	AllowUnsafeKubeconfigs bool
+	// Unset names the flags that have been left out on purpose.
+	Unset []string
 	// AuditLog gets the record of grants and revocations. The zero value stands for the manager's logger.
 	AuditLog logr.Logger
 }
@@ -63,6 +67,9 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 		return fmt.Errorf("cannot use the kubeconfig: %w", err)
 	}
 	if err := preflight(ctx, client, rules); err != nil {
+		return err
+	}
+	if err := refuseDroppedFlags(ctx, client, rules, unset.Of(config.Unset...)); err != nil {
 		return err
 	}
 	observed, tracker := state.New(client, rules), progress.NewTracker()
@@ -95,6 +102,7 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 		}}),
 		tenant.Add(mgr, deps, quotas),
 		subtenant.Add(mgr, deps),
+		epoch.Add(mgr, deps),
 		delivery.Add(mgr, deps, rotations, published.Probe()),
 		member.Add(mgr, deps, config.AllowUnsafeKubeconfigs),
 		memberfinalizer.Add(mgr, deps),

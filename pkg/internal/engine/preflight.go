@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/rights"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/unset"
 )
 
 // preflight finds what would otherwise be a silent wait, and names the remedy.
@@ -47,4 +49,18 @@ func preflight(ctx context.Context, client *kube.Client, rules *settings.Rules) 
 		return fmt.Errorf("--restart-workloads needs the rights that the chart's restarts.enabled grants: %w", err)
 	}
 	return nil
+}
+
+// refuseDroppedFlags compares the flags with those that the last leader has published. In a Deployment the earlier pods
+// go on while this one refuses to start.
+func refuseDroppedFlags(ctx context.Context, client *kube.Client, rules *settings.Rules, meant unset.List) error {
+	before := settings.Default()
+	switch record, err := client.ConfigMaps.Get(ctx, settings.Namespace, settings.Name); {
+	case apierrors.IsNotFound(err), apierrors.IsForbidden(err):
+	case err != nil:
+		return fmt.Errorf("cannot read the ConfigMap %s/%s, which has the flags of the last run: %w", settings.Namespace, settings.Name, err)
+	case json.Unmarshal([]byte(record.Data[settings.Key]), &before) != nil:
+		before = settings.Default() // A damaged record is replaced.
+	}
+	return rules.CheckDropped(before, meant)
 }

@@ -119,16 +119,20 @@ func Change(ctx context.Context, hub *kube.Client, rules *settings.Rules, namesp
 		if bytes.Equal(before, after) {
 			return nil
 		}
-		send := hub.Secrets.Update
-		if stored == nil {
-			meta := metav1.ObjectMeta{Namespace: rules.Garden, Name: SecretFor(rules, namespace), Labels: map[string]string{v1alpha1.LabelRecord: "history"}}
-			stored, send = &corev1.Secret{ObjectMeta: meta, Type: v1alpha1.SecretTypeHistory}, hub.Secrets.Create
-		}
-		stored.Data = map[string][]byte{dataKey: after}
-		_, err = send(ctx, stored)
-		return err
+		return write(ctx, hub, rules, SecretFor(rules, namespace), stored, map[string][]byte{dataKey: after})
 	})
 	return h, err
+}
+
+func write(ctx context.Context, hub *kube.Client, rules *settings.Rules, name string, stored *corev1.Secret, data map[string][]byte) error {
+	send := hub.Secrets.Update
+	if stored == nil {
+		meta := metav1.ObjectMeta{Namespace: rules.Garden, Name: name, Labels: map[string]string{v1alpha1.LabelRecord: "history"}}
+		stored, send = &corev1.Secret{ObjectMeta: meta, Type: v1alpha1.SecretTypeHistory}, hub.Secrets.Create
+	}
+	stored.Data = data
+	_, err := send(ctx, stored)
+	return err
 }
 
 func encode(h History) []byte {

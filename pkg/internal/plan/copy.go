@@ -30,6 +30,7 @@ func (w *World) decideCopy(t Target, step *Step) {
 		step.Action, step.Why = Hold, SourceHeld
 	}
 	shut.enforce(step)
+	w.guardGenerated(t, step)
 }
 
 // failToRender leaves a copy with the content that it has, unless the target is no longer entitled to all of that.
@@ -71,7 +72,7 @@ func (w *World) elect(t Target, step *Step) {
 	for _, from := range t.suppliers {
 		for _, share := range w.SharesIn(from.namespace)[step.Key.Local()] {
 			switch src := share.Source.Key; {
-			case w.judge(t, from, share).Rule != Granted:
+			case w.judge(t, from, share).Rule != Granted, KeptOut(t, share, step.Have):
 			case step.Share == nil:
 				step.Share, step.Source, step.Want = share, src, desiredFor(t, from, share)
 			case src != step.Source && !slices.Contains(step.Shadowed, src):
@@ -85,6 +86,9 @@ func (w *World) elect(t Target, step *Step) {
 // may write over it. If not, it has made the step a hold or a removal.
 func (w *World) mayRewrite(t Target, step *Step) bool {
 	from := step.Have.Source(step.Key.Kind)
+	if step.Want != nil && from == step.Source && w.fallsToLesserShare(step) {
+		step.Share, step.Want = nil, nil
+	}
 	won := step.Want != nil
 	if won && from == step.Source && !step.Share.Source.Paused {
 		return true
@@ -177,6 +181,8 @@ func (w *World) fateWithoutSource(from object.Key, have *Object) (Why, Loss) {
 		return Unobserved, ""
 	case string(w.Hub.Namespaces[from.Namespace].UID) != have.Annotations[v1alpha1.AnnotationSourceNamespaceUID]:
 		return SourceUnknown, LossSourceWithdrawn
+	case w.holdsUnselected(from, have):
+		return SourceUnselected, LossSourceWithdrawn
 	case w.Gone.Has(from):
 		return SourceGone, LossSourceWithdrawn
 	default:

@@ -25,7 +25,7 @@ func (w *World) GoesWith(c *Cluster, t *tenancy.Tenant) bool {
 // going or gone, only the Tenant's status still says what became of it.
 func TakesMembersAlong(t *v1alpha1.Tenant, home *tenancy.Namespace) bool {
 	switch {
-	case t.Spec.DeletionPolicy == v1alpha1.DeletionPolicyRetain, slices.Contains(t.Finalizers, metav1.FinalizerOrphanDependents):
+	case tenancy.ChosenPolicy(t) == v1alpha1.DeletionPolicyRetain, slices.Contains(t.Finalizers, metav1.FinalizerOrphanDependents):
 		return false
 	case ptr.Deref(t.Spec.Protected, t.Status.Protected):
 		return false
@@ -49,6 +49,6 @@ func (w *World) MustOrphan(t *tenancy.Tenant) bool {
 	if home := w.Hub.Namespaces[t.Home]; home.OwnedBy(t.Tenant) && !w.Owns(t, home) {
 		return true
 	}
-	return t.Spec.DeletionPolicy == v1alpha1.DeletionPolicyRetain &&
+	return tenancy.ChosenPolicy(t.Tenant) == v1alpha1.DeletionPolicyRetain &&
 		(w.OwnsAnything(t) || t.Status.DeletionPolicy != v1alpha1.DeletionPolicyRetain || t.Status.ObservedGeneration != t.Generation)
 }

@@ -2,12 +2,12 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
+	"github.com/allotment-dev/allotment/pkg/internal/epochs"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -20,6 +20,8 @@ type Desired struct {
 	Origin Origin
 	// Fault says why the share's tokens cannot be replaced for this target. The Template must then not be written.
 	Fault advice.Advice
+	// reused says that the Fault is a generated value that would come back.
+	reused bool
 }
 
 // Revision tells two Desired values apart: they are the same if their revisions are equal.
@@ -48,7 +50,7 @@ func desiredFor(t Target, from supplier, share *source.Share) *Desired {
 	if len(t.Chain) > 0 {
 		tenant := t.Chain[0]
 		target.Tenant, target.Parent, target.Labels = tenant.Name, tenant.Spec.Parent, t.Chain.LabelView()
-		target.Epoch = strings.TrimSpace(tenant.Annotations[v1alpha1.AnnotationEpoch])
+		target.Epoch = epochs.Of(tenant.Tenant)
 	}
 	var err error
 	if want.Template, err = share.Substitution.Render(share.Template, target); err != nil {

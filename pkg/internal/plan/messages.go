@@ -25,7 +25,7 @@ func (w *World) ProblemOf(step Step) condition.Condition {
 		kept := step.Have.WhyKept()
 		return say(v1alpha1.ReasonCopyFailed, kept.Cause, kept.Remedy)
 	case Unrenderable:
-		return say(v1alpha1.ReasonCopyFailed, step.Want.Fault.Cause, step.Want.Fault.Remedy)
+		return say(step.Want.reasonOfFault(), step.Want.Fault.Cause, step.Want.Fault.Remedy)
 	case WaveClosed:
 		// Nothing watches an object that is not ours, so the writer must come back to it as it does to a conflict.
 		if step.Have != nil && step.Have.Labels[v1alpha1.LabelCopy] == "" && !step.Have.HasOwnID {

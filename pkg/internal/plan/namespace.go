@@ -85,6 +85,11 @@ func (w *World) NamespaceFor(c *Cluster, t *tenancy.Tenant) NamespaceStep {
 	case !step.Want.Equal(have.Metadata) || owned != have.OwnedBy(t.Tenant):
 		step.Action, step.AddsOwner = Update, owned && !have.OwnedBy(t.Tenant)
 	}
+	// What is retained counts as adopted, so that a Tenant which takes it up later does not take it along. That alone is
+	// no reason to write.
+	if step.Action != None && (have.HasOutlived(t.Tenant) || tenancy.PolicyFor(w.Rules, t.Tenant, have) == v1alpha1.DeletionPolicyRetain) {
+		delete(step.Want.Annotations, v1alpha1.AnnotationCreated)
+	}
 	return step
 }
 

@@ -144,8 +144,9 @@ func TestSwitchToRetainTakesTheOwnerOffEvenDuringAHold(t *testing.T) {
 	p.apply()
 	p.SetTenant(tenantWith("t2", v1alpha1.TenantSpec{Parent: "nobody", DeletionPolicy: v1alpha1.DeletionPolicyRetain}))
 	step := p.NamespaceFor(p.Hub, p.Tenants["t2"])
-	if step.Action != plan.Update || len(step.Owners) > 0 || !step.Want.Equal(step.Have.Metadata) {
-		t.Errorf("want only the owner reference removed, got %+v", step)
+	rest := step.Have.Clone()
+	if delete(rest.Annotations, v1alpha1.AnnotationCreated); step.Action != plan.Update || len(step.Owners) > 0 || !step.Want.Equal(rest) {
+		t.Errorf("want only the owner reference and the mark created removed, got %+v", step)
 	}
 }
 

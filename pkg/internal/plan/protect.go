@@ -2,9 +2,11 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
 // protects says whether a copy is protected. Its own mark counts beside the source's annotation. So the copy
@@ -47,12 +49,30 @@ func (w *World) ConfirmRemoval(step Step) Step {
 
 // WaysOutOfRemovalHeld is the remedy for a protected source's held copies.
 func (w *World) WaysOutOfRemovalHeld(src object.Key) string {
-	resume, prune := "make the source's audience and role fit again", "allotment prune "+w.Kinds[src.Kind].Singular()+"/"+src.Name
+	resume := "make the source's audience and role fit again"
 	if w.Sources[src] == nil {
 		resume = "restore the source, with its label,"
 	}
+	return fmt.Sprintf("%s to resume delivery, or run `%s` to confirm the removal", resume, w.pruneCommand(src))
+}
+
+func (w *World) pruneCommand(src object.Key) string {
+	command := "allotment prune " + w.Kinds[src.Kind].Singular() + "/" + src.Name
 	if src.Namespace != w.Garden {
-		prune += " -n " + src.Namespace
+		command += " -n " + src.Namespace
 	}
-	return fmt.Sprintf("%s to resume delivery, or run `%s` to confirm the removal", resume, prune)
+	return command
+}
+
+// fallsToLesserShare says whether a protected copy would lose keys that another share of its source gives under the same
+// name. That is what a typo in that share's audience does, and it is a removal of those keys.
+func (w *World) fallsToLesserShare(step *Step) bool {
+	have, elected := step.Have, step.Share
+	if len(elected.Source.Shares) == 1 || !elected.SomeKeys || have.Unstamped || have.Terminating || !w.protects(step.Source, have) {
+		return false
+	}
+	lost := have.keys.Names().Delete(elected.Template.Content.Keys()...)
+	return slices.ContainsFunc(elected.Source.Shares, func(other *source.Share) bool {
+		return other.Name == elected.Name && (lost.HasAny(other.Template.Content.Keys()...) || (have.Sum == other.Template.Sum && have.Sum != elected.Template.Sum))
+	})
 }

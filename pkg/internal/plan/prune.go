@@ -7,7 +7,12 @@ import (
 
 // Orphaned says whether the step holds a copy because its source cannot be found.
 func (s Step) Orphaned() bool {
-	return s.Action == Hold && (s.Why == SourceUnknown || s.Why == SourceVanishing)
+	return s.Action == Hold && (s.Why == SourceUnknown || s.Why == SourceUnselected || s.Why == SourceVanishing)
+}
+
+// AwaitsPrune says whether the step holds a copy that no source wants, and that its Delivery reports as RemovalHeld.
+func (s Step) AwaitsPrune() bool {
+	return s.Action == Hold && (s.Why == RemovalHeld || s.Why == SourceUnselected)
 }
 
 // Prune returns what becomes of an orphaned copy once the user confirms that its source is gone for good.

@@ -57,6 +57,9 @@ const (
 	// SourceUnknown means that the source is absent, but so is the namespace that it was in, so it may only be
 	// waiting to be restored. `allotment prune` removes such copies.
 	SourceUnknown
+	// SourceUnselected means that the source is still there, and has ceased to be one by what looks like a slip.
+	// `allotment prune` removes such copies.
+	SourceUnselected
 	// SourceHeld means that the source is paused or invalid.
 	SourceHeld
 	// RemovalHeld means that the copy is no longer wanted, but is protected. `allotment prune KIND/NAME` removes it.
@@ -67,6 +70,8 @@ const (
 	Unobserved
 	// Unconfirmed means that the controller has yet to check against the API server that this target may get the source's new version.
 	Unconfirmed
+	// EpochUnrecorded means that a generated value waits until the controller has stored who gets it.
+	EpochUnrecorded
 	// WaveClosed means that the object stays as it is until the target's wave opens.
 	WaveClosed
 	// QuotaPending means that access waits until the namespace's ResourceQuota is in force.

@@ -67,7 +67,7 @@ func (w *World) SubtenantFor(namespace, name string, sub *v1alpha1.Subtenant) (s
 		step.Have = have.Tenant
 		step.Action, step.Want = w.withdrawal(home, have)
 	default:
-		step.Have, step.Want = have.Tenant, w.selfMadeTenant(have.Tenant, home, sub)
+		step.Have, step.Want, step.Problem = have.Tenant, w.selfMadeTenant(have.Tenant, home, sub), problemWithRoles(sub, have.Tenant)
 		had, has := tenancy.HasOwner(have.OwnerReferences, step.Parent), tenancy.HasOwner(step.Want.OwnerReferences, step.Parent)
 		if had != has || !sameChoices(step.Have, step.Want) {
 			step.Action, step.AddsOwner = Update, has && !had
@@ -110,7 +110,7 @@ func (w *World) withdrawal(home Target, t *tenancy.Tenant) (Action, *v1alpha1.Te
 	switch {
 	case t.Spec.DeletionPolicy == retain && w.OwnsAnything(t):
 		return None, nil
-	case t.Spec.DeletionPolicy != retain && home.Chain[home.Chain.TeamIndex()].Spec.DeletionPolicy == retain:
+	case t.Spec.DeletionPolicy != retain && tenancy.ChosenPolicy(home.Chain[home.Chain.TeamIndex()].Tenant) == retain:
 		want := t.DeepCopy()
 		want.Spec.DeletionPolicy, want.OwnerReferences = retain, tenancy.WithOwner(t.OwnerReferences, home.Chain[0].Tenant, false)
 		return Update, want
@@ -131,8 +131,13 @@ func (w *World) selfMadeTenant(base *v1alpha1.Tenant, home Target, sub *v1alpha1
 	metav1.SetMetaDataLabel(&t.ObjectMeta, v1alpha1.LabelSelfMade, "true")
 	metav1.SetMetaDataAnnotation(&t.ObjectMeta, v1alpha1.AnnotationSourceNamespaceUID, string(home.Namespace.UID))
 	metav1.SetMetaDataAnnotation(&t.ObjectMeta, v1alpha1.AnnotationSubtenantCreated, sub.CreationTimestamp.UTC().Format(time.RFC3339))
-	t.Spec.Parent, t.Spec.Roles, t.Spec.DeletionPolicy = parent.Name, sub.Spec.Roles, parent.Spec.DeletionPolicy
-	t.Spec.Quota = sub.Spec.Quota
+	t.Spec.Parent, t.Spec.Quota, t.Spec.DeletionPolicy = parent.Name, sub.Spec.Quota, tenancy.ChosenPolicy(parent)
+	if !hasLostRoles(sub, base) {
+		t.Spec.Roles = sub.Spec.Roles
+	}
+	if epoch := w.epochOfPreviews(home.Chain); base.UID == "" && epoch != "" {
+		metav1.SetMetaDataAnnotation(&t.ObjectMeta, v1alpha1.AnnotationEpoch, epoch)
+	}
 	// The parent owns the Tenant only if it owns its own namespace. Otherwise that stays, with the Subtenants in
 	// it, so their Tenants must stay too.
 	t.OwnerReferences = tenancy.WithOwner(t.OwnerReferences, parent, w.Owns(home.Chain[0], home.Namespace))

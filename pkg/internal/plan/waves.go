@@ -219,7 +219,7 @@ type Exposure struct {
 
 // ExposureOf compares a copy with the stable and the present content of its source.
 func (w *World) ExposureOf(t Target, name object.Name, have *Object) Exposure {
-	step := Step{Key: name.In(t.Name)}
+	step := Step{Key: name.In(t.Name), Have: have}
 	if w.elect(t, &step); step.Share == nil || step.Source != have.Source(name.Kind) {
 		return Exposure{}
 	}
@@ -240,7 +240,7 @@ func (w *World) ExposureOf(t Target, name object.Name, have *Object) Exposure {
 // copy in a namespace that is no longer entitled has, if any share of its name gives the same.
 func (w *World) HasPresentContent(c *Cluster, key object.Key, have *Object) bool {
 	from := have.Source(key.Kind)
-	step := Step{Key: key}
+	step := Step{Key: key, Have: have}
 	if w.elect(w.Target(c, key.Namespace), &step); step.Share != nil && step.Source == from {
 		return !step.Want.Fault.IsSet() && c.HasContent(have, step)
 	}

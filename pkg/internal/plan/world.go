@@ -4,6 +4,7 @@
 package plan
 
 import (
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
@@ -27,6 +28,13 @@ type World struct {
 	Kinds map[kinds.ID]kinds.Kind
 	// Gone has the sources whose absence was confirmed after the prune delay.
 	Gone sets.Set[object.Key]
+	// Unselected has those of them whose object is still there.
+	Unselected map[object.Key]Unselected
+	// Remembered has, by the name of its Delivery, the annotations that each source must not lose. It is nil in a
+	// controller that does not lead.
+	Remembered map[types.NamespacedName][]string
+	// Epochs says which generated values each tenant's name has had.
+	Epochs Epochs
 	// Unobserved has the resources that the controller cannot see at present.
 	Unobserved map[Watched]Outage
 	// Unreadable has, by namespace, the teams' sources whose new version has failed to be read. Each has the cause
@@ -44,7 +52,7 @@ func NewWorld(rules *settings.Rules) *World {
 	hub := NewCluster("", "")
 	return &World{
 		Rules: rules, Tree: tenancy.NewTree(rules, &hub.Cluster), Set: source.NewSet(), Hub: hub, Members: map[string]*Member{},
-		Kinds: map[kinds.ID]kinds.Kind{}, Gone: sets.Set[object.Key]{}, Unobserved: map[Watched]Outage{},
+		Kinds: map[kinds.ID]kinds.Kind{}, Gone: sets.Set[object.Key]{}, Unselected: map[object.Key]Unselected{}, Unobserved: map[Watched]Outage{},
 		Unreadable: map[string]map[object.Key]string{}, ConfirmedFor: map[object.Key]sets.Set[Recipient]{},
 	}
 }

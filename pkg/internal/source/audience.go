@@ -26,11 +26,21 @@ func (s *Source) Audience() *v1alpha1.DeliveryAudience {
 // FromDelivery returns an object without content that goes where a Delivery's source does. It is for
 // people who may not read that source. The Delivery must have an audience.
 func FromDelivery(rules *settings.Rules, kind kinds.Kind, name string, d *v1alpha1.Delivery) kinds.Object {
+	obj := kind.New()
+	obj.SetNamespace(d.Namespace)
+	obj.SetName(name)
+	obj.SetResourceVersion(d.Status.SourceVersion)
+	obj.SetLabels(map[string]string{rules.RoleLabel: d.Status.Role})
+	obj.SetAnnotations(annotationsOf(d.Status.Audience))
+	return obj
+}
+
+func annotationsOf(audience *v1alpha1.DeliveryAudience) map[string]string {
 	annotations := map[string]string{}
-	if d.Status.Audience.Required {
+	if audience.Required {
 		annotations[v1alpha1.AnnotationRequired] = "true"
 	}
-	for _, s := range d.Status.Audience.Shares {
+	for _, s := range audience.Shares {
 		for key, value := range map[string]string{
 			v1alpha1.AnnotationTenants: s.Tenants, v1alpha1.AnnotationNamespaces: s.Namespaces,
 			v1alpha1.AnnotationNamespaceSelector: s.NamespaceSelector, v1alpha1.AnnotationRename: s.Rename,
@@ -40,11 +50,5 @@ func FromDelivery(rules *settings.Rules, kind kinds.Kind, name string, d *v1alph
 			}
 		}
 	}
-	obj := kind.New()
-	obj.SetNamespace(d.Namespace)
-	obj.SetName(name)
-	obj.SetResourceVersion(d.Status.SourceVersion)
-	obj.SetLabels(map[string]string{rules.RoleLabel: d.Status.Role})
-	obj.SetAnnotations(annotations)
-	return obj
+	return annotations
 }

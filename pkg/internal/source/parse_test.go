@@ -20,7 +20,7 @@ import (
 // meaning prints all that was understood of a source.
 func meaning(s *Source) string {
 	var out strings.Builder
-	fmt.Fprintln(&out, s.Required, s.Retain, s.Paused, s.Protected, s.OnConflict, s.Invalid)
+	fmt.Fprintln(&out, s.Required, s.Retain, s.Paused, s.Protected, s.OnConflict, s.Invalid, s.written.unset)
 	if s.Waves != nil {
 		fmt.Fprintln(&out, s.Waves.Selectors, s.Waves.Soak, s.Waves.Manual, s.Waves.Order(), s.Fingerprint().Digest)
 	}
@@ -62,6 +62,7 @@ var spellings = map[string][]string{
 	"/protected=true":                      {"True", "true ,", "true,,"},
 	"/waves=env=dev;env in (a,b),x":        {"env = dev ;\r\n env IN (a, b,) , x;", "env=dev\n\nenv in (\n a,\n b\n), x", "env=dev;,;env in (a,b),x;,"},
 	"/soak=90s":                            {"1m 30s", "1M30S,", "90 s", "1.5m"},
+	"/unset=keys":                          {"keys,", " allotment.dev/keys\r\n"},
 	"/soak=manual":                         {"Manual,"},
 	"/substitute=root=tenant,leaf=label:a": {"leaf = Label: a\r\nroot=tenant,", "root=tenant leaf=label:a root=tenant"},
 }
@@ -154,6 +155,7 @@ var slips = map[string]string{
 	"/waves=*; env=prod":             "leaves none for the next",
 	"/waves=" + strings.Repeat("a;", maxWaves+1): "limit of 32 waves",
 	"/soak=":                                       "empty",
+	"/unset=kyes":                                  `did you mean "keys"`,
 	"/soak=3d":                                     "neither a duration nor manual",
 	"/substitute=root":                             "TOKEN=VARIABLE",
 	"/substitute=stem=tenant":                      "occurs nowhere",

@@ -107,7 +107,7 @@ func TestKeepMetadataUndoesEveryRuleButThatForOurOwnKeys(t *testing.T) {
 func TestNoFlagLetsASeedOutThroughMetadata(t *testing.T) {
 	const seed = "0123456789abcdef0123456789abcdef"
 	secret := sourcetest.Secret("plain=seed is "+seed, "encoded="+encoded(seed+"\n"), "packed="+compressed(seed),
-		corev1.LastAppliedConfigAnnotation+"="+manifest, "note=harmless")
+		corev1.LastAppliedConfigAnnotation+"="+manifest, "note=harmless", "/substitute=private=generated:key")
 	secret.Type, secret.Data[v1alpha1.SeedKey], secret.Labels["seed"] = v1alpha1.SecretTypeSeeded, []byte(seed+"\n"), seed
 	copied := templateOf(t, sourcetest.Rules(t, func(s *settings.Settings) { s.KeepMetadata = []string{"*"} }), sourcetest.Secrets, secret)
 	if got := copied.Annotations[v1alpha1.AnnotationSetAnnotations]; got != "note" || copied.Labels["seed"] != "" {

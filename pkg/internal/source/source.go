@@ -3,6 +3,8 @@
 package source
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -54,6 +56,7 @@ type Source struct {
 
 	// content is set in the garden, where a rotation may have to store it.
 	content kinds.Content
+	written written
 }
 
 // Share is one audience of a source, and what that audience gets.
@@ -97,16 +100,31 @@ func Read(rules *settings.Rules, kind kinds.Kind, obj kinds.Object) *Source {
 	if s.Namespace == rules.Garden {
 		s.content, s.StaticRole = p.content, p.meta.Annotations[v1alpha1.AnnotationVaultStaticRole]
 	}
+	s.written = readWritten(p.meta.Annotations)
 	if err := p.read(); err != nil {
-		// Libraries quote what they were given in full, so the message is cut to one printable line.
-		fault := advice.Of(err)
-		s.Shares, s.Invalid, s.Protected = nil, text.Line(fault.Error(), maxCause), p.mayAskForProtection()
-		if s.Fault = fault; fault.Error() != s.Invalid {
-			s.Fault = advice.Advice{Cause: s.Invalid}
-		}
+		s.hold(advice.Of(err))
+		s.Protected = p.mayAskForProtection()
+	}
+	// A team's held source may have any number of annotations, and they are needed only for one that is valid.
+	if s.written.guarded = p.guarded(); s.Invalid != "" {
+		s.written.present, s.written.unset = nil, nil
 	}
 	return s
 }
+
+func (s *Source) hold(fault advice.Advice) {
+	// Libraries quote what they were given in full, so the message is cut to one printable line.
+	s.Shares, s.Waves, s.Invalid = nil, nil, text.Line(fault.Error(), maxCause)
+	if s.Fault = fault; fault.Error() != s.Invalid {
+		s.Fault = advice.Advice{Cause: s.Invalid}
+	}
+}
+
+// Generates says whether any share gives each tenant a generated value.
+func (s *Source) Generates() bool { return slices.ContainsFunc(s.Shares, (*Share).Generates) }
+
+// Generates says whether the share's copies have a generated value.
+func (s *Share) Generates() bool { return len(s.generatedTokens()) > 0 }
 
 // IsPullSecret says whether the source has image-pull-secret-for.
 func (s *Source) IsPullSecret() bool {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -55,4 +56,42 @@ func (p *parser) substitution(share *Share, value string) (*substitute.Substitut
 			WithRemedy("choose tokens that occur only where they are meant")
 	}
 	return s, err
+}
+
+func (s *Share) generatedTokens() (tokens []string) {
+	if s.Substitution == nil {
+		return nil
+	}
+	for _, token := range s.Substitution.Tokens {
+		if token.Kind == substitute.Generated {
+			tokens = append(tokens, token.Text)
+		}
+	}
+	return tokens
+}
+
+// checkGenerated keeps a token from being handed out as a password, which would be the same for all tenants.
+func (p *parser) checkGenerated() error {
+	if p.seed != nil && !p.source.Generates() {
+		return advice.New("it has a seed, but no token is replaced with a generated value").
+			WithRemedy("add the annotation %s, as in PASSWORD=generated:db", v1alpha1.AnnotationSubstitute)
+	}
+	for _, generating := range p.source.Shares {
+		for _, token := range generating.generatedTokens() {
+			if i := slices.IndexFunc(p.source.Shares, func(s *Share) bool { return s.leavesAsItIs(token) }); i >= 0 {
+				share := p.source.Shares[i]
+				return advice.New("the token %q stands for a generated value in one share, and would be copied as it is in another", text.Line(token, 80)).
+					WithRemedy("name it in %s, or leave its key out of %s", share.Annotation(v1alpha1.AnnotationSubstitute), share.Annotation(v1alpha1.AnnotationKeys))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Share) leavesAsItIs(token string) (found bool) {
+	if s.Substitution != nil && slices.ContainsFunc(s.Substitution.Tokens, func(t substitute.Token) bool { return strings.Contains(t.Text, token) }) {
+		return false
+	}
+	s.Template.Content.EachText(func(value string) { found = found || strings.Contains(value, token) })
+	return found
 }

@@ -44,6 +44,8 @@ type barrier struct {
 	admitted map[string]map[object.Key]admission
 	// unreadable has, by team, since when each source has failed to be read. The world's lock guards it.
 	unreadable map[string]map[object.Key]time.Time
+	// goneAt has when each source of World.Gone was last seen to be absent. The world's lock guards it.
+	goneAt map[object.Key]time.Time
 
 	lock    sync.Mutex
 	waiting map[string]*waiting
@@ -71,8 +73,8 @@ func newBarrier(s *State, hub reader) *barrier {
 	b := &barrier{
 		state: s, hub: hub, waiting: map[string]*waiting{}, changed: sets.Set[object.Key]{},
 		pending: map[string]map[object.Key]*pendingSource{}, admitted: map[string]map[object.Key]admission{},
-		unreadable: map[string]map[object.Key]time.Time{},
-		queue:      workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedWithMaxWaitRateLimiter(backoff.PerItem[string](), 3*time.Second)),
+		unreadable: map[string]map[object.Key]time.Time{}, goneAt: map[object.Key]time.Time{},
+		queue: workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedWithMaxWaitRateLimiter(backoff.PerItem[string](), 3*time.Second)),
 	}
 	b.prune = newPruneTimers(func(key object.Key) { b.request(b.teamOf(key.Namespace), func(w *waiting) { w.absent.Insert(key) }) })
 	return b
@@ -210,6 +212,10 @@ func (s *State) Confirm(src object.Key, recipient plan.Recipient) {
 func (s *State) ConfirmGone(src object.Key) {
 	s.barrier.prune.start(src, s.Rules().PruneDelay.Duration)
 }
+
+// KeepConfirming is ConfirmGone for a source that has been confirmed, and whose object is still there. Nothing watches
+// that object, so it is read again before the answer lapses.
+func (s *State) KeepConfirming(src object.Key) { s.barrier.prune.start(src, goneFor/3) }
 
 // SeenAt returns when the present version of a source was first seen.
 func (s *State) SeenAt(src object.Key) (at time.Time) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/internal/backoff"
@@ -43,13 +44,15 @@ type batch struct {
 	again   []*source.Source
 	removed []object.Key
 	gone    []object.Key
+	// unmarked has those of them that are still there as ordinary objects.
+	unmarked map[object.Key]metav1.Object
 	// confirmedFor is who may get the sources of set and again. It is nil if everyone may.
 	confirmedFor sets.Set[plan.Recipient]
 }
 
 // collect compares the teams' pending sources with the world.
 func (b *barrier) collect(teams map[string]*waiting) *batch {
-	batch := &batch{teams: teams, sums: map[object.Key]kinds.Sum{}, failed: map[object.Key]error{}}
+	batch := &batch{teams: teams, sums: map[object.Key]kinds.Sum{}, failed: map[object.Key]error{}, unmarked: map[object.Key]metav1.Object{}}
 	var unmarked []object.Key
 	b.state.Hub.Read(func(w *plan.World, _ *plan.Cluster) {
 		for team, waiting := range teams {
@@ -60,7 +63,8 @@ func (b *barrier) collect(teams map[string]*waiting) *batch {
 					continue
 				}
 				batch.removed = append(batch.removed, key)
-				if p := b.pending[team][key]; p == nil || !p.marked {
+				// Whether one of the others has gone by a slip takes a read.
+				if p := b.pending[team][key]; p == nil && !w.Remembers(key) {
 					unmarked = append(unmarked, key)
 				}
 			}
@@ -145,7 +149,7 @@ func (b *barrier) collectAbsent(w *plan.World, team string, batch *batch) {
 func (b *barrier) readSources(ctx context.Context, batch *batch) {
 	var errs []error
 	for _, key := range batch.unread {
-		src, err := b.hub.Source(ctx, key)
+		src, _, err := b.hub.Source(ctx, key)
 		if src != nil {
 			batch.set = append(batch.set, src)
 		}
@@ -154,14 +158,14 @@ func (b *barrier) readSources(ctx context.Context, batch *batch) {
 		}
 	}
 	for _, key := range batch.absent {
-		switch src, err := b.hub.Source(ctx, key); {
+		switch src, unmarked, err := b.hub.Source(ctx, key); {
 		case errors.Is(err, kube.ErrNotServed):
 			b.prune.stop(key)
 		case err != nil:
 			errs = append(errs, err)
 			b.prune.restart(key, time.Second)
 		case src == nil:
-			batch.gone = append(batch.gone, key)
+			batch.gone, batch.unmarked[key] = append(batch.gone, key), unmarked
 		default:
 			b.prune.restart(key, backoff.Max)
 		}
@@ -188,15 +192,34 @@ func (b *barrier) commit(batch *batch, routine bool) {
 			s.guard.Emit(Change{Type: SourceChanged, Key: key})
 		}
 		for _, key := range batch.gone {
-			w.Gone.Insert(key)
-			b.prune.stop(key)
-			time.AfterFunc(goneFor, func() { s.guard.Write(func() { w.Gone.Delete(key) }) })
-			s.guard.Emit(Change{Type: SourceReread, Key: key})
+			b.setGone(key, batch.unmarked[key])
 		}
 		for _, src := range slices.Concat(batch.set, batch.again) {
 			b.admit(src, batch)
 		}
 	})
+}
+
+func (b *barrier) setGone(key object.Key, unmarked metav1.Object) {
+	s, now := b.state, time.Now()
+	s.world.Gone.Insert(key)
+	s.world.SetUnselected(key, unmarked)
+	b.prune.stop(key)
+	b.goneAt[key] = now
+	time.AfterFunc(goneFor, func() {
+		s.guard.Write(func() {
+			if b.goneAt[key].Equal(now) {
+				b.forgetGone(key)
+			}
+		})
+	})
+	s.guard.Emit(Change{Type: SourceReread, Key: key})
+}
+
+func (b *barrier) forgetGone(key object.Key) {
+	b.state.world.Gone.Delete(key)
+	b.state.world.SetUnselected(key, nil)
+	delete(b.goneAt, key)
 }
 
 func (b *barrier) admit(src *source.Source, batch *batch) {
@@ -206,8 +229,8 @@ func (b *barrier) admit(src *source.Source, batch *batch) {
 		change.Type = SourceReread
 	}
 	if sum, isNew := batch.sums[src.Key]; isNew {
-		w.SetSource(src)
-		w.Gone.Delete(src.Key)
+		w.Remember(src)
+		b.forgetGone(src.Key)
 		b.prune.stop(src.Key)
 		index.Put(b.admitted, team, src.Key, admission{sum, batch.teams[team].since})
 	}

@@ -166,13 +166,13 @@ func (h *hub) read(kind, detail string, answer func()) (err error) {
 	return err
 }
 
-func (h *hub) Source(_ context.Context, key object.Key) (src *source.Source, err error) {
+func (h *hub) Source(_ context.Context, key object.Key) (src *source.Source, _ metav1.Object, err error) {
 	err = h.read("source", "", func() {
 		if obj := h.sources[key]; obj != nil {
 			src = source.Read(h.state.Rules(), secrets, obj)
 		}
 	})
-	return src, err
+	return src, nil, err
 }
 
 func (h *hub) CatchUp(context.Context) error {

@@ -20,8 +20,8 @@ import (
 
 // reader is what the barrier asks of the hub's API server.
 type reader interface {
-	// Source reads one source. It is nil if the object does not exist, or is no longer a source.
-	Source(ctx context.Context, key object.Key) (*source.Source, error)
+	// Source reads one source. It is nil if the object does not exist, or is no longer a source. The latter is returned as unmarked.
+	Source(ctx context.Context, key object.Key) (src *source.Source, unmarked metav1.Object, err error)
 	// CatchUp brings the world's Tenants, namespaces and members up to date.
 	CatchUp(ctx context.Context) error
 	// Unchanged reads the objects one by one, and says whether all of them still have those versions.
@@ -34,20 +34,22 @@ type reader interface {
 
 type hubReader struct{ *State }
 
-func (r hubReader) Source(ctx context.Context, key object.Key) (*source.Source, error) {
+func (r hubReader) Source(ctx context.Context, key object.Key) (*source.Source, metav1.Object, error) {
 	copies := r.Hub.Copies(key.Kind)
 	if copies == nil || copies.sources == nil {
-		return nil, fmt.Errorf("reading %s %s: %w", key.Kind, key.Path(), kube.ErrNotServed)
+		return nil, nil, fmt.Errorf("reading %s %s: %w", key.Kind, key.Path(), kube.ErrNotServed)
 	}
 	obj, err := copies.API.Get(ctx, key.Namespace, key.Name)
 	switch {
 	case client.IgnoreNotFound(err) != nil:
-		return nil, fmt.Errorf("reading %s %s: %w", key.Kind, key.Path(), err)
-	case err != nil || source.Classify(r.Rules(), copies.Kind, obj) != source.Marked:
-		return nil, nil //nolint:nilerr // Absence is an answer.
+		return nil, nil, fmt.Errorf("reading %s %s: %w", key.Kind, key.Path(), err)
+	case err != nil:
+		return nil, nil, nil //nolint:nilerr // Absence is an answer.
+	case source.Classify(r.Rules(), copies.Kind, obj) != source.Marked:
+		return nil, obj, nil
 	}
 	copies.sources.Put(obj)
-	return source.Read(r.Rules(), copies.Kind, obj), nil
+	return source.Read(r.Rules(), copies.Kind, obj), nil, nil
 }
 
 func (r hubReader) CatchUp(ctx context.Context) error {

@@ -114,7 +114,7 @@ func (s *State) Refresh(ctx context.Context) bool {
 	}
 	return backoff.Retry(ctx, "Cannot read the cluster", func(ctx context.Context) error {
 		return cmp.Or(s.barrier.flush(ctx), hubReader{s}.CatchUp(ctx))
-	})
+	}) && backoff.Retry(ctx, "Nothing is written until the Deliveries can be read, which say what each source must not lose", s.recall)
 }
 
 // SetGate says what the record of a source's rotation lets out. gate is nil if there is no record.

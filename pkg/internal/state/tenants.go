@@ -47,7 +47,8 @@ func (s *State) tenantChanged(name string, old, now *tenancy.Tenant) {
 	s.guard.Emit(tenantChange(name))
 	if old != nil && now != nil && old.UID == now.UID && old.Generation == now.Generation && old.Home == now.Home &&
 		maps.Equal(old.Labels, now.Labels) && maps.Equal(old.Annotations, now.Annotations) && slices.Equal(old.Finalizers, now.Finalizers) &&
-		old.Status.Protected == now.Status.Protected && equality.Semantic.DeepEqual(old.Spec, now.Spec) {
+		old.Status.Protected == now.Status.Protected && old.HasLostTheSameAs(now) &&
+		equality.Semantic.DeepEqual(old.Spec, now.Spec) {
 		return // Only its status has changed. The generation alone would not show that, after a restore.
 	}
 	s.subtreeChanged(s.guard.Emit, "", name)

@@ -103,7 +103,7 @@ func (d *differ) copy(step plan.Step) {
 
 // entryFor sets in motion what a step needs, and says how it stands.
 func (d *differ) entryFor(step plan.Step) progress.Entry {
-	e := progress.Entry{Source: step.Source, Wanted: step.Want != nil || (step.Action == plan.Hold && step.Why != plan.BeingDeleted && step.Why != plan.RemovalHeld)}
+	e := progress.Entry{Source: step.Source, Wanted: step.Want != nil || (step.Action == plan.Hold && step.Why != plan.BeingDeleted && !step.AwaitsPrune())}
 	switch problem := d.world.ProblemOf(step); {
 	case d.late.owes(d.target, step):
 		e.State, e.Problem = d.need(step.Key.Local(), urgent, plan.Step{Action: plan.Update})
@@ -121,13 +121,13 @@ func (d *differ) entryFor(step plan.Step) progress.Entry {
 	case step.Why == plan.Unconfirmed:
 		d.state.Confirm(step.Source, d.target.Recipient())
 		e.State = progress.Pending
-	case step.Why == plan.QuotaPending, step.Why == plan.WaveClosed && step.Have == nil:
+	case step.Why == plan.QuotaPending, step.Why == plan.EpochUnrecorded, step.Why == plan.WaveClosed && step.Have == nil:
 		e.State = progress.Pending
 	case step.Why == plan.Unobserved:
 		e.State = progress.Unknown
 	case step.Action == plan.Hold && step.Why == plan.WaveClosed, step.Action == plan.None && step.Behind:
 		e.State = progress.Waiting
-	case step.Action == plan.Hold && step.Why == plan.RemovalHeld:
+	case step.AwaitsPrune():
 		e.State = progress.RemovalHeld
 	case step.Action == plan.Hold:
 		e.State, e.Problem = progress.Held, d.target.Hold

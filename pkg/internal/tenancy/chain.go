@@ -19,7 +19,7 @@ const MaxDepth = 16
 // Chain is a tenant and its ancestors, nearest first.
 type Chain []*Tenant
 
-// Chain walks up from a tenant. If the way to the root is broken it says why,
+// Chain walks up from a tenant. If the way to the root is broken, or one on it has lost a field, it says why,
 // and returns only the tenants that are certainly on it.
 func (tr *Tree) Chain(t *Tenant) (Chain, condition.Condition) {
 	chain := append(make(Chain, 0, 4), t)
@@ -34,6 +34,11 @@ func (tr *Tree) Chain(t *Tenant) (Chain, condition.Condition) {
 			return chain[:1], tr.WhyTooLong(t)
 		}
 		chain, top = append(chain, parent), parent
+	}
+	for _, ancestor := range chain {
+		if problem := ancestor.dropped(); problem.IsSet() {
+			return chain, problem
+		}
 	}
 	return chain, condition.Condition{}
 }

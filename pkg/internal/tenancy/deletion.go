@@ -1,6 +1,8 @@
 package tenancy
 
 import (
+	"slices"
+
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 )
@@ -8,9 +10,9 @@ import (
 // PolicyFor returns the deletion policy of one of a Tenant's namespaces. Protection comes on top; see Tree.Owns.
 func PolicyFor(rules *settings.Rules, t *v1alpha1.Tenant, ns *Namespace) v1alpha1.DeletionPolicy {
 	switch {
-	case t.Spec.DeletionPolicy != "":
-		return t.Spec.DeletionPolicy
-	case Adopted(t), ns.Annotations[v1alpha1.AnnotationCreated] != "true":
+	case ChosenPolicy(t) != "":
+		return ChosenPolicy(t)
+	case Adopted(t), ns.Annotations[v1alpha1.AnnotationCreated] != "true", ns.HasOutlived(t):
 		return v1alpha1.DeletionPolicyRetain
 	// A default of Retain would otherwise leave a namespace behind for every preview.
 	case SelfMade(t.Name):
@@ -28,7 +30,7 @@ func (tr *Tree) Owns(t *Tenant, ns *Namespace) bool {
 // Protected says whether a Tenant and its namespaces are protected from deletion. The nearest tenant
 // on the way to the root that makes a choice decides.
 func (tr *Tree) Protected(t *Tenant) bool {
-	chain, broken := tr.Chain(t)
+	chain, _ := tr.Chain(t)
 	for _, ancestor := range chain {
 		if SelfMade(ancestor.Name) {
 			return false
@@ -37,9 +39,18 @@ func (tr *Tree) Protected(t *Tenant) bool {
 			return *ancestor.Spec.Protected
 		}
 	}
-	// The missing ancestor may be the one that asked for protection, so what is in force stays so. The
+	// Nobody has said false, so what is in force stays so, though the tenant has been moved or the field has been lost. The
 	// namespace's label counts beside the status, because a restored backup has no status.
-	return broken.IsSet() && (t.Status.Protected || (tr.HasHome(t) && tr.hub.Namespaces[t.Home].Protected()))
+	return slices.ContainsFunc(chain, func(t *Tenant) bool {
+		return t.Status.Protected || (tr.hub.Namespaces[t.Home].Protected() && tr.HasHome(t))
+	})
+}
+
+// HasOutlived says whether a namespace in the hub was left behind by an earlier Tenant. It then counts as adopted. One that
+// has been restored names an earlier Tenant too, but we have not written it since it was made.
+func (n *Namespace) HasOutlived(t *v1alpha1.Tenant) bool {
+	uid := n.Annotations[v1alpha1.AnnotationTenantUID]
+	return n.writtenByUs && uid != "" && uid != string(t.UID) && n.Annotations[v1alpha1.AnnotationHub] == ""
 }
 
 // Protected says whether the namespace is labelled as that of a protected Tenant.

@@ -30,6 +30,10 @@ type Namespace struct {
 	Version     string
 	Owners      []metav1.OwnerReference
 	Terminating bool
+	// writtenByUs says that the controller has made or changed this very object.
+	writtenByUs bool
+	// formerTenant is the UID of the Tenant that had it before the present one, if we saw it pass.
+	formerTenant string
 }
 
 // ReadNamespace keeps what planning needs of a namespace.
@@ -38,11 +42,30 @@ func ReadNamespace(obj metav1.Object) *Namespace {
 		Metadata: object.Metadata{Labels: obj.GetLabels(), Annotations: object.WithoutLastApplied(obj.GetAnnotations())},
 		UID:      obj.GetUID(), Version: obj.GetResourceVersion(),
 		Owners: obj.GetOwnerReferences(), Terminating: obj.GetDeletionTimestamp() != nil,
+		// A backup tool may restore the entries of managedFields, but with their old times.
+		writtenByUs: slices.ContainsFunc(obj.GetManagedFields(), func(e metav1.ManagedFieldsEntry) bool {
+			return e.Manager == object.FieldManager && e.Time != nil && !e.Time.Time.Before(obj.GetCreationTimestamp().Time)
+		}),
 	}
 }
 
 // Active says whether the namespace exists and is not being deleted.
 func (n *Namespace) Active() bool { return n != nil && !n.Terminating }
+
+// follow carries over what a new version of a namespace no longer shows.
+func (n *Namespace) follow(old *Namespace) {
+	if n == nil || old == nil || n == old || old.UID != n.UID {
+		return
+	}
+	if n.formerTenant = old.formerTenant; old.Annotations[v1alpha1.AnnotationTenantUID] != n.Annotations[v1alpha1.AnnotationTenantUID] {
+		n.formerTenant = old.Annotations[v1alpha1.AnnotationTenantUID]
+	}
+}
+
+// ComesFrom says whether the namespace is or was that of a Tenant whose UID starts like this.
+func (n *Namespace) ComesFrom(uid string) bool {
+	return n != nil && uid != "" && (strings.HasPrefix(n.Annotations[v1alpha1.AnnotationTenantUID], uid) || strings.HasPrefix(n.formerTenant, uid))
+}
 
 // Line returns the names of the tenant that the namespace is labelled for and of its ancestors, nearest first.
 func (n *Namespace) Line() (names []string) {

@@ -25,8 +25,12 @@ type Tenant struct {
 	// Home is the namespace that it has or asks for.
 	Home string
 	// Grants are the RoleBindings of spec.access, by name.
-	Grants  map[string]object.Template
-	members labels.Selector
+	Grants map[string]object.Template
+	// Remembered is what status.remembered should be. lost has those of its fields that hold the tenant.
+	Remembered, lost []string
+	// contradicted is a field that is both set and unset.
+	contradicted string
+	members      labels.Selector
 	// possibleHomes is set if several namespaces are labelled for the tenant, and nothing says which is meant.
 	possibleHomes []string
 	// badMembers says why memberSelector cannot be understood.
@@ -62,8 +66,9 @@ func NewTree(rules *settings.Rules, hub *Cluster) *Tree {
 
 // SetTenant adds or replaces a Tenant, which must not be changed afterwards.
 func (tr *Tree) SetTenant(obj *v1alpha1.Tenant) {
-	tr.DeleteTenant(obj.Name)
 	t := &Tenant{Tenant: obj}
+	t.remember(tr.Tenants[obj.Name])
+	tr.DeleteTenant(obj.Name)
 	t.Home, t.possibleHomes = tr.findHome(obj)
 	t.Grants = grantsOf(t)
 	if obj.Spec.MemberSelector != nil {
@@ -99,6 +104,7 @@ func (tr *Tree) DeleteTenant(name string) {
 // change the Home of a Tenant that has yet to record one; it returns such Tenants as they were before.
 func (tr *Tree) SetNamespace(c *Cluster, name string, ns *Namespace) (moved []*Tenant) {
 	old := c.Namespaces[name]
+	ns.follow(old)
 	if c.Namespaces[name] = ns; ns == nil {
 		delete(c.Namespaces, name)
 	}

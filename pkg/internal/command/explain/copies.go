@@ -83,6 +83,9 @@ func (w *walk) checkCopy(check Check, step plan.Step) {
 	case step.Why == plan.SourceVanishing:
 		w.add(check, advice.New("%s is still there, and goes after the prune delay of %s", check.Object, w.PruneDelay.Duration).
 			WithRemedy("to keep it, share the source again"))
+	case step.Why == plan.SourceUnselected:
+		check.Result = Held
+		w.add(check, w.WhyUnselected(w.key).WithPrefix("%s stays: ", check.Object))
 	case step.Why == plan.SourceUnknown:
 		check.Result = Held
 		w.add(check, advice.New("%s stays, because the namespace that its source stood in is gone, new or no longer an origin", check.Object).

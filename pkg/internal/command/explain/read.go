@@ -58,6 +58,9 @@ func (w *walk) read(ctx context.Context, target string) error {
 	if err := w.findSource(ctx); err != nil {
 		return err
 	}
+	if w.object != nil {
+		w.SetUnselected(w.key, w.object)
+	}
 	return w.readWorkloads(ctx)
 }
 

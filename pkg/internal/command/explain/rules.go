@@ -9,6 +9,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
+	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -186,6 +187,10 @@ func (w *walk) checkAudience(t plan.Target, share *source.Share) {
 		w.add(check, advice.New("%s does not select namespace %q, %s", w.quote(selector), t.Name, mismatch(share.NamespaceSelector, t.Namespace.Labels)).
 			WithRemedy("change the namespace's labels, or that annotation"))
 	default:
+		if plan.KeptOut(t, share, w.Hub.Have(object.Key{Kind: w.key.Kind, Namespace: t.Name, Name: share.Name})) {
+			w.add(check, advice.New("Namespace %q is the platform's own, so no pattern or selector makes a copy there", t.Name).WithRemedy("give its literal name in %s", names))
+			return
+		}
 		check.Result = Yes
 		if t.Type == plan.Plain {
 			w.add(check, advice.New("The namespace is included by %s", w.quote(names, selector)))

@@ -2,8 +2,8 @@ package plancmd
 
 import (
 	"maps"
-	"regexp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -12,16 +12,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
-// platformNamespaces matches the names that platforms and their add-ons take for themselves. No label marks such a
-// namespace, so this is a guess, and gives only a warning. Rancher's "user-xxxxx" is left out, since a name such as
-// "user-store" is more likely to be an app's.
-var platformNamespaces = regexp.MustCompile(
-	`-system$|^(openshift|local|[cpu]-[a-z0-9]{5}|c-m-[a-z0-9]{8})$|^(openshift|gke|gmp|config-management|aks|amazon|aws|cattle|fleet|cluster-fleet|tigera)-`)
-
-// notePlatformReach records a copy that a pattern or a selector sends to a platform's namespace.
-// Someone who gives the literal name means it.
+// notePlatformReach records a copy that a pattern or a selector sends to a platform's namespace, which only one
+// that is there already can be, or to one that may be an add-on's. Someone who gives the literal name means it.
 func (s *Simulation) notePlatformReach(target plan.Target, step plan.Step) {
-	if step.Share == nil || target.Type != plan.Plain || !platformNamespaces.MatchString(target.Name) {
+	if step.Share == nil || target.Type != plan.Plain || (!plan.IsPlatforms(target.Name) && !strings.HasSuffix(target.Name, "-system")) {
 		return
 	}
 	if names := step.Share.Namespaces; names == nil || !slices.Contains(names.Literals, target.Name) {

@@ -18,7 +18,7 @@ func TestReachingAPlatformsNamespaceUnnamedGivesAWarning(t *testing.T) {
 	addNamespace := func(name string) func(*Simulation) {
 		return func(s *Simulation) { s.SetNamespace(s.Hub, name, &tenancy.Namespace{UID: types.UID(name)}) }
 	}
-	const both = "cattle-system, openshift-etcd"
+	const both = "istio-system, longhorn-system"
 	for name, c := range map[string]struct {
 		before string
 		change func(*Simulation)
@@ -26,18 +26,18 @@ func TestReachingAPlatformsNamespaceUnnamedGivesAWarning(t *testing.T) {
 	}{
 		"every namespace":          {"/tenants=*", share("/namespaces=*"), both},
 		"a selector":               {"/tenants=*", share("/namespace-selector=!team"), both},
-		"one of them by name":      {"/tenants=*", share("/namespaces=*, cattle-system"), "openshift-etcd"},
+		"one of them by name":      {"/tenants=*", share("/namespaces=*, istio-system"), "longhorn-system"},
 		"a narrower pattern":       {"/namespaces=*", share("/namespaces=d.*"), ""},
 		"a tenant with such names": {"/namespaces=dev", share("/tenants=*"), ""},
 		"the same source again":    {"/namespaces=*", share("/namespaces=*"), both},
 		"an unrelated change":      {"/namespaces=*", addNamespace("web"), ""},
-		"one of Rancher's own":     {"/namespaces=*", addNamespace("p-x7k2q"), "cattle-system, openshift-etcd, p-x7k2q"},
+		"one that gets no copy":    {"/namespaces=*", addNamespace("p-x7k2q"), ""},
 		"a word of that length":    {"/namespaces=*", addNamespace("user-store"), ""},
-		"a new one of them":        {"/namespaces=*", addNamespace("gke-managed-cim"), "cattle-system, gke-managed-cim, openshift-etcd"},
+		"a new one of them":        {"/namespaces=*", addNamespace("knative-system"), "istio-system, knative-system, longhorn-system"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			seen := snapshottest.New(t, "billing-system")
-			for _, name := range []string{"kube-system", "cattle-system", "openshift-etcd"} {
+			for _, name := range []string{"kube-system", "istio-system", "longhorn-system"} {
 				seen.SetNamespace(seen.Hub, name, &tenancy.Namespace{UID: types.UID(name)})
 			}
 			snapshottest.Share(seen, sourcetest.Secret(c.before))

@@ -99,7 +99,9 @@ func (s *Simulation) protectCopy(cluster *snapshot.Cluster, step plan.Step) {
 
 // heldRemoval words that a protected copy stays, although the change takes it from its namespace.
 func (s *Simulation) heldRemoval(step plan.Step) condition.Condition {
-	if step.Why != plan.RemovalHeld {
+	if step.Why == plan.SourceUnselected {
+		return condition.Advise(v1alpha1.ReasonRemovalHeld, s.WhyUnselected(step.Source).WithPrefix("the copy is held, not removed: "))
+	} else if step.Why != plan.RemovalHeld {
 		return condition.Condition{}
 	}
 	return condition.New(v1alpha1.ReasonRemovalHeld, "%s is protected, so its copy is held, not removed, and gets no new value (%s)", s.Label(step.Source), step.Loss).

@@ -9,6 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/budget"
@@ -81,7 +82,7 @@ type Cluster struct {
 // New returns a snapshot in which nothing has been read yet.
 func New(hub *Hub) *Snapshot {
 	w := plan.NewWorld(hub.Rules)
-	w.Kinds = hub.Kinds
+	w.Kinds, w.Remembered = hub.Kinds, map[types.NamespacedName][]string{}
 	return &Snapshot{World: w, Clusters: []*Cluster{newCluster(w.Hub, hub.Client)}, hub: hub, staged: map[object.Key]kinds.Object{}}
 }
 

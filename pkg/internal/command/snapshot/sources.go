@@ -8,12 +8,15 @@ import (
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
@@ -21,6 +24,9 @@ import (
 // ReadSources reads the sources of some kinds. The namespaces themselves must have been read before.
 func (s *Snapshot) ReadSources(ctx context.Context, of []kinds.Kind, namespaces ...string) error {
 	var group errgroup.Group
+	for _, namespace := range namespaces {
+		group.Go(func() error { return s.recall(ctx, namespace) })
+	}
 	for _, kind := range of {
 		for _, namespace := range namespaces {
 			if kind.Shared {
@@ -32,8 +38,42 @@ func (s *Snapshot) ReadSources(ctx context.Context, of []kinds.Kind, namespaces 
 		}
 	}
 	err := group.Wait()
-	s.Admit()
-	return err
+	if s.Admit(); err != nil {
+		return err
+	}
+	return s.readEpochs(ctx)
+}
+
+// recall reads what the controller remembers of a namespace's sources. A user who may not does without.
+func (s *Snapshot) recall(ctx context.Context, namespace string) error {
+	_, err := s.hub.Deliveries.Each(ctx, namespace, "", func(d *v1alpha1.Delivery) {
+		s.lock.Lock()
+		defer s.lock.Unlock()
+		s.Remembered[client.ObjectKeyFromObject(d)] = source.RememberedBy(d)
+	})
+	if apierrors.IsForbidden(err) {
+		return nil
+	}
+	return client.IgnoreNotFound(err)
+}
+
+func (s *Snapshot) readEpochs(ctx context.Context) (err error) {
+	if garden := s.Hub.Namespaces[s.Garden]; garden.Active() && len(s.Generating()) > 0 {
+		s.Epochs.Book, _, err = history.ReadEpochs(ctx, s.hub.Client, s.Rules, garden.UID)
+	}
+	return s.DoWithout(err, "Whether a generated value would come back is unknown")
+}
+
+// EndPruneDelay lets the prune delay pass in a cluster. The sources that are absent may still be there as ordinary objects.
+func (s *Snapshot) EndPruneDelay(cluster *plan.Cluster) {
+	s.World.EndPruneDelay(cluster)
+	for key := range s.Gone {
+		if o := s.Clusters[0].Others[key]; o != nil {
+			s.SetUnselected(key, new(o.Meta(key)))
+		} else {
+			s.SetUnselected(key, nil)
+		}
+	}
 }
 
 // Stage records the latest version of an object that may be a source. It counts from the next Admit.
@@ -60,9 +100,9 @@ func (s *Snapshot) Admit() {
 	}
 	for _, a := range s.World.Admit(marked) {
 		if a.Exceeds != 0 {
-			s.SetSource(a.Refused(a.Exceeds))
+			s.Remember(a.Refused(a.Exceeds))
 		} else {
-			s.SetSource(source.Read(s.Rules, s.Kinds[a.Kind], s.staged[a.Key]))
+			s.Remember(source.Read(s.Rules, s.Kinds[a.Kind], s.staged[a.Key]))
 		}
 	}
 }

@@ -57,19 +57,24 @@ func Add(mgr manager.Manager, deps base.Deps, rotations Rotations, spared cache.
 }
 
 // Reconcile makes a Delivery say how far its source has got, or deletes it if there is
-// no such source, and no protected copy of one.
+// no such source, no held copy of one, and nothing more to remember.
 func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	have, _ := r.deliveries.Get(req.NamespacedName)
 	o := r.observe(req.NamespacedName, have)
 	r.observeRotation(&o, have)
+	if o.stillThere && (o.mayReturn || o.RemovalHeld > 0) {
+		r.State.KeepConfirming(o.key)
+	} else if o.mayReturn {
+		r.State.ConfirmGone(o.key)
+	}
 	switch lost := o.visibility.Lost.IsSet(); {
 	case req.NamespacedName == r.spared, o.source == nil && have == nil && o.RemovalHeld == 0:
-		r.pacer.forget(req.NamespacedName)
+		r.forget(req.NamespacedName, o)
 		return reconcile.Result{}, nil
 	case !lost && o.visibility.Loading, !lost && o.source != nil && !o.counted:
 		return reconcile.Result{}, nil // The end of the list, or of the count, brings it round again.
-	case !lost && o.source == nil && !o.holdsRemovals():
-		r.pacer.forget(req.NamespacedName)
+	case !lost && o.source == nil && !o.holdsRemovals() && !o.mayReturn:
+		r.forget(req.NamespacedName, o)
 		return reconcile.Result{}, r.delete(ctx, have)
 	}
 	if took, first := r.pacer.note(req.NamespacedName, o, r.State.SeenAt); first {
@@ -87,6 +92,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	}
 	// Nothing announces the single writes of a rotation.
 	return reconcile.Result{RequeueAfter: writeGap}, nil
+}
+
+func (r *Reconciler) forget(name cache.Key, o observed) {
+	if r.pacer.forget(name); len(o.remembered) > 0 && !o.mayReturn {
+		r.State.Forget(name, o.key)
+	}
 }
 
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {

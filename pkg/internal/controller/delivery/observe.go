@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
@@ -33,6 +34,13 @@ type observed struct {
 	progress.Counts
 	// waysOut is the remedy for RemovalHeld.
 	waysOut string
+	// remembered has the annotations that the source must not lose.
+	remembered []string
+	// mayReturn says that the source is absent, and that what is remembered of it must be kept for now.
+	mayReturn bool
+	// stillThere says that the source's object exists, but is no source. unselected then says why copies would be held.
+	stillThere bool
+	unselected advice.Advice
 	// unreachable is set if a protected source has gone, and a member that may have copies of it is offline.
 	unreachable condition.Condition
 	// rotation is the zero value for a source without waves.
@@ -46,7 +54,7 @@ func (r *Reconciler) observe(name cache.Key, have *v1alpha1.Delivery) (o observe
 	var members []string
 	r.State.Read(func(w *plan.World) {
 		var known bool
-		members = slices.Collect(maps.Keys(w.Members))
+		members, o.remembered = slices.Collect(maps.Keys(w.Members)), w.Remembered[name]
 		if o.kind, known = w.KindOfDelivery(name.Name); !known {
 			o.visibility = visibilityOfUnknownKind(w, have)
 			return
@@ -82,6 +90,6 @@ func visibilityOfUnknownKind(w *plan.World, d *v1alpha1.Delivery) plan.Visibilit
 	}
 	return w.Visibility(func(watched plan.Watched) bool {
 		_, known := w.Kinds[watched.Resource]
-		return watched.Member == "" && !known && (outlivesSource(d) || (group != "" && strings.HasSuffix(string(watched.Resource), "."+group)))
+		return watched.Member == "" && !known && (isOwnerless(d) || (group != "" && strings.HasSuffix(string(watched.Resource), "."+group)))
 	})
 }

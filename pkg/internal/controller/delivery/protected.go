@@ -14,14 +14,24 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
-// outlivesSource holds for the Delivery of a protected source. It has no owner, so that Kubernetes does not delete it with the source.
-func outlivesSource(d *v1alpha1.Delivery) bool {
+// isOwnerless holds for the Delivery of a source that is protected, or of which something is remembered. Kubernetes
+// does not delete it with the source.
+func isOwnerless(d *v1alpha1.Delivery) bool {
 	return d != nil && len(d.OwnerReferences) == 0 && condition.Ready(d.Status.Conditions).IsSet()
+}
+
+// mayHoldRemovals says whether a Delivery is that of a source whose copies may be held wherever they are.
+func mayHoldRemovals(d *v1alpha1.Delivery) bool {
+	if !isOwnerless(d) {
+		return false
+	}
+	remembered := object.ListIn(d.Annotations, v1alpha1.AnnotationRemembered)
+	return len(remembered) == 0 || source.WasProtected(remembered)
 }
 
 // owners returns what the Delivery is deleted with.
 func (o observed) owners() []metav1.OwnerReference {
-	if o.source == nil || o.source.Protected || o.RemovalHeld > 0 {
+	if o.source == nil || o.source.Protected || o.RemovalHeld > 0 || len(o.remembered) > 0 {
 		return nil
 	}
 	about := o.about()
@@ -31,9 +41,9 @@ func (o observed) owners() []metav1.OwnerReference {
 // holdsRemovals says whether protected copies wait for someone to confirm their removal, or may do so where we cannot look.
 func (o observed) holdsRemovals() bool { return o.RemovalHeld > 0 || o.unreachable.IsSet() }
 
-// observeRemains counts the protected copies of a source that has gone.
+// observeRemains counts the held copies of a source that has gone.
 func (r *Reconciler) observeRemains(o *observed, name cache.Key, have *v1alpha1.Delivery, members []string) {
-	if o.kind.ID == "" || name.Namespace != r.State.Rules().Garden {
+	if o.kind.ID == "" {
 		return
 	}
 	o.key = object.Key{Kind: o.kind.ID, Namespace: name.Namespace, Name: name.Name[len(o.kind.GVK.Kind):]}
@@ -45,12 +55,18 @@ func (r *Reconciler) observeRemains(o *observed, name cache.Key, have *v1alpha1.
 		}
 	}
 	remains, unread := r.Progress.Remains(o.key, members)
-	if remains.RemovalHeld == 0 && !outlivesSource(have) {
-		return
-	}
+	hasObjects := r.Progress.HasObjects(o.key)
 	r.State.Read(func(w *plan.World) {
-		if w.GardenProblem().IsSet() {
+		if w.Sources[o.key] != nil || !w.InForce(o.key) {
 			return // Nothing can be written there.
+		}
+		var u plan.Unselected
+		if u, o.stillThere = w.Unselected[o.key]; o.stillThere && !source.WasProtected(o.remembered) {
+			o.unselected = w.WhyUnselected(o.key)
+		}
+		o.mayReturn = len(o.remembered) > 0 && (!w.Gone.Has(o.key) || (u.Hold.IsSet() && hasObjects))
+		if remains.RemovalHeld == 0 && (name.Namespace != w.Garden || !mayHoldRemovals(have)) {
+			return
 		}
 		o.RemovalHeld, o.waysOut = remains.RemovalHeld, w.WaysOutOfRemovalHeld(o.key)
 		o.visibility = w.Visibility(func(watched plan.Watched) bool { return watched.Resource == o.kind.ID })
@@ -73,6 +89,9 @@ func (o observed) removalHeldMessage(held []v1alpha1.DeliveryTarget) string {
 	var places []string
 	for _, target := range held {
 		places = append(places, strings.TrimPrefix(target.Member+":"+target.Namespace, ":"))
+	}
+	if o.unselected.IsSet() {
+		return fmt.Sprintf("%s held (%s): %s", countCopies(o.RemovalHeld), someOf(places, o.RemovalHeld), o.unselected)
 	}
 	why := "no longer wanted"
 	if o.source == nil {

@@ -28,7 +28,7 @@ func (o observed) reason() string {
 		return v1alpha1.ReasonCopyFailed
 	case o.Conflicted > 0:
 		return v1alpha1.ReasonCopyConflict
-	case o.Pending+o.Unknown+o.Waiting > 0, o.onTrial():
+	case o.Pending+o.Unknown+o.Waiting > 0, o.onTrial(), o.mayReturn && !o.holdsRemovals():
 		return v1alpha1.ReasonInProgress
 	case o.holdsRemovals():
 		return v1alpha1.ReasonRemovalHeld
@@ -49,6 +49,8 @@ func (o observed) message(s progress.Targets) string {
 		return text.Line(o.hold.Message, 1000)
 	case o.rotation.IsSet():
 		return text.Line(o.rotation.Message, 1000)
+	case reason == v1alpha1.ReasonInProgress && o.mayReturn:
+		return "The source is gone, and its copies go unless it returns within the prune delay"
 	case reason == v1alpha1.ReasonInProgress && o.rotation.Wave != nil:
 		return fmt.Sprintf("Wave %d of %d is being written", o.rotation.Wave.Open, o.rotation.Wave.Total)
 	case reason == v1alpha1.ReasonInProgress:
@@ -74,7 +76,7 @@ func (o observed) message(s progress.Targets) string {
 // version and the number of recipients that were last known, and calls no copy current.
 func (o observed) fill(status *v1alpha1.DeliveryStatus, s progress.Targets) {
 	switch {
-	case o.source == nil && o.reason() == v1alpha1.ReasonRemovalHeld:
+	case o.source == nil && o.reason() != v1alpha1.ReasonUnobserved:
 		*status = v1alpha1.DeliveryStatus{Role: status.Role, RemovalHeld: int32(o.RemovalHeld), CopyNames: status.CopyNames, Conditions: status.Conditions} //nolint:gosec // A count of objects in memory.
 	case !o.counted:
 		status.Current, status.Pending, status.DeliveredAt, status.Workloads = 0, nil, nil, nil

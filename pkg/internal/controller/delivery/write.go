@@ -2,6 +2,8 @@ package delivery
 
 import (
 	"context"
+	"maps"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -27,13 +29,15 @@ func (r *Reconciler) write(ctx context.Context, name cache.Key, o observed, have
 	}
 	o.fill(&next.Status, targets)
 	// The name of the record shows a later leader that there has been one, should it be lost.
-	named := next.Annotations[v1alpha1.AnnotationRecord]
 	if o.counted && o.rotation.Record != "" {
 		metav1.SetMetaDataAnnotation(&next.ObjectMeta, v1alpha1.AnnotationRecord, o.rotation.Record)
 	} else if o.counted && o.rotation.Wave == nil {
 		delete(next.Annotations, v1alpha1.AnnotationRecord)
 	}
-	if equality.Semantic.DeepEqual(*before, next.Status) && named == next.Annotations[v1alpha1.AnnotationRecord] {
+	if delete(next.Annotations, v1alpha1.AnnotationRemembered); len(o.remembered) > 0 {
+		metav1.SetMetaDataAnnotation(&next.ObjectMeta, v1alpha1.AnnotationRemembered, strings.Join(o.remembered, ","))
+	}
+	if have != nil && equality.Semantic.DeepEqual(*before, next.Status) && maps.Equal(have.Annotations, next.Annotations) {
 		return nil
 	}
 	if o.source != nil || o.RemovalHeld > 0 {

@@ -112,7 +112,7 @@ func (r *Reconciler) outstanding(t observed, refusal condition.Condition) (probl
 func statusOf(t observed, ready condition.Condition) v1alpha1.TenantStatus {
 	status := *t.Status.DeepCopy()
 	status.ObservedGeneration, status.Protected, status.Quota = t.Generation, t.protected, t.quota.Status
-	if t.namespace.Have != nil {
+	if status.Remembered = t.Remembered; t.namespace.Have != nil {
 		status.Namespace = t.namespace.Name
 	}
 	if t.owns {

@@ -287,7 +287,7 @@ spec:
                 description: |-
                   Whether the Tenant and its namespace are protected from deletion. The chart's guard refuses to
                   delete either. The namespace outlives the Tenant, whatever deletionPolicy says. Absent means the
-                  parent's choice, or false. A self-made tenant is never protected.
+                  nearest ancestor's choice. If none has one, protection stays as it is. A self-made tenant is never protected.
                 type: boolean
               quota:
                 additionalProperties:
@@ -510,6 +510,14 @@ spec:
                       own spec.quota.
                     type: object
                 type: object
+              remembered:
+                description: |-
+                  The fields of the spec whose loss would share more or delete something. One that is dropped stays
+                  here until it is set again, or until the annotation allotment.dev/unset names it.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         type: object
         x-kubernetes-validations:

@@ -1,0 +1,65 @@
+package epochs
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+)
+
+func tenant(name string, uid int, epoch string) *v1alpha1.Tenant {
+	return &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(strconv.Itoa(uid)), Annotations: map[string]string{v1alpha1.AnnotationEpoch: epoch}}}
+}
+
+func (b Book) admits(t *v1alpha1.Tenant) bool {
+	e, allowed := b.Next(t, false)
+	if allowed && !b.Records(t) {
+		b.Tenants[t.Name] = e
+	}
+	return allowed
+}
+
+func TestValueGoesToOneTenantForOneSpellOnly(t *testing.T) {
+	for seed := range uint64(200) {
+		dice := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // A seeded test.
+		book, given := Book{}.In("garden"), map[string]bool{}
+		var last *v1alpha1.Tenant
+		for uid, step := 1, 0; step < 20; step++ {
+			uid += dice.IntN(4) / 3
+			now := tenant("shop", uid, []string{"", "1", "2", "3", "4", "5"}[dice.IntN(6)])
+			same := last != nil && last.UID == now.UID && Of(last) == Of(now)
+			if got, want := book.admits(now), same || !given[Of(now)]; got != want {
+				t.Fatalf("seed %d: Tenant %d at epoch %q is admitted: %t, after %v", seed, uid, Of(now), got, given)
+			} else if got {
+				// A name may have had the empty epoch before there was a book.
+				last, given[Of(now)], given[""] = now, true, true
+			}
+		}
+	}
+}
+
+func TestRestoreKeepsTheValuesOfTenantsThatWereThere(t *testing.T) {
+	book := Book{Garden: "old", Tenants: map[string]Entry{"shop": {Holder: "1", Epoch: "2"}, "left": {Holder: "2", Gone: true}}}.In("new")
+	switch {
+	case book.admits(tenant("shop", 3, "")), book.admits(tenant("left", 4, "")):
+		t.Error("a restore has let an old value through")
+	case !book.admits(tenant("shop", 3, "2")):
+		t.Error("a restored Tenant is held")
+	case book.admits(tenant("shop", 5, "2")):
+		t.Error("a restored name has passed on with its value")
+	}
+}
+
+func TestPreviewsCostNoEntryAndKeepTheirValues(t *testing.T) {
+	book := Book{}.In("garden")
+	if !book.admits(tenant("shop--pr", 1, "")) || !book.admits(tenant("shop--pr", 2, "")) || len(book.Tenants) > 0 {
+		t.Errorf("a preview that is made again is held, or has an entry: %+v", book)
+	}
+	if !book.admits(tenant("shop--pr", 2, "2")) || book.admits(tenant("shop--pr", 3, "")) {
+		t.Error("a preview that was given an epoch has got its first value back")
+	}
+}

@@ -1,0 +1,53 @@
+package state
+
+import (
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
+)
+
+// recall reads what earlier leaders have remembered of the sources.
+func (s *State) recall(ctx context.Context) error {
+	remembered := map[cache.Key][]string{}
+	_, err := s.Hub.Client.Deliveries.Each(ctx, metav1.NamespaceAll, "", func(d *v1alpha1.Delivery) {
+		if names := source.RememberedBy(d); len(names) > 0 {
+			remembered[cache.KeyOf(d)] = names
+		}
+	})
+	if err == nil {
+		s.guard.Write(func() { s.world.Recall(remembered) })
+	}
+	return err
+}
+
+// Forget drops what is remembered of a source that has gone for good, so that one which takes its name starts afresh.
+func (s *State) Forget(delivery cache.Key, src object.Key) {
+	s.guard.Write(func() {
+		if s.world.Sources[src] == nil {
+			delete(s.world.Remembered, delivery)
+		}
+	})
+}
+
+// SetEpochs puts the stored epochs in place. tenants are those whose entries have changed, or nil if any may have.
+func (s *State) SetEpochs(epochs plan.Epochs, tenants []string) {
+	s.guard.Write(func() {
+		s.world.Epochs = epochs
+		for _, name := range tenants {
+			if t := s.world.Tenants[name]; t != nil {
+				s.guard.Emit(targetChange("", t.Home))
+			}
+		}
+		for _, src := range s.world.Sources {
+			if tenants == nil && src.Generates() {
+				s.guard.Emit(Change{Type: SourceReread, Key: src.Key})
+			}
+		}
+	})
+}

@@ -1,0 +1,169 @@
+package e2e
+
+import (
+	"cmp"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// loss is one row of lostMarks. Exactly one of its fields is set.
+type loss struct {
+	// slips makes the objects that have the mark, under a name of their own, and returns the ways to lose it.
+	slips func(g *harness.Garden, name string) []slip
+	// flag is a value without which the controller refuses to start.
+	flag string
+	// test names the story that has the loss, and reason says why none is needed.
+	test, reason string
+}
+
+type slip struct {
+	lose func()
+	// held waits for the hold, and returns its message. It is nil if the loss must simply change nothing.
+	held func() string
+	// released waits until the command in that message has ended the hold. It is nil if the message has none.
+	released func()
+}
+
+func refusesToStart(value string) loss { return loss{flag: value} }
+func testedIn(test string) loss        { return loss{test: test} }
+func harmless(reason string) loss      { return loss{reason: reason} }
+
+// takesEffect is for a mark whose removal is itself the command, so that holding it up would do the greater harm.
+func takesEffect(reason string) loss { return loss{reason: reason} }
+
+// forGold returns a source that two of the tenants are in the audience of, one of which has no roles.
+func forGold(name string, annotations ...string) *corev1.Secret {
+	source := harness.Annotated(harness.Source(name, "token="+harness.Value(), "ca=for WHO"), v1alpha1.AnnotationTenants+"=tier=gold")
+	for _, annotation := range annotations {
+		harness.Annotated(source, strings.ReplaceAll(annotation, "NAME", name))
+	}
+	return source
+}
+
+func deliverySays(g *harness.Garden, source, reason string) func() string {
+	return func() string {
+		return g.AwaitDelivery(harness.GardenNamespace, "secret."+source, reason).Status.Conditions[0].Message
+	}
+}
+
+// holdsSource takes the annotation, then "=" and its value, and then the others that it needs.
+func holdsSource(key string, annotations ...string) loss {
+	if len(annotations) > 0 {
+		annotations[0] = key + annotations[0]
+	}
+	return loss{slips: func(g *harness.Garden, name string) (slips []slip) {
+		for way, instead := range map[string]string{"dropped": "", "misspelt": key + "z", "bare": strings.TrimPrefix(key, v1alpha1.Prefix)} {
+			source := forGold(name+"-"+way, annotations...)
+			g.Create(source)
+			s := slip{held: deliverySays(g, source.Name, v1alpha1.ReasonInvalidSource), lose: func() {
+				g.Edit(source, func() {
+					if instead != "" {
+						source.Annotations[instead] = source.Annotations[key]
+					}
+					delete(source.Annotations, key)
+				})
+			}}
+			if instead == "" {
+				s.released = func() { deliverySays(g, source.Name, v1alpha1.ReasonDelivered)() }
+			}
+			slips = append(slips, s)
+		}
+		return slips
+	}}
+}
+
+func keyOf(change string) string {
+	key, _, _ := strings.Cut(change, "=")
+	return key
+}
+
+func leavesSource(annotation string) loss {
+	return loss{slips: func(g *harness.Garden, name string) []slip {
+		source := forGold(name, annotation)
+		g.Create(source)
+		return []slip{{lose: func() { g.Annotate(source, keyOf(annotation)+"-") }}}
+	}}
+}
+
+// `kubectl replace` from a bare file takes the label and the annotations at once.
+var holdsCopiesOfAReplacedSource = loss{slips: func(g *harness.Garden, name string) []slip {
+	source := forGold(name)
+	g.Create(source)
+	return []slip{{
+		lose: func() { g.Edit(source, func() { source.Labels, source.Annotations = nil, nil }) },
+		held: deliverySays(g, name, v1alpha1.ReasonRemovalHeld),
+	}}
+}}
+
+// holdsTenant takes a spec with one field, and perhaps a parent that stays.
+func holdsTenant(spec v1alpha1.TenantSpec, parent ...string) loss {
+	return loss{slips: func(g *harness.Garden, name string) []slip {
+		rest := v1alpha1.TenantSpec{Parent: cmp.Or(parent...)}
+		tenant := harness.TenantWith(name, spec)
+		tenant.Spec.Parent = cmp.Or(spec.Parent, rest.Parent)
+		g.Create(tenant, harness.Child(name+"-child", name))
+		return []slip{{
+			lose: func() { g.Edit(tenant, func() { tenant.Spec = rest }) },
+			held: func() string {
+				g.AwaitReason(name+"-child", v1alpha1.ReasonFieldDropped)
+				return g.AwaitReason(name, v1alpha1.ReasonFieldDropped)
+			},
+			released: func() { g.AwaitReady(name, name+"-child") },
+		}}
+	}}
+}
+
+func leavesTenant(spec v1alpha1.TenantSpec, annotations ...string) loss {
+	return loss{slips: func(g *harness.Garden, name string) []slip {
+		tenant := harness.Annotated(harness.TenantWith(name, spec), annotations...)
+		if g.Create(tenant); spec.MaxSubtenants > 0 {
+			g.AwaitReady(name)
+			g.Create(harness.Subtenant(name, "preview"))
+		}
+		return []slip{{lose: func() { g.Edit(tenant, func() { tenant.Spec, tenant.Annotations = v1alpha1.TenantSpec{}, nil }) }}}
+	}}
+}
+
+var keepsRolesOfSubtenant = loss{slips: func(g *harness.Garden, name string) []slip {
+	sub := harness.SubtenantWith(name, "preview", v1alpha1.SubtenantSpec{Roles: v1alpha1.Roles{}})
+	g.Create(harness.TenantWith(name, v1alpha1.TenantSpec{MaxSubtenants: 1}))
+	g.AwaitReady(name)
+	g.Create(sub)
+	g.AwaitSubtenant(sub, v1alpha1.ReasonSynced)
+	return []slip{{
+		lose:     func() { g.Edit(sub, func() { sub.Spec.Roles = nil }) },
+		held:     func() string { return g.AwaitSubtenant(sub, v1alpha1.ReasonFieldDropped) },
+		released: func() { g.AwaitPresent(harness.Secret(harness.NamespaceOf(name+"--preview"), "for-all")) },
+	}}
+}}
+
+func stripping(g *harness.Garden, object client.Object, key string) []slip {
+	return []slip{{lose: func() {
+		g.Edit(object, func() {
+			if object.GetLabels()[key]+object.GetAnnotations()[key] == "" {
+				g.T.Errorf("%s lacks the mark %s that it is to lose", object.GetName(), key)
+			}
+			harness.Annotated(harness.Labelled(object, key+"-"), key+"-")
+		})
+	}}}
+}
+
+func leavesCopy(key string) loss {
+	return loss{slips: func(g *harness.Garden, name string) []slip {
+		source := forGold(name, v1alpha1.AnnotationDeletionPolicy+"=Retain", v1alpha1.AnnotationImagePullSecretFor+"=default", "note=passed on")
+		g.Create(source)
+		return stripping(g, harness.CopyOf(source, "gold"), key)
+	}}
+}
+
+func leavesNamespace(key string) loss {
+	return loss{slips: func(g *harness.Garden, name string) []slip {
+		g.Create(harness.Protected(harness.Tenant(name)))
+		return stripping(g, harness.Namespace(harness.NamespaceOf(name)), strings.ReplaceAll(key, "NAME", name))
+	}}
+}

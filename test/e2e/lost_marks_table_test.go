@@ -1,0 +1,160 @@
+package e2e
+
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+// lostMarks says what becomes of every label, annotation, field and flag when it is lost. The labels and annotations
+// go by the names of their constants. TestEveryMarkHasARow fails for one that is not here.
+var lostMarks = map[string]loss{
+	// What people write on a source.
+	"AnnotationTenants":            holdsSource(v1alpha1.AnnotationTenants),
+	"AnnotationNamespaces":         holdsSource(v1alpha1.AnnotationNamespaces, "=ci"),
+	"AnnotationNamespaceSelector":  holdsSource(v1alpha1.AnnotationNamespaceSelector, "=use=ci", v1alpha1.AnnotationNamespaces+"=*"),
+	"AnnotationKeys":               holdsSource(v1alpha1.AnnotationKeys, "=ca"),
+	"AnnotationRename":             holdsSource(v1alpha1.AnnotationRename, "=NAME-renamed"),
+	"AnnotationSubstitute":         holdsSource(v1alpha1.AnnotationSubstitute, "=WHO=tenant"),
+	"AnnotationRequired":           holdsSource(v1alpha1.AnnotationRequired, "=true"),
+	"AnnotationDeletionPolicy":     holdsSource(v1alpha1.AnnotationDeletionPolicy, "=Retain"),
+	"AnnotationImagePullSecretFor": holdsSource(v1alpha1.AnnotationImagePullSecretFor, "=default"),
+	"AnnotationProtected":          holdsSource(v1alpha1.AnnotationProtected, "=true"),
+	"AnnotationWaves":              holdsSource(v1alpha1.AnnotationWaves, "=tier=gold"),
+	"AnnotationSoak":               holdsSource(v1alpha1.AnnotationSoak, "=manual", v1alpha1.AnnotationWaves+"=tier=gold"),
+	"AnnotationOnConflict":         leavesSource(v1alpha1.AnnotationOnConflict + "=Overwrite"),
+	"AnnotationUnset":              leavesSource(v1alpha1.AnnotationUnset + "=keys"),
+	"LabelRole":                    holdsCopiesOfAReplacedSource,
+	"AnnotationPaused":             takesEffect("Removing it is the way to resume, and lets through only what the other marks allow."),
+
+	// What people write on a Tenant or a Subtenant.
+	"Tenant.parent":          holdsTenant(v1alpha1.TenantSpec{Parent: "silver"}),
+	"Tenant.roles":           holdsTenant(v1alpha1.TenantSpec{Roles: v1alpha1.Roles{}}),
+	"Tenant.memberSelector":  holdsTenant(v1alpha1.TenantSpec{MemberSelector: &metav1.LabelSelector{}}),
+	"Tenant.membersOnly":     holdsTenant(v1alpha1.TenantSpec{MembersOnly: new(true)}),
+	"Tenant.quota":           holdsTenant(v1alpha1.TenantSpec{Quota: harness.Quota("pods=3")}),
+	"Tenant.maxSubtenantTTL": holdsTenant(v1alpha1.TenantSpec{MaxSubtenantTTL: &metav1.Duration{Duration: time.Hour}}, "other"),
+	"Tenant.namespaceMetadata": holdsTenant(v1alpha1.TenantSpec{
+		NamespaceMetadata: v1alpha1.NamespaceMetadata{Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"}},
+	}),
+	"Tenant.deletionPolicy": leavesTenant(v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain}),
+	"Tenant.protected":      leavesTenant(v1alpha1.TenantSpec{Protected: new(true)}),
+	"Tenant.maxSubtenants":  leavesTenant(v1alpha1.TenantSpec{MaxSubtenants: 1}),
+	"Tenant.defaultQuota":   leavesTenant(v1alpha1.TenantSpec{DefaultQuota: harness.Quota("pods=3")}),
+	"Tenant.namespace":      harmless("The API server refuses to change it."),
+	"Tenant.access":         takesEffect("Removing it is the way to shut people out, which must not wait."),
+	"Subtenant.roles":       keepsRolesOfSubtenant,
+	"Subtenant.ttl":         testedIn("TestMistypedTTLDeletesNothing"),
+	"Subtenant.quota":       harmless("The team's default applies, within its budget, and nothing is evicted."),
+	"AnnotationRenewedAt":   harmless("The status keeps the last renewal."),
+	"AnnotationAdopted":     leavesTenant(v1alpha1.TenantSpec{}, v1alpha1.AnnotationAdopted+"=true"),
+	"AnnotationEpoch":       testedIn("TestLeakedPasswordDoesNotComeBack"),
+	"AnnotationReuseValues": testedIn("TestLeakedPasswordDoesNotComeBack"),
+
+	// What Allotment writes on a copy.
+	"LabelCopy":                    leavesCopy(v1alpha1.LabelCopy),
+	"AnnotationSource":             leavesCopy(v1alpha1.AnnotationSource),
+	"AnnotationID":                 leavesCopy(v1alpha1.AnnotationID),
+	"AnnotationKind":               leavesCopy(v1alpha1.AnnotationKind),
+	"AnnotationSourceNamespaceUID": leavesCopy(v1alpha1.AnnotationSourceNamespaceUID),
+	"AnnotationCopyPolicy":         leavesCopy(v1alpha1.AnnotationCopyPolicy),
+	"AnnotationChangedAt":          leavesCopy(v1alpha1.AnnotationChangedAt),
+	"AnnotationPulledBy":           leavesCopy(v1alpha1.AnnotationPulledBy),
+	"AnnotationSetLabels":          leavesCopy(v1alpha1.AnnotationSetLabels),
+	"AnnotationSetAnnotations":     leavesCopy(v1alpha1.AnnotationSetAnnotations),
+	"AnnotationSourceTenant":       harmless("The copy is written again from its source, or else held."),
+	"AnnotationKeysChangedAt":      harmless("Every key then counts as changed."),
+	"AnnotationChange":             harmless("It only tells which value a pod has."),
+	"AnnotationRetainedFrom":       harmless("The object is then foreign, and is left alone."),
+	"AnnotationSetPullSecrets":     harmless("The entries then count as somebody else's, and stay."),
+	"AnnotationAddedPullSecrets":   harmless("The entries then count as somebody else's, and stay."),
+	"AnnotationFilledIn":           harmless("The fields are learnt again."),
+	"AnnotationSetByServer":        harmless("The annotations are learnt again."),
+	"FinalizerCRDs":                testedIn("TestDeletingTheManifestAgainAndAgainSparesTheCRDs"),
+	"LabelAccess":                  testedIn("TestAccessReachesDownAndIsRepairedAndWithdrawn"),
+
+	// What Allotment writes on a namespace.
+	"LabelTenant":         leavesNamespace(v1alpha1.LabelTenant),
+	"LabelProtected":      leavesNamespace(v1alpha1.LabelProtected),
+	"LabelDepthSuffix":    leavesNamespace("NAME" + v1alpha1.LabelDepthSuffix),
+	"AnnotationTenantUID": leavesNamespace(v1alpha1.AnnotationTenantUID),
+	"AnnotationCreated":   leavesNamespace(v1alpha1.AnnotationCreated),
+
+	// What Allotment writes elsewhere.
+	"AnnotationRemembered":       harmless("The leader writes it again. It is not needed unless the source loses an annotation too."),
+	"AnnotationRecord":           testedIn("TestRecordThatIsLostOrEditedShutsTheWaves"),
+	"AnnotationRecordOf":         testedIn("TestRecordThatIsLostOrEditedShutsTheWaves"),
+	"LabelRecord":                testedIn("TestRecordThatIsLostOrEditedShutsTheWaves"),
+	"AnnotationPromoted":         harmless("A wave opens only with it."),
+	"AnnotationRestartedFor":     testedIn("TestRestartThatIsUndoneIsNotRepeatedWithinTheMinute"),
+	"LabelOnRotation":            harmless("The workload is no longer restarted, and `wait --unused` still names its pods."),
+	"LabelSelfMade":              harmless("The Tenant then counts as an administrator's, and is neither deleted nor expired."),
+	"AnnotationSubtenantCreated": harmless("The Tenant is then not deleted with its Subtenant."),
+	"AnnotationAllowDelete":      harmless("A CRD is deleted only with it."),
+	"AnnotationHub":              harmless("What lacks it in a member is foreign, and is left alone."),
+	"AnnotationClusterUID":       harmless("It is read from the member again."),
+	"AnnotationMembers":          harmless("A namespace in a member is deleted only with it."),
+	"FinalizerMembers":           harmless("A namespace in a member is deleted only with it."),
+	"LabelQuota":                 harmless("The ResourceQuota is then foreign, and stays in force."),
+	"AnnotationChargedTo":        harmless("It only decides whose budget a quota counts towards, and is written again."),
+	"AnnotationRaisingTo":        harmless("A limit is raised only with it."),
+	"AnnotationGranted":          harmless("It only decides whose share comes first, and is written again."),
+
+	// A VaultSecret, and what it writes. The labels and annotations of its template are those of a source.
+	"VaultSecret.address":           required,
+	"VaultSecret.auth":              required,
+	"VaultSecret.path":              required,
+	"VaultSecret.allowInsecureHTTP": harmless("Vault is then not asked, and the last value stays."),
+	"VaultSecret.caSecretRef":       harmless("Vault is then not trusted, and the last value stays."),
+	"VaultSecret.vaultNamespace":    testedIn("TestFieldThatGuardsSomethingCannotBeDropped"),
+	"VaultSecret.revokeDelay":       testedIn("TestFieldThatGuardsSomethingCannotBeDropped"),
+	"VaultSecret.revokeWhenUnused":  testedIn("TestFieldThatGuardsSomethingCannotBeDropped"),
+	"VaultSecret.template":          testedIn("TestMisplacedAudienceAndDroppedTypeHold"),
+	"VaultSecret.refreshInterval":   decidesNothing,
+	"VaultSecret.timeout":           decidesNothing,
+	"AnnotationRefresh":             decidesNothing,
+	"AnnotationVaultRetained":       testedIn("TestRetainEndsOnlyByDelete"),
+	"LabelVaultManaged":             testedIn("TestSecretFollowsItsTemplateAndIsRepaired"),
+	"AnnotationVaultID":             harmless("A Secret that is not known to be ours is left alone."),
+	"AnnotationVaultWritten":        harmless("It is written again with the next answer. It is not needed unless that answer is stale too."),
+	"AnnotationVaultStaticRole":     harmless("Waves then stay shut until they open by evidence."),
+	"AnnotationVaultSetLabels":      harmless("The labels then count as somebody else's, and stay."),
+	"AnnotationVaultSetAnnotations": harmless("The annotations then count as somebody else's, and stay."),
+
+	"MemberCluster.kubeconfigSecretRef": required,
+
+	// The flags of `allotment run`.
+	"--source-selector":          refusesToStart("tier=shared"),
+	"--exclude-namespaces":       refusesToStart("ops-*"),
+	"--require-audience":         refusesToStart("true"),
+	"--tenant-kinds":             refusesToStart("configmaps"),
+	"--skip-metadata":            refusesToStart("example.com/owner"),
+	"--default-deletion-policy":  refusesToStart("Retain"),
+	"--role-label":               testedIn("TestMistypedRoleLabelOrSelectorHoldsCopiesUntilPrune"),
+	"--garden-namespace":         harmless("Copies are held while their source's namespace is not the garden."),
+	"--namespace-prefix":         harmless("A Tenant keeps the namespace that it has."),
+	"--kinds":                    harmless("Copies of a kind that is not listed stay as they are."),
+	"--keep-metadata":            takesEffect("Copies lose labels and annotations that their source still has, and no value."),
+	"--prune-delay":              harmless("It applies only to a source that has been withdrawn."),
+	"--unset":                    harmless("The controller then refuses to start, or has published the new flags already."),
+	"--allow-unsafe-kubeconfigs": harmless("Such a member is then refused, and keeps what it has."),
+	"--restart-workloads":        harmless("Nothing is restarted, and `wait --unused` still names the pods."),
+	"--restart-delay":            decidesNothing,
+	"--reload-delay":             decidesNothing,
+	"--max-concurrent-restarts":  decidesNothing,
+	"--max-concurrent-writes":    decidesNothing,
+	"--kubeconfig":               decidesNothing,
+	"--leader-elect":             decidesNothing,
+
+	"--metrics-bind-address":      decidesNothing,
+	"--health-probe-bind-address": decidesNothing,
+	"--pprof-bind-address":        decidesNothing,
+}
+
+var (
+	decidesNothing = harmless("It has no say in who gets or keeps what.")
+	required       = harmless("The API server refuses the object without it.")
+)

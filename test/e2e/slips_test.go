@@ -1,0 +1,191 @@
+package e2e
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func TestSourceThatIsMadeAgainKeepsItsAudienceUntilItsCopiesHaveGone(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	db := forGold("db")
+	g.Create(db, harness.Labelled(harness.Tenant("shop"), "tier=gold"), harness.Tenant("blog"))
+	g.AwaitCurrent(db, "shop")
+	g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonDelivered)
+
+	t.Log("`kubectl replace --force` while the controller is dead.")
+	g.Kill()
+	g.Delete(db)
+	db = harness.Source("db")
+	g.Create(db)
+	g.Start(briefPruneDelay)
+	harness.AssertContains(t, deliverySays(g, "db", v1alpha1.ReasonInvalidSource)(), "has lost the annotation allotment.dev/tenants", "allotment.dev/tenants=*")
+	harness.AssertContains(t, g.Allotment("explain", "secret/db", "blog").Stdout, "has lost the annotation")
+	g.AwaitCopies("blog")
+
+	t.Log("A new audience needs no other word, and a word that has stayed behind is refused.")
+	g.Annotate(db, v1alpha1.AnnotationNamespaces+"=default")
+	g.AwaitCopiesIn("default", "db")
+	g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonDelivered)
+	g.Annotate(db, v1alpha1.AnnotationUnset+"=namespaces")
+	harness.AssertContains(t, deliverySays(g, "db", v1alpha1.ReasonInvalidSource)(), "names namespaces, which is set")
+
+	t.Log("Once the copies have gone, the name starts afresh.")
+	g.Delete(db)
+	g.AwaitGone(harness.Delivery(harness.GardenNamespace, "secret.db"))
+	db = harness.Source("db")
+	g.Create(db)
+	g.AwaitCurrent(db, "shop", "blog")
+}
+
+func TestMistypedRoleLabelOrSelectorHoldsCopiesUntilPrune(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	db := harness.Source("db")
+	g.Create(db, harness.Tenant("shop"))
+	copied := harness.CopyOf(db, "shop")
+	for _, flag := range []string{"--role-label=example.com/role", "--source-selector=tier=shraed"} {
+		g.Restart()
+		g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonDelivered)
+		g.AwaitPresent(copied)
+		g.Restart(briefPruneDelay, flag)
+		harness.AssertContains(t, g.AwaitRemovalHeld("db", 1), keyOf(flag), "`allotment prune secret/db`")
+		harness.AssertContains(t, g.Allotment("explain", "secret/db", "shop").Stdout, "stays", keyOf(flag))
+		g.AssertUnchanged(copied)
+	}
+	g.Allotment("prune", "--yes").OK()
+	g.AwaitGone(copied, harness.Delivery(harness.GardenNamespace, "secret.db"))
+}
+
+func TestProtectedCopyDoesNotFallToAShareWithFewerKeys(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	tls := forGold("tls", v1alpha1.AnnotationProtected+"=true", v1alpha1.AnnotationTenants+".ca=*", v1alpha1.AnnotationKeys+".ca=ca")
+	g.Create(tls, harness.Labelled(harness.Tenant("shop"), "tier=gold"), harness.Tenant("blog"))
+	g.AwaitCurrent(tls, "shop")
+	copied := harness.CopyOf(tls, "shop")
+	g.Get(copied)
+
+	g.Annotate(tls, v1alpha1.AnnotationTenants+"=tier=glod")
+	message := g.AwaitRemovalHeld("tls", 1)
+	g.AssertUnchanged(copied)
+	g.Shell(g.Printed(message) + " --yes").OK()
+	g.AwaitData("tenant-shop", "tls", "ca=for WHO")
+	g.AwaitDelivery(harness.GardenNamespace, "secret.tls", v1alpha1.ReasonDelivered)
+}
+
+func TestPatternMakesNoNewCopyInAPlatformsNamespace(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	theirs := []string{"openshift-etcd", "gke-managed-system", "cattle-system", "p-x7k2q"}
+	for _, name := range append(theirs, "user-store") {
+		g.Create(harness.Namespace(name))
+	}
+	db := harness.Annotated(harness.Source("db", "k=1"), v1alpha1.AnnotationNamespaces+"=*, cattle-system")
+	g.Create(db)
+	if wanted := g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonDelivered).Status.Wanted; wanted != 2 {
+		t.Fatalf("want copies in user-store and cattle-system alone, got %d", wanted)
+	}
+	harness.AssertContains(t, g.Allotment("explain", "secret/db", "namespace/openshift-etcd").Stdout, "the platform's own", "literal name")
+
+	t.Log("A copy that is there, as after an upgrade, stays current.")
+	g.Edit(db, func() { db.Annotations[v1alpha1.AnnotationNamespaces], db.Data["k"] = "*", []byte("2") })
+	g.AwaitData("cattle-system", "db", "k=2")
+	g.AwaitCopiesIn("openshift-etcd")
+}
+
+func TestProtectionEndsOnlyByFalse(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	shop := harness.Child("shop", "production")
+	g.Create(harness.Protected(harness.Tenant("production")), harness.Tenant("retail"), shop)
+	g.AwaitProtection(true, "shop")
+	g.Edit(shop, func() { shop.Spec.Parent = "retail" })
+	g.Create(harness.Child("till", "shop"))
+	g.AwaitReady("shop", "till")
+	g.AwaitProtection(true, "shop", "till")
+	g.Edit(shop, func() { shop.Spec.Protected = new(false) })
+	g.AwaitProtection(false, "shop", "till")
+}
+
+func TestNamespaceThatHasOutlivedATenantCountsAsAdopted(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	retained, orphaned := harness.TenantWith("retained", v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain}), harness.Tenant("orphaned")
+	g.Create(retained, orphaned)
+	g.AwaitReady("retained", "orphaned")
+	g.Delete(retained)
+	g.Must(g.Client.Delete(g.Context(), orphaned, client.PropagationPolicy(metav1.DeletePropagationOrphan)))
+	g.Allowing(harness.GarbageCollection).AwaitGone(retained, orphaned)
+	g.Create(harness.Tenant("retained"), harness.Tenant("orphaned"))
+	g.AwaitReady("retained", "orphaned")
+	g.AwaitQuiet()
+	g.AssertNamespacesStay("retained", "orphaned")
+}
+
+func TestTokenIsNeverHandedOutAsAPassword(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	g.Create(harness.Tenant("shop"), seeded("none", "password=PW"),
+		harness.Annotated(substituting(seeded("half", "password=PW"), "PW=generated:db"), v1alpha1.AnnotationTenants+"=tier=gold", v1alpha1.AnnotationTenants+".rest=*"))
+	harness.AssertContains(t, deliverySays(g, "none", v1alpha1.ReasonInvalidSource)(), "has a seed", v1alpha1.AnnotationSubstitute)
+	harness.AssertContains(t, deliverySays(g, "half", v1alpha1.ReasonInvalidSource)(), `"PW"`, v1alpha1.AnnotationSubstitute+".rest")
+	g.AwaitCopies("shop")
+}
+
+func TestLeakedPasswordDoesNotComeBack(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	g.Allow(harness.GarbageCollection)
+	db, team := substituting(seeded("db", "password=PW"), "PW=generated:db"), v1alpha1.TenantSpec{MaxSubtenants: 2}
+	shop, kept := harness.TenantWith("shop", team), harness.TenantWith("kept", v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
+	g.Create(db, shop, kept)
+	// password waits for a copy whose value is none of those given.
+	password := func(tenant string, not ...string) string {
+		t.Helper()
+		copied := harness.CopyOf(db, tenant)
+		g.AwaitObject(copied, "to have another password", func() bool { return !slices.Contains(not, string(copied.Data["password"])) })
+		return string(copied.Data["password"])
+	}
+	leaked, ofKept := password("shop"), password("kept")
+	g.Create(harness.Subtenant("shop", "pr"))
+	ofPreview := password("shop--pr")
+
+	t.Log("The epoch is lost.")
+	g.Annotate(shop, v1alpha1.AnnotationEpoch+"=2")
+	second := password("shop", leaked)
+	g.Annotate(shop, v1alpha1.AnnotationEpoch+"-")
+	message := g.AwaitReason("shop", v1alpha1.ReasonValueReused)
+	g.AwaitData("tenant-shop", "db", "password="+second)
+	g.Shell(g.Printed(message)).OK()
+	third := password("shop", leaked, second)
+
+	t.Log("Someone who knows that an old value is safe can have it once.")
+	g.Annotate(shop, v1alpha1.AnnotationEpoch+"=2")
+	_, otherWay, _ := strings.Cut(g.AwaitReason("shop", v1alpha1.ReasonValueReused), " or ")
+	g.Shell(g.Printed(otherWay)).OK()
+	g.AwaitData("tenant-shop", "db", "password="+second)
+	g.Annotate(shop, v1alpha1.AnnotationEpoch+"-")
+	g.AwaitReason("shop", v1alpha1.ReasonValueReused)
+
+	t.Log("The name passes to another Tenant while the controller is dead. A retained namespace keeps its value, even without its copy.")
+	g.Kill()
+	g.Delete(shop, kept, harness.CopyOf(db, "kept"))
+	g.AwaitGone(harness.Namespace("tenant-shop"), harness.Namespace("tenant-shop--pr"))
+	g.Create(harness.Annotated(harness.TenantWith("shop", team), v1alpha1.AnnotationEpoch+"=2"), harness.Tenant("kept"))
+	g.Start()
+	message = g.AwaitReason("shop", v1alpha1.ReasonValueReused)
+	g.AwaitCopies("shop")
+	g.AwaitData("tenant-kept", "db", "password="+ofKept)
+	g.Shell(g.Printed(message)).OK()
+	password("shop", leaked, second, third)
+	g.Create(harness.Subtenant("shop", "pr"))
+	password("shop--pr", ofPreview)
+}
