@@ -88,10 +88,9 @@ func (p *parser) checkGenerated() error {
 	return nil
 }
 
-func (s *Share) leavesAsItIs(token string) (found bool) {
+func (s *Share) leavesAsItIs(token string) bool {
 	if s.Substitution != nil && slices.ContainsFunc(s.Substitution.Tokens, func(t substitute.Token) bool { return strings.Contains(t.Text, token) }) {
 		return false
 	}
-	s.Template.Content.EachText(func(value string) { found = found || strings.Contains(value, token) })
-	return found
+	return substitute.Occurs(token, s.Template.Content)
 }

@@ -1,6 +1,8 @@
 package substitute
 
 import (
+	"strings"
+
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
@@ -68,6 +70,12 @@ func New(tokens []Token, kind kinds.ID, t object.Template, passedOn object.Metad
 		}
 	}
 	return s, nil
+}
+
+// Occurs says whether a token stands anywhere in a content where it could be replaced.
+func Occurs(token string, content kinds.Content) (found bool) {
+	_, _ = mapContent(content, func(text string) string { found = found || strings.Contains(text, token); return text }) // No key changes, so none can collide.
+	return found
 }
 
 // Sum digests the tokens and the seed, which decide a copy's content beside its template.
