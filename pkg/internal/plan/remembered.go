@@ -28,8 +28,8 @@ func (w *World) Remember(src *source.Source) {
 	w.SetSource(src)
 }
 
-// Recall takes in what the Deliveries have stored, and judges the sources that are known already.
-func (w *World) Recall(deliveries map[types.NamespacedName][]string) {
+// TakeInRemembered starts from what the Deliveries have stored, and judges the sources that are known already.
+func (w *World) TakeInRemembered(deliveries map[types.NamespacedName][]string) {
 	w.Remembered = deliveries
 	for _, src := range slices.Collect(maps.Values(w.Sources)) {
 		w.Remember(src)

@@ -21,7 +21,7 @@ func (s *State) recall(ctx context.Context) error {
 		}
 	})
 	if err == nil {
-		s.guard.Write(func() { s.world.Recall(remembered) })
+		s.guard.Write(func() { s.world.TakeInRemembered(remembered) })
 	}
 	return err
 }
