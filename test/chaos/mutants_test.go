@@ -37,7 +37,7 @@ var mutants = []mutant{
 	},
 	{
 		"lifts protection when the tree breaks", ruleProtected, "", "pkg/internal/tenancy/deletion.go",
-		"return broken.IsSet() && (", "return false && broken.IsSet() && (",
+		"return t.Status.Protected || (", "return false && t.Status.Protected || false && (",
 	},
 	{
 		"raises without waiting for the room", ruleWithinBudget, "overlap", "pkg/internal/budget/steps.go",

@@ -82,6 +82,8 @@ func (s *survey) namespaceInHub(at place, ns *corev1.Namespace) {
 		s.expect(metav1.IsControlledBy(ns, tenant) == (goesWith(ns, tenant) && !labelledProtected(ns)), "namespace %s has the owners %v under the policy %q", ns.Name, ns.OwnerReferences, tenant.Spec.DeletionPolicy)
 		s.expect(!isPlain(ns), "namespace %s lacks its tenant's label", ns.Name)
 		s.contents(at, tenant)
+	// One that has taken the place of a tenant's namespace is left as it is.
+	case s.now.tenants[tenantOf(ns.Name)] != nil && s.now.tenants[tenantOf(ns.Name)].Status.Namespace == ns.Name:
 	case isPlain(ns) && ns.Name != garden:
 		s.access(at, nil, false)
 		s.copies(at, nil, s.sharesIn(garden, func(sh share) bool { return sh.reachesPlain(ns) }))

@@ -61,6 +61,8 @@ func TestNoPatternReachesAPlatformsOwnNamespaces(t *testing.T) {
 			}
 		}
 		g.Stop()
+		// Each platform stands for a cluster of its own, which has no flags from an earlier run.
+		g.Delete(harness.ConfigMap("kube-public", "allotment-settings"))
 	}
 }
 

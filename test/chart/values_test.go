@@ -66,6 +66,7 @@ tenantKinds: []
 requireAudience: true
 skipMetadata: ["example.com/*", tracking]
 keepMetadata: [app.kubernetes.io/instance]
+unset: [default-deletion-policy, exclude-namespaces=old-*]
 excludeNamespaces: [infra, "ci-[0-9]{1,3}"]
 pruneDelay: 1m30s
 defaultDeletionPolicy: Retain
@@ -102,6 +103,7 @@ extraArgs: [--zap-devel]
 		"--skip-metadata=example.com/*,tracking",
 		"--source-selector=env in (a, b)",
 		"--tenant-kinds=",
+		"--unset=default-deletion-policy,exclude-namespaces=old-*",
 		"--zap-encoder=console",
 		"--zap-log-level=2",
 		"--zap-devel",

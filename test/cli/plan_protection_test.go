@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -27,13 +28,15 @@ func TestPlanKnowsWhatIsProtected(t *testing.T) {
 		"- Tenant dev is missing from the files; namespace tenant-dev stays")
 	omits(t, dropped, "is deleted")
 
-	lifted := tenantYAML("prod", "env: prod", "")
+	harness.AssertSays(t, plan(tenantYAML("prod", "env: prod", "")+shop+dev+db).OK(), "spec.protected: true -> (none)")
+	lifted := tenantYAML("prod", "env: prod", "protected: false")
 	harness.AssertSays(t, exits(t, 1, plan(lifted+shop+dev+db)), "Protection lifted ~ Namespace tenant-prod is no longer protected",
-		"~ Namespace tenant-shop is no longer protected; will be deleted with its Tenant", "spec.protected: true -> (none)")
+		"~ Namespace tenant-shop is no longer protected; will be deleted with its Tenant", "spec.protected: true -> false")
 	harness.AssertSays(t, exits(t, 1, plan(lifted+dev+db)), "Removals - Namespace tenant-shop is deleted")
-	harness.AssertSays(t, exits(t, 1, plan(prod+tenantYAML("shop", "env: prod", "parent: dev, deletionPolicy: Delete")+dev+db)), "tenant-shop is no longer protected")
+	omits(t, plan(prod+tenantYAML("shop", "env: prod", "parent: dev, deletionPolicy: Delete")+dev+db).Stdout, "no longer protected")
+	harness.AssertSays(t, exits(t, 1, plan(prod+shop+dev+sourceYAML("garden", "db", "allotment.dev/tenants: env=prod", "1"))), "has lost the annotation allotment.dev/protected")
 	harness.AssertSays(t, exits(t, 1, plan(prod+shop+tenantYAML("dev", "", "deletionPolicy: Delete")+db)), "Protection lifted ~ Namespace tenant-dev will be deleted with its Tenant")
-	harness.AssertSays(t, exits(t, 1, plan(prod+shop+dev+sourceYAML("garden", "db", "allotment.dev/tenants: env=prod", "1"))),
+	harness.AssertSays(t, exits(t, 1, plan(prod+shop+dev+sourceYAML("garden", "db", "allotment.dev/unset: protected, allotment.dev/tenants: env=prod", "1"))),
 		"Protection lifted ~ Secret db from garden/db tenant-prod, tenant-shop is no longer protected")
 	harness.AssertSays(t, exits(t, 1, plan(prod+tenantYAML("shop", "", "parent: prod, deletionPolicy: Delete, roles: []")+dev+db)), "Removals - Secret db from garden/db tenant-shop")
 
@@ -50,4 +53,18 @@ func TestPlanKnowsWhatIsProtected(t *testing.T) {
 	g.AwaitCopies("shop", "db")
 	g.Shell(g.Printed(text) + " --yes").OK()
 	g.AwaitCopies("shop")
+}
+
+func TestPlanJudgesTheEditThatConfirmsALoss(t *testing.T) {
+	t.Parallel()
+	g := newGarden(t)
+	source := func(annotations string) string {
+		return strings.Replace(sourceYAML("garden", "db", annotations, "1"), "stringData: {", "stringData: {ca: public, ", 1)
+	}
+	g.Apply(tenantYAML("shop", "", "") + source("allotment.dev/keys: ca")).OK()
+	g.AwaitData("tenant-shop", "db", "ca=public")
+	g.AwaitDelivery("garden", "secret.db", v1alpha1.ReasonDelivered)
+	g.Apply(source("")).OK()
+	g.AwaitDelivery("garden", "secret.db", v1alpha1.ReasonInvalidSource)
+	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(source("allotment.dev/unset: keys"), "plan", "-f", "-", "--fail-on=widening")), "gains the keys token")
 }

@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
@@ -131,18 +130,16 @@ func TestPlanFollowsAServerSideApply(t *testing.T) {
 	harness.AssertSays(t, plan(shop+blog+gold).OK(), "No changes.", "they tell Flux to keep them: Tenant kept")
 	harness.AssertSays(t, exits(t, 1, plan(shop+gold)), "- Namespace tenant-blog is deleted")
 
-	// The change only takes lines out of the files.
-	shortened := tenantYAML("shop", "", "roles: [gold]") + blog + sourceYAML("garden", "gold", "", "1")
+	// The change takes lines out of the files, and confirms the loss of the audience alone.
+	shortened := tenantYAML("shop", "", "roles: [gold]") + blog + sourceYAML("garden", "gold", "allotment.dev/unset: tenants", "1")
 	text := exits(t, 1, plan(shortened))
-	harness.AssertSays(t, text, "Protection lifted ~ Namespace tenant-shop will be deleted with its Tenant", "Widened audiences + Secret gold from garden/gold tenant-blog, tenant-kept",
+	harness.AssertSays(t, text, "Widened audiences + Secret gold from garden/gold tenant-blog, tenant-kept",
 		"~ Tenant shop metadata.labels.tier: gold -> (none) spec.deletionPolicy: Retain -> (none) ~", "metadata.annotations[allotment.dev/tenants]: tier=gold -> (none)")
 	omits(t, text, "theirs")
+	omits(t, text, "Protection lifted")
 	asFlux(shortened)
 	g.AwaitCopies("blog", "gold")
-	g.AwaitTrue("the policy to be Delete", func() bool {
-		tenant := harness.Tenant("shop")
-		g.Get(tenant)
-		return tenant.Status.DeletionPolicy == v1alpha1.DeletionPolicyDelete
-	})
+	g.AwaitReady("shop")
+	g.AssertNamespacesStay("shop")
 	harness.AssertSays(t, plan(shortened).OK(), "No changes.")
 }

@@ -58,7 +58,7 @@ func TestApplyingAFileDoesWhatThePlanSaid(t *testing.T) {
 	file := writeFile(t, filepath.Join(t.TempDir(), "change.yaml"),
 		tenantYAML("c", "", "roles: [steady], namespaceMetadata: {labels: {team: c}}")+
 			tenantYAML("d", "", "parent: a, access: [{clusterRole: view, subjects: [{kind: Group, name: d}]}]")+
-			sourceYAML("garden", "rotated", "", "2")+sourceYAML("garden", "steady", "", "1")+sourceYAML("garden", "widened", "", "1")+
+			sourceYAML("garden", "rotated", "", "2")+sourceYAML("garden", "steady", "", "1")+sourceYAML("garden", "widened", `allotment.dev/tenants: "*"`, "1")+
 			sourceYAML("garden", "narrowed", "allotment.dev/tenants: tier=gold", "1")+
 			sourceYAML("garden", "fresh", "allotment.dev/image-pull-secret-for: default", "1")+
 			sourceYAML("garden", "adopted", "allotment.dev/on-conflict: Adopt", "1")+

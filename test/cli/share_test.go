@@ -48,14 +48,14 @@ func TestShareAndPlanWarnOfAPlatformsOwnNamespaces(t *testing.T) {
 	secret := harness.Secret("garden", "pull-secret", corev1.DockerConfigJsonKey+"={}")
 	secret.Type = corev1.SecretTypeDockerConfigJson
 	g.Create(secret, harness.Namespace("web"),
-		harness.Namespace("openshift-etcd"), harness.Namespace("gke-managed-system"), harness.Namespace("cattle-system"))
+		harness.Namespace("openshift-etcd"), harness.Namespace("istio-system"), harness.Namespace("longhorn-system"))
 
 	for _, command := range [][]string{
 		{"share", "secret/pull-secret", "--role=registry", "--namespaces=*", "--dry-run"},
 		{"plan", "-f", "../../examples/sharing/pull-secret.yaml", "--fail-on=loss,widening"},
 	} {
-		harness.AssertSays(t, g.Allotment(command...).OK(), "Secret garden/pull-secret reaches", "cattle-system, gke-managed-system, openshift-etcd;", "excludeNamespaces")
-		out := g.Allotment(append(command, "--exclude-namespaces=openshift-*,gke-*,cattle-*")...).OK()
+		harness.AssertSays(t, g.Allotment(command...).OK(), "Secret garden/pull-secret reaches", "namespaces: istio-system, longhorn-system;", "excludeNamespaces")
+		out := g.Allotment(append(command, "--exclude-namespaces=istio-*,longhorn-*")...).OK()
 		if strings.Contains(out, "platform") || !strings.Contains(out, "web") {
 			t.Errorf("with those namespaces reserved, want a copy for web and no warning from %s:\n%s", command[0], out)
 		}

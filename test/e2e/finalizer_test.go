@@ -64,7 +64,7 @@ func TestRevokedCopyThatAFinalizerKeepsIsEmptied(t *testing.T) {
 		t.Errorf("the record has a false grant: %+v", granted)
 	}
 
-	g.Edit(shop, func() { shop.Spec.Roles = nil })
+	g.Edit(shop, func() { harness.Unsetting(shop, "roles").Spec.Roles = nil })
 	g.AwaitCurrent(db, "shop")
 }
 

@@ -181,6 +181,9 @@ func TestControllerRefusesToStartWithoutAFlagThatHeldItBack(t *testing.T) {
 	for i, name := range names {
 		assertFailsInOneLine(t, runUntilExit(g.Cluster, slices.Delete(slices.Clone(flags), i, i+1)...), flags[i], "--unset="+name)
 	}
+	replaced := slices.Clone(flags)
+	replaced[slices.Index(names, "exclude-namespaces")] = "--exclude-namespaces=other"
+	assertFailsInOneLine(t, runUntilExit(g.Cluster, replaced...), "--unset=exclude-namespaces=ops-*")
 	assertFailsInOneLine(t, runUntilExit(g.Cluster, append(flags, "--unset="+names[0])...), "remove one of the two")
 	g.Start("--unset=" + strings.Join(names, ","))
 	g.Create(harness.Tenant("shop"))

@@ -28,6 +28,7 @@ func TestSourceThatIsMadeAgainKeepsItsAudienceUntilItsCopiesHaveGone(t *testing.
 	g.Start(briefPruneDelay)
 	harness.AssertContains(t, deliverySays(g, "db", v1alpha1.ReasonInvalidSource)(), "has lost the annotation allotment.dev/tenants", "allotment.dev/tenants=*")
 	harness.AssertContains(t, g.Allotment("explain", "secret/db", "blog").Stdout, "has lost the annotation")
+	g.Allotment("render", "secret/db", "blog").Fails("has lost the annotation")
 	g.AwaitCopies("blog")
 
 	t.Log("A new audience needs no other word, and a word that has stayed behind is refused.")
@@ -45,6 +46,48 @@ func TestSourceThatIsMadeAgainKeepsItsAudienceUntilItsCopiesHaveGone(t *testing.
 	g.AwaitCurrent(db, "shop", "blog")
 }
 
+func TestSpellUnderOtherFlagsForgetsNoAudience(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	db := forGold("db")
+	g.Create(db, harness.Tenant("blog"))
+	g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonDelivered)
+	g.Annotate(db, v1alpha1.AnnotationTenants+"-")
+	for _, flag := range []string{"--garden-namespace=gardn", "--kinds=configmaps"} {
+		g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonInvalidSource)
+		g.Restart(flag)
+		harness.AssertContains(t, deliverySays(g, "db", v1alpha1.ReasonPaused)(), "delete the Delivery to forget")
+		g.Restart()
+	}
+	g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonInvalidSource)
+	g.AwaitCopies("blog")
+}
+
+func TestReplacedTenantOrNamespaceGainsNothing(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, endlessPruneDelay)
+	again := harness.TenantWith("again", v1alpha1.TenantSpec{Roles: v1alpha1.Roles{}, DeletionPolicy: v1alpha1.DeletionPolicyRetain})
+	g.Create(again, harness.TenantWithRoles("bare"), harness.TenantWith("team", v1alpha1.TenantSpec{MaxSubtenants: 1}),
+		harness.Annotated(harness.Source("db"), v1alpha1.AnnotationTenants+"=*", v1alpha1.AnnotationNamespaces+"=*"))
+	g.AwaitReady("again", "bare", "team")
+	sub := harness.SubtenantWith("team", "pr", v1alpha1.SubtenantSpec{Roles: v1alpha1.Roles{}})
+	g.Create(sub)
+	g.AwaitSubtenant(sub, v1alpha1.ReasonSynced)
+
+	ns, preview := harness.Namespace("tenant-bare"), harness.Tenant("team--pr")
+	g.Edit(ns, func() { ns.Labels, ns.Annotations, ns.OwnerReferences = nil, nil, nil })
+	g.Edit(preview, func() { preview.Labels, preview.Annotations, preview.Spec.Roles = nil, nil, nil })
+	g.Delete(again)
+	g.Create(harness.Tenant("again"))
+	g.AwaitReason("bare", v1alpha1.ReasonNamespaceConflict)
+	g.AwaitReason("team--pr", v1alpha1.ReasonFieldDropped)
+	g.AwaitReason("again", v1alpha1.ReasonFieldDropped)
+	g.AwaitQuiet()
+	for _, tenant := range []string{"again", "bare", "team--pr"} {
+		g.AwaitCopies(tenant)
+	}
+}
+
 func TestMistypedRoleLabelOrSelectorHoldsCopiesUntilPrune(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
@@ -58,13 +101,16 @@ func TestMistypedRoleLabelOrSelectorHoldsCopiesUntilPrune(t *testing.T) {
 		g.Restart(briefPruneDelay, flag)
 		harness.AssertContains(t, g.AwaitRemovalHeld("db", 1), keyOf(flag), "`allotment prune secret/db`")
 		harness.AssertContains(t, g.Allotment("explain", "secret/db", "shop").Stdout, "stays", keyOf(flag))
+		if keyOf(flag) == "--role-label" {
+			g.Allotment("prune", "secret/db", "--revoke", "--yes").Fails("nothing was revoked", "--role-label")
+		}
 		g.AssertUnchanged(copied)
 	}
 	g.Allotment("prune", "--yes").OK()
 	g.AwaitGone(copied, harness.Delivery(harness.GardenNamespace, "secret.db"))
 }
 
-func TestProtectedCopyDoesNotFallToAShareWithFewerKeys(t *testing.T) {
+func TestProtectedCopyDoesNotFallToALesserShare(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
 	tls := forGold("tls", v1alpha1.AnnotationProtected+"=true", v1alpha1.AnnotationTenants+".ca=*", v1alpha1.AnnotationKeys+".ca=ca")
@@ -79,6 +125,17 @@ func TestProtectedCopyDoesNotFallToAShareWithFewerKeys(t *testing.T) {
 	g.Shell(g.Printed(message) + " --yes").OK()
 	g.AwaitData("tenant-shop", "tls", "ca=for WHO")
 	g.AwaitDelivery(harness.GardenNamespace, "secret.tls", v1alpha1.ReasonDelivered)
+
+	t.Log("Nor does it fall to one with the same keys and other values, whatever is rotated meanwhile.")
+	login := harness.Annotated(harness.Source("login", "admin=1", "reader=2"), v1alpha1.AnnotationProtected+"=true", v1alpha1.AnnotationTenants+".a=tier=gold",
+		v1alpha1.AnnotationKeys+".a=pw=admin", v1alpha1.AnnotationTenants+".b=*", v1alpha1.AnnotationKeys+".b=pw=reader")
+	g.Create(login)
+	g.AwaitData("tenant-shop", "login", "pw=1")
+	g.Edit(login, func() {
+		login.Annotations[v1alpha1.AnnotationTenants+".a"], login.Data["admin"] = "tier=glod", []byte("3")
+	})
+	g.AwaitRemovalHeld("login", 1)
+	g.AwaitData("tenant-shop", "login", "pw=1")
 }
 
 func TestPatternMakesNoNewCopyInAPlatformsNamespace(t *testing.T) {
@@ -164,6 +221,13 @@ func TestLeakedPasswordDoesNotComeBack(t *testing.T) {
 	g.Annotate(shop, v1alpha1.AnnotationEpoch+"-")
 	message := g.AwaitReason("shop", v1alpha1.ReasonValueReused)
 	g.AwaitData("tenant-shop", "db", "password="+second)
+	g.Allotment("render", "secret/db", "shop", "--show-values").Fails(v1alpha1.AnnotationEpoch + "=3")
+	harness.AssertContains(t, g.Allotment("explain", "secret/db", "shop").Stdout, v1alpha1.AnnotationEpoch+"=3")
+	g.Delete(harness.Secret(harness.GardenNamespace, "allotment-epochs"))
+	g.Create(harness.Tenant("blog"))
+	password("blog")
+	g.AwaitQuiet()
+	g.AwaitData("tenant-shop", "db", "password="+second)
 	g.Shell(g.Printed(message)).OK()
 	third := password("shop", leaked, second)
 
@@ -188,4 +252,26 @@ func TestLeakedPasswordDoesNotComeBack(t *testing.T) {
 	password("shop", leaked, second, third)
 	g.Create(harness.Subtenant("shop", "pr"))
 	password("shop--pr", ofPreview)
+}
+
+func TestNewTeamOfAnOldNameGetsOtherPasswordsForItsPreviews(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	db := harness.Annotated(substituting(seeded("db", "password=PW"), "PW=generated:db"), v1alpha1.AnnotationTenants+"="+v1alpha1.LabelSelfMade)
+	g.Create(db)
+	var passwords []string
+	for range 2 {
+		team, copied := harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 1}), harness.CopyOf(db, "shop--pr")
+		g.Create(team)
+		g.AwaitReady("shop")
+		g.Create(harness.Subtenant("shop", "pr"))
+		g.AwaitPresent(copied)
+		passwords = append(passwords, string(copied.Data["password"]))
+		g.AwaitQuiet()
+		g.Delete(team)
+		g.Allowing(harness.GarbageCollection).AwaitGone(harness.Namespace("tenant-shop"), harness.Namespace("tenant-shop--pr"))
+	}
+	if passwords[0] == passwords[1] {
+		t.Error("the second team's preview has the first one's password")
+	}
 }

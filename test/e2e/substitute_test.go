@@ -177,7 +177,7 @@ spec:
 	shown := g.AwaitReason("shop", v1alpha1.ReasonCopyFailed)
 	harness.AssertContains(t, shown, "[redacted] is weak")
 	shown += g.Controller.Log() + g.Kubectl("get", "events,deliveries,tenants", "--all-namespaces", "--output=yaml").OK()
-	for _, command := range []string{"render secret/db shop", "explain secret/part shop", "who secret/db -o json", "tree -o json", "share secret/db --substitute PW=generated:new --dry-run"} {
+	for _, command := range []string{"render secret/db shop", "explain secret/part shop", "who secret/db -o json", "tree -o json", "share secret/db --substitute PW=generated:new,OTHER=generated:other --dry-run"} {
 		shown += g.Allotment(strings.Fields(command)...).OK()
 	}
 	if strings.Contains(shown, shop) || strings.Contains(shown, base64.StdEncoding.EncodeToString([]byte(shop))) {

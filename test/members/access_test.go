@@ -48,7 +48,7 @@ func TestRevokedCopyAndAccessThatFinalizersKeepInAMemberAreEmptied(t *testing.T)
 	access := &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "allotment:acme:admin"}}
 	paris.Finalize(harness.CopyOf(db, "acme"), access)
 
-	hub.Edit(acme, func() { acme.Spec.MemberSelector = nil })
+	hub.Edit(acme, func() { harness.Unsetting(acme, "memberSelector").Spec.MemberSelector = nil })
 	paris.AwaitEmptied(harness.CopyOf(db, "acme"))
 	paris.AwaitObject(access, "to bind nobody", func() bool { return len(access.Subjects) == 0 })
 }

@@ -91,7 +91,7 @@ func TestJoinGivesTheHubItsRightsAndGuardsAndKeepsThemUpToDate(t *testing.T) {
 	hub.AwaitReady("acme")
 
 	t.Log("A mark of protection that is out of date does not keep the namespace of a deleted Tenant.")
-	hub.Edit(acme, func() { acme.Spec.MemberSelector = nil })
+	hub.Edit(acme, func() { harness.Unsetting(acme, "memberSelector").Spec.MemberSelector = nil })
 	paris.AwaitCopies("acme")
 	hub.Edit(acme, func() { acme.Spec.Protected = new(false) })
 	hub.AwaitProtection(false, "acme")

@@ -55,7 +55,7 @@ func TestMembersOnlyKeepsAllButRequiredCopiesOutOfTheHub(t *testing.T) {
 	harness.AssertContains(t, hub.AwaitReason("nowhere", v1alpha1.ReasonNoMemberSelected), "membersOnly", "memberSelector")
 	harness.AssertContains(t, hub.Allotment("explain", "secret/registry", "nowhere").Stdout, "does not get", "selects no member")
 
-	hub.Edit(acme, func() { acme.Spec.MembersOnly = nil })
+	hub.Edit(acme, func() { harness.Unsetting(acme, "membersOnly").Spec.MembersOnly = nil })
 	hub.AwaitCopies("acme--pr", "database", "rail", "registry", "vital")
 }
 

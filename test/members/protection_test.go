@@ -29,7 +29,7 @@ func TestProtectionReachesMembers(t *testing.T) {
 
 	t.Log("One Tenant is deleted, and another no longer selects the member.")
 	hub.Delete(harness.Tenant("deleted"))
-	hub.Edit(leaver, func() { leaver.Spec.MemberSelector = nil })
+	hub.Edit(leaver, func() { harness.Unsetting(leaver, "memberSelector").Spec.MemberSelector = nil })
 	hub.AwaitGone(harness.Tenant("deleted"))
 	paris.AwaitCopies("leaver", "db")
 	harness.AssertContains(t, hub.AwaitRemovalHeld("db", 1), "paris:tenant-leaver")

@@ -24,6 +24,9 @@ var withoutWork = append(slices.Clone(beforeTeams), "budgets-and-expiry")
 // withoutRecords are those from versions that kept no record of a rotation, and no history.
 var withoutRecords = append(slices.Clone(withoutWork), "work-under-way")
 
+// withoutSlips are those from versions that remembered no annotation, field or epoch.
+var withoutSlips = append(slices.Clone(withoutRecords), "stable-content-and-history")
+
 func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 	t.Parallel()
 	if *addFlag != "" {
@@ -35,6 +38,7 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			estate.BuildProtection(w.Garden)
 			estate.BuildRotation(w.Garden)
 			w.BuildTeams()
+			estate.BuildSlips(w.Garden)
 			estate.BuildWorkUnderWay(w.Garden)
 			w.store(filepath.Join("testdata", *addFlag))
 		})
@@ -77,6 +81,9 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			}
 			if !slices.Contains(withoutRecords, filepath.Base(set)) {
 				estate.AssertStableContentIsKept(w.Garden)
+			}
+			if !slices.Contains(withoutSlips, filepath.Base(set)) {
+				estate.AssertSlipsAreStillHeld(w.Garden)
 			}
 			if !slices.Contains(beforeProtection, filepath.Base(set)) {
 				estate.AssertProtectionHolds(w.Garden)

@@ -90,7 +90,7 @@ func TestFailureStaysWhateverBecomesOfTheCanary(t *testing.T) {
 	t.Log("An edit of the waves lets nobody in, and neither does taking them away.")
 	in.Annotate(in.db, v1alpha1.AnnotationWaves+"=env=prod")
 	harness.AssertSays(t, in.stays(0, v1alpha1.ReasonHalted), "before the waves were edited")
-	in.Annotate(in.db, v1alpha1.AnnotationWaves+"-", v1alpha1.AnnotationSoak+"-")
+	in.Annotate(in.db, v1alpha1.AnnotationWaves+"-", v1alpha1.AnnotationSoak+"-", v1alpha1.AnnotationUnset+"=waves, soak")
 	in.stays(0, v1alpha1.ReasonHalted)
 	in.Restart(withRestarts...)
 	message := in.stays(0, v1alpha1.ReasonHalted)

@@ -148,9 +148,9 @@ func (r *randomRun) onlyOneLags(tenant string) {
 
 func (r *randomRun) revokeAndRotate() {
 	tenant := r.someTenant()
-	r.Edit(tenant, func() { tenant.Spec.Roles = v1alpha1.Roles{} })
+	r.Edit(tenant, func() { harness.Unsetting(tenant).Spec.Roles = v1alpha1.Roles{} })
 	r.onlyOneLags(tenant.Name)
-	r.Edit(tenant, func() { tenant.Spec.Roles = nil })
+	r.Edit(tenant, func() { harness.Unsetting(tenant, "roles").Spec.Roles = nil })
 }
 
 func (r *randomRun) rotateWhilePaused() {

@@ -43,6 +43,7 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 	s.Delete(gone)
 	s.AwaitGone(gone)
 	s.Edit(db, func() {
+		harness.Unsetting(db, "tenants.old", "rename.old")
 		harness.Annotated(db, v1alpha1.AnnotationTenants+"=env!=leaver", v1alpha1.AnnotationTenants+".old-", v1alpha1.AnnotationRename+".old-").Data["token"] = []byte(harness.Value())
 	})
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 2, Current: 2})

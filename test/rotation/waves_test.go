@@ -85,7 +85,8 @@ func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	s.Annotate(db, v1alpha1.AnnotationSoak+"=1s")
 	s.AwaitWave(db, 2, v1alpha1.ReasonHalted)
 	s.Delete(db)
-	s.AwaitGone(delivery)
+	s.AwaitObject(delivery, "to have lost its source", func() bool { return delivery.Status.SourceVersion == "" })
+	s.Delete(delivery)
 	db.ResourceVersion, db.UID = "", ""
 	s.Create(db)
 	s.AwaitWave(db, 2, v1alpha1.ReasonHalted)

@@ -96,7 +96,7 @@ func TestTeamStaysWithinItsBudget(t *testing.T) {
 
 	t.Log("The budget is removed while the controller is away.")
 	g.Stop()
-	g.Edit(shop, func() { shop.Spec.Quota = nil })
+	g.Edit(shop, func() { harness.Unsetting(shop, "quota").Spec.Quota = nil })
 	g.Start()
 	g.AwaitGone(harness.QuotaOf("shop"), harness.QuotaOf("shop--pr-0"), harness.QuotaOf("shop--pr-3"))
 	g.AwaitObject(shop, "to have no quota", func() bool { return shop.Status.Quota == nil })
@@ -297,9 +297,9 @@ func TestBudgetAppliesInEachClusterApart(t *testing.T) {
 	harness.AssertSays(t, g.AwaitReason("abroad", v1alpha1.ReasonUnobserved), `member "eu"`, `cannot list resource "resourcequotas"`)
 	g.AwaitReady("home")
 	g.AwaitObject(eu, "to be unobserved", func() bool { return meta.IsStatusConditionFalse(eu.Status.Conditions, v1alpha1.ConditionReady) })
-	g.Edit(org, func() { org.Spec.MemberSelector = nil })
+	g.Edit(org, func() { harness.Unsetting(org, "memberSelector").Spec.MemberSelector = nil })
 	g.AwaitObject(eu, "to need no right any more", func() bool { return meta.IsStatusConditionTrue(eu.Status.Conditions, v1alpha1.ConditionReady) })
-	g.Edit(org, func() { org.Spec.MemberSelector = &metav1.LabelSelector{} })
+	g.Edit(org, func() { harness.Unsetting(org).Spec.MemberSelector = &metav1.LabelSelector{} })
 	g.AwaitObject(eu, "to name the remedy", func() bool { return strings.Contains(eu.Status.Conditions[0].Message, "member-rbac") })
 	member.Shell(g.Printed(eu.Status.Conditions[0].Message)).OK()
 	g.Allowing(harness.LongestTimer).AwaitReady("org", "abroad")
@@ -308,7 +308,7 @@ func TestBudgetAppliesInEachClusterApart(t *testing.T) {
 	member.AwaitQuota("abroad", cpus("2"))
 	harness.AssertSays(t, g.Allotment("tree", "--quota").OK(), "org requests.cpu 10 10 0 1", "eu requests.cpu 10 10 0 8")
 
-	g.Edit(org, func() { org.Spec.Quota = nil })
+	g.Edit(org, func() { harness.Unsetting(org, "quota").Spec.Quota = nil })
 	member.AwaitGone(harness.QuotaOf("org"), harness.QuotaOf("abroad"))
 }
 
@@ -320,6 +320,9 @@ func TestRaiseThatArrivesAfterItsLeadersTimeSpendsNothing(t *testing.T) {
 
 	var held atomic.Bool
 	release := make(chan struct{})
+	// If the story fails early, the request must still end, or the proxy could never close.
+	letGo := sync.OnceFunc(func() { close(release) })
+	defer letGo()
 	delay := g.Proxy.Before(harness.Match{Verb: "patch", Resource: "resourcequotas", Namespace: "tenant-first"}, func(r harness.Request) {
 		if strings.Contains(string(r.Body), `"hard"`) {
 			held.Store(true)
@@ -331,11 +334,11 @@ func TestRaiseThatArrivesAfterItsLeadersTimeSpendsNothing(t *testing.T) {
 	g.AwaitTrue("the raise to be under way", held.Load)
 
 	next := g.As(harness.ControllerUser).Launch()
-	g.Edit(first, func() { first.Spec.Quota = nil })
+	g.Edit(first, func() { harness.Unsetting(first, "quota").Spec.Quota = nil })
 	g.Edit(second, func() { withShare(second, "8") })
 	g.AwaitQuota("second", cpus("8"))
 	next.Stop()
-	close(release)
+	letGo()
 	g.AwaitTrue("the late raise to be refused", func() bool {
 		patches := g.Proxy.Requests(harness.Match{Verb: "patch", Resource: "resourcequotas", Namespace: "tenant-first"})
 		return patches[len(patches)-1].Status == http.StatusConflict

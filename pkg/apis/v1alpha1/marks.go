@@ -109,6 +109,8 @@ const (
 	// AnnotationSourceTenant names the tenant in whose namespace a copy's
 	// source stood. A copy from the garden has none.
 	AnnotationSourceTenant = Prefix + "source-tenant"
+	// AnnotationShare is on the copy of a protected source. It is a dot and the suffix of the share that made it. A copy may lack it.
+	AnnotationShare = Prefix + "share"
 	// AnnotationCopyPolicy lists what a copy must remember of its source:
 	// any of "protected", "required" and "retain", separated by commas.
 	AnnotationCopyPolicy = Prefix + "copy-policy"

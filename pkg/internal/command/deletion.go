@@ -149,11 +149,11 @@ func (o *deletion) addLeftovers() {
 	}
 }
 
-// leadsToRoot says whether a namespace is labelled for root or, with --cascade, for a tenant below it. The labels
+// leadsToRoot says whether a namespace is labelled for root, for one of its previews or, with --cascade, for any tenant below it. The labels
 // of a retained namespace are no longer updated, so they do not count if a tenant in between has since moved away.
 func (o *deletion) leadsToRoot(ns *tenancy.Namespace) bool {
 	tenant := ns.Labels[v1alpha1.LabelTenant]
-	if tenant == "" || tenant == o.root {
+	if tenant == "" || tenant == o.root || strings.HasPrefix(tenant, o.root+tenancy.SelfMadeSeparator) {
 		return tenant != ""
 	}
 	rootDepth, err := strconv.Atoi(ns.Labels[o.root+v1alpha1.LabelDepthSuffix])

@@ -23,9 +23,13 @@ func TestRevokeFindsWhatFormerDescendantsLeftBehind(t *testing.T) {
 		before  func(*snapshot.Snapshot)
 		want    string
 	}{
-		"a leaf has gone":     {true, func(s *snapshot.Snapshot) { retire(s, "api", "other") }, "tenant-api"},
-		"all have gone":       {true, func(s *snapshot.Snapshot) { retire(s, "api", "shop", "acme") }, "tenant-acme tenant-api tenant-shop"},
-		"without --cascade":   {false, func(s *snapshot.Snapshot) { retire(s, "api", "shop", "acme") }, "tenant-acme"},
+		"a leaf has gone":   {true, func(s *snapshot.Snapshot) { retire(s, "api", "other") }, "tenant-api"},
+		"all have gone":     {true, func(s *snapshot.Snapshot) { retire(s, "api", "shop", "acme") }, "tenant-acme tenant-api tenant-shop"},
+		"without --cascade": {false, func(s *snapshot.Snapshot) { retire(s, "api", "shop", "acme") }, "tenant-acme"},
+		"a preview has expired": {false, func(s *snapshot.Snapshot) {
+			retire(s, "api", "shop", "acme")
+			s.Hub.Namespaces["tenant-api"].Labels[v1alpha1.LabelTenant] = "acme--pr"
+		}, "tenant-acme tenant-api"},
 		"it was not retained": {true, func(s *snapshot.Snapshot) { s.DeleteTenant("api") }, ""},
 		"its parent has moved away": {true, func(s *snapshot.Snapshot) {
 			retire(s, "api")

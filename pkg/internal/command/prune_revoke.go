@@ -39,6 +39,11 @@ func revokeSource(ctx context.Context, s *session, c consent, src object.Key) er
 	if err := refuseUnknownSource(seen, src); err != nil && len(copies) == 0 && !hasRecord(ctx, s, src) {
 		return errors.Join(err, unreadMembers(seen))
 	}
+	// The source would keep the label that counts, and its copies would be back as soon as the flag is corrected.
+	if seen.Clusters[0].Others[src] != nil && seen.Sources[src] == nil && slices.ContainsFunc(copies, func(r removal) bool { return seen.MadeUnderAnotherRoleLabel(r.Have) }) {
+		return fmt.Errorf("nothing was revoked, since the copies of %s were made under another --role-label than %s; correct the flag, or delete the source, and run this again",
+			seen.Label(src), seen.RoleLabel)
+	}
 	copies, _ = splitDisputed(s.withoutEmptied(ctx, copies))
 	s.Say(console.Bold, "%s is withdrawn, and loses %s:", seen.Label(src), console.Count(len(copies), "copy"))
 	s.Table("  ", removalRows(seen, copies))

@@ -71,8 +71,14 @@ func (o *rendering) fromCluster(ctx context.Context, s *session, args []string) 
 	if why := seen.WhyNoSource(kind, obj); why.IsSet() {
 		return fmt.Errorf("%s %w", snapshot.Label(kind, key), why)
 	}
+	if err := seen.ReadRemembered(ctx, key.Namespace); err != nil {
+		return err
+	}
 	seen.Stage(kind, obj)
 	seen.Admit()
+	if err := seen.ReadEpochs(ctx); err != nil {
+		return err
+	}
 	copies, err := o.print(s.Out, seen.World, seen.Sources[key], tenantName(args[1]))
 	for _, copied := range copies {
 		if difference := render.Difference(ctx, s.hub.Client, kind, copied); difference != "" {

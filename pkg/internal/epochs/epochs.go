@@ -95,7 +95,7 @@ func (b Book) Next(t *v1alpha1.Tenant, takesUp bool) (Entry, bool) {
 	if b.Refusal(t).IsSet() && !continues {
 		return e, false
 	}
-	if e.passesTo(t) && !continues && Of(t) != e.Epoch {
+	if e.passesTo(t) && !continues {
 		e.Previews = holderOf(t)
 	}
 	if !known && tenancy.SelfMade(t.Name) {

@@ -25,7 +25,7 @@ func (b Book) admits(t *v1alpha1.Tenant) bool {
 
 func TestValueGoesToOneTenantForOneSpellOnly(t *testing.T) {
 	for seed := range uint64(200) {
-		dice := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // A seeded test.
+		dice := rand.New(rand.NewPCG(seed, 0))
 		book, given := Book{}.In("garden"), map[string]bool{}
 		var last *v1alpha1.Tenant
 		for uid, step := 1, 0; step < 20; step++ {

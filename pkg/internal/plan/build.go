@@ -34,6 +34,9 @@ func (s Step) Build(kind kinds.Kind, now time.Time) kinds.Object {
 	meta.Add(s.Want.Metadata)
 	meta.Annotations[v1alpha1.AnnotationID] = s.Key.Path()
 	meta.Annotations[v1alpha1.AnnotationKind] = string(kind.ID)
+	if s.Share != nil && s.Share.Source.Protected {
+		meta.Annotations[v1alpha1.AnnotationShare] = markOf(s.Share)
+	}
 	s.StampsAfter(now).writeTo(meta.Annotations)
 	for _, mark := range s.Want.Origin.annotations() {
 		if mark[1] != "" {

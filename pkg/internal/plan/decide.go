@@ -99,7 +99,7 @@ func (w *World) holdIfUnsure(t Target, step *Step) {
 // right, so it plans a write only if the metadata calls for one.
 func (w *World) DecideUnread(t Target, name object.Name, have *Object) Step {
 	step := w.Decide(t, name, have)
-	if step.Want == nil || !have.IsCopy(t.Cluster.HubID) {
+	if step.Want == nil || step.Want.reused || !have.IsCopy(t.Cluster.HubID) {
 		return step
 	}
 	assumed, rest := *have, have.rest()

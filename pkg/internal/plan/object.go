@@ -17,7 +17,7 @@ import (
 // copyMarks are the annotations that Allotment alone puts on a copy.
 var copyMarks = []string{
 	v1alpha1.AnnotationSource, v1alpha1.AnnotationID, v1alpha1.AnnotationKind, v1alpha1.AnnotationSourceNamespaceUID, v1alpha1.AnnotationSourceTenant,
-	v1alpha1.AnnotationCopyPolicy, v1alpha1.AnnotationPulledBy, v1alpha1.AnnotationRetainedFrom, v1alpha1.AnnotationHub,
+	v1alpha1.AnnotationCopyPolicy, v1alpha1.AnnotationShare, v1alpha1.AnnotationPulledBy, v1alpha1.AnnotationRetainedFrom, v1alpha1.AnnotationHub,
 	v1alpha1.AnnotationSetLabels, v1alpha1.AnnotationSetAnnotations, v1alpha1.AnnotationSetPullSecrets, v1alpha1.AnnotationFilledIn,
 	v1alpha1.AnnotationChangedAt, v1alpha1.AnnotationKeysChangedAt, v1alpha1.AnnotationChange, v1alpha1.AnnotationSetByServer,
 }
@@ -157,6 +157,9 @@ func (o *Object) hasPolicy(word string) bool {
 func (o *Object) mayHaveKeysBeyond(content kinds.Content) bool {
 	return !o.keys.Known() || !sets.New(content.Keys()...).IsSuperset(o.keys.Names())
 }
+
+// KeyNames returns the object's keys. It is empty if they are not known.
+func (o *Object) KeyNames() sets.Set[string] { return o.keys.Names() }
 
 // HasKeys says whether the object is known to have all of some keys.
 func (o *Object) HasKeys(keys ...string) bool { return o.keys.Names().HasAll(keys...) }

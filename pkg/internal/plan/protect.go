@@ -64,15 +64,21 @@ func (w *World) pruneCommand(src object.Key) string {
 	return command
 }
 
-// fallsToLesserShare says whether a protected copy would lose keys that another share of its source gives under the same
-// name. That is what a typo in that share's audience does, and it is a removal of those keys.
+func markOf(share *source.Share) string { return "." + share.Suffix }
+
+// fallsToLesserShare says whether a protected copy would pass to another share of its name that comes later in their
+// order, or has fewer keys. That is what a typo in its own share's audience does, and it takes away what the copy has.
 func (w *World) fallsToLesserShare(step *Step) bool {
 	have, elected := step.Have, step.Share
-	if len(elected.Source.Shares) == 1 || !elected.SomeKeys || have.Unstamped || have.Terminating || !w.protects(step.Source, have) {
+	if len(elected.Source.Shares) == 1 || have.Sum == step.Want.Sum || have.Unstamped || have.Terminating || !w.protects(step.Source, have) {
 		return false
 	}
+	mark, marked := have.Annotations[v1alpha1.AnnotationShare]
 	lost := have.keys.Names().Delete(elected.Template.Content.Keys()...)
 	return slices.ContainsFunc(elected.Source.Shares, func(other *source.Share) bool {
-		return other.Name == elected.Name && (lost.HasAny(other.Template.Content.Keys()...) || (have.Sum == other.Template.Sum && have.Sum != elected.Template.Sum))
+		if other == elected || other.Name != elected.Name || (marked && mark != markOf(other)) {
+			return false
+		}
+		return lost.HasAny(other.Template.Content.Keys()...) || (other.Suffix < elected.Suffix && (marked || have.Sum == other.Template.Sum))
 	})
 }

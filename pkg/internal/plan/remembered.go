@@ -58,6 +58,8 @@ func (w *World) SetUnselected(key object.Key, obj metav1.Object) {
 	switch lost := source.LostSince(w.Remembered[w.deliveryOf(key)], obj.GetAnnotations()); source.Classify(w.Rules, w.Kinds[key.Kind], obj) { //nolint:exhaustive // The others are withdrawn.
 	case source.NotSelected:
 		w.Unselected[key] = Unselected{advice.New("it does not match --source-selector %q", w.SourceSelector).WithRemedy("correct the flag or its labels")}
+	case source.KindNotFromTenants:
+		w.Unselected[key] = Unselected{advice.New("its kind is not in --tenant-kinds").WithRemedy("correct the flag")}
 	case source.NoRole:
 		// `kubectl replace` from a bare file takes all marks at once, whereas a withdrawal takes only the label.
 		if w.Unselected[key] = (Unselected{}); len(lost) > 0 {
@@ -69,9 +71,13 @@ func (w *World) SetUnselected(key object.Key, obj metav1.Object) {
 // holdsUnselected says whether a copy stays because its source has ceased to be one by what looks like a slip.
 func (w *World) holdsUnselected(from object.Key, have *Object) bool {
 	u, stillThere := w.Unselected[from]
-	// A copy lists the label that made its source one. If that is another, then the flag has changed and not the source.
+	return stillThere && (u.Hold.IsSet() || w.MadeUnderAnotherRoleLabel(have))
+}
+
+// MadeUnderAnotherRoleLabel says whether --role-label has changed since a copy was written. A copy lists the label that made its source one.
+func (w *World) MadeUnderAnotherRoleLabel(have *Object) bool {
 	passed := object.ListIn(have.Annotations, v1alpha1.AnnotationSetLabels)
-	return stillThere && (u.Hold.IsSet() || (len(passed) > 0 && !slices.Contains(passed, w.RoleLabel)))
+	return len(passed) > 0 && !slices.Contains(passed, w.RoleLabel)
 }
 
 // WhyUnselected words why copies are held as SourceUnselected, and the ways out.
@@ -93,7 +99,8 @@ func problemWithRoles(sub *v1alpha1.Subtenant, t *v1alpha1.Tenant) condition.Con
 		return condition.New(v1alpha1.ReasonFieldDropped, "The Subtenant has lost spec.roles, so its tenant keeps those that it had").
 			WithRemedy("put that back, or run %s to go on without", meant.Command("subtenant "+sub.Name+" -n "+sub.Namespace, "roles"))
 	case sub.Spec.Roles != nil && meant.Has("roles"):
-		return condition.New(v1alpha1.ReasonFieldDropped, "The annotation %s names spec.roles, which is set", v1alpha1.AnnotationUnset).WithRemedy("remove one of the two")
+		return condition.New(v1alpha1.ReasonFieldDropped, "The annotation %s names spec.roles, which is set", v1alpha1.AnnotationUnset).
+			WithRemedy("%s", unset.Retraction("subtenant "+sub.Name+" -n "+sub.Namespace))
 	default:
 		return condition.Condition{}
 	}

@@ -69,7 +69,7 @@ func (w *World) Target(c *Cluster, name string) Target {
 	if owner := w.Owner(c, name); owner != nil {
 		w.place(&t, owner)
 	} else if c.Member == "" && t.Namespace.Active() && name != w.Garden && w.Holder(t.Namespace, name) == "" &&
-		!labels.Set(t.Namespace.Labels).Has(v1alpha1.LabelTenant) {
+		!labels.Set(t.Namespace.Labels).Has(v1alpha1.LabelTenant) && !w.HasLostItsMarks(name) {
 		t.Type = Plain
 		if w.GardenPaused() {
 			t.Hold = w.GardenPause()

@@ -9,16 +9,19 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/parse"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 	"github.com/allotment-dev/allotment/pkg/internal/unset"
 )
 
 // restraints returns the flags that hold the controller back, as they are given. Without one, it would share more or delete more.
 func (s Settings) restraints() map[string]string {
-	given := map[string]string{
-		"source-selector":    s.SourceSelector,
-		"exclude-namespaces": strings.Join(s.ExcludeNamespaces, ","),
-		"skip-metadata":      strings.Join(s.SkipMetadata, ","),
+	given := map[string]string{"source-selector": s.SourceSelector}
+	// Helm replaces a list whole, so each entry counts by itself.
+	for flag, list := range map[string][]string{"exclude-namespaces": s.ExcludeNamespaces, "skip-metadata": s.SkipMetadata} {
+		for _, entry := range parse.AllNames(list) {
+			given[flag+"="+entry] = entry
+		}
 	}
 	if s.RequireAudience {
 		given["require-audience"] = "true"
@@ -40,16 +43,17 @@ func (s Settings) CheckDropped(before Settings, meant unset.List) error {
 	was, is := before.restraints(), s.restraints()
 	var names, flags []string
 	for _, name := range slices.Sorted(maps.Keys(was)) {
-		if _, still := is[name]; !still && !meant.Has(name) {
-			names, flags = append(names, name), append(flags, text.ShellWord("--"+name+"="+was[name]))
+		flag, _, _ := strings.Cut(name, "=")
+		if _, still := is[name]; !still && !meant.Has(name) && !meant.Has(flag) {
+			names, flags = append(names, name), append(flags, text.ShellWord("--"+flag+"="+was[name]))
 		}
 	}
 	if len(names) > 0 {
-		return fmt.Errorf("the controller last ran with %s, and could share more or delete more without; give that again, or confirm with --unset=%s (the chart's value unset)",
-			strings.Join(flags, " and "), strings.Join(names, ","))
+		return fmt.Errorf("the controller last ran with %s, and could share more or delete more without; give that again, or confirm with %s (the chart's value unset)",
+			strings.Join(flags, " and "), text.ShellWord("--unset="+strings.Join(names, ",")))
 	}
 	for _, name := range slices.Sorted(maps.Keys(is)) {
-		if meant.Has(name) {
+		if flag, _, _ := strings.Cut(name, "="); meant.Has(name) || meant.Has(flag) {
 			return fmt.Errorf("--unset names --%s, which is given; remove one of the two", name)
 		}
 	}

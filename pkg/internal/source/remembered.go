@@ -1,6 +1,8 @@
 package source
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -19,6 +21,16 @@ import (
 // harmlessToLose are the annotations whose loss shares nothing with more people and deletes nothing.
 var harmlessToLose = []string{v1alpha1.AnnotationOnConflict, v1alpha1.AnnotationPaused, v1alpha1.AnnotationUnset}
 
+const (
+	// tokenPrefix starts the name under which a token with a generated value is remembered, since one item of the
+	// annotation substitute can be lost by itself.
+	tokenPrefix = "token:"
+	// maxRemembered bounds what a team's held sources can pile up.
+	maxRemembered = 256
+)
+
+func isToken(name string) bool { return strings.HasPrefix(name, tokenPrefix) }
+
 func nameOf(key string) string { return strings.TrimPrefix(key, v1alpha1.Prefix) }
 
 func mattersIfLost(name string) bool {
@@ -31,10 +43,12 @@ type written struct {
 	// present has its annotations, and guarded those of them that differ from the default.
 	present, guarded []string
 	unset            unset.List
+	// fromVault says that a VaultSecret of the same name has written them.
+	fromVault bool
 }
 
 func readWritten(annotations map[string]string) written {
-	w := written{unset: unset.In(annotations)}
+	w := written{unset: unset.In(annotations), fromVault: annotations[v1alpha1.AnnotationVaultID] != ""}
 	for key := range annotations {
 		if name := nameOf(key); name != key && mattersIfLost(name) {
 			w.present = append(w.present, name)
@@ -55,7 +69,7 @@ func (p *parser) checkWritten() error {
 		}
 	}
 	for _, name := range w.unset {
-		if base, _ := cutSuffix(v1alpha1.Prefix + strings.ToLower(name)); !slices.Contains(sourceAnnotations, base) {
+		if base, _ := cutSuffix(v1alpha1.Prefix + strings.ToLower(name)); !slices.Contains(sourceAnnotations, base) && !isToken(name) {
 			return advice.New("annotation %s: Allotment has no annotation %q", v1alpha1.AnnotationUnset, text.Line(name, 80)).
 				WithRemedy("did you mean %q?", nameOf(nearestAnnotation(v1alpha1.Prefix+name)))
 		}
@@ -70,10 +84,10 @@ func (p *parser) checkWritten() error {
 func (p *parser) guarded() []string {
 	s := p.source
 	audiences := slices.DeleteFunc(slices.Clone(s.written.present), func(name string) bool { return audienceOf(name) == "" })
-	return slices.DeleteFunc(slices.Clone(s.written.present), func(name string) bool {
+	names := slices.DeleteFunc(slices.Clone(s.written.present), func(name string) bool {
 		key := v1alpha1.Prefix + name
-		// An annotation that could not be understood is often removed to correct it. Only the audience must not go that way.
-		if s.Invalid != "" && key != v1alpha1.AnnotationTenants {
+		// An annotation that could not be understood is often removed to correct it. Those that say who gets what must not go that way.
+		if base, _ := cutSuffix(key); s.Invalid != "" && base != v1alpha1.AnnotationKeys && audienceOf(name) == "" {
 			return true
 		}
 		switch key {
@@ -91,6 +105,15 @@ func (p *parser) guarded() []string {
 			return false
 		}
 	})
+	for _, share := range s.Shares {
+		for _, token := range share.generatedTokens() {
+			names = append(names, tokenPrefix+token)
+		}
+	}
+	if s.Invalid != "" {
+		return union(nil, names)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 // audienceOf returns a word that all annotations share which name the audience of one share. It is empty for any other.
@@ -109,7 +132,7 @@ func (w written) lostSince(remembered []string) []string {
 		// Whoever writes a whole new audience for a share means to be rid of the old one.
 		replaced := slices.ContainsFunc(w.present, sameAudience) &&
 			!slices.ContainsFunc(remembered, func(other string) bool { return sameAudience(other) && has(other) })
-		return has(name) || w.unset.Has(name) || replaced
+		return has(name) || w.unset.Has(name) || replaced || isToken(name)
 	})
 }
 
@@ -125,19 +148,55 @@ func (s *Source) Following(remembered []string, resource string) (*Source, []str
 		return s.keeping(remembered), union(remembered, s.written.guarded)
 	}
 	lost := s.written.lostSince(remembered)
+	cause := "it has lost " + ListAnnotations(lost)
 	if len(lost) == 0 {
-		return s, s.written.guarded
-	}
-	fault, confirm := advice.New("it has lost %s", ListAnnotations(lost)), s.written.unset.Command(resource+" "+text.ShellWord(s.Name)+" -n "+s.Namespace, lost...)
-	if slices.Equal(lost, []string{nameOf(v1alpha1.AnnotationTenants)}) && !slices.ContainsFunc(s.written.present, func(name string) bool { return audienceOf(name) != "" }) {
-		confirm = "`kubectl annotate " + resource + " " + text.ShellWord(s.Name) + " -n " + s.Namespace + " '" + v1alpha1.AnnotationTenants + "=*'` to share it with all tenants"
-	} else {
-		confirm += " to go on without"
+		if lost = s.tokensLostSince(remembered); len(lost) == 0 {
+			return s, s.written.guarded
+		}
+		cause = fmt.Sprintf("%s no longer names %q, which stood for a generated value", v1alpha1.AnnotationSubstitute, text.Line(strings.TrimPrefix(lost[0], tokenPrefix), 80))
 	}
 	held := *s
-	held.hold(fault.WithRemedy("put that back, or run %s", confirm))
+	held.hold(advice.Advice{Cause: cause}.WithRemedy("put that back, or %s", s.wayOn(resource+" "+text.ShellWord(s.Name)+" -n "+s.Namespace, lost)))
 	// What it has gained meanwhile is not remembered yet, so that the memory of a held source cannot grow.
 	return held.keeping(lost), remembered
+}
+
+func (s *Source) tokensLostSince(remembered []string) []string {
+	return slices.DeleteFunc(slices.Clone(remembered), func(name string) bool {
+		return !isToken(name) || s.written.unset.Has(name) ||
+			!slices.ContainsFunc(s.Shares, func(share *Share) bool { return share.leavesAsItIs(strings.TrimPrefix(name, tokenPrefix)) })
+	})
+}
+
+// wayOn words the command that confirms a loss. Where that gives more away, it says so, since the command is run as printed.
+func (s *Source) wayOn(object string, lost []string) string {
+	lacks := func(key string) bool {
+		return slices.ContainsFunc(lost, func(name string) bool { base, _ := cutSuffix(v1alpha1.Prefix + name); return base == key })
+	}
+	forAll := slices.ContainsFunc(lost, func(name string) bool { return audienceOf(name) != "" }) &&
+		!slices.ContainsFunc(s.written.present, func(name string) bool { return audienceOf(name) != "" })
+	if forAll && !s.written.fromVault && slices.Equal(lost, []string{nameOf(v1alpha1.AnnotationTenants)}) {
+		return "run `kubectl annotate " + object + " '" + v1alpha1.AnnotationTenants + "=*'` to share it with all tenants"
+	}
+	var effects []string
+	if forAll {
+		effects = append(effects, "share it with all tenants")
+	}
+	if lacks(v1alpha1.AnnotationKeys) && slices.ContainsFunc(s.Shares, func(share *Share) bool { return !share.SomeKeys }) {
+		effects = append(effects, "give out every key")
+	}
+	if lacks(v1alpha1.AnnotationSubstitute) || isToken(lost[0]) {
+		effects = append(effects, "copy its tokens as they are")
+		if slices.ContainsFunc(s.Shares, func(share *Share) bool { return slices.Contains(share.Template.Content.Keys(), v1alpha1.SeedKey) }) {
+			effects = append(effects, "give out its key "+v1alpha1.SeedKey)
+		}
+	}
+	confirm := "run " + s.written.unset.Command(object, lost...)
+	// An annotation on the Secret itself would outlast later changes to the template, and not show in Git.
+	if s.written.fromVault {
+		confirm = fmt.Sprintf("set %s to %q in spec.template.annotations of the VaultSecret", v1alpha1.AnnotationUnset, strings.Join(slices.Concat(s.written.unset, lost), ","))
+	}
+	return confirm + " to " + cmp.Or(strings.Join(effects, " and "), "go on without")
 }
 
 // keeping returns a held source that is still protected if it was before.
@@ -167,14 +226,16 @@ func ListAnnotations(names []string) string {
 	return "the annotations " + text.Few(keys, ", ")
 }
 
-func union(a, b []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+// union has all of kept, and as much of added as there is room for.
+func union(kept, added []string) []string {
+	added = slices.DeleteFunc(slices.Clone(added), func(name string) bool { return slices.Contains(kept, name) })
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(kept, added[:min(len(added), max(maxRemembered-len(kept), 0))]))))
 }
 
 // RememberedBy returns what a Delivery has stored of its source. One that has no list yet may still repeat the audience.
 func RememberedBy(d *v1alpha1.Delivery) []string {
 	if names := object.ListIn(d.Annotations, v1alpha1.AnnotationRemembered); len(names) > 0 || d.Status.Audience == nil {
-		return slices.DeleteFunc(names, func(name string) bool { return !mattersIfLost(name) })
+		return slices.DeleteFunc(names, func(name string) bool { return !mattersIfLost(name) && !isToken(name) })
 	}
 	annotations := annotationsOf(d.Status.Audience)
 	p := parser{source: &Source{Required: d.Status.Audience.Required, written: readWritten(annotations)}, meta: object.Metadata{Annotations: annotations}}

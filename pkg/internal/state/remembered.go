@@ -2,6 +2,7 @@ package state
 
 import (
 	"context"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
+	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 // recall reads what earlier leaders have remembered of the sources.
@@ -32,6 +34,21 @@ func (s *State) Forget(delivery cache.Key, src object.Key) {
 		if s.world.Sources[src] == nil {
 			delete(s.world.Remembered, delivery)
 		}
+	})
+}
+
+// keepBriefly remembers a deleted Tenant's fields for the prune delay. It must be called with the world's lock.
+func (s *State) keepBriefly(t *tenancy.Tenant) {
+	if t == nil || len(t.Remembered) == 0 || tenancy.SelfMade(t.Name) {
+		return
+	}
+	s.world.JustGone[t.Name] = t
+	time.AfterFunc(s.Rules().PruneDelay.Duration, func() {
+		s.guard.Write(func() {
+			if s.world.JustGone[t.Name] == t {
+				delete(s.world.JustGone, t.Name)
+			}
+		})
 	})
 }
 

@@ -36,6 +36,7 @@ func (s *State) newTenantStore(client *kube.Client) *cache.Store[*v1alpha1.Tenan
 			Delete: func(key cache.Key) {
 				old := w.Tenants[key.Name]
 				w.DeleteTenant(key.Name)
+				s.keepBriefly(old)
 				s.tenantChanged(key.Name, old, nil)
 			},
 			Index: cache.ByName(w.Tenants, func(t *tenancy.Tenant) string { return t.ResourceVersion }),

@@ -86,6 +86,17 @@ func (tr *Tree) Holder(ns *Namespace, name string) string {
 	return ns.Labels[v1alpha1.LabelTenant]
 }
 
+// HasLostItsMarks is for a namespace in the hub that is marked for no Tenant. It says whether one still reports it as
+// its own. The namespace must then not pass for a plain one, which gets other sources and has no roles.
+func (tr *Tree) HasLostItsMarks(namespace string) bool {
+	for name := range tr.claimants[namespace] {
+		if tr.Tenants[name].Status.Namespace == namespace {
+			return true
+		}
+	}
+	return false
+}
+
 // Owner returns the tenant that has a namespace, or will have it once it is made.
 func (tr *Tree) Owner(c *Cluster, namespace string) (owner *Tenant) {
 	for name := range tr.claimants[namespace] {

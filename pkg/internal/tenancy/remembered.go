@@ -36,17 +36,22 @@ func guardedFields(s v1alpha1.TenantSpec) []guardedField {
 	}
 }
 
-// remember compares a Tenant with its status and with old, which is its version before, or nil.
+// remember compares a Tenant with its status and with old, which is its version before or a Tenant of its name that has just gone.
 func (t *Tenant) remember(old *Tenant) {
-	if SelfMade(t.Name) {
-		return // Its spec follows its Subtenant.
-	}
 	earlier := t.Status.Remembered
-	if old != nil && old.UID == t.UID && t.Status.ObservedGeneration != t.Generation {
+	if old != nil && t.Status.ObservedGeneration != t.Generation {
 		earlier = slices.Concat(earlier, old.Remembered)
+	}
+	// The spec of a self-made Tenant follows its Subtenant, for as long as it has its label.
+	follows := SelfMade(t.Name) && t.Labels[v1alpha1.LabelSelfMade] == "true"
+	if follows {
+		earlier = nil
 	}
 	meant := unset.In(t.Annotations)
 	for _, f := range guardedFields(t.Spec) {
+		if follows && f.name != "roles" {
+			continue
+		}
 		lost := !f.set && slices.Contains(earlier, f.name) && !meant.Has(f.name)
 		if lost || (f.set && f.matters) {
 			t.Remembered = append(t.Remembered, f.name)
@@ -75,7 +80,7 @@ func (t *Tenant) dropped() condition.Condition {
 	// A word of confirmation that stayed behind would let the next loss through.
 	case t.contradicted != "":
 		return condition.New(v1alpha1.ReasonFieldDropped, "The annotation %s of Tenant %q names spec.%s, which is set", v1alpha1.AnnotationUnset, t.Name, t.contradicted).
-			WithRemedy("remove one of the two")
+			WithRemedy("%s", unset.Retraction("tenant "+t.Name))
 	default:
 		return condition.Condition{}
 	}
@@ -83,7 +88,7 @@ func (t *Tenant) dropped() condition.Condition {
 
 // ChosenPolicy returns spec.deletionPolicy, or Retain if the Tenant has lost that.
 func ChosenPolicy(t *v1alpha1.Tenant) v1alpha1.DeletionPolicy {
-	if t.Spec.DeletionPolicy == "" && slices.Contains(t.Status.Remembered, fieldDeletionPolicy) {
+	if t.Spec.DeletionPolicy == "" && slices.Contains(t.Status.Remembered, fieldDeletionPolicy) && !unset.In(t.Annotations).Has(fieldDeletionPolicy) {
 		return v1alpha1.DeletionPolicyRetain
 	}
 	return t.Spec.DeletionPolicy

@@ -3,6 +3,7 @@
 package tenancy
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -41,6 +42,9 @@ type Tenant struct {
 type Tree struct {
 	// Tenants is changed only through SetTenant and DeleteTenant, which keep the indexes.
 	Tenants map[string]*Tenant
+	// JustGone has the Tenants that were deleted within the prune delay. One that is made again, as by
+	// `kubectl replace --force`, must not lose a field either.
+	JustGone map[string]*Tenant
 
 	rules     *settings.Rules
 	hub       *Cluster
@@ -59,7 +63,7 @@ type label struct{ key, value string }
 func NewTree(rules *settings.Rules, hub *Cluster) *Tree {
 	type names = index.Sets[string, string]
 	return &Tree{
-		Tenants: map[string]*Tenant{}, rules: rules, hub: hub, children: names{}, claimants: names{},
+		Tenants: map[string]*Tenant{}, JustGone: map[string]*Tenant{}, rules: rules, hub: hub, children: names{}, claimants: names{},
 		labelled: index.Sets[label, string]{}, selfMade: names{}, selfMadeNamespaces: names{}, renamed: names{},
 	}
 }
@@ -67,7 +71,7 @@ func NewTree(rules *settings.Rules, hub *Cluster) *Tree {
 // SetTenant adds or replaces a Tenant, which must not be changed afterwards.
 func (tr *Tree) SetTenant(obj *v1alpha1.Tenant) {
 	t := &Tenant{Tenant: obj}
-	t.remember(tr.Tenants[obj.Name])
+	t.remember(cmp.Or(tr.Tenants[obj.Name], tr.JustGone[obj.Name]))
 	tr.DeleteTenant(obj.Name)
 	t.Home, t.possibleHomes = tr.findHome(obj)
 	t.Grants = grantsOf(t)

@@ -34,6 +34,11 @@ func (l List) Has(name string) bool {
 	return slices.ContainsFunc(l, func(listed string) bool { return strings.EqualFold(listed, name) })
 }
 
+// Retraction is the remedy for a name that is both set and unset.
+func Retraction(object string) string {
+	return fmt.Sprintf("remove one of the two; `kubectl annotate %s %s-` takes the confirmation back", object, v1alpha1.AnnotationUnset)
+}
+
 // Command words the command that adds names to the list. object is as kubectl takes it, such as "tenant shop".
 func (l List) Command(object string, names ...string) string {
 	value := v1alpha1.AnnotationUnset + "=" + strings.Join(slices.Concat(l, names), ",")

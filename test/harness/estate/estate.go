@@ -74,7 +74,8 @@ func AssertInCharge(g *harness.Garden) {
 
 	registry := Source("registry")
 	g.Edit(registry, func() {
-		harness.Annotated(harness.Labelled(registry, "colour-"), "note-", v1alpha1.AnnotationImagePullSecretFor+"-").Data["token"] = []byte("second")
+		harness.Annotated(harness.Labelled(registry, "colour-"), "note-", v1alpha1.AnnotationImagePullSecretFor+"-")
+		harness.Unsetting(registry, "image-pull-secret-for").Data["token"] = []byte("second")
 	})
 	for _, namespace := range []string{"plain", "old-home", "tenant-payments--api"} {
 		copied := g.AwaitData(namespace, "registry", "token=second", "ca=public")
@@ -91,7 +92,7 @@ func AssertInCharge(g *harness.Garden) {
 	g.AwaitData("tenant-payments", "kept", "token=first", "ca=public")
 
 	acme, home := harness.Tenant("acme"), harness.Namespace("tenant-payments")
-	g.Edit(acme, func() { acme.Spec = v1alpha1.TenantSpec{} })
+	g.Edit(acme, func() { harness.Unsetting(acme, "namespaceMetadata").Spec = v1alpha1.TenantSpec{} })
 	g.AwaitObject(home, "to lose what acme passed down", func() bool { return home.Labels["company"]+home.Annotations["contact"] == "" })
 	g.Await("acme's RoleBindings to go", func() error { return noRoleBindings(g, home.Name) })
 

@@ -17,6 +17,7 @@ func BuildRotation(g *harness.Garden) {
 	spec := v1alpha1.TenantSpec{Roles: v1alpha1.Roles{"login"}}
 	g.Create(login, harness.Labelled(harness.TenantWith("trial", spec), "stage=early"), harness.Labelled(harness.TenantWith("shop", spec), "stage=late"))
 	g.AwaitReady("trial", "shop")
+	g.AwaitQuiet() // The first content is stored as stable only after every recipient has it.
 	g.Edit(login, func() { login.Data["host"] = []byte("second") })
 	g.AwaitWave(login, 1, v1alpha1.ReasonAwaitingPromotion)
 	g.AwaitQuiet()

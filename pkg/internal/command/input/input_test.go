@@ -115,9 +115,9 @@ func (endless) Read(p []byte) (int, error) { clear(p); return len(p), nil }
 
 func TestInputPastALimitIsRefusedBeforeItCostsMuch(t *testing.T) {
 	const mostAllocated = 512 << 20
-	laughs := "a0: &a0 [x, x]\n"
+	laughs := []string{second, "a0: &a0 [x, x]\n"}
 	for i := 1; i < 100; i++ {
-		laughs += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1)
+		laughs = append(laughs, fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1))
 	}
 	text := func(parts ...string) io.Reader { return strings.NewReader(strings.Join(parts, "")) }
 	for name, c := range map[string]struct {
@@ -128,7 +128,7 @@ func TestInputPastALimitIsRefusedBeforeItCostsMuch(t *testing.T) {
 		"many values":             {text(second, "a: [", strings.Repeat("1,", maxValues), "]"), "more than 2000000 lines"},
 		"many documents":          {text(strings.Repeat("---\n", maxObjects)), "more than 50000 documents"},
 		"many JSON documents":     {text(strings.Repeat("null ", 20*maxObjects)), "more than 50000 documents"},
-		"aliases of aliases":      {text(second, laughs), "with the aliases written out"},
+		"aliases of aliases":      {text(laughs...), "with the aliases written out"},
 		"aliases of a long value": {text(second, "a: &a ", strings.Repeat("x", 1<<20), "\nb: [", strings.Repeat("*a,", 1000), "]"), "aliases written out, the files have more than 32 MiB"},
 		"an alias of itself":      {text(second, "a: &a [*a]"), "not valid YAML"},
 		"deep nesting":            {text(second, "a: ", strings.Repeat("[", 5000), strings.Repeat("]", 5000)), "more than 100 levels"},

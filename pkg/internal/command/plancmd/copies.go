@@ -140,7 +140,10 @@ func (s *Simulation) judgeContent(impact *Impact, at place, step plan.Step, fami
 	impact.judgeAccess(kind, before, after, oldNamespace)
 	switch {
 	case kind.HasKeys() && known:
-		impact.judgeKeys(before, after, s.newKeys[step.Source])
+		impact.judgeKeys(sets.New(before.Keys()...), after, s.newKeys[step.Source])
+	// The copy of a source that was held has content that no source gives now, but its keys are known.
+	case kind.HasKeys() && sameSource && step.Have.KeyNames().Len() > 0:
+		impact.judgeKeys(step.Have.KeyNames(), after, s.newKeys[step.Source])
 	case kind.HasKeys(), kind == kinds.RoleBindings, !oldNamespace:
 	default:
 		old, next := values{}, values{}
@@ -155,8 +158,8 @@ func (s *Simulation) judgeContent(impact *Impact, at place, step plan.Step, fami
 
 // judgeKeys finds the keys that a copy gains and loses. A key that is new in the source was not being kept from
 // anyone, so gaining it is no widening.
-func (i *Impact) judgeKeys(before, after kinds.Content, newInSource sets.Set[string]) {
-	had, has := sets.New(before.Keys()...), sets.New(after.Keys()...)
+func (i *Impact) judgeKeys(had sets.Set[string], after kinds.Content, newInSource sets.Set[string]) {
+	has := sets.New(after.Keys()...)
 	if lost := had.Difference(has); lost.Len() > 0 {
 		i.mark(Removes)
 		i.say("loses the keys " + strings.Join(sets.List(lost), ", "))

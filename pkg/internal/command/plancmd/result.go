@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
@@ -132,10 +133,17 @@ func (r Result) Destroys() bool {
 }
 
 // Loses says whether an object, a key or a right would go, or would lose its protection.
-func (r Result) Loses() bool { return r.has(Removes) || r.has(Unprotects) }
+func (r Result) Loses() bool { return r.has(Removes) || r.has(Unprotects) || r.holds() }
 
 // Widens says whether someone would get a source or a right that is kept from them now.
-func (r Result) Widens() bool { return r.has(Widens) }
+func (r Result) Widens() bool { return r.has(Widens) || r.holds() }
+
+// holds says whether a source or a tenant would be held for what may be a slip. That may hide a loss or a widening, and stops its rotations.
+func (r Result) holds() bool {
+	return slices.ContainsFunc(r.Problems, func(p Problem) bool {
+		return p.Reason == v1alpha1.ReasonInvalidSource || p.Reason == v1alpha1.ReasonFieldDropped || p.Reason == v1alpha1.ReasonValueReused
+	})
+}
 
 func (r Result) has(effect Effect) bool {
 	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.has(effect) }) ||

@@ -25,7 +25,7 @@ import (
 func (s *Snapshot) ReadSources(ctx context.Context, of []kinds.Kind, namespaces ...string) error {
 	var group errgroup.Group
 	for _, namespace := range namespaces {
-		group.Go(func() error { return s.recall(ctx, namespace) })
+		group.Go(func() error { return s.ReadRemembered(ctx, namespace) })
 	}
 	for _, kind := range of {
 		for _, namespace := range namespaces {
@@ -41,11 +41,11 @@ func (s *Snapshot) ReadSources(ctx context.Context, of []kinds.Kind, namespaces 
 	if s.Admit(); err != nil {
 		return err
 	}
-	return s.readEpochs(ctx)
+	return s.ReadEpochs(ctx)
 }
 
-// recall reads what the controller remembers of a namespace's sources. A user who may not does without.
-func (s *Snapshot) recall(ctx context.Context, namespace string) error {
+// ReadRemembered reads what the controller remembers of a namespace's sources. A user who may not does without.
+func (s *Snapshot) ReadRemembered(ctx context.Context, namespace string) error {
 	_, err := s.hub.Deliveries.Each(ctx, namespace, "", func(d *v1alpha1.Delivery) {
 		s.lock.Lock()
 		defer s.lock.Unlock()
@@ -57,7 +57,8 @@ func (s *Snapshot) recall(ctx context.Context, namespace string) error {
 	return client.IgnoreNotFound(err)
 }
 
-func (s *Snapshot) readEpochs(ctx context.Context) (err error) {
+// ReadEpochs reads which generated values each name has had, if any source that has been admitted gives one.
+func (s *Snapshot) ReadEpochs(ctx context.Context) (err error) {
 	if garden := s.Hub.Namespaces[s.Garden]; garden.Active() && len(s.Generating()) > 0 {
 		s.Epochs.Book, _, err = history.ReadEpochs(ctx, s.hub.Client, s.Rules, garden.UID)
 	}

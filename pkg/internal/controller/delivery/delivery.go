@@ -73,7 +73,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		return reconcile.Result{}, nil
 	case !lost && o.visibility.Loading, !lost && o.source != nil && !o.counted:
 		return reconcile.Result{}, nil // The end of the list, or of the count, brings it round again.
-	case !lost && o.source == nil && !o.holdsRemovals() && !o.mayReturn:
+	case !lost && o.source == nil && !o.holdsRemovals() && !o.mayReturn && !o.dormant:
 		r.forget(req.NamespacedName, o)
 		return reconcile.Result{}, r.delete(ctx, have)
 	}

@@ -38,6 +38,8 @@ type observed struct {
 	remembered []string
 	// mayReturn says that the source is absent, and that what is remembered of it must be kept for now.
 	mayReturn bool
+	// dormant says that this lasts: the object may be there, but is no source as things stand.
+	dormant bool
 	// stillThere says that the source's object exists, but is no source. unselected then says why copies would be held.
 	stillThere bool
 	unselected advice.Advice

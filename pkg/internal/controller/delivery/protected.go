@@ -43,7 +43,8 @@ func (o observed) holdsRemovals() bool { return o.RemovalHeld > 0 || o.unreachab
 
 // observeRemains counts the held copies of a source that has gone.
 func (r *Reconciler) observeRemains(o *observed, name cache.Key, have *v1alpha1.Delivery, members []string) {
-	if o.kind.ID == "" {
+	// Under other flags, or without its Tenant, the source may well be there. Its Delivery is all that remembers for it.
+	if o.dormant = have != nil && len(o.remembered) > 0; o.kind.ID == "" {
 		return
 	}
 	o.key = object.Key{Kind: o.kind.ID, Namespace: name.Namespace, Name: name.Name[len(o.kind.GVK.Kind):]}
@@ -57,14 +58,19 @@ func (r *Reconciler) observeRemains(o *observed, name cache.Key, have *v1alpha1.
 	remains, unread := r.Progress.Remains(o.key, members)
 	hasObjects := r.Progress.HasObjects(o.key)
 	r.State.Read(func(w *plan.World) {
-		if w.Sources[o.key] != nil || !w.InForce(o.key) {
-			return // Nothing can be written there.
+		if !w.Hub.Namespaces[name.Namespace].Active() {
+			o.dormant = false // Nothing can be written there.
+			return
+		} else if w.Sources[o.key] != nil || (name.Namespace != w.Garden && w.Owner(w.Hub, name.Namespace) == nil) {
+			return
 		}
 		var u plan.Unselected
 		if u, o.stillThere = w.Unselected[o.key]; o.stillThere && !source.WasProtected(o.remembered) {
 			o.unselected = w.WhyUnselected(o.key)
 		}
-		o.mayReturn = len(o.remembered) > 0 && (!w.Gone.Has(o.key) || (u.Hold.IsSet() && hasObjects))
+		// Whoever deletes the Delivery of an object that has no copies left wants it forgotten.
+		o.mayReturn = len(o.remembered) > 0 && (!w.Gone.Has(o.key) || (u.Hold.IsSet() && (have != nil || hasObjects)))
+		o.dormant = o.mayReturn && u.Hold.IsSet()
 		if remains.RemovalHeld == 0 && (name.Namespace != w.Garden || !mayHoldRemovals(have)) {
 			return
 		}

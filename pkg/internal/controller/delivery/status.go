@@ -24,6 +24,8 @@ func (o observed) reason() string {
 		return o.rotation.Reason
 	case o.onTrial() && o.holdsRemovals():
 		return v1alpha1.ReasonRemovalHeld
+	case o.dormant && !o.holdsRemovals():
+		return v1alpha1.ReasonPaused
 	case o.Failed > 0:
 		return v1alpha1.ReasonCopyFailed
 	case o.Conflicted > 0:
@@ -59,6 +61,8 @@ func (o observed) message(s progress.Targets) string {
 		return o.removalHeldMessage(s.RemovalHeld) + ". No wave opens until then"
 	case reason == v1alpha1.ReasonRemovalHeld:
 		return o.removalHeldMessage(s.RemovalHeld)
+	case reason == v1alpha1.ReasonPaused && o.dormant:
+		return "The object is no source as things stand, and this Delivery remembers its annotations in case it becomes one again; delete the Delivery to forget them"
 	case reason == v1alpha1.ReasonPaused:
 		return progress.FirstOf(s.Held, o.Held)
 	case reason == v1alpha1.ReasonShadowed:

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
@@ -40,11 +42,15 @@ func Add(mgr manager.Manager, deps base.Deps) error {
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
 	book := base.Request(r.State.Rules().Garden, history.EpochsName)
 	r.State.Subscribe(ctx, func(c state.Change) {
-		concerned := r.needed.Load() && slices.Contains([]state.ChangeType{state.TargetChanged, state.CopiesListed, state.EverythingChanged}, c.Type)
-		if c.Type == state.HolderChanged {
+		concerned := false
+		switch c.Type {
+		case state.TargetChanged, state.CopiesListed, state.EverythingChanged:
+			concerned = r.needed.Load()
+		case state.HolderChanged:
 			concerned = r.refusing.Load()
-		} else if c.Type == state.SourceChanged {
+		case state.SourceChanged:
 			r.State.Read(func(w *plan.World) { concerned = w.Sources[c.Key] != nil && w.Sources[c.Key].Generates() })
+		default:
 		}
 		if concerned {
 			queue.Add(book)
@@ -69,7 +75,13 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 	book, stored, err := history.ReadEpochs(ctx, r.Client, r.State.Rules(), garden)
 	var changes map[string]epochs.Entry
 	if err == nil {
-		if changes = r.changes(book); len(changes) > 0 {
+		// Deleting the Secret forgets the names that have gone, and must not bring a value back to one that is in use.
+		lost := stored == nil && known.Garden == garden && len(known.Tenants) > 0
+		if lost {
+			book = known.In(garden)
+			maps.DeleteFunc(book.Tenants, func(_ string, e epochs.Entry) bool { return e.Gone })
+		}
+		if changes = r.changes(book); len(changes) > 0 || lost {
 			maps.Copy(book.Tenants, changes)
 			err = history.WriteEpochs(ctx, r.Client, r.State.Rules(), book, stored)
 		}
@@ -94,14 +106,15 @@ func (r *Reconciler) changes(book epochs.Book) map[string]epochs.Entry {
 	r.State.Read(func(w *plan.World) {
 		sources := w.Generating()
 		members = slices.AppendSeq(members, maps.Keys(w.Members))
-		for name, t := range w.Tenants {
-			if book.Records(t.Tenant) || !w.GetsGenerated(t, sources) {
+		for t := range unrecorded(w, book, sources) {
+			if e, allowed := book.Next(t.Tenant, false); allowed {
+				changes[t.Name] = e
 				continue
 			}
-			if e, allowed := book.Next(t.Tenant, false); allowed {
-				changes[name] = e
-			} else {
-				refused = append(refused, t)
+			refused = append(refused, t)
+			if e := book.Tenants[t.Name]; e.Previews != book.OfPreviews(t.Tenant) {
+				e.Previews = book.OfPreviews(t.Tenant)
+				changes[t.Name] = e
 			}
 		}
 		for name, e := range book.Tenants {
@@ -123,6 +136,20 @@ func (r *Reconciler) changes(book epochs.Book) map[string]epochs.Entry {
 		})
 	}
 	return changes
+}
+
+// unrecorded returns the tenants that get generated values and that the book does not describe. A team counts if one of
+// its previews gets one, since their values go with its name.
+func unrecorded(w *plan.World, book epochs.Book, sources []*source.Source) sets.Set[*tenancy.Tenant] {
+	found := sets.Set[*tenancy.Tenant]{}
+	for _, t := range w.Tenants {
+		for _, concerned := range []*tenancy.Tenant{t, w.Tenants[tenancy.TeamOf(t.Name)]} {
+			if concerned != nil && !found.Has(concerned) && !book.Records(concerned.Tenant) && w.GetsGenerated(t, sources) {
+				found.Insert(concerned)
+			}
+		}
+	}
+	return found
 }
 
 // differing is never nil, which would stand for all tenants.

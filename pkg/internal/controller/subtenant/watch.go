@@ -17,6 +17,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/unset"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
 )
 
@@ -67,6 +68,9 @@ func trim(sub *v1alpha1.Subtenant) (*v1alpha1.Subtenant, int) {
 	}}
 	if renewed := expiry.RenewedAt(sub); renewed != "" {
 		slim.Annotations = map[string]string{v1alpha1.AnnotationRenewedAt: strings.Clone(renewed)}
+	}
+	if unset.In(sub.Annotations).Has("roles") {
+		metav1.SetMetaDataAnnotation(&slim.ObjectMeta, v1alpha1.AnnotationUnset, "roles")
 	}
 	if sub.Status.Namespace != "" {
 		return slim, 0
