@@ -92,14 +92,14 @@ func (h *history) judgeRecord(before, after *item) {
 }
 
 // remadeWithFewerKeys says whether a copy has just been replaced to lose a key, and has kept its value under this one.
-// That is how an immutable copy in a shut wave loses a key while there is no stable content.
+// That is how an immutable copy in a shut wave loses a key while there is no stable content, also as it passes to another source.
 func (h *history) remadeWithFewerKeys(arrived *item, key string) bool {
 	versions := h.versions[arrived.place]
 	if len(versions) < 2 || versions[len(versions)-1] != nil {
 		return false
 	}
 	was := versions[len(versions)-2]
-	return was.isCopy() && was.immutable && was.origin() == arrived.origin() && len(was.data) > len(arrived.data) && was.data[key] == arrived.data[key]
+	return was.isCopy() && was.immutable && len(was.data) > len(arrived.data) && was.data[key] == arrived.data[key]
 }
 
 // orStable returns a share, and what it gives to a shut wave: a stable content with the token that it had then or has
