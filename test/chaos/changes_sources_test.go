@@ -173,7 +173,8 @@ func (r *run) anyAudience(at place) (changes []string) {
 		}
 	}
 	hasKeys := at.kind != "widget"
-	extra := r.oneIn(6) && hasKeys
+	// A second share of the seeded source would copy its token as it is, which holds the source.
+	extra := r.oneIn(6) && hasKeys && at.name != seededName
 	maybe(r.oneIn(2) || extra, v1alpha1.AnnotationTenants, r.anySelector())
 	maybe(r.oneIn(5) && at.namespace == garden, v1alpha1.AnnotationNamespaces, pick(r, "*", "p0,p1", "p[12]"))
 	maybe(r.oneIn(8) && at.namespace == garden, v1alpha1.AnnotationNamespaceSelector, optIn+"=in")
