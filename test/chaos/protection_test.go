@@ -98,7 +98,10 @@ func (s *survey) removalIsHeld(copied *item) bool {
 
 func (s *survey) deliveriesCountHeldRemovals() {
 	for at, status := range s.deliveries {
-		s.expect(s.items[at].isSource() || s.removalsHeld[at] > 0, "the Delivery of %v has outlived it", at)
+		// In a namespace that has lost its Tenant, a Delivery stays for what it remembers.
+		ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
+		remembers := at.namespace != garden && s.now.owner(at) == nil && ready != nil && ready.Reason == v1alpha1.ReasonPaused
+		s.expect(s.items[at].isSource() || s.removalsHeld[at] > 0 || remembers, "the Delivery of %v has outlived it", at)
 		s.expect(status.RemovalHeld == s.removalsHeld[at], "the Delivery of %v holds %d removals, not %d", at, status.RemovalHeld, s.removalsHeld[at])
 	}
 	for at := range s.removalsHeld {
