@@ -63,6 +63,22 @@ func TestSpellUnderOtherFlagsForgetsNoAudience(t *testing.T) {
 	g.AwaitCopies("blog")
 }
 
+func TestDeliveryRemembersWhileItsNamespaceHasNoTenant(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, briefPruneDelay)
+	retained := v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain}
+	g.Create(harness.TenantWith("shop", retained))
+	g.AwaitReady("shop")
+	db := harness.In("tenant-shop", forGold("db"))
+	g.Create(db)
+	g.AwaitDelivery("tenant-shop", "secret.db", v1alpha1.ReasonDelivered)
+	g.Delete(harness.Tenant("shop"), db)
+	delivery := g.AwaitDelivery("tenant-shop", "secret.db", v1alpha1.ReasonPaused)
+	g.AwaitQuiet()
+	g.Create(harness.TenantWith("shop", retained))
+	g.AwaitGone(delivery)
+}
+
 func TestReplacedTenantOrNamespaceGainsNothing(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, endlessPruneDelay)

@@ -140,6 +140,10 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
 		switch c.Type {
 		case state.TargetChanged:
 			enqueue(func(w *plan.World) iter.Seq[object.Key] { return maps.Keys(w.SourcesIn(c.Key.Namespace)) })
+			// A Delivery may have stayed for a source that went while the namespace had no Tenant.
+			for _, key := range r.deliveries.Keys(c.Key.Namespace) {
+				queue.AddAfter(reconcile.Request{NamespacedName: key}, settle)
+			}
 		case state.EverythingChanged, state.VisibilityChanged:
 			enqueueAll()
 		default:
