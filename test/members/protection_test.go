@@ -63,3 +63,26 @@ func TestProtectionReachesMembers(t *testing.T) {
 	})
 	paris.assertRightsSufficed()
 }
+
+func TestNamespaceLeftInAMemberOutlivesTheNextTenantOfItsName(t *testing.T) {
+	inParallel(t)
+	hub := harness.NewCluster(t).Garden()
+	paris := newMember(hub, "paris")
+	hub.Start()
+	join(hub, paris)
+	first, left := harness.Protected(inEU("shop")), harness.Namespace("tenant-shop")
+	hub.Create(first)
+	hub.AwaitReady("shop")
+	hub.Delete(first, harness.Namespace("tenant-shop"))
+	hub.Allowing(harness.GarbageCollection).AwaitGone(first, harness.Namespace("tenant-shop"))
+
+	second := inEU("shop")
+	hub.Create(second)
+	paris.AwaitObject(left, "to be taken up", func() bool { return left.Annotations[v1alpha1.AnnotationTenantUID] == string(second.UID) })
+	hub.AwaitReady("shop")
+	hub.Delete(second)
+	hub.AwaitGone(second)
+	if paris.Get(left); left.DeletionTimestamp != nil || left.Labels[v1alpha1.LabelProtected] != "true" {
+		t.Errorf("the namespace has lost its protection, or is being deleted: %+v", left.ObjectMeta)
+	}
+}

@@ -73,7 +73,8 @@ func (w *World) NamespaceFor(c *Cluster, t *tenancy.Tenant) NamespaceStep {
 	}
 
 	delete(step.Want.Labels, v1alpha1.LabelProtected)
-	if w.Protected(t) {
+	// A namespace in a member may have its protection from an earlier Tenant, whose namespace in the hub has gone.
+	if _, chosen := chain.Protection(); w.Protected(t) || (!chosen && have.Protected()) {
 		step.Want.Labels[v1alpha1.LabelProtected] = "true"
 	}
 
@@ -87,10 +88,20 @@ func (w *World) NamespaceFor(c *Cluster, t *tenancy.Tenant) NamespaceStep {
 	}
 	// What is retained counts as adopted, so that a Tenant which takes it up later does not take it along. That alone is
 	// no reason to write.
-	if step.Action != None && (have.HasOutlived(t.Tenant) || tenancy.PolicyFor(w.Rules, t.Tenant, have) == v1alpha1.DeletionPolicyRetain) {
+	if step.Action != None && (w.hasOutlived(c, have, t) || tenancy.PolicyFor(w.Rules, t.Tenant, have) == v1alpha1.DeletionPolicyRetain) {
 		delete(step.Want.Annotations, v1alpha1.AnnotationCreated)
 	}
 	return step
+}
+
+// hasOutlived says whether a namespace was left behind by an earlier Tenant. One in a member also names an earlier
+// Tenant when the hub has been restored, but then so does the namespace in the hub.
+func (w *World) hasOutlived(c *Cluster, ns *tenancy.Namespace, t *tenancy.Tenant) bool {
+	if c.Member == "" {
+		return ns.HasOutlived(t.Tenant)
+	}
+	uid := ns.Annotations[v1alpha1.AnnotationTenantUID]
+	return uid != "" && uid != string(t.UID) && !w.Hub.Namespaces[t.Home].ComesFrom(uid)
 }
 
 // ChangesOwners says whether the step changes the owner references of a namespace that exists.

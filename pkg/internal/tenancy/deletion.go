@@ -31,19 +31,27 @@ func (tr *Tree) Owns(t *Tenant, ns *Namespace) bool {
 // on the way to the root that makes a choice decides.
 func (tr *Tree) Protected(t *Tenant) bool {
 	chain, _ := tr.Chain(t)
-	for _, ancestor := range chain {
-		if SelfMade(ancestor.Name) {
-			return false
-		}
-		if ancestor.Spec.Protected != nil {
-			return *ancestor.Spec.Protected
-		}
+	if protected, chosen := chain.Protection(); chosen {
+		return protected
 	}
 	// Nobody has said false, so what is in force stays so, though the tenant has been moved or the field has been lost. The
 	// namespace's label counts beside the status, because a restored backup has no status.
 	return slices.ContainsFunc(chain, func(t *Tenant) bool {
 		return t.Status.Protected || (tr.hub.Namespaces[t.Home].Protected() && tr.HasHome(t))
 	})
+}
+
+// Protection returns the nearest choice, if any tenant of the chain makes one. A self-made tenant counts as saying false.
+func (c Chain) Protection() (protected, chosen bool) {
+	for _, t := range c {
+		if SelfMade(t.Name) {
+			return false, true
+		}
+		if t.Spec.Protected != nil {
+			return *t.Spec.Protected, true
+		}
+	}
+	return false, false
 }
 
 // HasOutlived says whether a namespace in the hub was left behind by an earlier Tenant. It then counts as adopted. One that
