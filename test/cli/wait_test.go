@@ -69,3 +69,19 @@ func TestWaitFailsForWhatWillNotArrive(t *testing.T) {
 	g.Allotment("wait", "secret/private").Fails("lacks the label")
 	g.Allotment("wait", "secret/lonley").Fails(`did you mean "lonely"?`)
 }
+
+func TestWaitFailsWhileARevokedCopyIsUncounted(t *testing.T) {
+	t.Parallel()
+	g := newGarden(t)
+	leaver := harness.Tenant("leaver")
+	g.Create(harness.Source("db"), harness.Tenant("shop"), leaver)
+	g.AwaitReady("shop", "leaver")
+	g.Allotment("wait", "secret/db").OK()
+	g.Stop()
+	g.Edit(leaver, func() { leaver.Spec.Roles = v1alpha1.Roles{} })
+	result := g.Allotment("wait", "secret/db", "--timeout=0")
+	result.Fails()
+	harness.AssertContains(t, result.Stdout+result.Stderr, "tenant-leaver", "still has a copy that is revoked")
+	g.Start()
+	g.Allotment("wait", "secret/db").OK()
+}

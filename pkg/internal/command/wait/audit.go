@@ -63,6 +63,10 @@ func (w *Waiter) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget,
 	for _, name := range sets.List(s.Targets(s.Hub)) {
 		target := s.Target(s.Hub, name)
 		for _, step := range s.StepsIn(s.Clusters[0], target.Anywhere()) {
+			// The Delivery does not count a copy that the controller has not seen, as when a team's cache is full.
+			if step.Source == w.Key && step.Action == plan.Delete && !step.Have.Terminating {
+				missed = append(missed, v1alpha1.DeliveryTarget{Namespace: name, Message: "still has a copy that is revoked"})
+			}
 			if step.Source != w.Key || step.Want == nil {
 				continue
 			}
