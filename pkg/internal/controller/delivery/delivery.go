@@ -120,6 +120,9 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
 	}
 	enqueueAll := func() {
 		enqueue(func(w *plan.World) iter.Seq[object.Key] { return maps.Keys(w.Sources) })
+		// A member that joins may bring held copies of a source that has neither an object nor a Delivery any more.
+		counted := r.Progress.Sources()
+		enqueue(func(*plan.World) iter.Seq[object.Key] { return slices.Values(counted) })
 		for _, key := range r.deliveries.Keys(metav1.NamespaceAll) {
 			queue.AddAfter(reconcile.Request{NamespacedName: key}, settle)
 		}
