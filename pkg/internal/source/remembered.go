@@ -148,17 +148,24 @@ func (s *Source) Following(remembered []string, resource string) (*Source, []str
 		return s.keeping(remembered), union(remembered, s.written.guarded)
 	}
 	lost := s.written.lostSince(remembered)
-	cause := "it has lost " + ListAnnotations(lost)
 	if len(lost) == 0 {
-		if lost = s.tokensLostSince(remembered); len(lost) == 0 {
-			return s, s.written.guarded
-		}
-		cause = fmt.Sprintf("%s no longer names %q, which stood for a generated value", v1alpha1.AnnotationSubstitute, text.Line(strings.TrimPrefix(lost[0], tokenPrefix), 80))
+		lost = s.tokensLostSince(remembered)
+	}
+	if len(lost) == 0 {
+		return s, s.written.guarded
 	}
 	held := *s
-	held.hold(advice.Advice{Cause: cause}.WithRemedy("put that back, or %s", s.wayOn(resource+" "+text.ShellWord(s.Name)+" -n "+s.Namespace, lost)))
+	held.hold(causeOf(lost).WithRemedy("put that back, or %s", s.wayOn(resource+" "+text.ShellWord(s.Name)+" -n "+s.Namespace, lost)))
 	// What it has gained meanwhile is not remembered yet, so that the memory of a held source cannot grow.
 	return held.keeping(lost), remembered
+}
+
+// causeOf takes annotations alone, or tokens alone.
+func causeOf(lost []string) advice.Advice {
+	if token, is := strings.CutPrefix(lost[0], tokenPrefix); is {
+		return advice.New("%s no longer names %q, which stood for a generated value", v1alpha1.AnnotationSubstitute, text.Line(token, 80))
+	}
+	return advice.New("it has lost %s", ListAnnotations(lost))
 }
 
 func (s *Source) tokensLostSince(remembered []string) []string {

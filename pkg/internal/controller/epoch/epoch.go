@@ -73,7 +73,6 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 		return reconcile.Result{}, nil
 	}
 	book, stored, err := history.ReadEpochs(ctx, r.Client, r.State.Rules(), garden)
-	var changes map[string]epochs.Entry
 	if err == nil {
 		// Deleting the Secret forgets the names that have gone, and must not bring a value back to one that is in use.
 		lost := stored == nil && known.Garden == garden && len(known.Tenants) > 0
@@ -81,7 +80,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 			book = known.In(garden)
 			maps.DeleteFunc(book.Tenants, func(_ string, e epochs.Entry) bool { return e.Gone })
 		}
-		if changes = r.changes(book); len(changes) > 0 || lost {
+		if changes := r.changes(book); len(changes) > 0 || lost {
 			maps.Copy(book.Tenants, changes)
 			err = history.WriteEpochs(ctx, r.Client, r.State.Rules(), book, stored)
 		}
@@ -125,6 +124,9 @@ func (r *Reconciler) changes(book epochs.Book) map[string]epochs.Entry {
 		}
 	})
 	r.refusing.Store(len(refused) > 0)
+	if len(refused) == 0 {
+		return changes
+	}
 	for _, member := range members {
 		r.State.ReadCluster(member, func(w *plan.World, cluster *plan.Cluster) {
 			sources := w.Generating()
