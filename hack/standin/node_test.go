@@ -33,6 +33,26 @@ func TestNodeBehavesAsAKubelet(t *testing.T) {
 	}
 }
 
+func TestContainerDoesNotStartBeforeItsSecretWasMade(t *testing.T) {
+	c := harness.NewFreshCluster(t, controlplane.Options{})
+	proxy := harness.NewProxy(t, c.Config)
+	node, err := standin.Start(t.Context(), proxy.Config, 0)
+	c.Must(err)
+	b := bench{c, node, "slow"}
+	c.Create(harness.Namespace(b.namespace))
+	c.AwaitPresent(harness.ServiceAccount(b.namespace, "default"))
+
+	slow, db, pod := proxy.Stall(harness.Match{Verb: "get", Resource: "secrets"}), b.secret("token=good"), b.pod("app", "db")
+	c.Create(pod)
+	c.AwaitHits(slow, 1)
+	c.AwaitAged(time.Now(), time.Second)
+	c.Create(db)
+	slow.Lift()
+	if started := b.await(pod, "to start", isReady).State.Running.StartedAt; started.Before(&db.CreationTimestamp) {
+		t.Errorf("it started at %v, with a Secret from %v", started, db.CreationTimestamp)
+	}
+}
+
 func crashAtOnce(b bench) {
 	db, pod := b.secret("token="+standin.Bad), b.pod("app", "db")
 	b.Create(db, pod)

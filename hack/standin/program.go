@@ -46,10 +46,11 @@ func (p *program) advance(ctx context.Context, r reader, now time.Time) (next ti
 		}
 	}
 	if starts {
-		if err := p.start(ctx, r, now); err != nil {
+		if err := p.start(ctx, r); err != nil {
 			p.wait("CreateContainerConfigError")
 			return next, err
 		}
+		now = p.startedAt
 	}
 	if p.status.State.Terminated != nil && p.status.RestartCount > 0 && !now.Before(p.backOffAt) {
 		p.wait("CrashLoopBackOff")
@@ -87,7 +88,7 @@ func (p *program) files() map[string][]byte {
 	return files
 }
 
-func (p *program) start(ctx context.Context, r reader, now time.Time) error {
+func (p *program) start(ctx context.Context, r reader) error {
 	read, err := r.variables(ctx)
 	if err != nil {
 		return err
@@ -102,8 +103,9 @@ func (p *program) start(ctx context.Context, r reader, now time.Time) error {
 	if !p.startedAt.IsZero() {
 		p.status.RestartCount++
 	}
-	p.read, p.startedAt, p.phase = read, now, corev1.PodRunning
-	p.enter(corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: reported(now)}})
+	// The reads may have been slow, and a container never starts before the Secrets that it has read were there.
+	p.read, p.startedAt, p.phase = read, time.Now(), corev1.PodRunning
+	p.enter(corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: reported(p.startedAt)}})
 	return nil
 }
 

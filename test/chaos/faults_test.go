@@ -73,7 +73,8 @@ var longFaults = []struct {
 	// outlasts keeps the fault until all others of its round have been lifted.
 	outlasts bool
 }{
-	// These four come first, since they need a controller that nothing else troubles.
+	// These five come first, since they need a controller that nothing else troubles.
+	{fault{"delete a protected tenant", (*run).deleteProtectedTenant}, 10, false},
 	{fault{"forget the member", (*run).forgetMember}, 6, false},
 	{fault{"mishandle an incident", (*run).mishandleIncident}, 3, false},
 	{fault{"break all but a bystander", (*run).breakAllButABystander}, 1, false},

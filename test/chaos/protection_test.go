@@ -1,16 +1,19 @@
 package chaos
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
 )
 
 // This file has what the model and the judges know of protection.
@@ -139,4 +142,25 @@ func (r *run) confirmRemoval() {
 	if copied := r.existing((*item).isProtectedCopy); copied != nil {
 		r.removeItem(copied)
 	}
+}
+
+// deleteProtectedTenant deletes a protected Tenant that has a namespace in the member. The random changes seldom make one.
+func (r *run) deleteProtectedTenant() (string, func()) {
+	t := harness.Protected(harness.TenantWith("keeper", v1alpha1.TenantSpec{Roles: v1alpha1.Roles{}, MemberSelector: &metav1.LabelSelector{}}))
+	r.create(t, "protected, in both clusters")
+	r.within(stepWithin, ruleConverges, "a protected Tenant was made", func(h *history) error {
+		if !labelledProtected(h.now.namespaces[namespaceIn(member, harness.NamespaceOf(t.Name))]) {
+			return errors.New("the member has no protected namespace for it")
+		}
+		return nil
+	})
+	if r.failed() {
+		return "it has no namespace there", nil
+	}
+	// The hub's guard refuses this deletion to everybody.
+	defer r.setGuards(hub, r.guarded[hub])
+	r.setGuards(hub, false)
+	r.AwaitTrue("the protected Tenant to be deleted", func() bool { return r.read(t) && r.remove(t) })
+	r.AwaitGone(t)
+	return "its namespaces must stay", nil
 }

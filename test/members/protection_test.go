@@ -86,3 +86,33 @@ func TestNamespaceLeftInAMemberOutlivesTheNextTenantOfItsName(t *testing.T) {
 		t.Errorf("the namespace has lost its protection, or is being deleted: %+v", left.ObjectMeta)
 	}
 }
+
+func TestHeldCopiesBringBackTheDeliveryOfASourceThatHasGone(t *testing.T) {
+	inParallel(t)
+	hub := harness.NewCluster(t).Garden()
+	paris := newMember(hub, "paris")
+	hub.Start("--prune-delay=0s")
+	join(hub, paris)
+	db := harness.ProtectedSource("db")
+	hub.Create(db, inEU("shop"))
+	kept := stock(paris.Cluster, "shop", db)
+
+	t.Log("While the member is away, the source is deleted. So are its Delivery, and then the hub's copy.")
+	hub.Delete(memberCluster("paris"))
+	hub.AwaitTrue("the watches to end", func() bool { return paris.proxy.InFlight(harness.Match{}) == 0 })
+	hub.Delete(db)
+	hub.AwaitRemovalHeld("db", 1)
+	delivery := harness.Delivery(harness.GardenNamespace, "secret.db")
+	hub.Kill()
+	hub.Delete(delivery)
+	hub.AwaitGone(delivery)
+	hub.Start("--prune-delay=0s")
+	hub.AwaitRemovalHeld("db", 1)
+	hub.Delete(harness.CopyOf(db, "shop"))
+	hub.AwaitGone(delivery)
+
+	t.Log("The member joins again, and brings its copy.")
+	hub.Create(memberCluster("paris", "region=eu"))
+	harness.AssertContains(t, hub.AwaitRemovalHeld("db", 1), "paris:tenant-shop")
+	paris.AssertUnchanged(kept...)
+}

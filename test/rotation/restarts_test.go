@@ -21,7 +21,9 @@ import (
 )
 
 func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
-	s := newStory(t, withRestarts...)
+	// A copy whose write is slow for the margin is stamped again, which restarts the pods that have waited for it. On a
+	// busy machine that can happen with the shortest margin, so the copies are made under a wide one.
+	s := newStory(t, "--restart-workloads", "--restart-delay=1m")
 	at, db, cache, mail := s.site(), harness.Source("db"), harness.Source("cache"), harness.Source("mail")
 	tenants(s.Garden, "shop", "blog", "idle")
 
