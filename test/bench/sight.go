@@ -16,7 +16,7 @@ import (
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/test/blindfold"
+	"github.com/allotment-dev/allotment/test/watchrights"
 )
 
 const (
@@ -41,7 +41,7 @@ type sign struct {
 // loseSight takes away the rights to list and watch Secrets, and times each sign from that moment.
 // Watches that are open go on until they time out, and that time counts.
 func (r *run) loseSight(ctx context.Context) error {
-	rights, err := blindfold.New(ctx, r.hub.Plane, bindingOf(accountName))
+	rights, err := watchrights.New(ctx, r.hub.Plane, bindingOf(accountName))
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (r *run) loseSight(ctx context.Context) error {
 		}
 	}
 	began := time.Now()
-	if err := rights.Hide(ctx, "secrets"); err != nil {
+	if err := rights.Deny(ctx, "secrets"); err != nil {
 		return err
 	}
 	for ; len(signs) > 0; time.Sleep(250 * time.Millisecond) {
@@ -67,7 +67,7 @@ func (r *run) loseSight(ctx context.Context) error {
 		}
 		signs = slices.DeleteFunc(signs, func(s sign) bool { return r.recordSign(s, began) })
 	}
-	return rights.Hide(ctx)
+	return rights.Deny(ctx)
 }
 
 // recordSign makes a sample if the sign has come or its time is up, and says whether it did.

@@ -2,7 +2,6 @@ package chaos
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,16 +13,16 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// This file has the model, the judges and the changes of spec.access.
+// This file covers spec.access: the RoleBindings that a tenant should have, the checks on them, and the random changes.
 
 const bindingPrefix = "allotment:"
 
 var groups = []string{"g0", "g1", "g2"}
 
-// grants returns the groups of each RoleBinding that the line's last tenant should have, by name.
-func (l line) grants() map[string][]string {
+// grants returns the groups that each RoleBinding of the chain's last tenant should have, by the RoleBinding's name.
+func (chain tenantChain) grants() map[string][]string {
 	grants := map[string][]string{}
-	for _, t := range l {
+	for _, t := range chain {
 		for _, access := range t.Spec.Access {
 			name := bindingPrefix + t.Name + ":" + access.ClusterRole
 			for _, subject := range access.Subjects {
@@ -35,9 +34,9 @@ func (l line) grants() map[string][]string {
 	return grants
 }
 
-// hasGrantor says whether the tenant that a RoleBinding is named after is on the line.
-func (l line) hasGrantor(binding string) bool {
-	return slices.ContainsFunc(l, func(t *v1alpha1.Tenant) bool { return strings.HasPrefix(binding, bindingPrefix+t.Name+":") })
+// hasGrantor says whether the tenant that a RoleBinding is named after is in the chain.
+func (chain tenantChain) hasGrantor(binding string) bool {
+	return slices.ContainsFunc(chain, func(t *v1alpha1.Tenant) bool { return strings.HasPrefix(binding, bindingPrefix+t.Name+":") })
 }
 
 func groupsOf(binding *rbacv1.RoleBinding) (names []string) {
@@ -50,51 +49,56 @@ func groupsOf(binding *rbacv1.RoleBinding) (names []string) {
 	return names
 }
 
-func (h *history) recordBinding(at place, after *rbacv1.RoleBinding) {
-	if !strings.HasPrefix(at.name, bindingPrefix) {
+// recordBinding judges each group that a write adds to one of Allotment's RoleBindings, or removes from it.
+func (h *history) recordBinding(ref objectRef, after *rbacv1.RoleBinding) {
+	if !strings.HasPrefix(ref.name, bindingPrefix) {
 		return
 	}
-	before := replace(h.bindings, at, after)
-	byRun := (after != nil && h.byRun(after.ObjectMeta)) || (after == nil && h.deleted.Has(before.UID))
-	if byRun || h.restoring || (after == nil && !isActive(h.now.namespaces[at.home()])) {
+	before := replaceEntry(h.bindings, ref, after)
+	byRun := (after != nil && h.writtenByRun(after.ObjectMeta)) || (after == nil && h.deletedByRun.Has(before.UID))
+	goneWithNamespace := after == nil && !isActive(h.now.namespaces[ref.namespaceRef()])
+	if byRun || h.restoring || goneWithNamespace {
 		return
 	}
 	h.judged["writes of RoleBindings"]++
-	// everSo looks at the lines that are known to have, or known to lack, the tenant that grants the binding.
-	everSo := func(group string, granted bool) bool {
+	// everGranted says whether, at some time in this round, the specs certainly did (or did not) give the group this
+	// binding. A broken chain is certain only about the tenants that are still in it.
+	everGranted := func(group string, granted bool) bool {
 		return slices.ContainsFunc(h.trees, func(t *tree) bool {
-			l, broken := t.line(tenantOf(at.namespace))
-			return len(l) > 0 && (broken == "" || l.hasGrantor(at.name)) && slices.Contains(l.grants()[at.name], group) == granted
+			chain, broken := t.chainOf(tenantOf(ref.namespace))
+			certain := len(chain) > 0 && (broken == "" || chain.hasGrantor(ref.name))
+			return certain && slices.Contains(chain.grants()[ref.name], group) == granted
 		})
 	}
 	for _, group := range groupsOf(after) {
-		if !slices.Contains(groupsOf(before), group) && !everSo(group, true) {
-			h.report(ruleAccess, "%v let %s in\n%s", at, group, h.story(at))
+		if !slices.Contains(groupsOf(before), group) && !everGranted(group, true) {
+			h.report(ruleAccess, "%v let %s in\n%s", ref, group, h.timeline(ref))
 		}
 	}
-	released := h.everDeselected(at) || ever(h.trees, at, isPlain)
+	released := h.everDeselected(ref) || namespaceEver(h.trees, ref, isPlain)
 	for _, group := range groupsOf(before) {
-		if !slices.Contains(groupsOf(after), group) && !everSo(group, false) && !released {
-			h.report(ruleAccess, "%v shut %s out\n%s", at, group, h.story(at))
+		if !slices.Contains(groupsOf(after), group) && !everGranted(group, false) && !released {
+			h.report(ruleAccess, "%v shut %s out\n%s", ref, group, h.timeline(ref))
 		}
 	}
-	if before == nil && slices.Contains(budgeted, tenantOf(at.namespace)) && !enforces(h.quotas[at.home()]) {
-		h.report(ruleWithinBudget, "%v was made before the namespace's quota was in force", at)
+	if before == nil && slices.Contains(budgetedTenants, tenantOf(ref.namespace)) && !isInForce(h.quotas[ref.namespaceRef()]) {
+		h.report(ruleWithinBudget, "%v was made before the namespace's quota was in force", ref)
 	}
 }
 
-func enforces(quota *corev1.ResourceQuota) bool { return quota != nil && len(quota.Status.Hard) > 0 }
+func isInForce(quota *corev1.ResourceQuota) bool { return quota != nil && len(quota.Status.Hard) > 0 }
 
-// access checks a namespace's RoleBindings. One that is held need not get any, but must not keep what is known to be gone.
-func (s *survey) access(home place, l line, held bool) {
-	grants := l.grants()
-	for at, binding := range s.bindings {
-		if at.home() == home && (!held || l.hasGrantor(at.name)) {
-			s.expect(slices.Equal(groupsOf(binding), grants[at.name]), "%v has %v, not %v", at, groupsOf(binding), grants[at.name])
-			delete(grants, at.name)
+// checkAccess checks a namespace's RoleBindings. The namespace of a held tenant may lack some, but those that it has
+// from a tenant in its chain must be right.
+func (s *settledCheck) checkAccess(nsRef objectRef, chain tenantChain, held bool) {
+	grants := chain.grants()
+	for ref, binding := range s.bindings {
+		if ref.namespaceRef() == nsRef && (!held || chain.hasGrantor(ref.name)) {
+			s.expect(slices.Equal(groupsOf(binding), grants[ref.name]), "%v has %v, not %v", ref, groupsOf(binding), grants[ref.name])
+			delete(grants, ref.name)
 		}
 	}
-	s.expect(held || len(grants) == 0, "%v lacks the RoleBindings %v", home, grants)
+	s.expect(held || len(grants) == 0, "%v lacks the RoleBindings %v", nsRef, grants)
 }
 
 func grant(role string, groups ...string) []v1alpha1.Access {
@@ -108,16 +112,16 @@ func grant(role string, groups ...string) []v1alpha1.Access {
 func (r *run) anyAccess() (access []v1alpha1.Access) {
 	for _, role := range []string{"admin", "view"} {
 		if r.oneIn(3) {
-			access = append(access, grant(role, some(r, groups, pick(r, 1, 2))...)...)
+			access = append(access, grant(role, pickSome(r, groups, pick(r, 1, 2))...)...)
 		}
 	}
 	return access
 }
 
-func describeAccess(t *v1alpha1.Tenant) string { return fmt.Sprint("access=", line{t}.grants()) }
+func describeAccess(t *v1alpha1.Tenant) string { return fmt.Sprint("access=", tenantChain{t}.grants()) }
 
 func (r *run) changeAccess() {
-	t := r.hotTenant()
+	t := r.anyMutableTenant()
 	r.edit(t, func() string {
 		t.Spec.Access = r.anyAccess()
 		return describeAccess(t)
@@ -125,14 +129,14 @@ func (r *run) changeAccess() {
 }
 
 func (r *run) tamperWithAccess() {
-	var places []place
-	r.witness.with(func(h *history) { places = slices.SortedFunc(maps.Keys(h.bindings), place.compare) })
-	if len(places) == 0 {
+	var refs []objectRef
+	r.monitor.withHistory(func(h *history) { refs = sortedRefs(h.bindings) })
+	if len(refs) == 0 {
 		return
 	}
-	at := pick(r, places...)
-	defer r.enter(at.cluster)()
-	binding := harness.In(at.namespace, &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Name: at.name}})
+	ref := pick(r, refs...)
+	defer r.useCluster(ref.cluster)()
+	binding := harness.In(ref.namespace, &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Name: ref.name}})
 	if r.oneIn(2) && r.read(binding) {
 		r.remove(binding)
 		return

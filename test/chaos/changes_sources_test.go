@@ -2,88 +2,55 @@ package chaos
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func placeOf(namespace, name string) place {
-	switch name[0] {
-	case 'c':
-		return place{hub, "configmap", namespace, name}
-	case 'w':
-		return place{hub, "widget", namespace, name}
-	default:
-		return place{hub, "secret", namespace, name}
-	}
+// newValue returns a value that no other write has. It contains the token, which a source may or may not declare for
+// substitution.
+func (r *run) newValue(key string) string {
+	return fmt.Sprintf("%s%s-%d for %s", harness.Canary, key, r.writeNumber+1, token)
 }
 
-// object returns an object for the place, with data written as "key=value".
-func (p place) object(data ...string) client.Object {
-	switch p.kind {
-	case "configmap":
-		return harness.ConfigMap(p.namespace, p.name, data...)
-	case "widget":
-		return widget(p, data...)
-	default:
-		return harness.Secret(p.namespace, p.name, data...)
-	}
+// setNewValues gives both keys of a source a new value.
+func (r *run) setNewValues(object client.Object) string {
+	return setValue(object, "token", r.newValue("token")) + ", " + setValue(object, "ca", r.newValue("ca"))
 }
 
-// setValue also takes an object with no data, such as a copy in a shut wave whose share has lost all its keys.
-func setValue(object client.Object, key, value string) string {
-	switch o := object.(type) {
-	case *corev1.Secret:
-		if o.Data == nil {
-			o.Data = map[string][]byte{}
-		}
-		o.Data[key] = []byte(value)
-	case *corev1.ConfigMap:
-		o.Data = labels.Merge(o.Data, labels.Set{key: value})
-	case *unstructured.Unstructured:
-		utilruntime.Must(unstructured.SetNestedField(o.Object, value, "spec", key))
-	}
-	return key + "=" + value
-}
-
-// value returns a value that no other step writes. It has the token, which a source may or may not declare.
-func (r *run) value(key string) string {
-	return fmt.Sprintf("%s%s-%d for %s", harness.Canary, key, r.stamp+1, token)
-}
-
-// existing returns one of the items that the witness knows, out of those that fit. It leaves the fleet alone.
-func (r *run) existing(fits func(*item) bool) (found *item) {
-	r.witness.with(func(h *history) {
-		places := slices.DeleteFunc(slices.SortedFunc(maps.Keys(h.items), place.compare), func(at place) bool { return inFleet(at) || !fits(h.items[at]) })
-		if len(places) > 0 {
-			found = h.items[pick(r, places...)]
+// pickExisting draws one of the existing objects that fit, or returns nil if none does. It never picks an object in the
+// fleet's namespaces.
+func (r *run) pickExisting(fits func(*objectVersion) bool) (found *objectVersion) {
+	r.monitor.withHistory(func(h *history) {
+		refs := slices.DeleteFunc(sortedRefs(h.latest), func(ref objectRef) bool { return inFleet(ref) || !fits(h.latest[ref]) })
+		if len(refs) > 0 {
+			found = h.latest[pick(r, refs...)]
 		}
 	})
 	return found
 }
 
-func (r *run) anySource() place { return r.sourceAmong(gardenNames, tenantNames) }
-func (r *run) hotSource() place { return r.sourceAmong(r.hot.names, r.hot.tenants) }
-
-func (r *run) sourceAmong(names, tenants []string) place {
-	if r.oneIn(3) {
-		return placeOf(harness.NamespaceOf(pick(r, tenants...)), pick(r, teamNames...))
-	}
-	return placeOf(garden, pick(r, names...))
+func (r *run) anySource() objectRef { return r.sourceAmong(gardenNames, tenantNames) }
+func (r *run) anyMutableSource() objectRef {
+	return r.sourceAmong(r.mutable.sources, r.mutable.tenants)
 }
 
-// editSource leaves alone a copy that stands where a source might.
-func (r *run) editSource(at place, change func(client.Object) string) {
-	object := at.object()
+func (r *run) sourceAmong(names, tenants []string) objectRef {
+	if r.oneIn(3) {
+		return hubRef(harness.NamespaceOf(pick(r, tenants...)), pick(r, teamNames...))
+	}
+	return hubRef(garden, pick(r, names...))
+}
+
+// editSource edits a source. It does nothing if the object of that name is a copy, as it may be in a tenant's
+// namespace.
+func (r *run) editSource(ref objectRef, change func(client.Object) string) {
+	object := ref.newObject()
 	r.edit(object, func() string {
 		if object.GetAnnotations()[v1alpha1.AnnotationID] != "" {
 			return ""
@@ -92,59 +59,64 @@ func (r *run) editSource(at place, change func(client.Object) string) {
 	})
 }
 
-func (r *run) newSource(at place) (client.Object, string) {
-	object := at.object("token="+r.value("token"), "ca="+r.value("ca"))
-	if secret, ok := object.(*corev1.Secret); ok && at.name == seededName {
-		secret.Type, secret.Data[seedKey] = seededType, []byte(r.value("a-seed-of-32-bytes"))
+func (r *run) newSource(ref objectRef) (client.Object, string) {
+	object := ref.newObject("token="+r.newValue("token"), "ca="+r.newValue("ca"))
+	if secret, ok := object.(*corev1.Secret); ok && ref.name == seededName {
+		secret.Type = seededType
+		secret.Data[seedKey] = []byte(r.newValue("a-seed-of-32-bytes"))
 	}
-	return object, label(object, v1alpha1.LabelRole+"="+pick(r, roleNames...)) + ", " + annotate(object, r.anyAudience(at)...)
+	return object, label(object, v1alpha1.LabelRole+"="+pick(r, roleNames...)) + ", " + annotate(object, r.anyAudience(ref)...)
 }
 
-// createSource also shares again what has lost its role label.
-func (r *run) createSource(at place) {
-	if r.create(r.newSource(at)) {
+// createSource creates a source. If the object exists but has lost its role label, it gets the label back, with new
+// values.
+func (r *run) createSource(ref objectRef) {
+	if r.create(r.newSource(ref)) {
 		return
 	}
-	r.editSource(at, func(object client.Object) string {
+	r.editSource(ref, func(object client.Object) string {
 		if object.GetLabels()[v1alpha1.LabelRole] != "" {
 			return ""
 		}
-		return label(object, v1alpha1.LabelRole+"="+pick(r, roleNames...)) + ", " +
-			setValue(object, "token", r.value("token")) + ", " + setValue(object, "ca", r.value("ca"))
+		return label(object, v1alpha1.LabelRole+"="+pick(r, roleNames...)) + ", " + r.setNewValues(object)
 	})
 }
 
 func (r *run) withdrawSource() {
-	at := r.hotSource()
+	ref := r.anyMutableSource()
 	if r.oneIn(2) {
-		r.editSource(at, func(object client.Object) string { return label(object, v1alpha1.LabelRole+"-") })
-	} else if object := at.object(); r.read(object) {
+		r.editSource(ref, func(object client.Object) string { return label(object, v1alpha1.LabelRole+"-") })
+	} else if object := ref.newObject(); r.read(object) {
 		r.remove(object)
 	}
 }
 
-// replaceSource makes a source again, perhaps such that its copies cannot be updated.
+// replaceSource deletes a source and creates it again. A Secret may come back immutable or with another type, so that
+// its copies must be replaced and cannot be updated.
 func (r *run) replaceSource() {
-	at := r.hotSource()
-	if old := at.object(); !r.read(old) || !r.remove(old) {
+	ref := r.anyMutableSource()
+	if old := ref.newObject(); !r.read(old) || !r.remove(old) {
 		return
 	}
-	object, detail := r.newSource(at)
-	if secret, ok := object.(*corev1.Secret); ok && at.name != seededName {
-		secret.Type, secret.Immutable = pick(r, corev1.SecretTypeOpaque, "chaos.test/other"), new(r.oneIn(4))
+	object, detail := r.newSource(ref)
+	if secret, ok := object.(*corev1.Secret); ok && ref.name != seededName {
+		secret.Type = pick(r, corev1.SecretTypeOpaque, "chaos.test/other")
+		secret.Immutable = new(r.oneIn(4))
 		detail += fmt.Sprintf(", type %s, immutable %t", secret.Type, *secret.Immutable)
 	}
 	r.create(object, detail)
 }
 
-func (r *run) rotate(at place) {
-	r.editSource(at, func(object client.Object) string {
-		return setValue(object, "token", r.value("token")) + ", " + setValue(object, "ca", r.value("ca"))
-	})
+func (r *run) rotate(ref objectRef) {
+	r.editSource(ref, r.setNewValues)
 }
 
+// revokeThenRotate takes a role away from a tenant, and at once rotates a source with that role. The tenant must not
+// get the new value.
 func (r *run) revokeThenRotate() {
-	copied := r.existing(func(i *item) bool { return i.isCopy() && slices.Contains(r.hot.tenants, tenantOf(i.namespace)) })
+	copied := r.pickExisting(func(v *objectVersion) bool {
+		return v.isCopy() && slices.Contains(r.mutable.tenants, tenantOf(v.namespace))
+	})
 	if copied == nil {
 		return
 	}
@@ -153,7 +125,7 @@ func (r *run) revokeThenRotate() {
 		t.Spec.Roles = slices.DeleteFunc(slices.Clone(roleNames), func(role string) bool { return role == copied.role() })
 		return "roles " + describeRoles(t.Spec.Roles)
 	}) {
-		r.rotate(copied.origin())
+		r.rotate(copied.sourceRef())
 	}
 }
 
@@ -163,8 +135,8 @@ func (r *run) anySelector() string {
 		v1alpha1.LabelTenant+" notin ("+tenant+")", v1alpha1.LabelTenant+" in ("+tenant+","+tenant+"--a,t0--a)", tenant+v1alpha1.LabelDepthSuffix)
 }
 
-// anyAudience returns changes to every annotation that makes a share.
-func (r *run) anyAudience(at place) (changes []string) {
+// anyAudience draws a value, or a removal, for every annotation that defines a source's shares.
+func (r *run) anyAudience(ref objectRef) (changes []string) {
 	maybe := func(on bool, key, value string) {
 		if on {
 			changes = append(changes, key+"="+value)
@@ -172,39 +144,40 @@ func (r *run) anyAudience(at place) (changes []string) {
 			changes = append(changes, key+"-")
 		}
 	}
-	hasKeys := at.kind != "widget"
-	// A second share of the seeded source would copy its token as it is, which holds the source.
-	extra := r.oneIn(6) && hasKeys && at.name != seededName
+	hasKeys := ref.kind != "widget"
+	// The seeded source gets no second share. That share would copy the token unsubstituted, and the controller holds
+	// such a source.
+	extra := r.oneIn(6) && hasKeys && ref.name != seededName
 	maybe(r.oneIn(2) || extra, v1alpha1.AnnotationTenants, r.anySelector())
-	maybe(r.oneIn(5) && at.namespace == garden, v1alpha1.AnnotationNamespaces, pick(r, "*", "p0,p1", "p[12]"))
-	maybe(r.oneIn(8) && at.namespace == garden, v1alpha1.AnnotationNamespaceSelector, optIn+"=in")
+	maybe(r.oneIn(5) && ref.namespace == garden, v1alpha1.AnnotationNamespaces, pick(r, "*", "p0,p1", "p[12]"))
+	maybe(r.oneIn(8) && ref.namespace == garden, v1alpha1.AnnotationNamespaceSelector, optInLabel+"=in")
 	maybe(r.oneIn(8) && hasKeys, v1alpha1.AnnotationKeys, pick(r, "token", "ca"))
-	maybe(r.oneIn(8), v1alpha1.AnnotationRename, map[string]string{"secret": "s7", "configmap": "c1", "widget": "w1"}[at.kind])
-	maybe(r.oneIn(4) || at.name == seededName, v1alpha1.AnnotationSubstitute, token+"="+r.anyVariable(at))
-	maybe(r.oneIn(4) && at.kind == "secret", v1alpha1.AnnotationImagePullSecretFor, pick(r, "default", "*"))
-	waves := r.oneIn(5) && at.namespace == garden
+	maybe(r.oneIn(8), v1alpha1.AnnotationRename, map[string]string{"secret": "s7", "configmap": "c1", "widget": "w1"}[ref.kind])
+	maybe(r.oneIn(4) || ref.name == seededName, v1alpha1.AnnotationSubstitute, token+"="+r.anyVariable(ref))
+	maybe(r.oneIn(4) && ref.kind == "secret", v1alpha1.AnnotationImagePullSecretFor, pick(r, "default", "*"))
+	waves := r.oneIn(5) && ref.namespace == garden
 	maybe(waves, v1alpha1.AnnotationWaves, pick(r, "tier=gold", "tier=tin; tier=gold"))
 	maybe(waves, v1alpha1.AnnotationSoak, pick(r, "0s", "0s", "1s", "manual"))
-	maybe(extra, v1alpha1.AnnotationTenants+extraShare, r.anySelector())
-	maybe(extra, v1alpha1.AnnotationKeys+extraShare, "ca")
-	maybe(extra, v1alpha1.AnnotationRename+extraShare, at.name+"-ca")
+	maybe(extra, v1alpha1.AnnotationTenants+secondShareSuffix, r.anySelector())
+	maybe(extra, v1alpha1.AnnotationKeys+secondShareSuffix, "ca")
+	maybe(extra, v1alpha1.AnnotationRename+secondShareSuffix, ref.name+"-ca")
 	return changes
 }
 
 func (r *run) changeAudience() {
-	at := r.hotSource()
-	r.editSource(at, func(object client.Object) string {
+	ref := r.anyMutableSource()
+	r.editSource(ref, func(object client.Object) string {
 		if r.oneIn(4) && object.GetLabels()[v1alpha1.LabelRole] != "" {
 			return label(object, v1alpha1.LabelRole+"="+pick(r, roleNames...))
 		}
-		return annotate(object, r.anyAudience(at)...)
+		return annotate(object, r.anyAudience(ref)...)
 	})
 }
 
 func (r *run) changeSourcePolicy() {
-	at := r.hotSource()
-	options := []string{v1alpha1.AnnotationDeletionPolicy + "=Retain", v1alpha1.AnnotationPaused + "=true", misspelt + "=tier=gold"}
-	if at.namespace == garden {
+	ref := r.anyMutableSource()
+	options := []string{v1alpha1.AnnotationDeletionPolicy + "=Retain", v1alpha1.AnnotationPaused + "=true", misspeltAnnotation + "=tier=gold"}
+	if ref.namespace == garden {
 		options = append(options, v1alpha1.AnnotationRequired+"=true", v1alpha1.AnnotationOnConflict+"=Overwrite")
 	}
 	var changes []string
@@ -214,55 +187,12 @@ func (r *run) changeSourcePolicy() {
 		}
 		changes = append(changes, option)
 	}
-	r.editSource(at, func(object client.Object) string { return annotate(object, changes...) })
+	r.editSource(ref, func(object client.Object) string { return annotate(object, changes...) })
 }
 
-// changeForeignObject puts an object, or somebody's clone of a copy, in a copy's way, or takes one away.
-func (r *run) changeForeignObject() {
-	if r.oneIn(2) {
-		foreign := r.existing(func(i *item) bool { return !i.isCopy() && !i.isSource() && !reserved(i.namespace) })
-		if foreign != nil && r.removeItem(foreign) {
-			return
-		}
+func (r *run) anyVariable(source objectRef) string {
+	if source.name == seededName {
+		return "generated:" + pick(r, "a", "b")
 	}
-	at := placeOf(pick(r, r.anyHome(r.hot.tenants), pick(r, plainNames...)), pick(r, gardenNames...))
-	defer r.enter(pick(r, hub, hub, hub, member))()
-	if old := at.object(); r.read(old) {
-		r.remove(old)
-	}
-	object, detail := at.object("token=foreign"), "foreign"
-	if r.oneIn(3) {
-		detail = label(object, v1alpha1.LabelRole+"=r0", v1alpha1.LabelCopy+"=true") + ", " +
-			annotate(object, v1alpha1.AnnotationSource+"="+garden+"/"+at.name, v1alpha1.AnnotationID+"=elsewhere/"+at.name)
-	}
-	r.create(object, detail)
-}
-
-func (r *run) removeItem(i *item) bool {
-	defer r.enter(i.cluster)()
-	object := i.object()
-	return r.read(object) && object.GetUID() == i.meta.UID && r.remove(object)
-}
-
-func (r *run) tamper() {
-	copied := r.existing((*item).isCopy)
-	if copied == nil {
-		return
-	}
-	if r.oneIn(4) {
-		r.removeItem(copied)
-		return
-	}
-	defer r.enter(copied.cluster)()
-	object := copied.object()
-	r.edit(object, func() string {
-		// With both labels gone, a copy that is no longer wanted could not be found. In a member, only one of them is watched.
-		if labels := object.GetLabels(); r.oneIn(2) && labels[v1alpha1.LabelRole] != "" && labels[v1alpha1.LabelCopy] != "" {
-			if copied.cluster == hub && r.oneIn(2) {
-				return label(object, v1alpha1.LabelCopy+"-")
-			}
-			return label(object, v1alpha1.LabelRole+"-")
-		}
-		return setValue(object, pick(r, "token", "extra"), "tampered")
-	})
+	return pick(r, "namespace", "namespace", "tenant", "label:tier")
 }

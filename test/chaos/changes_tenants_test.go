@@ -3,6 +3,7 @@ package chaos
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -11,10 +12,12 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func (r *run) hotTenant() *v1alpha1.Tenant { return harness.Tenant(pick(r, r.hot.tenants...)) }
+func (r *run) anyMutableTenant() *v1alpha1.Tenant {
+	return harness.Tenant(pick(r, r.mutable.tenants...))
+}
 
-// anyHome returns the namespace of a tenant, which may be self-made.
-func (r *run) anyHome(tenants []string) string {
+// anyTenantNamespace draws the namespace of one of the tenants, or of a self-made tenant below it.
+func (r *run) anyTenantNamespace(tenants []string) string {
 	return harness.NamespaceOf(pick(r, tenants...) + pick(r, "", "", "", "", "--a", "--b"))
 }
 
@@ -22,7 +25,7 @@ func (r *run) anyRoles() v1alpha1.Roles {
 	if r.oneIn(2) {
 		return nil
 	}
-	return some(r, roleNames, pick(r, 0, 1, 2, 3, 3, 3))
+	return pickSome(r, roleNames, pick(r, 0, 1, 2, 3, 3, 3))
 }
 
 // anyParent mostly returns an earlier name, or none, so that cycles are rare.
@@ -39,7 +42,7 @@ func (r *run) anyPolicy() v1alpha1.DeletionPolicy {
 
 func (r *run) createTenant(name string) {
 	t := harness.TenantWith(name, v1alpha1.TenantSpec{
-		Parent: r.anyParent(name), Roles: r.anyRoles(), DeletionPolicy: r.anyPolicy(), MaxSubtenants: r.dice.Int32N(3), Protected: r.anyProtection(),
+		Parent: r.anyParent(name), Roles: r.anyRoles(), DeletionPolicy: r.anyPolicy(), MaxSubtenants: r.rng.Int32N(3), Protected: r.anyProtection(),
 		MemberSelector: r.anyMemberSelector(), Access: r.anyAccess(),
 	})
 	detail := label(t, pick(r, "tier=gold", "tier=tin", "tier-")) + ", " + annotate(t, r.newEpoch())
@@ -48,19 +51,19 @@ func (r *run) createTenant(name string) {
 }
 
 func (r *run) deleteTenant() {
-	t := harness.Tenant(tenantOf(r.anyHome(r.hot.tenants)))
+	t := harness.Tenant(tenantOf(r.anyTenantNamespace(r.mutable.tenants)))
 	how := pick(r, metav1.DeletePropagationBackground, metav1.DeletePropagationBackground, metav1.DeletePropagationForeground, metav1.DeletePropagationOrphan)
 	if !r.read(t) || t.DeletionTimestamp != nil {
 		return
 	}
 	if how == metav1.DeletePropagationOrphan {
-		r.witness.with(func(h *history) { h.orphaned.Insert(t.UID) })
+		r.monitor.withHistory(func(h *history) { h.orphanedByRun.Insert(t.UID) })
 	}
 	r.remove(t, client.PropagationPolicy(how))
 }
 
 func (r *run) moveTenant() {
-	t := r.hotTenant()
+	t := r.anyMutableTenant()
 	r.edit(t, func() string {
 		t.Spec.Parent = r.anyParent(t.Name)
 		return fmt.Sprintf("parent %q", t.Spec.Parent)
@@ -68,7 +71,7 @@ func (r *run) moveTenant() {
 }
 
 func (r *run) changeRoles() {
-	t := r.hotTenant()
+	t := r.anyMutableTenant()
 	r.edit(t, func() string {
 		t.Spec.Roles = r.anyRoles()
 		return "roles " + describeRoles(t.Spec.Roles)
@@ -76,10 +79,10 @@ func (r *run) changeRoles() {
 }
 
 func (r *run) relabelTenant() {
-	t := r.hotTenant()
+	t := r.anyMutableTenant()
 	r.edit(t, func() string {
 		if r.oneIn(3) {
-			t.Spec.NamespaceMetadata.Labels = pick(r, nil, map[string]string{passedDown: t.Name})
+			t.Spec.NamespaceMetadata.Labels = pick(r, nil, map[string]string{inheritedLabel: t.Name})
 			return fmt.Sprint("namespace labels ", t.Spec.NamespaceMetadata.Labels)
 		}
 		return label(t, pick(r, "tier=gold", "tier=tin", "tier-"))
@@ -87,7 +90,7 @@ func (r *run) relabelTenant() {
 }
 
 func (r *run) changeTenantPolicy() {
-	t := r.hotTenant()
+	t := r.anyMutableTenant()
 	r.edit(t, func() string {
 		switch {
 		case paused(t.ObjectMeta):
@@ -97,15 +100,18 @@ func (r *run) changeTenantPolicy() {
 		case r.oneIn(5):
 			return annotate(t, r.newEpoch())
 		default:
-			t.Spec.DeletionPolicy, t.Spec.MaxSubtenants, t.Spec.MaxSubtenantTTL = r.anyPolicy(), r.dice.Int32N(3), r.anyTTL()
+			t.Spec.DeletionPolicy = r.anyPolicy()
+			t.Spec.MaxSubtenants = r.rng.Int32N(3)
+			t.Spec.MaxSubtenantTTL = r.anyTTL()
 			return fmt.Sprintf("policy %q, %d subtenants for %v", t.Spec.DeletionPolicy, t.Spec.MaxSubtenants, t.Spec.MaxSubtenantTTL)
 		}
 	})
 }
 
 func (r *run) changeSubtenant() {
-	sub := &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: r.anyHome(r.hot.tenants), Name: pick(r, "a", "a", "b")}}
-	roles, remove := r.anyRoles(), r.oneIn(3)
+	sub := &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: r.anyTenantNamespace(r.mutable.tenants), Name: pick(r, "a", "a", "b")}}
+	roles := r.anyRoles()
+	remove := r.oneIn(3)
 	setRoles := func() string {
 		sub.Spec.Roles, sub.Spec.TTL = roles, r.anyTTL()
 		return fmt.Sprintf("roles %s, ttl %v", describeRoles(roles), sub.Spec.TTL)
@@ -123,12 +129,12 @@ func (r *run) changeSubtenant() {
 func (r *run) changeNamespace() {
 	ns := harness.Namespace(pick(r, plainNames...))
 	if r.oneIn(2) {
-		ns.Name = r.anyHome(r.hot.tenants)
+		ns.Name = r.anyTenantNamespace(r.mutable.tenants)
 	}
 	tenant := tenantOf(ns.Name)
 	switch {
 	case tenant != "" && r.oneIn(8):
-		defer r.enter(member)()
+		defer r.useCluster(member)()
 		if r.read(ns) && isActive(ns) {
 			r.remove(ns)
 		}
@@ -144,7 +150,7 @@ func (r *run) changeNamespace() {
 		r.edit(ns, func() string {
 			switch {
 			case tenant == "":
-				return label(ns, pick(r, optIn+"=in", optIn+"-"))
+				return label(ns, pick(r, optInLabel+"=in", optInLabel+"-"))
 			case isPlain(ns):
 				return label(ns, v1alpha1.LabelTenant+"="+tenant)
 			case r.oneIn(2):
@@ -155,4 +161,10 @@ func (r *run) changeNamespace() {
 			}
 		})
 	}
+}
+
+// newEpoch returns an epoch that no Tenant has had. With a reused epoch, the controller would hold the tenant's
+// generated values.
+func (r *run) newEpoch() string {
+	return v1alpha1.AnnotationEpoch + "=" + strconv.Itoa(r.writeNumber+1)
 }

@@ -1,22 +1,11 @@
 package chaos
 
 import (
-	"cmp"
-	"context"
-	"fmt"
-	"path"
-	"reflect"
-	"strconv"
-	"strings"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// Few names, so that changes collide.
+// There are few names, so that changes often hit the same object.
 var (
 	tenantNames = []string{"t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7", "t8", "t9"}
 	plainNames  = []string{"p0", "p1", "p2"}
@@ -27,13 +16,20 @@ var (
 )
 
 const (
-	stampKey   = "chaos.test/step"
-	optIn      = "opt"
-	passedDown = "team"
-	extraShare = ".ca"
-	misspelt   = v1alpha1.Prefix + "tenats"
+	// writeNumberKey is the annotation with which the run numbers each of its own writes.
+	writeNumberKey = "chaos.test/step"
+	// optInLabel is the label by which a source may select a plain namespace.
+	optInLabel = "opt"
+	// inheritedLabel is the label that Tenants set in spec.namespaceMetadata.
+	inheritedLabel = "team"
+	// secondShareSuffix ends the annotations that define a source's second share.
+	secondShareSuffix = ".ca"
+	// misspeltAnnotation makes a source invalid.
+	misspeltAnnotation = v1alpha1.Prefix + "tenats"
 )
 
+// changes has every kind of random change. A change is drawn in proportion to its weight, so an edit of this table
+// alters what every seed does.
 var changes = []struct {
 	name   string
 	weight int
@@ -57,14 +53,14 @@ var changes = []struct {
 	{"protection", 6, (*run).changeProtection},
 	{"confirm a removal", 3, (*run).confirmRemoval},
 	{"foreign object", 5, (*run).changeForeignObject},
-	{"tamper", 8, (*run).tamper},
+	{"tamper", 8, (*run).tamperWithCopy},
 	{"share of a budget", 14, (*run).changeShare},
 	{"pod under a budget", 4, (*run).changeUsage},
 	{"a Tenant's members", 8, (*run).changeMembers},
 	{"the member's labels", 1, (*run).relabelMember},
 	{"access", 6, (*run).changeAccess},
 	{"tamper with access", 2, (*run).tamperWithAccess},
-	{"ServiceAccount", 3, (*run).changeAccount},
+	{"ServiceAccount", 3, (*run).changeServiceAccount},
 	{"renew a preview", 3, (*run).renew},
 	{"guards", 1, (*run).toggleGuards},
 	{"pod that reads a copy", 6, (*run).changeReader},
@@ -77,30 +73,33 @@ var changes = []struct {
 	{"workload", 5, (*run).changeWorkload},
 	{"value in Vault", 2, (*run).changeVault},
 	// These only look, and so do not count as changes.
-	{"trespass", 6, (*run).trespass},
-	{"ask whether a value is unused", 4, (*run).askAboutAny},
+	{"try guarded writes", 6, (*run).tryGuardedWrites},
+	{"ask whether a value is unused", 4, (*run).judgeAnyWaitUnused},
 }
 
-// change draws a change, and returns 1 if it took effect.
-func (r *run) change() int {
-	r.roll()
-	var lots []int
+// makeRandomChange draws a change and makes it. It returns 1 if the change took effect, and 0 if not.
+func (r *run) makeRandomChange() int {
+	r.reseed()
+	var weighted []int
 	for i, c := range changes {
 		for range c.weight {
-			lots = append(lots, i)
+			weighted = append(weighted, i)
 		}
 	}
-	c, before := changes[pick(r, lots...)], len(r.steps)
-	if c.make(r); len(r.steps) == before {
+	c := changes[pick(r, weighted...)]
+	before := len(r.steps)
+	c.make(r)
+	if len(r.steps) == before {
 		return 0
 	}
 	r.changes[c.name]++
 	return 1
 }
 
+// populate creates the objects that the first round starts from.
 func (r *run) populate() {
-	r.roll()
-	r.join()
+	r.reseed()
+	r.addMember()
 	for _, name := range tenantNames {
 		r.createTenant(name)
 	}
@@ -108,89 +107,12 @@ func (r *run) populate() {
 		r.create(harness.Namespace(name), "")
 	}
 	for _, name := range gardenNames {
-		r.createSource(placeOf(garden, name))
+		r.createSource(hubRef(garden, name))
 	}
 	r.populateNoisyTeam()
-	for _, name := range budgeted {
+	for _, name := range budgetedTenants {
 		r.createBudgeted(name)
 	}
 	r.populateVault()
 	r.populateFleet()
-}
-
-// attempt sends a request, which may well be refused: changes are drawn with no regard for the cluster's state.
-func (r *run) attempt(send func(context.Context) error) bool {
-	ctx, cancel := context.WithTimeout(r.Context(), harness.Patience)
-	defer cancel()
-	return send(ctx) == nil
-}
-
-func (r *run) read(object client.Object) bool {
-	return r.attempt(func(ctx context.Context) error { return r.Client.Get(ctx, client.ObjectKeyFromObject(object), object) })
-}
-
-func (r *run) write(verb string, object client.Object, detail string, send func(context.Context) error) bool {
-	r.stamp++
-	confirmAbsences(object)
-	harness.Annotated(object, stampKey+"="+strconv.Itoa(r.stamp))
-	done := r.attempt(send)
-	if done {
-		r.note("%s %s: %s (revision %s)", verb, r.describe(object), detail, object.GetResourceVersion())
-	}
-	return done
-}
-
-func (r *run) create(object client.Object, detail string) bool {
-	return r.write("create", object, detail, func(ctx context.Context) error { return r.Client.Create(ctx, object) })
-}
-
-// edit reads an object, and writes it if change, which says what it did, has altered it.
-func (r *run) edit(object client.Object, change func() string) bool {
-	if !r.read(object) || object.GetDeletionTimestamp() != nil {
-		return false
-	}
-	before := object.DeepCopyObject()
-	detail := change()
-	if reflect.DeepEqual(before, object) {
-		return false
-	}
-	return r.write("edit", object, detail, func(ctx context.Context) error { return r.Client.Update(ctx, object) })
-}
-
-// remove deletes an object that has been read.
-func (r *run) remove(object client.Object, options ...client.DeleteOption) bool {
-	uid := object.GetUID()
-	r.witness.with(func(h *history) { h.deleted.Insert(uid) })
-	done := r.attempt(func(ctx context.Context) error {
-		err := r.Client.Delete(ctx, object, append(options, client.Preconditions{UID: &uid})...)
-		if apierrors.IsForbidden(err) && object.GetDeletionTimestamp() == nil {
-			r.witness.with(func(h *history) { h.deleted.Delete(uid); h.orphaned.Delete(uid) })
-		}
-		return err
-	})
-	if done {
-		r.note("delete %s %v", r.describe(object), options)
-	}
-	return done
-}
-
-func (r *run) describe(object client.Object) string {
-	kind := cmp.Or(object.GetObjectKind().GroupVersionKind().Kind, reflect.TypeOf(object).Elem().Name())
-	name := kind + " " + path.Join(object.GetNamespace(), object.GetName())
-	if r.Cluster == r.sites[member].Cluster {
-		return name + " in the member"
-	}
-	return name
-}
-
-func label(object client.Object, changes ...string) string {
-	if harness.Labelled(object, changes...); len(object.GetLabels()) == 0 {
-		object.SetLabels(nil) // As it is read, so that no change is seen as none.
-	}
-	return fmt.Sprint("label ", changes)
-}
-
-func annotate(object client.Object, changes ...string) string {
-	harness.Annotated(object, changes...)
-	return "annotations " + strings.ReplaceAll(fmt.Sprint(object.GetAnnotations()), v1alpha1.Prefix, "")
 }

@@ -1,6 +1,8 @@
-// Package chaos makes random changes to a real hub and a real member while it breaks what two
-// replicas of the controller depend on. A witness reads every revision from etcd,
-// and a model that shares no code with the planner judges each one.
+// Package chaos is the fault run. It makes random changes to a real hub and a real member, while it breaks what the two
+// replicas of the controller depend on. A monitor reads every write from etcd, and a model that shares no code with the
+// planner judges each one.
+//
+// Start reading at run.play in run_test.go. README.md says what each file is for.
 package chaos
 
 import (
@@ -28,15 +30,15 @@ func TestMain(m *testing.M) {
 
 func TestPromisesHoldUnderFaults(t *testing.T) {
 	r := newRun(t, build{harness.Binary(t), chartDir}, chooseSeed())
-	r.chosen = func(f fault) bool { return !f.among(*withoutFlag) }
+	r.faultEnabled = func(f fault) bool { return !f.nameContainsAny(*withoutFlag) }
 	if violations := r.play(*changesFlag, *faultsFlag); len(violations) > 0 {
-		t.Fatal(r.account(violations))
+		t.Fatal(r.failureReport(violations))
 	}
 	t.Log(r.summary())
 }
 
-// among says whether a fault's name has one of the parts, which are separated by commas.
-func (f fault) among(parts string) bool {
+// nameContainsAny says whether a fault's name contains one of the parts, which are separated by commas.
+func (f fault) nameContainsAny(parts string) bool {
 	return slices.ContainsFunc(strings.Split(parts, ","), func(part string) bool { return part != "" && strings.Contains(f.name, part) })
 }
 

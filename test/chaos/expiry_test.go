@@ -5,13 +5,12 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
-// This file has the model, the judges and the changes of previews that expire.
+// This file covers previews that expire: how long they should last, the checks on their end, and the random changes.
 
 const (
 	shortTTL = 4 * time.Second
@@ -19,13 +18,13 @@ const (
 	longTTL = 1000 * time.Hour
 )
 
-// ttl returns how long a Subtenant lasts under the last tenant of a line.
-func (l line) ttl(sub *v1alpha1.Subtenant) time.Duration {
+// ttl returns how long a Subtenant lasts in the namespace of the chain's last tenant.
+func (chain tenantChain) ttl(sub *v1alpha1.Subtenant) time.Duration {
 	ttl := longTTL
 	if sub.Spec.TTL != nil {
 		ttl = sub.Spec.TTL.Duration
 	}
-	for _, t := range slices.Backward(l) {
+	for _, t := range slices.Backward(chain) {
 		if t.Spec.MaxSubtenantTTL != nil {
 			return min(ttl, t.Spec.MaxSubtenantTTL.Duration)
 		}
@@ -34,17 +33,13 @@ func (l line) ttl(sub *v1alpha1.Subtenant) time.Duration {
 }
 
 func expired(sub *v1alpha1.Subtenant) bool {
-	if sub == nil {
-		return false
-	}
-	ready := meta.FindStatusCondition(sub.Status.Conditions, v1alpha1.ConditionReady)
-	return ready != nil && ready.Reason == v1alpha1.ReasonExpired
+	return sub != nil && readyReason(sub.Status.Conditions) == v1alpha1.ReasonExpired
 }
 
-// runningLine returns a tenant's line, unless that is broken or the tenant is paused.
-func (t *tree) runningLine(name string) line {
-	if l, broken := t.line(name); len(l) > 0 && broken == "" && !paused(l[len(l)-1].ObjectMeta) {
-		return l
+// activeChainOf returns a tenant's chain, or nil if the chain is broken or the tenant is paused.
+func (t *tree) activeChainOf(name string) tenantChain {
+	if chain, broken := t.chainOf(name); len(chain) > 0 && broken == "" && !paused(chain.last().ObjectMeta) {
+		return chain
 	}
 	return nil
 }
@@ -55,7 +50,8 @@ func (h *history) recordEvent(event *corev1.Event) {
 	}
 }
 
-// recordSubtenant judges the write that calls a Subtenant expired. That write has seen every renewal, or it would have failed.
+// recordSubtenant judges the write that marks a Subtenant as expired. The controller has then seen every renewal, since
+// a write from a stale version would have failed with a conflict.
 func (h *history) recordSubtenant(tenant string, after *v1alpha1.Subtenant) {
 	if !h.restoring && expired(after) && !expired(h.now.subtenants[tenant]) {
 		h.judged["expiries"]++
@@ -66,42 +62,47 @@ func (h *history) recordSubtenant(tenant string, after *v1alpha1.Subtenant) {
 		if renewed, err := time.Parse(time.RFC3339, after.Annotations[v1alpha1.AnnotationRenewedAt]); err == nil {
 			start = renewed
 		}
-		if !slices.ContainsFunc(h.trees, func(t *tree) bool {
-			l := t.runningLine(tenantOf(after.Namespace))
-			return l != nil && time.Since(start) >= l.ttl(after)
-		}) {
-			h.report(ruleExpiry, "%s expired %v after its start, with the ttl %v\n%s", tenant, time.Since(start), after.Spec.TTL, h.story(homeOf(tenant)))
+		ttlIsOver := func(t *tree) bool {
+			chain := t.activeChainOf(tenantOf(after.Namespace))
+			return chain != nil && time.Since(start) >= chain.ttl(after)
+		}
+		if !slices.ContainsFunc(h.trees, ttlIsOver) {
+			h.report(ruleExpiry, "%s expired %v after its start, with the ttl %v\n%s", tenant, time.Since(start), after.Spec.TTL, h.timeline(hubNamespaceOf(tenant)))
 		}
 	}
-	h.grow(func(t *tree) { t.subtenants = with(t.subtenants, tenant, after) })
+	h.pushTree(func(t *tree) { t.subtenants = withEntry(t.subtenants, tenant, after) })
 }
 
-// judgeEnd says whether a self-made Tenant went because it had expired, and checks that it was warned. One that a
-// leader with a stale view has made after the expiry was never there to be warned of.
-func (h *history) judgeEnd(tenant *v1alpha1.Tenant) bool {
+// judgeExpiredTenant says whether a self-made Tenant was deleted because its Subtenant had expired, and checks that
+// there was a warning first. A leader with a stale cache may create the Tenant after the expiry, and such a Tenant
+// needs no warning.
+func (h *history) judgeExpiredTenant(tenant *v1alpha1.Tenant) bool {
 	ended, warned := false, false
 	for _, t := range h.trees {
 		if sub := t.subtenants[tenant.Name]; expired(sub) {
-			ended, warned = true, warned || h.warned.Has(sub.UID)
+			ended = true
+			warned = warned || h.warned.Has(sub.UID)
 		}
 	}
 	if ended {
-		if h.judged["expired Tenants deleted"]++; !warned && h.owedWarning.Has(tenant.UID) {
-			h.report(ruleExpiry, "Tenant %s was deleted with no warning\n%s", tenant.Name, h.story(homeOf(tenant.Name)))
+		h.judged["expired Tenants deleted"]++
+		if !warned && h.owedWarning.Has(tenant.UID) {
+			h.report(ruleExpiry, "Tenant %s was deleted with no warning\n%s", tenant.Name, h.timeline(hubNamespaceOf(tenant.Name)))
 		}
 	}
 	return ended
 }
 
-// expiry checks that a Subtenant with a short TTL has ended, and says whether it has.
-func (s *survey) expiry(name string, sub *v1alpha1.Subtenant, parent *v1alpha1.Tenant) bool {
+// checkExpiry checks that a Subtenant with a short TTL has expired, and that its Tenant is then gone. It says whether
+// the Subtenant has expired.
+func (s *settledCheck) checkExpiry(name string, sub *v1alpha1.Subtenant, parent *v1alpha1.Tenant) bool {
 	if !expired(sub) {
-		l := s.now.runningLine(parent.Name)
-		// An edit that put the end in the past is held, and then only the team's maximum counts.
-		if ready := meta.FindStatusCondition(sub.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Reason == v1alpha1.ReasonExpiryHeld {
+		chain := s.now.activeChainOf(parent.Name)
+		// The controller holds an edit that moves the expiry into the past. Only the team's maximum TTL applies then.
+		if readyReason(sub.Status.Conditions) == v1alpha1.ReasonExpiryHeld {
 			sub = &v1alpha1.Subtenant{}
 		}
-		s.expect(l == nil || l.ttl(sub) == longTTL, "%s has not expired", name)
+		s.expect(chain == nil || chain.ttl(sub) == longTTL, "%s has not expired", name)
 		return false
 	}
 	if t := s.now.tenants[name]; t != nil {
@@ -116,7 +117,7 @@ func (r *run) anyTTL() *metav1.Duration {
 
 // renew does what `allotment renew` does.
 func (r *run) renew() {
-	sub := &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: r.anyHome(tenantNames), Name: pick(r, "a", "a", "b")}}
+	sub := &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: r.anyTenantNamespace(tenantNames), Name: pick(r, "a", "a", "b")}}
 	r.edit(sub, func() string {
 		return annotate(sub, v1alpha1.AnnotationRenewedAt+"="+time.Now().UTC().Format(time.RFC3339))
 	})

@@ -1,7 +1,6 @@
 package chaos
 
 import (
-	"encoding/base64"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,279 +10,253 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/utils/ptr"
 
-	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// history is both clusters now, and every state that they have had in this round. A
-// controller may act on any of those, but on none from before it last settled.
+// history is the present state of both clusters, and every state that they have had in this round. A controller
+// reads from caches, so it may act on any of those states, but not on one from before the clusters last settled.
 type history struct {
-	// revision is etcd's, which a restore takes back. moment counts the writes, and only grows.
-	revision, moment int64
-	// stored has the revision of each key in etcd.
+	// revision is the revision of the hub's etcd, which a restore takes back.
+	revision int64
+	// sequence counts the writes to both clusters, and only grows.
+	sequence int64
+	// stored has the revision of each key in the hub's etcd.
 	stored map[string]int64
 	// restoring is set while the differences that a restore has made are recorded.
 	restoring bool
 
+	// now is the present tree, and trees has every tree of this round, oldest first.
 	now   *tree
-	items map[place]*item
-	// deliveries has each Delivery's status, by the place of its source.
-	deliveries map[place]v1alpha1.DeliveryStatus
+	trees []*tree
+	// latest has the present version of each Secret, ConfigMap and Widget.
+	latest map[objectRef]*objectVersion
+	// versions has their versions in this round, oldest first. It has nil for each time that the object did not exist.
+	versions map[objectRef][]*objectVersion
+	// deliveries has each Delivery's status, by its source.
+	deliveries map[objectRef]v1alpha1.DeliveryStatus
+	// quotas has the ResourceQuotas by namespace, and quotaSequence the sequence number of their last write in the hub.
+	quotas        map[objectRef]*corev1.ResourceQuota
+	quotaSequence map[objectRef]int64
+	bindings      map[objectRef]*rbacv1.RoleBinding
+	// serviceAccounts has each namespace's default ServiceAccount.
+	serviceAccounts map[objectRef]*corev1.ServiceAccount
+	workloads       map[objectRef]*workload
 
-	// quotas has the ResourceQuotas by namespace, and quotaMoments when each was last written in the hub.
-	quotas       map[place]*corev1.ResourceQuota
-	quotaMoments map[place]int64
-	bindings     map[place]*rbacv1.RoleBinding
-	// accounts has each namespace's default ServiceAccount.
-	accounts  map[place]*corev1.ServiceAccount
-	workloads map[place]*workload
-	// warned has the Subtenants that have had the Event Expiring, and owedWarning the Tenants that were there when theirs expired.
-	warned, owedWarning sets.Set[types.UID]
-	// origins has the garden source that each value was written to.
-	origins map[string]place
-	// everShared has the versions of each garden source from all rounds, and stable those that its record has held in this one.
-	everShared, stable map[place][]*item
-	trials
+	// warned has the Subtenants that have had the Event Expiring.
+	warned sets.Set[types.UID]
+	// owedWarning has the Tenants that existed when their Subtenant expired.
+	owedWarning sets.Set[types.UID]
+	// sourceOfValue has the garden source that each value was written to.
+	sourceOfValue map[string]objectRef
+	// everShared has the versions of each garden source from all rounds.
+	everShared map[objectRef][]*objectVersion
+	// stable has the versions of each source that its rotation's record has held as stable in this round.
+	stable map[objectRef][]*objectVersion
+	waveProgress
 	// inVault has the values that the run has put in Vault, oldest first.
 	inVault []string
 
-	trees []*tree
-	// versions has nil for each time that a place was empty.
-	versions map[place][]*item
+	// These three tell the run's own writes and deletions from those of the controller and of Kubernetes.
+	seenWriteNumbers            sets.Set[string]
+	deletedByRun, orphanedByRun sets.Set[types.UID]
 
-	// stamps, deleted and orphaned tell the run's own doings from everyone else's.
-	stamps            sets.Set[string]
-	deleted, orphaned sets.Set[types.UID]
-
+	// judged counts what has been judged, for the run's summary.
 	judged     tally
 	violations []violation
 }
 
 func newHistory() *history {
 	h := &history{
-		stored: map[string]int64{}, now: &tree{}, items: map[place]*item{}, deliveries: map[place]v1alpha1.DeliveryStatus{},
-		stamps: sets.New(""), deleted: sets.New[types.UID](), orphaned: sets.New[types.UID](), judged: tally{},
-		quotas: map[place]*corev1.ResourceQuota{}, quotaMoments: map[place]int64{}, bindings: map[place]*rbacv1.RoleBinding{},
-		accounts: map[place]*corev1.ServiceAccount{}, workloads: map[place]*workload{}, warned: sets.New[types.UID](), owedWarning: sets.New[types.UID](),
-		origins: map[string]place{}, everShared: map[place][]*item{}, trials: newTrials(),
+		stored: map[string]int64{}, now: &tree{}, latest: map[objectRef]*objectVersion{}, deliveries: map[objectRef]v1alpha1.DeliveryStatus{},
+		seenWriteNumbers: sets.New(""), deletedByRun: sets.New[types.UID](), orphanedByRun: sets.New[types.UID](), judged: tally{},
+		quotas: map[objectRef]*corev1.ResourceQuota{}, quotaSequence: map[objectRef]int64{}, bindings: map[objectRef]*rbacv1.RoleBinding{},
+		serviceAccounts: map[objectRef]*corev1.ServiceAccount{}, workloads: map[objectRef]*workload{}, warned: sets.New[types.UID](), owedWarning: sets.New[types.UID](),
+		sourceOfValue: map[string]objectRef{}, everShared: map[objectRef][]*objectVersion{}, waveProgress: newWaveProgress(),
 	}
 	h.beginRound()
 	return h
 }
 
+// beginRound forgets the states before the present one. The clusters have settled, so the controller has seen past
+// them.
 func (h *history) beginRound() {
-	for at, versions := range h.versions {
-		if first := versions[0]; first.isCopy() && h.items[at] != nil && !h.mayGo(first) {
+	for ref, versions := range h.versions {
+		if first := versions[0]; first.isCopy() && h.latest[ref] != nil && !h.mayRemove(first) {
 			h.judged["copies that had to last a round"]++
 		}
 	}
-	h.trees, h.versions = []*tree{h.now}, map[place][]*item{}
-	h.stable, h.disturbed = map[place][]*item{}, sets.New[place]()
-	for at, current := range h.items {
-		h.versions[at] = []*item{current}
+	h.trees = []*tree{h.now}
+	h.versions = map[objectRef][]*objectVersion{}
+	h.stable = map[objectRef][]*objectVersion{}
+	h.excused = sets.New[objectRef]()
+	for ref, current := range h.latest {
+		h.versions[ref] = []*objectVersion{current}
 		h.noteStable(current)
 	}
 }
 
-var decoder = serializer.NewCodecFactory(controlplane.Scheme).UniversalDeserializer()
-
-// record takes in one write to the hub.
-func (h *history) record(r revision) {
-	h.revision = r.KV.Number
-	key := string(r.KV.Key)
-	if h.stored[key] = h.revision; r.Type == "DELETE" {
+// recordInHub records one write to the hub's etcd.
+func (h *history) recordInHub(event etcdEvent) {
+	h.revision = event.KV.ModRevision
+	key := string(event.KV.Key)
+	h.stored[key] = h.revision
+	if event.Type == "DELETE" {
 		delete(h.stored, key)
 	}
-	h.recordIn(hub, r)
+	h.record(hub, event)
 }
 
-// recordIn takes in one write, and has it judged unless the run made it.
-func (h *history) recordIn(c cluster, r revision) {
-	h.moment++
+// record records one write to either cluster, and has it judged unless the run made it.
+func (h *history) record(c clusterName, event etcdEvent) {
+	h.sequence++
 	h.judged["revisions"]++
-	path := string(r.KV.Key)
+	path := string(event.KV.Key)
 	for _, prefix := range []string{"/registry/", v1alpha1.Prefix, widgetGroup + "/"} {
 		path = strings.TrimPrefix(path, prefix)
 	}
 	resource, path, _ := strings.Cut(path, "/")
 	namespace, name, _ := strings.Cut(path, "/")
-	at := place{c, strings.TrimSuffix(resource, "s"), namespace, name}
-	if leak := findValue(string(r.KV.Value)); leak != "" && !slices.Contains(copiedKinds, at.kind) {
-		h.report(ruleNoLeak, "%s has %s", r.KV.Key, leak)
+	ref := objectRef{c, strings.TrimSuffix(resource, "s"), namespace, name}
+	if leak := findLeak(string(event.KV.Value)); leak != "" && !slices.Contains(copiedKinds, ref.kind) {
+		h.report(ruleNoLeak, "%s has %s", event.KV.Key, leak)
 	}
 	switch resource {
 	case "secrets":
-		h.recordItem(at, secretItem(decode[corev1.Secret](h, r)))
+		h.recordObject(ref, secretVersion(decode[corev1.Secret](h, event)))
 	case "configmaps":
-		h.recordItem(at, configMapItem(decode[corev1.ConfigMap](h, r)))
+		h.recordObject(ref, configMapVersion(decode[corev1.ConfigMap](h, event)))
 	case "widgets":
-		h.recordItem(at, widgetItem(h, r))
+		h.recordObject(ref, widgetVersion(h, event))
 	case "namespaces":
-		h.recordNamespace(at.home(), decode[corev1.Namespace](h, r))
+		h.recordNamespace(ref.namespaceRef(), decode[corev1.Namespace](h, event))
 	case "tenants":
-		before, after := h.now.tenants[path], decode[v1alpha1.Tenant](h, r)
+		before, after := h.now.tenants[path], decode[v1alpha1.Tenant](h, event)
 		if !h.restoring {
 			h.judgeTenant(before, after)
 		}
-		h.grow(func(t *tree) { t.tenants = with(t.tenants, path, after) })
+		h.pushTree(func(t *tree) { t.tenants = withEntry(t.tenants, path, after) })
 	case "memberclusters":
-		h.grow(func(t *tree) { t.member = decode[v1alpha1.MemberCluster](h, r) })
+		h.pushTree(func(t *tree) { t.member = decode[v1alpha1.MemberCluster](h, event) })
 	case "resourcequotas":
-		h.recordQuota(at.home(), decode[corev1.ResourceQuota](h, r))
+		h.recordQuota(ref.namespaceRef(), decode[corev1.ResourceQuota](h, event))
 	case "rolebindings":
-		h.recordBinding(at, decode[rbacv1.RoleBinding](h, r))
+		h.recordBinding(ref, decode[rbacv1.RoleBinding](h, event))
 	case "serviceaccounts":
-		h.recordAccount(at, decode[corev1.ServiceAccount](h, r))
+		h.recordServiceAccount(ref, decode[corev1.ServiceAccount](h, event))
 	case "deployments":
-		h.recordWorkload(at, decode[appsv1.Deployment](h, r))
+		h.recordWorkload(ref, decode[appsv1.Deployment](h, event))
 	case "statefulsets":
-		h.recordWorkload(at, decode[appsv1.StatefulSet](h, r))
+		h.recordWorkload(ref, decode[appsv1.StatefulSet](h, event))
 	case "events":
-		h.recordEvent(decode[corev1.Event](h, r))
+		h.recordEvent(decode[corev1.Event](h, event))
 	case "subtenants":
-		h.recordSubtenant(tenantOf(namespace)+"--"+name, decode[v1alpha1.Subtenant](h, r))
+		h.recordSubtenant(tenantOf(namespace)+"--"+name, decode[v1alpha1.Subtenant](h, event))
 	case "deliveries":
-		at.kind, at.name, _ = strings.Cut(name, ".")
-		h.recordDelivery(at, decode[v1alpha1.Delivery](h, r))
+		ref.kind, ref.name, _ = strings.Cut(name, ".")
+		h.recordDelivery(ref, decode[v1alpha1.Delivery](h, event))
 	}
-	h.noteUnwell()
+	h.excuseUnwellWorkloads()
 }
 
-func (h *history) recordNamespace(at place, after *corev1.Namespace) {
-	if !h.restoring && (after == nil || !h.byRun(after.ObjectMeta)) {
-		h.judgeNamespace(at, h.now.namespaces[at], after)
+func (h *history) recordNamespace(ref objectRef, after *corev1.Namespace) {
+	if !h.restoring && (after == nil || !h.writtenByRun(after.ObjectMeta)) {
+		h.judgeNamespace(ref, h.now.namespaces[ref], after)
 	}
-	h.grow(func(t *tree) { t.namespaces = with(t.namespaces, at, after) })
+	h.pushTree(func(t *tree) { t.namespaces = withEntry(t.namespaces, ref, after) })
 }
 
-func (h *history) recordDelivery(source place, delivery *v1alpha1.Delivery) {
+func (h *history) recordDelivery(source objectRef, delivery *v1alpha1.Delivery) {
 	if delivery != nil {
-		if h.deliveries[source] = delivery.Status; source == riskySource {
+		h.deliveries[source] = delivery.Status
+		if source == riskySource {
 			h.noteHalt(delivery.Status)
 		}
 		return
 	}
 	delete(h.deliveries, source)
-	// A restore to before the source also loses the names that its copies have had, by which `wait --unused` finds their pods.
+	// `wait --unused` finds pods by the names that a source's copies have had, which the Delivery remembers. A restore
+	// that removes the Delivery loses those names, so the command is not blamed for pods with earlier values.
 	if h.restoring {
-		maps.DeleteFunc(h.origins, func(_ string, at place) bool { return at == source })
+		maps.DeleteFunc(h.sourceOfValue, func(_ string, ref objectRef) bool { return ref == source })
 	}
 }
 
-// decode returns nil for a deletion.
-func decode[T any](h *history, r revision) *T {
-	if r.Type == "DELETE" {
-		return nil
-	}
-	object, _, err := decoder.Decode(r.KV.Value, nil, nil)
-	typed, ok := any(object).(*T)
-	if !ok {
-		h.report(ruleNoCrash, "the witness cannot read %s: %v", r.KV.Key, err)
-	}
-	return typed
-}
-
-func secretItem(s *corev1.Secret) *item {
-	if s == nil {
-		return nil
-	}
-	data := map[string]string{}
-	for key, value := range s.Data {
-		data[key] = string(value)
-	}
-	return &item{meta: s.ObjectMeta, data: data, secretType: s.Type, immutable: ptr.Deref(s.Immutable, false)}
-}
-
-func configMapItem(c *corev1.ConfigMap) *item {
-	if c == nil {
-		return nil
-	}
-	return &item{meta: c.ObjectMeta, data: c.Data, immutable: ptr.Deref(c.Immutable, false)}
-}
-
-func (h *history) recordItem(at place, after *item) {
-	before := h.items[at]
+func (h *history) recordObject(ref objectRef, after *objectVersion) {
+	before := h.latest[ref]
 	if after != nil {
-		after.place, after.revision, after.moment = at, h.revision, h.moment
-		if leak := findValue(fmt.Sprint(after.meta.Labels, after.meta.Annotations)); leak != "" {
-			h.report(ruleNoLeak, "the metadata of %v has %s", at, leak)
+		after.objectRef, after.revision, after.sequence = ref, h.revision, h.sequence
+		if leak := findLeak(fmt.Sprint(after.meta.Labels, after.meta.Annotations)); leak != "" {
+			h.report(ruleNoLeak, "the metadata of %v has %s", ref, leak)
 		}
 	}
-	byRun := (after != nil && h.byRun(after.meta)) || (after == nil && h.deleted.Has(before.meta.UID))
+	byRun := (after != nil && h.writtenByRun(after.meta)) || (after == nil && h.deletedByRun.Has(before.meta.UID))
 	if !byRun && !h.restoring {
-		h.judgeItem(before, after)
+		h.judgeObject(before, after)
 	}
-	h.traceValues(after)
+	h.noteSourceVersion(after)
 	h.noteStable(after)
-	h.followTrial(before, after, byRun)
-	h.versions[at] = append(h.versionsAt(at), after)
-	replace(h.items, at, after)
+	h.noteWaveProgress(before, after, byRun)
+	h.versions[ref] = append(h.versionsOf(ref), after)
+	replaceEntry(h.latest, ref, after)
 }
 
-func (h *history) versionsAt(at place) []*item {
-	if versions := h.versions[at]; versions != nil {
+// versionsOf returns an object's versions in this round. For an object that has not existed, that is a single nil.
+func (h *history) versionsOf(ref objectRef) []*objectVersion {
+	if versions := h.versions[ref]; versions != nil {
 		return versions
 	}
-	return []*item{nil}
+	return []*objectVersion{nil}
 }
 
-// byRun goes by the stamp, which is new in each of the run's writes.
-func (h *history) byRun(meta metav1.ObjectMeta) bool {
-	stamp := meta.Annotations[stampKey]
-	defer h.stamps.Insert(stamp)
-	return !h.stamps.Has(stamp)
+// writtenByRun says whether the run made a write. Each of the run's writes has a new number, while any other writer
+// leaves the number as it was. The call marks the number as seen, so make it only once for each write.
+func (h *history) writtenByRun(meta metav1.ObjectMeta) bool {
+	number := meta.Annotations[writeNumberKey]
+	isNew := !h.seenWriteNumbers.Has(number)
+	h.seenWriteNumbers.Insert(number)
+	return isNew
 }
 
-func (h *history) grow(change func(*tree)) {
+// pushTree makes a changed copy of the present tree the new present tree.
+func (h *history) pushTree(change func(*tree)) {
 	next := *h.now
-	next.revision, next.moment = h.revision, h.moment
+	next.revision, next.sequence = h.revision, h.sequence
 	change(&next)
 	h.now, h.trees = &next, append(h.trees, &next)
 }
 
-// with returns a copy of a map that has the object, or lacks the key if that is nil.
-func with[K comparable, T any](all map[K]*T, key K, object *T) map[K]*T {
+// withEntry returns a copy of a map in which the key has the object, or is absent if the object is nil.
+func withEntry[K comparable, T any](all map[K]*T, key K, object *T) map[K]*T {
 	next := make(map[K]*T, len(all)+1)
 	maps.Copy(next, all)
-	replace(next, key, object)
+	replaceEntry(next, key, object)
 	return next
 }
 
-// replace is with for a map that may be changed. It returns what was there.
-func replace[K comparable, T any](all map[K]*T, key K, object *T) *T {
+// replaceEntry sets a key of a map to the object, or deletes the key if the object is nil. It returns the earlier
+// object.
+func replaceEntry[K comparable, T any](all map[K]*T, key K, object *T) *T {
 	before := all[key]
-	if all[key] = object; object == nil {
+	all[key] = object
+	if object == nil {
 		delete(all, key)
 	}
 	return before
 }
 
-// treesSince returns the tree at a moment, and all later ones.
-func (h *history) treesSince(moment int64) []*tree {
+// treesSince returns the tree that was the present one at a sequence number, and all later trees.
+func (h *history) treesSince(sequence int64) []*tree {
 	first := len(h.trees) - 1
-	for first > 0 && h.trees[first].moment > moment {
+	for first > 0 && h.trees[first].sequence > sequence {
 		first--
 	}
 	return h.trees[first:]
 }
 
-// ever says whether a namespace was so in any of the trees.
-func ever(trees []*tree, at place, so func(*corev1.Namespace) bool) bool {
-	return slices.ContainsFunc(trees, func(t *tree) bool { return so(t.namespaces[at.home()]) })
-}
-
-// findValue quotes the first value in text, plain or in base64.
-func findValue(text string) string {
-	for _, sign := range []string{harness.Canary, base64.StdEncoding.EncodeToString([]byte(harness.Canary[:12]))} {
-		if at := strings.Index(text, sign); at >= 0 {
-			return fmt.Sprintf("%q", text[max(0, at-200):min(len(text), at+60)])
-		}
-	}
-	return ""
+// namespaceEver says whether the reference's namespace passed the check in any of the trees.
+func namespaceEver(trees []*tree, ref objectRef, check func(*corev1.Namespace) bool) bool {
+	return slices.ContainsFunc(trees, func(t *tree) bool { return check(t.namespaces[ref.namespaceRef()]) })
 }

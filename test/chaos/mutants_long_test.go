@@ -18,11 +18,11 @@ func TestBrokenRulesAreCaught(t *testing.T) {
 	for _, m := range mutants {
 		t.Run(m.name, func(t *testing.T) {
 			r := newRun(t, m.build(t), chooseSeed())
-			r.chosen = func(f fault) bool { return f.among(m.faults) }
+			r.faultEnabled = func(f fault) bool { return f.nameContainsAny(m.faults) }
 			violations := r.play(10*changesPerRound, 20*len(faults))
 			caught := slices.IndexFunc(violations, func(v violation) bool { return v.rule == m.breaks })
 			if caught < 0 {
-				t.Fatalf("no violation of %q was seen\n%s", m.breaks, r.account(violations))
+				t.Fatalf("no violation of %q was seen\n%s", m.breaks, r.failureReport(violations))
 			}
 			headline, _, _ := strings.Cut(violations[caught].detail, "\n")
 			t.Logf("caught after %d changes and %d faults: %q: %s", r.changes.total(), r.faults.total(), m.breaks, headline)
@@ -30,7 +30,8 @@ func TestBrokenRulesAreCaught(t *testing.T) {
 	}
 }
 
-// build leaves the checkout as it is: the change is in a copy of the chart, or in the compiler's overlay.
+// build builds the mutant without touching the checkout. The change is in a copy of the chart, or in an overlay for the
+// compiler.
 func (m mutant) build(t *testing.T) build {
 	t.Helper()
 	must := func(err error) {

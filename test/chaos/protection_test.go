@@ -16,25 +16,28 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// This file has what the model and the judges know of protection.
+// This file covers protected tenants and sources: what must stay, the checks on that, and the random changes.
 
-func (i *item) protects() bool { return i.isSource() && i.says(v1alpha1.AnnotationProtected) == "true" }
+func (v *objectVersion) isProtectedSource() bool {
+	return v.isSource() && v.annotation(v1alpha1.AnnotationProtected) == "true"
+}
 
-func (i *item) isProtectedCopy() bool {
-	return i.isCopy() && strings.Contains(i.says(v1alpha1.AnnotationCopyPolicy), "protected")
+func (v *objectVersion) isProtectedCopy() bool {
+	return v.isCopy() && strings.Contains(v.annotation(v1alpha1.AnnotationCopyPolicy), "protected")
 }
 
 func labelledProtected(ns *corev1.Namespace) bool {
 	return ns != nil && ns.Labels[v1alpha1.LabelProtected] == "true"
 }
 
-// protection says what the specs ask for a tenant. It is not known if none of them has a say, since then it stays as it was.
+// protection says whether the specs make a tenant protected. If no spec in its chain sets that, known is false, and the
+// tenant stays as it was.
 func (t *tree) protection(name string) (protected, known bool) {
-	l, broken := t.line(name)
+	chain, broken := t.chainOf(name)
 	if broken == v1alpha1.ReasonParentCycle {
-		l = l[len(l)-1:]
+		chain = chain[len(chain)-1:]
 	}
-	for _, tenant := range slices.Backward(l) {
+	for _, tenant := range slices.Backward(chain) {
 		if selfMade(tenant.Name) || tenant.Spec.Protected != nil {
 			return ptr.Deref(tenant.Spec.Protected, false), true
 		}
@@ -42,80 +45,88 @@ func (t *tree) protection(name string) (protected, known bool) {
 	return false, false
 }
 
-// judgeProtectedCopy lets such a copy leave its source only if spec.roles has refused it, or its source replaces it.
-func (h *history) judgeProtectedCopy(before, after *item) {
-	if !before.isProtectedCopy() || (after.isCopy() && after.origin() == before.origin()) {
+// judgeProtectedCopy judges the removal of a protected copy, or its change to another source. That is allowed only if
+// spec.roles has refused the copy, or if its own source has to replace it.
+func (h *history) judgeProtectedCopy(before, after *objectVersion) {
+	if !before.isProtectedCopy() || (after.isCopy() && after.sourceRef() == before.sourceRef()) {
 		return
 	}
 	h.judged["removals of protected copies"]++
 	roles := []string{before.role()}
-	for _, version := range h.versionsAt(before.origin()) {
+	for _, version := range h.versionsOf(before.sourceRef()) {
 		if before.role() == "" && version.isSource() {
 			roles = append(roles, version.role())
 		}
 	}
 	refused := slices.ContainsFunc(h.trees, func(t *tree) bool {
-		l, _ := t.line(tenantOf(before.namespace))
-		return slices.ContainsFunc(roles, func(role string) bool { return role != "" && !l.admits(role) })
+		chain, _ := t.chainOf(tenantOf(before.namespace))
+		return slices.ContainsFunc(roles, func(role string) bool { return role != "" && !chain.admits(role) })
 	})
-	if !refused && (after != nil || !slices.Contains(h.replacers(before), before.origin())) {
-		h.report(ruleProtected, "%v was taken away\n%s", before.place, h.story(before.origin(), before.place))
+	if refused {
+		return
+	}
+	replacedByItsSource := after == nil && slices.Contains(h.sourcesThatMustReplace(before), before.sourceRef())
+	if !replacedByItsSource {
+		h.report(ruleProtected, "%v was taken away\n%s", before.objectRef, h.timeline(before.sourceRef(), before.objectRef))
 	}
 }
 
 // judgeProtectedNamespace lets a namespace lose its protection only if the specs have certainly lifted it.
-func (h *history) judgeProtectedNamespace(at place, before, after *corev1.Namespace) {
-	if !labelledProtected(before) || after == nil || (labelledProtected(after) && len(after.OwnerReferences) == 0) {
+func (h *history) judgeProtectedNamespace(ref objectRef, before, after *corev1.Namespace) {
+	stillProtected := labelledProtected(after) && len(after.OwnerReferences) == 0
+	if !labelledProtected(before) || after == nil || stillProtected {
 		return
 	}
 	h.judged["protections lifted"]++
-	if !slices.ContainsFunc(h.trees, func(t *tree) bool {
+	lifted := func(t *tree) bool {
 		protected, known := t.protection(tenantOf(before.Name))
 		return known && !protected
-	}) {
-		h.report(ruleProtected, "namespace %s lost its protection\n%s", before.Name, h.story(at))
+	}
+	if !slices.ContainsFunc(h.trees, lifted) {
+		h.report(ruleProtected, "namespace %s lost its protection\n%s", before.Name, h.timeline(ref))
 	}
 }
 
-func (s *survey) protection(home place, ns *corev1.Namespace, tenant *v1alpha1.Tenant) {
+func (s *settledCheck) checkProtection(nsRef objectRef, ns *corev1.Namespace, tenant *v1alpha1.Tenant) {
 	protected, known := s.now.protection(tenant.Name)
 	s.expect(!known || protected == labelledProtected(ns), "namespace %s has the labels %v, though protected is %t", ns.Name, ns.Labels, protected)
-	for at, have := range s.items {
-		if at.home() == home && have.isCopy() && s.items[have.origin()].protects() {
-			s.expect(have.isProtectedCopy(), "%v lacks the mark of its protected source", at)
+	for ref, have := range s.latest {
+		if ref.namespaceRef() == nsRef && have.isCopy() && s.latest[have.sourceRef()].isProtectedSource() {
+			s.expect(have.isProtectedCopy(), "%v lacks the mark of its protected source", ref)
 		}
 	}
 }
 
-// removalIsHeld is for a copy that its source does not get to write. It counts those that wait for someone to confirm.
-func (s *survey) removalIsHeld(copied *item) bool {
-	l, _ := s.now.line(tenantOf(copied.namespace))
-	if !copied.isProtectedCopy() || (s.now.owner(copied.place) != nil && s.rolesRefuse(l, copied)) {
+// countIfRemovalHeld says whether a copy that is no longer wanted must stay because it is protected. It also counts the
+// copy among those that its Delivery must report as waiting for a confirmation.
+func (s *settledCheck) countIfRemovalHeld(copied *objectVersion) bool {
+	chain, _ := s.now.chainOf(tenantOf(copied.namespace))
+	if !copied.isProtectedCopy() || (s.now.owner(copied.objectRef) != nil && s.rolesRefuse(chain, copied)) {
 		return false
 	}
-	if source := s.items[copied.origin()]; !source.isSource() || !source.held() || s.now.deselects(copied.place) {
-		s.removalsHeld[copied.origin()]++
+	if source := s.latest[copied.sourceRef()]; !source.isSource() || !source.held() || s.now.deselects(copied.objectRef) {
+		s.removalsHeld[copied.sourceRef()]++
 	}
 	return true
 }
 
-func (s *survey) deliveriesCountHeldRemovals() {
-	for at, status := range s.deliveries {
-		// In a namespace that has lost its Tenant, a Delivery stays for what it remembers.
-		ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
-		remembers := at.namespace != garden && s.now.owner(at) == nil && ready != nil && ready.Reason == v1alpha1.ReasonPaused
-		s.expect(s.items[at].isSource() || s.removalsHeld[at] > 0 || remembers, "the Delivery of %v has outlived it", at)
-		s.expect(status.RemovalHeld == s.removalsHeld[at], "the Delivery of %v holds %d removals, not %d", at, status.RemovalHeld, s.removalsHeld[at])
+func (s *settledCheck) checkHeldRemovalsReported() {
+	for ref, status := range s.deliveries {
+		// In a namespace that has lost its Tenant, a Delivery stays as Paused, so that its status is not lost.
+		keptAsPaused := ref.namespace != garden && s.now.owner(ref) == nil && readyReason(status.Conditions) == v1alpha1.ReasonPaused
+		s.expect(s.latest[ref].isSource() || s.removalsHeld[ref] > 0 || keptAsPaused, "the Delivery of %v has outlived it", ref)
+		s.expect(status.RemovalHeld == s.removalsHeld[ref], "the Delivery of %v holds %d removals, not %d", ref, status.RemovalHeld, s.removalsHeld[ref])
 	}
-	for at := range s.removalsHeld {
-		s.expect(meta.IsStatusConditionFalse(s.deliveries[at].Conditions, v1alpha1.ConditionReady), "no Delivery says that copies of %v are held", at)
+	for ref := range s.removalsHeld {
+		s.expect(meta.IsStatusConditionFalse(s.deliveries[ref].Conditions, v1alpha1.ConditionReady), "no Delivery says that copies of %v are held", ref)
 	}
 }
 
 func (r *run) anyProtection() *bool { return pick(r, nil, nil, nil, new(true), new(false)) }
 
 func (r *run) changeProtection() {
-	if t := r.hotTenant(); r.oneIn(2) {
+	t := r.anyMutableTenant()
+	if r.oneIn(2) {
 		r.edit(t, func() string {
 			if t.Status.Protected && t.Spec.Protected == nil && r.oneIn(2) {
 				t.Spec.Parent = "mistyped"
@@ -127,7 +138,7 @@ func (r *run) changeProtection() {
 		return
 	}
 	change := v1alpha1.AnnotationProtected + pick(r, "=true", "=true", "=false")
-	r.editSource(placeOf(garden, pick(r, r.hot.names...)), func(object client.Object) string { return annotate(object, change) })
+	r.editSource(hubRef(garden, pick(r, r.mutable.sources...)), func(object client.Object) string { return annotate(object, change) })
 }
 
 func describeProtection(t *v1alpha1.Tenant) string {
@@ -139,8 +150,8 @@ func describeProtection(t *v1alpha1.Tenant) string {
 
 // confirmRemoval does to one copy what `allotment prune` does.
 func (r *run) confirmRemoval() {
-	if copied := r.existing((*item).isProtectedCopy); copied != nil {
-		r.removeItem(copied)
+	if copied := r.pickExisting((*objectVersion).isProtectedCopy); copied != nil {
+		r.removeIfSameUID(copied)
 	}
 }
 
@@ -148,7 +159,7 @@ func (r *run) confirmRemoval() {
 func (r *run) deleteProtectedTenant() (string, func()) {
 	t := harness.Protected(harness.TenantWith("keeper", v1alpha1.TenantSpec{Roles: v1alpha1.Roles{}, MemberSelector: &metav1.LabelSelector{}}))
 	r.create(t, "protected, in both clusters")
-	r.within(stepWithin, ruleConverges, "a protected Tenant was made", func(h *history) error {
+	r.expectWithin(stepTimeout, ruleConverges, "a protected Tenant was made", func(h *history) error {
 		if !labelledProtected(h.now.namespaces[namespaceIn(member, harness.NamespaceOf(t.Name))]) {
 			return errors.New("the member has no protected namespace for it")
 		}

@@ -9,30 +9,32 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
-// This file has what the model knows of the Secrets that the controller keeps for itself. It reads the stable content
-// of a rotation's record, and never its state.
+// This file covers the Secrets in which the controller keeps its own records: histories and rotations. The model reads
+// the stable content of a rotation's record, and never the controller's state in it.
 
 const stableKey = "stable.json"
 
-func (i *item) isRecord() bool {
-	return i != nil && i.home() == namespaceIn(hub, garden) && i.meta.Labels[v1alpha1.LabelRecord] != "" &&
-		(i.secretType == v1alpha1.SecretTypeRotation || i.secretType == v1alpha1.SecretTypeHistory)
+func (v *objectVersion) isRecord() bool {
+	if v == nil || v.namespaceRef() != namespaceIn(hub, garden) || v.meta.Labels[v1alpha1.LabelRecord] == "" {
+		return false
+	}
+	return v.secretType == v1alpha1.SecretTypeRotation || v.secretType == v1alpha1.SecretTypeHistory
 }
 
-// recorded returns the source that a rotation's record is of.
-func (i *item) recorded() place {
-	_, name, _ := strings.Cut(i.says(v1alpha1.AnnotationRecordOf), "/")
-	return placeOf(garden, name)
+// recordedSource returns the source that a rotation's record belongs to.
+func (v *objectVersion) recordedSource() objectRef {
+	_, name, _ := strings.Cut(v.annotation(v1alpha1.AnnotationRecordOf), "/")
+	return hubRef(garden, name)
 }
 
-// stableData returns nil if the item holds no stable content.
-func (i *item) stableData() map[string]string {
+// stableData returns the stable content in a rotation's record, or nil if the object has none.
+func (v *objectVersion) stableData() map[string]string {
 	var content struct {
 		Binary map[string][]byte
 		Text   map[string]string
 		Fields struct{ Spec map[string]string }
 	}
-	if !i.isRecord() || i.secretType != v1alpha1.SecretTypeRotation || json.Unmarshal([]byte(i.data[stableKey]), &content) != nil {
+	if !v.isRecord() || v.secretType != v1alpha1.SecretTypeRotation || json.Unmarshal([]byte(v.data[stableKey]), &content) != nil {
 		return nil
 	}
 	data := map[string]string{}
@@ -45,36 +47,37 @@ func (i *item) stableData() map[string]string {
 }
 
 // versionsIn returns the versions of a source, from any round, that have the content which its record holds.
-func (h *history) versionsIn(record *item) []*item {
+func (h *history) versionsIn(record *objectVersion) []*objectVersion {
 	data := record.stableData()
 	if data == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(h.everShared[record.recorded()]), func(v *item) bool { return !maps.Equal(v.data, data) })
+	return slices.DeleteFunc(slices.Clone(h.everShared[record.recordedSource()]), func(v *objectVersion) bool { return !maps.Equal(v.data, data) })
 }
 
-// noteStable takes in an item that may be a record.
-func (h *history) noteStable(record *item) {
+// noteStable remembers the versions that a rotation's record holds as stable. It ignores any other object.
+func (h *history) noteStable(record *objectVersion) {
 	for _, version := range h.versionsIn(record) {
-		if !slices.Contains(h.stable[version.place], version) {
-			h.stable[version.place] = append(h.stable[version.place], version)
+		if !slices.Contains(h.stable[version.objectRef], version) {
+			h.stable[version.objectRef] = append(h.stable[version.objectRef], version)
 		}
 	}
 }
 
-// judgeRecord lets a record hold a value in one place only, and only one that its own source has had.
-func (h *history) judgeRecord(before, after *item) {
+// judgeRecord judges a write to a record. A record may contain a value only as its stable content, and only a value
+// that its own source has had.
+func (h *history) judgeRecord(before, after *objectVersion) {
 	h.judged["writes of records"]++
 	if after == nil {
-		if before.secretType == v1alpha1.SecretTypeHistory || slices.Contains(fleetSources, before.recorded()) {
-			h.report(ruleOnlyOurs, "%v was deleted, and is still needed", before.place)
+		if before.secretType == v1alpha1.SecretTypeHistory || slices.Contains(sourcesWithWaves, before.recordedSource()) {
+			h.report(ruleOnlyOurs, "%v was deleted, and is still needed", before.objectRef)
 		}
 		return
 	}
 	stable := after.stableData()
 	for key, text := range after.data {
-		if leak := findValue(text); leak != "" && (key != stableKey || stable == nil) {
-			h.report(ruleNoLeak, "the %s of %v has %s", key, after.place, leak)
+		if leak := findLeak(text); leak != "" && (key != stableKey || stable == nil) {
+			h.report(ruleNoLeak, "the %s of %v has %s", key, after.objectRef, leak)
 		}
 	}
 	if stable == nil || maps.Equal(stable, before.stableData()) {
@@ -82,19 +85,21 @@ func (h *history) judgeRecord(before, after *item) {
 	}
 	versions := h.versionsIn(after)
 	if len(versions) == 0 {
-		h.report(ruleEntitled, "%v holds %v, which its source has never had", after.place, stable)
+		h.report(ruleEntitled, "%v holds %v, which its source has never had", after.objectRef, stable)
 		return
 	}
-	// Every wave may be given the stable content, so to call a value stable is to open the last.
-	if why := h.whyShut(after.recorded(), versions[0].mainValue(), len(fleet), never); why != "" {
-		h.report(ruleWaves, "%v calls %s stable, %s\n%s", after.place, versions[0].mainValue(), why, h.story(after.recorded()))
+	// Every wave may get the stable content. So a value may be recorded as stable only if the last wave may be open for
+	// it.
+	if why := h.whyClosed(after.recordedSource(), versions[0].mainValue(), len(fleet), unknownTime); why != "" {
+		h.report(ruleWaves, "%v calls %s stable, %s\n%s", after.objectRef, versions[0].mainValue(), why, h.timeline(after.recordedSource()))
 	}
 }
 
-// remadeWithFewerKeys says whether a copy has just been replaced to lose a key, and has kept its value under this one.
-// That is how an immutable copy in a shut wave loses a key while there is no stable content, also as it passes to another source.
-func (h *history) remadeWithFewerKeys(arrived *item, key string) bool {
-	versions := h.versions[arrived.place]
+// remadeWithFewerKeys says whether a copy has just been replaced by one with fewer keys, and has kept its value for the
+// given key. The controller does that to take a key from an immutable copy in a closed wave while there is no stable
+// content, also when the copy passes to another source.
+func (h *history) remadeWithFewerKeys(arrived *objectVersion, key string) bool {
+	versions := h.versions[arrived.objectRef]
 	if len(versions) < 2 || versions[len(versions)-1] != nil {
 		return false
 	}
@@ -102,13 +107,13 @@ func (h *history) remadeWithFewerKeys(arrived *item, key string) bool {
 	return was.isCopy() && was.immutable && len(was.data) > len(arrived.data) && was.data[key] == arrived.data[key]
 }
 
-// orStable returns a share, and what it gives to a shut wave: a stable content with the token that it had then or has
-// now, and without any key that the share has ceased to list.
-func (h *history) orStable(s share) []share {
+// withStableVariants returns a share, and each variant of it that a closed wave may get. A variant has a stable
+// content, less any key that the share no longer lists. Its token is substituted as it was then, or as it is now.
+func (h *history) withStableVariants(s share) []share {
 	all := []share{s}
-	for _, stable := range h.stable[s.source.place] {
+	for _, stable := range h.stable[s.source.objectRef] {
 		whole := stable.content()
-		if s.someKeys {
+		if s.listsKeys {
 			maps.DeleteFunc(whole, func(key, _ string) bool {
 				_, listed := s.data[key]
 				return !listed

@@ -34,7 +34,8 @@ func (r *run) newReplica(name string) *replica {
 	r.Must(err)
 	r.launch(p)
 	r.T.Cleanup(func() {
-		if p.process.Kill(); r.T.Failed() {
+		p.process.Kill()
+		if r.T.Failed() {
 			r.T.Logf("the end of the log of %s:\n%s", name, controlplane.Tail(p.process.Log(), 15))
 		}
 	})
@@ -42,13 +43,14 @@ func (r *run) newReplica(name string) *replica {
 }
 
 func (r *run) launch(p *replica) {
-	cmd := exec.Command(r.binary, "run", "--leader-elect", "--restart-workloads", "--restart-delay="+restartDelay.String(), "--prune-delay=1s", "--skip-metadata="+stampKey, "--zap-log-level=debug",
+	cmd := exec.Command(r.binary, "run", "--leader-elect", "--restart-workloads", "--restart-delay="+restartDelay.String(), "--prune-delay=1s", "--skip-metadata="+writeNumberKey, "--zap-log-level=debug",
 		"--kinds="+sharedKinds,
 		"--kubeconfig="+p.kubeconfig, "--health-probe-bind-address="+p.health, "--metrics-bind-address="+p.metrics)
 	cmd.Env = r.env
 	process, err := controlplane.StartProcess(cmd, filepath.Join(r.T.TempDir(), "allotment.log"))
 	r.Must(err)
-	p.process, p.started = process, time.Now()
+	p.process = process
+	p.started = time.Now()
 }
 
 func (r *run) reviveReplicas() {
@@ -56,8 +58,8 @@ func (r *run) reviveReplicas() {
 		select {
 		case <-p.process.Exited():
 			if time.Since(p.started) > time.Second {
-				r.note("%s ended (%v) and is started again: %.200s", p.name, p.process.Wait(), strings.TrimSpace(controlplane.Tail(p.process.Log(), 1)))
-				r.retire(p)
+				r.logStep("%s ended (%v) and is started again: %.200s", p.name, p.process.Wait(), strings.TrimSpace(controlplane.Tail(p.process.Log(), 1)))
+				r.stopAndJudgeLog(p)
 				r.launch(p)
 			}
 		default:
@@ -65,8 +67,8 @@ func (r *run) reviveReplicas() {
 	}
 }
 
-// retire ends a replica's process, and reads all that it has logged.
-func (r *run) retire(p *replica) {
+// stopAndJudgeLog ends a replica's process, and checks all that it has logged.
+func (r *run) stopAndJudgeLog(p *replica) {
 	p.process.Kill()
 	log := p.process.Log()
 	r.expiredWatches += strings.Count(log, "too old")
@@ -74,22 +76,22 @@ func (r *run) retire(p *replica) {
 }
 
 func (r *run) judgeOutput(program, log string) {
-	if leak := findValue(log); leak != "" {
-		r.witness.report(ruleNoLeak, "%s logged %s", program, leak)
+	if leak := findLeak(log); leak != "" {
+		r.monitor.report(ruleNoLeak, "%s logged %s", program, leak)
 	}
 	for _, sign := range []string{"DATA RACE", "panic: ", "Observed a panic", "fatal error: "} {
 		if _, rest, found := strings.Cut(log, sign); found {
-			r.witness.report(ruleNoCrash, "%s logged %s%.6000s", program, sign, rest)
+			r.monitor.report(ruleNoCrash, "%s logged %s%.6000s", program, sign, rest)
 		}
 	}
 }
 
-func (r *run) readMetrics(p *replica) {
+func (r *run) judgeMetrics(p *replica) {
 	// A replica that has lost its Lease may end at any moment, and then serves nothing.
 	if body, err := controlplane.Get(r.Context(), http.DefaultClient, "http://"+p.metrics+"/metrics"); err == nil {
-		r.witness.count("scrapes of metrics")
-		if leak := findValue(string(body)); leak != "" {
-			r.witness.report(ruleNoLeak, "the metrics of %s have %s", p.name, leak)
+		r.monitor.count("scrapes of metrics")
+		if leak := findLeak(string(body)); leak != "" {
+			r.monitor.report(ruleNoLeak, "the metrics of %s have %s", p.name, leak)
 		}
 	}
 }
@@ -111,7 +113,7 @@ func (p *replica) leaseWrites() harness.Requests {
 	})
 }
 
-func (r *run) unready() error {
+func (r *run) checkReplicasReady() error {
 	for _, p := range r.replicas {
 		if _, err := controlplane.Get(r.Context(), http.DefaultClient, "http://"+p.health+"/readyz"); err != nil {
 			return fmt.Errorf("%s is not ready: %w", p.name, err)
@@ -120,7 +122,8 @@ func (r *run) unready() error {
 	return nil
 }
 
-func (r *run) writesSince(since time.Time) error {
+// checkNoWritesSince fails if the controller has written to either cluster since the time.
+func (r *run) checkNoWritesSince(since time.Time) error {
 	for name, proxy := range map[string]*harness.Proxy{r.replicas[0].name: r.replicas[0].proxy, r.replicas[1].name: r.replicas[1].proxy, "the hub": r.toMember} {
 		writes := proxy.Requests(harness.Match{Verb: harness.Write})
 		if len(writes) > 0 && writes[len(writes)-1].Time.After(since) {

@@ -1,117 +1,104 @@
 package chaos
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"math/rand/v2"
-	"slices"
-	"strings"
 	"testing"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
+
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/test/blindfold"
 	"github.com/allotment-dev/allotment/test/harness"
+	"github.com/allotment-dev/allotment/test/watchrights"
 )
 
 const (
 	changesPerRound = 500
 	// meanPause spreads the changes out, so that some meet an idle controller and some a busy one.
 	meanPause = 15 * time.Millisecond
-	// convergeWithin is counted from the end of a round's last fault.
-	convergeWithin = 60 * time.Second
-	// quietSpell is longer than the prune delay, and than the pause between a Delivery's writes.
-	quietSpell = 2 * time.Second
+	// settleTimeout is counted from the end of a round's last fault.
+	settleTimeout = 60 * time.Second
+	// quietPeriod is how long the controller must write nothing before the clusters count as settled. It is longer than
+	// the prune delay, and than the pause between a Delivery's writes.
+	quietPeriod = 2 * time.Second
 )
 
-// build is the product that is on trial.
+// build is the controller and the chart under test.
 type build struct{ binary, chart string }
 
 // run is one seeded run, in rounds. A round makes changes and faults, lifts the
 // faults, and waits until the cluster is as the model says and has gone quiet.
 type run struct {
-	// Cluster is the hub, except after enter.
+	// Cluster gets the run's requests. It is the hub, unless useCluster has switched it.
 	*harness.Cluster
 	build
-	seed  uint64
-	sites map[cluster]*site
-	// env leads a program to the hub.
+	seed     uint64
+	clusters map[clusterName]*testCluster
+	// env is the environment that points a program at the hub.
 	env []string
-	// toMember is the hub's way to the member.
+	// toMember is the proxy through which both replicas reach the member.
 	toMember *harness.Proxy
-	guarded  map[cluster]bool
+	guarded  map[clusterName]bool
 	vault    vault
-	witness  *witness
+	monitor  *monitor
 	replicas [2]*replica
 
-	// dice is seeded anew for each step, so that one step's luck with timing does not alter the next one's draws.
-	dice  *rand.Rand
-	draws uint64
-	stamp int
-	// hot is what this round may change at will. The rest must keep its copies.
-	hot struct{ tenants, names []string }
-	// chosen says whether a fault may happen.
-	chosen func(fault) bool
-	// deck deals every kind of fault before any comes again.
-	deck   []fault
-	active []activeFault
-	// disturbed is when a fault last began or was lifted.
-	disturbed time.Time
+	// rng is seeded anew for each step. How many numbers a step draws depends on timing, and that must not alter the
+	// next step's draws.
+	rng         *rand.Rand
+	reseeds     uint64
+	writeNumber int
+	// mutable has the tenants and the garden's sources that this round may change in any way. The others are only
+	// created and rotated, so the model can insist that their copies stay.
+	mutable struct{ tenants, sources []string }
+	// faultEnabled says whether a fault may happen.
+	faultEnabled func(fault) bool
+	// faultQueue has the short faults that have not yet had their turn, shuffled.
+	faultQueue []fault
+	active     []activeFault
+	// lastFaultChange is when a fault last began or was lifted.
+	lastFaultChange time.Time
 
-	rights *blindfold.Blindfold
-	// hidden has a resource once for each active fault that hides it.
-	hidden    []string
-	blindings int
-	// noisy counts the active faults that have the team make noise, and flood has its refused Subtenants.
-	noisy int
-	flood []*v1alpha1.Subtenant
+	rights *watchrights.Rights
+	// denied has a resource once for each active fault that denies its list and watch.
+	denied           []string
+	longRightsLosses int
+	// noiseFaults counts the active faults that have the team make noise. refusedSubtenants has what it has asked for
+	// beyond its limit.
+	noiseFaults       int
+	refusedSubtenants []*v1alpha1.Subtenant
 
 	steps           []string
 	changes, faults tally
-	settling        []time.Duration
+	settleTimes     []time.Duration
 	expiredWatches  int
-}
-
-// tally counts by name.
-type tally map[string]int
-
-func (t tally) total() (n int) {
-	for _, count := range t {
-		n += count
-	}
-	return n
-}
-
-func (t tally) String() string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(t)) {
-		parts = append(parts, fmt.Sprintf("%s %d", name, t[name]))
-	}
-	return strings.Join(parts, ", ")
 }
 
 func newRun(t *testing.T, product build, seed uint64) *run {
 	t.Helper()
 	t.Logf("seed %d", seed)
-	r := &run{build: product, seed: seed, guarded: map[cluster]bool{}, changes: tally{}, faults: tally{}}
+	r := &run{build: product, seed: seed, guarded: map[clusterName]bool{}, changes: tally{}, faults: tally{}}
 	r.vault = startVault(t)
-	r.sites = map[cluster]*site{hub: newSite(t), member: newSite(t)}
-	r.Cluster, r.env = r.sites[hub].Cluster, r.sites[hub].Env()
-	r.witness = startWitness(t, r.Plane.EtcdURL, r.sites[member].Plane.EtcdURL)
-	for _, c := range clusters {
+	r.clusters = map[clusterName]*testCluster{hub: newTestCluster(t), member: newTestCluster(t)}
+	r.Cluster = r.clusters[hub].Cluster
+	r.env = r.Env()
+	r.monitor = startMonitor(t, r.Plane.EtcdURL, r.clusters[member].Plane.EtcdURL)
+	for _, c := range clusterNames {
 		// A wait may fall into an outage, or behind a garbage collector that is catching up after one.
-		r.sites[c].Allow(harness.GarbageCollection)
+		r.clusters[c].Allow(harness.GarbageCollection)
 		r.startNode(c)
 	}
 	binding := harness.ClusterRoleBinding(controllerUser, "cluster-admin")
 	r.Create(binding, harness.Namespace(garden))
 	var err error
-	r.rights, err = blindfold.New(t.Context(), r.Plane, binding.Name)
+	r.rights, err = watchrights.New(t.Context(), r.Plane, binding.Name)
 	r.Must(err)
 	r.admitHub()
-	for _, c := range clusters {
+	for _, c := range clusterNames {
 		r.installGuards(c)
 	}
 	for i := range r.replicas {
@@ -120,117 +107,98 @@ func newRun(t *testing.T, product build, seed uint64) *run {
 	return r
 }
 
-// play ends with the first round that has violations, and returns those.
+// play plays rounds until it has made so many changes and faults. It stops at the first round with violations, and
+// returns them.
 func (r *run) play(changes, faults int) []violation {
 	r.populate()
 	r.settle()
-	r.proveUnused()
+	r.requireOldValuesUnused()
 	rounds := (changes + changesPerRound - 1) / changesPerRound
 	for round := 1; round <= rounds && !r.failed(); round++ {
 		r.steps = append(r.steps, fmt.Sprintf("--- round %d", round))
 		r.beginLongFaults(round)
-		r.round(ceil(changes, rounds), ceil(faults, rounds))
+		r.playRound(divideRoundingUp(changes, rounds), divideRoundingUp(faults, rounds))
 		r.healFleet()
 		r.settle()
-		r.proveUnused()
+		r.requireOldValuesUnused()
 		r.T.Logf("round %d of %d: %d changes and %d faults so far", round, rounds, r.changes.total(), r.faults.total())
 	}
 	for _, replica := range r.replicas {
-		r.retire(replica)
+		r.stopAndJudgeLog(replica)
 	}
-	return r.witness.violations()
+	return r.monitor.violations()
 }
 
-func (r *run) failed() bool { return len(r.witness.violations()) > 0 }
+func (r *run) failed() bool { return len(r.monitor.violations()) > 0 }
 
-func ceil(a, b int) int { return (a + b - 1) / b }
+func divideRoundingUp(a, b int) int { return (a + b - 1) / b }
 
-func (r *run) round(changes, faults int) {
-	r.roll()
-	r.hot.tenants, r.hot.names = some(r, tenantNames, len(tenantNames)/2), some(r, gardenNames, len(gardenNames)/2)
+// playRound makes the changes, and spreads the faults evenly among them. All faults are lifted when it returns.
+func (r *run) playRound(changes, faults int) {
+	r.reseed()
+	r.mutable.tenants = pickSome(r, tenantNames, len(tenantNames)/2)
+	r.mutable.sources = pickSome(r, gardenNames, len(gardenNames)/2)
 	for made, begun := 0, 0; made < changes && !r.failed(); {
 		for ; begun < faults && begun*changes <= made*faults; begun++ {
-			r.beginFault()
+			r.beginNextFault()
 		}
-		made += r.change()
-		if r.noisy > 0 {
+		made += r.makeRandomChange()
+		if r.noiseFaults > 0 {
 			r.makeNoise()
 		}
 		r.liftFaults(r.changes.total())
 		r.reviveReplicas()
 		if r.oneIn(20) {
-			r.witness.catchUp()
+			r.monitor.catchUp()
 			r.judgeLeases()
 		}
-		time.Sleep(time.Duration(r.dice.ExpFloat64() * float64(meanPause)))
+		time.Sleep(time.Duration(r.rng.ExpFloat64() * float64(meanPause)))
 	}
 	r.liftFaults(math.MaxInt)
-	// After outages the garbage collector can be over a minute behind, and it is not what is on trial.
+	// After outages the garbage collector can be over a minute behind. It is not under test, so it gets a fresh start.
 	r.Must(r.Plane.RestartManager(r.Context()))
 }
 
 // settle waits until the cluster is as the model says, and stays so without a write.
 func (r *run) settle() {
-	began, since, helped := time.Now(), time.Now(), time.Now()
+	began, quietSince, lastHelp := time.Now(), time.Now(), time.Now()
 	for ; !r.failed(); time.Sleep(100 * time.Millisecond) {
 		r.reviveReplicas()
-		r.judgeSight()
-		r.witness.catchUp()
-		err := errors.Join(r.witness.unsettled(), r.unrestarted(), r.writesSince(since), r.unready())
-		if err != nil && time.Since(helped) > time.Second {
+		r.judgeUnobservedKinds()
+		r.monitor.catchUp()
+		err := errors.Join(r.monitor.checkSettled(), r.checkWorkloadsCurrent(), r.checkNoWritesSince(quietSince), r.checkReplicasReady())
+		if err != nil && time.Since(lastHelp) > time.Second {
 			r.helpRotations()
-			helped = time.Now()
+			lastHelp = time.Now()
 		}
 		switch {
-		case err != nil && time.Since(began) > convergeWithin:
-			r.witness.report(ruleConverges, "%v after the last fault:\n%v", convergeWithin, err)
+		case err != nil && time.Since(began) > settleTimeout:
+			r.monitor.report(ruleConverges, "%v after the last fault:\n%v", settleTimeout, err)
 		case err != nil:
-			since = time.Now()
-		case time.Since(since) > quietSpell:
-			r.settling = append(r.settling, since.Sub(began).Round(100*time.Millisecond))
-			r.note("settled after %v", r.settling[len(r.settling)-1])
+			quietSince = time.Now()
+		case time.Since(quietSince) > quietPeriod:
+			r.settleTimes = append(r.settleTimes, quietSince.Sub(began).Round(100*time.Millisecond))
+			r.logStep("settled after %v", r.settleTimes[len(r.settleTimes)-1])
 			for _, replica := range r.replicas {
-				r.readMetrics(replica)
+				r.judgeMetrics(replica)
 			}
-			r.witness.beginRound()
+			r.monitor.beginRound()
 			return
 		}
 	}
 }
 
-func (r *run) roll() {
-	r.draws++
-	r.dice = rand.New(rand.NewPCG(r.seed, r.draws))
-}
-
-func (r *run) oneIn(n int) bool { return r.dice.IntN(n) == 0 }
-
-func pick[T any](r *run, from ...T) T { return from[r.dice.IntN(len(from))] }
-
-func some(r *run, from []string, n int) []string {
-	from = slices.Clone(from)
-	r.dice.Shuffle(len(from), func(i, j int) { from[i], from[j] = from[j], from[i] })
-	return from[:n]
-}
-
-func (r *run) note(format string, args ...any) {
-	r.steps = append(r.steps, time.Now().Format("15:04:05.000 ")+fmt.Sprintf(format, args...))
-}
-
-// account tells a failure: the steps, then the violations, then how to run it again.
-func (r *run) account(violations []violation) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "steps:\n%s\n", strings.Join(r.steps, "\n"))
-	for _, v := range violations[:min(len(violations), 5)] {
-		fmt.Fprintf(&text, "\nVIOLATION of %q: %s\n", v.rule, v.detail)
+// expectWithin reports a violation unless the check passes within the limit. It stops waiting if another violation ends
+// the run.
+func (r *run) expectWithin(limit time.Duration, broken rule, situation string, check func(*history) error) {
+	var last error
+	err := wait.PollUntilContextTimeout(r.Context(), 50*time.Millisecond, limit, true, func(context.Context) (bool, error) {
+		r.reviveReplicas()
+		r.monitor.catchUp()
+		r.monitor.withHistory(func(h *history) { last = check(h) })
+		return last == nil || r.failed(), nil
+	})
+	if err != nil {
+		r.monitor.report(broken, "%s, and after %v %v", situation, limit, last)
 	}
-	fmt.Fprintf(&text, "\nThe same draws, though not the same timing: go test ./test/chaos -timeout=0 -seed=%d -changes=%d -faults=%d -without=%q",
-		r.seed, *changesFlag, *faultsFlag, *withoutFlag)
-	return text.String()
-}
-
-func (r *run) summary() string {
-	sorted := slices.Sorted(slices.Values(r.settling))
-	return fmt.Sprintf("seed %d, no violation\n%d changes: %v\n%d faults: %v\nwatches that expired: %d\njudged: %v\nsettled in %v at the median, %v at most",
-		r.seed, r.changes.total(), r.changes, r.faults.total(), r.faults, r.expiredWatches, r.witness.judged(), sorted[len(sorted)/2], sorted[len(sorted)-1])
 }

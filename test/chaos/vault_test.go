@@ -17,31 +17,33 @@ import (
 
 // Two sources come from Vault: a static value for every tenant, and a database's leased credential for the fleet.
 var (
-	kvSource    = place{hub, "secret", garden, "kv"}
-	leaseSource = place{hub, "secret", garden, "db"}
-	leaseRecord = place{hub, "secret", garden, "db.vault-lease"}
+	kvSource    = objectRef{hub, "secret", garden, "kv"}
+	leaseSource = objectRef{hub, "secret", garden, "db"}
+	leaseRecord = objectRef{hub, "secret", garden, "db.vault-lease"}
 )
 
-func fromVault(at place) bool { return at == kvSource || at == leaseSource || at == leaseRecord }
+func fromVault(ref objectRef) bool {
+	return ref == kvSource || ref == leaseSource || ref == leaseRecord
+}
 
 type vault struct {
 	*vaults.Server
 	database *vaults.Database
 	down     bool
-	// excused has the credentials that a restore may bring back after they were rightly revoked.
-	excused sets.Set[string]
+	// mayBeRevoked has the credentials that a restore may bring back after they were rightly revoked.
+	mayBeRevoked sets.Set[string]
 }
 
 func startVault(t *testing.T) vault {
 	t.Helper()
-	v := vault{Server: vaults.Start(t), excused: sets.New[string]()}
+	v := vault{Server: vaults.Start(t), mayBeRevoked: sets.New[string]()}
 	v.database = v.MountDatabase()
-	// With this name, a credential shows wherever it leaks, and never has the word that crashes a pod.
+	// With this template, findLeak recognises a username, and a username never contains the word that crashes a pod.
 	v.Write("database/config/main", vaults.Fields{"username_template": harness.Canary + "{{random 16 | uppercase}}"})
 	return v
 }
 
-func vaultSecret(source place) *v1alpha1.VaultSecret {
+func vaultSecret(source objectRef) *v1alpha1.VaultSecret {
 	return &v1alpha1.VaultSecret{ObjectMeta: metav1.ObjectMeta{Namespace: source.namespace, Name: source.name}}
 }
 
@@ -54,8 +56,10 @@ func (r *run) populateVault() {
 	}
 	static, leased := vaultSecret(kvSource), vaultSecret(leaseSource)
 	static.Spec, leased.Spec = spec, spec
-	static.Spec.Path, static.Spec.Template.Labels = "secret/"+kvSource.name, map[string]string{v1alpha1.LabelRole: roleNames[0]}
-	leased.Spec.Path, leased.Spec.RevokeWhenUnused = r.vault.Role("fleet", "50h", "50h"), true
+	static.Spec.Path = "secret/" + kvSource.name
+	static.Spec.Template.Labels = map[string]string{v1alpha1.LabelRole: roleNames[0]}
+	leased.Spec.Path = r.vault.Role("fleet", "50h", "50h")
+	leased.Spec.RevokeWhenUnused = true
 	leased.Spec.Template = v1alpha1.VaultTemplate{
 		Labels:      map[string]string{v1alpha1.LabelRole: fleetRole},
 		Annotations: map[string]string{v1alpha1.AnnotationTenants: waveLabel, v1alpha1.AnnotationWaves: fleetWaves, v1alpha1.AnnotationSoak: soaks[leaseSource].String()},
@@ -65,16 +69,16 @@ func (r *run) populateVault() {
 }
 
 func (r *run) putInVault() {
-	value := r.value("kv")
-	r.stamp++
-	r.witness.with(func(h *history) { h.inVault = append(h.inVault, value) })
+	value := r.newValue("kv")
+	r.writeNumber++
+	r.monitor.withHistory(func(h *history) { h.inVault = append(h.inVault, value) })
 	r.vault.Put(kvSource.name, vaults.Fields{"token": value})
-	r.note("put %s in Vault", value)
+	r.logStep("put %s in Vault", value)
 }
 
 func (r *run) changeVault() {
 	if leased := vaultSecret(leaseSource); r.oneIn(2) || r.vault.down {
-		r.edit(leased, func() string { return annotate(leased, v1alpha1.AnnotationRefresh+"="+strconv.Itoa(r.stamp)) })
+		r.edit(leased, func() string { return annotate(leased, v1alpha1.AnnotationRefresh+"="+strconv.Itoa(r.writeNumber)) })
 	} else {
 		r.putInVault()
 	}
@@ -93,54 +97,57 @@ func (r *run) takeVaultDown() (string, func()) {
 	return "frozen", func() { r.vault.Process.Signal(syscall.SIGCONT); r.vault.down = false }
 }
 
-func (h *history) judgeFromVault(before, after *item) {
+func (h *history) judgeFromVault(before, after *objectVersion) {
 	h.judged["writes of Secrets from Vault"]++
 	switch {
 	case after == nil:
-		h.report(ruleVault, "%v was deleted", before.place)
-	case after.place == leaseSource && (after.data["username"] == "" || after.data["password"] == ""):
-		h.report(ruleVault, "%v has lost its credential", after.place)
-	case after.place == kvSource:
-		age := func(i *item) int { return slices.Index(h.inVault, i.data["token"]) }
-		if age(after) < 0 || (before != nil && age(after) < age(before)) {
-			h.report(ruleVault, "%v got %v\n%s", after.place, after.data, h.story(after.place))
+		h.report(ruleVault, "%v was deleted", before.objectRef)
+	case after.objectRef == leaseSource && (after.data["username"] == "" || after.data["password"] == ""):
+		h.report(ruleVault, "%v has lost its credential", after.objectRef)
+	case after.objectRef == kvSource:
+		position := func(v *objectVersion) int { return slices.Index(h.inVault, v.data["token"]) }
+		neverInVault := position(after) < 0
+		wentBack := before != nil && position(after) < position(before)
+		if neverInVault || wentBack {
+			h.report(ruleVault, "%v got %v\n%s", after.objectRef, after.data, h.timeline(after.objectRef))
 		}
 	}
 }
 
-func (s *survey) vault() {
-	static := s.items[kvSource]
+func (s *settledCheck) checkVault() {
+	static := s.latest[kvSource]
 	s.expect(static != nil && static.data["token"] == s.inVault[len(s.inVault)-1], "%v lacks Vault's latest value", kvSource)
-	s.expect(s.items[leaseSource] != nil, "%v is missing", leaseSource)
+	s.expect(s.latest[leaseSource] != nil, "%v is missing", leaseSource)
 }
 
-// credentialsInUse returns the database users that pods run with, and for each one of those pods.
-func (r *run) credentialsInUse() map[string]place {
-	users := map[string]place{}
-	for at, secrets := range r.processes() {
+// credentialsInUse returns the database users that pods run with, and one such pod for each user.
+func (r *run) credentialsInUse() map[string]objectRef {
+	users := map[string]objectRef{}
+	for ref, secrets := range r.secretsByPod() {
 		if user := secrets[leaseSource.name]["username"]; user != nil {
-			users[string(user)] = at
+			users[string(user)] = ref
 		}
 	}
 	return users
 }
 
-// judgeLeases asks PostgreSQL whether it still knows every user that a pod has both before and after the question.
+// judgeLeases checks that PostgreSQL still knows every user that a pod runs with. Pods come and go meanwhile, so a user
+// counts only if a pod has it both before and after the query.
 func (r *run) judgeLeases() {
 	before := r.credentialsInUse()
 	known, err := r.vault.database.Users()
 	r.Must(err)
 	for user, pod := range r.credentialsInUse() {
-		if _, was := before[user]; was && !slices.Contains(known, user) && !r.vault.excused.Has(user) {
-			r.witness.report(ruleLeases, "%v runs with %s, which has been revoked\n%s", pod, user, r.story(leaseSource, pod))
+		if _, was := before[user]; was && !slices.Contains(known, user) && !r.vault.mayBeRevoked.Has(user) {
+			r.monitor.report(ruleLeases, "%v runs with %s, which has been revoked\n%s", pod, user, r.timeline(leaseSource, pod))
 		}
 	}
-	r.witness.count("looks at the database's users")
+	r.monitor.count("looks at the database's users")
 }
 
-// excuseCredentials is for the moment of a snapshot.
+// excuseCredentials is called when a snapshot is taken. Its restore may bring back any credential that exists now.
 func (r *run) excuseCredentials() {
 	known, err := r.vault.database.Users()
 	r.Must(err)
-	r.vault.excused.Insert(known...)
+	r.vault.mayBeRevoked.Insert(known...)
 }

@@ -1,7 +1,6 @@
 package chaos
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -18,7 +17,7 @@ const (
 )
 
 // widget returns a Widget whose spec is written as "key=value".
-func widget(at place, data ...string) *unstructured.Unstructured {
+func widget(ref objectRef, data ...string) *unstructured.Unstructured {
 	spec := map[string]any{}
 	for _, pair := range data {
 		key, value, _ := strings.Cut(pair, "=")
@@ -26,23 +25,8 @@ func widget(at place, data ...string) *unstructured.Unstructured {
 	}
 	return &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": widgetGroup + "/v1alpha1", "kind": "Widget",
-		"metadata": map[string]any{"namespace": at.namespace, "name": at.name}, "spec": spec,
+		"metadata": map[string]any{"namespace": ref.namespace, "name": ref.name}, "spec": spec,
 	}}
-}
-
-// widgetItem returns nil for a deletion.
-func widgetItem(h *history, r revision) *item {
-	if r.Type == "DELETE" {
-		return nil
-	}
-	var stored struct {
-		Metadata metav1.ObjectMeta
-		Spec     map[string]string
-	}
-	if err := json.Unmarshal(r.KV.Value, &stored); err != nil {
-		h.report(ruleNoCrash, "the witness cannot read %s: %v", r.KV.Key, err)
-	}
-	return &item{meta: stored.Metadata, data: stored.Spec}
 }
 
 // upgradeCRD adds a version, as an operator's upgrade would, and later stops serving the ones before it.
@@ -53,7 +37,8 @@ func (r *run) upgradeCRD() (string, func()) {
 		last := &crd.Spec.Versions[len(crd.Spec.Versions)-1]
 		next := *last
 		added = fmt.Sprintf("v%d", len(crd.Spec.Versions))
-		next.Name, last.Storage = added, false
+		next.Name = added
+		last.Storage = false
 		crd.Spec.Versions = append(crd.Spec.Versions, next)
 	})
 	return "to " + added, func() {

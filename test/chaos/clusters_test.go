@@ -11,32 +11,32 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// site is one of the two clusters.
-type site struct {
+// testCluster is the hub or the member, with what the run keeps for each.
+type testCluster struct {
 	*harness.Cluster
 	node     *standin.Node
 	stopNode context.CancelFunc
-	// intruder may write anything that no guard refuses.
-	intruder *harness.Cluster
+	// unprivileged is a user whom RBAC lets write anything, but who may not override the guards.
+	unprivileged *harness.Cluster
 	// guardBindings has the manifests that switch the guards on.
 	guardBindings string
 }
 
-func newSite(t *testing.T) *site {
+func newTestCluster(t *testing.T) *testCluster {
 	t.Helper()
-	return &site{stopNode: func() {}, Cluster: harness.NewFreshCluster(t, controlplane.Options{
+	return &testCluster{stopNode: func() {}, Cluster: harness.NewFreshCluster(t, controlplane.Options{
 		Manifests:   []string{"testdata/widgets.yaml"},
 		Controllers: []string{controlplane.QuotaController, "deployment-controller", "replicaset-controller", "statefulset-controller"},
 		// etcd is killed, and must lose nothing that it has acknowledged.
 		Fsync: true,
 		// A watch that the API server's cache serves would outlive a compaction.
-		APIServerFlags: []string{"--watch-cache-sizes=" + strings.Join(uncached, "#0,") + "#0"},
+		APIServerFlags: []string{"--watch-cache-sizes=" + strings.Join(uncachedResources, "#0,") + "#0"},
 	})}
 }
 
-// startNode ends the node that a cluster has, and starts one that remembers nothing.
-func (r *run) startNode(c cluster) {
-	s := r.sites[c]
+// startNode stops a cluster's stand-in node, if it has one, and starts a new one that remembers nothing.
+func (r *run) startNode(c clusterName) {
+	s := r.clusters[c]
 	s.stopNode()
 	ctx, stop := context.WithCancel(r.T.Context())
 	node, err := standin.Start(ctx, s.Config, 300*time.Millisecond)
@@ -44,14 +44,14 @@ func (r *run) startNode(c cluster) {
 	r.Must(err)
 }
 
-// enter sends the run's requests to a cluster, until leave is called.
-func (r *run) enter(c cluster) (leave func()) {
+// useCluster sends the run's requests to a cluster, until switchBack is called.
+func (r *run) useCluster(c clusterName) (switchBack func()) {
 	before := r.Cluster
-	r.Cluster = r.sites[c].Cluster
+	r.Cluster = r.clusters[c].Cluster
 	return func() { r.Cluster = before }
 }
 
-// command runs one of the commands against the hub.
+// command runs `allotment` against the hub, and checks its output for leaks and crashes.
 func (r *run) command(args ...string) harness.Result {
 	result := harness.Run(r.T, r.env, "", r.binary, args...)
 	r.judgeOutput("`allotment "+strings.Join(args, " ")+"`", result.Stdout+result.Stderr)

@@ -10,14 +10,14 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// blind hides a copied kind until the leader has had to report it. The kinds take turns, and
-// Secrets do not come first: a run of one round would then deliver hardly any.
+// loseRightsForLong refuses lists and watches of one copied kind, until the leader has had to report that. The kinds
+// take turns. Secrets are not first, since a run of one round would then deliver hardly any.
 //
-// The proxies refuse the requests, and RBAC stays as it is. A controller that finds a right missing
-// does not start, so the round's other faults would otherwise leave no leader to judge.
-func (r *run) blind() (string, func()) {
-	resource := copiedKinds[r.blindings%len(copiedKinds)] + "s"
-	r.blindings++
+// The proxies refuse the requests, and RBAC stays as it is. A controller that lacks a right does not start, so after
+// the round's other faults there would be no leader to judge.
+func (r *run) loseRightsForLong() (string, func()) {
+	resource := copiedKinds[r.longRightsLosses%len(copiedKinds)] + "s"
+	r.longRightsLosses++
 	var refusals []*harness.Fault
 	for _, p := range r.replicas {
 		for _, verb := range []string{"list", "watch"} {
@@ -26,7 +26,7 @@ func (r *run) blind() (string, func()) {
 	}
 	r.cutWatches(resource)
 	return resource, func() {
-		r.awaitSightJudged(resource)
+		r.awaitUnobservedJudged(resource)
 		for _, refusal := range refusals {
 			refusal.Lift()
 		}
@@ -36,7 +36,7 @@ func (r *run) blind() (string, func()) {
 // loseRights takes list and watch on any watched resource away from both replicas, in RBAC.
 func (r *run) loseRights() (string, func()) {
 	resource := r.anyWatch().Resource
-	r.hidden = append(r.hidden, resource)
+	r.denied = append(r.denied, resource)
 	r.applyRights()
 	r.Await("the rights to go", func() error {
 		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
@@ -49,13 +49,13 @@ func (r *run) loseRights() (string, func()) {
 	})
 	r.cutWatches(resource)
 	return resource, func() {
-		at := slices.Index(r.hidden, resource)
-		r.hidden = slices.Delete(r.hidden, at, at+1)
+		i := slices.Index(r.denied, resource)
+		r.denied = slices.Delete(r.denied, i, i+1)
 		r.applyRights()
 	}
 }
 
-// cutWatches ends the watches that are open, which would go on without the right until they timed out.
+// cutWatches ends the open watches, which would otherwise go on without the right until they timed out.
 func (r *run) cutWatches(resource string) {
 	for _, p := range r.replicas {
 		p.proxy.Cut(harness.Match{Verb: "watch", Resource: resource})
@@ -63,5 +63,5 @@ func (r *run) cutWatches(resource string) {
 }
 
 func (r *run) applyRights() {
-	r.Await("the rights to be written", func() error { return r.rights.Hide(r.Context(), r.hidden...) })
+	r.Await("the rights to be written", func() error { return r.rights.Deny(r.Context(), r.denied...) })
 }

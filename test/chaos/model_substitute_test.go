@@ -10,30 +10,33 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
-// This file has what the model knows of values for each tenant.
+// This file has the model of substitution, which gives each tenant a value of its own.
 
 const (
-	token      = "WHOM"
+	// token is the text that a variable replaces. Every value that the run writes contains it.
+	token = "WHOM"
+	// seededName is the one garden source that has a seed for generated values.
 	seededName = "s6"
 	seededType = v1alpha1.Prefix + "seeded"
 	seedKey    = "seed"
 )
 
-// render returns what a namespace gets of the share, unless it lacks the variable. The line of a plain namespace is empty.
-func (s share) render(l line, namespace string) (data map[string]string, ok bool) {
+// render returns the data that a namespace gets from the share. ok is false if the variable has no value for that
+// namespace. The chain of a plain namespace is empty.
+func (s share) render(chain tenantChain, namespace string) (data map[string]string, ok bool) {
 	var value string
 	switch kind, name, _ := strings.Cut(s.variable, ":"); {
 	case kind == "":
 		return s.data, true
 	case kind == "namespace":
 		value = namespace
-	case len(l) == 0:
+	case len(chain) == 0:
 	case kind == "tenant":
-		value = l[len(l)-1].Name
+		value = chain.last().Name
 	case kind == "label":
-		value = l.labels(false)[name]
+		value = chain.labels(false)[name]
 	case kind == "generated":
-		value = generate(s.source.data[seedKey], name, l[len(l)-1])
+		value = generate(s.source.data[seedKey], name, chain.last())
 	}
 	if value == "" {
 		return nil, false
@@ -58,15 +61,8 @@ func generate(seed, name string, t *v1alpha1.Tenant) string {
 	return text.String()
 }
 
-// core returns the part of a value that is the same for all tenants.
-func core(value string) string {
+// commonPart returns the part of a value that is the same for all tenants.
+func commonPart(value string) string {
 	first, _, _ := strings.Cut(value, " ")
 	return first
-}
-
-func (r *run) anyVariable(source place) string {
-	if source.name == seededName {
-		return "generated:" + pick(r, "a", "b")
-	}
-	return pick(r, "namespace", "namespace", "tenant", "label:tier")
 }

@@ -22,25 +22,25 @@ func noisySubtenant(name string) *v1alpha1.Subtenant {
 // populateNoisyTeam gives the team as many previews as it may have, and sources for them.
 func (r *run) populateNoisyTeam() {
 	r.create(harness.TenantWith(noisyTeam, v1alpha1.TenantSpec{MaxSubtenants: int32(len(noisyPreviews))}), "")
-	home := harness.Namespace(harness.NamespaceOf(noisyTeam))
-	r.AwaitPresent(home)
+	ns := harness.Namespace(harness.NamespaceOf(noisyTeam))
+	r.AwaitPresent(ns)
 	for _, name := range noisyPreviews {
 		r.create(noisySubtenant(name), "")
 	}
 	for i, name := range noisySources {
-		r.create(harness.WithRole(placeOf(home.Name, name).object("token="+r.value("token")), roleNames[i]), "")
+		r.create(harness.WithRole(hubRef(ns.Name, name).newObject("token="+r.newValue("token")), roleNames[i]), "")
 	}
 }
 
 // startNoise has the team follow each of the run's changes with a burst of its own.
 func (r *run) startNoise() (string, func()) {
-	r.noisy++
+	r.noiseFaults++
 	return noisyTeam, func() {
-		r.noisy--
-		for _, refused := range r.flood {
+		r.noiseFaults--
+		for _, refused := range r.refusedSubtenants {
 			r.remove(refused)
 		}
-		r.flood = nil
+		r.refusedSubtenants = nil
 	}
 }
 
@@ -55,8 +55,9 @@ func (r *run) makeNoise() {
 		}
 		return "roles " + describeRoles(preview.Spec.Roles)
 	})
-	r.rotate(placeOf(preview.Namespace, pick(r, noisySources...)))
-	if refused := noisySubtenant(fmt.Sprintf("x%d", r.stamp)); r.create(refused, "past the limit") {
-		r.flood = append(r.flood, refused)
+	r.rotate(hubRef(preview.Namespace, pick(r, noisySources...)))
+	refused := noisySubtenant(fmt.Sprintf("x%d", r.writeNumber))
+	if r.create(refused, "past the limit") {
+		r.refusedSubtenants = append(r.refusedSubtenants, refused)
 	}
 }
