@@ -19,11 +19,12 @@ type bystander struct {
 
 const bystanderTeam = "bystander"
 
-// waits are what one probe times.
-var waits = []string{"rotation", "revocation", "preview"}
+// probeWaits names the three waits that one probe times.
+var probeWaits = []string{"rotation", "revocation", "preview"}
 
-// endure probes again and again, from the start of a noise until the contender has worked it off.
-func (r *run) endure(ctx context.Context, n noise) error {
+// measureUnderNoise probes again and again, from the start of a noise until the contender has done all the work that
+// the noise caused.
+func (r *run) measureUnderNoise(ctx context.Context, n noise) error {
 	if err := r.addBystander(ctx); err != nil {
 		return err
 	}
@@ -31,10 +32,11 @@ func (r *run) endure(ctx context.Context, n noise) error {
 	if err != nil {
 		return err
 	}
-	if err := r.rest(ctx); err != nil {
+	if err := r.awaitLongIdle(ctx); err != nil {
 		return err
 	}
-	began, first := time.Now(), len(r.samples)
+	began := time.Now()
+	first := len(r.samples)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	made := make(chan struct{})
@@ -48,7 +50,7 @@ func (r *run) endure(ctx context.Context, n noise) error {
 		time.Sleep(500 * time.Millisecond)
 		select {
 		case <-made:
-			over = r.idle() == nil
+			over = r.checkIdle() == nil
 		default:
 		}
 		if over && len(r.samples) > first {
@@ -57,15 +59,15 @@ func (r *run) endure(ctx context.Context, n noise) error {
 		if err := r.probe(ctx, n.phase); err != nil {
 			return errors.Join(context.Cause(ctx), err)
 		}
-		if time.Since(began) > patience {
-			return fmt.Errorf("the program or the API server is still busy after %s", patience)
+		if time.Since(began) > stallTimeout {
+			return fmt.Errorf("the program or the API server is still busy after %s", stallTimeout)
 		}
 	}
 	var all series
 	for _, s := range r.samples[first:] {
 		all = append(all, s.Seconds)
 	}
-	fmt.Fprintf(os.Stderr, "  %-36s %7.2f s at worst, in %d probes over %.1f s\n", n.phase, all.worst(), len(all)/len(waits), time.Since(began).Seconds())
+	fmt.Fprintf(os.Stderr, "  %-36s %7.2f s at worst, in %d probes over %.1f s\n", n.phase, all.worst(), len(all)/len(probeWaits), time.Since(began).Seconds())
 	return context.Cause(ctx)
 }
 
@@ -74,38 +76,39 @@ func (r *run) addBystander(ctx context.Context) error {
 		return nil
 	}
 	r.bystander = &bystander{rotated: r.newSource(bystanderTeam), revocable: r.newSource(bystanderTeam)}
-	// It makes one preview in each probe, and must never be refused.
+	// The team makes one preview in each probe, and must never reach its limit.
 	if err := r.addTeam(ctx, bystanderTeam, 10_000); err != nil {
 		return err
 	}
-	_, errRotated := r.share(ctx, r.bystander.rotated)
-	_, errRevocable := r.share(ctx, r.bystander.revocable)
+	_, errRotated := r.shareWithTenant(ctx, r.bystander.rotated)
+	_, errRevocable := r.shareWithTenant(ctx, r.bystander.revocable)
 	return errors.Join(errRotated, errRevocable)
 }
 
-// probe asks for a rotation, a revocation and a preview at the same moment. One after
-// the other, the first would sit the noise out and the others would find it over.
+// probe asks for a rotation, a revocation and a preview at the same moment. If it asked for them in turn, the first
+// would wait until the noise was over, and the others would measure an idle cluster.
 func (r *run) probe(ctx context.Context, phase string) error {
 	b := r.bystander
 	revoked := b.revocable
 	b.revocable = r.newSource(bystanderTeam)
 	b.rotated.Version++
 	b.previews++
-	// The first three are in the order of waits. The last gives the next probe something to revoke.
+	// The first three steps are in the order of probeWaits. The last gives the next probe a source to revoke.
 	steps := []func(context.Context) (*goal, error){
-		func(ctx context.Context) (*goal, error) { return r.share(ctx, b.rotated) },
+		func(ctx context.Context) (*goal, error) { return r.shareWithTenant(ctx, b.rotated) },
 		func(ctx context.Context) (*goal, error) { return r.withdraw(ctx, revoked) },
 		func(ctx context.Context) (*goal, error) { return r.addPreview(ctx, bystanderTeam, b.previews) },
-		func(ctx context.Context) (*goal, error) { return r.share(ctx, b.revocable) },
+		func(ctx context.Context) (*goal, error) { return r.shareWithTenant(ctx, b.revocable) },
 	}
-	goals, began := make([]*goal, len(steps)), time.Now()
+	goals := make([]*goal, len(steps))
+	began := time.Now()
 	if err := inParallel(ctx, len(steps), len(steps), func(ctx context.Context, i int) (err error) {
 		goals[i], err = steps[i](ctx)
 		return err
 	}); err != nil {
 		return err
 	}
-	for i, wait := range waits {
+	for i, wait := range probeWaits {
 		r.samples = append(r.samples, sample{Phase: phase, Condition: wait, Copies: goals[i].total, Seconds: goals[i].metAt.Sub(began).Seconds()})
 	}
 	return nil
@@ -113,8 +116,8 @@ func (r *run) probe(ctx context.Context, phase string) error {
 
 // withdraw deletes a source that is for one tenant, and waits until its copy has gone.
 func (r *run) withdraw(ctx context.Context, s source) (*goal, error) {
-	o := order{Verb: remove, Sources: []source{s}}
-	return r.cause(ctx, copiesIn(o.Sources, s.Tenant).gone(), o, func() error {
+	instr := instruction{Verb: remove, Sources: []source{s}}
+	return r.changeAndAwait(ctx, copiesIn(instr.Sources, s.Tenant).gone(), instr, func() error {
 		return r.hub.core.Secrets(garden).Delete(ctx, s.name(), metav1.DeleteOptions{})
 	})
 }

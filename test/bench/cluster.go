@@ -8,25 +8,26 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// Every contender is the chart's ServiceAccount, so flow control and the guards treat them alike.
+// Every contender logs in as the chart's ServiceAccount, so flow control and the guards treat them alike.
 const (
 	accountNamespace = "allotment-system"
 	accountName      = "allotment"
 )
 
-// cluster is a fresh control plane with a witness, and a login for the contender.
+// cluster is a fresh control plane, with a watch on its copies and a login for the contender.
 type cluster struct {
 	*controlplane.Plane
-	core    *coreclient.CoreV1Client
-	account *rest.Config
-	witness *witness
-	// batches counts the calls of createMany, which keeps their names apart.
+	core        *coreclient.CoreV1Client
+	account     *rest.Config
+	copyWatcher *copyWatcher
+	// batches counts the calls of createMany, so that each call's objects get different names.
 	batches atomic.Int64
 }
 
@@ -58,7 +59,7 @@ func (c *cluster) prepare(ctx context.Context) (err error) {
 	if c.core, err = protobufClient(c.Config, true); err != nil {
 		return err
 	}
-	c.witness, err = startWitness(ctx, c.core.Secrets(metav1.NamespaceAll))
+	c.copyWatcher, err = startCopyWatcher(ctx, c.core.Secrets(metav1.NamespaceAll))
 	return err
 }
 
@@ -75,7 +76,8 @@ func (c *cluster) bind(ctx context.Context, role string, subject rbacv1.Subject)
 // traffic is what the API server has counted so far.
 type traffic struct{ requests, writes, lists int }
 
-// controllerResources are those that a controller might list. The API server lists others for itself now and then.
+// controllerResources are the resources that a controller might list. Lists of others are not counted, since the API
+// server makes some for itself.
 var controllerResources = []string{
 	"tenants", "subtenants", "deliveries", "memberclusters", "vaultsecrets",
 	"namespaces", "secrets", "configmaps", "serviceaccounts", "rolebindings",
@@ -99,4 +101,14 @@ func (c *cluster) traffic(ctx context.Context) (traffic, error) {
 		writes: m.Writes() - m.Writes("group=authorization.k8s.io") - m.Writes("resource=leases"),
 		lists:  lists,
 	}, nil
+}
+
+// protobufClient has no rate limit. Over HTTP/1.1, each request in flight has a connection to itself.
+func protobufClient(config *rest.Config, http1 bool) (*coreclient.CoreV1Client, error) {
+	config = rest.CopyConfig(config)
+	config.QPS, config.ContentType, config.DisableCompression = -1, runtime.ContentTypeProtobuf, true
+	if http1 {
+		config.NextProtos = []string{"http/1.1"}
+	}
+	return coreclient.NewForConfig(config)
 }

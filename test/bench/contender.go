@@ -20,22 +20,23 @@ func isPeer(name string) bool { return name == gardenerName || name == accurateN
 
 // contender adapts a program that copies Secrets to the benchmark.
 type contender interface {
-	marks() marks
-	// manifests are files to create before it starts.
+	conventions() conventions
+	// manifests returns the files to create before the program starts.
 	manifests() ([]string, error)
 	command(ctx context.Context, r *run, kubeconfig string) (*exec.Cmd, error)
-	// started passes once a new process has read the cluster.
-	started(ctx context.Context, r *run) error
-	// enrol asks for tenants in the contender's own way.
-	enrol(ctx context.Context, r *run, tenants span) error
-	// tell says what a change calls for. Only the baseline listens.
-	tell(order) error
-	// finished passes once the contender reports no more work in hand.
-	finished(ctx context.Context, r *run) error
+	// checkStarted passes once a new process has read the cluster.
+	checkStarted(ctx context.Context, r *run) error
+	// createTenants asks for tenants in the contender's own way.
+	createTenants(ctx context.Context, r *run, tenants tenantRange) error
+	// instruct says which writes a change calls for. Only the baseline needs that; the others watch the cluster.
+	instruct(instruction) error
+	// checkFinished passes once the contender reports that it has no work left.
+	checkFinished(ctx context.Context, r *run) error
 }
 
-// marks are how a contender knows the garden and its sources, and what it puts before a tenant's name.
-type marks struct {
+// conventions are the metadata by which a contender knows the garden and its sources, and the prefix of its tenants'
+// namespaces.
+type conventions struct {
 	garden, labels, annotations map[string]string
 	prefix                      string
 }
@@ -53,14 +54,14 @@ func newContender(name string) contender {
 	}
 }
 
-// plain has the methods that most contenders do not need.
-type plain struct{}
+// contenderDefaults has empty versions of the methods that most contenders do not need.
+type contenderDefaults struct{}
 
-func (plain) manifests() ([]string, error)         { return nil, nil }
-func (plain) tell(order) error                     { return nil }
-func (plain) finished(context.Context, *run) error { return nil }
+func (contenderDefaults) manifests() ([]string, error)              { return nil, nil }
+func (contenderDefaults) instruct(instruction) error                { return nil }
+func (contenderDefaults) checkFinished(context.Context, *run) error { return nil }
 
-func logSays(r *run, line string, times int) error {
+func checkLogHas(r *run, line string, times int) error {
 	if n := strings.Count(r.program.Log(), line); n < times {
 		return fmt.Errorf("the log says %q %d times, not %d", line, n, times)
 	}

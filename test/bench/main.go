@@ -1,5 +1,9 @@
-// Bench measures Allotment on a real control plane, beside a bare client and
-// any peers that it is given. README.md describes the method.
+// Bench measures Allotment on a real control plane, beside a bare client (the baseline) and any peers that it is given.
+// These programs are the contenders. A scenario is a size and a list of phases, and a run takes one contender through
+// one scenario.
+//
+// Start reading at the table in scenarios.go, and then at measureRun in run.go. README.md describes the method and the
+// files.
 package main
 
 import (
@@ -19,7 +23,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	var err error
 	if len(os.Args) >= 3 && os.Args[1] == baselineName {
-		err = serveOrders(ctx, os.Args[2:], os.Stdin)
+		err = runBaseline(ctx, os.Args[2:], os.Stdin)
 	} else {
 		err = benchmark(ctx, os.Args[1:])
 	}
@@ -38,7 +42,7 @@ func benchmark(ctx context.Context, args []string) error {
 	if len(chosen) > 0 && runtime.GOOS != "linux" {
 		return errors.New("CPU time and peak memory are read from /proc, so the benchmark needs Linux")
 	}
-	// One failed scenario must not cost the others their turn.
+	// A scenario that fails does not stop the others.
 	var failures error
 	for _, s := range chosen {
 		began := time.Now()
@@ -68,8 +72,8 @@ func runScenario(ctx context.Context, o options, s scenario) (results, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.pace.Writers == 0 {
-		o.pace = saved.bestPace()
+	if o.concurrency.Writers == 0 {
+		o.concurrency = saved.bestConcurrency()
 	}
 	var fresh results
 	turns := slices.Clone(s.contenders)
@@ -87,7 +91,7 @@ func runScenario(ctx context.Context, o options, s scenario) (results, error) {
 				return fresh, err
 			}
 		}
-		// Whoever went first goes last, so that a drifting machine favours nobody.
+		// The order is reversed after each round, so that a machine whose speed drifts favours no contender.
 		slices.Reverse(turns)
 	}
 	return fresh, nil

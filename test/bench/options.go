@@ -12,10 +12,10 @@ import (
 )
 
 type options struct {
-	// programs has the path of each contender that is a program of its own.
+	// programs has the path of each contender but the baseline.
 	programs     map[string]string
 	flags        []string
-	pace         pace
+	concurrency  concurrency
 	peerRuns     int
 	out, profile string
 	report       bool
@@ -27,7 +27,7 @@ func parseOptions(args []string) (o options, chosen []scenario, err error) {
 	f := flag.NewFlagSet("bench", flag.ContinueOnError)
 	names := f.String("scenario", defaultScenario, "Scenarios, separated by commas: all, none, "+strings.Join(scenarioNames(), ", "))
 	steps := f.String("phases", "", "Phases in place of the scenario's, in order, repeats allowed: "+strings.Join(phaseNames(), ", "))
-	who := f.String("contenders", "", "Contenders in place of the scenario's: "+strings.Join(contenderNames, ", "))
+	contenders := f.String("contenders", "", "Contenders in place of the scenario's: "+strings.Join(contenderNames, ", "))
 	f.IntVar(&override.pairs, "pairs", 0, "Runs of each contender (default: the scenario's)")
 	f.IntVar(&override.size.Tenants, "tenants", 0, "Tenants (default: the scenario's)")
 	f.IntVar(&override.size.Sources, "sources", 0, "Secrets in the garden (default: the scenario's)")
@@ -39,7 +39,7 @@ func parseOptions(args []string) (o options, chosen []scenario, err error) {
 	}
 	flags := f.String("flags", "", "Further flags for allotment run, separated by spaces")
 	f.IntVar(&o.peerRuns, "peer-runs", 3, "The most runs of each peer")
-	f.IntVar(&o.pace.Writers, "baseline-writers", 0, "The baseline's concurrency (default: the best in the saved scenario writers, else 32)")
+	f.IntVar(&o.concurrency.Writers, "baseline-writers", 0, "The baseline's concurrency (default: the best in the saved scenario writers, else 32)")
 	f.StringVar(&o.out, "out", "bin/bench", "The folder for results; a run replaces its contender's earlier result in that scenario")
 	f.StringVar(&o.profile, "profile", "", "A folder for a CPU and a heap profile of Allotment in each phase")
 	f.BoolVar(&o.report, "report", false, "Rewrite the figures and the chart in docs/ from the results in -out")
@@ -49,18 +49,19 @@ func parseOptions(args []string) (o options, chosen []scenario, err error) {
 	if f.NArg() > 0 {
 		return o, nil, fmt.Errorf("unexpected argument %q; see -help", f.Arg(0))
 	}
-	if min(override.pairs, override.size.Tenants, override.size.Sources, override.size.KiB, o.pace.Writers, o.peerRuns) < 0 {
+	if min(override.pairs, override.size.Tenants, override.size.Sources, override.size.KiB, o.concurrency.Writers, o.peerRuns) < 0 {
 		return o, nil, errors.New("counts and sizes cannot be negative")
 	}
-	o.flags, o.programs = strings.Fields(*flags), map[string]string{}
+	o.flags = strings.Fields(*flags)
+	o.programs = map[string]string{}
 	for name, path := range paths {
 		o.programs[name] = *path
 	}
 
-	wanted, errScenario := pick("-scenario", *names, append(scenarioNames(), "all", "none"))
+	wanted, errScenario := parseChoices("-scenario", *names, append(scenarioNames(), "all", "none"))
 	var errPhases, errContenders error
-	override.steps, errPhases = pick("-phases", *steps, phaseNames())
-	override.contenders, errContenders = pick("-contenders", *who, contenderNames)
+	override.steps, errPhases = parseChoices("-phases", *steps, phaseNames())
+	override.contenders, errContenders = parseChoices("-contenders", *contenders, contenderNames)
 	if err := errors.Join(errScenario, errPhases, errContenders); err != nil {
 		return o, nil, err
 	}
@@ -76,7 +77,7 @@ func parseOptions(args []string) (o options, chosen []scenario, err error) {
 	return o, chosen, nil
 }
 
-func pick(flagName, list string, known []string) ([]string, error) {
+func parseChoices(flagName, list string, known []string) ([]string, error) {
 	names := strings.Fields(strings.ReplaceAll(strings.ToLower(list), ",", " "))
 	for _, name := range names {
 		if !slices.Contains(known, name) {
@@ -130,8 +131,9 @@ func (s scenario) checkSteps() error {
 		return fmt.Errorf("the scenario %s needs a tenant for each source; raise -tenants or lower -sources", s.name)
 	}
 	for _, step := range s.steps {
+		isNarrowPhase := narrowPhases[step] != nil
 		switch {
-		case s.narrow != (narrowPhases[step] != nil) && step != provision:
+		case step != provision && s.narrow != isNarrowPhase:
 			return fmt.Errorf("the phase %s does not fit the scenario %s: %s has phases of its own", step, s.name, narrowScenario)
 		case memberPhases[step] != nil && !s.members:
 			return fmt.Errorf("the phase %s needs -scenario members", step)
@@ -140,7 +142,8 @@ func (s scenario) checkSteps() error {
 		case step == newTenant && !slices.Contains(s.steps, rotateAll):
 			return fmt.Errorf("the phase %s happens during %s; add that to -phases", newTenant, rotateAll)
 		case step == revoke:
-			if sources--; sources == 0 {
+			sources--
+			if sources == 0 {
 				return fmt.Errorf("the phase %s must leave a source; raise -sources", revoke)
 			}
 		}

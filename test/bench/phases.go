@@ -26,6 +26,7 @@ const (
 	guardsOff = "guards-off"
 )
 
+// phase is one step of a scenario. Most phases add a sample to the run.
 type phase func(*run, context.Context) error
 
 var phases = map[string]phase{
@@ -44,11 +45,11 @@ var phases = map[string]phase{
 
 var narrowPhases = map[string]phase{rotateOften: (*run).rotateOften, rotateApart: (*run).rotateApart, shareRest: (*run).shareRest}
 
-// stressPhases leave the cluster in a state that the other phases' audit would not accept.
+// stressPhases leave copies in the cluster that verifyCopies does not expect, so no other phase may follow them.
 var stressPhases = func() map[string]phase {
-	all := map[string]phase{hoard: (*run).hoard, loseSight: (*run).loseSight}
+	all := map[string]phase{hoard: (*run).hoard, loseWatchRights: (*run).loseWatchRights}
 	for _, n := range noises {
-		all[n.phase] = func(r *run, ctx context.Context) error { return r.endure(ctx, n) }
+		all[n.phase] = func(r *run, ctx context.Context) error { return r.measureUnderNoise(ctx, n) }
 	}
 	return all
 }()
@@ -67,16 +68,17 @@ func phaseCalled(name string) phase {
 }
 
 func (r *run) provision(ctx context.Context) error {
-	tenants := span{r.tenants, r.tenants + r.size.Tenants}
-	if r.tenants = tenants.To; r.budget {
+	tenants := tenantRange{r.tenants, r.tenants + r.size.Tenants}
+	r.tenants = tenants.To
+	if r.budget {
 		return r.provisionUnderBudget(ctx, tenants)
 	}
 	return r.measure(ctx, provision, r.copiesOf(r.sources, tenants), func([]*goal) error {
-		return r.contender.enrol(ctx, r, tenants)
+		return r.contender.createTenants(ctx, r, tenants)
 	})
 }
 
-// rotate changes sources some times in a row, and waits for the last values.
+// rotate changes the sources the given number of times in a row, and waits for the last values.
 func (r *run) rotate(ctx context.Context, name string, sources []source, times int) error {
 	var rounds [][]source
 	for range times {
@@ -85,14 +87,14 @@ func (r *run) rotate(ctx context.Context, name string, sources []source, times i
 		}
 		rounds = append(rounds, slices.Clone(sources))
 	}
-	tenants := r.everyone()
+	tenants := r.allTenants()
 	return r.measure(ctx, name, r.copiesOf(sources, tenants), func(goals []*goal) error {
 		for _, round := range rounds {
 			if err := r.writeSources(ctx, round); err != nil {
 				return err
 			}
 		}
-		if err := r.tell(order{Verb: update, Tenants: tenants, Sources: sources, Pace: r.pace}); err != nil {
+		if err := r.instructEachCluster(instruction{Verb: update, Tenants: tenants, Sources: sources, Concurrency: r.concurrency}); err != nil {
 			return err
 		}
 		if name == rotateAll && slices.Contains(r.steps, newTenant) {
@@ -104,20 +106,20 @@ func (r *run) rotate(ctx context.Context, name string, sources []source, times i
 
 // addTenantDuring adds a tenant when nine tenths of a rotation are still to be written.
 func (r *run) addTenantDuring(ctx context.Context, rotation *goal) error {
-	tenant := span{r.tenants, r.tenants + 1}
-	stocked := r.hub.witness.expect(r.copiesOf(r.sources, tenant))
-	if err := r.await(ctx, rotation, rotation.begun); err != nil {
+	tenant := tenantRange{r.tenants, r.tenants + 1}
+	arrival := r.hub.copyWatcher.expect(r.copiesOf(r.sources, tenant))
+	if err := r.await(ctx, rotation, rotation.tenthArrived); err != nil {
 		return err
 	}
 	r.tenants++
 	began := time.Now()
-	if err := r.contender.enrol(ctx, r, tenant); err != nil {
+	if err := r.contender.createTenants(ctx, r, tenant); err != nil {
 		return err
 	}
-	if err := r.await(ctx, stocked, stocked.met); err != nil {
+	if err := r.await(ctx, arrival, arrival.met); err != nil {
 		return err
 	}
-	s := sample{Phase: newTenant, Condition: r.condition, Copies: stocked.total, Seconds: stocked.metAt.Sub(began).Seconds()}
+	s := sample{Phase: newTenant, Condition: r.condition, Copies: arrival.total, Seconds: arrival.metAt.Sub(began).Seconds()}
 	r.samples = append(r.samples, s)
 	fmt.Fprintf(os.Stderr, "  %-36s %7.2f s\n", s.label(), s.Seconds)
 	return nil
@@ -126,42 +128,43 @@ func (r *run) addTenantDuring(ctx context.Context, rotation *goal) error {
 func (r *run) revoke(ctx context.Context) error {
 	last := len(r.sources) - 1
 	revoked := r.sources[last:]
-	r.sources, r.withdrawn = r.sources[:last], r.withdrawn+1
-	return r.measure(ctx, revoke, r.copiesOf(revoked, r.everyone()).gone(), func([]*goal) error {
+	r.sources = r.sources[:last]
+	r.withdrawn++
+	return r.measure(ctx, revoke, r.copiesOf(revoked, r.allTenants()).gone(), func([]*goal) error {
 		if err := r.hub.core.Secrets(garden).Delete(ctx, revoked[0].name(), metav1.DeleteOptions{}); err != nil {
 			return err
 		}
-		return r.contender.tell(order{Verb: remove, Tenants: r.everyone(), Sources: revoked, Pace: r.pace})
+		return r.contender.instruct(instruction{Verb: remove, Tenants: r.allTenants(), Sources: revoked, Concurrency: r.concurrency})
 	})
 }
 
 func (r *run) repair(ctx context.Context) error {
-	if r.who == gardenerName {
-		return nil // It does not watch its copies.
+	if r.contenderName == gardenerName {
+		return nil // Gardener does not watch its copies.
 	}
-	tenant, sources := span{0, 1}, r.sources[:1]
-	secrets := r.hub.core.Secrets(r.contender.marks().prefix + tenantName(0))
+	tenant, sources := tenantRange{0, 1}, r.sources[:1]
+	secrets := r.hub.core.Secrets(r.contender.conventions().prefix + tenantName(0))
 	return r.measureIn(ctx, []*cluster{r.hub}, repair, r.copiesOf(sources, tenant), func([]*goal) error {
 		edit := fmt.Appendf(nil, `{"stringData":{%q:"edited"}}`, dataKey)
 		if _, err := secrets.Patch(ctx, sources[0].name(), types.MergePatchType, edit, metav1.PatchOptions{}); err != nil {
 			return err
 		}
-		return r.contender.tell(order{Verb: update, Tenants: tenant, Sources: sources, Pace: r.pace})
+		return r.contender.instruct(instruction{Verb: update, Tenants: tenant, Sources: sources, Concurrency: r.concurrency})
 	})
 }
 
 func (r *run) restart(ctx context.Context) error {
-	if r.who == baselineName {
-		return nil // It has nothing to read again.
+	if r.contenderName == baselineName {
+		return nil // The baseline reads nothing when it starts.
 	}
 	return r.measure(ctx, restart, nil, func([]*goal) error { return r.relaunch(ctx) })
 }
 
-// sweep rotates once at each pace that the baseline could have.
+// sweep rotates once at each concurrency that the baseline could use.
 func (r *run) sweep(ctx context.Context) error {
-	defer func(usual pace) { r.pace, r.condition = usual, "" }(r.pace)
-	for _, r.pace = range paces {
-		r.condition = r.pace.String()
+	defer func(usual concurrency) { r.concurrency, r.condition = usual, "" }(r.concurrency)
+	for _, r.concurrency = range concurrencies {
+		r.condition = r.concurrency.String()
 		if err := r.rotate(ctx, sweep, r.sources, 1); err != nil {
 			return err
 		}

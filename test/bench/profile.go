@@ -14,8 +14,8 @@ import (
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// startProfiles begins Allotment's CPU profile of a phase, if -profile asks for it.
-// The function that it returns saves that and the heap.
+// startProfiles begins Allotment's CPU profile of a phase, if -profile asks for it. The function that it returns saves
+// that profile and a heap profile.
 func (r *run) startProfiles(ctx context.Context, phase string) (save func() error, err error) {
 	a, isAllotment := r.contender.(*allotment)
 	if r.profile == "" || !isAllotment {

@@ -12,7 +12,8 @@ import (
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// usage is a process's CPU time in seconds, and its resident memory in MiB. Mapped is the part that files back.
+// usage is a process's CPU time in seconds, and its resident memory in MiB. mapped is the part of that memory which is
+// backed by files.
 type usage struct{ cpu, resident, mapped, peak float64 }
 
 func usageOf(p *controlplane.Process) (usage, error) {
@@ -28,7 +29,7 @@ func usageOf(p *controlplane.Process) (usage, error) {
 	return usage{time.Duration(used.Nano()).Seconds(), mib(status.VmRSS), mib(status.RssFile), mib(status.VmHWM)}, errors.Join(clockErr, statusErr)
 }
 
-// program is the contender's process, and the bill of those before it in the run.
+// program is the contender's present process. earlier is what its earlier processes in this run have used.
 type program struct {
 	*controlplane.Process
 	earlier usage

@@ -18,7 +18,7 @@ import (
 // result is one contender's runs of one scenario on one version of Kubernetes: one JSON file.
 type result struct {
 	Scenario, Contender string
-	// Setting is the baseline's pace, or Allotment's flags beyond the usual.
+	// Setting is the baseline's concurrency, or Allotment's flags beyond the usual.
 	Setting    string `json:",omitempty"`
 	Size       size
 	Phases     []string
@@ -33,7 +33,8 @@ type runResult struct {
 	Samples                 []sample
 }
 
-// sample is one phase. Seconds end with its last copy; the counts go on until the contender has finished.
+// sample is the measurement of one phase. Seconds ends with the last copy, while the counts go on until the contender
+// has finished. Condition says what was unusual about the cluster, or which part of the phase was measured.
 type sample struct {
 	Phase                    string
 	Condition                string `json:",omitempty"`
@@ -42,7 +43,7 @@ type sample struct {
 	CPU, GrownMiB            float64
 	// Lists counts the cluster-wide lists, by anyone.
 	Lists int `json:",omitempty"`
-	// PeakMiB is that of one process, for the phases that are about one.
+	// PeakMiB is the peak memory of a single process, in the phases that measure one.
 	PeakMiB float64 `json:",omitempty"`
 	// Never says that the benchmark gave up waiting after Seconds.
 	Never bool `json:",omitempty"`
@@ -99,12 +100,12 @@ func (r *result) runs() []runResult {
 	return r.Runs
 }
 
-// of returns a measure of every sample with the label. A nil result has none.
-func (r *result) of(label string, measure func(sample) float64) series {
-	return r.where(func(s sample) bool { return s.label() == label }, measure)
+// valuesOf returns a measure of every sample with the label. A nil result has none.
+func (r *result) valuesOf(label string, measure func(sample) float64) series {
+	return r.valuesWhere(func(s sample) bool { return s.label() == label }, measure)
 }
 
-func (r *result) where(matches func(sample) bool, measure func(sample) float64) (values series) {
+func (r *result) valuesWhere(matches func(sample) bool, measure func(sample) float64) (values series) {
 	for _, run := range r.runs() {
 		for _, s := range run.Samples {
 			if matches(s) {
@@ -140,7 +141,7 @@ func (r *result) save(dir string) error {
 
 type results []*result
 
-// add joins a run to the earlier ones of its kind, and returns them all.
+// add appends a run to the result of the same scenario, contender and version, and returns that result.
 func (all *results) add(next *result) *result {
 	for _, r := range *all {
 		if r.file() == next.file() {
@@ -187,20 +188,23 @@ func (all results) newest(matches func(*result) bool) (found *result) {
 	return found
 }
 
-// beside returns another contender's result under the same conditions as r, or nil.
-func (all results) beside(r *result, contender string) *result {
+// comparableTo returns another contender's result that was taken under the same conditions as r, or nil.
+func (all results) comparableTo(r *result, contender string) *result {
 	return all.newest(func(other *result) bool {
-		return r != nil && other.Contender == contender && other.Scenario == r.Scenario && other.Size == r.Size &&
-			other.Kubernetes == r.Kubernetes && other.Machine == r.Machine && slices.Equal(other.Phases, r.Phases)
+		if r == nil || other.Contender != contender {
+			return false
+		}
+		sameLoad := other.Scenario == r.Scenario && other.Size == r.Size && slices.Equal(other.Phases, r.Phases)
+		return sameLoad && other.Kubernetes == r.Kubernetes && other.Machine == r.Machine
 	})
 }
 
-func (all results) bestPace() pace {
+func (all results) bestConcurrency() concurrency {
 	swept := all.newest(func(r *result) bool { return r.Scenario == writersScenario })
-	took := func(p pace) float64 { return swept.of(labelOf(sweep, p.String()), seconds).median() }
-	best := slices.MinFunc(paces, func(a, b pace) int { return cmp.Compare(took(a), took(b)) })
+	took := func(p concurrency) float64 { return swept.valuesOf(labelOf(sweep, p.String()), seconds).median() }
+	best := slices.MinFunc(concurrencies, func(a, b concurrency) int { return cmp.Compare(took(a), took(b)) })
 	if math.IsNaN(took(best)) {
-		return untestedPace
+		return defaultConcurrency
 	}
 	return best
 }

@@ -23,14 +23,15 @@ import (
 type run struct {
 	options
 	scenario
-	who       string
-	contender contender
-	program   program
-	hub       *cluster
-	others    []*cluster
-	// stocked are the clusters that must have every copy.
-	stocked []*cluster
+	contenderName  string
+	contender      contender
+	program        program
+	hub            *cluster
+	memberClusters []*cluster
+	// clustersWithCopies are the clusters in which a phase waits for the copies.
+	clustersWithCopies []*cluster
 
+	// tenants counts the numbered tenants that have been asked for.
 	tenants int
 	sources []source
 	// withdrawn counts the sources that the phase revoke has deleted.
@@ -42,30 +43,31 @@ type run struct {
 	versions sync.Map
 	// condition is what is unusual about the cluster just now, such as a dead member.
 	condition string
-	// phaseFlags are the flags that Allotment needs for that.
+	// phaseFlags are the flags that Allotment needs for that condition.
 	phaseFlags []string
 	// node is nil unless the scenario runs pods.
 	node *standin.Node
-	// quotas is nil unless it has a budget.
-	quotas *quotaWitness
+	// quotas is nil unless the scenario has a budget.
+	quotas *quotaWatcher
 
-	counted traffic
-	samples []sample
+	// lastTraffic is what the API server had counted when the last phase ended.
+	lastTraffic traffic
+	samples     []sample
 }
 
-func measureRun(ctx context.Context, o options, s scenario, who string) (*result, error) {
+func measureRun(ctx context.Context, o options, s scenario, contenderName string) (*result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r := &run{options: o, scenario: s, who: who, contender: newContender(who)}
+	r := &run{options: o, scenario: s, contenderName: contenderName, contender: newContender(contenderName)}
 	defer r.tearDown()
 	began := time.Now()
 	if err := r.setUp(ctx); err != nil {
-		return nil, r.explain(err)
+		return nil, r.withLogTail(err)
 	}
 	fmt.Fprintf(os.Stderr, "  %-36s %7.2f s\n", "set-up", time.Since(began).Seconds())
 	for _, step := range s.steps {
 		if err := phaseCalled(step)(r, ctx); err != nil {
-			return nil, r.explain(fmt.Errorf("%s: %w", step, err))
+			return nil, r.withLogTail(fmt.Errorf("%s: %w", step, err))
 		}
 	}
 	return r.result()
@@ -78,7 +80,8 @@ func (r *run) setUp(ctx context.Context) error {
 	}
 	options := controlplane.Options{Manifests: manifests}
 	if r.pods {
-		options.Controllers, r.phaseFlags = standin.Controllers, []string{"--restart-workloads"}
+		options.Controllers = standin.Controllers
+		r.phaseFlags = []string{"--restart-workloads"}
 	}
 	if r.budget {
 		options.Controllers = []string{controlplane.QuotaController}
@@ -87,7 +90,7 @@ func (r *run) setUp(ctx context.Context) error {
 		return err
 	}
 	if r.budget {
-		if r.quotas, err = startQuotaWitness(ctx, r.hub); err != nil {
+		if r.quotas, err = startQuotaWatcher(ctx, r.hub); err != nil {
 			return err
 		}
 	}
@@ -96,7 +99,7 @@ func (r *run) setUp(ctx context.Context) error {
 			return err
 		}
 	}
-	r.stocked = []*cluster{r.hub}
+	r.clustersWithCopies = []*cluster{r.hub}
 	if r.members {
 		err = r.startMembers(ctx, memberCount)
 	} else if r.spread {
@@ -105,7 +108,7 @@ func (r *run) setUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := r.hub.Client.Create(ctx, newNamespace(garden, r.contender.marks().garden)); err != nil {
+	if err := r.hub.Client.Create(ctx, newNamespace(garden, r.contender.conventions().garden)); err != nil {
 		return err
 	}
 	for i := range r.size.Sources {
@@ -120,24 +123,24 @@ func (r *run) setUp(ctx context.Context) error {
 	return r.prepareForPhase(ctx)
 }
 
-// prepareForPhase keeps work that is not measured out of the next phase's bill.
+// prepareForPhase waits for work that is not measured, so that the next phase does not count it.
 func (r *run) prepareForPhase(ctx context.Context) (err error) {
 	if _, err = r.settle(ctx); err == nil {
-		r.counted, err = r.hub.traffic(ctx)
+		r.lastTraffic, err = r.hub.traffic(ctx)
 	}
 	return err
 }
 
 func (r *run) tearDown() {
 	r.program.Kill()
-	for _, c := range append(r.others, r.hub) {
+	for _, c := range append(r.memberClusters, r.hub) {
 		if c != nil {
 			c.Stop()
 		}
 	}
 }
 
-func (r *run) explain(err error) error {
+func (r *run) withLogTail(err error) error {
 	if r.program.Process == nil {
 		return err
 	}
@@ -157,7 +160,7 @@ func (r *run) launch(ctx context.Context) error {
 	if err := r.program.start(cmd, r.hub.Dir); err != nil {
 		return err
 	}
-	return r.poll(ctx, func() error { return r.contender.started(ctx, r) })
+	return r.poll(ctx, func() error { return r.contender.checkStarted(ctx, r) })
 }
 
 func (r *run) relaunch(ctx context.Context) error {
@@ -169,10 +172,10 @@ func (r *run) relaunch(ctx context.Context) error {
 
 // writeSources creates sources at version 0 and updates later ones, in one request each.
 func (r *run) writeSources(ctx context.Context, sources []source) error {
-	secrets, marks := r.hub.core.Secrets(garden), r.contender.marks()
-	return inParallel(ctx, harnessWriters, len(sources), func(ctx context.Context, i int) (err error) {
+	secrets, conventions := r.hub.core.Secrets(garden), r.contender.conventions()
+	return inParallel(ctx, benchmarkWriters, len(sources), func(ctx context.Context, i int) (err error) {
 		secret := newSecret(garden, sources[i].name(), sources[i].content())
-		secret.Labels, secret.Annotations = marks.labels, sources[i].annotations(marks.annotations)
+		secret.Labels, secret.Annotations = conventions.labels, sources[i].annotations(conventions.annotations)
 		if sources[i].Version == 0 {
 			secret, err = secrets.Create(ctx, secret, metav1.CreateOptions{})
 		} else {
@@ -185,9 +188,9 @@ func (r *run) writeSources(ctx context.Context, sources []source) error {
 	})
 }
 
-func (r *run) everyone() span { return span{0, r.tenants} }
+func (r *run) allTenants() tenantRange { return tenantRange{0, r.tenants} }
 
-// copiesPerSource counts those in all clusters.
+// copiesPerSource counts a source's copies in all clusters.
 func (r *run) copiesPerSource() int {
 	if r.narrow {
 		return min(1, r.tenants)
@@ -195,10 +198,10 @@ func (r *run) copiesPerSource() int {
 	if r.spread {
 		return r.tenants
 	}
-	return r.tenants * len(r.stocked)
+	return r.tenants * len(r.clustersWithCopies)
 }
 
-func (r *run) copiesOf(sources []source, tenants span) copies {
+func (r *run) copiesOf(sources []source, tenants tenantRange) copies {
 	want, names := copies{}, tenants.names()
 	for _, s := range sources {
 		name, data := s.name(), s.content()
@@ -207,7 +210,7 @@ func (r *run) copiesOf(sources []source, tenants span) copies {
 			if s.Token {
 				content = digestOf(bytes.ReplaceAll(data, []byte(token), []byte(tenant)))
 			}
-			want[types.NamespacedName{Namespace: r.contender.marks().prefix + tenant, Name: name}] = content
+			want[types.NamespacedName{Namespace: r.contender.conventions().prefix + tenant, Name: name}] = content
 		}
 	}
 	return want
@@ -229,13 +232,13 @@ func (r *run) result() (*result, error) {
 	machine, err := describeMachine()
 	fmt.Fprintf(os.Stderr, "  whole run: %.2f s of CPU, peak %.1f MiB, of which files %.1f\n", used.cpu, used.peak, used.mapped)
 	res := &result{
-		Scenario: r.name, Contender: r.who, Size: r.size, Phases: r.steps,
+		Scenario: r.name, Contender: r.contenderName, Size: r.size, Phases: r.steps,
 		Kubernetes: version.Major + "." + version.Minor, Machine: machine, Taken: time.Now().UTC().Truncate(time.Second),
 		Runs: []runResult{{CPU: used.cpu, PeakMiB: used.peak, MappedMiB: used.mapped, Samples: r.samples}},
 	}
-	switch r.who {
+	switch r.contenderName {
 	case baselineName:
-		res.Setting = r.pace.String()
+		res.Setting = r.concurrency.String()
 	case allotmentName:
 		res.Setting = strings.Join(r.flags, " ")
 		if r.profile != "" {
@@ -243,4 +246,11 @@ func (r *run) result() (*result, error) {
 		}
 	}
 	return res, err
+}
+
+// restartWith starts the controller again with other flags, and gives the later samples the condition.
+func (r *run) restartWith(ctx context.Context, condition string, flags ...string) error {
+	r.condition = condition
+	r.phaseFlags = flags
+	return r.restart(ctx)
 }

@@ -17,20 +17,24 @@ func (s size) String() string {
 }
 
 type scenario struct {
-	name       string
-	size       size
+	name string
+	size size
+	// pairs is how many runs each contender gets.
 	pairs      int
 	contenders []string
-	steps      []string
-	withPeers  bool
-	members    bool
-	// narrow has each source go to one tenant.
+	// steps names the phases, in order.
+	steps []string
+	// withPeers adds the peers whose programs were given.
+	withPeers bool
+	// members starts two members.
+	members bool
+	// narrow sends each source to a single tenant.
 	narrow bool
-	// pods has the workload controllers and a stand-in node run.
+	// pods runs Kubernetes' workload controllers and a stand-in node.
 	pods bool
 	// budget puts all tenants under one budget.
 	budget bool
-	// spread has each tenant keep its copies in one of several members.
+	// spread keeps each tenant's copies in one of several members.
 	spread bool
 }
 
@@ -62,75 +66,75 @@ const (
 )
 
 var (
-	alone       = []string{allotmentName}
-	paired      = []string{baselineName, allotmentName}
-	growthSteps = []string{provision, rotateAll, restart}
+	onlyAllotment = []string{allotmentName}
+	withBaseline  = []string{baselineName, allotmentName}
+	growthSteps   = []string{provision, rotateAll, restart}
 )
 
-// scenarios run in this order. Writers comes first, since it sets the baseline's pace.
+// scenarios run in this order. The scenario writers comes first, since it finds the baseline's best concurrency.
 var scenarios = []scenario{
 	{name: writersScenario, size: size{250, 4, 4, 1}, pairs: 1, contenders: []string{baselineName}, steps: []string{provision, sweep, sweep, sweep}},
 	{
-		name: defaultScenario, size: size{500, 10, 4, 1}, pairs: 9, contenders: paired, withPeers: true,
+		name: defaultScenario, size: size{500, 10, 4, 1}, pairs: 9, contenders: withBaseline, withPeers: true,
 		steps: []string{provision, rotateOne, rotateAll, newTenant, revoke, repair, restart},
 	},
-	{name: largeScenario, size: size{200, 10, 128, 1}, pairs: 1, contenders: alone, withPeers: true, steps: growthSteps},
+	{name: largeScenario, size: size{200, 10, 128, 1}, pairs: 1, contenders: onlyAllotment, withPeers: true, steps: growthSteps},
 	{
-		name: burstScenario, size: size{500, 2, 4, 1}, pairs: 1, contenders: alone,
+		name: burstScenario, size: size{500, 2, 4, 1}, pairs: 1, contenders: onlyAllotment,
 		steps: slices.Concat([]string{provision}, slices.Repeat([]string{rotateOne, burst}, 5)),
 	},
 	{
-		name: guardsScenario, size: size{500, 3, 4, 1}, pairs: 1, contenders: alone,
+		name: guardsScenario, size: size{500, 3, 4, 1}, pairs: 1, contenders: onlyAllotment,
 		steps: slices.Concat([]string{provision}, slices.Repeat([]string{rotateAll, guardsOn, rotateAll, guardsOff}, 5)),
 	},
 	{
-		name: membersScenario, size: size{200, 3, 4, 1}, pairs: 1, contenders: alone, members: true,
+		name: membersScenario, size: size{200, 3, 4, 1}, pairs: 1, contenders: onlyAllotment, members: true,
 		steps: slices.Concat(
 			[]string{idleMembers, provision}, slices.Repeat([]string{rotateAll}, 5),
 			[]string{memberJoins, memberHangs}, slices.Repeat([]string{rotateAll}, 5),
 			[]string{memberDies}, slices.Repeat([]string{rotateAll}, 5),
 		),
 	},
-	{name: noiseScenario, size: size{300, 10, 4, 1}, pairs: 1, contenders: paired, steps: noisePhases()},
+	{name: noiseScenario, size: size{300, 10, 4, 1}, pairs: 1, contenders: withBaseline, steps: noisePhases()},
 	{
-		name: narrowScenario, size: size{1000, 990, 4, 1}, pairs: 1, contenders: paired, narrow: true,
+		name: narrowScenario, size: size{1000, 990, 4, 1}, pairs: 1, contenders: withBaseline, narrow: true,
 		steps: []string{provision, rotateOften, rotateApart, shareRest, rotateOften, rotateApart},
 	},
 	{
-		name: newcomerScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: paired,
+		name: newcomerScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: withBaseline,
 		steps: slices.Concat([]string{provision}, slices.Repeat([]string{rotateAll, newTenant}, 5)),
 	},
-	{name: hoardScenario, size: size{100, 30, 4, 1}, pairs: 1, contenders: paired, steps: []string{provision, hoard}},
-	{name: blindScenario, size: size{100, 10, 4, 1}, pairs: 1, contenders: paired, steps: []string{provision, loseSight}},
+	{name: hoardScenario, size: size{100, 30, 4, 1}, pairs: 1, contenders: withBaseline, steps: []string{provision, hoard}},
+	{name: blindScenario, size: size{100, 10, 4, 1}, pairs: 1, contenders: withBaseline, steps: []string{provision, loseWatchRights}},
 	{
-		name: restartsScenario, size: size{200, 1, 4, 1}, pairs: 1, contenders: paired, pods: true,
+		name: restartsScenario, size: size{200, 1, 4, 1}, pairs: 1, contenders: withBaseline, pods: true,
 		steps: []string{provision, deploy, rollAll, rollAll, rollAll, rollAcrossKills},
 	},
 	{
-		name: workloadsScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: alone,
+		name: workloadsScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: onlyAllotment,
 		steps: slices.Concat([]string{provision, deploy}, slices.Repeat([]string{restartsOff, rotateAll, peak, restartsOn, rotateAll, peak}, 5)),
 	},
 	{
-		name: wavesScenario, size: size{400, 10, 4, 1}, pairs: 1, contenders: alone,
+		name: wavesScenario, size: size{400, 10, 4, 1}, pairs: 1, contenders: onlyAllotment,
 		steps: slices.Concat([]string{provision, deploy, restartsOn}, slices.Repeat([]string{wavesOff, flap, wavesOn, flap}, 3)),
 	},
-	{name: podsScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: alone, steps: slices.Concat([]string{provision, startPods}, slices.Repeat([]string{askAbout}, 5))},
+	{name: podsScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: onlyAllotment, steps: slices.Concat([]string{provision, startPods}, slices.Repeat([]string{askAboutPods}, 5))},
 	{
-		name: tokensScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: alone,
+		name: tokensScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: onlyAllotment,
 		steps: slices.Concat([]string{provision}, slices.Repeat([]string{tokensOn, rotateAll, rotateAll, peak, tokensOff, rotateAll, rotateAll, peak}, 3)),
 	},
 	{
-		name: budgetScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: paired, budget: true,
+		name: budgetScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: withBaseline, budget: true,
 		steps: []string{provision, changeShares, churnPods, budgetOff, peak, budgetOn, peak, growCluster, changeShares},
 	},
 	{
-		name: spreadScenario, size: size{2000, 6, 4, 1}, pairs: 1, contenders: paired, spread: true,
+		name: spreadScenario, size: size{2000, 6, 4, 1}, pairs: 1, contenders: withBaseline, spread: true,
 		steps: slices.Concat([]string{joinMembers, provision}, slices.Repeat([]string{rotateMembers}, 5), []string{restart}),
 	},
-	{name: deepScenario, size: size{500, 10, 4, 16}, pairs: 3, contenders: alone, steps: growthSteps},
-	{name: wideScenario, size: size{50, 500, 4, 1}, pairs: 3, contenders: alone, steps: growthSteps},
-	{name: manyScenario, size: size{5000, 10, 4, 1}, pairs: 1, contenders: alone, steps: growthSteps},
-	{name: mostScenario, size: size{10000, 10, 4, 1}, pairs: 1, contenders: alone, steps: []string{provision, rotateOne, restart}},
+	{name: deepScenario, size: size{500, 10, 4, 16}, pairs: 3, contenders: onlyAllotment, steps: growthSteps},
+	{name: wideScenario, size: size{50, 500, 4, 1}, pairs: 3, contenders: onlyAllotment, steps: growthSteps},
+	{name: manyScenario, size: size{5000, 10, 4, 1}, pairs: 1, contenders: onlyAllotment, steps: growthSteps},
+	{name: mostScenario, size: size{10000, 10, 4, 1}, pairs: 1, contenders: onlyAllotment, steps: []string{provision, rotateOne, restart}},
 }
 
 func noisePhases() (names []string) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// verdict holds a figure against its limit. The figure is NaN if it was not measured.
+// verdict compares a figure with its target. The figure is NaN if it was not measured.
 type verdict struct {
 	measure       string
 	figure, limit float64
@@ -24,13 +24,14 @@ func (v verdict) String() string {
 	}
 }
 
-// standard returns Allotment's newest result that a target may rest on: the scenario's
-// own size and default flags. An empty version stands for any.
-func (all results) standard(name, kubernetes string) *result {
+// forTarget returns Allotment's newest result that may decide a target: one at the scenario's own size, with the
+// default flags. An empty version of Kubernetes matches any.
+func (all results) forTarget(name, kubernetes string) *result {
 	s := scenarios[slices.Index(scenarioNames(), name)]
 	return all.newest(func(r *result) bool {
-		return r.Scenario == name && r.Contender == allotmentName && r.Size == s.size && r.Setting == "" &&
-			(kubernetes == "" || r.Kubernetes == kubernetes)
+		unaltered := r.Size == s.size && r.Setting == ""
+		rightVersion := kubernetes == "" || r.Kubernetes == kubernetes
+		return r.Scenario == name && r.Contender == allotmentName && unaltered && rightVersion
 	})
 }
 
@@ -40,13 +41,13 @@ func (all results) verdicts() []verdict {
 }
 
 func (all results) defaultVerdicts() []verdict {
-	ours := all.standard(defaultScenario, "")
-	bare := all.beside(ours, baselineName)
+	ours := all.forTarget(defaultScenario, "")
+	base := all.comparableTo(ours, baselineName)
 	against := func(measure, phase string, limit float64) verdict {
-		return verdict{measure, ours.of(phase, seconds).median() / bare.of(phase, seconds).median(), limit, "× baseline"}
+		return verdict{measure, ours.valuesOf(phase, seconds).median() / base.valuesOf(phase, seconds).median(), limit, "× baseline"}
 	}
 	asked := func(measure, phase string) verdict {
-		return verdict{measure, ours.of(phase, requests).median(), math.Floor(1.02*ours.of(phase, copyCount).median()) + 10, ""}
+		return verdict{measure, ours.valuesOf(phase, requests).median(), math.Floor(1.02*ours.valuesOf(phase, copyCount).median()) + 10, ""}
 	}
 	verdicts := []verdict{
 		against("Rotate one", rotateOne, 1.05),
@@ -55,12 +56,12 @@ func (all results) defaultVerdicts() []verdict {
 		against("Provision", provision, 1.2),
 		asked("Requests, rotate one", rotateOne),
 		asked("Requests, rotate all", rotateAll),
-		{"Writes on restart, worst run", ours.of(restart, writes).worst(), 0, ""},
-		{"CPU, whole run", ours.cpu().median() / bare.cpu().median(), 1.8, "× baseline"},
+		{"Writes on restart, worst run", ours.valuesOf(restart, writes).worst(), 0, ""},
+		{"CPU, whole run", ours.cpu().median() / base.cpu().median(), 1.8, "× baseline"},
 		{"Peak memory, worst run", ours.peak().worst(), 64, "MiB"},
 	}
 	for _, version := range []string{"1.34", "1.37"} {
-		verdicts = append(verdicts, verdict{"Peak memory, 128 KiB Secrets, Kubernetes " + version, all.standard(largeScenario, version).peak().worst(), 96, "MiB"})
+		verdicts = append(verdicts, verdict{"Peak memory, 128 KiB Secrets, Kubernetes " + version, all.forTarget(largeScenario, version).peak().worst(), 96, "MiB"})
 	}
 	return verdicts
 }
@@ -70,12 +71,14 @@ func (all results) growthVerdicts() (verdicts []verdict) {
 		{manyScenario, "5,000 tenants"}, {wideScenario, "500 sources"}, {deepScenario, "16 deep"},
 	} {
 		var usual *result
-		grown := all.standard(growth.scenario, "")
+		grown := all.forTarget(growth.scenario, "")
 		if grown != nil {
-			usual = all.standard(defaultScenario, grown.Kubernetes)
+			usual = all.forTarget(defaultScenario, grown.Kubernetes)
 		}
 		perCopy := func(what string, measure func(sample) float64) verdict {
-			both := func(r *result) float64 { return r.of(provision, measure).median() + r.of(rotateAll, measure).median() }
+			both := func(r *result) float64 {
+				return r.valuesOf(provision, measure).median() + r.valuesOf(rotateAll, measure).median()
+			}
 			return verdict{fmt.Sprintf("%s: %s per copy", growth.title, what), both(grown) / both(usual), 1.2, "× default"}
 		}
 		verdicts = append(verdicts, perCopy("time", secondsPerCopy), perCopy("CPU", cpuPerCopy),
@@ -85,28 +88,28 @@ func (all results) growthVerdicts() (verdicts []verdict) {
 }
 
 func (all results) conditionVerdicts() []verdict {
-	bursts, guards, members := all.standard(burstScenario, ""), all.standard(guardsScenario, ""), all.standard(membersScenario, "")
+	bursts, guards, members := all.forTarget(burstScenario, ""), all.forTarget(guardsScenario, ""), all.forTarget(membersScenario, "")
 	slowdown := func(r *result, condition string) float64 {
-		return r.of(labelOf(rotateAll, condition), seconds).median() / r.of(rotateAll, seconds).median()
+		return r.valuesOf(labelOf(rotateAll, condition), seconds).median() / r.valuesOf(rotateAll, seconds).median()
 	}
 	return []verdict{
-		{"Ten rotations in a burst: requests", bursts.of(burst, requests).median() / bursts.of(rotateOne, requests).median(), 1.5, "× one"},
+		{"Ten rotations in a burst: requests", bursts.valuesOf(burst, requests).median() / bursts.valuesOf(rotateOne, requests).median(), 1.5, "× one"},
 		{"Rotation with the guards on", slowdown(guards, guarded), 1.15, "× off"},
 		{"Rotation while a member hangs", slowdown(members, hanging), 1.1, "× usual"},
 		{"Rotation while a member is dead", slowdown(members, dead), 1.1, "× usual"},
-		{"Memory of an idle member", members.of(idleMembers, func(s sample) float64 { return s.GrownMiB / memberCount }).median(), 10, "MiB"},
+		{"Memory of an idle member", members.valuesOf(idleMembers, func(s sample) float64 { return s.GrownMiB / memberCount }).median(), 10, "MiB"},
 	}
 }
 
-// noiseVerdicts hold Allotment's worst wait under each noise against the baseline's usual one.
+// noiseVerdicts compare Allotment's worst wait under each noise with the baseline's median.
 func (all results) noiseVerdicts() (verdicts []verdict) {
-	ours := all.standard(noiseScenario, "")
-	bare := all.beside(ours, baselineName)
+	ours := all.forTarget(noiseScenario, "")
+	base := all.comparableTo(ours, baselineName)
 	for _, n := range noises {
 		var later series
-		for _, wait := range waits {
+		for _, wait := range probeWaits {
 			label := labelOf(n.phase, wait)
-			later = append(later, ours.of(label, seconds).worst()-bare.of(label, seconds).median())
+			later = append(later, ours.valuesOf(label, seconds).worst()-base.valuesOf(label, seconds).median())
 		}
 		verdicts = append(verdicts, verdict{"Another team's worst wait while " + n.title, later.worst(), 1, "s over baseline"})
 	}
@@ -114,61 +117,89 @@ func (all results) noiseVerdicts() (verdicts []verdict) {
 }
 
 func (all results) narrowVerdicts() []verdict {
-	ours := all.standard(narrowScenario, "")
+	ours := all.forTarget(narrowScenario, "")
 	growth := func(phase string) float64 {
-		return ours.of(labelOf(phase, manySources), cpuPerCopy).median() / ours.of(phase, cpuPerCopy).median()
+		return ours.valuesOf(labelOf(phase, manySources), cpuPerCopy).median() / ours.valuesOf(phase, cpuPerCopy).median()
 	}
 	isRotation := func(s sample) bool { return s.Phase == rotateOften || s.Phase == rotateApart }
 	return []verdict{
 		{"One recipient among 990 sources: CPU, back to back", growth(rotateOften), 2, "× one source"},
 		{"One recipient among 990 sources: CPU, a second apart", growth(rotateApart), 2, "× one source"},
-		{"One recipient: cluster-wide lists", ours.where(isRotation, lists).worst(), 0, ""},
+		{"One recipient: cluster-wide lists", ours.valuesWhere(isRotation, lists).worst(), 0, ""},
 	}
 }
 
 func (all results) stressVerdicts() []verdict {
-	newcomer, hoarded, blind := all.standard(newcomerScenario, ""), all.standard(hoardScenario, ""), all.standard(blindScenario, "")
+	newcomer, hoarded, blind := all.forTarget(newcomerScenario, ""), all.forTarget(hoardScenario, ""), all.forTarget(blindScenario, "")
 	restarted := labelOf(hoard, afterRestart)
 	running := func(s sample) bool { return s.Phase == hoard && s.label() != restarted }
-	bare := all.beside(newcomer, baselineName)
+	base := all.comparableTo(newcomer, baselineName)
 	return []verdict{
-		{"New tenant during a rotation", newcomer.of(newTenant, seconds).median() / bare.of(newTenant, seconds).median(), 1.5, "× baseline"},
-		{"Memory that one team adds", hoarded.where(running, grownMiB).worst(), 32, "MiB"},
-		{"Memory that one team adds, after a restart", hoarded.of(restarted, grownMiB).worst(), 32, "MiB"},
-		{"From losing sight to a red status", blind.of(labelOf(loseSight, redStatus), seconds).worst(), 50, "s"},
-		{"From losing sight to a moving gauge", blind.of(labelOf(loseSight, movingGauge), seconds).worst(), 50, "s"},
+		{"New tenant during a rotation", newcomer.valuesOf(newTenant, seconds).median() / base.valuesOf(newTenant, seconds).median(), 1.5, "× baseline"},
+		{"Memory that one team adds", hoarded.valuesWhere(running, grownMiB).worst(), 32, "MiB"},
+		{"Memory that one team adds, after a restart", hoarded.valuesOf(restarted, grownMiB).worst(), 32, "MiB"},
+		{"From losing sight to a red status", blind.valuesOf(labelOf(loseWatchRights, redStatus), seconds).worst(), 50, "s"},
+		{"From losing sight to a moving gauge", blind.valuesOf(labelOf(loseWatchRights, movingGauge), seconds).worst(), 50, "s"},
 	}
 }
 
 func (all results) rotationVerdicts() []verdict {
-	rolled, watching, pods := all.standard(restartsScenario, ""), all.standard(workloadsScenario, ""), all.standard(podsScenario, "")
+	rolled, watching, pods := all.forTarget(restartsScenario, ""), all.forTarget(workloadsScenario, ""), all.forTarget(podsScenario, "")
 	on := func(phase string, measure func(sample) float64) float64 {
-		return watching.of(labelOf(phase, restarting), measure).median()
+		return watching.valuesOf(labelOf(phase, restarting), measure).median()
 	}
 	isRoll := func(s sample) bool { return s.Phase == rollAll || s.Phase == rollAcrossKills }
 	verdicts := []verdict{
-		{"Restarting 200 workloads", rolled.of(rollAll, seconds).median() / all.beside(rolled, baselineName).of(rollAll, seconds).median(), 1.25, "× baseline"},
-		{"Most patches of one workload, also across kills", rolled.where(isRoll, writes).worst(), 1, ""},
-		{"Rotation with restarts on", on(rotateAll, seconds) / watching.of(rotateAll, seconds).median(), 1.05, "× off"},
-		{"Memory that 5,000 labelled workloads add", on(peak, peakMiB) - watching.of(peak, peakMiB).median(), 25, "MiB"},
+		{"Restarting 200 workloads", rolled.valuesOf(rollAll, seconds).median() / all.comparableTo(rolled, baselineName).valuesOf(rollAll, seconds).median(), 1.25, "× baseline"},
+		{"Most patches of one workload, also across kills", rolled.valuesWhere(isRoll, writes).worst(), 1, ""},
+		{"Rotation with restarts on", on(rotateAll, seconds) / watching.valuesOf(rotateAll, seconds).median(), 1.05, "× off"},
+		{"Memory that 5,000 labelled workloads add", on(peak, peakMiB) - watching.valuesOf(peak, peakMiB).median(), 25, "MiB"},
 	}
-	for _, command := range []string{withWho, withUnused} {
-		label, title := labelOf(askAbout, command), "`"+command+"` over 10,000 pods: "
+	for _, command := range []string{whoCommand, unusedCommand} {
+		label, title := labelOf(askAboutPods, command), "`"+command+"` over 10,000 pods: "
 		verdicts = append(verdicts,
-			verdict{title + "time", pods.of(label, seconds).median() / pods.of(labelOf(askAbout, withKubectl), seconds).median(), 1.5, "× kubectl"},
-			verdict{title + "peak memory", pods.of(label, peakMiB).worst(), 100, "MiB"})
+			verdict{title + "time", pods.valuesOf(label, seconds).median() / pods.valuesOf(labelOf(askAboutPods, kubectlCommand), seconds).median(), 1.5, "× kubectl"},
+			verdict{title + "peak memory", pods.valuesOf(label, peakMiB).worst(), 100, "MiB"})
 	}
 	return verdicts
 }
 
 func (all results) tokenVerdicts() []verdict {
-	ours := all.standard(tokensScenario, "")
+	ours := all.forTarget(tokensScenario, "")
 	growth := func(phase string, measure func(sample) float64) float64 {
-		return ours.of(labelOf(phase, withTokens), measure).median() / ours.of(phase, measure).median()
+		return ours.valuesOf(labelOf(phase, withTokens), measure).median() / ours.valuesOf(phase, measure).median()
 	}
 	return []verdict{
 		{"With tokens: rotate all", growth(rotateAll, seconds), 1.1, "× plain"},
 		{"With tokens: peak memory", growth(peak, peakMiB), 1.15, "× plain"},
-		{"With tokens: writes on restart", ours.of(labelOf(restart, withTokens), writes).worst(), 0, ""},
+		{"With tokens: writes on restart", ours.valuesOf(labelOf(restart, withTokens), writes).worst(), 0, ""},
 	}
+}
+
+func (all results) budgetVerdicts() []verdict {
+	ours := all.forTarget(budgetScenario, "")
+	base := all.comparableTo(ours, baselineName)
+	// The first of n writes starts the clock, so n writes that are 10 s apart take (n-1) × 10 s.
+	perTenSeconds := func(s sample) float64 { return 10 * float64(max(s.Writes-1, 0)) / s.Seconds }
+	return []verdict{
+		{"Under a budget: provision", ours.valuesOf(provision, seconds).median() / base.valuesOf(provision, seconds).median(), 1.3, "× baseline"},
+		{"Changing one share: quotas written", ours.valuesOf(labelOf(changeShares, quotaWrites), writes).worst(), 2, ""},
+		{"Changing one share: CPU among 2,000 tenants", ours.valuesOf(labelOf(changeShares, largeCluster), cpu).median() / ours.valuesOf(changeShares, cpu).median(), 1.2, "× among 500"},
+		{"Pods coming and going: quotas written", ours.valuesOf(labelOf(churnPods, quotaWrites), writes).worst(), 0, ""},
+		{"Pods coming and going: status writes", ours.valuesOf(labelOf(churnPods, statusWrites), perTenSeconds).worst(), 1, "in 10 s"},
+		{"Memory that a budget adds", ours.valuesOf(peak, peakMiB).median() - ours.valuesOf(labelOf(peak, withoutBudget), peakMiB).median(), 10, "MiB"},
+	}
+}
+
+func (all results) spreadVerdicts() []verdict {
+	ours := all.forTarget(spreadScenario, "")
+	base := all.comparableTo(ours, baselineName)
+	return []verdict{
+		{"2,000 tenants in 4 members only: rotate", ours.valuesOf(rotateMembers, seconds).median() / base.valuesOf(rotateMembers, seconds).median(), 1.1, "× baseline"},
+	}
+}
+
+func (all results) waveVerdicts() []verdict {
+	ours := all.forTarget(wavesScenario, "")
+	return []verdict{{"CPU with waves at rest, while one of 4,000 workloads flaps", ours.valuesOf(labelOf(flap, withWaves), cpu).median() / ours.valuesOf(flap, cpu).median(), 1.2, "× without"}}
 }

@@ -16,20 +16,20 @@ func rotations(contender string, took ...float64) *result {
 
 func TestVerdictRestsOnlyOnComparableResults(t *testing.T) {
 	for name, c := range map[string]struct {
-		change func(ours, bare *result)
+		change func(ours, base *result)
 		want   string
 	}{
 		"medians, not outliers":  {func(_, _ *result) {}, "met"},
 		"slower than the target": {func(ours, _ *result) { *ours = *rotations(allotmentName, 2.2) }, "**missed**"},
-		"another size":           {func(ours, bare *result) { ours.Size.Tenants, bare.Size.Tenants = 5, 5 }, "not measured"},
+		"another size":           {func(ours, base *result) { ours.Size.Tenants, base.Size.Tenants = 5, 5 }, "not measured"},
 		"further flags":          {func(ours, _ *result) { ours.Setting = "--max-concurrent-writes=64" }, "not measured"},
-		"another version":        {func(_, bare *result) { bare.Kubernetes = "1.37" }, "not measured"},
-		"another machine":        {func(_, bare *result) { bare.Machine = "faster" }, "not measured"},
+		"another version":        {func(_, base *result) { base.Kubernetes = "1.37" }, "not measured"},
+		"another machine":        {func(_, base *result) { base.Machine = "faster" }, "not measured"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			ours, bare := rotations(allotmentName, 1, 9, 1.9), rotations(baselineName, 2, 2, 0.1)
-			c.change(ours, bare)
-			if got := (results{ours, bare}).verdicts()[0]; got.String() != c.want {
+			ours, base := rotations(allotmentName, 1, 9, 1.9), rotations(baselineName, 2, 2, 0.1)
+			c.change(ours, base)
+			if got := (results{ours, base}).verdicts()[0]; got.String() != c.want {
 				t.Errorf("%s: %v is %s, want %s", got.measure, got.figure, got, c.want)
 			}
 		})
@@ -38,7 +38,7 @@ func TestVerdictRestsOnlyOnComparableResults(t *testing.T) {
 
 func TestOneBadSampleUnderStressMissesItsTarget(t *testing.T) {
 	var usual []sample
-	for _, wait := range waits {
+	for _, wait := range probeWaits {
 		usual = append(usual, sample{Phase: "flood", Condition: wait, Seconds: 0.2})
 	}
 	often := sample{Phase: rotateOften, Copies: 200, CPU: 1}
@@ -57,8 +57,8 @@ func TestOneBadSampleUnderStressMissesItsTarget(t *testing.T) {
 		{hoardScenario, "one team adds", []sample{{Phase: hoard, GrownMiB: 31}}, sample{Phase: hoard, Condition: "large Subtenants", GrownMiB: 33}},
 		{
 			blindScenario, "red status",
-			[]sample{{Phase: loseSight, Condition: redStatus, Seconds: 45}},
-			sample{Phase: loseSight, Condition: redStatus, Never: true},
+			[]sample{{Phase: loseWatchRights, Condition: redStatus, Seconds: 45}},
+			sample{Phase: loseWatchRights, Condition: redStatus, Never: true},
 		},
 	} {
 		standard := scenarios[slices.Index(scenarioNames(), c.scenario)].size

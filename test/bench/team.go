@@ -12,8 +12,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
-// A team is a tenant with a name of its own, which may make previews. Teams are not among the
-// run's numbered tenants, so no phase that audits the whole cluster can follow one that has them.
+// A team is a tenant with a name of its own, which may make previews. Teams are not among the run's numbered tenants,
+// so verifyCopies does not expect their copies. Only the stress phases have teams.
 
 func namespaceOf(tenant string) string { return tenantPrefix + tenant }
 
@@ -36,21 +36,21 @@ func copiesIn(sources []source, tenants ...string) copies {
 	return want
 }
 
-// cause makes a change, tells the baseline what it calls for, and waits for the copies.
-func (r *run) cause(ctx context.Context, want copies, o order, change func() error) (*goal, error) {
-	g := r.hub.witness.expect(want)
+// changeAndAwait makes a change, tells the baseline which writes it calls for, and waits for the copies.
+func (r *run) changeAndAwait(ctx context.Context, want copies, instr instruction, change func() error) (*goal, error) {
+	g := r.hub.copyWatcher.expect(want)
 	if err := change(); err != nil {
 		return nil, err
 	}
-	o.Pace = r.pace
-	if err := r.contender.tell(o); err != nil {
+	instr.Concurrency = r.concurrency
+	if err := r.contender.instruct(instr); err != nil {
 		return nil, err
 	}
 	return g, r.await(ctx, g, g.met)
 }
 
 func (r *run) addTeam(ctx context.Context, name string, maxPreviews int32) error {
-	_, err := r.cause(ctx, copiesIn(r.sources, name), order{Verb: create, Teams: []string{name}, Sources: r.sources}, func() error {
+	_, err := r.changeAndAwait(ctx, copiesIn(r.sources, name), instruction{Verb: create, Teams: []string{name}, Sources: r.sources}, func() error {
 		return r.hub.Client.Create(ctx, &v1alpha1.Tenant{
 			ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.TenantSpec{MaxSubtenants: maxPreviews},
 		})
@@ -61,7 +61,7 @@ func (r *run) addTeam(ctx context.Context, name string, maxPreviews int32) error
 // addPreview returns when the preview has the garden's sources.
 func (r *run) addPreview(ctx context.Context, team string, i int) (*goal, error) {
 	preview := previewOf(team, i)
-	return r.cause(ctx, copiesIn(r.sources, preview), order{Verb: create, Teams: []string{preview}, Sources: r.sources}, func() error {
+	return r.changeAndAwait(ctx, copiesIn(r.sources, preview), instruction{Verb: create, Teams: []string{preview}, Sources: r.sources}, func() error {
 		return r.hub.Client.Create(ctx, newSubtenant(team, previewName(i)))
 	})
 }
@@ -75,7 +75,7 @@ func (r *run) addTeamWithPreviews(ctx context.Context, team string) (previews []
 	for i := range count {
 		previews = append(previews, previewOf(team, i))
 	}
-	return previews, inParallel(ctx, harnessWriters, count, func(ctx context.Context, i int) error {
+	return previews, inParallel(ctx, benchmarkWriters, count, func(ctx context.Context, i int) error {
 		_, err := r.addPreview(ctx, team, i)
 		return err
 	})
@@ -86,20 +86,20 @@ func (r *run) newSource(tenant string) source {
 	return source{Index: r.size.Sources + int(r.extraSources.Add(1)), KiB: r.size.KiB, Tenant: tenant}
 }
 
-// share writes a garden source that is for one tenant, and waits for its copy.
-func (r *run) share(ctx context.Context, s source) (*goal, error) {
-	o := order{Verb: update, Sources: []source{s}}
+// shareWithTenant writes a garden source that is for one tenant, and waits for its copy.
+func (r *run) shareWithTenant(ctx context.Context, s source) (*goal, error) {
+	instr := instruction{Verb: update, Sources: []source{s}}
 	if s.Version == 0 {
-		o.Verb = create
+		instr.Verb = create
 	}
-	return r.cause(ctx, copiesIn(o.Sources, s.Tenant), o, func() error { return r.writeSources(ctx, o.Sources) })
+	return r.changeAndAwait(ctx, copiesIn(instr.Sources, s.Tenant), instr, func() error { return r.writeSources(ctx, instr.Sources) })
 }
 
-// sharePullSecret has the controller add a Secret to each of a team's ServiceAccounts, and so watch them.
+// sharePullSecret makes the controller add a Secret to each of a team's ServiceAccounts, and therefore watch them.
 func (r *run) sharePullSecret(ctx context.Context, team string) error {
 	s := r.newSource(team)
 	s.PullSecret = true
-	_, err := r.share(ctx, s)
+	_, err := r.shareWithTenant(ctx, s)
 	return err
 }
 
@@ -112,17 +112,4 @@ func teamSource(tenant string, s source) *corev1.Secret {
 
 func newAccount(team, name string) *corev1.ServiceAccount {
 	return &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespaceOf(team), Name: name}}
-}
-
-// rest waits until the contender and the API server have been idle for longer than the second
-// that a Delivery waits between writes. Unlike settle, it expects nothing of the statuses.
-func (r *run) rest(ctx context.Context) error {
-	return r.poll(ctx, func() error {
-		for range 8 {
-			if err := r.idle(); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }

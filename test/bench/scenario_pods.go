@@ -18,22 +18,23 @@ import (
 )
 
 const (
-	startPods = "start-pods"
-	askAbout  = "ask"
+	startPods    = "start-pods"
+	askAboutPods = "ask"
 
-	podsPerTenant = 20
-	withKubectl   = "kubectl get pods"
-	withWho       = "who"
-	withUnused    = "wait --unused"
+	podsPerTenant  = 20
+	kubectlCommand = "kubectl get pods"
+	whoCommand     = "who"
+	unusedCommand  = "wait --unused"
 )
 
-var podPhases = map[string]phase{startPods: (*run).startPods, askAbout: (*run).askAboutPods}
+var podPhases = map[string]phase{startPods: (*run).startPods, askAboutPods: (*run).askAboutPods}
 
 // startPods makes pods without an owner, which is the most work for the commands: each has a line of its own.
 func (r *run) startPods(ctx context.Context) error {
-	// Pods that start within the margin after the copies would be unknown, and `wait --unused` would fail.
+	// The commands cannot tell which value a pod has if it started just after the copy was written. `wait --unused`
+	// would then fail.
 	time.Sleep(restartDelay/2 + time.Second)
-	err := inParallel(ctx, harnessWriters, r.tenants*podsPerTenant, func(ctx context.Context, n int) error {
+	err := inParallel(ctx, benchmarkWriters, r.tenants*podsPerTenant, func(ctx context.Context, n int) error {
 		template := standin.Template("app", r.sources[0].name())
 		pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 		pod.Name, pod.Spec.NodeName = fmt.Sprint("app-", n), standin.Name
@@ -47,26 +48,26 @@ func (r *run) askAboutPods(ctx context.Context) error {
 	source := "secret/" + r.sources[0].name()
 	pods := fmt.Sprint(r.tenants * podsPerTenant)
 	for _, c := range []struct {
-		name, proof string
-		line        []string
+		name, want string
+		line       []string
 	}{
-		{withKubectl, "pod/app-0\n", []string{filepath.Join(r.hub.Bin, "kubectl"), "get", "pods", "-A", "-o", "name", "--cache-dir=" + r.hub.Dir}},
-		{withWho, pods + " current", []string{r.programs[allotmentName], "who", source}},
-		{withUnused, pods + " workloads checked", []string{r.programs[allotmentName], "wait", source, "--unused"}},
+		{kubectlCommand, "pod/app-0\n", []string{filepath.Join(r.hub.Bin, "kubectl"), "get", "pods", "-A", "-o", "name", "--cache-dir=" + r.hub.Dir}},
+		{whoCommand, pods + " current", []string{r.programs[allotmentName], "who", source}},
+		{unusedCommand, pods + " workloads checked", []string{r.programs[allotmentName], "wait", source, "--unused"}},
 	} {
 		cmd := exec.CommandContext(ctx, c.line[0], append(c.line[1:], "--kubeconfig="+r.hub.Kubeconfig)...)
 		s, output, err := timeCommand(cmd)
-		if err != nil || !strings.Contains(output, c.proof) {
-			return fmt.Errorf("%s has not printed %q: %w\n%s", c.name, c.proof, err, controlplane.Tail(output, 5))
+		if err != nil || !strings.Contains(output, c.want) {
+			return fmt.Errorf("%s has not printed %q: %w\n%s", c.name, c.want, err, controlplane.Tail(output, 5))
 		}
-		s.Phase, s.Condition = askAbout, c.name
-		r.note(s)
+		s.Phase, s.Condition = askAboutPods, c.name
+		r.addSample(s)
 	}
 	return nil
 }
 
-// timeCommand reads the peak from /proc while the command runs. The kernel's own account of a child starts from the
-// size of its parent, which here is larger.
+// timeCommand runs a command, and returns its time and its peak memory. It reads the peak from /proc while the command
+// runs. The figure from getrusage would start at the size of this process, which is larger.
 func timeCommand(cmd *exec.Cmd) (s sample, output string, err error) {
 	var printed strings.Builder
 	cmd.Stdout, cmd.Stderr = &printed, &printed

@@ -15,7 +15,7 @@ import (
 // baseline's runs have the same requests, but nothing there reacts to a team's noise.
 type noise struct {
 	phase, title string
-	// prepare sets the scene, and returns what makes the noise.
+	// prepare creates what the noise needs, and returns the function that makes the noise.
 	prepare func(*run, context.Context) (act func(context.Context) error, err error)
 }
 
@@ -29,14 +29,14 @@ var noises = []noise{
 }
 
 func (r *run) prepareOnboarding(context.Context) (func(context.Context) error, error) {
-	tenants := span{r.tenants, r.tenants + r.size.Tenants}
+	tenants := tenantRange{r.tenants, r.tenants + r.size.Tenants}
 	r.tenants = tenants.To
-	stocked := r.hub.witness.expect(r.copiesOf(r.sources, tenants))
+	arrival := r.hub.copyWatcher.expect(r.copiesOf(r.sources, tenants))
 	return func(ctx context.Context) error {
-		if err := r.contender.enrol(ctx, r, tenants); err != nil {
+		if err := r.contender.createTenants(ctx, r, tenants); err != nil {
 			return err
 		}
-		return r.await(ctx, stocked, stocked.met)
+		return r.await(ctx, arrival, arrival.met)
 	}, nil
 }
 
@@ -65,7 +65,8 @@ func (r *run) prepareRewrites(ctx context.Context) (func(context.Context) error,
 	}, err
 }
 
-// prepareAccounts has a pull secret wait for the accounts as they come, and shares another once all are there.
+// prepareAccounts shares one pull secret first, so that the controller must edit each new ServiceAccount. The noise
+// shares a second one once all ServiceAccounts exist.
 func (r *run) prepareAccounts(ctx context.Context) (func(context.Context) error, error) {
 	const team = "accounting"
 	if err := r.addTeam(ctx, team, 0); err != nil {
@@ -95,30 +96,10 @@ func (r *run) addSharingTeam(ctx context.Context, team string, n int) (previews 
 	for range n {
 		sources = append(sources, r.newSource(""))
 	}
-	_, err = r.cause(ctx, copiesIn(sources, previews...), order{Verb: create, Existing: previews, Sources: sources}, func() error {
-		return inParallel(ctx, harnessWriters, n, func(ctx context.Context, i int) error {
+	_, err = r.changeAndAwait(ctx, copiesIn(sources, previews...), instruction{Verb: create, Existing: previews, Sources: sources}, func() error {
+		return inParallel(ctx, benchmarkWriters, n, func(ctx context.Context, i int) error {
 			return r.hub.Client.Create(ctx, teamSource(team, sources[i]))
 		})
 	})
 	return previews, sources, err
-}
-
-// createMany creates n objects as fast as the benchmark's writers can.
-func createMany[T client.Object](ctx context.Context, c *cluster, n int, object func(name string) T) error {
-	batch := c.batches.Add(1)
-	return inParallel(ctx, harnessWriters, n, func(ctx context.Context, i int) error {
-		return c.Client.Create(ctx, object(fmt.Sprintf("x%d-%d", batch, i)))
-	})
-}
-
-// repeat starts one call in each interval. A call that is late makes the next ones come sooner.
-func repeat(ctx context.Context, times int, interval time.Duration, do func(i int) error) error {
-	began := time.Now()
-	for i := 0; i < times && ctx.Err() == nil; i++ {
-		time.Sleep(time.Until(began.Add(time.Duration(i) * interval)))
-		if err := do(i); err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
 }

@@ -53,7 +53,8 @@ func (r *run) setWaves(ctx context.Context, condition string) error {
 	return errors.Join(err, r.prepareForPhase(ctx))
 }
 
-// flap has one Deployment lose and regain its pod five times a second. No controller of Kubernetes' writes its status here.
+// flap makes one Deployment lose and regain its pod five times a second. The benchmark writes the status itself, since
+// this scenario runs no Deployment controller.
 func (r *run) flap(ctx context.Context) error {
 	const times, every = 100, 200 * time.Millisecond
 	name := r.sources[0].name()
@@ -64,9 +65,4 @@ func (r *run) flap(ctx context.Context) error {
 			return r.hub.Client.Status().Patch(ctx, d, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, status, i%2)))
 		})
 	})
-}
-
-func (all results) waveVerdicts() []verdict {
-	ours, cpu := all.standard(wavesScenario, ""), func(s sample) float64 { return s.CPU }
-	return []verdict{{"CPU with waves at rest, while one of 4,000 workloads flaps", ours.of(labelOf(flap, withWaves), cpu).median() / ours.of(flap, cpu).median(), 1.2, "× without"}}
 }

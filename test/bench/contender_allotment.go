@@ -21,13 +21,15 @@ const tenantPrefix = "tenant-"
 var roleLabel = map[string]string{v1alpha1.LabelRole: "bench"}
 
 type allotment struct {
-	plain
+	contenderDefaults
 	metrics, pprof string
-	// ready is how many Tenants were seen Ready.
-	ready int
+	// readyTenants is how many Tenants were last seen to be Ready.
+	readyTenants int
 }
 
-func (*allotment) marks() marks { return marks{labels: roleLabel, prefix: tenantPrefix} }
+func (*allotment) conventions() conventions {
+	return conventions{labels: roleLabel, prefix: tenantPrefix}
+}
 
 func (a *allotment) command(_ context.Context, r *run, kubeconfig string) (_ *exec.Cmd, err error) {
 	if a.metrics, err = controlplane.FreeAddress(); err != nil {
@@ -43,9 +45,10 @@ func (a *allotment) command(_ context.Context, r *run, kubeconfig string) (_ *ex
 	return exec.Command(r.programs[allotmentName], slices.Concat(args, r.phaseFlags, r.flags)...), nil
 }
 
-// started waits until the controller has judged every copy, so that a needless write cannot come after the count.
-func (a *allotment) started(ctx context.Context, r *run) error {
-	if err := logSays(r, "Delivering", 1); err != nil {
+// checkStarted passes once the controller has checked every copy, so that a needless write cannot come after the writes
+// were counted.
+func (a *allotment) checkStarted(ctx context.Context, r *run) error {
+	if err := checkLogHas(r, "Delivering", 1); err != nil {
 		return err
 	}
 	metrics, err := controlplane.Scrape(ctx, http.DefaultClient, "http://"+a.metrics+"/metrics")
@@ -59,8 +62,8 @@ func (a *allotment) started(ctx context.Context, r *run) error {
 	return nil
 }
 
-func (*allotment) enrol(ctx context.Context, r *run, tenants span) error {
-	// A deep tree is made level by level, so that a parent is asked for before its child.
+func (*allotment) createTenants(ctx context.Context, r *run, tenants tenantRange) error {
+	// A deep tree is created level by level, so that a parent is created before its child.
 	width := (r.size.Tenants + r.size.Depth - 1) / r.size.Depth
 	if r.budget {
 		first := v1alpha1.TenantSpec{Quota: shareOf(r.budgetCPUs()), DefaultQuota: shareOf(defaultCPUs)}
@@ -69,7 +72,7 @@ func (*allotment) enrol(ctx context.Context, r *run, tenants span) error {
 		}
 		tenants.From++
 	}
-	return inParallel(ctx, harnessWriters, tenants.len(), func(ctx context.Context, n int) error {
+	return inParallel(ctx, benchmarkWriters, tenants.len(), func(ctx context.Context, n int) error {
 		i := tenants.From + n
 		tenant := &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: tenantName(i)}}
 		if n >= width {
@@ -82,15 +85,15 @@ func (*allotment) enrol(ctx context.Context, r *run, tenants span) error {
 			tenant.Spec.MemberSelector = &metav1.LabelSelector{MatchLabels: selectedLabel}
 		}
 		if r.spread {
-			r.place(i, &tenant.Spec)
+			r.assignToMember(i, &tenant.Spec)
 		}
 		return r.hub.Client.Create(ctx, tenant)
 	})
 }
 
-// finished waits for the status writes, which belong on the phase's bill.
-func (a *allotment) finished(ctx context.Context, r *run) error {
-	if err := cmp.Or(deliveriesAreCurrent(ctx, r), withdrawalsAreRecorded(ctx, r)); err != nil || a.ready == r.tenants {
+// checkFinished passes once the statuses are written, since those writes count towards the phase.
+func (a *allotment) checkFinished(ctx context.Context, r *run) error {
+	if err := cmp.Or(deliveriesAreCurrent(ctx, r), withdrawalsAreRecorded(ctx, r)); err != nil || a.readyTenants == r.tenants {
 		return err
 	}
 	var tenants v1alpha1.TenantList
@@ -102,11 +105,12 @@ func (a *allotment) finished(ctx context.Context, r *run) error {
 			return fmt.Errorf("the Tenant %s is not Ready: %v", tenant.Name, tenant.Status.Conditions)
 		}
 	}
-	a.ready = r.tenants
+	a.readyTenants = r.tenants
 	return nil
 }
 
-// withdrawalsAreRecorded waits for the Event that follows a revocation's last copy by a moment.
+// withdrawalsAreRecorded passes once each revocation has its Event, which comes a moment after the last copy is
+// deleted.
 func withdrawalsAreRecorded(ctx context.Context, r *run) error {
 	if r.withdrawn == 0 {
 		return nil

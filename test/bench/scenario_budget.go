@@ -7,16 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/watch"
-	toolscache "k8s.io/client-go/tools/cache"
-	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/hack/standin"
@@ -31,6 +27,7 @@ const (
 	budgetOff    = "budget-off"
 	budgetOn     = "budget-on"
 
+	// These are the conditions of the samples.
 	largeCluster  = "in a cluster four times the size"
 	withoutBudget = "without a budget"
 	quotaWrites   = "quota writes"
@@ -49,7 +46,7 @@ var budgetPhases = map[string]phase{
 // allotmentOnly is for a phase whose target needs no baseline.
 func allotmentOnly(do phase) phase {
 	return func(r *run, ctx context.Context) error {
-		if r.who != allotmentName {
+		if r.contenderName != allotmentName {
 			return nil
 		}
 		return do(r, ctx)
@@ -63,72 +60,19 @@ func shareOf(cpus int) v1alpha1.Quota {
 // budgetCPUs leaves the first tenant as much as all others have together.
 func (r *run) budgetCPUs() int { return 2 * defaultCPUs * (r.size.Tenants - 1) }
 
-// quotaWitness watches every ResourceQuota, whoever wrote it.
-type quotaWitness struct {
-	lock sync.Mutex
-	seen map[string]*corev1.ResourceQuota
-	// written counts the writes to each that changed more than its status. enforcedAt is when a status.hard last changed.
-	written    map[string]int
-	enforcedAt time.Time
-}
-
-func startQuotaWitness(ctx context.Context, c *cluster) (*quotaWitness, error) {
-	quotas := c.core.ResourceQuotas(metav1.NamespaceAll)
-	list, err := quotas.List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return nil, err
-	}
-	stream, err := watchtools.NewRetryWatcherWithContext(ctx, list.ResourceVersion, &toolscache.ListWatch{WatchFuncWithContext: quotas.Watch})
-	if err != nil {
-		return nil, err
-	}
-	w := &quotaWitness{seen: map[string]*corev1.ResourceQuota{}, written: map[string]int{}}
-	go func() {
-		for event := range stream.ResultChan() {
-			if q, ok := event.Object.(*corev1.ResourceQuota); ok {
-				w.see(q, event.Type == watch.Deleted)
-			}
-		}
-	}()
-	return w, nil
-}
-
-func (w *quotaWitness) see(q *corev1.ResourceQuota, deleted bool) {
-	w.lock.Lock()
-	defer w.lock.Unlock()
-	same := func(a, b corev1.ResourceList) bool { return maps.EqualFunc(a, b, resource.Quantity.Equal) }
-	old := w.seen[q.Namespace]
-	if old == nil || deleted || !same(old.Spec.Hard, q.Spec.Hard) || !maps.Equal(old.Annotations, q.Annotations) {
-		w.written[q.Namespace]++
-	}
-	if old != nil && !same(old.Status.Hard, q.Status.Hard) {
-		w.enforcedAt = time.Now()
-	}
-	if w.seen[q.Namespace] = q; deleted {
-		delete(w.seen, q.Namespace)
-	}
-}
-
-// takeWritten returns the writes since the last call.
-func (w *quotaWitness) takeWritten() (written map[string]int) {
-	w.lock.Lock()
-	defer w.lock.Unlock()
-	written, w.written = w.written, map[string]int{}
-	return written
-}
-
-// awaitQuotas waits until all of the budget is in force, of which the second tenant has some CPUs. It returns when that was.
-func (r *run) awaitQuotas(ctx context.Context, second int) (at time.Time, err error) {
+// awaitQuotas waits until every tenant's quota is in force, and returns when the last one took effect. The second
+// tenant's share is given in CPUs, and the other children have the default share.
+func (r *run) awaitQuotas(ctx context.Context, secondTenantCPUs int) (at time.Time, err error) {
 	err = r.poll(ctx, func() error {
 		r.quotas.lock.Lock()
 		defer r.quotas.lock.Unlock()
-		for i, name := range r.everyone().names() {
+		for i, name := range r.allTenants().names() {
 			want := defaultCPUs
 			switch i {
 			case 0:
-				want = r.budgetCPUs()/2 + defaultCPUs - second
+				want = r.budgetCPUs()/2 + defaultCPUs - secondTenantCPUs
 			case 1:
-				want = second
+				want = secondTenantCPUs
 			}
 			if q := r.quotas.seen[namespaceOf(name)]; q == nil || !maps.EqualFunc(q.Status.Hard, shareOf(want), resource.Quantity.Equal) {
 				return fmt.Errorf("the quota of %s is not in force with %d CPUs", name, want)
@@ -141,11 +85,11 @@ func (r *run) awaitQuotas(ctx context.Context, second int) (at time.Time, err er
 }
 
 // provisionUnderBudget ends with the last copy or the last quota, whichever is later.
-func (r *run) provisionUnderBudget(ctx context.Context, tenants span) error {
+func (r *run) provisionUnderBudget(ctx context.Context, tenants tenantRange) error {
 	var took time.Duration
 	if err := r.measure(ctx, provision, r.copiesOf(r.sources, tenants), func([]*goal) error {
 		began := time.Now()
-		if err := r.contender.enrol(ctx, r, tenants); err != nil {
+		if err := r.contender.createTenants(ctx, r, tenants); err != nil {
 			return err
 		}
 		at, err := r.awaitQuotas(ctx, defaultCPUs)
@@ -154,7 +98,7 @@ func (r *run) provisionUnderBudget(ctx context.Context, tenants span) error {
 	}); err != nil {
 		return err
 	}
-	last := &r.samples[len(r.samples)-1]
+	last := r.lastSample()
 	last.Seconds = max(last.Seconds, took.Seconds())
 	fmt.Fprintf(os.Stderr, "  %-36s %7.2f s\n", "quotas in force", took.Seconds())
 	return nil
@@ -168,7 +112,8 @@ func (r *run) patchQuota(ctx context.Context, tenant int, quota v1alpha1.Quota) 
 	return r.hub.Client.Patch(ctx, &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: tenantName(tenant)}}, client.RawPatch(types.MergePatchType, patch))
 }
 
-// changeShares raises and lowers one share in turn. It notes the most quotas that one change wrote to.
+// changeShares raises and lowers one share in turn. It also records the greatest number of quotas that were written for
+// one change.
 func (r *run) changeShares(ctx context.Context) error {
 	const times = 20
 	most := 0
@@ -186,8 +131,8 @@ func (r *run) changeShares(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	r.samples[len(r.samples)-1].Copies = times
-	r.note(sample{Phase: changeShares, Condition: quotaWrites, Writes: most})
+	r.lastSample().Copies = times
+	r.addSample(sample{Phase: changeShares, Condition: quotaWrites, Writes: most})
 	return r.patchQuota(ctx, 1, nil)
 }
 
@@ -203,7 +148,7 @@ func (r *run) churnPods(ctx context.Context) error {
 		template.Spec.Containers[0].Resources.Requests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(fmt.Sprint(100+i%7, "m"))}
 		return &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespaceOf(tenantName(i % r.tenants)), Name: "churn"}, Spec: template.Spec}
 	}
-	if err := r.rest(ctx); err != nil {
+	if err := r.awaitLongIdle(ctx); err != nil {
 		return err
 	}
 	r.quotas.takeWritten()
@@ -226,9 +171,9 @@ func (r *run) churnPods(ctx context.Context) error {
 		return err
 	}
 	after, err := statuses()
-	took := r.samples[len(r.samples)-1].Seconds
-	r.note(sample{Phase: churnPods, Condition: quotaWrites, Writes: len(r.quotas.takeWritten())})
-	r.note(sample{Phase: churnPods, Condition: statusWrites, Writes: after - before, Seconds: took})
+	took := r.lastSample().Seconds
+	r.addSample(sample{Phase: churnPods, Condition: quotaWrites, Writes: len(r.quotas.takeWritten())})
+	r.addSample(sample{Phase: churnPods, Condition: statusWrites, Writes: after - before, Seconds: took})
 	return err
 }
 
@@ -241,10 +186,11 @@ func (r *run) growCluster(ctx context.Context) error {
 		return err
 	}
 	r.condition = largeCluster
-	return errors.Join(r.rest(ctx), r.prepareForPhase(ctx))
+	return errors.Join(r.awaitLongIdle(ctx), r.prepareForPhase(ctx))
 }
 
-// setBudget adds or removes the budget, and starts a new process whose peak is of that kind alone.
+// setBudget adds or removes the budget. It then restarts the controller, so that the next peak of memory belongs to
+// that condition alone.
 func (r *run) setBudget(ctx context.Context, condition string) (err error) {
 	if condition == withoutBudget {
 		err = r.patchQuota(ctx, 0, nil)
@@ -252,13 +198,14 @@ func (r *run) setBudget(ctx context.Context, condition string) (err error) {
 		_, err = r.awaitQuotas(ctx, defaultCPUs)
 		err = errors.Join(err, r.poll(ctx, func() error { return r.sharesAreReported(ctx) }))
 	}
-	if err := errors.Join(err, r.rest(ctx), r.prepareForPhase(ctx)); err != nil {
+	if err := errors.Join(err, r.awaitLongIdle(ctx), r.prepareForPhase(ctx)); err != nil {
 		return err
 	}
-	return r.switchTo(ctx, condition)
+	return r.restartWith(ctx, condition)
 }
 
-// sharesAreReported keeps the status writes that the controller has put off, by up to 10 s, out of the next phase.
+// sharesAreReported passes once each Tenant's status has its share. The controller puts those writes off by up to 10 s,
+// and they must not fall into the next phase.
 func (r *run) sharesAreReported(ctx context.Context) error {
 	var tenants v1alpha1.TenantList
 	if err := r.hub.Client.List(ctx, &tenants); err != nil {
@@ -270,19 +217,4 @@ func (r *run) sharesAreReported(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-func (all results) budgetVerdicts() []verdict {
-	ours := all.standard(budgetScenario, "")
-	bare := all.beside(ours, baselineName)
-	// n writes that are 10 s apart span 10 s less than n times that.
-	perGap := func(s sample) float64 { return 10 * float64(max(s.Writes-1, 0)) / s.Seconds }
-	return []verdict{
-		{"Under a budget: provision", ours.of(provision, seconds).median() / bare.of(provision, seconds).median(), 1.3, "× baseline"},
-		{"Changing one share: quotas written", ours.of(labelOf(changeShares, quotaWrites), writes).worst(), 2, ""},
-		{"Changing one share: CPU among 2,000 tenants", ours.of(labelOf(changeShares, largeCluster), cpu).median() / ours.of(changeShares, cpu).median(), 1.2, "× among 500"},
-		{"Pods coming and going: quotas written", ours.of(labelOf(churnPods, quotaWrites), writes).worst(), 0, ""},
-		{"Pods coming and going: status writes", ours.of(labelOf(churnPods, statusWrites), perGap).worst(), 1, "in 10 s"},
-		{"Memory that a budget adds", ours.of(peak, peakMiB).median() - ours.of(labelOf(peak, withoutBudget), peakMiB).median(), 10, "MiB"},
-	}
 }

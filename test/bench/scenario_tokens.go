@@ -15,7 +15,8 @@ var tokenPhases = map[string]phase{
 	tokensOff: func(r *run, ctx context.Context) error { return r.setTokens(ctx, tokensOff, "") },
 }
 
-// setTokens puts a token into every source, or takes it out, and starts a new process whose peak is of that kind alone.
+// setTokens puts a token into every source, or takes it out. It then restarts the controller, so that the next peak of
+// memory belongs to that condition alone.
 func (r *run) setTokens(ctx context.Context, name, condition string) error {
 	for i := range r.sources {
 		r.sources[i].Token = condition == withTokens
@@ -24,5 +25,5 @@ func (r *run) setTokens(ctx context.Context, name, condition string) error {
 	if err := r.rotate(ctx, name, r.sources, 1); err != nil {
 		return err
 	}
-	return r.switchTo(ctx, condition)
+	return r.restartWith(ctx, condition)
 }

@@ -47,7 +47,8 @@ func (r *run) setGuards(ctx context.Context, on bool) error {
 			return err
 		}
 	}
-	if r.condition = ""; on {
+	r.condition = ""
+	if on {
 		r.condition = guarded
 	}
 	if err := r.awaitGuards(ctx, on); err != nil {

@@ -47,10 +47,10 @@ func number(x float64) string {
 	return strconv.FormatFloat(x, 'f', decimals, 64)
 }
 
-func count(x float64) string { return strconv.FormatFloat(x, 'f', 0, 64) }
+func wholeNumber(x float64) string { return strconv.FormatFloat(x, 'f', 0, 64) }
 
-// spread gives the median and, in brackets, the least and the greatest.
-func (s series) spread(format func(float64) string) string {
+// medianAndRange gives the median and, in brackets, the least and the greatest value.
+func (s series) medianAndRange(format func(float64) string) string {
 	if len(s) == 0 {
 		return ""
 	}
@@ -72,7 +72,7 @@ func verdictTable(verdicts []verdict) string {
 		}
 		figure := number(v.figure)
 		if v.unit == "" {
-			figure = count(v.figure)
+			figure = wholeNumber(v.figure)
 		}
 		rows = append(rows, []string{v.measure, withUnit(v.figure, figure), withUnit(v.limit, fmt.Sprint("≤ ", v.limit)), v.String()})
 	}
@@ -103,10 +103,10 @@ func (all results) details() string {
 	return strings.Join(sections, "\n")
 }
 
-// group returns r and the results beside it, in the contenders' order.
+// group returns r and the results that are comparable to it, in the contenders' order.
 func (all results) group(r *result) (group results) {
 	for _, name := range contenderNames {
-		if other := all.beside(r, name); other != nil {
+		if other := all.comparableTo(r, name); other != nil {
 			group = append(group, other)
 		}
 	}
@@ -114,7 +114,7 @@ func (all results) group(r *result) (group results) {
 }
 
 func (all results) labels() (labels []string) {
-	// Some steps make samples of another phase, as the restart that comes with new flags.
+	// Some phases also make samples of the phase restart, when they start the controller with new flags.
 	for _, step := range slices.Concat(all[0].Phases, []string{restart}) {
 		for _, r := range all {
 			for _, s := range r.Runs[0].Samples {
@@ -129,12 +129,12 @@ func (all results) labels() (labels []string) {
 
 // phaseTable leaves out the columns that none of the phases has a figure for.
 func (all results) phaseTable() string {
-	bare := all.beside(all[0], baselineName)
+	base := all.comparableTo(all[0], baselineName)
 	var rows [][]string
 	for _, label := range all.labels() {
 		for _, r := range all {
-			if len(r.of(label, seconds)) > 0 {
-				rows = append(rows, r.phaseRow(label, bare))
+			if len(r.valuesOf(label, seconds)) > 0 {
+				rows = append(rows, r.phaseRow(label, base))
 			}
 		}
 	}
@@ -153,31 +153,33 @@ func (all results) phaseTable() string {
 	return table(header, rows)
 }
 
-func (r *result) phaseRow(label string, bare *result) []string {
+func (r *result) phaseRow(label string, base *result) []string {
 	phase, _, _ := strings.Cut(label, ", ")
 	var took, ratio, idle, asked, used, rotations, each, listed, added, most string
 	if strings.HasSuffix(label, quotaWrites) || strings.HasSuffix(label, statusWrites) {
-		return []string{label, r.Contender, "", "", "", r.of(label, writes).spread(count), "", "", "", "", "", ""}
+		return []string{label, r.Contender, "", "", "", r.valuesOf(label, writes).medianAndRange(wholeNumber), "", "", "", "", "", ""}
 	}
-	if phase == peak || phase == askAbout {
-		most = r.of(label, peakMiB).spread(number)
+	if phase == peak || phase == askAboutPods {
+		most = r.valuesOf(label, peakMiB).medianAndRange(number)
 	}
 	if phase == hoard {
-		added = r.of(label, grownMiB).spread(number)
+		added = r.valuesOf(label, grownMiB).medianAndRange(number)
 	} else if phase != peak {
-		took = r.of(label, seconds).spread(number)
-		if r != bare {
-			ratio = number(r.of(label, seconds).median() / bare.of(label, seconds).median())
+		took = r.valuesOf(label, seconds).medianAndRange(number)
+		if r != base {
+			ratio = number(r.valuesOf(label, seconds).median() / base.valuesOf(label, seconds).median())
 		}
 	}
-	// A new tenant's work is on the bill of the rotation around it, and under stress no bill is one wait's own.
-	if phase != newTenant && stressPhases[phase] == nil && workloadPhases[phase] == nil && podPhases[phase] == nil {
-		idle = number(r.of(label, func(s sample) float64 { return s.UntilIdle }).median())
-		asked, used = r.of(label, requests).spread(count), r.of(label, cpu).spread(number)
+	// A new tenant's work is counted in the rotation that it happens during. The other phases here do not count
+	// requests and CPU for each sample.
+	countsItsWork := phase != newTenant && stressPhases[phase] == nil && workloadPhases[phase] == nil && podPhases[phase] == nil
+	if countsItsWork {
+		idle = number(r.valuesOf(label, func(s sample) float64 { return s.UntilIdle }).median())
+		asked, used = r.valuesOf(label, requests).medianAndRange(wholeNumber), r.valuesOf(label, cpu).medianAndRange(number)
 	}
 	if phase == rotateOften || phase == rotateApart {
-		rotations, listed = r.of(label, copyCount).spread(count), r.of(label, lists).spread(count)
-		each = r.of(label, func(s sample) float64 { return 1000 * cpuPerCopy(s) }).spread(number)
+		rotations, listed = r.valuesOf(label, copyCount).medianAndRange(wholeNumber), r.valuesOf(label, lists).medianAndRange(wholeNumber)
+		each = r.valuesOf(label, func(s sample) float64 { return 1000 * cpuPerCopy(s) }).medianAndRange(number)
 	}
 	return []string{label, r.Contender, took, ratio, idle, asked, used, rotations, each, listed, added, most}
 }
@@ -190,7 +192,7 @@ func (all results) runTable() string {
 			name += " (" + r.Setting + ")"
 		}
 		mapped := r.perRun(func(run runResult) float64 { return run.MappedMiB })
-		rows = append(rows, []string{name, strconv.Itoa(len(r.Runs)), r.cpu().spread(number), r.peak().spread(number), number(mapped.median())})
+		rows = append(rows, []string{name, strconv.Itoa(len(r.Runs)), r.cpu().medianAndRange(number), r.peak().medianAndRange(number), number(mapped.median())})
 	}
 	return table([]string{"Whole run", "Runs", "CPU, s", "Peak memory, MiB", "Of which files"}, rows)
 }

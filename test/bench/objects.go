@@ -1,17 +1,12 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 
-	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
-	"k8s.io/client-go/rest"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
@@ -19,24 +14,24 @@ import (
 const (
 	garden  = "garden"
 	dataKey = "value"
-	// harnessWriters is how many Tenants or sources the benchmark itself writes at once.
-	harnessWriters = 16
+	// benchmarkWriters is how many Tenants or sources the benchmark itself writes at once.
+	benchmarkWriters = 16
 )
 
-// source is one Secret in the garden at one version, from which its content follows.
+// source is one version of a Secret in the garden. Its index and version determine its content.
 type source struct {
 	Index, Version, KiB int
 	// Tenant is its only recipient. If that is empty, it is for all.
 	Tenant string `json:",omitempty"`
-	// PullSecret has its copies listed in all the ServiceAccounts beside them.
+	// PullSecret asks for its copies to be listed in every ServiceAccount of their namespaces.
 	PullSecret bool `json:",omitempty"`
-	// Token has its content end in a token for the tenant's name.
+	// Token ends the content with a token, which is replaced by the tenant's name.
 	Token bool `json:",omitempty"`
-	// Required has it reach the hub of a tenant that keeps its copies in members.
+	// Required makes the source reach the hub's namespace too, for a tenant that is in members only.
 	Required bool `json:",omitempty"`
 }
 
-// annotations adds those that say where the source goes to a contender's own.
+// annotations returns the contender's own annotations, and those that say how the source is shared.
 func (s source) annotations(own map[string]string) map[string]string {
 	all := map[string]string{}
 	maps.Copy(all, own)
@@ -88,12 +83,12 @@ func newNamespace(name string, labels map[string]string) *corev1.Namespace {
 	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}}
 }
 
-// span is the tenants from From up to, but not including, To.
-type span struct{ From, To int }
+// tenantRange is the numbered tenants from From up to, but not including, To.
+type tenantRange struct{ From, To int }
 
-func (s span) len() int { return s.To - s.From }
+func (s tenantRange) len() int { return s.To - s.From }
 
-func (s span) names() (names []string) {
+func (s tenantRange) names() (names []string) {
 	for i := s.From; i < s.To; i++ {
 		names = append(names, tenantName(i))
 	}
@@ -101,26 +96,3 @@ func (s span) names() (names []string) {
 }
 
 func tenantName(i int) string { return fmt.Sprintf("t%05d", i) }
-
-// inParallel calls do for 0 to n-1, at most limit at once, and stops at the first error.
-func inParallel(ctx context.Context, limit, n int, do func(ctx context.Context, i int) error) error {
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(limit)
-	for i := 0; i < n && running.Err() == nil; i++ {
-		group.Go(func() error { return do(running, i) })
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
-}
-
-// protobufClient has no rate limit. Over HTTP/1.1, each request in flight has a connection to itself.
-func protobufClient(config *rest.Config, http1 bool) (*coreclient.CoreV1Client, error) {
-	config = rest.CopyConfig(config)
-	config.QPS, config.ContentType, config.DisableCompression = -1, runtime.ContentTypeProtobuf, true
-	if http1 {
-		config.NextProtos = []string{"http/1.1"}
-	}
-	return coreclient.NewForConfig(config)
-}

@@ -24,11 +24,11 @@ func peerManifest(name string) ([]string, error) {
 	return []string{filepath.Join(root, "test", "bench", "peers", name)}, err
 }
 
-// gardener is Gardener's seed secrets controller. A Seed stands for a tenant.
-type gardener struct{ plain }
+// gardener is Gardener's seed secrets controller. Its equivalent of a tenant is a Seed.
+type gardener struct{ contenderDefaults }
 
-func (gardener) marks() marks {
-	return marks{labels: map[string]string{"gardener.cloud/role": "bench"}, prefix: "seed-"}
+func (gardener) conventions() conventions {
+	return conventions{labels: map[string]string{"gardener.cloud/role": "bench"}, prefix: "seed-"}
 }
 
 func (gardener) manifests() ([]string, error) { return peerManifest("seeds.yaml") }
@@ -37,10 +37,12 @@ func (gardener) command(_ context.Context, r *run, _ string) (*exec.Cmd, error) 
 	return exec.Command(r.programs[gardenerName]), nil
 }
 
-func (gardener) started(_ context.Context, r *run) error { return logSays(r, controllerStarted, 1) }
+func (gardener) checkStarted(_ context.Context, r *run) error {
+	return checkLogHas(r, controllerStarted, 1)
+}
 
-func (gardener) enrol(ctx context.Context, r *run, tenants span) error {
-	return inParallel(ctx, harnessWriters, tenants.len(), func(ctx context.Context, n int) error {
+func (gardener) createTenants(ctx context.Context, r *run, tenants tenantRange) error {
+	return inParallel(ctx, benchmarkWriters, tenants.len(), func(ctx context.Context, n int) error {
 		var seed unstructured.Unstructured
 		seed.SetAPIVersion("core.gardener.cloud/v1beta1")
 		seed.SetKind("Seed")
@@ -49,14 +51,14 @@ func (gardener) enrol(ctx context.Context, r *run, tenants span) error {
 	})
 }
 
-// accurate is Accurate's controller. A namespace whose parent is the garden stands
-// for a tenant, which spares it a SubNamespace and its webhooks.
-type accurate struct{ plain }
+// accurate is Accurate's controller. Its equivalent of a tenant is a namespace whose parent is the garden, which needs
+// no SubNamespace and no webhook.
+type accurate struct{ contenderDefaults }
 
 const accuratePrefix = "accurate.cybozu.com/"
 
-func (accurate) marks() marks {
-	return marks{
+func (accurate) conventions() conventions {
+	return conventions{
 		garden:      map[string]string{accuratePrefix + "type": "root"},
 		annotations: map[string]string{accuratePrefix + "propagate": "update"},
 		prefix:      tenantPrefix,
@@ -66,7 +68,8 @@ func (accurate) marks() marks {
 func (accurate) manifests() ([]string, error) { return peerManifest("subnamespaces.yaml") }
 
 func (accurate) command(ctx context.Context, r *run, _ string) (*exec.Cmd, error) {
-	// It keeps its Lease when it stops, and a restart would spend its time waiting for that.
+	// Accurate keeps its Lease when it stops. The Lease is deleted, or a restart would spend its time waiting for it to
+	// expire.
 	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: accountNamespace, Name: accurateName}}
 	webhook, addressErr := controlplane.FreeAddress()
 	certPEM, keyPEM, certErr := cert.GenerateSelfSignedCertKey("localhost", nil, nil)
@@ -81,11 +84,13 @@ func (accurate) command(ctx context.Context, r *run, _ string) (*exec.Cmd, error
 		)
 }
 
-// started waits for its controllers of Namespaces, SubNamespaces and Secrets.
-func (accurate) started(_ context.Context, r *run) error { return logSays(r, controllerStarted, 3) }
+// checkStarted passes once the controllers of Namespaces, SubNamespaces and Secrets have started.
+func (accurate) checkStarted(_ context.Context, r *run) error {
+	return checkLogHas(r, controllerStarted, 3)
+}
 
-func (accurate) enrol(ctx context.Context, r *run, tenants span) error {
-	return inParallel(ctx, harnessWriters, tenants.len(), func(ctx context.Context, n int) error {
+func (accurate) createTenants(ctx context.Context, r *run, tenants tenantRange) error {
+	return inParallel(ctx, benchmarkWriters, tenants.len(), func(ctx context.Context, n int) error {
 		namespace := newNamespace(tenantPrefix+tenantName(tenants.From+n), map[string]string{accuratePrefix + "parent": garden})
 		_, err := r.hub.core.Namespaces().Create(ctx, namespace, metav1.CreateOptions{})
 		return err

@@ -9,50 +9,53 @@ import (
 	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/watchrights"
 )
 
+// The scenario blind takes away the controller's rights to list and watch Secrets, and measures how soon it reports
+// that.
+
 const (
-	loseSight = "lose-sight"
+	loseWatchRights = "lose-sight"
 
 	redStatus   = "red status"
 	movingGauge = "moving gauge"
 	refusal     = "first refusal"
 
-	// blindFor is how long the benchmark waits for a sign. It is past the target, so that a near miss has a figure.
-	blindFor = 60 * time.Second
+	// symptomTimeout is how long the benchmark waits for a symptom. It is longer than the target, so that a near miss
+	// has a figure.
+	symptomTimeout = 60 * time.Second
 
 	baselineRefused = "The list was refused"
 )
 
-// sign is one way in which a program shows that it cannot see. Its check passes once it does.
-type sign struct {
+// symptom is one way in which a program shows that it cannot list and watch. Its check passes once the symptom is
+// there.
+type symptom struct {
 	name  string
 	check func() error
 }
 
-// loseSight takes away the rights to list and watch Secrets, and times each sign from that moment.
-// Watches that are open go on until they time out, and that time counts.
-func (r *run) loseSight(ctx context.Context) error {
+// loseWatchRights takes away the rights to list and watch Secrets, and times each symptom from that moment. Watches
+// that are open go on until they time out, and that time counts.
+func (r *run) loseWatchRights(ctx context.Context) error {
 	rights, err := watchrights.New(ctx, r.hub.Plane, bindingOf(accountName))
 	if err != nil {
 		return err
 	}
-	signs := []sign{{refusal, func() error { return logSays(r, baselineRefused, 1) }}}
+	symptoms := []symptom{{refusal, func() error { return checkLogHas(r, baselineRefused, 1) }}}
 	if a, isAllotment := r.contender.(*allotment); isAllotment {
-		signs = []sign{{redStatus, func() error { return allAreRed(ctx, r.hub) }}, {movingGauge, a.gaugeMoves(ctx)}}
+		symptoms = []symptom{{redStatus, func() error { return allReportUnobserved(ctx, r.hub) }}, {movingGauge, a.gaugeMoves(ctx)}}
 	}
-	if err := r.contender.tell(order{Verb: look}); err != nil {
+	if err := r.contender.instruct(instruction{Verb: listRepeatedly}); err != nil {
 		return err
 	}
-	for _, s := range signs {
+	for _, s := range symptoms {
 		if s.check() == nil {
 			return fmt.Errorf("the %s came before the rights were taken away", s.name)
 		}
@@ -61,22 +64,22 @@ func (r *run) loseSight(ctx context.Context) error {
 	if err := rights.Deny(ctx, "secrets"); err != nil {
 		return err
 	}
-	for ; len(signs) > 0; time.Sleep(250 * time.Millisecond) {
+	for ; len(symptoms) > 0; time.Sleep(250 * time.Millisecond) {
 		if err := errors.Join(ctx.Err(), r.program.alive()); err != nil {
 			return err
 		}
-		signs = slices.DeleteFunc(signs, func(s sign) bool { return r.recordSign(s, began) })
+		symptoms = slices.DeleteFunc(symptoms, func(s symptom) bool { return r.sampleSymptom(s, began) })
 	}
 	return rights.Deny(ctx)
 }
 
-// recordSign makes a sample if the sign has come or its time is up, and says whether it did.
-func (r *run) recordSign(s sign, began time.Time) bool {
+// sampleSymptom makes a sample if the symptom has come or its time is up, and says whether it did.
+func (r *run) sampleSymptom(s symptom, began time.Time) bool {
 	missing := s.check()
-	if missing != nil && time.Since(began) < blindFor {
+	if missing != nil && time.Since(began) < symptomTimeout {
 		return false
 	}
-	made := sample{Phase: loseSight, Condition: s.name, Seconds: time.Since(began).Seconds(), Never: missing != nil}
+	made := sample{Phase: loseWatchRights, Condition: s.name, Seconds: time.Since(began).Seconds(), Never: missing != nil}
 	r.samples = append(r.samples, made)
 	fmt.Fprintf(os.Stderr, "  %-36s %7.2f s\n", made.label(), made.Seconds)
 	if missing != nil {
@@ -85,8 +88,9 @@ func (r *run) recordSign(s sign, began time.Time) bool {
 	return true
 }
 
-// allAreRed passes when every Delivery and every Tenant says that the controller cannot see.
-func allAreRed(ctx context.Context, c *cluster) error {
+// allReportUnobserved passes when the Ready condition of every Delivery and every Tenant is false, with the reason
+// Unobserved.
+func allReportUnobserved(ctx context.Context, c *cluster) error {
 	red := func(name string, conditions []metav1.Condition) error {
 		ready := meta.FindStatusCondition(conditions, v1alpha1.ConditionReady)
 		if ready == nil || ready.Status != metav1.ConditionFalse || ready.Reason != v1alpha1.ReasonUnobserved {
@@ -124,24 +128,10 @@ func (a *allotment) gaugeMoves(ctx context.Context) func() error {
 			return err
 		}
 		previous := last
-		if last = metrics.Sum("allotment_unobserved_seconds", "resource=secrets"); previous == 0 || last <= previous {
+		last = metrics.Sum("allotment_unobserved_seconds", "resource=secrets")
+		if previous == 0 || last <= previous {
 			return fmt.Errorf("the gauge went from %v to %v", previous, last)
 		}
 		return nil
 	}
-}
-
-// lookUntilRefused is the baseline's part. It shows how soon any client could know of the loss.
-func lookUntilRefused(ctx context.Context, core *coreclient.CoreV1Client) error {
-	for began := time.Now(); time.Since(began) < 2*blindFor; time.Sleep(100 * time.Millisecond) {
-		_, err := core.Secrets(garden).List(ctx, metav1.ListOptions{Limit: 1})
-		if apierrors.IsForbidden(err) {
-			fmt.Println(baselineRefused)
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -6,37 +6,37 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-func TestWitnessAcceptsOnlyTheWantedCopies(t *testing.T) {
+func TestCopyWatcherAcceptsOnlyTheWantedCopies(t *testing.T) {
 	stale, current := source{KiB: 1}.content(), source{Version: 1, KiB: 1}.content()
 	want := copies{
 		types.NamespacedName{Namespace: "a", Name: "s"}: digestOf(current),
 		types.NamespacedName{Namespace: "b", Name: "s"}: digestOf(current),
 	}
-	w := &witness{seen: copies{}}
+	w := &copyWatcher{seen: copies{}}
 	g := w.expect(want)
 	extraKey := newSecret("b", "s", current)
 	extraKey.Data["other"] = nil
 
-	w.see(newSecret("a", "s", current), false)
-	w.see(newSecret("a", "s", current), false)
-	w.see(newSecret("b", "s", stale), false)
-	w.see(extraKey, false)
-	w.see(newSecret("b", "s", current), true)
-	if left, _ := g.left(); left != 1 {
+	w.observe(newSecret("a", "s", current), false)
+	w.observe(newSecret("a", "s", current), false)
+	w.observe(newSecret("b", "s", stale), false)
+	w.observe(extraKey, false)
+	w.observe(newSecret("b", "s", current), true)
+	if left, _ := g.remaining(); left != 1 {
 		t.Fatalf("a repeat, stale content, an extra key and a deletion leave %d copies pending, want 1", left)
 	}
 
-	w.see(newSecret("b", "s", current), false)
-	if err := w.audit(want); err != nil || g.metAt.IsZero() {
+	w.observe(newSecret("b", "s", current), false)
+	if err := w.verify(want); err != nil || g.metAt.IsZero() {
 		t.Fatalf("with every copy in place, the goal was met at %v and the audit gave %v", g.metAt, err)
 	}
-	w.see(newSecret("c", "s", current), false)
-	if w.audit(want) == nil {
+	w.observe(newSecret("c", "s", current), false)
+	if w.verify(want) == nil {
 		t.Error("the audit passed a stray copy")
 	}
-	w.see(newSecret("c", "s", current), true)
-	w.see(newSecret("a", "s", stale), false)
-	if w.audit(want) == nil {
+	w.observe(newSecret("c", "s", current), true)
+	w.observe(newSecret("a", "s", stale), false)
+	if w.verify(want) == nil {
 		t.Error("the audit passed a copy that went back to its old content")
 	}
 }

@@ -30,11 +30,11 @@ func (r *run) shareRest(ctx context.Context) error {
 	}
 	rest := r.sources[first:]
 	defer func() { r.condition = manySources }()
-	return r.measure(ctx, shareRest, r.copiesOf(rest, r.everyone()), func([]*goal) error {
+	return r.measure(ctx, shareRest, r.copiesOf(rest, r.allTenants()), func([]*goal) error {
 		if err := r.writeSources(ctx, rest); err != nil {
 			return err
 		}
-		return r.contender.tell(order{Verb: create, Sources: rest, Pace: r.pace})
+		return r.contender.instruct(instruction{Verb: create, Sources: rest, Concurrency: r.concurrency})
 	})
 }
 
@@ -44,17 +44,18 @@ func (r *run) rotateOften(ctx context.Context) error {
 	return r.rotateRepeatedly(ctx, rotateOften, 200, 0)
 }
 
-// rotateApart leaves more than the second that a Delivery waits between
-// writes, so that each rotation is charged with a status of its own.
+// rotateApart leaves more than a second between rotations. A Delivery is written at most once a second, so each
+// rotation then has a status write of its own.
 func (r *run) rotateApart(ctx context.Context) error {
 	return r.rotateRepeatedly(ctx, rotateApart, 8, 1100*time.Millisecond)
 }
 
-// rotateRepeatedly makes one sample of many rotations of the first source. It stops early
-// for a program that is so slow that fewer already take plenty of CPU.
+// rotateRepeatedly makes one sample of many rotations of the first source. It stops early for a slow program, which by
+// then has used enough CPU to measure.
 func (r *run) rotateRepeatedly(ctx context.Context, phase string, times int, interval time.Duration) error {
 	const enough = 10 * time.Second
-	done, began := 0, time.Now()
+	done := 0
+	began := time.Now()
 	if err := r.measure(ctx, phase, nil, func([]*goal) error {
 		return repeat(ctx, times, interval, func(int) error {
 			if time.Since(began) > enough {
@@ -62,12 +63,12 @@ func (r *run) rotateRepeatedly(ctx context.Context, phase string, times int, int
 			}
 			done++
 			r.sources[0].Version++
-			_, err := r.share(ctx, r.sources[0])
+			_, err := r.shareWithTenant(ctx, r.sources[0])
 			return err
 		})
 	}); err != nil {
 		return err
 	}
-	r.samples[len(r.samples)-1].Copies = done
+	r.lastSample().Copies = done
 	return nil
 }

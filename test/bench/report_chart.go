@@ -25,7 +25,7 @@ type panel struct {
 }
 
 func timePanel(title, phase string) panel {
-	return panel{title, "s", func(r *result) series { return r.of(phase, seconds) }}
+	return panel{title, "s", func(r *result) series { return r.valuesOf(phase, seconds) }}
 }
 
 var panels = []panel{
@@ -59,10 +59,12 @@ func (p panel) draw(all results) string {
 	var svg strings.Builder
 	fmt.Fprintf(&svg, "<text y=\"16\" font-weight=\"bold\">%s</text>\n", p.title)
 	for i, r := range all {
-		values, top, colour := p.values(r), (i+1)*rowHeight+2, "#afb8c1"
+		values := p.values(r)
 		if len(values) == 0 {
 			continue
 		}
+		top := (i+1)*rowHeight + 2
+		colour := "#afb8c1"
 		if r.Contender == allotmentName {
 			colour = "#2da44e"
 		}

@@ -24,9 +24,9 @@ const (
 	largeNoteKiB, largeSecretKiB = 240, 900
 )
 
-// hoard has one team store all that it can, one kind after another, and deletes nothing. Each sample
-// has the controller's peak so far, less what was resident before the team began. At the scenario's
-// size, each step with large objects stores about twice the memory that a team may add.
+// hoard measures how much memory one team can add to the controller. The team stores all that it can, one kind after
+// another, and deletes nothing. Each sample has the controller's peak so far, less what was resident before the team
+// began. At the scenario's size, each step with large objects stores about twice the memory that a team may add.
 func (r *run) hoard(ctx context.Context) error {
 	previews, err := r.addTeamWithPreviews(ctx, hoardingTeam)
 	if err != nil {
@@ -35,7 +35,7 @@ func (r *run) hoard(ctx context.Context) error {
 	if err := errors.Join(r.sharePullSecret(ctx, hoardingTeam), r.addBystander(ctx)); err != nil {
 		return err
 	}
-	if err := r.rest(ctx); err != nil {
+	if err := r.awaitLongIdle(ctx); err != nil {
 		return err
 	}
 	before, err := usageOf(r.program.Process)
@@ -46,7 +46,7 @@ func (r *run) hoard(ctx context.Context) error {
 		if err := step.act(); err != nil {
 			return fmt.Errorf("%s: %w", step.title, err)
 		}
-		if err := r.weigh(ctx, step.title, before); err != nil {
+		if err := r.sampleAddedMemory(ctx, step.title, before); err != nil {
 			return fmt.Errorf("%s: %w", step.title, err)
 		}
 	}
@@ -83,13 +83,14 @@ func (r *run) hoardSteps(ctx context.Context, previews []string) []hoardStep {
 	}
 }
 
-// weigh first has another team's Secret rotated, since a controller that has stopped working would need little memory.
-func (r *run) weigh(ctx context.Context, title string, before usage) error {
+// sampleAddedMemory records the memory that has been added so far. It first rotates another team's Secret, since a
+// controller that has stopped working would need little memory.
+func (r *run) sampleAddedMemory(ctx context.Context, title string, before usage) error {
 	r.bystander.rotated.Version++
-	if _, err := r.share(ctx, r.bystander.rotated); err != nil {
+	if _, err := r.shareWithTenant(ctx, r.bystander.rotated); err != nil {
 		return err
 	}
-	if err := r.rest(ctx); err != nil {
+	if err := r.awaitLongIdle(ctx); err != nil {
 		return err
 	}
 	now, err := usageOf(r.program.Process)
@@ -103,14 +104,15 @@ func largeNote() string { return strings.Repeat("x", largeNoteKiB<<10) }
 
 func (r *run) annotateCopies(ctx context.Context, tenants []string) error {
 	patch := fmt.Appendf(nil, `{"metadata":{"annotations":{"note":%q}}}`, largeNote())
-	return inParallel(ctx, harnessWriters, len(tenants)*len(r.sources), func(ctx context.Context, n int) error {
+	return inParallel(ctx, benchmarkWriters, len(tenants)*len(r.sources), func(ctx context.Context, n int) error {
 		secrets := r.hub.core.Secrets(namespaceOf(tenants[n%len(tenants)]))
 		_, err := secrets.Patch(ctx, r.sources[n/len(tenants)].name(), types.MergePatchType, patch, metav1.PatchOptions{})
 		return err
 	})
 }
 
-// accountsWith fills the one field of a ServiceAccount that the controller cannot do without.
+// accountsWith makes ServiceAccounts with many imagePullSecrets, which is the one field that the controller has to
+// keep.
 func accountsWith(pullSecrets int) func(name string) client.Object {
 	return func(name string) client.Object {
 		account := newAccount(hoardingTeam, name)

@@ -14,8 +14,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
-// There are two members. The first stays healthy. The second gets no tenant until the usual
-// time has been taken: on one machine its writes would slow the others, and its death speed them up.
+// The scenario members has two members. The first stays healthy. The second gets no tenant until the usual time of a
+// rotation has been measured. All clusters share one machine, so the second member's writes would slow the others, and
+// its death would then speed them up.
 const (
 	idleMembers = "idle-members"
 	memberJoins = "member-joins"
@@ -34,15 +35,21 @@ var memberPhases = map[string]phase{
 	memberJoins: (*run).selectSecondMember,
 	memberHangs: func(r *run, _ context.Context) error {
 		// The kernel goes on accepting connections for a stopped process.
-		r.others[1].APIServer().Signal(syscall.SIGSTOP)
-		r.stocked, r.condition = r.stocked[:min(2, len(r.stocked))], hanging
+		r.memberClusters[1].APIServer().Signal(syscall.SIGSTOP)
+		r.giveUpOnSecondMember(hanging)
 		return nil
 	},
 	memberDies: func(r *run, _ context.Context) error {
-		r.others[1].KillAPIServer()
-		r.stocked, r.condition = r.stocked[:min(2, len(r.stocked))], dead
+		r.memberClusters[1].KillAPIServer()
+		r.giveUpOnSecondMember(dead)
 		return nil
 	},
+}
+
+// giveUpOnSecondMember makes later phases wait only for the hub and the first member.
+func (r *run) giveUpOnSecondMember(condition string) {
+	r.clustersWithCopies = r.clustersWithCopies[:min(2, len(r.clustersWithCopies))]
+	r.condition = condition
 }
 
 func memberCluster(i int) *v1alpha1.MemberCluster {
@@ -54,19 +61,20 @@ func memberCluster(i int) *v1alpha1.MemberCluster {
 }
 
 func (r *run) startMembers(ctx context.Context, count int) error {
-	r.others = make([]*cluster, count)
+	r.memberClusters = make([]*cluster, count)
 	return inParallel(ctx, count, count, func(_ context.Context, i int) (err error) {
-		r.others[i], err = startCluster(ctx, controlplane.Options{}) // The witness must outlast the group's context.
+		r.memberClusters[i], err = startCluster(ctx, controlplane.Options{}) // The watch on copies must outlast the group's context.
 		return err
 	})
 }
 
 func (r *run) registerMembers(ctx context.Context) error {
 	return r.measure(ctx, idleMembers, nil, func([]*goal) error {
-		for i, c := range r.others {
+		for i, c := range r.memberClusters {
 			member := memberCluster(i)
 			if i == 0 {
-				member.Labels, r.stocked = selectedLabel, append(r.stocked, c)
+				member.Labels = selectedLabel
+				r.clustersWithCopies = append(r.clustersWithCopies, c)
 			}
 			if err := r.register(ctx, member, c); err != nil {
 				return err
@@ -95,8 +103,8 @@ func (r *run) register(ctx context.Context, member *v1alpha1.MemberCluster, c *c
 }
 
 func (r *run) selectSecondMember(ctx context.Context) error {
-	r.stocked = append(r.stocked, r.others[1])
-	return r.measureIn(ctx, r.others[1:], memberJoins, r.copiesOf(r.sources, r.everyone()), func([]*goal) error {
+	r.clustersWithCopies = append(r.clustersWithCopies, r.memberClusters[1])
+	return r.measureIn(ctx, r.memberClusters[1:], memberJoins, r.copiesOf(r.sources, r.allTenants()), func([]*goal) error {
 		member := memberCluster(1)
 		patch := client.MergeFrom(member.DeepCopy())
 		member.Labels = selectedLabel

@@ -41,8 +41,8 @@ func writePage(all results) error {
 	if err != nil {
 		return err
 	}
-	headline := all.group(all.standard(defaultScenario, ""))
-	page, err := splice(string(old), all.figures(len(headline) > 0))
+	headline := all.group(all.forTarget(defaultScenario, ""))
+	page, err := replaceFigures(string(old), all.figures(len(headline) > 0))
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
@@ -57,7 +57,7 @@ func writePage(all results) error {
 	)
 }
 
-func splice(page, figures string) (string, error) {
+func replaceFigures(page, figures string) (string, error) {
 	before, rest, _ := strings.Cut(page, beginMarker)
 	_, after, found := strings.Cut(rest, endMarker)
 	if !found {

@@ -16,7 +16,8 @@ import (
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 )
 
-// digest stands for a Secret's content.
+// digest is a hash of a Secret's content. Two values are reserved: for a Secret that is absent, and for one with the
+// wrong number of keys.
 type digest uint64
 
 const (
@@ -28,9 +29,10 @@ var digestSeed = maphash.MakeSeed()
 
 func digestOf(content []byte) digest { return digest(maphash.Bytes(digestSeed, content)) }
 
+// copies has the content of each copy.
 type copies map[types.NamespacedName]digest
 
-// gone turns the copies into what is wanted once they have been revoked.
+// gone marks every copy as absent, which is what is wanted after a revocation.
 func (c copies) gone() copies {
 	for key := range c {
 		c[key] = absent
@@ -38,8 +40,9 @@ func (c copies) gone() copies {
 	return c
 }
 
-// witness watches every Secret outside the garden, whoever wrote it.
-type witness struct {
+// copyWatcher watches every Secret outside the garden. It is how the benchmark knows, for any contender, when the
+// copies have arrived.
+type copyWatcher struct {
 	lock  sync.Mutex
 	seen  copies
 	goals []*goal
@@ -48,20 +51,20 @@ type witness struct {
 
 // goal is met when the watch has brought each pending copy with the wanted content.
 type goal struct {
-	witness *witness
+	watcher *copyWatcher
 	total   int
 	pending copies
-	// begun is closed when a tenth has arrived, and met when all have.
-	begun, met chan struct{}
-	metAt      time.Time
+	// tenthArrived is closed when a tenth of the copies has arrived, and met when all have.
+	tenthArrived, met chan struct{}
+	metAt             time.Time
 }
 
-func startWitness(ctx context.Context, secrets coreclient.SecretInterface) (*witness, error) {
+func startCopyWatcher(ctx context.Context, secrets coreclient.SecretInterface) (*copyWatcher, error) {
 	list, err := secrets.List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return nil, err
 	}
-	w := &witness{seen: copies{}}
+	w := &copyWatcher{seen: copies{}}
 	go func() {
 		var err error
 		for version := list.ResourceVersion; err == nil; {
@@ -75,7 +78,7 @@ func startWitness(ctx context.Context, secrets coreclient.SecretInterface) (*wit
 }
 
 // follow reads one watch to its end, and returns the version to go on from.
-func (w *witness) follow(ctx context.Context, secrets coreclient.SecretInterface, version string) (string, error) {
+func (w *copyWatcher) follow(ctx context.Context, secrets coreclient.SecretInterface, version string) (string, error) {
 	stream, err := secrets.Watch(ctx, metav1.ListOptions{ResourceVersion: version})
 	if err != nil {
 		return "", err
@@ -87,12 +90,12 @@ func (w *witness) follow(ctx context.Context, secrets coreclient.SecretInterface
 			return "", apierrors.FromObject(event.Object)
 		}
 		version = secret.ResourceVersion
-		w.see(secret, event.Type == watch.Deleted)
+		w.observe(secret, event.Type == watch.Deleted)
 	}
 	return version, ctx.Err()
 }
 
-func (w *witness) see(secret *corev1.Secret, deleted bool) {
+func (w *copyWatcher) observe(secret *corev1.Secret, deleted bool) {
 	if secret.Namespace == garden {
 		return
 	}
@@ -117,7 +120,7 @@ func (w *witness) see(secret *corev1.Secret, deleted bool) {
 func (g *goal) arrived(key types.NamespacedName) {
 	delete(g.pending, key)
 	if g.total-len(g.pending) == (g.total+9)/10 {
-		close(g.begun)
+		close(g.tenthArrived)
 	}
 	if len(g.pending) == 0 {
 		g.metAt = time.Now()
@@ -125,23 +128,23 @@ func (g *goal) arrived(key types.NamespacedName) {
 	}
 }
 
-// expect must come before the change that is to bring the copies.
-func (w *witness) expect(want copies) *goal {
-	g := &goal{witness: w, total: len(want), pending: maps.Clone(want), begun: make(chan struct{}), met: make(chan struct{})}
+// expect returns a goal for the copies. Call it before the change that should bring them.
+func (w *copyWatcher) expect(want copies) *goal {
+	g := &goal{watcher: w, total: len(want), pending: maps.Clone(want), tenthArrived: make(chan struct{}), met: make(chan struct{})}
 	w.lock.Lock()
 	defer w.lock.Unlock()
 	w.goals = append(w.goals, g)
 	return g
 }
 
-func (g *goal) left() (int, error) {
-	g.witness.lock.Lock()
-	defer g.witness.lock.Unlock()
-	return len(g.pending), g.witness.err
+func (g *goal) remaining() (int, error) {
+	g.watcher.lock.Lock()
+	defer g.watcher.lock.Unlock()
+	return len(g.pending), g.watcher.err
 }
 
-// audit ends a phase: the cluster must hold the wanted copies and no others.
-func (w *witness) audit(want copies) error {
+// verify ends a phase: the cluster must hold the wanted copies and no others.
+func (w *copyWatcher) verify(want copies) error {
 	w.lock.Lock()
 	defer w.lock.Unlock()
 	w.goals = nil
