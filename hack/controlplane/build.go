@@ -2,6 +2,7 @@ package controlplane
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,8 +12,8 @@ import (
 
 var kubernetesVersion = regexp.MustCompile(`k8s\.io/kubernetes (v(\d+)\.(\d+)\.\d+)`)
 
-// build compiles the programs that hack/kubernetes/go.mod pins.
-func build(ctx context.Context) (string, error) {
+// buildKubernetes compiles the programs at the versions that hack/kubernetes/go.mod pins.
+func buildKubernetes(ctx context.Context) (string, error) {
 	root, err := Root()
 	if err != nil {
 		return "", err
@@ -26,7 +27,7 @@ func build(ctx context.Context) (string, error) {
 	if version == nil {
 		return "", fmt.Errorf("%s/go.mod does not require a release of k8s.io/kubernetes", module)
 	}
-	// Unstamped, the API server calls itself v0.0.0, which kubectl and Helm reject.
+	// Without these linker flags the API server reports the version v0.0.0, which kubectl and Helm reject.
 	const stamp = "-X k8s.io/component-base/version."
 	ldflags := fmt.Sprintf("-ldflags=-s -w %[1]sgitVersion=%[2]s %[1]sgitMajor=%[3]s %[1]sgitMinor=%[4]s",
 		stamp, version[1], version[2], version[3])
@@ -64,4 +65,18 @@ func BuildAllotment(ctx context.Context, path string, flags ...string) error {
 		return fmt.Errorf("building allotment: %w\n%s", err, out)
 	}
 	return nil
+}
+
+// Root returns the checkout that the working directory lies in.
+func Root() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "hack", "kubernetes", "go.mod")); err == nil {
+			return dir, nil
+		}
+	}
+	return "", errors.New("the working directory is not in a checkout of Allotment")
 }

@@ -18,8 +18,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/client-go/util/cert"
 	"k8s.io/client-go/util/keyutil"
 )
@@ -78,8 +76,8 @@ func (p *Plane) writeServerKeys() error {
 	)
 }
 
-// User returns a way in for any user. Unless the groups include
-// system:masters, the user has only what RBAC grants and is under flow control.
+// User returns a client configuration for any user. Unless the groups include system:masters, the user has only what
+// RBAC grants and is under flow control.
 func (p *Plane) User(name string, groups ...string) (*rest.Config, error) {
 	certPEM, keyPEM, err := p.authority.issue(name, groups, x509.ExtKeyUsageClientAuth)
 	if err != nil {
@@ -90,7 +88,7 @@ func (p *Plane) User(name string, groups ...string) (*rest.Config, error) {
 	return config, nil
 }
 
-// ServiceAccount returns a way in, by BearerToken, for an existing ServiceAccount.
+// ServiceAccount returns a client configuration with a bearer token for an existing ServiceAccount.
 func (p *Plane) ServiceAccount(ctx context.Context, namespace, name string, audiences ...string) (*rest.Config, error) {
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
 	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{
@@ -111,31 +109,4 @@ func (p *Plane) anonymous() *rest.Config {
 		TLSClientConfig: rest.TLSClientConfig{CAData: encodeCert(p.authority.cert.Raw)},
 		QPS:             -1,
 	}
-}
-
-// Kubeconfig renders config as a kubeconfig that refers to no other file.
-func Kubeconfig(config *rest.Config) ([]byte, error) {
-	const name = "allotment"
-	return clientcmd.Write(clientcmdapi.Config{
-		Clusters: map[string]*clientcmdapi.Cluster{name: {Server: config.Host, CertificateAuthorityData: config.CAData}},
-		AuthInfos: map[string]*clientcmdapi.AuthInfo{name: {
-			ClientCertificateData: config.CertData, ClientKeyData: config.KeyData, Token: config.BearerToken,
-		}},
-		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
-		CurrentContext: name,
-	})
-}
-
-// WriteKubeconfig saves config in a new file that goes with the plane, and returns its path.
-func (p *Plane) WriteKubeconfig(config *rest.Config) (string, error) {
-	text, err := Kubeconfig(config)
-	if err != nil {
-		return "", err
-	}
-	file, err := os.CreateTemp(p.Dir, "kubeconfig-")
-	if err != nil {
-		return "", err
-	}
-	_, err = file.Write(text)
-	return file.Name(), errors.Join(err, file.Close())
 }

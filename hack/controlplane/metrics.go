@@ -3,8 +3,6 @@ package controlplane
 import (
 	"bytes"
 	"context"
-	"fmt"
-	"io"
 	"net/http"
 	"slices"
 
@@ -61,26 +59,4 @@ func (m Metrics) Writes(labels ...string) int {
 // Metrics scrapes the API server.
 func (p *Plane) Metrics(ctx context.Context) (Metrics, error) {
 	return Scrape(ctx, p.http, p.Config.Host+"/metrics")
-}
-
-// Get returns the body at url. Any status but 200 is an error.
-func Get(ctx context.Context, c *http.Client, url string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, http.NoBody)
-	if err != nil {
-		return nil, err
-	}
-	return send(c, request)
-}
-
-func send(c *http.Client, request *http.Request) ([]byte, error) {
-	response, err := c.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s %s: %s: %s", request.Method, request.URL, response.Status, body)
-	}
-	return body, err
 }

@@ -1,6 +1,7 @@
-// Package controlplane runs a real etcd, kube-apiserver and
-// kube-controller-manager on loopback, for Allotment's tests, demo and
-// benchmark. It is not part of Allotment's API.
+// Package controlplane runs a real etcd, kube-apiserver and kube-controller-manager on loopback, for Allotment's tests,
+// demo and benchmark. It is not part of Allotment's API.
+//
+// Start reading at Start in plane.go. programs.go finds the programs, and servers.go runs them.
 package controlplane
 
 import (
@@ -8,25 +9,17 @@ import (
 	"errors"
 	"net/http"
 	"path/filepath"
-	"sync"
 
-	"github.com/go-logr/logr"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
-
-	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
 // Options vary a control plane. The zero value suits tests.
 type Options struct {
 	// NoCRDs leaves Allotment's CRDs out.
 	NoCRDs bool
-	// Manifests are further YAML files to create before the garbage collector
-	// starts, which otherwise learns of a new CRD only every 30 seconds.
+	// Manifests are further YAML files to apply. They are created before the garbage collector starts, since it looks
+	// for new CRDs only every 30 seconds.
 	Manifests []string
 	// Fsync makes etcd wait for the disk, as it does in production.
 	Fsync bool
@@ -46,7 +39,7 @@ type Plane struct {
 	EtcdURL string
 	// Bin is the folder with the programs, kubectl among them.
 	Bin string
-	// Dir holds keys, logs and etcd's data, and goes with the plane.
+	// Dir holds keys, logs and etcd's data. It is removed when the plane stops.
 	Dir string
 
 	options                  Options
@@ -86,25 +79,6 @@ func (p *Plane) Stop() {
 	p.removeDir()
 }
 
-// Scheme knows the built-in kinds, CRDs and Allotment's kinds.
-var Scheme = newScheme()
-
-func newScheme() *runtime.Scheme {
-	scheme := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, v1alpha1.AddToScheme)
-	if err := builder.AddToScheme(scheme); err != nil {
-		panic(err)
-	}
-	return scheme
-}
-
-// NewClient returns an uncached client for the kinds in Scheme.
-func NewClient(config *rest.Config) (client.WithWatch, error) {
-	// Without a logger controller-runtime prints a stack trace. The first one set stays.
-	setLogger.Do(func() { log.SetLogger(logr.Discard()) })
-	return client.NewWithWatch(config, client.Options{Scheme: Scheme})
-}
-
 // prepare chooses the addresses and makes the keys and the administrator's clients.
 func (p *Plane) prepare(context.Context) (err error) {
 	for _, address := range []*string{&p.apiAddress, &p.EtcdURL, &p.peerURL} {
@@ -112,7 +86,8 @@ func (p *Plane) prepare(context.Context) (err error) {
 			return err
 		}
 	}
-	p.EtcdURL, p.peerURL = "http://"+p.EtcdURL, "http://"+p.peerURL
+	p.EtcdURL = "http://" + p.EtcdURL
+	p.peerURL = "http://" + p.peerURL
 	if p.authority, err = newAuthority(); err != nil {
 		return err
 	}
@@ -130,6 +105,3 @@ func (p *Plane) prepare(context.Context) (err error) {
 }
 
 func (p *Plane) path(name string) string { return filepath.Join(p.Dir, name) }
-
-// setLogger runs once, since setting the logger from two goroutines is a race.
-var setLogger sync.Once

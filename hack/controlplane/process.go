@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,20 +28,20 @@ func StartProcess(cmd *exec.Cmd, log string) (*Process, error) {
 	defer out.Close()
 
 	// The watchdog leads a process group of its own, which the program joins.
-	dog, err := startWatchdog("kill -KILL 0")
+	killer, err := startWatchdog("kill -KILL 0")
 	if err != nil {
 		return nil, err
 	}
 	cmd.Stdout, cmd.Stderr = out, out
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: dog.cmd.Process.Pid}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: killer.cmd.Process.Pid}
 	if err := cmd.Start(); err != nil {
-		dog.fire()
+		killer.fire()
 		return nil, err
 	}
 	p := &Process{cmd: cmd, log: log, exited: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait() // The outcome is in cmd.ProcessState.
-		dog.fire()
+		killer.fire()
 		close(p.exited)
 	}()
 	return p, nil
@@ -116,42 +115,4 @@ func (p *Process) Await(ctx context.Context, ready func(context.Context) error) 
 func Tail(text string, n int) string {
 	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
 	return strings.Join(lines[max(0, len(lines)-n):], "\n")
-}
-
-// A watchdog is a shell that runs a script when a pipe closes. Only this
-// process holds the pipe, so the kernel closes it however the process ends.
-type watchdog struct {
-	cmd  *exec.Cmd
-	pipe io.Closer
-}
-
-func startWatchdog(script string, args ...string) (*watchdog, error) {
-	cmd := exec.Command("/bin/sh", append([]string{"-c", "read -r _; " + script, "watchdog"}, args...)...)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	pipe, err := cmd.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := cmd.Start(); err != nil {
-		return nil, fmt.Errorf("starting a watchdog: %w", err)
-	}
-	return &watchdog{cmd: cmd, pipe: pipe}, nil
-}
-
-func (w *watchdog) fire() {
-	_ = w.pipe.Close()
-	_ = w.cmd.Wait() // A watchdog may kill itself along with its group.
-}
-
-// TempDir makes a folder that goes when remove is called or this process ends.
-func TempDir() (dir string, remove func(), err error) {
-	if dir, err = os.MkdirTemp("", "allotment-"); err != nil {
-		return "", nil, err
-	}
-	// A program that is being killed may still write there during the first try.
-	dog, err := startWatchdog(`rm -rf "$1" || { sleep 1; rm -rf "$1"; }`, dir)
-	if err != nil {
-		return "", nil, errors.Join(err, os.Remove(dir))
-	}
-	return dir, dog.fire, nil
 }

@@ -40,14 +40,14 @@ func (p *Plane) Reset(ctx context.Context, to Checkpoint) error {
 	if err := p.Client.List(ctx, &namespaces); err != nil {
 		return err
 	}
-	// Namespaces go first, or the garbage collector would start on those that
-	// lose their owner. One that Kubernetes is emptying is left to it: its next
-	// sweep would hit a new namespace of the same name.
+	// Namespaces are reset first. Otherwise the garbage collector would start deleting a namespace whose owner has just
+	// been removed. A terminating namespace is left to Kubernetes, whose next pass would otherwise empty a new
+	// namespace of the same name.
 	var terminating []*corev1.Namespace
 	for _, namespace := range namespaces.Items {
 		if namespace.DeletionTimestamp != nil {
 			terminating = append(terminating, &namespace)
-		} else if err := p.restore(ctx, to, namespaceKeys+namespace.Name); err != nil {
+		} else if err := p.resetKey(ctx, to, namespaceKeys+namespace.Name); err != nil {
 			return err
 		}
 	}
@@ -59,14 +59,15 @@ func (p *Plane) Reset(ctx context.Context, to Checkpoint) error {
 		if _, old := to[key]; old || strings.HasPrefix(key, namespaceKeys) {
 			continue
 		}
-		if err := p.restore(ctx, to, key); err != nil {
+		if err := p.resetKey(ctx, to, key); err != nil {
 			return err
 		}
 	}
 	return p.awaitDeletion(ctx, terminating)
 }
 
-func (p *Plane) restore(ctx context.Context, to Checkpoint, key string) error {
+// resetKey gives a key the value that it had at the checkpoint, or deletes it if it had none.
+func (p *Plane) resetKey(ctx context.Context, to Checkpoint, key string) error {
 	method := "deleterange"
 	if _, old := to[key]; old {
 		method = "put"
@@ -77,11 +78,11 @@ func (p *Plane) restore(ctx context.Context, to Checkpoint, key string) error {
 
 func (p *Plane) awaitDeletion(ctx context.Context, namespaces []*corev1.Namespace) error {
 	// The annotation cuts the namespace controller's back-off short.
-	free := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null,"annotations":{"reset":"true"}}}`))
+	removeFinalizers := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null,"annotations":{"reset":"true"}}}`))
 	return p.manager.Await(ctx, func(ctx context.Context) error {
 		var left error
 		for _, namespace := range namespaces {
-			if err := p.Client.Patch(ctx, namespace, free); err == nil {
+			if err := p.Client.Patch(ctx, namespace, removeFinalizers); err == nil {
 				left = fmt.Errorf("the namespace %s is still terminating", namespace.Name)
 			} else if client.IgnoreNotFound(err) != nil {
 				left = err

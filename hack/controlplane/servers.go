@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// StartEtcd starts etcd, after KillEtcd with the same data and address.
+// StartEtcd starts etcd. After KillEtcd, it comes back with the same data and address.
 func (p *Plane) StartEtcd(ctx context.Context) (err error) {
 	p.etcd, err = p.run("etcd",
 		"--data-dir="+p.path("etcd"),
@@ -31,7 +31,7 @@ func (p *Plane) StartEtcd(ctx context.Context) (err error) {
 	return p.etcd.Await(ctx, answers(http.DefaultClient, p.EtcdURL+"/health"))
 }
 
-// StartAPIServer starts kube-apiserver, after KillAPIServer on the same address.
+// StartAPIServer starts kube-apiserver. After KillAPIServer, it comes back on the same address.
 func (p *Plane) StartAPIServer(ctx context.Context) error {
 	host, port, err := net.SplitHostPort(p.apiAddress)
 	if err != nil {
@@ -78,6 +78,8 @@ func (p *Plane) RestartManager(ctx context.Context) error {
 }
 
 func (p *Plane) startManager(ctx context.Context) (err error) {
+	// The token controller fills in a ServiceAccount's token Secret, which a plane needs in order to be another's
+	// member.
 	controllers := append([]string{
 		"garbage-collector-controller", "namespace-controller",
 		"serviceaccount-controller", "serviceaccount-token-controller", "clusterrole-aggregation-controller",
@@ -97,13 +99,15 @@ func (p *Plane) startManager(ctx context.Context) (err error) {
 	return p.manager.Await(ctx, p.managerHasWorked)
 }
 
+// managerHasWorked passes once kube-controller-manager has created its ServiceAccounts and aggregated the ClusterRoles.
 func (p *Plane) managerHasWorked(ctx context.Context) error {
 	for _, name := range []string{"default", "generic-garbage-collector", "namespace-controller"} {
 		if err := p.Client.Get(ctx, client.ObjectKey{Namespace: "kube-system", Name: name}, &corev1.ServiceAccount{}); err != nil {
 			return err
 		}
 	}
-	// The role admin gathers edit, which gathers view, and only view has pods/log.
+	// The ClusterRole admin aggregates edit, which aggregates view. Only view has pods/log, so that rule shows that
+	// both steps are done.
 	var admin rbacv1.ClusterRole
 	if err := p.Client.Get(ctx, client.ObjectKey{Name: "admin"}, &admin); err != nil {
 		return err
@@ -116,11 +120,4 @@ func (p *Plane) managerHasWorked(ctx context.Context) error {
 
 func (p *Plane) run(program string, args ...string) (*Process, error) {
 	return StartProcess(exec.Command(filepath.Join(p.Bin, program), args...), p.path(program+".log"))
-}
-
-func answers(c *http.Client, url string) func(context.Context) error {
-	return func(ctx context.Context) error {
-		_, err := Get(ctx, c, url)
-		return err
-	}
 }

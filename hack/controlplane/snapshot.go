@@ -5,7 +5,7 @@ import (
 	"os"
 )
 
-// Snapshot is a backup of etcd. It goes with the plane, and can be restored more than once.
+// Snapshot is a backup of etcd. It can be restored more than once, and is removed when the plane stops.
 type Snapshot struct{ dir string }
 
 // SnapshotEtcd backs etcd up. It copies the data directory, which needs no
@@ -25,12 +25,11 @@ func (p *Plane) SnapshotEtcd(ctx context.Context) (Snapshot, error) {
 	return Snapshot{dir: dir}, p.apiServer.Await(ctx, answers(p.http, p.Config.Host+"/readyz"))
 }
 
-// RestoreEtcd takes the cluster back to a snapshot, resourceVersions included,
-// as a restore without --bump-revision does. It restarts all three programs.
+// RestoreEtcd takes the cluster back to a snapshot, resourceVersions included, as a restore without --bump-revision
+// does. It restarts all three programs.
 //
-// A client that connects directly is refused meanwhile, and may take that as a
-// hint to list again. A load balancer gives no such hint. To stand in for one,
-// hold the client's requests at a proxy until RestoreEtcd returns.
+// A client that connects directly is refused meanwhile, and may take that as a hint to list again. A load balancer
+// gives no such hint. To imitate a load balancer, hold the client's requests at a proxy until RestoreEtcd returns.
 func (p *Plane) RestoreEtcd(ctx context.Context, snapshot Snapshot) error {
 	p.manager.Kill()
 	p.KillAPIServer()

@@ -1,5 +1,5 @@
-// Demo starts a throwaway control plane with the controller on it, and then
-// gives a tour that checks each of its steps, or leaves the cluster to play with.
+// Demo starts a throwaway control plane with the controller on it. It then gives a tour that checks each of its steps,
+// or leaves the cluster running as a playground. tour.go has the tour's commands, and shell.go runs them.
 package main
 
 import (
@@ -33,7 +33,6 @@ func run(allotment string, playground bool) error {
 	defer stop()
 
 	fmt.Println("Starting etcd, kube-apiserver and kube-controller-manager on loopback.")
-	// The token controller lets one playground be another's member.
 	plane, err := controlplane.Start(ctx, controlplane.Options{Controllers: append([]string{controlplane.QuotaController}, standin.Controllers...)})
 	if err != nil {
 		return err
@@ -58,9 +57,9 @@ func run(allotment string, playground bool) error {
 		return err
 	}
 	if playground {
-		return play(ctx, sh, controller, log)
+		return runPlayground(ctx, sh, controller, log)
 	}
-	if err := sh.perform(ctx, tour); err != nil {
+	if err := sh.runScenes(ctx, tour); err != nil {
 		return fmt.Errorf("%w\nThe end of the controller's log:\n%s", err, controlplane.Tail(controller.Log(), 20))
 	}
 	fmt.Println("\nEvery check passed. `make playground` gives you such a cluster to try things on.")
@@ -84,7 +83,7 @@ func startController(ctx context.Context, sh *shell, log string) (*controlplane.
 	})
 }
 
-func play(ctx context.Context, sh *shell, controller *controlplane.Process, log string) error {
+func runPlayground(ctx context.Context, sh *shell, controller *controlplane.Process, log string) error {
 	fmt.Printf(`
 The cluster is up, with an empty garden. In another terminal, in this folder:
 

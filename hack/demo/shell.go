@@ -51,12 +51,12 @@ func newShell(plane *controlplane.Plane, allotment string) (*shell, error) {
 	return sh, nil
 }
 
-func (sh *shell) perform(ctx context.Context, scenes []scene) error {
+func (sh *shell) runScenes(ctx context.Context, scenes []scene) error {
 	for i, scene := range scenes {
 		fmt.Printf("\n%s\n", bold(fmt.Sprintf("%d. %s", i+1, scene.title)))
 		for _, command := range scene.commands {
 			fmt.Printf("\n   $ %s\n", command.line)
-			output, err := sh.settle(ctx, command)
+			output, err := sh.runUntilWanted(ctx, command)
 			if err != nil {
 				return err
 			}
@@ -68,8 +68,9 @@ func (sh *shell) perform(ctx context.Context, scenes []scene) error {
 	return nil
 }
 
-// settle repeats a command with a wanted output, as the controller may still be at work.
-func (sh *shell) settle(ctx context.Context, c command) (string, error) {
+// runUntilWanted repeats a command until it prints the wanted output, since the controller may still be at work. A
+// command with no wanted output runs once.
+func (sh *shell) runUntilWanted(ctx context.Context, c command) (string, error) {
 	deadline := time.Now().Add(time.Minute)
 	for {
 		output, err := sh.output(ctx, c.line)

@@ -4,7 +4,6 @@ import (
 	"archive/tar"
 	"bytes"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 )
@@ -40,9 +39,11 @@ func tarOf(files map[string][]byte) ([]byte, error) {
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
 	for name, content := range files {
-		header := w.WriteHeader(&tar.Header{Name: name, Mode: 0o755, Size: int64(len(content))})
-		if _, err := w.Write(content); header != nil || err != nil {
-			return nil, errors.Join(header, err)
+		if err := w.WriteHeader(&tar.Header{Name: name, Mode: 0o755, Size: int64(len(content))}); err != nil {
+			return nil, err
+		}
+		if _, err := w.Write(content); err != nil {
+			return nil, err
 		}
 	}
 	err := w.Close()

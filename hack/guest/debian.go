@@ -11,7 +11,7 @@ import (
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// kernelPackage holds no kernel. It depends on the present one.
+// kernelPackage is a metapackage, which depends on the package with the present kernel.
 const kernelPackage = "linux-image-cloud-amd64"
 
 var kernelDependency = regexp.MustCompile(`Depends: (linux-image-\S+)`)
@@ -41,8 +41,9 @@ func unpackDebian(ctx context.Context, dir, root string) error {
 
 func run(ctx context.Context, dir, program string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, program, args...)
-	// Output is parsed, so it must not be translated.
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "LC_ALL=C")
+	cmd.Dir = dir
+	// The output is parsed, so it must not be translated.
+	cmd.Env = append(os.Environ(), "LC_ALL=C")
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("%s: %w\n%s", cmd, err, controlplane.Tail(string(out), 10))

@@ -88,7 +88,8 @@ func (n *Node) addPrograms(ctx context.Context, root string, archives []string) 
 	return writeBusyBox(filepath.Join(root, "bin/busybox"), filepath.Join(root, "images/busybox.tar"))
 }
 
-// kubeconfigFor expects the name in the API server's certificate, which does not have the guest's address for it.
+// kubeconfigFor renders a kubeconfig for use inside the guest. It sets the TLS server name, since the API server's
+// certificate does not have the address by which the guest reaches it.
 func kubeconfigFor(login *rest.Config) ([]byte, error) {
 	text, err := controlplane.Kubeconfig(login)
 	if err != nil {

@@ -16,7 +16,8 @@ import (
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// kubelet is the way to the kubelet's own API. The API server has none, so `kubectl exec` and `kubectl logs` do not work.
+// kubelet is a client for the kubelet's own API. The API server cannot reach the kubelet, so `kubectl exec` and
+// `kubectl logs` do not work.
 type kubelet struct {
 	// address is on the host's loopback, and is forwarded into the guest.
 	address   string

@@ -1,7 +1,9 @@
-// Package standin plays the scheduler and one kubelet, for Allotment's tests, demo and benchmark. It runs no
-// container. It reads a pod's Secrets as a kubelet would, remembers their values, and reports the pod's status.
-// A pod's containers start, crash and restart as one. `make test-node` runs a real kubelet to compare it with.
-// It is not part of Allotment's API.
+// Package standin imitates the scheduler and one kubelet, for Allotment's tests, demo and benchmark. It runs no
+// container. It reads a pod's Secrets as a kubelet would, remembers their values, and reports the pod's status. All
+// containers of a pod start, crash and restart together. `make test-node` runs a real kubelet to compare it with. It is
+// not part of Allotment's API.
+//
+// Start reading at Node.sync in node.go. podstate.go decides when a pod starts, turns ready and crashes.
 package standin
 
 import (
@@ -33,16 +35,17 @@ import (
 var Controllers = []string{"deployment-controller", "replicaset-controller", "statefulset-controller", "daemonset-controller", "job-controller"}
 
 const (
-	// Name is the node's.
+	// Name is the node's name.
 	Name = "stand-in"
-	// Bad makes a pod crash at once, before it is ever ready, if a value that it reads contains it. A kubelet
-	// may catch such a pod running, and call it ready for a moment if it has no probe. Late shows that case.
+	// Bad makes a pod crash at once, before it is ever ready, if a value that the pod reads contains this word. A real
+	// kubelet may report such a pod as ready for a moment if it has no probe. Use Late for that case.
 	Bad = "bad"
-	// Late makes a pod crash LateAfter each start, if a value that it reads starts with it.
+	// Late makes a pod crash LateAfter after each start, if a value that the pod reads begins with this word.
 	Late = "late"
 	// LateAfter is how long a pod runs well with a Late value.
 	LateAfter = 3 * time.Second
-	// Unready makes a pod's readiness probe fail, if a value that it reads starts with it. A pod without one is ready all the same.
+	// Unready makes a pod's readiness probe fail, if a value that the pod reads begins with this word. A pod without a
+	// probe is still ready.
 	Unready = "unready"
 	// Crash is an annotation that makes a pod crash.
 	Crash = "standin.test/crash"
@@ -62,12 +65,13 @@ type Node struct {
 	queue workqueue.TypedDelayingInterface[string]
 	cache secretCache
 
-	lock     sync.Mutex
-	programs map[string]*program
-	running  map[string]Process
+	lock sync.Mutex
+	// Both maps are by the pod's key, "namespace/name".
+	states  map[string]*podState
+	running map[string]Process
 }
 
-// Process is what a running pod holds.
+// Process is what a running pod has read.
 type Process struct {
 	Namespace, Pod string
 	// Secrets has the whole data of each Secret, by name, as the pod found it when its containers last started.
@@ -86,8 +90,8 @@ func Start(ctx context.Context, config *rest.Config, lag time.Duration) (*Node, 
 	}
 	n := &Node{
 		core: clients.CoreV1(), pods: coreinformers.NewPodInformer(clients, metav1.NamespaceAll, 0, nil),
-		queue: workqueue.NewTypedDelayingQueue[string](), programs: map[string]*program{}, running: map[string]Process{},
-		cache: secretCache{core: clients.CoreV1(), lag: lag, entries: map[types.NamespacedName]*entry{}},
+		queue: workqueue.NewTypedDelayingQueue[string](), states: map[string]*podState{}, running: map[string]Process{},
+		cache: secretCache{core: clients.CoreV1(), lag: lag, entries: map[types.NamespacedName]*cacheEntry{}},
 	}
 	enqueue := func(pod any) {
 		if key, err := toolscache.DeletionHandlingMetaNamespaceKeyFunc(pod); err == nil {
@@ -157,12 +161,13 @@ func (n *Node) sync(ctx context.Context, key string) error {
 	}
 }
 
-// run moves a pod's program on, and reports how it stands.
+// run advances a pod's state, and reports its status.
 func (n *Node) run(ctx context.Context, key string, pod *corev1.Pod) error {
-	p := n.programOf(key, pod)
-	next, err := p.advance(ctx, reader{&n.cache, key, pod}, time.Now())
+	p := n.stateOf(key, pod)
+	next, err := p.advance(ctx, podReader{&n.cache, key, pod}, time.Now())
 	n.lock.Lock()
-	if delete(n.running, key); p.runs() {
+	delete(n.running, key)
+	if p.runs() {
 		n.running[key] = Process{Namespace: pod.Namespace, Pod: pod.Name, Secrets: p.read.secrets, Files: p.files()}
 	}
 	n.lock.Unlock()
@@ -175,14 +180,14 @@ func (n *Node) run(ctx context.Context, key string, pod *corev1.Pod) error {
 	return errors.Join(err, n.report(ctx, pod, p.phase, p.status))
 }
 
-func (n *Node) programOf(key string, pod *corev1.Pod) *program {
+func (n *Node) stateOf(key string, pod *corev1.Pod) *podState {
 	n.lock.Lock()
 	defer n.lock.Unlock()
 	// A StatefulSet's new pod has the name of its old one.
-	if p := n.programs[key]; p == nil || p.uid != pod.UID {
-		n.programs[key] = &program{uid: pod.UID, phase: corev1.PodPending, volumes: map[string]content{}}
+	if p := n.states[key]; p == nil || p.uid != pod.UID {
+		n.states[key] = &podState{uid: pod.UID, phase: corev1.PodPending, volumes: map[string]content{}}
 	}
-	return n.programs[key]
+	return n.states[key]
 }
 
 func (n *Node) stop(key string) {
@@ -190,12 +195,13 @@ func (n *Node) stop(key string) {
 	n.lock.Lock()
 	defer n.lock.Unlock()
 	delete(n.running, key)
-	delete(n.programs, key)
+	delete(n.states, key)
 }
 
-// report gives each of a pod's containers the status, unless the pod says all that already.
+// report writes a pod's status, with the same status for each container. It writes nothing if nothing has changed.
 func (n *Node) report(ctx context.Context, pod *corev1.Pod, phase corev1.PodPhase, status corev1.ContainerStatus) error {
-	now, next := metav1.Now(), pod.DeepCopy()
+	now := metav1.Now()
+	next := pod.DeepCopy()
 	ready := corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionFalse, LastTransitionTime: now}
 	if status.Ready {
 		ready.Status = corev1.ConditionTrue
@@ -205,8 +211,10 @@ func (n *Node) report(ctx context.Context, pod *corev1.Pod, phase corev1.PodPhas
 			ready = before
 		}
 	}
-	next.Status.Phase, next.Status.StartTime = phase, cmp.Or(pod.Status.StartTime, &now)
-	next.Status.Conditions, next.Status.ContainerStatuses = []corev1.PodCondition{ready}, nil
+	next.Status.Phase = phase
+	next.Status.StartTime = cmp.Or(pod.Status.StartTime, &now)
+	next.Status.Conditions = []corev1.PodCondition{ready}
+	next.Status.ContainerStatuses = nil
 	for _, c := range pod.Spec.Containers {
 		status.Name, status.Image = c.Name, c.Image
 		next.Status.ContainerStatuses = append(next.Status.ContainerStatuses, status)

@@ -23,7 +23,7 @@ func Selector(name string) *metav1.LabelSelector {
 	return &metav1.LabelSelector{MatchLabels: map[string]string{"app": name}}
 }
 
-// Deployment returns one with a single pod of Template.
+// Deployment returns a Deployment with a single pod of Template.
 func Deployment(namespace, name string, secrets ...string) *appsv1.Deployment {
 	return &appsv1.Deployment{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name},
@@ -31,7 +31,7 @@ func Deployment(namespace, name string, secrets ...string) *appsv1.Deployment {
 	}
 }
 
-// StatefulSet returns one with a single pod of Template.
+// StatefulSet returns a StatefulSet with a single pod of Template.
 func StatefulSet(namespace, name string, secrets ...string) *appsv1.StatefulSet {
 	return &appsv1.StatefulSet{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name},

@@ -13,7 +13,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 )
 
-// assemble makes what the Dockerfile's last stage does. It records no time, so the same input gives the same image.
+// assemble builds the same image as the Dockerfile's last stage. It records no time, so the same input gives the same
+// image.
 func assemble(program, roots []byte, arch, version string) (v1.Image, error) {
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS: "linux", Architecture: arch, RootFS: v1.RootFS{Type: "layers"},

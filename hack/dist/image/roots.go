@@ -9,8 +9,8 @@ import (
 	"golang.org/x/crypto/x509roots/fallback/bundle"
 )
 
-// caRoots returns the certificates in a file, or Mozilla's if there is none. The build machine's own roots are not
-// the default, since an image would then trust whatever private authority that machine does.
+// caRoots returns the certificates in a file, or Mozilla's if no file is given. The build machine's own roots are not
+// the default, since the image would then trust any private authority that the machine trusts.
 func caRoots(file string) ([]byte, error) {
 	if file == "" {
 		return mozillaRoots(), nil
@@ -35,7 +35,7 @@ func caRoots(file string) ([]byte, error) {
 
 func mozillaRoots() (roots []byte) {
 	for root := range bundle.Roots() {
-		// PEM cannot say that a root is trusted only in part.
+		// A PEM file cannot express a constraint, so a root that is trusted only in part is left out.
 		if root.Constraint == nil {
 			roots = append(roots, encode(root.Certificate)...)
 		}

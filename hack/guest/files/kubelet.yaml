@@ -3,7 +3,7 @@ apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfiguration
 tlsCertFile: /etc/node/kubelet.crt
 tlsPrivateKeyFile: /etc/node/kubelet.key
-# Only who has a certificate of the test's control plane gets in.
+# Only a client with a certificate from the test's control plane gets in.
 authentication:
   x509: {clientCAFile: /etc/node/ca.crt}
   anonymous: {enabled: false}

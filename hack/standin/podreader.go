@@ -14,15 +14,15 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// reader builds a pod's variables and volumes. It shares no code with the product's reading of a pod, since tests
-// hold the one against the other.
-type reader struct {
+// podReader builds a pod's variables and volumes. It shares no code with the product's reading of a pod, since tests
+// compare the two.
+type podReader struct {
 	cache *secretCache
 	key   string
 	pod   *corev1.Pod
 }
 
-// content is what a volume, or a pod's environment, was built from and has come to hold.
+// content is what a volume, or a pod's environment, holds, and the Secrets that it was built from.
 type content struct {
 	// secrets has the whole data of each Secret, by name.
 	secrets map[string]map[string][]byte
@@ -34,8 +34,8 @@ func newContent() content {
 	return content{secrets: map[string]map[string][]byte{}, values: map[string][]byte{}}
 }
 
-// variables fails if a Secret or a key that is not optional is missing.
-func (r reader) variables(ctx context.Context) (content, error) {
+// variables builds the pod's environment. It fails if a Secret or a key that is not optional is missing.
+func (r podReader) variables(ctx context.Context) (content, error) {
 	all := newContent()
 	var errs []error
 	for _, c := range slices.Concat(r.pod.Spec.InitContainers, r.pod.Spec.Containers) {
@@ -64,8 +64,9 @@ func partsOf(volume corev1.Volume) []corev1.VolumeProjection {
 	return nil
 }
 
-// volume fails if any source or key that is not optional is missing. A kubelet writes all of a volume or none of it.
-func (r reader) volume(ctx context.Context, volume corev1.Volume) (content, error) {
+// volume builds one volume. It fails if any source or key that is not optional is missing, since a kubelet writes all
+// of a volume or none of it.
+func (r podReader) volume(ctx context.Context, volume corev1.Volume) (content, error) {
 	all := newContent()
 	var errs []error
 	for _, part := range partsOf(volume) {
@@ -79,7 +80,7 @@ func (r reader) volume(ctx context.Context, volume corev1.Volume) (content, erro
 	return all, errors.Join(errs...)
 }
 
-func (r reader) addSecret(ctx context.Context, to content, prefix, name string, items []corev1.KeyToPath, optional *bool) error {
+func (r podReader) addSecret(ctx context.Context, to content, prefix, name string, items []corev1.KeyToPath, optional *bool) error {
 	secret, err := r.cache.get(ctx, r.key, types.NamespacedName{Namespace: r.pod.Namespace, Name: name})
 	if err != nil {
 		return unlessOptional(err, optional)
@@ -88,7 +89,7 @@ func (r reader) addSecret(ctx context.Context, to content, prefix, name string, 
 	return to.add(prefix, secret.Data, items, optional)
 }
 
-func (r reader) addConfigMap(ctx context.Context, to content, prefix string, part *corev1.ConfigMapProjection) error {
+func (r podReader) addConfigMap(ctx context.Context, to content, prefix string, part *corev1.ConfigMapProjection) error {
 	found, err := r.cache.core.ConfigMaps(r.pod.Namespace).Get(ctx, part.Name, metav1.GetOptions{})
 	if err != nil {
 		return unlessOptional(err, part.Optional)

@@ -12,14 +12,16 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// A kubelet takes up to 90 seconds for the first of these, and up to five minutes for the second.
 const (
-	refreshEvery   = time.Second
+	// refreshEvery is how often volumes are brought up to date. A real kubelet takes up to 90 seconds.
+	refreshEvery = time.Second
+	// longestBackOff is the longest pause before a restart. A real kubelet's is five minutes.
 	longestBackOff = 2 * time.Second
 )
 
-// program is the life of a pod's containers. Only the worker that has the pod's key touches it.
-type program struct {
+// podState is the state of a pod's containers. It needs no lock, since the queue gives a pod's key to one worker at a
+// time.
+type podState struct {
 	uid    types.UID
 	phase  corev1.PodPhase
 	status corev1.ContainerStatus
@@ -30,10 +32,10 @@ type program struct {
 	startedAt, backOffAt, restartAt, builtAt time.Time
 }
 
-func (p *program) runs() bool { return p.status.State.Running != nil }
+func (p *podState) runs() bool { return p.status.State.Running != nil }
 
 // advance does what is due, and returns when something is due next. That is the zero time if only a change of the pod can matter.
-func (p *program) advance(ctx context.Context, r reader, now time.Time) (next time.Time, err error) {
+func (p *podState) advance(ctx context.Context, r podReader, now time.Time) (next time.Time, err error) {
 	if p.phase == corev1.PodFailed {
 		return next, nil
 	}
@@ -52,7 +54,8 @@ func (p *program) advance(ctx context.Context, r reader, now time.Time) (next ti
 		}
 		now = p.startedAt
 	}
-	if p.status.State.Terminated != nil && p.status.RestartCount > 0 && !now.Before(p.backOffAt) {
+	exitedAgain := p.status.State.Terminated != nil && p.status.RestartCount > 0
+	if exitedAgain && !now.Before(p.backOffAt) {
 		p.wait("CrashLoopBackOff")
 	}
 	if at, crashes := p.crashesAt(r.pod); p.runs() && crashes && !now.Before(at) {
@@ -63,8 +66,9 @@ func (p *program) advance(ctx context.Context, r reader, now time.Time) (next ti
 	return p.nextDue(r.pod, now), nil
 }
 
-// buildVolumes leaves a volume as it is if it cannot be built anew, and fails only for one that has never been built.
-func (p *program) buildVolumes(ctx context.Context, r reader, now time.Time) error {
+// buildVolumes brings the pod's volumes up to date. A volume that cannot be built again keeps its old content, so only
+// a volume that has never been built gives an error.
+func (p *podState) buildVolumes(ctx context.Context, r podReader, now time.Time) error {
 	for _, volume := range r.pod.Spec.Volumes {
 		if partsOf(volume) == nil {
 			continue
@@ -80,7 +84,7 @@ func (p *program) buildVolumes(ctx context.Context, r reader, now time.Time) err
 	return nil
 }
 
-func (p *program) files() map[string][]byte {
+func (p *podState) files() map[string][]byte {
 	files := map[string][]byte{}
 	for _, volume := range p.volumes {
 		maps.Copy(files, volume.values)
@@ -88,12 +92,13 @@ func (p *program) files() map[string][]byte {
 	return files
 }
 
-func (p *program) start(ctx context.Context, r reader) error {
+func (p *podState) start(ctx context.Context, r podReader) error {
 	read, err := r.variables(ctx)
 	if err != nil {
 		return err
 	}
-	// A volume may be stuck with older data than the variables have, and the older is what tests must know of.
+	// A volume may be stuck with older data than the variables have. The volume's data wins here, since tests ask
+	// whether a pod has an old value.
 	for name, volume := range p.volumes {
 		maps.Copy(read.secrets, volume.secrets)
 		for path, value := range volume.values {
@@ -103,15 +108,19 @@ func (p *program) start(ctx context.Context, r reader) error {
 	if !p.startedAt.IsZero() {
 		p.status.RestartCount++
 	}
-	// The reads may have been slow, and a container never starts before the Secrets that it has read were there.
-	p.read, p.startedAt, p.phase = read, time.Now(), corev1.PodRunning
-	p.enter(corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: reported(p.startedAt)}})
+	// The start time is taken after the reads, which may have been slow. A container must not seem to have started
+	// before a Secret that it has read was created.
+	p.startedAt = time.Now()
+	p.read = read
+	p.phase = corev1.PodRunning
+	p.enter(corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: apiTime(p.startedAt)}})
 	return nil
 }
 
-// exit follows a kubelet: an exit shows as the state itself at first, and is counted only when the container starts again.
-func (p *program) exit(pod *corev1.Pod, now time.Time) {
-	p.enter(corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Reason: "Error", StartedAt: reported(p.startedAt), FinishedAt: reported(now)}})
+// exit ends the containers as a kubelet reports it: the state is Terminated at first, and RestartCount rises only at
+// the next start.
+func (p *podState) exit(pod *corev1.Pod, now time.Time) {
+	p.enter(corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Reason: "Error", StartedAt: apiTime(p.startedAt), FinishedAt: apiTime(now)}})
 	pause := min(retryEvery*time.Duration(1+p.status.RestartCount), longestBackOff)
 	p.backOffAt, p.restartAt = now.Add(pause/2), now.Add(pause)
 	if pod.Spec.RestartPolicy == corev1.RestartPolicyNever {
@@ -119,25 +128,26 @@ func (p *program) exit(pod *corev1.Pod, now time.Time) {
 	}
 }
 
-func (p *program) wait(reason string) {
+func (p *podState) wait(reason string) {
 	p.enter(corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason}})
 }
 
-func (p *program) enter(state corev1.ContainerState) {
+func (p *podState) enter(state corev1.ContainerState) {
 	if p.status.State.Terminated != nil {
 		p.status.LastTerminationState = p.status.State
 	}
-	p.status.State, p.status.Ready = state, false
+	p.status.State = state
+	p.status.Ready = false
 }
 
-func (p *program) crashesAt(pod *corev1.Pod) (at time.Time, crashes bool) {
+func (p *podState) crashesAt(pod *corev1.Pod) (at time.Time, crashes bool) {
 	if pod.Annotations[Crash] != "" || p.hasRead(bytes.Contains, Bad) {
 		return p.startedAt, true
 	}
 	return p.startedAt.Add(LateAfter), p.hasRead(bytes.HasPrefix, Late)
 }
 
-func (p *program) readyAt(pod *corev1.Pod) (at time.Time, turnsReady bool) {
+func (p *podState) readyAt(pod *corev1.Pod) (at time.Time, turnsReady bool) {
 	var delay int32
 	for _, c := range pod.Spec.Containers {
 		if c.ReadinessProbe == nil {
@@ -151,11 +161,11 @@ func (p *program) readyAt(pod *corev1.Pod) (at time.Time, turnsReady bool) {
 	return p.startedAt.Add(time.Duration(delay) * time.Second), true
 }
 
-func (p *program) hasRead(matches func(value, word []byte) bool, word string) bool {
+func (p *podState) hasRead(matches func(value, word []byte) bool, word string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(p.read.values)), func(value []byte) bool { return matches(value, []byte(word)) })
 }
 
-func (p *program) nextDue(pod *corev1.Pod, now time.Time) (next time.Time) {
+func (p *podState) nextDue(pod *corev1.Pod, now time.Time) (next time.Time) {
 	consider := func(at time.Time, applies bool) {
 		if applies && at.After(now) && (next.IsZero() || at.Before(next)) {
 			next = at
@@ -169,5 +179,5 @@ func (p *program) nextDue(pod *corev1.Pod, now time.Time) (next time.Time) {
 	return next
 }
 
-// reported rounds down to seconds as the API server does, so that an unchanged status compares as equal.
-func reported(moment time.Time) metav1.Time { return metav1.NewTime(moment.Truncate(time.Second)) }
+// apiTime rounds down to seconds as the API server does, so that an unchanged status compares as equal.
+func apiTime(moment time.Time) metav1.Time { return metav1.NewTime(moment.Truncate(time.Second)) }

@@ -10,7 +10,8 @@ import (
 
 const emulator = "qemu-system-x86_64"
 
-// Check says all that this machine lacks to run a guest, and how to get it. bin is the folder with the control plane's programs.
+// Check names everything that this machine lacks to run a guest, and how to get it. bin is the folder with the control
+// plane's programs.
 func Check(bin string) error {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		return fmt.Errorf("the guest is made of the host's own packages, so it needs Debian on amd64, and this is %s on %s", runtime.GOOS, runtime.GOARCH)
@@ -35,7 +36,7 @@ func Check(bin string) error {
 	return errors.Join(missing...)
 }
 
-// mke2fs is on the PATH of root alone, although anyone may run it.
+// mke2fs returns the path of that program. Any user may run it, but only root has /sbin on the PATH.
 func mke2fs() string {
 	if path, err := exec.LookPath("/sbin/mke2fs"); err == nil {
 		return path

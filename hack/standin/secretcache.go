@@ -14,17 +14,17 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// secretCache has the two habits of a kubelet's cache that can hand a new pod an old value. It lags, and it keeps an
-// immutable Secret for as long as any pod on the node refers to it.
+// secretCache imitates the two ways in which a kubelet's cache can give a new pod an old value. It lags, and it keeps
+// an immutable Secret for as long as any pod on the node refers to it.
 type secretCache struct {
 	core coreclient.CoreV1Interface
 	lag  time.Duration
 
 	lock    sync.Mutex
-	entries map[types.NamespacedName]*entry
+	entries map[types.NamespacedName]*cacheEntry
 }
 
-type entry struct {
+type cacheEntry struct {
 	secret *corev1.Secret
 	readAt time.Time
 	// pods has the keys of the pods that refer to it.
@@ -34,13 +34,14 @@ type entry struct {
 func (c *secretCache) get(ctx context.Context, pod string, name types.NamespacedName) (*corev1.Secret, error) {
 	c.lock.Lock()
 	if c.entries[name] == nil {
-		c.entries[name] = &entry{pods: sets.Set[string]{}}
+		c.entries[name] = &cacheEntry{pods: sets.Set[string]{}}
 	}
 	e := c.entries[name]
 	e.pods.Insert(pod)
 	cached, now := *e, time.Now()
 	c.lock.Unlock()
-	if cached.secret != nil && (ptr.Deref(cached.secret.Immutable, false) || now.Sub(cached.readAt) < c.lag) {
+	recent := now.Sub(cached.readAt) < c.lag
+	if cached.secret != nil && (recent || ptr.Deref(cached.secret.Immutable, false)) {
 		return cached.secret, nil
 	}
 	secret, err := c.core.Secrets(name.Namespace).Get(ctx, name.Name, metav1.GetOptions{})
@@ -55,5 +56,5 @@ func (c *secretCache) get(ctx context.Context, pod string, name types.Namespaced
 func (c *secretCache) release(pod string) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	maps.DeleteFunc(c.entries, func(_ types.NamespacedName, e *entry) bool { return e.pods.Delete(pod).Len() == 0 })
+	maps.DeleteFunc(c.entries, func(_ types.NamespacedName, e *cacheEntry) bool { return e.pods.Delete(pod).Len() == 0 })
 }
