@@ -182,7 +182,7 @@ func (f fixture) pod(name string, secrets ...string) *corev1.Pod {
 	return &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: name}, Spec: standin.Template(name, secrets...).Spec}
 }
 
-// reading returns a pod that has one key of db as a variable.
+// podReading returns a pod that has one key of db as a variable.
 func (f fixture) podReading(name, key string) *corev1.Pod {
 	pod := f.pod(name)
 	pod.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "VALUE", ValueFrom: &corev1.EnvVarSource{

@@ -72,7 +72,7 @@ var changes = []struct {
 	{"the fleet's tenants", 1, (*run).changeFleetTenant},
 	{"workload", 5, (*run).changeWorkload},
 	{"value in Vault", 2, (*run).changeVault},
-	// These only look, and so do not count as changes.
+	// The last two write nothing, and so do not count as changes.
 	{"try guarded writes", 6, (*run).tryGuardedWrites},
 	{"ask whether a value is unused", 4, (*run).judgeAnyWaitUnused},
 }

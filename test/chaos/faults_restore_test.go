@@ -10,9 +10,9 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// snapshotAge is how many revisions pass between a snapshot and the changes that its restore undoes.
-// A real backup is hours old. One that is only seconds old would be overtaken by the run's next
-// changes before a controller reconnects, and no resourceVersion would then show the restore.
+// snapshotAge is how many revisions pass between a snapshot and the changes that its restore undoes. A real backup is
+// hours old. With a snapshot that is only seconds old, the run's next changes would use up the lost revisions before
+// the controller reconnects, and no resourceVersion would show the restore.
 const snapshotAge = 5000
 
 // restoreEtcd takes a snapshot now, and restores it when the fault is lifted.

@@ -52,7 +52,7 @@ func (s share) render(chain tenantChain, namespace string) (data map[string]stri
 func generate(seed, name string, t *v1alpha1.Tenant) string {
 	const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 	info := strings.Join([]string{"allotment.dev/generated/v1", name, t.Name, t.Annotations[v1alpha1.AnnotationEpoch]}, "\x00")
-	// It fails only for a length that is too great.
+	// hkdf.Key fails only for a length that is too great.
 	derived, _ := hkdf.Key(sha256.New, []byte(seed), nil, info, 64)
 	var text strings.Builder
 	for pair := range slices.Chunk(derived, 2) {

@@ -62,9 +62,9 @@ type objectVersion struct {
 	immutable  bool
 }
 
-func (v *objectVersion) annotation(annotation string) string { return v.meta.Annotations[annotation] }
-func (v *objectVersion) role() string                        { return v.meta.Labels[v1alpha1.LabelRole] }
-func (v *objectVersion) required() bool                      { return v.annotation(v1alpha1.AnnotationRequired) == "true" }
+func (v *objectVersion) annotation(key string) string { return v.meta.Annotations[key] }
+func (v *objectVersion) role() string                 { return v.meta.Labels[v1alpha1.LabelRole] }
+func (v *objectVersion) required() bool               { return v.annotation(v1alpha1.AnnotationRequired) == "true" }
 func (v *objectVersion) isCopy() bool {
 	return v != nil && v.annotation(v1alpha1.AnnotationID) == v.path()
 }

@@ -107,13 +107,13 @@ func newRun(t *testing.T, product build, seed uint64) *run {
 	return r
 }
 
-// play plays rounds until it has made so many changes and faults. It stops at the first round with violations, and
-// returns them.
+// play plays rounds until it has made the given numbers of changes and faults. It stops at the first round with
+// violations, and returns them.
 func (r *run) play(changes, faults int) []violation {
 	r.populate()
 	r.settle()
 	r.requireOldValuesUnused()
-	rounds := (changes + changesPerRound - 1) / changesPerRound
+	rounds := divideRoundingUp(changes, changesPerRound)
 	for round := 1; round <= rounds && !r.failed(); round++ {
 		r.steps = append(r.steps, fmt.Sprintf("--- round %d", round))
 		r.beginLongFaults(round)

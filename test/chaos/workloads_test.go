@@ -28,14 +28,16 @@ const (
 )
 
 var (
-	// The fragile workloads read the key of riskySource that may crash them. The canary is replaced by Recreate.
+	// The fragile workloads read the key of riskySource that may crash them. The canary is the one in the first wave,
+	// and has the strategy Recreate.
 	canary           = workloadRef(hub, deployment, firstWave, fragileName)
 	fragileWorkloads = []objectRef{canary, workloadRef(member, statefulSet, secondWave, fragileName), workloadRef(member, deployment, lastWave, fragileName)}
 	// sturdyWorkload reads the other key, so no value crashes it. The first wave therefore always has a healthy workload, and
 	// only the canary's failure can keep the second wave closed.
 	sturdyWorkload = workloadRef(hub, statefulSet, firstWave, "sturdy")
 
-	// These read appSource and leaseSource. unlabelled has not asked for restarts, so its pod keeps old values in use.
+	// The remaining workloads read appSource and leaseSource. unlabelledWorkload has not asked for restarts, so its pod
+	// keeps old values in use.
 	unlabelledWorkload = workloadRef(member, deployment, secondWave, "legacy")
 	apiWorkloads       = []objectRef{
 		workloadRef(hub, deployment, firstWave, "api"), workloadRef(hub, deployment, secondWave, "api"),
