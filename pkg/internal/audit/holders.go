@@ -34,7 +34,7 @@ func (l *Log) holderChanged(c state.Change) {
 	defer l.order.Unlock()
 	var tenant string
 	var changes []change
-	l.state.ReadCluster(c.Member, func(w *plan.World, cluster *plan.Cluster) {
+	l.state.ReadCluster(c.Cluster, func(w *plan.World, cluster *plan.Cluster) {
 		if ns := cluster.Namespaces[c.Key.Namespace]; ns != nil {
 			tenant = ns.Labels[v1alpha1.LabelTenant]
 		}
@@ -60,7 +60,7 @@ func (l *Log) holderChanged(c state.Change) {
 func (l *Log) write(c state.Change, tenant string, ch change) {
 	fields := []any{
 		"record", ch.record, "kind", string(c.Key.Kind), "source", ch.source.Path(), "tenant", tenant,
-		"namespace", c.Key.Namespace, "name", c.Key.Name, "member", c.Member, "reason", ch.reason, "byController", ch.ours,
+		"namespace", c.Key.Namespace, "name", c.Key.Name, "member", c.Cluster.MemberName(), "reason", ch.reason, "byController", ch.ours,
 	}
 	if ch.retained {
 		fields = append(fields, "retained", true)

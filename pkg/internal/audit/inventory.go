@@ -8,6 +8,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
@@ -38,28 +39,28 @@ func (l *Log) keepInventory(ctx context.Context, listed wake.Signal) {
 // takeInventory lists who has a copy of what, for each kind in each cluster that has been read anew, or for all. That
 // makes up for the grants and revocations that no leader saw, and for those whose lines have been thrown away.
 func (l *Log) takeInventory(all bool) {
-	var members []string
+	var members []cluster.ID
 	var copied []kinds.ID
 	l.state.Read(func(w *plan.World) {
-		members = slices.Sorted(maps.Keys(w.Members))
+		members = w.MemberIDs()
 		copied = kinds.Copied(w.Kinds)
 	})
 	l.order.Lock()
 	defer l.order.Unlock()
 	done := l.inventoried
 	l.inventoried = map[plan.Watched]*state.Copies{}
-	for _, member := range append([]string{""}, members...) {
-		cluster := l.state.Cluster(member)
-		if cluster == nil {
+	for _, id := range cluster.WithHub(members) {
+		online := l.state.Cluster(id)
+		if online == nil {
 			continue
 		}
 		for _, kind := range copied {
-			watched, copies := plan.Watched{Member: member, Resource: kind}, cluster.Copies(kind)
+			watched, copies := plan.Watched{Cluster: id, Resource: kind}, online.Copies(kind)
 			if copies == nil || !copies.Listed() {
 				continue
 			}
 			if l.inventoried[watched] = copies; all || done[watched] != copies {
-				l.list(cluster, kind)
+				l.list(online, kind)
 			}
 		}
 	}
@@ -76,7 +77,7 @@ func (l *Log) list(cluster *state.Cluster, kind kinds.ID) {
 			}
 		}
 	})
-	log := l.log.WithValues("kind", string(kind), "member", cluster.Member())
+	log := l.log.WithValues("kind", string(kind), "member", cluster.ID().MemberName())
 	log.Info("Listing the copies of "+string(kind), "record", inventory, "sources", len(holders))
 	for _, src := range slices.Sorted(maps.Keys(holders)) {
 		slices.Sort(holders[src])

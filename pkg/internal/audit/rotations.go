@@ -1,13 +1,13 @@
 package audit
 
 import (
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
@@ -50,8 +50,8 @@ func (l *Log) rotating(src *source.Source) {
 // sourceProgressed ends a rotation once nothing of it is left to write.
 func (l *Log) sourceProgressed(key object.Key) {
 	var src *source.Source
-	var members []string
-	l.state.Read(func(w *plan.World) { src, members = w.Sources[key], slices.Collect(maps.Keys(w.Members)) })
+	var members []cluster.ID
+	l.state.Read(func(w *plan.World) { src, members = w.Sources[key], w.MemberIDs() })
 	var counts progress.Counts
 	if src != nil {
 		var counted bool

@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -31,7 +32,7 @@ func TestRotationIsLoggedOnceAndARepairIsNone(t *testing.T) {
 		t.Fatal(err)
 	}
 	observed, tracker := state.New(client, sourcetest.Rules(t, nil)), progress.NewTracker()
-	l, hub := New(logger, observed, tracker, nil), tracker.Add("")
+	l, hub := New(logger, observed, tracker, nil), tracker.Add(cluster.Hub)
 
 	var src *source.Source
 	admit := func(version, value string) {

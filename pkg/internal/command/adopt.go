@@ -20,6 +20,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
@@ -235,7 +236,7 @@ func (o *adopting) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption,
 	}
 	a.Tenant = seen.Tenants[name]
 	if a.namespace.Labels[v1alpha1.LabelTenant] != name {
-		a.unlabelled = []*snapshot.Cluster{seen.ClusterOf("")}
+		a.unlabelled = []*snapshot.Cluster{seen.ClusterOf(cluster.Hub)}
 	}
 	// The remedy is left out, because it is for a Tenant that exists and could have another namespace.
 	return a, seen.Adoption(&seen.Hub.Cluster, a.Tenant).Advice().Cause

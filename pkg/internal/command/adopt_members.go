@@ -24,10 +24,10 @@ func (a *adoption) findInMembers(ctx context.Context, seen *snapshot.Snapshot) e
 		return err
 	}
 	var refusals []string
-	for _, member := range selected {
-		cluster := seen.ClusterOf(member)
+	for _, id := range selected {
+		cluster := seen.ClusterOf(id)
 		if cluster == nil {
-			refusals = append(refusals, seen.WhyUnread(member).Error())
+			refusals = append(refusals, seen.WhyUnread(id).Error())
 			continue
 		}
 		ns := cluster.Namespaces[a.Home]

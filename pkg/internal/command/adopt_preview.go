@@ -19,7 +19,7 @@ func previewAdoptions(ctx context.Context, s *session, due []adoption) (harmless
 	for i, a := range due {
 		all[i] = plancmd.Adoption{Tenant: a.Tenant.Tenant, Namespace: a.Home}
 		for _, cluster := range a.unlabelled {
-			all[i].Members = append(all[i].Members, cluster.Member)
+			all[i].Clusters = append(all[i].Clusters, cluster.ID)
 		}
 	}
 	result, err := plancmd.Adopt(ctx, s.hub, all)

@@ -17,6 +17,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
@@ -105,14 +106,14 @@ func (o *deletion) depth(t *tenancy.Tenant) int {
 }
 
 func (o *deletion) addTenant(t *tenancy.Tenant) error {
-	for _, member := range append([]string{""}, object.ListIn(t.Annotations, v1alpha1.AnnotationMembers)...) {
-		cluster, row := o.seen.ClusterOf(member), console.Row(t.Name, snapshot.Place(member, t.Home))
+	for _, id := range cluster.WithHub(cluster.Members(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers))) {
+		cluster, row := o.seen.ClusterOf(id), console.Row(t.Name, snapshot.Place(id, t.Home))
 		switch kept := (keptNamespace{cluster, t.Home}); {
-		case cluster == nil && o.seen.Members[member] == nil:
+		case cluster == nil && o.seen.Members[id.MemberName()] == nil:
 		case cluster == nil && o.revoke:
-			return errors.New("nothing was changed, since --revoke has to reach every member: " + o.seen.WhyUnread(member).Error())
+			return errors.New("nothing was changed, since --revoke has to reach every member: " + o.seen.WhyUnread(id).Error())
 		case cluster == nil:
-			o.rows = append(o.rows, append(row, console.Yellow.Of("follows the hub's; "+o.seen.WhyUnread(member).Error())))
+			o.rows = append(o.rows, append(row, console.Yellow.Of("follows the hub's; "+o.seen.WhyUnread(id).Error())))
 		case o.seen.GoesWith(cluster.Cluster, t):
 			o.drop(t.Name, kept)
 		case cluster.Namespaces[t.Home] != nil && o.seen.Owner(cluster.Cluster, t.Home) == t:
@@ -176,13 +177,13 @@ func (o *deletion) keep(tenant string, kept keptNamespace) {
 		outcome.Words = "stays, but loses its copies and access"
 	}
 	o.kept = append(o.kept, kept)
-	o.rows = append(o.rows, append(console.Row(tenant, snapshot.Place(kept.cluster.Member, kept.name)), outcome))
+	o.rows = append(o.rows, append(console.Row(tenant, snapshot.Place(kept.cluster.ID, kept.name)), outcome))
 }
 
 func (o *deletion) drop(tenant string, ns keptNamespace) {
 	if !slices.Contains(o.going, ns) {
 		o.going = append(o.going, ns)
-		o.rows = append(o.rows, append(console.Row(tenant, snapshot.Place(ns.cluster.Member, ns.name)), console.Red.Of("is deleted, with all that is in it")))
+		o.rows = append(o.rows, append(console.Row(tenant, snapshot.Place(ns.cluster.ID, ns.name)), console.Red.Of("is deleted, with all that is in it")))
 	}
 }
 

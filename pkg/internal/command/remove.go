@@ -91,7 +91,7 @@ func rowsBySource(seen *snapshot.Snapshot, removals []removal) (rows [][]console
 		if r.Action == plan.Release {
 			what += " (retained: only the marks go)"
 		}
-		places[what] = append(places[what], snapshot.Place(r.cluster.Member, r.Key.Namespace))
+		places[what] = append(places[what], snapshot.Place(r.cluster.ID, r.Key.Namespace))
 	}
 	for _, what := range slices.Sorted(maps.Keys(places)) {
 		rows = append(rows, console.Row(what, console.Count(len(places[what]), "copy"), text.Few(places[what], ", ")))

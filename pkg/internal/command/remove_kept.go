@@ -25,7 +25,7 @@ import (
 const finalizerGrace = 5 * time.Second
 
 func (s *session) nameOf(r removal) string {
-	return s.hub.Kinds[r.Key.Kind].GVK.Kind + " " + snapshot.Place(r.cluster.Member, r.Key.Path())
+	return s.hub.Kinds[r.Key.Kind].GVK.Kind + " " + snapshot.Place(r.cluster.ID, r.Key.Path())
 }
 
 // stillKept returns a deleted copy if it is still there with its content, and else nil.

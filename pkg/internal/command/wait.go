@@ -15,6 +15,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/command/wait"
 	"github.com/allotment-dev/allotment/pkg/internal/command/who"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 )
 
 func newWait() *cobra.Command {
@@ -123,7 +124,7 @@ func (r waitResult) Print(c *console.Console) {
 	const most = 20
 	var rows [][]console.Text
 	for _, t := range r.Pending[:min(len(r.Pending), most)] {
-		rows = append(rows, console.Row(snapshot.Place(t.Member, cmp.Or(t.Namespace, "*")), cmp.Or(t.Message, "is still to be written")))
+		rows = append(rows, console.Row(snapshot.Place(cluster.Member(t.Member), cmp.Or(t.Namespace, "*")), cmp.Or(t.Message, "is still to be written")))
 	}
 	behind := max(r.Wanted-r.Current, len(r.Pending))
 	if r.Wave != nil {
@@ -143,7 +144,7 @@ func waveNotes(w *v1alpha1.DeliveryWave) (rows [][]console.Text) {
 		rows = append(rows, console.Row(fmt.Sprint("wave ", n), "proved nothing, since no workload in it has run with the new value"))
 	}
 	for _, t := range w.Ignored {
-		rows = append(rows, console.Row(snapshot.Place(t.Member, t.Namespace), t.Message))
+		rows = append(rows, console.Row(snapshot.Place(cluster.Member(t.Member), t.Namespace), t.Message))
 	}
 	return rows
 }

@@ -113,7 +113,7 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 func observe(ctx context.Context, observed *state.State) error {
 	metrics.Serve(ctx, func(gauge metrics.Gauge) {
 		for watched, d := range observed.UnobservedFor() {
-			gauge(metrics.Unobserved, d.Seconds(), watched.Member, string(watched.Resource))
+			gauge(metrics.Unobserved, d.Seconds(), watched.Cluster.MemberName(), string(watched.Resource))
 		}
 	}, metrics.Unobserved)
 	return observed.Start(ctx)

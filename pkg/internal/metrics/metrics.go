@@ -9,6 +9,7 @@ import (
 	crmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 )
 
 var factory = promauto.With(crmetrics.Registry)
@@ -41,7 +42,7 @@ var (
 )
 
 // CountWrite counts one write by its outcome: success, conflict (it lost a race, or met a foreign object) or error.
-func CountWrite(member, verb string, err error) {
+func CountWrite(id cluster.ID, verb string, err error) {
 	result := "error"
 	switch {
 	case err == nil:
@@ -49,7 +50,7 @@ func CountWrite(member, verb string, err error) {
 	case kube.LostRace(err):
 		result = "conflict"
 	}
-	writes.WithLabelValues(member, verb, result).Inc()
+	writes.WithLabelValues(id.MemberName(), verb, result).Inc()
 }
 
 // OneIf is the value of a gauge that says yes or no.

@@ -10,6 +10,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	crmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 )
 
 // scrape returns the values of a counter or gauge, in the order of their labels.
@@ -37,7 +39,7 @@ func TestWritesAreCountedByOutcome(t *testing.T) {
 		apierrors.NewForbidden(secrets, "db", failure), apierrors.NewNotFound(secrets, "db"), failure,
 		nil,
 	} {
-		CountWrite("", "update", err)
+		CountWrite(cluster.Hub, "update", err)
 	}
 	if got := scrape(t, "allotment_writes_total"); !slices.Equal(got, []float64{2, 3, 1}) {
 		t.Errorf("conflict, error and success are counted %v times", got)

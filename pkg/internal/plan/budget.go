@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/allotment-dev/allotment/pkg/internal/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -15,16 +16,16 @@ func (w *World) BudgetOf(t *tenancy.Tenant) *tenancy.Tenant {
 }
 
 // HasBudgets says whether any Tenant has a budget, or had one until just now.
-func (w *World) HasBudgets() bool { return w.HasBudgetsIn("") }
+func (w *World) HasBudgets() bool { return w.HasBudgetsIn(cluster.Hub) }
 
-// HasBudgetsIn is HasBudgets for the tenants that select a member. All are in the hub, which is "".
-func (w *World) HasBudgetsIn(member string) bool {
+// HasBudgetsIn is HasBudgets for the tenants that select a member. All are in the hub.
+func (w *World) HasBudgetsIn(id cluster.ID) bool {
 	for _, t := range w.Tenants {
 		if t.Status.Quota == nil && w.BudgetOf(t) == nil {
 			continue
 		}
 		chain, _ := w.Chain(t)
-		if selected, _ := w.selects(chain, member); member == "" || selected {
+		if selected, _ := w.selects(chain, id); id.IsHub() || selected {
 			return true
 		}
 	}

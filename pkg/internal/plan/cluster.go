@@ -7,6 +7,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/index"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -34,9 +35,9 @@ type Cluster struct {
 }
 
 // NewCluster returns an empty cluster.
-func NewCluster(member, hubID string) *Cluster {
+func NewCluster(id cluster.ID, hubID string) *Cluster {
 	return &Cluster{
-		Cluster: tenancy.Cluster{Member: member, HubID: hubID, Namespaces: map[string]*tenancy.Namespace{}},
+		Cluster: tenancy.Cluster{ID: id, HubID: hubID, Namespaces: map[string]*tenancy.Namespace{}},
 		Objects: map[string]map[object.Name]*Object{}, Unlabelled: map[string]map[object.Name]*Object{},
 		Accounts: map[string]map[string]*Account{}, pullSecrets: index.Sets[string, string]{},
 		listedBy: index.Sets[object.Key, string]{}, defaulted: map[object.Key]defaulted{},
@@ -44,8 +45,8 @@ func NewCluster(member, hubID string) *Cluster {
 }
 
 // OfflineCluster stands for a member of which nothing is known.
-func OfflineCluster(member string) *Cluster {
-	c := NewCluster(member, "")
+func OfflineCluster(id cluster.ID) *Cluster {
+	c := NewCluster(id, "")
 	c.Offline = true
 	return c
 }

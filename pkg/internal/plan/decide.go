@@ -85,7 +85,7 @@ func (w *World) Decide(t Target, name object.Name, have *Object) Step {
 // holdIfUnsure holds a step while the controller cannot see its kind, or has not yet confirmed that the target
 // is still entitled to the source's new version.
 func (w *World) holdIfUnsure(t Target, step *Step) {
-	_, targetUnobserved := w.Unobserved[Watched{t.Cluster.Member, step.Key.Kind}]
+	_, targetUnobserved := w.Unobserved[Watched{t.Cluster.ID, step.Key.Kind}]
 	confirmed, onlyForSome := w.ConfirmedFor[step.Source]
 	switch {
 	case targetUnobserved, step.Share != nil && w.sourcesUnobserved(step.Key.Kind):

@@ -14,10 +14,10 @@ import (
 // GoesWith says whether deleting a Tenant, as things stand, deletes its namespace in a cluster.
 func (w *World) GoesWith(c *Cluster, t *tenancy.Tenant) bool {
 	ns, home := c.Namespaces[t.Home], w.Hub.Namespaces[t.Home]
-	if c.Member == "" {
+	if c.ID.IsHub() {
 		return home.OwnedBy(t.Tenant) && w.Owns(t, home)
 	}
-	return MemberRecorded(t.Tenant, c.Member) && !w.Protected(t) && TakesMembersAlong(t.Tenant, home) && GoesInMember(w.Rules, t.Tenant, c.HubID, ns)
+	return MemberRecorded(t.Tenant, c.ID) && !w.Protected(t) && TakesMembersAlong(t.Tenant, home) && GoesInMember(w.Rules, t.Tenant, c.HubID, ns)
 }
 
 // TakesMembersAlong says whether a Tenant's namespaces in members go when it is deleted. They follow

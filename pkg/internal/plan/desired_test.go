@@ -7,6 +7,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
 
@@ -43,7 +44,7 @@ func TestServersDefaultsAreAcceptedForOneContentInOneCluster(t *testing.T) {
 	assertStep(t, "at first", step, Update, Wanted)
 	w.AcceptDefaults(w.Hub, step, step.Have.Sum)
 	assertStep(t, "once accepted", decideCert(w, stored), None, Wanted)
-	if NewCluster("eu", "").Satisfies(step.Have, step) {
+	if NewCluster(cluster.Member("eu"), "").Satisfies(step.Have, step) {
 		t.Error("the defaults count in another cluster")
 	}
 	addSource(t, w, rotated())

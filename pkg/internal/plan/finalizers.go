@@ -40,7 +40,7 @@ func (s Step) losesValue() bool {
 // its Tenant is gone.
 func (w *World) decideInDeletedNamespace(t Target, step *Step) {
 	alive := Target{Cluster: t.Cluster, Name: t.Name, Namespace: t.Namespace, Type: Plain}
-	if holder := w.Holder(t.Namespace, t.Name); holder != "" || t.Cluster.Member != "" {
+	if holder := w.Holder(t.Namespace, t.Name); holder != "" || !t.Cluster.ID.IsHub() {
 		alive.Type = Ignored
 		if owner := w.Tenants[holder]; owner != nil && string(owner.UID) == t.Namespace.Annotations[v1alpha1.AnnotationTenantUID] {
 			w.place(&alive, owner)

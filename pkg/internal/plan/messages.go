@@ -6,6 +6,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 )
 
@@ -49,13 +50,13 @@ func (w *World) ProblemOf(step Step) condition.Condition {
 }
 
 // MemberProblem says why a member is offline. It is empty for one that is online, or not yet tried.
-func (w *World) MemberProblem(member string) condition.Condition {
-	m := w.Members[member]
+func (w *World) MemberProblem(id cluster.ID) condition.Condition {
+	m := w.Members[id.MemberName()]
 	if m == nil || !m.Problem.IsSet() {
 		return condition.Condition{}
 	}
 	return condition.New(v1alpha1.ReasonMemberNotReady,
-		"MemberCluster %q is not ready (%s)", member, m.Problem.Reason).
+		"MemberCluster %q is not ready (%s)", id.MemberName(), m.Problem.Reason).
 		WithRemedy("see its status, or delete it to let go of that cluster")
 }
 

@@ -78,7 +78,7 @@ func (w *World) NamespaceFor(c *Cluster, t *tenancy.Tenant) NamespaceStep {
 		step.Want.Labels[v1alpha1.LabelProtected] = "true"
 	}
 
-	owned := c.Member == "" && w.Owns(t, have)
+	owned := c.ID.IsHub() && w.Owns(t, have)
 	step.Owners = tenancy.WithOwner(have.Owners, t.Tenant, owned)
 	switch {
 	case step.Have == nil:
@@ -97,7 +97,7 @@ func (w *World) NamespaceFor(c *Cluster, t *tenancy.Tenant) NamespaceStep {
 // hasOutlived says whether a namespace was left behind by an earlier Tenant. One in a member also names an earlier
 // Tenant when the hub has been restored, but then so does the namespace in the hub.
 func (w *World) hasOutlived(c *Cluster, ns *tenancy.Namespace, t *tenancy.Tenant) bool {
-	if c.Member == "" {
+	if c.ID.IsHub() {
 		return ns.HasOutlived(t.Tenant)
 	}
 	uid := ns.Annotations[v1alpha1.AnnotationTenantUID]

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -68,14 +69,14 @@ func TestWhoseNamespaceItIs(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newSimulation(tenantWith("acme", c.spec))
-			cluster, tenant := p.Hub, p.Tenants["acme"]
+			in, tenant := p.Hub, p.Tenants["acme"]
 			if c.inMember {
-				cluster = plan.NewCluster("paris", "this-hub")
+				in = plan.NewCluster(cluster.Member("paris"), "this-hub")
 			}
 			if c.have != nil {
-				p.SetNamespace(cluster, tenant.Home, c.have)
+				p.SetNamespace(in, tenant.Home, c.have)
 			}
-			step := p.NamespaceFor(cluster, tenant)
+			step := p.NamespaceFor(in, tenant)
 			assertProblem(t, step.Problem, c.reason, c.says)
 			if owned := len(step.Owners) > 0; step.Action != c.action || owned != c.owned || step.AddsOwner != (owned && c.have != nil) {
 				t.Errorf("want %s with an owner %t, got %+v", c.action, c.owned, step)
@@ -154,17 +155,17 @@ func TestNamespacesOfAnAdoptedTenantAreKeptWhoeverMadeThem(t *testing.T) {
 	tenant := tenantWith("acme", v1alpha1.TenantSpec{})
 	tenant.Annotations = map[string]string{v1alpha1.AnnotationAdopted: "true"}
 	for name, c := range map[string]struct {
-		member string
-		have   *tenancy.Namespace
+		in   cluster.ID
+		have *tenancy.Namespace
 	}{
 		"made again after a loss": {},
-		"made in a member":        {member: "paris"},
+		"made in a member":        {in: cluster.Member("paris")},
 		"made for a predecessor":  {have: namespaceWith("acme", "tenant-uid=old", "created=true")},
 	} {
 		p := newSimulation(tenant)
 		cluster := p.Hub
-		if c.member != "" {
-			cluster = plan.NewCluster(c.member, "this-hub")
+		if !c.in.IsHub() {
+			cluster = plan.NewCluster(c.in, "this-hub")
 		}
 		p.SetNamespace(cluster, "tenant-acme", c.have)
 		step := p.NamespaceFor(cluster, p.Tenants["acme"])

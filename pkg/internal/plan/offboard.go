@@ -21,9 +21,9 @@ func (w *World) Recall(c *Cluster, key object.Key, have *Object) Step {
 	var retained bool
 	step.Source, retained = have.RetainedFrom(key.Kind, c.HubID)
 	switch _, hasRole := have.Labels[w.RoleLabel]; {
-	case !retained, c.Member == "" && key == step.Source:
+	case !retained, c.ID.IsHub() && key == step.Source:
 		return Step{Key: key, Have: have}
-	case hasRole && c.Member == "":
+	case hasRole && c.ID.IsHub():
 		step.Action, step.Why = Conflict, ForeignSource
 	case tenancy.ControllerOf(have.rest().Owners) != nil:
 		step.Action, step.Why = Conflict, ForeignControlled

@@ -11,6 +11,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -18,9 +19,9 @@ import (
 // Pending is one piece of work that the controller has to do, or a problem that it would report.
 // At most one of Record, SubtenantStep, NamespaceStep and Target is set.
 type Pending struct {
-	// Member is empty for the hub.
-	Member, Namespace string
-	Problem           condition.Condition
+	Cluster   cluster.ID
+	Namespace string
+	Problem   condition.Condition
 	// Record is a Tenant that has noted one more member, as it must before it gets a namespace there.
 	Record        *v1alpha1.Tenant
 	SubtenantStep SubtenantStep
@@ -87,10 +88,10 @@ func (w *World) pendingInTree(subtenants []*v1alpha1.Subtenant) iter.Seq[Pending
 
 func (w *World) yieldTargets(c *Cluster, yield func(Pending) bool) bool {
 	for _, name := range sets.List(w.Targets(c)) {
-		if c.Member != "" && !w.yieldMemberNamespace(c, name, yield) {
+		if !c.ID.IsHub() && !w.yieldMemberNamespace(c, name, yield) {
 			return false
 		}
-		if !yield(Pending{Member: c.Member, Namespace: name, Target: new(w.Target(c, name))}) {
+		if !yield(Pending{Cluster: c.ID, Namespace: name, Target: new(w.Target(c, name))}) {
 			return false
 		}
 	}
@@ -100,18 +101,18 @@ func (w *World) yieldTargets(c *Cluster, yield func(Pending) bool) bool {
 func (w *World) yieldMemberNamespace(c *Cluster, name string, yield func(Pending) bool) bool {
 	for _, claimant := range w.Claimants(name) {
 		t := w.Tenants[claimant]
-		if w.MustRecord(c, t) && !MemberRecorded(t.Tenant, c.Member) && !yield(Pending{Record: withMember(t.Tenant, c.Member)}) {
+		if w.MustRecord(c, t) && !MemberRecorded(t.Tenant, c.ID) && !yield(Pending{Record: withMember(t.Tenant, c.ID)}) {
 			return false
 		}
 	}
 	if target := w.Target(c, name); target.Type == Tenanted {
 		t := target.Chain[0]
-		return yield(Pending{Member: c.Member, Namespace: name, Problem: w.NamespaceFor(c, t).Problem, NamespaceStep: w.MemberNamespace(target), Tenant: t})
+		return yield(Pending{Cluster: c.ID, Namespace: name, Problem: w.NamespaceFor(c, t).Problem, NamespaceStep: w.MemberNamespace(target), Tenant: t})
 	}
 	for _, claimant := range w.Claimants(name) {
 		chain, _ := w.Chain(w.Tenants[claimant])
-		selected, _ := w.selects(chain, c.Member)
-		if selected && !yield(Pending{Member: c.Member, Namespace: name, Problem: w.Claim(c, chain[0])}) {
+		selected, _ := w.selects(chain, c.ID)
+		if selected && !yield(Pending{Cluster: c.ID, Namespace: name, Problem: w.Claim(c, chain[0])}) {
 			return false
 		}
 	}
@@ -119,9 +120,9 @@ func (w *World) yieldMemberNamespace(c *Cluster, name string, yield func(Pending
 }
 
 // withMember returns a copy of a Tenant for which MemberRecorded holds.
-func withMember(t *v1alpha1.Tenant, member string) *v1alpha1.Tenant {
+func withMember(t *v1alpha1.Tenant, id cluster.ID) *v1alpha1.Tenant {
 	t = t.DeepCopy()
-	members := sets.New(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers)...).Insert(member)
+	members := sets.New(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers)...).Insert(id.MemberName())
 	metav1.SetMetaDataAnnotation(&t.ObjectMeta, v1alpha1.AnnotationMembers, strings.Join(sets.List(members), ","))
 	t.Finalizers = sets.List(sets.New(t.Finalizers...).Insert(v1alpha1.FinalizerMembers))
 	return t

@@ -120,7 +120,7 @@ func (w *World) listPullSecrets(t Target, name string, account *Account, pulled 
 	// so one made in between would never get the Secret.
 	for _, added := range account.Added {
 		if secret := secretKey(t.Name, added); t.Cluster.Have(secret) == nil {
-			_, unobserved := w.Unobserved[Watched{t.Cluster.Member, kinds.Secrets}]
+			_, unobserved := w.Unobserved[Watched{t.Cluster.ID, kinds.Secrets}]
 			if _, known := w.Kinds[kinds.Secrets]; !known || unobserved {
 				step.Added = append(step.Added, added)
 			} else if next := w.Decide(t, secret.Local(), nil); (next.Action == Create || next.Why == Unconfirmed || next.Why == Unobserved) && next.Want != nil && lists(next.Want.Annotations) {

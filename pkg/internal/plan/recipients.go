@@ -4,22 +4,23 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 // Recipient is a tenant in one cluster, or a plain namespace. It goes by UID, because names are used again.
 type Recipient struct {
-	Member string
-	UID    types.UID
+	Cluster cluster.ID
+	UID     types.UID
 }
 
 // Recipient returns who has the target.
 func (t Target) Recipient() Recipient {
 	if len(t.Chain) > 0 {
-		return Recipient{t.Cluster.Member, t.Chain[0].UID}
+		return Recipient{t.Cluster.ID, t.Chain[0].UID}
 	}
-	return Recipient{t.Cluster.Member, t.Namespace.UID}
+	return Recipient{t.Cluster.ID, t.Namespace.UID}
 }
 
 // Reach returns all namespaces that are entitled to a source, and possibly some more. It uses the tree's
@@ -28,14 +29,14 @@ func (w *World) Reach(src *source.Source) sets.Set[string] {
 	return w.reach(src, anyTenant)
 }
 
-// ReachIn is Reach for the hub ("") or one member. It leaves out the tenants that get no copy in that cluster.
-func (w *World) ReachIn(member string, src *source.Source) sets.Set[string] {
+// ReachIn is Reach for the hub or one member. It leaves out the tenants that get no copy in that cluster.
+func (w *World) ReachIn(id cluster.ID, src *source.Source) sets.Set[string] {
 	return w.reach(src, func(t *tenancy.Tenant) bool {
 		chain, _ := w.Chain(t)
-		if member == "" {
+		if id.IsHub() {
 			return src.Required || chain.MembersOnly() == nil
 		}
-		selected, _ := w.selects(chain, member)
+		selected, _ := w.selects(chain, id)
 		return selected
 	})
 }
@@ -122,9 +123,9 @@ func (w *World) DependenciesOf(targets, suppliers sets.Set[string]) Dependencies
 			d.Tenants[tenant.Name] = tenant.ResourceVersion
 		}
 		members, _ := w.MembersOf(t.Chain)
-		for _, member := range members {
-			d.Members[member] = w.Members[member].ResourceVersion
-			d.Recipients.Insert(Recipient{member, t.Chain[0].UID})
+		for _, id := range members {
+			d.Members[id.MemberName()] = w.Members[id.MemberName()].ResourceVersion
+			d.Recipients.Insert(Recipient{id, t.Chain[0].UID})
 		}
 	}
 	return d

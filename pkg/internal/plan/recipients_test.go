@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"pgregory.net/rapid"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
 
@@ -70,8 +72,8 @@ func TestReachInAClusterIsWhoIsGrantedThere(t *testing.T) {
 		secret := sourcetest.Secret(rapid.SampledFrom([]string{"a=b", "/required=true"}).Draw(r, "annotation"))
 		secret.Namespace = rapid.SampledFrom([]string{"garden", "tenant-acme"}).Draw(r, "namespace")
 		src := addSource(t, w, secret)
-		for _, c := range []*Cluster{w.Hub, NewCluster("eu", "hub"), OfflineCluster("eu"), OfflineCluster("deleted")} {
-			reach := w.ReachIn(c.Member, src)
+		for _, c := range []*Cluster{w.Hub, NewCluster(cluster.Member("eu"), "hub"), OfflineCluster(cluster.Member("eu")), OfflineCluster(cluster.Member("deleted"))} {
+			reach := w.ReachIn(c.ID, src)
 			for _, name := range tenants {
 				home := w.Tenants[name].Home
 				gets := w.entitled(w.Target(c, home), src)
@@ -79,7 +81,7 @@ func TestReachInAClusterIsWhoIsGrantedThere(t *testing.T) {
 					granted++
 				}
 				if gets != reach.Has(home) && w.entitled(w.Target(w.Hub, home).Anywhere(), src) {
-					r.Fatalf("%s is granted in %q: %t, but the reach there is %v", name, c.Member, gets, sets.List(reach))
+					r.Fatalf("%s is granted in %q: %t, but the reach there is %v", name, c.ID.MemberName(), gets, sets.List(reach))
 				}
 			}
 		}
@@ -114,13 +116,13 @@ func TestDependenciesAreTheChainItsNamespacesAndItsMembers(t *testing.T) {
 	w.Members["eu"] = NewMember(&v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{ResourceVersion: "3"}})
 	w.DeleteTenant("closed")
 	want := Dependencies{
-		Recipients: sets.New(Recipient{"", "shop"}, Recipient{"eu", "shop"}, Recipient{"", "dev"}),
+		Recipients: sets.New(Recipient{cluster.Hub, "shop"}, Recipient{cluster.Member("eu"), "shop"}, Recipient{cluster.Hub, "dev"}),
 		Tenants:    map[string]string{"acme": "1", "shop": ""},
 		Namespaces: map[string]string{"garden": "2", "tenant-acme": "", "tenant-shop": "", "dev": ""},
 		Members:    map[string]string{"eu": "3"},
 	}
 	got := w.DependenciesOf(sets.New("tenant-shop", "tenant-heir", "dev", "absent"), sets.New("tenant-acme"))
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.EquateComparable(cluster.ID{})); diff != "" {
 		t.Errorf("dependencies (-want +got):\n%s", diff)
 	}
 }
@@ -128,7 +130,7 @@ func TestDependenciesAreTheChainItsNamespacesAndItsMembers(t *testing.T) {
 func TestNewValueGoesOnlyToConfirmedRecipients(t *testing.T) {
 	w, copied := worldWithCopy(t)
 	w.Hub.Namespaces["tenant-shop"].Annotations = map[string]string{v1alpha1.AnnotationTenantUID: "shop"}
-	confirmed := sets.New(Recipient{"eu", "shop"}, Recipient{"", "acme"})
+	confirmed := sets.New(Recipient{cluster.Member("eu"), "shop"}, Recipient{cluster.Hub, "acme"})
 	w.ConfirmedFor[decideCert(w, nil).Source] = confirmed
 	assertStep(t, "a current copy", decideCert(w, copied), None, Wanted)
 	addSource(t, w, rotated())
@@ -137,6 +139,6 @@ func TestNewValueGoesOnlyToConfirmedRecipients(t *testing.T) {
 	addSource(t, w, sourcetest.Secret("/tenants=!tier"))
 	assertStep(t, "a revocation", decideCert(w, copied), Delete, NotGranted)
 	addSource(t, w, rotated())
-	confirmed.Insert(Recipient{"", "shop"})
+	confirmed.Insert(Recipient{cluster.Hub, "shop"})
 	assertStep(t, "once confirmed", decideCert(w, copied), Update, Wanted)
 }

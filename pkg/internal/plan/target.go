@@ -68,7 +68,7 @@ func (w *World) Target(c *Cluster, name string) Target {
 	t := Target{Cluster: c, Name: name, Namespace: c.Namespaces[name]}
 	if owner := w.Owner(c, name); owner != nil {
 		w.place(&t, owner)
-	} else if c.Member == "" && t.Namespace.Active() && name != w.Garden && w.Holder(t.Namespace, name) == "" &&
+	} else if c.ID.IsHub() && t.Namespace.Active() && name != w.Garden && w.Holder(t.Namespace, name) == "" &&
 		!labels.Set(t.Namespace.Labels).Has(v1alpha1.LabelTenant) && !w.HasLostItsMarks(name) {
 		t.Type = Plain
 		if w.GardenPaused() {
@@ -88,7 +88,7 @@ func (w *World) place(t *Target, owner *tenancy.Tenant) {
 	t.Type = Tenanted
 	t.Chain, t.Hold = w.chainAndHold(owner)
 	t.unplaced = t.Hold.IsSet() && t.Hold.Reason != v1alpha1.ReasonPaused
-	if t.Cluster.Member == "" {
+	if t.Cluster.ID.IsHub() {
 		t.membersOnly = t.Chain.MembersOnly() != nil
 		if t.Namespace == nil && !t.Hold.IsSet() {
 			_, t.Hold = t.Chain.NamespaceMetadata()
@@ -96,7 +96,7 @@ func (w *World) place(t *Target, owner *tenancy.Tenant) {
 		}
 		return
 	}
-	selected, problem := w.selects(t.Chain, t.Cluster.Member)
+	selected, problem := w.selects(t.Chain, t.Cluster.ID)
 	switch {
 	case t.unplaced:
 	case problem.IsSet():

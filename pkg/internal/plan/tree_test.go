@@ -6,12 +6,14 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
@@ -129,16 +131,17 @@ func TestMemberSelectorIsInheritedWhereAbsent(t *testing.T) {
 	region := func(name string) *metav1.LabelSelector {
 		return &metav1.LabelSelector{MatchLabels: map[string]string{"region": name}}
 	}
+	eu, us := cluster.Member("eu"), cluster.Member("us")
 	misspelt := &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: "region", Operator: "Within"}}}
 	for name, c := range map[string]struct {
 		root, leaf *metav1.LabelSelector
-		want       []string
+		want       []cluster.ID
 		reason     string
 	}{
 		"none":                     {},
-		"inherited":                {root: region("eu"), want: []string{"eu"}},
-		"the nearer wins":          {root: region("eu"), leaf: region("us"), want: []string{"us"}},
-		"empty means all":          {root: region("eu"), leaf: &metav1.LabelSelector{}, want: []string{"eu", "us"}},
+		"inherited":                {root: region("eu"), want: []cluster.ID{eu}},
+		"the nearer wins":          {root: region("eu"), leaf: region("us"), want: []cluster.ID{us}},
+		"empty means all":          {root: region("eu"), leaf: &metav1.LabelSelector{}, want: []cluster.ID{eu, us}},
 		"misspelt never means all": {root: misspelt, reason: v1alpha1.ReasonMemberNotReady},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -150,7 +153,7 @@ func TestMemberSelectorIsInheritedWhereAbsent(t *testing.T) {
 			}
 			chain, _ := p.Chain(p.Tenants["t3"])
 			got, problem := p.MembersOf(chain)
-			if diff := cmp.Diff(c.want, got); diff != "" || problem.Reason != c.reason {
+			if diff := cmp.Diff(c.want, got, cmpopts.EquateComparable(cluster.ID{})); diff != "" || problem.Reason != c.reason {
 				t.Errorf("got %+v and the members (-want +got):\n%s", problem, diff)
 			}
 		})

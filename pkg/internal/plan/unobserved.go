@@ -7,6 +7,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -14,8 +15,7 @@ import (
 
 // Watched is one resource in one cluster.
 type Watched struct {
-	// Member is empty for the hub.
-	Member   string
+	Cluster  cluster.ID
 	Resource kinds.ID
 }
 
@@ -48,7 +48,7 @@ type Visibility struct {
 func (v Visibility) Clear() bool { return !v.Lost.IsSet() && !v.Loading }
 
 func (w *World) sourcesUnobserved(kind kinds.ID) bool {
-	_, unobserved := w.Unobserved[Watched{"", kind}]
+	_, unobserved := w.Unobserved[Watched{cluster.Hub, kind}]
 	return unobserved
 }
 
@@ -61,7 +61,7 @@ func (w *World) Visibility(matters func(Watched) bool) (v Visibility) {
 		case outage.Cause == "":
 			v.Loading = true
 		default:
-			lost = append(lost, InMember(watched.Member, condition.New(v1alpha1.ReasonUnobserved,
+			lost = append(lost, InMember(watched.Cluster, condition.New(v1alpha1.ReasonUnobserved,
 				"the controller cannot list or watch %s", watched.Resource).
 				WithRemedy("see to the cause: %s", outage.Cause)))
 		}
@@ -79,7 +79,7 @@ func decidesEntitlement(resource kinds.ID) bool {
 func (w *World) VisibilityOfSource(kind kinds.ID, src *source.Source) Visibility {
 	v := w.Visibility(func(watched Watched) bool {
 		// A member that is still being listed shows in the counts of the sources that go there.
-		if watched.Member != "" && w.Unobserved[watched].Cause == "" {
+		if !watched.Cluster.IsHub() && w.Unobserved[watched].Cause == "" {
 			return false
 		}
 		return watched.Resource == kind || decidesEntitlement(watched.Resource) ||
@@ -114,11 +114,11 @@ func (w *World) unreadable(src object.Key) condition.Condition {
 }
 
 // VisibilityOfTenant is about all that a tenant may be owed, in the hub and in the members that it selects.
-func (w *World) VisibilityOfTenant(chain tenancy.Chain, members []string) Visibility {
+func (w *World) VisibilityOfTenant(chain tenancy.Chain, members []cluster.ID) Visibility {
 	v := w.Visibility(func(watched Watched) bool {
 		kind, known := w.Kinds[watched.Resource]
 		switch {
-		case watched.Member != "" && !slices.Contains(members, watched.Member),
+		case !watched.Cluster.IsHub() && !slices.Contains(members, watched.Cluster),
 			watched.Resource == Subtenants, watched.Resource == Deliveries, watched.Resource == VaultSecrets,
 			!known && slices.Contains(kinds.Workloads, watched.Resource):
 			return false

@@ -6,14 +6,15 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
 
 func TestUnobservedKindIsHeldButRolesStillRevoke(t *testing.T) {
 	w, copied := worldWithCopy(t)
-	w.Unobserved[Watched{"eu", kinds.Secrets}], w.Unobserved[Watched{"", kinds.ConfigMaps}] = Outage{"denied"}, Outage{"denied"}
+	w.Unobserved[Watched{cluster.Member("eu"), kinds.Secrets}], w.Unobserved[Watched{cluster.Hub, kinds.ConfigMaps}] = Outage{"denied"}, Outage{"denied"}
 	assertStep(t, "another cluster, or kind", decideCert(w, nil), Create, Wanted)
-	w.Unobserved[Watched{"", kinds.Secrets}] = Outage{}
+	w.Unobserved[Watched{cluster.Hub, kinds.Secrets}] = Outage{}
 	assertStep(t, "no copy", decideCert(w, nil), Hold, Unobserved)
 	assertStep(t, "a copy that seems current", decideCert(w, copied), Hold, Unobserved)
 	key := addSource(t, w, rotated()).Key
@@ -40,20 +41,20 @@ func TestWhichOutagesConcernASourceAndATenant(t *testing.T) {
 		watched               Watched
 		cause, source, tenant string
 	}{
-		{Watched{"", kinds.Secrets}, "denied", "lost", "lost"},
-		{Watched{"", kinds.Secrets}, "", "loading", "loading"},
-		{Watched{"", kinds.ConfigMaps}, "denied", "", "lost"},
-		{Watched{"", Tenants}, "denied", "lost", "lost"},
-		{Watched{"", Deliveries}, "denied", "", ""},
-		{Watched{"", kinds.RoleBindings}, "denied", "", ""},
-		{Watched{"", kinds.ServiceAccounts}, "denied", "", "lost"},
-		{Watched{"eu", kinds.Secrets}, "", "", "loading"},
-		{Watched{"us", kinds.Secrets}, "denied", "lost", ""},
+		{Watched{cluster.Hub, kinds.Secrets}, "denied", "lost", "lost"},
+		{Watched{cluster.Hub, kinds.Secrets}, "", "loading", "loading"},
+		{Watched{cluster.Hub, kinds.ConfigMaps}, "denied", "", "lost"},
+		{Watched{cluster.Hub, Tenants}, "denied", "lost", "lost"},
+		{Watched{cluster.Hub, Deliveries}, "denied", "", ""},
+		{Watched{cluster.Hub, kinds.RoleBindings}, "denied", "", ""},
+		{Watched{cluster.Hub, kinds.ServiceAccounts}, "denied", "", "lost"},
+		{Watched{cluster.Member("eu"), kinds.Secrets}, "", "", "loading"},
+		{Watched{cluster.Member("us"), kinds.Secrets}, "denied", "lost", ""},
 	} {
 		w := sampleWorld(t)
 		w.Kinds[kinds.RoleBindings], w.Unobserved[c.watched] = kinds.Kind{ID: kinds.RoleBindings}, Outage{c.cause}
 		ofSource := word(w.VisibilityOfSource(kinds.Secrets, addSource(t, w, sourcetest.Secret())))
-		ofTenant := word(w.VisibilityOfTenant(w.Target(w.Hub, "tenant-shop").Chain, []string{"eu"}))
+		ofTenant := word(w.VisibilityOfTenant(w.Target(w.Hub, "tenant-shop").Chain, []cluster.ID{cluster.Member("eu")}))
 		if ofSource != c.source || ofTenant != c.tenant {
 			t.Errorf("%+v: got %q and %q", c, ofSource, ofTenant)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -49,7 +50,7 @@ type World struct {
 
 // NewWorld returns an empty world.
 func NewWorld(rules *settings.Rules) *World {
-	hub := NewCluster("", "")
+	hub := NewCluster(cluster.Hub, "")
 	return &World{
 		Rules: rules, Tree: tenancy.NewTree(rules, &hub.Cluster), Set: source.NewSet(), Hub: hub, Members: map[string]*Member{},
 		Kinds: map[kinds.ID]kinds.Kind{}, Gone: sets.Set[object.Key]{}, Unselected: map[object.Key]Unselected{}, Unobserved: map[Watched]Outage{},

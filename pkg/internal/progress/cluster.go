@@ -10,13 +10,14 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
 // Cluster is the progress in the hub or in one member.
 type Cluster struct {
-	member     string
+	id         cluster.ID
 	guard      *cache.Guard[Change]
 	namespaces map[string]*namespace
 	sources    map[object.Key]*tally

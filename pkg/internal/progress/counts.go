@@ -7,6 +7,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 )
 
@@ -79,13 +80,13 @@ type Targets struct {
 	Failing, Pending, Held, RemovalHeld, Shadowed []v1alpha1.DeliveryTarget
 }
 
-func (t *Targets) add(member, namespace string, e Entry) {
+func (t *Targets) add(id cluster.ID, namespace string, e Entry) {
 	lists := map[State]*[]v1alpha1.DeliveryTarget{
 		Pending: &t.Pending, Unknown: &t.Pending, Held: &t.Held, RemovalHeld: &t.RemovalHeld,
 		Shadowed: &t.Shadowed, Conflicted: &t.Failing, Failed: &t.Failing,
 	}
 	if list := lists[e.State]; list != nil {
-		*list = keepFirst(*list, v1alpha1.DeliveryTarget{Member: member, Namespace: namespace, Reason: e.Problem.Reason, Message: e.Problem.Message})
+		*list = keepFirst(*list, v1alpha1.DeliveryTarget{Member: id.MemberName(), Namespace: namespace, Reason: e.Problem.Reason, Message: e.Problem.Message})
 	}
 }
 
@@ -107,8 +108,8 @@ func FirstOf(targets []v1alpha1.DeliveryTarget, count int) string {
 		return "Copies are being written"
 	}
 	place := fmt.Sprintf("In namespace %q", targets[0].Namespace)
-	if targets[0].Member != "" {
-		place += fmt.Sprintf(" of member %q", targets[0].Member)
+	if in := cluster.Member(targets[0].Member); !in.IsHub() {
+		place += fmt.Sprintf(" of member %q", in.MemberName())
 	}
 	if count > 1 {
 		place += fmt.Sprintf(" (and %d more)", count-1)

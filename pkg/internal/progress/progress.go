@@ -13,6 +13,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
@@ -30,12 +31,12 @@ type Change struct {
 // Tracker is the progress in all clusters.
 type Tracker struct {
 	lock      sync.RWMutex
-	clusters  map[string]*Cluster
+	clusters  map[cluster.ID]*Cluster
 	listeners []func(Change)
 }
 
 // NewTracker returns a tracker without clusters.
-func NewTracker() *Tracker { return &Tracker{clusters: map[string]*Cluster{}} }
+func NewTracker() *Tracker { return &Tracker{clusters: map[cluster.ID]*Cluster{}} }
 
 // Subscribe adds a listener. It runs with no lock held.
 func (t *Tracker) Subscribe(listener func(Change)) {
@@ -56,33 +57,33 @@ func (t *Tracker) Announce(changes []Change) {
 	}
 }
 
-// Add starts the records of the hub ("") or a member afresh.
-func (t *Tracker) Add(member string) *Cluster {
-	c := &Cluster{member: member, guard: cache.NewGuard[Change](nil), namespaces: map[string]*namespace{}, sources: map[object.Key]*tally{}}
+// Add starts the records of the hub or a member afresh.
+func (t *Tracker) Add(id cluster.ID) *Cluster {
+	c := &Cluster{id: id, guard: cache.NewGuard[Change](nil), namespaces: map[string]*namespace{}, sources: map[object.Key]*tally{}}
 	t.lock.Lock()
 	defer t.lock.Unlock()
-	t.clusters[member] = c
+	t.clusters[id] = c
 	return c
 }
 
 // Remove forgets a member.
-func (t *Tracker) Remove(member string) {
+func (t *Tracker) Remove(id cluster.ID) {
 	t.lock.Lock()
 	defer t.lock.Unlock()
-	delete(t.clusters, member)
+	delete(t.clusters, id)
 }
 
-func (t *Tracker) cluster(member string) *Cluster {
+func (t *Tracker) cluster(id cluster.ID) *Cluster {
 	t.lock.RLock()
 	defer t.lock.RUnlock()
-	return t.clusters[member]
+	return t.clusters[id]
 }
 
 // Counts sums a source's counts over the hub and the members. It is false unless every one of them has
 // counted this very version. The counts are of that version alone if it is still the latest afterwards.
-func (t *Tracker) Counts(src *source.Source, members []string) (total Counts, counted bool) {
-	for _, member := range append([]string{""}, members...) {
-		c := t.cluster(member)
+func (t *Tracker) Counts(src *source.Source, members []cluster.ID) (total Counts, counted bool) {
+	for _, id := range cluster.WithHub(members) {
+		c := t.cluster(id)
 		if c == nil {
 			return Counts{}, false
 		}
@@ -101,10 +102,10 @@ func (t *Tracker) Counts(src *source.Source, members []string) (total Counts, co
 
 // Remains sums the counts of a source that has gone. unread names the clusters that are offline,
 // or that have yet to plan for its going; they may have more copies than the counts show.
-func (t *Tracker) Remains(src object.Key, members []string) (total Counts, unread []string) {
-	for _, member := range append([]string{""}, members...) {
+func (t *Tracker) Remains(src object.Key, members []cluster.ID) (total Counts, unread []cluster.ID) {
+	for _, id := range cluster.WithHub(members) {
 		read := false
-		if c := t.cluster(member); c != nil {
+		if c := t.cluster(id); c != nil {
 			c.guard.Read(func() {
 				tally := c.sources[src]
 				if read = c.complete && (tally == nil || tally.counted == nil); tally != nil {
@@ -113,7 +114,7 @@ func (t *Tracker) Remains(src object.Key, members []string) (total Counts, unrea
 			})
 		}
 		if !read {
-			unread = append(unread, member)
+			unread = append(unread, id)
 		}
 	}
 	return total, unread
@@ -147,12 +148,12 @@ func (t *Tracker) Targets(src object.Key) (targets Targets) {
 }
 
 // EachBehind visits a source's entries, leaving out most of those that are Current. visit runs under a lock.
-func (t *Tracker) EachBehind(src object.Key, visit func(member, namespace string, e Entry)) {
+func (t *Tracker) EachBehind(src object.Key, visit func(id cluster.ID, namespace string, e Entry)) {
 	t.eachTally([]object.Key{src}, func(c *Cluster, tally *tally) {
 		for at, entries := range tally.behind {
 			for _, e := range *entries {
 				if e.Source == src {
-					visit(c.member, at.name, e)
+					visit(c.id, at.name, e)
 				}
 			}
 		}
@@ -184,9 +185,9 @@ type Report struct {
 	Problems []condition.Condition
 }
 
-// Namespace returns how a namespace stands in the hub ("") or in a member.
-func (t *Tracker) Namespace(member, name string) (report Report) {
-	c := t.cluster(member)
+// Namespace returns how a namespace stands in the hub or in a member.
+func (t *Tracker) Namespace(id cluster.ID, name string) (report Report) {
+	c := t.cluster(id)
 	if c == nil {
 		return Report{Pending: 1}
 	}
@@ -201,9 +202,9 @@ func (t *Tracker) Namespace(member, name string) (report Report) {
 	return report
 }
 
-// IsPending says whether an object in the hub ("") or in a member is still to be written, and has not failed.
-func (t *Tracker) IsPending(member string, key object.Key) (pending bool) {
-	if c := t.cluster(member); c != nil {
+// IsPending says whether an object in the hub or in a member is still to be written, and has not failed.
+func (t *Tracker) IsPending(id cluster.ID, key object.Key) (pending bool) {
+	if c := t.cluster(id); c != nil {
 		c.guard.Read(func() {
 			if ns := c.namespaces[key.Namespace]; ns != nil {
 				pending = slices.ContainsFunc(ptr.Deref(ns.objects[unique.Make(key.Local())], nil), func(e Entry) bool { return e.State == Pending })

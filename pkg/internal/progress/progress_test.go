@@ -11,6 +11,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
@@ -83,7 +84,7 @@ func (m model) check(t *testing.T, tracker *Tracker, src object.Key, namespace s
 	if got := tracker.Total([]object.Key{src}); got != counts {
 		t.Fatalf("the counts are %+v, want %+v", got, counts)
 	}
-	if got, _ := tracker.cluster("").Places(src); !got.Equal(namespaces) {
+	if got, _ := tracker.cluster(cluster.Hub).Places(src); !got.Equal(namespaces) {
 		t.Fatalf("the source is in %v, want %v", got, namespaces)
 	}
 	var named []string
@@ -94,14 +95,14 @@ func (m model) check(t *testing.T, tracker *Tracker, src object.Key, namespace s
 		t.Fatalf("the failing targets are %v, want %v", named, want)
 	}
 	pending, problems := m.ofNamespace(namespace)
-	if got := tracker.Namespace("", namespace); got.Pending != pending || len(got.Problems) != problems {
+	if got := tracker.Namespace(cluster.Hub, namespace); got.Pending != pending || len(got.Problems) != problems {
 		t.Fatalf("the namespace has %+v, want %d pending and %d problems", got, pending, problems)
 	}
 }
 
 func TestAnyHistoryAgreesWithTheModelAndLeavesNothingBehind(t *testing.T) {
 	tracker, m, random := NewTracker(), model{}, rand.New(rand.NewPCG(1, 2))
-	c := tracker.Add("")
+	c := tracker.Add(cluster.Hub)
 	for range 5000 {
 		key := copyKey(random.IntN(20), random.IntN(3))
 		m[key] = nil
@@ -125,7 +126,7 @@ func TestAnyHistoryAgreesWithTheModelAndLeavesNothingBehind(t *testing.T) {
 func TestCopiesShareTheirRecordsAndOnlyThoseBehindAreSearched(t *testing.T) {
 	const sources, namespaces = 500, 20
 	tracker := NewTracker()
-	c := tracker.Add("")
+	c := tracker.Add(cluster.Hub)
 	for _, state := range []State{Pending, Current} {
 		for i := range sources * namespaces {
 			set(c, copyKey(i/sources, i%sources), entry(i%sources, state))
@@ -155,7 +156,7 @@ func TestCountsNeedThisVersionFromEveryCluster(t *testing.T) {
 	old, src := &source.Source{Key: key}, &source.Source{Key: key}
 	expect := func(when string, want bool) {
 		t.Helper()
-		if counts, counted := tracker.Counts(src, []string{"east"}); counted != want || (want && counts != Counts{Wanted: 2, Current: 2}) {
+		if counts, counted := tracker.Counts(src, []cluster.ID{cluster.Member("east")}); counted != want || (want && counts != Counts{Wanted: 2, Current: 2}) {
 			t.Errorf("%s: got %+v, %t", when, counts, counted)
 		}
 	}
@@ -163,12 +164,12 @@ func TestCountsNeedThisVersionFromEveryCluster(t *testing.T) {
 		set(c, copyKey(0, 0), entry(0, Current))
 		c.Record(func(r Recorder) { r.Counted(key, src) })
 	}
-	count(tracker.Add(""), src)
+	count(tracker.Add(cluster.Hub), src)
 	expect("before the member is known", false)
-	if tracker.Namespace("east", "ns000").Pending == 0 {
+	if tracker.Namespace(cluster.Member("east"), "ns000").Pending == 0 {
 		t.Error("nothing is pending in a member that is not known")
 	}
-	east := tracker.Add("east")
+	east := tracker.Add(cluster.Member("east"))
 	count(east, old)
 	expect("while the member has the old version", false)
 	count(east, src)
@@ -178,7 +179,7 @@ func TestCountsNeedThisVersionFromEveryCluster(t *testing.T) {
 }
 
 func TestListenersHearOfWhatCanChangeAStatus(t *testing.T) {
-	c := NewTracker().Add("")
+	c := NewTracker().Add(cluster.Hub)
 	ofSource := Change{Source: sourceKey(0)}
 	for i, step := range []struct {
 		namespace int
@@ -200,25 +201,26 @@ func TestListenersHearOfWhatCanChangeAStatus(t *testing.T) {
 
 func TestRemainsOfASourceAreKnownOnlyOnceEveryClusterHasCountedItsGoing(t *testing.T) {
 	tracker, key := NewTracker(), object.Key{Kind: "secrets", Namespace: "garden", Name: "db"}
-	hub, member := tracker.Add(""), tracker.Add("eu")
+	eu := cluster.Member("eu")
+	hub, member := tracker.Add(cluster.Hub), tracker.Add(eu)
 	for _, step := range []struct {
 		name    string
 		cluster *Cluster
 		record  func(Recorder)
 		held    int
-		unread  []string
+		unread  []cluster.ID
 	}{
-		{"the hub has counted the source", hub, func(r Recorder) { r.Counted(key, &source.Source{Key: key}); r.Recounted(true) }, 0, []string{"", "eu"}},
+		{"the hub has counted the source", hub, func(r Recorder) { r.Counted(key, &source.Source{Key: key}); r.Recounted(true) }, 0, []cluster.ID{cluster.Hub, eu}},
 		{"the hub has counted its going", hub, func(r Recorder) {
 			r.Set(key.Local().In("shop"), []Entry{{Source: key, State: RemovalHeld}})
 			r.Counted(key, nil)
-		}, 1, []string{"eu"}},
-		{"the member is offline", member, func(r Recorder) { r.Recounted(false) }, 1, []string{"eu"}},
+		}, 1, []cluster.ID{eu}},
+		{"the member is offline", member, func(r Recorder) { r.Recounted(false) }, 1, []cluster.ID{eu}},
 		{"the member is online", member, func(r Recorder) { r.Recounted(true) }, 1, nil},
-		{"the member is counted again", member, Recorder.Uncount, 1, []string{"eu"}},
+		{"the member is counted again", member, Recorder.Uncount, 1, []cluster.ID{eu}},
 	} {
 		step.cluster.Record(step.record)
-		if counts, unread := tracker.Remains(key, []string{"eu"}); counts.RemovalHeld != step.held || !slices.Equal(unread, step.unread) {
+		if counts, unread := tracker.Remains(key, []cluster.ID{eu}); counts.RemovalHeld != step.held || !slices.Equal(unread, step.unread) {
 			t.Errorf("when %s, %d are held and %q are unread", step.name, counts.RemovalHeld, unread)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -83,15 +84,15 @@ func whyStuck(pod *corev1.Pod) string {
 
 // UserID names a workload in any cluster. It is part of a Record.
 type UserID struct {
-	Member    string `json:"member,omitempty"`
-	Namespace string `json:"namespace"`
+	Cluster   cluster.ID `json:"member,omitzero"`
+	Namespace string     `json:"namespace"`
 	// Name is as in Deployment "api".
 	Name string `json:"name"`
 }
 
 // Target words something about the workload, which follows its name.
 func (id UserID) Target(why string) v1alpha1.DeliveryTarget {
-	return v1alpha1.DeliveryTarget{Member: id.Member, Namespace: id.Namespace, Reason: v1alpha1.TargetWorkload, Message: id.Name + " " + why}
+	return v1alpha1.DeliveryTarget{Member: id.Cluster.MemberName(), Namespace: id.Namespace, Reason: v1alpha1.TargetWorkload, Message: id.Name + " " + why}
 }
 
 // User is a labelled workload that uses a copy of a source.
@@ -118,14 +119,14 @@ type User struct {
 }
 
 // User describes the workload as one that uses a source.
-func (c Consumer) User(member string, src object.Key, now time.Time) User {
-	return c.Workload.User(member, c.Status(src, now), now)
+func (c Consumer) User(id cluster.ID, src object.Key, now time.Time) User {
+	return c.Workload.User(id, c.Status(src, now), now)
 }
 
 // User describes the workload as one that stands so with a source.
-func (w *Workload) User(member string, status Status, now time.Time) User {
+func (w *Workload) User(id cluster.ID, status Status, now time.Time) User {
 	return User{
-		UserID: UserID{member, w.Namespace, w.String()}, Status: status, Created: w.Created,
+		UserID: UserID{id, w.Namespace, w.String()}, Status: status, Created: w.Created,
 		Unwell: !w.UnwellSince.IsZero(), LostAt: w.lostAt, Restarting: status.State == Waiting || w.Restarting(now),
 		downSince: later(w.UnwellSince, w.progressAt), deadline: cmp.Or(w.deadline, defaultDeadline),
 	}

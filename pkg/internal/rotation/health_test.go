@@ -7,6 +7,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 )
 
 func TestWhichExitsCountAgainstTheNewContent(t *testing.T) {
@@ -47,7 +49,7 @@ func TestWhichExitsCountAgainstTheNewContent(t *testing.T) {
 func TestWorkloadThatStaysDownWithoutARolloutFailsAtItsDeadline(t *testing.T) {
 	down := ReadWorkload(&appsv1.StatefulSet{}, now)
 	for _, state := range []State{Reloads, RolledOut} {
-		u := down.User("", Status{State: state}, now)
+		u := down.User(cluster.Hub, Status{State: state}, now)
 		u.Wave, u.Affected, u.HasTrial, u.Pods.Seen = 1, true, true, true
 		opened := now.Add(time.Hour)
 		trial, evidence := Trial{Open: 1, OpenedAt: opened}, Evidence{Users: []User{u}}

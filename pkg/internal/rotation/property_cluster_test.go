@@ -16,6 +16,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
@@ -258,7 +259,7 @@ func (c *simCluster) observe() Observation {
 			continue
 		}
 		consumer := c.consumer(t)
-		u := consumer.User("", c.src.Key, c.now)
+		u := consumer.User(cluster.Hub, c.src.Key, c.now)
 		u.Expose(c.World, c.target(t), c.src, consumer.Copies, c.now)
 		for _, p := range t.app.pods {
 			u.Pods.Add(p.Pod, c.judge().Copies(p.Pod, consumer.Copies), consumer.Copies[0].Stamp().Time().Add(c.Margin()), false)

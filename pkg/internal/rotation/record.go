@@ -19,6 +19,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -162,7 +163,7 @@ func Recover(src *source.Source, delivery *v1alpha1.Delivery, lost bool, now tim
 		r.Trial, trial.Open = trial, int(wave.Open)
 		for _, target := range delivery.Status.Pending {
 			if found := failedWorkload.FindStringSubmatch(target.Message); found != nil && condition.Ready(delivery.Status.Conditions).Reason == v1alpha1.ReasonHalted {
-				trial.Failures = append(trial.Failures, Failure{UserID: UserID{target.Member, target.Namespace, found[1]}, Why: found[2]})
+				trial.Failures = append(trial.Failures, Failure{UserID: UserID{cluster.Member(target.Member), target.Namespace, found[1]}, Why: found[2]})
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
@@ -61,7 +62,8 @@ type Failure struct {
 
 // Copy is a wanted copy that is not current.
 type Copy struct {
-	Member, Namespace string
+	Cluster   cluster.ID
+	Namespace string
 	progress.Entry
 }
 
@@ -248,7 +250,7 @@ func (t *Trial) sortUsers(users []User, now time.Time, f *Finding) (candidates [
 
 func (f *Finding) addCopies(copies []Copy, open int) {
 	for _, c := range copies {
-		target := v1alpha1.DeliveryTarget{Member: c.Member, Namespace: c.Namespace, Reason: c.Problem.Reason, Message: c.Problem.Message}
+		target := v1alpha1.DeliveryTarget{Member: c.Cluster.MemberName(), Namespace: c.Namespace, Reason: c.Problem.Reason, Message: c.Problem.Message}
 		switch {
 		case int(c.Wave) > open:
 		// An object that is in a copy's way has been there before, and says nothing of the new value.

@@ -139,7 +139,7 @@ func (b *barrier) takeChanged() (changed sets.Set[object.Key]) {
 
 // namespaceChanged matters because a namespace's labels say whether it may have sources.
 func (b *barrier) namespaceChanged(c Change) {
-	if c.Type != TargetChanged || c.Member != "" {
+	if c.Type != TargetChanged || !c.Cluster.IsHub() {
 		return
 	}
 	team, labelled := b.teamOf(c.Key.Namespace), false

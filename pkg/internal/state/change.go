@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
@@ -19,22 +20,22 @@ const (
 	// TenantChanged means that the Tenant Key.Name, or something that its status depends on, has changed.
 	TenantChanged ChangeType = iota
 	// TargetChanged means that what Key.Namespace is, or is entitled to, may have changed. It
-	// concerns only Member if that is set, and otherwise every cluster.
+	// concerns only Cluster if that is a member, and otherwise every cluster.
 	TargetChanged
 	// SourceChanged means that the source Key has come, gone, or got a new version.
 	SourceChanged
 	// SourceReread means that the source Key has the same version, but must be planned again.
 	SourceReread
-	// ObjectChanged means that the copy Key in the cluster Member has come, changed or gone.
+	// ObjectChanged means that the copy Key in Cluster has come, changed or gone.
 	ObjectChanged
 	// HolderChanged comes before an ObjectChanged, if the namespace has gained or lost its copy of a source.
 	HolderChanged
-	// CopiesListed means that the cluster Member's copies of Key.Kind have been read for the first time.
+	// CopiesListed means that the copies of Key.Kind in Cluster have been read for the first time.
 	// No HolderChanged is reported for those.
 	CopiesListed
 	// AccountChanged is ObjectChanged for the imagePullSecrets of a ServiceAccount.
 	AccountChanged
-	// QuotaChanged means that the ResourceQuota of the namespace Key.Namespace in the cluster Member has come, changed or
+	// QuotaChanged means that the ResourceQuota of the namespace Key.Namespace in Cluster has come, changed or
 	// gone. It is reported for each tenant, as Key.Name, that the quota is or was charged to.
 	QuotaChanged
 	// UsageChanged is QuotaChanged where only the usage has changed.
@@ -43,7 +44,7 @@ const (
 	MemberChanged
 	// DeliveryChanged means that the Delivery Key has come, changed or gone.
 	DeliveryChanged
-	// VisibilityChanged means that a resource of the cluster Member has become unobserved, or observed.
+	// VisibilityChanged means that a resource of Cluster has become unobserved, or observed.
 	VisibilityChanged
 	// EverythingChanged is for the few changes that concern every namespace, such as pausing the garden.
 	EverythingChanged
@@ -51,10 +52,9 @@ const (
 
 // Change tells listeners where to look. By the time they hear of it, the state may have changed again.
 type Change struct {
-	Type ChangeType
-	// Member is empty for the hub.
-	Member string
-	Key    object.Key
+	Type    ChangeType
+	Cluster cluster.ID
+	Key     object.Key
 	// Before and After are set for HolderChanged. Each is nil if the object was, or is, no copy of a source.
 	Before, After *plan.Object
 	// Step is set for a HolderChanged that came while the object was being written.
@@ -65,8 +65,8 @@ func tenantChange(name string) Change {
 	return Change{Type: TenantChanged, Key: object.Key{Name: name}}
 }
 
-func targetChange(member, namespace string) Change {
-	return Change{Type: TargetChanged, Member: member, Key: object.Key{Namespace: namespace}}
+func targetChange(id cluster.ID, namespace string) Change {
+	return Change{Type: TargetChanged, Cluster: id, Key: object.Key{Namespace: namespace}}
 }
 
 // Subscribe reports changes until ctx ends. The listener runs on the goroutine that made the change,

@@ -9,6 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
@@ -41,8 +42,8 @@ func (s *State) newCluster(client *kube.Client, cached *plan.Cluster) *Cluster {
 	return c
 }
 
-// Member is the MemberCluster's name, and empty for the hub.
-func (c *Cluster) Member() string { return c.cached.Member }
+// ID says which cluster this is.
+func (c *Cluster) ID() cluster.ID { return c.cached.ID }
 
 // Rules returns the settings.
 func (c *Cluster) Rules() *settings.Rules { return c.state.Rules() }
@@ -58,7 +59,7 @@ func (c *Cluster) Read(f func(*plan.World, *plan.Cluster)) {
 // ReadOnline is Read for a writer. It does not call f once the member has gone offline, or has been connected anew.
 func (c *Cluster) ReadOnline(f func(*plan.World, *plan.Cluster)) {
 	c.Read(func(w *plan.World, cached *plan.Cluster) {
-		if c.state.cluster(c.Member()) == c {
+		if c.state.cluster(c.ID()) == c {
 			f(w, cached)
 		}
 	})
@@ -106,21 +107,21 @@ func (c *Cluster) watchNamespacesAndAccounts(ctx context.Context) {
 }
 
 func (c *Cluster) newNamespaceStore() *cache.Store[*corev1.Namespace, *tenancy.Namespace] {
-	s, member := c.state, c.cached.Member
+	s, id := c.state, c.cached.ID
 	lock, emit := cache.Lock(withWorld{c}), c.guard.Emit
-	if member == "" {
+	if id.IsHub() {
 		lock, emit = s.guard, s.guard.Emit
 	}
 	set := func(key cache.Key, ns *tenancy.Namespace) {
 		for _, before := range s.world.SetNamespace(c.cached, key.Name, ns) {
-			emit(targetChange(member, before.Home))
-			s.subtreeChanged(emit, member, before.Name)
+			emit(targetChange(id, before.Home))
+			s.subtreeChanged(emit, id, before.Name)
 		}
-		emit(targetChange(member, key.Name))
+		emit(targetChange(id, key.Name))
 		for _, claimant := range s.world.Claimants(key.Name) {
-			s.subtreeChanged(emit, member, claimant)
+			s.subtreeChanged(emit, id, claimant)
 		}
-		if member == "" && key.Name == s.world.Garden {
+		if id.IsHub() && key.Name == s.world.Garden {
 			emit(Change{Type: EverythingChanged})
 		}
 	}
@@ -137,7 +138,7 @@ func (c *Cluster) newNamespaceStore() *cache.Store[*corev1.Namespace, *tenancy.N
 func (c *Cluster) newAccountStore() *cache.Store[*corev1.ServiceAccount, *plan.Account] {
 	set := func(key cache.Key, account *plan.Account) {
 		c.cached.SetAccount(key.Namespace, key.Name, account)
-		c.guard.Emit(Change{Type: AccountChanged, Member: c.cached.Member, Key: keyIn(kinds.ServiceAccounts, key)})
+		c.guard.Emit(Change{Type: AccountChanged, Cluster: c.cached.ID, Key: keyIn(kinds.ServiceAccounts, key)})
 	}
 	return cache.New(cache.Config[*corev1.ServiceAccount, *plan.Account]{
 		Client: c.Client.Accounts, Limit: c.TeamLimit(),

@@ -51,11 +51,11 @@ func (c *Cluster) newCopies(kind kinds.Kind) *Copies {
 		at := object.Key{Kind: kind.ID, Namespace: key.Namespace, Name: unique.Make(key.Name).Value()}
 		before, after := c.asCopy(c.cached.Objects[at.Namespace][at.Local()]), c.asCopy(o)
 		if sourceOf(before) != sourceOf(after) && copies.Listed() {
-			c.guard.Emit(Change{Type: HolderChanged, Member: c.cached.Member, Key: at, Before: before, After: after, Step: copies.writing.of(at)})
+			c.guard.Emit(Change{Type: HolderChanged, Cluster: c.cached.ID, Key: at, Before: before, After: after, Step: copies.writing.of(at)})
 		}
 		copies.compare(at, before, o)
 		c.cached.SetObject(at, o)
-		c.guard.Emit(Change{Type: ObjectChanged, Member: c.cached.Member, Key: at})
+		c.guard.Emit(Change{Type: ObjectChanged, Cluster: c.cached.ID, Key: at})
 	}
 	copies.store = cache.New(cache.Config[kinds.Object, *plan.Object]{
 		Client: copies.API, Selector: v1alpha1.LabelCopy, Limit: c.TeamLimit(), Urgent: copies.mustGo, Refetch: kind.ID.Custom(),

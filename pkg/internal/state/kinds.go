@@ -43,9 +43,9 @@ type kindFollower struct {
 func (c *Cluster) followKinds(ctx context.Context) error {
 	f := &kindFollower{Cluster: c, again: wake.NewSignal(), undiscovered: map[kinds.ID]context.CancelFunc{}}
 	// A member follows the hub's kinds, and every change of those also changes their visibility.
-	if c.Member() != "" {
+	if !c.ID().IsHub() {
 		c.state.Subscribe(ctx, func(change Change) {
-			if change.Type == VisibilityChanged && change.Member == "" {
+			if change.Type == VisibilityChanged && change.Cluster.IsHub() {
 				f.again.Send()
 			}
 		})
@@ -107,7 +107,7 @@ func (f *kindFollower) discover(ctx context.Context) (complete bool, err error) 
 }
 
 func (f *kindFollower) resolve(catalog kube.Catalog) (found map[kinds.ID]kinds.Kind, missing []error) {
-	if f.Member() == "" {
+	if f.ID().IsHub() {
 		return catalog.Kinds(f.state.Rules().Kinds, f.state.Rules().TenantKinds)
 	}
 	f.state.Read(func(w *plan.World) { found = maps.Clone(w.Kinds) })
@@ -142,7 +142,7 @@ func (f *kindFollower) noteUndiscovered(ctx context.Context, catalog kube.Catalo
 func (f *kindFollower) start(ctx context.Context, kind kinds.Kind, old *Copies) {
 	s, copies := f.state, f.newCopies(kind)
 	stores := []Store{copies.store}
-	if f.Member() == "" && kind.Shared {
+	if f.ID().IsHub() && kind.Shared {
 		copies.sources = s.barrier.newSourceStore(kind, copies.API)
 		stores = []Store{copies.sources, copies.store}
 	}
@@ -168,7 +168,7 @@ func (f *kindFollower) start(ctx context.Context, kind kinds.Kind, old *Copies) 
 	var running sync.WaitGroup
 	copies.stop = func() { cancel(); running.Wait() }
 	f.guard.Write(func() { f.copies[kind.ID] = copies })
-	if f.Member() == "" {
+	if f.ID().IsHub() {
 		s.guard.Write(func() {
 			s.world.Kinds[kind.ID] = kind
 			s.guard.Emit(Change{Type: VisibilityChanged})
@@ -176,7 +176,7 @@ func (f *kindFollower) start(ctx context.Context, kind kinds.Kind, old *Copies) 
 	}
 	go func() {
 		if wake.On(ctx, copies.store.Listed()) {
-			s.listeners.tell(Change{Type: CopiesListed, Member: f.Member(), Key: object.Key{Kind: kind.ID}})
+			s.listeners.tell(Change{Type: CopiesListed, Cluster: f.ID(), Key: object.Key{Kind: kind.ID}})
 		}
 	}()
 	running.Go(func() {
@@ -194,7 +194,7 @@ func (f *kindFollower) start(ctx context.Context, kind kinds.Kind, old *Copies) 
 // remove is for a kind that is no longer served, and that therefore has neither sources nor copies.
 func (f *kindFollower) remove(old *Copies) {
 	s, id := f.state, old.Kind.ID
-	if f.Member() == "" {
+	if f.ID().IsHub() {
 		s.guard.Write(func() { delete(s.world.Kinds, id) })
 	}
 	old.stop()
@@ -225,7 +225,7 @@ func (c *Cluster) awaitFirstLists(ctx context.Context) {
 	})
 	for loading := true; ; {
 		c.state.Read(func(w *plan.World) {
-			loading = w.Visibility(func(watched plan.Watched) bool { return watched.Member == c.Member() }).Loading
+			loading = w.Visibility(func(watched plan.Watched) bool { return watched.Cluster == c.ID() }).Loading
 		})
 		if !loading || !changed.Await(ctx) {
 			return

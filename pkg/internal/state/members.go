@@ -8,6 +8,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
@@ -25,7 +26,7 @@ func (s *State) newMemberStore(client *kube.Client) *cache.Store[*v1alpha1.Membe
 				if same {
 					now.Problem = old.Problem
 				} else {
-					delete(s.members, key.Name)
+					delete(s.members, cluster.Member(key.Name))
 				}
 				members[key.Name] = now
 				s.guard.Emit(Change{Type: MemberChanged, Key: object.Key{Name: key.Name}})
@@ -35,7 +36,7 @@ func (s *State) newMemberStore(client *kube.Client) *cache.Store[*v1alpha1.Membe
 			},
 			Delete: func(key cache.Key) {
 				delete(members, key.Name)
-				delete(s.members, key.Name)
+				delete(s.members, cluster.Member(key.Name))
 				s.guard.Emit(Change{Type: MemberChanged, Key: object.Key{Name: key.Name}})
 				s.guard.Emit(Change{Type: EverythingChanged})
 			},
@@ -47,8 +48,8 @@ func (s *State) newMemberStore(client *kube.Client) *cache.Store[*v1alpha1.Membe
 // Connect reads a member and returns it as a Cluster, which stays current until ctx ends. A kind
 // that cannot be read there becomes unobserved, and fails nothing else. Planning does not use the
 // cluster before SetOnline.
-func (s *State) Connect(ctx context.Context, member, hubID string, client *kube.Client) (*Cluster, error) {
-	c := s.newCluster(client, plan.NewCluster(member, hubID))
+func (s *State) Connect(ctx context.Context, id cluster.ID, hubID string, client *kube.Client) (*Cluster, error) {
+	c := s.newCluster(client, plan.NewCluster(id, hubID))
 	if err := c.Namespaces.CatchUp(ctx); err != nil {
 		return nil, err
 	}
@@ -71,39 +72,40 @@ func (s *State) SetOffline(m *v1alpha1.MemberCluster, why condition.Condition) {
 }
 
 func (s *State) setMember(m *v1alpha1.MemberCluster, c *Cluster, problem condition.Condition) {
+	id := cluster.Member(m.Name)
 	s.guard.Write(func() {
 		old := s.world.Members[m.Name]
-		if old == nil || old.UID != m.UID || (s.members[m.Name] == c && old.Problem == problem) {
+		if old == nil || old.UID != m.UID || (s.members[id] == c && old.Problem == problem) {
 			return
 		}
 		s.world.Members[m.Name] = &plan.Member{MemberCluster: old.MemberCluster, Problem: problem}
-		if s.members[m.Name] = c; c == nil {
-			delete(s.members, m.Name)
+		if s.members[id] = c; c == nil {
+			delete(s.members, id)
 		}
 		s.guard.Emit(Change{Type: EverythingChanged})
 	})
 }
 
-// Cluster returns the hub for "", else a member, or nil if that is offline.
-func (s *State) Cluster(member string) (c *Cluster) {
-	s.guard.Read(func() { c = s.cluster(member) })
+// Cluster returns the hub or a member, or nil if that member is offline.
+func (s *State) Cluster(id cluster.ID) (c *Cluster) {
+	s.guard.Read(func() { c = s.cluster(id) })
 	return c
 }
 
-func (s *State) cluster(member string) *Cluster {
-	if member == "" {
+func (s *State) cluster(id cluster.ID) *Cluster {
+	if id.IsHub() {
 		return s.Hub
 	}
-	return s.members[member]
+	return s.members[id]
 }
 
-// ReadCluster is Read with what exists in the hub ("") or in a member, which may be Offline.
-func (s *State) ReadCluster(member string, f func(*plan.World, *plan.Cluster)) {
+// ReadCluster is Read with what exists in the hub or in a member, which may be Offline.
+func (s *State) ReadCluster(id cluster.ID, f func(*plan.World, *plan.Cluster)) {
 	s.guard.Read(func() {
-		if c := s.cluster(member); c != nil {
+		if c := s.cluster(id); c != nil {
 			c.guard.Read(func() { f(s.world, c.cached) })
 		} else {
-			f(s.world, plan.OfflineCluster(member))
+			f(s.world, plan.OfflineCluster(id))
 		}
 	})
 }

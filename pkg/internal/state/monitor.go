@@ -17,6 +17,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
@@ -69,7 +70,7 @@ type sight struct {
 
 func (c *Cluster) newMonitor(resource kinds.ID, stores ...Store) *monitor {
 	return &monitor{
-		Watched: plan.Watched{Member: c.Member(), Resource: resource}, state: c.state, stores: stores, changed: wake.NewSignal(),
+		Watched: plan.Watched{Cluster: c.ID(), Resource: resource}, state: c.state, stores: stores, changed: wake.NewSignal(),
 		beforeRecovery: func(context.Context) error { return nil }, onFailure: func() {},
 		sight: sight{unobserved: true, since: time.Now()},
 	}
@@ -185,7 +186,7 @@ func (m *monitor) publish(change func()) {
 		if _, copied := s.world.Kinds[m.Resource]; copied && was != is {
 			s.guard.Emit(Change{Type: EverythingChanged})
 		}
-		s.guard.Emit(Change{Type: VisibilityChanged, Member: m.Member})
+		s.guard.Emit(Change{Type: VisibilityChanged, Cluster: m.Cluster})
 	})
 }
 
@@ -211,13 +212,13 @@ func (s *State) UnobservedFor() map[plan.Watched]time.Duration {
 	return all
 }
 
-// OverLimit says of which resources a namespace in the hub ("") or a member has more than its team may,
+// OverLimit says of which resources a namespace in the hub or a member has more than its team may,
 // if any. For the namespace of a team's own Tenant, it covers those of the self-made tenants too.
-func (s *State) OverLimit(member, namespace string) condition.Condition {
+func (s *State) OverLimit(id cluster.ID, namespace string) condition.Condition {
 	var monitors []*monitor
 	s.guard.Read(func() {
 		for m := range s.monitors {
-			if m.Member == member {
+			if m.Cluster == id {
 				monitors = append(monitors, m)
 			}
 		}

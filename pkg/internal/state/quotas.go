@@ -53,11 +53,11 @@ func (c *Cluster) setQuota(namespace string, q *budget.Quota) {
 		what = UsageChanged
 	}
 	for tenant := range sets.New(slices.Concat(before.ChargedTo, after.ChargedTo, c.state.world.Claimants(namespace))...) {
-		c.guard.Emit(Change{Type: what, Member: c.Member(), Key: object.Key{Namespace: namespace, Name: tenant}})
+		c.guard.Emit(Change{Type: what, Cluster: c.ID(), Key: object.Key{Namespace: namespace, Name: tenant}})
 	}
 	// Access waits until each key is in force.
 	if !maps.EqualFunc(before.Enforced, after.Enforced, func(_, _ budget.Amount) bool { return true }) || before.Foreign != after.Foreign {
-		c.guard.Emit(targetChange(c.Member(), namespace))
+		c.guard.Emit(targetChange(c.ID(), namespace))
 	}
 }
 

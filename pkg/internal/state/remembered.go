@@ -8,6 +8,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -58,7 +59,7 @@ func (s *State) SetEpochs(epochs plan.Epochs, tenants []string) {
 		s.world.Epochs = epochs
 		for _, name := range tenants {
 			if t := s.world.Tenants[name]; t != nil {
-				s.guard.Emit(targetChange("", t.Home))
+				s.guard.Emit(targetChange(cluster.Hub, t.Home))
 			}
 		}
 		for _, src := range s.world.Sources {

@@ -20,6 +20,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
@@ -38,7 +39,7 @@ type State struct {
 	guard *cache.Guard[Change]
 	world *plan.World
 	// members has the connected members, and monitors all that is being watched. guard guards both.
-	members  map[string]*Cluster
+	members  map[cluster.ID]*Cluster
 	monitors sets.Set[*monitor]
 
 	tenants   *cache.Store[*v1alpha1.Tenant, *v1alpha1.Tenant]
@@ -49,7 +50,7 @@ type State struct {
 
 // New returns a state that is empty until Start.
 func New(client *kube.Client, rules *settings.Rules) *State {
-	s := &State{world: plan.NewWorld(rules), members: map[string]*Cluster{}, monitors: sets.Set[*monitor]{}, loaded: make(chan struct{})}
+	s := &State{world: plan.NewWorld(rules), members: map[cluster.ID]*Cluster{}, monitors: sets.Set[*monitor]{}, loaded: make(chan struct{})}
 	s.guard, s.world.Gates = cache.NewGuard(s.listeners.tell), plan.NewGates()
 	s.Hub = s.newCluster(client, s.world.Hub)
 	s.tenants, s.Members = s.newTenantStore(client), s.newMemberStore(client)

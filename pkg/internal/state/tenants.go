@@ -11,6 +11,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -52,10 +53,10 @@ func (s *State) tenantChanged(name string, old, now *tenancy.Tenant) {
 		equality.Semantic.DeepEqual(old.Spec, now.Spec) {
 		return // Only its status has changed. The generation alone would not show that, after a restore.
 	}
-	s.subtreeChanged(s.guard.Emit, "", name)
+	s.subtreeChanged(s.guard.Emit, cluster.Hub, name)
 	for _, t := range []*tenancy.Tenant{old, now} {
 		if t != nil {
-			s.guard.Emit(targetChange("", t.Home))
+			s.guard.Emit(targetChange(cluster.Hub, t.Home))
 			for _, rival := range s.world.Claimants(t.Home) {
 				s.guard.Emit(tenantChange(rival))
 			}
@@ -63,10 +64,10 @@ func (s *State) tenantChanged(name string, old, now *tenancy.Tenant) {
 	}
 }
 
-func (s *State) subtreeChanged(emit func(Change), member, name string) {
+func (s *State) subtreeChanged(emit func(Change), id cluster.ID, name string) {
 	for _, t := range s.world.Subtree(name) {
 		emit(tenantChange(t.Name))
-		emit(targetChange(member, t.Home))
+		emit(targetChange(id, t.Home))
 	}
 }
 

@@ -46,7 +46,7 @@ func (c *clusterSyncer) writeAccount(ctx context.Context, cluster *state.Cluster
 		return outcome{action: plan.Update, altered: true, problem: failed("it " + errContested.Error())}
 	}
 	stored, err := cluster.Client.Accounts.Patch(ctx, step.Have.Object(key.Namespace, key.Name), step.Apply)
-	metrics.CountWrite(c.member, "patch", err)
+	metrics.CountWrite(c.id, "patch", err)
 	if outdatedBy(err, plan.Update) {
 		_, _, err = cluster.Accounts.Reread(ctx, cache.Key{Namespace: key.Namespace, Name: key.Name})
 	} else if err == nil {

@@ -107,7 +107,7 @@ func (w copyWriter) patchBusy(ctx context.Context, lost plan.Step, conflict erro
 
 // stored takes in the reply to a create or update, and checks that it is what was sent.
 func (w copyWriter) stored(ctx context.Context, step plan.Step, verb string, reply kinds.Object, err error) error {
-	metrics.CountWrite(w.cluster.Member(), verb, err)
+	metrics.CountWrite(w.cluster.ID(), verb, err)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (w copyWriter) stored(ctx context.Context, step plan.Step, verb string, rep
 
 func (w copyWriter) patchMetadata(ctx context.Context, have *plan.Object, change func(object.Metadata)) error {
 	stored, err := w.copies.API.PatchMetadata(ctx, have.Meta(w.key), change)
-	metrics.CountWrite(w.cluster.Member(), "patch", err)
+	metrics.CountWrite(w.cluster.ID(), "patch", err)
 	if err == nil {
 		w.copies.Put(stored, have)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/audit"
 	"github.com/allotment-dev/allotment/pkg/internal/fair"
 	"github.com/allotment-dev/allotment/pkg/internal/history"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
@@ -19,8 +20,7 @@ import (
 
 // clusterSyncer writes the copies of one cluster.
 type clusterSyncer struct {
-	// member is empty for the hub.
-	member  string
+	id      cluster.ID
 	state   *state.State
 	tracker *progress.Tracker
 	audit   *audit.Log
@@ -39,8 +39,8 @@ type clusterSyncer struct {
 	connection *state.Cluster
 }
 
-func (s *Syncer) newClusterSyncer(member string) *clusterSyncer {
-	c := &clusterSyncer{member: member, state: s.state, tracker: s.progress, audit: s.audit, history: s.history, records: s.progress.Add(member), queue: newQueue(s.writers)}
+func (s *Syncer) newClusterSyncer(id cluster.ID) *clusterSyncer {
+	c := &clusterSyncer{id: id, state: s.state, tracker: s.progress, audit: s.audit, history: s.history, records: s.progress.Add(id), queue: newQueue(s.writers)}
 	c.changes = fair.NewWorkqueue("", func(change state.Change) string { return c.teamOf(change.Key.Namespace) })
 	return c
 }
@@ -79,11 +79,11 @@ func (c *clusterSyncer) changed(change state.Change) {
 		fallthrough
 	case state.ObjectChanged:
 		// A change to an object that is being written is most likely our own, and finish plans it again anyway.
-		if change.Member == c.member && !c.queue.isRunning(change.Key) {
+		if change.Cluster == c.id && !c.queue.isRunning(change.Key) {
 			c.changes.Add(change)
 		}
 	case state.TargetChanged:
-		if change.Member == "" || change.Member == c.member {
+		if change.Cluster.IsHub() || change.Cluster == c.id {
 			c.changes.Add(change)
 		}
 	case state.SourceChanged, state.SourceReread, state.EverythingChanged:
@@ -93,7 +93,7 @@ func (c *clusterSyncer) changed(change state.Change) {
 }
 
 func (c *clusterSyncer) write(ctx context.Context, j job) outcome {
-	cluster := c.state.Cluster(c.member)
+	cluster := c.state.Cluster(c.id)
 	switch {
 	case cluster == nil:
 		return outcome{}

@@ -24,7 +24,7 @@ func (w copyWriter) revoke(ctx context.Context, have *plan.Object, justRead bool
 		return err
 	}
 	emptied, err := w.cluster.Client.Empty(ctx, w.copies.Kind, kept)
-	metrics.CountWrite(w.cluster.Member(), "patch", err)
+	metrics.CountWrite(w.cluster.ID(), "patch", err)
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (w copyWriter) revoke(ctx context.Context, have *plan.Object, justRead bool
 func (w copyWriter) delete(ctx context.Context, have *plan.Object, version string) (kept kinds.Object, err error) {
 	if !have.Terminating {
 		err = w.copies.API.Delete(ctx, w.key.Namespace, w.key.Name, have.UID, version)
-		metrics.CountWrite(w.cluster.Member(), "delete", err)
+		metrics.CountWrite(w.cluster.ID(), "delete", err)
 	}
 	if err == nil && have.MayLinger() {
 		kept, err = w.copies.API.Get(ctx, w.key.Namespace, w.key.Name)

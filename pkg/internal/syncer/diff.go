@@ -30,14 +30,14 @@ func (c *clusterSyncer) record(f func(progress.Recorder)) { c.tracker.Announce(c
 
 // diffEverything lets the world change between namespaces, so that a pass over thousands does not stop the watches.
 func (c *clusterSyncer) diffEverything() {
-	if connection := c.state.Cluster(c.member); connection != c.connection {
+	if connection := c.state.Cluster(c.id); connection != c.connection {
 		c.connection = connection
 		c.queue.forgetFailures()
 	}
 	c.record(progress.Recorder.Uncount)
 	var namespaces sets.Set[string]
 	var sources map[object.Key]*source.Source
-	c.state.ReadCluster(c.member, func(w *plan.World, cluster *plan.Cluster) {
+	c.state.ReadCluster(c.id, func(w *plan.World, cluster *plan.Cluster) {
 		namespaces, sources = w.Targets(cluster), maps.Clone(w.Sources)
 	})
 	for namespace := range namespaces.Insert(c.records.Namespaces()...) {
@@ -58,7 +58,7 @@ func (c *clusterSyncer) diffSource(key object.Key, newVersion bool) {
 	var src *source.Source
 	c.state.Read(func(w *plan.World) {
 		if src = w.Sources[key]; src != nil {
-			maps.Copy(namespaces, w.ReachIn(c.member, src))
+			maps.Copy(namespaces, w.ReachIn(c.id, src))
 			for _, share := range src.Shares {
 				names.Insert(object.Name{Kind: key.Kind, Name: share.Name})
 			}
@@ -136,7 +136,7 @@ func (c *clusterSyncer) diffObjects(namespace string, names []object.Name, why c
 // also puts the diffs of one cluster in order, so that an older result never replaces a newer one.
 func (c *clusterSyncer) inTarget(namespace string, why cause, f func(*differ)) {
 	var changes []progress.Change
-	c.state.ReadCluster(c.member, func(w *plan.World, cluster *plan.Cluster) {
+	c.state.ReadCluster(c.id, func(w *plan.World, cluster *plan.Cluster) {
 		d := differ{clusterSyncer: c, world: w, target: w.Target(cluster, namespace), cause: why}
 		changes = c.records.Record(func(r progress.Recorder) {
 			d.Recorder = r

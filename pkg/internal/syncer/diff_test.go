@@ -14,6 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
@@ -105,7 +106,7 @@ func TestSourceThatGoesQueuesARevocationAndCountsIt(t *testing.T) {
 func spread(tb testing.TB, tenants int) (hub, paris *clusterSyncer, src object.Key) {
 	tb.Helper()
 	hub = hubOf(tb, 0, 0)
-	paris = New(hub.state, hub.tracker, nil, nil, 1).newClusterSyncer("paris")
+	paris = New(hub.state, hub.tracker, nil, nil, 1).newClusterSyncer(cluster.Member("paris"))
 	src = object.Key{Kind: kinds.Secrets, Namespace: "garden", Name: "db"}
 	hub.state.Read(func(w *plan.World) {
 		for _, city := range []string{"paris", "oslo"} {
@@ -130,7 +131,7 @@ func TestSourceIsPlannedOnlyForTheTenantsOfACluster(t *testing.T) {
 	for _, c := range []*clusterSyncer{hub, paris} {
 		// Looking at a tenant's chain may take one allocation, and planning for it takes several.
 		if allocations := testing.AllocsPerRun(3, func() { c.diffSource(src, true) }); allocations > 1.5*tenants {
-			t.Errorf("the cluster %q takes %.0f allocations for %d tenants that are elsewhere", c.member, allocations, tenants)
+			t.Errorf("the cluster %q takes %.0f allocations for %d tenants that are elsewhere", c.id.MemberName(), allocations, tenants)
 		}
 	}
 	if got := hub.tracker.Total([]object.Key{src}); got != (progress.Counts{Wanted: 1, Unknown: 1}) {

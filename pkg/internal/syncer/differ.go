@@ -59,7 +59,7 @@ func stateOf(problem condition.Condition) progress.State {
 // it also queues the namespace itself. In the hub that is the Tenant reconciler's job.
 func (d *differ) blocked() (problem condition.Condition, queued bool) {
 	if d.target.Cluster.Offline {
-		return d.world.MemberProblem(d.member), false
+		return d.world.MemberProblem(d.id), false
 	}
 	if d.world.MemberNamespace(d.target).Action == plan.None {
 		return problem, false

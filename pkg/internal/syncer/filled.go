@@ -36,7 +36,7 @@ func (w copyWriter) learnSetByServer(ctx context.Context, step plan.Step, reply 
 	object.SetList(annotations, v1alpha1.AnnotationSetByServer, keys)
 	marked.SetAnnotations(annotations)
 	stored, err := w.copies.API.PatchAnyVersion(ctx, reply, marked)
-	metrics.CountWrite(w.cluster.Member(), "patch", err)
+	metrics.CountWrite(w.cluster.ID(), "patch", err)
 	if err == nil && !w.copies.Put(stored, have).HasMetadataOf(step.Want) {
 		return errAltered
 	}
@@ -74,7 +74,7 @@ func (w copyWriter) learnFilled(ctx context.Context, step plan.Step) bool {
 		obj.SetAnnotations(annotations)
 	})
 	if apierrors.IsConflict(err) {
-		metrics.CountWrite(w.cluster.Member(), "patch", err)
+		metrics.CountWrite(w.cluster.ID(), "patch", err)
 		return true // The other side has just written again. Another turn costs only a read.
 	}
 	if w.stored(ctx, step, "patch", stored, err) != nil {

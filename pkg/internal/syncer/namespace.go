@@ -41,12 +41,12 @@ func (c *clusterSyncer) writeNamespace(ctx context.Context, cluster *state.Clust
 		ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: step.Name}}
 		apply(ns)
 		stored, err = cluster.Client.Namespaces.Create(ctx, ns)
-		metrics.CountWrite(c.member, "create", err)
+		metrics.CountWrite(c.id, "create", err)
 	case contested(&c.fights, key, step.Purpose()):
 		return errContested
 	default:
 		stored, err = cluster.Client.Namespaces.Patch(ctx, step.Have.Object(step.Name), apply)
-		metrics.CountWrite(c.member, "patch", err)
+		metrics.CountWrite(c.id, "patch", err)
 	}
 	if outdatedBy(err, step.Action) {
 		_, _, err = cluster.Namespaces.Reread(ctx, cache.Key{Name: step.Name})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/audit"
 	"github.com/allotment-dev/allotment/pkg/internal/history"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
@@ -30,13 +31,13 @@ type Syncer struct {
 	started  chan struct{}
 
 	lock    sync.RWMutex
-	members map[string]*clusterSyncer
+	members map[cluster.ID]*clusterSyncer
 }
 
 // New returns a syncer that makes at most this many writes at once in each cluster.
 func New(observed *state.State, tracker *progress.Tracker, log *audit.Log, past *history.Keeper, writers int) *Syncer {
-	s := &Syncer{state: observed, progress: tracker, audit: log, history: past, writers: writers, started: make(chan struct{}), members: map[string]*clusterSyncer{}}
-	s.hub = s.newClusterSyncer("")
+	s := &Syncer{state: observed, progress: tracker, audit: log, history: past, writers: writers, started: make(chan struct{}), members: map[cluster.ID]*clusterSyncer{}}
+	s.hub = s.newClusterSyncer(cluster.Hub)
 	return s
 }
 
@@ -70,43 +71,43 @@ func (s *Syncer) Started() <-chan struct{} { return s.started }
 
 // followMembers gives each MemberCluster a syncer, which counts what is owed there even while it is offline.
 func (s *Syncer) followMembers(ctx context.Context) {
-	var names sets.Set[string]
-	s.state.Read(func(w *plan.World) { names = sets.KeySet(w.Members) })
+	var ids sets.Set[cluster.ID]
+	s.state.Read(func(w *plan.World) { ids = sets.New(w.MemberIDs()...) })
 	members := maps.Clone(s.members)
-	for name, member := range members {
-		if !names.Has(name) {
+	for id, member := range members {
+		if !ids.Has(id) {
 			member.stop()
-			s.progress.Remove(name)
-			delete(members, name)
+			s.progress.Remove(id)
+			delete(members, id)
 		}
 	}
-	added := names.Difference(sets.KeySet(members))
+	added := ids.Difference(sets.KeySet(members))
 	// Sync must find a member as soon as it has records, or their being empty would pass for nothing being owed.
 	s.lock.Lock()
-	for name := range added {
-		members[name] = s.newClusterSyncer(name)
+	for id := range added {
+		members[id] = s.newClusterSyncer(id)
 	}
 	s.members = members
 	s.lock.Unlock()
-	for name := range added {
-		members[name].start(logr.NewContext(ctx, logr.FromContextOrDiscard(ctx).WithValues("member", name)))
+	for id := range added {
+		members[id].start(logr.NewContext(ctx, logr.FromContextOrDiscard(ctx).WithValues("member", id.MemberName())))
 	}
 }
 
-func (s *Syncer) cluster(member string) *clusterSyncer {
-	if member == "" {
+func (s *Syncer) cluster(id cluster.ID) *clusterSyncer {
+	if id.IsHub() {
 		return s.hub
 	}
 	s.lock.RLock()
 	defer s.lock.RUnlock()
-	return s.members[member]
+	return s.members[id]
 }
 
 // Sync plans a namespace in the hub and in the named members, and queues the writes that it needs.
 // It returns once the namespace's progress says what is outstanding; it does not wait for the writes.
-func (s *Syncer) Sync(namespace string, members []string) {
-	for _, member := range append([]string{""}, members...) {
-		if c := s.cluster(member); c != nil {
+func (s *Syncer) Sync(namespace string, members []cluster.ID) {
+	for _, id := range cluster.WithHub(members) {
+		if c := s.cluster(id); c != nil {
 			c.diffNamespace(namespace, cause{priority: urgent})
 		}
 	}

@@ -28,7 +28,7 @@ func (tr *Tree) Adoption(c *Cluster, t *Tenant) condition.Condition {
 		ns.Metadata = ns.Clone()
 		LabelFor(ns.Metadata, t.Tenant)
 	}
-	return tr.Claim(&Cluster{Member: c.Member, HubID: c.HubID, Namespaces: map[string]*Namespace{t.Home: &ns}}, t)
+	return tr.Claim(&Cluster{ID: c.ID, HubID: c.HubID, Namespaces: map[string]*Namespace{t.Home: &ns}}, t)
 }
 
 // LabelFor marks a namespace as a Tenant's. One that Allotment made for another Tenant counts as adopted

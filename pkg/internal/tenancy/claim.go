@@ -64,7 +64,7 @@ func (tr *Tree) Claim(c *Cluster, t *Tenant) condition.Condition {
 // namespace in the hub may be told to re-create itself, since deleting it could delete that namespace.
 func Elsewhere(c *Cluster, t *Tenant) string {
 	switch {
-	case c.Member != "":
+	case !c.ID.IsHub():
 		return "take this member out of the spec.memberSelector that the Tenant has or inherits"
 	case SelfMade(t.Name):
 		return "give the Subtenant another name"

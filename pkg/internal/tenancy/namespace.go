@@ -11,13 +11,13 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 )
 
 // Cluster is the namespaces of the hub or of one member.
 type Cluster struct {
-	// Member is the MemberCluster's name, and empty for the hub.
-	Member string
+	ID cluster.ID
 	// HubID is the value of the hub annotation on all that we write in a member. It is empty in the hub.
 	HubID      string
 	Namespaces map[string]*Namespace

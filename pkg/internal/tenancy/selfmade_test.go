@@ -6,6 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
@@ -28,7 +29,7 @@ func TestNamespacesOfATeamShareAName(t *testing.T) {
 }
 
 func TestSelfMadeTenantCountsUntilItsNamespaceIsGone(t *testing.T) {
-	hub, member := &Cluster{Namespaces: map[string]*Namespace{}}, &Cluster{Member: "eu", Namespaces: map[string]*Namespace{}}
+	hub, member := &Cluster{Namespaces: map[string]*Namespace{}}, &Cluster{ID: cluster.Member("eu"), Namespaces: map[string]*Namespace{}}
 	tree := NewTree(sourcetest.Rules(t, nil), hub)
 	labelled := func(tenant string, terminating bool) *Namespace {
 		return &Namespace{Metadata: object.Metadata{Labels: map[string]string{v1alpha1.LabelTenant: tenant}}, Terminating: terminating}

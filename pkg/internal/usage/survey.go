@@ -69,7 +69,7 @@ func (s *survey) run(ctx context.Context) Report {
 }
 
 func (s *survey) gap(namespace, what string, err error) {
-	s.report.Gaps = append(s.report.Gaps, gapOf(s.Member, namespace, what, err))
+	s.report.Gaps = append(s.report.Gaps, gapOf(s.ID, namespace, what, err))
 }
 
 func (s *survey) deliveredAt() time.Time {
@@ -121,12 +121,12 @@ func (s *survey) addObject(ctx context.Context, obj kinds.Object) {
 	// There may be tens of thousands, so only what a verdict needs is kept.
 	named := rotation.Named{
 		Object: &plan.Object{Sum: have.Sum, Stamps: have.Stamps, HasOwnID: have.HasOwnID}, Created: obj.GetCreationTimestamp().Time,
-		IsSource: s.Member == "" && key == s.Source,
+		IsSource: s.ID.IsHub() && key == s.Source,
 	}
 	retainedFrom, isCopy := have.Annotations[v1alpha1.AnnotationRetainedFrom], have.IsCopy(s.HubID)
 	switch from := have.Source(key.Kind); {
 	case named.IsSource:
-	case isCopy && from == s.Source && s.HasPresentContent(s.Member, key, have):
+	case isCopy && from == s.Source && s.HasPresentContent(s.ID, key, have):
 		named.Value = rotation.Current
 	case isCopy && (from == s.Source || s.isPredecessor(ctx, from.Path())):
 		named.Value = rotation.Old
@@ -134,7 +134,7 @@ func (s *survey) addObject(ctx context.Context, obj kinds.Object) {
 		named.Value = rotation.Retained
 	}
 	if s.objects[key] = named; named.Value != "" {
-		s.report.Copies = append(s.report.Copies, Copy{s.Member, key.Namespace, key.Name, named.Value, have.ChangedAt.Time()})
+		s.report.Copies = append(s.report.Copies, Copy{s.ID, key.Namespace, key.Name, named.Value, have.ChangedAt.Time()})
 	}
 }
 
@@ -213,7 +213,7 @@ func (s *survey) addPod(ctx context.Context, pod *corev1.Pod) {
 	kind, name := rotation.OwnerOf(pod)
 	w := s.workloads[owner{pod.Namespace, kind, name}]
 	if w == nil {
-		w = &Workload{Member: s.Member, Namespace: pod.Namespace, Kind: kind, Name: name}
+		w = &Workload{Cluster: s.ID, Namespace: pod.Namespace, Kind: kind, Name: name}
 		s.workloads[owner{pod.Namespace, kind, name}] = w
 	}
 	*map[rotation.Value]*int{rotation.Current: &w.Pods.Current, rotation.Old: &w.Pods.Old, rotation.Unknown: &w.Pods.Unknown}[v.Value]++

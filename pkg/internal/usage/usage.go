@@ -15,6 +15,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
@@ -24,8 +25,9 @@ import (
 
 // Cluster is the hub or a member that could be reached.
 type Cluster struct {
-	Member, HubID string
-	Client        *kube.Client
+	ID     cluster.ID
+	HubID  string
+	Client *kube.Client
 	// Namespaces are read one by one for a user who may not list the pods of all at once.
 	Namespaces []string
 }
@@ -42,12 +44,12 @@ type Question struct {
 	// Delivery is the zero value if the source has none, or if that describes another version.
 	Delivery v1alpha1.DeliveryStatus
 	// HasPresentContent is plan.World.HasPresentContent. It may be called from several goroutines.
-	HasPresentContent func(member string, key object.Key, have *plan.Object) bool
+	HasPresentContent func(id cluster.ID, key object.Key, have *plan.Object) bool
 }
 
 // Copy is an object that has, or once got, the source's content.
 type Copy struct {
-	Member    string         `json:"member,omitempty"`
+	Cluster   cluster.ID     `json:"member,omitzero"`
 	Namespace string         `json:"namespace"`
 	Name      string         `json:"name"`
 	State     rotation.Value `json:"state"`
@@ -56,10 +58,10 @@ type Copy struct {
 
 // Workload is the pods of one owner that use the source, or one pod that has no owner.
 type Workload struct {
-	Member    string `json:"member,omitempty"`
-	Namespace string `json:"namespace"`
-	Kind      string `json:"kind"`
-	Name      string `json:"name"`
+	Cluster   cluster.ID `json:"member,omitzero"`
+	Namespace string     `json:"namespace"`
+	Kind      string     `json:"kind"`
+	Name      string     `json:"name"`
 	// State is that of the pod which is worst off, and Why is about that pod.
 	State rotation.Value `json:"state"`
 	Why   string         `json:"why,omitempty"`
@@ -79,9 +81,9 @@ type Pods struct {
 
 // Gap is a place that could not be looked at.
 type Gap struct {
-	Member    string `json:"member,omitempty"`
-	Namespace string `json:"namespace,omitempty"`
-	Message   string `json:"message"`
+	Cluster   cluster.ID `json:"member,omitzero"`
+	Namespace string     `json:"namespace,omitempty"`
+	Message   string     `json:"message"`
 	// Forbidden says that asking again will not help.
 	Forbidden bool `json:"-"`
 }
@@ -120,45 +122,45 @@ func (q Question) readHistory(ctx context.Context) (names map[string]history.Nam
 		own, err = history.Read(ctx, q.Hub, q.Rules, q.Source.Namespace)
 	}
 	if err != nil {
-		gaps = append(gaps, gapOf("", q.Rules.Garden, "the history of names and members", err))
+		gaps = append(gaps, gapOf(cluster.Hub, q.Rules.Garden, "the history of names and members", err))
 	}
 	if own.Full {
 		gaps = append(gaps, Gap{Namespace: q.Rules.Garden, Forbidden: true, Message: fmt.Sprintf(
 			"the Secret %q is full, so names that copies have had are missing from it; delete it once no pod refers to an earlier name", history.SecretFor(q.Rules, q.Source.Namespace))})
 	}
 	for _, m := range garden.FormerMembers(q.Members) {
-		gaps = append(gaps, Gap{Member: m.Name, Forbidden: true, Message: fmt.Sprintf(
+		gaps = append(gaps, Gap{Cluster: cluster.Member(m.Name), Forbidden: true, Message: fmt.Sprintf(
 			"the cluster that was the member %q has left with its copies in place; join it again, or run `allotment leave %s --forget` once it holds none", m.Name, m.Name)})
 	}
 	return own.Of(q.Source), gaps
 }
 
-func gapOf(member, namespace, what string, err error) Gap {
-	return Gap{Member: member, Namespace: namespace, Message: what + " could not be read: " + text.Line(kube.Cause(err), 300), Forbidden: apierrors.IsForbidden(err)}
+func gapOf(id cluster.ID, namespace, what string, err error) Gap {
+	return Gap{Cluster: id, Namespace: namespace, Message: what + " could not be read: " + text.Line(kube.Cause(err), 300), Forbidden: apierrors.IsForbidden(err)}
 }
 
 // Obstacles returns all that speaks against revoking an earlier value. That is safe only if there is none.
 func (r Report) Obstacles() (all []v1alpha1.DeliveryTarget) {
-	add := func(member, namespace, format string, args ...any) {
-		all = append(all, v1alpha1.DeliveryTarget{Member: member, Namespace: namespace, Message: fmt.Sprintf(format, args...)})
+	add := func(id cluster.ID, namespace, format string, args ...any) {
+		all = append(all, v1alpha1.DeliveryTarget{Member: id.MemberName(), Namespace: namespace, Message: fmt.Sprintf(format, args...)})
 	}
 	for _, gap := range r.Gaps {
-		add(gap.Member, gap.Namespace, "%s", gap.Message)
+		add(gap.Cluster, gap.Namespace, "%s", gap.Message)
 	}
 	for _, c := range r.Copies {
 		if c.State == rotation.Retained {
-			add(c.Member, c.Namespace, "the copy %q was retained, and is no longer updated; delete it", c.Name)
+			add(c.Cluster, c.Namespace, "the copy %q was retained, and is no longer updated; delete it", c.Name)
 		} else if c.State != rotation.Current {
-			add(c.Member, c.Namespace, "the copy %q does not have the present value", c.Name)
+			add(c.Cluster, c.Namespace, "the copy %q does not have the present value", c.Name)
 		}
 	}
 	for _, w := range r.Workloads {
 		if w.State != rotation.Current {
-			add(w.Member, w.Namespace, "%s %q is %s: %s", w.Kind, w.Name, w.State, w.Why)
+			add(w.Cluster, w.Namespace, "%s %q is %s: %s", w.Kind, w.Name, w.State, w.Why)
 		}
 	}
 	if len(all) == 0 && r.unsettled {
-		add("", "", "the last change is so recent that a new pod could still get the old value from its kubelet")
+		add(cluster.Hub, "", "the last change is so recent that a new pod could still get the old value from its kubelet")
 	}
 	return all
 }

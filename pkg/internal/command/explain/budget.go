@@ -55,7 +55,7 @@ func (w *walk) explainBudget(ctx context.Context, target string) (Explanation, e
 }
 
 func (w *walk) checkLine(l snapshot.QuotaLine) {
-	check, ready := Check{Member: l.Member, Result: Yes}, condition.Ready(w.tenant.Status.Conditions)
+	check, ready := Check{Cluster: l.Cluster, Result: Yes}, condition.Ready(w.tenant.Status.Conditions)
 	says := advice.New("%s: its spec.quota asks for %s of the budget of Tenant %q", l.Resource, l.Asked, l.From)
 	if l.From == "" {
 		says = advice.New("%s: its spec.quota is a budget of %s", l.Resource, l.Asked)
@@ -68,7 +68,7 @@ func (w *walk) checkLine(l snapshot.QuotaLine) {
 		check.Result, says = No, l.Problem.Advice()
 	case differs && ready.Reason != v1alpha1.ReasonSynced && ready.IsSet():
 		check.Result, says.Cause = No, says.Cause+". "+ready.Message
-	case differs && l.Member == "":
+	case differs && l.Cluster.IsHub():
 		check.Result, says.Remedy = Pending, askAgain
 	}
 	w.addQuota(check, says)

@@ -9,6 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
@@ -17,18 +18,18 @@ const askAgain = "if that lasts, see that the controller runs"
 // checkCopies reports on each copy that the target has or should have of the source, in the hub and in members.
 func (w *walk) checkCopies(ctx context.Context) error {
 	selected, _ := w.MembersOf(w.chain())
-	for _, member := range append([]string{""}, w.members()...) {
-		entitled := w.inAudience() && (member == "" || slices.Contains(selected, member))
-		cluster := w.ClusterOf(member)
+	for _, id := range cluster.WithHub(w.members()) {
+		entitled := w.inAudience() && (id.IsHub() || slices.Contains(selected, id))
+		cluster := w.ClusterOf(id)
 		if cluster == nil {
 			if entitled {
-				w.add(Check{Rule: ruleCopy, Member: member, Result: Unknown, Object: "MemberCluster " + member}, w.WhyUnread(member))
+				w.add(Check{Rule: ruleCopy, Cluster: id, Result: Unknown, Object: "MemberCluster " + id.MemberName()}, w.WhyUnread(id))
 			}
 			continue
 		}
 		if w.tenant != nil && entitled {
 			if problem := w.Claim(cluster.Cluster, w.tenant); problem.IsSet() {
-				w.add(Check{Rule: ruleCopy, Member: member, Result: No, Object: "Namespace " + w.Namespace}, problem.Advice())
+				w.add(Check{Rule: ruleCopy, Cluster: id, Result: No, Object: "Namespace " + w.Namespace}, problem.Advice())
 				continue
 			}
 		}
@@ -42,7 +43,7 @@ func (w *walk) checkCopies(ctx context.Context) error {
 func (w *walk) checkCluster(ctx context.Context, cluster *snapshot.Cluster) error {
 	t := w.World.Target(cluster.Cluster, w.Namespace)
 	for _, step := range w.StepsIn(cluster, t) {
-		check := Check{Rule: ruleCopy, Member: cluster.Member, Result: No, Object: w.Label(step.Key)}
+		check := Check{Rule: ruleCopy, Cluster: cluster.ID, Result: No, Object: w.Label(step.Key)}
 		switch {
 		case slices.Contains(step.Shadowed, w.key):
 			w.addShadowed(check, step)
@@ -52,7 +53,7 @@ func (w *walk) checkCluster(ctx context.Context, cluster *snapshot.Cluster) erro
 				return err
 			}
 			w.checkCopy(check, step)
-			w.checkRotation(cluster.Member, t, step)
+			w.checkRotation(cluster.ID, t, step)
 		}
 	}
 	return nil
@@ -68,7 +69,7 @@ func (w *walk) checkCopy(check Check, step plan.Step) {
 	if step.Share != nil {
 		check.Share = step.Share.Suffix
 	}
-	problem := cmp.Or(w.ProblemOf(step).Advice(), advice.Advice{Cause: w.failure(check.Member, step)})
+	problem := cmp.Or(w.ProblemOf(step).Advice(), advice.Advice{Cause: w.failure(check.Cluster, step)})
 	switch {
 	case problem.IsSet():
 		w.add(check, problem)
@@ -119,12 +120,12 @@ func (w *walk) unobserved() condition.Condition {
 }
 
 // failure returns the Delivery's message about a write that the server refused. The planner cannot foresee such a refusal.
-func (w *walk) failure(member string, step plan.Step) string {
+func (w *walk) failure(id cluster.ID, step plan.Step) string {
 	if w.delivery == nil || step.Action == plan.Hold {
 		return ""
 	}
 	for _, target := range w.delivery.Status.Failing {
-		if target.Member == member && target.Namespace == w.Namespace && target.Reason == v1alpha1.ReasonCopyFailed {
+		if cluster.Member(target.Member) == id && target.Namespace == w.Namespace && target.Reason == v1alpha1.ReasonCopyFailed {
 			return target.Message
 		}
 	}
@@ -148,7 +149,7 @@ func (w *walk) checkContent(check Check) {
 		w.add(check, advice.New("%s is there, and keeps its value until wave %d opens", check.Object, w.closedWave()))
 	case slices.ContainsFunc(d.Status.Pending, func(t v1alpha1.DeliveryTarget) bool {
 		// A wave also waits for workloads, whose copies are current.
-		return t.Member == check.Member && t.Namespace == w.Namespace && t.Reason != v1alpha1.TargetWorkload
+		return cluster.Member(t.Member) == check.Cluster && t.Namespace == w.Namespace && t.Reason != v1alpha1.TargetWorkload
 	}):
 		check.Result = Pending
 		w.add(check, advice.New("%s is there, and still to be updated", check.Object).WithRemedy(askAgain))

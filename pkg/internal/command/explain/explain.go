@@ -13,6 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -45,9 +46,9 @@ type Check struct {
 	// Rule is source, target, offer (which is about where the source is), roles, audience, members, copy, wave, restart, quota or rights.
 	Rule string `json:"rule"`
 	// Share is the suffix of the share that the check is about.
-	Share  string `json:"share,omitempty"`
-	Member string `json:"member,omitempty"`
-	Result Result `json:"result"`
+	Share   string     `json:"share,omitempty"`
+	Cluster cluster.ID `json:"member,omitzero"`
+	Result  Result     `json:"result"`
 	// Object is what decided.
 	Object  string `json:"object"`
 	Message string `json:"message"`
@@ -65,8 +66,8 @@ type walk struct {
 	// tenant is nil if the target is not a tenant.
 	tenant   *tenancy.Tenant
 	delivery *v1alpha1.Delivery
-	// workloads has the labelled ones in the target's namespace, by member.
-	workloads map[string][]*rotation.Workload
+	// workloads has the labelled ones in the target's namespace, by cluster.
+	workloads map[cluster.ID][]*rotation.Workload
 }
 
 // Explain reads only what bears on one source and one target, which is
@@ -151,8 +152,8 @@ func (e Explanation) Print(c *console.Console) {
 		if check.Share != "" {
 			rule += "." + check.Share
 		}
-		if check.Member != "" {
-			rule += " in " + check.Member
+		if !check.Cluster.IsHub() {
+			rule += " in " + check.Cluster.MemberName()
 		}
 		rows = append(rows, append([]console.Text{colours[check.Result].Of(string(check.Result))}, console.Row(rule, check.Message)...))
 		if check.Remedy != "" {

@@ -13,6 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -73,17 +74,12 @@ func (w *walk) chain() tenancy.Chain {
 }
 
 // members returns those that the tenant selects, and those that it has selected before, where protected copies may be left.
-func (w *walk) members() []string {
+func (w *walk) members() []cluster.ID {
 	selected, _ := w.MembersOf(w.chain())
-	members := sets.New(selected...)
-	if w.tenant != nil {
-		for name := range w.Members {
-			if plan.MemberRecorded(w.tenant.Tenant, name) {
-				members.Insert(name)
-			}
-		}
-	}
-	return sets.List(members)
+	return slices.DeleteFunc(w.MemberIDs(), func(id cluster.ID) bool {
+		recorded := w.tenant != nil && plan.MemberRecorded(w.tenant.Tenant, id)
+		return !recorded && !slices.Contains(selected, id)
+	})
 }
 
 // hasCopy says whether the target has a copy of the source, in any cluster that was read.

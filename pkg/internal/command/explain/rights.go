@@ -12,6 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
@@ -99,15 +100,15 @@ func (w *walk) explainByDelivery() {
 func (w *walk) checkReportedCopies(home plan.Target) {
 	clusters, _ := w.MembersOf(home.Chain)
 	if !home.Excludes(w.Sources[w.key]) {
-		clusters = slices.Insert(clusters, 0, "")
+		clusters = cluster.WithHub(clusters)
 	}
 	for _, step := range w.StepsIn(w.Clusters[0], home.Anywhere()) {
 		check := Check{Rule: ruleCopy, Result: No, Object: w.Label(step.Key)}
 		if slices.Contains(step.Shadowed, w.key) {
 			w.addShadowed(check, step)
 		} else if step.Source == w.key && step.Share != nil {
-			for _, member := range clusters {
-				check.Share, check.Member = step.Share.Suffix, member
+			for _, id := range clusters {
+				check.Share, check.Cluster = step.Share.Suffix, id
 				w.checkReportedCopy(check)
 			}
 		}
@@ -116,7 +117,9 @@ func (w *walk) checkReportedCopies(home plan.Target) {
 
 func (w *walk) checkReportedCopy(check Check) {
 	status, ready := w.delivery.Status, condition.Ready(w.delivery.Status.Conditions)
-	here := func(t v1alpha1.DeliveryTarget) bool { return t.Member == check.Member && t.Namespace == w.Namespace }
+	here := func(t v1alpha1.DeliveryTarget) bool {
+		return cluster.Member(t.Member) == check.Cluster && t.Namespace == w.Namespace
+	}
 	// A Tenant that the controller has not reported on is not in the Delivery's counts either.
 	counted := w.tenant == nil || (w.tenant.Status.ObservedGeneration == w.tenant.Generation && w.tenant.Status.Namespace != "")
 	switch failing := slices.IndexFunc(status.Failing, here); {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 )
@@ -19,20 +20,20 @@ const (
 
 // readWorkloads does without the workloads that the user may not list.
 func (w *walk) readWorkloads(ctx context.Context) error {
-	w.workloads = map[string][]*rotation.Workload{}
+	w.workloads = map[cluster.ID][]*rotation.Workload{}
 	for _, cluster := range w.Clusters {
 		if !w.kind.ID.HasKeys() || cluster.Namespaces[w.Namespace] == nil {
 			continue
 		}
 		// A member is read with the controller's login, which has no right to workloads while restarts are off.
-		if cluster.Member != "" && !w.RestartWorkloads {
+		if !cluster.ID.IsHub() && !w.RestartWorkloads {
 			continue
 		}
 		found, err := cluster.LabelledWorkloads(ctx, w.Namespace)
 		if err != nil && !apierrors.IsForbidden(err) {
 			return err
 		}
-		w.workloads[cluster.Member] = found
+		w.workloads[cluster.ID] = found
 	}
 	return nil
 }
@@ -47,7 +48,7 @@ func (w *walk) closedWave() int {
 }
 
 // checkRotation says when a copy gets a new value, and what then becomes of the workloads that use it.
-func (w *walk) checkRotation(member string, t plan.Target, step plan.Step) {
+func (w *walk) checkRotation(id cluster.ID, t plan.Target, step plan.Step) {
 	if step.Share == nil {
 		return
 	}
@@ -58,11 +59,11 @@ func (w *walk) checkRotation(member string, t plan.Target, step plan.Step) {
 		}
 		w.add(check, says)
 	}
-	for _, user := range w.workloads[member] {
+	for _, user := range w.workloads[id] {
 		if !slices.ContainsFunc(user.Uses, func(use rotation.Use) bool { return use.Name == step.Key.Local() && !use.Pull }) {
 			continue
 		}
-		check := Check{Rule: ruleRestart, Member: member, Result: Yes, Object: user.KindName() + " " + user.Path()}
+		check := Check{Rule: ruleRestart, Cluster: id, Result: Yes, Object: user.KindName() + " " + user.Path()}
 		outlook, enough := user.Outlook(w.Rules)
 		if !enough {
 			check.Result = No

@@ -64,15 +64,15 @@ type Step struct {
 	Result controllerutil.OperationResult `json:"result"`
 }
 
-// cluster is one of the two sides.
-type cluster struct {
+// clusterClient is one of the two sides.
+type clusterClient struct {
 	client.Client
 	name string
 }
 
 type joining struct {
 	Request
-	hub, member cluster
+	hub, member clusterClient
 	report      Report
 	// kubeconfigChanged says that this run has replaced the member's kubeconfig.
 	kubeconfigChanged bool
@@ -83,7 +83,7 @@ func Run(ctx context.Context, r Request) (Report, error) {
 	if r.DryRun {
 		r.Hub, r.Member = client.NewDryRunClient(r.Hub), client.NewDryRunClient(r.Member)
 	}
-	j := &joining{Request: r, hub: cluster{r.Hub, "hub"}, member: cluster{r.Member, "member"}, report: Report{Member: r.Name, DryRun: r.DryRun}}
+	j := &joining{Request: r, hub: clusterClient{r.Hub, "hub"}, member: clusterClient{r.Member, "member"}, report: Report{Member: r.Name, DryRun: r.DryRun}}
 	err := j.run(ctx)
 	if err != nil && !r.DryRun && len(j.report.Steps) > 0 {
 		err = fmt.Errorf("%w; what is listed above is done, and the same command finishes the rest", err)
@@ -114,7 +114,7 @@ func (j *joining) run(ctx context.Context) error {
 }
 
 // ensure creates or corrects one object, and records that. change is given the object as it is stored, if it is.
-func (j *joining) ensure(ctx context.Context, in cluster, obj client.Object, change func()) error {
+func (j *joining) ensure(ctx context.Context, in clusterClient, obj client.Object, change func()) error {
 	kind, err := in.GroupVersionKindFor(obj)
 	if err != nil {
 		return err

@@ -58,7 +58,7 @@ func (j *joining) look(ctx context.Context) (found registration, err error) {
 }
 
 // uid is that of kube-system, which tells one cluster from another.
-func (c cluster) uid(ctx context.Context) (string, error) {
+func (c clusterClient) uid(ctx context.Context) (string, error) {
 	system := &corev1.Namespace{}
 	if err := c.Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, system); err != nil {
 		return "", fmt.Errorf("in the %s: %w", c.name, err)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -14,8 +15,8 @@ import (
 type Adoption struct {
 	Tenant    *v1alpha1.Tenant
 	Namespace string
-	// Members are the clusters in which the namespace gets the label. The hub is "".
-	Members []string
+	// Clusters are those in which the namespace gets the label.
+	Clusters []cluster.ID
 }
 
 // Adopt returns what would follow from `allotment adopt`.
@@ -25,8 +26,8 @@ func Adopt(ctx context.Context, hub *snapshot.Hub, all []Adoption) (Result, erro
 		return Result{}, err
 	}
 	for _, a := range all {
-		for _, member := range a.Members {
-			if cluster := s.ClusterOf(member); cluster != nil && cluster.Namespaces[a.Namespace] != nil {
+		for _, id := range a.Clusters {
+			if cluster := s.ClusterOf(id); cluster != nil && cluster.Namespaces[a.Namespace] != nil {
 				labelled := *cluster.Namespaces[a.Namespace]
 				labelled.Metadata = labelled.Clone()
 				tenancy.LabelFor(labelled.Metadata, a.Tenant)

@@ -12,6 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/controller/vault"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -34,7 +35,7 @@ func (s *Simulation) apply(ctx context.Context, all []*application) error {
 		return err
 	}
 	for _, a := range all {
-		s.passOn("", a.label(), a.warnings)
+		s.passOn(cluster.Hub, a.label(), a.warnings)
 		if a.refusal != "" {
 			s.refusals = append(s.refusals, a.refusal)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
@@ -31,7 +32,7 @@ func (s *Simulation) settleBudgets(ctx context.Context) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Tenants)) {
 		chain, _ := s.Chain(s.Tenants[name])
-		s.note("", chain[0].Home, s.Budgets().Refusal(chain))
+		s.note(cluster.Hub, chain[0].Home, s.Budgets().Refusal(chain))
 	}
 	for _, cluster := range s.Clusters {
 		if cluster.Quotas != nil {
@@ -56,18 +57,18 @@ func (s *Simulation) settleBudgetsIn(cluster *snapshot.Cluster) {
 	}
 	for _, allocation := range s.Allocations(cluster) {
 		for _, share := range allocation.Shares {
-			s.note(cluster.Member, share.Tenant.Home, share.Problem())
-			s.noteBudgets(cluster.Member, share)
+			s.note(cluster.ID, share.Tenant.Home, share.Problem())
+			s.noteBudgets(cluster.ID, share)
 		}
 	}
 	for _, namespace := range slices.Sorted(maps.Keys(cluster.Namespaces)) {
-		s.recordQuota(place{cluster.Member, namespace}, before[namespace], cluster.Quotas.Quotas[namespace])
+		s.recordQuota(place{cluster.ID, namespace}, before[namespace], cluster.Quotas.Quotas[namespace])
 	}
 }
 
-func (s *Simulation) noteBudgets(member string, share *budget.Share) {
+func (s *Simulation) noteBudgets(id cluster.ID, share *budget.Share) {
 	for _, l := range share.Lines {
-		b := Budget{share.Tenant.Name, snapshot.LineOf(member, l)}
+		b := Budget{share.Tenant.Name, snapshot.LineOf(id, l)}
 		if l.Named && !s.before.budgets.Has(b.words()) {
 			s.out.Budgets = append(s.out.Budgets, b)
 		}
@@ -75,7 +76,7 @@ func (s *Simulation) noteBudgets(member string, share *budget.Share) {
 }
 
 func (s *Simulation) recordQuota(at place, old, next *budget.Quota) {
-	change, action := Change{Member: at.member, Kind: "ResourceQuota", Namespace: at.namespace, Name: v1alpha1.QuotaName}, plan.Update
+	change, action := Change{Cluster: at.cluster, Kind: "ResourceQuota", Namespace: at.namespace, Name: v1alpha1.QuotaName}, plan.Update
 	switch {
 	case old == nil && next == nil:
 		return
@@ -104,7 +105,7 @@ func limitValues(q *budget.Quota) values {
 
 func (b Budget) words() [3]string {
 	return [3]string{
-		snapshot.Place(b.Member, b.Tenant), string(b.Resource),
+		snapshot.Place(b.Cluster, b.Tenant), string(b.Resource),
 		"budget " + b.Asked.String() + ", granted " + b.Granted.String() + ", used " + b.Used.String() + ", free " + b.Free.String(),
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
@@ -41,7 +42,7 @@ func (s *Simulation) syncTarget(ctx context.Context, cluster *snapshot.Cluster, 
 	slices.SortFunc(pulls, func(a, b plan.PullStep) int { return strings.Compare(a.Name, b.Name) })
 	for _, step := range pulls {
 		cluster.SetAccount(name, step.Name, &plan.Account{PullSecrets: step.PullSecrets, Added: step.Added, Source: step.Have.Source})
-		s.record(Change{Member: cluster.Member, Kind: "ServiceAccount", Namespace: name, Name: step.Name, Impact: Impact{Detail: "imagePullSecrets"}}, plan.Update)
+		s.record(Change{Cluster: cluster.ID, Kind: "ServiceAccount", Namespace: name, Name: step.Name, Impact: Impact{Detail: "imagePullSecrets"}}, plan.Update)
 	}
 	return nil
 }
@@ -53,11 +54,11 @@ func (s *Simulation) noteStep(cluster *snapshot.Cluster, step plan.Step) {
 	if step.Share != nil && step.Share.Substitution != nil && s.rendered != nil {
 		s.rendered[step.Want.Sum] = step.Want.Content
 	}
-	s.note(cluster.Member, step.Key.Namespace, s.problemOf(step))
-	s.note(cluster.Member, step.Key.Namespace, s.heldRemoval(step))
+	s.note(cluster.ID, step.Key.Namespace, s.problemOf(step))
+	s.note(cluster.ID, step.Key.Namespace, s.heldRemoval(step))
 	for _, loser := range step.Shadowed {
 		s.reached.Insert(loser)
-		s.note(cluster.Member, step.Key.Namespace, condition.Condition{Reason: v1alpha1.ReasonShadowed, Message: fmt.Sprintf(
+		s.note(cluster.ID, step.Key.Namespace, condition.Condition{Reason: v1alpha1.ReasonShadowed, Message: fmt.Sprintf(
 			"%s loses the name %q to %s; set %s on one of them", s.Label(loser), step.Key.Name, step.Source.Path(), v1alpha1.AnnotationRename)})
 	}
 }
@@ -73,7 +74,7 @@ func (s *Simulation) noteEmptyAudiences() {
 			s.noteEmptyWaves(src)
 			continue
 		}
-		s.note("", key.Namespace, condition.New("NoRecipients", "the audience of %s selects nobody", s.Label(key)).
+		s.note(cluster.Hub, key.Namespace, condition.New("NoRecipients", "the audience of %s selects nobody", s.Label(key)).
 			WithRemedy("compare it with the labels and spec.roles of the Tenants"))
 	}
 }
@@ -91,7 +92,7 @@ func (s *Simulation) writeCopy(cluster *snapshot.Cluster, step plan.Step) {
 }
 
 func (s *Simulation) changeOf(cluster *snapshot.Cluster, step plan.Step) Change {
-	change := Change{Member: cluster.Member, Kind: s.Kinds[step.Key.Kind].GVK.Kind, Namespace: step.Key.Namespace, Name: step.Key.Name}
+	change := Change{Cluster: cluster.ID, Kind: s.Kinds[step.Key.Kind].GVK.Kind, Namespace: step.Key.Namespace, Name: step.Key.Name}
 	if step.Source.Name != "" {
 		change.Source = step.Source.Path()
 	}
@@ -99,7 +100,7 @@ func (s *Simulation) changeOf(cluster *snapshot.Cluster, step plan.Step) Change 
 }
 
 func (s *Simulation) recordStep(cluster *snapshot.Cluster, target plan.Target, step plan.Step) {
-	change, at := s.changeOf(cluster, step), place{cluster.Member, step.Key.Namespace}
+	change, at := s.changeOf(cluster, step), place{cluster.ID, step.Key.Namespace}
 	// An audience widens when a namespace that was there gets a source that was there.
 	familiar := s.before.sources.Has(step.Source) && s.before.namespaces.Has(at)
 	switch ours := step.Have.IsCopy(cluster.HubID); {

@@ -17,6 +17,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -26,8 +27,8 @@ const namespaceKind = "Namespace"
 
 func (s *Simulation) writeNamespace(cluster *snapshot.Cluster, t *tenancy.Tenant, step plan.NamespaceStep) {
 	next := &tenancy.Namespace{Metadata: step.Want, Owners: step.Owners}
-	change := Change{Member: cluster.Member, Kind: namespaceKind, Namespace: t.Home}
-	at := place{cluster.Member, t.Home}
+	change := Change{Cluster: cluster.ID, Kind: namespaceKind, Namespace: t.Home}
+	at := place{cluster.ID, t.Home}
 	if step.Have == nil {
 		next.UID, next.Labels[corev1.LabelMetadataName] = uuid.NewUUID(), t.Home
 		cluster.SetAccount(t.Home, "default", &plan.Account{})
@@ -93,14 +94,14 @@ func (s *Simulation) tryNamespaces(ctx context.Context) error {
 	}
 	_ = inParallel(trials, func(t *namespaceTrial) error { t.warnings, t.err = s.tryNamespace(ctx, t.place); return nil })
 	for _, t := range trials {
-		s.passOn(t.member, namespaceKind+" "+t.namespace, t.warnings)
+		s.passOn(t.cluster, namespaceKind+" "+t.namespace, t.warnings)
 		switch {
 		// A namespace that came or went since it was read says nothing about the labels.
 		case t.err == nil, apierrors.IsAlreadyExists(t.err), apierrors.IsNotFound(t.err):
 		case apierrors.IsForbidden(t.err):
 			s.refusals = append(s.refusals, kube.Cause(t.err))
 		case apierrors.IsInvalid(t.err), apierrors.IsBadRequest(t.err):
-			s.note(t.member, t.namespace, condition.New(v1alpha1.ReasonNamespaceInvalid, "the API server would refuse the namespace: %s", kube.Cause(t.err)))
+			s.note(t.cluster, t.namespace, condition.New(v1alpha1.ReasonNamespaceInvalid, "the API server would refuse the namespace: %s", kube.Cause(t.err)))
 		default:
 			return fmt.Errorf("trying the labels of namespace %s: %w", t, t.err)
 		}
@@ -110,7 +111,7 @@ func (s *Simulation) tryNamespaces(ctx context.Context) error {
 
 // tryNamespace leaves our own marks out, because the guards let only the controller set them.
 func (s *Simulation) tryNamespace(ctx context.Context, at place) (warnings []string, err error) {
-	cluster, stored := s.ClusterOf(at.member), s.before.stored[at]
+	cluster, stored := s.ClusterOf(at.cluster), s.before.stored[at]
 	objectOf := func(meta object.Metadata) *corev1.Namespace {
 		return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: at.namespace, Labels: meta.Labels, Annotations: meta.Annotations}}
 	}
@@ -140,9 +141,9 @@ func (s *Simulation) tryNamespace(ctx context.Context, at place) (warnings []str
 }
 
 // passOn adds a server's warnings to the result. A namespace may be tried twice: as the files have it, and as the controller would write it.
-func (s *Simulation) passOn(member, object string, messages []string) {
+func (s *Simulation) passOn(id cluster.ID, object string, messages []string) {
 	for _, message := range messages {
-		if warning := (ServerWarning{member, object, message}); !slices.Contains(s.out.ServerWarnings, warning) {
+		if warning := (ServerWarning{id, object, message}); !slices.Contains(s.out.ServerWarnings, warning) {
 			s.out.ServerWarnings = append(s.out.ServerWarnings, warning)
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/index"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -121,9 +122,12 @@ type before struct {
 }
 
 // place is a namespace in the hub or in a member.
-type place struct{ member, namespace string }
+type place struct {
+	cluster   cluster.ID
+	namespace string
+}
 
-func (p place) String() string { return snapshot.Place(p.member, p.namespace) }
+func (p place) String() string { return snapshot.Place(p.cluster, p.namespace) }
 
 // Start reads the objects of some kinds, for a change that Set then makes.
 func Start(ctx context.Context, hub *snapshot.Hub, of []kinds.Kind) (*Simulation, error) {
@@ -199,7 +203,7 @@ func (s *Simulation) namespaces() map[place]*tenancy.Namespace {
 	all := map[place]*tenancy.Namespace{}
 	for _, cluster := range s.Clusters {
 		for name, ns := range cluster.Namespaces {
-			all[place{cluster.Member, name}] = ns
+			all[place{cluster.ID, name}] = ns
 		}
 	}
 	return all
@@ -263,8 +267,8 @@ func (s *Simulation) warn(format string, args ...any) {
 	s.out.Warnings = append(s.out.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (s *Simulation) note(member, namespace string, p condition.Condition) {
-	if problem := (Problem{p.Reason, member, namespace, p.Message}); p.IsSet() && !s.before.problems.Has(problem) {
+func (s *Simulation) note(id cluster.ID, namespace string, p condition.Condition) {
+	if problem := (Problem{p.Reason, id, namespace, p.Message}); p.IsSet() && !s.before.problems.Has(problem) {
 		s.out.Problems = append(s.out.Problems, problem)
 	}
 }

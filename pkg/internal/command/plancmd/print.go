@@ -26,7 +26,7 @@ func (r Result) summarise() string {
 		noun := c.Kind + "s"
 		if c.Source != "" {
 			noun = copies
-			places.Insert(snapshot.Place(c.Member, c.Namespace))
+			places.Insert(snapshot.Place(c.Cluster, c.Namespace))
 		}
 		if counts[noun] == nil {
 			counts[noun] = map[string]int{}
@@ -127,7 +127,7 @@ func (r Result) changeRows(include func(Change) bool) (rows [][]console.Text) {
 		if !include(c) {
 			continue
 		}
-		place := snapshot.Place(c.Member, c.Namespace)
+		place := snapshot.Place(c.Cluster, c.Namespace)
 		key := fmt.Sprintf("%q %q", []string{c.Action, c.Kind, c.Name, c.Source, c.Detail}, c.Fields)
 		// A namespace that is lost, or could be, must not hide in "and 3 more".
 		if c.Kind == namespaceKind && (c.has(Removes) || c.has(Unprotects)) {
@@ -172,7 +172,7 @@ func (r Result) writtenRows() (rows [][]console.Text) {
 func (r Result) problemRows() (rows [][]console.Text) {
 	var grouped groups
 	for _, p := range r.Problems {
-		grouped.add(p.Message, snapshot.Place(p.Member, p.Namespace))
+		grouped.add(p.Message, snapshot.Place(p.Cluster, p.Namespace))
 	}
 	for _, message := range grouped.keys {
 		rows = append(rows, signed(console.Red.Of("!"), text.Few(grouped.places[message], ", "), message))
@@ -182,8 +182,8 @@ func (r Result) problemRows() (rows [][]console.Text) {
 
 func (r Result) serverRows() (rows [][]console.Text) {
 	for _, w := range r.ServerWarnings {
-		if w.Member != "" {
-			w.Object += " in " + w.Member
+		if !w.Cluster.IsHub() {
+			w.Object += " in " + w.Cluster.MemberName()
 		}
 		rows = append(rows, signed(console.Yellow.Of("!"), w.Object, w.Message))
 	}

@@ -62,7 +62,7 @@ func (s *Simulation) usageOf(ctx context.Context, q quotaWrite) (corev1.Resource
 	if q.known != nil {
 		return q.known.Used, nil
 	}
-	obj, err := s.ClusterOf(q.member).Client.For(s.Kinds[kinds.ResourceQuotas]).Get(ctx, q.namespace, q.name)
+	obj, err := s.ClusterOf(q.cluster).Client.For(s.Kinds[kinds.ResourceQuotas]).Get(ctx, q.namespace, q.name)
 	if err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -46,7 +47,7 @@ func (s *Simulation) remove(ctx context.Context, impact *Impact, c candidate) er
 		s.removeNamespace(s.Clusters[0], name)
 	case members:
 		delete(s.Members, name)
-		s.Clusters = slices.DeleteFunc(s.Clusters, func(cluster *snapshot.Cluster) bool { return cluster.Member == name })
+		s.Clusters = slices.DeleteFunc(s.Clusters, func(c *snapshot.Cluster) bool { return c.ID == cluster.Member(name) })
 		impact.say("its namespaces, copies and access stay, and are no longer updated")
 	case vaultSecrets:
 		return s.removeVaultSecret(ctx, impact, c.GetNamespace(), name)
@@ -66,12 +67,12 @@ func (s *Simulation) removeTenant(impact *Impact, t *tenancy.Tenant) {
 		if s.GoesWith(cluster.Cluster, t) {
 			s.removeNamespace(cluster, t.Home)
 		} else if s.outlives(cluster, t) {
-			impact.say(fmt.Sprintf("namespace %s stays, with copies and access that are no longer updated", place{cluster.Member, t.Home}))
+			impact.say(fmt.Sprintf("namespace %s stays, with copies and access that are no longer updated", place{cluster.ID, t.Home}))
 		}
 	}
-	for _, member := range object.ListIn(t.Annotations, v1alpha1.AnnotationMembers) {
-		if s.Members[member] != nil && s.ClusterOf(member) == nil {
-			impact.say(fmt.Sprintf("namespace %s was not read, and follows the hub's", place{member, t.Home}))
+	for _, id := range cluster.Members(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers)) {
+		if s.Members[id.MemberName()] != nil && s.ClusterOf(id) == nil {
+			impact.say(fmt.Sprintf("namespace %s was not read, and follows the hub's", place{id, t.Home}))
 		}
 	}
 	for _, name := range s.Children(t.Name) {
@@ -84,7 +85,7 @@ func (s *Simulation) removeTenant(impact *Impact, t *tenancy.Tenant) {
 
 // outlives says whether a namespace that does not go with its Tenant is left at all. The same prune may delete it directly.
 func (s *Simulation) outlives(cluster *snapshot.Cluster, t *tenancy.Tenant) bool {
-	pruned := cluster.Member == "" && s.prunedNamespaces.Has(t.Home)
+	pruned := cluster.ID.IsHub() && s.prunedNamespaces.Has(t.Home)
 	return !pruned && cluster.Namespaces[t.Home] != nil && s.Owner(cluster.Cluster, t.Home) == t
 }
 
@@ -121,14 +122,14 @@ func (s *Simulation) removeNamespace(cluster *snapshot.Cluster, name string) {
 	for account := range cluster.Accounts[name] {
 		cluster.SetAccount(name, account, nil)
 	}
-	if cluster.Member == "" {
+	if cluster.ID.IsHub() {
 		for key := range s.SourcesIn(name).Clone() {
 			s.Unstage(key)
 		}
 		s.subtenants = slices.DeleteFunc(s.subtenants, func(sub *v1alpha1.Subtenant) bool { return sub.Namespace == name })
 	}
 	s.SetNamespace(cluster.Cluster, name, nil)
-	s.record(Change{Member: cluster.Member, Kind: namespaceKind, Namespace: name, Impact: Impact{Detail: "is deleted, with all that is in it"}}, plan.Delete)
+	s.record(Change{Cluster: cluster.ID, Kind: namespaceKind, Namespace: name, Impact: Impact{Detail: "is deleted, with all that is in it"}}, plan.Delete)
 }
 
 // removeObject deletes an object of a kind that is copied, in the hub.

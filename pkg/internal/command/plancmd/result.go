@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
@@ -37,9 +38,9 @@ type Applied struct {
 // Change is one write by the controller or the garbage collector.
 type Change struct {
 	// Action is create, update, replace, delete or release.
-	Action string `json:"action"`
-	Member string `json:"member,omitempty"`
-	Kind   string `json:"kind"`
+	Action  string     `json:"action"`
+	Cluster cluster.ID `json:"member,omitzero"`
+	Kind    string     `json:"kind"`
 	// Namespace is also set for a namespace itself, which has no Name.
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name,omitempty"`
@@ -101,17 +102,17 @@ func (i Impact) orPlain(action plan.Action) Impact {
 
 // Problem is something that would keep a tenant or source from being Ready, or from reaching anyone.
 type Problem struct {
-	Reason    string `json:"reason"`
-	Member    string `json:"member,omitempty"`
-	Namespace string `json:"namespace"`
-	Message   string `json:"message"`
+	Reason    string     `json:"reason"`
+	Cluster   cluster.ID `json:"member,omitzero"`
+	Namespace string     `json:"namespace"`
+	Message   string     `json:"message"`
 }
 
 // ServerWarning is a warning that an API server gave in a dry run.
 type ServerWarning struct {
-	Member  string `json:"member,omitempty"`
-	Object  string `json:"object"`
-	Message string `json:"message"`
+	Cluster cluster.ID `json:"member,omitzero"`
+	Object  string     `json:"object"`
+	Message string     `json:"message"`
 }
 
 // NotJudged is something in the files whose effect the result does not show.

@@ -14,6 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
@@ -23,16 +24,16 @@ import (
 
 // Restart is a labelled workload that uses a copy which gets new content.
 type Restart struct {
-	Member    string `json:"member,omitempty"`
-	Namespace string `json:"namespace"`
-	Kind      string `json:"kind"`
-	Name      string `json:"name"`
+	Cluster   cluster.ID `json:"member,omitzero"`
+	Namespace string     `json:"namespace"`
+	Kind      string     `json:"kind"`
+	Name      string     `json:"name"`
 	// Detail says whether it is restarted, and why not.
 	Detail string `json:"detail"`
 }
 
 type rotatedCopy struct {
-	member string
+	cluster cluster.ID
 	object.Key
 }
 
@@ -45,9 +46,9 @@ type restamp struct {
 }
 
 // restarts says whether a key that the workload reads changes.
-func (r rotated) restarts(member string, w *rotation.Workload) bool {
+func (r rotated) restarts(id cluster.ID, w *rotation.Workload) bool {
 	return slices.ContainsFunc(w.Uses, func(use rotation.Use) bool {
-		change, changes := r[rotatedCopy{member, use.In(w.Namespace)}]
+		change, changes := r[rotatedCopy{id, use.In(w.Namespace)}]
 		used := rotation.UsedCopy{Use: use, Copy: change.after}
 		return changes && used.Counts() && used.Stamp() > change.before && change.after.For(use.Keys).Change != plan.Adopted
 	})
@@ -65,7 +66,7 @@ func (s *Simulation) judgeRotation(impact *Impact, target plan.Target, step plan
 		if s.rotated == nil {
 			s.rotated = rotated{}
 		}
-		s.rotated[rotatedCopy{target.Cluster.Member, step.Key}] = restamp{step.Have.ChangedAt, &plan.Object{Sum: step.Want.Sum, Stamps: step.StampsAfter(time.Now())}}
+		s.rotated[rotatedCopy{target.Cluster.ID, step.Key}] = restamp{step.Have.ChangedAt, &plan.Object{Sum: step.Want.Sum, Stamps: step.StampsAfter(time.Now())}}
 	}
 }
 
@@ -73,7 +74,7 @@ func (s *Simulation) judgeRotation(impact *Impact, target plan.Target, step plan
 func (s *Simulation) noteEmptyWaves(src *source.Source) {
 	for wave := 1; src.Waves != nil && wave < src.Waves.Total(); wave++ {
 		if !s.wavesReached[src.Key].Has(wave) {
-			s.note("", src.Namespace, condition.New("EmptyWave", "wave %d of %s has no recipient, so it proves nothing", wave, s.Label(src.Key)).
+			s.note(cluster.Hub, src.Namespace, condition.New("EmptyWave", "wave %d of %s has no recipient, so it proves nothing", wave, s.Label(src.Key)).
 				WithRemedy("compare its selector with the labels of the Tenants"))
 		}
 	}
@@ -81,19 +82,19 @@ func (s *Simulation) noteEmptyWaves(src *source.Source) {
 
 func (s *Simulation) findRestarts(ctx context.Context) error {
 	for _, cluster := range s.Clusters {
-		if !s.RestartWorkloads || !slices.ContainsFunc(slices.Collect(maps.Keys(s.rotated)), func(c rotatedCopy) bool { return c.member == cluster.Member }) {
+		if !s.RestartWorkloads || !slices.ContainsFunc(slices.Collect(maps.Keys(s.rotated)), func(c rotatedCopy) bool { return c.cluster == cluster.ID }) {
 			continue
 		}
 		all, err := cluster.LabelledWorkloads(ctx, metav1.NamespaceAll)
 		if apierrors.IsForbidden(err) {
-			s.warn("Left out: which workloads are restarted in %s, since you may not list them", cmp.Or(cluster.Member, "the hub"))
+			s.warn("Left out: which workloads are restarted in %s, since you may not list them", cmp.Or(cluster.ID.MemberName(), "the hub"))
 		} else if err != nil {
 			return err
 		}
 		for _, w := range all {
-			if s.rotated.restarts(cluster.Member, w) {
+			if s.rotated.restarts(cluster.ID, w) {
 				outlook, _ := w.Outlook(s.Rules)
-				s.out.Restarts = append(s.out.Restarts, Restart{cluster.Member, w.Namespace, w.KindName(), w.Name, outlook})
+				s.out.Restarts = append(s.out.Restarts, Restart{cluster.ID, w.Namespace, w.KindName(), w.Name, outlook})
 			}
 		}
 	}
@@ -106,7 +107,7 @@ func (r Result) restartRows() (rows [][]console.Text) {
 	for _, restart := range r.Restarts {
 		key := fmt.Sprintf("%q", []string{restart.Kind, restart.Name, restart.Detail})
 		first[key] = restart
-		grouped.add(key, snapshot.Place(restart.Member, restart.Namespace))
+		grouped.add(key, snapshot.Place(restart.Cluster, restart.Namespace))
 	}
 	for _, key := range grouped.keys {
 		rows = append(rows, signed(signs["update"], first[key].Kind+" "+first[key].Name, text.Few(grouped.places[key], ", "), first[key].Detail))

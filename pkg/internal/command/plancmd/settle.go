@@ -54,8 +54,8 @@ func (s *Simulation) settle(ctx context.Context) error {
 }
 
 func (s *Simulation) perform(ctx context.Context, p plan.Pending) error {
-	cluster := s.ClusterOf(p.Member)
-	s.note(p.Member, p.Namespace, p.Problem)
+	cluster := s.ClusterOf(p.Cluster)
+	s.note(p.Cluster, p.Namespace, p.Problem)
 	switch {
 	case p.Record != nil:
 		s.SetTenant(p.Record)

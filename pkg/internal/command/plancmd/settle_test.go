@@ -11,6 +11,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot/snapshottest"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
@@ -73,12 +74,12 @@ func TestChangesAreFollowedToTheEnd(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			seen := snapshottest.New(t, "acme")
 			seen.Members["eu"] = plan.NewMember(&v1alpha1.MemberCluster{})
-			seen.Clusters = append(seen.Clusters, &snapshot.Cluster{Cluster: plan.NewCluster("eu", "hub")})
+			seen.Clusters = append(seen.Clusters, &snapshot.Cluster{Cluster: plan.NewCluster(cluster.Member("eu"), "hub")})
 			snapshottest.Share(seen, sourcetest.Secret())
 			result := outcome(t, seen, c.change)
 			var got []string
 			for _, c := range result.Changes {
-				got = append(got, fmt.Sprint(c.Effect, " ", c.Kind, " ", snapshot.Place(c.Member, c.Namespace)))
+				got = append(got, fmt.Sprint(c.Effect, " ", c.Kind, " ", snapshot.Place(c.Cluster, c.Namespace)))
 			}
 			for _, p := range result.Problems {
 				got = append(got, p.Reason)

@@ -13,6 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/vault"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -32,7 +33,7 @@ func (s *Simulation) writeVaultSecrets(ctx context.Context, all []*application) 
 		old, _ := a.old.(*v1alpha1.VaultSecret)
 		unknown := live == nil || old == nil || !readsTheSame(old, vs)
 		secret, problem := vault.Preview(s.Garden, vs, live, expectedData(vs, live, unknown))
-		s.note("", vs.Namespace, problem)
+		s.note(cluster.Hub, vs.Namespace, problem)
 		if problem.IsSet() {
 			continue
 		}

@@ -36,7 +36,7 @@ func evidence(targets []*target, soak time.Duration, now time.Time) rotation.Evi
 
 // user describes a target as the controller describes a labelled workload. Its copy has the new value, or it would be none.
 func (t *target) user(now time.Time) rotation.User {
-	u := t.User(t.member, t.StatusFor(t.stamp, now), now)
+	u := t.User(t.cluster, t.StatusFor(t.stamp, now), now)
 	u.Wave, u.Affected, u.HasTrial, u.Pods = t.wave, true, true, t.pods
 	return u
 }

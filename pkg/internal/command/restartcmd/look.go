@@ -19,6 +19,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
@@ -55,11 +56,11 @@ type Work struct {
 // target is a workload to restart.
 type target struct {
 	*rotation.Workload
-	member string
-	client *kube.Client
-	api    *kube.Resource[kinds.Object]
-	wave   int
-	stamp  plan.Stamp
+	cluster cluster.ID
+	client  *kube.Client
+	api     *kube.Resource[kinds.Object]
+	wave    int
+	stamp   plan.Stamp
 	// excused says that it was unwell before, so that its rollout proves nothing and is not waited for.
 	excused bool
 	// pods is what its pods showed at podsAt.
@@ -67,7 +68,7 @@ type target struct {
 	podsAt time.Time
 }
 
-func (t *target) place() string { return snapshot.Place(t.member, t.Namespace) }
+func (t *target) place() string { return snapshot.Place(t.cluster, t.Namespace) }
 
 func (t *target) String() string { return fmt.Sprintf("%s in %s", t.Workload, t.place()) }
 
@@ -90,12 +91,12 @@ func (j *Job) Look(ctx context.Context) (work Work, err error) {
 		if user.State == rotation.Current {
 			continue
 		}
-		t := &target{member: user.Member, wave: u.WaveIn(user.Member, user.Namespace), stamp: user.RestartFor}
-		why, err := work.add(ctx, u.ClusterOf(user.Member).Client, t, user)
+		t := &target{cluster: user.Cluster, wave: u.WaveIn(user.Cluster, user.Namespace), stamp: user.RestartFor}
+		why, err := work.add(ctx, u.ClusterOf(user.Cluster).Client, t, user)
 		if err != nil {
 			return work, err
 		} else if why != "" {
-			work.left = append(work.left, console.Row(snapshot.Place(user.Member, user.Namespace), user.Kind+" "+user.Name, why))
+			work.left = append(work.left, console.Row(snapshot.Place(user.Cluster, user.Namespace), user.Kind+" "+user.Name, why))
 		}
 	}
 	slices.SortStableFunc(work.now, func(a, b *target) int { return cmp.Compare(a.wave, b.wave) })
@@ -112,11 +113,11 @@ func (j *Job) Look(ctx context.Context) (work Work, err error) {
 // addDone finds the workloads before the last wave to restart whose pods all have the new value.
 func (w *Work) addDone(ctx context.Context, u snapshot.Usage) error {
 	for _, user := range u.Workloads {
-		t := &target{member: user.Member, wave: u.WaveIn(user.Member, user.Namespace)}
+		t := &target{cluster: user.Cluster, wave: u.WaveIn(user.Cluster, user.Namespace)}
 		if user.State != rotation.Current || rotation.KindOf(user.Kind) == "" || t.wave >= w.now[len(w.now)-1].wave {
 			continue
 		}
-		if err := t.read(ctx, u.ClusterOf(user.Member).Client, user); client.IgnoreNotFound(err) != nil {
+		if err := t.read(ctx, u.ClusterOf(user.Cluster).Client, user); client.IgnoreNotFound(err) != nil {
 			return err
 		} else if err == nil && t.RestartedFor != 0 {
 			t.stamp, w.done = t.RestartedFor, append(w.done, t)
@@ -171,7 +172,7 @@ func (w Work) Any() bool { return len(w.now)+len(w.later) > 0 }
 func (w Work) Incomplete() error {
 	var places []string
 	for _, gap := range w.gaps {
-		places = append(places, snapshot.Place(gap.Member, cmp.Or(gap.Namespace, "*"))+": "+gap.Message)
+		places = append(places, snapshot.Place(gap.Cluster, cmp.Or(gap.Namespace, "*"))+": "+gap.Message)
 	}
 	if len(places) == 0 {
 		return nil

@@ -15,6 +15,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/index"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
@@ -117,16 +118,16 @@ func (j *Job) roll(ctx context.Context, work Work, toTheEnd bool, show func(fini
 
 // startable returns the targets in open waves that are due, and for which there is room.
 func startable(rules *settings.Rules, targets []*target, open int, now time.Time) (chosen []*target) {
-	rolling := index.Sets[string, string]{}
+	rolling := index.Sets[cluster.ID, string]{}
 	for _, t := range targets {
 		if t.begun() && t.HasSlot(now) {
-			rolling.Insert(t.member, t.Namespace)
+			rolling.Insert(t.cluster, t.Namespace)
 		}
 	}
 	for _, t := range targets {
 		due := !t.begun() && t.Unrestartable == "" && t.wave <= open && !now.Before(t.DueAt(rules, t.stamp))
-		if due && rotation.HasRoom(rules, rolling[t.member], t.Namespace) {
-			rolling.Insert(t.member, t.Namespace)
+		if due && rotation.HasRoom(rules, rolling[t.cluster], t.Namespace) {
+			rolling.Insert(t.cluster, t.Namespace)
 			chosen = append(chosen, t)
 		}
 	}

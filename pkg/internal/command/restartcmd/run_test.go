@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
@@ -15,11 +16,11 @@ import (
 func TestRestartsGoWaveByWaveWithTheControllersPacing(t *testing.T) {
 	now := time.Now()
 	stamp := plan.StampOf(now.Add(-time.Minute))
-	in := func(member, namespace string, wave int) *target {
-		return &target{Workload: &rotation.Workload{Key: object.Key{Namespace: namespace}}, member: member, wave: wave, stamp: stamp}
+	in := func(id cluster.ID, namespace string, wave int) *target {
+		return &target{Workload: &rotation.Workload{Key: object.Key{Namespace: namespace}}, cluster: id, wave: wave, stamp: stamp}
 	}
 	rules := sourcetest.Rules(t, func(s *settings.Settings) { s.MaxConcurrentRestarts = 2 })
-	all := []*target{in("", "a", 1), in("", "a", 1), in("", "b", 1), in("", "c", 1), in("eu", "a", 1), in("eu", "b", 2)}
+	all := []*target{in(cluster.Hub, "a", 1), in(cluster.Hub, "a", 1), in(cluster.Hub, "b", 1), in(cluster.Hub, "c", 1), in(cluster.Member("eu"), "a", 1), in(cluster.Member("eu"), "b", 2)}
 	if got := startable(rules, all, 1, now); !slices.Equal(got, []*target{all[0], all[2], all[4]}) {
 		t.Errorf("got %v", got)
 	}

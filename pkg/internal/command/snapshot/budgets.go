@@ -12,6 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -19,7 +20,7 @@ import (
 func (s *Snapshot) ReadQuotas(ctx context.Context, loss string) error {
 	return s.inEachCluster(func(cluster *Cluster) error {
 		// Where no budget reaches a member, the hub's login there needs no right to quotas.
-		if cluster.Member != "" && !s.HasBudgetsIn(cluster.Member) {
+		if !cluster.ID.IsHub() && !s.HasBudgetsIn(cluster.ID) {
 			return nil
 		}
 		ledger := budget.NewLedger()
@@ -28,8 +29,8 @@ func (s *Snapshot) ReadQuotas(ctx context.Context, loss string) error {
 		})
 		if err == nil {
 			cluster.Quotas = ledger
-		} else if cluster.Member != "" {
-			return s.DoWithout(err, loss+" in member "+cluster.Member)
+		} else if !cluster.ID.IsHub() {
+			return s.DoWithout(err, loss+" in member "+cluster.ID.MemberName())
 		}
 		return s.DoWithout(err, loss)
 	})
@@ -48,7 +49,7 @@ func (s *Snapshot) Allocations(cluster *Cluster) (all []*budget.Allocation) {
 
 // QuotaLine is what a tenant has of one resource in one cluster.
 type QuotaLine struct {
-	Member   string     `json:"member,omitempty"`
+	Cluster  cluster.ID `json:"member,omitzero"`
 	Resource budget.Key `json:"resource"`
 	// Budget says that the Tenant's own spec.quota has the resource. Granted and Used then cover its subtree.
 	Budget bool `json:"budget,omitempty"`
@@ -66,8 +67,8 @@ type QuotaLine struct {
 }
 
 // LineOf describes a line of an allocation.
-func LineOf(member string, l *budget.Line) QuotaLine {
-	line := QuotaLine{Member: member, Resource: l.Key, Budget: l.Named, From: l.From(), Asked: &l.Asked, Granted: &l.Hard, Used: &l.Used, Problem: l.Problem()}
+func LineOf(id cluster.ID, l *budget.Line) QuotaLine {
+	line := QuotaLine{Cluster: id, Resource: l.Key, Budget: l.Named, From: l.From(), Asked: &l.Asked, Granted: &l.Hard, Used: &l.Used, Problem: l.Problem()}
 	line.Reason, line.Message = line.Problem.Reason, line.Problem.Message
 	if l.Named {
 		line.Free = &l.Free
@@ -77,7 +78,7 @@ func LineOf(member string, l *budget.Line) QuotaLine {
 
 // Charge is a namespace that a budget pays for although no tenant has it.
 type Charge struct {
-	Member    string         `json:"member,omitempty"`
+	Cluster   cluster.ID     `json:"member,omitzero"`
 	Namespace string         `json:"namespace"`
 	ChargedTo []string       `json:"chargedTo"`
 	Hard      budget.Amounts `json:"hard"`
@@ -86,38 +87,40 @@ type Charge struct {
 // QuotaLines returns the lines of each tenant. For a cluster whose quotas were not read, the amounts are those of the Tenants' status.
 func (s *Snapshot) QuotaLines() (lines map[string][]QuotaLine, charges []Charge) {
 	lines = map[string][]QuotaLine{}
-	for _, member := range append([]string{""}, slices.Sorted(maps.Keys(s.Members))...) {
-		cluster := s.ClusterOf(member)
+	for _, id := range cluster.WithHub(s.MemberIDs()) {
+		cluster := s.ClusterOf(id)
 		if cluster == nil || cluster.Quotas == nil {
-			s.addReportedLines(lines, member)
+			s.addReportedLines(lines, id)
 			continue
 		}
 		for _, allocation := range s.Allocations(cluster) {
 			for _, share := range allocation.Shares {
 				for _, l := range share.Lines {
-					if member == "" || share.Here || !l.Hard.IsZero() {
-						lines[share.Tenant.Name] = append(lines[share.Tenant.Name], LineOf(member, l))
+					if id.IsHub() || share.Here || !l.Hard.IsZero() {
+						lines[share.Tenant.Name] = append(lines[share.Tenant.Name], LineOf(id, l))
 					}
 				}
 			}
 			for _, left := range allocation.Leftovers {
-				charges = append(charges, Charge{member, left.Namespace, left.ChargedTo, left.Hard})
+				charges = append(charges, Charge{id, left.Namespace, left.ChargedTo, left.Hard})
 			}
 		}
 	}
-	slices.SortFunc(charges, func(a, b Charge) int { return cmp.Compare(Place(a.Member, a.Namespace), Place(b.Member, b.Namespace)) })
+	slices.SortFunc(charges, func(a, b Charge) int {
+		return cmp.Compare(Place(a.Cluster, a.Namespace), Place(b.Cluster, b.Namespace))
+	})
 	return lines, charges
 }
 
-func (s *Snapshot) addReportedLines(lines map[string][]QuotaLine, member string) {
+func (s *Snapshot) addReportedLines(lines map[string][]QuotaLine, id cluster.ID) {
 	// What a tenant asks for, and of whom, does not depend on the quotas.
 	for _, allocation := range s.Allocations(&Cluster{Cluster: s.Hub, Quotas: budget.NewLedger()}) {
 		for _, share := range allocation.Shares {
-			has, reported := reportedIn(share.Tenant, member)
+			has, reported := reportedIn(share.Tenant, id)
 			for _, l := range share.Lines {
-				if reported || member == "" {
+				if reported || id.IsHub() {
 					lines[share.Tenant.Name] = append(lines[share.Tenant.Name], QuotaLine{
-						Member: member, Resource: l.Key, Budget: l.Named, From: l.From(), Asked: &l.Asked,
+						Cluster: id, Resource: l.Key, Budget: l.Named, From: l.From(), Asked: &l.Asked,
 						Granted: AmountIn(has.Granted, l.Key), Used: AmountIn(has.Used, l.Key), Free: AmountIn(has.Free, l.Key),
 					})
 				}
@@ -126,16 +129,16 @@ func (s *Snapshot) addReportedLines(lines map[string][]QuotaLine, member string)
 	}
 }
 
-func reportedIn(t *tenancy.Tenant, member string) (amounts v1alpha1.QuotaAmounts, reported bool) {
+func reportedIn(t *tenancy.Tenant, id cluster.ID) (amounts v1alpha1.QuotaAmounts, reported bool) {
 	if t.Status.Quota == nil {
 		return amounts, false
 	}
 	for _, m := range t.Status.Quota.Members {
-		if m.Name == member {
+		if cluster.Member(m.Name) == id {
 			return m.QuotaAmounts, true
 		}
 	}
-	if member != "" {
+	if !id.IsHub() {
 		return amounts, false
 	}
 	return t.Status.Quota.QuotaAmounts, true

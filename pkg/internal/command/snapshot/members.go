@@ -1,9 +1,7 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -15,6 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/kubeconfig"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
@@ -35,11 +34,11 @@ func (s *Snapshot) ReadMembers(ctx context.Context) error {
 
 // Connect adds to Clusters those of the named members that are Ready and answer. It logs in with the same
 // kubeconfig as the controller.
-func (s *Snapshot) Connect(ctx context.Context, names []string) {
+func (s *Snapshot) Connect(ctx context.Context, members []cluster.ID) {
 	var running sync.WaitGroup
-	for _, name := range names {
-		m := s.Members[name]
-		if m == nil || m.Problem.IsSet() || s.connected(name) {
+	for _, id := range members {
+		m := s.Members[id.MemberName()]
+		if m == nil || m.Problem.IsSet() || s.connected(id) {
 			continue
 		}
 		running.Go(func() {
@@ -49,17 +48,17 @@ func (s *Snapshot) Connect(ctx context.Context, names []string) {
 			}
 			s.lock.Lock()
 			defer s.lock.Unlock()
-			s.Clusters = append(s.Clusters, newCluster(plan.NewCluster(name, m.Annotations[v1alpha1.AnnotationHub]), client))
+			s.Clusters = append(s.Clusters, newCluster(plan.NewCluster(id, m.Annotations[v1alpha1.AnnotationHub]), client))
 		})
 	}
 	running.Wait()
-	slices.SortFunc(s.Clusters, func(a, b *Cluster) int { return cmp.Compare(a.Member, b.Member) })
+	slices.SortFunc(s.Clusters, func(a, b *Cluster) int { return a.ID.Compare(b.ID) })
 }
 
-func (s *Snapshot) connected(member string) bool {
+func (s *Snapshot) connected(id cluster.ID) bool {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	return s.ClusterOf(member) != nil
+	return s.ClusterOf(id) != nil
 }
 
 func (s *Snapshot) dial(ctx context.Context, m *v1alpha1.MemberCluster) (*kube.Client, condition.Condition) {
@@ -100,34 +99,34 @@ func (s *Snapshot) inEachCluster(read func(*Cluster) error) error {
 	running.Wait()
 	for i, cluster := range s.Clusters {
 		if i > 0 && errs[i] != nil {
-			m := plan.NewMember(s.Members[cluster.Member].MemberCluster)
+			m := plan.NewMember(s.Members[cluster.ID.MemberName()].MemberCluster)
 			m.Problem, cluster.Offline = unreadable(errs[i]), true
-			s.Members[cluster.Member] = m
+			s.Members[cluster.ID.MemberName()] = m
 		}
 	}
 	s.Clusters = slices.DeleteFunc(s.Clusters, func(cluster *Cluster) bool { return cluster.Offline })
 	return errs[0]
 }
 
-// ClusterOf returns the hub for "", else a member, or nil if that could not be read.
-func (s *Snapshot) ClusterOf(member string) *Cluster {
-	if i := slices.IndexFunc(s.Clusters, func(cluster *Cluster) bool { return cluster.Member == member }); i >= 0 {
+// ClusterOf returns the hub or a member, or nil if that member could not be read.
+func (s *Snapshot) ClusterOf(id cluster.ID) *Cluster {
+	if i := slices.IndexFunc(s.Clusters, func(cluster *Cluster) bool { return cluster.ID == id }); i >= 0 {
 		return s.Clusters[i]
 	}
 	return nil
 }
 
 // WhyUnread says why a member is not among the clusters.
-func (s *Snapshot) WhyUnread(member string) advice.Advice {
-	problem := s.Members[member].Problem
-	return problem.Advice().WithPrefix("MemberCluster %q was not read (%s): ", member, problem.Reason)
+func (s *Snapshot) WhyUnread(id cluster.ID) advice.Advice {
+	problem := s.Members[id.MemberName()].Problem
+	return problem.Advice().WithPrefix("MemberCluster %q was not read (%s): ", id.MemberName(), problem.Reason)
 }
 
 // Unread is WhyUnread for every member that has a problem.
 func (s *Snapshot) Unread() (messages []string) {
-	for _, name := range slices.Sorted(maps.Keys(s.Members)) {
-		if s.Members[name].Problem.IsSet() {
-			messages = append(messages, s.WhyUnread(name).Error())
+	for _, id := range s.MemberIDs() {
+		if s.Members[id.MemberName()].Problem.IsSet() {
+			messages = append(messages, s.WhyUnread(id).Error())
 		}
 	}
 	return messages

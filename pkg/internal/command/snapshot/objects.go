@@ -79,7 +79,7 @@ func (s *Snapshot) Put(cluster *Cluster, kind kinds.Kind, obj metav1.Object, o *
 	switch {
 	case labelled:
 		cluster.SetObject(key, o)
-	case hasRole && o.HasOwnID && cluster.Member == "":
+	case hasRole && o.HasOwnID && cluster.ID.IsHub():
 		cluster.SetUnlabelled(key, o)
 	default:
 		cluster.Others[key] = o

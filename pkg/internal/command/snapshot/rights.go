@@ -2,8 +2,6 @@ package snapshot
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,7 +30,7 @@ func ReadVisible(ctx context.Context, hub *Hub, q Query) (*Snapshot, error) {
 	if err := s.DoWithout(s.ReadMembers(ctx), "Members are left out"); err != nil {
 		return nil, err
 	}
-	s.Connect(ctx, slices.Collect(maps.Keys(s.Members)))
+	s.Connect(ctx, s.MemberIDs())
 	err := s.ReadObjects(ctx, q)
 	if err := s.ReadTree(ctx); err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
@@ -97,7 +98,7 @@ func Read(ctx context.Context, hub *Hub, q Query) (*Snapshot, error) {
 	if err := s.ReadMembers(ctx); err != nil {
 		return nil, err
 	}
-	s.Connect(ctx, slices.Collect(maps.Keys(s.Members)))
+	s.Connect(ctx, s.MemberIDs())
 	if err := s.ReadObjects(ctx, q); err != nil {
 		return nil, err
 	}
@@ -108,11 +109,11 @@ func Read(ctx context.Context, hub *Hub, q Query) (*Snapshot, error) {
 }
 
 // Place names a namespace, and its member if it is in one.
-func Place(member, namespace string) string {
-	if member == "" {
+func Place(id cluster.ID, namespace string) string {
+	if id.IsHub() {
 		return namespace
 	}
-	return member + ":" + namespace
+	return id.MemberName() + ":" + namespace
 }
 
 // Label names an object as in "Secret garden/registry".

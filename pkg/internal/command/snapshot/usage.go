@@ -12,6 +12,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
@@ -42,7 +43,7 @@ func ReadUsage(ctx context.Context, hub *Hub, kind kinds.Kind, key object.Key) (
 	if err := u.ReadMembers(ctx); err != nil {
 		return u, err
 	}
-	u.Connect(ctx, slices.Collect(maps.Keys(u.Members)))
+	u.Connect(ctx, u.MemberIDs())
 	if err := u.ReadTree(ctx); err != nil {
 		return u, err
 	}
@@ -67,33 +68,33 @@ func ReadUsage(ctx context.Context, hub *Hub, kind kinds.Kind, key object.Key) (
 func (u *Usage) ask(ctx context.Context, kind kinds.Kind, key object.Key) {
 	var clusters []usage.Cluster
 	for _, c := range u.Clusters {
-		clusters = append(clusters, usage.Cluster{Member: c.Member, HubID: c.HubID, Client: c.Client, Namespaces: slices.Sorted(maps.Keys(c.Namespaces))})
+		clusters = append(clusters, usage.Cluster{ID: c.ID, HubID: c.HubID, Client: c.Client, Namespaces: slices.Sorted(maps.Keys(c.Namespaces))})
 	}
 	u.Report = usage.Question{
 		Rules: u.Rules, Hub: u.hub.Client, Members: u.MemberClusters(), Kind: kind, Source: key, Delivery: u.Delivery,
-		HasPresentContent: func(member string, key object.Key, have *plan.Object) bool {
-			return u.HasPresentContent(u.ClusterOf(member).Cluster, key, have)
+		HasPresentContent: func(id cluster.ID, key object.Key, have *plan.Object) bool {
+			return u.HasPresentContent(u.ClusterOf(id).Cluster, key, have)
 		},
 	}.Ask(ctx, clusters)
-	for _, name := range slices.Sorted(maps.Keys(u.Members)) {
-		if u.ClusterOf(name) == nil {
-			u.Gaps = append(u.Gaps, usage.Gap{Member: name, Message: u.WhyUnread(name).Error()})
+	for _, id := range u.MemberIDs() {
+		if u.ClusterOf(id) == nil {
+			u.Gaps = append(u.Gaps, usage.Gap{Cluster: id, Message: u.WhyUnread(id).Error()})
 		}
 	}
 }
 
-// TargetIn returns a namespace of the hub ("") or of a member, which may be one that was not read.
-func (u Usage) TargetIn(member, namespace string) plan.Target {
-	cluster := plan.OfflineCluster(member)
-	if read := u.ClusterOf(member); read != nil {
+// TargetIn returns a namespace of the hub or of a member, which may be one that was not read.
+func (u Usage) TargetIn(id cluster.ID, namespace string) plan.Target {
+	cluster := plan.OfflineCluster(id)
+	if read := u.ClusterOf(id); read != nil {
 		cluster = read.Cluster
 	}
 	return u.Target(cluster, namespace)
 }
 
 // WaveIn returns the wave of such a namespace, or 0 if the source has none.
-func (u Usage) WaveIn(member, namespace string) int {
-	return plan.WaveOf(u.TargetIn(member, namespace), u.Source)
+func (u Usage) WaveIn(id cluster.ID, namespace string) int {
+	return plan.WaveOf(u.TargetIn(id, namespace), u.Source)
 }
 
 // LabelledWorkloads reads the workloads with the label on-rotation in a namespace, or in all for "".

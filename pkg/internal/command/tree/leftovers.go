@@ -5,6 +5,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
@@ -29,7 +30,7 @@ const (
 // Leftover is something that Allotment made and no longer looks after.
 type Leftover struct {
 	Type      LeftoverType `json:"type"`
-	Member    string       `json:"member,omitempty"`
+	Cluster   cluster.ID   `json:"member,omitzero"`
 	Namespace string       `json:"namespace"`
 	// Tenant and Copies are set for a namespace.
 	Tenant string `json:"tenant,omitempty"`
@@ -42,7 +43,7 @@ type Leftover struct {
 }
 
 func (b *builder) leave(what LeftoverType, cluster *snapshot.Cluster, namespace string, l Leftover) {
-	l.Type, l.Member, l.Namespace = what, cluster.Member, namespace
+	l.Type, l.Cluster, l.Namespace = what, cluster.ID, namespace
 	b.Leftovers = append(b.Leftovers, l)
 }
 

@@ -132,7 +132,7 @@ func (t Tree) leftoverRows() (rows [][]console.Text) {
 	places := map[LeftoverType]map[string][]string{OrphanedCopy: {}, ProtectedCopy: {}, RetainedCopy: {}}
 	remedies := map[string]string{}
 	for _, l := range t.Leftovers {
-		switch place := snapshot.Place(l.Member, l.Namespace); l.Type {
+		switch place := snapshot.Place(l.Cluster, l.Namespace); l.Type {
 		case RetainedNamespace:
 			words := fmt.Sprintf("is labelled for Tenant %q, which is gone or has another", l.Tenant)
 			if !t.copiesUnread {

@@ -38,7 +38,7 @@ func (d *drawing) drawLines(n *Node, branch, trunk string) {
 		if l.Budget {
 			free = snapshot.Words(l.Free)
 		}
-		row := console.Row(name, l.Member, string(l.Resource), snapshot.Words(l.Asked), snapshot.Words(l.Granted), snapshot.Words(l.Used), free)
+		row := console.Row(name, l.Cluster.MemberName(), string(l.Resource), snapshot.Words(l.Asked), snapshot.Words(l.Granted), snapshot.Words(l.Used), free)
 		d.rows = append(d.rows, append(row, console.Red.Of(l.Reason)))
 		// Only the first row has the name. The others continue the lines of the tree.
 		name = trunk
@@ -50,7 +50,7 @@ func (d *drawing) drawLines(n *Node, branch, trunk string) {
 
 func (t Tree) chargeRows() (rows [][]console.Text) {
 	for _, c := range t.Charges {
-		rows = append(rows, console.Row("Namespace "+snapshot.Place(c.Member, c.Namespace), budget.Format(c.Hard), "counts until the namespace, or its ResourceQuota, is gone"))
+		rows = append(rows, console.Row("Namespace "+snapshot.Place(c.Cluster, c.Namespace), budget.Format(c.Hard), "counts until the namespace, or its ResourceQuota, is gone"))
 	}
 	return rows
 }

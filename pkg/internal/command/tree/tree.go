@@ -15,6 +15,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -92,7 +93,7 @@ type builder struct {
 	// homes are the namespaces of the tenants in the picture; nil stands for all namespaces.
 	homes sets.Set[string]
 	// counts are by member, then by tenant.
-	counts map[string]map[string]Counts
+	counts map[cluster.ID]map[string]Counts
 	// lines and expiries are by tenant.
 	lines    map[string][]snapshot.QuotaLine
 	expiries map[string]*metav1.Time
@@ -100,7 +101,7 @@ type builder struct {
 
 // Describe covers the Tenants that were chosen.
 func Describe(s *snapshot.Snapshot, choice Choice) Tree {
-	b := builder{Snapshot: s, drawn: sets.Set[string]{}, counts: map[string]map[string]Counts{}}
+	b := builder{Snapshot: s, drawn: sets.Set[string]{}, counts: map[cluster.ID]map[string]Counts{}}
 	b.Tree = Tree{Tenants: []*Node{}, Warnings: append(s.Unread(), s.Lacks...), choice: choice, copiesUnread: s.CopiesUnread}
 	roots, some := b.roots()
 	if some {
@@ -150,7 +151,7 @@ func (b *builder) shows(namespace string) bool { return b.homes == nil || b.home
 
 func (b *builder) cluster(cluster *snapshot.Cluster) {
 	if !b.CopiesUnread {
-		b.counts[cluster.Member] = map[string]Counts{}
+		b.counts[cluster.ID] = map[string]Counts{}
 	}
 	for _, name := range sets.List(b.Targets(cluster.Cluster)) {
 		if !b.shows(name) {
@@ -163,7 +164,7 @@ func (b *builder) cluster(cluster *snapshot.Cluster) {
 		}
 		switch counts := b.count(cluster, target); {
 		case target.Type == plan.Tenanted:
-			b.counts[cluster.Member][target.Chain[0].Name] = counts
+			b.counts[cluster.ID][target.Chain[0].Name] = counts
 		case target.Type == plan.Plain && counts.Copies > 0:
 			if b.PlainNamespaces == nil {
 				b.PlainNamespaces = map[string]int{}
@@ -241,16 +242,16 @@ func (b *builder) node(t *tenancy.Tenant) *Node {
 	n := &Node{Name: t.Name, Namespace: t.Home, Protected: t.Status.Protected, Lines: b.lines[t.Name], ExpiresAt: b.expiries[t.Name]}
 	n.setReady(&t.ObjectMeta, t.Status.ObservedGeneration, t.Status.Conditions)
 	if !b.CopiesUnread {
-		n.Counts = new(b.counts[""][t.Name])
+		n.Counts = new(b.counts[cluster.Hub][t.Name])
 	}
 	if t.Status.Quota != nil {
 		n.Quota = &t.Status.Quota.QuotaAmounts
 	}
 	chain, _ := b.Chain(t)
 	selected, _ := b.MembersOf(chain)
-	for _, name := range selected {
-		m := Member{Name: name}
-		if counts, read := b.counts[name]; read {
+	for _, id := range selected {
+		m := Member{Name: id.MemberName()}
+		if counts, read := b.counts[id]; read {
 			m.Counts = new(counts[t.Name])
 		}
 		n.Members = append(n.Members, m)

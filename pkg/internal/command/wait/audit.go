@@ -9,6 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
@@ -84,10 +85,10 @@ func (w *Waiter) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget,
 }
 
 // missedMembers uses only what the hub records about members, so that waiting needs no credentials for them.
-func missedMembers(s *snapshot.Snapshot, target plan.Target, selected []string) (missed []v1alpha1.DeliveryTarget) {
-	for _, member := range selected {
-		behind := v1alpha1.DeliveryTarget{Member: member, Namespace: target.Name, Reason: v1alpha1.ReasonMemberNotReady, Message: s.MemberProblem(member).Message}
-		if behind.Message == "" && !plan.MemberRecorded(target.Chain[0].Tenant, member) {
+func missedMembers(s *snapshot.Snapshot, target plan.Target, selected []cluster.ID) (missed []v1alpha1.DeliveryTarget) {
+	for _, id := range selected {
+		behind := v1alpha1.DeliveryTarget{Member: id.MemberName(), Namespace: target.Name, Reason: v1alpha1.ReasonMemberNotReady, Message: s.MemberProblem(id).Message}
+		if behind.Message == "" && !plan.MemberRecorded(target.Chain[0].Tenant, id) {
 			behind.Message = "the tenant has no namespace there yet; see its status"
 		}
 		if behind.Message != "" {

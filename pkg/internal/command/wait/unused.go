@@ -10,6 +10,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/usage"
@@ -53,7 +54,7 @@ func (w *Waiter) pinContent(ctx context.Context, latest string) error {
 	return nil
 }
 
-func judgeUsage(state *State, report usage.Report, waveIn func(member, namespace string) int) {
+func judgeUsage(state *State, report usage.Report, waveIn func(id cluster.ID, namespace string) int) {
 	state.Workloads = &Workloads{Total: len(report.Workloads)}
 	for _, w := range report.Workloads {
 		if w.State == rotation.Current {
@@ -67,13 +68,13 @@ func judgeUsage(state *State, report usage.Report, waveIn func(member, namespace
 		return
 	}
 	slices.SortStableFunc(state.Pending, func(a, b v1alpha1.DeliveryTarget) int {
-		return cmp.Compare(waveIn(a.Member, a.Namespace), waveIn(b.Member, b.Namespace))
+		return cmp.Compare(waveIn(cluster.Member(a.Member), a.Namespace), waveIn(cluster.Member(b.Member), b.Namespace))
 	})
 	first := state.Pending[0]
 	state.Message = first.Message
 	if first.Namespace != "" {
 		state.Message = progress.FirstOf(state.Pending, len(state.Pending))
-		if wave := waveIn(first.Member, first.Namespace); wave > 0 {
+		if wave := waveIn(cluster.Member(first.Member), first.Namespace); wave > 0 {
 			state.Message = fmt.Sprintf("Wave %d. %s", wave, state.Message)
 		}
 	}

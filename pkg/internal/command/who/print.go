@@ -24,7 +24,7 @@ func (a Answer) Print(c *console.Console) {
 	if len(a.Workloads) > 0 {
 		rows := [][]console.Text{console.Row("NAMESPACE", "WORKLOAD", "VALUE", "PODS", "WHY")}
 		for _, w := range a.Workloads {
-			row := append(console.Row(snapshot.Place(w.Member, w.Namespace), w.Kind+" "+w.Name), colours[w.State].Of(string(w.State)))
+			row := append(console.Row(snapshot.Place(w.Cluster, w.Namespace), w.Kind+" "+w.Name), colours[w.State].Of(string(w.State)))
 			rows = append(rows, append(row, console.Row(fmt.Sprintf("%d/%d", w.Pods.Current, w.Pods.Current+w.Pods.Old+w.Pods.Unknown), w.Why)...))
 		}
 		c.Gap()
@@ -32,7 +32,7 @@ func (a Answer) Print(c *console.Console) {
 	}
 	var unseen [][]console.Text
 	for _, gap := range a.Unseen {
-		unseen = append(unseen, console.Row(snapshot.Place(gap.Member, cmp.Or(gap.Namespace, "*")), gap.Message))
+		unseen = append(unseen, console.Row(snapshot.Place(gap.Cluster, cmp.Or(gap.Namespace, "*")), gap.Message))
 	}
 	c.Section("Not seen", unseen)
 	c.Gap()
@@ -64,7 +64,7 @@ func (a Answer) copyRows() [][]console.Text {
 		for _, r := range h.Readers {
 			readers = append(readers, fmt.Sprintf("%s %s", r.Kind, strings.TrimPrefix(r.Namespace+"/"+r.Name, "/")))
 		}
-		row := append(console.Row(snapshot.Place(h.Member, h.Namespace), h.Tenant, h.Name), colours[h.State].Of(state))
+		row := append(console.Row(snapshot.Place(h.Cluster, h.Namespace), h.Tenant, h.Name), colours[h.State].Of(state))
 		rows = append(rows, append(row, console.Row(changed, text.Few(readers, ", "))...))
 	}
 	return rows

@@ -13,6 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/usage"
@@ -47,15 +48,15 @@ type Reader struct {
 }
 
 // Describe adds to each copy its tenant, its wave and its readers. mayRead says whether a ClusterRole lets its holder read an object, in the hub or in a member.
-func Describe(u snapshot.Usage, key object.Key, mayRead func(member, clusterRole, name string) bool) Answer {
+func Describe(u snapshot.Usage, key object.Key, mayRead func(id cluster.ID, clusterRole, name string) bool) Answer {
 	a := Answer{Source: u.Label(key), Copies: []Holder{}, Workloads: u.Workloads, Unseen: u.Gaps, Caveat: Caveat}
 	for _, c := range u.Copies {
-		target := u.TargetIn(c.Member, c.Namespace)
+		target := u.TargetIn(c.Cluster, c.Namespace)
 		h := Holder{Copy: c, Wave: plan.WaveOf(target, u.Source)}
 		for _, t := range target.Chain {
 			h.Tenant = cmp.Or(h.Tenant, t.Name)
 			for _, access := range t.Spec.Access {
-				if target.Type != plan.Tenanted || !mayRead(c.Member, access.ClusterRole, c.Name) {
+				if target.Type != plan.Tenanted || !mayRead(c.Cluster, access.ClusterRole, c.Name) {
 					continue
 				}
 				for _, subject := range access.Subjects {
@@ -70,12 +71,16 @@ func Describe(u snapshot.Usage, key object.Key, mayRead func(member, clusterRole
 
 // Roles returns a mayRead for Describe that reads each ClusterRole from its cluster. If we cannot read a role, we
 // assume that it lets its holder read the copy.
-func Roles(ctx context.Context, seen *snapshot.Snapshot, kind kinds.Kind) func(member, clusterRole, name string) bool {
-	known := map[[3]string]bool{}
-	return func(member, clusterRole, name string) bool {
-		question := [3]string{member, clusterRole, name}
+func Roles(ctx context.Context, seen *snapshot.Snapshot, kind kinds.Kind) func(id cluster.ID, clusterRole, name string) bool {
+	type access struct {
+		cluster           cluster.ID
+		clusterRole, name string
+	}
+	known := map[access]bool{}
+	return func(id cluster.ID, clusterRole, name string) bool {
+		question := access{id, clusterRole, name}
 		if _, asked := known[question]; !asked {
-			role, err := seen.ClusterOf(member).Client.ClusterRoles().Get(ctx, "", clusterRole)
+			role, err := seen.ClusterOf(id).Client.ClusterRoles().Get(ctx, "", clusterRole)
 			known[question] = (err != nil && !apierrors.IsNotFound(err)) || LetsRead(role.Rules, kind.ID, name)
 		}
 		return known[question]

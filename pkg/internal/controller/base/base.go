@@ -20,6 +20,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/fair"
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
@@ -41,36 +42,41 @@ type Deps struct {
 }
 
 // Queue is a controller's work queue.
-type Queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+type Queue[R comparable] = workqueue.TypedRateLimitingInterface[R]
 
 // Request returns the request for an object.
 func Request(namespace, name string) reconcile.Request {
 	return reconcile.Request{NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}}
 }
 
-// Controller describes one controller. Its requests come from our own caches, not the manager's.
-type Controller struct {
+// Controller describes one controller, whose requests are of type R. They come from our own caches, not the manager's.
+type Controller[R comparable] struct {
 	Name    string
 	Workers int
 	// GroupOf says whose turn a request takes, so that one team's backlog delays no other.
-	GroupOf func(reconcile.Request) string
+	GroupOf func(R) string
+	// LogFields returns the keys and values that say what a request is about. It is nil if R is reconcile.Request,
+	// for which controller-runtime logs the object's namespace and name.
+	LogFields func(R) []any
 	// After is closed when the controller may begin.
 	After <-chan struct{}
 	// Watch arranges for changes to be enqueued until ctx ends, and enqueues what is there already.
-	Watch func(ctx context.Context, queue Queue)
+	Watch func(ctx context.Context, queue Queue[R])
 }
 
 // Add has the manager run a reconciler while it leads.
-func Add(mgr manager.Manager, c Controller, r reconcile.Reconciler) error {
+func Add[R comparable](mgr manager.Manager, c Controller[R], r reconcile.TypedReconciler[R]) error {
 	requested := make(chan struct{})
 	request := sync.OnceFunc(func() { close(requested) })
-	groupOf := func(req reconcile.Request) string {
+	groupOf := func(req R) string {
 		request()
 		return c.GroupOf(req)
 	}
-	added, err := controller.New("allotment-"+c.Name, mgr, controller.Options{
-		Reconciler: r, MaxConcurrentReconciles: c.Workers, NeedLeaderElection: new(true), RateLimiter: backoff.PerItem[reconcile.Request](),
-		NewQueue: func(name string, limiter workqueue.TypedRateLimiter[reconcile.Request]) Queue {
+	name := "allotment-" + c.Name
+	added, err := controller.NewTyped(name, mgr, controller.TypedOptions[R]{
+		Reconciler: r, MaxConcurrentReconciles: c.Workers, NeedLeaderElection: new(true), RateLimiter: backoff.PerItem[R](),
+		LogConstructor: c.logConstructor(mgr.GetControllerOptions().Logger.WithValues("controller", name)),
+		NewQueue: func(name string, limiter workqueue.TypedRateLimiter[R]) Queue[R] {
 			return fair.NewRateLimitingWorkqueue(name, limiter, groupOf)
 		},
 		// A program that embeds Allotment may make several managers, one after the other.
@@ -81,7 +87,7 @@ func Add(mgr manager.Manager, c Controller, r reconcile.Reconciler) error {
 	if err != nil {
 		return err
 	}
-	return added.Watch(onDemand{requested: requested, Func: func(ctx context.Context, queue Queue) error {
+	return added.Watch(onDemand[R]{requested: requested, TypedFunc: func(ctx context.Context, queue Queue[R]) error {
 		go func() {
 			if wake.On(ctx, c.After) {
 				c.Watch(logr.NewContext(ctx, added.GetLogger()), queue)
@@ -91,24 +97,35 @@ func Add(mgr manager.Manager, c Controller, r reconcile.Reconciler) error {
 	}})
 }
 
+// logConstructor returns nil for a controller without LogFields, so that controller-runtime uses its default.
+func (c Controller[R]) logConstructor(log logr.Logger) func(*R) logr.Logger {
+	if c.LogFields == nil {
+		return nil
+	}
+	return func(req *R) logr.Logger {
+		if req == nil {
+			return log
+		}
+		return log.WithValues(c.LogFields(*req)...)
+	}
+}
+
 // onDemand is a source that counts as synced once it has made its first request. A controller starts
 // its workers only then, so that one for a feature which nobody uses takes no memory.
-type onDemand struct {
-	crsource.Func
+type onDemand[R comparable] struct {
+	crsource.TypedFunc[R]
 	requested <-chan struct{}
 }
 
-func (s onDemand) WaitForSync(ctx context.Context) error {
+func (s onDemand[R]) WaitForSync(ctx context.Context) error {
 	wake.On(ctx, s.requested)
 	return nil
 }
 
-// Clusters names the hub, as "", and then every member in sorted order, whether or not it is online.
-func (d Deps) Clusters() []string {
-	names := []string{""}
-	d.State.Read(func(w *plan.World) { names = slices.AppendSeq(names, maps.Keys(w.Members)) })
-	slices.Sort(names)
-	return names
+// Members returns every member in sorted order, whether or not it is online.
+func (d Deps) Members() (members []cluster.ID) {
+	d.State.Read(func(w *plan.World) { members = w.MemberIDs() })
+	return members
 }
 
 // ByTeamOfNamespace is the GroupOf of a namespaced kind.

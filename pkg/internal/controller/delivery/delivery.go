@@ -53,7 +53,7 @@ type Reconciler struct {
 // Add has the manager reconcile Deliveries. It leaves the one named by spared alone.
 func Add(mgr manager.Manager, deps base.Deps, rotations Rotations, spared cache.Key) error {
 	r := &Reconciler{Deps: deps, deliveries: deps.State.Deliveries, rotations: rotations, spared: spared}
-	return base.Add(mgr, base.Controller{Name: "delivery", Workers: workers, GroupOf: deps.ByTeamOfNamespace, After: deps.Syncer.Started(), Watch: r.watch}, r)
+	return base.Add(mgr, base.Controller[reconcile.Request]{Name: "delivery", Workers: workers, GroupOf: deps.ByTeamOfNamespace, After: deps.Syncer.Started(), Watch: r.watch}, r)
 }
 
 // Reconcile makes a Delivery say how far its source has got, or deletes it if there is
@@ -100,7 +100,7 @@ func (r *Reconciler) forget(name cache.Key, o observed) {
 	}
 }
 
-func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
+func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	r.pacer = newPacer(r.Syncer.Busy)
 	r.State.Subscribe(ctx, func(c state.Change) {
 		if c.Type == state.DeliveryChanged {

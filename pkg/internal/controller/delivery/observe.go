@@ -1,8 +1,6 @@
 package delivery
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -12,6 +10,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
@@ -53,10 +52,10 @@ type observed struct {
 }
 
 func (r *Reconciler) observe(name cache.Key, have *v1alpha1.Delivery) (o observed) {
-	var members []string
+	var members []cluster.ID
 	r.State.Read(func(w *plan.World) {
 		var known bool
-		members, o.remembered = slices.Collect(maps.Keys(w.Members)), w.Remembered[name]
+		members, o.remembered = w.MemberIDs(), w.Remembered[name]
 		if o.kind, known = w.KindOfDelivery(name.Name); !known {
 			o.visibility = visibilityOfUnknownKind(w, have)
 			return
@@ -92,6 +91,6 @@ func visibilityOfUnknownKind(w *plan.World, d *v1alpha1.Delivery) plan.Visibilit
 	}
 	return w.Visibility(func(watched plan.Watched) bool {
 		_, known := w.Kinds[watched.Resource]
-		return watched.Member == "" && !known && (isOwnerless(d) || (group != "" && strings.HasSuffix(string(watched.Resource), "."+group)))
+		return watched.Cluster.IsHub() && !known && (isOwnerless(d) || (group != "" && strings.HasSuffix(string(watched.Resource), "."+group)))
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -42,7 +43,7 @@ func (o observed) owners() []metav1.OwnerReference {
 func (o observed) holdsRemovals() bool { return o.RemovalHeld > 0 || o.unreachable.IsSet() }
 
 // observeRemains counts the held copies of a source that has gone.
-func (r *Reconciler) observeRemains(o *observed, name cache.Key, have *v1alpha1.Delivery, members []string) {
+func (r *Reconciler) observeRemains(o *observed, name cache.Key, have *v1alpha1.Delivery, members []cluster.ID) {
 	// Under other flags, or without its Tenant, the source may well be there. Its Delivery is all that remembers for it.
 	if o.dormant = have != nil && len(o.remembered) > 0; o.kind.ID == "" {
 		return
@@ -77,8 +78,8 @@ func (r *Reconciler) observeRemains(o *observed, name cache.Key, have *v1alpha1.
 		o.RemovalHeld, o.waysOut = remains.RemovalHeld, w.WaysOutOfRemovalHeld(o.key)
 		o.visibility = w.Visibility(func(watched plan.Watched) bool { return watched.Resource == o.kind.ID })
 		var problems []condition.Condition
-		for _, member := range unread {
-			if problem := w.MemberProblem(member); problem.IsSet() {
+		for _, id := range unread {
+			if problem := w.MemberProblem(id); problem.IsSet() {
 				problems = append(problems, problem)
 			} else {
 				o.visibility.Loading = true

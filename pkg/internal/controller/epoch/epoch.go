@@ -4,7 +4,6 @@ package epoch
 import (
 	"context"
 	"maps"
-	"slices"
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -17,6 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/epochs"
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
@@ -36,10 +36,10 @@ type Reconciler struct {
 // Add has the manager keep the book.
 func Add(mgr manager.Manager, deps base.Deps) error {
 	r := &Reconciler{Deps: deps}
-	return base.Add(mgr, base.Controller{Name: "epoch", Workers: 1, GroupOf: deps.ByTeamOfNamespace, After: deps.Syncer.Started(), Watch: r.watch}, r)
+	return base.Add(mgr, base.Controller[reconcile.Request]{Name: "epoch", Workers: 1, GroupOf: deps.ByTeamOfNamespace, After: deps.Syncer.Started(), Watch: r.watch}, r)
 }
 
-func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
+func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	book := base.Request(r.State.Rules().Garden, history.EpochsName)
 	r.State.Subscribe(ctx, func(c state.Change) {
 		concerned := false
@@ -101,10 +101,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 // changes returns the entries that a book lacks.
 func (r *Reconciler) changes(book epochs.Book) map[string]epochs.Entry {
 	changes, refused := map[string]epochs.Entry{}, []*tenancy.Tenant{}
-	members := []string{""}
+	var members []cluster.ID
 	r.State.Read(func(w *plan.World) {
 		sources := w.Generating()
-		members = slices.AppendSeq(members, maps.Keys(w.Members))
+		members = w.MemberIDs()
 		for t := range unrecorded(w, book, sources) {
 			if e, allowed := book.Next(t.Tenant, false); allowed {
 				changes[t.Name] = e
@@ -127,8 +127,8 @@ func (r *Reconciler) changes(book epochs.Book) map[string]epochs.Entry {
 	if len(refused) == 0 {
 		return changes
 	}
-	for _, member := range members {
-		r.State.ReadCluster(member, func(w *plan.World, cluster *plan.Cluster) {
+	for _, id := range cluster.WithHub(members) {
+		r.State.ReadCluster(id, func(w *plan.World, cluster *plan.Cluster) {
 			sources := w.Generating()
 			for _, t := range refused {
 				if e, allowed := book.Next(t.Tenant, w.TakesUp(cluster, t, book.Tenants[t.Name].Holder, sources)); allowed {

@@ -16,6 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/kubeconfig"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
@@ -69,13 +70,13 @@ func (r *Reconciler) connect(ctx context.Context, conn *connection, m *v1alpha1.
 			logr.FromContextOrDiscard(ctx).Error(err, "Cannot note a member in the history")
 		}
 	}
-	if err != nil || problem.IsSet() || (conn.cluster != nil && conn.cluster == r.State.Cluster(m.Name) && id == conn.id) {
+	if err != nil || problem.IsSet() || (conn.cluster != nil && conn.cluster == r.State.Cluster(cluster.Member(m.Name)) && id == conn.id) {
 		return problem, err
 	}
 	r.dropIfOnline(conn, m)
 	online, stop := context.WithCancel(logr.NewContext(r.leading, logr.FromContextOrDiscard(r.leading).WithValues("member", m.Name)))
 	conn.id, conn.stop = id, stop
-	if conn.cluster, err = r.State.Connect(online, m.Name, id.hub, conn.client); err != nil {
+	if conn.cluster, err = r.State.Connect(online, cluster.Member(m.Name), id.hub, conn.client); err != nil {
 		return r.unreachable(ctx, m, err), nil
 	}
 	r.State.SetOnline(m, conn.cluster)

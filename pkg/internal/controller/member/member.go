@@ -41,16 +41,16 @@ type Reconciler struct {
 func Add(mgr manager.Manager, deps base.Deps, allowUnsafe bool) error {
 	r := &Reconciler{Deps: deps, allowUnsafe: allowUnsafe, connections: map[string]*connection{}}
 	byName := func(req reconcile.Request) string { return req.Name }
-	return base.Add(mgr, base.Controller{Name: "member", Workers: workers, GroupOf: byName, After: deps.Syncer.Started(), Watch: r.watch}, r)
+	return base.Add(mgr, base.Controller[reconcile.Request]{Name: "member", Workers: workers, GroupOf: byName, After: deps.Syncer.Started(), Watch: r.watch}, r)
 }
 
-func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
+func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	r.leading = ctx
 	r.State.Subscribe(ctx, func(c state.Change) {
 		if c.Type == state.MemberChanged {
 			queue.Add(base.Request("", c.Key.Name))
-		} else if c.Type == state.VisibilityChanged && c.Member != "" {
-			queue.Add(base.Request("", c.Member))
+		} else if c.Type == state.VisibilityChanged && !c.Cluster.IsHub() {
+			queue.Add(base.Request("", c.Cluster.MemberName()))
 		}
 	})
 	r.State.Read(func(w *plan.World) {

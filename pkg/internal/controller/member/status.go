@@ -13,6 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
@@ -56,7 +57,7 @@ func (r *Reconciler) howToGrant() string {
 func (r *Reconciler) report(ctx context.Context, conn *connection, probed *v1alpha1.MemberCluster, problem condition.Condition) error {
 	var visibility plan.Visibility
 	r.State.Read(func(w *plan.World) {
-		visibility = w.Visibility(func(watched plan.Watched) bool { return watched.Member == probed.Name })
+		visibility = w.Visibility(func(watched plan.Watched) bool { return watched.Cluster == cluster.Member(probed.Name) })
 	})
 	ready, m := readiness(problem, visibility, r.howToGrant()), r.member(probed.Name)
 	if !ready.IsSet() || m == nil || m.UID != probed.UID {

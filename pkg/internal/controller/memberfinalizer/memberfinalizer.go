@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +22,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -40,10 +40,10 @@ type Reconciler struct{ base.Deps }
 // Add has the manager reconcile the Tenants' finalizers.
 func Add(mgr manager.Manager, deps base.Deps) error {
 	r := &Reconciler{deps}
-	return base.Add(mgr, base.Controller{Name: "member-finalizer", Workers: workers, GroupOf: base.ByTeamOfTenant, After: deps.Syncer.Started(), Watch: r.watch}, r)
+	return base.Add(mgr, base.Controller[reconcile.Request]{Name: "member-finalizer", Workers: workers, GroupOf: base.ByTeamOfTenant, After: deps.Syncer.Started(), Watch: r.watch}, r)
 }
 
-func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
+func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	r.WatchTenants(ctx, func(name string) {
 		concerned := false
 		r.State.Read(func(w *plan.World) {
@@ -59,18 +59,18 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
 // Reconcile records where a Tenant may have namespaces, and deletes those once the Tenant is deleted.
 func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	var t *tenancy.Tenant
-	var all []string
+	var all []cluster.ID
 	var hubWaits bool
 	r.State.Read(func(w *plan.World) {
 		if t = w.Tenants[req.Name]; t != nil {
 			ns := w.Hub.Namespaces[t.Home]
-			all, hubWaits = slices.Sorted(maps.Keys(w.Members)), ns.OwnedBy(t.Tenant) && !ns.Terminating
+			all, hubWaits = w.MemberIDs(), ns.OwnedBy(t.Tenant) && !ns.Terminating
 		}
 	})
 	if t == nil {
 		return reconcile.Result{}, nil
 	}
-	members := slices.DeleteFunc(all, func(member string) bool { return !r.mayHaveNamespace(t, member) })
+	members := slices.DeleteFunc(all, func(id cluster.ID) bool { return !r.mayHaveNamespace(t, id) })
 	var err error
 	if t.DeletionTimestamp != nil {
 		if !slices.Contains(t.Finalizers, v1alpha1.FinalizerMembers) {
@@ -82,16 +82,20 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 }
 
 // mayHaveNamespace holds for the members that are on record, and for those in which the tenant is about to get one.
-func (r *Reconciler) mayHaveNamespace(t *tenancy.Tenant, member string) bool {
-	may := slices.Contains(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers), member)
+func (r *Reconciler) mayHaveNamespace(t *tenancy.Tenant, id cluster.ID) bool {
+	may := slices.Contains(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers), id.MemberName())
 	if !may {
-		r.State.ReadCluster(member, func(w *plan.World, cluster *plan.Cluster) { may = w.MustRecord(cluster, t) })
+		r.State.ReadCluster(id, func(w *plan.World, cluster *plan.Cluster) { may = w.MustRecord(cluster, t) })
 	}
 	return may
 }
 
-func (r *Reconciler) record(ctx context.Context, t *v1alpha1.Tenant, members []string) error {
-	list := strings.Join(members, ",")
+func (r *Reconciler) record(ctx context.Context, t *v1alpha1.Tenant, members []cluster.ID) error {
+	names := make([]string, len(members))
+	for i, id := range members {
+		names[i] = id.MemberName()
+	}
+	list := strings.Join(names, ",")
 	if list == t.Annotations[v1alpha1.AnnotationMembers] && slices.Contains(t.Finalizers, v1alpha1.FinalizerMembers) == (list != "") {
 		return nil
 	}
@@ -113,7 +117,7 @@ func (r *Reconciler) record(ctx context.Context, t *v1alpha1.Tenant, members []s
 }
 
 // withdraw deletes a deleted Tenant's namespaces in members, and returns the members that are still to do.
-func (r *Reconciler) withdraw(ctx context.Context, t *tenancy.Tenant, members []string, hubWaits bool) (left []string, err error) {
+func (r *Reconciler) withdraw(ctx context.Context, t *tenancy.Tenant, members []cluster.ID, hubWaits bool) (left []cluster.ID, err error) {
 	if len(members) == 0 {
 		return nil, nil
 	}
@@ -122,13 +126,13 @@ func (r *Reconciler) withdraw(ctx context.Context, t *tenancy.Tenant, members []
 	} else if keep {
 		return nil, nil
 	}
-	for _, member := range members {
-		done, failure := r.deleteIn(ctx, member, t)
+	for _, id := range members {
+		done, failure := r.deleteIn(ctx, id, t)
 		if !done {
-			left = append(left, member)
+			left = append(left, id)
 		}
 		if failure != nil {
-			err = errors.Join(err, fmt.Errorf("deleting namespace %q in member %q: %w", t.Home, member, failure))
+			err = errors.Join(err, fmt.Errorf("deleting namespace %q in member %q: %w", t.Home, id.MemberName(), failure))
 		}
 	}
 	// The finalizer would keep the hub's namespace, and the team's rights there, for as long
@@ -160,8 +164,8 @@ func (r *Reconciler) keeps(ctx context.Context, t *tenancy.Tenant) (bool, error)
 	return !plan.TakesMembersAlong(live, home), nil
 }
 
-func (r *Reconciler) deleteIn(ctx context.Context, member string, t *tenancy.Tenant) (done bool, err error) {
-	cluster := r.State.Cluster(member)
+func (r *Reconciler) deleteIn(ctx context.Context, id cluster.ID, t *tenancy.Tenant) (done bool, err error) {
+	cluster := r.State.Cluster(id)
 	if cluster == nil {
 		return false, nil // Its coming back, or its deletion, brings the Tenant round again.
 	}
@@ -173,7 +177,7 @@ func (r *Reconciler) deleteIn(ctx context.Context, member string, t *tenancy.Ten
 		if ns.Terminating || !plan.GoesInMember(cluster.Rules(), t.Tenant, cluster.HubID(), ns) {
 			return true, nil
 		}
-		err = deleteNamespace(ctx, member, cluster.Client, obj)
+		err = deleteNamespace(ctx, id, cluster.Client, obj)
 	}
 	err = client.IgnoreNotFound(err)
 	return err == nil, err
@@ -181,14 +185,14 @@ func (r *Reconciler) deleteIn(ctx context.Context, member string, t *tenancy.Ten
 
 // deleteNamespace first takes off a mark of protection that is out of date, as it is in a member that was down or
 // deselected when the protection ended. The member's guard would refuse the deletion for ever.
-func deleteNamespace(ctx context.Context, member string, api *kube.Client, ns *corev1.Namespace) (err error) {
+func deleteNamespace(ctx context.Context, id cluster.ID, api *kube.Client, ns *corev1.Namespace) (err error) {
 	if metav1.HasLabel(ns.ObjectMeta, v1alpha1.LabelProtected) {
 		ns, err = api.Namespaces.Patch(ctx, ns, func(ns *corev1.Namespace) { delete(ns.Labels, v1alpha1.LabelProtected) })
-		if metrics.CountWrite(member, "patch", err); err != nil {
+		if metrics.CountWrite(id, "patch", err); err != nil {
 			return err
 		}
 	}
 	err = api.Namespaces.Delete(ctx, "", ns.Name, ns.UID, ns.ResourceVersion)
-	metrics.CountWrite(member, "delete", err)
+	metrics.CountWrite(id, "delete", err)
 	return err
 }

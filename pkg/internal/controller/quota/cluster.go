@@ -8,12 +8,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 )
 
-// cluster is the hub or a member, while its quotas are watched.
-type cluster struct {
+// clusterQuotas is the hub or a member, while its quotas are watched.
+type clusterQuotas struct {
 	*state.Cluster
 	api      *kube.Resource[*corev1.ResourceQuota]
 	store    state.Store
@@ -30,18 +31,18 @@ type cluster struct {
 }
 
 // connect returns a cluster whose quotas are watched, or nil if it is offline.
-func (r *Reconciler) connect(member string) *cluster {
-	online := r.State.Cluster(member)
+func (r *Reconciler) connect(id cluster.ID) *clusterQuotas {
+	online := r.State.Cluster(id)
 	r.lock.Lock()
-	old := r.clusters[member]
+	old := r.clusters[id]
 	if old != nil && old.Cluster == online {
 		r.lock.Unlock()
 		return old
 	}
-	var c *cluster
-	if delete(r.clusters, member); online != nil {
-		c = &cluster{Cluster: online, api: online.Client.Quotas(), standings: map[string]*standing{}, subtrees: map[string][]*standing{}}
-		c.store, r.clusters[member] = online.NewQuotaStore(c.api), c
+	var c *clusterQuotas
+	if delete(r.clusters, id); online != nil {
+		c = &clusterQuotas{Cluster: online, api: online.Client.Quotas(), standings: map[string]*standing{}, subtrees: map[string][]*standing{}}
+		c.store, r.clusters[id] = online.NewQuotaStore(c.api), c
 		r.start(c)
 	}
 	r.lock.Unlock()
@@ -53,19 +54,19 @@ func (r *Reconciler) connect(member string) *cluster {
 
 // review ends the watch of a member that is offline. It also ends one that has never worked and is no longer
 // needed, which would otherwise count as unobserved for ever.
-func (r *Reconciler) review(member string) {
-	c := r.watched()[member]
+func (r *Reconciler) review(id cluster.ID) {
+	c := r.watched()[id]
 	if c == nil {
 		return
 	}
 	needed := false
-	c.ReadOnline(func(w *plan.World, _ *plan.Cluster) { needed = c.charged.Load() || w.HasBudgetsIn(member) })
+	c.ReadOnline(func(w *plan.World, _ *plan.Cluster) { needed = c.charged.Load() || w.HasBudgetsIn(id) })
 	if needed {
 		return
 	}
 	r.lock.Lock()
-	if r.clusters[member] == c {
-		delete(r.clusters, member)
+	if r.clusters[id] == c {
+		delete(r.clusters, id)
 	}
 	r.lock.Unlock()
 	// The end of the watch is a change of visibility, which brings any new budget round again.

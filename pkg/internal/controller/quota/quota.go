@@ -14,54 +14,72 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 const workers = 4
 
-// Reconciler reconciles budgets. A request has a member as its Namespace, and as its Name the Tenant at the top
-// of a subtree with budgets. It may also name a Tenant that has no budget any more, so that its quota goes.
-// A request without a Name asks whether the cluster must still be watched.
+// request asks for the budgets of one subtree to be divided in one cluster, or for a review of that cluster.
+type request struct {
+	Cluster cluster.ID
+	// Top is the Tenant at the top of a subtree with budgets. It may also be a Tenant that has no budget any more, so
+	// that its quota goes.
+	Top string
+	// Review asks only whether the cluster must still be watched. Such a request has no Top.
+	Review bool
+}
+
+func (req request) logFields() []any {
+	if req.Review {
+		return []any{"member", req.Cluster.MemberName(), "review", true}
+	}
+	return []any{"member", req.Cluster.MemberName(), "tenant", req.Top}
+}
+
+// Reconciler reconciles budgets.
 type Reconciler struct {
 	base.Deps
-	queue base.Queue
+	queue base.Queue[request]
 	// start begins to watch a cluster, for as long as we lead.
-	start func(*cluster)
+	start func(*clusterQuotas)
 
 	lock sync.Mutex
-	// clusters has those that are watched, with the hub under "".
-	clusters map[string]*cluster
+	// clusters has those that are watched.
+	clusters map[cluster.ID]*clusterQuotas
 	// listener is told of each Tenant that stands differently than before.
 	listener func(tenant string)
 }
 
 // Add has the manager reconcile budgets.
 func Add(mgr manager.Manager, deps base.Deps) (*Reconciler, error) {
-	r := &Reconciler{Deps: deps, clusters: map[string]*cluster{}, listener: func(string) {}}
-	byTeam := func(req reconcile.Request) string { return tenancy.TeamOf(req.Name) }
-	return r, base.Add(mgr, base.Controller{Name: "quota", Workers: workers, GroupOf: byTeam, After: deps.Syncer.Started(), Watch: r.watch}, r)
+	r := &Reconciler{Deps: deps, clusters: map[cluster.ID]*clusterQuotas{}, listener: func(string) {}}
+	byTeam := func(req request) string { return tenancy.TeamOf(req.Top) }
+	return r, base.Add(mgr, base.Controller[request]{
+		Name: "quota", Workers: workers, GroupOf: byTeam, LogFields: request.logFields, After: deps.Syncer.Started(), Watch: r.watch,
+	}, r)
 }
 
 // Reconcile divides a subtree's budgets in one cluster, and makes the writes that are safe now.
 // Each write comes back through the watch, and so leads to the next.
-func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
-	if req.Name == "" {
-		r.review(req.Namespace)
+func (r *Reconciler) Reconcile(ctx context.Context, req request) (reconcile.Result, error) {
+	if req.Review {
+		r.review(req.Cluster)
 		return reconcile.Result{}, nil
 	}
-	c := r.connect(req.Namespace)
+	c := r.connect(req.Cluster)
 	if c == nil {
 		return reconcile.Result{}, nil
 	}
 	// While this fails the charges stay, which takes nothing from anyone.
 	unconfirmed := c.releaseActive(ctx)
-	steps := r.plan(c, req.Name)
+	steps := r.plan(c, req.Top)
 	due, again := c.attempts.due(steps, time.Now())
 	due, err := r.confirmBudgets(ctx, due)
 	failed := c.writeAll(ctx, due)
 	if failed != nil {
-		r.plan(c, req.Name) // The Tenants' status names the failures.
+		r.plan(c, req.Top) // The Tenants' status names the failures.
 	}
 	if err = errors.Join(unconfirmed, err, failed); err != nil {
 		return reconcile.Result{}, err
@@ -70,7 +88,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 }
 
 // plan allocates, records how each tenant stands, and returns the steps. While it cannot see, it does nothing.
-func (r *Reconciler) plan(c *cluster, name string) (steps []budget.Step) {
+func (r *Reconciler) plan(c *clusterQuotas, name string) (steps []budget.Step) {
 	var changed []string
 	c.chargeTerminating()
 	c.ReadOnline(func(w *plan.World, cached *plan.Cluster) {
@@ -95,9 +113,9 @@ func (r *Reconciler) plan(c *cluster, name string) (steps []budget.Step) {
 }
 
 // sees says whether the tree, the namespaces and the quotas can all be seen.
-func (c *cluster) sees(w *plan.World) bool {
+func (c *clusterQuotas) sees(w *plan.World) bool {
 	return w.Visibility(func(watched plan.Watched) bool {
-		here := watched.Member == c.Member() && (watched.Resource == kinds.ResourceQuotas || watched.Resource == plan.Namespaces)
+		here := watched.Cluster == c.ID() && (watched.Resource == kinds.ResourceQuotas || watched.Resource == plan.Namespaces)
 		return here || watched.Resource == plan.Tenants
 	}).Clear()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -24,7 +25,7 @@ type standing struct {
 }
 
 // record replaces the standings of a subtree, and returns the tenants whose status may have to change.
-func (c *cluster) record(top string, shares []*budget.Share, refusals map[string]string) (changed []string) {
+func (c *clusterQuotas) record(top string, shares []*budget.Share, refusals map[string]string) (changed []string) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	before, now := c.subtrees[top], make([]*standing, 0, len(shares))
@@ -66,7 +67,7 @@ func (s *standing) looksLike(other *standing) bool {
 }
 
 // standing may be called on a nil cluster.
-func (c *cluster) standing(tenant string) *standing {
+func (c *clusterQuotas) standing(tenant string) *standing {
 	if c == nil {
 		return nil
 	}
@@ -92,24 +93,24 @@ func (r *Reconciler) OnChange(listener func(tenant string)) {
 
 // Report says how a tenant stands in the hub and in the members that it selects. Until all of those have been
 // allocated it keeps the status as it is, which also keeps the trace of a budget that has been removed.
-func (r *Reconciler) Report(t *tenancy.Tenant, hasBudget bool, members []string) (report Report) {
+func (r *Reconciler) Report(t *tenancy.Tenant, hasBudget bool, members []cluster.ID) (report Report) {
 	if !hasBudget && t.Status.Quota == nil {
 		return report
 	}
 	status, clusters, known := &v1alpha1.QuotaStatus{}, r.watched(), true
-	for _, member := range append([]string{""}, members...) {
-		s := clusters[member].standing(t.Name)
+	for _, id := range cluster.WithHub(members) {
+		s := clusters[id].standing(t.Name)
 		if !s.describes(t) || (!s.Held && hasBudget != (len(s.Lines) > 0)) {
 			known = false
 			continue
 		}
 		if report.Pending = report.Pending || s.pending; s.problem.IsSet() {
-			report.Problems = append(report.Problems, plan.InMember(member, s.problem))
+			report.Problems = append(report.Problems, plan.InMember(id, s.problem))
 		}
-		if member == "" {
+		if id.IsHub() {
 			status.QuotaAmounts = s.Amounts()
 		} else {
-			status.Members = append(status.Members, v1alpha1.MemberQuota{Name: member, QuotaAmounts: s.Amounts()})
+			status.Members = append(status.Members, v1alpha1.MemberQuota{Name: id.MemberName(), QuotaAmounts: s.Amounts()})
 		}
 		// A paused tenant keeps its quota, whatever has become of the budget.
 		hasBudget = hasBudget || (s.Held && s.Quota != nil)
@@ -129,7 +130,7 @@ func (r *Reconciler) count(gauge metrics.Gauge) {
 		budget string
 		key    budget.Key
 	}
-	for member, c := range r.watched() {
+	for id, c := range r.watched() {
 		c.lock.Lock()
 		all := slices.Collect(maps.Values(c.standings))
 		c.lock.Unlock()
@@ -143,7 +144,7 @@ func (r *Reconciler) count(gauge metrics.Gauge) {
 		}
 		for _, s := range all {
 			for _, l := range s.Lines {
-				if labels := []string{s.Tenant.Name, member, string(l.Key)}; l.Named && !tenancy.SelfMade(s.Tenant.Name) {
+				if labels := []string{s.Tenant.Name, id.MemberName(), string(l.Key)}; l.Named && !tenancy.SelfMade(s.Tenant.Name) {
 					gauge(metrics.BudgetLimit, l.Asked.AsApproximateFloat64(), labels...)
 					gauge(metrics.BudgetGranted, l.Hard.AsApproximateFloat64(), labels...)
 					gauge(metrics.BudgetUsed, l.Used.AsApproximateFloat64(), labels...)

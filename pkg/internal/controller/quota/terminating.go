@@ -11,7 +11,7 @@ import (
 
 // chargeTerminating charges the namespaces whose quota Kubernetes had deleted before we began to watch. It does
 // so once, after the first list.
-func (c *cluster) chargeTerminating() {
+func (c *clusterQuotas) chargeTerminating() {
 	if c.charged.Load() || !c.store.Health().Listed {
 		return
 	}
@@ -47,7 +47,7 @@ func uncharged(w *plan.World, cached *plan.Cluster) map[*tenancy.Tenant]map[stri
 
 // releaseActive ends the charge of the namespaces that have lost their quota without being deleted. It first catches up
 // on namespaces, because the news that a quota has gone can come before the news that its namespace is terminating.
-func (c *cluster) releaseActive(ctx context.Context) error {
+func (c *clusterQuotas) releaseActive(ctx context.Context) error {
 	active := map[string]*budget.Quota{}
 	c.Read(func(_ *plan.World, cached *plan.Cluster) {
 		for name, q := range cached.Ledger.Leaving() {
@@ -73,7 +73,7 @@ func (c *cluster) releaseActive(ctx context.Context) error {
 }
 
 // release ends the charge of a namespace that has gone at last. It returns the tenants that a namespace is or was charged to.
-func (c *cluster) release(namespace string) (chargedTo []string) {
+func (c *clusterQuotas) release(namespace string) (chargedTo []string) {
 	isGone := func(cached *plan.Cluster) bool {
 		return cached.Ledger.IsLeaving(namespace) && cached.Namespaces[namespace] == nil
 	}

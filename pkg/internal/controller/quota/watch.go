@@ -9,6 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 )
@@ -20,9 +21,9 @@ const (
 	usageDelay = time.Second
 )
 
-func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
+func (r *Reconciler) watch(ctx context.Context, queue base.Queue[request]) {
 	r.queue = queue
-	r.start = func(c *cluster) {
+	r.start = func(c *clusterQuotas) {
 		var watching context.Context
 		watching, c.stop = context.WithCancel(ctx)
 		// Watch tells the listeners, which take the lock that our caller holds.
@@ -36,20 +37,20 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
 func (r *Reconciler) changed(change state.Change) {
 	switch change.Type {
 	case state.QuotaChanged:
-		r.enqueue(change.Member, change.Key.Name, settle)
+		r.enqueue(change.Cluster, change.Key.Name, settle)
 	case state.UsageChanged:
-		r.enqueue(change.Member, change.Key.Name, usageDelay)
+		r.enqueue(change.Cluster, change.Key.Name, usageDelay)
 	case state.TargetChanged:
-		for member, c := range r.watched() {
+		for id, c := range r.watched() {
 			for _, tenant := range c.release(change.Key.Namespace) {
-				r.enqueue(member, tenant, settle)
+				r.enqueue(id, tenant, settle)
 			}
 		}
 	case state.EverythingChanged, state.VisibilityChanged:
-		for member, c := range r.watched() {
-			r.queue.Add(base.Request(member, ""))
+		for id, c := range r.watched() {
+			r.queue.Add(request{Cluster: id, Review: true})
 			for _, tenant := range c.owners() {
-				r.enqueue(member, tenant, settle)
+				r.enqueue(id, tenant, settle)
 			}
 		}
 	default:
@@ -58,28 +59,28 @@ func (r *Reconciler) changed(change state.Change) {
 
 // tenantChanged is all that runs while no Tenant has a budget. A status.quota is the trace of one that was removed.
 func (r *Reconciler) tenantChanged(name string) {
-	var members []string
+	var clusters []cluster.ID
 	r.State.Read(func(w *plan.World) {
 		if t := w.Tenants[name]; t != nil && (t.Status.Quota != nil || w.BudgetOf(t) != nil) {
 			chain, _ := w.Chain(t)
-			members, _ = w.MembersOf(chain)
-			members = append(members, "")
+			members, _ := w.MembersOf(chain)
+			clusters = cluster.WithHub(members)
 		}
 	})
-	for _, member := range members {
-		r.enqueue(member, name, settle)
+	for _, id := range clusters {
+		r.enqueue(id, name, settle)
 	}
-	for member, c := range r.watched() {
+	for id, c := range r.watched() {
 		if old := c.standing(name); old != nil {
-			r.queue.AddAfter(base.Request(member, old.top), c.delay(old.top, settle))
+			r.queue.AddAfter(request{Cluster: id, Top: old.top}, c.delay(old.top, settle))
 		} else if !c.charged.Load() {
-			r.queue.AddAfter(base.Request(member, ""), usageDelay)
+			r.queue.AddAfter(request{Cluster: id, Review: true}, usageDelay)
 		}
 	}
 }
 
 // enqueue asks for the subtree that a tenant is in now.
-func (r *Reconciler) enqueue(member, tenant string, after time.Duration) {
+func (r *Reconciler) enqueue(id cluster.ID, tenant string, after time.Duration) {
 	top := ""
 	r.State.Read(func(w *plan.World) {
 		if t := w.Tenants[tenant]; t != nil {
@@ -87,12 +88,12 @@ func (r *Reconciler) enqueue(member, tenant string, after time.Duration) {
 		}
 	})
 	if top != "" {
-		r.queue.AddAfter(base.Request(member, top), r.watched()[member].delay(top, after))
+		r.queue.AddAfter(request{Cluster: id, Top: top}, r.watched()[id].delay(top, after))
 	}
 }
 
 // delay may be called on a nil cluster.
-func (c *cluster) delay(top string, least time.Duration) time.Duration {
+func (c *clusterQuotas) delay(top string, least time.Duration) time.Duration {
 	if c == nil {
 		return least
 	}
@@ -102,7 +103,7 @@ func (c *cluster) delay(top string, least time.Duration) time.Duration {
 }
 
 // owners returns the tenants that have a quota in the cluster.
-func (c *cluster) owners() (tenants []string) {
+func (c *clusterQuotas) owners() (tenants []string) {
 	c.Read(func(w *plan.World, cached *plan.Cluster) {
 		for namespace := range cached.Ledger.Quotas {
 			tenants = append(tenants, w.Claimants(namespace)...)
@@ -111,7 +112,7 @@ func (c *cluster) owners() (tenants []string) {
 	return tenants
 }
 
-func (r *Reconciler) watched() map[string]*cluster {
+func (r *Reconciler) watched() map[cluster.ID]*clusterQuotas {
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	if len(r.clusters) == 0 {

@@ -59,7 +59,7 @@ func (r *Reconciler) confirmBudgets(ctx context.Context, steps []budget.Step) ([
 var errOutdated = errors.New("the Tenant has changed")
 
 // writeAll returns the first failure. One failure stops no other write.
-func (c *cluster) writeAll(ctx context.Context, steps []budget.Step) error {
+func (c *clusterQuotas) writeAll(ctx context.Context, steps []budget.Step) error {
 	var group errgroup.Group
 	group.SetLimit(writers)
 	for _, step := range steps {
@@ -76,22 +76,22 @@ func (c *cluster) writeAll(ctx context.Context, steps []budget.Step) error {
 	return group.Wait()
 }
 
-func (c *cluster) write(ctx context.Context, step budget.Step) (err error) {
+func (c *clusterQuotas) write(ctx context.Context, step budget.Step) (err error) {
 	have := &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: step.Namespace, Name: v1alpha1.QuotaName}}
 	apply := func(obj *corev1.ResourceQuota) { step.Want.Apply(obj, c.HubID()) }
 	switch q := step.Have; {
 	case q == nil:
 		apply(have)
 		_, err = c.api.Create(ctx, have)
-		metrics.CountWrite(c.Member(), "create", err)
+		metrics.CountWrite(c.ID(), "create", err)
 	case step.Want == nil:
 		err = c.api.Delete(ctx, have.Namespace, have.Name, q.UID, q.Version)
-		metrics.CountWrite(c.Member(), "delete", err)
+		metrics.CountWrite(c.ID(), "delete", err)
 	default:
 		have.UID, have.ResourceVersion = q.UID, q.Version
 		q.Apply(have, c.HubID())
 		_, err = c.api.Patch(ctx, have, apply)
-		metrics.CountWrite(c.Member(), "patch", err)
+		metrics.CountWrite(c.ID(), "patch", err)
 	}
 	return err
 }

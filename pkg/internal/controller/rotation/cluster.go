@@ -20,8 +20,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
 )
 
-// cluster has the labelled workloads of the hub or of one member.
-type cluster struct {
+// clusterWorkloads has the labelled workloads of the hub or of one member.
+type clusterWorkloads struct {
 	*state.Cluster
 	apis   map[kinds.ID]*kube.Resource[kinds.Object]
 	stores map[kinds.ID]*cache.Store[kinds.Object, *rotation.Workload]
@@ -60,8 +60,8 @@ type workloadChange struct {
 	written bool
 }
 
-func newCluster(observed *state.Cluster, changed func(*cluster, workloadChange)) *cluster {
-	c := &cluster{
+func newCluster(observed *state.Cluster, changed func(*clusterWorkloads, workloadChange)) *clusterWorkloads {
+	c := &clusterWorkloads{
 		Cluster: observed, apis: map[kinds.ID]*kube.Resource[kinds.Object]{}, stores: map[kinds.ID]*cache.Store[kinds.Object, *rotation.Workload]{},
 		slots:     slots{rules: observed.Rules(), starting: sets.Set[string]{}},
 		workloads: map[string]map[object.Name]*rotation.Workload{}, users: map[object.Name]map[string]int{},
@@ -76,7 +76,7 @@ func newCluster(observed *state.Cluster, changed func(*cluster, workloadChange))
 	return c
 }
 
-func (c *cluster) newStore(kind kinds.ID) *cache.Store[kinds.Object, *rotation.Workload] {
+func (c *clusterWorkloads) newStore(kind kinds.ID) *cache.Store[kinds.Object, *rotation.Workload] {
 	set := func(key cache.Key, w *rotation.Workload) {
 		c.set(object.Key{Kind: kind, Namespace: key.Namespace, Name: key.Name}, w)
 	}
@@ -100,7 +100,7 @@ func (c *cluster) newStore(kind kinds.ID) *cache.Store[kinds.Object, *rotation.W
 }
 
 // set records a workload, or forgets it if w is nil.
-func (c *cluster) set(key object.Key, w *rotation.Workload) {
+func (c *clusterWorkloads) set(key object.Key, w *rotation.Workload) {
 	old := c.workloads[key.Namespace][key.Local()]
 	if old != nil {
 		c.countUses(key.Namespace, old.Uses, -1)
@@ -122,14 +122,14 @@ func (c *cluster) set(key object.Key, w *rotation.Workload) {
 }
 
 // affected returns the references to which it matters that one version of a workload has followed another. Either may be nil.
-func (c *cluster) affected(before, now *rotation.Workload) []rotation.Use {
+func (c *clusterWorkloads) affected(before, now *rotation.Workload) []rotation.Use {
 	if before != nil && now != nil && now.StandsAs(before) {
 		return nil
 	}
 	return slices.Concat(c.usesOf(before), c.usesOf(now))
 }
 
-func (c *cluster) countUses(namespace string, uses []rotation.Use, n int) {
+func (c *clusterWorkloads) countUses(namespace string, uses []rotation.Use, n int) {
 	for _, use := range uses {
 		if count := c.users[use.Name][namespace] + n; count > 0 {
 			index.Put(c.users, use.Name, namespace, count)
@@ -139,7 +139,7 @@ func (c *cluster) countUses(namespace string, uses []rotation.Use, n int) {
 	}
 }
 
-func (c *cluster) remember(key object.Key, change func(*memory)) {
+func (c *clusterWorkloads) remember(key object.Key, change func(*memory)) {
 	c.guard.Write(func() {
 		w, m := c.workloads[key.Namespace][key.Local()], c.memories[key]
 		change(&m)
@@ -151,7 +151,7 @@ func (c *cluster) remember(key object.Key, change func(*memory)) {
 }
 
 // rolling returns the namespaces that have a restart under way.
-func (c *cluster) rolling() sets.Set[string] {
+func (c *clusterWorkloads) rolling() sets.Set[string] {
 	namespaces, now := sets.Set[string]{}, time.Now()
 	c.guard.Read(func() {
 		for key, w := range c.unfinished {
@@ -163,16 +163,16 @@ func (c *cluster) rolling() sets.Set[string] {
 	return namespaces
 }
 
-func (c *cluster) namespaces() (names []string) {
+func (c *clusterWorkloads) namespaces() (names []string) {
 	c.guard.Read(func() { names = slices.Collect(maps.Keys(c.workloads)) })
 	return names
 }
 
 // visibility says whether the workloads, and the copies that they may use, can be seen. The zero value means that they can.
-func (c *cluster) visibility() (v plan.Visibility) {
+func (c *clusterWorkloads) visibility() (v plan.Visibility) {
 	c.Read(func(w *plan.World, _ *plan.Cluster) {
 		v = w.Visibility(func(watched plan.Watched) bool {
-			return watched.Member == c.Member() && (watched.Resource.HasKeys() || slices.Contains(kinds.Workloads, watched.Resource))
+			return watched.Cluster == c.ID() && (watched.Resource.HasKeys() || slices.Contains(kinds.Workloads, watched.Resource))
 		})
 	})
 	for _, store := range c.stores {

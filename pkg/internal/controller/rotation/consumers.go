@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
@@ -17,14 +18,14 @@ import (
 
 // consumers reads a namespace's workloads and copies at one moment. It is worked out anew for each caller, so a
 // workload never seems current when its copy has just changed.
-func (c *cluster) consumers(namespace string) (all []rotation.Consumer) {
+func (c *clusterWorkloads) consumers(namespace string) (all []rotation.Consumer) {
 	c.eachConsumer(namespace, nil, func(_ *plan.World, _ plan.Target, consumer rotation.Consumer) { all = append(all, consumer) })
 	slices.SortFunc(all, func(a, b rotation.Consumer) int { return a.Compare(b.Key) })
 	return all
 }
 
 // eachConsumer visits the workloads that may use one of the names, or all if names is nil, while the state stands still.
-func (c *cluster) eachConsumer(namespace string, names []object.Name, visit func(*plan.World, plan.Target, rotation.Consumer)) {
+func (c *clusterWorkloads) eachConsumer(namespace string, names []object.Name, visit func(*plan.World, plan.Target, rotation.Consumer)) {
 	c.Read(func(w *plan.World, cached *plan.Cluster) {
 		target := w.Target(cached, namespace)
 		c.guard.Read(func() {
@@ -51,7 +52,7 @@ func copiesAmong(cached *plan.Cluster, namespace string, uses []rotation.Use) (c
 }
 
 // sourcesOf returns the sources of the copies that some references in a namespace lead to.
-func (c *cluster) sourcesOf(namespace string, uses []rotation.Use) (sources []object.Key) {
+func (c *clusterWorkloads) sourcesOf(namespace string, uses []rotation.Use) (sources []object.Key) {
 	// Most writes to a workload affect no name, and its watch should not wait for the state's locks then.
 	if len(uses) == 0 {
 		return nil
@@ -67,7 +68,7 @@ func (c *cluster) sourcesOf(namespace string, uses []rotation.Use) (sources []ob
 // user is a workload that uses a source, with what it takes to list and judge its pods.
 type user struct {
 	rotation.User
-	cluster *cluster
+	cluster *clusterWorkloads
 	// consumer has the copies of that source alone.
 	consumer rotation.Consumer
 }
@@ -92,8 +93,8 @@ func (r *Controller) usersOf(src *source.Source, onTrial bool) (users []user, se
 	for _, share := range src.Shares {
 		names = append(names, object.Name{Kind: src.Kind, Name: share.Name})
 	}
-	for _, member := range r.Clusters() {
-		c, online := clusters[member], r.State.Cluster(member)
+	for _, id := range cluster.WithHub(r.Members()) {
+		c, online := clusters[id], r.State.Cluster(id)
 		if online == nil {
 			continue // Its copies are not current, which holds the waves by itself.
 		} else if c == nil || c.Cluster != online {
@@ -109,7 +110,7 @@ func (r *Controller) usersOf(src *source.Source, onTrial bool) (users []user, se
 				if len(consumer.Of(src.Key)) == 0 {
 					return
 				}
-				u := user{consumer.User(member, src.Key, now), c, consumer}
+				u := user{consumer.User(id, src.Key, now), c, consumer}
 				if u.consumer.Copies = consumer.Of(src.Key); onTrial {
 					u.Expose(w, target, src, u.consumer.Copies, now)
 				}
@@ -120,7 +121,7 @@ func (r *Controller) usersOf(src *source.Source, onTrial bool) (users []user, se
 	return users, seen
 }
 
-func (c *cluster) namespacesThatUse(names []object.Name) []string {
+func (c *clusterWorkloads) namespacesThatUse(names []object.Name) []string {
 	namespaces := sets.Set[string]{}
 	c.guard.Read(func() {
 		for _, name := range names {

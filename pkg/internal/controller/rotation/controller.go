@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -20,13 +21,13 @@ type Controller struct {
 	base.Deps
 	records *records
 	// restarts is nil unless workloads are restarted.
-	restarts base.Queue
+	restarts base.Queue[restartRequest]
 
 	lock sync.RWMutex
 	// waves is nil until we lead.
-	waves base.Queue
-	// clusters has the hub under "", and the members that are online. It is nil unless we lead and restart workloads.
-	clusters map[string]*cluster
+	waves base.Queue[object.Key]
+	// clusters has the hub and the members that are online. It is nil unless we lead and restart workloads.
+	clusters map[cluster.ID]*clusterWorkloads
 	// followed has the sources that go in waves.
 	followed map[object.Key]*followed
 	// listener is told of each source whose waves or workloads stand differently than before.
@@ -44,13 +45,18 @@ func New(deps base.Deps) *Controller {
 func (r *Controller) AddTo(mgr manager.Manager) error {
 	const waveWorkers, restartWorkers = 8, 10
 	rules, started := r.State.Rules(), r.Syncer.Started()
-	bySource := func(req reconcile.Request) string { return req.String() }
-	err := base.Add(mgr, base.Controller{Name: "waves", Workers: waveWorkers, GroupOf: bySource, After: started, Watch: r.watchSources}, reconcile.Func(r.reconcileWaves))
+	bySource := func(src object.Key) string { return string(src.Kind) + "/" + src.Name }
+	logSource := func(src object.Key) []any { return []any{"kind", string(src.Kind), "source", src.Path()} }
+	err := base.Add(mgr, base.Controller[object.Key]{
+		Name: "waves", Workers: waveWorkers, GroupOf: bySource, LogFields: logSource, After: started, Watch: r.watchSources,
+	}, reconcile.TypedFunc[object.Key](r.reconcileWaves))
 	if err != nil || !rules.RestartWorkloads {
 		return err
 	}
-	byTeam := func(req reconcile.Request) string { return tenancy.TeamOfNamespace(rules, req.Name) }
-	return base.Add(mgr, base.Controller{Name: "restart", Workers: restartWorkers, GroupOf: byTeam, After: started, Watch: r.watchWorkloads}, reconcile.Func(r.reconcileRestarts))
+	byTeam := func(req restartRequest) string { return tenancy.TeamOfNamespace(rules, req.Namespace) }
+	return base.Add(mgr, base.Controller[restartRequest]{
+		Name: "restart", Workers: restartWorkers, GroupOf: byTeam, LogFields: restartRequest.logFields, After: started, Watch: r.watchWorkloads,
+	}, reconcile.TypedFunc[restartRequest](r.reconcileRestarts))
 }
 
 // LoadRecords must be called before the first copy is written. A source whose waves were taken off during a rotation

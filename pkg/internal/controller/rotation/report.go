@@ -39,7 +39,7 @@ func (r *Controller) ReportOn(src *source.Source) (rotation.Report, bool) {
 // report passes on an outcome that has been stored.
 func (r *Controller) report(ctx context.Context, src *source.Source, next rotation.Outcome) {
 	if next.Opened != "" {
-		logr.FromContextOrDiscard(ctx).Info(next.Opened, "source", src.Path())
+		logr.FromContextOrDiscard(ctx).Info(next.Opened)
 		r.Events.Note(r.State.Reference(src.Key), "WaveOpened", next.Opened)
 	}
 	if next.Record == nil {
@@ -91,14 +91,14 @@ func (r *Controller) countHalted(gauge metrics.Gauge) {
 
 // announce tells the listener of what a copy, a hold or a deadline has changed for the workloads of a namespace.
 // It also reports the workloads that are not restarted.
-func (r *Controller) announce(ctx context.Context, c *cluster, namespace string) {
+func (r *Controller) announce(ctx context.Context, c *clusterWorkloads, namespace string) {
 	var now, before []summary
 	for _, s := range c.consumers(namespace) {
 		for _, used := range s.Copies {
 			src := used.Source()
 			now = append(now, summary{unique.Make(src), s.Status(src, time.Now()).State})
 			if s.Skipped() != "" && used.Copy.Change != plan.Created && s.MayBeBehind(used) && c.isNews(s.Key, used.Stamp()) {
-				r.warnOfSkipped(ctx, src, s.User(c.Member(), src, time.Now()))
+				r.warnOfSkipped(ctx, src, s.User(c.ID(), src, time.Now()))
 			}
 		}
 	}
@@ -114,7 +114,7 @@ func (r *Controller) announce(ctx context.Context, c *cluster, namespace string)
 }
 
 // isNews says whether a workload has yet to be reported for a stamp, and notes that it is.
-func (c *cluster) isNews(key object.Key, stamp plan.Stamp) (is bool) {
+func (c *clusterWorkloads) isNews(key object.Key, stamp plan.Stamp) (is bool) {
 	c.remember(key, func(m *memory) { is, m.reported = stamp > m.reported, max(m.reported, stamp) })
 	return is
 }

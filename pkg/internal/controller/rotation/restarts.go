@@ -12,25 +12,34 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 	"github.com/allotment-dev/allotment/pkg/internal/usage"
 )
 
-// reconcileRestarts restarts the next workload of a namespace that is due, if there is room for it. A request has a
-// member as its Namespace, and a namespace there as its Name, because the workloads of one namespace take turns.
-func (r *Controller) reconcileRestarts(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
-	c, namespace := r.cluster(req.Namespace), req.Name
+// restartRequest names a namespace and not a workload, because the workloads of one namespace take turns.
+type restartRequest struct {
+	Cluster   cluster.ID
+	Namespace string
+}
+
+func (req restartRequest) logFields() []any {
+	return []any{"member", req.Cluster.MemberName(), "namespace", req.Namespace}
+}
+
+// reconcileRestarts restarts the next workload of a namespace that is due, if there is room for it.
+func (r *Controller) reconcileRestarts(ctx context.Context, req restartRequest) (reconcile.Result, error) {
+	c, namespace := r.cluster(req.Cluster), req.Namespace
 	if c == nil || !c.visibility().Clear() {
 		return reconcile.Result{}, nil // A change of visibility brings it round again.
 	}
 	next, err := r.restartNext(ctx, c, namespace)
 	r.announce(ctx, c, namespace)
 	for _, waiting := range c.slots.next(c.rolling) {
-		r.restarts.Add(base.Request(c.Member(), waiting))
+		r.restarts.Add(restartRequest{Cluster: c.ID(), Namespace: waiting})
 	}
 	if err != nil || next.IsZero() {
 		return reconcile.Result{}, err
@@ -39,12 +48,12 @@ func (r *Controller) reconcileRestarts(ctx context.Context, req reconcile.Reques
 }
 
 // restartNext returns when there is something to do again, or the zero time if only a change will bring that.
-func (r *Controller) restartNext(ctx context.Context, c *cluster, namespace string) (time.Time, error) {
+func (r *Controller) restartNext(ctx context.Context, c *clusterWorkloads, namespace string) (time.Time, error) {
 	now := time.Now()
 	due, next := rotation.Due(c.Rules(), c.consumers(namespace), now)
 	// Changes that come together are to share one restart, and a copy may be about to be stamped again.
 	due = slices.DeleteFunc(due, func(s rotation.Consumer) bool {
-		changing := slices.ContainsFunc(s.Copies, func(u rotation.UsedCopy) bool { return r.Progress.IsPending(c.Member(), u.In(namespace)) })
+		changing := slices.ContainsFunc(s.Copies, func(u rotation.UsedCopy) bool { return r.Progress.IsPending(c.ID(), u.In(namespace)) })
 		if changing {
 			next = now.Add(time.Second)
 		}
@@ -82,7 +91,7 @@ func causeOf(err error) string {
 }
 
 // restart looks at the pods first. They may all have been replaced since the change, as by the owner's own rollout.
-func (c *cluster) restart(ctx context.Context, s rotation.Consumer) (restarted bool, err error) {
+func (c *clusterWorkloads) restart(ctx context.Context, s rotation.Consumer) (restarted bool, err error) {
 	needed, stamp, judge := false, s.Owed(), usage.NewJudge(ctx, c.Client, c.Rules(), s.Workload)
 	owed, undoneAt := slices.DeleteFunc(slices.Clone(s.Copies), func(u rotation.UsedCopy) bool { return !s.Owes(u) }), s.SeenRestart
 	err = usage.EachPod(ctx, c.Client, s.Workload, func(pod *corev1.Pod) {
@@ -109,7 +118,7 @@ func (c *cluster) restart(ctx context.Context, s rotation.Consumer) (restarted b
 	}
 	c.stores[s.Kind].Put(stored)
 	c.remember(s.Key, func(m *memory) { m.Refusal = "" })
-	metrics.Restarts.WithLabelValues(c.Member()).Inc()
-	logr.FromContextOrDiscard(ctx).Info("Restarted a workload", "member", c.Member(), "kind", s.KindName(), "workload", s.Path(), "for", stamp.String())
+	metrics.Restarts.WithLabelValues(c.ID().MemberName()).Inc()
+	logr.FromContextOrDiscard(ctx).Info("Restarted a workload", "kind", s.KindName(), "workload", s.Path(), "for", stamp.String())
 	return true, nil
 }

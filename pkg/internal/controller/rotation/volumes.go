@@ -20,7 +20,7 @@ type volume struct {
 
 // newVolumeStore returns a store that is run only once a labelled workload has a claim. It is not among what must be
 // seen before a restart, since the controller works without the right to it.
-func (c *cluster) newVolumeStore() *cache.Store[*corev1.PersistentVolume, *volume] {
+func (c *clusterWorkloads) newVolumeStore() *cache.Store[*corev1.PersistentVolume, *volume] {
 	all := map[string]*volume{}
 	set := func(key cache.Key, now *volume) {
 		c.countVolume(key.Name, all[key.Name], -1)
@@ -48,7 +48,7 @@ func (c *cluster) newVolumeStore() *cache.Store[*corev1.PersistentVolume, *volum
 	})
 }
 
-func (c *cluster) countVolume(name string, v *volume, n int) {
+func (c *clusterWorkloads) countVolume(name string, v *volume, n int) {
 	if v == nil || len(v.uses) == 0 {
 		return
 	}
@@ -61,7 +61,7 @@ func (c *cluster) countVolume(name string, v *volume, n int) {
 }
 
 // usesOf returns the references of a workload's template, and those of the volumes that it claims.
-func (c *cluster) usesOf(w *rotation.Workload) []rotation.Use {
+func (c *clusterWorkloads) usesOf(w *rotation.Workload) []rotation.Use {
 	if w == nil {
 		return nil
 	}

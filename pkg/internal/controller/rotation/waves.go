@@ -10,8 +10,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
@@ -34,12 +34,11 @@ type followed struct {
 	pods      podCache
 }
 
-// A request has a source's kind as its Namespace, since only the garden has waves.
 func (r *Controller) enqueue(src object.Key) {
 	r.lock.RLock()
 	defer r.lock.RUnlock()
 	if r.waves != nil {
-		r.waves.Add(base.Request(string(src.Kind), src.Name))
+		r.waves.Add(src)
 	}
 }
 
@@ -47,11 +46,11 @@ func (r *Controller) enqueueIfUnsettled(src object.Key) {
 	r.lock.RLock()
 	defer r.lock.RUnlock()
 	if f := r.followed[src]; f != nil && f.unsettled {
-		r.waves.AddAfter(base.Request(string(src.Kind), src.Name), observeEvery)
+		r.waves.AddAfter(src, observeEvery)
 	}
 }
 
-func (r *Controller) watchSources(ctx context.Context, queue base.Queue) {
+func (r *Controller) watchSources(ctx context.Context, queue base.Queue[object.Key]) {
 	r.lock.Lock()
 	r.waves = queue
 	r.lock.Unlock()
@@ -108,8 +107,7 @@ func (r *Controller) enqueueAll() {
 }
 
 // reconcileWaves takes one source's rotation a step further.
-func (r *Controller) reconcileWaves(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
-	key := object.Key{Kind: kinds.ID(req.Namespace), Namespace: r.State.Rules().Garden, Name: req.Name}
+func (r *Controller) reconcileWaves(ctx context.Context, key object.Key) (reconcile.Result, error) {
 	// Changes from here on must bring the source round again, so this comes before anything is read.
 	f := r.edit(key, func(f *followed) { f.unsettled = true })
 	have, src := r.records.of(key), r.sourceOf(key)
@@ -187,23 +185,23 @@ func (r *Controller) decide(ctx context.Context, src *source.Source, have stored
 // observe reads the copies before the workloads, so that the users of a copy that counts as current are seen to need a
 // restart. It is false while workloads are being listed, or if the source has changed meanwhile.
 func (r *Controller) observe(seen *rotation.Observation) (users []user, whole bool) {
-	src, members := seen.Source, r.Clusters()
+	src, members := seen.Source, r.Members()
 	if seen.Soak = source.DefaultSoak; src.Waves != nil && !src.Waves.Manual {
 		seen.Soak = src.Waves.Soak
 	}
-	counts, counted := r.Progress.Counts(src, members[1:])
-	r.Progress.EachBehind(src.Key, func(member, namespace string, e progress.Entry) {
+	counts, counted := r.Progress.Counts(src, members)
+	r.Progress.EachBehind(src.Key, func(id cluster.ID, namespace string, e progress.Entry) {
 		if e.Wanted && e.State != progress.Current {
-			seen.Copies = append(seen.Copies, rotation.Copy{Member: member, Namespace: namespace, Entry: e})
+			seen.Copies = append(seen.Copies, rotation.Copy{Cluster: id, Namespace: namespace, Entry: e})
 		}
 	})
 	users, sight := r.usersOf(src, true)
 	seen.Unseen = sight.Lost.Message
-	for _, member := range members {
-		r.State.ReadCluster(member, func(w *plan.World, cluster *plan.Cluster) {
+	for _, id := range cluster.WithHub(members) {
+		r.State.ReadCluster(id, func(w *plan.World, cluster *plan.Cluster) {
 			for i, c := range seen.Copies {
 				// A hold that has just been lifted may not have been planned for yet.
-				if c.Member == member && c.State == progress.Held && c.Problem.IsSet() && !w.Target(cluster, c.Namespace).Hold.IsSet() {
+				if c.Cluster == id && c.State == progress.Held && c.Problem.IsSet() && !w.Target(cluster, c.Namespace).Hold.IsSet() {
 					seen.Copies[i].State = progress.Unknown
 				}
 			}
@@ -245,7 +243,7 @@ func (r *Controller) collect(ctx context.Context, key object.Key, have stored) e
 		_, copied := w.Kinds[key.Kind]
 		seen = copied && w.Sources[key] == nil && w.Visibility(func(watched plan.Watched) bool { return watched.Resource == key.Kind }).Clear()
 	})
-	if _, unread := r.Progress.Remains(key, r.Clusters()[1:]); !seen || len(unread) > 0 || r.Progress.HasObjects(key) {
+	if _, unread := r.Progress.Remains(key, r.Members()); !seen || len(unread) > 0 || r.Progress.HasObjects(key) {
 		return nil
 	}
 	err := r.records.save(ctx, key, have, nil)

@@ -23,7 +23,7 @@ import (
 type Reconciler struct {
 	base.Deps
 	subtenants *cache.Objects[*v1alpha1.Subtenant]
-	queue      base.Queue
+	queue      base.Queue[reconcile.Request]
 	refused    refusals
 	// unsure says that a Tenant may have been written which the cache does not show yet.
 	unsure bool
@@ -37,7 +37,7 @@ type Reconciler struct {
 func Add(mgr manager.Manager, deps base.Deps) error {
 	r := &Reconciler{Deps: deps, warnings: map[cache.Key]warning{}, passedOn: map[cache.Key]time.Time{}}
 	// There is one worker, so that counting tenants and making one is a single step, however many ask at once.
-	return base.Add(mgr, base.Controller{Name: "subtenant", Workers: 1, GroupOf: deps.ByTeamOfNamespace, After: deps.Syncer.Started(), Watch: r.watch}, r)
+	return base.Add(mgr, base.Controller[reconcile.Request]{Name: "subtenant", Workers: 1, GroupOf: deps.ByTeamOfNamespace, After: deps.Syncer.Started(), Watch: r.watch}, r)
 }
 
 // Reconcile makes, changes or deletes the Tenant that a Subtenant asks for, and reports on it.

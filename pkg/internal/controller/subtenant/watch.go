@@ -21,7 +21,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
 )
 
-func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
+func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	r.queue = queue
 	r.subtenants = cache.NewObjects(
 		cache.Config[*v1alpha1.Subtenant, *v1alpha1.Subtenant]{
@@ -34,7 +34,7 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
 		return
 	}
 	r.State.Subscribe(ctx, func(c state.Change) {
-		if c.Type == state.TargetChanged && c.Member == "" {
+		if c.Type == state.TargetChanged && c.Cluster.IsHub() {
 			r.enqueueIn(c.Key.Namespace)
 			for _, req := range r.mayFitAfter(c.Key.Namespace) {
 				queue.Add(req)

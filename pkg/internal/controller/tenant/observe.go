@@ -4,6 +4,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/quota"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -19,13 +20,13 @@ type observed struct {
 	owns      bool
 	protected bool
 	// members are those that the tenant selects and that can take it. memberProblems is what is wrong with the others.
-	members        []string
+	members        []cluster.ID
 	memberProblems []condition.Condition
 	quota          quota.Report
 }
 
 func (r *Reconciler) observe(name string) (t observed, exists bool) {
-	var selected []string
+	var selected []cluster.ID
 	var hasBudget bool
 	var refusedKey condition.Condition
 	r.State.Read(func(w *plan.World) {
@@ -37,7 +38,7 @@ func (r *Reconciler) observe(name string) (t observed, exists bool) {
 		chain, _ := w.Chain(t.Tenant)
 		var problem condition.Condition
 		if selected, problem = w.MembersOf(chain); t.DeletionTimestamp != nil {
-			selected = object.ListIn(t.Annotations, v1alpha1.AnnotationMembers)
+			selected = cluster.Members(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers))
 		} else if problem.IsSet() {
 			t.memberProblems = append(t.memberProblems, problem)
 		}
@@ -50,16 +51,16 @@ func (r *Reconciler) observe(name string) (t observed, exists bool) {
 	if t.quota = r.quotas.Report(t.Tenant, hasBudget, selected); refusedKey.IsSet() {
 		t.quota.Problems = append(t.quota.Problems, refusedKey)
 	}
-	for _, member := range selected {
-		r.State.ReadCluster(member, func(w *plan.World, cluster *plan.Cluster) {
-			problem := w.MemberProblem(member)
+	for _, id := range selected {
+		r.State.ReadCluster(id, func(w *plan.World, cluster *plan.Cluster) {
+			problem := w.MemberProblem(id)
 			if claim := w.Claim(cluster, t.Tenant); !problem.IsSet() && claim.IsSet() {
-				problem = plan.InMember(member, claim)
+				problem = plan.InMember(id, claim)
 			}
 			if problem.IsSet() {
 				t.memberProblems = append(t.memberProblems, problem)
-			} else if w.Members[member] != nil {
-				t.members = append(t.members, member)
+			} else if w.Members[id.MemberName()] != nil {
+				t.members = append(t.members, id)
 			}
 		})
 	}

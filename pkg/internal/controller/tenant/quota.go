@@ -8,6 +8,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 )
 
 const (
@@ -26,8 +27,8 @@ func (r *Reconciler) confirmQuotas(ctx context.Context, t observed) bool {
 	// A member that has just died must not hold the worker for long.
 	ctx, cancel := context.WithTimeout(ctx, slow)
 	defer cancel()
-	for _, member := range append([]string{""}, t.members...) {
-		if cluster := r.State.Cluster(member); cluster == nil || cluster.ConfirmQuota(ctx, t.Home) != nil {
+	for _, id := range cluster.WithHub(t.members) {
+		if cluster := r.State.Cluster(id); cluster == nil || cluster.ConfirmQuota(ctx, t.Home) != nil {
 			return false
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/syncer"
 )
@@ -96,14 +97,14 @@ func (r *Reconciler) outstanding(t observed, refusal condition.Condition) (probl
 	if t.quota.Pending {
 		pending++
 	}
-	for _, member := range append([]string{""}, t.members...) {
-		report := r.Progress.Namespace(member, t.Home)
+	for _, id := range cluster.WithHub(t.members) {
+		report := r.Progress.Namespace(id, t.Home)
 		pending += report.Pending
-		if over := r.State.OverLimit(member, t.Home); over.IsSet() {
+		if over := r.State.OverLimit(id, t.Home); over.IsSet() {
 			report.Problems = []condition.Condition{over}
 		}
 		for _, p := range report.Problems {
-			problems = append(problems, plan.InMember(member, p))
+			problems = append(problems, plan.InMember(id, p))
 		}
 	}
 	return condition.Summarise(problems), pending

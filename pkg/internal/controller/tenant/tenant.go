@@ -36,7 +36,7 @@ type Reconciler struct {
 // Add has the manager reconcile Tenants.
 func Add(mgr manager.Manager, deps base.Deps, quotas *quota.Reconciler) error {
 	r := &Reconciler{Deps: deps, quotas: quotas, waiting: map[string]time.Time{}, written: map[string]time.Time{}}
-	return base.Add(mgr, base.Controller{Name: "tenant", Workers: workers, GroupOf: base.ByTeamOfTenant, After: deps.Syncer.Started(), Watch: r.watch}, r)
+	return base.Add(mgr, base.Controller[reconcile.Request]{Name: "tenant", Workers: workers, GroupOf: base.ByTeamOfTenant, After: deps.Syncer.Started(), Watch: r.watch}, r)
 }
 
 // Reconcile is Allotment's main job.
@@ -57,7 +57,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	return r.report(ctx, t, nil)
 }
 
-func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
+func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	r.Progress.Subscribe(func(c progress.Change) {
 		if c.Namespace == "" {
 			return

@@ -13,6 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
@@ -84,8 +85,8 @@ func (a *attempt) whyStillUsed(ctx context.Context, status v1alpha1.DeliveryStat
 		return "the controller may list pods only with --restart-workloads, which the chart's restarts.enabled sets"
 	}
 	question := usage.Question{Rules: a.State.Rules(), Hub: a.Client, Source: object.KeyOf(kinds.Secrets, a.live), Delivery: status}
-	question.HasPresentContent = func(member string, key object.Key, have *plan.Object) (has bool) {
-		a.State.ReadCluster(member, func(w *plan.World, c *plan.Cluster) {
+	question.HasPresentContent = func(id cluster.ID, key object.Key, have *plan.Object) (has bool) {
+		a.State.ReadCluster(id, func(w *plan.World, c *plan.Cluster) {
 			src := w.Sources[question.Source]
 			has = src != nil && src.Version == status.SourceVersion && w.HasPresentContent(c, key, have)
 		})
@@ -93,16 +94,16 @@ func (a *attempt) whyStillUsed(ctx context.Context, status v1alpha1.DeliveryStat
 	}
 	a.State.Read(func(w *plan.World) { question.Kind, question.Members = w.Kinds[kinds.Secrets], w.MemberClusters() })
 	var clusters []usage.Cluster
-	names := []string{""}
+	ids := []cluster.ID{cluster.Hub}
 	for _, m := range question.Members {
-		names = append(names, m.Name)
+		ids = append(ids, cluster.Member(m.Name))
 	}
-	for _, member := range names {
-		c := a.State.Cluster(member)
+	for _, id := range ids {
+		c := a.State.Cluster(id)
 		if c == nil {
-			return fmt.Sprintf("MemberCluster %q cannot be reached", member)
+			return fmt.Sprintf("MemberCluster %q cannot be reached", id.MemberName())
 		}
-		clusters = append(clusters, usage.Cluster{Member: member, HubID: c.HubID(), Client: c.Client})
+		clusters = append(clusters, usage.Cluster{ID: id, HubID: c.HubID(), Client: c.Client})
 	}
 	if question.Kind.ID == "" {
 		return "the controller has not read the cluster yet"
@@ -111,7 +112,7 @@ func (a *attempt) whyStillUsed(ctx context.Context, status v1alpha1.DeliveryStat
 	if len(obstacles) == 0 {
 		return ""
 	} else if obstacles[0].Namespace == "" {
-		return plan.InMember(obstacles[0].Member, condition.New("", "%s", obstacles[0].Message)).Message
+		return plan.InMember(cluster.Member(obstacles[0].Member), condition.New("", "%s", obstacles[0].Message)).Message
 	}
 	return progress.FirstOf(obstacles, len(obstacles))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -95,22 +96,20 @@ func (s *holderSearch) run(ctx context.Context) {
 		return
 	}
 	s.readCluster(ctx, s.State.Hub)
-	var members []*v1alpha1.MemberCluster
-	s.State.Read(func(w *plan.World) { members = w.MemberClusters() })
-	for _, member := range members {
-		if cluster := s.State.Cluster(member.Name); cluster != nil {
+	for _, id := range s.Members() {
+		if cluster := s.State.Cluster(id); cluster != nil {
 			s.readCluster(ctx, cluster)
-		} else if s.mustAwait(member.Name) {
-			s.cannotTell(fmt.Sprintf("MemberCluster %q cannot be reached", member.Name))
+		} else if s.mustAwait(id) {
+			s.cannotTell(fmt.Sprintf("MemberCluster %q cannot be reached", id.MemberName()))
 		}
 	}
 }
 
 // mustAwait is asked about a member that is not connected. If that is down and no copy was meant to stay, then the
 // end of the lease is the only way to take the credential from it.
-func (s *holderSearch) mustAwait(member string) bool {
+func (s *holderSearch) mustAwait(id cluster.ID) bool {
 	var down bool
-	s.State.Read(func(w *plan.World) { down = w.MemberProblem(member).IsSet() })
+	s.State.Read(func(w *plan.World) { down = w.MemberProblem(id).IsSet() })
 	return !down || s.retains || s.protects
 }
 
@@ -138,8 +137,8 @@ func (s *holderSearch) readCluster(ctx context.Context, cluster *state.Cluster) 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	var prefix string
-	if cluster.Member() != "" {
-		prefix = cluster.Member() + ":"
+	if !cluster.ID().IsHub() {
+		prefix = cluster.ID().MemberName() + ":"
 	}
 	for _, name := range sets.List(s.names) {
 		if len(s.sought) == 0 {
@@ -166,7 +165,7 @@ func (s *holderSearch) stemsFromSource(cluster *state.Cluster, secret *corev1.Se
 	switch {
 	case have.Terminating:
 		return false
-	case cluster.Member() == "" && object.KeyOf(kinds.Secrets, secret) == s.source:
+	case cluster.ID().IsHub() && object.KeyOf(kinds.Secrets, secret) == s.source:
 		return true
 	case have.IsCopy(cluster.HubID()):
 		return have.Source(kinds.Secrets) == s.source

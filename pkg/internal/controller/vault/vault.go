@@ -73,7 +73,7 @@ func Add(mgr manager.Manager, deps base.Deps, after <-chan struct{}) error {
 		apiSlots:     semaphore.NewWeighted(apiWorkers), retries: newRetries(),
 	}
 	return errors.Join(
-		base.Add(mgr, base.Controller{Name: "vault", Workers: workers, GroupOf: deps.ByTeamOfNamespace, After: after, Watch: r.watch}, r),
+		base.Add(mgr, base.Controller[reconcile.Request]{Name: "vault", Workers: workers, GroupOf: deps.ByTeamOfNamespace, After: after, Watch: r.watch}, r),
 		mgr.Add(manager.RunnableFunc(r.closeSessionsOnShutdown)),
 	)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
@@ -24,7 +25,7 @@ type entry struct {
 
 // watch follows all VaultSecrets, and the Secrets that were written for them. Both count as the
 // resource VaultSecrets, since no source or copy is in doubt while the second store cannot see.
-func (r *Reconciler) watch(ctx context.Context, queue base.Queue) {
+func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	r.limiter = newLimiter(queue.Add)
 	enqueue := func(key cache.Key) {
 		queue.Add(base.Request(key.Namespace, strings.TrimSuffix(key.Name, recordSuffix)))
