@@ -186,6 +186,10 @@ func (h *history) recordDelivery(source objectRef, delivery *v1alpha1.Delivery) 
 
 func (h *history) recordObject(ref objectRef, after *objectVersion) {
 	before := h.latest[ref]
+	if before == nil && after == nil {
+		h.report(ruleNoCrash, "etcd has deleted %v, which the monitor does not have\n%s", ref, h.timeline(ref))
+		return
+	}
 	if after != nil {
 		after.objectRef, after.revision, after.sequence = ref, h.revision, h.sequence
 		if leak := findLeak(fmt.Sprint(after.meta.Labels, after.meta.Annotations)); leak != "" {
