@@ -18,7 +18,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// No network plugin runs here, so this reads the policy as one would.
+// No network plugin runs here, so the test evaluates the NetworkPolicy itself.
 func TestOnlyNamespacesOfNoTenantReachTheMetrics(t *testing.T) {
 	t.Parallel()
 	admits := func(values, port string, namespace labels.Set) bool {
@@ -39,7 +39,7 @@ func TestOnlyNamespacesOfNoTenantReachTheMetrics(t *testing.T) {
 	}
 }
 
-// flowSchemaOf returns the name of the FlowSchema under which the server has taken a read.
+// flowSchemaOf sends a GET as user, and returns the name of the FlowSchema that the server matched it to.
 func (in installation) flowSchemaOf(user *harness.Cluster, path string) string {
 	in.T.Helper()
 	client, err := rest.HTTPClientFor(user.Config)
@@ -91,7 +91,7 @@ func TestDeletingTheManifestAgainAndAgainSparesTheCRDs(t *testing.T) {
 	in.AwaitTrue("the guard", inForce)
 
 	in.KubectlWithInput(manifest, "delete", "--filename=-").Fails("allotment release")
-	// The server learns of deleted policies a moment later, and of all at once.
+	// The server learns of the deleted policies a moment later, and of all of them at once. So wait until one has stopped refusing.
 	protected := harness.Labelled(harness.Namespace("protected"), v1alpha1.LabelProtected+"=true")
 	in.Create(protected)
 	in.AwaitTrue("the other guards to end", func() bool { return in.Kubectl("delete", "namespace", "protected", "--dry-run=server").ExitCode == 0 })

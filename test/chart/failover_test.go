@@ -98,7 +98,8 @@ func (in installation) assertNoReload(requests harness.Requests, copied *corev1.
 	}
 }
 
-// assertLeaseIsWrittenSparingly is no test of speed: a slow machine only lengthens the gaps.
+// assertLeaseIsWrittenSparingly checks the time between two renewals. A slow machine only lengthens it, and so cannot fail the
+// check.
 func assertLeaseIsWrittenSparingly(leader pod) {
 	leader.T.Helper()
 	var updates harness.Requests

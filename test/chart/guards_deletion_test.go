@@ -9,8 +9,8 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// deleteInEveryWay has the garbage collector and the namespace controller work
-// under their own identities, which cannot override.
+// deleteInEveryWay checks that the guards let the garbage collector and the namespace controller finish every sort of deletion.
+// Those act under their own identities, which lack the right to override a guard.
 func (in installation) deleteInEveryWay() {
 	in.T.Helper()
 	cascades := []string{"background", "foreground", "orphan"}
@@ -45,7 +45,8 @@ func (in installation) deleteInEveryWay() {
 	admin.Kubectl("delete", "secret", "registry", "--namespace=tenant-orphan", "--cascade=foreground").OK()
 }
 
-// switchToRetain stops the controller, so that a Tenant's status lags behind its spec.
+// switchToRetain checks the guard on a Tenant that was switched to Retain, but may still own its namespace. It stops the
+// controller, so that the Tenant's status lags behind its spec.
 func (in installation) switchToRetain(controller pod) {
 	in.T.Helper()
 	const refusal = "may still own it"
@@ -61,7 +62,7 @@ func (in installation) switchToRetain(controller pod) {
 	in.AwaitReason("homeless", v1alpha1.ReasonNamespaceConflict)
 	controller.Stop()
 
-	// Its status says Retain, but the owner reference could have gone on in between.
+	// This Tenant's status says Retain, but a controller could have added the owner reference while the policy was Delete.
 	setPolicy(flipped, v1alpha1.DeletionPolicyDelete)
 	for _, tenant := range []*v1alpha1.Tenant{switched, orphaned, flipped} {
 		setPolicy(tenant, v1alpha1.DeletionPolicyRetain)

@@ -10,8 +10,9 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// tryDerivedObjects makes copies of each age from the marks of a real one, and derives objects from them.
-// No controller may run meanwhile, since it would remove copies that nobody is entitled to.
+// tryDerivedObjects checks that the guard tells copies from objects that another operator derives from them. It makes copies with
+// the marks that each earlier version wrote. No controller may run meanwhile, since it would remove copies that nobody is entitled
+// to.
 func (in installation) tryDerivedObjects() {
 	in.T.Helper()
 	const (

@@ -114,7 +114,7 @@ func attemptsOnNamespaces() []attempt {
 	}
 }
 
-// tryAsFinalizer acts as an operator that has the usual rights to one kind, as External Secrets has to its own.
+// tryAsFinalizer acts as an operator that may set finalizers on one kind, as External Secrets may on its own kinds.
 func (in installation) tryAsFinalizer() {
 	in.T.Helper()
 	in.Kubectl("create", "clusterrole", "operator", "--verb=get,update,patch", "--resource=configmaps,configmaps/finalizers,secrets").OK()

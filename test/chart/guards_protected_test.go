@@ -14,7 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// tryToLoseProduction acts as an administrator throughout, since the guard exempts nobody.
+// tryToLoseProduction tries every way to delete a protected Tenant. It acts as an administrator, since this guard exempts nobody.
 func (in installation) tryToLoseProduction() {
 	in.T.Helper()
 	const refusal = "set protected: false"
@@ -58,7 +58,8 @@ func (in installation) tryToLoseProduction() {
 	controller.Stop()
 }
 
-// loseTheTenantsAfterAll deletes their CRD, which no admission policy on Tenants can refuse.
+// deleteTenantCRD deletes the protected Tenants by deleting their CRD, which no admission policy on Tenants can refuse. Their
+// namespaces must stay.
 func (in installation) loseTheTenantsAfterAll() {
 	in.T.Helper()
 	admin := in.As(clusterAdmin)

@@ -46,7 +46,7 @@ func TestGuards(t *testing.T) {
 	t.Run("crds", func(t *testing.T) { in.in(t).deleteCRDs() })
 }
 
-// in returns the installation for a subtest.
+// forSubtest returns a copy of the installation that reports to t.
 func (in installation) in(t *testing.T) installation {
 	t.Helper()
 	cluster := *in.Cluster
@@ -54,7 +54,7 @@ func (in installation) in(t *testing.T) installation {
 	return installation{&cluster}
 }
 
-// stockAcme makes a tenant with a copy of each kind.
+// createAcme makes a tenant with a copy of each kind.
 func (in installation) stockAcme() {
 	in.T.Helper()
 	inGarden := metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "shared"}
@@ -97,7 +97,8 @@ func (in installation) grantUsers() {
 	})
 }
 
-// An attempt is refused with a message, or let through if there is none, unless its user may override.
+// An attempt is a write that the guards judge. If refusal is set, they must refuse the write with that message, unless its user may
+// override them. Otherwise they must let it through.
 type attempt struct {
 	name    string
 	do      action
@@ -106,7 +107,7 @@ type attempt struct {
 
 type action func(context.Context, client.Client) error
 
-// try makes each attempt as each user. They are dry runs, which admission judges like any other.
+// try makes each attempt as each user. The attempts are dry runs, which admission judges like any other request.
 func (in installation) try(attempts []attempt) {
 	in.T.Helper()
 	for _, user := range []string{teamLead, clusterAdmin, overrider} {

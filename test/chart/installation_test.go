@@ -13,8 +13,8 @@ import (
 // installation is a cluster that Helm works on.
 type installation struct{ *harness.Cluster }
 
-// installed returns a cluster with the chart. Its CRDs were there first, as
-// after `allotment crds`, so the garbage collector knows them from the start.
+// installed returns a cluster in which the chart is installed. The CRDs were there first, as after `allotment crds`, so the garbage
+// collector knows them from the start.
 func installed(t *testing.T, values string) installation {
 	t.Helper()
 	in := installation{harness.NewFreshCluster(t, controlplane.Options{})}

@@ -118,7 +118,7 @@ func (in installation) assertPodIsAdmitted() {
 	assertRefused(in.T, in.Client.Create(in.Context(), lax, client.DryRunAll), "violates PodSecurity")
 }
 
-// follow runs the commands in the release's notes.
+// followNotes runs the commands in the release's notes.
 func (in installation) follow(notes string) {
 	in.T.Helper()
 	commands := slices.DeleteFunc(strings.Split(notes, "\n"), func(line string) bool { return !strings.HasPrefix(line, "  ") })
@@ -129,7 +129,7 @@ func (in installation) follow(notes string) {
 	harness.Run(in.T, env, "", "/bin/sh", "-ec", strings.Join(commands, "\n")).OK()
 }
 
-// doTheMainJob uses each of the controller's rights, and returns objects that must outlive the release.
+// useEveryRight makes the controller use each of its rights, and returns objects that must outlive the release.
 func (in installation) doTheMainJob() []client.Object {
 	in.T.Helper()
 	registry := harness.Annotated(harness.Source("registry"), v1alpha1.AnnotationImagePullSecretFor+"=default")

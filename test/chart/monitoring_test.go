@@ -120,7 +120,7 @@ func TestServiceMonitorLeadsToThePodsPort(t *testing.T) {
 	}
 }
 
-// What is left of a query without these is its metrics, operators and numbers.
+// notMetrics matches the labels, ranges, functions and keywords in a query. Without them, the only words left are names of metrics.
 var notMetrics = regexp.MustCompile(`\{[^}]*\}|\[[^]]*\]|\b(by|without|on) \([^)]*\)|\b\w+\(|\b(sum|max|min|and|or)\b`)
 
 func TestQueriesNameMetricsThatExist(t *testing.T) {

@@ -61,7 +61,7 @@ func TestNoPatternReachesAPlatformsOwnNamespaces(t *testing.T) {
 			}
 		}
 		g.Stop()
-		// Each platform stands for a cluster of its own, which has no flags from an earlier run.
+		// On a real platform, no earlier run would have published other flags. So forget this run's flags before the next platform.
 		g.Delete(harness.ConfigMap("kube-public", "allotment-settings"))
 	}
 }
@@ -115,7 +115,7 @@ func TestOwnersChangeWhereTheServerEnforcesTheirPermissions(t *testing.T) {
 		APIServerFlags: []string{"--enable-admission-plugins=OwnerReferencesPermissionEnforcement"},
 	})}
 	in.install("", "--take-ownership")
-	// This controller is to be refused something, which startPod would not let pass.
+	// This controller is meant to be refused a write, for which startPod would fail the test.
 	account := in.AsServiceAccount(system, "allotment")
 	in.AwaitTrue("the controller's rights", func() bool { return account.May("patch", "", "namespaces", "") })
 	g := &harness.Garden{Cluster: in.Cluster, Proxy: harness.NewProxy(t, account.Config)}

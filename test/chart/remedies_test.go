@@ -14,23 +14,23 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// A reader is an administrator, subject to the guards, who pastes the commands that messages quote into a shell.
+// A shellUser is an administrator, subject to the guards, who pastes the commands that messages quote into a shell.
 type reader struct{ *harness.Cluster }
 
-// does runs the command in a message, and returns all that it printed.
+// runRemedy runs the command that a message quotes, and returns all that it printed.
 func (r reader) does(message string) string {
 	r.T.Helper()
 	result := r.Shell(r.Printed(message))
 	return result.OK() + result.Stderr
 }
 
-// agreesTo is does for a command that asks first. The tests have no terminal to answer on.
+// confirmRemedy is runRemedy for a command that asks first. It adds --yes, since the tests have no terminal to answer on.
 func (r reader) agreesTo(message string) {
 	r.T.Helper()
 	r.Shell(r.Printed(message) + " --yes").OK()
 }
 
-// told runs a command, and returns all that it printed however it ended.
+// outputOf runs a command, and returns all that it printed, whether or not it failed.
 func (r reader) told(command string) string {
 	r.T.Helper()
 	result := r.Shell(command)
@@ -89,7 +89,7 @@ func (r reader) sharesWhatIsNoSource() {
 	r.AwaitReady("acme--api")
 	for _, question := range []string{"secret/registry acme--api", "secret/db acme--api -n tenant-acme", "secret/cache namespace/ci"} {
 		shared := r.does(r.told("allotment explain " + question))
-		r.does(shared) // It names the command that waits for the copies.
+		r.does(shared) // That output quotes the command that waits for the copies.
 	}
 	r.AwaitCopies("acme--api", "db", "registry")
 	r.AwaitCopiesIn("ci", "cache")

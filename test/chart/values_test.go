@@ -112,7 +112,7 @@ extraArgs: [--zap-devel]
 		t.Errorf("arguments (-want +got):\n%s", diff)
 	}
 
-	// Flags are parsed before --help is acted on, so this fails on one that the program lacks.
+	// The program parses all flags before it acts on --help, so this fails if the chart passes a flag that the program lacks.
 	help := harness.Run(t, harness.Env(t), "", harness.Binary(t), append(got, "--help")...).OK()
 	leftToExtraArgs := []string{"--help", "--kubeconfig", "--pprof-bind-address", "--zap-devel", "--zap-stacktrace-level", "--zap-time-encoding"}
 	flags := regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[-a-z]+)`).FindAllStringSubmatch(help, -1)

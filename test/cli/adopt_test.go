@@ -38,7 +38,8 @@ func TestAdoptedNamespacesBecomeRetainedTenants(t *testing.T) {
 		manifests = c.Allotment("adopt", "-l", "team", "-o", "yaml").OK()
 	})
 	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(manifests, "plan", "-f", "-")), "~ Namespace blog is taken up", "+ Secret registry from garden/registry blog")
-	// Tenant acme owns its namespace. Only the Tenant that retains its own may be pruned.
+	// Tenant acme owns its namespace, so pruning it would delete the namespace. Only blog, which retains its namespace, may be
+	// pruned.
 	if got := prunable(g, g.Allotment("adopt", "blog", "tenant-acme", "-o", "yaml").OK()); !slices.Equal(got, []string{"Tenant/blog"}) {
 		t.Errorf("a deployment tool may prune %v", got)
 	}
@@ -157,7 +158,7 @@ func TestRetainedNamespaceGoesToATenantWithANewName(t *testing.T) {
 	assertFree(eu, harness.Namespace("tenant-shop"))
 }
 
-// prunable returns the objects of a file that Argo CD or Flux would delete once they have left it.
+// prunable returns the objects in manifests that Argo CD or Flux would delete if they were removed from Git.
 func prunable(g *harness.Garden, manifests string) (names []string) {
 	g.T.Helper()
 	applied := g.KubectlWithInput(manifests, "apply", "--dry-run=server", "-o", "json", "-f", "-").OK()

@@ -9,18 +9,18 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// change is one way to call a command that changes things.
+// writingCommand is one way to call a command that writes to the cluster.
 type change struct {
 	name, command string
-	// arrange makes what the command works on, while the controller is at work.
+	// arrange creates the objects that the command works on. The controller is still running normally at that point.
 	arrange func(stage)
-	// alone holds back the controller's writes from then on, so that the command has to do everything itself.
-	// meanwhile is what happens in that time, before the command is run.
+	// stallController holds back the controller's writes after arrange, so that the command has to do everything itself.
+	// beforeCommand runs after that, just before the command.
 	alone     bool
 	meanwhile func(stage)
-	// want is the end state, as stage.state describes it.
+	// want is the end state, as trial.state describes it.
 	want []string
-	// finished is the error with which a second run may say that the first had left nothing to do.
+	// alreadyDone is an error with which a second run may fail, because the first run left nothing to do.
 	finished string
 }
 
@@ -28,7 +28,7 @@ const retain = v1alpha1.DeletionPolicyRetain
 
 var admins = []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "team"}}}}
 
-// family is a tree of three levels. The namespaces of the root and the leaf are deleted, and the two between are retained.
+// threeLevelTree makes a root, two children and a grandchild. The children's namespaces are retained, and the other two are not.
 func family(s stage) {
 	s.share(harness.Source("@registry"), pullSecret)
 	s.share(harness.ConfigMap("garden", "@rail"), required)
@@ -170,6 +170,6 @@ var changes = []change{{
 	name: "release all", command: "release --all --yes", arrange: team, alone: true, want: releasedTeam,
 }}
 
-// changeNothing are the commands that need no row in changes. `run` is the controller, which the fault run kills.
+// commandsWithoutARow need no row in writingCommands. Most of them write nothing. `run` is the controller, which test/chaos kills.
 // `join` needs a second cluster, so test/members interrupts it. `wait` makes one write at most, to ask for a read of Vault.
 var changeNothing = []string{"completion", "crds", "explain", "help", "join", "member-rbac", "plan", "render", "run", "tree", "version", "wait", "who"}

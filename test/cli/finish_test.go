@@ -32,7 +32,8 @@ func TestEveryCommandThatChangesThingsHasARow(t *testing.T) {
 	}
 }
 
-// The rows run one after another, so that they can all use the same control plane.
+// Each command is tried as a dry run and run to its end. It is then killed after each of its writes in turn, and a second run must
+// finish the job. The rows run one after another, so that they can all use the same control plane.
 func TestCommandsFinishTheirJobAndDryRunsTellTheTruth(t *testing.T) {
 	t.Parallel()
 	for _, c := range changes {
@@ -68,7 +69,7 @@ func TestCommandsFinishTheirJobAndDryRunsTellTheTruth(t *testing.T) {
 	}
 }
 
-// try arranges the change on a new stage, lets run carry it out, and checks the end state.
+// try arranges a new trial for the command, lets run carry the command out, and checks the end state.
 func (c change) try(g *harness.Garden, killedAfter int, run func(s stage, args []string)) {
 	g.T.Helper()
 	s := stage{g, fmt.Sprintf("n%02dx", killedAfter)}
@@ -103,14 +104,14 @@ func killAfter(g *harness.Garden, n int, args []string) {
 	g.AwaitTrue(fmt.Sprintf("write %d", n), func() bool {
 		select {
 		case <-process.Exited():
-			return true // The controller has done a part of the work this time.
+			return true // The command needed fewer writes this time, since the controller did a part of the work.
 		default:
 			return len(slices.DeleteFunc(proxy.Requests(writes), func(r harness.Request) bool { return r.Status == 0 })) == n
 		}
 	})
 }
 
-// assertDryRunIsHonest checks that a dry run changes nothing, and fails if the server refuses any of its
+// assertDryRunIsHonest checks that a dry run changes nothing, and that the command fails if the server refuses any of its dry-run
 // requests. It returns those requests.
 func assertDryRunIsHonest(s stage, intern *harness.Cluster, args []string) harness.Requests {
 	s.T.Helper()
@@ -138,7 +139,7 @@ func matchOf(r harness.Request) harness.Match {
 
 const internsMayNotWrite = "interns may not write"
 
-// refusedByAGuard returns a user who has every right, but whose writes an admission policy refuses.
+// userRefusedByAPolicy returns a user who has every right, but whose writes an admission policy refuses.
 func refusedByAGuard(g *harness.Garden) *harness.Cluster {
 	g.T.Helper()
 	g.Apply(`

@@ -14,7 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// onTerminal runs a command on a pseudo-terminal, with what is typed, and returns what the terminal was sent.
+// onTerminal runs a command on a pseudo-terminal, types the given text, and returns all that the terminal shows.
 func onTerminal(c *harness.Cluster, env, typed string, args ...string) string {
 	c.T.Helper()
 	ctx, cancel := context.WithTimeout(c.Context(), harness.Patience)
@@ -26,7 +26,7 @@ func onTerminal(c *harness.Cluster, env, typed string, args ...string) string {
 	defer terminal.Close()
 	_, err = io.WriteString(terminal, typed)
 	c.Must(err)
-	shown, _ := io.ReadAll(terminal) // Linux ends with an error, not with EOF.
+	shown, _ := io.ReadAll(terminal) // On Linux, reading a closed terminal ends with an error, not with EOF.
 	_ = cmd.Wait()
 	return string(shown)
 }

@@ -13,7 +13,8 @@ import (
 
 const readOnlyResources = "secrets configmaps rolebindings serviceaccounts namespaces tenants memberclusters"
 
-// Neither command has the server's validation here: `render` has no cluster, and `plan` may not ask for a dry run.
+// Both commands have to validate the files themselves: `render` needs no cluster, and this user may not ask the server for a dry
+// run.
 func TestEveryCommandRefusesTheSameFiles(t *testing.T) {
 	t.Parallel()
 	g := newGarden(t)

@@ -1,4 +1,10 @@
 // Package cli_test runs the commands as a user would, against a real control plane and controller.
+//
+// Most files have the stories of the command that they are named after. The others cover all commands:
+//   - interrupted: dry runs, and a kill after each write, for each row of writing_commands;
+//   - input: which files the commands accept;
+//   - kubectl_conventions, terminal and oidc: flags, settings, prompts and logins;
+//   - members: the commands in a hub that has a member.
 package cli_test
 
 import (
@@ -44,7 +50,7 @@ func omits(t *testing.T, output string, parts ...string) {
 	}
 }
 
-// exits checks a command's exit code, and returns its standard output.
+// assertExit checks a command's exit code, and returns its standard output.
 func exits(t *testing.T, code int, r harness.Result) string {
 	t.Helper()
 	if r.ExitCode != code {
@@ -72,7 +78,7 @@ func writeFile(t *testing.T, path, content string) string {
 	return path
 }
 
-// grant gives a user rights to resources of Allotment's and of the core group, and waits until they count.
+// grant gives a user the verbs on resources of Allotment, RBAC and the core group, and waits until the rights are in force.
 func grant(g *harness.Garden, user, verbs, resources string) *harness.Cluster {
 	g.T.Helper()
 	g.Create(&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: user}, Rules: []rbacv1.PolicyRule{{

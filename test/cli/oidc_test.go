@@ -9,7 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// A ServiceAccount's token stands in for the ID token. While that is valid, the issuer is never asked.
+// The story uses a ServiceAccount's token as the ID token. While that token is valid, the issuer is never asked.
 func TestKubeconfigWithAnOIDCProviderWorksAsInKubectl(t *testing.T) {
 	t.Parallel()
 	g := newGarden(t)

@@ -12,7 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// planned is the part of `plan -o json` that the stories read.
+// planOutput is the part of `plan -o json` that the stories read.
 type planned struct {
 	Applied []struct{ Action, Object string }
 	Changes []struct{ Effect, Action, Kind, Namespace, Name string }
@@ -68,7 +68,7 @@ func TestPlanShowsWhatAPruneWouldDelete(t *testing.T) {
 	harness.AssertSays(t, exits(t, 1, g.Allotment("plan", "-f", dir, "--prune", "-l", "repo=previews")),
 		"Removals - Namespace tenant-prod--api is deleted, with all that is in it - Tenant prod--api - Subtenant tenant-prod/api is missing")
 
-	// kubectl passes over a manifest that has lost the label, and so prunes its object.
+	// kubectl does not apply a manifest that has lost the label, and so prunes its object.
 	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(strings.Replace(staying, repo, "", 1)+leaving, "plan", "-f", "-", "--prune", "-l", "repo=platform")),
 		"- Namespace tenant-shop is deleted", "not selected by -l: Tenant shop")
 	for flags, words := range map[string]string{
@@ -130,7 +130,7 @@ func TestPlanFollowsAServerSideApply(t *testing.T) {
 	harness.AssertSays(t, plan(shop+blog+gold).OK(), "No changes.", "they tell Flux to keep them: Tenant kept")
 	harness.AssertSays(t, exits(t, 1, plan(shop+gold)), "- Namespace tenant-blog is deleted")
 
-	// The change takes lines out of the files, and confirms the loss of the audience alone.
+	// This edit removes a label, a deletion policy and an audience. It confirms only the removal of the audience.
 	shortened := tenantYAML("shop", "", "roles: [gold]") + blog + sourceYAML("garden", "gold", "allotment.dev/unset: tenants", "1")
 	text := exits(t, 1, plan(shortened))
 	harness.AssertSays(t, text, "Widened audiences + Secret gold from garden/gold tenant-blog, tenant-kept",

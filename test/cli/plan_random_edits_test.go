@@ -10,8 +10,8 @@ import (
 	"github.com/allotment-dev/allotment/test/harness/vaults"
 )
 
-// edits are the kinds of change that TestRandomChangesDoWhatThePlanSaid draws from. Those that remove something
-// never take the last of its kind, so every edit finds something to work on.
+// edits are the kinds of change that TestRandomChangesDoWhatThePlanSaid draws from. No edit removes the last team or the last
+// source, so every edit finds something to work on.
 var edits = []struct {
 	name string
 	make func(*repository)
@@ -62,7 +62,7 @@ func (r *repository) audience() string {
 	return []string{"*", "tier=" + r.tier(), "tier=" + r.tier() + ",!allotment.dev/self-made"}[r.draw.IntN(3)]
 }
 
-// name never repeats, so that no edit has to wait for a namespace to go.
+// name returns a name that has not been used before, so that no edit has to wait for an old namespace to go.
 func (r *repository) name(prefix string) string {
 	r.names++
 	return fmt.Sprint(prefix, r.names)
@@ -74,7 +74,7 @@ func (r *repository) addTeam() *teamFile {
 	return r.teams[name]
 }
 
-// adopt takes up a namespace that has a Secret in the way of a source.
+// adopt adds a team whose namespace exists already, and has a foreign Secret with the name of a source.
 func (r *repository) adopt() {
 	team, name := r.addTeam(), pick(r, r.sources)
 	team.home, team.adopted = r.name("legacy"), true
@@ -82,7 +82,7 @@ func (r *repository) adopt() {
 	r.putInTheWay(team.home, name)
 }
 
-// putInTheWay makes a foreign Secret, which may or may not equal the source of its name.
+// createConflict makes a foreign Secret with the name of a source. Its value is the source's or another, at random.
 func (r *repository) putInTheWay(namespace, source string) {
 	value := []string{r.sources[source].value, harness.Value()}[r.draw.IntN(2)]
 	r.Create(harness.Secret(namespace, source, "token="+value))
@@ -96,7 +96,7 @@ func (r *repository) expire() {
 	r.planAndApply()
 	r.Create(harness.In(team.home, harness.Subtenant(name, preview)))
 	r.AwaitReady(name + "--" + preview)
-	// The quiet spell is longer than the limit.
+	// This wait lasts longer than the TTL that is set next.
 	r.AwaitQuiet()
 	team.limit = "maxSubtenantTTL: 1s"
 }
@@ -111,7 +111,7 @@ func (r *repository) addSource(fromVault bool) {
 	}
 }
 
-// fill gives a source a new value. One from Vault gets it at a new path, since only that shows in the files.
+// setNewValue gives a source a new value. A source from Vault gets it at a new path, since only the path shows in the files.
 func (r *repository) fill(source *sourceFile) {
 	if source.value = harness.Value(); source.fromVault {
 		source.path = r.name("path")

@@ -25,7 +25,7 @@ var (
 	roundsFlag = flag.Int("rounds", 1, "How often to make each kind of change, in random order")
 )
 
-// The judge is what the real controller, garbage collector and Vault make of `kubectl apply --prune`.
+// Each plan is compared with what the real controller, garbage collector and Vault do after `kubectl apply --prune`.
 func TestRandomChangesDoWhatThePlanSaid(t *testing.T) {
 	t.Parallel()
 	seed := cmp.Or(*seedFlag, rand.Uint64N(1e6)+1)
@@ -64,12 +64,12 @@ func (r *repository) planAndApply() {
 	}
 }
 
-// held names an object as the plan does: a namespace has no name, and a Tenant no namespace.
+// objectID names an object as the plan does. For a namespace the name is empty, and for a Tenant the namespace is.
 type held string
 
 func heldAs(kind, namespace, name string) held { return held(kind + " " + namespace + "/" + name) }
 
-// holdings has the content of all that the controller makes. A namespace that is being deleted counts as gone.
+// contents returns the content of every object that the controller makes. A namespace that is being deleted counts as gone.
 func (r *repository) holdings() map[held]string {
 	var (
 		namespaces corev1.NamespaceList
@@ -111,7 +111,7 @@ type forecast struct {
 
 func (f forecast) errors(before, after map[held]string) (wrong []string) {
 	want, written := sets.KeySet(before), sets.Set[held]{}
-	// The plan puts removals first, but they come last.
+	// The plan lists removals first, but they happen last.
 	for _, c := range slices.Backward(f.Changes) {
 		key := heldAs(c.Kind, c.Namespace, c.Name)
 		switch written.Insert(key); {

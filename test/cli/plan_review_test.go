@@ -63,7 +63,7 @@ func TestPlanShowsAReviewerWhatAChangeMeans(t *testing.T) {
 		tenantYAML("billing", "", "namespace: billing, namespaceMetadata: {labels: {pod-security.kubernetes.io/enforce: restricted}}")
 	for _, c := range []struct {
 		name, manifests string
-		// fails are the words of --fail-on that give 1.
+		// failsOn has the values of --fail-on with which the command must exit with 1.
 		fails string
 		says  []string
 	}{
@@ -108,7 +108,7 @@ func TestPlanShowsAReviewerWhatAChangeMeans(t *testing.T) {
 			if fails := result.ExitCode == 1; fails != strings.Contains(c.fails, risk) || result.ExitCode > 1 {
 				t.Errorf("--fail-on=%s exits with %d:\n%s%s", risk, result.ExitCode, result.Stdout, result.Stderr)
 			}
-			// The harness looks for the plain value in every output.
+			// The harness already looks for the plain value in every output, so this looks for its encoded forms.
 			omits(t, result.Stdout, "sum-of", corev1.LastAppliedConfigAnnotation, base64.StdEncoding.EncodeToString([]byte(harness.Canary))[:16])
 		}
 	}
@@ -116,7 +116,8 @@ func TestPlanShowsAReviewerWhatAChangeMeans(t *testing.T) {
 	harness.AssertSays(t, g.AllotmentWithInput("{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}", "plan", "-f", "-", "-o", "markdown").OK(),
 		"was not judged. ``` ### Not judged ```diff ? standard input:1 a kind that is not copied: Deployment web ```")
 
-	// The controller finds no token, and so never calls Vault. The story writes the Secret as it would have been written.
+	// The controller finds no token, and so never calls Vault. The story itself writes the Secret that the controller would have
+	// written.
 	api := vaultSecretYAML("garden", "api", "secret/api", "")
 	g.Apply(api).OK()
 	owner := &v1alpha1.VaultSecret{ObjectMeta: metav1.ObjectMeta{Namespace: "garden", Name: "api"}}

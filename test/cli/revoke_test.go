@@ -13,7 +13,7 @@ import (
 
 const retainCopies = "allotment.dev/deletion-policy=Retain"
 
-// retainEarlier takes a tenant's roles away, and waits until its copy of db has been left to it.
+// retainCopy takes a tenant's roles away, and waits until its copy of db has been retained.
 func retainEarlier(g *harness.Garden, tenant *v1alpha1.Tenant) {
 	g.T.Helper()
 	left := harness.Secret(harness.NamespaceOf(tenant.Name), "db")
@@ -78,7 +78,7 @@ func TestRevokingASourceFailsWhileALeaderHasNotSeenIt(t *testing.T) {
 	g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonDelivered)
 	g.Stop()
 
-	// A leader whose watch lags goes on renewing its Lease, and may yet put the copy back and retain it.
+	// Imitate a leader whose watch lags. It goes on renewing its Lease, and might still put the copy back and retain it.
 	proxy := harness.NewProxy(t, g.Config)
 	proxy.Before(harness.Match{Verb: "list", Resource: "leases"}, func(harness.Request) { g.Annotate(lease, "renewed="+rand.Text()) })
 	g.Through(proxy.Config).Allotment("prune", "secret/db", "--revoke", "--yes").Fails("has not confirmed", "again")

@@ -16,7 +16,8 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// stage is one trial's part of a garden. Its objects have its id in their names, which is written as "@".
+// trial is one run of a command, in a garden that many runs share. Each trial has its id in the names of its objects. The table of
+// commands writes that id as "@".
 type stage struct {
 	*harness.Garden
 	id string
@@ -24,7 +25,7 @@ type stage struct {
 
 func (s stage) named(text string) string { return strings.ReplaceAll(text, "@", s.id) }
 
-// tenant creates a Tenant that this stage's sources select, and waits for it.
+// tenant creates a Tenant that this trial's sources select, and waits for it.
 func (s stage) tenant(name string, spec v1alpha1.TenantSpec) *v1alpha1.Tenant {
 	s.T.Helper()
 	spec.Parent = s.named(spec.Parent)
@@ -34,14 +35,14 @@ func (s stage) tenant(name string, spec v1alpha1.TenantSpec) *v1alpha1.Tenant {
 	return tenant
 }
 
-// selfMade has a team make a tenant, and waits for it.
+// selfMade creates a Subtenant in a team's namespace, and waits for its Tenant.
 func (s stage) selfMade(team, name string) {
 	s.T.Helper()
 	s.Create(harness.Subtenant(s.named(team), name))
 	s.AwaitReady(s.named(team) + "--" + name)
 }
 
-// share makes an object a source for this stage's tenants.
+// share makes an object a source for this trial's tenants.
 func (s stage) share(object client.Object, annotations ...string) client.Object {
 	s.T.Helper()
 	object.SetName(s.named(object.GetName()))
@@ -50,7 +51,7 @@ func (s stage) share(object client.Object, annotations ...string) client.Object 
 	return object
 }
 
-// awaitState waits until the stage is as the lines describe it, in any order.
+// awaitState waits until state returns the lines in want, in any order.
 func (s stage) awaitState(when string, want []string) {
 	s.T.Helper()
 	want = slices.Sorted(slices.Values(want))
@@ -120,7 +121,7 @@ func (s stage) state() (lines []string) {
 	return lines
 }
 
-// ties says whether an object has an owner, and names its finalizers.
+// ownerAndFinalizers lists an object's finalizers, and the word "owned" if it has an owner.
 func ties(object client.Object) string {
 	words := slices.Clone(object.GetFinalizers())
 	if len(object.GetOwnerReferences()) > 0 {
@@ -129,7 +130,8 @@ func ties(object client.Object) string {
 	return strings.Join(words, " ")
 }
 
-// contents names what a namespace has of the stage's: "copy:", "plain:" if it is not a copy, and "pull:" for imagePullSecrets.
+// contents lists the trial's objects in a namespace. A copy has the prefix "copy:", any other object "plain:", and an entry of
+// imagePullSecrets "pull:".
 func (s stage) contents(namespace string) (words []string) {
 	s.T.Helper()
 	for _, kind := range []schema.GroupVersionKind{

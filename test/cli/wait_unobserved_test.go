@@ -14,7 +14,7 @@ func TestWaitFailsForAKindThatTheControllerCannotSee(t *testing.T) {
 	g.Allotment("wait", "configmap/settings").OK()
 	pipeline := grant(g, "pipeline", "get", "deliveries")
 
-	// A first list that fails counts at once, which saves the story half a minute.
+	// If the first list after a start fails, the resource is unobserved at once. So a restart saves the story half a minute.
 	g.Stop()
 	lift := g.Proxy.Blind("configmaps")
 	g.Start()

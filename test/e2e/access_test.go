@@ -22,7 +22,7 @@ func accessViewBinding(tenant, giver string) *rbacv1.RoleBinding {
 	return &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(tenant), Name: "allotment:" + giver + ":view"}}
 }
 
-// accessAwait waits until the user may, or may not, use a verb on a core resource in each of the namespaces.
+// awaitRight waits until the user may, or may not, use a verb on a core resource in each of the namespaces.
 func accessAwait(user *harness.Cluster, allowed bool, verb, resource string, namespaces ...string) {
 	user.T.Helper()
 	for _, namespace := range namespaces {
@@ -37,7 +37,7 @@ func TestAccessReachesDownAndIsRepairedAndWithdrawn(t *testing.T) {
 	g := harness.NewGarden(t, endlessPruneDelay)
 	registry, search := harness.Source("registry"), harness.Tenant("search")
 	g.Kubectl("apply", "-f", "../../examples/access.yaml").OK()
-	// Roles choose sources; they do not keep anyone out.
+	// spec.roles only chooses sources. An empty list does not keep inherited access out.
 	index := harness.TenantWith("index", v1alpha1.TenantSpec{Parent: "search", Roles: v1alpha1.Roles{}})
 	g.Create(registry, harness.Tenant("acme"), harness.Child("sibling", "acme"), index)
 	treeMove(g, "search", "acme")

@@ -9,7 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// audienceSource returns a garden Secret with annotations, written without our prefix.
+// sourceWith returns a Secret in the garden with annotations, which are written without the prefix "allotment.dev/".
 func audienceSource(name string, annotations ...string) *corev1.Secret {
 	source := harness.Source(name)
 	for _, annotation := range annotations {
@@ -86,7 +86,7 @@ func TestAudienceReachesPlainNamespacesByNameOrLabel(t *testing.T) {
 	g.AwaitCopiesIn("test", "all")
 	g.AwaitCopiesIn("test1", "all", "exact")
 
-	// An adopted namespace is no longer plain, so it trades one set of copies for the other.
+	// An adopted namespace is no longer plain, so it loses the copies for plain namespaces and gets those for tenants.
 	g.Label(harness.Namespace("test"), v1alpha1.LabelTenant+"=tester")
 	g.Create(harness.TenantWith("tester", v1alpha1.TenantSpec{Namespace: "test"}))
 	g.AwaitCopiesIn("test", "tenants-only")

@@ -17,7 +17,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// auditLine is a line of the record.
+// auditLine is one line of the audit record in the controller's log.
 type auditLine struct {
 	Record, Source, Tenant, Namespace, Reason string
 	ByController                              bool
@@ -32,7 +32,7 @@ func auditLines(log, record string) (lines []auditLine) {
 	return lines
 }
 
-// askTheLog runs one of the manual's queries, with the log in allotment.log, for Secret garden/db.
+// runAuditQuery runs one of the jq queries in docs/audit.md on a log. The queries ask about Secret garden/db at the given time.
 func askTheLog(t *testing.T, query int, log string, at time.Time) string {
 	t.Helper()
 	page, err := os.ReadFile("../../docs/audit.md")
@@ -108,7 +108,8 @@ func TestLogAloneSaysWhoHadASecretAndWhyTheyLostIt(t *testing.T) {
 		"hub tenant-refused refused RoleRefused\n", "hub tenant-relabelled relabelled NotInAudience\n")
 }
 
-// The logger of controller-runtime drops all but a hundred like lines in a second, which the record must not.
+// The logger of controller-runtime samples: it drops all but a hundred similar lines in a second. The audit record must not lose
+// any.
 func TestEveryCopyHasItsLineAndEveryRemovalOneEvent(t *testing.T) {
 	t.Parallel()
 	const namespaces = 150

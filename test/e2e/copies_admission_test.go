@@ -72,7 +72,7 @@ func TestWebhookThatAltersContentGivesCopyFailedAndNoLoop(t *testing.T) {
 	}
 
 	g.Delete(webhook)
-	// Nothing tells the controller that the webhook is gone, so it takes its next retry.
+	// Nothing tells the controller that the webhook is gone, so the copy is written only at the next retry.
 	g.Allowing(harness.LongestTimer).AwaitCurrent(source, "acme")
 	g.AwaitReady("acme")
 	g.AssertNoRequests(harness.Match{Verb: "delete"})

@@ -63,7 +63,7 @@ func TestKeysDroppedFromASourceGoAndOthersKeysStay(t *testing.T) {
 	g.AwaitCurrent(source, "acme")
 	g.Edit(copied, func() { harness.Annotated(harness.Labelled(copied, "theirs=1"), "theirs=1") })
 
-	// What was passed on is remembered on the copy, not in the controller.
+	// The controller is stopped to show that the copy itself records which keys came from the source.
 	g.Stop()
 	g.Edit(source, func() { delete(harness.Annotated(harness.Labelled(source, "dropped-"), "dropped-").Data, "dropped") })
 	g.Start()

@@ -98,7 +98,7 @@ func assertOneWriteEach(t *testing.T, change string, requests harness.Requests, 
 	for _, request := range requests {
 		switch {
 		case request.Verb == "watch" || request.Resource == "deliveries":
-			// Their number grows with time, not with copies.
+			// The number of these requests grows with time, not with copies.
 		case request.Verb == "get" || request.Verb == "list":
 			others = append(others, request)
 		case request.Resource == "secrets":
@@ -122,8 +122,8 @@ func TestUnrelatedSecretsCostNoMemory(t *testing.T) {
 	source := harness.Source("registry")
 	g.Create(harness.Tenant("acme"), source)
 	g.Start()
-	// What is never allocated cannot be kept, and unlike the size of the heap
-	// this figure does not depend on when the garbage collector ran.
+	// Count the bytes allocated, since memory that is never allocated cannot be kept. Unlike the size of the heap, this figure does
+	// not depend on when the garbage collector ran.
 	allocated := func() float64 {
 		g.Rotate(source)
 		g.AwaitCurrent(source, "acme")
@@ -145,7 +145,7 @@ func TestUnrelatedSecretsCostNoMemory(t *testing.T) {
 	restarted := allocated()
 
 	t.Logf("allocated: %.0f bytes before, %.0f after, %.0f after a restart", before, running, restarted)
-	// Merely to receive them would allocate a multiple of their size.
+	// Merely receiving the unrelated Secrets would allocate a multiple of their size.
 	if before == 0 || max(running, restarted)-before > secrets*size {
 		t.Errorf("the controller's memory grows with %d bytes of other people's Secrets", secrets*size)
 	}

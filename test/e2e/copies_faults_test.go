@@ -40,7 +40,7 @@ func TestKillInTheMiddleOfAReplacementHeals(t *testing.T) {
 	g.Create(harness.Tenant("acme"), opaque)
 	g.AwaitCurrent(opaque, "acme")
 
-	// The delete lands, and whatever follows it does not.
+	// Let the delete of the old copy through, and hold the create that follows it.
 	creates := harness.Match{Verb: "create", Resource: "secrets"}
 	deletion := g.Proxy.Stall(harness.Match{Verb: "delete", Resource: "secrets"})
 	g.Delete(opaque)
@@ -143,7 +143,7 @@ func TestWatchThatStallsWithoutClosingIsReplaced(t *testing.T) {
 
 func TestSecretValuesShowUpNowhereButInSecrets(t *testing.T) {
 	t.Parallel()
-	// The harness searches the log, which is at its most talkative here.
+	// The harness fails the test if the log has a value. This is the most verbose level.
 	g := harness.NewGarden(t, "--zap-log-level=10")
 	g.Create(harness.Tenant("fine"), harness.Tenant("blocked"), harness.Tenant("failing"))
 	g.AwaitReady("blocked")
@@ -160,7 +160,8 @@ func TestSecretValuesShowUpNowhereButInSecrets(t *testing.T) {
 	source := harness.Source("registry")
 	g.Rotate(source)
 	g.AwaitCurrent(source, "fine")
-	// A digest of the value would have changed with it. Only the stamp may, which says when and how the copy was written.
+	// A digest of the value would have changed with the rotation. Only the annotations that say when and how the copy was written
+	// may change.
 	g.Get(after)
 	if _, err := time.Parse(time.RFC3339, after.Annotations[v1alpha1.AnnotationChangedAt]); err != nil {
 		t.Errorf("the stamp is no time: %v", err)

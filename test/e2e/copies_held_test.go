@@ -77,11 +77,12 @@ func TestUnreadableGardenDoesNotMeanAnEmptyOne(t *testing.T) {
 	g.AwaitCurrent(source, "acme")
 	g.AwaitDelivery(harness.GardenNamespace, "secret.registry", v1alpha1.ReasonDelivered)
 
-	// Only the sources are made unreadable. A controller that had also lost sight of the
-	// copies would have nothing to delete, whatever it believed about the garden.
+	// Only the sources are made unreadable. A controller that could not read the copies either would have nothing to delete,
+	// whatever it believed about the garden.
 	sourcesUnreadable.Store(true)
 	g.Proxy.Cut(harness.Match{Verb: "watch", Resource: "secrets"})
-	// These tries take several times as long as the prune delay. The Delivery would go first, and then the copy.
+	// Five tries take several times as long as the prune delay. By then, a controller that took the source for deleted would have
+	// deleted the Delivery, and then the copy.
 	g.Allowing(harness.LongestTimer).AwaitTrue("the list to fail again and again", func() bool { return refusals.Load() >= 5 })
 	g.AssertNoRequests(harness.Match{Verb: "delete"})
 

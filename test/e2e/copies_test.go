@@ -8,7 +8,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// Flags for stories that must see a vanished source's copies go soon, or never.
+// With these flags, the copies of a deleted source go almost at once, or not during the story.
 const (
 	briefPruneDelay   = "--prune-delay=100ms"
 	endlessPruneDelay = "--prune-delay=1h"

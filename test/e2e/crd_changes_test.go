@@ -32,7 +32,7 @@ func TestRevocationAndRotationFollowAKindToItsNextVersion(t *testing.T) {
 	g := gardenWithKettle(t, "stays", "leaver")
 	g.ServeKettles(harness.KettleVersion{Name: "v1beta1", Retired: true}, stableKettles)
 
-	// The old version's watches last a few seconds more, so it is the delete that meets the first 404.
+	// The watches on the old version last a few seconds more, so the delete of the copy is the first request to get a 404.
 	leaver := harness.Tenant("leaver")
 	g.Edit(leaver, func() { leaver.Spec.Roles = v1alpha1.Roles{} })
 	g.Allowing(harness.LongestTimer).AwaitReady("leaver")

@@ -24,7 +24,8 @@ func deliveryMessage(delivery *v1alpha1.Delivery) string {
 	return meta.FindStatusCondition(delivery.Status.Conditions, v1alpha1.ConditionReady).Message
 }
 
-// deliveryAwaitCounts waits until the Delivery says this of the source as it was last read or written.
+// awaitDeliveryCounts waits until the Delivery has the reason and the counts, for the version of source that was last read or
+// written.
 func deliveryAwaitCounts(g *harness.Garden, source *corev1.Secret, reason string, wanted, current, failed int32) *v1alpha1.Delivery {
 	g.T.Helper()
 	delivery := deliveryOf(source)
@@ -63,7 +64,7 @@ func TestDeliveryIsNotDeliveredWhileOneRecipientLacksTheVersion(t *testing.T) {
 	}
 	deliveryAssertNeverDelivered(g, source)
 
-	// The write that is under way lands, but it carries the version before.
+	// The stalled write succeeds once it is lifted, but it carries the previous version.
 	g.Rotate(source)
 	g.AwaitCurrent(source, "acme", "other")
 	refused := g.Proxy.Fail(slow, http.StatusForbidden)
@@ -104,7 +105,7 @@ func TestDeliveryCostsARotationAFewWrites(t *testing.T) {
 	g.Rotate(source)
 	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, recipients, recipients, 0)
 	requests := g.Proxy.Requests(harness.Match{})[before:]
-	// One a second is the bound, however slow the machine.
+	// The Delivery may be written once a second, so a slow machine cannot fail this check.
 	if writes := requests.Matching(harness.Match{Verb: harness.Write, Resource: "deliveries"}); len(writes) > 1+int(time.Since(began).Seconds()) {
 		t.Errorf("in %s the Delivery was written:\n%s", time.Since(began), writes)
 	}

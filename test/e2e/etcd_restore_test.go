@@ -14,8 +14,8 @@ import (
 func TestRevokeThenRotateHoldsAfterARestoreAlsoOnAStandby(t *testing.T) {
 	t.Parallel()
 	g := harness.NewFreshCluster(t, controlplane.Options{}).Garden()
-	// A leader would lose its Lease in the outage and exit. So the one that works runs
-	// without election, and the standby waits behind a Lease that the story holds.
+	// An elected leader would lose its Lease during the restore, and exit. So the active controller runs without leader election,
+	// and the standby waits for a Lease that the story holds.
 	lease := &coordinationv1.Lease{
 		ObjectMeta: metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "allotment"},
 		Spec:       coordinationv1.LeaseSpec{HolderIdentity: new("the-story"), LeaseDurationSeconds: new(int32(3600))},

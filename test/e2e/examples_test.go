@@ -22,7 +22,8 @@ var (
 	exampleFlag    = regexp.MustCompile(`--[a-z-]+=('[^']*'|\S*)`)
 )
 
-// exampleGarden returns an example, and a garden that runs the command in the example's comment, if it has one.
+// exampleGarden returns the text of a file in examples/sharing, and a garden. If a comment in the file has an `allotment run`
+// command, the garden's controller gets its flags.
 func exampleGarden(t *testing.T, name string) (*harness.Garden, string) {
 	t.Helper()
 	example, err := os.ReadFile(filepath.Join("..", "..", "examples", "sharing", name))

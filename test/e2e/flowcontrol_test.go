@@ -9,7 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// fewSeats has the API server refuse what the controller asks beyond a few requests at once.
+// narrowFlowControl makes the API server refuse the controller's updates of Secrets beyond a few at once.
 const fewSeats = `
 apiVersion: flowcontrol.apiserver.k8s.io/v1
 kind: PriorityLevelConfiguration
@@ -39,7 +39,7 @@ func TestWritesGiveWayToFlowControlAndStillArrive(t *testing.T) {
 	tenants := createNumberedTenants(g, 16)
 	g.AwaitReady(tenants...)
 
-	// It may take many rotations before one is throttled, and each refusal is then sat out.
+	// It may take many rotations before one is throttled, and the controller waits after each refusal.
 	g.Allow(harness.BulkWork)
 	var waits []time.Duration
 	g.AwaitTrue("a rotation to be throttled", func() bool {

@@ -17,7 +17,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// kindsObject reads YAML as a source in the garden.
+// sourceFromYAML returns a source of any kind in the garden, whose role is its name.
 func kindsObject(g *harness.Garden, name, manifest string) *unstructured.Unstructured {
 	g.T.Helper()
 	object := &unstructured.Unstructured{}
@@ -34,7 +34,7 @@ func kindsContent(object *unstructured.Unstructured) map[string]any {
 	return fields
 }
 
-// kindsAwaitCopy waits until acme has the source's content as the server stored it, and returns the copy.
+// awaitAcmeCopy waits until tenant acme has the source's content as the server stored it, and returns the copy.
 func kindsAwaitCopy(g *harness.Garden, source *unstructured.Unstructured) *unstructured.Unstructured {
 	g.T.Helper()
 	copied := harness.In("tenant-acme", source.DeepCopy())
@@ -48,7 +48,7 @@ func TestKindsBuiltInAreCopiedUpdatedAndRemovedWithoutALoop(t *testing.T) {
 	g := harness.NewGarden(t, flag, briefPruneDelay)
 	g.Create(harness.Tenant("acme"))
 	const core, rbac = "apiVersion: v1\nkind: ", "apiVersion: rbac.authorization.k8s.io/v1\nkind: "
-	// Most leave out fields that the server fills in, or spell a quantity as it does not.
+	// Most of these leave out fields that the server fills in, or write a quantity in a form that the server changes.
 	versions := []struct{ kind, first, second string }{
 		{core + "ConfigMap", "data: {text: \"é\\r\\n\", empty: ''}\nbinaryData: {blob: AP8=}", "binaryData: {text: /w==}"},
 		{core + "ResourceQuota", "spec: {hard: {cpu: 0.5, configmaps: 20}}", "spec: {hard: {memory: 1024Mi}, scopes: [NotTerminating]}"},
@@ -71,7 +71,7 @@ func TestKindsBuiltInAreCopiedUpdatedAndRemovedWithoutALoop(t *testing.T) {
 	}
 	harness.AssertContains(t, g.AwaitEvent("base", "RoleBindingInGarden").Message, "spec.access")
 
-	// What others fill in on a copy is no reason to write it, now or after a restart.
+	// Fields that other controllers fill in on a copy must cause no write, now or after a restart.
 	account, quota := harness.ServiceAccount("tenant-acme", "base"), &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "base"}}
 	g.Edit(account, func() { account.Secrets = []corev1.ObjectReference{{Name: "local"}} })
 	g.Edit(quota, func() { harness.Annotated(quota, "example.com/seen=yes") })
@@ -175,7 +175,7 @@ func TestKindsFromTenantsAreOnlyThoseAllowed(t *testing.T) {
 	assertFailsInOneLine(t, runUntilExit(g.Cluster, "--kinds=secrets,secrets.example.com"), "--kinds", "same names")
 }
 
-// kindsWidgetWithController copies a Widget of size 1, and patches the copy whenever it changes, as the Widget's own controller might.
+// widgetWithController shares a Widget of size 1, and patches the copy whenever it changes, as the Widget's own controller might.
 func kindsWidgetWithController(t *testing.T, patch string) (g *harness.Garden, source, copied *unstructured.Unstructured) {
 	t.Helper()
 	g = harness.NewCluster(t).Garden()
@@ -221,7 +221,7 @@ func TestKindsWhoseControllerOverrulesTheSourceFailWithoutALoop(t *testing.T) {
 	harness.AssertContains(t, deliveryMessage(failed), "changed back")
 	g.AwaitQuiet()
 
-	// Each retry is one more brief fight, during which the status changes and changes back.
+	// At each retry, the two controllers overwrite each other for a moment, and the status changes and changes back.
 	g.ExpectRetries(harness.Match{Resource: "widgets"}, 30)
 	for _, resource := range []string{"deliveries", "tenants/status", "events"} {
 		g.ExpectRetries(harness.Match{Resource: resource}, 10)

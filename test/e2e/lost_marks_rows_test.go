@@ -11,21 +11,21 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// loss is one row of lostMarks. Exactly one of its fields is set.
+// outcome is one row of lostMarks: what must happen when a mark is lost. Exactly one of its fields is set.
 type loss struct {
-	// slips makes the objects that have the mark, under a name of their own, and returns the ways to lose it.
+	// losses creates objects that have the mark, using name in their names, and returns the ways in which they can lose it.
 	slips func(g *harness.Garden, name string) []slip
-	// flag is a value without which the controller refuses to start.
+	// flag is a value for a flag. Once the controller has run with that value, it must refuse to start without the flag.
 	flag string
-	// test names the story that has the loss, and reason says why none is needed.
+	// test names another story that covers the loss. reason says why the loss needs no story.
 	test, reason string
 }
 
 type slip struct {
 	lose func()
-	// held waits for the hold, and returns its message. It is nil if the loss must simply change nothing.
+	// held waits until the controller holds the object, and returns its message. It is nil if the loss must simply change nothing.
 	held func() string
-	// released waits until the command in that message has ended the hold. It is nil if the message has none.
+	// released waits until the hold has ended, after the command in the message was run. It is nil if the message has no command.
 	released func()
 }
 
@@ -33,10 +33,11 @@ func refusesToStart(value string) loss { return loss{flag: value} }
 func testedIn(test string) loss        { return loss{test: test} }
 func harmless(reason string) loss      { return loss{reason: reason} }
 
-// takesEffect is for a mark whose removal is itself the command, so that holding it up would do the greater harm.
+// takesEffect is for a mark that people remove on purpose to get an effect, so that a hold would do more harm than good.
 func takesEffect(reason string) loss { return loss{reason: reason} }
 
-// forGold returns a source that two of the tenants are in the audience of, one of which has no roles.
+// sourceForGold returns a source whose audience is the tenants with tier=gold. In the annotations, NAME is replaced by the source's
+// name.
 func forGold(name string, annotations ...string) *corev1.Secret {
 	source := harness.Annotated(harness.Source(name, "token="+harness.Value(), "ca=for WHO"), v1alpha1.AnnotationTenants+"=tier=gold")
 	for _, annotation := range annotations {
@@ -51,7 +52,9 @@ func deliverySays(g *harness.Garden, source, reason string) func() string {
 	}
 }
 
-// holdsSource takes the annotation, then "=" and its value, and then the others that it needs.
+// holdsSource is the outcome for an annotation whose loss must hold its source. The first of annotations is "=" and the value for
+// key. The rest are other annotations that key needs beside it. The annotation is lost in three ways: it is dropped, misspelt, or
+// written without its prefix.
 func holdsSource(key string, annotations ...string) loss {
 	if len(annotations) > 0 {
 		annotations[0] = key + annotations[0]
@@ -90,7 +93,8 @@ func leavesSource(annotation string) loss {
 	}}
 }
 
-// `kubectl replace` from a bare file takes the label and the annotations at once.
+// holdsCopiesOfAReplacedSource is the outcome for the role label. `kubectl replace` from a file without metadata removes the label
+// and the annotations at once.
 var holdsCopiesOfAReplacedSource = loss{slips: func(g *harness.Garden, name string) []slip {
 	source := forGold(name)
 	g.Create(source)
@@ -100,7 +104,8 @@ var holdsCopiesOfAReplacedSource = loss{slips: func(g *harness.Garden, name stri
 	}}
 }}
 
-// holdsTenant takes a spec with one field, and perhaps a parent that stays.
+// holdsTenant is the outcome for a field whose loss must hold a Tenant and its children. spec has only that field. If parent is
+// given, the Tenant has that parent both before and after the loss.
 func holdsTenant(spec v1alpha1.TenantSpec, parent ...string) loss {
 	return loss{slips: func(g *harness.Garden, name string) []slip {
 		rest := v1alpha1.TenantSpec{Parent: cmp.Or(parent...)}

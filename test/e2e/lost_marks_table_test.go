@@ -9,8 +9,8 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// lostMarks says what becomes of every label, annotation, field and flag when it is lost. The labels and annotations
-// go by the names of their constants. TestEveryMarkHasARow fails for one that is not here.
+// lostMarks says what must happen when any label, annotation, field or flag is lost. Labels and annotations are listed under the
+// names of their Go constants. TestEveryMarkHasARow fails if one is missing here.
 var lostMarks = map[string]loss{
 	// What people write on a source.
 	"AnnotationTenants":            holdsSource(v1alpha1.AnnotationTenants),

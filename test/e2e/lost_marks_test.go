@@ -20,7 +20,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// foundIn returns the first group of each match in some files.
+// findAll returns the first group of each match of pattern in the files that glob names.
 func foundIn(t *testing.T, glob, pattern string) sets.Set[string] {
 	t.Helper()
 	files, _ := filepath.Glob(glob)
@@ -66,7 +66,7 @@ func TestEveryMarkHasARow(t *testing.T) {
 	}
 }
 
-// holdings describes who has which value, and what keeps each namespace in bounds or from being deleted.
+// clusterContents describes which namespace has which values, pull secrets and quotas, and each namespace's labels and owners.
 func holdings(g *harness.Garden) sets.Set[string] {
 	var namespaces corev1.NamespaceList
 	var secrets corev1.SecretList

@@ -108,7 +108,8 @@ func overrule(g *harness.Garden, object client.Object, list client.ObjectList, p
 	return stop
 }
 
-// awaitTruce waits until a fight has begun and died down, and ends the test if it takes more than a few rounds.
+// awaitBackOff waits until the controller has repeated a write and then paused for a second. It ends the test if the controller
+// writes more than a few times before that.
 func awaitTruce(g *harness.Garden, rounds harness.Match) {
 	g.T.Helper()
 	const most = 30

@@ -25,7 +25,7 @@ func tenantFile(names ...string) (file string) {
 	return file
 }
 
-// These clusters have no guards, so every deletion goes through. test/chart tries the same with them.
+// These clusters have no guards, so every deletion goes through. test/chart tries the same deletions with the guards.
 func TestTenantThatIsDroppedFromItsFileLosesNothing(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
@@ -114,7 +114,7 @@ func TestRestoredTenantsFindTheirNamespacesAndTheirProtection(t *testing.T) {
 			v1alpha1.AnnotationCreated+"=true", v1alpha1.AnnotationTenantUID+"=from-the-old-cluster")
 	}
 	g.Create(restored("tenant-shop", "shop", v1alpha1.LabelProtected+"=true"), restored("tenant-twice", "twice"), restored("older-twice", "twice"))
-	// Its Delivery shows that the controller has seen the namespaces.
+	// The Delivery of this source shows that the controller has seen the namespaces.
 	g.Create(harness.Source("registry"))
 	g.AwaitDelivery(harness.GardenNamespace, "secret.registry", v1alpha1.ReasonDelivered)
 

@@ -11,7 +11,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// pullAwait waits until a ServiceAccount lists exactly these imagePullSecrets, in this order.
+// awaitPullSecrets waits until a ServiceAccount lists exactly these imagePullSecrets, in this order.
 func pullAwait(g *harness.Garden, namespace, name string, secrets ...string) *corev1.ServiceAccount {
 	g.T.Helper()
 	account, want := harness.ServiceAccount(namespace, name), harness.ServiceAccount(namespace, name, secrets...).ImagePullSecrets

@@ -21,7 +21,7 @@ import (
 
 const reflectorPrefix = "reflector.v1.k8s.emberstack.com/"
 
-// reflectorRules are an original's annotations, without their prefix and "reflection-". The methods model
+// reflectorRules are the annotations on a Secret that Reflector mirrors, without their prefix and "reflection-". The methods model
 // Reflector 10, and share no code with Allotment.
 type reflectorRules map[string]string
 
@@ -179,7 +179,7 @@ func TestManualsRulesReachWhatReflectorsDo(t *testing.T) {
 		}
 		var want []string
 		for _, ns := range namespaces.Items {
-			// The manual says to keep the reserved ones by name.
+			// A pattern does not reach the reserved namespaces. The manual says to list them by name.
 			if reserved := ns.Name == "default" || ns.Name == harness.GardenNamespace || strings.HasPrefix(ns.Name, "kube-"); rules.pushesTo(ns) && !reserved {
 				want = append(want, ns.Name+"/"+source.Name)
 			}

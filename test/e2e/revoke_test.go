@@ -24,7 +24,7 @@ func TestRevokeThenRotateNeverShowsTheNewValueThoughWatchesLag(t *testing.T) {
 
 	g.Proxy.Stall(harness.Match{Verb: "watch", Resource: "tenants"})
 	g.Proxy.Stall(harness.Match{Verb: "watch", Resource: "namespaces"})
-	// One at a time, since catching up with one revocation would show all that came before it.
+	// Each revocation gets a rotation of its own, since a controller that catches up with one would also see all earlier ones.
 	for _, step := range []struct {
 		revoke func()
 		from   []string

@@ -14,7 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// sharingAssertNeverSent fails the test if the controller has sent a value to a namespace, plain or in base64.
+// assertNeverSent fails the test if the controller has sent a value to any of the namespaces, plain or in base64.
 func sharingAssertNeverSent(g *harness.Garden, value []byte, namespaces ...string) {
 	g.T.Helper()
 	for _, namespace := range namespaces {
@@ -128,7 +128,7 @@ func TestSharingRetainsACopyAndTakesItUpAgain(t *testing.T) {
 	g.AwaitPresent(kept)
 	uid := kept.UID
 
-	// With the source gone, only the copy can say that it is to stay.
+	// With the source gone and the controller restarted, only the copy's own annotation says that it is to be retained.
 	g.Stop()
 	g.Delete(source)
 	g.Start(briefPruneDelay)

@@ -220,7 +220,7 @@ func TestLeakedPasswordDoesNotComeBack(t *testing.T) {
 	db, team := substituting(seeded("db", "password=PW"), "PW=generated:db"), v1alpha1.TenantSpec{MaxSubtenants: 2}
 	shop, kept := harness.TenantWith("shop", team), harness.TenantWith("kept", v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
 	g.Create(db, shop, kept)
-	// password waits for a copy whose value is none of those given.
+	// password waits until a tenant's copy has none of the given passwords, and returns the one that it has.
 	password := func(tenant string, not ...string) string {
 		t.Helper()
 		copied := harness.CopyOf(db, tenant)

@@ -118,7 +118,7 @@ func TestControllerIsAliveAtOnceAndReadyOnceItHasRead(t *testing.T) {
 			t.Errorf("the controller is ready while its first list of %s hangs", resource)
 		}
 
-		// By its third try the controller has long since drawn its conclusions from the first.
+		// By the third try, the controller has certainly handled the failure of the first.
 		hanging.Lift()
 		g.AwaitTrue("a list of "+resource+" to be tried three times", func() bool { return mostTries(g.Proxy.Requests(lists), http.StatusServiceUnavailable) >= 3 })
 		if controller.Probe("/readyz") == nil {
@@ -133,8 +133,8 @@ func TestControllerIsAliveAtOnceAndReadyOnceItHasRead(t *testing.T) {
 	}
 }
 
-// mostTries returns how often the most repeated of the lists got the status.
-// Sources and copies of one kind are listed apart, and are told by their selectors.
+// mostTries returns how often the most repeated list got the status. The sources and the copies of a kind are listed separately, so
+// lists are told apart by their selectors.
 func mostTries(lists harness.Requests, status int) (most int) {
 	tries := map[string]int{}
 	for _, list := range lists {

@@ -15,7 +15,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// subtenantAggregate lets namespace admins manage Subtenants, with the chart's own roles.
+// applyUserRoles applies the chart's aggregated roles, which let namespace admins manage Subtenants.
 func subtenantAggregate(c *harness.Cluster) {
 	c.T.Helper()
 	roles, err := os.ReadFile("../../charts/allotment/templates/rbac-users.yaml")
@@ -25,7 +25,7 @@ func subtenantAggregate(c *harness.Cluster) {
 
 func TestTeamLeadMakesAndRemovesPreviewsWithNoClusterRights(t *testing.T) {
 	t.Parallel()
-	// This changes the built-in role admin and deletes a CRD.
+	// The story changes the built-in role admin and deletes a CRD, so it cannot use a pooled cluster.
 	g := harness.NewFreshCluster(t, controlplane.Options{}).Garden()
 	subtenantAggregate(g.Cluster)
 	g.Start()
@@ -89,7 +89,7 @@ func TestFiftySubtenantsAtOnceStayWithinTheLimit(t *testing.T) {
 	g.Create(first)
 	g.AwaitSubtenant(first, v1alpha1.ReasonSynced)
 
-	// A count taken from the watch, or from replies alone, would be too low.
+	// With these faults, a controller that counted Tenants from its watch, or from the replies to its creates, would count too few.
 	lag := g.Proxy.Stall(harness.Match{Verb: "watch", Resource: "tenants"})
 	lost := g.Proxy.LoseReplies(harness.Match{Verb: "create", Resource: "tenants"})
 	var requests errgroup.Group

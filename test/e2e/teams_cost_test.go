@@ -12,7 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// assertRotationCosts rotates a source, and checks that the controller's requests follow the number of its recipients.
+// assertRotationCosts rotates a source, and checks that the number of requests depends only on the number of recipients.
 func assertRotationCosts(g *harness.Garden, source *corev1.Secret, recipients int32) {
 	g.T.Helper()
 	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, recipients, recipients, 0)

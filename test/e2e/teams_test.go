@@ -21,8 +21,9 @@ const (
 	oneWriter = "--max-concurrent-writes=1"
 )
 
-// assertOvertakes has pileUp cause a backlog of slow requests, and act cause urgent ones. The last of those must
-// be sent while a fifth of the backlog is still to come. The delay stays below that at which a write counts as hanging.
+// assertOvertakes checks that urgent requests do not wait behind a backlog. pileUp causes a backlog of requests that match slow,
+// and act causes the urgent ones. Each urgent request must be sent while at least a fifth of the backlog is still waiting. The slow
+// requests are delayed, but not for so long that the controller would count them as hanging.
 func assertOvertakes(g *harness.Garden, slow harness.Match, pileUp, act func(), urgent ...harness.Match) {
 	g.T.Helper()
 	g.AwaitQuiet()
@@ -48,7 +49,7 @@ func assertOvertakes(g *harness.Garden, slow harness.Match, pileUp, act func(), 
 
 func succeeded(r harness.Request) bool { return r.Status/100 == 2 }
 
-// victim is a tenant that has nothing to do with the load.
+// victim is a garden with the Tenant "victim", which must not suffer from the load that other tenants cause.
 type victim struct {
 	*harness.Garden
 	source *corev1.Secret
@@ -168,7 +169,7 @@ func TestRevokedCopiesGoThoughSomebodyKeepsAnnotatingThem(t *testing.T) {
 	g.Create(team, harness.Source("registry"))
 	g.AwaitPresent(copied, binding)
 
-	// The rival wins every race, since it writes while the controller's delete is on its way.
+	// The other writer wins every race, since it writes while the controller's delete is on its way.
 	for resource, object := range map[string]client.Object{"secrets": copied, "rolebindings": binding} {
 		g.Proxy.Before(harness.Match{Verb: "delete", Resource: resource}, func(r harness.Request) {
 			patch := fmt.Appendf(nil, `{"metadata": {"annotations": {"example.com/seen": "%d"}}}`, r.Time.UnixNano())

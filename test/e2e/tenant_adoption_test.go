@@ -127,7 +127,7 @@ func TestRestoreUnderARunningControllerLosesNothing(t *testing.T) {
 		object.SetOwnerReferences(nil)
 	}
 
-	// The source comes last, so for a while the copy looks like a stale one.
+	// The source is restored last, so for a while the copy looks like one whose source was deleted.
 	g := harness.NewGarden(t, briefPruneDelay)
 	g.Create(namespace, copied, acme)
 	restored := awaitOwnedBy(g, "tenant-acme", acme)

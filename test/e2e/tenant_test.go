@@ -22,7 +22,7 @@ func awaitOwnedBy(g *harness.Garden, name string, tenant *v1alpha1.Tenant) *core
 	return namespace
 }
 
-// assertOutlives checks that nothing will collect the namespace, and returns it.
+// assertNamespaceUnowned is AssertUnowned for the namespace with that name, and returns the namespace.
 func assertOutlives(g *harness.Garden, name string) *corev1.Namespace {
 	g.T.Helper()
 	namespace := harness.Namespace(name)
@@ -134,7 +134,7 @@ func TestRetainedNamespaceOutlivesItsTenantAndIsTakenUpAgain(t *testing.T) {
 	g.AwaitQuiet()
 	g.AssertUnchanged(namespace, copied)
 
-	// It counts as adopted now, so it goes with the new Tenant only if that says so.
+	// The namespace now counts as adopted, so it is deleted with the new Tenant only if that has deletionPolicy: Delete.
 	again := harness.Tenant("acme")
 	g.Create(again)
 	g.AwaitCurrent(source, "acme")
@@ -153,7 +153,7 @@ func TestOrphanedNamespaceIsNotOwnedAgain(t *testing.T) {
 	g.AwaitCopies("acme", "registry")
 	g.AwaitReady("acme")
 
-	// The controller sees the owner reference go while it still believes in the Tenant.
+	// With the watch stalled, the controller sees the owner reference go while its cache still has the Tenant.
 	lag := g.Proxy.Stall(harness.Match{Verb: "watch", Resource: "tenants"})
 	g.Must(g.Client.Delete(t.Context(), acme, client.PropagationPolicy(metav1.DeletePropagationOrphan)))
 	g.AwaitGone(acme)

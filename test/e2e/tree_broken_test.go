@@ -98,7 +98,7 @@ func TestTreeAppliedInAnyOrderConvergesToSixteenLevels(t *testing.T) {
 	g.AssertNoRequests(harness.Match{Verb: "delete", Resource: "secrets"})
 }
 
-// treeBackup is a tree's objects as Velero keeps them, without UIDs and owner references.
+// treeBackup has the objects of a tree, by kind. restoreObjects drops their UIDs and owner references, as Velero does.
 type treeBackup struct{ namespaces, copies, tenants, subtenants, sources []client.Object }
 
 func takeTreeBackup(t *testing.T) (b treeBackup) {
@@ -130,7 +130,7 @@ func takeTreeBackup(t *testing.T) (b treeBackup) {
 	return b
 }
 
-// treeRestore creates what is not there yet, as Velero does.
+// restoreObjects creates the objects that do not exist yet, as Velero does.
 func treeRestore(g *harness.Garden, objects []client.Object) {
 	g.T.Helper()
 	for _, saved := range objects {

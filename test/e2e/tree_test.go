@@ -52,7 +52,7 @@ func treeAwaitSelected(g *harness.Garden, selector string, tenants ...string) {
 	})
 }
 
-// treeAssertWrites compares the writes to namespaces and what is in them.
+// assertTenantWrites checks the writes to namespaces, Secrets and RoleBindings, and ignores all other requests.
 func treeAssertWrites(t *testing.T, requests harness.Requests, want ...string) {
 	t.Helper()
 	var got []string

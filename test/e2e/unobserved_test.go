@@ -72,7 +72,7 @@ func TestLostSightOfSecretsShowsEverywhereUntilItIsBack(t *testing.T) {
 	g.AwaitCopies("narrowed", "steady")
 	g.AssertNoRequests(harness.Match{Verb: harness.Write, Resource: "secrets", Namespace: "tenant-newcomer"})
 	g.AssertNoRequests(harness.Match{Verb: "delete", Resource: "deliveries"})
-	// The garbage collector removes a Delivery with its source, and would do so each time that it was made again.
+	// The garbage collector deletes a Delivery with its source. If the controller made it again each time, the two would loop.
 	if creates := g.Proxy.Requests(harness.Match{Verb: "create", Resource: "deliveries", Name: "secret.deleted"}); len(creates) > 1 {
 		t.Errorf("the Delivery of the deleted source was made %d times", len(creates))
 	}
@@ -88,7 +88,7 @@ func TestLostSightOfSecretsShowsEverywhereUntilItIsBack(t *testing.T) {
 	g.AssertNoRequests(harness.Match{Verb: harness.Write, Namespace: "tenant-newcomer", Name: "deleted"})
 }
 
-// Who should have a copy depends on the Tenants, so a Delivery cannot be Ready without sight of them.
+// Who should have a copy depends on the Tenants, so a Delivery cannot be Ready while the Tenants are unobserved.
 func TestTenantsThatNeverAnswerAreUnobservedToo(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
@@ -142,12 +142,13 @@ func TestFirstListThatFailsKeepsDeliveriesAndNoTenantTurnsReady(t *testing.T) {
 	g.AssertNoRequests(harness.Match{Verb: "delete"})
 }
 
-// roundTripper lets a story see the headers of the controller's requests, and add some to the replies.
+// roundTripper makes an http.RoundTripper of a function.
 type roundTripper func(*http.Request) (*http.Response, error)
 
 func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
-// intercept gives a garden that has not started a proxy whose way to the API server leads through wrap.
+// intercept passes each request from a garden's proxy to the API server through wrap, which can thus read headers and change
+// replies. Call it before the controller starts.
 func intercept(g *harness.Garden, wrap func(*http.Request, http.RoundTripper) (*http.Response, error)) {
 	g.T.Helper()
 	config := rest.CopyConfig(g.As(harness.ControllerUser).Config)

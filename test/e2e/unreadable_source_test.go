@@ -8,7 +8,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// The watch brings only the news of a team's source. Its content takes a read, which can fail by itself.
+// The watch on a team's sources delivers only their metadata. The content takes a separate read, which can fail on its own.
 func TestTeamsSourceThatCannotBeReadIsUnobserved(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)

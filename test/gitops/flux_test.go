@@ -16,7 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// kustomization calls Flux's library as its kustomize-controller does for one Kustomization.
+// kustomization calls Flux's library in the same way as Flux's kustomize-controller does for one Kustomization.
 type kustomization struct {
 	*harness.Cluster
 	manager *ssa.ResourceManager
@@ -149,6 +149,7 @@ func TestFluxAppliesWaitsAndPrunes(t *testing.T) {
 	g.AwaitCopies("spared")
 	g.AwaitQuiet()
 	g.AwaitData("tenant-retained", "registry", "password=second")
-	// This module runs after all other tests, so it does not sit out the quiet spell that they have already checked.
+	// Stopping the controller skips the final wait for it to settle, which the other packages have checked. This module runs after
+	// them, so the wait would add to the time of the whole run.
 	g.Stop()
 }

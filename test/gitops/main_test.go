@@ -1,5 +1,6 @@
-// Package gitops runs Allotment beside the libraries of Flux and Argo CD. It is a module of its own, so that
-// they stay out of the program.
+// Package gitops has the stories of Allotment under GitOps tools. It applies, waits and prunes with Flux's library, and runs the
+// manual's health check for Argo CD in a Lua interpreter. It is a module of its own, so that those libraries stay out of the
+// program.
 package gitops
 
 import (
@@ -37,7 +38,7 @@ func versionsIn(t *testing.T, file string) map[string]string {
 	return versions
 }
 
-// With one other version, client-go and all above it would be compiled a second time.
+// If the two modules differed in any version, client-go and all that depends on it would be compiled a second time.
 func TestModulesHaveTheProgramsVersions(t *testing.T) {
 	t.Parallel()
 	program := versionsIn(t, "../../go.mod")

@@ -50,13 +50,15 @@ func (g guide) blocks(language string) (blocks []string) {
 }
 
 var (
-	// asksOnly matches the commands that may be repeated. A test types faster than the controller works, and a reader does not.
+	// readOnlyCommand matches the commands that may be repeated until their output is right. Unlike a reader, the test types faster
+	// than the controller works.
 	asksOnly  = regexp.MustCompile(`^(kubectl (get|auth)|allotment (tree|explain|who)|jq) `)
 	failure   = regexp.MustCompile(`(?m)^(error:|Error from server)`)
 	timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]{8}(Z|[-+]\d\d:\d\d)`)
 )
 
-// shows says whether a command's output is what a guide has. Spacing and times may differ, and "…" stands for any text or none.
+// outputMatches says whether a command's output is what a guide shows. Spacing and times may differ, and "…" matches any text or
+// none.
 func shows(guide, output string) bool {
 	plain := func(text string) string {
 		return strings.Join(strings.Fields(timestamp.ReplaceAllString(text, "TIME")), " ")

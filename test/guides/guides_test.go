@@ -50,7 +50,8 @@ func TestLeakedSecret(t *testing.T) {
 	c.Create(harness.Source("db", "password=first"), harness.Tenant("blog"), harness.Tenant("shop"))
 	c.AwaitReady("blog", "shop")
 	c.Allotment("wait", "secret/db").OK()
-	// A pod that starts near a change counts as unknown. The guide's pods start well after the first value, and well before the second.
+	// A pod that starts at about the time of a change counts as unknown. So the guide's pods start well after the first value, and
+	// well before the second.
 	c.AwaitAged(time.Now(), 3*time.Second)
 	for _, namespace := range []string{"tenant-blog", "tenant-shop"} {
 		c.Kubectl("apply", "--namespace", namespace, "--filename=../../examples/rotation/app.yaml").OK()

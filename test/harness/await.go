@@ -18,23 +18,23 @@ import (
 const (
 	// LongestTimer is the longest that the controller waits before it tries something again.
 	LongestTimer = 30 * time.Second
-	// promptly bounds an ordinary wait. It is shorter than LongestTimer, so a controller that
-	// misses a change fails the story, even though a timer would have put things right later.
+	// ordinaryWait is how long a wait lasts by default. It is shorter than LongestTimer, so that a controller which misses a change
+	// fails the story, even though a retry would have repaired things later.
 	promptly = 25 * time.Second
-	// Patience bounds what says nothing about a lost wake-up, such as a command or a shutdown.
-	// It is far above what any of those needs, so that a busy machine fails no test.
+	// Patience is the timeout for steps that cannot reveal a missed change, such as a command or a shutdown. It is far above what
+	// they need, so that a busy machine fails no test.
 	Patience = 90 * time.Second
 )
 
-// What a wait may be allowed on top, besides LongestTimer or a timer that the story names.
+// These are the usual arguments of Allow and Allowing, besides LongestTimer.
 const (
-	// GarbageCollection is for Kubernetes to empty a namespace, or to learn of a new CRD and collect its objects.
+	// GarbageCollection is the time for Kubernetes to empty a namespace, or to learn of a new CRD and collect its objects.
 	GarbageCollection = time.Minute
-	// BulkWork is for hundreds of writes, with the race detector on a busy machine.
+	// BulkWork is the time for hundreds of writes, with the race detector on a busy machine.
 	BulkWork = time.Minute
 )
 
-// Allowing returns the cluster with more time for each wait, for a step that has to sit something out.
+// Allowing returns a copy of the cluster whose waits last longer. Use it for a step that depends on a timer or on slow work.
 func (c *Cluster) Allowing(more time.Duration) *Cluster {
 	patient := *c
 	patient.Allow(more)
@@ -44,7 +44,7 @@ func (c *Cluster) Allowing(more time.Duration) *Cluster {
 // Allow gives all of the story's waits from here on more time. Prefer Allowing.
 func (c *Cluster) Allow(more time.Duration) { c.allowance += more }
 
-// Await polls check until it returns nil. Its last error ends the test otherwise.
+// Await polls check until it returns nil. If the time runs out first, the test ends with the last error.
 func (c *Cluster) Await(what string, check func() error) {
 	c.T.Helper()
 	deadline := time.Now().Add(promptly + c.allowance)
@@ -60,7 +60,7 @@ func (c *Cluster) Await(what string, check func() error) {
 	}
 }
 
-// AwaitTrue polls check until it holds.
+// AwaitTrue polls check until it returns true.
 func (c *Cluster) AwaitTrue(what string, check func() bool) {
 	c.T.Helper()
 	c.Await(what, func() error {
@@ -71,14 +71,14 @@ func (c *Cluster) AwaitTrue(what string, check func() bool) {
 	})
 }
 
-// AwaitAged waits until a moment lies some time back. A pod's times are rounded down to seconds, so a pod is certainly
-// older than a change only if a second lies between them.
+// AwaitAged waits until the duration by has passed after since. Kubernetes rounds a pod's times down to seconds, so a pod is
+// certainly older than a change only if a second lies between them.
 func (c *Cluster) AwaitAged(since time.Time, by time.Duration) {
 	c.T.Helper()
 	c.Allowing(by).AwaitTrue(fmt.Sprint(by, " to pass"), func() bool { return time.Since(since) > by })
 }
 
-// AwaitObject reads object again and again until it exists and check holds.
+// AwaitObject reads object again and again until it exists and check returns true.
 func (c *Cluster) AwaitObject(object client.Object, what string, check func() bool) {
 	c.T.Helper()
 	c.Await(describe(object)+" "+what, func() error {
@@ -101,7 +101,7 @@ func (c *Cluster) AwaitPresent(objects ...client.Object) {
 	}
 }
 
-// AwaitGone waits until no objects of those names exist. A namespace is allowed GarbageCollection.
+// AwaitGone waits until the objects no longer exist. The wait for a namespace is longer by GarbageCollection.
 func (c *Cluster) AwaitGone(objects ...client.Object) {
 	c.T.Helper()
 	for _, object := range objects {

@@ -18,18 +18,19 @@ import (
 type Cluster struct {
 	T     *testing.T
 	Plane *controlplane.Plane
-	// Config, Client and the file Kubeconfig act as the user: an administrator, except after As.
+	// Config, Client and the file Kubeconfig have the user's credentials. The user is an administrator, unless the Cluster came
+	// from As, AsServiceAccount or Through.
 	Config     *rest.Config
 	Client     client.WithWatch
 	Kubeconfig string
 
-	// allowance is added to each wait.
+	// extraWait is added to the time limit of each wait.
 	allowance time.Duration
 }
 
-// NewCluster lends the test an empty cluster with Allotment's CRDs. Whatever the
-// test creates is removed afterwards. A test that changes what was there before,
-// other than namespaces, or that stops a server, needs NewFreshCluster.
+// NewCluster lends the test an empty cluster with Allotment's CRDs. Whatever the test creates is removed afterwards, and the next
+// test gets the same cluster. So a test needs NewFreshCluster if it stops a server, or if it changes objects other than namespaces
+// that were there before it.
 func NewCluster(t *testing.T) *Cluster {
 	t.Helper()
 	return administer(t, planes.lease(t))
@@ -86,7 +87,7 @@ func (c *Cluster) May(verb, group, resource, namespace string) bool {
 	return review.Status.Allowed
 }
 
-// Context is the test's context, except that it also serves during clean-up.
+// Context is the test's context, except that it is not cancelled when the test ends, so clean-up functions can use it.
 func (c *Cluster) Context() context.Context { return context.WithoutCancel(c.T.Context()) }
 
 // Must ends the test if err is not nil.
@@ -161,7 +162,7 @@ func (c *Cluster) Annotate(object client.Object, changes ...string) {
 	c.Edit(object, func() { Annotated(object, changes...) })
 }
 
-// Unlabel takes the role label off, which withdraws a source.
+// Withdraw removes the role label from a source, so that it is no longer shared.
 func (c *Cluster) Unlabel(object client.Object) {
 	c.T.Helper()
 	c.Label(object, v1alpha1.LabelRole+"-")

@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// Result is how a command ended.
+// Result is the output and the exit code of a command.
 type Result struct {
 	Stdout, Stderr string
 	ExitCode       int
@@ -37,7 +37,7 @@ func (r Result) Fails(texts ...string) {
 	AssertContains(r.t, r.Stdout+r.Stderr, texts...)
 }
 
-// AssertContains fails the test unless text holds each of the parts.
+// AssertContains fails the test unless text contains each of the parts.
 func AssertContains(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -47,10 +47,10 @@ func AssertContains(t *testing.T, text string, parts ...string) {
 	}
 }
 
-// Squeezed returns output with one space in the place of its padding and its line ends.
+// CollapseSpaces replaces each run of spaces and line ends in output with one space.
 func Squeezed(output string) string { return strings.Join(strings.Fields(output), " ") }
 
-// AssertSays is AssertContains for output whose columns are padded.
+// AssertSays is AssertContains after CollapseSpaces. Use it for output whose columns are padded.
 func AssertSays(t *testing.T, output string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -97,14 +97,13 @@ func (c *Cluster) Env() []string {
 	return append(Env(c.T), "KUBECONFIG="+c.Kubeconfig)
 }
 
-// Env is an environment in which a program can find no cluster, even if the
-// tests run in a Pod or for someone who has a kubeconfig.
+// Env is an environment in which a program can find no cluster, even if the tests run in a Pod or the developer has a kubeconfig.
 func Env(t *testing.T) []string {
 	t.Helper()
 	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GORACE=atexit_sleep_ms=0"}
 }
 
-// Require returns the path of a program that the test needs. Without it the test is skipped, but in CI it fails.
+// RequireProgram returns the path of a program that the test needs. If the program is missing, the test is skipped, or fails in CI.
 func Require(t *testing.T, program string) string {
 	t.Helper()
 	path, err := exec.LookPath(program)

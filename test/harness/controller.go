@@ -16,7 +16,7 @@ import (
 // Controller is one process of `allotment run`.
 type Controller struct {
 	*controlplane.Process
-	// HealthURL and MetricsURL have no path.
+	// HealthURL and MetricsURL are base URLs, to which a path is to be added.
 	HealthURL, MetricsURL string
 
 	t       *testing.T
@@ -30,8 +30,8 @@ func (c *Cluster) Launch(flags ...string) *Controller {
 	return c.LaunchWith(nil, append([]string{"run"}, flags...)...)
 }
 
-// LaunchWith is Launch for a whole command line, "run" included, and more
-// environment variables. It overrides the kubeconfig and the addresses in args.
+// LaunchWith is like Launch, but takes extra environment variables and the whole command line, "run" included. It overrides the
+// kubeconfig and the listening addresses in args.
 func (c *Cluster) LaunchWith(env []string, args ...string) *Controller {
 	c.T.Helper()
 	return c.launch(Binary(c.T), env, args)
@@ -52,7 +52,7 @@ func (c *Cluster) launch(program string, env, args []string) *Controller {
 
 	controller := &Controller{Process: process, HealthURL: "http://" + health, MetricsURL: "http://" + metrics, t: c.T, started: time.Now()}
 	c.T.Cleanup(func() {
-		// What a controller logs as it stops would push the cause out of sight.
+		// Take the end of the log before the controller stops. What it logs while stopping would hide the cause of a failure.
 		tail := controlplane.Tail(controller.Log(), 25)
 		if controller.running() {
 			controller.Stop()
@@ -85,7 +85,7 @@ func (c *Controller) Metrics() controlplane.Metrics {
 	return metrics
 }
 
-// running says whether the process has yet to end.
+// Running says whether the process is still alive.
 func (c *Controller) running() bool {
 	select {
 	case <-c.Exited():
@@ -103,7 +103,7 @@ func (c *Controller) Stop() {
 	}
 }
 
-// checkOutput fails the test for what no output of allotment's may hold.
+// checkOutput fails the test if output from allotment shows a data race, a panic or a secret value.
 func checkOutput(t *testing.T, who, output string) {
 	t.Helper()
 	for _, sign := range []string{"DATA RACE", "panic: ", "Observed a panic", "fatal error: ", Canary} {

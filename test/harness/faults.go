@@ -52,12 +52,12 @@ func (p *Proxy) Stall(match Match) *Fault {
 	return p.add(&Fault{match: match, stall: true})
 }
 
-// Before calls do, on the proxy's goroutine, before each matching request is passed on.
+// Before calls do before each matching request is passed on. The call is made on the proxy's goroutine.
 func (p *Proxy) Before(match Match, do func(Request)) *Fault {
 	return p.add(&Fault{match: match, before: do})
 }
 
-// Lift ends the fault, and lets what it holds go on.
+// Lift ends the fault, and releases the requests that it holds.
 func (f *Fault) Lift() {
 	f.proxy.mu.Lock()
 	defer f.proxy.mu.Unlock()
@@ -65,14 +65,14 @@ func (f *Fault) Lift() {
 	f.lift.Do(func() { close(f.lifted) })
 }
 
-// Hits counts the requests that arrived to meet the fault.
+// Hits counts the requests to which the fault has been applied.
 func (f *Fault) Hits() int {
 	f.proxy.mu.Lock()
 	defer f.proxy.mu.Unlock()
 	return f.hits
 }
 
-// AwaitHits waits until at least n requests have met the fault.
+// AwaitHits waits until the fault has been applied to at least n requests.
 func (c *Cluster) AwaitHits(fault *Fault, n int) {
 	c.T.Helper()
 	c.AwaitTrue("requests to meet the fault", func() bool { return fault.Hits() >= n })

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Finalizer is the one that Finalize puts on.
+// Finalizer is the finalizer that AddFinalizer sets.
 const Finalizer = "example.com/in-use"
 
 // Finalize waits for objects, and gives each a finalizer, as another operator would.
@@ -21,7 +21,7 @@ func (c *Cluster) Finalize(objects ...client.Object) {
 	}
 }
 
-// AwaitEmptied waits until a Secret is kept by its finalizer alone, and holds nothing that came from Value.
+// AwaitEmptied waits until a Secret is being deleted, is kept by Finalizer, and no longer holds any Value.
 func (c *Cluster) AwaitEmptied(secret *corev1.Secret) {
 	c.T.Helper()
 	c.AwaitObject(secret, "to be emptied", func() bool {

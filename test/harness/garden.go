@@ -6,14 +6,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// ControllerUser is who the controller of a Garden is. It has cluster-admin
-// through RBAC, so admission policies and flow control apply to it.
+// ControllerUser is the user as whom a Garden's controller acts. It is bound to cluster-admin and is not in system:masters, so
+// admission policies and flow control apply to it.
 const ControllerUser = "allotment"
 
 // Garden is a cluster with the garden namespace and a controller.
 type Garden struct {
 	*Cluster
-	// Proxy stands between the controller and the API server.
+	// Proxy is between the controller and the API server.
 	Proxy *Proxy
 	// Controller is the process that was started last.
 	Controller *Controller
@@ -44,8 +44,9 @@ func (c *Cluster) Garden() *Garden {
 // Start starts a controller with flags, and waits until it is ready.
 func (g *Garden) Start(flags ...string) {
 	g.T.Helper()
-	// A write that takes a good part of the restart delay is followed by a second. With the default, a busy
-	// machine would so upset every story that counts writes. Stories about restarts choose a delay of their own.
+	// If the write of a copy takes a good part of the restart delay, the controller writes the copy again with a later timestamp.
+	// With the default delay, a busy machine would cause such writes, and break every story that counts writes. Stories about
+	// restarts pass a delay of their own.
 	controller := g.Through(g.Proxy.Config).Launch(append([]string{"--restart-delay=2m"}, flags...)...)
 	g.Controller = controller
 	g.T.Cleanup(func() {
@@ -82,8 +83,8 @@ func (c *Cluster) Rotate(source *corev1.Secret) {
 	c.Edit(source, func() { source.Data["token"] = []byte(Value()) })
 }
 
-// RequestsDuring returns the controller's requests from the start of act, on a
-// quiet cluster, until it is quiet again.
+// RequestsDuring waits until the controller is quiet, calls act, and waits until it is quiet again. It returns the requests that
+// the controller made in between.
 func (g *Garden) RequestsDuring(act func()) Requests {
 	g.T.Helper()
 	g.AwaitQuiet()

@@ -35,9 +35,9 @@ func Helm(t *testing.T, env []string, values string, args ...string) Result {
 	return Run(t, env, values, path, args...)
 }
 
-// StartPod stands in for the kubelet. It starts a program with the Deployment's arguments,
-// environment and ServiceAccount, behind a proxy of its own, and waits until it is ready.
-// Only its addresses differ: they are on loopback. The test fails if it is forbidden anything.
+// StartPod does the kubelet's job for the controller's Deployment. It starts a program with the Deployment's arguments, environment
+// and ServiceAccount, behind a proxy of its own, and waits until the program is ready. Only the listening addresses differ: they
+// are on loopback. The test fails if any of the program's requests is forbidden.
 func (c *Cluster) StartPod(program string, deployment *appsv1.Deployment) *Garden {
 	c.T.Helper()
 	spec := deployment.Spec.Template.Spec
@@ -55,7 +55,8 @@ func (c *Cluster) StartPod(program string, deployment *appsv1.Deployment) *Garde
 	return &Garden{Cluster: c, Proxy: proxy, Controller: controller}
 }
 
-// AdmitHub applies the output of `allotment member-rbac`, and returns a login that has only those rights.
+// AdmitHub prepares this cluster as a member. It applies the output of `allotment member-rbac`, and returns a login that has only
+// those rights.
 func (c *Cluster) AdmitHub(memberRBAC string) *rest.Config {
 	c.T.Helper()
 	c.Apply(memberRBAC).OK()
@@ -64,7 +65,8 @@ func (c *Cluster) AdmitHub(memberRBAC string) *rest.Config {
 	return account.Config
 }
 
-// AddMember registers the cluster that login reaches. The Secret with its kubeconfig has the same name.
+// AddMember creates a MemberCluster in this hub for the cluster that login reaches. The Secret with the kubeconfig has the member's
+// name.
 func (c *Cluster) AddMember(name string, login *rest.Config) *v1alpha1.MemberCluster {
 	c.T.Helper()
 	kubeconfig, err := controlplane.Kubeconfig(login)

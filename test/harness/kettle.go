@@ -16,7 +16,7 @@ type KettleVersion struct {
 	Name string
 	// Retired keeps the version in the CRD, but no longer serves it.
 	Retired bool
-	// Defaults has the server fill in spec.lid, and the shape of each entry of spec.spouts.
+	// Defaults gives spec.lid and spec.spouts[].shape a default, which the server then fills in.
 	Defaults bool
 }
 

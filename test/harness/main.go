@@ -1,9 +1,12 @@
-// Package harness is the vocabulary of Allotment's end-to-end stories. It runs
-// the real allotment program against a real control plane, through a proxy that
-// records requests and injects faults. It is not part of Allotment's API.
+// Package harness has the helpers with which Allotment's stories are written. A story is an end-to-end test: it runs the real
+// allotment program against a real control plane, through a proxy that records requests and injects faults. The package is not part
+// of Allotment's API.
 //
-// A package that uses it calls Main from TestMain. Every helper fails the test
-// itself, so call them from the test's own goroutine.
+// Most stories start with NewGarden, create objects such as Tenant and Source, and wait for the result with a method whose name
+// starts with Await. Cluster is the test's own access to the API server. Garden adds a controller and its Proxy.
+//
+// A package that uses the harness calls Main from TestMain. Every helper fails the test itself, so call helpers from the test's own
+// goroutine.
 package harness
 
 import (
@@ -21,15 +24,15 @@ import (
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// scratch holds what the tests of one package share.
+// scratch is a temporary folder that the tests of one package share.
 var scratch string
 
 // Main runs a package's tests and then stops the control planes that they started.
 func Main(m *testing.M) {
-	// The command line is parsed later, and wins.
+	// This only changes the default. The command line is parsed later, so a -parallel there overrides it.
 	err := flag.Set("test.parallel", strconv.Itoa(mostStories))
 	if err == nil {
-		// Outside any test, since it may take minutes.
+		// Fetch the control plane's programs before any test starts, since that may take minutes.
 		_, err = controlplane.Programs(context.Background())
 	}
 	var remove func()

@@ -54,7 +54,7 @@ func SubtenantWith(parent, name string, spec v1alpha1.SubtenantSpec) *v1alpha1.S
 	return &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{Namespace: NamespaceOf(parent), Name: name}, Spec: spec}
 }
 
-// Delivery returns what Get needs to read a Delivery, such as "secret.registry".
+// Delivery returns an empty Delivery with a name such as "secret.registry", to pass to Get or a wait.
 func Delivery(namespace, name string) *v1alpha1.Delivery {
 	return &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
 }
@@ -104,7 +104,7 @@ func Source(name string, data ...string) *corev1.Secret {
 	return WithRole(Secret(GardenNamespace, name, data...), name)
 }
 
-// CopyOf returns what Get needs to read a tenant's copy of source.
+// CopyOf returns an empty Secret with the name of a tenant's copy of source, to pass to Get or a wait.
 func CopyOf(source *corev1.Secret, tenant string) *corev1.Secret {
 	return Secret(NamespaceOf(tenant), source.Name)
 }
@@ -160,7 +160,8 @@ func describe(object client.Object) string {
 	return fmt.Sprintf("%T %s", object, strings.TrimPrefix(client.ObjectKeyFromObject(object).String(), "/"))
 }
 
-// Unsetting confirms that annotations or fields are left out of an object on purpose. Without names, it takes that word back.
+// Unsetting sets the annotation allotment.dev/unset, which confirms that the named annotations or fields are left out of object on
+// purpose. Without names, it removes that annotation. It returns object.
 func Unsetting[T client.Object](object T, names ...string) T {
 	if len(names) == 0 {
 		return Annotated(object, v1alpha1.AnnotationUnset+"-")

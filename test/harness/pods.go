@@ -14,8 +14,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
-// RunningPod creates a pod that reads a Secret, in a cluster without a node, and reports that it has been running
-// for an hour. owner may be nil. The namespace must have its default ServiceAccount soon.
+// RunningPod creates a pod that reads a Secret, and sets its status to say that it has been running for an hour. It is for clusters
+// that have no node. owner may be nil. RunningPod first waits for the namespace's default ServiceAccount.
 func (c *Cluster) RunningPod(namespace, name, secret string, owner *appsv1.StatefulSet) *corev1.Pod {
 	c.T.Helper()
 	template := standin.Template(name, secret)
@@ -39,9 +39,10 @@ func Restarting[T client.Object](workload T) T {
 	return Labelled(workload, v1alpha1.LabelOnRotation+"="+v1alpha1.OnRotationRestart)
 }
 
-// AgeRestart moves a workload's last restart a minute into the past, once the workload is written.
+// AgeRestart moves the time of a workload's last restart a minute into the past. The controller reads that time from managedFields.
+// AgeRestart changes only the object in memory, so the caller has to write it.
 func AgeRestart(workload client.Object) {
-	// The API server ignores an update that changes nothing but these times.
+	// The API server ignores an update that changes nothing but these times, so change a label too.
 	Labelled(workload, "aged="+workload.GetResourceVersion())
 	for _, entry := range workload.GetManagedFields() {
 		if entry.Manager == "allotment" {

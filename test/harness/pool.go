@@ -8,9 +8,8 @@ import (
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// planes are the control planes that no test is using. Tenants are
-// cluster-scoped, so a test needs a plane to itself; starting one takes
-// seconds, so planes are emptied and used again.
+// planes has the control planes that no test is using. Tenants are cluster-scoped, so a test needs a control plane to itself.
+// Starting one takes seconds, so each is emptied and used again.
 var planes pool
 
 type pool struct {

@@ -9,7 +9,7 @@ import (
 
 var quotedCommand = regexp.MustCompile("`((?:allotment|kubectl) [^`]+)`")
 
-// Printed returns the first command that a message quotes, and ends the test if there is none.
+// QuotedCommand returns the first allotment or kubectl command that a message has in backquotes. It ends the test if there is none.
 func (c *Cluster) Printed(message string) string {
 	c.T.Helper()
 	found := quotedCommand.FindStringSubmatch(message)

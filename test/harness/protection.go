@@ -10,13 +10,13 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
-// Protected returns a Tenant that asks for protection.
+// Protected sets spec.protected on a Tenant, and returns it.
 func Protected(tenant *v1alpha1.Tenant) *v1alpha1.Tenant {
 	tenant.Spec.Protected = new(true)
 	return tenant
 }
 
-// ProtectedSource is Source for one whose copies stay until someone confirms their removal.
+// ProtectedSource returns a Source whose copies stay until someone confirms their removal.
 func ProtectedSource(name string, annotations ...string) *corev1.Secret {
 	return Annotated(Source(name), append(annotations, v1alpha1.AnnotationProtected+"=true")...)
 }
@@ -33,7 +33,8 @@ func (c *Cluster) AwaitProtection(want bool, tenants ...string) {
 	}
 }
 
-// AwaitRemovalHeld waits until the Delivery of a Secret in the garden holds that many copies, and returns its message.
+// AwaitRemovalHeld waits until the Delivery of a Secret in the garden says that the removal of that many copies is held. It returns
+// the Delivery's message.
 func (c *Cluster) AwaitRemovalHeld(source string, copies int32) string {
 	c.T.Helper()
 	delivery := Delivery(GardenNamespace, "secret."+source)
@@ -45,7 +46,7 @@ func (c *Cluster) AwaitRemovalHeld(source string, copies int32) string {
 	return ready.Message
 }
 
-// AssertNamespacesStay fails the test if a tenant's namespace is being deleted, or has an owner that could take it along.
+// AssertNamespacesStay is AssertUnowned for the namespaces of tenants.
 func (c *Cluster) AssertNamespacesStay(tenants ...string) {
 	c.T.Helper()
 	for _, name := range tenants {

@@ -16,8 +16,7 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// Proxy stands on loopback in front of an API server. It records requests, and
-// can fail, delay, stall and cut them.
+// Proxy listens on loopback, and forwards to an API server. It records requests, and can fail, delay, stall and cut them.
 type Proxy struct {
 	// Config reaches the API server through the proxy, as the proxy's user.
 	Config *rest.Config
@@ -47,7 +46,7 @@ func NewProxy(t *testing.T, upstream *rest.Config) *Proxy {
 	must(t, err)
 	tlsConfig, err := rest.TLSConfigFor(upstream)
 	must(t, err)
-	// HTTP/1.1, so that a stalled watch holds up no other request.
+	// This transport uses HTTP/1.1, so that a stalled watch holds up no other request.
 	connections := &http.Transport{TLSClientConfig: tlsConfig, MaxIdleConnsPerHost: 64, DisableCompression: true}
 	transport, err := rest.HTTPWrappersForConfig(upstream, connections)
 	must(t, err)
@@ -63,7 +62,7 @@ func NewProxy(t *testing.T, upstream *rest.Config) *Proxy {
 		connections.CloseIdleConnections()
 	})
 	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
-	// Given no credentials at all, kubectl would prompt for some.
+	// The proxy ignores the token. Given no credentials at all, kubectl would prompt for some.
 	p.Config = &rest.Config{Host: server.URL, BearerToken: "unused", TLSClientConfig: rest.TLSClientConfig{CAData: ca}, QPS: -1}
 	return p
 }
@@ -85,8 +84,8 @@ func (p *Proxy) Cut(match Match) int {
 	return p.eachOpen(match, func(e *exchange) { e.cancel() })
 }
 
-// Freeze silences the matching watches that are open, for good and without
-// closing them, and counts them. Later watches work.
+// Freeze makes the matching watches that are open send nothing more, without closing them, and counts them. Watches that start
+// later are not affected.
 func (p *Proxy) Freeze(match Match) int {
 	return p.eachOpen(match, func(e *exchange) { e.frozen = true })
 }
@@ -158,7 +157,7 @@ func (p *Proxy) answered(e *exchange, status int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.requests[e.index].Status = status
-	// The client may start its next request before this handler has returned.
+	// The request counts as finished from here on, since the client may start its next one before the handler has returned.
 	if e.Verb != "watch" {
 		delete(p.open, e)
 	}
@@ -170,7 +169,7 @@ func (p *Proxy) end(e *exchange) {
 	delete(p.open, e)
 }
 
-// watchStream holds back what a watch sends, its end too, while a fault says so.
+// watchStream is the body of a watch. While a fault applies, it holds back the events, and also the end of the stream.
 type watchStream struct {
 	io.ReadCloser
 	proxy    *Proxy

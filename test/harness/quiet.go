@@ -8,15 +8,15 @@ import (
 )
 
 const (
-	// briefSpell is longer than the second that a Delivery waits between writes.
+	// quietPeriod is how long AwaitQuiet wants no write. It is longer than the second that a Delivery waits between writes.
 	briefSpell = 1500 * time.Millisecond
-	// fullSpell outlasts every timer in the controller, with a margin for a busy machine.
+	// settledPeriod is how long AwaitSettled wants no write. It outlasts every timer in the controller, with a margin for a busy
+	// machine.
 	fullSpell = LongestTimer + 3*time.Second
 )
 
-// AwaitQuiet waits until the controller has written nothing for a brief spell. That
-// nothing happened can be shown in no other way; to show that the controller
-// has seen a change, wait first for something that follows from it.
+// AwaitQuiet waits until the controller has written nothing for quietPeriod. That is the only way to show that nothing happens. It
+// does not show that the controller has seen a change: for that, first wait for a result of the change.
 func (g *Garden) AwaitQuiet() {
 	g.T.Helper()
 	since := time.Now()
@@ -29,19 +29,17 @@ func (g *Garden) AwaitQuiet() {
 	})
 }
 
-// AwaitSettled waits until the controller has written nothing for longer than its longest
-// timer, so that a loop on any timer shows. Time that it has already been quiet counts.
-// Every story that leaves a controller from Start running ends with this check.
-// Under `go test -short` it is AwaitQuiet.
+// AwaitSettled waits until the controller has written nothing for longer than its longest timer, so that a write which repeats on
+// any timer is caught. Time for which the controller has already been quiet counts. If a controller from Start is still running
+// when a story ends, the harness makes this check by itself. Under `go test -short`, AwaitSettled is the same as AwaitQuiet.
 func (g *Garden) AwaitSettled() {
 	g.T.Helper()
 	g.settle()
 	turns.take(g.T)
 }
 
-// ExpectRetries says that the story leaves a write failing on purpose. The matching
-// writes then do not keep the controller from settling, but there may be no more than
-// most of them while it does.
+// ExpectRetries declares that the story leaves a write failing on purpose. AwaitSettled then ignores the matching writes, but fails
+// the test if there are more than most of them during its wait.
 func (g *Garden) ExpectRetries(match Match, most int) {
 	g.retries = append(g.retries, retries{match, most})
 }
@@ -51,10 +49,10 @@ type retries struct {
 	most  int
 }
 
-// AlsoWritesThrough has AwaitSettled look at a further proxy, such as the one in front of a member.
+// AlsoWritesThrough makes AwaitSettled count the writes through another proxy too, such as the one in front of a member.
 func (g *Garden) AlsoWritesThrough(proxy *Proxy) { g.otherProxies = append(g.otherProxies, proxy) }
 
-// settle is AwaitSettled, except that the story's turn stays with another.
+// settle does the work of AwaitSettled. It gives the story's slot to another story while it waits, and does not take it back.
 func (g *Garden) settle() {
 	g.T.Helper()
 	began := time.Now()
@@ -109,7 +107,7 @@ func (g *Garden) assertFewRetries(writes Requests) {
 	}
 }
 
-// lastOf returns the time of the last request, or earliest if that is later.
+// latestTime returns the time of the last request, or earliest if that is later.
 func lastOf(requests Requests, earliest time.Time) time.Time {
 	for _, request := range requests {
 		if request.Time.After(earliest) {

@@ -14,7 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
-// NewQuotaCluster is NewFreshCluster with the controller that puts ResourceQuotas in force.
+// NewQuotaCluster is NewFreshCluster with Kubernetes' quota controller, without which ResourceQuotas are not enforced.
 func NewQuotaCluster(t *testing.T) *Cluster {
 	t.Helper()
 	return NewFreshCluster(t, controlplane.Options{Controllers: []string{controlplane.QuotaController}})
@@ -29,7 +29,7 @@ func Quota(amounts ...string) v1alpha1.Quota {
 	return quota
 }
 
-// QuotaOf returns what Get needs to read a tenant's ResourceQuota.
+// QuotaOf returns an empty ResourceQuota with the name of a tenant's quota, to pass to Get or a wait.
 func QuotaOf(tenant string) *corev1.ResourceQuota {
 	return &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: NamespaceOf(tenant), Name: v1alpha1.QuotaName}}
 }
@@ -43,7 +43,7 @@ func (c *Cluster) AwaitQuota(tenant string, amounts ...string) {
 	})
 }
 
-// PodRequesting returns a pod that no node runs, and that requests so many CPUs.
+// PodRequesting returns a pod in a tenant's namespace that requests the given CPUs. No node runs it.
 func PodRequesting(tenant, name, cpus string) *corev1.Pod {
 	return &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: NamespaceOf(tenant), Name: name}, Spec: corev1.PodSpec{Containers: []corev1.Container{{
 		Name: "app", Image: "app", Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(cpus)}},
@@ -57,7 +57,8 @@ func (c *Cluster) AwaitSubtenant(sub *v1alpha1.Subtenant, reason string) string 
 	return SubtenantReady(sub).Message
 }
 
-// SubtenantReady returns a Subtenant's Ready condition, or the zero value unless that and the status are about its current generation.
+// SubtenantReady returns a Subtenant's Ready condition. It returns the zero value if the condition is missing, or if the status is
+// about an earlier generation.
 func SubtenantReady(sub *v1alpha1.Subtenant) metav1.Condition {
 	ready := meta.FindStatusCondition(sub.Status.Conditions, v1alpha1.ConditionReady)
 	if ready == nil || ready.ObservedGeneration != sub.Generation || sub.Status.ObservedGeneration != sub.Generation {

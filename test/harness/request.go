@@ -17,8 +17,8 @@ import (
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// Write as a Match's verb stands for every request that changes the cluster.
-// Reviews, dry runs and the renewal of leases are not writes.
+// Write is a verb for a Match, which then matches every request that changes the cluster. Access reviews, dry runs and the renewal
+// of Leases do not count as writes.
 const Write = "write"
 
 // Request is one request that passed a Proxy.
@@ -57,7 +57,7 @@ func (r Request) isWrite() bool {
 		r.Resource != "leases" && !strings.HasSuffix(r.Resource, "reviews") && !r.Query.Has("dryRun")
 }
 
-// Match chooses requests. An empty field matches anything.
+// Match selects requests. An empty field matches anything.
 type Match struct{ Verb, Resource, Namespace, Name string }
 
 func (m Match) matches(r Request) bool {
@@ -66,7 +66,7 @@ func (m Match) matches(r Request) bool {
 		fits(m.Resource, r.Resource) && fits(m.Namespace, r.Namespace) && fits(m.Name, r.Name)
 }
 
-// Requests are in the order of their arrival.
+// Requests is a list of requests, in the order in which they arrived.
 type Requests []Request
 
 // Matching returns the requests that match.

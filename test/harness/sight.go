@@ -7,8 +7,8 @@ import (
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// Blind refuses lists and watches of a resource, as if the rights to them had been
-// taken away, and ends the watches that are open. It returns what lifts the fault.
+// Blind refuses lists and watches of a resource, as if the rights to them had been taken away, and ends the watches that are open.
+// The resource then becomes unobserved. Calling lift ends the fault.
 func (p *Proxy) Blind(resource string) (lift func()) {
 	watch := Match{Verb: "watch", Resource: resource}
 	lists, watches := p.Fail(Match{Verb: "list", Resource: resource}, http.StatusForbidden), p.Fail(watch, http.StatusForbidden)
@@ -25,7 +25,7 @@ func (c *Controller) Unobserved(labels ...string) float64 {
 	return c.Metrics().Sum("allotment_unobserved_seconds", labels...)
 }
 
-// AwaitUnobservedGrows waits until that sum is above 0, and then until it is higher still.
+// AwaitUnobservedGrows waits until Controller.Unobserved is above 0, and then until it is higher still.
 func (c *Cluster) AwaitUnobservedGrows(controller *Controller, labels ...string) {
 	c.T.Helper()
 	var last float64
@@ -46,8 +46,8 @@ func (c *Cluster) Snapshot() controlplane.Snapshot {
 	return snapshot
 }
 
-// PassTime makes more writes than a story makes after a restore, so that the
-// restored cluster does not catch up with the resourceVersions that it has lost.
+// AdvanceResourceVersion makes more writes than any story makes after a restore. Call it after Snapshot, so that the restored
+// cluster never reaches the resourceVersions that its clients saw before the restore.
 func (c *Cluster) PassTime() {
 	c.T.Helper()
 	clock := ConfigMap("default", "clock")
@@ -57,8 +57,8 @@ func (c *Cluster) PassTime() {
 	}
 }
 
-// RestoreBehind restores etcd while the proxy holds every request, as a load balancer
-// would. The proxy's clients see no refusal that could prompt them to list again.
+// RestoreEtcdBehind restores etcd while the proxy holds every request, as a load balancer would. The proxy's clients thus see no
+// error that could prompt them to list again.
 func (c *Cluster) RestoreBehind(proxy *Proxy, snapshot controlplane.Snapshot) {
 	c.T.Helper()
 	outage := proxy.Stall(Match{})

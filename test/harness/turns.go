@@ -7,17 +7,17 @@ import (
 	"testing"
 )
 
-// mostStories bounds the stories of a package that run at once, and so the memory of their control planes.
+// maxStories limits how many stories of a package run at once, and so the memory that their control planes take.
 const mostStories = 12
 
-// mostActive bounds those among them that are at work, so that none is starved into missing
-// a deadline. The others only sit out their last quiet spell, which costs almost no CPU.
+// maxActive limits how many of the running stories do work at once, so that none misses a deadline for lack of CPU. The other
+// stories are in their final wait for the controller to settle, which costs almost no CPU.
 var mostActive = min(2*runtime.GOMAXPROCS(0), 8)
 
 var turns = newRota(mostActive)
 
-// rota hands out turns to be at work. A test shares one with its subtests,
-// since they could otherwise wait for a turn that their own parent holds.
+// slotPool is a semaphore with a slot for each story that may do work. A test shares its slot with its subtests, which could
+// otherwise wait for the slot that their own parent holds.
 type rota struct {
 	active  chan struct{}
 	stories sync.Map
@@ -37,7 +37,7 @@ func (r *rota) turnOf(t *testing.T) *turn {
 	return found.(*turn)
 }
 
-// take waits for a turn, unless the story has one. The turn ends with the test, or with yield.
+// acquire waits for a slot, unless the story has one. The story keeps the slot until the test ends, or until release.
 func (r *rota) take(t *testing.T) {
 	t.Helper()
 	own := r.turnOf(t)
@@ -50,7 +50,7 @@ func (r *rota) take(t *testing.T) {
 	}
 }
 
-// yield gives the story's turn, if it has one, to another story.
+// release frees the story's slot, if it has one.
 func (r *rota) yield(t *testing.T) {
 	t.Helper()
 	own := r.turnOf(t)

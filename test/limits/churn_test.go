@@ -19,11 +19,12 @@ var churnFlag = flag.Duration("churn", 20*time.Minute, "How long the churn lasts
 
 const (
 	beat = 2 * time.Second
-	// lifetime is how many beats each generation lasts.
+	// lifetime is the number of ticks after which a generation is deleted.
 	lifetime = 5
 )
 
-// generation is what one beat creates. No name is used twice, so whatever the controller keeps by name piles up.
+// generation returns the objects that one tick creates. No name is used twice, so anything that the controller remembers by name,
+// and fails to forget, piles up.
 func generation(n int) (tenant *v1alpha1.Tenant, others []client.Object) {
 	name := numbered(n)
 	tenant = harness.TenantWith(name, v1alpha1.TenantSpec{Parent: "root", MaxSubtenants: 1, Access: []v1alpha1.Access{

@@ -64,7 +64,7 @@ func TestEightMebibytesInATenantsNamespace(t *testing.T) {
 	floodTenant(t, 8, past(8, 50), mebibyte-len("key"), "8 MiB")
 }
 
-// floodTenant has a team share total Secrets of one size, of which only the first fit.
+// floodTenant makes a team share total Secrets of one size. The first ones, as many as fit says, are within the limit.
 func floodTenant(t *testing.T, fit, total, size int, limit string) {
 	t.Helper()
 	c := newCapped(t, *farFlag || total*size > mebibyte)

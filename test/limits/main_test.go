@@ -1,5 +1,5 @@
-// Package limits tries each stated limit at its value and far above it, and
-// checks that memory stays bounded there and level under churn.
+// Package limits tries each stated limit at its value and far above it, and checks that the controller's memory stays bounded
+// there. A long test also checks that memory does not grow while objects keep coming and going.
 package limits
 
 import (
@@ -28,7 +28,7 @@ var (
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-// past returns how far to go: twice the limit, or many times it with -far.
+// pastLimit returns a number beyond a limit: twice the limit, or that many times the limit with -far.
 func past(limit, times int) int {
 	if *farFlag {
 		return limit * times
@@ -36,13 +36,14 @@ func past(limit, times int) int {
 	return limit * 2
 }
 
-// capped is a garden whose controller is under the memory cap, with a tenant that has nothing to do with the limit.
+// cappedGarden is a garden whose controller is checked against -memory-cap. It has the tenant "bystander", which gets the source
+// probe, and must keep working whatever the story does.
 type capped struct {
 	*harness.Garden
 	probe *corev1.Secret
 }
 
-// newCapped is told if the test will store more than a pooled cluster can be emptied of.
+// newCappedGarden starts a cappedGarden. Set heavy if the story stores too much for a pooled cluster to be emptied afterwards.
 func newCapped(t *testing.T, heavy bool) *capped {
 	t.Helper()
 	c := &capped{probe: harness.Source("a-probe")}
@@ -61,14 +62,15 @@ func newCapped(t *testing.T, heavy bool) *capped {
 func (c *capped) start() {
 	var env []string
 	if *capFlag > 0 {
-		// The chart, too, tells the runtime its container's limit.
+		// The chart sets GOMEMLIMIT from the container's limit too.
 		env = append(env, fmt.Sprintf("GOMEMLIMIT=%dMiB", *capFlag))
 	}
 	c.Controller = c.Through(c.Proxy.Config).LaunchWith(env, "run")
 	c.Controller.AwaitReady()
 }
 
-// assertUnharmed checks the bystander and the cap, now and after a restart, which reads everything at once.
+// assertUnharmed checks that the bystander still gets rotations, and that memory is within the cap. It checks again after a
+// restart, when the controller reads everything at once.
 func (c *capped) assertUnharmed() {
 	c.T.Helper()
 	for _, when := range []string{"running", "restarted"} {
@@ -89,7 +91,7 @@ func (c *capped) assertUnharmed() {
 	}
 }
 
-// peakMemory returns the kernel's high-water mark in MiB, which no spike between two samples escapes.
+// peakMemory returns the kernel's high-water mark of resident memory in MiB. Unlike a sampled metric, it misses no spike.
 func (c *capped) peakMemory() int {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.Controller.PID()))
 	c.Must(err)
@@ -100,13 +102,13 @@ func (c *capped) peakMemory() int {
 
 var heapAlloc = regexp.MustCompile(`(?m)^# HeapAlloc = (\d+)`)
 
-// liveHeap returns the MiB that a forced collection leaves. The runtime's metric will
-// not do: it counts what the profiler or a scrape holds during a collection that they cause.
+// liveHeap returns the MiB of heap that are left after a forced garbage collection. The runtime's own metric is too high, since it
+// also counts what the profiler or a scrape holds during a collection that they cause.
 func liveHeap(g *harness.Garden, profiles string) float64 {
 	g.T.Helper()
 	var profile []byte
 	var err error
-	for range 2 { // It takes two to empty a sync.Pool.
+	for range 2 { // It takes two collections to empty a sync.Pool.
 		profile, err = controlplane.Get(g.Context(), http.DefaultClient, "http://"+profiles+"/debug/pprof/heap?gc=1&debug=1")
 		g.Must(err)
 	}
@@ -115,7 +117,7 @@ func liveHeap(g *harness.Garden, profiles string) float64 {
 	return bytes / mebibyte
 }
 
-// createEach creates the objects numbered from up to, but not including, to.
+// createEach creates an object for each number in [from, to), with the name that numbered gives it.
 func (c *capped) createEach(from, to int, build func(name string) client.Object) {
 	c.T.Helper()
 	var group errgroup.Group
@@ -126,7 +128,7 @@ func (c *capped) createEach(from, to int, build func(name string) client.Object)
 	c.Must(group.Wait())
 }
 
-// numbered names sort as they are counted.
+// numbered returns a name for a number. The names sort in the order of their numbers.
 func numbered(i int) string { return fmt.Sprintf("n%05d", i) }
 
 func firstNames(n int) (names []string) {

@@ -34,7 +34,7 @@ func (c *capped) addTeam() {
 }
 
 func TestBulkThatATeamStoresIsNotKept(t *testing.T) {
-	// Each kind of bulk is 6 MiB in all, of which the controller may keep 2, and has 1 more for its own needs.
+	// Each step stores 6 MiB of annotations. The controller may keep 2 MiB of them, and may need 1 MiB more for itself.
 	const objects, most = 25, 3.0
 	profiles, err := controlplane.FreeAddress()
 	if err != nil {
@@ -141,7 +141,8 @@ func TestRevokedCopyGoesThoughItsTeamIsOverTheLimit(t *testing.T) {
 	source := harness.WithRole(harness.Source("revoked"), "bulk")
 	c.Create(team, source)
 	c.AwaitCurrent(source, "team")
-	// These are listed before the copy. They get ever smaller, so that they leave no room at all.
+	// These Secrets claim to be copies, and are listed before the real copy. They get ever smaller, so that they fill the team's
+	// limit exactly.
 	for i := range 24 {
 		size := 250_000 >> max(i-8, 0)
 		junk := harness.Labelled(harness.Secret(teamHome, numbered(i)), v1alpha1.LabelCopy+"=true")

@@ -16,7 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// withContext returns a user of the hub whose kubeconfig has the context paris for a second cluster, as an administrator's has.
+// withParisContext returns a user of the hub whose kubeconfig also has the context "paris", which leads to the other cluster.
 func withContext(hub, other *harness.Cluster) *harness.Cluster {
 	hub.T.Helper()
 	const name = "paris"
@@ -100,7 +100,7 @@ func TestJoinGivesTheHubItsRightsAndGuardsAndKeepsThemUpToDate(t *testing.T) {
 	paris.Allowing(harness.GarbageCollection).AwaitGone(harness.Namespace("tenant-acme"))
 }
 
-// A write that is refused leaves the same state as a kill after the write before it.
+// A refused write leaves the same state as a kill after the write before it, so this story covers kills too.
 func TestJoinThatFailsAtAnyWriteSaysWhatItDidAndFinishesLater(t *testing.T) {
 	inParallel(t)
 	hub, paris := harness.NewCluster(t).Garden(), harness.NewCluster(t)

@@ -1,4 +1,5 @@
-// Package members tests one garden that serves other clusters, each a real control plane.
+// Package members has the stories of a hub that serves other clusters, each a real control plane: joining and leaving, bad
+// kubeconfigs, outages and restores, and how access, protection, waves and spec.membersOnly work in a member.
 package members
 
 import (
@@ -21,7 +22,7 @@ import (
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-// turns bounds the stories that run at once, since each has up to three control planes.
+// storySlots limits the stories that run at once, since each has up to three control planes.
 var turns = make(chan struct{}, 2)
 
 func inParallel(t *testing.T) {
@@ -37,11 +38,12 @@ type member struct {
 	name string
 	// login has only the rights that `allotment member-rbac` prints.
 	login *rest.Config
-	// proxy uses that login, and is the hub's way in.
+	// proxy is how the hub reaches the member. It forwards requests with login.
 	proxy *harness.Proxy
 }
 
-// newMember comes before a test's controller starts, so that the cluster outlasts the controller.
+// newMember returns a cluster that is ready to be joined. Call it before the hub's controller starts. Clean-ups run in reverse
+// order, so the cluster then outlasts the controller.
 func newMember(hub *harness.Garden, name string) *member {
 	hub.T.Helper()
 	return memberOn(harness.NewCluster(hub.T), hub, name)
@@ -111,14 +113,14 @@ func inEU(name string) *v1alpha1.Tenant {
 	return harness.TenantWith(name, v1alpha1.TenantSpec{MemberSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"region": "eu"}}})
 }
 
-// die breaks the member's connections, and fails every request until the fault is lifted.
+// goDown breaks the member's connections, and fails every request until the fault is lifted.
 func (m *member) die() *harness.Fault {
 	fault := m.proxy.Fail(harness.Match{}, http.StatusBadGateway)
 	m.proxy.Cut(harness.Match{})
 	return fault
 }
 
-// writesDuring returns what the hub sent the member while act ran, as "verb resource namespace/name".
+// writesDuring returns the writes that the hub sent to the member while act ran.
 func (m *member) writesDuring(act func()) []string {
 	before := len(m.proxy.Requests(harness.Match{Verb: harness.Write}))
 	act()
@@ -142,7 +144,7 @@ func (m *member) assertRightsSufficed() {
 	m.AssertNothingForbidden(m.proxy)
 }
 
-// stock waits until a tenant has its copy of source in the cluster, and returns the namespace and the copy.
+// awaitNamespaceAndCopy waits until a tenant has a current copy of source in the cluster, and returns the namespace and the copy.
 func stock(c *harness.Cluster, tenant string, source *corev1.Secret) []client.Object {
 	c.T.Helper()
 	c.AwaitCurrent(source, tenant)

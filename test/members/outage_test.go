@@ -15,7 +15,7 @@ func TestSilentMemberHoldsUpNoOtherAndCatchesUp(t *testing.T) {
 	inParallel(t)
 	hub := harness.NewCluster(t).Garden()
 	live, silent := newMember(hub, "live"), newMember(hub, "silent")
-	// With one writer, a bound or queue shared between clusters would stop them all.
+	// With one writer, the silent member would stop all clusters if they shared a limit or a queue.
 	hub.Start("--max-concurrent-writes=1", "--prune-delay=100ms")
 	join(hub, live, silent)
 	acme, rotated, revoked, withdrawn := inEU("acme"), harness.Source("rotated"), harness.Source("revoked"), harness.Source("withdrawn")

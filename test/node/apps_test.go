@@ -15,13 +15,14 @@ import (
 const (
 	// An app has its value in this variable, or else in this file.
 	variable, folder, file = "PASSWORD", "/secret", folder + "/" + key
-	// idle is the end of each program that runs well.
+	// idle is the script of a container that runs well until it is stopped.
 	idle = "trap 'exit 0' TERM; sleep 1d & wait"
-	// bad starts the values that programs cannot work with.
+	// bad is the prefix of the values that make a container fail.
 	bad = "bad-"
 )
 
-// app returns a Deployment with one idle pod and no probe. An empty onRotation leaves the label out.
+// app returns a Deployment with one idle pod and no probe. reads decides how the pod reads the value. An empty onRotation leaves
+// the label out.
 func (s story) app(env, name, onRotation string, reads func(*corev1.PodSpec)) *appsv1.Deployment {
 	labels := map[string]string{"story": s.name, "app": name}
 	app := &appsv1.Deployment{

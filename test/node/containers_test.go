@@ -12,14 +12,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// heldBy reads the value from inside a running container: from its first process's environment, or from its file.
+// valueIn reads the value from inside a running container: from its first process's environment, or from its file.
 func (s story) heldBy(pod *corev1.Pod) (string, error) {
 	ctx, cancel := context.WithTimeout(s.T.Context(), patience)
 	defer cancel()
 	if len(pod.Spec.Containers[0].Env) == 0 {
 		return s.node.Run(ctx, pod, "/busybox cat "+file)
 	}
-	// Looking costs the guest seconds, and a process's environment never changes.
+	// Running a command in the emulated machine takes seconds, and a process's environment never changes, so the value is cached.
 	container := statusOf(pod).ContainerID
 	if value, known := s.variables[container]; known {
 		return value, nil

@@ -1,6 +1,8 @@
 //go:build long
 
-// Package node_test holds Allotment's verdicts against what containers on a real kubelet have. README.md says how to run it.
+// Package node_test compares what Allotment says about pods with the values that containers on a real kubelet have. Its stories
+// cover each way of reading a Secret, the opening and halting of waves, and the statuses that hack/standin imitates. README.md says
+// how to run it.
 package node_test
 
 import (
@@ -21,7 +23,7 @@ func TestMain(m *testing.M) { harness.Main(m) }
 // patience bounds each wait. Emulation on a busy machine can be ten times slower than on a quiet one.
 const patience = 8 * time.Minute
 
-// Booting is dear, so all stories share one node. Each has tenants and a source of its own.
+// Booting takes minutes, so all stories share one node. Each has tenants and a source of its own.
 func TestOnARealNode(t *testing.T) {
 	bin, err := controlplane.Programs(t.Context())
 	if err == nil {

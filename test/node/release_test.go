@@ -59,8 +59,8 @@ func buildRelease(t *testing.T) release {
 	return release{program: filepath.Join(dir, "allotment"), image: stem + ".image.tar", chart: filepath.Join(dir, "allotment-"+version+".tgz")}
 }
 
-// A starved controller would lose its lease, so there is one replica and none. The hosts file leads the name in the
-// API server's certificate to that server.
+// A controller that is short of CPU would lose its Lease, so there is one replica and no leader election. The hosts file resolves
+// the name in the API server's certificate to that server.
 var values = fmt.Sprintf(`
 replicas: 1
 leaderElect: false
@@ -71,7 +71,8 @@ extraVolumes: [{name: hosts, configMap: {name: hosts}}]
 extraVolumeMounts: [{name: hosts, mountPath: /etc/hosts, subPath: hosts}]
 `, restartDelay, guest.APIServerName)
 
-// install comes before the node, so that only the final pod is ever started.
+// install installs the chart. Call it before the node starts, so that no pod is started from the Deployment as it is before the
+// edit below.
 func install(c *harness.Cluster, chart string) {
 	c.T.Helper()
 	c.Create(

@@ -16,7 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// site is the cluster with its real node.
+// nodeCluster is the cluster with its real node.
 type site struct {
 	*harness.Cluster
 	node *guest.Node
@@ -39,7 +39,7 @@ func (s site) within(limit time.Duration, what string, check func() error) {
 	}
 }
 
-// throughout repeats a check for a while. The check ends the test itself if what must hold does not.
+// throughout repeats a check for the given time. The check itself ends the test if it finds something wrong.
 func (s site) throughout(span time.Duration, check func()) {
 	s.T.Helper()
 	end := time.Now().Add(span)

@@ -9,7 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// containerStatuses pins what hack/standin imitates, so that a kubelet which reports otherwise shows here first.
+// containerStatuses checks the statuses that hack/standin imitates, so that a kubelet which reports them differently fails here
+// first.
 func containerStatuses(s story) {
 	app := s.app(shop, "api", "", s.byVariable)
 	containerOf(app).Args = []string{ifBad + " && exit 1; " + idle}
@@ -36,7 +37,7 @@ func containerStatuses(s story) {
 		return stateName(c.State) == "CreateContainerConfigError" && c.RestartCount == 0
 	})
 	s.rotate(bad)
-	// The exit is the state or the last state. A kubelet that is behind may leave out the latter.
+	// The exit shows in state or in lastState. A kubelet that is behind may leave out lastState.
 	await("an exit after a restart", func(c corev1.ContainerStatus) bool {
 		exit := cmp.Or(c.State.Terminated, c.LastTerminationState.Terminated)
 		return c.RestartCount > 0 && !c.Ready && exit != nil && exit.ExitCode == 1 && !exit.FinishedAt.IsZero()

@@ -37,7 +37,7 @@ func newStory(t *testing.T, hub site, name string) story {
 	return s
 }
 
-// leave stops the story's pods, which would slow the stories that go on.
+// stopPods deletes the story's pods, which would slow down the stories that are still running.
 func (s story) leave() {
 	for _, pod := range s.pods(client.MatchingLabels{"story": s.name}) {
 		if s.T.Failed() {

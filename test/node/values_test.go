@@ -41,13 +41,14 @@ func volumeWithoutReload(s story) {
 	s.awaitHolding(app, s.value())
 	s.assertNotCleared(app)
 
-	// The command waits for the rollout, which may take longer than the harness lets one run. So its exit is left to the proof.
+	// The command waits for the rollout, which may take longer than the harness lets a command run. So ignore its exit code: the
+	// checks below show whether it worked.
 	s.Allotment("restart", "secret/"+s.name, "--yes", "--timeout=60s")
 	s.assertRestarts(app, 1)
 	s.awaitUnused(app)
 }
 
-// The owner's label promises a reload that the kubelet never makes possible.
+// The workload's label says that it reloads, but the kubelet never updates a subPath mount.
 func subPath(s story) {
 	app := s.app(shop, "api", v1alpha1.OnRotationReload, s.bySubPath)
 	s.share(shop)
@@ -91,7 +92,7 @@ func immutableCopy(s story) {
 	app := s.app(shop, "api", v1alpha1.OnRotationRestart, s.byVariable)
 	s.source.Immutable = new(true)
 	s.share(shop)
-	// Not even the first pod is cleared, since its node is older than the copy.
+	// Allotment does not call even the first pod current, since its node is older than the copy.
 	s.start(app)
 	s.Must(s.holds(app, s.value()))
 
@@ -118,7 +119,7 @@ func immutableCopy(s story) {
 	s.awaitHolding(app, s.value())
 }
 
-// assertStuck checks that an app keeps the old value for longer than a reload takes, and that no verdict clears it.
+// assertStuck checks that an app keeps the old value for longer than a reload takes, and that Allotment never calls it current.
 func (s story) assertStuck(app *appsv1.Deployment, old string) {
 	s.T.Helper()
 	s.awaitDelivered()
@@ -126,7 +127,7 @@ func (s story) assertStuck(app *appsv1.Deployment, old string) {
 	s.Must(s.holds(app, old))
 }
 
-// assertRestarts goes by the generation, which counts each change of the spec.
+// assertRestarts checks how often an app was restarted. It reads the generation, which counts every change of the spec.
 func (s story) assertRestarts(app *appsv1.Deployment, want int64) {
 	s.T.Helper()
 	if s.Get(app); app.Generation-1 != want {

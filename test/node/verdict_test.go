@@ -20,7 +20,7 @@ import (
 type verdict struct {
 	// Workloads come from `allotment who`.
 	Workloads []workload
-	// unused is the exit code 0 of `allotment wait --unused`, and waitSays is its output.
+	// unused says whether `allotment wait --unused` exits with 0, and waitSays is its output.
 	unused   bool
 	waitSays string
 }
@@ -39,8 +39,8 @@ func (v verdict) on(app *appsv1.Deployment) workload {
 	return workload{}
 }
 
-// ask gets a verdict, and ends the test if it clears a container that has another value than the source. It reads
-// the containers afterwards: one that has an old value then has certainly had it before.
+// ask gets a verdict, and ends the test if the verdict calls a container current that has another value than the source. It reads
+// the containers after it has asked, since a container that has an old value then has certainly had it before.
 func (s story) ask(apps ...*appsv1.Deployment) (v verdict) {
 	s.T.Helper()
 	asked := time.Now()
@@ -49,7 +49,7 @@ func (s story) ask(apps ...*appsv1.Deployment) (v verdict) {
 	v.unused, v.waitSays = result.ExitCode == 0, result.Stdout+result.Stderr
 	for _, app := range apps {
 		w := v.on(app)
-		// Looking into a container is slow, and a verdict that clears nothing cannot be wrong in this way.
+		// Looking into a container is slow, and is needed only if the verdict calls some pod current.
 		if !v.unused && w.Pods.Current == 0 {
 			continue
 		}
@@ -68,7 +68,7 @@ func (s story) staleIn(app *appsv1.Deployment, moment time.Time) (stale []string
 		if statusOf(&pod).State.Running == nil || pod.CreationTimestamp.Add(time.Second).After(moment) {
 			continue
 		}
-		// A container may end before it is read. Each story ends with a reading that must succeed.
+		// A container may end before it is read, so an error is ignored here. Each story ends with a reading that must succeed.
 		if got, err := s.heldBy(&pod); err == nil && got != current {
 			stale = append(stale, pod.Name)
 		}
@@ -84,7 +84,7 @@ func (s story) awaitUnused(apps ...*appsv1.Deployment) {
 		if !v.unused || slices.ContainsFunc(apps, func(app *appsv1.Deployment) bool { return v.on(app).State != "current" }) {
 			return fmt.Errorf("`who` says %+v, and `wait`: %s", v.Workloads, v.waitSays)
 		}
-		// A new pod is rightly cleared before it runs.
+		// A new pod rightly counts as current before it runs, so wait until it does.
 		var errs []error
 		for _, app := range apps {
 			errs = append(errs, allReady(s.podsOf(app)))
@@ -97,7 +97,7 @@ func (s story) awaitUnused(apps ...*appsv1.Deployment) {
 	s.awaitDelivered()
 }
 
-// assertNotCleared ends the test unless `who` lists the app as old or unknown, and `wait --unused` fails.
+// assertNotCurrent ends the test unless `who` lists the app as old or unknown, and `wait --unused` fails.
 func (s story) assertNotCleared(app *appsv1.Deployment) {
 	s.T.Helper()
 	if v := s.ask(app); v.unused || !slices.Contains([]string{"old", "unknown"}, v.on(app).State) {

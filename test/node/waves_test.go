@@ -21,11 +21,11 @@ import (
 const (
 	firstWave, lastWave = "canary", "live"
 	defaultSoak         = time.Minute
-	// ifBad starts a shell's condition that holds for a bad value.
+	// ifBad is a shell test that succeeds if the container has a bad value.
 	ifBad = `[ "${` + variable + `#` + bad + `}" != "$` + variable + `" ]`
 )
 
-// inWaves deploys an app that asks for restarts in each of two waves. Only the first is given a shape.
+// inWaves deploys an app that asks for restarts in each of two waves. shape changes the app in the first wave before it is created.
 func (s story) inWaves(shape func(*appsv1.Deployment)) (canary, live *appsv1.Deployment) {
 	s.T.Helper()
 	harness.Annotated(s.source, v1alpha1.AnnotationWaves+"=env="+firstWave)
@@ -101,8 +101,8 @@ func (s story) neverReady(strategy appsv1.DeploymentStrategyType) {
 	})
 }
 
-// assertHalts rotates to a bad value, and checks that it gets to the first wave and no further. The Delivery must say
-// so soon after Kubernetes shows the failure, and must stick to it for longer than the default soak.
+// assertHalts rotates to a bad value, and checks that the value gets to the first wave and no further. The Delivery must say Halted
+// soon after Kubernetes shows the failure, and must go on saying so for longer than the default soak.
 func (s story) assertHalts(canary, live *appsv1.Deployment, hasFailed func() bool) {
 	s.T.Helper()
 	good := s.rotate(bad)

@@ -1,6 +1,6 @@
-// Package release holds today's program to the last release. It must take over that
-// release's cluster without a rewrite, and keep every name that users may rely on.
-// What the release has is read from the release itself, which is built from git's history.
+// Package release compares the current program with the last release. The current program must take over that release's cluster
+// without a rewrite, and must keep every name that users may rely on: commands, flags, chart values, CRD fields, Go names and
+// metrics. The release is built from git's history, and its names are read from that build.
 package release
 
 import (
@@ -99,8 +99,8 @@ func buildRelease(dir string) error {
 	return os.Remove(archive)
 }
 
-// assertKept reads the same sort of names from both versions, and fails if one of the release's is gone.
-// The examples are names that the release is known to have, so that a reader that finds nothing fails too.
+// assertKept calls read for both versions, and fails if a name of the release is gone. The examples are names that the release is
+// known to have. They make the test fail if read finds nothing.
 func assertKept(t *testing.T, read func(*testing.T, version) sets.Set[string], examples ...string) {
 	t.Helper()
 	before := read(t, released(t))

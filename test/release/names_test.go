@@ -29,8 +29,8 @@ func TestCommandsAndFlagsAreKept(t *testing.T) {
 	}, "allotment completion bash", "allotment run --leader-elect", "allotment wait --namespace", "allotment wait --namespace as -n")
 }
 
-// commandLines returns a command, its flags, and all below it. It asks the shell completion,
-// which is meant for programs to read and, unlike the help, has one layout for all flags.
+// commandLines returns a command, its flags, and the same for all its subcommands. It asks the shell completion, which is meant for
+// programs to read and, unlike the help, has one layout for all flags.
 func commandLines(t *testing.T, v version, command []string) sets.Set[string] {
 	t.Helper()
 	complete := func(words ...string) (names []string) {
@@ -52,7 +52,7 @@ func commandLines(t *testing.T, v version, command []string) sets.Set[string] {
 			lines.Insert(prefix + " " + long + " as " + flag)
 		}
 	}
-	// The arguments of help are the subcommands. A command's own would be looked up in a cluster.
+	// Complete the arguments of `help`, which are the subcommands. Completing the command's own arguments would need a cluster.
 	for _, name := range complete(slices.Concat([]string{"help"}, command, []string{""})...) {
 		lines = lines.Union(commandLines(t, v, append(slices.Clip(command), name)))
 	}

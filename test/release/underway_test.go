@@ -10,15 +10,15 @@ import (
 	"github.com/allotment-dev/allotment/test/harness/estate"
 )
 
-// awaitShutWave waits until the running controller itself holds back the last wave of estate.BuildRotation. It goes by
-// a gauge, because the Delivery's status may still be the release's.
+// awaitLastWaveWaiting waits until the running controller itself holds back the last wave of estate.BuildRotation. It reads a
+// gauge, because the Delivery's status may still be the one that the release wrote.
 func awaitShutWave(w *estate.World) {
 	w.T.Helper()
 	w.AwaitTrue("one copy to wait for its wave", func() bool { return w.Controller.Metrics().Sum("allotment_copies_waiting") == 1 })
 }
 
-// assertPromotionFinishes checks that the rotation stands where the release left it, and that one promotion ends it.
-// It leaves status.wave.revision alone, since each version may name a revision in its own way.
+// assertPromotionFinishes checks that the rotation is where the release left it, and that one promotion ends it. It does not check
+// status.wave.revision, since each version may name a revision in its own way.
 func assertPromotionFinishes(w *estate.World) {
 	w.T.Helper()
 	login := harness.Source("login")
@@ -29,7 +29,7 @@ func assertPromotionFinishes(w *estate.World) {
 	w.AwaitDelivery(login.Namespace, "secret.login", v1alpha1.ReasonDelivered)
 }
 
-// buildPreview adds a preview that has a share of its team's budget, and returns it with the end that the release gave it.
+// buildPreview adds a preview that has a share of its team's budget, and returns it with the expiry that the release gave it.
 func buildPreview(w *estate.World, old version) *v1alpha1.Subtenant {
 	w.T.Helper()
 	w.Create(harness.TenantWith("lab", v1alpha1.TenantSpec{Roles: v1alpha1.Roles{"registry"}, Quota: harness.Quota("requests.cpu=8"), MaxSubtenants: 1}))
@@ -48,7 +48,7 @@ func buildPreview(w *estate.World, old version) *v1alpha1.Subtenant {
 	return preview
 }
 
-// assertPreviewGoesOn takes the preview as the release left it, and checks its end and its share of the budget.
+// assertPreviewGoesOn checks that the preview keeps the expiry and the share of the budget that the release gave it.
 func assertPreviewGoesOn(w *estate.World, before *v1alpha1.Subtenant) {
 	w.T.Helper()
 	preview := harness.Subtenant("lab", before.Name)
@@ -61,7 +61,7 @@ func assertPreviewGoesOn(w *estate.World, before *v1alpha1.Subtenant) {
 	}
 	assertEnds(endOf(w, before))
 
-	// That status may still be the release's. After a change it is today's, and must count from the same renewal.
+	// That status may still be the release's. After an edit the current program writes it, and must count from the same renewal.
 	w.Edit(preview, func() {
 		preview.Spec.TTL.Duration += time.Hour
 		preview.Spec.Quota = harness.Quota("requests.cpu=4")

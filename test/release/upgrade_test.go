@@ -146,8 +146,8 @@ func restartWorkload(w *estate.World) {
 // exports: each metric as "name", and each of its labels as "name{label}".
 func awaitMetrics(w *estate.World, want sets.Set[string]) (got sets.Set[string]) {
 	w.T.Helper()
-	// A metric with labels shows only once it has counted something. Only a restart, and a renewal and a
-	// failure in Vault, have yet to happen.
+	// A metric with labels is exported only once it has counted something. All else has happened by now, so cause a restart, and a
+	// renewal and a failure in Vault.
 	restartWorkload(w)
 	renewed, failing := w.VaultSecret("renewed", estate.BriefPath), w.VaultSecret("failing", estate.BriefPath)
 	failing.Spec.Auth.TokenSecretRef.Name = "missing"

@@ -24,7 +24,8 @@ var kinds = [][2]string{
 	{"allotment.dev/v1alpha1", "VaultSecret"},
 }
 
-// backUp reads all objects of those kinds and of any more, in that order, but for what Kubernetes makes itself.
+// backUp reads all objects of those kinds and of the extra ones, in that order. It leaves out the objects that Kubernetes makes
+// itself.
 func backUp(g *harness.Cluster, more ...[2]string) (objects []*unstructured.Unstructured) {
 	g.T.Helper()
 	for _, kind := range slices.Concat(kinds, more) {

@@ -1,5 +1,6 @@
-// Package restore shows that Allotment needs nothing but what stands in the
-// cluster: it takes over a backup in a new cluster, and what earlier versions stored.
+// Package restore shows that Allotment keeps all its state in the cluster. One story restores a backup into a new cluster, as
+// Velero would. The other loads the stored sets in testdata, which are clusters as earlier versions left them. In both, the
+// controller must take over without a loss.
 package restore
 
 import (
@@ -12,7 +13,7 @@ import (
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-// flags have a vanished source's copies go at once, so that a wrong verdict shows.
+// With these flags, the copies of a source that seems to be deleted go at once, so that a wrong decision shows.
 var flags = []string{"--prune-delay=0s", "--kinds=secrets,configmaps,serviceaccounts"}
 
 type world struct{ *estate.World }

@@ -20,7 +20,7 @@ import (
 const (
 	storedHeader = "# What one version of Allotment left in a cluster. Every later version must take it over: never edit this file.\n"
 	separator    = "---\n"
-	// storedVault stands for Vault's address, which differs from run to run.
+	// storedVault replaces Vault's address in a stored set, since the real address differs from run to run.
 	storedVault = "http://vault.invalid"
 )
 
@@ -35,7 +35,7 @@ func (w *world) store(dir string) {
 	w.T.Helper()
 	w.Must(os.Mkdir(dir, 0o750))
 	for name, c := range w.files() {
-		// Marks name a cluster by this namespace's UID.
+		// Allotment identifies a cluster by the UID of this namespace, so the set has to include it.
 		system := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Namespace"}}
 		system.SetName("kube-system")
 		c.Get(system)
@@ -53,7 +53,7 @@ func (w *world) store(dir string) {
 	}
 }
 
-// readable has a Secret's data as text, which shows the format of a lease record.
+// withStringData moves a Secret's data to stringData, so that a reader of the set can see the format of a lease record.
 func readable(c *harness.Cluster, object *unstructured.Unstructured) *unstructured.Unstructured {
 	if object.GetKind() == "Secret" {
 		secret, text := &corev1.Secret{}, map[string]any{}
@@ -72,8 +72,8 @@ type document struct {
 	text    []byte
 }
 
-// load makes a stored set look as if it had always been in these clusters. The servers
-// choose UIDs, so each object waits for those that it names, and then gets their new ones.
+// load creates the objects of a stored set, as if they had always been in these clusters. The servers choose new UIDs. So an object
+// is created only after all objects whose UIDs it mentions, and with their new UIDs filled in.
 func (w *world) load(dir string) {
 	w.T.Helper()
 	var waiting []document
@@ -93,7 +93,8 @@ func (w *world) load(dir string) {
 	}
 }
 
-// uidsOfTheDeleted maps to itself each UID that a mark names and no object has, as on a retained namespace.
+// uidsOfTheDeleted finds the UIDs that are mentioned but belong to no object, such as that of a retained namespace's Tenant. It
+// maps each to itself, since they need no replacement.
 func uidsOfTheDeleted(documents []document) map[string]string {
 	uids := map[string]string{}
 	for _, d := range documents {

@@ -15,16 +15,16 @@ var addFlag = flag.String("add", "", "First store what this version writes in te
 // beforeProtection are the sets from versions without protection, waves and tokens.
 var beforeProtection = []string{"v1alpha1", "kind-annotation"}
 
-// beforeTeams are those from versions without budgets, expiry and membersOnly.
+// beforeTeams are the sets from versions without budgets, expiry and membersOnly.
 var beforeTeams = []string{"v1alpha1", "kind-annotation", "protection-and-waves"}
 
-// withoutWork are those that were stored with no work under way.
+// withoutWork are the sets that were stored with no work under way.
 var withoutWork = append(slices.Clone(beforeTeams), "budgets-and-expiry")
 
-// withoutRecords are those from versions that kept no record of a rotation, and no history.
+// withoutRecords are the sets from versions that kept no record of a rotation, and no history.
 var withoutRecords = append(slices.Clone(withoutWork), "work-under-way")
 
-// withoutSlips are those from versions that remembered no annotation, field or epoch.
+// withoutLostMarks are the sets from versions that remembered no annotation, field or epoch.
 var withoutSlips = append(slices.Clone(withoutRecords), "stable-content-and-history")
 
 func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
@@ -61,7 +61,7 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			} else {
 				w.start()
 			}
-			// The stored Deliveries name the old cluster's versions, so this shows that the controller is at work.
+			// The stored Deliveries have resourceVersions from the old cluster. A current one shows that the controller is at work.
 			registry := estate.Source("registry")
 			w.Get(registry)
 			w.AwaitTrue("the Delivery to be renewed", func() bool {

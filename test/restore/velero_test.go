@@ -64,7 +64,7 @@ func asVeleroRestores(saved *unstructured.Unstructured) *unstructured.Unstructur
 	return harness.Labelled(object, "velero.io/restore-name=test")
 }
 
-// essence has, by name, all that must be the same in the new cluster: not UIDs, times or status.
+// withoutClusterDetails returns the objects by name, without the UIDs, times and status that differ in a new cluster.
 func essence(objects []*unstructured.Unstructured) map[string]*unstructured.Unstructured {
 	byName := map[string]*unstructured.Unstructured{}
 	for _, saved := range objects {

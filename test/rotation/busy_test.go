@@ -14,8 +14,8 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// newBusyStory also returns a function that keeps every worker of the restart controller busy until its fault
-// is lifted. A Delivery reads the workloads by itself, so it can then see a state that no worker ever sees.
+// newBusyStory returns a story, and a function that keeps every worker of the restart controller busy until its fault is lifted.
+// The Delivery's controller reads the workloads itself, so it can then see a state that no restart worker ever sees.
 func newBusyStory(t *testing.T) (s story, occupy func() *harness.Fault) {
 	t.Helper()
 	const workers = 10
@@ -55,7 +55,8 @@ func TestDeliveryHearsOfAWorkloadThatCaughtUpWhileAllWorkersWereBusy(t *testing.
 	s.Edit(api, func() { metav1.SetMetaDataAnnotation(&api.Spec.Template.ObjectMeta, "build", "2") })
 	at.awaitRunning(db, api)
 	s.AwaitTrue("the old pod to go", func() bool { return len(at.podsOf(api)) == 1 })
-	// The rollout has woken the Delivery, which must be asleep again when a worker finds that no restart is needed.
+	// The rollout has caused a reconcile of the Delivery. Let that finish, so that only the worker which finds no restart needed
+	// can cause the next one.
 	s.AwaitQuiet()
 	stall.Lift()
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 1, Current: 1})

@@ -38,7 +38,8 @@ func newIncident(t *testing.T, annotations ...string) incident {
 	return in
 }
 
-// stays checks that the Delivery comes to say something, and that production still has the good value once all is quiet.
+// assertStaysAt waits until the Delivery has that many waves open and the reason. Once the controller is quiet, it checks that this
+// is still so, and that production still has the good value. It returns the Delivery's message.
 func (in incident) stays(open int32, reason string) string {
 	in.T.Helper()
 	in.AwaitWave(in.db, open, reason)
@@ -119,8 +120,8 @@ func TestSecondBadValueHaltsAfterARevert(t *testing.T) {
 	in.stays(1, v1alpha1.ReasonHalted)
 }
 
-// Kubernetes notes the start of a rollout in one write of the status, which it does not repeat after a conflict. A Recreate
-// Deployment then keeps the last rollout's condition for good, and is never timed.
+// Kubernetes records the start of a rollout in one write of the status, and does not repeat that write after a conflict. A Recreate
+// Deployment then keeps the condition of its last rollout for good, and its progress deadline never applies.
 func TestRolloutThatKubernetesTakesForFinishedStillHalts(t *testing.T) {
 	in := newIncident(t)
 	in.Edit(in.canary, func() {

@@ -1,5 +1,7 @@
-// Package rotation_test tells the stories of restarts, waves and `wait --unused`. Kubernetes' own controllers run
-// the workloads, and a stand-in node runs their pods.
+// Package rotation_test has the stories of a new value on its way to the pods: which workloads are restarted and when, how waves
+// open, halt and are recorded, and when `wait --unused` may say that the old value is no longer in use.
+//
+// Kubernetes' own controllers run the workloads. The fake node in hack/standin runs their pods.
 package rotation_test
 
 import (
@@ -25,12 +27,13 @@ import (
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-// quickly is the shortest delay. The margin is then a second.
+// shortRestartDelay is the shortest delay allowed. The margin is half of the delay, so a pod certainly has a new value if it starts
+// more than a second after the change.
 const quickly = "--restart-delay=2s"
 
 var withRestarts = []string{"--restart-workloads", quickly}
 
-// site is a cluster in which pods run.
+// podCluster is a cluster in which pods run.
 type site struct {
 	*harness.Cluster
 	node *standin.Node
@@ -44,7 +47,7 @@ func newSite(t *testing.T) site {
 	return site{c, node}
 }
 
-// story is a site with a garden.
+// story is a podCluster with a garden.
 type story struct {
 	*harness.Garden
 	node *standin.Node
@@ -61,7 +64,7 @@ func newStory(t *testing.T, flags ...string) story {
 
 func (s story) site() site { return site{s.Cluster, s.node} }
 
-// tenants creates Tenants, each with its name as the label env, and waits for them.
+// createTenants creates Tenants, each with its name as the label env, and waits for them.
 func tenants(g *harness.Garden, names ...string) {
 	g.T.Helper()
 	for _, name := range names {
@@ -70,7 +73,8 @@ func tenants(g *harness.Garden, names ...string) {
 	g.AwaitReady(names...)
 }
 
-// runs says whether the pods whose names start with prefix run, and all have the value that source had when it was last read or written.
+// checkRunning returns an error unless some pods whose names start with prefix run, and all of them have the value that source had
+// when it was last read or written.
 func (s site) runs(source *corev1.Secret, namespace, prefix string) error {
 	seen := 0
 	for _, p := range s.node.Running() {
@@ -100,7 +104,8 @@ func (s site) awaitRunning(source *corev1.Secret, workloads ...client.Object) {
 	}
 }
 
-// assertRestarts goes by the generation, which counts each change of the spec whoever made it.
+// assertRestarts checks how often each workload was restarted. It reads the generation, which counts every change of the spec,
+// including any that the story made.
 func (s site) assertRestarts(want int64, workloads ...client.Object) {
 	s.T.Helper()
 	for _, w := range workloads {
@@ -138,7 +143,7 @@ func mounted(spec *corev1.PodSpec, volume corev1.VolumeSource) {
 	spec.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "secret", MountPath: "/secret"}}
 }
 
-// job returns one that uses db.
+// job returns a Job that reads the Secret db.
 func job(namespace, name string) *batchv1.Job {
 	template := standin.Template(name, "db")
 	template.Spec.RestartPolicy = corev1.RestartPolicyOnFailure

@@ -79,7 +79,7 @@ func TestWorkloadThatIsMadeWithinTheMarginIsRestarted(t *testing.T) {
 func TestRestartThatIsUndoneIsNotRepeatedWithinTheMinute(t *testing.T) {
 	s := newStory(t, withRestarts...)
 	db, api, worker := harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db")), harness.Restarting(standin.Deployment("tenant-shop", "worker", "db"))
-	api.Spec.MinReadySeconds = 500 // Its old pod stays.
+	api.Spec.MinReadySeconds = 500 // This keeps the old pod running after a restart.
 	s.Create(db)
 	tenants(s.Garden, "shop")
 	s.Create(api, worker)
@@ -91,7 +91,7 @@ func TestRestartThatIsUndoneIsNotRepeatedWithinTheMinute(t *testing.T) {
 	s.Edit(api, func() { api.Spec.Template.Annotations = nil })
 	s.site().awaitRunning(db, worker)
 	s.AwaitQuiet()
-	s.site().assertRestarts(2, api) // Our patch, and the one that undid it.
+	s.site().assertRestarts(2, api) // The controller's patch counts, and so does the edit that undid it.
 	s.Delete(api)
 }
 

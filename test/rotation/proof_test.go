@@ -13,12 +13,12 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// These stories are the ways in which a pod can keep an old value out of sight.
+// These stories cover the ways in which a pod can keep an old value although every copy is current.
 
 func (s story) assertInUse(source string, texts ...string) {
 	s.T.Helper()
 	s.Allotment("wait", "secret/"+source).OK()
-	s.AwaitAged(time.Now(), time.Second) // Within the margin the answer is no anyway.
+	s.AwaitAged(time.Now(), time.Second) // Within the restart margin the command fails anyway, which would prove nothing.
 	s.Allotment("wait", "secret/"+source, "--unused", "--timeout=0").Fails(texts...)
 }
 

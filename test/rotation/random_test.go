@@ -25,7 +25,8 @@ var (
 	roundsFlag = flag.Int("rounds", 4, "How many rounds of random changes to make")
 )
 
-// The node's own record of what each pod has read is the judge. It shares no code with the product.
+// The command's answers are compared with the node's own record of what each pod has read. The node shares no code with the
+// product.
 func TestUnusedIsNeverWrong(t *testing.T) {
 	s := newStory(t, withRestarts...)
 	seed := cmp.Or(*seedFlag, rand.Uint64N(1e6)+1)
@@ -66,7 +67,7 @@ type randomRun struct {
 	yes, no, rightlyNo int
 }
 
-// ask gives the command a moment to say yes, and holds its answer against the node's record.
+// ask runs `wait --unused`, sometimes with a short timeout. It ends the test if the command succeeds while a pod has an old value.
 func (r *randomRun) ask() (unused bool) {
 	r.T.Helper()
 	result := r.Allotment("wait", "secret/db", "--unused", "--timeout="+[]string{"0", "0", "2500ms"}[r.draw.IntN(3)])
@@ -132,7 +133,8 @@ func (r *randomRun) killController() {
 	r.Start(withRestarts...)
 }
 
-// onlyOneLags rotates, and then gives every pod that can get it the new value. So only what is under test speaks against a yes.
+// rotateAllBut rotates the source, and gives the new value to every pod outside one tenant. So only that tenant can be the reason
+// why the old value is still in use.
 func (r *randomRun) onlyOneLags(tenant string) {
 	r.rotate()
 	r.endJobs()
@@ -167,7 +169,7 @@ func (r *randomRun) endJobs() {
 	r.jobs = nil
 }
 
-// heal does what the person on call would, after which the answer must be yes.
+// finishRotation does what the person on call would do to finish a rotation. After that, `wait --unused` must succeed.
 func (r *randomRun) heal() {
 	r.endJobs()
 	r.Allotment("wait", "secret/db").OK()

@@ -21,8 +21,8 @@ import (
 )
 
 func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
-	// A copy whose write is slow for the margin is stamped again, which restarts the pods that have waited for it. On a
-	// busy machine that can happen with the shortest margin, so the copies are made under a wide one.
+	// If the write of a copy takes longer than the restart margin, the copy gets a later timestamp, which restarts the pods that
+	// have waited for it. With the shortest delay that can happen on a busy machine, so the copies are made under a long delay.
 	s := newStory(t, "--restart-workloads", "--restart-delay=1m")
 	at, db, cache, mail := s.site(), harness.Source("db"), harness.Source("cache"), harness.Source("mail")
 	tenants(s.Garden, "shop", "blog", "idle")
@@ -97,7 +97,7 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 	s.AssertNoRequests(harness.Match{Verb: "watch", Resource: "pods"})
 }
 
-// apply is a server-side apply with force, as Flux makes it.
+// applyAsFlux is a server-side apply with force, as Flux makes it.
 func apply(s story, d *appsv1.Deployment) {
 	s.T.Helper()
 	d = d.DeepCopy()
@@ -107,7 +107,8 @@ func apply(s story, d *appsv1.Deployment) {
 	s.KubectlWithInput(string(manifest), "apply", "--server-side", "--force-conflicts", "--field-manager=kustomize-controller", "--filename=-").OK()
 }
 
-// neverRestarted creates workloads that use db, and must be left alone. The first is to be paused once it runs.
+// createIneligibleWorkloads creates workloads that use db, but must not be restarted. The caller pauses the first of them once it
+// runs.
 func neverRestarted(s story) []client.Object {
 	s.T.Helper()
 	deployment := func(name string) *appsv1.Deployment {

@@ -42,7 +42,8 @@ func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	broken.Spec.Template.Annotations = map[string]string{standin.Crash: "true"}
 	s.Create(canary, staging, prod, broken)
 	at.awaitRunning(db, canary, staging, prod)
-	// A workload that is as young as its copy may be owed a restart. It is known to be broken only once that is ruled out.
+	// A workload that was created at about the same time as its copy may still need a restart. The controller counts it as failed
+	// only once it has ruled that out.
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 4, Current: 3, Failed: 1})
 	s.Annotate(harness.Tenant("paused"), v1alpha1.AnnotationPaused+"=true")
 	s.AwaitReason("paused", v1alpha1.ReasonPaused)

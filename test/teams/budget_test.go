@@ -159,7 +159,7 @@ func TestTerminatingNamespacesStayChargedWhateverTheControllerHasMissed(t *testi
 		g.Create(stuck[name])
 	}
 	g.AwaitQuota("org", cpus("0"))
-	// The answer to a new request shows that the controller has taken in all that came before it.
+	// When this Tenant's status answers a new request, the controller has also seen all earlier changes.
 	next := withShare(harness.Child("next", "org"), "100")
 	g.Create(next)
 	assertFree := func(asked, free string) {
@@ -251,7 +251,7 @@ func TestNothingCountsUntilKubernetesEnforcesIt(t *testing.T) {
 
 func TestQuotaOfAnEarlierNamespaceCountsForNothing(t *testing.T) {
 	g := newBudgetGarden(t)
-	// The team "jobs" has no access, so no write of its own waits for the quota.
+	// The team "jobs" has no spec.access, so none of its writes has to wait for the quota.
 	jobs := team("jobs", "10")
 	jobs.Spec.Access = nil
 	g.Create(team("org", "10"), jobs, harness.Child("preview", "org"), harness.Child("batch", "jobs"))
@@ -267,7 +267,8 @@ func TestQuotaOfAnEarlierNamespaceCountsForNothing(t *testing.T) {
 	for _, name := range []string{"batch", "preview"} {
 		tenant := harness.Tenant(name)
 		g.AwaitObject(tenant, "to have a status", func() bool { return len(tenant.Status.Conditions) > 0 })
-		// On a busy machine the controller may have noticed the lag by now, and have listed the quotas or given up on them.
+		// On a busy machine the controller may have noticed the lag by now. It has then listed the quotas, or reports them as
+		// unobserved.
 		ready := tenant.Status.Conditions[0]
 		if !slices.Contains([]string{v1alpha1.ReasonProvisioning, v1alpha1.ReasonUnobserved}, ready.Reason) && (ready.Reason != v1alpha1.ReasonSynced || !hasQuota(name)) {
 			t.Errorf("without a quota, Tenant %s says %s: %s", name, ready.Reason, ready.Message)

@@ -18,7 +18,8 @@ import (
 
 func lasting(d time.Duration) *metav1.Duration { return &metav1.Duration{Duration: d} }
 
-// assertNotice goes by the controller's requests: its last warning, and its delete of the Tenant.
+// assertWarnedBeforeDelete checks, from the controller's requests, that at least the given time lies between its last warning and
+// its delete of the Tenant.
 func assertNotice(g *harness.Garden, tenant string, least time.Duration) {
 	g.T.Helper()
 	var warned time.Time
@@ -35,7 +36,7 @@ func assertNotice(g *harness.Garden, tenant string, least time.Duration) {
 	g.T.Errorf("the controller has not deleted %s", tenant)
 }
 
-// The recipe is the manual's own, run as a member of the team.
+// The story runs the recipe in docs/previews.md as a member of the team.
 func TestPipelineRecipe(t *testing.T) {
 	g := newBudgetGarden(t)
 	manual, err := os.ReadFile("../../docs/previews.md")
@@ -125,7 +126,7 @@ func TestPreviewExpiresOnlyAfterItsWarning(t *testing.T) {
 	g.Allotment("renew", "wating", "-n", "tenant-shop").Fails(`did you mean "waiting"?`)
 }
 
-// A Tenant can appear behind the controller's back, by a restore or by the last write of an earlier leader.
+// A Tenant can appear before the controller's watch shows it, by a restore or by the last write of an earlier leader.
 func TestPreviewIsWarnedThoughItsTenantHasNotBeenSeen(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
@@ -240,7 +241,8 @@ func TestExpiredPreviewsMayPileUp(t *testing.T) {
 	shop := harness.Tenant("shop")
 	g.Create(shop)
 	g.AwaitReady("shop")
-	// With so many roles, 210 fill what the controller keeps for a team. Without room for tenants, they cost no namespace.
+	// With this many roles each, 210 Subtenants fill the memory that the controller allows a team. The Tenant has no maxSubtenants,
+	// so none of them gets a namespace.
 	spec := v1alpha1.SubtenantSpec{TTL: lasting(time.Second)}
 	for i := range 64 {
 		spec.Roles = append(spec.Roles, fmt.Sprint("role-", i))

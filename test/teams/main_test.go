@@ -1,4 +1,5 @@
-// Package teams_test tells the stories of teams that serve themselves: budgets, and previews that expire.
+// Package teams_test has the stories of teams that serve themselves: how a budget is divided into quotas, how previews expire and
+// are renewed, and which amounts and durations the CRDs accept.
 package teams_test
 
 import (
@@ -20,7 +21,7 @@ func newBudgetGarden(t *testing.T) *harness.Garden {
 
 func cpus(amount string) string { return "requests.cpu=" + amount }
 
-// team returns a Tenant with a budget of CPUs, in which each namespace below gets 2 by default.
+// teamWithBudget returns a Tenant with a budget of CPUs, in which each namespace below gets 2 by default.
 func team(name, budget string) *v1alpha1.Tenant {
 	return harness.TenantWith(name, v1alpha1.TenantSpec{
 		Quota: harness.Quota(cpus(budget)), DefaultQuota: harness.Quota(cpus("2")), MaxSubtenants: 10,

@@ -18,7 +18,8 @@ func TestBadAmountsAreRefusedWithTheSpelling(t *testing.T) {
 		{quota: `{requests.cpu: "-1"}`, says: quantity},
 		{quota: `{requests.memory: 4GB}`, says: quantity},
 		{quota: `{requests.memory: 4 Gi}`, says: quantity},
-		// These two match the usual pattern. The first cannot be decoded, and the second would take for ever.
+		// These two match Kubernetes' usual pattern for a quantity. The first cannot be decoded, and decoding the second would take
+		// for ever.
 		{quota: `{requests.cpu: "1e1.5"}`, says: quantity},
 		{quota: `{requests.cpu: "1e999999999"}`, says: quantity},
 		{quota: `{requests.cpu: "no sign, no space and no B: write it as 2, '0.5', 500m, 512Mi or 4Gi"}`, says: "40"},

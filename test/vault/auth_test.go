@@ -146,7 +146,7 @@ func TestKubernetesAuth(t *testing.T) {
 		"audience": "vault", "token_policies": "allotment",
 	})
 
-	// From here the controller runs in the garden, where its own ServiceAccount is within reach.
+	// From here on, the controller acts as a ServiceAccount in the garden, which a VaultSecret could therefore name.
 	s.Stop()
 	s.Proxy = harness.NewProxy(t, s.AsServiceAccount(garden, "allotment").Config)
 	s.Start()

@@ -13,12 +13,12 @@ import (
 	"github.com/hashicorp/vault/api"
 )
 
-// A front stands before Vault, to note what is sent, to lose a request, or to make Vault hang or lag.
+// A vaultProxy is an HTTP proxy in front of Vault. It can record what is sent, lose requests, hang, or return old versions.
 type front struct {
 	address string
 	hang    atomic.Bool
 	hanging atomic.Int32
-	// staleAt, unless it is 0, is the version that every read of KV gets, as from a standby that has fallen behind.
+	// staleAt, unless it is 0, is the version that every read of KV gets, as it would from a standby that has fallen behind.
 	staleAt atomic.Int32
 	// namespaces has the X-Vault-Namespace header last sent to each path.
 	namespaces sync.Map
@@ -26,7 +26,7 @@ type front struct {
 	routes sync.Map
 }
 
-// A route counts the requests for one path. The first few that are to be lost get a proxy's 404.
+// A route counts the requests sent for one path. The proxy answers the first of them, as many as lost says, with 404.
 type route struct{ sent, lost atomic.Int32 }
 
 func (f *front) route(path string) *route {

@@ -15,8 +15,8 @@ import (
 	"github.com/allotment-dev/allotment/test/harness/vaults"
 )
 
-// awaitLongestBackOff leaves the one VaultSecret that fails as after a minute of failing. Each failure
-// doubles the wait for the next retry, so asking for refreshes gets there sooner.
+// awaitLongestBackOff brings a failing VaultSecret to its longest wait between retries. No other VaultSecret may be failing. Each
+// failure doubles the wait, so asking for refreshes gets there sooner than waiting for a minute would.
 func (s *story) awaitLongestBackOff(vs *v1alpha1.VaultSecret) {
 	s.T.Helper()
 	failsAfter := func(act func()) {
@@ -27,7 +27,7 @@ func (s *story) awaitLongestBackOff(vs *v1alpha1.VaultSecret) {
 	for i := range 6 {
 		failsAfter(func() { s.Annotate(vs, v1alpha1.AnnotationRefresh+"="+strconv.Itoa(i)) })
 	}
-	// The queue still has the earliest of those retries. The one after it is the longest.
+	// The queue still has the earliest of the retries that those failures scheduled. The wait after that retry is the longest.
 	failsAfter(func() {})
 }
 
@@ -99,7 +99,7 @@ func TestSourcesFromVaultOutliveAllOfAllotment(t *testing.T) {
 	t.Log("Without the controller, follow the manual.")
 	s.Create(late)
 	lateCopy, earlyCopy := s.awaitShared(late), s.awaitShared(early)
-	// Once this has gone, the garbage collector has dealt with all that the VaultSecret owned.
+	// Once this ConfigMap has gone, the garbage collector has dealt with all that the VaultSecret owned.
 	witness := harness.ConfigMap(garden, "witness")
 	witness.OwnerReferences = []metav1.OwnerReference{{APIVersion: v1alpha1.GroupVersion.String(), Kind: "VaultSecret", Name: late.Name, UID: late.UID}}
 	s.Create(witness)

@@ -101,7 +101,7 @@ func TestSecretFollowsItsTemplateAndIsRepaired(t *testing.T) {
 	s.Delete(secret)
 	s.AwaitData(garden, "app", "username=two")
 
-	// What a restore from backup leaves: the Secret, with its marks and no owner.
+	// A restore from backup leaves the Secret with its marks, but with no owner.
 	s.await(vs, v1alpha1.ReasonSynced)
 	s.Stop()
 	s.Edit(secret, func() { secret.OwnerReferences = nil })
@@ -194,7 +194,7 @@ func TestMountUpgradedFromV1ToV2(t *testing.T) {
 	s.Create(vs)
 	copied := s.awaitShared(vs)
 
-	// The policy names narrow/app, which the upgrade moves.
+	// The policy allows narrow/app, which the upgrade moves to narrow/data/app.
 	s.vault.Write("sys/mounts/narrow/tune", fields{"options": fields{"version": "2"}})
 	s.await(vs, v1alpha1.ReasonVaultForbidden, `"narrow/data/app" on a kv-v2 mount`)
 
@@ -220,7 +220,7 @@ func TestSlowVaultDelaysNothingElse(t *testing.T) {
 	s.Delete(impatient)
 	s.AwaitGone(impatient, source)
 
-	// These wait for longer than the test would.
+	// The timeout of these VaultSecrets is longer than any wait in the test.
 	for i := range 40 {
 		vs := s.vaultSecret(fmt.Sprint("patient-", i), "secret/app")
 		vs.Spec.Address, vs.Spec.Timeout = slow.address, every(2*time.Minute)

@@ -36,7 +36,8 @@ func (s *story) assertLeases(path string, n int) {
 	}
 }
 
-// endLease ends a story whose lease is so short that the controller would never stop renewing it.
+// endLease deletes a VaultSecret and waits until its lease has ended. A story with a short lease ends with this, since the
+// controller would otherwise go on renewing the lease and never settle.
 func (s *story) endLease(vs *v1alpha1.VaultSecret) {
 	s.T.Helper()
 	s.assertNothingLeaked()
@@ -63,7 +64,7 @@ func TestLeaseIsRenewedThenReplacedBeforeItEnds(t *testing.T) {
 	s.assertMetric(int(expiry.Unix()), "lease_expiry_timestamp_seconds", "vaultsecret=db")
 	s.assertMetric(15, "lease_duration_seconds", "vaultsecret=db")
 
-	// The waits below are for the lease's own times to pass.
+	// The waits below have to outlast the lease.
 	s.Allow(22 * time.Second)
 	s.AwaitObject(vs, "a later expiry", func() bool { return expiry.Before(vs.Status.LeaseExpiresAt) })
 	if left := time.Until(expiry.Time); left > 5*time.Second {
@@ -72,7 +73,7 @@ func TestLeaseIsRenewedThenReplacedBeforeItEnds(t *testing.T) {
 	s.assertMetric(1, "renewals_total", "kind=lease")
 	s.AssertUnchanged(first, source)
 
-	// A lease that had run out would not be revoked.
+	// The controller revokes only a lease that is still valid, so the revocation shows that it was replaced in time.
 	db.AssertAccepts(s.awaitSuccessor(first))
 	s.AwaitTrue("the revocation", func() bool { return s.metric("revocations_total") == 1 })
 	s.AwaitTrue("the old credential to be refused", func() bool { return db.LogIn(first) != nil })
@@ -91,7 +92,7 @@ func TestCredentialOutlivesRestartAndMovesBeforeItsTokenEnds(t *testing.T) {
 		t.Errorf("status promises %s, which the token does not have", left)
 	}
 
-	// The waits below are for the token's own times to pass.
+	// The waits below have to outlast the token.
 	s.Allow(22 * time.Second)
 	s.Restart()
 	s.AwaitTrue("the token from before to be renewed", func() bool { return s.metric("renewals_total", "kind=token") > 0 })
@@ -165,7 +166,7 @@ func TestLeaseIsIssuedOnlyWhenItMustBe(t *testing.T) {
 		t.Fatal("the lease has changed")
 	}
 
-	// A credential that cannot be put on record is given back, and reaches nobody.
+	// If the lease's record cannot be written, the new credential is revoked, and reaches nobody.
 	source = s.secretOf(vs)
 	refused := s.Proxy.Fail(harness.Match{Verb: harness.Write, Name: recordOf(vs).Name}, http.StatusForbidden)
 	s.Annotate(vs, v1alpha1.AnnotationRefresh+"=1")
@@ -246,7 +247,7 @@ func TestLeaseThatCannotBeRevokedOrRenewedIsReported(t *testing.T) {
 	s.vault.MountDatabase()
 	s.vault.Write("sys/policy/allotment", fields{"policy": `path "database/creds/*" { capabilities = ["read"] }`})
 	vs := s.vaultSecret("db", s.vault.Role("app", "1h", "2h"))
-	vs.Spec.Template.Labels = nil // No source, so no Delivery to wait for.
+	vs.Spec.Template.Labels = nil // Without a role the Secret is no source, so there is no Delivery to wait for.
 	s.Create(vs)
 	s.await(vs, v1alpha1.ReasonSynced)
 	s.refresh(vs)

@@ -25,7 +25,7 @@ func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 		}
 	}
 
-	// Each has the ID from a Secret of its own, so they share no session.
+	// Each VaultSecret reads the wrong ID from a Secret of its own, so they do not share a login.
 	var objects []*v1alpha1.VaultSecret
 	for i := range 6 {
 		vs := s.vaultSecret(fmt.Sprint("app-", i), "secret/app")
@@ -43,7 +43,7 @@ func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 	assertSent(2)
 	s.Must(logIn(s.vault.Write("auth/approle/role/allotment/secret-id", nil).Data["secret_id"].(string)))
 
-	// Once Vault knows the ID, one request gets them all going.
+	// Once Vault accepts the ID, a refresh of one VaultSecret lets all of them log in.
 	s.vault.Write("auth/approle/role/allotment/custom-secret-id", fields{"secret_id": wrongID})
 	s.refresh(objects[0])
 	for _, vs := range objects {

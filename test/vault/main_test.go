@@ -1,4 +1,5 @@
-// Package vault_test tells the stories of VaultSecret, against a real Vault and a real PostgreSQL.
+// Package vault_test has the stories of VaultSecret, against a real Vault and a real PostgreSQL: logins and tokens, KV values and
+// templates, the renewal and revocation of leases, leases during a rotation, and mistakes in a spec.
 package vault_test
 
 import (

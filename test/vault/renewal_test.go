@@ -12,7 +12,8 @@ import (
 
 const renewSelf, lookupSelf, renewLease = "auth/token/renew-self", "auth/token/lookup-self", "sys/leases/renew"
 
-// withToken makes a token at path, and a VaultSecret that uses it. That reads once an hour, so only the token's own times wake it.
+// withToken makes a token by writing to path, and returns a VaultSecret that uses it. The VaultSecret is refreshed once an hour, so
+// only the token's own lifetime causes a reconcile.
 func (s *story) withToken(name, path string, settings fields) (*v1alpha1.VaultSecret, string) {
 	s.T.Helper()
 	if settings["policies"] == nil {
@@ -25,7 +26,7 @@ func (s *story) withToken(name, path string, settings fields) (*v1alpha1.VaultSe
 	return vs, token
 }
 
-// awaitLife waits until Vault has extended a token to more than life from its issue. It ends the test if the token dies.
+// awaitTokenExtended waits until a token expires more than life after it was issued. It ends the test if the token expires first.
 func (s *story) awaitLife(name, token string, life time.Duration) {
 	s.T.Helper()
 	s.AwaitTrue(fmt.Sprintf("the token of %s to be extended past %s", name, life), func() bool {
@@ -113,7 +114,8 @@ func TestLeaseOutlivesOneLostRenewalAndIsReplacedAfterMany(t *testing.T) {
 	once, always := start("once", 1), start("always", math.MaxInt32)
 	kept, replaced := s.awaitShared(once), s.awaitShared(always)
 
-	// The waits below are for the leases' own times to pass. A lease that had run out would not be revoked.
+	// The waits below have to outlast the leases. The controller revokes only a lease that is still valid, so a revocation shows
+	// that it was replaced in time.
 	s.Allow(27 * time.Second)
 	db.AssertAccepts(s.awaitSuccessor(replaced))
 	s.AwaitTrue("a renewal and a revocation", func() bool {

@@ -45,7 +45,7 @@ func TestLeaseThatIsAboutToEndOpensAllWaves(t *testing.T) {
 	first := s.awaitShared(vs)
 	expires := vs.Status.LeaseExpiresAt.Time
 
-	// The waits below are for the lease's own times to pass.
+	// The waits below have to outlast the lease.
 	s.Allow(24 * time.Second)
 	s.AwaitDelivery(garden, "secret.db", v1alpha1.ReasonAwaitingPromotion)
 	db.AssertAccepts(s.awaitSuccessor(first))
@@ -55,7 +55,8 @@ func TestLeaseThatIsAboutToEndOpensAllWaves(t *testing.T) {
 	s.endLease(vs)
 }
 
-// inWaves shares a path in two waves that nothing but a promotion would open. It returns the copy in the second.
+// inWaves shares a path in two waves, of which the second opens only by a promotion. It returns the VaultSecret, and the copy in
+// the second wave.
 func (s *story) inWaves(path string) (*v1alpha1.VaultSecret, *corev1.Secret) {
 	s.T.Helper()
 	vs := s.vaultSecret("db", path)

@@ -70,7 +70,7 @@ func (s *story) vaultSecret(name, path string) *v1alpha1.VaultSecret {
 
 func every(d time.Duration) *metav1.Duration { return &metav1.Duration{Duration: d} }
 
-// appRole makes a role with the given token settings, and returns the way to use it.
+// appRole makes an AppRole with the given token settings, and returns the spec.auth that logs in with it.
 func (s *story) appRole(settings fields) v1alpha1.VaultAuth {
 	s.T.Helper()
 	const name = "approle"
@@ -87,7 +87,7 @@ func (s *story) appRole(settings fields) v1alpha1.VaultAuth {
 	}}
 }
 
-// await waits for a reason at the current generation, and a message with each of the parts.
+// awaitReason waits until a VaultSecret has the reason for its current generation, and a message with each of the parts.
 func (s *story) await(vs *v1alpha1.VaultSecret, reason string, parts ...string) {
 	s.T.Helper()
 	s.Await(fmt.Sprintf("VaultSecret %s to be %s with %q", vs.Name, reason, parts), func() error {

@@ -48,7 +48,7 @@ func TestLeaseOfTwoVaultSecretsEndsWithTheLast(t *testing.T) {
 	s.Create(all[0])
 	shared := s.awaitShared(all[0])
 
-	// These are the records that a cache leaves if it gives every reader the same answer.
+	// Give three more VaultSecrets the same lease record, as a caching proxy would by giving every reader the same answer.
 	s.Stop()
 	for _, name := range []string{"replaced", "deleted", "last"} {
 		record, vs := recordOf(all[0]), s.vaultSecret(name, path)

@@ -51,7 +51,7 @@ func TestWaitReadsVaultFirstOrSaysThatItDidNot(t *testing.T) {
 	s.Allotment("wait", "vaultsecret/app", "--timeout", "0").Fails("no time to read Vault")
 	s.As("stranger").Allotment("wait", "vaultsecret/app").Fails("forbidden", "--changed-from")
 
-	// All that the cluster shows is then about the old value.
+	// With the controller stopped, all that the cluster shows is about the old value.
 	s.Stop()
 	s.vault.Put("app", fields{"password": "three"})
 	s.Allotment("wait", "vaultsecret/app", "--timeout", "1s").Fails("has not read Vault yet")

@@ -1,5 +1,9 @@
-// Package estate fills a cluster with everything that Allotment leaves marks on, and checks
-// that a controller is in charge of it. Tests of restores and of upgrades share it.
+// Package estate fills a cluster with every sort of object on which Allotment stores marks: its labels, annotations, owner
+// references and records. It then checks that a later controller manages those objects correctly. The tests of restores and of
+// upgrades share it.
+//
+// The Build functions made the stored sets in test/restore/testdata, and the Assert functions run against those sets. So you may
+// add to a Build function, but must not change or rename any object that it makes.
 package estate
 
 import (
@@ -14,10 +18,10 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// Tenants are those that Build makes.
+// Tenants are the names of the Tenants that Build makes.
 var Tenants = []string{"acme", "payments", "payments--api", "legacy", "archive"}
 
-// Source returns a source with the first values of the estate.
+// Source returns a source with the data that the estate's sources have before any rotation.
 func Source(name string, annotations ...string) *corev1.Secret {
 	return harness.Annotated(harness.Source(name, "token=first", "ca=public"), annotations...)
 }
@@ -26,8 +30,7 @@ func subtenant() *v1alpha1.Subtenant {
 	return harness.Subtenant("payments", "api")
 }
 
-// Build has the controller leave its marks on namespaces, Tenants and copies of all sorts.
-// Stored sets were made by it, so add to it, but change and rename nothing.
+// Build makes namespaces, Tenants and copies of all sorts, and waits until the controller has put its marks on them.
 func Build(g *harness.Garden) {
 	g.T.Helper()
 	released, frozen := Source("released", v1alpha1.AnnotationDeletionPolicy+"=Retain"), Source("frozen")
@@ -63,7 +66,8 @@ func Build(g *harness.Garden) {
 	g.AwaitQuiet()
 }
 
-// AssertInCharge makes changes to an estate whose right outcome depends on what the marks remember.
+// AssertManaged changes the objects that Build made, and checks the controller's reaction. Each right reaction depends on a mark
+// that an earlier controller stored.
 func AssertInCharge(g *harness.Garden) {
 	g.T.Helper()
 	g.AwaitData("tenant-payments", "frozen", "token=first", "ca=public")

@@ -11,14 +11,13 @@ import (
 
 // The paths at which a LeaseServer issues credentials.
 const (
-	// LastingPath has leases of a century, numbered from 1.
+	// LongLeasePath has leases of a century, numbered from 1.
 	LastingPath = "database/creds/app"
-	// BriefPath has leases that must be renewed every two seconds.
+	// ShortLeasePath has leases that must be renewed every two seconds.
 	BriefPath = "database/creds/brief"
 )
 
-// LeaseServer stands in for a Vault that outlives the upgrade: a real one
-// would not know the leases of a stored set.
+// LeaseServer is a fake Vault. A real one that is started for the test would not know the leases that a stored set names.
 type LeaseServer struct {
 	*httptest.Server
 	lock  sync.Mutex
@@ -69,7 +68,7 @@ func (s *LeaseServer) forget() {
 	clear(s.calls)
 }
 
-// Count says how often a lease had a "lookup" or a "revoke". For "issue" the lease is "".
+// Count says how often the server was asked to "lookup" or "revoke" a lease. To count new credentials, pass "issue" and "".
 func (s *LeaseServer) Count(verb, lease string) int {
 	s.lock.Lock()
 	defer s.lock.Unlock()

@@ -18,14 +18,14 @@ import (
 // KubeconfigName is the Secret with the member's kubeconfig, which differs from run to run.
 const KubeconfigName = "eu-kubeconfig"
 
-// Kinds is the value of --kinds that a World needs.
+// Kinds is the value of --kinds that the controller of an Environment needs.
 const Kinds = "secrets,configmaps,serviceaccounts,widgets.example.com"
 
-// World is a hub with its outposts: a member, a Vault and a custom kind.
+// Environment is a hub with all that it talks to: a member, a Vault and a custom kind.
 type World struct {
 	*harness.Garden
 	Member *harness.Cluster
-	// MemberProxy is the hub's way into the member.
+	// MemberProxy is the proxy through which the hub reaches the member.
 	MemberProxy *harness.Proxy
 	Vault       *LeaseServer
 
@@ -33,8 +33,8 @@ type World struct {
 	since time.Time
 }
 
-// NewWorld prepares the outposts of a hub whose controller has yet to start.
-// The hub will act in the member as the user of login.
+// NewEnvironment prepares the member, the Vault and the custom kind for a hub whose controller has not started yet. The hub will
+// act in the member as the user of login.
 func NewWorld(hub *harness.Garden, member *harness.Cluster, login *rest.Config) *World {
 	hub.T.Helper()
 	w := &World{Garden: hub, Member: member, MemberProxy: harness.NewProxy(hub.T, login), Vault: newLeaseServer(hub.T)}
@@ -53,7 +53,7 @@ func widget(namespace string) *unstructured.Unstructured {
 	return harness.In(namespace, harness.WithRole(object, "widget"))
 }
 
-// VaultSecret returns a VaultSecret in the garden that reads a credential of the World's Vault.
+// VaultSecret returns a VaultSecret in the garden that reads a credential from the Environment's Vault.
 func (w *World) VaultSecret(name, path string) *v1alpha1.VaultSecret {
 	return &v1alpha1.VaultSecret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: name},
@@ -64,7 +64,7 @@ func (w *World) VaultSecret(name, path string) *v1alpha1.VaultSecret {
 	}
 }
 
-// BuildOutposts adds their marks to an estate. As there, add to it, but change and rename nothing.
+// BuildIntegrations adds a tenant in the member, a leased credential from Vault and a copy of a custom kind.
 func (w *World) BuildOutposts() {
 	w.T.Helper()
 	forAbroad := v1alpha1.LabelTenant + "=abroad"
@@ -83,7 +83,7 @@ func (w *World) BuildOutposts() {
 	)
 	w.Member.AwaitData("tenant-abroad", "db", "username=user-1")
 
-	// This plays the widget's own controller.
+	// Fill in a field of the copy, as the Widget's own controller would.
 	copied := widget("tenant-abroad")
 	w.AwaitPresent(copied)
 	w.AwaitTrue("the address to be left alone", func() bool {
@@ -94,25 +94,26 @@ func (w *World) BuildOutposts() {
 	w.AwaitQuiet()
 }
 
-// ForgetRequests has the checks that follow ignore what earlier controllers asked of the member and of Vault.
+// ForgetRequests makes the checks that follow ignore the requests that earlier controllers sent to the member and to Vault.
 func (w *World) ForgetRequests() {
 	w.since = time.Now()
 	w.Vault.forget()
 }
 
-// AwaitTakeover waits until a controller that found the World already built has looked at all of it.
+// AwaitTakeover waits until a new controller has looked at everything that an earlier controller left in the Environment.
 func (w *World) AwaitTakeover() {
 	w.T.Helper()
 	w.AwaitReady(append(Tenants, "abroad")...)
 	w.AwaitTrue("the stored lease to be looked up", func() bool { return w.Vault.Count("lookup", LastingPath+"/1") > 0 })
-	// The objects' status may be an earlier controller's, but the gauges are this one's own.
+	// An earlier controller may have written the objects' status. The gauges can only come from the new controller.
 	w.AwaitTrue("the member to be reached and the copies to be counted", func() bool {
 		metrics := w.Controller.Metrics()
 		return metrics.Sum("allotment_member_ready") == 1 && metrics.Sum("allotment_copies_current") > 0
 	})
 }
 
-// AssertInChargeOfOutposts follows AssertInCharge, which rotates the registry Secret.
+// AssertIntegrationsManaged is AssertManaged for the objects of BuildIntegrations. Call AssertManaged first, since this function
+// expects its rotation of the registry Secret.
 func (w *World) AssertInChargeOfOutposts() {
 	w.T.Helper()
 	w.Member.AwaitData("tenant-abroad", "registry", "token=second", "ca=public")

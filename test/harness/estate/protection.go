@@ -7,8 +7,8 @@ import (
 
 const forTill = v1alpha1.AnnotationTenants + "=" + v1alpha1.LabelTenant + "=till"
 
-// BuildProtection adds a protected tenant, with one protected copy that is wanted and one whose removal is held.
-// As with Build, add to it, but change and rename nothing.
+// BuildProtection adds a protected tenant with two protected copies. One copy is still wanted, and the removal of the other is
+// held.
 func BuildProtection(g *harness.Garden) {
 	g.T.Helper()
 	roles, lost := v1alpha1.Roles{"payroll", "lost"}, harness.ProtectedSource("lost", forTill)
@@ -23,7 +23,8 @@ func BuildProtection(g *harness.Garden) {
 	g.AwaitQuiet()
 }
 
-// AssertProtectionHolds makes slips after which only the marks say what is protected.
+// AssertProtectionHolds deletes a protected source and a protected parent. Only the stored marks then say that the copies and the
+// namespaces must stay.
 func AssertProtectionHolds(g *harness.Garden) {
 	g.T.Helper()
 	g.AwaitRemovalHeld("lost", 1)

@@ -8,7 +8,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// BuildRotation adds a seeded source in the middle of its waves. As with Build, add to it, but change and rename nothing.
+// BuildRotation adds a source with generated values, and leaves its rotation waiting between two waves.
 func BuildRotation(g *harness.Garden) {
 	g.T.Helper()
 	login := harness.Annotated(harness.Source("login", "seed=0123456789abcdef0123456789abcdef", "password=PW", "host=first"),
@@ -23,7 +23,8 @@ func BuildRotation(g *harness.Garden) {
 	g.AwaitQuiet()
 }
 
-// AssertStableContentIsKept checks that a lost copy in the shut wave is made again from the rotation's record.
+// AssertStableContentIsKept deletes a copy in the wave that is not open yet, and checks that it is made again from the rotation's
+// record.
 func AssertStableContentIsKept(g *harness.Garden) {
 	g.T.Helper()
 	copied := harness.Secret("tenant-shop", "login")
@@ -33,7 +34,7 @@ func AssertStableContentIsKept(g *harness.Garden) {
 	g.AwaitObject(copied, "to be made again with the stable content", func() bool { return copied.UID != before.UID && maps.EqualFunc(copied.Data, before.Data, bytes.Equal) })
 }
 
-// AssertRotationGoesOn checks that the last wave is still shut, and that the password is the one from before.
+// AssertRotationGoesOn checks that the last wave is still waiting, and that promoting it leaves the generated password as it was.
 func AssertRotationGoesOn(g *harness.Garden) {
 	g.T.Helper()
 	const password = "password=mJjDmcAGIEFxr1OLseKogIwp0wI9NymT"

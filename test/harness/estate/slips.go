@@ -9,8 +9,8 @@ func former() *v1alpha1.Tenant {
 	return harness.Labelled(harness.TenantWithRoles("former", "badge"), "badge=yes")
 }
 
-// BuildSlips adds a source and a Tenant that are held for what they have lost, and a name that has had a generated
-// value. As with Build, add to it, but change and rename nothing.
+// BuildLostMarks adds a source that is held because it lost an annotation, and a Tenant that is held because it lost a field. It
+// also deletes a Tenant that had a generated value, so that its name counts as used.
 func BuildSlips(g *harness.Garden) {
 	g.T.Helper()
 	badge := harness.Annotated(harness.Source("badge", "seed=0123456789abcdef0123456789abcdef", "password=PW"),
@@ -28,7 +28,8 @@ func BuildSlips(g *harness.Garden) {
 	g.AwaitQuiet()
 }
 
-// AssertSlipsAreStillHeld checks what only the stored marks can tell.
+// AssertLostMarksAreRemembered checks that the source and the Tenant are still held, and that a new Tenant with the used name does
+// not get the old value. Only the stored marks can tell the controller any of that.
 func AssertSlipsAreStillHeld(g *harness.Garden) {
 	g.T.Helper()
 	g.Create(former())

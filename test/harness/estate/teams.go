@@ -17,8 +17,8 @@ func lapsed() *v1alpha1.Subtenant {
 	return harness.SubtenantWith("studio", "lapsed", v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: time.Second}})
 }
 
-// BuildTeams adds a budget that a namespace without a Tenant is charged to, a preview that has expired, and a tenant
-// with copies in members only. The hub needs Kubernetes' quota controller. As with Build, add to it, but change and rename nothing.
+// BuildTeams adds a retained namespace that still counts towards a budget, a preview that has expired, and a tenant with copies in
+// members only. The hub needs Kubernetes' quota controller.
 func (w *World) BuildTeams() {
 	w.T.Helper()
 	retired, preview := inStudio("retired", "4"), lapsed()
@@ -31,14 +31,15 @@ func (w *World) BuildTeams() {
 	w.Delete(retired)
 	w.Create(preview)
 	w.AwaitSubtenant(preview, v1alpha1.ReasonExpired)
-	// A longer life brings no preview back, so only its status then says that it has ended.
+	// A longer TTL does not bring an expired preview back. After this edit, only the preview's status shows that it has expired.
 	w.Edit(preview, func() { preview.Spec.TTL.Duration = time.Hour })
 	w.AwaitSubtenant(preview, v1alpha1.ReasonExpired)
 	w.Allowing(harness.GarbageCollection).AwaitGone(harness.Namespace("tenant-studio--lapsed"))
 	w.AwaitQuiet()
 }
 
-// AssertTeamsGoOn follows AssertInCharge, which rotates the registry Secret.
+// AssertTeamsGoOn checks the objects of BuildTeams. Call AssertManaged first, since this function expects its rotation of the
+// registry Secret.
 func (w *World) AssertTeamsGoOn() {
 	w.T.Helper()
 	w.Create(inStudio("hopeful", "7"))

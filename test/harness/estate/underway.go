@@ -14,10 +14,11 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// RestartFlags are those that BuildWorkUnderWay and AssertWorkGoesOn need.
+// RestartFlags are the controller's flags that BuildWorkUnderWay and AssertWorkGoesOn need.
 var RestartFlags = []string{"--restart-workloads", "--restart-delay=2s"}
 
-// raising is the tenant whose quota is caught between the two writes of a raise.
+// growingTenant is the tenant whose quota is being raised. A raise takes two writes: the first announces it in an annotation, and
+// the second changes the limit. The controller is killed between them.
 const raising = "growing"
 
 func busyWorkload() *appsv1.Deployment {
@@ -28,7 +29,7 @@ func renewed() *v1alpha1.Subtenant {
 	return harness.SubtenantWith("busy", "renewed", v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: 99999 * time.Hour}})
 }
 
-// rotateSession changes the Secret of busyWorkload, and returns the copy once that has followed.
+// rotateSession changes the source that busyWorkload reads, and returns the copy once it has the change.
 func rotateSession(g *harness.Garden, host string) *corev1.Secret {
 	g.T.Helper()
 	session := harness.Source("session")
@@ -38,8 +39,8 @@ func rotateSession(g *harness.Garden, host string) *corev1.Secret {
 	return copied
 }
 
-// BuildWorkUnderWay adds an epoch, a restart, a renewal and a raise that is only announced. It comes last,
-// since it kills the controller. As with Build, add to it, but change and rename nothing.
+// BuildWorkUnderWay adds a Tenant with an epoch, a restarted workload, a renewed preview, and a raise of a quota that is announced
+// but not made. Call it last, since it kills the controller.
 func BuildWorkUnderWay(g *harness.Garden) {
 	g.T.Helper()
 	session := harness.Annotated(harness.Source("session", "seed=0123456789abcdef0123456789abcdef", "password=PW", "host=first"),

@@ -31,8 +31,8 @@ func (w *World) AssertUntouched() {
 // withoutOwnRecords drops the writes to the controller's settings in kube-public, and to its records in the garden.
 func (w *World) withoutOwnRecords(writes harness.Requests) harness.Requests {
 	w.T.Helper()
-	// A patch or a delete does not say what type its Secret has. The cluster knows that of the Secrets that are still
-	// there, and the requests know that of the ones that came and went.
+	// A patch or a delete does not show the labels of its Secret. So look at the Secrets that still exist, and at the requests that
+	// created the ones which have been deleted since.
 	var stored corev1.SecretList
 	w.List(&stored, client.InNamespace(harness.GardenNamespace), client.HasLabels{v1alpha1.LabelRecord})
 	states := sets.New[string]()

@@ -21,7 +21,7 @@ const (
 	adminPassword = "for-this-test-only"
 )
 
-// Database is a PostgreSQL of the test's own.
+// Database is a PostgreSQL server that belongs to one test.
 type Database struct {
 	t            *testing.T
 	bin, address string
@@ -59,7 +59,7 @@ func startPostgres(t *testing.T) *Database {
 		command(db.program("postgres"), "-D", "data", "-h", host, "-p", port, "-k", "", "-F", "-c", "shared_buffers=8MB"), filepath.Join(dir, "postgres.log"))
 	must(t, err)
 	t.Cleanup(func() {
-		// Unlike a kill, this frees its shared memory.
+		// Unlike SIGKILL, SIGQUIT lets PostgreSQL free its shared memory.
 		process.Signal(syscall.SIGQUIT)
 		process.Wait()
 	})
@@ -107,7 +107,7 @@ func (db *Database) AssertAccepts(secret *corev1.Secret) {
 	}
 }
 
-// MountDatabase puts a new PostgreSQL behind database/.
+// MountDatabase starts a PostgreSQL server, and mounts Vault's database engine for it at database/.
 func (s *Server) MountDatabase() *Database {
 	s.t.Helper()
 	db := startPostgres(s.t)

@@ -12,7 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
 
-// A program is the folder that it lies in, or why it cannot be had.
+// A program is the result of looking for one: its folder, or the reason why it is not available.
 type program struct {
 	dir string
 	err error
@@ -27,8 +27,8 @@ func Find() {
 	postgresBin.dir, postgresBin.err = findPostgres()
 }
 
-// findPostgres installs outside root's home, since PostgreSQL has to run as
-// another user and conda-forge's build cannot be moved.
+// findPostgres is find for PostgreSQL. If the tests run as root, it installs outside root's home, since PostgreSQL has to run as
+// another user and conda-forge's build cannot be moved afterwards.
 func findPostgres() (string, error) {
 	if _, err := exec.LookPath("initdb"); err == nil || os.Geteuid() != 0 {
 		return find("initdb", "postgresql")
@@ -46,7 +46,7 @@ func findPostgres() (string, error) {
 // find returns the folder of a program on PATH, or else of conda-forge's build.
 func find(name, condaPackage string) (string, error) {
 	if path, err := exec.LookPath(name); err == nil {
-		// Its companions lie beside the program, not beside a link to it.
+		// If PATH has a link, the related programs, such as psql, are beside the link's target.
 		path, err = filepath.EvalSymlinks(path)
 		return filepath.Dir(path), err
 	}

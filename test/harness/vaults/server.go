@@ -16,7 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// Policy is the one that docs/vault.md gives, for more mounts.
+// Policy is the Vault policy that docs/vault.md gives, extended to the mounts that the tests use.
 const Policy = `
 path "secret/data/*"       { capabilities = ["read"] }
 path "kv1/*"               { capabilities = ["read"] }
@@ -31,7 +31,7 @@ path "sys/leases/revoke" {
 // Fields is the body of a request to Vault.
 type Fields = map[string]any
 
-// Server is a Vault of the test's own, with KV version 2 at secret/ and version 1 at kv1/.
+// Server is a Vault that belongs to one test, with KV version 2 at secret/ and version 1 at kv1/.
 type Server struct {
 	t                     *testing.T
 	Root                  *api.Client
