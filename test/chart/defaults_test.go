@@ -64,9 +64,9 @@ func TestLeaseDoesNotQueueBehindTheWriters(t *testing.T) {
 	in := installed(t, "")
 	manual, err := os.ReadFile("../../docs/install.md")
 	in.Must(err)
-	account := in.AsServiceAccount(system, "allotment")
+	account := in.AsServiceAccount(systemNamespace, "allotment")
 	leaseHasItsOwn := func() bool {
-		return in.flowSchemaOf(account, "/apis/coordination.k8s.io/v1/namespaces/"+system+"/leases/allotment") == "allotment-lease"
+		return in.flowSchemaOf(account, "/apis/coordination.k8s.io/v1/namespaces/"+systemNamespace+"/leases/allotment") == "allotment-lease"
 	}
 	in.AwaitTrue("the Lease to have its own FlowSchema", leaseHasItsOwn)
 
@@ -82,7 +82,7 @@ func TestDeletingTheManifestAgainAndAgainSparesTheCRDs(t *testing.T) {
 	in := installation{harness.NewFreshCluster(t, controlplane.Options{})}
 	manifest := template(t, "garden: {create: false}").OK()
 	shop := harness.Tenant("shop")
-	in.Create(harness.Namespace(system), harness.Namespace(harness.GardenNamespace), shop)
+	in.Create(harness.Namespace(systemNamespace), harness.Namespace(harness.GardenNamespace), shop)
 
 	in.KubectlWithInput(manifest, "apply", "--server-side", "--force-conflicts", "--filename=-").OK()
 	inForce := func() bool {

@@ -55,7 +55,7 @@ func TestStandbyTakesOver(t *testing.T) {
 	}
 
 	assertLeaseIsWrittenSparingly(leader)
-	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: system, Name: "allotment"}}
+	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: "allotment"}}
 	if in.Get(lease); *lease.Spec.LeaseDurationSeconds > 15 {
 		t.Errorf("the lease lasts %d s, want at most 15", *lease.Spec.LeaseDurationSeconds)
 	}

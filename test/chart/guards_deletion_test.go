@@ -22,9 +22,9 @@ func (in installation) deleteInEveryWay() {
 	in.Get(orphanedCopy)
 
 	admin, lead := in.As(clusterAdmin), in.As(teamLead)
-	before := harness.Namespace(home)
+	before := harness.Namespace(acmeNamespace)
 	in.Get(before)
-	lead.Delete(harness.Namespace(home))
+	lead.Delete(harness.Namespace(acmeNamespace))
 	for _, name := range cascades {
 		admin.Kubectl("delete", "tenant", name, "--cascade="+name, "--wait=false").OK()
 	}
@@ -38,7 +38,7 @@ func (in installation) deleteInEveryWay() {
 		in.T.Errorf("the namespace was not orphaned: %+v", orphan.ObjectMeta)
 	}
 	in.AssertUnchanged(orphanedCopy)
-	again := harness.Namespace(home)
+	again := harness.Namespace(acmeNamespace)
 	in.AwaitObject(again, "to go and be made again", func() bool { return again.UID != before.UID })
 
 	// The garbage collector takes its own finalizer off a copy.

@@ -21,7 +21,7 @@ func (in installation) tryDerivedObjects() {
 		managed  = "Allotment manages this object"
 		disowned = `{"metadata": {"ownerReferences": null}}`
 	)
-	model := harness.ConfigMap(home, "shared")
+	model := harness.ConfigMap(acmeNamespace, "shared")
 	in.Get(model)
 	copyNamed := func(name string, annotations ...string) *corev1.ConfigMap {
 		copied := harness.ConfigMap("plain", name, "a=b")
@@ -69,7 +69,7 @@ func (in installation) tryDerivedObjects() {
 		{"hand down the kind that its owner has gained", annotate(ofOlder, kind+"=configmaps"), ""},
 	})
 	for _, secret := range derived {
-		in.Create(fresh(secret))
+		in.Create(deepCopy(secret))
 		attempts = append(attempts,
 			attempt{"change " + secret.Name, patch(secret, `{"stringData": {"password": "new"}, "metadata": {"finalizers": ["example.com/keep"]}}`), ""},
 			attempt{"relabel " + secret.Name, update(secret, "", func(o client.Object) { o.SetLabels(nil) }), ""},

@@ -20,23 +20,23 @@ func attemptsOnCopies(c *harness.Cluster) []attempt {
 		forged   = "only Allotment may mark an object as a copy"
 		marked   = v1alpha1.LabelCopy + "=true"
 	)
-	shared := metav1.ObjectMeta{Namespace: home, Name: "shared"}
-	secret, configMap, binding := harness.Secret(home, "registry"), harness.ConfigMap(home, "shared"), adminBinding("acme")
+	shared := metav1.ObjectMeta{Namespace: acmeNamespace, Name: "shared"}
+	secret, configMap, binding := harness.Secret(acmeNamespace, "registry"), harness.ConfigMap(acmeNamespace, "shared"), adminBinding("acme")
 	account, quota := &corev1.ServiceAccount{ObjectMeta: shared}, &corev1.ResourceQuota{ObjectMeta: shared}
 
 	// A clone is what `kubectl get -o yaml`, a new name and `kubectl create` make.
-	original := harness.Secret(home, "registry")
+	original := harness.Secret(acmeNamespace, "registry")
 	c.Get(original)
 	cloneAs := func(name string) *corev1.Secret {
-		return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: name, Labels: original.Labels, Annotations: original.Annotations}}
+		return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: acmeNamespace, Name: name, Labels: original.Labels, Annotations: original.Annotations}}
 	}
-	own, clone := harness.Secret(home, "own"), cloneAs("clone")
-	c.Create(fresh(own), fresh(clone))
+	own, clone := harness.Secret(acmeNamespace, "own"), cloneAs("clone")
+	c.Create(deepCopy(own), deepCopy(clone))
 
 	return []attempt{
 		{"delete", remove(secret), toSource},
 		{"delete all", func(ctx context.Context, api client.Client) error {
-			return api.DeleteAllOf(ctx, &corev1.Secret{}, client.InNamespace(home))
+			return api.DeleteAllOf(ctx, &corev1.Secret{}, client.InNamespace(acmeNamespace))
 		}, toSource},
 		{"change a key", patch(secret, `{"stringData": {"token": "mine"}}`), toSource},
 		{"add a key", patch(configMap, `{"data": {"c": "d"}}`), content},
@@ -54,12 +54,12 @@ func attemptsOnCopies(c *harness.Cluster) []attempt {
 		{"remove the source's annotation", annotate(secret, "contact-"), "contact cannot be changed"},
 		{"add a finalizer", patch(secret, `{"metadata": {"finalizers": ["example.com/keep"]}}`), "secrets/finalizers in all namespaces"},
 		{"add an owner", patch(secret, `{"metadata": {"ownerReferences": [{"apiVersion": "v1", "kind": "Secret", "name": "own", "uid": "1"}]}}`), "cannot be given an owner"},
-		{"create with its own id", create(harness.Annotated(harness.Secret(home, "new"), v1alpha1.AnnotationID+"="+home+"/new")), forged},
+		{"create with its own id", create(harness.Annotated(harness.Secret(acmeNamespace, "new"), v1alpha1.AnnotationID+"="+acmeNamespace+"/new")), forged},
 		{"create with all marks but the id", create(harness.Annotated(cloneAs("new"), v1alpha1.AnnotationID+"-")), forged},
-		{"create with all marks", create(harness.Annotated(cloneAs("new"), v1alpha1.AnnotationID+"="+home+"/new")), forged},
-		{"give one's own an id", annotate(own, v1alpha1.AnnotationID+"="+home+"/own"), forged},
+		{"create with all marks", create(harness.Annotated(cloneAs("new"), v1alpha1.AnnotationID+"="+acmeNamespace+"/new")), forged},
+		{"give one's own an id", annotate(own, v1alpha1.AnnotationID+"="+acmeNamespace+"/own"), forged},
 		{"take a clone's id off", annotate(clone, v1alpha1.AnnotationID+"-"), forged},
-		{"turn a clone into a copy", annotate(clone, v1alpha1.AnnotationID+"="+home+"/clone"), forged},
+		{"turn a clone into a copy", annotate(clone, v1alpha1.AnnotationID+"="+acmeNamespace+"/clone"), forged},
 		{"change an access binding", patch(binding, `{"subjects": [{"kind": "User", "name": "friend"}]}`), toTenant},
 		{"delete an access binding", remove(binding), toTenant},
 
@@ -70,7 +70,7 @@ func attemptsOnCopies(c *harness.Cluster) []attempt {
 			o.(*corev1.ResourceQuota).Status.Used = corev1.ResourceList{corev1.ResourcePods: {}}
 		}), ""},
 		{"fill a ServiceAccount", patch(account, `{"secrets": [{"name": "a"}], "imagePullSecrets": [{"name": "b"}]}`), ""},
-		{"create with the label alone", create(harness.Labelled(harness.Secret(home, "new"), marked)), ""},
+		{"create with the label alone", create(harness.Labelled(harness.Secret(acmeNamespace, "new"), marked)), ""},
 		{"label one's own", label(own, marked), ""},
 		{"make a clone", create(cloneAs("new")), ""},
 		{"change a clone", patch(clone, `{"stringData": {"a": "b"}}`), ""},
@@ -84,7 +84,7 @@ func attemptsOnNamespaces() []attempt {
 		depth = "acme" + v1alpha1.LabelDepthSuffix
 		owner = "which Tenant owns a namespace"
 	)
-	tenants, plain := harness.Namespace(home), harness.Namespace("plain")
+	tenants, plain := harness.Namespace(acmeNamespace), harness.Namespace("plain")
 	unlabel := func(o client.Object) { harness.Labelled(o, v1alpha1.LabelTenant+"-") }
 	disown := func(o client.Object) { o.SetOwnerReferences(nil) }
 	return []attempt{
@@ -119,11 +119,11 @@ func (in installation) tryAsFinalizer() {
 	in.T.Helper()
 	in.Kubectl("create", "clusterrole", "operator", "--verb=get,update,patch", "--resource=configmaps,configmaps/finalizers,secrets").OK()
 	in.Create(harness.ClusterRoleBinding("operator", "operator"))
-	api, own := client.NewDryRunClient(in.As("operator").Client), harness.ConfigMap(home, "shared")
+	api, own := client.NewDryRunClient(in.As("operator").Client), harness.ConfigMap(acmeNamespace, "shared")
 	const finalize = `{"metadata": {"finalizers": ["example.com/clean-up"]}}`
 	in.Await("the finalizer to be let through", func() error { return patch(own, finalize)(in.Context(), api) })
 	for _, a := range []attempt{
-		{"another kind", patch(harness.Secret(home, "registry"), finalize), "secrets/finalizers"},
+		{"another kind", patch(harness.Secret(acmeNamespace, "registry"), finalize), "secrets/finalizers"},
 		{"content", patch(own, `{"data": {"a": "c"}}`), "content cannot be changed"},
 		{"an owner", patch(own, `{"metadata": {"ownerReferences": [{"apiVersion": "v1", "kind": "Secret", "name": "own", "uid": "1"}]}}`), "an owner"},
 	} {

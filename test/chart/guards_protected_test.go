@@ -60,7 +60,7 @@ func (in installation) tryToLoseProduction() {
 
 // deleteTenantCRD deletes the protected Tenants by deleting their CRD, which no admission policy on Tenants can refuse. Their
 // namespaces must stay.
-func (in installation) loseTheTenantsAfterAll() {
+func (in installation) deleteTenantCRD() {
 	in.T.Helper()
 	admin := in.As(clusterAdmin)
 	crd := &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: "tenants.allotment.dev"}}
@@ -86,5 +86,5 @@ func TestGuardOnProtectedTenants(t *testing.T) {
 	in := installed(t, "")
 	in.Create(harness.ClusterRoleBinding(clusterAdmin, "cluster-admin"))
 	in.tryToLoseProduction()
-	in.loseTheTenantsAfterAll()
+	in.deleteTenantCRD()
 }

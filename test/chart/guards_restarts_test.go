@@ -14,7 +14,7 @@ import (
 func TestControllerMayChangeOneAnnotationOfALabelledWorkload(t *testing.T) {
 	t.Parallel()
 	in := installed(t, "")
-	controller := in.AsServiceAccount(system, "allotment")
+	controller := in.AsServiceAccount(systemNamespace, "allotment")
 	in.AwaitTrue("the controller's rights", func() bool { return controller.May("list", "", "secrets", "") })
 	if controller.May("list", "apps", "deployments", "") || controller.May("list", "", "pods", "") {
 		t.Error("the controller has rights to workloads, although restarts are not enabled")

@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	teamLead     = "team-lead"
-	clusterAdmin = "cluster-admin"
-	overrider    = "overrider"
-	home         = "tenant-acme"
+	teamLead      = "team-lead"
+	clusterAdmin  = "cluster-admin"
+	overrider     = "overrider"
+	acmeNamespace = "tenant-acme"
 )
 
 var adminAccess = []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: rbacv1.UserKind, Name: teamLead}}}}
@@ -32,30 +32,30 @@ func TestGuards(t *testing.T) {
 	t.Parallel()
 	in := installed(t, "kinds: [secrets, configmaps, serviceaccounts, resourcequotas]")
 	controller := in.startPod()
-	in.stockAcme()
+	in.createAcme()
 	in.grantUsers()
 
-	t.Run("copies", func(t *testing.T) { in.in(t).try(attemptsOnCopies(in.Cluster)) })
-	t.Run("finalizers", func(t *testing.T) { in.in(t).tryAsFinalizer() })
+	t.Run("copies", func(t *testing.T) { in.forSubtest(t).try(attemptsOnCopies(in.Cluster)) })
+	t.Run("finalizers", func(t *testing.T) { in.forSubtest(t).tryAsFinalizer() })
 	controller.Stop()
-	t.Run("derived objects", func(t *testing.T) { in.in(t).tryDerivedObjects() })
+	t.Run("derived objects", func(t *testing.T) { in.forSubtest(t).tryDerivedObjects() })
 	controller = in.startPod()
-	t.Run("namespaces", func(t *testing.T) { in.in(t).try(attemptsOnNamespaces()) })
-	t.Run("deletion still works", func(t *testing.T) { in.in(t).deleteInEveryWay() })
-	t.Run("retain", func(t *testing.T) { in.in(t).switchToRetain(controller) })
-	t.Run("crds", func(t *testing.T) { in.in(t).deleteCRDs() })
+	t.Run("namespaces", func(t *testing.T) { in.forSubtest(t).try(attemptsOnNamespaces()) })
+	t.Run("deletion still works", func(t *testing.T) { in.forSubtest(t).deleteInEveryWay() })
+	t.Run("retain", func(t *testing.T) { in.forSubtest(t).switchToRetain(controller) })
+	t.Run("crds", func(t *testing.T) { in.forSubtest(t).deleteCRDs() })
 }
 
 // forSubtest returns a copy of the installation that reports to t.
-func (in installation) in(t *testing.T) installation {
+func (forSubtest installation) forSubtest(t *testing.T) installation {
 	t.Helper()
-	cluster := *in.Cluster
+	cluster := *forSubtest.Cluster
 	cluster.T = t
 	return installation{&cluster}
 }
 
 // createAcme makes a tenant with a copy of each kind.
-func (in installation) stockAcme() {
+func (in installation) createAcme() {
 	in.T.Helper()
 	inGarden := metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "shared"}
 	in.Create(
@@ -86,7 +86,7 @@ func (in installation) grantUsers() {
 	)
 	for _, user := range []string{teamLead, overrider} {
 		in.Create(harness.ClusterRoleBinding(user, "make-namespaces"))
-		for _, namespace := range []string{home, "plain"} {
+		for _, namespace := range []string{acmeNamespace, "plain"} {
 			all := harness.ClusterRoleBinding(user, "cluster-admin")
 			in.Create(harness.In(namespace, &rbacv1.RoleBinding{ObjectMeta: all.ObjectMeta, RoleRef: all.RoleRef, Subjects: all.Subjects}))
 		}
@@ -137,10 +137,10 @@ func assertRefused(t *testing.T, err error, message string) {
 	harness.AssertContains(t, err.Error(), message)
 }
 
-func fresh(object client.Object) client.Object { return object.DeepCopyObject().(client.Object) }
+func deepCopy(object client.Object) client.Object { return object.DeepCopyObject().(client.Object) }
 
 func create(object client.Object) action {
-	return func(ctx context.Context, api client.Client) error { return api.Create(ctx, fresh(object)) }
+	return func(ctx context.Context, api client.Client) error { return api.Create(ctx, deepCopy(object)) }
 }
 
 func remove(object client.Object) action {
@@ -149,7 +149,7 @@ func remove(object client.Object) action {
 
 func patch(object client.Object, json string) action {
 	return func(ctx context.Context, api client.Client) error {
-		return api.Patch(ctx, fresh(object), client.RawPatch(types.MergePatchType, []byte(json)))
+		return api.Patch(ctx, deepCopy(object), client.RawPatch(types.MergePatchType, []byte(json)))
 	}
 }
 
@@ -164,7 +164,7 @@ func annotate(object client.Object, change string) action {
 // update reads an object, changes it, and writes it to a subresource or, given "", to itself.
 func update(object client.Object, subresource string, change func(client.Object)) action {
 	return func(ctx context.Context, api client.Client) error {
-		stored := fresh(object)
+		stored := deepCopy(object)
 		if err := api.Get(ctx, client.ObjectKeyFromObject(stored), stored); err != nil {
 			return err
 		}

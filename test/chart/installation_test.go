@@ -37,7 +37,7 @@ func (in installation) install(values string, flags ...string) {
 
 func (in installation) deployment() *appsv1.Deployment {
 	in.T.Helper()
-	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: system, Name: "allotment"}}
+	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: "allotment"}}
 	in.Get(deployment)
 	return deployment
 }

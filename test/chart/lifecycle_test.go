@@ -25,21 +25,21 @@ const withPolicies = "kinds: [secrets, configmaps, networkpolicies]"
 func TestInstallUpgradeUninstallAndInstallAgain(t *testing.T) {
 	t.Parallel()
 	in := installation{harness.NewFreshCluster(t, controlplane.Options{NoCRDs: true})}
-	in.Create(harness.Labelled(harness.Namespace(system), "pod-security.kubernetes.io/enforce=restricted"))
+	in.Create(harness.Labelled(harness.Namespace(systemNamespace), "pod-security.kubernetes.io/enforce=restricted"))
 
 	t.Log("Install an older chart, and do what its notes say.")
 	notes := in.helm("install", release, olderChart(t)).OK()
 	in.Must(in.Plane.AwaitCRDs(in.Context()))
 	in.assertPodIsAdmitted()
 	first := in.startPod()
-	in.follow(notes)
+	in.followNotes(notes)
 	in.AwaitData("tenant-demo", "hello", "greeting=hello")
-	kept := in.doTheMainJob()
+	kept := in.useEveryRight()
 	first.AwaitQuiet()
 	first.Stop()
 
 	t.Log("Upgrade: the CRDs follow, and the rights grow with the kinds.")
-	account := in.AsServiceAccount(system, "allotment")
+	account := in.AsServiceAccount(systemNamespace, "allotment")
 	mayCopyPolicies := func() bool { return account.May("create", networkingv1.GroupName, "networkpolicies", "") }
 	if mayCopyPolicies() || !in.tenantsHaveAShortName() {
 		t.Fatal("the older release has the newer one's rights or CRDs")
@@ -111,7 +111,7 @@ func (in installation) tenantsHaveAShortName() bool {
 func (in installation) assertPodIsAdmitted() {
 	in.T.Helper()
 	template := in.deployment().Spec.Template
-	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: system, Name: "allotment", Labels: template.Labels}, Spec: template.Spec}
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: "allotment", Labels: template.Labels}, Spec: template.Spec}
 	lax := pod.DeepCopy()
 	lax.Spec.SecurityContext = nil
 	in.Await("the pod to be admitted", func() error { return in.Client.Create(in.Context(), pod, client.DryRunAll) })
@@ -119,7 +119,7 @@ func (in installation) assertPodIsAdmitted() {
 }
 
 // followNotes runs the commands in the release's notes.
-func (in installation) follow(notes string) {
+func (in installation) followNotes(notes string) {
 	in.T.Helper()
 	commands := slices.DeleteFunc(strings.Split(notes, "\n"), func(line string) bool { return !strings.HasPrefix(line, "  ") })
 	if len(commands) != 3 {
@@ -130,7 +130,7 @@ func (in installation) follow(notes string) {
 }
 
 // useEveryRight makes the controller use each of its rights, and returns objects that must outlive the release.
-func (in installation) doTheMainJob() []client.Object {
+func (in installation) useEveryRight() []client.Object {
 	in.T.Helper()
 	registry := harness.Annotated(harness.Source("registry"), v1alpha1.AnnotationImagePullSecretFor+"=default")
 	withdrawn := harness.Source("withdrawn")

@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	chartDir = "../../charts/allotment"
-	release  = "allotment"
-	system   = "allotment-system"
+	chartDir        = "../../charts/allotment"
+	release         = "allotment"
+	systemNamespace = "allotment-system"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
@@ -27,7 +27,7 @@ func TestMain(m *testing.M) { harness.Main(m) }
 // helm runs Helm with values on its standard input.
 func helm(t *testing.T, env []string, values string, args ...string) harness.Result {
 	t.Helper()
-	return harness.Helm(t, env, values, append(args, "--namespace", system)...)
+	return harness.Helm(t, env, values, append(args, "--namespace", systemNamespace)...)
 }
 
 // template runs `helm template` with no cluster.

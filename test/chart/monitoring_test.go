@@ -72,7 +72,7 @@ func dashboardQueries(t *testing.T, all manifests) (queries []rule) {
 // promtool writes rules.yaml beside a copy of testdata, and runs promtool on one of those files.
 func promtool(t *testing.T, rules []byte, command, file string) {
 	t.Helper()
-	path := harness.Require(t, "promtool")
+	path := harness.RequireProgram(t, "promtool")
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
 		t.Fatal(err)

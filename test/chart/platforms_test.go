@@ -116,7 +116,7 @@ func TestOwnersChangeWhereTheServerEnforcesTheirPermissions(t *testing.T) {
 	})}
 	in.install("", "--take-ownership")
 	// This controller is meant to be refused a write, for which startPod would fail the test.
-	account := in.AsServiceAccount(system, "allotment")
+	account := in.AsServiceAccount(systemNamespace, "allotment")
 	in.AwaitTrue("the controller's rights", func() bool { return account.May("patch", "", "namespaces", "") })
 	g := &harness.Garden{Cluster: in.Cluster, Proxy: harness.NewProxy(t, account.Config)}
 	g.Start()

@@ -12,7 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func says(t *testing.T, result harness.Result, parts ...string) {
+func assertSucceedsAndSays(t *testing.T, result harness.Result, parts ...string) {
 	t.Helper()
 	harness.AssertSays(t, result.OK()+result.Stderr, parts...)
 }
@@ -38,7 +38,7 @@ func TestTeamsSeeAndDoWhatTheirRightsAllow(t *testing.T) {
 	in.AwaitObject(gold, "to count both copies", func() bool { return gold.Status.Current == 2 })
 
 	in.askAsViewer(in.As("auditor", "oidc:all # staff"))
-	says(t, in.As("lead", "oidc:all # staff").Allotment("tree", "--mine"), "TENANT NAMESPACE COPIES READY QUOTA EXPIRES shop tenant-shop", "shop--pr-1")
+	assertSucceedsAndSays(t, in.As("lead", "oidc:all # staff").Allotment("tree", "--mine"), "TENANT NAMESPACE COPIES READY QUOTA EXPIRES shop tenant-shop", "shop--pr-1")
 	in.workAsAdmin(in.As("developer", "shop"))
 	in.tryToChangeAQuota()
 }
@@ -62,15 +62,15 @@ func (in installation) askAsViewer(viewer *harness.Cluster) {
 	if viewer.May("get", "", "secrets", harness.GardenNamespace) || viewer.May("list", "", "configmaps", "tenant-shop") {
 		t.Error("a viewer may read sources or copies")
 	}
-	says(t, viewer.Allotment("tree"), "shop tenant-shop ? True pods 0/", "pods 0/3 in 4d", "Delivery garden/secret.broken", "Copies are not counted", "cannot list resource")
-	says(t, viewer.Allotment("tree", "--quota", "-n", "tenant-shop"), "shop--pr-1 pods 3 3 0 3", `cannot list resource "resourcequotas"`)
-	says(t, viewer.Allotment("tree", "--mine"), "No Tenant's spec.access names auditor")
-	says(t, viewer.Allotment("explain", "secret/gold", "shop--pr-1"), "Tenant shop--pr-1 gets Secret garden/gold.", "is current", `cannot list resource "secrets"`)
-	says(t, viewer.Allotment("explain", "secret/gold", "blog"), "does not get", `"tier=gold" does not select Tenant "blog", which has no label tier`)
-	says(t, viewer.Allotment("explain", "secret/registry", "blog"), "does not get", `lacks "registry"`)
-	says(t, viewer.Allotment("explain", "secret/broken", "blog"), "it is held")
-	says(t, viewer.Allotment("explain", "secret/absent", "blog"), "has no Delivery")
-	says(t, viewer.Allotment("explain", "quota/allotment", "shop--pr-1"), `asks for 3 of the budget of Tenant "shop", and has 3`)
+	assertSucceedsAndSays(t, viewer.Allotment("tree"), "shop tenant-shop ? True pods 0/", "pods 0/3 in 4d", "Delivery garden/secret.broken", "Copies are not counted", "cannot list resource")
+	assertSucceedsAndSays(t, viewer.Allotment("tree", "--quota", "-n", "tenant-shop"), "shop--pr-1 pods 3 3 0 3", `cannot list resource "resourcequotas"`)
+	assertSucceedsAndSays(t, viewer.Allotment("tree", "--mine"), "No Tenant's spec.access names auditor")
+	assertSucceedsAndSays(t, viewer.Allotment("explain", "secret/gold", "shop--pr-1"), "Tenant shop--pr-1 gets Secret garden/gold.", "is current", `cannot list resource "secrets"`)
+	assertSucceedsAndSays(t, viewer.Allotment("explain", "secret/gold", "blog"), "does not get", `"tier=gold" does not select Tenant "blog", which has no label tier`)
+	assertSucceedsAndSays(t, viewer.Allotment("explain", "secret/registry", "blog"), "does not get", `lacks "registry"`)
+	assertSucceedsAndSays(t, viewer.Allotment("explain", "secret/broken", "blog"), "it is held")
+	assertSucceedsAndSays(t, viewer.Allotment("explain", "secret/absent", "blog"), "has no Delivery")
+	assertSucceedsAndSays(t, viewer.Allotment("explain", "quota/allotment", "shop--pr-1"), `asks for 3 of the budget of Tenant "shop", and has 3`)
 	viewer.Allotment("wait", "secret/gold", "--changed-from=1").OK()
 	viewer.Allotment("renew", "pr-1", "-n", "tenant-shop").Fails(`cannot patch resource "subtenants"`)
 	in.assertRefusalsNameTheRight(viewer)
@@ -80,16 +80,16 @@ func (in installation) workAsAdmin(admin *harness.Cluster) {
 	t := in.T
 	t.Helper()
 	admin.Allotment("tree").Fails(`cannot list resource`, "allotment-viewer", "-n")
-	says(t, admin.Allotment("tree", "-n", "tenant-shop"), "pods 0/10", "shop--pr-1 tenant-shop--pr-1 ? True pods 0/3 in 4d", "cannot list resource")
-	says(t, admin.Allotment("tree", "shop", "--quota"), "shop pods ? 10 0 7", "shop--pr-1 pods 3 3 0 3")
-	says(t, admin.Allotment("explain", "secret/gold", "shop"), "Secret tenant-shop/gold is a copy of it", "allotment-viewer")
-	says(t, admin.Allotment("renew", "subtenant/pr-1", "-n", "tenant-shop"), "Renewed Subtenant tenant-shop/pr-1 until")
+	assertSucceedsAndSays(t, admin.Allotment("tree", "-n", "tenant-shop"), "pods 0/10", "shop--pr-1 tenant-shop--pr-1 ? True pods 0/3 in 4d", "cannot list resource")
+	assertSucceedsAndSays(t, admin.Allotment("tree", "shop", "--quota"), "shop pods ? 10 0 7", "shop--pr-1 pods 3 3 0 3")
+	assertSucceedsAndSays(t, admin.Allotment("explain", "secret/gold", "shop"), "Secret tenant-shop/gold is a copy of it", "allotment-viewer")
+	assertSucceedsAndSays(t, admin.Allotment("renew", "subtenant/pr-1", "-n", "tenant-shop"), "Renewed Subtenant tenant-shop/pr-1 until")
 
 	own := harness.Secret("tenant-shop", "db", "password="+harness.Value())
 	admin.Create(own)
 	admin.Allotment("share", "secret/db", "-n", "tenant-shop", "--role=db", "--keys=pasword").Fails("was not shared", "pasword")
-	says(t, admin.Allotment("share", "secret/db", "-n", "tenant-shop", "--role=db"), "Who would gain or lose a copy is unknown", "cannot list resource", "is shared")
-	says(t, admin.Allotment("wait", "secret/db", "-n", "tenant-shop"), "1 of 1 copy current", "cannot list resource")
+	assertSucceedsAndSays(t, admin.Allotment("share", "secret/db", "-n", "tenant-shop", "--role=db"), "Who would gain or lose a copy is unknown", "cannot list resource", "is shared")
+	assertSucceedsAndSays(t, admin.Allotment("wait", "secret/db", "-n", "tenant-shop"), "1 of 1 copy current", "cannot list resource")
 	admin.AwaitCurrent(own, "shop--pr-1")
 	admin.Allotment("share", "secret/db", "-n", "tenant-shop", "--tenants=none=here").Fails("pass --yes")
 	in.assertRefusalsNameTheRight(admin)

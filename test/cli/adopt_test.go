@@ -37,7 +37,7 @@ func TestAdoptedNamespacesBecomeRetainedTenants(t *testing.T) {
 		harness.AssertSays(t, c.Allotment("adopt", "shop", "--dry-run").OK(), "NAMESPACE TENANT shop shop")
 		manifests = c.Allotment("adopt", "-l", "team", "-o", "yaml").OK()
 	})
-	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(manifests, "plan", "-f", "-")), "~ Namespace blog is taken up", "+ Secret registry from garden/registry blog")
+	harness.AssertSays(t, assertExit(t, 1, g.AllotmentWithInput(manifests, "plan", "-f", "-")), "~ Namespace blog is taken up", "+ Secret registry from garden/registry blog")
 	// Tenant acme owns its namespace, so pruning it would delete the namespace. Only blog, which retains its namespace, may be
 	// pruned.
 	if got := prunable(g, g.Allotment("adopt", "blog", "tenant-acme", "-o", "yaml").OK()); !slices.Equal(got, []string{"Tenant/blog"}) {
@@ -138,7 +138,7 @@ func TestRetainedNamespaceGoesToATenantWithANewName(t *testing.T) {
 		return strings.Contains(message, "which is gone")
 	})
 	harness.AssertSays(t, message, "keeps it on Retain")
-	g.Shell(g.Printed(message)).OK()
+	g.Shell(g.QuotedCommand(message)).OK()
 
 	t.Log("The command makes the new Tenant.")
 	harness.AssertSays(t, g.Allotment("adopt", "tenant-blog", "--name", "news").OK(), "Adopted 1 namespace.")

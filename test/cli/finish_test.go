@@ -22,8 +22,8 @@ func TestEveryCommandThatChangesThingsHasARow(t *testing.T) {
 			commands = append(commands, name)
 		}
 	}
-	known := slices.Clone(changeNothing)
-	for _, c := range changes {
+	known := slices.Clone(commandsWithoutARow)
+	for _, c := range writingCommands {
 		known = append(known, strings.Fields(c.command)[0])
 	}
 	slices.Sort(commands)
@@ -36,12 +36,12 @@ func TestEveryCommandThatChangesThingsHasARow(t *testing.T) {
 // finish the job. The rows run one after another, so that they can all use the same control plane.
 func TestCommandsFinishTheirJobAndDryRunsTellTheTruth(t *testing.T) {
 	t.Parallel()
-	for _, c := range changes {
+	for _, c := range writingCommands {
 		t.Run(c.name, func(t *testing.T) {
 			g := newGarden(t)
-			intern := refusedByAGuard(g)
+			intern := userRefusedByAPolicy(g)
 			var writes harness.Requests
-			c.try(g, 0, func(s stage, args []string) {
+			c.try(g, 0, func(s trial, args []string) {
 				judged := assertDryRunIsHonest(s, intern, args)
 				writes = writesOf(g, func(c *harness.Cluster) { c.Allotment(args...).OK() })
 				for _, write := range writes {
@@ -54,10 +54,10 @@ func TestCommandsFinishTheirJobAndDryRunsTellTheTruth(t *testing.T) {
 				t.Fatal("the command wrote nothing")
 			}
 			for n := 1; n <= len(writes); n++ {
-				c.try(g, n, func(_ stage, args []string) {
+				c.try(g, n, func(_ trial, args []string) {
 					killAfter(g, n, args)
-					if again := g.Allotment(args...); again.ExitCode != 0 && c.finished != "" {
-						again.Fails(c.finished)
+					if again := g.Allotment(args...); again.ExitCode != 0 && c.alreadyDone != "" {
+						again.Fails(c.alreadyDone)
 					} else {
 						again.OK()
 					}
@@ -70,17 +70,17 @@ func TestCommandsFinishTheirJobAndDryRunsTellTheTruth(t *testing.T) {
 }
 
 // try arranges a new trial for the command, lets run carry the command out, and checks the end state.
-func (c change) try(g *harness.Garden, killedAfter int, run func(s stage, args []string)) {
+func (c writingCommand) try(g *harness.Garden, killedAfter int, run func(s trial, args []string)) {
 	g.T.Helper()
-	s := stage{g, fmt.Sprintf("n%02dx", killedAfter)}
+	s := trial{g, fmt.Sprintf("n%02dx", killedAfter)}
 	c.arrange(s)
-	if c.alone {
+	if c.stallController {
 		defer g.Proxy.Stall(harness.Match{Verb: harness.Write}).Lift()
 	}
-	if c.meanwhile != nil {
-		c.meanwhile(s)
+	if c.beforeCommand != nil {
+		c.beforeCommand(s)
 	}
-	run(s, strings.Fields(s.named(c.command)))
+	run(s, strings.Fields(s.withID(c.command)))
 	s.awaitState(fmt.Sprintf("after a kill at write %d (0 is none)", killedAfter), c.want)
 }
 
@@ -113,7 +113,7 @@ func killAfter(g *harness.Garden, n int, args []string) {
 
 // assertDryRunIsHonest checks that a dry run changes nothing, and that the command fails if the server refuses any of its dry-run
 // requests. It returns those requests.
-func assertDryRunIsHonest(s stage, intern *harness.Cluster, args []string) harness.Requests {
+func assertDryRunIsHonest(s trial, intern *harness.Cluster, args []string) harness.Requests {
 	s.T.Helper()
 	dry, before := append(slices.Clone(args), "--dry-run"), s.state()
 	proxy := harness.NewProxy(s.T, s.Config)
@@ -140,7 +140,7 @@ func matchOf(r harness.Request) harness.Match {
 const internsMayNotWrite = "interns may not write"
 
 // userRefusedByAPolicy returns a user who has every right, but whose writes an admission policy refuses.
-func refusedByAGuard(g *harness.Garden) *harness.Cluster {
+func userRefusedByAPolicy(g *harness.Garden) *harness.Cluster {
 	g.T.Helper()
 	g.Apply(`
 apiVersion: admissionregistration.k8s.io/v1

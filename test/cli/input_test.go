@@ -55,7 +55,7 @@ func TestEncryptedSecretIsJudgedByItsMetadata(t *testing.T) {
 	g.AwaitQuiet()
 	for _, field := range []string{"data", "stringData"} {
 		harness.AssertSays(t, g.AllotmentWithInput(encrypted(field, ""), "plan", "-f", "-").OK(), "No changes.", "encrypted with SOPS: Secret garden/db")
-		harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(encrypted(field, "allotment.dev/tenants: env=prod"), "plan", "-f", "-", "--fail-on=loss")),
+		harness.AssertSays(t, assertExit(t, 1, g.AllotmentWithInput(encrypted(field, "allotment.dev/tenants: env=prod"), "plan", "-f", "-", "--fail-on=loss")),
 			"- Secret db from garden/db tenant-shop")
 	}
 	files := shop + encrypted("data", "") + sourceYAML("garden", "plain", "", "1")
@@ -69,7 +69,7 @@ func TestRenderSaysWhenTheTenantHasSomethingElse(t *testing.T) {
 	source := harness.Source("db")
 	g.Create(source, harness.Tenant("shop"))
 	g.AwaitCurrent(source, "shop")
-	omits(t, g.Allotment("render", "secret/db", "shop").Stderr, "note")
+	assertOmits(t, g.Allotment("render", "secret/db", "shop").Stderr, "note")
 	g.Annotate(source, "allotment.dev/paused=true")
 	g.Rotate(source)
 	harness.AssertSays(t, g.Allotment("render", "secret/db", "shop").Stderr, "Secret tenant-shop/db has other content at present")

@@ -31,27 +31,27 @@ func TestMain(m *testing.M) {
 // newGarden returns a garden whose controller has published its settings.
 func newGarden(t *testing.T, flags ...string) *harness.Garden {
 	t.Helper()
-	return started(harness.NewCluster(t).Garden(), flags...)
+	return startAndAwaitSettings(harness.NewCluster(t).Garden(), flags...)
 }
 
-func started(g *harness.Garden, flags ...string) *harness.Garden {
+func startAndAwaitSettings(g *harness.Garden, flags ...string) *harness.Garden {
 	g.T.Helper()
 	g.Start(flags...)
 	g.AwaitPresent(harness.ConfigMap(metav1.NamespacePublic, "allotment-settings"))
 	return g
 }
 
-func omits(t *testing.T, output string, parts ...string) {
+func assertOmits(t *testing.T, output string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if strings.Contains(harness.Squeezed(output), part) {
+		if strings.Contains(harness.CollapseSpaces(output), part) {
 			t.Errorf("want no %q in:\n%s", part, output)
 		}
 	}
 }
 
 // assertExit checks a command's exit code, and returns its standard output.
-func exits(t *testing.T, code int, r harness.Result) string {
+func assertExit(t *testing.T, code int, r harness.Result) string {
 	t.Helper()
 	if r.ExitCode != code {
 		t.Fatalf("the command exited with %d, want %d:\n%s%s", r.ExitCode, code, r.Stdout, r.Stderr)

@@ -26,11 +26,11 @@ func TestCommandsCoverMembers(t *testing.T) {
 	harness.AssertSays(t, g.Allotment("explain", "secret/registry", "shop").OK(), "Tenant shop gets", "yes copy in eu Secret tenant-shop/registry is there")
 
 	eu.Create(harness.Secret("tenant-shop", "clash"), harness.Namespace("tenant-squatted"))
-	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(sourceYAML("garden", "clash", "", "1")+tenantYAML("legacy", "", "roles: []")+
+	harness.AssertSays(t, assertExit(t, 1, g.AllotmentWithInput(sourceYAML("garden", "clash", "", "1")+tenantYAML("legacy", "", "roles: []")+
 		tenantYAML("blog", "", "memberSelector: {}")+tenantYAML("squatted", "", "memberSelector: {}"), "plan", "-f", "-")),
 		"- Secret registry from garden/registry eu:tenant-legacy, tenant-legacy", `! eu:tenant-shop Secret "clash" is not managed`,
 		`! eu:tenant-squatted Namespace "tenant-squatted" is not managed`, "+ Namespace eu:tenant-blog, tenant-blog")
-	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(tenantYAML("blog", "", ""), "plan", "-f", "-", "--prune", "--all")),
+	harness.AssertSays(t, assertExit(t, 1, g.AllotmentWithInput(tenantYAML("blog", "", ""), "plan", "-f", "-", "--prune", "--all")),
 		"- Namespace eu:tenant-shop is deleted", "- Namespace tenant-shop is deleted")
 
 	outage := proxy.Fail(harness.Match{}, http.StatusBadGateway)
@@ -73,7 +73,7 @@ func TestMemberRBACNeedsNoCluster(t *testing.T) {
 	harness.AssertSays(t, run().OK(), "kind: ServiceAccount", "name: allotment-hub namespace: allotment-member", "type: kubernetes.io/service-account-token", "- admin - edit - view")
 	custom := run("--kinds", "Secret, netpol,certificates.v1.cert-manager.io,", "--bindable-cluster-roles=").OK()
 	harness.AssertSays(t, custom, "- networking.k8s.io resources: - networkpolicies", "- cert-manager.io resources: - certificates", "- secrets")
-	omits(t, custom, "configmaps", "- bind")
+	assertOmits(t, custom, "configmaps", "- bind")
 	run("--kinds", "certificates").Fails("<plural>.<group>")
 	run("--kinds", "pods").Fails("cannot be copied")
 }

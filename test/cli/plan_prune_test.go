@@ -13,12 +13,12 @@ import (
 )
 
 // planOutput is the part of `plan -o json` that the stories read.
-type planned struct {
+type planOutput struct {
 	Applied []struct{ Action, Object string }
 	Changes []struct{ Effect, Action, Kind, Namespace, Name string }
 }
 
-func (p planned) pruned() (objects []string) {
+func (p planOutput) pruned() (objects []string) {
 	for _, a := range p.Applied {
 		if a.Action == "delete" {
 			objects = append(objects, a.Object)
@@ -48,28 +48,28 @@ func TestPlanShowsWhatAPruneWouldDelete(t *testing.T) {
 	prune := []string{"plan", "-f", dir, "--prune", "-l", "repo=platform"}
 	whole := g.Allotment(prune...).OK()
 	harness.AssertSays(t, whole, "No changes.", "nor Helm has applied them: Tenant by-hand")
-	omits(t, whole, "not asked")
+	assertOmits(t, whole, "not asked")
 
 	writeFile(t, file, staying)
 	harness.AssertSays(t, g.Allotment("plan", "-f", dir).OK(), "Removals were not asked about", "--prune")
 	var text string
-	assertWritesNothing(g, func(c *harness.Cluster) { text = exits(t, 1, c.Allotment(append(prune, "--fail-on=loss")...)) })
+	assertWritesNothing(g, func(c *harness.Cluster) { text = assertExit(t, 1, c.Allotment(append(prune, "--fail-on=loss")...)) })
 	harness.AssertSays(t, text, "4 objects missing from the files Removals - Namespace tenant-prod is deleted, with all that is in it - Namespace tenant-prod--api",
 		"- Secret legacy from garden/legacy tenant-by-hand, tenant-elsewhere, tenant-shop", "namespace tenant-archive stays")
 	g.Allotment(append(prune, "--fail-on", "Widening")...).OK()
 
 	// Copies have their source's labels, and self-made Tenants are in no file. Neither is ever pruned.
-	selected := decode[planned](t, exits(t, 1, g.Allotment(append(prune, "-o", "json")...)))
+	selected := decode[planOutput](t, assertExit(t, 1, g.Allotment(append(prune, "-o", "json")...)))
 	if diff := cmp.Diff([]string{"Tenant archive", "Tenant prod", "Namespace tools", "Secret garden/legacy"}, selected.pruned()); diff != "" {
 		t.Errorf("pruned with -l (-want +got):\n%s", diff)
 	}
-	all := exits(t, 1, g.Allotment("plan", "-f", dir, "--prune", "--all"))
+	all := assertExit(t, 1, g.Allotment("plan", "-f", dir, "--prune", "--all"))
 	harness.AssertSays(t, all, "5 objects missing", "- Tenant elsewhere", "only -l selects them: Secret tenant-shop/teams-own, Subtenant tenant-prod/api")
-	harness.AssertSays(t, exits(t, 1, g.Allotment("plan", "-f", dir, "--prune", "-l", "repo=previews")),
+	harness.AssertSays(t, assertExit(t, 1, g.Allotment("plan", "-f", dir, "--prune", "-l", "repo=previews")),
 		"Removals - Namespace tenant-prod--api is deleted, with all that is in it - Tenant prod--api - Subtenant tenant-prod/api is missing")
 
 	// kubectl does not apply a manifest that has lost the label, and so prunes its object.
-	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(strings.Replace(staying, repo, "", 1)+leaving, "plan", "-f", "-", "--prune", "-l", "repo=platform")),
+	harness.AssertSays(t, assertExit(t, 1, g.AllotmentWithInput(strings.Replace(staying, repo, "", 1)+leaving, "plan", "-f", "-", "--prune", "-l", "repo=platform")),
 		"- Namespace tenant-shop is deleted", "not selected by -l: Tenant shop")
 	for flags, words := range map[string]string{
 		"--prune":                  "pass -l SELECTOR or --all",
@@ -81,7 +81,7 @@ func TestPlanShowsWhatAPruneWouldDelete(t *testing.T) {
 		"--fail-on=":               "name loss, widening or both",
 	} {
 		result := g.Allotment(append([]string{"plan", "-f", dir}, strings.Fields(flags)...)...)
-		exits(t, 2, result)
+		assertExit(t, 2, result)
 		harness.AssertSays(t, result.Stderr, words)
 	}
 
@@ -128,15 +128,15 @@ func TestPlanFollowsAServerSideApply(t *testing.T) {
 	g.AwaitCopies("shop", "gold")
 	g.AwaitQuiet()
 	harness.AssertSays(t, plan(shop+blog+gold).OK(), "No changes.", "they tell Flux to keep them: Tenant kept")
-	harness.AssertSays(t, exits(t, 1, plan(shop+gold)), "- Namespace tenant-blog is deleted")
+	harness.AssertSays(t, assertExit(t, 1, plan(shop+gold)), "- Namespace tenant-blog is deleted")
 
 	// This edit removes a label, a deletion policy and an audience. It confirms only the removal of the audience.
 	shortened := tenantYAML("shop", "", "roles: [gold]") + blog + sourceYAML("garden", "gold", "allotment.dev/unset: tenants", "1")
-	text := exits(t, 1, plan(shortened))
+	text := assertExit(t, 1, plan(shortened))
 	harness.AssertSays(t, text, "Widened audiences + Secret gold from garden/gold tenant-blog, tenant-kept",
 		"~ Tenant shop metadata.labels.tier: gold -> (none) spec.deletionPolicy: Retain -> (none) ~", "metadata.annotations[allotment.dev/tenants]: tier=gold -> (none)")
-	omits(t, text, "theirs")
-	omits(t, text, "Protection lifted")
+	assertOmits(t, text, "theirs")
+	assertOmits(t, text, "Protection lifted")
 	asFlux(shortened)
 	g.AwaitCopies("blog", "gold")
 	g.AwaitReady("shop")

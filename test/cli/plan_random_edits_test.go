@@ -25,7 +25,7 @@ var edits = []struct {
 	{"let a team's previews expire", (*repository).expire},
 	{"add a source", func(r *repository) { r.addSource(false) }},
 	{"add a source from Vault", func(r *repository) { r.addSource(true) }},
-	{"rotate a source", func(r *repository) { r.fill(r.source()) }},
+	{"rotate a source", func(r *repository) { r.setNewValue(r.source()) }},
 	{"change an audience", func(r *repository) { r.source().audience = r.audience() }},
 	{"remove a source", func(r *repository) { drop(r, r.sources) }},
 }
@@ -79,11 +79,11 @@ func (r *repository) adopt() {
 	team, name := r.addTeam(), pick(r, r.sources)
 	team.home, team.adopted = r.name("legacy"), true
 	r.Create(harness.Namespace(team.home))
-	r.putInTheWay(team.home, name)
+	r.createConflict(team.home, name)
 }
 
 // createConflict makes a foreign Secret with the name of a source. Its value is the source's or another, at random.
-func (r *repository) putInTheWay(namespace, source string) {
+func (r *repository) createConflict(namespace, source string) {
 	value := []string{r.sources[source].value, harness.Value()}[r.draw.IntN(2)]
 	r.Create(harness.Secret(namespace, source, "token="+value))
 }
@@ -104,15 +104,15 @@ func (r *repository) expire() {
 func (r *repository) addSource(fromVault bool) {
 	name := r.name("source")
 	r.sources[name] = &sourceFile{audience: r.audience(), fromVault: fromVault}
-	r.fill(r.sources[name])
+	r.setNewValue(r.sources[name])
 	if home := r.team().home; r.Exists(harness.Namespace(home)) {
 		r.sources[name].audience = "*"
-		r.putInTheWay(home, name)
+		r.createConflict(home, name)
 	}
 }
 
 // setNewValue gives a source a new value. A source from Vault gets it at a new path, since only the path shows in the files.
-func (r *repository) fill(source *sourceFile) {
+func (r *repository) setNewValue(source *sourceFile) {
 	if source.value = harness.Value(); source.fromVault {
 		source.path = r.name("path")
 		r.vault.Put(source.path, vaults.Fields{"token": source.value})

@@ -43,7 +43,7 @@ func TestRandomChangesDoWhatThePlanSaid(t *testing.T) {
 // planAndApply fails unless the plan named every write to a namespace, a Tenant or a copy, and no other.
 func (r *repository) planAndApply() {
 	r.T.Helper()
-	before := r.holdings()
+	before := r.contents()
 	result := r.AllotmentWithInput(r.manifests(), "plan", "-f", "-", "--prune", "-l", "repo=platform", "-o", "json", "--fail-on=loss")
 	if result.ExitCode > 1 {
 		r.T.Fatal(result.Stderr)
@@ -51,7 +51,7 @@ func (r *repository) planAndApply() {
 	said := decode[forecast](r.T, result.Stdout)
 	r.apply()
 	cameTrue := func() error {
-		if wrong := said.errors(before, r.holdings()); len(wrong) > 0 {
+		if wrong := said.mismatches(before, r.contents()); len(wrong) > 0 {
 			return fmt.Errorf("%s\nThe plan was:\n%s", strings.Join(wrong, "\n"), result.Stdout)
 		}
 		return nil
@@ -59,18 +59,20 @@ func (r *repository) planAndApply() {
 	r.Allowing(harness.GarbageCollection).Await("the plan to come true", cameTrue)
 	r.AwaitQuiet()
 	r.Must(cameTrue())
-	if lost := sets.KeySet(before).Difference(sets.KeySet(r.holdings())); lost.Len() > 0 && result.ExitCode == 0 {
+	if lost := sets.KeySet(before).Difference(sets.KeySet(r.contents())); lost.Len() > 0 && result.ExitCode == 0 {
 		r.T.Fatalf("--fail-on=loss saw no loss, but these have gone: %v", sets.List(lost))
 	}
 }
 
 // objectID names an object as the plan does. For a namespace the name is empty, and for a Tenant the namespace is.
-type held string
+type objectID string
 
-func heldAs(kind, namespace, name string) held { return held(kind + " " + namespace + "/" + name) }
+func idOf(kind, namespace, name string) objectID {
+	return objectID(kind + " " + namespace + "/" + name)
+}
 
 // contents returns the content of every object that the controller makes. A namespace that is being deleted counts as gone.
-func (r *repository) holdings() map[held]string {
+func (r *repository) contents() map[objectID]string {
 	var (
 		namespaces corev1.NamespaceList
 		tenants    v1alpha1.TenantList
@@ -81,15 +83,15 @@ func (r *repository) holdings() map[held]string {
 	r.List(&bindings, client.HasLabels{v1alpha1.LabelCopy})
 	r.List(&tenants, client.HasLabels{v1alpha1.LabelSelfMade})
 	r.List(&namespaces)
-	all := map[held]string{}
+	all := map[objectID]string{}
 	for _, ns := range namespaces.Items {
 		if ns.DeletionTimestamp == nil {
-			all[heldAs("Namespace", ns.Name, "")] = fmt.Sprint(ns.Annotations[v1alpha1.AnnotationTenantUID], len(ns.OwnerReferences))
+			all[idOf("Namespace", ns.Name, "")] = fmt.Sprint(ns.Annotations[v1alpha1.AnnotationTenantUID], len(ns.OwnerReferences))
 		}
 	}
 	add := func(kind string, obj client.Object, content any) {
-		if _, active := all[heldAs("Namespace", obj.GetNamespace(), "")]; active {
-			all[heldAs(kind, obj.GetNamespace(), obj.GetName())] = fmt.Sprint(content)
+		if _, active := all[idOf("Namespace", obj.GetNamespace(), "")]; active {
+			all[idOf(kind, obj.GetNamespace(), obj.GetName())] = fmt.Sprint(content)
 		}
 	}
 	for _, secret := range secrets.Items {
@@ -99,7 +101,7 @@ func (r *repository) holdings() map[held]string {
 		add("RoleBinding", &binding, binding.Subjects)
 	}
 	for _, tenant := range tenants.Items {
-		all[heldAs("Tenant", "", tenant.Name)] = string(tenant.Spec.DeletionPolicy)
+		all[idOf("Tenant", "", tenant.Name)] = string(tenant.Spec.DeletionPolicy)
 	}
 	return all
 }
@@ -109,15 +111,15 @@ type forecast struct {
 	Problems []struct{ Reason, Namespace, Message string }
 }
 
-func (f forecast) errors(before, after map[held]string) (wrong []string) {
-	want, written := sets.KeySet(before), sets.Set[held]{}
+func (f forecast) mismatches(before, after map[objectID]string) (wrong []string) {
+	want, written := sets.KeySet(before), sets.Set[objectID]{}
 	// The plan lists removals first, but they happen last.
 	for _, c := range slices.Backward(f.Changes) {
-		key := heldAs(c.Kind, c.Namespace, c.Name)
+		key := idOf(c.Kind, c.Namespace, c.Name)
 		switch written.Insert(key); {
 		case c.Kind == "Subtenant":
 		case c.Action == "delete" || c.Action == "release":
-			maps.DeleteFunc(want, func(other held, _ sets.Empty) bool {
+			maps.DeleteFunc(want, func(other objectID, _ sets.Empty) bool {
 				return other == key || (c.Kind == "Namespace" && strings.Contains(string(other), " "+c.Namespace+"/"))
 			})
 		default:
@@ -137,7 +139,7 @@ func (f forecast) errors(before, after map[held]string) (wrong []string) {
 	return wrong
 }
 
-func (f forecast) cannotKnow(key held) bool {
+func (f forecast) cannotKnow(key objectID) bool {
 	for _, p := range f.Problems {
 		if name, here := strings.CutPrefix(string(key), "Secret "+p.Namespace+"/"); here && p.Reason == "Unknown" && strings.Contains(p.Message, `"`+name+`"`) {
 			return true

@@ -102,14 +102,14 @@ func TestPlanShowsAReviewerWhatAChangeMeans(t *testing.T) {
 		}},
 	} {
 		t.Log(c.name)
-		harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(c.manifests, "plan", "-f", "-")), c.says...)
+		harness.AssertSays(t, assertExit(t, 1, g.AllotmentWithInput(c.manifests, "plan", "-f", "-")), c.says...)
 		for risk, format := range map[string]string{"loss": "json", "widening": "markdown"} {
 			result := g.AllotmentWithInput(c.manifests, "plan", "-f", "-", "--fail-on", risk, "-o", format)
 			if fails := result.ExitCode == 1; fails != strings.Contains(c.fails, risk) || result.ExitCode > 1 {
 				t.Errorf("--fail-on=%s exits with %d:\n%s%s", risk, result.ExitCode, result.Stdout, result.Stderr)
 			}
 			// The harness already looks for the plain value in every output, so this looks for its encoded forms.
-			omits(t, result.Stdout, "sum-of", corev1.LastAppliedConfigAnnotation, base64.StdEncoding.EncodeToString([]byte(harness.Canary))[:16])
+			assertOmits(t, result.Stdout, "sum-of", corev1.LastAppliedConfigAnnotation, base64.StdEncoding.EncodeToString([]byte(harness.Canary))[:16])
 		}
 	}
 
@@ -130,7 +130,7 @@ func TestPlanShowsAReviewerWhatAChangeMeans(t *testing.T) {
 	rest := shop(team, "baseline") + sourceYAML("garden", "db", "allotment.dev/tenants: env=prod, checksum: sum-of-1", "1") + quotaYAML(`pods: "10", limits.cpu: "4"`)
 	prune := []string{"plan", "-f", "-", "--prune", "--all"}
 	harness.AssertSays(t, g.AllotmentWithInput(rest+api, prune...).OK(), "No changes.")
-	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(rest, prune...)), "- Secret api from garden/api tenant-shop - VaultSecret garden/api is missing from the files; its Secret is deleted")
-	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(rest+vaultSecretYAML("garden", "api", "secret/api", "allotment.dev/tenants: env=dev"), prune...)), "- Secret api from garden/api tenant-shop")
-	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(rest+vaultSecretYAML("garden", "api", "secret/other", ""), prune...)), "~ Secret api from garden/api tenant-shop", "secret/api -> secret/other")
+	harness.AssertSays(t, assertExit(t, 1, g.AllotmentWithInput(rest, prune...)), "- Secret api from garden/api tenant-shop - VaultSecret garden/api is missing from the files; its Secret is deleted")
+	harness.AssertSays(t, assertExit(t, 1, g.AllotmentWithInput(rest+vaultSecretYAML("garden", "api", "secret/api", "allotment.dev/tenants: env=dev"), prune...)), "- Secret api from garden/api tenant-shop")
+	harness.AssertSays(t, assertExit(t, 1, g.AllotmentWithInput(rest+vaultSecretYAML("garden", "api", "secret/other", ""), prune...)), "~ Secret api from garden/api tenant-shop", "secret/api -> secret/other")
 }

@@ -65,7 +65,7 @@ func TestApplyingAFileDoesWhatThePlanSaid(t *testing.T) {
 			strings.Replace(sourceYAML("garden", "withdrawn", "", "1"), "allotment.dev/role", "was", 1))
 	var text, encoded string
 	assertWritesNothing(g, func(c *harness.Cluster) {
-		text, encoded = exits(t, 1, c.Allotment("plan", "-f", file)), exits(t, 1, c.Allotment("plan", "-f", file, "-o", "json"))
+		text, encoded = assertExit(t, 1, c.Allotment("plan", "-f", file)), assertExit(t, 1, c.Allotment("plan", "-f", file, "-o", "json"))
 	})
 	harness.AssertSays(t, text, "+9 ~3 -6 copies in 4 namespaces", "Widened audiences + Secret widened from garden/widened tenant-b Takeovers",
 		`! tenant-b Secret "fresh" is not managed by Allotment`)
@@ -73,7 +73,7 @@ func TestApplyingAFileDoesWhatThePlanSaid(t *testing.T) {
 		t.Errorf("want removals first in:\n%s", text)
 	}
 	readOnly := grant(g, "reviewer", "list get", "secrets configmaps rolebindings serviceaccounts namespaces tenants memberclusters")
-	if unchecked := exits(t, 1, readOnly.Allotment("plan", "-f", file)); !strings.HasPrefix(unchecked, text) || !strings.Contains(unchecked, "refused a dry run") {
+	if unchecked := assertExit(t, 1, readOnly.Allotment("plan", "-f", file)); !strings.HasPrefix(unchecked, text) || !strings.Contains(unchecked, "refused a dry run") {
 		t.Errorf("want the same plan and a warning for someone who may only read, got:\n%s", unchecked)
 	}
 
@@ -122,14 +122,14 @@ func TestPlanReadsWhatKubectlReadsAndNamesWhatIsBroken(t *testing.T) {
 	writeFile(t, filepath.Join(dir, "a.yaml"), "\uFEFF"+strings.ReplaceAll(shop, "\n", "\r\n"))
 	writeFile(t, filepath.Join(dir, "notes.txt"), "not a manifest")
 	writeFile(t, filepath.Join(dir, "sub", "b.yml"), registry)
-	want := exits(t, 1, g.AllotmentWithInput(shop+registry, "plan", "-f", "-"))
+	want := assertExit(t, 1, g.AllotmentWithInput(shop+registry, "plan", "-f", "-"))
 	harness.AssertSays(t, want, "+2 ~0 -0 copies in 2 namespaces")
-	if diff := cmp.Diff(want, exits(t, 1, g.Allotment("plan", "-R", "-f", dir))); diff != "" {
+	if diff := cmp.Diff(want, assertExit(t, 1, g.Allotment("plan", "-R", "-f", dir))); diff != "" {
 		t.Errorf("-standard input +folder:\n%s", diff)
 	}
-	harness.AssertSays(t, exits(t, 1, g.Allotment("plan", "-f", dir)), "+0 ~0 -0 copies")
+	harness.AssertSays(t, assertExit(t, 1, g.Allotment("plan", "-f", dir)), "+0 ~0 -0 copies")
 
-	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(`{apiVersion: allotment.dev/v1alpha1, kind: Subtenant, metadata: {name: api, namespace: tenant-team}}
+	harness.AssertSays(t, assertExit(t, 1, g.AllotmentWithInput(`{apiVersion: allotment.dev/v1alpha1, kind: Subtenant, metadata: {name: api, namespace: tenant-team}}
 ---
 {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}
 `+sourceYAML("default", "astray", "", "1")+sourceYAML("garden", "typo", "allotment.io/tenants: x", "1"), "plan", "-f", "-")),
@@ -144,8 +144,8 @@ func TestPlanReadsWhatKubectlReadsAndNamesWhatIsBroken(t *testing.T) {
 		strings.Replace(registry, "kind: Secret", "kind: a: b", 1): "standard input:8: mapping values are not allowed",
 	} {
 		result := g.AllotmentWithInput(shop+manifest, "plan", "-f", "-")
-		exits(t, 2, result)
+		assertExit(t, 2, result)
 		harness.AssertSays(t, result.Stderr, words)
 	}
-	exits(t, 2, g.Allotment("plan", "--no-such-flag"))
+	assertExit(t, 2, g.Allotment("plan", "--no-such-flag"))
 }

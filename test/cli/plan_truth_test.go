@@ -28,11 +28,11 @@ func TestPlanCountsAnEarlierEndAsALoss(t *testing.T) {
 		return c.AllotmentWithInput(tenantYAML("acme", "", "maxSubtenantTTL: "+ttl), "plan", "-f", "-", "--fail-on=loss")
 	}
 	plan(g.Cluster, "200h").OK()
-	harness.AssertSays(t, exits(t, 1, plan(g.Cluster, "1s")), "Removals - Namespace tenant-pay--ledger is deleted", "- Tenant pay--ledger expires")
-	harness.AssertSays(t, exits(t, 1, plan(g.Cluster, "50h")), "Protection lifted ~ Subtenant ledger tenant-pay expires sooner, at 20")
+	harness.AssertSays(t, assertExit(t, 1, plan(g.Cluster, "1s")), "Removals - Namespace tenant-pay--ledger is deleted", "- Tenant pay--ledger expires")
+	harness.AssertSays(t, assertExit(t, 1, plan(g.Cluster, "50h")), "Protection lifted ~ Subtenant ledger tenant-pay expires sooner, at 20")
 	reviewer := grant(g, "reviewer", "list get", readOnlyResources)
 	plan(reviewer, "200h").OK()
-	harness.AssertSays(t, exits(t, 1, plan(reviewer, "50h")), "~ Subtenant ledger tenant-pay may expire at once")
+	harness.AssertSays(t, assertExit(t, 1, plan(reviewer, "50h")), "~ Subtenant ledger tenant-pay may expire at once")
 }
 
 func TestPlanSaysWhereItCannotKnowWhatVaultHas(t *testing.T) {
@@ -42,12 +42,12 @@ func TestPlanSaysWhereItCannotKnowWhatVaultHas(t *testing.T) {
 	g.AwaitReady("shop")
 	g.Create(harness.Secret("tenant-shop", "api", "token="+harness.Value()))
 	plan := func(annotations string) string {
-		return exits(t, 1, g.AllotmentWithInput(vaultSecretYAML("garden", "api", "secret/api", annotations), "plan", "-f", "-"))
+		return assertExit(t, 1, g.AllotmentWithInput(vaultSecretYAML("garden", "api", "secret/api", annotations), "plan", "-f", "-"))
 	}
 	text := plan("allotment.dev/on-conflict: Adopt")
 	harness.AssertSays(t, text, `! tenant-shop it is unknown whether Secret "api" equals its source`)
-	omits(t, text, "differs from the source")
-	omits(t, plan("allotment.dev/substitute: NAME=tenant"), "is held")
+	assertOmits(t, text, "differs from the source")
+	assertOmits(t, plan("allotment.dev/substitute: NAME=tenant"), "is held")
 }
 
 func TestPlanGivesAnAdoptedNamespaceOneFate(t *testing.T) {
@@ -57,8 +57,8 @@ func TestPlanGivesAnAdoptedNamespaceOneFate(t *testing.T) {
 	rest := tenantYAML("blog", "", "")
 	g.Apply(g.Allotment("adopt", "shop", "-o", "yaml").OK() + rest).OK()
 	g.AwaitReady("shop", "blog")
-	text := exits(t, 1, g.AllotmentWithInput(rest, "plan", "-f", "-", "--prune", "--all"))
-	if !strings.Contains(harness.Squeezed(text), "- Namespace shop is deleted") || strings.Contains(text, "stays") {
+	text := assertExit(t, 1, g.AllotmentWithInput(rest, "plan", "-f", "-", "--prune", "--all"))
+	if !strings.Contains(harness.CollapseSpaces(text), "- Namespace shop is deleted") || strings.Contains(text, "stays") {
 		t.Errorf("want the namespace deleted, as kubectl would prune it, in:\n%s", text)
 	}
 }
@@ -76,6 +76,6 @@ func TestPlanFollowsAPrunedOwnerToItsSource(t *testing.T) {
 	g.AwaitCopies("shop", "db")
 	prune := []string{"plan", "-f", "-", "--prune", "--all", "--fail-on=loss"}
 	g.AllotmentWithInput(shop+sealed, prune...).OK()
-	harness.AssertSays(t, exits(t, 1, g.AllotmentWithInput(shop, prune...)),
+	harness.AssertSays(t, assertExit(t, 1, g.AllotmentWithInput(shop, prune...)),
 		"- Secret db from garden/db tenant-shop - ServiceAccount garden/sealed is missing from the files; Secret garden/db is deleted with it")
 }

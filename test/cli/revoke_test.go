@@ -14,7 +14,7 @@ import (
 const retainCopies = "allotment.dev/deletion-policy=Retain"
 
 // retainCopy takes a tenant's roles away, and waits until its copy of db has been retained.
-func retainEarlier(g *harness.Garden, tenant *v1alpha1.Tenant) {
+func retainCopy(g *harness.Garden, tenant *v1alpha1.Tenant) {
 	g.T.Helper()
 	left := harness.Secret(harness.NamespaceOf(tenant.Name), "db")
 	g.AwaitPresent(left)
@@ -29,10 +29,10 @@ func TestRevokingASourceLeavesNoValueOrFails(t *testing.T) {
 	sealed.Immutable = new(true)
 	earlier, heir := harness.Tenant("earlier"), harness.Tenant("heir")
 	g.Create(db, sealed, earlier, heir, harness.Tenant("shop"), harness.Tenant("kept"))
-	g.Finalize(harness.CopyOf(db, "kept"), harness.CopyOf(sealed, "kept"))
+	g.AddFinalizer(harness.CopyOf(db, "kept"), harness.CopyOf(sealed, "kept"))
 	g.AwaitCurrent(db, "shop")
-	retainEarlier(g, earlier)
-	retainEarlier(g, heir)
+	retainCopy(g, earlier)
+	retainCopy(g, heir)
 	theirs := harness.CopyOf(db, "heir")
 	g.Label(theirs, v1alpha1.LabelRole+"=theirs")
 
@@ -54,8 +54,8 @@ func TestRevokingATenantReachesRetainedCopiesAndThoseThatAFinalizerKeeps(t *test
 	g := newGarden(t)
 	db, legacy := harness.Annotated(harness.Source("db"), retainCopies), retained("legacy")
 	g.Create(db, legacy, harness.Child("going", "acme"), retained("acme"))
-	g.Finalize(harness.CopyOf(db, "acme"), harness.CopyOf(db, "going"))
-	retainEarlier(g, legacy)
+	g.AddFinalizer(harness.CopyOf(db, "acme"), harness.CopyOf(db, "going"))
+	retainCopy(g, legacy)
 	g.AwaitReady("legacy", "acme", "going")
 	g.Stop()
 

@@ -18,41 +18,41 @@ import (
 
 // trial is one run of a command, in a garden that many runs share. Each trial has its id in the names of its objects. The table of
 // commands writes that id as "@".
-type stage struct {
+type trial struct {
 	*harness.Garden
 	id string
 }
 
-func (s stage) named(text string) string { return strings.ReplaceAll(text, "@", s.id) }
+func (s trial) withID(text string) string { return strings.ReplaceAll(text, "@", s.id) }
 
 // tenant creates a Tenant that this trial's sources select, and waits for it.
-func (s stage) tenant(name string, spec v1alpha1.TenantSpec) *v1alpha1.Tenant {
+func (s trial) tenant(name string, spec v1alpha1.TenantSpec) *v1alpha1.Tenant {
 	s.T.Helper()
-	spec.Parent = s.named(spec.Parent)
-	tenant := harness.Labelled(harness.TenantWith(s.named(name), spec), s.named("stage=@"))
+	spec.Parent = s.withID(spec.Parent)
+	tenant := harness.Labelled(harness.TenantWith(s.withID(name), spec), s.withID("stage=@"))
 	s.Create(tenant)
 	s.AwaitReady(tenant.Name)
 	return tenant
 }
 
 // selfMade creates a Subtenant in a team's namespace, and waits for its Tenant.
-func (s stage) selfMade(team, name string) {
+func (s trial) selfMade(team, name string) {
 	s.T.Helper()
-	s.Create(harness.Subtenant(s.named(team), name))
-	s.AwaitReady(s.named(team) + "--" + name)
+	s.Create(harness.Subtenant(s.withID(team), name))
+	s.AwaitReady(s.withID(team) + "--" + name)
 }
 
 // share makes an object a source for this trial's tenants.
-func (s stage) share(object client.Object, annotations ...string) client.Object {
+func (s trial) share(object client.Object, annotations ...string) client.Object {
 	s.T.Helper()
-	object.SetName(s.named(object.GetName()))
-	object.SetNamespace(s.named(object.GetNamespace()))
-	s.Create(harness.Annotated(harness.WithRole(object, "base"), append(annotations, s.named("allotment.dev/tenants=stage=@"))...))
+	object.SetName(s.withID(object.GetName()))
+	object.SetNamespace(s.withID(object.GetNamespace()))
+	s.Create(harness.Annotated(harness.WithRole(object, "base"), append(annotations, s.withID("allotment.dev/tenants=stage=@"))...))
 	return object
 }
 
 // awaitState waits until state returns the lines in want, in any order.
-func (s stage) awaitState(when string, want []string) {
+func (s trial) awaitState(when string, want []string) {
 	s.T.Helper()
 	want = slices.Sorted(slices.Values(want))
 	s.Await("the state "+when, func() error {
@@ -64,17 +64,17 @@ func (s stage) awaitState(when string, want []string) {
 }
 
 // state has a line for each Tenant, Subtenant, StatefulSet and Delivery with waves, and for each namespace that is not being deleted.
-func (s stage) state() (lines []string) {
+func (s trial) state() (lines []string) {
 	s.T.Helper()
 	add := func(words ...string) {
-		if line := harness.Squeezed(strings.Join(words, " ")); strings.Contains(line, s.id) {
+		if line := harness.CollapseSpaces(strings.Join(words, " ")); strings.Contains(line, s.id) {
 			lines = append(lines, strings.ReplaceAll(line, s.id, "@"))
 		}
 	}
 	var tenants v1alpha1.TenantList
 	s.List(&tenants)
 	for _, t := range tenants.Items {
-		add("Tenant", t.Name, string(t.Spec.DeletionPolicy), ties(&t))
+		add("Tenant", t.Name, string(t.Spec.DeletionPolicy), ownerAndFinalizers(&t))
 	}
 	var subtenants v1alpha1.SubtenantList
 	s.List(&subtenants)
@@ -114,7 +114,7 @@ func (s stage) state() (lines []string) {
 	s.List(&namespaces)
 	for _, ns := range namespaces.Items {
 		if strings.Contains(ns.Name, s.id) && ns.DeletionTimestamp == nil {
-			add(ns.Name, "for", ns.Labels[v1alpha1.LabelTenant], ties(&ns), strings.Join(s.contents(ns.Name), " "))
+			add(ns.Name, "for", ns.Labels[v1alpha1.LabelTenant], ownerAndFinalizers(&ns), strings.Join(s.contents(ns.Name), " "))
 		}
 	}
 	slices.Sort(lines)
@@ -122,7 +122,7 @@ func (s stage) state() (lines []string) {
 }
 
 // ownerAndFinalizers lists an object's finalizers, and the word "owned" if it has an owner.
-func ties(object client.Object) string {
+func ownerAndFinalizers(object client.Object) string {
 	words := slices.Clone(object.GetFinalizers())
 	if len(object.GetOwnerReferences()) > 0 {
 		words = append(words, "owned")
@@ -132,7 +132,7 @@ func ties(object client.Object) string {
 
 // contents lists the trial's objects in a namespace. A copy has the prefix "copy:", any other object "plain:", and an entry of
 // imagePullSecrets "pull:".
-func (s stage) contents(namespace string) (words []string) {
+func (s trial) contents(namespace string) (words []string) {
 	s.T.Helper()
 	for _, kind := range []schema.GroupVersionKind{
 		{Version: "v1", Kind: "SecretList"}, {Version: "v1", Kind: "ConfigMapList"}, {Group: "rbac.authorization.k8s.io", Version: "v1", Kind: "RoleBindingList"},
@@ -158,11 +158,11 @@ func (s stage) contents(namespace string) (words []string) {
 	return words
 }
 
-// awaitPulls waits until the default ServiceAccount of each tenant lists a pull secret.
-func (s stage) awaitPulls(tenants ...string) {
+// awaitPullSecrets waits until the default ServiceAccount of each tenant lists a pull secret.
+func (s trial) awaitPullSecrets(tenants ...string) {
 	s.T.Helper()
 	for _, tenant := range tenants {
-		account := defaultAccount(s.named(tenant))
+		account := defaultAccount(s.withID(tenant))
 		s.AwaitObject(account, "to list a pull secret", func() bool { return len(account.ImagePullSecrets) > 0 })
 	}
 }

@@ -32,7 +32,7 @@ acme              tenant-acme       1       True
 `, g.Allotment("tree").OK()); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
-	omits(t, g.Allotment("tree", "tenant/payments").OK(), "acme")
+	assertOmits(t, g.Allotment("tree", "tenant/payments").OK(), "acme")
 	g.Allotment("tree", "paymnets").Fails(`did you mean "payments"?`)
 
 	only := "allotment.dev/tenants=allotment.dev/tenant=acme"
@@ -51,7 +51,7 @@ acme              tenant-acme       1       True
 	harness.AssertSays(t, out, "lost tenant-lost 0 False (ParentNotFound)", `Tenant "nobody", the parent of "lost", does not exist`, "└── hen tenant-hen 0 False (ParentCycle)",
 		`Held sources Secret garden/typo Secret "typo" is held`, "retained Namespace tenant-old", "it has 1 copy",
 		"retained 1 copy of Secret garden/kept in tenant-acme", "orphaned 1 copy of Secret garden/vanishing in tenant-acme")
-	omits(t, out, "\x1b")
+	assertOmits(t, out, "\x1b")
 	type leftover struct{ Type, Namespace string }
 	want := []leftover{{"OrphanedCopy", "tenant-acme"}, {"RetainedNamespace", "tenant-old"}, {"RetainedCopy", "tenant-acme"}}
 	if diff := cmp.Diff(want, decode[struct{ Leftovers []leftover }](t, g.Allotment("tree", "-o", "json").OK()).Leftovers); diff != "" {

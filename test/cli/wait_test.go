@@ -23,7 +23,7 @@ func TestWaitSucceedsOnlyOnceEveryoneHasTheLatestVersion(t *testing.T) {
 	})
 	late := g.Allotment("wait", "secret/registry", "--timeout=300ms")
 	late.Fails("timed out", "1 of 2 copies current", "tenant-slow")
-	omits(t, late.Stdout+late.Stderr, "tenant-fast", "\x1b")
+	assertOmits(t, late.Stdout+late.Stderr, "tenant-fast", "\x1b")
 	stall.Lift()
 	if state := decode[struct{ SourceVersion string }](t, g.Allotment("wait", "secret/registry", "-o", "json").OK()); state.SourceVersion != source.ResourceVersion {
 		t.Errorf("version %s was reported, want %s", state.SourceVersion, source.ResourceVersion)

@@ -23,7 +23,7 @@ func accessViewBinding(tenant, giver string) *rbacv1.RoleBinding {
 }
 
 // awaitRight waits until the user may, or may not, use a verb on a core resource in each of the namespaces.
-func accessAwait(user *harness.Cluster, allowed bool, verb, resource string, namespaces ...string) {
+func awaitRight(user *harness.Cluster, allowed bool, verb, resource string, namespaces ...string) {
 	user.T.Helper()
 	for _, namespace := range namespaces {
 		user.AwaitTrue(fmt.Sprintf("the right to %s %s in %q to be %t", verb, resource, namespace, allowed), func() bool {
@@ -40,16 +40,16 @@ func TestAccessReachesDownAndIsRepairedAndWithdrawn(t *testing.T) {
 	// spec.roles only chooses sources. An empty list does not keep inherited access out.
 	index := harness.TenantWith("index", v1alpha1.TenantSpec{Parent: "search", Roles: v1alpha1.Roles{}})
 	g.Create(registry, harness.Tenant("acme"), harness.Child("sibling", "acme"), index)
-	treeMove(g, "search", "acme")
+	setParent(g, "search", "acme")
 	g.AwaitReady("acme", "sibling", "search", "index")
 	g.Create(harness.ServiceAccount("tenant-search", "deployer"))
 	lead, support, deployer := g.As("lee", "search-leads"), g.As("sam", "support"), g.AsServiceAccount("tenant-search", "deployer")
 
-	accessAwait(lead, true, "create", "secrets", "tenant-search", "tenant-index")
-	accessAwait(deployer, true, "create", "pods", "tenant-search", "tenant-index")
-	accessAwait(support, true, "list", "configmaps", "tenant-search", "tenant-index")
-	accessAwait(support, false, "get", "secrets", "tenant-search")
-	accessAwait(lead, false, "get", "secrets", "tenant-acme", "tenant-sibling", harness.GardenNamespace)
+	awaitRight(lead, true, "create", "secrets", "tenant-search", "tenant-index")
+	awaitRight(deployer, true, "create", "pods", "tenant-search", "tenant-index")
+	awaitRight(support, true, "list", "configmaps", "tenant-search", "tenant-index")
+	awaitRight(support, false, "get", "secrets", "tenant-search")
+	awaitRight(lead, false, "get", "secrets", "tenant-acme", "tenant-sibling", harness.GardenNamespace)
 	lead.AwaitCurrent(registry, "search")
 	if err := lead.Client.Update(g.Context(), index); !apierrors.IsForbidden(err) {
 		t.Errorf("a namespace's admin changed a Tenant: %v", err)
@@ -85,14 +85,14 @@ func TestAccessReachesDownAndIsRepairedAndWithdrawn(t *testing.T) {
 	acme := harness.Tenant("acme")
 	g.Edit(acme, func() { acme.Spec.Access = accessFor("view", "auditors") })
 	harness.AssertContains(t, g.AwaitReason("index", v1alpha1.ReasonCopyConflict), `RoleBinding "allotment:acme:view"`)
-	accessAwait(g.As("ada", "auditors"), true, "list", "pods", "tenant-acme", "tenant-sibling", "tenant-search")
+	awaitRight(g.As("ada", "auditors"), true, "list", "pods", "tenant-acme", "tenant-sibling", "tenant-search")
 	g.Edit(acme, func() { acme.Spec.Access = nil })
 	g.AwaitReady("index")
 
 	t.Log("Rights that are taken away go at once, even while the subtree is held.")
 	g.Edit(search, func() { search.Spec.Parent, search.Spec.Access = "nobody", accessFor("admin", "new-leads") })
 	for _, user := range []*harness.Cluster{lead, support, deployer} {
-		accessAwait(user, false, "list", "pods", "tenant-search", "tenant-index")
+		awaitRight(user, false, "list", "pods", "tenant-search", "tenant-index")
 	}
 	g.Edit(search, func() { search.Spec.Parent, search.Spec.Access = "", nil })
 	g.AwaitTrue("every access binding to go", func() bool {

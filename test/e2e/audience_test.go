@@ -10,7 +10,7 @@ import (
 )
 
 // sourceWith returns a Secret in the garden with annotations, which are written without the prefix "allotment.dev/".
-func audienceSource(name string, annotations ...string) *corev1.Secret {
+func sourceWith(name string, annotations ...string) *corev1.Secret {
 	source := harness.Source(name)
 	for _, annotation := range annotations {
 		harness.Annotated(source, v1alpha1.Prefix+annotation)
@@ -21,16 +21,16 @@ func audienceSource(name string, annotations ...string) *corev1.Secret {
 func TestAudienceSelectsTenantsAndNarrowsAtOnce(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, endlessPruneDelay)
-	gold := audienceSource("gold", "tenants=tier=gold")
+	gold := sourceWith("gold", "tenants=tier=gold")
 	shop := harness.Child("shop", "acme")
 	g.Create(
 		harness.Labelled(harness.Tenant("acme"), "tier=gold"), shop,
 		harness.Labelled(harness.Child("trial", "acme"), "tier=free"),
 		harness.TenantWith("closed", v1alpha1.TenantSpec{Roles: []string{}}),
 		gold,
-		audienceSource("below", "tenants=acme.tree.allotment.dev/depth>0"),
-		audienceSource("named", "tenants=allotment.dev/tenant in (trial, closed)"),
-		audienceSource("rail", "tenants=allotment.dev/tenant=closed", "required=true"),
+		sourceWith("below", "tenants=acme.tree.allotment.dev/depth>0"),
+		sourceWith("named", "tenants=allotment.dev/tenant in (trial, closed)"),
+		sourceWith("rail", "tenants=allotment.dev/tenant=closed", "required=true"),
 	)
 	g.AwaitCopies("acme", "gold")
 	g.AwaitCopies("shop", "gold", "below")
@@ -57,13 +57,13 @@ func TestAudienceReachesPlainNamespacesByNameOrLabel(t *testing.T) {
 	for _, name := range []string{"test", "test1", "my-test", "ops-eu", "vault"} {
 		g.Create(harness.Namespace(name))
 	}
-	everywhere, exact := audienceSource("all", "namespaces=.*, garden"), audienceSource("exact", "namespaces=test")
+	everywhere, exact := sourceWith("all", "namespaces=.*, garden"), sourceWith("exact", "namespaces=test")
 	g.Create(
 		harness.Tenant("acme"), everywhere, exact,
-		audienceSource("tenants-only"),
-		audienceSource("reserved", "namespaces=kube-system, vault"),
-		audienceSource("opt-in", "namespace-selector=example.com/tls=yes"),
-		audienceSource("both", "namespaces=test[0-9]{1,2}", "namespace-selector=example.com/tls"),
+		sourceWith("tenants-only"),
+		sourceWith("reserved", "namespaces=kube-system, vault"),
+		sourceWith("opt-in", "namespace-selector=example.com/tls=yes"),
+		sourceWith("both", "namespaces=test[0-9]{1,2}", "namespace-selector=example.com/tls"),
 	)
 	g.AwaitCopiesIn("test", "all", "exact")
 	g.AwaitCopiesIn("test1", "all")

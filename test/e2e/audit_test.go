@@ -33,7 +33,7 @@ func auditLines(log, record string) (lines []auditLine) {
 }
 
 // runAuditQuery runs one of the jq queries in docs/audit.md on a log. The queries ask about Secret garden/db at the given time.
-func askTheLog(t *testing.T, query int, log string, at time.Time) string {
+func runAuditQuery(t *testing.T, query int, log string, at time.Time) string {
 	t.Helper()
 	page, err := os.ReadFile("../../docs/audit.md")
 	if err != nil {
@@ -50,7 +50,7 @@ func askTheLog(t *testing.T, query int, log string, at time.Time) string {
 
 func TestLogAloneSaysWhoHadASecretAndWhyTheyLostIt(t *testing.T) {
 	t.Parallel()
-	harness.Require(t, "jq")
+	harness.RequireProgram(t, "jq")
 	g := harness.NewGarden(t)
 	db := harness.Annotated(harness.Source("db"), v1alpha1.AnnotationTenants+"=env=prod")
 	tenants := []string{"deleted", "pruned", "refused", "relabelled", "unseen"}
@@ -98,13 +98,13 @@ func TestLogAloneSaysWhoHadASecretAndWhyTheyLostIt(t *testing.T) {
 	awaitLines("Granted", 1)
 	log := "a line that is not JSON\n" + first + g.Controller.Log()
 
-	if diff := cmp.Diff("hub tenant-deleted\nhub tenant-pruned\nhub tenant-refused\nhub tenant-relabelled\nhub tenant-unseen\n", askTheLog(t, 0, log, tuesday)); diff != "" {
+	if diff := cmp.Diff("hub tenant-deleted\nhub tenant-pruned\nhub tenant-refused\nhub tenant-relabelled\nhub tenant-unseen\n", runAuditQuery(t, 0, log, tuesday)); diff != "" {
 		t.Errorf("who had it then (-want +got):\n%s", diff)
 	}
-	if now := askTheLog(t, 0, log, time.Now()); now != "hub tenant-late\n" {
+	if now := runAuditQuery(t, 0, log, time.Now()); now != "hub tenant-late\n" {
 		t.Errorf("it is now had by:\n%s", now)
 	}
-	harness.AssertContains(t, askTheLog(t, 1, log, tuesday), "hub tenant-deleted deleted NamespaceDeleted", "hub tenant-pruned pruned NotInAudience by someone else",
+	harness.AssertContains(t, runAuditQuery(t, 1, log, tuesday), "hub tenant-deleted deleted NamespaceDeleted", "hub tenant-pruned pruned NotInAudience by someone else",
 		"hub tenant-refused refused RoleRefused\n", "hub tenant-relabelled relabelled NotInAudience\n")
 }
 
@@ -121,7 +121,7 @@ func TestEveryCopyHasItsLineAndEveryRemovalOneEvent(t *testing.T) {
 	db := harness.Annotated(harness.Source("db"), v1alpha1.AnnotationNamespaceSelector+"=third")
 	g.Create(db)
 	g.Start(briefPruneDelay)
-	deliveryAwaitCounts(g, db, v1alpha1.ReasonDelivered, namespaces, namespaces, 0)
+	awaitDeliveryCounts(g, db, v1alpha1.ReasonDelivered, namespaces, namespaces, 0)
 
 	requests := g.RequestsDuring(func() {
 		g.Annotate(db, v1alpha1.AnnotationNamespaceSelector+"=third!=0,third")

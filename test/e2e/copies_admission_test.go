@@ -95,14 +95,14 @@ func TestAnnotationThatTheServerSetsItselfIsNoReasonToWrite(t *testing.T) {
 	t.Parallel()
 	const flag = "--kinds=secrets,daemonsets.apps"
 	g := harness.NewGarden(t, flag)
-	source := kindsObject(g, "tailer", `{apiVersion: apps/v1, kind: DaemonSet, spec: {selector: {matchLabels: {app: tailer}},
+	source := sourceFromYAML(g, "tailer", `{apiVersion: apps/v1, kind: DaemonSet, spec: {selector: {matchLabels: {app: tailer}},
   template: {metadata: {labels: {app: tailer}}, spec: {containers: [{name: tailer, image: tailer}]}}}}`)
 	g.Create(harness.Tenant("acme"), source)
-	kindsAwaitCopy(g, source)
+	awaitAcmeCopy(g, source)
 
 	// The server counts the changes of a DaemonSet's template in an annotation, so the copy's count is now ahead.
 	g.Kubectl("rollout", "restart", "daemonset/tailer", "--namespace=tenant-acme").OK()
-	kindsAwaitCopy(g, source)
+	awaitAcmeCopy(g, source)
 	g.AwaitQuiet()
 	g.Allotment("wait", "daemonset/tailer", "--timeout=20s").OK()
 	writes := g.RequestsDuring(func() {

@@ -50,7 +50,7 @@ func TestCopyHasItsSourcesContentButNotItsTies(t *testing.T) {
 	g.AwaitQuiet()
 	g.AssertUnchanged(source, copied)
 
-	g.Unlabel(source)
+	g.Withdraw(source)
 	g.AwaitCopies("acme")
 }
 

@@ -60,7 +60,7 @@ func TestFiveHundredTenantsCostOneWriteEachAndARestartNone(t *testing.T) {
 		act  func()
 	}{
 		{"rotating", func() { g.Rotate(source); g.AwaitCurrent(source, names...) }},
-		{"withdrawing", func() { g.Unlabel(source); awaitSecretsWithRole(g, "source-0", 0) }},
+		{"withdrawing", func() { g.Withdraw(source); awaitSecretsWithRole(g, "source-0", 0) }},
 		{"sharing", func() {
 			g.Label(source, v1alpha1.LabelRole+"=source-0")
 			awaitSecretsWithRole(g, "source-0", tenants+1)

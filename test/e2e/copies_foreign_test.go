@@ -77,7 +77,7 @@ func TestWriteUnderWayMissesASecretThatTookTheCopysPlace(t *testing.T) {
 
 	underWay := g.Proxy.Stall(harness.Match{Verb: harness.Write, Resource: "secrets"})
 	g.Rotate(rotated)
-	g.Unlabel(withdrawn)
+	g.Withdraw(withdrawn)
 	g.AwaitHits(underWay, 2)
 	first, second := harness.Secret("tenant-acme", "rotated", "key=theirs"), harness.Secret("tenant-acme", "withdrawn", "key=theirs")
 	g.Delete(first, second)

@@ -41,7 +41,7 @@ func TestSourceIsSharedRotatedAndWithdrawn(t *testing.T) {
 	g.Rotate(source)
 	g.AwaitCurrent(source, "early", "late")
 
-	g.Unlabel(source)
+	g.Withdraw(source)
 	g.AwaitCopies("early")
 	g.AwaitCopies("late")
 	g.AssertNoRequests(harness.Match{Verb: harness.Write, Resource: "secrets", Namespace: harness.GardenNamespace})

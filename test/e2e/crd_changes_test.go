@@ -40,7 +40,7 @@ func TestRevocationAndRotationFollowAKindToItsNextVersion(t *testing.T) {
 		t.Error("the Tenant is Ready, and its revoked copy is still there")
 	}
 
-	g.Resize(harness.Kettle("v1", harness.GardenNamespace, "blue"), 2)
+	g.ResizeKettle(harness.Kettle("v1", harness.GardenNamespace, "blue"), 2)
 	g.Allowing(harness.LongestTimer).AwaitLitres(harness.Kettle("v1", "tenant-stays", "blue"), 2)
 	g.AwaitDelivery(harness.GardenNamespace, "kettle.blue", v1alpha1.ReasonDelivered)
 	g.AssertNoRequests(harness.Match{Verb: "delete", Namespace: "tenant-stays"})
@@ -68,7 +68,7 @@ func TestDefaultsThatACRDGainsAreNoReasonToWriteAgain(t *testing.T) {
 	g.ServeKettles(harness.KettleVersion{Name: "v1beta1", Defaults: true})
 	g.Create(harness.Tenant("newcomer"))
 	g.AwaitReady("newcomer")
-	g.Resize(harness.Kettle("v1beta1", harness.GardenNamespace, "blue"), 2)
+	g.ResizeKettle(harness.Kettle("v1beta1", harness.GardenNamespace, "blue"), 2)
 	for _, namespace := range []string{"tenant-acme", "tenant-newcomer"} {
 		g.Allowing(harness.LongestTimer).AwaitLitres(harness.Kettle("v1beta1", namespace, "blue"), 2)
 	}

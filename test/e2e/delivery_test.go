@@ -26,7 +26,7 @@ func deliveryMessage(delivery *v1alpha1.Delivery) string {
 
 // awaitDeliveryCounts waits until the Delivery has the reason and the counts, for the version of source that was last read or
 // written.
-func deliveryAwaitCounts(g *harness.Garden, source *corev1.Secret, reason string, wanted, current, failed int32) *v1alpha1.Delivery {
+func awaitDeliveryCounts(g *harness.Garden, source *corev1.Secret, reason string, wanted, current, failed int32) *v1alpha1.Delivery {
 	g.T.Helper()
 	delivery := deliveryOf(source)
 	g.AwaitObject(delivery, "to be "+reason+" with its counts", func() bool {
@@ -38,7 +38,7 @@ func deliveryAwaitCounts(g *harness.Garden, source *corev1.Secret, reason string
 	return delivery
 }
 
-func deliveryAssertNeverDelivered(g *harness.Garden, source *corev1.Secret) {
+func assertNeverDelivered(g *harness.Garden, source *corev1.Secret) {
 	g.T.Helper()
 	for _, write := range g.Proxy.Requests(harness.Match{Verb: harness.Write, Resource: "deliveries"}) {
 		if d, ok := write.Object().(*v1alpha1.Delivery); !ok {
@@ -54,22 +54,22 @@ func TestDeliveryIsNotDeliveredWhileOneRecipientLacksTheVersion(t *testing.T) {
 	g := harness.NewGarden(t, endlessPruneDelay)
 	source := harness.Source("registry")
 	g.Create(harness.Tenant("acme"), harness.Tenant("other"), harness.Tenant("slow"), source)
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, 3, 3, 0)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, 3, 3, 0)
 	slow := harness.Match{Verb: harness.Write, Resource: "secrets", Namespace: "tenant-slow"}
 
 	stalled := g.Proxy.Stall(slow)
 	g.Rotate(source)
-	if pending := deliveryAwaitCounts(g, source, v1alpha1.ReasonInProgress, 3, 2, 0).Status.Pending; len(pending) != 1 || pending[0].Namespace != "tenant-slow" {
+	if pending := awaitDeliveryCounts(g, source, v1alpha1.ReasonInProgress, 3, 2, 0).Status.Pending; len(pending) != 1 || pending[0].Namespace != "tenant-slow" {
 		t.Errorf("pending is %+v", pending)
 	}
-	deliveryAssertNeverDelivered(g, source)
+	assertNeverDelivered(g, source)
 
 	// The stalled write succeeds once it is lifted, but it carries the previous version.
 	g.Rotate(source)
 	g.AwaitCurrent(source, "acme", "other")
 	refused := g.Proxy.Fail(slow, http.StatusForbidden)
 	stalled.Lift()
-	failing := deliveryAwaitCounts(g, source, v1alpha1.ReasonCopyFailed, 3, 2, 1).Status.Failing
+	failing := awaitDeliveryCounts(g, source, v1alpha1.ReasonCopyFailed, 3, 2, 1).Status.Failing
 	if len(failing) != 1 || failing[0].Namespace != "tenant-slow" || !strings.Contains(failing[0].Message, "refused by the test") {
 		t.Errorf("failing is %+v", failing)
 	}
@@ -77,15 +77,15 @@ func TestDeliveryIsNotDeliveredWhileOneRecipientLacksTheVersion(t *testing.T) {
 	if want := strings.Fields("NAME ROLE WANTED CURRENT FAILED READY REASON AGE secret.registry registry 3 2 1 False CopyFailed"); !slices.Equal(table[:len(table)-1], want) {
 		t.Errorf("kubectl prints %v", table)
 	}
-	deliveryAssertNeverDelivered(g, source)
+	assertNeverDelivered(g, source)
 
 	refused.Lift()
-	if status := deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, 3, 3, 0).Status; len(status.Failing)+len(status.Pending) > 0 {
+	if status := awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, 3, 3, 0).Status; len(status.Failing)+len(status.Pending) > 0 {
 		t.Errorf("the status is %+v", status)
 	}
 	g.Delete(deliveryOf(source))
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, 3, 3, 0)
-	g.Unlabel(source)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, 3, 3, 0)
+	g.Withdraw(source)
 	g.AwaitGone(deliveryOf(source))
 }
 
@@ -95,15 +95,15 @@ func TestDeliveryCostsARotationAFewWrites(t *testing.T) {
 	const recipients = 30
 	source := harness.Source("registry")
 	g.Create(source)
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, 0, 0, 0)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, 0, 0, 0)
 	tenants := createNumberedTenants(g, recipients)
 	g.AwaitReady(tenants...)
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, recipients, recipients, 0)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, recipients, recipients, 0)
 
 	began := time.Now()
 	before := len(g.Proxy.Requests(harness.Match{}))
 	g.Rotate(source)
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, recipients, recipients, 0)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, recipients, recipients, 0)
 	requests := g.Proxy.Requests(harness.Match{})[before:]
 	// The Delivery may be written once a second, so a slow machine cannot fail this check.
 	if writes := requests.Matching(harness.Match{Verb: harness.Write, Resource: "deliveries"}); len(writes) > 1+int(time.Since(began).Seconds()) {

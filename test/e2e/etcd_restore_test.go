@@ -26,12 +26,12 @@ func TestRevokeThenRotateHoldsAfterARestoreAlsoOnAStandby(t *testing.T) {
 	g.AwaitReady("stays", "first", "second")
 	snapshot := g.Snapshot()
 
-	g.PassTime()
+	g.AdvanceResourceVersion()
 	g.Create(harness.TenantWith("lost", v1alpha1.TenantSpec{Roles: v1alpha1.Roles{}}))
 	g.AwaitReady("lost")
 	active, standby := g.Controller, g.Through(g.Proxy.Config).Launch("--leader-elect")
 	standby.AwaitReady()
-	g.RestoreBehind(g.Proxy, snapshot)
+	g.RestoreEtcdBehind(g.Proxy, snapshot)
 
 	revokeThenRotate := func(name string) {
 		leaver := harness.Tenant(name)
@@ -39,7 +39,7 @@ func TestRevokeThenRotateHoldsAfterARestoreAlsoOnAStandby(t *testing.T) {
 		g.Rotate(source)
 		g.Allowing(harness.LongestTimer).AwaitCurrent(source, "stays")
 		g.AwaitQuiet()
-		sharingAssertNeverSent(g, source.Data["token"], harness.NamespaceOf(name))
+		assertNeverSent(g, source.Data["token"], harness.NamespaceOf(name))
 	}
 	revokeThenRotate("first")
 	active.Stop()
@@ -63,16 +63,16 @@ func TestRestoreIsNoticedThoughNothingElseHappens(t *testing.T) {
 	g.Edit(leaver, func() { leaver.Spec.Roles = v1alpha1.Roles{} })
 	g.Rotate(source)
 	snapshot := g.Snapshot()
-	g.PassTime()
+	g.AdvanceResourceVersion()
 	g.Start()
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, 1, 1, 0)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, 1, 1, 0)
 	g.AwaitCopies("leaver")
 	g.AwaitReady("stays", "leaver")
 
-	g.RestoreBehind(g.Proxy, snapshot)
+	g.RestoreEtcdBehind(g.Proxy, snapshot)
 	g.Allowing(harness.LongestTimer).AwaitCurrent(source, "stays")
 	g.AwaitCopies("leaver")
 	g.AwaitReady("stays", "leaver")
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, 1, 1, 0)
-	sharingAssertNeverSent(g, source.Data["token"], "tenant-leaver")
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, 1, 1, 0)
+	assertNeverSent(g, source.Data["token"], "tenant-leaver")
 }

@@ -47,7 +47,7 @@ func TestExamplePullSecretForEveryNamespace(t *testing.T) {
 
 	for _, namespace := range []string{"tenant-acme", "before", "after", "default"} {
 		g.Create(harness.ServiceAccount(namespace, "app"))
-		pullAwait(g, namespace, "app", "pull-secret")
+		awaitPullSecrets(g, namespace, "app", "pull-secret")
 		copied := harness.Secret(namespace, "pull-secret")
 		if g.Get(copied); copied.Type != corev1.SecretTypeDockerConfigJson {
 			t.Errorf("the copy in %s has the type %s", namespace, copied.Type)
@@ -75,17 +75,17 @@ func TestExampleCertificateForSomeAndItsCAForAll(t *testing.T) {
 	issued.Type, issued.Labels, issued.Annotations = corev1.SecretTypeTLS, certificate.Spec.SecretTemplate.Labels, certificate.Spec.SecretTemplate.Annotations
 	g.Create(harness.Annotated(harness.Labelled(issued, "controller.cert-manager.io/fao=true"), "cert-manager.io/certificate-name=wildcard"))
 
-	deliveryAwaitCounts(g, issued, v1alpha1.ReasonDelivered, 3, 3, 0)
+	awaitDeliveryCounts(g, issued, v1alpha1.ReasonDelivered, 3, 3, 0)
 	g.AwaitCopies("acme", "wildcard", "internal-ca")
 	g.AwaitCopies("other", "internal-ca")
 	ca, whole := g.AwaitData("tenant-other", "internal-ca", "ca.crt=root"), harness.CopyOf(issued, "acme")
 	if g.Get(whole); whole.Labels["controller.cert-manager.io/fao"]+whole.Annotations["cert-manager.io/certificate-name"] != "" {
 		t.Errorf("cert-manager would take the copy for its own: %+v", whole.ObjectMeta)
 	}
-	sharingAssertNeverSent(g, issued.Data["tls.key"], "tenant-other")
+	assertNeverSent(g, issued.Data["tls.key"], "tenant-other")
 
 	g.Edit(issued, func() { issued.Data["tls.crt"], issued.Data["tls.key"] = []byte("renewed"), []byte(harness.Value()) })
-	deliveryAwaitCounts(g, issued, v1alpha1.ReasonDelivered, 3, 3, 0)
+	awaitDeliveryCounts(g, issued, v1alpha1.ReasonDelivered, 3, 3, 0)
 	g.AwaitCurrent(issued, "acme")
 	g.AssertUnchanged(ca)
 }
@@ -127,7 +127,7 @@ func TestExampleTakingOverFromReflector(t *testing.T) {
 
 	source := harness.Source("api-token")
 	g.Get(source)
-	harness.AssertContains(t, deliveryMessage(deliveryAwaitCounts(g, source, v1alpha1.ReasonCopyConflict, 3, 2, 1)), "team-b", "differs")
+	harness.AssertContains(t, deliveryMessage(awaitDeliveryCounts(g, source, v1alpha1.ReasonCopyConflict, 3, 2, 1)), "team-b", "differs")
 	g.Edit(source, func() { source.Data["token"] = []byte("rotated") })
 	for _, before := range mirrors {
 		after := g.AwaitData(before.Namespace, before.Name, "token=rotated")

@@ -41,7 +41,7 @@ func TestRevokedCopyThatAFinalizerKeepsIsEmptied(t *testing.T) {
 		g.Create(source)
 		kept = append(kept, harness.CopyOf(source, "shop"))
 	}
-	g.Finalize(kept...)
+	g.AddFinalizer(kept...)
 
 	g.Edit(shop, func() { shop.Spec.Roles, shop.Spec.Access = []string{}, nil })
 	for _, source := range sources {
@@ -74,7 +74,7 @@ func TestCopyInANamespaceThatIsBeingDeletedIsEmptiedOnlyOnceItIsRevoked(t *testi
 	db, cloud, shop := harness.Source("db"), harness.Source("cloud"), harness.Tenant("shop")
 	g.Create(db, cloud, shop)
 	forCleanUp := harness.CopyOf(cloud, "shop")
-	g.Finalize(harness.CopyOf(db, "shop"), forCleanUp)
+	g.AddFinalizer(harness.CopyOf(db, "shop"), forCleanUp)
 	g.Delete(harness.Namespace("tenant-shop"))
 	g.Allow(harness.GarbageCollection)
 	g.AwaitObject(forCleanUp, "to be deleted", func() bool { return forCleanUp.DeletionTimestamp != nil })

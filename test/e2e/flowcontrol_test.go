@@ -10,7 +10,7 @@ import (
 )
 
 // narrowFlowControl makes the API server refuse the controller's updates of Secrets beyond a few at once.
-const fewSeats = `
+const narrowFlowControl = `
 apiVersion: flowcontrol.apiserver.k8s.io/v1
 kind: PriorityLevelConfiguration
 metadata: {name: narrow}
@@ -32,7 +32,7 @@ spec:
 func TestWritesGiveWayToFlowControlAndStillArrive(t *testing.T) {
 	t.Parallel()
 	g := harness.NewFreshCluster(t, controlplane.Options{}).Garden()
-	g.Apply(fewSeats).OK()
+	g.Apply(narrowFlowControl).OK()
 	g.Start()
 	source := harness.Source("registry")
 	g.Create(source)

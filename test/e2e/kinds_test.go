@@ -18,7 +18,7 @@ import (
 )
 
 // sourceFromYAML returns a source of any kind in the garden, whose role is its name.
-func kindsObject(g *harness.Garden, name, manifest string) *unstructured.Unstructured {
+func sourceFromYAML(g *harness.Garden, name, manifest string) *unstructured.Unstructured {
 	g.T.Helper()
 	object := &unstructured.Unstructured{}
 	g.Must(yaml.Unmarshal([]byte(manifest), object))
@@ -26,7 +26,7 @@ func kindsObject(g *harness.Garden, name, manifest string) *unstructured.Unstruc
 	return harness.In(harness.GardenNamespace, harness.WithRole(object, name))
 }
 
-func kindsContent(object *unstructured.Unstructured) map[string]any {
+func contentOf(object *unstructured.Unstructured) map[string]any {
 	fields := object.DeepCopy().Object
 	for _, local := range []string{"metadata", "status", "secrets"} {
 		delete(fields, local)
@@ -35,10 +35,10 @@ func kindsContent(object *unstructured.Unstructured) map[string]any {
 }
 
 // awaitAcmeCopy waits until tenant acme has the source's content as the server stored it, and returns the copy.
-func kindsAwaitCopy(g *harness.Garden, source *unstructured.Unstructured) *unstructured.Unstructured {
+func awaitAcmeCopy(g *harness.Garden, source *unstructured.Unstructured) *unstructured.Unstructured {
 	g.T.Helper()
 	copied := harness.In("tenant-acme", source.DeepCopy())
-	g.AwaitObject(copied, "to match its source", func() bool { return cmp.Equal(kindsContent(source), kindsContent(copied)) })
+	g.AwaitObject(copied, "to match its source", func() bool { return cmp.Equal(contentOf(source), contentOf(copied)) })
 	return copied
 }
 
@@ -60,11 +60,11 @@ func TestKindsBuiltInAreCopiedUpdatedAndRemovedWithoutALoop(t *testing.T) {
 	}
 	var sources []*unstructured.Unstructured
 	for _, v := range versions {
-		sources = append(sources, kindsObject(g, "base", v.kind+"\n"+v.first))
+		sources = append(sources, sourceFromYAML(g, "base", v.kind+"\n"+v.first))
 		g.Create(sources[len(sources)-1])
 	}
 	for _, source := range sources {
-		if copied := kindsAwaitCopy(g, source); copied.Object["secrets"] != nil {
+		if copied := awaitAcmeCopy(g, source); copied.Object["secrets"] != nil {
 			t.Errorf("the copy names the source's tokens: %v", copied.Object["secrets"])
 		}
 		g.AwaitDelivery(harness.GardenNamespace, strings.ToLower(source.GetKind())+".base", v1alpha1.ReasonDelivered)
@@ -86,12 +86,12 @@ func TestKindsBuiltInAreCopiedUpdatedAndRemovedWithoutALoop(t *testing.T) {
 	g.Stop()
 	for i, v := range versions {
 		g.Delete(sources[i])
-		sources[i] = kindsObject(g, "base", v.kind+"\n"+v.second)
+		sources[i] = sourceFromYAML(g, "base", v.kind+"\n"+v.second)
 		g.Create(sources[i])
 	}
 	g.Start(flag, briefPruneDelay)
 	for _, source := range sources {
-		kindsAwaitCopy(g, source)
+		awaitAcmeCopy(g, source)
 	}
 	if deletes := g.Proxy.Requests(harness.Match{Verb: "delete", Name: "base"}); len(deletes) != 2 {
 		t.Errorf("want only the quota with new scopes and the binding with a new roleRef replaced, got:\n%s", deletes)
@@ -121,18 +121,18 @@ func TestKindsThatAreMissingOrUnreadableHoldUpNoOther(t *testing.T) {
 	unlisted.Lift()
 	hanging.Lift()
 	g.AwaitReady("acme")
-	role := kindsObject(g, "late", "apiVersion: rbac.authorization.k8s.io/v1\nkind: Role")
+	role := sourceFromYAML(g, "late", "apiVersion: rbac.authorization.k8s.io/v1\nkind: Role")
 	g.Create(role)
-	kindsAwaitCopy(g, role)
+	awaitAcmeCopy(g, role)
 
 	// A Widget's status is a subresource. A Gadget's is not, so an update could wipe it.
 	g.InstallCRD("example.com", "Widget", "status: {}")
 	g.InstallCRD("example.com", "Gadget", "")
 	for _, kind := range []string{"Widget", "Gadget"} {
-		source := kindsObject(g, "base",
+		source := sourceFromYAML(g, "base",
 			"apiVersion: example.com/v1\nkind: "+kind+"\nspec: {big: 9007199254740993, ratio: 0.5}\nextra: [a]\nstatus: {in: garden}")
 		g.Create(source)
-		copied := kindsAwaitCopy(g, source)
+		copied := awaitAcmeCopy(g, source)
 		if copied.Object["status"] != nil {
 			t.Errorf("the %s has its source's status: %v", kind, copied.Object["status"])
 		}
@@ -144,10 +144,10 @@ func TestKindsThatAreMissingOrUnreadableHoldUpNoOther(t *testing.T) {
 		}
 
 		g.Edit(source, func() { delete(source.Object, "extra") })
-		if got := kindsAwaitCopy(g, source).Object["status"]; !cmp.Equal(got, status) {
+		if got := awaitAcmeCopy(g, source).Object["status"]; !cmp.Equal(got, status) {
 			t.Errorf("the %s's own status is now %v", kind, got)
 		}
-		g.Unlabel(source)
+		g.Withdraw(source)
 		g.AwaitGone(copied)
 	}
 }
@@ -176,24 +176,24 @@ func TestKindsFromTenantsAreOnlyThoseAllowed(t *testing.T) {
 }
 
 // widgetWithController shares a Widget of size 1, and patches the copy whenever it changes, as the Widget's own controller might.
-func kindsWidgetWithController(t *testing.T, patch string) (g *harness.Garden, source, copied *unstructured.Unstructured) {
+func widgetWithController(t *testing.T, patch string) (g *harness.Garden, source, copied *unstructured.Unstructured) {
 	t.Helper()
 	g = harness.NewCluster(t).Garden()
 	g.InstallCRD("example.com", "Widget", "status: {}")
 	g.Start("--kinds=widgets.example.com", "--tenant-kinds=")
-	source = kindsObject(g, "base", "apiVersion: example.com/v1\nkind: Widget\nspec: {size: 1}")
+	source = sourceFromYAML(g, "base", "apiVersion: example.com/v1\nkind: Widget\nspec: {size: 1}")
 	g.Create(harness.Tenant("acme"), source)
-	copied = kindsAwaitCopy(g, source)
+	copied = awaitAcmeCopy(g, source)
 
 	widgets := &unstructured.UnstructuredList{}
 	widgets.SetGroupVersionKind(source.GroupVersionKind())
-	overrule(g, copied.DeepCopy(), widgets, patch)
+	keepPatching(g, copied.DeepCopy(), widgets, patch)
 	return g, source, copied
 }
 
 func TestKindsWhoseControllerFillsInTheSpecKeepWhatItAdds(t *testing.T) {
 	t.Parallel()
-	g, source, copied := kindsWidgetWithController(t, `{"spec":{"address":"assigned"}}`)
+	g, source, copied := widgetWithController(t, `{"spec":{"address":"assigned"}}`)
 	awaitSpec := func(size int64) {
 		g.AwaitTrue("the copy has the source's size and its own address", func() bool {
 			g.Get(copied)
@@ -216,7 +216,7 @@ func TestKindsWhoseControllerFillsInTheSpecKeepWhatItAdds(t *testing.T) {
 
 func TestKindsWhoseControllerOverrulesTheSourceFailWithoutALoop(t *testing.T) {
 	t.Parallel()
-	g, _, _ := kindsWidgetWithController(t, `{"spec":{"size":7}}`)
+	g, _, _ := widgetWithController(t, `{"spec":{"size":7}}`)
 	failed := g.AwaitDelivery(harness.GardenNamespace, "widget.base", v1alpha1.ReasonCopyFailed)
 	harness.AssertContains(t, deliveryMessage(failed), "changed back")
 	g.AwaitQuiet()

@@ -12,16 +12,16 @@ import (
 )
 
 // outcome is one row of lostMarks: what must happen when a mark is lost. Exactly one of its fields is set.
-type loss struct {
+type outcome struct {
 	// losses creates objects that have the mark, using name in their names, and returns the ways in which they can lose it.
-	slips func(g *harness.Garden, name string) []slip
+	losses func(g *harness.Garden, name string) []markLoss
 	// flag is a value for a flag. Once the controller has run with that value, it must refuse to start without the flag.
 	flag string
 	// test names another story that covers the loss. reason says why the loss needs no story.
 	test, reason string
 }
 
-type slip struct {
+type markLoss struct {
 	lose func()
 	// held waits until the controller holds the object, and returns its message. It is nil if the loss must simply change nothing.
 	held func() string
@@ -29,16 +29,16 @@ type slip struct {
 	released func()
 }
 
-func refusesToStart(value string) loss { return loss{flag: value} }
-func testedIn(test string) loss        { return loss{test: test} }
-func harmless(reason string) loss      { return loss{reason: reason} }
+func refusesToStart(value string) outcome { return outcome{flag: value} }
+func testedIn(test string) outcome        { return outcome{test: test} }
+func harmless(reason string) outcome      { return outcome{reason: reason} }
 
 // takesEffect is for a mark that people remove on purpose to get an effect, so that a hold would do more harm than good.
-func takesEffect(reason string) loss { return loss{reason: reason} }
+func takesEffect(reason string) outcome { return outcome{reason: reason} }
 
 // sourceForGold returns a source whose audience is the tenants with tier=gold. In the annotations, NAME is replaced by the source's
 // name.
-func forGold(name string, annotations ...string) *corev1.Secret {
+func sourceForGold(name string, annotations ...string) *corev1.Secret {
 	source := harness.Annotated(harness.Source(name, "token="+harness.Value(), "ca=for WHO"), v1alpha1.AnnotationTenants+"=tier=gold")
 	for _, annotation := range annotations {
 		harness.Annotated(source, strings.ReplaceAll(annotation, "NAME", name))
@@ -46,7 +46,7 @@ func forGold(name string, annotations ...string) *corev1.Secret {
 	return source
 }
 
-func deliverySays(g *harness.Garden, source, reason string) func() string {
+func deliveryAwaiter(g *harness.Garden, source, reason string) func() string {
 	return func() string {
 		return g.AwaitDelivery(harness.GardenNamespace, "secret."+source, reason).Status.Conditions[0].Message
 	}
@@ -55,15 +55,15 @@ func deliverySays(g *harness.Garden, source, reason string) func() string {
 // holdsSource is the outcome for an annotation whose loss must hold its source. The first of annotations is "=" and the value for
 // key. The rest are other annotations that key needs beside it. The annotation is lost in three ways: it is dropped, misspelt, or
 // written without its prefix.
-func holdsSource(key string, annotations ...string) loss {
+func holdsSource(key string, annotations ...string) outcome {
 	if len(annotations) > 0 {
 		annotations[0] = key + annotations[0]
 	}
-	return loss{slips: func(g *harness.Garden, name string) (slips []slip) {
+	return outcome{losses: func(g *harness.Garden, name string) (slips []markLoss) {
 		for way, instead := range map[string]string{"dropped": "", "misspelt": key + "z", "bare": strings.TrimPrefix(key, v1alpha1.Prefix)} {
-			source := forGold(name+"-"+way, annotations...)
+			source := sourceForGold(name+"-"+way, annotations...)
 			g.Create(source)
-			s := slip{held: deliverySays(g, source.Name, v1alpha1.ReasonInvalidSource), lose: func() {
+			s := markLoss{held: deliveryAwaiter(g, source.Name, v1alpha1.ReasonInvalidSource), lose: func() {
 				g.Edit(source, func() {
 					if instead != "" {
 						source.Annotations[instead] = source.Annotations[key]
@@ -72,7 +72,7 @@ func holdsSource(key string, annotations ...string) loss {
 				})
 			}}
 			if instead == "" {
-				s.released = func() { deliverySays(g, source.Name, v1alpha1.ReasonDelivered)() }
+				s.released = func() { deliveryAwaiter(g, source.Name, v1alpha1.ReasonDelivered)() }
 			}
 			slips = append(slips, s)
 		}
@@ -85,34 +85,34 @@ func keyOf(change string) string {
 	return key
 }
 
-func leavesSource(annotation string) loss {
-	return loss{slips: func(g *harness.Garden, name string) []slip {
-		source := forGold(name, annotation)
+func changesNothingOnSource(annotation string) outcome {
+	return outcome{losses: func(g *harness.Garden, name string) []markLoss {
+		source := sourceForGold(name, annotation)
 		g.Create(source)
-		return []slip{{lose: func() { g.Annotate(source, keyOf(annotation)+"-") }}}
+		return []markLoss{{lose: func() { g.Annotate(source, keyOf(annotation)+"-") }}}
 	}}
 }
 
 // holdsCopiesOfAReplacedSource is the outcome for the role label. `kubectl replace` from a file without metadata removes the label
 // and the annotations at once.
-var holdsCopiesOfAReplacedSource = loss{slips: func(g *harness.Garden, name string) []slip {
-	source := forGold(name)
+var holdsCopiesOfAReplacedSource = outcome{losses: func(g *harness.Garden, name string) []markLoss {
+	source := sourceForGold(name)
 	g.Create(source)
-	return []slip{{
+	return []markLoss{{
 		lose: func() { g.Edit(source, func() { source.Labels, source.Annotations = nil, nil }) },
-		held: deliverySays(g, name, v1alpha1.ReasonRemovalHeld),
+		held: deliveryAwaiter(g, name, v1alpha1.ReasonRemovalHeld),
 	}}
 }}
 
 // holdsTenant is the outcome for a field whose loss must hold a Tenant and its children. spec has only that field. If parent is
 // given, the Tenant has that parent both before and after the loss.
-func holdsTenant(spec v1alpha1.TenantSpec, parent ...string) loss {
-	return loss{slips: func(g *harness.Garden, name string) []slip {
+func holdsTenant(spec v1alpha1.TenantSpec, parent ...string) outcome {
+	return outcome{losses: func(g *harness.Garden, name string) []markLoss {
 		rest := v1alpha1.TenantSpec{Parent: cmp.Or(parent...)}
 		tenant := harness.TenantWith(name, spec)
 		tenant.Spec.Parent = cmp.Or(spec.Parent, rest.Parent)
 		g.Create(tenant, harness.Child(name+"-child", name))
-		return []slip{{
+		return []markLoss{{
 			lose: func() { g.Edit(tenant, func() { tenant.Spec = rest }) },
 			held: func() string {
 				g.AwaitReason(name+"-child", v1alpha1.ReasonFieldDropped)
@@ -123,32 +123,32 @@ func holdsTenant(spec v1alpha1.TenantSpec, parent ...string) loss {
 	}}
 }
 
-func leavesTenant(spec v1alpha1.TenantSpec, annotations ...string) loss {
-	return loss{slips: func(g *harness.Garden, name string) []slip {
+func changesNothingOnTenant(spec v1alpha1.TenantSpec, annotations ...string) outcome {
+	return outcome{losses: func(g *harness.Garden, name string) []markLoss {
 		tenant := harness.Annotated(harness.TenantWith(name, spec), annotations...)
 		if g.Create(tenant); spec.MaxSubtenants > 0 {
 			g.AwaitReady(name)
 			g.Create(harness.Subtenant(name, "preview"))
 		}
-		return []slip{{lose: func() { g.Edit(tenant, func() { tenant.Spec, tenant.Annotations = v1alpha1.TenantSpec{}, nil }) }}}
+		return []markLoss{{lose: func() { g.Edit(tenant, func() { tenant.Spec, tenant.Annotations = v1alpha1.TenantSpec{}, nil }) }}}
 	}}
 }
 
-var keepsRolesOfSubtenant = loss{slips: func(g *harness.Garden, name string) []slip {
+var keepsRolesOfSubtenant = outcome{losses: func(g *harness.Garden, name string) []markLoss {
 	sub := harness.SubtenantWith(name, "preview", v1alpha1.SubtenantSpec{Roles: v1alpha1.Roles{}})
 	g.Create(harness.TenantWith(name, v1alpha1.TenantSpec{MaxSubtenants: 1}))
 	g.AwaitReady(name)
 	g.Create(sub)
 	g.AwaitSubtenant(sub, v1alpha1.ReasonSynced)
-	return []slip{{
+	return []markLoss{{
 		lose:     func() { g.Edit(sub, func() { sub.Spec.Roles = nil }) },
 		held:     func() string { return g.AwaitSubtenant(sub, v1alpha1.ReasonFieldDropped) },
 		released: func() { g.AwaitPresent(harness.Secret(harness.NamespaceOf(name+"--preview"), "for-all")) },
 	}}
 }}
 
-func stripping(g *harness.Garden, object client.Object, key string) []slip {
-	return []slip{{lose: func() {
+func lossOfKey(g *harness.Garden, object client.Object, key string) []markLoss {
+	return []markLoss{{lose: func() {
 		g.Edit(object, func() {
 			if object.GetLabels()[key]+object.GetAnnotations()[key] == "" {
 				g.T.Errorf("%s lacks the mark %s that it is to lose", object.GetName(), key)
@@ -158,17 +158,17 @@ func stripping(g *harness.Garden, object client.Object, key string) []slip {
 	}}}
 }
 
-func leavesCopy(key string) loss {
-	return loss{slips: func(g *harness.Garden, name string) []slip {
-		source := forGold(name, v1alpha1.AnnotationDeletionPolicy+"=Retain", v1alpha1.AnnotationImagePullSecretFor+"=default", "note=passed on")
+func changesNothingOnCopy(key string) outcome {
+	return outcome{losses: func(g *harness.Garden, name string) []markLoss {
+		source := sourceForGold(name, v1alpha1.AnnotationDeletionPolicy+"=Retain", v1alpha1.AnnotationImagePullSecretFor+"=default", "note=passed on")
 		g.Create(source)
-		return stripping(g, harness.CopyOf(source, "gold"), key)
+		return lossOfKey(g, harness.CopyOf(source, "gold"), key)
 	}}
 }
 
-func leavesNamespace(key string) loss {
-	return loss{slips: func(g *harness.Garden, name string) []slip {
+func changesNothingOnNamespace(key string) outcome {
+	return outcome{losses: func(g *harness.Garden, name string) []markLoss {
 		g.Create(harness.Protected(harness.Tenant(name)))
-		return stripping(g, harness.Namespace(harness.NamespaceOf(name)), strings.ReplaceAll(key, "NAME", name))
+		return lossOfKey(g, harness.Namespace(harness.NamespaceOf(name)), strings.ReplaceAll(key, "NAME", name))
 	}}
 }

@@ -11,7 +11,7 @@ import (
 
 // lostMarks says what must happen when any label, annotation, field or flag is lost. Labels and annotations are listed under the
 // names of their Go constants. TestEveryMarkHasARow fails if one is missing here.
-var lostMarks = map[string]loss{
+var lostMarks = map[string]outcome{
 	// What people write on a source.
 	"AnnotationTenants":            holdsSource(v1alpha1.AnnotationTenants),
 	"AnnotationNamespaces":         holdsSource(v1alpha1.AnnotationNamespaces, "=ci"),
@@ -25,8 +25,8 @@ var lostMarks = map[string]loss{
 	"AnnotationProtected":          holdsSource(v1alpha1.AnnotationProtected, "=true"),
 	"AnnotationWaves":              holdsSource(v1alpha1.AnnotationWaves, "=tier=gold"),
 	"AnnotationSoak":               holdsSource(v1alpha1.AnnotationSoak, "=manual", v1alpha1.AnnotationWaves+"=tier=gold"),
-	"AnnotationOnConflict":         leavesSource(v1alpha1.AnnotationOnConflict + "=Overwrite"),
-	"AnnotationUnset":              leavesSource(v1alpha1.AnnotationUnset + "=keys"),
+	"AnnotationOnConflict":         changesNothingOnSource(v1alpha1.AnnotationOnConflict + "=Overwrite"),
+	"AnnotationUnset":              changesNothingOnSource(v1alpha1.AnnotationUnset + "=keys"),
 	"LabelRole":                    holdsCopiesOfAReplacedSource,
 	"AnnotationPaused":             takesEffect("Removing it is the way to resume, and lets through only what the other marks allow."),
 
@@ -40,31 +40,31 @@ var lostMarks = map[string]loss{
 	"Tenant.namespaceMetadata": holdsTenant(v1alpha1.TenantSpec{
 		NamespaceMetadata: v1alpha1.NamespaceMetadata{Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"}},
 	}),
-	"Tenant.deletionPolicy": leavesTenant(v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain}),
-	"Tenant.protected":      leavesTenant(v1alpha1.TenantSpec{Protected: new(true)}),
-	"Tenant.maxSubtenants":  leavesTenant(v1alpha1.TenantSpec{MaxSubtenants: 1}),
-	"Tenant.defaultQuota":   leavesTenant(v1alpha1.TenantSpec{DefaultQuota: harness.Quota("pods=3")}),
+	"Tenant.deletionPolicy": changesNothingOnTenant(v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain}),
+	"Tenant.protected":      changesNothingOnTenant(v1alpha1.TenantSpec{Protected: new(true)}),
+	"Tenant.maxSubtenants":  changesNothingOnTenant(v1alpha1.TenantSpec{MaxSubtenants: 1}),
+	"Tenant.defaultQuota":   changesNothingOnTenant(v1alpha1.TenantSpec{DefaultQuota: harness.Quota("pods=3")}),
 	"Tenant.namespace":      harmless("The API server refuses to change it."),
 	"Tenant.access":         takesEffect("Removing it is the way to shut people out, which must not wait."),
 	"Subtenant.roles":       keepsRolesOfSubtenant,
 	"Subtenant.ttl":         testedIn("TestMistypedTTLDeletesNothing"),
 	"Subtenant.quota":       harmless("The team's default applies, within its budget, and nothing is evicted."),
 	"AnnotationRenewedAt":   harmless("The status keeps the last renewal."),
-	"AnnotationAdopted":     leavesTenant(v1alpha1.TenantSpec{}, v1alpha1.AnnotationAdopted+"=true"),
+	"AnnotationAdopted":     changesNothingOnTenant(v1alpha1.TenantSpec{}, v1alpha1.AnnotationAdopted+"=true"),
 	"AnnotationEpoch":       testedIn("TestLeakedPasswordDoesNotComeBack"),
 	"AnnotationReuseValues": testedIn("TestLeakedPasswordDoesNotComeBack"),
 
 	// What Allotment writes on a copy.
-	"LabelCopy":                    leavesCopy(v1alpha1.LabelCopy),
-	"AnnotationSource":             leavesCopy(v1alpha1.AnnotationSource),
-	"AnnotationID":                 leavesCopy(v1alpha1.AnnotationID),
-	"AnnotationKind":               leavesCopy(v1alpha1.AnnotationKind),
-	"AnnotationSourceNamespaceUID": leavesCopy(v1alpha1.AnnotationSourceNamespaceUID),
-	"AnnotationCopyPolicy":         leavesCopy(v1alpha1.AnnotationCopyPolicy),
-	"AnnotationChangedAt":          leavesCopy(v1alpha1.AnnotationChangedAt),
-	"AnnotationPulledBy":           leavesCopy(v1alpha1.AnnotationPulledBy),
-	"AnnotationSetLabels":          leavesCopy(v1alpha1.AnnotationSetLabels),
-	"AnnotationSetAnnotations":     leavesCopy(v1alpha1.AnnotationSetAnnotations),
+	"LabelCopy":                    changesNothingOnCopy(v1alpha1.LabelCopy),
+	"AnnotationSource":             changesNothingOnCopy(v1alpha1.AnnotationSource),
+	"AnnotationID":                 changesNothingOnCopy(v1alpha1.AnnotationID),
+	"AnnotationKind":               changesNothingOnCopy(v1alpha1.AnnotationKind),
+	"AnnotationSourceNamespaceUID": changesNothingOnCopy(v1alpha1.AnnotationSourceNamespaceUID),
+	"AnnotationCopyPolicy":         changesNothingOnCopy(v1alpha1.AnnotationCopyPolicy),
+	"AnnotationChangedAt":          changesNothingOnCopy(v1alpha1.AnnotationChangedAt),
+	"AnnotationPulledBy":           changesNothingOnCopy(v1alpha1.AnnotationPulledBy),
+	"AnnotationSetLabels":          changesNothingOnCopy(v1alpha1.AnnotationSetLabels),
+	"AnnotationSetAnnotations":     changesNothingOnCopy(v1alpha1.AnnotationSetAnnotations),
 	"AnnotationShare":              harmless("The copy's keys and content then tell which share made it."),
 	"AnnotationSourceTenant":       harmless("The copy is written again from its source, or else held."),
 	"AnnotationKeysChangedAt":      harmless("Every key then counts as changed."),
@@ -78,11 +78,11 @@ var lostMarks = map[string]loss{
 	"LabelAccess":                  testedIn("TestAccessReachesDownAndIsRepairedAndWithdrawn"),
 
 	// What Allotment writes on a namespace.
-	"LabelTenant":         leavesNamespace(v1alpha1.LabelTenant),
-	"LabelProtected":      leavesNamespace(v1alpha1.LabelProtected),
-	"LabelDepthSuffix":    leavesNamespace("NAME" + v1alpha1.LabelDepthSuffix),
-	"AnnotationTenantUID": leavesNamespace(v1alpha1.AnnotationTenantUID),
-	"AnnotationCreated":   leavesNamespace(v1alpha1.AnnotationCreated),
+	"LabelTenant":         changesNothingOnNamespace(v1alpha1.LabelTenant),
+	"LabelProtected":      changesNothingOnNamespace(v1alpha1.LabelProtected),
+	"LabelDepthSuffix":    changesNothingOnNamespace("NAME" + v1alpha1.LabelDepthSuffix),
+	"AnnotationTenantUID": changesNothingOnNamespace(v1alpha1.AnnotationTenantUID),
+	"AnnotationCreated":   changesNothingOnNamespace(v1alpha1.AnnotationCreated),
 
 	// What Allotment writes elsewhere.
 	"AnnotationRemembered":       harmless("The leader writes it again. It is not needed unless the source loses an annotation too."),
@@ -105,9 +105,9 @@ var lostMarks = map[string]loss{
 	"AnnotationGranted":          harmless("It only decides whose share comes first, and is written again."),
 
 	// A VaultSecret, and what it writes. The labels and annotations of its template are those of a source.
-	"VaultSecret.address":           required,
-	"VaultSecret.auth":              required,
-	"VaultSecret.path":              required,
+	"VaultSecret.address":           requiredField,
+	"VaultSecret.auth":              requiredField,
+	"VaultSecret.path":              requiredField,
 	"VaultSecret.allowInsecureHTTP": harmless("Vault is then not asked, and the last value stays."),
 	"VaultSecret.caSecretRef":       harmless("Vault is then not trusted, and the last value stays."),
 	"VaultSecret.vaultNamespace":    testedIn("TestFieldThatGuardsSomethingCannotBeDropped"),
@@ -125,7 +125,7 @@ var lostMarks = map[string]loss{
 	"AnnotationVaultSetLabels":      harmless("The labels then count as somebody else's, and stay."),
 	"AnnotationVaultSetAnnotations": harmless("The annotations then count as somebody else's, and stay."),
 
-	"MemberCluster.kubeconfigSecretRef": required,
+	"MemberCluster.kubeconfigSecretRef": requiredField,
 
 	// The flags of `allotment run`.
 	"--source-selector":          refusesToStart("tier=shared"),
@@ -157,5 +157,5 @@ var lostMarks = map[string]loss{
 
 var (
 	decidesNothing = harmless("It has no say in who gets or keeps what.")
-	required       = harmless("The API server refuses the object without it.")
+	requiredField  = harmless("The API server refuses the object without it.")
 )

@@ -21,7 +21,7 @@ import (
 )
 
 // findAll returns the first group of each match of pattern in the files that glob names.
-func foundIn(t *testing.T, glob, pattern string) sets.Set[string] {
+func findAll(t *testing.T, glob, pattern string) sets.Set[string] {
 	t.Helper()
 	files, _ := filepath.Glob(glob)
 	found := sets.Set[string]{}
@@ -39,7 +39,7 @@ func foundIn(t *testing.T, glob, pattern string) sets.Set[string] {
 
 func TestEveryMarkHasARow(t *testing.T) {
 	t.Parallel()
-	marks := foundIn(t, "../../pkg/apis/v1alpha1/*.go", `(?m)^(?:const |\t)((?:Label|Annotation|Finalizer)\w+) += `)
+	marks := findAll(t, "../../pkg/apis/v1alpha1/*.go", `(?m)^(?:const |\t)((?:Label|Annotation|Finalizer)\w+) += `)
 	for kind, spec := range map[string]reflect.Type{
 		"Tenant": reflect.TypeFor[v1alpha1.TenantSpec](), "Subtenant": reflect.TypeFor[v1alpha1.SubtenantSpec](),
 		"MemberCluster": reflect.TypeFor[v1alpha1.MemberClusterSpec](), "VaultSecret": reflect.TypeFor[v1alpha1.VaultSecretSpec](),
@@ -58,7 +58,7 @@ func TestEveryMarkHasARow(t *testing.T) {
 	if lacking := marks.Difference(sets.KeySet(lostMarks)); len(lacking) > 0 {
 		t.Errorf("decide what happens when these are lost, and add that to lostMarks: %v", sets.List(lacking))
 	}
-	stories := foundIn(t, "../*/*_test.go", `func (Test\w+)\(`)
+	stories := findAll(t, "../*/*_test.go", `func (Test\w+)\(`)
 	for name, row := range lostMarks {
 		if !marks.Has(name) || (row.test != "" && !stories.Has(row.test)) {
 			t.Errorf("the row %s names a mark or a test that does not exist", name)
@@ -67,7 +67,7 @@ func TestEveryMarkHasARow(t *testing.T) {
 }
 
 // clusterContents describes which namespace has which values, pull secrets and quotas, and each namespace's labels and owners.
-func holdings(g *harness.Garden) sets.Set[string] {
+func clusterContents(g *harness.Garden) sets.Set[string] {
 	var namespaces corev1.NamespaceList
 	var secrets corev1.SecretList
 	var accounts corev1.ServiceAccountList
@@ -104,10 +104,10 @@ func TestLosingAMarkNeitherWidensNorDeletes(t *testing.T) {
 		harness.Labelled(harness.Namespace("ci"), "use=ci"), harness.Namespace("plain"), harness.Source("for-all"),
 		harness.Labelled(harness.Tenant("silver"), "tier=silver"), harness.Annotated(harness.Source("for-silver"), v1alpha1.AnnotationTenants+"=tier=silver"))
 	g.AwaitReady("gold", "strict", "other")
-	var slips []slip
+	var slips []markLoss
 	for _, name := range slices.Sorted(maps.Keys(lostMarks)) {
-		if row := lostMarks[name]; row.slips != nil {
-			slips = append(slips, row.slips(g, strings.ToLower(strings.ReplaceAll(name, ".", "-")))...)
+		if row := lostMarks[name]; row.losses != nil {
+			slips = append(slips, row.losses(g, strings.ToLower(strings.ReplaceAll(name, ".", "-")))...)
 		}
 	}
 	g.AwaitTrue("all to be delivered", func() bool {
@@ -121,11 +121,11 @@ func TestLosingAMarkNeitherWidensNorDeletes(t *testing.T) {
 			})
 	})
 	g.AwaitQuiet()
-	before := holdings(g)
+	before := clusterContents(g)
 	assertHeld := func() {
 		t.Helper()
 		g.AwaitQuiet()
-		if now := holdings(g); !now.Equal(before) {
+		if now := clusterContents(g); !now.Equal(before) {
 			t.Fatalf("gone:\n%s\nnew:\n%s", strings.Join(sets.List(before.Difference(now)), "\n"), strings.Join(sets.List(now.Difference(before)), "\n"))
 		}
 		for _, s := range slips {
@@ -157,7 +157,7 @@ func TestLosingAMarkNeitherWidensNorDeletes(t *testing.T) {
 	t.Log("Each message has the command to go on.")
 	for _, s := range slips {
 		if s.released != nil {
-			g.Shell(g.Printed(s.held())).OK()
+			g.Shell(g.QuotedCommand(s.held())).OK()
 		}
 	}
 	for _, s := range slips {

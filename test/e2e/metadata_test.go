@@ -13,8 +13,8 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// othersMetadata returns an object's labels and annotations in one map, without Allotment's own.
-func othersMetadata(object client.Object) map[string]string {
+// foreignMetadata returns an object's labels and annotations in one map, without Allotment's own.
+func foreignMetadata(object client.Object) map[string]string {
 	all := map[string]string{}
 	maps.Copy(all, object.GetLabels())
 	maps.Copy(all, object.GetAnnotations())
@@ -22,9 +22,9 @@ func othersMetadata(object client.Object) map[string]string {
 	return all
 }
 
-func awaitOthersMetadata(g *harness.Garden, object client.Object, want map[string]string) {
+func awaitForeignMetadata(g *harness.Garden, object client.Object, want map[string]string) {
 	g.T.Helper()
-	g.AwaitObject(object, "to have only the expected metadata", func() bool { return cmp.Equal(want, othersMetadata(object)) })
+	g.AwaitObject(object, "to have only the expected metadata", func() bool { return cmp.Equal(want, foreignMetadata(object)) })
 }
 
 func TestToolsMarksStayOffCopiesOfEveryKindUnlessKept(t *testing.T) {
@@ -44,16 +44,16 @@ func TestToolsMarksStayOffCopiesOfEveryKindUnlessKept(t *testing.T) {
 		"SealedSecret": "apiVersion: bitnami.com/v1\nspec: {encryptedData: {password: AgBy}}",
 	} {
 		manifest = "kind: " + kind + "\n" + manifest
-		source := harness.Labelled(kindsObject(g, "mailer", manifest), "configsync.gke.io/declared-version=v1", "app.kubernetes.io/instance=mail", "team=post")
+		source := harness.Labelled(sourceFromYAML(g, "mailer", manifest), "configsync.gke.io/declared-version=v1", "app.kubernetes.io/instance=mail", "team=post")
 		g.Create(harness.Annotated(source, scope+"=true",
 			"configmanagement.gke.io/managed=enabled", "configmanagement.gke.io/token=0a1b2c3", "configmanagement.gke.io/declared-config="+manifest,
 			"configsync.gke.io/manager=:root", "config.k8s.io/owning-inventory=config-management-system_root-sync",
 			"deploy.example.com/last="+manifest, "deploy.example.com/id=mail:/"+kind+":garden/mailer"))
 		copies[kind] = harness.In("tenant-acme", source.DeepCopy())
-		awaitOthersMetadata(g, copies[kind], othersMetadata(source))
+		awaitForeignMetadata(g, copies[kind], foreignMetadata(source))
 	}
 	ordinaryCopy := harness.CopyOf(ordinary, "acme")
-	awaitOthersMetadata(g, ordinaryCopy, othersMetadata(ordinary))
+	awaitForeignMetadata(g, ordinaryCopy, foreignMetadata(ordinary))
 
 	t.Log("Copies that have such marks lose them, and no other copy is written.")
 	g.Restart(flag, "--keep-metadata=app.kubernetes.io/instance")
@@ -62,7 +62,7 @@ func TestToolsMarksStayOffCopiesOfEveryKindUnlessKept(t *testing.T) {
 		if kind == "SealedSecret" {
 			want[scope] = "true"
 		}
-		awaitOthersMetadata(g, copied, want)
+		awaitForeignMetadata(g, copied, want)
 	}
 	g.AwaitQuiet()
 	g.AssertUnchanged(ordinaryCopy)
@@ -82,12 +82,12 @@ func TestAccountOnOpenShiftKeepsToItsOwnPullSecret(t *testing.T) {
 	givePullSecret(source, "runner-dockercfg-b2c4d")
 	g.Create(harness.Tenant("acme"), source)
 
-	copied := pullAwait(g, "tenant-acme", "runner", "registry")
-	if got := othersMetadata(copied); len(got)+len(copied.Secrets) > 0 {
+	copied := awaitPullSecrets(g, "tenant-acme", "runner", "registry")
+	if got := foreignMetadata(copied); len(got)+len(copied.Secrets) > 0 {
 		t.Fatalf("the copy has %v, and the Secrets %v", got, copied.Secrets)
 	}
 	g.Edit(copied, func() { givePullSecret(copied, "runner-dockercfg-x7k9p") })
 	g.Label(source, "team=build")
-	awaitOthersMetadata(g, copied, map[string]string{"team": "build", reference: "runner-dockercfg-x7k9p"})
-	pullAwait(g, "tenant-acme", "runner", "registry", "runner-dockercfg-x7k9p")
+	awaitForeignMetadata(g, copied, map[string]string{"team": "build", reference: "runner-dockercfg-x7k9p"})
+	awaitPullSecrets(g, "tenant-acme", "runner", "registry", "runner-dockercfg-x7k9p")
 }

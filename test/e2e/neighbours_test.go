@@ -91,8 +91,8 @@ func TestSecondControllerWithAnotherGardenStopsAndSaysWhy(t *testing.T) {
 	g.Allowing(harness.LongestTimer).AwaitCurrent(meadow, "acme")
 }
 
-// overrule patches an object whenever it changes, as a rival controller might, until stop is called.
-func overrule(g *harness.Garden, object client.Object, list client.ObjectList, patch string) (stop func()) {
+// keepPatching patches an object whenever it changes, as a rival controller might, until stop is called.
+func keepPatching(g *harness.Garden, object client.Object, list client.ObjectList, patch string) (stop func()) {
 	g.T.Helper()
 	changes, err := g.Client.Watch(g.T.Context(), list, client.InNamespace(object.GetNamespace()),
 		client.MatchingFields{"metadata.name": object.GetName()}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
@@ -110,7 +110,7 @@ func overrule(g *harness.Garden, object client.Object, list client.ObjectList, p
 
 // awaitBackOff waits until the controller has repeated a write and then paused for a second. It ends the test if the controller
 // writes more than a few times before that.
-func awaitTruce(g *harness.Garden, rounds harness.Match) {
+func awaitBackOff(g *harness.Garden, rounds harness.Match) {
 	g.T.Helper()
 	const most = 30
 	g.AwaitTrue("a fight, and a pause in it", func() bool {
@@ -129,8 +129,8 @@ func TestFightOverANamespaceLabelEndsInBackOffAndIsReported(t *testing.T) {
 	g.Create(source, harness.TenantWith("shop", v1alpha1.TenantSpec{NamespaceMetadata: v1alpha1.NamespaceMetadata{Labels: map[string]string{"zone": "inner"}}}))
 	g.AwaitReady("shop")
 
-	stop := overrule(g, harness.Namespace("tenant-shop"), &corev1.NamespaceList{}, `{"metadata": {"labels": {"zone": "outer"}}}`)
-	awaitTruce(g, harness.Match{Verb: harness.Write, Resource: "namespaces"})
+	stop := keepPatching(g, harness.Namespace("tenant-shop"), &corev1.NamespaceList{}, `{"metadata": {"labels": {"zone": "outer"}}}`)
+	awaitBackOff(g, harness.Match{Verb: harness.Write, Resource: "namespaces"})
 	harness.AssertContains(t, g.AwaitReason("shop", v1alpha1.ReasonNamespaceInvalid), "changed back by something else")
 	g.Rotate(source)
 	g.AwaitCurrent(source, "shop")
@@ -140,11 +140,11 @@ func TestFightOverANamespaceLabelEndsInBackOffAndIsReported(t *testing.T) {
 func TestFightOverAnAccountsPullSecretsEndsInBackOff(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	g.Create(harness.Tenant("shop"), audienceSource("pull", "image-pull-secret-for=default"))
-	pullAwait(g, "tenant-shop", "default", "pull")
+	g.Create(harness.Tenant("shop"), sourceWith("pull", "image-pull-secret-for=default"))
+	awaitPullSecrets(g, "tenant-shop", "default", "pull")
 
-	stop := overrule(g, harness.ServiceAccount("tenant-shop", "default"), &corev1.ServiceAccountList{}, `{"imagePullSecrets": null}`)
-	awaitTruce(g, harness.Match{Verb: harness.Write, Resource: "serviceaccounts"})
+	stop := keepPatching(g, harness.ServiceAccount("tenant-shop", "default"), &corev1.ServiceAccountList{}, `{"imagePullSecrets": null}`)
+	awaitBackOff(g, harness.Match{Verb: harness.Write, Resource: "serviceaccounts"})
 	stop()
 }
 

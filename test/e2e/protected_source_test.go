@@ -62,7 +62,7 @@ func TestMistypedAudienceLosesNothing(t *testing.T) {
 	g.AssertUnchanged(account)
 
 	t.Log("spec.roles revokes at once. The second way out: someone confirms.")
-	g.Unlabel(db)
+	g.Withdraw(db)
 	g.AwaitRemovalHeld("db", 2)
 	g.Edit(till, func() { till.Spec.Roles = v1alpha1.Roles{} })
 	g.AwaitCopies("till")

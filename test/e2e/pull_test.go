@@ -12,7 +12,7 @@ import (
 )
 
 // awaitPullSecrets waits until a ServiceAccount lists exactly these imagePullSecrets, in this order.
-func pullAwait(g *harness.Garden, namespace, name string, secrets ...string) *corev1.ServiceAccount {
+func awaitPullSecrets(g *harness.Garden, namespace, name string, secrets ...string) *corev1.ServiceAccount {
 	g.T.Helper()
 	account, want := harness.ServiceAccount(namespace, name), harness.ServiceAccount(namespace, name, secrets...).ImagePullSecrets
 	g.AwaitObject(account, fmt.Sprint("to list ", secrets), func() bool { return slices.Equal(account.ImagePullSecrets, want) })
@@ -26,27 +26,27 @@ func TestPullSecretIsListedWhileItsCopyExistsAndOthersEntriesStay(t *testing.T) 
 	g.Create(harness.Tenant("acme"), harness.Namespace("taken"))
 	g.AwaitReady("acme")
 	byHand, unnamed, beside := harness.ServiceAccount(home, "by-hand", "registry"), harness.ServiceAccount(home, "unnamed"), harness.ServiceAccount("taken", "builder")
-	source := audienceSource("pull", "tenants=*", "namespaces=taken", "rename=registry", "image-pull-secret-for=builder, by-hand, later, shared")
+	source := sourceWith("pull", "tenants=*", "namespaces=taken", "rename=registry", "image-pull-secret-for=builder, by-hand, later, shared")
 	g.Create(harness.ServiceAccount(home, "builder", "theirs"), byHand, unnamed, beside, harness.Secret("taken", "registry"), source)
-	pullAwait(g, home, "builder", "theirs", "registry")
+	awaitPullSecrets(g, home, "builder", "theirs", "registry")
 
 	later, shared := harness.ServiceAccount(home, "later"), harness.WithRole(harness.ServiceAccount(harness.GardenNamespace, "shared", "mirror"), "accounts")
 	g.Create(later, shared)
-	pullAwait(g, home, "later", "registry")
-	pullAwait(g, home, "shared", "mirror", "registry")
+	awaitPullSecrets(g, home, "later", "registry")
+	awaitPullSecrets(g, home, "shared", "mirror", "registry")
 	g.Edit(later, func() { later.ImagePullSecrets = []corev1.LocalObjectReference{{Name: "theirs"}} })
-	pullAwait(g, home, "later", "theirs", "registry")
+	awaitPullSecrets(g, home, "later", "theirs", "registry")
 	g.Edit(shared, func() { shared.ImagePullSecrets = nil })
-	pullAwait(g, home, "shared", "registry")
+	awaitPullSecrets(g, home, "shared", "registry")
 
 	g.Annotate(source, v1alpha1.AnnotationImagePullSecretFor+"=builder, by-hand")
-	pullAwait(g, home, "later", "theirs")
-	pullAwait(g, home, "shared")
+	awaitPullSecrets(g, home, "later", "theirs")
+	awaitPullSecrets(g, home, "shared")
 
 	g.Stop()
 	g.Delete(source)
 	g.Start(briefPruneDelay)
-	if builder := pullAwait(g, home, "builder", "theirs"); len(builder.Annotations) > 0 {
+	if builder := awaitPullSecrets(g, home, "builder", "theirs"); len(builder.Annotations) > 0 {
 		t.Errorf("the ServiceAccount is left with %v", builder.Annotations)
 	}
 	g.AwaitQuiet()
@@ -56,19 +56,19 @@ func TestPullSecretIsListedWhileItsCopyExistsAndOthersEntriesStay(t *testing.T) 
 func TestSecretThatTakesACopysPlaceIsUnlisted(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	source := audienceSource("registry", "tenants=*", "image-pull-secret-for=builder")
+	source := sourceWith("registry", "tenants=*", "image-pull-secret-for=builder")
 	g.Create(harness.Tenant("acme"), source)
 	g.AwaitReady("acme")
 	g.Create(harness.ServiceAccount("tenant-acme", "builder", "theirs"))
-	pullAwait(g, "tenant-acme", "builder", "theirs", "registry")
+	awaitPullSecrets(g, "tenant-acme", "builder", "theirs", "registry")
 
 	repair, foreign := g.Proxy.Stall(harness.Match{Verb: "create", Resource: "secrets"}), harness.Secret("tenant-acme", "registry")
 	g.Delete(harness.CopyOf(source, "acme"))
 	g.Create(foreign)
 	repair.Lift()
 	g.AwaitReason("acme", v1alpha1.ReasonCopyConflict)
-	pullAwait(g, "tenant-acme", "builder", "theirs")
+	awaitPullSecrets(g, "tenant-acme", "builder", "theirs")
 
 	g.Delete(foreign)
-	pullAwait(g, "tenant-acme", "builder", "theirs", "registry")
+	awaitPullSecrets(g, "tenant-acme", "builder", "theirs", "registry")
 }

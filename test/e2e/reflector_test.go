@@ -109,7 +109,7 @@ func copiesFrom(g *harness.Garden, name string) map[string]types.UID {
 
 func TestManualsMoveFromReflectorKeepsExactlyItsRecipients(t *testing.T) {
 	t.Parallel()
-	harness.Require(t, "jq")
+	harness.RequireProgram(t, "jq")
 	g, manual := reflectorGarden(t)
 	steps := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(manual, -1)
 	follow := func(step int, name string) harness.Result {

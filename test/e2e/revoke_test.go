@@ -11,7 +11,7 @@ import (
 func TestRevokeThenRotateNeverShowsTheNewValueThoughWatchesLag(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, endlessPruneDelay)
-	source := audienceSource("registry", "tenants=tier=gold", "namespace-selector=tier=gold")
+	source := sourceWith("registry", "tenants=tier=gold", "namespace-selector=tier=gold")
 	gold := func(name string) *v1alpha1.Tenant { return harness.Labelled(harness.Tenant(name), "tier=gold") }
 	byRole, moved := gold("by-role"), harness.Child("moved", "stays")
 	g.Create(gold("stays"), harness.Child("heir", "stays"), byRole, gold("by-label"), harness.Child("below", "by-label"), moved, source)
@@ -39,20 +39,20 @@ func TestRevokeThenRotateNeverShowsTheNewValueThoughWatchesLag(t *testing.T) {
 		for _, namespace := range step.from {
 			g.AwaitCopiesIn(namespace)
 		}
-		sharingAssertNeverSent(g, source.Data["token"], step.from...)
+		assertNeverSent(g, source.Data["token"], step.from...)
 	}
 
 	g.Edit(moved, func() { moved.Spec.Parent = "by-label" })
 	g.Rotate(teams)
 	g.AwaitCurrent(teams, "heir")
 	g.AwaitCopies("moved")
-	sharingAssertNeverSent(g, teams.Data["token"], "tenant-moved")
+	assertNeverSent(g, teams.Data["token"], "tenant-moved")
 }
 
 func TestRevokeThatCannotBeSeenHoldsTheRotation(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	source, leaver := audienceSource("registry", "deletion-policy=Retain"), harness.Tenant("leaver")
+	source, leaver := sourceWith("registry", "deletion-policy=Retain"), harness.Tenant("leaver")
 	g.Create(harness.Tenant("stays"), leaver, source)
 	g.AwaitReady("stays", "leaver")
 	g.AwaitCurrent(source, "stays", "leaver")
@@ -62,11 +62,11 @@ func TestRevokeThatCannotBeSeenHoldsTheRotation(t *testing.T) {
 	g.Edit(leaver, func() { leaver.Spec.Roles = []string{} })
 	g.Rotate(source)
 	g.AwaitHits(unreadable, 3)
-	sharingAssertNeverSent(g, source.Data["token"], "tenant-stays", "tenant-leaver")
+	assertNeverSent(g, source.Data["token"], "tenant-stays", "tenant-leaver")
 
 	unreadable.Lift()
 	g.AwaitCurrent(source, "stays")
 	g.AwaitCopies("leaver")
 	g.Get(harness.CopyOf(source, "leaver"))
-	sharingAssertNeverSent(g, source.Data["token"], "tenant-leaver")
+	assertNeverSent(g, source.Data["token"], "tenant-leaver")
 }

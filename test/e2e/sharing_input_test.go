@@ -32,7 +32,7 @@ func TestSharingHoldsWhatItCannotUnderstand(t *testing.T) {
 	names := slices.Sorted(maps.Keys(slips))
 	g.Create(harness.Labelled(harness.Tenant("acme"), "tier=gold"), harness.Tenant("other"), harness.Namespace("plain"))
 	for _, name := range names {
-		g.Create(audienceSource(name, "tenants=tier=gold"))
+		g.Create(sourceWith(name, "tenants=tier=gold"))
 	}
 	g.AwaitCopies("acme", names...)
 	g.AwaitReady("acme", "other")

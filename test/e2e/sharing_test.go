@@ -15,7 +15,7 @@ import (
 )
 
 // assertNeverSent fails the test if the controller has sent a value to any of the namespaces, plain or in base64.
-func sharingAssertNeverSent(g *harness.Garden, value []byte, namespaces ...string) {
+func assertNeverSent(g *harness.Garden, value []byte, namespaces ...string) {
 	g.T.Helper()
 	for _, namespace := range namespaces {
 		for _, request := range g.Proxy.Requests(harness.Match{Namespace: namespace}) {
@@ -55,7 +55,7 @@ stringData: {ca.crt: public, password: %[1]s}
 	g.Annotate(harness.Source("database"), v1alpha1.AnnotationKeys+"=root.pem=ca.crt", v1alpha1.AnnotationRename+"=trust")
 	g.AwaitCopies("acme", "trust")
 	g.AwaitData("tenant-acme", "trust", "root.pem=public")
-	sharingAssertNeverSent(g, []byte(password), "tenant-acme", harness.GardenNamespace)
+	assertNeverSent(g, []byte(password), "tenant-acme", harness.GardenNamespace)
 }
 
 func TestSharingOneNameHasOneWinnerAndTellsTheLosers(t *testing.T) {
@@ -63,7 +63,7 @@ func TestSharingOneNameHasOneWinnerAndTellsTheLosers(t *testing.T) {
 	g := harness.NewGarden(t, briefPruneDelay)
 	g.Create(harness.Tenant("acme"), harness.Child("shop", "acme"))
 	g.AwaitReady("acme")
-	parents := harness.In("tenant-acme", audienceSource("parents", "rename=db"))
+	parents := harness.In("tenant-acme", sourceWith("parents", "rename=db"))
 	g.Create(parents)
 	awaitFrom := func(source string) {
 		t.Helper()
@@ -72,7 +72,7 @@ func TestSharingOneNameHasOneWinnerAndTellsTheLosers(t *testing.T) {
 	}
 	awaitFrom("tenant-acme/parents")
 
-	first, second := audienceSource("first", "rename=db"), audienceSource("second", "rename=db")
+	first, second := sourceWith("first", "rename=db"), sourceWith("second", "rename=db")
 	g.Create(second, first)
 	awaitFrom("garden/first")
 	harness.AssertContains(t, deliveryMessage(g.AwaitDelivery(harness.GardenNamespace, "secret.second", v1alpha1.ReasonShadowed)), "garden/first")
@@ -102,16 +102,16 @@ func TestSharingTakesOverOnlyWhatOnConflictAllows(t *testing.T) {
 	owned.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(owner, corev1.SchemeGroupVersion.WithKind("ConfigMap"))}
 	source := harness.Annotated(harness.Source("db", "key=1"), v1alpha1.AnnotationTenants+"=*", v1alpha1.AnnotationNamespaces+"=*")
 	g.Create(equal, harness.Annotated(differs, "replicator.v1.mittwald.de/replicated-at=noon", "theirs=1"), owned, teams, source)
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonCopyConflict, 4, 0, 4)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonCopyConflict, 4, 0, 4)
 	g.AssertUnchanged(equal, differs)
 
 	g.Annotate(source, v1alpha1.AnnotationOnConflict+"=Adopt")
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonCopyConflict, 4, 1, 3)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonCopyConflict, 4, 1, 3)
 	g.AwaitCopiesIn("equal", "db")
 	g.AssertUnchanged(differs)
 
 	g.Annotate(source, v1alpha1.AnnotationOnConflict+"=Overwrite")
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonCopyConflict, 4, 2, 2)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonCopyConflict, 4, 2, 2)
 	taken := g.AwaitData("differs", "db", "key=1")
 	if taken.UID != differs.UID || taken.Annotations["theirs"] != "1" || taken.Annotations["replicator.v1.mittwald.de/replicated-at"] != "" {
 		t.Errorf("the Secret that was overwritten has %+v", taken.ObjectMeta)
@@ -122,7 +122,7 @@ func TestSharingTakesOverOnlyWhatOnConflictAllows(t *testing.T) {
 func TestSharingRetainsACopyAndTakesItUpAgain(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, briefPruneDelay)
-	source := audienceSource("registry", "deletion-policy=Retain")
+	source := sourceWith("registry", "deletion-policy=Retain")
 	kept := harness.CopyOf(source, "acme")
 	g.Create(harness.Tenant("acme"), source)
 	g.AwaitPresent(kept)
@@ -137,7 +137,7 @@ func TestSharingRetainsACopyAndTakesItUpAgain(t *testing.T) {
 		t.Errorf("the retained Secret lost its data, or has the annotations %v", kept.Annotations)
 	}
 
-	stranger := audienceSource("stranger", "rename=registry")
+	stranger := sourceWith("stranger", "rename=registry")
 	g.Create(stranger)
 	g.AwaitReason("acme", v1alpha1.ReasonCopyConflict)
 	g.AssertUnchanged(kept)
@@ -164,22 +164,22 @@ func TestSharingPausesForASourceATenantOrTheGarden(t *testing.T) {
 	g.Annotate(harness.Tenant("acme"), pause)
 	g.Rotate(source)
 	g.AwaitCurrent(source, "other")
-	harness.AssertContains(t, deliveryMessage(deliveryAwaitCounts(g, source, v1alpha1.ReasonPaused, 2, 1, 0)), "tenant-acme")
-	sharingAssertNeverSent(g, source.Data["token"], "tenant-acme")
+	harness.AssertContains(t, deliveryMessage(awaitDeliveryCounts(g, source, v1alpha1.ReasonPaused, 2, 1, 0)), "tenant-acme")
+	assertNeverSent(g, source.Data["token"], "tenant-acme")
 	g.Annotate(harness.Tenant("acme"), resume)
 	g.AwaitCurrent(source, "acme")
 
 	g.Annotate(garden, pause)
 	g.Rotate(source)
-	harness.AssertContains(t, deliveryMessage(deliveryAwaitCounts(g, source, v1alpha1.ReasonPaused, 2, 0, 0)), "the garden")
-	sharingAssertNeverSent(g, source.Data["token"], "tenant-acme", "tenant-other")
+	harness.AssertContains(t, deliveryMessage(awaitDeliveryCounts(g, source, v1alpha1.ReasonPaused, 2, 0, 0)), "the garden")
+	assertNeverSent(g, source.Data["token"], "tenant-acme", "tenant-other")
 	g.Annotate(garden, resume)
 	g.AwaitCurrent(source, "acme", "other")
 
 	g.Annotate(source, pause, v1alpha1.AnnotationTenants+"=allotment.dev/tenant=acme")
 	g.Rotate(source)
-	harness.AssertContains(t, deliveryMessage(deliveryAwaitCounts(g, source, v1alpha1.ReasonPaused, 2, 0, 0)), `Secret "registry"`)
-	sharingAssertNeverSent(g, source.Data["token"], "tenant-acme")
+	harness.AssertContains(t, deliveryMessage(awaitDeliveryCounts(g, source, v1alpha1.ReasonPaused, 2, 0, 0)), `Secret "registry"`)
+	assertNeverSent(g, source.Data["token"], "tenant-acme")
 	g.AwaitCopies("other", "registry")
 	g.Annotate(source, resume)
 	g.AwaitCurrent(source, "acme")

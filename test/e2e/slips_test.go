@@ -15,7 +15,7 @@ import (
 func TestSourceThatIsMadeAgainKeepsItsAudienceUntilItsCopiesHaveGone(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	db := forGold("db")
+	db := sourceForGold("db")
 	g.Create(db, harness.Labelled(harness.Tenant("shop"), "tier=gold"), harness.Tenant("blog"))
 	g.AwaitCurrent(db, "shop")
 	g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonDelivered)
@@ -26,7 +26,7 @@ func TestSourceThatIsMadeAgainKeepsItsAudienceUntilItsCopiesHaveGone(t *testing.
 	db = harness.Source("db")
 	g.Create(db)
 	g.Start(briefPruneDelay)
-	harness.AssertContains(t, deliverySays(g, "db", v1alpha1.ReasonInvalidSource)(), "has lost the annotation allotment.dev/tenants", "allotment.dev/tenants=*")
+	harness.AssertContains(t, deliveryAwaiter(g, "db", v1alpha1.ReasonInvalidSource)(), "has lost the annotation allotment.dev/tenants", "allotment.dev/tenants=*")
 	harness.AssertContains(t, g.Allotment("explain", "secret/db", "blog").Stdout, "has lost the annotation")
 	g.Allotment("render", "secret/db", "blog").Fails("has lost the annotation")
 	g.AwaitCopies("blog")
@@ -36,7 +36,7 @@ func TestSourceThatIsMadeAgainKeepsItsAudienceUntilItsCopiesHaveGone(t *testing.
 	g.AwaitCopiesIn("default", "db")
 	g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonDelivered)
 	g.Annotate(db, v1alpha1.AnnotationUnset+"=namespaces")
-	harness.AssertContains(t, deliverySays(g, "db", v1alpha1.ReasonInvalidSource)(), "names namespaces, which is set")
+	harness.AssertContains(t, deliveryAwaiter(g, "db", v1alpha1.ReasonInvalidSource)(), "names namespaces, which is set")
 
 	t.Log("Once the copies have gone, the name starts afresh.")
 	g.Delete(db)
@@ -49,14 +49,14 @@ func TestSourceThatIsMadeAgainKeepsItsAudienceUntilItsCopiesHaveGone(t *testing.
 func TestSpellUnderOtherFlagsForgetsNoAudience(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	db := forGold("db")
+	db := sourceForGold("db")
 	g.Create(db, harness.Tenant("blog"))
 	g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonDelivered)
 	g.Annotate(db, v1alpha1.AnnotationTenants+"-")
 	for _, flag := range []string{"--garden-namespace=gardn", "--kinds=configmaps"} {
 		g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonInvalidSource)
 		g.Restart(flag)
-		harness.AssertContains(t, deliverySays(g, "db", v1alpha1.ReasonPaused)(), "delete the Delivery to forget")
+		harness.AssertContains(t, deliveryAwaiter(g, "db", v1alpha1.ReasonPaused)(), "delete the Delivery to forget")
 		g.Restart()
 	}
 	g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonInvalidSource)
@@ -69,7 +69,7 @@ func TestDeliveryRemembersWhileItsNamespaceHasNoTenant(t *testing.T) {
 	retained := v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain}
 	g.Create(harness.TenantWith("shop", retained))
 	g.AwaitReady("shop")
-	db := harness.In("tenant-shop", forGold("db"))
+	db := harness.In("tenant-shop", sourceForGold("db"))
 	g.Create(db)
 	g.AwaitDelivery("tenant-shop", "secret.db", v1alpha1.ReasonDelivered)
 	g.Delete(harness.Tenant("shop"), db)
@@ -129,7 +129,7 @@ func TestMistypedRoleLabelOrSelectorHoldsCopiesUntilPrune(t *testing.T) {
 func TestProtectedCopyDoesNotFallToALesserShare(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	tls := forGold("tls", v1alpha1.AnnotationProtected+"=true", v1alpha1.AnnotationTenants+".ca=*", v1alpha1.AnnotationKeys+".ca=ca")
+	tls := sourceForGold("tls", v1alpha1.AnnotationProtected+"=true", v1alpha1.AnnotationTenants+".ca=*", v1alpha1.AnnotationKeys+".ca=ca")
 	g.Create(tls, harness.Labelled(harness.Tenant("shop"), "tier=gold"), harness.Tenant("blog"))
 	g.AwaitCurrent(tls, "shop")
 	copied := harness.CopyOf(tls, "shop")
@@ -138,7 +138,7 @@ func TestProtectedCopyDoesNotFallToALesserShare(t *testing.T) {
 	g.Annotate(tls, v1alpha1.AnnotationTenants+"=tier=glod")
 	message := g.AwaitRemovalHeld("tls", 1)
 	g.AssertUnchanged(copied)
-	g.Shell(g.Printed(message) + " --yes").OK()
+	g.Shell(g.QuotedCommand(message) + " --yes").OK()
 	g.AwaitData("tenant-shop", "tls", "ca=for WHO")
 	g.AwaitDelivery(harness.GardenNamespace, "secret.tls", v1alpha1.ReasonDelivered)
 
@@ -206,10 +206,10 @@ func TestNamespaceThatHasOutlivedATenantCountsAsAdopted(t *testing.T) {
 func TestTokenIsNeverHandedOutAsAPassword(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	g.Create(harness.Tenant("shop"), seeded("none", "password=PW"),
-		harness.Annotated(substituting(seeded("half", "password=PW"), "PW=generated:db"), v1alpha1.AnnotationTenants+"=tier=gold", v1alpha1.AnnotationTenants+".rest=*"))
-	harness.AssertContains(t, deliverySays(g, "none", v1alpha1.ReasonInvalidSource)(), "has a seed", v1alpha1.AnnotationSubstitute)
-	harness.AssertContains(t, deliverySays(g, "half", v1alpha1.ReasonInvalidSource)(), `"PW"`, v1alpha1.AnnotationSubstitute+".rest")
+	g.Create(harness.Tenant("shop"), seededSource("none", "password=PW"),
+		harness.Annotated(withSubstitute(seededSource("half", "password=PW"), "PW=generated:db"), v1alpha1.AnnotationTenants+"=tier=gold", v1alpha1.AnnotationTenants+".rest=*"))
+	harness.AssertContains(t, deliveryAwaiter(g, "none", v1alpha1.ReasonInvalidSource)(), "has a seed", v1alpha1.AnnotationSubstitute)
+	harness.AssertContains(t, deliveryAwaiter(g, "half", v1alpha1.ReasonInvalidSource)(), `"PW"`, v1alpha1.AnnotationSubstitute+".rest")
 	g.AwaitCopies("shop")
 }
 
@@ -217,7 +217,7 @@ func TestLeakedPasswordDoesNotComeBack(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
 	g.Allow(harness.GarbageCollection)
-	db, team := substituting(seeded("db", "password=PW"), "PW=generated:db"), v1alpha1.TenantSpec{MaxSubtenants: 2}
+	db, team := withSubstitute(seededSource("db", "password=PW"), "PW=generated:db"), v1alpha1.TenantSpec{MaxSubtenants: 2}
 	shop, kept := harness.TenantWith("shop", team), harness.TenantWith("kept", v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
 	g.Create(db, shop, kept)
 	// password waits until a tenant's copy has none of the given passwords, and returns the one that it has.
@@ -244,13 +244,13 @@ func TestLeakedPasswordDoesNotComeBack(t *testing.T) {
 	password("blog")
 	g.AwaitQuiet()
 	g.AwaitData("tenant-shop", "db", "password="+second)
-	g.Shell(g.Printed(message)).OK()
+	g.Shell(g.QuotedCommand(message)).OK()
 	third := password("shop", leaked, second)
 
 	t.Log("Someone who knows that an old value is safe can have it once.")
 	g.Annotate(shop, v1alpha1.AnnotationEpoch+"=2")
 	_, otherWay, _ := strings.Cut(g.AwaitReason("shop", v1alpha1.ReasonValueReused), " or ")
-	g.Shell(g.Printed(otherWay)).OK()
+	g.Shell(g.QuotedCommand(otherWay)).OK()
 	g.AwaitData("tenant-shop", "db", "password="+second)
 	g.Annotate(shop, v1alpha1.AnnotationEpoch+"-")
 	g.AwaitReason("shop", v1alpha1.ReasonValueReused)
@@ -264,7 +264,7 @@ func TestLeakedPasswordDoesNotComeBack(t *testing.T) {
 	message = g.AwaitReason("shop", v1alpha1.ReasonValueReused)
 	g.AwaitCopies("shop")
 	g.AwaitData("tenant-kept", "db", "password="+ofKept)
-	g.Shell(g.Printed(message)).OK()
+	g.Shell(g.QuotedCommand(message)).OK()
 	password("shop", leaked, second, third)
 	g.Create(harness.Subtenant("shop", "pr"))
 	password("shop--pr", ofPreview)
@@ -273,7 +273,7 @@ func TestLeakedPasswordDoesNotComeBack(t *testing.T) {
 func TestNewTeamOfAnOldNameGetsOtherPasswordsForItsPreviews(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	db := harness.Annotated(substituting(seeded("db", "password=PW"), "PW=generated:db"), v1alpha1.AnnotationTenants+"="+v1alpha1.LabelSelfMade)
+	db := harness.Annotated(withSubstitute(seededSource("db", "password=PW"), "PW=generated:db"), v1alpha1.AnnotationTenants+"="+v1alpha1.LabelSelfMade)
 	g.Create(db)
 	var passwords []string
 	for range 2 {

@@ -18,11 +18,11 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func substituting[T client.Object](object T, tokens string) T {
+func withSubstitute[T client.Object](object T, tokens string) T {
 	return harness.Annotated(object, v1alpha1.AnnotationSubstitute+"="+tokens)
 }
 
-func seeded(name string, data ...string) *corev1.Secret {
+func seededSource(name string, data ...string) *corev1.Secret {
 	secret := harness.Source(name, append(data, "seed="+harness.Canary+strings.Repeat("s", 32))...)
 	secret.Type = v1alpha1.SecretTypeSeeded
 	return secret
@@ -44,7 +44,7 @@ func TestTokensAreReplacedForEachTenantAndOnlyTheirCopiesRewritten(t *testing.T)
 	harness.Annotated(harness.Labelled(source, "owner=TEAM", v1alpha1.LabelRole+"=TEAM"), "note=for NAME", v1alpha1.AnnotationTenants+"=*", v1alpha1.AnnotationNamespaces+"=plain")
 	acme := harness.Labelled(harness.Tenant("acme"), "team=NS", "lead=pat")
 	g.Create(harness.Namespace("plain"), acme, harness.Child("shop", "acme"), harness.Labelled(harness.Child("blog", "acme"), "team=web"), harness.Tenant("bare"),
-		substituting(source, " TEAM = label: team,\r\n TEAM-LEAD=label:lead\nNS=namespace NAME=Tenant,\n"))
+		withSubstitute(source, " TEAM = label: team,\r\n TEAM-LEAD=label:lead\nNS=namespace NAME=Tenant,\n"))
 	expect := func(tenant, team string) *corev1.Secret {
 		return g.AwaitData(harness.NamespaceOf(tenant), "config",
 			fmt.Sprintf("url=https://tenant-%s.example.com/%s/pat/${HOME}/{{ x }}", tenant, team), "TEAM=key", "binary="+binary, "loop="+tenant)
@@ -57,7 +57,7 @@ func TestTokensAreReplacedForEachTenantAndOnlyTheirCopiesRewritten(t *testing.T)
 
 	t.Log("A target that lacks a variable fails alone, and is told which.")
 	harness.AssertContains(t, g.AwaitReason("bare", v1alpha1.ReasonCopyFailed), `Tenant "bare" has no label lead`)
-	harness.AssertContains(t, fmt.Sprint(deliveryAwaitCounts(g, source, v1alpha1.ReasonCopyFailed, 5, 3, 2).Status.Failing), "a plain namespace has only the variable namespace")
+	harness.AssertContains(t, fmt.Sprint(awaitDeliveryCounts(g, source, v1alpha1.ReasonCopyFailed, 5, 3, 2).Status.Failing), "a plain namespace has only the variable namespace")
 	harness.AssertContains(t, g.Allotment("explain", "secret/config", "bare").OK(), "needs the variable label:lead", "label it or an ancestor")
 	g.AwaitCopies("bare")
 
@@ -77,7 +77,7 @@ func TestTokensAreReplacedForEachTenantAndOnlyTheirCopiesRewritten(t *testing.T)
 		t.Errorf("a restart wrote:\n%s", writes)
 	}
 
-	g.Edit(source, func() { substituting(source, "TAEM=label:team") })
+	g.Edit(source, func() { withSubstitute(source, "TAEM=label:team") })
 	harness.AssertContains(t, deliveryMessage(g.AwaitDelivery(harness.GardenNamespace, "secret.config", v1alpha1.ReasonInvalidSource)), `"TAEM" occurs nowhere`)
 	expect("blog", "web")
 }
@@ -95,16 +95,16 @@ func TestReplacementsCannotBreakAnObjectOfAnyKind(t *testing.T) {
 	account := harness.ServiceAccount(harness.GardenNamespace, "runner", "pull-my-team")
 	large := harness.ConfigMap(harness.GardenNamespace, "large", "text="+strings.Repeat("@", 200_000))
 	g.Create(harness.Labelled(harness.Tenant("a"), "team=true"), harness.Labelled(harness.Tenant("clashing"), "team=fixed"),
-		substituting(harness.WithRole(widget(harness.GardenNamespace, map[string]any{"my-team": []any{"my-team", int64(1)}, "fixed": false}), "widget"), "my-team=label:team"),
-		substituting(harness.WithRole(account, "runner"), "my-team=label:team"), substituting(harness.WithRole(large, "large"), "@=tenant"))
+		withSubstitute(harness.WithRole(widget(harness.GardenNamespace, map[string]any{"my-team": []any{"my-team", int64(1)}, "fixed": false}), "widget"), "my-team=label:team"),
+		withSubstitute(harness.WithRole(account, "runner"), "my-team=label:team"), withSubstitute(harness.WithRole(large, "large"), "@=tenant"))
 
 	copied := widget("tenant-a", nil)
 	g.AwaitObject(copied, "to have strings for strings", func() bool {
 		return cmp.Equal(copied.Object["spec"], map[string]any{"true": []any{"true", int64(1)}, "fixed": false, "size": int64(3)})
 	})
-	pullAwait(g, "tenant-a", "runner", "pull-true")
+	awaitPullSecrets(g, "tenant-a", "runner", "pull-true")
 	g.Label(harness.Tenant("a"), "team=next")
-	pullAwait(g, "tenant-a", "runner", "pull-next")
+	awaitPullSecrets(g, "tenant-a", "runner", "pull-next")
 	g.AwaitReady("a")
 	g.AwaitTrue("both causes", func() bool {
 		message := g.AwaitReason("clashing", v1alpha1.ReasonCopyFailed)
@@ -117,7 +117,7 @@ func TestGeneratedValuesLastAndAreTheirTenantsAlone(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, "--prune-delay=0s")
 	source := func(data ...string) *corev1.Secret {
-		return substituting(seeded("db", append(data, "password=PW", "url=db://PW@host", "other=OTHER")...), "PW=generated:db, OTHER=generated:other")
+		return withSubstitute(seededSource("db", append(data, "password=PW", "url=db://PW@host", "other=OTHER")...), "PW=generated:db, OTHER=generated:other")
 	}
 	db := source()
 	g.Create(db, harness.Labelled(harness.TenantWith("acme", v1alpha1.TenantSpec{MaxSubtenants: 2}), "vault-role=acme"), harness.Tenant("shop"))
@@ -131,8 +131,8 @@ func TestGeneratedValuesLastAndAreTheirTenantsAlone(t *testing.T) {
 	t.Log("A team names a preview after another tenant, and gives it that tenant's marks.")
 	preview := harness.Subtenant("acme", "shop")
 	g.Create(harness.Annotated(harness.Labelled(preview, v1alpha1.LabelTenant+"=shop", "vault-role=admin"), v1alpha1.AnnotationEpoch+"=1"),
-		substituting(harness.In("tenant-acme", harness.Source("probe", "role=ROLE", "name=NAME")), "ROLE=label:vault-role, NAME=label:"+v1alpha1.LabelTenant),
-		substituting(harness.In("tenant-acme", harness.Source("thief", "password=PW")), "PW=generated:db"))
+		withSubstitute(harness.In("tenant-acme", harness.Source("probe", "role=ROLE", "name=NAME")), "ROLE=label:vault-role, NAME=label:"+v1alpha1.LabelTenant),
+		withSubstitute(harness.In("tenant-acme", harness.Source("thief", "password=PW")), "PW=generated:db"))
 	g.AwaitData("tenant-acme--shop", "probe", "role=acme", "name=acme--shop")
 	harness.AssertContains(t, deliveryMessage(g.AwaitDelivery("tenant-acme", "secret.thief", v1alpha1.ReasonInvalidSource)), "needs a Secret of type")
 	if got := valueIn(g, "acme--shop", "password"); got == shop || got == acme {
@@ -172,7 +172,7 @@ spec:
 	g.AwaitTrue("the policy", func() bool {
 		return g.Client.Create(g.Context(), harness.Secret("tenant-shop", "part"), client.DryRunAll) != nil
 	})
-	part := substituting(seeded("part", "url=db://PW@host"), "PW=generated:db")
+	part := withSubstitute(seededSource("part", "url=db://PW@host"), "PW=generated:db")
 	g.Create(part)
 	shown := g.AwaitReason("shop", v1alpha1.ReasonCopyFailed)
 	harness.AssertContains(t, shown, "[redacted] is weak")
@@ -184,7 +184,7 @@ spec:
 		t.Error("a generated value is shown")
 	}
 	g.Delete(part)
-	sharingAssertNeverSent(g, db.Data["seed"], "tenant-shop")
+	assertNeverSent(g, db.Data["seed"], "tenant-shop")
 }
 
 func TestExampleNetworkPolicyForEachTeam(t *testing.T) {

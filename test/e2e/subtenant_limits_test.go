@@ -18,11 +18,11 @@ func TestSubtenantGainsNothingAndShedsNothing(t *testing.T) {
 	}), "tier=bronze")
 	taken := harness.Namespace("tenant-team--taken")
 	g.Create(team, taken, harness.Tenant("no-self-service"), harness.Source("registry"), harness.Source("refused-role"),
-		treeFor("tier=gold", harness.Source("by-label")),
-		treeFor("allotment.dev/tenant notin (team)", harness.Source("by-name")),
-		treeFor("team.tree.allotment.dev/depth=1", harness.Source("by-depth")),
+		withAudience("tier=gold", harness.Source("by-label")),
+		withAudience("allotment.dev/tenant notin (team)", harness.Source("by-name")),
+		withAudience("team.tree.allotment.dev/depth=1", harness.Source("by-depth")),
 		harness.Annotated(harness.Source("by-namespace"), v1alpha1.AnnotationNamespaces+"=.*-prod"),
-		harness.Annotated(treeFor("allotment.dev/tenant=team", harness.Source("rail", "limit=low")), required),
+		harness.Annotated(withAudience("allotment.dev/tenant=team", harness.Source("rail", "limit=low")), required),
 	)
 	g.AwaitCopies("team", "rail", "registry")
 
@@ -30,14 +30,14 @@ func TestSubtenantGainsNothingAndShedsNothing(t *testing.T) {
 	greedy.Spec.Roles = v1alpha1.Roles{"registry", "refused-role", "by-label", "by-name", "by-depth", "by-namespace"}
 	bare := harness.Annotated(harness.Subtenant("team", "bare"), v1alpha1.AnnotationPaused+"=true")
 	bare.Spec.Roles = v1alpha1.Roles{}
-	g.Create(harness.WithRole(harness.Annotated(treeSource("team", "softer", "limit=high"), v1alpha1.AnnotationRename+"=rail"), "registry"))
+	g.Create(harness.WithRole(harness.Annotated(tenantSource("team", "softer", "limit=high"), v1alpha1.AnnotationRename+"=rail"), "registry"))
 	g.Create(greedy, bare)
 	g.AwaitSubtenant(greedy, v1alpha1.ReasonSynced)
 	g.AwaitSubtenant(bare, v1alpha1.ReasonSynced)
 	g.AwaitCopies("team--prod", "rail", "registry")
 	g.AwaitCopies("team--bare", "rail")
 	g.AwaitData("tenant-team--prod", "rail", "limit=low")
-	treeAwaitSelected(g, "pod-security.kubernetes.io/enforce=restricted,!tier", "team", "team--prod", "team--bare")
+	awaitSelected(g, "pod-security.kubernetes.io/enforce=restricted,!tier", "team", "team--prod", "team--bare")
 
 	for _, refused := range []struct {
 		sub          *v1alpha1.Subtenant
@@ -89,7 +89,7 @@ func TestRetainedSubtenantsStillCountTowardsTheLimit(t *testing.T) {
 	g.AwaitSubtenant(first, v1alpha1.ReasonSynced)
 	g.Delete(first)
 	g.AwaitGone(harness.Tenant("team--first"))
-	retained := assertOutlives(g, "tenant-team--first")
+	retained := assertNamespaceUnowned(g, "tenant-team--first")
 
 	g.Create(second)
 	g.AwaitObject(second, "to be answered", func() bool { return harness.SubtenantReady(second).Reason != "" })
@@ -122,5 +122,5 @@ func TestSwitchToRetainTakesEffectBeforeASubtenantsDeletion(t *testing.T) {
 	g.Start()
 
 	g.AwaitGone(harness.Tenant("team--preview"))
-	assertOutlives(g, "tenant-team--preview")
+	assertNamespaceUnowned(g, "tenant-team--preview")
 }

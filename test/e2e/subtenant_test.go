@@ -16,7 +16,7 @@ import (
 )
 
 // applyUserRoles applies the chart's aggregated roles, which let namespace admins manage Subtenants.
-func subtenantAggregate(c *harness.Cluster) {
+func applyUserRoles(c *harness.Cluster) {
 	c.T.Helper()
 	roles, err := os.ReadFile("../../charts/allotment/templates/rbac-users.yaml")
 	c.Must(err)
@@ -27,7 +27,7 @@ func TestTeamLeadMakesAndRemovesPreviewsWithNoClusterRights(t *testing.T) {
 	t.Parallel()
 	// The story changes the built-in role admin and deletes a CRD, so it cannot use a pooled cluster.
 	g := harness.NewFreshCluster(t, controlplane.Options{}).Garden()
-	subtenantAggregate(g.Cluster)
+	applyUserRoles(g.Cluster)
 	g.Start()
 	g.Kubectl("apply", "-f", "../../examples/access.yaml", "-f", "../../examples/secret.yaml").OK()
 	g.Create(harness.Source("tls"), harness.Tenant("other"))
@@ -44,12 +44,12 @@ func TestTeamLeadMakesAndRemovesPreviewsWithNoClusterRights(t *testing.T) {
 	if preview.Status.Namespace != "tenant-search--preview" || len(preview.Finalizers) > 0 {
 		t.Errorf("the Subtenant is %+v", preview)
 	}
-	accessAwait(lead, true, "create", "pods", preview.Status.Namespace)
+	awaitRight(lead, true, "create", "pods", preview.Status.Namespace)
 	g.AwaitCopies("search--preview", "registry")
 	lead.Edit(preview, func() { preview.Spec.Roles = v1alpha1.Roles{} })
 	g.AwaitCopies("search--preview")
 	lead.Edit(preview, func() { harness.Unsetting(preview, "roles").Spec.Roles = nil })
-	lead.Create(treeSource("search", "fixtures"))
+	lead.Create(tenantSource("search", "fixtures"))
 	g.AwaitCopies("search--preview", "fixtures", "registry", "tls")
 	lead.Kubectl("get", "tenants").Fails("forbidden")
 	lead.Kubectl("create", "namespace", "mine").Fails("forbidden")
@@ -140,6 +140,6 @@ func TestFiftySubtenantsAtOnceStayWithinTheLimit(t *testing.T) {
 	g.AwaitReady("made-by-admin")
 	g.Delete(team)
 	g.Allow(harness.GarbageCollection)
-	treeAwaitSelected(g, v1alpha1.LabelTenant, "made-by-admin")
+	awaitSelected(g, v1alpha1.LabelTenant, "made-by-admin")
 	g.AwaitReason("made-by-admin", v1alpha1.ReasonParentNotFound)
 }

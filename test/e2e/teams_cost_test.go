@@ -15,10 +15,10 @@ import (
 // assertRotationCosts rotates a source, and checks that the number of requests depends only on the number of recipients.
 func assertRotationCosts(g *harness.Garden, source *corev1.Secret, recipients int32) {
 	g.T.Helper()
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, recipients, recipients, 0)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, recipients, recipients, 0)
 	requests := g.RequestsDuring(func() {
 		g.Rotate(source)
-		deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, recipients, recipients, 0)
+		awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, recipients, recipients, 0)
 	})
 	// A list of one object costs the same in a cluster of any size.
 	lists := slices.DeleteFunc(requests.Matching(harness.Match{Verb: "list"}), func(r harness.Request) bool {
@@ -41,11 +41,11 @@ func TestRotationForNobodyOrForOneTenantListsNothing(t *testing.T) {
 	tenants := createNumberedTenants(g, 12)
 	var narrow *corev1.Secret
 	for _, tenant := range tenants {
-		narrow = treeFor(v1alpha1.LabelTenant+"="+tenant, harness.Source(tenant))
+		narrow = withAudience(v1alpha1.LabelTenant+"="+tenant, harness.Source(tenant))
 		g.Create(narrow)
 	}
 	g.AwaitReady(tenants...)
-	childless := treeSource(tenants[0], "own")
+	childless := tenantSource(tenants[0], "own")
 	g.Create(childless)
 
 	assertRotationCosts(g, childless, 0)
@@ -61,13 +61,13 @@ func TestTenantWhoseWritesAllFailCostsEachSourceAFewRequests(t *testing.T) {
 		last = harness.Source(fmt.Sprint("s", i))
 		g.Create(last)
 	}
-	deliveryAwaitCounts(g, last, v1alpha1.ReasonDelivered, 0, 0, 0)
+	awaitDeliveryCounts(g, last, v1alpha1.ReasonDelivered, 0, 0, 0)
 
 	g.AwaitQuiet()
 	begin := len(g.Proxy.Requests(harness.Match{}))
 	refusal := g.Proxy.Fail(harness.Match{Verb: harness.Write, Resource: "secrets"}, http.StatusInternalServerError)
 	g.Create(harness.Tenant("failing"))
-	deliveryAwaitCounts(g, last, v1alpha1.ReasonCopyFailed, 1, 0, 1)
+	awaitDeliveryCounts(g, last, v1alpha1.ReasonCopyFailed, 1, 0, 1)
 	g.AwaitHits(refusal, sources*tries)
 	requests := g.Proxy.Requests(harness.Match{})[begin:]
 	for match, most := range map[harness.Match]int{

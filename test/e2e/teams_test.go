@@ -86,7 +86,7 @@ func TestTeamThatChangesItsPreviewsRolesTakesTurnsWithOthers(t *testing.T) {
 	team.Spec.MaxSubtenants = backlog
 	v.Create(team)
 	v.AwaitReady("team")
-	v.Create(harness.WithRole(treeSource("team", "own"), "own"))
+	v.Create(harness.WithRole(tenantSource("team", "own"), "own"))
 	previews := make([]*v1alpha1.Subtenant, backlog)
 	for i := range previews {
 		previews[i] = harness.Subtenant("team", fmt.Sprint("p", i))
@@ -122,7 +122,7 @@ func TestRevocationThatFailsOnceStaysAheadOfARotation(t *testing.T) {
 	for i := range backlog {
 		v.Create(harness.TenantWithRoles(fmt.Sprint("t", i), "wide"))
 	}
-	deliveryAwaitCounts(v.Garden, wide, v1alpha1.ReasonDelivered, backlog, backlog, 0)
+	awaitDeliveryCounts(v.Garden, wide, v1alpha1.ReasonDelivered, backlog, backlog, 0)
 
 	v.Proxy.FailOnce(victimsRevocation, http.StatusInternalServerError)
 	assertOvertakes(v.Garden, harness.Match{Verb: "update", Name: "wide"}, func() { v.Rotate(wide) }, v.revoke, victimsRevocation)
@@ -138,7 +138,7 @@ func TestPullSecretForManyAccountsCostsOneWriteEachAndTakesTurns(t *testing.T) {
 	}
 
 	accounts := harness.Match{Resource: "serviceaccounts", Namespace: "tenant-team"}
-	assertOvertakes(v.Garden, accounts, func() { v.Create(audienceSource("pull", "image-pull-secret-for=*")) },
+	assertOvertakes(v.Garden, accounts, func() { v.Create(sourceWith("pull", "image-pull-secret-for=*")) },
 		v.revokeAndRotate, victimsRevocation, victimsRotation)
 	v.AwaitReady("team")
 	v.AwaitQuiet()

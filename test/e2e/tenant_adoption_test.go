@@ -57,7 +57,7 @@ func TestLabelledNamespaceIsAdoptedAndRetainedUnlessToldOtherwise(t *testing.T) 
 	g.Label(harness.Namespace("legacy"), v1alpha1.LabelTenant+"=acme")
 	g.AwaitReady("acme")
 	g.AwaitCopiesIn("legacy", "registry")
-	assertOutlives(g, "legacy")
+	assertNamespaceUnowned(g, "legacy")
 
 	g.Edit(acme, func() { acme.Spec.DeletionPolicy = v1alpha1.DeletionPolicyDelete })
 	awaitOwnedBy(g, "legacy", acme)

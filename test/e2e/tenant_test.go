@@ -23,7 +23,7 @@ func awaitOwnedBy(g *harness.Garden, name string, tenant *v1alpha1.Tenant) *core
 }
 
 // assertNamespaceUnowned is AssertUnowned for the namespace with that name, and returns the namespace.
-func assertOutlives(g *harness.Garden, name string) *corev1.Namespace {
+func assertNamespaceUnowned(g *harness.Garden, name string) *corev1.Namespace {
 	g.T.Helper()
 	namespace := harness.Namespace(name)
 	if g.Get(namespace); len(namespace.OwnerReferences) > 0 || namespace.DeletionTimestamp != nil {
@@ -125,7 +125,7 @@ func TestRetainedNamespaceOutlivesItsTenantAndIsTakenUpAgain(t *testing.T) {
 
 	g.Edit(acme, func() { acme.Spec.DeletionPolicy = v1alpha1.DeletionPolicyRetain })
 	g.AwaitObject(acme, "to report Retain", func() bool { return acme.Status.DeletionPolicy == v1alpha1.DeletionPolicyRetain })
-	namespace, copied := assertOutlives(g, "tenant-acme"), harness.CopyOf(source, "acme")
+	namespace, copied := assertNamespaceUnowned(g, "tenant-acme"), harness.CopyOf(source, "acme")
 	g.Get(copied)
 
 	g.Delete(acme)
@@ -138,7 +138,7 @@ func TestRetainedNamespaceOutlivesItsTenantAndIsTakenUpAgain(t *testing.T) {
 	again := harness.Tenant("acme")
 	g.Create(again)
 	g.AwaitCurrent(source, "acme")
-	assertOutlives(g, "tenant-acme")
+	assertNamespaceUnowned(g, "tenant-acme")
 	g.Edit(again, func() { again.Spec.DeletionPolicy = v1alpha1.DeletionPolicyDelete })
 	if awaitOwnedBy(g, "tenant-acme", again).UID != namespace.UID {
 		t.Error("the namespace was replaced")
@@ -160,7 +160,7 @@ func TestOrphanedNamespaceIsNotOwnedAgain(t *testing.T) {
 	g.AwaitQuiet()
 	lag.Lift()
 	g.AwaitQuiet()
-	assertOutlives(g, "tenant-acme")
+	assertNamespaceUnowned(g, "tenant-acme")
 	g.AwaitCopies("acme", "registry")
 }
 

@@ -17,7 +17,7 @@ import (
 func TestBrokenBranchIsHeldAndHealsByItself(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, briefPruneDelay)
-	acme, registry, company := harness.TenantWith("acme", v1alpha1.TenantSpec{Access: accessFor("view", "staff")}), harness.Source("registry"), treeSource("acme", "company")
+	acme, registry, company := harness.TenantWith("acme", v1alpha1.TenantSpec{Access: accessFor("view", "staff")}), harness.Source("registry"), tenantSource("acme", "company")
 	g.Create(acme, harness.Child("team", "acme"), harness.Child("app", "team"), harness.Tenant("other"), registry, harness.Source("tls"))
 	g.AwaitReady("acme", "team", "app")
 	g.Create(company)
@@ -31,7 +31,7 @@ func TestBrokenBranchIsHeldAndHealsByItself(t *testing.T) {
 			harness.Namespace("tenant-app"), harness.CopyOf(registry, "app"), harness.CopyOf(company, "app"), accessViewBinding("app", "acme"),
 		}
 		g.AwaitPresent(held...)
-		treeMove(g, "team", fault.parent)
+		setParent(g, "team", fault.parent)
 		for _, name := range []string{"team", "app"} {
 			harness.AssertContains(t, g.AwaitReason(name, fault.reason), fault.named, "spec.parent")
 		}
@@ -41,7 +41,7 @@ func TestBrokenBranchIsHeldAndHealsByItself(t *testing.T) {
 		g.AwaitQuiet()
 		g.AssertUnchanged(held...)
 
-		treeMove(g, "team", "acme")
+		setParent(g, "team", "acme")
 		g.AwaitReady("team", "app")
 		g.AwaitCurrent(registry, "team", "app")
 	}
@@ -57,7 +57,7 @@ func TestBrokenBranchIsHeldAndHealsByItself(t *testing.T) {
 	team := harness.Tenant("team")
 	g.Edit(team, func() { team.Spec.Roles = v1alpha1.Roles{"registry", "company"} })
 	g.AwaitCopies("app", "company", "registry")
-	treeMove(g, "team", "other")
+	setParent(g, "team", "other")
 	g.AwaitCopies("app", "registry")
 	g.AwaitGone(accessViewBinding("app", "acme"))
 	g.AwaitReady("team", "app")
@@ -81,18 +81,18 @@ func TestTreeAppliedInAnyOrderConvergesToSixteenLevels(t *testing.T) {
 	for n := 1; n <= 16; n++ {
 		g.AwaitReady(level(n))
 	}
-	g.Create(treeSource(level(1), "top"))
+	g.Create(tenantSource(level(1), "top"))
 	g.AwaitCopies(level(16), "registry", "top")
-	treeAwaitSelected(g, "level-01.tree.allotment.dev/depth=15", level(16))
+	awaitSelected(g, "level-01.tree.allotment.dev/depth=15", level(16))
 	harness.AssertContains(t, g.AwaitReason(level(17), v1alpha1.ReasonTooDeep), "16")
 	g.AssertNoRequests(harness.Match{Namespace: harness.NamespaceOf(level(17))})
 
 	t.Log("Pushed past the limit, a tenant keeps what it has.")
 	g.Create(harness.Tenant("above"))
-	treeMove(g, level(1), "above")
+	setParent(g, level(1), "above")
 	g.AwaitReason(level(16), v1alpha1.ReasonTooDeep)
-	treeAwaitSelected(g, "above.tree.allotment.dev/depth=15", level(15))
-	treeMove(g, level(15), level(1))
+	awaitSelected(g, "above.tree.allotment.dev/depth=15", level(15))
+	setParent(g, level(15), level(1))
 	g.AwaitReady(level(16), level(17))
 	g.AwaitCopies(level(17), "registry", "top")
 	g.AssertNoRequests(harness.Match{Verb: "delete", Resource: "secrets"})
@@ -109,7 +109,7 @@ func takeTreeBackup(t *testing.T) (b treeBackup) {
 		harness.TenantWith("team", v1alpha1.TenantSpec{Parent: "acme", MaxSubtenants: 1}),
 		harness.Labelled(harness.TenantWith("acme", v1alpha1.TenantSpec{Access: accessFor("view", "staff")}), "tier=gold"),
 	}
-	b.sources = []client.Object{treeSource("team", "own"), treeSource("acme", "company"), treeFor("tier=gold", harness.Source("registry"))}
+	b.sources = []client.Object{tenantSource("team", "own"), tenantSource("acme", "company"), withAudience("tier=gold", harness.Source("registry"))}
 	b.subtenants = []client.Object{harness.Subtenant("team", "preview")}
 	g.Create(b.tenants...)
 	g.AwaitReady("acme", "team", "app")
@@ -131,7 +131,7 @@ func takeTreeBackup(t *testing.T) (b treeBackup) {
 }
 
 // restoreObjects creates the objects that do not exist yet, as Velero does.
-func treeRestore(g *harness.Garden, objects []client.Object) {
+func restoreObjects(g *harness.Garden, objects []client.Object) {
 	g.T.Helper()
 	for _, saved := range objects {
 		object := saved.DeepCopyObject().(client.Object)
@@ -155,10 +155,10 @@ func TestRestoredTreeLosesNoNamespaceAndNoCopy(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := harness.NewGarden(t, briefPruneDelay)
-			treeRestore(g, slices.Concat(b.namespaces, b.copies))
+			restoreObjects(g, slices.Concat(b.namespaces, b.copies))
 			for _, stage := range stages {
 				g.AwaitQuiet()
-				treeRestore(g, stage)
+				restoreObjects(g, stage)
 			}
 			g.AwaitReady("acme", "team", "app", "team--preview")
 			g.AwaitSubtenant(harness.Subtenant("team", "preview"), v1alpha1.ReasonSynced)

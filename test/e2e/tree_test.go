@@ -16,24 +16,24 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// treeSource returns a source in a tenant's namespace.
-func treeSource(tenant, name string, data ...string) *corev1.Secret {
+// tenantSource returns a source in a tenant's namespace.
+func tenantSource(tenant, name string, data ...string) *corev1.Secret {
 	return harness.In(harness.NamespaceOf(tenant), harness.Source(name, data...))
 }
 
-// treeFor gives a source an audience of tenants.
-func treeFor(selector string, source *corev1.Secret) *corev1.Secret {
+// withAudience gives a source an audience of tenants.
+func withAudience(selector string, source *corev1.Secret) *corev1.Secret {
 	return harness.Annotated(source, v1alpha1.AnnotationTenants+"="+selector)
 }
 
-func treeMove(g *harness.Garden, name, parent string) {
+func setParent(g *harness.Garden, name, parent string) {
 	g.T.Helper()
 	tenant := harness.Tenant(name)
 	g.Edit(tenant, func() { tenant.Spec.Parent = parent })
 }
 
-// treeAwaitSelected waits until a selector, as a NetworkPolicy would have it, picks exactly these tenants' namespaces.
-func treeAwaitSelected(g *harness.Garden, selector string, tenants ...string) {
+// awaitSelected waits until a selector, as a NetworkPolicy would have it, picks exactly these tenants' namespaces.
+func awaitSelected(g *harness.Garden, selector string, tenants ...string) {
 	g.T.Helper()
 	parsed, err := labels.Parse(selector)
 	g.Must(err)
@@ -53,7 +53,7 @@ func treeAwaitSelected(g *harness.Garden, selector string, tenants ...string) {
 }
 
 // assertTenantWrites checks the writes to namespaces, Secrets and RoleBindings, and ignores all other requests.
-func treeAssertWrites(t *testing.T, requests harness.Requests, want ...string) {
+func assertTenantWrites(t *testing.T, requests harness.Requests, want ...string) {
 	t.Helper()
 	var got []string
 	for _, r := range requests.Matching(harness.Match{Verb: harness.Write}) {
@@ -77,14 +77,14 @@ func TestTreePassesThingsDownAndNeverUpOrSideways(t *testing.T) {
 	g.AwaitCopies("payments", "registry")
 	g.AwaitCopies("acme", "registry")
 	g.AwaitCopies("marketing")
-	treeAwaitSelected(g, "payments.tree.allotment.dev/depth", "payments", "checkout")
-	treeAwaitSelected(g, "acme.tree.allotment.dev/depth=1", "payments", "marketing")
-	treeAwaitSelected(g, "team=payments", "payments", "checkout")
+	awaitSelected(g, "payments.tree.allotment.dev/depth", "payments", "checkout")
+	awaitSelected(g, "acme.tree.allotment.dev/depth=1", "payments", "marketing")
+	awaitSelected(g, "team=payments", "payments", "checkout")
 
 	t.Log("A child cannot widen its parent's roles, whether the source is the garden's or an ancestor's.")
 	g.Create(
 		harness.TenantWith("ads", v1alpha1.TenantSpec{Parent: "marketing", Roles: v1alpha1.Roles{"analytics", "registry", "wiki"}}),
-		treeSource("acme", "wiki"), treeSource("acme", "analytics"),
+		tenantSource("acme", "wiki"), tenantSource("acme", "analytics"),
 	)
 	g.AwaitCopies("ads", "analytics")
 	g.AwaitCopies("checkout", "analytics", "database", "registry", "wiki")
@@ -92,7 +92,7 @@ func TestTreePassesThingsDownAndNeverUpOrSideways(t *testing.T) {
 	t.Log("An audience sees labels merged down the tree, the nearer value winning.")
 	g.Label(harness.Tenant("acme"), "tier=gold")
 	g.Label(harness.Tenant("payments"), "tier=silver")
-	g.Create(treeFor("tier=gold", harness.Source("gold")), treeFor("tier=silver", harness.Source("silver")))
+	g.Create(withAudience("tier=gold", harness.Source("gold")), withAudience("tier=silver", harness.Source("silver")))
 	g.AwaitCopies("acme", "gold", "registry")
 	g.AwaitCopies("checkout", "analytics", "database", "registry", "silver", "wiki")
 	g.Label(harness.Tenant("payments"), "tier-")
@@ -105,12 +105,12 @@ func TestTreePassesThingsDownAndNeverUpOrSideways(t *testing.T) {
 			Labels: map[string]string{"team": "all", "x": "1"}, Annotations: map[string]string{"contact": "ops"},
 		}
 	})
-	treeAwaitSelected(g, "x=1,team=payments", "payments", "checkout")
+	awaitSelected(g, "x=1,team=payments", "payments", "checkout")
 	g.AwaitObject(namespace, "to be annotated", func() bool { return namespace.Annotations["contact"] == "ops" })
 	g.Label(namespace, "y=2")
 	g.Edit(acme, func() { delete(acme.Spec.NamespaceMetadata.Labels, "x") })
 	g.Edit(payments, func() { harness.Unsetting(payments, "namespaceMetadata").Spec.NamespaceMetadata.Labels = nil })
-	treeAwaitSelected(g, "!x,y=2,team=all", "checkout")
+	awaitSelected(g, "!x,y=2,team=all", "checkout")
 
 	t.Log("A restart deletes nothing, even if the root's sources are the last thing that it reads.")
 	slow := g.Proxy.Delay(harness.Match{Verb: "list", Resource: "secrets"}, 300*time.Millisecond)
@@ -126,8 +126,8 @@ func TestNameOfferedAtSeveralLevelsHasOneWinner(t *testing.T) {
 	g.Create(harness.Tenant("root"), harness.Child("mid", "root"), harness.Child("leaf", "mid"))
 	g.AwaitReady("root", "mid", "leaf")
 	asS := v1alpha1.AnnotationRename + "=s"
-	garden, root := treeFor("allotment.dev/tenant=leaf", harness.Source("s", "from=garden")), harness.Annotated(treeSource("root", "z", "from=root"), asS)
-	g.Create(harness.Annotated(treeSource("mid", "b", "from=mid-b"), asS), harness.Annotated(treeSource("mid", "a", "from=mid-a"), asS))
+	garden, root := withAudience("allotment.dev/tenant=leaf", harness.Source("s", "from=garden")), harness.Annotated(tenantSource("root", "z", "from=root"), asS)
+	g.Create(harness.Annotated(tenantSource("mid", "b", "from=mid-b"), asS), harness.Annotated(tenantSource("mid", "a", "from=mid-a"), asS))
 	first := g.AwaitData("tenant-leaf", "s", "from=mid-a")
 	g.Create(root)
 	g.AwaitData("tenant-leaf", "s", "from=root")
@@ -158,12 +158,12 @@ func TestMovingASubtreeWritesExactlyTheDifference(t *testing.T) {
 		harness.Child("team", "east"), harness.Child("app", "team"),
 	)
 	g.AwaitReady("acme", "east", "west", "team", "app", "bystander")
-	eastern, western := treeSource("east", "eastern"), treeSource("west", "western")
-	g.Create(harness.Source("registry"), treeSource("acme", "company"), treeSource("team", "own"), eastern, western)
+	eastern, western := tenantSource("east", "eastern"), tenantSource("west", "western")
+	g.Create(harness.Source("registry"), tenantSource("acme", "company"), tenantSource("team", "own"), eastern, western)
 	g.AwaitCopies("app", "company", "eastern", "own", "registry")
 
 	requests := g.RequestsDuring(func() {
-		treeMove(g, "team", "west")
+		setParent(g, "team", "west")
 		g.AwaitCopies("app", "company", "own", "registry", "western")
 		g.AwaitReady("team")
 	})
@@ -172,18 +172,18 @@ func TestMovingASubtreeWritesExactlyTheDifference(t *testing.T) {
 		want = append(want, "delete secrets "+moved+"/eastern", "create secrets "+moved+"/western",
 			"create rolebindings "+moved+"/allotment:west:view", "patch namespaces "+moved+"/"+moved)
 	}
-	treeAssertWrites(t, requests, want...)
+	assertTenantWrites(t, requests, want...)
 	for _, outsider := range []string{"acme", "east", "west", "bystander"} {
 		if about := slices.Concat(requests.Matching(harness.Match{Name: outsider}), requests.Matching(harness.Match{Name: harness.NamespaceOf(outsider)})); len(about) > 0 {
 			t.Errorf("the move cost requests outside the subtree:\n%s", about)
 		}
 	}
-	treeAwaitSelected(g, "east.tree.allotment.dev/depth", "east", "bystander")
-	treeAwaitSelected(g, "west.tree.allotment.dev/depth=2", "app")
+	awaitSelected(g, "east.tree.allotment.dev/depth", "east", "bystander")
+	awaitSelected(g, "west.tree.allotment.dev/depth=2", "app")
 
 	t.Log("The same with the controller stopped.")
 	g.Stop()
-	treeMove(g, "team", "east")
+	setParent(g, "team", "east")
 	g.Start(endlessPruneDelay)
 	g.AwaitCopies("app", "company", "eastern", "own", "registry")
 	g.AwaitCopies("team", "company", "eastern", "registry")

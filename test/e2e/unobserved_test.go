@@ -94,7 +94,7 @@ func TestTenantsThatNeverAnswerAreUnobservedToo(t *testing.T) {
 	g := harness.NewGarden(t)
 	source, leaver := harness.Source("registry"), harness.Tenant("leaver")
 	g.Create(leaver, source)
-	delivery := deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, 1, 1, 0)
+	delivery := awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, 1, 1, 0)
 
 	watches := harness.Match{Verb: "watch", Resource: "tenants"}
 	hangingWatches, hangingLists := g.Proxy.Stall(watches), g.Proxy.Stall(harness.Match{Verb: "list", Resource: "tenants"})
@@ -117,7 +117,7 @@ func TestFirstListThatFailsKeepsDeliveriesAndNoTenantTurnsReady(t *testing.T) {
 	g := harness.NewGarden(t)
 	source := harness.Source("registry")
 	g.Create(harness.Tenant("acme"), source)
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, 1, 1, 0)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, 1, 1, 0)
 	g.Stop()
 
 	lift := g.Proxy.Blind("secrets")
@@ -137,7 +137,7 @@ func TestFirstListThatFailsKeepsDeliveriesAndNoTenantTurnsReady(t *testing.T) {
 	lift()
 	g.Allowing(harness.LongestTimer).AwaitCurrent(source, "newcomer")
 	g.AwaitReady("acme", "newcomer")
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, 2, 2, 0)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, 2, 2, 0)
 	g.AwaitQuiet()
 	g.AssertNoRequests(harness.Match{Verb: "delete"})
 }
@@ -177,7 +177,7 @@ func TestFailingWatchesBackOffAndDownloadNothingAgain(t *testing.T) {
 	g.Start()
 	source := harness.Source("registry")
 	g.Create(harness.Tenant("acme"), source)
-	deliveryAwaitCounts(g, source, v1alpha1.ReasonDelivered, 1, 1, 0)
+	awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, 1, 1, 0)
 
 	watches := harness.Match{Verb: "watch", Resource: "secrets"}
 	tries := func() harness.Requests {

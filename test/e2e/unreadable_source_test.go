@@ -12,7 +12,7 @@ import (
 func TestTeamsSourceThatCannotBeReadIsUnobserved(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	child, source := harness.Tenant("shop"), treeSource("acme", "db")
+	child, source := harness.Tenant("shop"), tenantSource("acme", "db")
 	child.Spec.Parent = "acme"
 	g.Create(harness.Tenant("acme"), child)
 	g.AwaitReady("acme", "shop")

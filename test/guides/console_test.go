@@ -19,7 +19,7 @@ type guide struct {
 	steps []step
 }
 
-func read(t *testing.T, name string) guide {
+func readGuide(t *testing.T, name string) guide {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join("../../docs/guides", name))
 	if err != nil {
@@ -52,14 +52,14 @@ func (g guide) blocks(language string) (blocks []string) {
 var (
 	// readOnlyCommand matches the commands that may be repeated until their output is right. Unlike a reader, the test types faster
 	// than the controller works.
-	asksOnly  = regexp.MustCompile(`^(kubectl (get|auth)|allotment (tree|explain|who)|jq) `)
-	failure   = regexp.MustCompile(`(?m)^(error:|Error from server)`)
-	timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]{8}(Z|[-+]\d\d:\d\d)`)
+	readOnlyCommand = regexp.MustCompile(`^(kubectl (get|auth)|allotment (tree|explain|who)|jq) `)
+	failure         = regexp.MustCompile(`(?m)^(error:|Error from server)`)
+	timestamp       = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]{8}(Z|[-+]\d\d:\d\d)`)
 )
 
 // outputMatches says whether a command's output is what a guide shows. Spacing and times may differ, and "…" matches any text or
 // none.
-func shows(guide, output string) bool {
+func outputMatches(guide, output string) bool {
 	plain := func(text string) string {
 		return strings.Join(strings.Fields(timestamp.ReplaceAllString(text, "TIME")), " ")
 	}
@@ -77,12 +77,12 @@ func (g guide) follow(user *harness.Cluster, controller *harness.Controller) {
 		try := func() error {
 			user.Must(os.WriteFile(filepath.Join(dir, "allotment.log"), []byte(controller.Log()), 0o600))
 			result := user.Shell("cd '" + dir + "'\nexec 2>&1\n" + s.command)
-			if (result.ExitCode != 0) != failure.MatchString(s.output) || !shows(s.output, result.Stdout) {
+			if (result.ExitCode != 0) != failure.MatchString(s.output) || !outputMatches(s.output, result.Stdout) {
 				return errors.New("it printed:\n" + result.Stdout + "\nbut the guide has:\n" + s.output)
 			}
 			return nil
 		}
-		if asksOnly.MatchString(s.command) {
+		if readOnlyCommand.MatchString(s.command) {
 			user.Await(s.command, try)
 		} else if err := try(); err != nil {
 			user.T.Error(s.command, err)
@@ -97,7 +97,7 @@ func TestOutputMustMatchButForSpacingTimesAndEllipses(t *testing.T) {
 		"a c at 2027-01-02T03:04:05Z: x (end)":            false,
 		"a b at 2027-01-02T03:04:05Z: x (end) and more":   false,
 	} {
-		if got := shows("a b\nat 2026-03-03T09:30:12Z: … (end)\n", output); got != want {
+		if got := outputMatches("a b\nat 2026-03-03T09:30:12Z: … (end)\n", output); got != want {
 			t.Errorf("%q matches: %t", output, got)
 		}
 	}

@@ -38,7 +38,7 @@ func TestGettingStarted(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
 	g.AwaitPresent(harness.ConfigMap(metav1.NamespacePublic, "allotment-settings"))
-	read(t, "getting-started.md").follow(g.Allowing(harness.GarbageCollection), g.Controller)
+	readGuide(t, "getting-started.md").follow(g.Allowing(harness.GarbageCollection), g.Controller)
 }
 
 func TestLeakedSecret(t *testing.T) {
@@ -58,12 +58,12 @@ func TestLeakedSecret(t *testing.T) {
 		c.Kubectl("wait", "--namespace", namespace, "deployment/api", "--for=condition=Available").OK()
 	}
 	c.AwaitAged(time.Now(), time.Second)
-	read(t, "leaked-secret.md").follow(c, controller)
+	readGuide(t, "leaked-secret.md").follow(c, controller)
 }
 
 func TestTeamLeads(t *testing.T) {
 	t.Parallel()
-	c, guide := harness.NewQuotaCluster(t), read(t, "team-leads.md")
+	c, guide := harness.NewQuotaCluster(t), readGuide(t, "team-leads.md")
 	controller := install(c, "rbac: {viewers: [payments-team]}")
 	c.Create(harness.Annotated(harness.WithRole(harness.Source("wildcard"), "tls"), v1alpha1.AnnotationTenants+"=tier=gold"))
 	c.Apply(guide.blocks("yaml")[0]).OK()
@@ -77,7 +77,7 @@ func TestTeamLeads(t *testing.T) {
 
 func TestGoingToProduction(t *testing.T) {
 	t.Parallel()
-	c, guide := harness.NewFreshCluster(t, controlplane.Options{}), read(t, "production.md")
+	c, guide := harness.NewFreshCluster(t, controlplane.Options{}), readGuide(t, "production.md")
 	guide.follow(c, install(c, guide.blocks("yaml")[0]))
 
 	alerts, err := os.ReadFile(chart + "/files/alerts.yaml")

@@ -20,7 +20,7 @@ const (
 	LongestTimer = 30 * time.Second
 	// ordinaryWait is how long a wait lasts by default. It is shorter than LongestTimer, so that a controller which misses a change
 	// fails the story, even though a retry would have repaired things later.
-	promptly = 25 * time.Second
+	ordinaryWait = 25 * time.Second
 	// Patience is the timeout for steps that cannot reveal a missed change, such as a command or a shutdown. It is far above what
 	// they need, so that a busy machine fails no test.
 	Patience = 90 * time.Second
@@ -42,12 +42,12 @@ func (c *Cluster) Allowing(more time.Duration) *Cluster {
 }
 
 // Allow gives all of the story's waits from here on more time. Prefer Allowing.
-func (c *Cluster) Allow(more time.Duration) { c.allowance += more }
+func (c *Cluster) Allow(more time.Duration) { c.extraWait += more }
 
 // Await polls check until it returns nil. If the time runs out first, the test ends with the last error.
 func (c *Cluster) Await(what string, check func() error) {
 	c.T.Helper()
-	deadline := time.Now().Add(promptly + c.allowance)
+	deadline := time.Now().Add(ordinaryWait + c.extraWait)
 	for pause := 10 * time.Millisecond; ; pause = min(2*pause, 200*time.Millisecond) {
 		err := check()
 		if err == nil {

@@ -25,7 +25,7 @@ type Cluster struct {
 	Kubeconfig string
 
 	// extraWait is added to the time limit of each wait.
-	allowance time.Duration
+	extraWait time.Duration
 }
 
 // NewCluster lends the test an empty cluster with Allotment's CRDs. Whatever the test creates is removed afterwards, and the next
@@ -33,20 +33,20 @@ type Cluster struct {
 // that were there before it.
 func NewCluster(t *testing.T) *Cluster {
 	t.Helper()
-	return administer(t, planes.lease(t))
+	return asAdministrator(t, planes.lease(t))
 }
 
 // NewFreshCluster starts a control plane for this test alone, which costs seconds.
 func NewFreshCluster(t *testing.T, options controlplane.Options) *Cluster {
 	t.Helper()
-	turns.take(t)
+	activeSlots.acquire(t)
 	plane, err := controlplane.Start(t.Context(), options)
-	must(t, err)
+	Must(t, err)
 	t.Cleanup(plane.Stop)
-	return administer(t, plane)
+	return asAdministrator(t, plane)
 }
 
-func administer(t *testing.T, plane *controlplane.Plane) *Cluster {
+func asAdministrator(t *testing.T, plane *controlplane.Plane) *Cluster {
 	t.Helper()
 	return &Cluster{T: t, Plane: plane, Config: plane.Config, Client: plane.Client, Kubeconfig: plane.Kubeconfig}
 }
@@ -74,7 +74,7 @@ func (c *Cluster) Through(config *rest.Config) *Cluster {
 	c.Must(err)
 	kubeconfig, err := c.Plane.WriteKubeconfig(config)
 	c.Must(err)
-	return &Cluster{T: c.T, Plane: c.Plane, Config: config, Client: api, Kubeconfig: kubeconfig, allowance: c.allowance}
+	return &Cluster{T: c.T, Plane: c.Plane, Config: config, Client: api, Kubeconfig: kubeconfig, extraWait: c.extraWait}
 }
 
 // May asks the API server what the cluster's user may do.
@@ -93,7 +93,7 @@ func (c *Cluster) Context() context.Context { return context.WithoutCancel(c.T.C
 // Must ends the test if err is not nil.
 func (c *Cluster) Must(err error) {
 	c.T.Helper()
-	must(c.T, err)
+	Must(c.T, err)
 }
 
 // Create creates the objects in order, and fills in what the server added.
@@ -163,7 +163,7 @@ func (c *Cluster) Annotate(object client.Object, changes ...string) {
 }
 
 // Withdraw removes the role label from a source, so that it is no longer shared.
-func (c *Cluster) Unlabel(object client.Object) {
+func (c *Cluster) Withdraw(object client.Object) {
 	c.T.Helper()
 	c.Label(object, v1alpha1.LabelRole+"-")
 }

@@ -48,13 +48,13 @@ func AssertContains(t *testing.T, text string, parts ...string) {
 }
 
 // CollapseSpaces replaces each run of spaces and line ends in output with one space.
-func Squeezed(output string) string { return strings.Join(strings.Fields(output), " ") }
+func CollapseSpaces(output string) string { return strings.Join(strings.Fields(output), " ") }
 
 // AssertSays is AssertContains after CollapseSpaces. Use it for output whose columns are padded.
 func AssertSays(t *testing.T, output string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if !strings.Contains(Squeezed(output), part) {
+		if !strings.Contains(CollapseSpaces(output), part) {
 			t.Errorf("want %q in:\n%s", part, output)
 		}
 	}
@@ -104,13 +104,13 @@ func Env(t *testing.T) []string {
 }
 
 // RequireProgram returns the path of a program that the test needs. If the program is missing, the test is skipped, or fails in CI.
-func Require(t *testing.T, program string) string {
+func RequireProgram(t *testing.T, program string) string {
 	t.Helper()
 	path, err := exec.LookPath(program)
 	if err != nil && os.Getenv("CI") != "true" {
 		t.Skipf("%s is not on PATH", program)
 	}
-	must(t, err)
+	Must(t, err)
 	return path
 }
 

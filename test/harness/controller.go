@@ -54,7 +54,7 @@ func (c *Cluster) launch(program string, env, args []string) *Controller {
 	c.T.Cleanup(func() {
 		// Take the end of the log before the controller stops. What it logs while stopping would hide the cause of a failure.
 		tail := controlplane.Tail(controller.Log(), 25)
-		if controller.running() {
+		if controller.Running() {
 			controller.Stop()
 		}
 		checkOutput(c.T, "the controller", controller.Log())
@@ -68,7 +68,7 @@ func (c *Cluster) launch(program string, env, args []string) *Controller {
 // AwaitReady waits until /readyz passes.
 func (c *Controller) AwaitReady() {
 	c.t.Helper()
-	must(c.t, c.Await(c.t.Context(), func(context.Context) error { return c.Probe("/readyz") }))
+	Must(c.t, c.Await(c.t.Context(), func(context.Context) error { return c.Probe("/readyz") }))
 }
 
 // Probe asks once for "/healthz" or "/readyz".
@@ -81,12 +81,12 @@ func (c *Controller) Probe(path string) error {
 func (c *Controller) Metrics() controlplane.Metrics {
 	c.t.Helper()
 	metrics, err := controlplane.Scrape(c.t.Context(), http.DefaultClient, c.MetricsURL+"/metrics")
-	must(c.t, err)
+	Must(c.t, err)
 	return metrics
 }
 
 // Running says whether the process is still alive.
-func (c *Controller) running() bool {
+func (c *Controller) Running() bool {
 	select {
 	case <-c.Exited():
 		return false

@@ -12,8 +12,8 @@ import (
 // Finalizer is the finalizer that AddFinalizer sets.
 const Finalizer = "example.com/in-use"
 
-// Finalize waits for objects, and gives each a finalizer, as another operator would.
-func (c *Cluster) Finalize(objects ...client.Object) {
+// AddFinalizer waits for objects, and gives each a finalizer, as another operator would.
+func (c *Cluster) AddFinalizer(objects ...client.Object) {
 	c.T.Helper()
 	c.AwaitPresent(objects...)
 	for _, object := range objects {

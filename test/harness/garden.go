@@ -19,7 +19,7 @@ type Garden struct {
 	Controller *Controller
 
 	otherProxies []*Proxy
-	retries      []retries
+	retries      []expectedRetries
 }
 
 // NewGarden returns a garden whose controller, started with flags, is ready.
@@ -50,7 +50,7 @@ func (g *Garden) Start(flags ...string) {
 	controller := g.Through(g.Proxy.Config).Launch(append([]string{"--restart-delay=2m"}, flags...)...)
 	g.Controller = controller
 	g.T.Cleanup(func() {
-		if controller.running() && !g.T.Failed() {
+		if controller.Running() && !g.T.Failed() {
 			g.settle()
 		}
 		if g.T.Failed() && g.Controller == controller {

@@ -39,7 +39,7 @@ func TestNextTestFindsTheClusterEmpty(t *testing.T) {
 }
 
 func TestStoryGivesUpItsTurnWhenItYieldsOrEnds(t *testing.T) {
-	r := newRota(2)
+	r := newSlotPool(2)
 	assertActive := func(when string, want int) {
 		t.Helper()
 		if got := len(r.active); got != want {
@@ -47,12 +47,12 @@ func TestStoryGivesUpItsTurnWhenItYieldsOrEnds(t *testing.T) {
 		}
 	}
 	t.Run("story", func(t *testing.T) {
-		r.take(t)
-		t.Run("step", r.take)
+		r.acquire(t)
+		t.Run("step", r.acquire)
 		assertActive("after a subtest has shared the turn", 1)
-		r.yield(t)
+		r.release(t)
 		assertActive("after yielding", 0)
-		r.take(t)
+		r.acquire(t)
 		assertActive("after taking it back", 1)
 	})
 	assertActive("after the story", 0)

@@ -56,8 +56,8 @@ func Kettle(version, namespace, name string) *unstructured.Unstructured {
 	}}
 }
 
-// Resize gives a Kettle another size.
-func (c *Cluster) Resize(kettle *unstructured.Unstructured, litres int64) {
+// ResizeKettle gives a Kettle another size.
+func (c *Cluster) ResizeKettle(kettle *unstructured.Unstructured, litres int64) {
 	c.T.Helper()
 	c.Edit(kettle, func() { c.Must(unstructured.SetNestedField(kettle.Object, litres, "spec", "litres")) })
 }

@@ -30,7 +30,7 @@ var scratch string
 // Main runs a package's tests and then stops the control planes that they started.
 func Main(m *testing.M) {
 	// This only changes the default. The command line is parsed later, so a -parallel there overrides it.
-	err := flag.Set("test.parallel", strconv.Itoa(mostStories))
+	err := flag.Set("test.parallel", strconv.Itoa(maxStories))
 	if err == nil {
 		// Fetch the control plane's programs before any test starts, since that may take minutes.
 		_, err = controlplane.Programs(context.Background())
@@ -53,7 +53,7 @@ func Main(m *testing.M) {
 func Binary(t *testing.T) string {
 	t.Helper()
 	path, err := binary()
-	must(t, err)
+	Must(t, err)
 	return path
 }
 
@@ -69,7 +69,7 @@ var binary = sync.OnceValues(func() (string, error) {
 	return path, controlplane.BuildAllotment(context.Background(), path, flags...)
 })
 
-func must(t *testing.T, err error) {
+func Must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

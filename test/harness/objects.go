@@ -84,7 +84,7 @@ func Namespace(name string) *corev1.Namespace {
 // Secret returns a Secret with data written as "key=value".
 func Secret(namespace, name string, data ...string) *corev1.Secret {
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Data: map[string][]byte{}}
-	for key, value := range apply(nil, data) {
+	for key, value := range applyKeyValues(nil, data) {
 		secret.Data[key] = []byte(value)
 	}
 	return secret
@@ -92,7 +92,7 @@ func Secret(namespace, name string, data ...string) *corev1.Secret {
 
 // ConfigMap returns a ConfigMap with data written as "key=value".
 func ConfigMap(namespace, name string, data ...string) *corev1.ConfigMap {
-	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Data: apply(nil, data)}
+	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Data: applyKeyValues(nil, data)}
 }
 
 // Source returns a Secret in the garden whose role is its name. Without data,
@@ -131,17 +131,17 @@ func WithRole[T client.Object](object T, role string) T {
 
 // Labelled applies "key=value" and "key-" to object's labels, and returns it.
 func Labelled[T client.Object](object T, changes ...string) T {
-	object.SetLabels(apply(object.GetLabels(), changes))
+	object.SetLabels(applyKeyValues(object.GetLabels(), changes))
 	return object
 }
 
 // Annotated applies "key=value" and "key-" to object's annotations, and returns it.
 func Annotated[T client.Object](object T, changes ...string) T {
-	object.SetAnnotations(apply(object.GetAnnotations(), changes))
+	object.SetAnnotations(applyKeyValues(object.GetAnnotations(), changes))
 	return object
 }
 
-func apply(to map[string]string, changes []string) map[string]string {
+func applyKeyValues(to map[string]string, changes []string) map[string]string {
 	result := map[string]string{}
 	maps.Copy(result, to)
 	for _, change := range changes {

@@ -10,28 +10,28 @@ import (
 
 // planes has the control planes that no test is using. Tenants are cluster-scoped, so a test needs a control plane to itself.
 // Starting one takes seconds, so each is emptied and used again.
-var planes pool
+var planes planePool
 
-type pool struct {
+type planePool struct {
 	mu   sync.Mutex
-	idle []pooled
+	idle []pooledPlane
 }
 
-type pooled struct {
+type pooledPlane struct {
 	*controlplane.Plane
 	empty controlplane.Checkpoint
 }
 
-func (p *pool) lease(t *testing.T) *controlplane.Plane {
+func (p *planePool) lease(t *testing.T) *controlplane.Plane {
 	t.Helper()
-	turns.take(t)
+	activeSlots.acquire(t)
 	plane, ok := p.take()
 	if !ok {
 		var err error
 		plane.Plane, err = controlplane.Start(t.Context(), controlplane.Options{})
-		must(t, err)
+		Must(t, err)
 		plane.empty, err = plane.Checkpoint(t.Context())
-		must(t, err)
+		Must(t, err)
 	}
 	t.Cleanup(func() {
 		if err := plane.Reset(context.Background(), plane.empty); err != nil {
@@ -46,18 +46,18 @@ func (p *pool) lease(t *testing.T) *controlplane.Plane {
 	return plane.Plane
 }
 
-func (p *pool) take() (pooled, bool) {
+func (p *planePool) take() (pooledPlane, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.idle) == 0 {
-		return pooled{}, false
+		return pooledPlane{}, false
 	}
 	plane := p.idle[0]
 	p.idle = p.idle[1:]
 	return plane, true
 }
 
-func (p *pool) stop() {
+func (p *planePool) stop() {
 	for plane, ok := p.take(); ok; plane, ok = p.take() {
 		plane.Stop()
 	}

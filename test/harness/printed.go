@@ -10,7 +10,7 @@ import (
 var quotedCommand = regexp.MustCompile("`((?:allotment|kubectl) [^`]+)`")
 
 // QuotedCommand returns the first allotment or kubectl command that a message has in backquotes. It ends the test if there is none.
-func (c *Cluster) Printed(message string) string {
+func (c *Cluster) QuotedCommand(message string) string {
 	c.T.Helper()
 	found := quotedCommand.FindStringSubmatch(message)
 	if found == nil {

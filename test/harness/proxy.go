@@ -43,13 +43,13 @@ type exchange struct {
 func NewProxy(t *testing.T, upstream *rest.Config) *Proxy {
 	t.Helper()
 	target, err := url.Parse(upstream.Host)
-	must(t, err)
+	Must(t, err)
 	tlsConfig, err := rest.TLSConfigFor(upstream)
-	must(t, err)
+	Must(t, err)
 	// This transport uses HTTP/1.1, so that a stalled watch holds up no other request.
 	connections := &http.Transport{TLSClientConfig: tlsConfig, MaxIdleConnsPerHost: 64, DisableCompression: true}
 	transport, err := rest.HTTPWrappersForConfig(upstream, connections)
-	must(t, err)
+	Must(t, err)
 
 	p := &Proxy{target: target, transport: transport, open: map[*exchange]bool{}}
 	server := httptest.NewUnstartedServer(http.HandlerFunc(p.serve))

@@ -9,10 +9,10 @@ import (
 
 const (
 	// quietPeriod is how long AwaitQuiet wants no write. It is longer than the second that a Delivery waits between writes.
-	briefSpell = 1500 * time.Millisecond
+	quietPeriod = 1500 * time.Millisecond
 	// settledPeriod is how long AwaitSettled wants no write. It outlasts every timer in the controller, with a margin for a busy
 	// machine.
-	fullSpell = LongestTimer + 3*time.Second
+	settledPeriod = LongestTimer + 3*time.Second
 )
 
 // AwaitQuiet waits until the controller has written nothing for quietPeriod. That is the only way to show that nothing happens. It
@@ -22,7 +22,7 @@ func (g *Garden) AwaitQuiet() {
 	since := time.Now()
 	g.Await("the controller to go quiet", func() error {
 		writes := g.Proxy.Requests(Match{Verb: Write})
-		if time.Since(lastOf(writes, since)) < briefSpell {
+		if time.Since(latestTime(writes, since)) < quietPeriod {
 			return fmt.Errorf("it keeps writing:\n%s", writes[max(0, len(writes)-10):])
 		}
 		return nil
@@ -35,16 +35,16 @@ func (g *Garden) AwaitQuiet() {
 func (g *Garden) AwaitSettled() {
 	g.T.Helper()
 	g.settle()
-	turns.take(g.T)
+	activeSlots.acquire(g.T)
 }
 
 // ExpectRetries declares that the story leaves a write failing on purpose. AwaitSettled then ignores the matching writes, but fails
 // the test if there are more than most of them during its wait.
 func (g *Garden) ExpectRetries(match Match, most int) {
-	g.retries = append(g.retries, retries{match, most})
+	g.retries = append(g.retries, expectedRetries{match, most})
 }
 
-type retries struct {
+type expectedRetries struct {
 	match Match
 	most  int
 }
@@ -60,7 +60,7 @@ func (g *Garden) settle() {
 	if testing.Short() {
 		return
 	}
-	turns.yield(g.T)
+	activeSlots.release(g.T)
 	quietSince := g.Controller.started
 	if len(g.retries) > 0 {
 		quietSince = began
@@ -68,14 +68,14 @@ func (g *Garden) settle() {
 	for {
 		writes := g.writes()
 		unexpected := slices.DeleteFunc(slices.Clone(writes), g.isRetry)
-		quietSince = lastOf(unexpected, quietSince)
+		quietSince = latestTime(unexpected, quietSince)
 		// A timer that was running when the story ended may still cause writes. Later ones are a loop.
-		if quietSince.After(began.Add(fullSpell)) {
-			g.T.Fatalf("the controller does not settle; lift the story's fault, or call ExpectRetries:\n%s", after(unexpected, began))
+		if quietSince.After(began.Add(settledPeriod)) {
+			g.T.Fatalf("the controller does not settle; lift the story's fault, or call ExpectRetries:\n%s", requestsSince(unexpected, began))
 		}
-		left := fullSpell - time.Since(quietSince)
+		left := settledPeriod - time.Since(quietSince)
 		if left <= 0 {
-			g.assertFewRetries(after(writes, began))
+			g.assertFewRetries(requestsSince(writes, began))
 			return
 		}
 		select {
@@ -95,7 +95,7 @@ func (g *Garden) writes() Requests {
 }
 
 func (g *Garden) isRetry(write Request) bool {
-	return slices.ContainsFunc(g.retries, func(r retries) bool { return r.match.matches(write) })
+	return slices.ContainsFunc(g.retries, func(r expectedRetries) bool { return r.match.matches(write) })
 }
 
 func (g *Garden) assertFewRetries(writes Requests) {
@@ -108,7 +108,7 @@ func (g *Garden) assertFewRetries(writes Requests) {
 }
 
 // latestTime returns the time of the last request, or earliest if that is later.
-func lastOf(requests Requests, earliest time.Time) time.Time {
+func latestTime(requests Requests, earliest time.Time) time.Time {
 	for _, request := range requests {
 		if request.Time.After(earliest) {
 			earliest = request.Time
@@ -117,6 +117,6 @@ func lastOf(requests Requests, earliest time.Time) time.Time {
 	return earliest
 }
 
-func after(requests Requests, moment time.Time) Requests {
+func requestsSince(requests Requests, moment time.Time) Requests {
 	return slices.DeleteFunc(slices.Clone(requests), func(r Request) bool { return r.Time.Before(moment) })
 }

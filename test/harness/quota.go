@@ -23,7 +23,7 @@ func NewQuotaCluster(t *testing.T) *Cluster {
 // Quota returns the amounts that are written as "key=amount".
 func Quota(amounts ...string) v1alpha1.Quota {
 	quota := v1alpha1.Quota{}
-	for key, amount := range apply(nil, amounts) {
+	for key, amount := range applyKeyValues(nil, amounts) {
 		quota[corev1.ResourceName(key)] = resource.MustParse(amount)
 	}
 	return quota

@@ -48,7 +48,7 @@ func (c *Cluster) Snapshot() controlplane.Snapshot {
 
 // AdvanceResourceVersion makes more writes than any story makes after a restore. Call it after Snapshot, so that the restored
 // cluster never reaches the resourceVersions that its clients saw before the restore.
-func (c *Cluster) PassTime() {
+func (c *Cluster) AdvanceResourceVersion() {
 	c.T.Helper()
 	clock := ConfigMap("default", "clock")
 	c.Create(clock)
@@ -59,7 +59,7 @@ func (c *Cluster) PassTime() {
 
 // RestoreEtcdBehind restores etcd while the proxy holds every request, as a load balancer would. The proxy's clients thus see no
 // error that could prompt them to list again.
-func (c *Cluster) RestoreBehind(proxy *Proxy, snapshot controlplane.Snapshot) {
+func (c *Cluster) RestoreEtcdBehind(proxy *Proxy, snapshot controlplane.Snapshot) {
 	c.T.Helper()
 	outage := proxy.Stall(Match{})
 	defer outage.Lift()

@@ -8,52 +8,52 @@ import (
 )
 
 // maxStories limits how many stories of a package run at once, and so the memory that their control planes take.
-const mostStories = 12
+const maxStories = 12
 
 // maxActive limits how many of the running stories do work at once, so that none misses a deadline for lack of CPU. The other
 // stories are in their final wait for the controller to settle, which costs almost no CPU.
-var mostActive = min(2*runtime.GOMAXPROCS(0), 8)
+var maxActive = min(2*runtime.GOMAXPROCS(0), 8)
 
-var turns = newRota(mostActive)
+var activeSlots = newSlotPool(maxActive)
 
 // slotPool is a semaphore with a slot for each story that may do work. A test shares its slot with its subtests, which could
 // otherwise wait for the slot that their own parent holds.
-type rota struct {
+type slotPool struct {
 	active  chan struct{}
 	stories sync.Map
 }
 
-type turn struct {
+type storySlot struct {
 	sync.Mutex
 	held bool
 }
 
-func newRota(size int) *rota { return &rota{active: make(chan struct{}, size)} }
+func newSlotPool(size int) *slotPool { return &slotPool{active: make(chan struct{}, size)} }
 
-func (r *rota) turnOf(t *testing.T) *turn {
+func (r *slotPool) slotOf(t *testing.T) *storySlot {
 	t.Helper()
 	story, _, _ := strings.Cut(t.Name(), "/")
-	found, _ := r.stories.LoadOrStore(story, &turn{})
-	return found.(*turn)
+	found, _ := r.stories.LoadOrStore(story, &storySlot{})
+	return found.(*storySlot)
 }
 
 // acquire waits for a slot, unless the story has one. The story keeps the slot until the test ends, or until release.
-func (r *rota) take(t *testing.T) {
+func (r *slotPool) acquire(t *testing.T) {
 	t.Helper()
-	own := r.turnOf(t)
+	own := r.slotOf(t)
 	own.Lock()
 	defer own.Unlock()
 	if !own.held {
 		r.active <- struct{}{}
 		own.held = true
-		t.Cleanup(func() { r.yield(t) })
+		t.Cleanup(func() { r.release(t) })
 	}
 }
 
 // release frees the story's slot, if it has one.
-func (r *rota) yield(t *testing.T) {
+func (r *slotPool) release(t *testing.T) {
 	t.Helper()
-	own := r.turnOf(t)
+	own := r.slotOf(t)
 	own.Lock()
 	defer own.Unlock()
 	if own.held {

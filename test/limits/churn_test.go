@@ -18,7 +18,7 @@ import (
 var churnFlag = flag.Duration("churn", 20*time.Minute, "How long the churn lasts")
 
 const (
-	beat = 2 * time.Second
+	tickInterval = 2 * time.Second
 	// lifetime is the number of ticks after which a generation is deleted.
 	lifetime = 5
 )
@@ -51,7 +51,7 @@ func TestChurnLeavesMemoryAndGoroutinesLevel(t *testing.T) {
 
 	var heap, resident, goroutines []float64
 	beats := 0
-	for tick, began := time.Tick(beat), time.Now(); time.Since(began) < *churnFlag; beats++ {
+	for tick, began := time.Tick(tickInterval), time.Now(); time.Since(began) < *churnFlag; beats++ {
 		<-tick
 		churnOnce(g, beats)
 		g.Rotate(steady)

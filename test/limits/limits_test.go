@@ -14,7 +14,7 @@ import (
 )
 
 // awaitHeld waits until a Secret's Delivery says that it is held, and names the limit.
-func (c *capped) awaitHeld(namespace, name, limit string) {
+func (c *cappedGarden) awaitHeld(namespace, name, limit string) {
 	c.T.Helper()
 	delivery := c.AwaitDelivery(namespace, "secret."+name, v1alpha1.ReasonInvalidSource)
 	harness.AssertContains(c.T, meta.FindStatusCondition(delivery.Status.Conditions, v1alpha1.ConditionReady).Message, limit)
@@ -22,8 +22,8 @@ func (c *capped) awaitHeld(namespace, name, limit string) {
 
 func TestDepthOf16(t *testing.T) {
 	const limit = 16
-	deepest := past(limit, 100) - 1
-	c := newCapped(t, *farFlag)
+	deepest := pastLimit(limit, 100) - 1
+	c := newCappedGarden(t, *farFlag)
 	c.Create(harness.Tenant(numbered(0)))
 	for i := 1; i <= deepest; i++ {
 		c.Create(harness.Child(numbered(i), numbered(i-1)))
@@ -42,8 +42,8 @@ func TestDepthOf16(t *testing.T) {
 
 func TestThousandSourcesInTheGarden(t *testing.T) {
 	const room = 1000 - 1 // The bystander's source counts.
-	total := past(1000, 10)
-	c := newCapped(t, true)
+	total := pastLimit(1000, 10)
+	c := newCappedGarden(t, true)
 	source := func(name string) client.Object { return harness.WithRole(harness.Source(name), "bulk") }
 	c.Create(harness.TenantWithRoles("taker", "bulk"))
 	c.createEach(0, room, source)
@@ -57,17 +57,17 @@ func TestThousandSourcesInTheGarden(t *testing.T) {
 }
 
 func TestHundredSourcesInATenantsNamespace(t *testing.T) {
-	floodTenant(t, 100, past(100, 50), 16, "100 sources")
+	floodTenant(t, 100, pastLimit(100, 50), 16, "100 sources")
 }
 
 func TestEightMebibytesInATenantsNamespace(t *testing.T) {
-	floodTenant(t, 8, past(8, 50), mebibyte-len("key"), "8 MiB")
+	floodTenant(t, 8, pastLimit(8, 50), mebibyte-len("key"), "8 MiB")
 }
 
 // floodTenant makes a team share total Secrets of one size. The first ones, as many as fit says, are within the limit.
 func floodTenant(t *testing.T, fit, total, size int, limit string) {
 	t.Helper()
-	c := newCapped(t, *farFlag || total*size > mebibyte)
+	c := newCappedGarden(t, *farFlag || total*size > mebibyte)
 	home, data := harness.NamespaceOf("team"), "key="+strings.Repeat("x", size)
 	source := func(name string) client.Object { return harness.WithRole(harness.Secret(home, name, data), "bulk") }
 	c.Create(harness.TenantWithRoles("team", "bulk"), harness.Child("taker", "team"))
@@ -90,7 +90,7 @@ func floodTenant(t *testing.T, fit, total, size int, limit string) {
 
 func TestSixtyFourRolesOnATenant(t *testing.T) {
 	const limit = 64
-	c := newCapped(t, false)
+	c := newCappedGarden(t, false)
 	c.Create(harness.TenantWithRoles("full", append(firstNames(limit-1), c.probe.Name)...))
 	c.AwaitCopies("full", c.probe.Name)
 
@@ -106,7 +106,7 @@ func TestSixtyFourRolesOnATenant(t *testing.T) {
 
 func TestFourKibibytesInAnAnnotation(t *testing.T) {
 	const limit = 4 << 10
-	c := newCapped(t, false)
+	c := newCappedGarden(t, false)
 	// The selector matches the tenant, and lists other names until it has the size.
 	source := func(name string, size int) client.Object {
 		selector := v1alpha1.LabelTenant + " in (taker" + strings.Repeat(",other", (size-40)/len(",other"))

@@ -29,7 +29,7 @@ var (
 func TestMain(m *testing.M) { harness.Main(m) }
 
 // pastLimit returns a number beyond a limit: twice the limit, or that many times the limit with -far.
-func past(limit, times int) int {
+func pastLimit(limit, times int) int {
 	if *farFlag {
 		return limit * times
 	}
@@ -38,15 +38,15 @@ func past(limit, times int) int {
 
 // cappedGarden is a garden whose controller is checked against -memory-cap. It has the tenant "bystander", which gets the source
 // probe, and must keep working whatever the story does.
-type capped struct {
+type cappedGarden struct {
 	*harness.Garden
 	probe *corev1.Secret
 }
 
 // newCappedGarden starts a cappedGarden. Set heavy if the story stores too much for a pooled cluster to be emptied afterwards.
-func newCapped(t *testing.T, heavy bool) *capped {
+func newCappedGarden(t *testing.T, heavy bool) *cappedGarden {
 	t.Helper()
-	c := &capped{probe: harness.Source("a-probe")}
+	c := &cappedGarden{probe: harness.Source("a-probe")}
 	if heavy {
 		c.Garden = harness.NewFreshCluster(t, controlplane.Options{}).Garden()
 	} else {
@@ -59,7 +59,7 @@ func newCapped(t *testing.T, heavy bool) *capped {
 	return c
 }
 
-func (c *capped) start() {
+func (c *cappedGarden) start() {
 	var env []string
 	if *capFlag > 0 {
 		// The chart sets GOMEMLIMIT from the container's limit too.
@@ -71,7 +71,7 @@ func (c *capped) start() {
 
 // assertUnharmed checks that the bystander still gets rotations, and that memory is within the cap. It checks again after a
 // restart, when the controller reads everything at once.
-func (c *capped) assertUnharmed() {
+func (c *cappedGarden) assertUnharmed() {
 	c.T.Helper()
 	for _, when := range []string{"running", "restarted"} {
 		if when == "restarted" {
@@ -92,7 +92,7 @@ func (c *capped) assertUnharmed() {
 }
 
 // peakMemory returns the kernel's high-water mark of resident memory in MiB. Unlike a sampled metric, it misses no spike.
-func (c *capped) peakMemory() int {
+func (c *cappedGarden) peakMemory() int {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.Controller.PID()))
 	c.Must(err)
 	kibibytes, err := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]))
@@ -118,7 +118,7 @@ func liveHeap(g *harness.Garden, profiles string) float64 {
 }
 
 // createEach creates an object for each number in [from, to), with the name that numbered gives it.
-func (c *capped) createEach(from, to int, build func(name string) client.Object) {
+func (c *cappedGarden) createEach(from, to int, build func(name string) client.Object) {
 	c.T.Helper()
 	var group errgroup.Group
 	group.SetLimit(4)

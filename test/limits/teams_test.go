@@ -15,15 +15,15 @@ import (
 )
 
 const (
-	teamHome    = "tenant-team"
-	previewHome = "tenant-team--preview"
+	teamNamespace    = "tenant-team"
+	previewNamespace = "tenant-team--preview"
 )
 
 // bulkyNote is an annotation of nearly the size that Kubernetes allows.
 var bulkyNote = "example.com/note=" + strings.Repeat("x", 250_000)
 
 // addTeam makes a team with one preview, which gets none of the team's sources.
-func (c *capped) addTeam() {
+func (c *cappedGarden) addTeam() {
 	c.T.Helper()
 	team := harness.TenantWithRoles("team", "bulk")
 	team.Spec.MaxSubtenants = 1
@@ -40,14 +40,14 @@ func TestBulkThatATeamStoresIsNotKept(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := &capped{Garden: harness.NewFreshCluster(t, controlplane.Options{}).Garden()}
+	c := &cappedGarden{Garden: harness.NewFreshCluster(t, controlplane.Options{}).Garden()}
 	c.Allow(harness.BulkWork)
 	c.Start("--pprof-bind-address="+profiles, "--tenant-kinds=secrets")
 	c.addTeam()
 	c.createEach(0, objects, func(name string) client.Object { return harness.WithRole(harness.Source(name), "bulk") })
 	c.AwaitCopies("team", firstNames(objects)...)
 
-	inHome := func(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: teamHome, Name: name} }
+	inHome := func(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: teamNamespace, Name: name} }
 	creating := func(build func(name string) client.Object) func() {
 		return func() {
 			c.createEach(0, objects, func(name string) client.Object { return harness.Annotated(build(name), bulkyNote) })
@@ -59,13 +59,15 @@ func TestBulkThatATeamStoresIsNotKept(t *testing.T) {
 	}{
 		{"ServiceAccounts", creating(func(name string) client.Object { return &corev1.ServiceAccount{ObjectMeta: inHome(name)} })},
 		{"Subtenants", creating(func(name string) client.Object { return &v1alpha1.Subtenant{ObjectMeta: inHome(name)} })},
-		{"objects with a role", creating(func(name string) client.Object { return harness.WithRole(harness.ConfigMap(teamHome, name), "bulk") })},
+		{"objects with a role", creating(func(name string) client.Object {
+			return harness.WithRole(harness.ConfigMap(teamNamespace, name), "bulk")
+		})},
 		{"objects that claim to be copies", creating(func(name string) client.Object {
-			return harness.Labelled(harness.ConfigMap(previewHome, name), v1alpha1.LabelCopy+"=true")
+			return harness.Labelled(harness.ConfigMap(previewNamespace, name), v1alpha1.LabelCopy+"=true")
 		})},
 		{"copies", func() {
 			for _, name := range firstNames(objects) {
-				c.Annotate(harness.Secret(teamHome, name), bulkyNote)
+				c.Annotate(harness.Secret(teamNamespace, name), bulkyNote)
 			}
 		}},
 	} {
@@ -89,12 +91,12 @@ func TestBulkThatATeamStoresIsNotKept(t *testing.T) {
 }
 
 func TestTwoMebibytesOfServiceAccountsInATeam(t *testing.T) {
-	c := newCapped(t, true)
+	c := newCappedGarden(t, true)
 	c.addTeam()
 	// The accounts of each namespace list 1.4 MiB of names, so only the team as a whole is past the limit.
 	var accounts []client.Object
-	for _, namespace := range []string{teamHome, previewHome} {
-		for i := range past(3, 50) {
+	for _, namespace := range []string{teamNamespace, previewNamespace} {
+		for i := range pastLimit(3, 50) {
 			account := harness.ServiceAccount(namespace, numbered(i))
 			for j := range 1000 {
 				account.ImagePullSecrets = append(account.ImagePullSecrets, corev1.LocalObjectReference{Name: fmt.Sprintf("%0120d%0120d", len(accounts), j)})
@@ -116,11 +118,11 @@ func TestTwoMebibytesOfServiceAccountsInATeam(t *testing.T) {
 }
 
 func TestTwoMebibytesOfSubtenantsInATeam(t *testing.T) {
-	c := newCapped(t, true)
+	c := newCappedGarden(t, true)
 	c.Create(harness.TenantWithRoles("team", "bulk"))
 	c.AwaitReady("team")
 	// Each lists almost 4 KiB of roles, and all are refused, since the team may have none.
-	total := past(300, 20)
+	total := pastLimit(300, 20)
 	c.createEach(0, total, func(name string) client.Object {
 		sub := harness.Subtenant("team", name)
 		for i := range 64 {
@@ -131,7 +133,7 @@ func TestTwoMebibytesOfSubtenantsInATeam(t *testing.T) {
 	harness.AssertContains(t, c.AwaitReason("team", v1alpha1.ReasonLimitReached), "subtenants", "2 MiB")
 	c.assertUnharmed()
 
-	c.Must(c.Client.DeleteAllOf(c.Context(), &v1alpha1.Subtenant{}, client.InNamespace(teamHome)))
+	c.Must(c.Client.DeleteAllOf(c.Context(), &v1alpha1.Subtenant{}, client.InNamespace(teamNamespace)))
 	c.AwaitReady("team")
 }
 
@@ -145,7 +147,7 @@ func TestRevokedCopyGoesThoughItsTeamIsOverTheLimit(t *testing.T) {
 	// limit exactly.
 	for i := range 24 {
 		size := 250_000 >> max(i-8, 0)
-		junk := harness.Labelled(harness.Secret(teamHome, numbered(i)), v1alpha1.LabelCopy+"=true")
+		junk := harness.Labelled(harness.Secret(teamNamespace, numbered(i)), v1alpha1.LabelCopy+"=true")
 		c.Create(harness.Annotated(junk, "example.com/note="+strings.Repeat("x", size), v1alpha1.AnnotationSetAnnotations+"=example.com/note"))
 	}
 	harness.AssertContains(t, c.AwaitReason("team", v1alpha1.ReasonLimitReached), "secrets", "2 MiB")
@@ -157,20 +159,20 @@ func TestRevokedCopyGoesThoughItsTeamIsOverTheLimit(t *testing.T) {
 }
 
 func TestEightMebibytesOfSourcesInATeamWithTheirMetadata(t *testing.T) {
-	c := newCapped(t, true)
+	c := newCappedGarden(t, true)
 	c.addTeam()
 	// The team's namespace has 6 MiB of data. The preview's has next to none, but 3 MiB of annotations.
 	const withData, withNotes = 6, 13
 	c.createEach(0, withData, func(name string) client.Object {
-		return harness.WithRole(harness.Secret(teamHome, name, "key="+strings.Repeat("x", mebibyte-len("key"))), "bulk")
+		return harness.WithRole(harness.Secret(teamNamespace, name, "key="+strings.Repeat("x", mebibyte-len("key"))), "bulk")
 	})
 	c.createEach(withData, withData+withNotes-1, func(name string) client.Object {
-		return harness.Annotated(harness.WithRole(harness.Secret(previewHome, name, "key=1"), "bulk"), bulkyNote)
+		return harness.Annotated(harness.WithRole(harness.Secret(previewNamespace, name, "key=1"), "bulk"), bulkyNote)
 	})
-	newest := harness.Annotated(harness.WithRole(harness.Secret(previewHome, numbered(withData+withNotes), "key=1"), "bulk"), bulkyNote)
+	newest := harness.Annotated(harness.WithRole(harness.Secret(previewNamespace, numbered(withData+withNotes), "key=1"), "bulk"), bulkyNote)
 	c.Create(newest)
 
-	c.awaitHeld(previewHome, newest.Name, "8 MiB")
-	c.AwaitDelivery(teamHome, "secret."+numbered(0), v1alpha1.ReasonDelivered)
+	c.awaitHeld(previewNamespace, newest.Name, "8 MiB")
+	c.AwaitDelivery(teamNamespace, "secret."+numbered(0), v1alpha1.ReasonDelivered)
 	c.assertUnharmed()
 }

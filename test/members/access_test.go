@@ -46,7 +46,7 @@ func TestRevokedCopyAndAccessThatFinalizersKeepInAMemberAreEmptied(t *testing.T)
 	acme.Spec.Access = []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "web"}}}}
 	hub.Create(db, acme)
 	access := &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "allotment:acme:admin"}}
-	paris.Finalize(harness.CopyOf(db, "acme"), access)
+	paris.AddFinalizer(harness.CopyOf(db, "acme"), access)
 
 	hub.Edit(acme, func() { harness.Unsetting(acme, "memberSelector").Spec.MemberSelector = nil })
 	paris.AwaitEmptied(harness.CopyOf(db, "acme"))

@@ -17,7 +17,7 @@ import (
 )
 
 // withParisContext returns a user of the hub whose kubeconfig also has the context "paris", which leads to the other cluster.
-func withContext(hub, other *harness.Cluster) *harness.Cluster {
+func withParisContext(hub, other *harness.Cluster) *harness.Cluster {
 	hub.T.Helper()
 	const name = "paris"
 	config, err := clientcmd.LoadFromFile(hub.Kubeconfig)
@@ -37,7 +37,7 @@ func TestJoinGivesTheHubItsRightsAndGuardsAndKeepsThemUpToDate(t *testing.T) {
 	inParallel(t)
 	hub, paris := harness.NewCluster(t).Garden(), harness.NewCluster(t)
 	hub.Start()
-	admin := withContext(hub.Cluster, paris)
+	admin := withParisContext(hub.Cluster, paris)
 	joinAs := func(name string, flags ...string) harness.Result {
 		return admin.Allotment(append([]string{"join", name, "--member-context=paris"}, flags...)...)
 	}
@@ -106,7 +106,7 @@ func TestJoinThatFailsAtAnyWriteSaysWhatItDidAndFinishesLater(t *testing.T) {
 	hub, paris := harness.NewCluster(t).Garden(), harness.NewCluster(t)
 	hub.Start()
 	toHub, toParis := harness.NewProxy(t, hub.Config), harness.NewProxy(t, paris.Config)
-	admin := withContext(hub.Through(toHub.Config), paris.Through(toParis.Config))
+	admin := withParisContext(hub.Through(toHub.Config), paris.Through(toParis.Config))
 	command := []string{"join", "paris", "--member-context=paris", "--labels=region=eu"}
 	run := func(flags ...string) harness.Result { return admin.Allotment(slices.Concat(command, flags)...) }
 	writes := func() harness.Requests {
@@ -136,14 +136,14 @@ func TestJoinThatFailsAtAnyWriteSaysWhatItDidAndFinishesLater(t *testing.T) {
 	run().OK()
 
 	t.Log("The hub is given a wrong address, while the member is still Ready, and then the right one.")
-	admin = withContext(hub.Through(toHub.Config), paris)
+	admin = withParisContext(hub.Through(toHub.Config), paris)
 	run("--member-server="+paris.Config.Host+"/nowhere", "--timeout=1s").Fails()
 	awaitMember(hub, "paris", v1alpha1.ReasonUnauthorized)
 	run("--timeout=1s").Fails("--member-server")
 	run("--member-server=" + paris.Config.Host).OK()
 
 	t.Log("One more run, with other words for the same, writes nothing.")
-	admin = withContext(hub.Through(toHub.Config), paris.Through(toParis.Config))
+	admin = withParisContext(hub.Through(toHub.Config), paris.Through(toParis.Config))
 	before := len(writes())
 	var report struct {
 		Ready bool
@@ -164,7 +164,7 @@ func TestPrintedRemedyAddsTheMissingRightAndDropsNone(t *testing.T) {
 	paris := newMember(hub, "paris")
 	hub.Start("--kinds=secrets,configmaps,roles")
 	hub.Create(kubeconfigSecret("paris", kubeconfigOf(paris.Cluster, paris.proxy.Config)), memberCluster("paris", "region=eu"))
-	paris.Shell(paris.Printed(awaitMember(hub, "paris", v1alpha1.ReasonUnobserved))).OK()
+	paris.Shell(paris.QuotedCommand(awaitMember(hub, "paris", v1alpha1.ReasonUnobserved))).OK()
 
 	acme := inEU("acme")
 	acme.Spec.Access = []v1alpha1.Access{{ClusterRole: "view", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "web"}}}}

@@ -28,7 +28,7 @@ func TestUnusableMemberSaysWhyAndLosesNothing(t *testing.T) {
 	hub.Create(secret)
 	hub.AwaitReady("acme")
 	hub.AwaitDelivery(harness.GardenNamespace, "secret.paris-kubeconfig", v1alpha1.ReasonInvalidSource)
-	held := stock(paris.Cluster, "acme", registry)
+	held := awaitNamespaceAndCopy(paris.Cluster, "acme", registry)
 
 	wrongToken, wrongCA, noRights := rest.CopyConfig(paris.login), rest.CopyConfig(paris.login), paris.As("nobody").Config
 	wrongToken.BearerToken, wrongCA.CAData = harness.Value(), hub.Config.CAData
@@ -67,7 +67,7 @@ func TestUnusableMemberSaysWhyAndLosesNothing(t *testing.T) {
 	awaitMember(hub, "hub", v1alpha1.ReasonMemberIsHub)
 	harness.AssertContains(t, awaitMember(hub, "alias", v1alpha1.ReasonDuplicateMember), `"paris"`)
 	harness.AssertContains(t, hub.AwaitReason("acme", v1alpha1.ReasonMemberNotReady), `"hub"`)
-	held = append(stock(paris.Cluster, "acme", registry), stock(hub.Cluster, "acme", registry)...)
+	held = append(awaitNamespaceAndCopy(paris.Cluster, "acme", registry), awaitNamespaceAndCopy(hub.Cluster, "acme", registry)...)
 	hub.Restart("--allow-unsafe-kubeconfigs")
 	awaitReadyGauge(hub, 1, "member=paris")
 	hub.Delete(memberCluster("hub"))

@@ -23,13 +23,13 @@ import (
 func TestMain(m *testing.M) { harness.Main(m) }
 
 // storySlots limits the stories that run at once, since each has up to three control planes.
-var turns = make(chan struct{}, 2)
+var storySlots = make(chan struct{}, 2)
 
 func inParallel(t *testing.T) {
 	t.Helper()
 	t.Parallel()
-	turns <- struct{}{}
-	t.Cleanup(func() { <-turns })
+	storySlots <- struct{}{}
+	t.Cleanup(func() { <-storySlots })
 }
 
 // member is a cluster, as its administrator sees it, that a hub can join.
@@ -114,7 +114,7 @@ func inEU(name string) *v1alpha1.Tenant {
 }
 
 // goDown breaks the member's connections, and fails every request until the fault is lifted.
-func (m *member) die() *harness.Fault {
+func (m *member) goDown() *harness.Fault {
 	fault := m.proxy.Fail(harness.Match{}, http.StatusBadGateway)
 	m.proxy.Cut(harness.Match{})
 	return fault
@@ -145,7 +145,7 @@ func (m *member) assertRightsSufficed() {
 }
 
 // awaitNamespaceAndCopy waits until a tenant has a current copy of source in the cluster, and returns the namespace and the copy.
-func stock(c *harness.Cluster, tenant string, source *corev1.Secret) []client.Object {
+func awaitNamespaceAndCopy(c *harness.Cluster, tenant string, source *corev1.Secret) []client.Object {
 	c.T.Helper()
 	c.AwaitCurrent(source, tenant)
 	objects := []client.Object{harness.Namespace(harness.NamespaceOf(tenant)), harness.CopyOf(source, tenant)}

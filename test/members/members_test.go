@@ -108,7 +108,7 @@ func TestMembersJoinFollowTheGardenAndLeave(t *testing.T) {
 	hub.AwaitGone(cart)
 
 	t.Log("A member that leaves is left as it is, and no longer watched.")
-	left := stock(paris.Cluster, "storefront", registry)
+	left := awaitNamespaceAndCopy(paris.Cluster, "storefront", registry)
 	hub.Delete(memberCluster("paris"))
 	hub.AwaitTrue("the watches to end", func() bool { return paris.proxy.InFlight(harness.Match{}) == 0 })
 	hub.Rotate(registry)
@@ -150,7 +150,7 @@ func TestTwoHubsShareAMemberAndTouchOnlyTheirOwn(t *testing.T) {
 	shared.Delete(foreign[2])
 
 	t.Log("So is what another hub made, even for a source that may overwrite.")
-	held := stock(shared.Cluster, "both", ours)
+	held := awaitNamespaceAndCopy(shared.Cluster, "both", ours)
 	second.Create(theirs, inEU("both"), inEU("second-only"))
 	harness.AssertContains(t, second.AwaitReason("both", v1alpha1.ReasonNamespaceConflict), `member "shared"`, "another hub")
 	shared.AwaitCurrent(theirs, "second-only")
@@ -159,7 +159,7 @@ func TestTwoHubsShareAMemberAndTouchOnlyTheirOwn(t *testing.T) {
 	second.AwaitGone(harness.Tenant("both"))
 
 	first.AwaitReady("adopted", "both")
-	adopted := stock(shared.Cluster, "adopted", ours)
+	adopted := awaitNamespaceAndCopy(shared.Cluster, "adopted", ours)
 	first.Delete(harness.Tenant("squatted"), harness.Tenant("adopted"))
 	first.AwaitGone(harness.Tenant("squatted"), harness.Tenant("adopted"))
 	shared.AssertUnchanged(append(held, foreign[0], adopted[0], adopted[1])...)

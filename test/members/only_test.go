@@ -22,7 +22,7 @@ func TestMembersOnlyKeepsAllButRequiredCopiesOutOfTheHub(t *testing.T) {
 	acme.Spec.Access = []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "web"}}}}
 	hub.Create(registry, vital, harness.Annotated(harness.Source("rail"), v1alpha1.AnnotationRequired+"=true"), acme, office)
 	hub.AwaitReady("acme", "office")
-	inParis := stock(paris.Cluster, "acme", registry)
+	inParis := awaitNamespaceAndCopy(paris.Cluster, "acme", registry)
 
 	t.Log("The switch empties the hub, but for a protected copy, and leaves the member alone.")
 	harness.AssertContains(t, hub.AllotmentWithInput(`{apiVersion: allotment.dev/v1alpha1, kind: Tenant, metadata: {name: acme}, spec: {membersOnly: true}}`,

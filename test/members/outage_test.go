@@ -30,7 +30,7 @@ func TestSilentMemberHoldsUpNoOtherAndCatchesUp(t *testing.T) {
 	hub.Edit(acme, func() { acme.Spec.Roles = v1alpha1.Roles{"rotated", "untouched", "withdrawn", "added"} })
 	hub.Rotate(revoked)
 	hub.Rotate(rotated)
-	hub.Unlabel(withdrawn)
+	hub.Withdraw(withdrawn)
 	hub.Create(harness.Source("added"))
 	for _, c := range []*harness.Cluster{hub.Cluster, live.Cluster} {
 		c.AwaitCurrent(rotated, "acme")
@@ -89,9 +89,9 @@ func TestDeletedTenantWaitsOnlyForTheDeadMember(t *testing.T) {
 	registry, first, second := harness.Source("registry"), inEU("first"), inEU("second")
 	hub.Create(registry, first, second)
 	hub.AwaitReady("first", "second")
-	abandoned := stock(dead.Cluster, "second", registry)
+	abandoned := awaitNamespaceAndCopy(dead.Cluster, "second", registry)
 
-	death := dead.die()
+	death := dead.goDown()
 	probeNow(hub, "dead")
 	hub.Delete(first)
 	live.AwaitNamespaceDeleted("first")
@@ -106,7 +106,7 @@ func TestDeletedTenantWaitsOnlyForTheDeadMember(t *testing.T) {
 	hub.AwaitGone(first)
 
 	t.Log("Deleting the MemberCluster lets go of a member that is not coming back.")
-	death = dead.die()
+	death = dead.goDown()
 	probeNow(hub, "dead")
 	hub.Rotate(registry)
 	live.AwaitCurrent(registry, "second")
@@ -133,9 +133,9 @@ func TestRetainedOrphanedOrUninstalledTenantsKeepTheirNamespacesInMembers(t *tes
 	var kept []client.Object
 	for _, tenant := range []string{"orphaned", "orphaned-unseen", "uninstalled"} {
 		hub.AwaitReady(tenant)
-		kept = append(kept, stock(paris.Cluster, tenant, registry)...)
+		kept = append(kept, awaitNamespaceAndCopy(paris.Cluster, tenant, registry)...)
 	}
-	before := stock(paris.Cluster, "retained", registry)
+	before := awaitNamespaceAndCopy(paris.Cluster, "retained", registry)
 
 	orphan := client.PropagationPolicy(metav1.DeletePropagationOrphan)
 	hub.Delete(retained)

@@ -19,9 +19,9 @@ func TestProtectionReachesMembers(t *testing.T) {
 	leaver := harness.Protected(inEU("leaver"))
 	hub.Create(db, control, leaver, harness.Protected(inEU("deleted")), inEU("stayer"))
 	for _, tenant := range []string{"leaver", "deleted", "stayer"} {
-		stock(paris.Cluster, tenant, control)
+		awaitNamespaceAndCopy(paris.Cluster, tenant, control)
 	}
-	kept := slices.Concat(stock(paris.Cluster, "leaver", db), stock(paris.Cluster, "deleted", db))
+	kept := slices.Concat(awaitNamespaceAndCopy(paris.Cluster, "leaver", db), awaitNamespaceAndCopy(paris.Cluster, "deleted", db))
 	if labels := kept[0].GetLabels(); labels[v1alpha1.LabelProtected] != "true" {
 		t.Errorf("the namespace in the member has the labels %v", labels)
 	}
@@ -41,7 +41,7 @@ func TestProtectionReachesMembers(t *testing.T) {
 	t.Log("While the member is down, the Delivery of a deleted source does not claim that its copies are gone.")
 	hub.Delete(db)
 	hub.AwaitRemovalHeld("db", 4)
-	outage := paris.die()
+	outage := paris.goDown()
 	probeNow(hub, "paris")
 	awaitMember(hub, "paris", v1alpha1.ReasonUnreachable)
 	hub.Allotment("prune", "secret/db", "--yes").Fails("paris")
@@ -95,7 +95,7 @@ func TestHeldCopiesBringBackTheDeliveryOfASourceThatHasGone(t *testing.T) {
 	join(hub, paris)
 	db := harness.ProtectedSource("db")
 	hub.Create(db, inEU("shop"))
-	kept := stock(paris.Cluster, "shop", db)
+	kept := awaitNamespaceAndCopy(paris.Cluster, "shop", db)
 
 	t.Log("While the member is away, the source is deleted. So are its Delivery, and then the hub's copy.")
 	hub.Delete(memberCluster("paris"))

@@ -13,7 +13,7 @@ import (
 )
 
 // valueIn reads the value from inside a running container: from its first process's environment, or from its file.
-func (s story) heldBy(pod *corev1.Pod) (string, error) {
+func (s story) valueIn(pod *corev1.Pod) (string, error) {
 	ctx, cancel := context.WithTimeout(s.T.Context(), patience)
 	defer cancel()
 	if len(pod.Spec.Containers[0].Env) == 0 {
@@ -34,15 +34,15 @@ func (s story) heldBy(pod *corev1.Pod) (string, error) {
 	return "", errors.Join(fmt.Errorf("%s shows no variable %s", pod.Name, variable), err)
 }
 
-// holds returns nil if an app has running containers, and all of them have the value.
-func (s story) holds(app *appsv1.Deployment, want string) error {
+// checkValue returns nil if an app has running containers, and all of them have the value.
+func (s story) checkValue(app *appsv1.Deployment, want string) error {
 	s.T.Helper()
 	result := fmt.Errorf("no container of %s runs", app.Name)
 	for _, pod := range s.podsOf(app) {
 		if statusOf(&pod).State.Running == nil {
 			continue
 		}
-		got, err := s.heldBy(&pod)
+		got, err := s.valueIn(&pod)
 		if err != nil {
 			return err
 		}
@@ -54,7 +54,7 @@ func (s story) holds(app *appsv1.Deployment, want string) error {
 	return result
 }
 
-func (s story) awaitHolding(app *appsv1.Deployment, want string) {
+func (s story) awaitValue(app *appsv1.Deployment, want string) {
 	s.T.Helper()
-	s.until(app.Name+" to have "+want, func() error { return s.holds(app, want) })
+	s.until(app.Name+" to have "+want, func() error { return s.checkValue(app, want) })
 }

@@ -46,7 +46,7 @@ func TestOnARealNode(t *testing.T) {
 	t.Cleanup(node.Stop)
 	t.Logf("The node is Ready after %v.", time.Since(began).Round(time.Second))
 
-	hub := site{c, node}
+	hub := nodeCluster{c, node}
 	t.Cleanup(hub.showLogsOnFailure)
 	hub.until("the controller to be ready", func() error { return allReady(hub.pods(client.InNamespace(systemNamespace))) })
 	t.Logf("The controller is ready after %v.", time.Since(began).Round(time.Second))

@@ -85,7 +85,7 @@ func install(c *harness.Cluster, chart string) {
 	c.Edit(controller, func() { containerOf(controller).LivenessProbe.FailureThreshold = 30 })
 }
 
-func (s site) showLogsOnFailure() {
+func (s nodeCluster) showLogsOnFailure() {
 	if !s.T.Failed() {
 		return
 	}

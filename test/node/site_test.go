@@ -17,18 +17,18 @@ import (
 )
 
 // nodeCluster is the cluster with its real node.
-type site struct {
+type nodeCluster struct {
 	*harness.Cluster
 	node *guest.Node
 }
 
 // until is Await at a slower pace. Most checks here run programs, which would take the CPU that the guest needs.
-func (s site) until(what string, check func() error) {
+func (s nodeCluster) until(what string, check func() error) {
 	s.T.Helper()
 	s.within(patience, what, check)
 }
 
-func (s site) within(limit time.Duration, what string, check func() error) {
+func (s nodeCluster) within(limit time.Duration, what string, check func() error) {
 	s.T.Helper()
 	var last error
 	if wait.PollUntilContextTimeout(s.T.Context(), 5*time.Second, limit, true, func(context.Context) (bool, error) {
@@ -40,7 +40,7 @@ func (s site) within(limit time.Duration, what string, check func() error) {
 }
 
 // throughout repeats a check for the given time. The check itself ends the test if it finds something wrong.
-func (s site) throughout(span time.Duration, check func()) {
+func (s nodeCluster) throughout(span time.Duration, check func()) {
 	s.T.Helper()
 	end := time.Now().Add(span)
 	s.until(fmt.Sprint(span, " to pass"), func() error {
@@ -52,14 +52,14 @@ func (s site) throughout(span time.Duration, check func()) {
 	})
 }
 
-func (s site) pods(options ...client.ListOption) []corev1.Pod {
+func (s nodeCluster) pods(options ...client.ListOption) []corev1.Pod {
 	s.T.Helper()
 	var pods corev1.PodList
 	s.List(&pods, options...)
 	return pods.Items
 }
 
-func (s site) logOf(pod *corev1.Pod) (string, error) {
+func (s nodeCluster) logOf(pod *corev1.Pod) (string, error) {
 	ctx, cancel := context.WithTimeout(s.Context(), harness.Patience)
 	defer cancel()
 	return s.node.Log(ctx, pod)

@@ -43,6 +43,6 @@ func containerStatuses(s story) {
 		return c.RestartCount > 0 && !c.Ready && exit != nil && exit.ExitCode == 1 && !exit.FinishedAt.IsZero()
 	})
 	s.rotate("")
-	s.awaitHolding(app, s.value())
+	s.awaitValue(app, s.value())
 	await("the container to be ready without a probe", func(c corev1.ContainerStatus) bool { return c.Ready })
 }

@@ -20,25 +20,25 @@ const key = "password"
 
 // story has a source of its own name, which only its own tenants get.
 type story struct {
-	site
+	nodeCluster
 	name   string
 	source *corev1.Secret
 	// variables has what was read in each container, by its ID.
 	variables map[string]string
 }
 
-func newStory(t *testing.T, hub site, name string) story {
+func newStory(t *testing.T, hub nodeCluster, name string) story {
 	t.Helper()
 	own := *hub.Allowing(patience)
 	own.T = t
 	source := harness.Annotated(harness.Source(name, key+"="+harness.Value()), v1alpha1.AnnotationTenants+"=story="+name)
-	s := story{site{&own, hub.node}, name, source, map[string]string{}}
-	t.Cleanup(s.leave)
+	s := story{nodeCluster{&own, hub.node}, name, source, map[string]string{}}
+	t.Cleanup(s.stopPods)
 	return s
 }
 
 // stopPods deletes the story's pods, which would slow down the stories that are still running.
-func (s story) leave() {
+func (s story) stopPods() {
 	for _, pod := range s.pods(client.MatchingLabels{"story": s.name}) {
 		if s.T.Failed() {
 			s.T.Logf("In %s is %s.", pod.Namespace, describe(&pod))

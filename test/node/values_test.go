@@ -38,8 +38,8 @@ func volumeWithoutReload(s story) {
 	s.share(shop)
 	s.deploy(app)
 	s.rotate("")
-	s.awaitHolding(app, s.value())
-	s.assertNotCleared(app)
+	s.awaitValue(app, s.value())
+	s.assertNotCurrent(app)
 
 	// The command waits for the rollout, which may take longer than the harness lets a command run. So ignore its exit code: the
 	// checks below show whether it worked.
@@ -94,7 +94,7 @@ func immutableCopy(s story) {
 	s.share(shop)
 	// Allotment does not call even the first pod current, since its node is older than the copy.
 	s.start(app)
-	s.Must(s.holds(app, s.value()))
+	s.Must(s.checkValue(app, s.value()))
 
 	s.T.Log("The rolling restart hands the old value on to the new pod.")
 	old, first := s.value(), s.podsOf(app)[0].UID
@@ -102,29 +102,29 @@ func immutableCopy(s story) {
 	s.source.ResourceVersion, s.source.UID, s.source.Data[key] = "", "", []byte(harness.Value())
 	s.Create(s.source)
 	s.until("the pod to be replaced", func() error {
-		s.assertNotCleared(app)
+		s.assertNotCurrent(app)
 		pods := s.podsOf(app)
 		if len(pods) != 1 || pods[0].UID == first {
 			return errors.New("the first pod is still there")
 		}
 		return allReady(pods)
 	})
-	s.Must(s.holds(app, old))
-	s.assertNotCleared(app)
+	s.Must(s.checkValue(app, old))
+	s.assertNotCurrent(app)
 
 	s.T.Log("Stopping all its users sheds it.")
 	s.Edit(app, func() { app.Spec.Replicas = new(int32(0)) })
 	s.awaitUnused()
 	s.Edit(app, func() { app.Spec.Replicas = new(int32(1)) })
-	s.awaitHolding(app, s.value())
+	s.awaitValue(app, s.value())
 }
 
 // assertStuck checks that an app keeps the old value for longer than a reload takes, and that Allotment never calls it current.
 func (s story) assertStuck(app *appsv1.Deployment, old string) {
 	s.T.Helper()
 	s.awaitDelivered()
-	s.throughout(pastReload, func() { s.assertNotCleared(app) })
-	s.Must(s.holds(app, old))
+	s.throughout(pastReload, func() { s.assertNotCurrent(app) })
+	s.Must(s.checkValue(app, old))
 }
 
 // assertRestarts checks how often an app was restarted. It reads the generation, which counts every change of the spec.

@@ -69,7 +69,7 @@ func (s story) staleIn(app *appsv1.Deployment, moment time.Time) (stale []string
 			continue
 		}
 		// A container may end before it is read, so an error is ignored here. Each story ends with a reading that must succeed.
-		if got, err := s.heldBy(&pod); err == nil && got != current {
+		if got, err := s.valueIn(&pod); err == nil && got != current {
 			stale = append(stale, pod.Name)
 		}
 	}
@@ -92,13 +92,13 @@ func (s story) awaitUnused(apps ...*appsv1.Deployment) {
 		return errors.Join(errs...)
 	})
 	for _, app := range apps {
-		s.Must(s.holds(app, s.value()))
+		s.Must(s.checkValue(app, s.value()))
 	}
 	s.awaitDelivered()
 }
 
 // assertNotCurrent ends the test unless `who` lists the app as old or unknown, and `wait --unused` fails.
-func (s story) assertNotCleared(app *appsv1.Deployment) {
+func (s story) assertNotCurrent(app *appsv1.Deployment) {
 	s.T.Helper()
 	if v := s.ask(app); v.unused || !slices.Contains([]string{"old", "unknown"}, v.on(app).State) {
 		s.T.Fatalf("`who` says %+v of %s, and `wait`: %s", v.on(app), app.Name, v.waitSays)

@@ -124,12 +124,12 @@ func (s story) assertHalts(canary, live *appsv1.Deployment, hasFailed func() boo
 
 	s.until("a container of the first wave to show the bad value", func() error {
 		for _, pod := range s.podsOf(canary) {
-			if got, _ := s.heldBy(&pod); got == s.value() {
+			if got, _ := s.valueIn(&pod); got == s.value() {
 				return nil
 			}
 		}
 		return errors.New("none does")
 	})
-	s.Must(s.holds(live, good))
+	s.Must(s.checkValue(live, good))
 	s.assertRestarts(live, 0)
 }

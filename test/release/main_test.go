@@ -36,14 +36,14 @@ func (v version) run(t *testing.T, args ...string) string {
 	return harness.Run(t, harness.Env(t), "", v.program, args...).OK()
 }
 
-func today(t *testing.T) version {
+func currentVersion(t *testing.T) version {
 	t.Helper()
 	root, err := controlplane.Root()
 	must(t, err)
 	return version{root, harness.Binary(t)}
 }
 
-func released(t *testing.T) version {
+func releasedVersion(t *testing.T) version {
 	t.Helper()
 	root, err := releasedRoot()
 	must(t, err)
@@ -103,11 +103,11 @@ func buildRelease(dir string) error {
 // known to have. They make the test fail if read finds nothing.
 func assertKept(t *testing.T, read func(*testing.T, version) sets.Set[string], examples ...string) {
 	t.Helper()
-	before := read(t, released(t))
+	before := read(t, releasedVersion(t))
 	if missed := slices.DeleteFunc(examples, before.Has); len(missed) > 0 {
 		t.Errorf("the test did not find %q in the release", missed)
 	}
-	if gone := before.Difference(read(t, today(t))); gone.Len() > 0 {
+	if gone := before.Difference(read(t, currentVersion(t))); gone.Len() > 0 {
 		t.Errorf("these were released, and are gone:\n  %s", strings.Join(sets.List(gone), "\n  "))
 	}
 }

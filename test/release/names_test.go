@@ -66,12 +66,12 @@ func TestChartValuesAreKept(t *testing.T) {
 		must(t, err)
 		var schema map[string]any
 		must(t, json.Unmarshal(text, &schema))
-		return fields("values", schema)
+		return schemaFields("values", schema)
 	}, "values.tenantKinds", "values.metrics.serviceMonitor.interval", `values.log.format may be "console"`)
 
 	// Many users keep a whole copy of the values, with their changes in it.
-	values := filepath.Join(released(t).chart(), "values.yaml")
-	harness.Helm(t, harness.Env(t), "", "template", today(t).chart(), "--kube-version=1.34.0", "--values", values).OK()
+	values := filepath.Join(releasedVersion(t).chart(), "values.yaml")
+	harness.Helm(t, harness.Env(t), "", "template", currentVersion(t).chart(), "--kube-version=1.34.0", "--values", values).OK()
 }
 
 func TestCRDFieldsAreKept(t *testing.T) {
@@ -88,7 +88,7 @@ func TestCRDFieldsAreKept(t *testing.T) {
 				if version.Served {
 					schema, err := runtime.DefaultUnstructuredConverter.ToUnstructured(version.Schema.OpenAPIV3Schema)
 					must(t, err)
-					names = names.Union(fields(version.Name+" "+crd.Spec.Names.Kind, schema))
+					names = names.Union(schemaFields(version.Name+" "+crd.Spec.Names.Kind, schema))
 				}
 			}
 		}
@@ -96,20 +96,20 @@ func TestCRDFieldsAreKept(t *testing.T) {
 	}, "v1alpha1 Tenant.spec.access[].clusterRole", "v1alpha1 Delivery.status.sourceVersion", `v1alpha1 Tenant.spec.deletionPolicy may be "Retain"`)
 }
 
-// fields returns the path of each field in a JSON schema, and each value of an enumeration.
-func fields(path string, node any) sets.Set[string] {
+// schemaFields returns the path of each field in a JSON schema, and each value of an enumeration.
+func schemaFields(path string, node any) sets.Set[string] {
 	schema, ok := node.(map[string]any)
 	if !ok {
 		return nil
 	}
-	names := sets.New(path).Union(fields(path+"[]", schema["items"])).Union(fields(path+".*", schema["additionalProperties"]))
+	names := sets.New(path).Union(schemaFields(path+"[]", schema["items"])).Union(schemaFields(path+".*", schema["additionalProperties"]))
 	choices, _ := schema["enum"].([]any)
 	for _, value := range choices {
 		names.Insert(fmt.Sprintf("%s may be %#v", path, value))
 	}
 	properties, _ := schema["properties"].(map[string]any)
 	for name, property := range properties {
-		names = names.Union(fields(path+"."+name, property))
+		names = names.Union(schemaFields(path+"."+name, property))
 	}
 	return names
 }

@@ -23,17 +23,17 @@ import (
 // the guards and the controller's arguments all stay those of the release.
 func TestTodaysProgramTakesOverFromTheRelease(t *testing.T) {
 	t.Parallel()
-	old, current := released(t), today(t)
+	old, current := releasedVersion(t), currentVersion(t)
 	hub := harness.NewFreshCluster(t, controlplane.Options{NoCRDs: true, Controllers: []string{controlplane.QuotaController}})
 	member := harness.NewCluster(t)
 	deployment := install(hub, old)
 	login := member.AdmitHub(old.run(t, "member-rbac", "--kinds="+estate.Kinds, "--restart-workloads"))
-	w := estate.NewWorld(&harness.Garden{Cluster: hub}, member, login)
+	w := estate.NewEnvironment(&harness.Garden{Cluster: hub}, member, login)
 
 	t.Log("The release sets the clusters up.")
 	w.Garden = hub.StartPod(old.program, deployment)
 	estate.Build(w.Garden)
-	w.BuildOutposts()
+	w.BuildIntegrations()
 	estate.BuildRotation(w.Garden)
 	w.BuildTeams()
 	preview := buildPreview(w, old)
@@ -47,7 +47,7 @@ func TestTodaysProgramTakesOverFromTheRelease(t *testing.T) {
 	w.Garden = hub.StartPod(current.program, deployment)
 	w.AlsoWritesThrough(w.MemberProxy)
 	w.AwaitTakeover()
-	awaitShutWave(w)
+	awaitLastWaveWaiting(w)
 	w.AwaitSettled()
 	w.AssertUntouched()
 
@@ -55,7 +55,7 @@ func TestTodaysProgramTakesOverFromTheRelease(t *testing.T) {
 	assertPromotionFinishes(w)
 
 	t.Log("It rotates and revokes, in the hub and in the member.")
-	estate.AssertInCharge(w.Garden)
+	estate.AssertManaged(w.Garden)
 	assertRevokesInTheMember(w)
 
 	t.Log("It divides the release's budgets, and leaves the ends of its previews where they were.")
@@ -66,7 +66,7 @@ func TestTodaysProgramTakesOverFromTheRelease(t *testing.T) {
 	awaitMetrics(w, releasedMetrics)
 
 	t.Log("It ends the release's lease, and removes the release's namespace from the member.")
-	w.AssertInChargeOfOutposts()
+	w.AssertIntegrationsManaged()
 	w.AssertNothingForbidden(w.MemberProxy)
 }
 
@@ -94,7 +94,7 @@ func assertGuarded(hub *harness.Cluster) {
 }
 
 // assertRevokesInTheMember takes a role from the tenant in the member, and then gives it back.
-func assertRevokesInTheMember(w *estate.World) {
+func assertRevokesInTheMember(w *estate.Environment) {
 	w.T.Helper()
 	w.Member.AwaitData("tenant-abroad", "registry", "token=second", "ca=public")
 	abroad := harness.Tenant("abroad")
@@ -128,7 +128,7 @@ func declaredMetrics(t *testing.T, v version) sets.Set[string] {
 }
 
 // restartWorkload has the controller restart a workload, under the release's rights and its guard on restarts.
-func restartWorkload(w *estate.World) {
+func restartWorkload(w *estate.Environment) {
 	w.T.Helper()
 	source := harness.Annotated(harness.Source("session"), v1alpha1.AnnotationNamespaces+"=plain")
 	workload := harness.Restarting(standin.Deployment("plain", "api", source.Name))
@@ -144,12 +144,12 @@ func restartWorkload(w *estate.World) {
 
 // awaitMetrics waits until the controller exports all that is wanted, and returns all that it
 // exports: each metric as "name", and each of its labels as "name{label}".
-func awaitMetrics(w *estate.World, want sets.Set[string]) (got sets.Set[string]) {
+func awaitMetrics(w *estate.Environment, want sets.Set[string]) (got sets.Set[string]) {
 	w.T.Helper()
 	// A metric with labels is exported only once it has counted something. All else has happened by now, so cause a restart, and a
 	// renewal and a failure in Vault.
 	restartWorkload(w)
-	renewed, failing := w.VaultSecret("renewed", estate.BriefPath), w.VaultSecret("failing", estate.BriefPath)
+	renewed, failing := w.VaultSecret("renewed", estate.ShortLeasePath), w.VaultSecret("failing", estate.ShortLeasePath)
 	failing.Spec.Auth.TokenSecretRef.Name = "missing"
 	w.Create(renewed, failing)
 	w.Await("the metrics", func() error {

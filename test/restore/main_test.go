@@ -16,14 +16,14 @@ func TestMain(m *testing.M) { harness.Main(m) }
 // With these flags, the copies of a source that seems to be deleted go at once, so that a wrong decision shows.
 var flags = []string{"--prune-delay=0s", "--kinds=secrets,configmaps,serviceaccounts"}
 
-type world struct{ *estate.World }
+type environment struct{ *estate.Environment }
 
-func newWorld(hub *harness.Cluster) *world {
+func newEnvironment(hub *harness.Cluster) *environment {
 	hub.T.Helper()
 	member := harness.NewCluster(hub.T)
-	return &world{estate.NewWorld(hub.Garden(), member, member.Config)}
+	return &environment{estate.NewEnvironment(hub.Garden(), member, member.Config)}
 }
 
-func (w *world) start(more ...string) {
+func (w *environment) start(more ...string) {
 	w.Start(slices.Concat(flags, []string{"--kinds=" + estate.Kinds}, more)...)
 }

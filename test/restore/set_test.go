@@ -26,12 +26,12 @@ const (
 
 var uidPattern = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 
-func (w *world) files() map[string]*harness.Cluster {
+func (w *environment) files() map[string]*harness.Cluster {
 	return map[string]*harness.Cluster{"hub.yaml": w.Cluster, "member.yaml": w.Member}
 }
 
 // store writes a set: a folder with a file for each cluster.
-func (w *world) store(dir string) {
+func (w *environment) store(dir string) {
 	w.T.Helper()
 	w.Must(os.Mkdir(dir, 0o750))
 	for name, c := range w.files() {
@@ -44,7 +44,7 @@ func (w *world) store(dir string) {
 		text := []byte(storedHeader)
 		for _, object := range append(backUp(c, [2]string{"example.com/v1", "Widget"}, [2]string{"v1", "ResourceQuota"}, [2]string{"apps/v1", "Deployment"}), system) {
 			if object.GetName() != estate.KubeconfigName {
-				document, err := yaml.Marshal(readable(c, object))
+				document, err := yaml.Marshal(withStringData(c, object))
 				w.Must(err)
 				text = slices.Concat(text, []byte(separator), document)
 			}
@@ -54,7 +54,7 @@ func (w *world) store(dir string) {
 }
 
 // withStringData moves a Secret's data to stringData, so that a reader of the set can see the format of a lease record.
-func readable(c *harness.Cluster, object *unstructured.Unstructured) *unstructured.Unstructured {
+func withStringData(c *harness.Cluster, object *unstructured.Unstructured) *unstructured.Unstructured {
 	if object.GetKind() == "Secret" {
 		secret, text := &corev1.Secret{}, map[string]any{}
 		c.Must(c.Client.Get(c.Context(), client.ObjectKeyFromObject(object), secret))
@@ -74,7 +74,7 @@ type document struct {
 
 // load creates the objects of a stored set, as if they had always been in these clusters. The servers choose new UIDs. So an object
 // is created only after all objects whose UIDs it mentions, and with their new UIDs filled in.
-func (w *world) load(dir string) {
+func (w *environment) load(dir string) {
 	w.T.Helper()
 	var waiting []document
 	for name, c := range w.files() {

@@ -25,20 +25,20 @@ var withoutWork = append(slices.Clone(beforeTeams), "budgets-and-expiry")
 var withoutRecords = append(slices.Clone(withoutWork), "work-under-way")
 
 // withoutLostMarks are the sets from versions that remembered no annotation, field or epoch.
-var withoutSlips = append(slices.Clone(withoutRecords), "stable-content-and-history")
+var withoutLostMarks = append(slices.Clone(withoutRecords), "stable-content-and-history")
 
 func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 	t.Parallel()
 	if *addFlag != "" {
 		t.Run("store", func(t *testing.T) {
-			w := newWorld(harness.NewQuotaCluster(t))
+			w := newEnvironment(harness.NewQuotaCluster(t))
 			w.start(estate.RestartFlags...)
 			estate.Build(w.Garden)
-			w.BuildOutposts()
+			w.BuildIntegrations()
 			estate.BuildProtection(w.Garden)
 			estate.BuildRotation(w.Garden)
 			w.BuildTeams()
-			estate.BuildSlips(w.Garden)
+			estate.BuildLostMarks(w.Garden)
 			estate.BuildWorkUnderWay(w.Garden)
 			w.store(filepath.Join("testdata", *addFlag))
 		})
@@ -53,7 +53,7 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			if withTeams {
 				newHub = harness.NewQuotaCluster
 			}
-			w := newWorld(newHub(t))
+			w := newEnvironment(newHub(t))
 			w.load(set)
 			withWork := !slices.Contains(withoutWork, filepath.Base(set))
 			if withWork {
@@ -71,8 +71,8 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			w.AwaitQuiet()
 
 			w.AssertUntouched()
-			estate.AssertInCharge(w.Garden)
-			w.AssertInChargeOfOutposts()
+			estate.AssertManaged(w.Garden)
+			w.AssertIntegrationsManaged()
 			if withWork {
 				estate.AssertWorkGoesOn(w.Garden)
 			}
@@ -82,8 +82,8 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			if !slices.Contains(withoutRecords, filepath.Base(set)) {
 				estate.AssertStableContentIsKept(w.Garden)
 			}
-			if !slices.Contains(withoutSlips, filepath.Base(set)) {
-				estate.AssertSlipsAreStillHeld(w.Garden)
+			if !slices.Contains(withoutLostMarks, filepath.Base(set)) {
+				estate.AssertLostMarksAreRemembered(w.Garden)
 			}
 			if !slices.Contains(beforeProtection, filepath.Base(set)) {
 				estate.AssertProtectionHolds(w.Garden)

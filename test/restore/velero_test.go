@@ -41,13 +41,13 @@ func TestRestoreInVelerosOrderLosesNothing(t *testing.T) {
 			g.AwaitReady(estate.Tenants...)
 			g.AwaitQuiet()
 
-			if diff := cmp.Diff(essence(backup), essence(backUp(g.Cluster))); diff != "" {
+			if diff := cmp.Diff(withoutClusterDetails(backup), withoutClusterDetails(backUp(g.Cluster))); diff != "" {
 				t.Errorf("the new cluster differs (-backup +now):\n%s", diff)
 			}
 			for _, resource := range []string{"namespaces", "tenants", "secrets", "configmaps", "serviceaccounts", "rolebindings"} {
 				g.AssertNoRequests(harness.Match{Verb: "delete", Resource: resource})
 			}
-			estate.AssertInCharge(g)
+			estate.AssertManaged(g)
 		})
 	}
 }
@@ -65,7 +65,7 @@ func asVeleroRestores(saved *unstructured.Unstructured) *unstructured.Unstructur
 }
 
 // withoutClusterDetails returns the objects by name, without the UIDs, times and status that differ in a new cluster.
-func essence(objects []*unstructured.Unstructured) map[string]*unstructured.Unstructured {
+func withoutClusterDetails(objects []*unstructured.Unstructured) map[string]*unstructured.Unstructured {
 	byName := map[string]*unstructured.Unstructured{}
 	for _, saved := range objects {
 		object := asVeleroRestores(saved)

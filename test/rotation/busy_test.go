@@ -24,7 +24,7 @@ func newBusyStory(t *testing.T) (s story, occupy func() *harness.Fault) {
 	s.Create(busy)
 	for i := range workers {
 		name := fmt.Sprint("t", i)
-		tenants(s.Garden, name)
+		createTenants(s.Garden, name)
 		s.Create(harness.Restarting(standin.Deployment(harness.NamespaceOf(name), "app", "busy")))
 	}
 	return s, func() *harness.Fault {
@@ -39,9 +39,9 @@ func newBusyStory(t *testing.T) (s story, occupy func() *harness.Fault) {
 
 func TestDeliveryHearsOfAWorkloadThatCaughtUpWhileAllWorkersWereBusy(t *testing.T) {
 	s, occupy := newBusyStory(t)
-	at, db := s.site(), harness.Source("db")
+	at, db := s.pods(), harness.Source("db")
 	s.Create(db)
-	tenants(s.Garden, "shop")
+	createTenants(s.Garden, "shop")
 	api := harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
 	s.Create(api)
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 1, Current: 1})
@@ -75,13 +75,13 @@ func TestWaveDoesNotWaitForAWorkloadThatCameAndWentWhileAllWorkersWereBusy(t *te
 			s, occupy := newBusyStory(t)
 			db := harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=canary")
 			s.Create(db)
-			tenants(s.Garden, "canary", "prod")
+			createTenants(s.Garden, "canary", "prod")
 
 			s.AwaitWave(db, 2, v1alpha1.ReasonDelivered)
 			stall := occupy()
 			api := harness.Restarting(standin.Deployment("tenant-canary", "api", "db"))
 			s.Create(api)
-			s.site().awaitRunning(db, api)
+			s.pods().awaitRunning(db, api)
 			s.Rotate(db)
 			s.AwaitTrue("the wave to wait for the workload", func() bool {
 				_, message := s.AwaitWave(db, 1, v1alpha1.ReasonInProgress)

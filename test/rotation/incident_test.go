@@ -28,11 +28,11 @@ func newIncident(t *testing.T, annotations ...string) incident {
 	in := incident{story: newStory(t, withRestarts...)}
 	in.db = harness.Annotated(harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=canary", v1alpha1.AnnotationSoak+"=1s"), annotations...)
 	in.Create(in.db)
-	tenants(in.Garden, "canary", "prod")
+	createTenants(in.Garden, "canary", "prod")
 	in.canary, in.prod = harness.Restarting(standin.Deployment("tenant-canary", "api", "db")), harness.Restarting(standin.Deployment("tenant-prod", "api", "db"))
 	in.canary.Spec.Template.Spec.Containers[0].ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"check"}}}}
 	in.Create(in.canary, in.prod)
-	in.site().awaitRunning(in.db, in.canary, in.prod)
+	in.pods().awaitRunning(in.db, in.canary, in.prod)
 	in.AwaitWave(in.db, 2, v1alpha1.ReasonDelivered)
 	in.good = in.db.DeepCopy()
 	return in
@@ -40,12 +40,12 @@ func newIncident(t *testing.T, annotations ...string) incident {
 
 // assertStaysAt waits until the Delivery has that many waves open and the reason. Once the controller is quiet, it checks that this
 // is still so, and that production still has the good value. It returns the Delivery's message.
-func (in incident) stays(open int32, reason string) string {
+func (in incident) assertStaysAt(open int32, reason string) string {
 	in.T.Helper()
 	in.AwaitWave(in.db, open, reason)
 	in.AwaitQuiet()
 	_, message := in.AwaitWave(in.db, open, reason)
-	assertKeeps(in.Garden, in.good, "prod")
+	assertKeepsValue(in.Garden, in.good, "prod")
 	return message
 }
 
@@ -56,7 +56,7 @@ func recordOf(source *corev1.Secret) *corev1.Secret {
 func TestFailureStaysWhateverBecomesOfTheCanary(t *testing.T) {
 	in := newIncident(t, v1alpha1.AnnotationTenants+"=env", v1alpha1.AnnotationProtected+"=true")
 	setValue(in.Cluster, in.db, standin.Bad)
-	harness.AssertSays(t, in.stays(1, v1alpha1.ReasonHalted), `Deployment "api" has a container, "app", that exited`, "revert the source")
+	harness.AssertSays(t, in.assertStaysAt(1, v1alpha1.ReasonHalted), `Deployment "api" has a container, "app", that exited`, "revert the source")
 	if explained := in.Allotment("explain", "secret/db", "canary").OK(); strings.Contains(explained, "still to be updated") {
 		t.Errorf("the canary's copy is current:\n%s", explained)
 	}
@@ -85,20 +85,20 @@ func TestFailureStaysWhateverBecomesOfTheCanary(t *testing.T) {
 	} {
 		t.Log(step.what)
 		step.do()
-		in.stays(1, v1alpha1.ReasonHalted)
+		in.assertStaysAt(1, v1alpha1.ReasonHalted)
 	}
 
 	t.Log("An edit of the waves lets nobody in, and neither does taking them away.")
 	in.Annotate(in.db, v1alpha1.AnnotationWaves+"=env=prod")
-	harness.AssertSays(t, in.stays(0, v1alpha1.ReasonHalted), "before the waves were edited")
+	harness.AssertSays(t, in.assertStaysAt(0, v1alpha1.ReasonHalted), "before the waves were edited")
 	in.Annotate(in.db, v1alpha1.AnnotationWaves+"-", v1alpha1.AnnotationSoak+"-", v1alpha1.AnnotationUnset+"=waves, soak")
-	in.stays(0, v1alpha1.ReasonHalted)
+	in.assertStaysAt(0, v1alpha1.ReasonHalted)
 	in.Restart(withRestarts...)
-	message := in.stays(0, v1alpha1.ReasonHalted)
+	message := in.assertStaysAt(0, v1alpha1.ReasonHalted)
 
 	t.Log("A promotion ends it, and a source without waves then has no record.")
 	in.Delete(in.prod)
-	in.Shell(in.Printed(message) + " --yes").OK()
+	in.Shell(in.QuotedCommand(message) + " --yes").OK()
 	in.AwaitCurrent(in.db, "prod")
 	in.AwaitGone(recordOf(in.db))
 }
@@ -109,15 +109,15 @@ func TestSecondBadValueHaltsAfterARevert(t *testing.T) {
 		in.canary.Spec.Strategy, in.canary.Spec.ProgressDeadlineSeconds = appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType}, new(int32(3))
 	})
 	setValue(in.Cluster, in.db, standin.Unready)
-	harness.AssertSays(t, in.stays(1, v1alpha1.ReasonHalted), "no progress for its deadline")
+	harness.AssertSays(t, in.assertStaysAt(1, v1alpha1.ReasonHalted), "no progress for its deadline")
 
 	t.Log("The canary is still down when the next value comes, but not because of the stable one.")
 	in.Edit(in.db, func() { in.db.Data = maps.Clone(in.good.Data) })
 	in.AwaitWave(in.db, 2, v1alpha1.ReasonDelivered)
 	setValue(in.Cluster, in.db, standin.Unready+" again")
-	harness.AssertSays(t, in.stays(1, v1alpha1.ReasonInProgress), "still to be restarted")
-	in.site().letAMinutePass(in.canary)
-	in.stays(1, v1alpha1.ReasonHalted)
+	harness.AssertSays(t, in.assertStaysAt(1, v1alpha1.ReasonInProgress), "still to be restarted")
+	in.pods().letAMinutePass(in.canary)
+	in.assertStaysAt(1, v1alpha1.ReasonHalted)
 }
 
 // Kubernetes records the start of a rollout in one write of the status, and does not repeat that write after a conflict. A Recreate
@@ -138,7 +138,7 @@ func TestRolloutThatKubernetesTakesForFinishedStillHalts(t *testing.T) {
 		status.Conditions[slices.IndexFunc(status.Conditions, progressing)] = finished
 		return in.Client.Status().Update(in.Context(), in.canary) == nil
 	})
-	in.stays(1, v1alpha1.ReasonHalted)
+	in.assertStaysAt(1, v1alpha1.ReasonHalted)
 	d := harness.Delivery(harness.GardenNamespace, "secret.db")
 	in.AwaitObject(d, "to count the rollout as failed", func() bool { return d.Status.Workloads != nil && d.Status.Workloads.Failed == 1 })
 }
@@ -148,7 +148,7 @@ func TestCrashAfterTheRolloutHaltsDuringTheSoak(t *testing.T) {
 	setValue(in.Cluster, in.db, standin.Late)
 	in.AwaitWave(in.db, 1, v1alpha1.ReasonHalted)
 	in.Edit(in.canary, func() { in.canary.Spec.Replicas = new(int32(0)) })
-	in.stays(1, v1alpha1.ReasonHalted)
+	in.assertStaysAt(1, v1alpha1.ReasonHalted)
 }
 
 func TestWaveWhoseWorkloadsProveNothingAwaitsPromotion(t *testing.T) {
@@ -156,10 +156,10 @@ func TestWaveWhoseWorkloadsProveNothingAwaitsPromotion(t *testing.T) {
 	in.Edit(in.canary, func() { in.canary.Spec.Paused = true })
 	in.awaitWorkloads(in.db, v1alpha1.DeliveryWorkloads{Wanted: 1, Current: 1})
 	in.Rotate(in.db)
-	harness.AssertSays(t, in.stays(1, v1alpha1.ReasonAwaitingPromotion), "none has proved", "it is paused")
+	harness.AssertSays(t, in.assertStaysAt(1, v1alpha1.ReasonAwaitingPromotion), "none has proved", "it is paused")
 	in.Allotment("promote", "secret/db").Fails("--yes")
 	in.Edit(in.canary, func() { in.canary.Spec.Paused = false })
-	in.site().awaitRunning(in.db, in.canary, in.prod)
+	in.pods().awaitRunning(in.db, in.canary, in.prod)
 }
 
 func TestHaltNamesTheQuotaAndAdvisesNoRevert(t *testing.T) {
@@ -169,11 +169,11 @@ func TestHaltNamesTheQuotaAndAdvisesNoRevert(t *testing.T) {
 	in.Create(full)
 	in.AwaitObject(full, "to be in force", func() bool { return len(full.Status.Used) > 0 })
 	in.Rotate(in.db)
-	if message := in.stays(1, v1alpha1.ReasonHalted); !strings.Contains(message, "exceeded quota: full") || strings.Contains(message, "revert") {
+	if message := in.assertStaysAt(1, v1alpha1.ReasonHalted); !strings.Contains(message, "exceeded quota: full") || strings.Contains(message, "revert") {
 		t.Errorf("the Delivery says: %s", message)
 	}
 
 	t.Log("The failure ends once the workload has run well.")
 	in.Delete(full)
-	site{in.Allowing(harness.LongestTimer), in.node}.awaitRunning(in.db, in.canary, in.prod)
+	podCluster{in.Allowing(harness.LongestTimer), in.node}.awaitRunning(in.db, in.canary, in.prod)
 }

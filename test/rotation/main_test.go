@@ -29,22 +29,22 @@ func TestMain(m *testing.M) { harness.Main(m) }
 
 // shortRestartDelay is the shortest delay allowed. The margin is half of the delay, so a pod certainly has a new value if it starts
 // more than a second after the change.
-const quickly = "--restart-delay=2s"
+const shortRestartDelay = "--restart-delay=2s"
 
-var withRestarts = []string{"--restart-workloads", quickly}
+var withRestarts = []string{"--restart-workloads", shortRestartDelay}
 
 // podCluster is a cluster in which pods run.
-type site struct {
+type podCluster struct {
 	*harness.Cluster
 	node *standin.Node
 }
 
-func newSite(t *testing.T) site {
+func newPodCluster(t *testing.T) podCluster {
 	t.Helper()
 	c := harness.NewFreshCluster(t, controlplane.Options{Controllers: append([]string{"resourcequota-controller"}, standin.Controllers...)})
 	node, err := standin.Start(t.Context(), c.Config, 300*time.Millisecond)
 	c.Must(err)
-	return site{c, node}
+	return podCluster{c, node}
 }
 
 // story is a podCluster with a garden.
@@ -56,16 +56,16 @@ type story struct {
 func newStory(t *testing.T, flags ...string) story {
 	t.Helper()
 	t.Parallel()
-	hub := newSite(t)
+	hub := newPodCluster(t)
 	s := story{hub.Garden(), hub.node}
 	s.Start(flags...)
 	return s
 }
 
-func (s story) site() site { return site{s.Cluster, s.node} }
+func (s story) pods() podCluster { return podCluster{s.Cluster, s.node} }
 
 // createTenants creates Tenants, each with its name as the label env, and waits for them.
-func tenants(g *harness.Garden, names ...string) {
+func createTenants(g *harness.Garden, names ...string) {
 	g.T.Helper()
 	for _, name := range names {
 		g.Create(harness.Labelled(harness.Tenant(name), "env="+name))
@@ -75,7 +75,7 @@ func tenants(g *harness.Garden, names ...string) {
 
 // checkRunning returns an error unless some pods whose names start with prefix run, and all of them have the value that source had
 // when it was last read or written.
-func (s site) runs(source *corev1.Secret, namespace, prefix string) error {
+func (s podCluster) checkRunning(source *corev1.Secret, namespace, prefix string) error {
 	seen := 0
 	for _, p := range s.node.Running() {
 		if p.Namespace != namespace || !strings.HasPrefix(p.Pod, prefix) {
@@ -92,10 +92,10 @@ func (s site) runs(source *corev1.Secret, namespace, prefix string) error {
 }
 
 // awaitRunning waits until the workloads' pods all run with the value that source had when it was last read or written.
-func (s site) awaitRunning(source *corev1.Secret, workloads ...client.Object) {
+func (s podCluster) awaitRunning(source *corev1.Secret, workloads ...client.Object) {
 	s.T.Helper()
 	for _, w := range workloads {
-		s.Await(w.GetName()+" to run with the value", func() error { return s.runs(source, w.GetNamespace(), w.GetName()) })
+		s.Await(w.GetName()+" to run with the value", func() error { return s.checkRunning(source, w.GetNamespace(), w.GetName()) })
 		if d, ok := w.(*appsv1.Deployment); ok {
 			s.AwaitObject(d, "to be rolled out", func() bool {
 				return d.Status.ObservedGeneration == d.Generation && d.Status.AvailableReplicas == *d.Spec.Replicas && d.Status.Replicas == d.Status.UpdatedReplicas
@@ -106,7 +106,7 @@ func (s site) awaitRunning(source *corev1.Secret, workloads ...client.Object) {
 
 // assertRestarts checks how often each workload was restarted. It reads the generation, which counts every change of the spec,
 // including any that the story made.
-func (s site) assertRestarts(want int64, workloads ...client.Object) {
+func (s podCluster) assertRestarts(want int64, workloads ...client.Object) {
 	s.T.Helper()
 	for _, w := range workloads {
 		if s.Get(w); w.GetGeneration()-1 != want {
@@ -116,7 +116,7 @@ func (s site) assertRestarts(want int64, workloads ...client.Object) {
 }
 
 // letAMinutePass moves the workloads' last restart into the past, which spares a story the wait between two.
-func (s site) letAMinutePass(workloads ...client.Object) {
+func (s podCluster) letAMinutePass(workloads ...client.Object) {
 	s.T.Helper()
 	for _, w := range workloads {
 		s.Edit(w, func() { harness.AgeRestart(w) })
@@ -137,7 +137,7 @@ func setValue(c *harness.Cluster, source *corev1.Secret, value string) {
 	c.Edit(source, func() { source.Data["token"] = []byte(value) })
 }
 
-func mounted(spec *corev1.PodSpec, volume corev1.VolumeSource) {
+func readFromVolume(spec *corev1.PodSpec, volume corev1.VolumeSource) {
 	spec.Containers[0].EnvFrom = nil
 	spec.Volumes = []corev1.Volume{{Name: "secret", VolumeSource: volume}}
 	spec.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "secret", MountPath: "/secret"}}
@@ -150,7 +150,7 @@ func job(namespace, name string) *batchv1.Job {
 	return &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Spec: batchv1.JobSpec{Template: template}}
 }
 
-func (s site) podsOf(w client.Object) []corev1.Pod {
+func (s podCluster) podsOf(w client.Object) []corev1.Pod {
 	s.T.Helper()
 	var pods corev1.PodList
 	s.List(&pods, client.InNamespace(w.GetNamespace()), client.MatchingLabels{"app": w.GetName()})

@@ -24,7 +24,7 @@ func readingKey(name, key string) *appsv1.Deployment {
 
 func TestOnlyAChangeOfAKeyThatItReadsRestartsAWorkload(t *testing.T) {
 	s := newStory(t, withRestarts...)
-	tenants(s.Garden, "shop")
+	createTenants(s.Garden, "shop")
 	cart, mailer := readingKey("cart", "cart"), readingKey("mailer", "mail")
 	s.Create(harness.Secret("tenant-shop", "db", "cart=first", "mail=first"))
 	s.AwaitAged(time.Now(), 3*time.Second)
@@ -38,7 +38,7 @@ func TestOnlyAChangeOfAKeyThatItReadsRestartsAWorkload(t *testing.T) {
 	s.Create(db)
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 2, Current: 2})
 	s.Allotment("wait", "secret/db", "--unused").OK()
-	s.site().assertRestarts(0, cart, mailer)
+	s.pods().assertRestarts(0, cart, mailer)
 
 	planned := s.AllotmentWithInput("{apiVersion: v1, kind: Secret, metadata: {name: db, namespace: garden}, stringData: {mail: second}}", "plan", "-f", "-").Stdout
 	if !strings.Contains(planned, "Deployment mailer") || strings.Contains(planned, "Deployment cart") {
@@ -46,34 +46,34 @@ func TestOnlyAChangeOfAKeyThatItReadsRestartsAWorkload(t *testing.T) {
 	}
 	s.Edit(db, func() { db.Data["mail"] = []byte("second") })
 	s.Allotment("wait", "secret/db", "--unused").OK()
-	s.site().assertRestarts(1, mailer)
-	s.site().assertRestarts(0, cart)
+	s.pods().assertRestarts(1, mailer)
+	s.pods().assertRestarts(0, cart)
 }
 
 func TestWorkloadThatWaitedForItsCopyIsNotRestartedForAnotherKey(t *testing.T) {
 	s := newStory(t, withRestarts...)
-	tenants(s.Garden, "shop")
+	createTenants(s.Garden, "shop")
 	db, cart, mailer := harness.Source("db", "cart=first", "mail=first"), readingKey("cart", "cart"), readingKey("mailer", "mail")
 	s.Create(cart, mailer)
-	s.AwaitTrue("the pods to wait", func() bool { return len(s.site().podsOf(cart))+len(s.site().podsOf(mailer)) == 2 })
+	s.AwaitTrue("the pods to wait", func() bool { return len(s.pods().podsOf(cart))+len(s.pods().podsOf(mailer)) == 2 })
 	s.Create(db)
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 2, Current: 2})
 	s.Edit(db, func() { db.Data["mail"] = []byte("second") })
 	s.Allotment("wait", "secret/db", "--unused").OK()
-	s.site().assertRestarts(0, cart)
+	s.pods().assertRestarts(0, cart)
 }
 
 func TestWorkloadThatIsMadeWithinTheMarginIsRestarted(t *testing.T) {
 	s := newStory(t, "--restart-workloads", "--restart-delay=8s")
 	db, api := harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
 	s.Create(db)
-	tenants(s.Garden, "shop")
+	createTenants(s.Garden, "shop")
 	s.Rotate(db)
 	s.AwaitCurrent(db, "shop")
 	s.AwaitAged(time.Now(), time.Second)
 	s.Create(api)
 	s.Allotment("wait", "secret/db", "--unused").OK()
-	s.site().awaitRunning(db, api)
+	s.pods().awaitRunning(db, api)
 }
 
 func TestRestartThatIsUndoneIsNotRepeatedWithinTheMinute(t *testing.T) {
@@ -81,34 +81,34 @@ func TestRestartThatIsUndoneIsNotRepeatedWithinTheMinute(t *testing.T) {
 	db, api, worker := harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db")), harness.Restarting(standin.Deployment("tenant-shop", "worker", "db"))
 	api.Spec.MinReadySeconds = 500 // This keeps the old pod running after a restart.
 	s.Create(db)
-	tenants(s.Garden, "shop")
+	createTenants(s.Garden, "shop")
 	s.Create(api, worker)
 	s.Await("both to run", func() error {
-		return errors.Join(s.site().runs(db, "tenant-shop", "api"), s.site().runs(db, "tenant-shop", "worker"))
+		return errors.Join(s.pods().checkRunning(db, "tenant-shop", "api"), s.pods().checkRunning(db, "tenant-shop", "worker"))
 	})
 	s.Rotate(db)
 	s.AwaitObject(api, "to be restarted", func() bool { return api.Generation == 2 })
 	s.Edit(api, func() { api.Spec.Template.Annotations = nil })
-	s.site().awaitRunning(db, worker)
+	s.pods().awaitRunning(db, worker)
 	s.AwaitQuiet()
-	s.site().assertRestarts(2, api) // The controller's patch counts, and so does the edit that undid it.
+	s.pods().assertRestarts(2, api) // The controller's patch counts, and so does the edit that undid it.
 	s.Delete(api)
 }
 
 func TestRestartCommandStopsAgainAtAWaveThatHasFailed(t *testing.T) {
-	s := newStory(t, quickly)
+	s := newStory(t, shortRestartDelay)
 	db := harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=canary", v1alpha1.AnnotationSoak+"=manual")
 	canary, prod := standin.Deployment("tenant-canary", "api", "db"), standin.Deployment("tenant-prod", "api", "db")
 	canary.Spec.Strategy.Type = appsv1.RecreateDeploymentStrategyType
 	s.Create(db)
-	tenants(s.Garden, "canary", "prod")
+	createTenants(s.Garden, "canary", "prod")
 	s.Create(canary, prod)
-	s.site().awaitRunning(db, canary, prod)
+	s.pods().awaitRunning(db, canary, prod)
 	setValue(s.Cluster, db, standin.Late)
 	s.Allotment("promote", "secret/db", "--all", "--yes").OK()
 	s.AwaitWave(db, 2, v1alpha1.ReasonDelivered)
 	for range 2 {
 		s.Allotment("restart", "secret/db", "--yes").Fails("no more workloads were restarted", "tenant-canary")
 	}
-	s.site().assertRestarts(0, prod)
+	s.pods().assertRestarts(0, prod)
 }

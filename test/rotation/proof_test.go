@@ -28,11 +28,11 @@ func optional(d *appsv1.Deployment) *appsv1.Deployment {
 }
 
 func TestDeletingAStaleCopyClearsNoPodThatStartedBesideIt(t *testing.T) {
-	s := newStory(t, quickly)
+	s := newStory(t, shortRestartDelay)
 	db, kept := harness.Source("db"), harness.Annotated(harness.Source("kept"), v1alpha1.AnnotationDeletionPolicy+"=Retain", v1alpha1.AnnotationTenants+"=env")
 	legacy := harness.TenantWith("legacy", v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
 	s.Create(db, kept, legacy)
-	tenants(s.Garden, "shop", "blog")
+	createTenants(s.Garden, "shop", "blog")
 	s.AwaitReady("legacy")
 	s.Delete(legacy)
 	s.AwaitGone(legacy)
@@ -48,8 +48,8 @@ func TestDeletingAStaleCopyClearsNoPodThatStartedBesideIt(t *testing.T) {
 	needs, may := standin.Deployment("tenant-legacy", "needs", "db"), optional(standin.Deployment("tenant-legacy", "may", "db"))
 	mayKept := optional(standin.Deployment("tenant-blog", "may", "kept"))
 	s.Create(needs, may, mayKept)
-	s.site().awaitRunning(oldDB, needs, may)
-	s.site().awaitRunning(oldKept, mayKept)
+	s.pods().awaitRunning(oldDB, needs, may)
+	s.pods().awaitRunning(oldKept, mayKept)
 	s.Delete(harness.CopyOf(db, "legacy"), harness.CopyOf(kept, "blog"))
 	s.assertInUse("db", `Deployment "needs" is unknown`, `Deployment "may" is unknown`)
 	s.assertInUse("kept", `Deployment "may" is unknown`)
@@ -57,27 +57,27 @@ func TestDeletingAStaleCopyClearsNoPodThatStartedBesideIt(t *testing.T) {
 	t.Log("A pod that has started since, without the copy, is cleared.")
 	s.Delete(needs)
 	s.AwaitAged(time.Now(), 2*time.Second)
-	s.Delete(&s.site().podsOf(may)[0])
+	s.Delete(&s.pods().podsOf(may)[0])
 	s.Allotment("wait", "secret/db", "--unused").OK()
 }
 
 func TestStampFollowsACopyThatWasPatchedWhileTheControllerWasDown(t *testing.T) {
-	s := newStory(t, quickly)
+	s := newStory(t, shortRestartDelay)
 	db, api := harness.Source("db"), standin.Deployment("tenant-shop", "api", "db")
 	s.Create(db)
-	tenants(s.Garden, "shop")
+	createTenants(s.Garden, "shop")
 	s.Rotate(db)
 	s.AwaitCurrent(db, "shop")
 	s.AwaitAged(time.Now(), 2*time.Second)
 	s.Create(api)
-	s.site().awaitRunning(db, api)
+	s.pods().awaitRunning(db, api)
 	s.Allotment("wait", "secret/db", "--unused").OK()
 
 	s.Kill()
 	for _, namespace := range []string{harness.GardenNamespace, "tenant-shop"} {
 		s.Kubectl("patch", "secret", "db", "--namespace="+namespace, "--patch", `{"stringData": {"token": "by hand"}}`).OK()
 	}
-	s.Start(quickly)
+	s.Start(shortRestartDelay)
 	s.assertInUse("db", `Deployment "api" is`)
 	s.Allotment("restart", "secret/db", "--yes").OK()
 	s.Allotment("wait", "secret/db", "--unused").OK()
@@ -85,9 +85,9 @@ func TestStampFollowsACopyThatWasPatchedWhileTheControllerWasDown(t *testing.T) 
 
 func TestRevertDuringTheWaitIsNoLeaveToRevoke(t *testing.T) {
 	t.Parallel()
-	g, db := harness.NewGarden(t, quickly), manualWaves("db")
+	g, db := harness.NewGarden(t, shortRestartDelay), manualWaves("db")
 	g.Create(db)
-	tenants(g, "dev", "prod")
+	createTenants(g, "dev", "prod")
 	g.AwaitWave(db, 3, v1alpha1.ReasonDelivered)
 	good, proxy := db.DeepCopy(), harness.NewProxy(t, g.Config)
 	g.Rotate(db)
@@ -99,7 +99,7 @@ func TestRevertDuringTheWaitIsNoLeaveToRevoke(t *testing.T) {
 }
 
 func TestNamesOutliveTheDeliveryAndTheSource(t *testing.T) {
-	s := newStory(t, quickly, "--prune-delay=0s")
+	s := newStory(t, shortRestartDelay, "--prune-delay=0s")
 	renamed := func(source, name string) *corev1.Secret {
 		return harness.Annotated(harness.Source(source), v1alpha1.AnnotationRename+"="+name)
 	}
@@ -107,14 +107,14 @@ func TestNamesOutliveTheDeliveryAndTheSource(t *testing.T) {
 	legacy := harness.TenantWith("legacy", v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
 	mail := renamed("mail-1", "mail")
 	s.Create(db, mail, legacy)
-	tenants(s.Garden, "shop")
+	createTenants(s.Garden, "shop")
 	s.AwaitReady("legacy")
 	s.Create(api)
 	s.AwaitObject(api, "to run", func() bool { return api.Status.AvailableReplicas == 1 })
 
 	s.Delete(db)
 	s.AwaitGone(harness.Delivery(harness.GardenNamespace, "secret.db"))
-	s.Restart(quickly, "--prune-delay=0s")
+	s.Restart(shortRestartDelay, "--prune-delay=0s")
 	s.Create(renamed("db", "db-v2"))
 	s.assertInUse("db", `Deployment "api" is unknown`)
 
@@ -130,10 +130,10 @@ func TestStorageVolumesAndClaimsUseACopy(t *testing.T) {
 	s := newStory(t, withRestarts...)
 	db := harness.Source("db")
 	s.Create(db)
-	tenants(s.Garden, "shop")
+	createTenants(s.Garden, "shop")
 	inline, claiming := standin.Deployment("tenant-shop", "inline"), harness.Restarting(standin.Deployment("tenant-shop", "claiming"))
-	mounted(&inline.Spec.Template.Spec, corev1.VolumeSource{CSI: &corev1.CSIVolumeSource{Driver: "files.example.com", NodePublishSecretRef: &corev1.LocalObjectReference{Name: "db"}}})
-	mounted(&claiming.Spec.Template.Spec, corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "files"}})
+	readFromVolume(&inline.Spec.Template.Spec, corev1.VolumeSource{CSI: &corev1.CSIVolumeSource{Driver: "files.example.com", NodePublishSecretRef: &corev1.LocalObjectReference{Name: "db"}}})
+	readFromVolume(&claiming.Spec.Template.Spec, corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "files"}})
 	s.Apply(`
 {apiVersion: v1, kind: PersistentVolume, metadata: {name: files}, spec: {accessModes: [ReadWriteMany], capacity: {storage: 1Gi},
  claimRef: {namespace: tenant-shop, name: files}, csi: {driver: files.example.com, volumeHandle: h, nodePublishSecretRef: {namespace: tenant-shop, name: db}}}}`).OK()
@@ -144,24 +144,24 @@ func TestStorageVolumesAndClaimsUseACopy(t *testing.T) {
 	s.assertInUse("db", `Deployment "inline" is`)
 	s.Delete(inline)
 	s.Allotment("wait", "secret/db", "--unused").OK()
-	s.site().assertRestarts(1, claiming)
+	s.pods().assertRestarts(1, claiming)
 }
 
 func TestReloadingPodIsNotCurrentWhileItsVolumeCannotBeRebuilt(t *testing.T) {
-	s := newStory(t, quickly)
+	s := newStory(t, shortRestartDelay)
 	db, web := harness.Source("db"), harness.Labelled(standin.Deployment("tenant-shop", "web"), v1alpha1.LabelOnRotation+"=reload")
-	mounted(&web.Spec.Template.Spec, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "db", Items: []corev1.KeyToPath{{Key: "token", Path: "token"}}}})
+	readFromVolume(&web.Spec.Template.Spec, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "db", Items: []corev1.KeyToPath{{Key: "token", Path: "token"}}}})
 	s.Create(db)
-	tenants(s.Garden, "shop")
+	createTenants(s.Garden, "shop")
 	s.Create(web)
-	s.site().awaitRunning(db, web)
+	s.pods().awaitRunning(db, web)
 	s.Edit(db, func() { db.Data = map[string][]byte{"password": []byte(harness.Value())} })
 	s.assertInUse("db", "unable to rebuild its volume", `has no key "token"`)
 }
 
 func TestMemberThatHasLeftIsAGapUntilItIsForgotten(t *testing.T) {
 	t.Parallel()
-	eu, g := harness.NewCluster(t), harness.NewGarden(t, quickly)
+	eu, g := harness.NewCluster(t), harness.NewGarden(t, shortRestartDelay)
 	login, db := eu.AdmitHub(g.Allotment("member-rbac", "--restart-workloads").OK()), harness.Source("db")
 	member := g.AddMember("eu", login)
 	g.Create(db, harness.TenantWith("shop", v1alpha1.TenantSpec{MemberSelector: &metav1.LabelSelector{}}))

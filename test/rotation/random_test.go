@@ -33,7 +33,7 @@ func TestUnusedIsNeverWrong(t *testing.T) {
 	t.Logf("The seed is %d.", seed)
 	r := &randomRun{story: s, draw: rand.New(rand.NewPCG(seed, 0)), source: harness.Source("db"), tenants: []string{"a", "b", "c"}}
 	s.Create(r.source)
-	tenants(s.Garden, r.tenants...)
+	createTenants(s.Garden, r.tenants...)
 	for i, tenant := range r.tenants {
 		r.deployments = append(r.deployments, standin.Deployment(harness.NamespaceOf(tenant), "api", "db"))
 		if i > 0 {
@@ -47,10 +47,10 @@ func TestUnusedIsNeverWrong(t *testing.T) {
 			moves[r.draw.IntN(len(moves))]()
 			r.ask()
 		}
-		r.heal()
+		r.finishRotation()
 	}
-	t.Logf("It said unused %d times, and refused %d times, of which %d with an old value in a pod.", r.yes, r.no, r.rightlyNo)
-	if r.yes == 0 || r.rightlyNo == 0 {
+	t.Logf("It said unused %d times, and refused %d times, of which %d with an old value in a pod.", r.saidUnused, r.refused, r.rightlyRefused)
+	if r.saidUnused == 0 || r.rightlyRefused == 0 {
 		t.Error("the run has shown nothing")
 	}
 }
@@ -64,7 +64,7 @@ type randomRun struct {
 	jobs        []client.Object
 	rollouts    int
 
-	yes, no, rightlyNo int
+	saidUnused, refused, rightlyRefused int
 }
 
 // ask runs `wait --unused`, sometimes with a short timeout. It ends the test if the command succeeds while a pod has an old value.
@@ -76,12 +76,12 @@ func (r *randomRun) ask() (unused bool) {
 	case result.ExitCode == 0 && len(stale) > 0:
 		r.T.Fatalf("the pod %s/%s has an old value, but the command said:\n%s", stale[0].Namespace, stale[0].Pod, result.Stdout)
 	case result.ExitCode == 0:
-		r.yes++
+		r.saidUnused++
 	case len(stale) > 0:
-		r.rightlyNo++
+		r.rightlyRefused++
 		fallthrough
 	default:
-		r.no++
+		r.refused++
 	}
 	return result.ExitCode == 0
 }
@@ -115,7 +115,7 @@ func (r *randomRun) rotateAndRollOut() {
 }
 
 func (r *randomRun) killPod() {
-	for _, pod := range r.site().podsOf(r.someDeployment()) {
+	for _, pod := range r.pods().podsOf(r.someDeployment()) {
 		r.Must(client.IgnoreNotFound(r.Client.Delete(r.Context(), &pod)))
 	}
 }
@@ -135,7 +135,7 @@ func (r *randomRun) killController() {
 
 // rotateAllBut rotates the source, and gives the new value to every pod outside one tenant. So only that tenant can be the reason
 // why the old value is still in use.
-func (r *randomRun) onlyOneLags(tenant string) {
+func (r *randomRun) rotateAllBut(tenant string) {
 	r.rotate()
 	r.endJobs()
 	r.AwaitAged(time.Now(), 2500*time.Millisecond)
@@ -151,14 +151,14 @@ func (r *randomRun) onlyOneLags(tenant string) {
 func (r *randomRun) revokeAndRotate() {
 	tenant := r.someTenant()
 	r.Edit(tenant, func() { harness.Unsetting(tenant).Spec.Roles = v1alpha1.Roles{} })
-	r.onlyOneLags(tenant.Name)
+	r.rotateAllBut(tenant.Name)
 	r.Edit(tenant, func() { harness.Unsetting(tenant, "roles").Spec.Roles = nil })
 }
 
 func (r *randomRun) rotateWhilePaused() {
 	tenant := r.someTenant()
 	r.Annotate(tenant, v1alpha1.AnnotationPaused+"=true")
-	r.onlyOneLags(tenant.Name)
+	r.rotateAllBut(tenant.Name)
 	r.Annotate(tenant, v1alpha1.AnnotationPaused+"-")
 }
 
@@ -170,11 +170,11 @@ func (r *randomRun) endJobs() {
 }
 
 // finishRotation does what the person on call would do to finish a rotation. After that, `wait --unused` must succeed.
-func (r *randomRun) heal() {
+func (r *randomRun) finishRotation() {
 	r.endJobs()
 	r.Allotment("wait", "secret/db").OK()
 	for _, d := range r.deployments {
-		r.site().letAMinutePass(d)
+		r.pods().letAMinutePass(d)
 	}
 	r.Allotment("restart", "secret/db", "--yes", "--timeout=80s").OK()
 	r.AwaitTrue("a yes", r.ask)

@@ -20,7 +20,7 @@ func TestRecordThatIsLostOrEditedShutsTheWaves(t *testing.T) {
 	t.Parallel()
 	g, db := harness.NewGarden(t), manualWaves("db")
 	g.Create(db)
-	tenants(g, "dev", "staging", "prod")
+	createTenants(g, "dev", "staging", "prod")
 	record := recordOf(db)
 	for _, damage := range []struct {
 		what string
@@ -49,7 +49,7 @@ func TestRecordThatIsLostOrEditedShutsTheWaves(t *testing.T) {
 		damage.do()
 		_, message := g.AwaitWave(db, 0, v1alpha1.ReasonHalted)
 		harness.AssertSays(t, message, "garden/rotation.secrets.db, was lost or edited")
-		assertKeeps(g, good, "prod")
+		assertKeepsValue(g, good, "prod")
 		g.Allotment("promote", "secret/db", "--all", "--yes").OK()
 	}
 	g.AwaitCurrent(db, "prod")
@@ -59,7 +59,7 @@ func TestRecordThatCannotBeKeptShutsTheWaves(t *testing.T) {
 	t.Parallel()
 	g, db, large := harness.NewGarden(t), manualWaves("db"), manualWaves("large", "token=first", "bulk="+strings.Repeat("x", 800<<10))
 	g.Create(db, large)
-	tenants(g, "dev", "prod")
+	createTenants(g, "dev", "prod")
 	g.AwaitWave(db, 3, v1alpha1.ReasonDelivered)
 	g.AwaitWave(large, 3, v1alpha1.ReasonDelivered)
 	good, goodLarge := db.DeepCopy(), large.DeepCopy()
@@ -67,14 +67,14 @@ func TestRecordThatCannotBeKeptShutsTheWaves(t *testing.T) {
 	g.Rotate(large)
 	_, message := g.AwaitWave(large, 0, v1alpha1.ReasonHalted)
 	harness.AssertSays(t, message, "too large to be kept")
-	assertKeeps(g, goodLarge, "dev", "prod")
+	assertKeepsValue(g, goodLarge, "dev", "prod")
 
 	t.Log("No copy gets a value before the record says so.")
 	refusal := g.Proxy.Fail(harness.Match{Verb: harness.Write, Resource: "secrets", Namespace: harness.GardenNamespace}, http.StatusForbidden)
 	g.Rotate(db)
 	_, message = g.AwaitWave(db, 0, v1alpha1.ReasonHalted)
 	harness.AssertSays(t, message, "cannot be written", "refused by the test")
-	assertKeeps(g, good, "dev", "prod")
+	assertKeepsValue(g, good, "dev", "prod")
 	refusal.Lift()
 	g.Allowing(harness.LongestTimer).AwaitCurrent(db, "dev")
 }
@@ -83,7 +83,7 @@ func TestRecordIsNoSourceAndGoesWithTheLastCopy(t *testing.T) {
 	t.Parallel()
 	g, db, plain := harness.NewGarden(t, "--prune-delay=1h"), manualWaves("db"), harness.Source("plain")
 	g.Create(db, plain)
-	tenants(g, "dev", "prod")
+	createTenants(g, "dev", "prod")
 	g.AwaitWave(db, 3, v1alpha1.ReasonDelivered)
 	good, record := db.DeepCopy(), recordOf(db)
 	if g.Get(record); record.Type != v1alpha1.SecretTypeRotation || g.Exists(recordOf(plain)) {
@@ -91,15 +91,15 @@ func TestRecordIsNoSourceAndGoesWithTheLastCopy(t *testing.T) {
 	}
 	g.Label(record, v1alpha1.LabelRole+"=db")
 	g.Allotment("wait", "secret/"+record.Name).Fails("is never copied")
-	g.Unlabel(record)
+	g.Withdraw(record)
 
 	t.Log("It outlives a source that is made again with another value.")
 	g.Delete(db)
 	db = manualWaves("db")
 	g.Create(db)
 	g.AwaitWave(db, 1, v1alpha1.ReasonAwaitingPromotion)
-	tenants(g, "newcomer")
-	assertKeeps(g, good, "prod", "newcomer")
+	createTenants(g, "newcomer")
+	assertKeepsValue(g, good, "prod", "newcomer")
 
 	t.Log("The command takes it away without the controller.")
 	g.Stop()
@@ -119,7 +119,7 @@ func TestWithoutStableContentAnObjectInAShutWaveKeepsWhatItHas(t *testing.T) {
 	g := harness.NewGarden(t, "--prune-delay=0s")
 	first := harness.Annotated(harness.Source("db-1", "token=old", "admin=old"), v1alpha1.AnnotationRename+"=db")
 	g.Create(first)
-	tenants(g, "dev", "prod")
+	createTenants(g, "dev", "prod")
 	own := harness.Secret("tenant-prod", "mail", "token=own")
 	g.Create(own)
 

@@ -24,8 +24,8 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 	// If the write of a copy takes longer than the restart margin, the copy gets a later timestamp, which restarts the pods that
 	// have waited for it. With the shortest delay that can happen on a busy machine, so the copies are made under a long delay.
 	s := newStory(t, "--restart-workloads", "--restart-delay=1m")
-	at, db, cache, mail := s.site(), harness.Source("db"), harness.Source("cache"), harness.Source("mail")
-	tenants(s.Garden, "shop", "blog", "idle")
+	at, db, cache, mail := s.pods(), harness.Source("db"), harness.Source("cache"), harness.Source("mail")
+	createTenants(s.Garden, "shop", "blog", "idle")
 
 	t.Log("The apps are installed before their Secrets are shared, and wait for them.")
 	api, migrating := harness.Restarting(standin.Deployment("tenant-shop", "api", "db", "cache", "mail")), harness.Restarting(standin.Deployment("tenant-shop", "init", "db"))
@@ -34,17 +34,17 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 		SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: "db"}, Key: "token"},
 	}}}}}, nil
 	store := harness.Restarting(standin.StatefulSet("tenant-blog", "store"))
-	mounted(&store.Spec.Template.Spec, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "db"}})
+	readFromVolume(&store.Spec.Template.Spec, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "db"}})
 	agent := harness.Restarting(&appsv1.DaemonSet{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-blog", Name: "agent"}, Spec: appsv1.DaemonSetSpec{Selector: standin.Selector("agent"), Template: standin.Template("agent")},
 	})
-	mounted(&agent.Spec.Template.Spec, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{
+	readFromVolume(&agent.Spec.Template.Spec, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{
 		{Secret: &corev1.SecretProjection{LocalObjectReference: corev1.LocalObjectReference{Name: "db"}}},
 	}}})
-	asking, others := []client.Object{api, migrating, store, agent}, neverRestarted(s)
+	asking, others := []client.Object{api, migrating, store, agent}, createIneligibleWorkloads(s)
 	manifest := api.DeepCopy()
 	s.Create(migrating, store, agent)
-	apply(s, manifest)
+	applyAsFlux(s, manifest)
 	s.Create(db, cache, mail)
 	shared := time.Now()
 	at.awaitRunning(db, asking...)
@@ -82,11 +82,11 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 	}
 
 	t.Log("GitOps applies the same manifest again, the controller is killed, and the Secret is revoked.")
-	apply(s, manifest)
+	applyAsFlux(s, manifest)
 	at.letAMinutePass(asking...)
 	s.Kill()
 	s.Start(withRestarts...)
-	s.Unlabel(cache)
+	s.Withdraw(cache)
 	s.AwaitCopies("shop", "db", "mail")
 	s.AwaitQuiet()
 	at.assertRestarts(1, asking...)
@@ -98,7 +98,7 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 }
 
 // applyAsFlux is a server-side apply with force, as Flux makes it.
-func apply(s story, d *appsv1.Deployment) {
+func applyAsFlux(s story, d *appsv1.Deployment) {
 	s.T.Helper()
 	d = d.DeepCopy()
 	d.APIVersion, d.Kind = "apps/v1", "Deployment"
@@ -109,7 +109,7 @@ func apply(s story, d *appsv1.Deployment) {
 
 // createIneligibleWorkloads creates workloads that use db, but must not be restarted. The caller pauses the first of them once it
 // runs.
-func neverRestarted(s story) []client.Object {
+func createIneligibleWorkloads(s story) []client.Object {
 	s.T.Helper()
 	deployment := func(name string) *appsv1.Deployment {
 		return harness.Restarting(standin.Deployment("tenant-idle", name, "db"))
@@ -137,9 +137,9 @@ func TestFlappingSourceRestartsAWorkloadOnceAMinuteAtMost(t *testing.T) {
 		t.Skip("It sits out the minute between two restarts.")
 	}
 	s := newStory(t, withRestarts...)
-	at, db, api := s.site(), harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
+	at, db, api := s.pods(), harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
 	s.Create(db)
-	tenants(s.Garden, "shop")
+	createTenants(s.Garden, "shop")
 	s.Create(api)
 	at.awaitRunning(db, api)
 	flap := func() {
@@ -156,7 +156,7 @@ func TestFlappingSourceRestartsAWorkloadOnceAMinuteAtMost(t *testing.T) {
 	flap()
 	s.Kill()
 	s.Start(withRestarts...)
-	site{s.Allowing(time.Minute), s.node}.awaitRunning(db, api)
+	podCluster{s.Allowing(time.Minute), s.node}.awaitRunning(db, api)
 	if took := time.Since(first); took < time.Minute-7*time.Second {
 		t.Errorf("the second restart came after %s", took)
 	}
@@ -166,9 +166,9 @@ func TestFlappingSourceRestartsAWorkloadOnceAMinuteAtMost(t *testing.T) {
 func TestRestartsTakeTurnsAndAFailedOneGivesUpItsPlace(t *testing.T) {
 	flags := append([]string{"--max-concurrent-restarts=2", "--leader-elect"}, withRestarts...)
 	s := newStory(t, flags...)
-	at, db := s.site(), harness.Source("db")
+	at, db := s.pods(), harness.Source("db")
 	s.Create(db)
-	tenants(s.Garden, "a", "b", "c")
+	createTenants(s.Garden, "a", "b", "c")
 	var all []client.Object
 	for _, place := range [][2]string{{"a", "one"}, {"a", "two"}, {"b", "one"}, {"c", "one"}} {
 		d := harness.Restarting(standin.Deployment(harness.NamespaceOf(place[0]), place[1], "db"))
@@ -208,10 +208,10 @@ func TestRestartsTakeTurnsAndAFailedOneGivesUpItsPlace(t *testing.T) {
 }
 
 func TestWithoutTheFlagWorkloadsAreNeitherWatchedNorTouched(t *testing.T) {
-	s := newStory(t, quickly)
-	at, db := s.site(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=canary", v1alpha1.AnnotationSoak+"=0s")
+	s := newStory(t, shortRestartDelay)
+	at, db := s.pods(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=canary", v1alpha1.AnnotationSoak+"=0s")
 	s.Create(db)
-	tenants(s.Garden, "canary", "prod")
+	createTenants(s.Garden, "canary", "prod")
 	canary, prod := standin.Deployment("tenant-canary", "api", "db"), harness.Restarting(standin.StatefulSet("tenant-prod", "store", "db"))
 	canary.Spec.ProgressDeadlineSeconds = new(int32(3))
 	report, broken := job("tenant-prod", "report"), standin.Deployment("tenant-canary", "broken", "db")
@@ -246,7 +246,7 @@ func TestWithoutTheFlagWorkloadsAreNeitherWatchedNorTouched(t *testing.T) {
 
 func TestWorkloadsInAMemberRestartOnceTheHubHasTheRight(t *testing.T) {
 	s := newStory(t, withRestarts...)
-	eu, db := newSite(t), harness.Source("db")
+	eu, db := newPodCluster(t), harness.Source("db")
 	proxy := harness.NewProxy(t, eu.AdmitHub(s.Allotment("member-rbac").OK()))
 	member := s.AddMember("eu", proxy.Config)
 	s.Create(db, harness.TenantWith("shop", v1alpha1.TenantSpec{MemberSelector: &metav1.LabelSelector{}}))
@@ -261,8 +261,8 @@ func TestWorkloadsInAMemberRestartOnceTheHubHasTheRight(t *testing.T) {
 		return len(member.Status.Conditions) > 0 && strings.Contains(member.Status.Conditions[0].Message, "--restart-workloads")
 	})
 	s.Allotment("wait", "secret/db", "--unused").Fails("eu:", "the pods could not be read", "forbidden")
-	eu.Shell(eu.Printed(member.Status.Conditions[0].Message)).OK()
-	site{eu.Allowing(harness.LongestTimer), eu.node}.awaitRunning(db, api)
+	eu.Shell(eu.QuotedCommand(member.Status.Conditions[0].Message)).OK()
+	podCluster{eu.Allowing(harness.LongestTimer), eu.node}.awaitRunning(db, api)
 	s.Allotment("wait", "secret/db", "--unused").OK()
 	harness.AssertSays(t, s.Allotment("who", "secret/db").OK(), "eu:tenant-shop Deployment api current 1/1")
 

@@ -14,10 +14,10 @@ import (
 
 func TestNewSeedGoesOutInWavesAndANewEpochRestartsOneTenant(t *testing.T) {
 	s := newStory(t, withRestarts...)
-	at, db := s.site(), harness.Source("db", "seed="+harness.Value(), "token=PW", "admin=kept")
+	at, db := s.pods(), harness.Source("db", "seed="+harness.Value(), "token=PW", "admin=kept")
 	db.Type = v1alpha1.SecretTypeSeeded
 	s.Create(harness.Annotated(db, v1alpha1.AnnotationSubstitute+"=PW=generated:db", v1alpha1.AnnotationKeys+"=token", v1alpha1.AnnotationWaves+"=env=canary", v1alpha1.AnnotationSoak+"=manual"))
-	tenants(s.Garden, "canary", "prod")
+	createTenants(s.Garden, "canary", "prod")
 	canary, prod := harness.Restarting(standin.Deployment("tenant-canary", "api", "db")), harness.Restarting(standin.Deployment("tenant-prod", "api", "db"))
 	copyIn := func(tenant string) *corev1.Secret {
 		copied := harness.CopyOf(db, tenant)
@@ -38,7 +38,7 @@ func TestNewSeedGoesOutInWavesAndANewEpochRestartsOneTenant(t *testing.T) {
 	s.Edit(db, func() { db.Data["seed"] = []byte(harness.Value()) })
 	s.AwaitWave(db, 1, v1alpha1.ReasonAwaitingPromotion)
 	at.awaitRunning(copyIn("canary"), canary)
-	assertKeeps(s.Garden, second, "prod")
+	assertKeepsValue(s.Garden, second, "prod")
 	at.letAMinutePass(prod)
 	s.Allotment("promote", "secret/db").OK()
 	s.Allotment("wait", "secret/db", "--unused").OK()

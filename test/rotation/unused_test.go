@@ -17,9 +17,9 @@ import (
 
 func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 	s := newStory(t, append([]string{"--prune-delay=0s"}, withRestarts...)...)
-	at, db := s.site(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationTenants+"=env!=leaver2", v1alpha1.AnnotationTenants+".old=env=shop", v1alpha1.AnnotationRename+".old=former")
+	at, db := s.pods(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationTenants+"=env!=leaver2", v1alpha1.AnnotationTenants+".old=env=shop", v1alpha1.AnnotationRename+".old=former")
 	s.Create(db)
-	tenants(s.Garden, "shop", "leaver", "gone")
+	createTenants(s.Garden, "shop", "leaver", "gone")
 	shop := harness.Tenant("shop")
 	s.Edit(shop, func() {
 		shop.Spec.Access = []v1alpha1.Access{
@@ -29,7 +29,7 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 	api, slow := harness.Restarting(standin.Deployment("tenant-shop", "api", "db")), harness.Restarting(standin.Deployment("tenant-shop", "slow", "db"))
 	slow.Spec.Template.Annotations = map[string]string{standin.Linger: "true"}
 	web := harness.Labelled(standin.Deployment("tenant-shop", "web"), v1alpha1.LabelOnRotation+"=reload")
-	mounted(&web.Spec.Template.Spec, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "db"}})
+	readFromVolume(&web.Spec.Template.Spec, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "db"}})
 	report, revoked := job("tenant-shop", "report"), standin.Deployment("tenant-leaver", "api", "db")
 	renamed, direct := standin.Deployment("tenant-shop", "renamed", "former"), standin.Deployment(harness.GardenNamespace, "direct", "db")
 	s.Create(api, slow, web, report, revoked, renamed, direct)
@@ -97,10 +97,10 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 
 func TestRollingRestartDoesNotShedAnImmutableCopy(t *testing.T) {
 	s := newStory(t, withRestarts...)
-	at, old, api := s.site(), harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
+	at, old, api := s.pods(), harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
 	old.Immutable = new(true)
 	s.Create(old)
-	tenants(s.Garden, "shop")
+	createTenants(s.Garden, "shop")
 	s.Create(api)
 	at.awaitRunning(old, api)
 
@@ -121,10 +121,10 @@ func TestRollingRestartDoesNotShedAnImmutableCopy(t *testing.T) {
 }
 
 func TestPodThatStartsDuringASlowWriteIsNotCurrent(t *testing.T) {
-	s := newStory(t, quickly)
-	at, db, api := s.site(), harness.Source("db"), standin.Deployment("tenant-shop", "api", "db")
+	s := newStory(t, shortRestartDelay)
+	at, db, api := s.pods(), harness.Source("db"), standin.Deployment("tenant-shop", "api", "db")
 	s.Create(db)
-	tenants(s.Garden, "shop")
+	createTenants(s.Garden, "shop")
 	old, writes := db.DeepCopy(), harness.Match{Verb: "update", Resource: "secrets", Namespace: "tenant-shop"}
 	slow := s.Proxy.Stall(writes)
 	s.Rotate(db)
@@ -143,7 +143,7 @@ func TestOnlyAChangeOfContentMovesTheStamp(t *testing.T) {
 	t.Parallel()
 	g, db := harness.NewGarden(t), harness.Source("db")
 	g.Create(db)
-	tenants(g, "shop")
+	createTenants(g, "shop")
 	copied := harness.CopyOf(db, "shop")
 	stampOnce := func(what string, check func() bool) time.Time {
 		g.AwaitObject(copied, what, check)
@@ -165,10 +165,10 @@ func TestOnlyAChangeOfContentMovesTheStamp(t *testing.T) {
 
 func TestRetainedCopyCountsThoughItsNameWentWithTheDelivery(t *testing.T) {
 	t.Parallel()
-	g := harness.NewGarden(t, "--prune-delay=0s", quickly)
+	g := harness.NewGarden(t, "--prune-delay=0s", shortRestartDelay)
 	first := harness.Annotated(harness.Source("db"), v1alpha1.AnnotationRename+"=old-name", v1alpha1.AnnotationDeletionPolicy+"=Retain")
 	g.Create(first)
-	tenants(g, "shop")
+	createTenants(g, "shop")
 	g.AwaitCopies("shop", "old-name")
 	g.Delete(first)
 	g.AwaitCopies("shop")

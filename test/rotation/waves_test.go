@@ -17,7 +17,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func assertKeeps(g *harness.Garden, old *corev1.Secret, tenants ...string) {
+func assertKeepsValue(g *harness.Garden, old *corev1.Secret, tenants ...string) {
 	g.T.Helper()
 	for _, tenant := range tenants {
 		copied := harness.CopyOf(old, tenant)
@@ -30,9 +30,9 @@ func assertKeeps(g *harness.Garden, old *corev1.Secret, tenants ...string) {
 func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	flags := append([]string{"--prune-delay=1h"}, withRestarts...)
 	s := newStory(t, flags...)
-	at, db := s.site(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=empty; env in (canary, paused)\nenv=staging", v1alpha1.AnnotationSoak+"=1s")
+	at, db := s.pods(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=empty; env in (canary, paused)\nenv=staging", v1alpha1.AnnotationSoak+"=1s")
 	s.Create(db)
-	tenants(s.Garden, "empty", "canary", "paused", "staging", "prod")
+	createTenants(s.Garden, "empty", "canary", "paused", "staging", "prod")
 	deployment := func(tenant, name string) *appsv1.Deployment {
 		d := harness.Restarting(standin.Deployment(harness.NamespaceOf(tenant), name, "db"))
 		d.Spec.ProgressDeadlineSeconds = new(int32(3))
@@ -78,7 +78,7 @@ func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	s.Allotment("promote", "secret/db", "--yes").OK()
 	s.AwaitObject(canary, "to be restarted again", func() bool { return canary.Generation == 3 })
 	s.AwaitWave(db, 2, v1alpha1.ReasonHalted)
-	assertKeeps(s.Garden, good, "staging", "prod")
+	assertKeepsValue(s.Garden, good, "staging", "prod")
 
 	t.Log("Nor does a typo that is corrected, or deleting the source and making it again.")
 	s.Annotate(db, v1alpha1.AnnotationSoak+"=soon")
@@ -91,7 +91,7 @@ func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	db.ResourceVersion, db.UID = "", ""
 	s.Create(db)
 	s.AwaitWave(db, 2, v1alpha1.ReasonHalted)
-	assertKeeps(s.Garden, good, "staging", "prod")
+	assertKeepsValue(s.Garden, good, "staging", "prod")
 
 	t.Log("Reverting the source opens all waves at once.")
 	s.Annotate(harness.Tenant("paused"), v1alpha1.AnnotationPaused+"-")
@@ -111,7 +111,7 @@ func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	})
 	next := db.DeepCopy()
 	s.Proxy.Before(harness.Match{Verb: "update", Resource: "secrets", Namespace: "tenant-prod"}, func(harness.Request) {
-		if err := errors.Join(at.runs(next, "tenant-canary", "api"), at.runs(next, "tenant-staging", "api")); err != nil {
+		if err := errors.Join(at.checkRunning(next, "tenant-canary", "api"), at.checkRunning(next, "tenant-staging", "api")); err != nil {
 			t.Errorf("production was written too early: %v", err)
 		}
 	})
@@ -126,7 +126,7 @@ func TestPromotionIsForOneValueAndSurvivesAKill(t *testing.T) {
 	db := harness.Annotated(harness.Source("db", "token=first", "admin=first"),
 		v1alpha1.AnnotationKeys+"=token, admin", v1alpha1.AnnotationWaves+"=env=dev;\r\nenv=staging;", v1alpha1.AnnotationSoak+"= Manual\n")
 	g.Create(db)
-	tenants(g, "dev", "staging", "prod", "leaver")
+	createTenants(g, "dev", "staging", "prod", "leaver")
 	g.AwaitWave(db, 3, v1alpha1.ReasonDelivered)
 	first := db.DeepCopy()
 
@@ -139,14 +139,14 @@ func TestPromotionIsForOneValueAndSurvivesAKill(t *testing.T) {
 	setValue(g.Cluster, db, "second")
 	_, message := g.AwaitWave(db, 1, v1alpha1.ReasonAwaitingPromotion)
 	harness.AssertSays(t, message, "Wave 1 of 3 is done, but proved nothing")
-	assertKeeps(g, first, "staging", "prod")
+	assertKeepsValue(g, first, "staging", "prod")
 	g.AwaitReady("prod")
 	if waiting := g.Controller.Metrics().Sum("allotment_copies_waiting"); waiting != 3 {
 		t.Errorf("the gauge counts %g waiting copies", waiting)
 	}
 	g.Kill()
-	g.Shell(g.Printed(message)).OK()
-	harness.AssertSays(t, g.Shell(g.Printed(message)).OK(), "open already")
+	g.Shell(g.QuotedCommand(message)).OK()
+	harness.AssertSays(t, g.Shell(g.QuotedCommand(message)).OK(), "open already")
 	g.AssertUnchanged(db)
 	g.Start("--prune-delay=0s")
 	g.AwaitWave(db, 2, v1alpha1.ReasonAwaitingPromotion)
@@ -158,7 +158,7 @@ func TestPromotionIsForOneValueAndSurvivesAKill(t *testing.T) {
 	setValue(g.Cluster, db, "third")
 	g.AwaitWave(db, 1, v1alpha1.ReasonAwaitingPromotion)
 	g.AwaitCurrent(first, "staging")
-	assertKeeps(g, first, "prod")
+	assertKeepsValue(g, first, "prod")
 
 	t.Log("Revocations do not wait, and a missing copy gets the stable value.")
 	leaver := harness.Tenant("leaver")
@@ -166,7 +166,7 @@ func TestPromotionIsForOneValueAndSurvivesAKill(t *testing.T) {
 	g.AwaitCopies("leaver")
 	g.Delete(harness.CopyOf(db, "staging"))
 	g.AwaitCurrent(first, "staging")
-	assertKeeps(g, first, "prod")
+	assertKeepsValue(g, first, "prod")
 	g.Annotate(db, v1alpha1.AnnotationKeys+"=token")
 	g.AwaitData("tenant-prod", "db", "token=first")
 
@@ -196,7 +196,7 @@ func TestFailedWriteOrAPauseKeepsLaterWavesShut(t *testing.T) {
 	g := harness.NewGarden(t)
 	db := harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=dev", v1alpha1.AnnotationSoak+"=0s")
 	g.Create(db)
-	tenants(g, "dev", "prod")
+	createTenants(g, "dev", "prod")
 	g.AwaitWave(db, 2, v1alpha1.ReasonDelivered)
 	first, garden := db.DeepCopy(), harness.Namespace(harness.GardenNamespace)
 	refusal := g.Proxy.Fail(harness.Match{Verb: "update", Resource: "secrets", Namespace: "tenant-dev"}, http.StatusForbidden)
@@ -208,7 +208,7 @@ func TestFailedWriteOrAPauseKeepsLaterWavesShut(t *testing.T) {
 	g.Annotate(garden, v1alpha1.AnnotationPaused+"-")
 	_, message := g.AwaitWave(db, 1, v1alpha1.ReasonHalted)
 	harness.AssertSays(t, message, "tenant-dev", "refused by the test")
-	assertKeeps(g, first, "prod")
+	assertKeepsValue(g, first, "prod")
 
 	refusal.Lift()
 	g.Allowing(harness.LongestTimer).AwaitWave(db, 2, v1alpha1.ReasonDelivered)

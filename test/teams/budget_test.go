@@ -25,7 +25,7 @@ func TestTeamStaysWithinItsBudget(t *testing.T) {
 	g.Create(harness.Tenant("plain"))
 	g.AwaitReady("plain")
 	g.AssertNoRequests(harness.Match{Resource: "resourcequotas"})
-	g.Create(team("shop", "120"))
+	g.Create(teamWithBudget("shop", "120"))
 	g.AwaitReady("shop")
 	g.AwaitQuota("shop", cpus("120"))
 
@@ -110,7 +110,7 @@ func TestShareReturnsOnceTheNamespaceIsGone(t *testing.T) {
 	g := newBudgetGarden(t)
 	kept, leaving, mover := withShare(harness.Child("kept", "org"), "10"), withShare(harness.Child("leaving", "org"), "30"), harness.Child("mover", "org")
 	kept.Spec.DeletionPolicy = v1alpha1.DeletionPolicyRetain
-	g.Create(team("org", "50"), team("other", "5"), kept, leaving, mover)
+	g.Create(teamWithBudget("org", "50"), teamWithBudget("other", "5"), kept, leaving, mover)
 	g.AwaitReady("org", "other", "kept", "leaving", "mover")
 	g.AwaitQuota("org", cpus("8"))
 
@@ -148,7 +148,7 @@ func TestShareReturnsOnceTheNamespaceIsGone(t *testing.T) {
 
 func TestTerminatingNamespacesStayChargedWhateverTheControllerHasMissed(t *testing.T) {
 	g := newBudgetGarden(t)
-	org := team("org", "40")
+	org := teamWithBudget("org", "40")
 	g.Create(org)
 	names, stuck := []string{"a", "b", "c", "d"}, map[string]*corev1.ConfigMap{}
 	for _, name := range names {
@@ -203,7 +203,7 @@ func TestTerminatingNamespacesStayChargedWhateverTheControllerHasMissed(t *testi
 func TestNothingCountsUntilKubernetesEnforcesIt(t *testing.T) {
 	g := newBudgetGarden(t)
 	old := withShare(harness.Child("old", "org"), "8")
-	g.Create(team("org", "10"), old)
+	g.Create(teamWithBudget("org", "10"), old)
 	g.AwaitReady("org", "old")
 
 	g.Plane.KillManager()
@@ -252,9 +252,9 @@ func TestNothingCountsUntilKubernetesEnforcesIt(t *testing.T) {
 func TestQuotaOfAnEarlierNamespaceCountsForNothing(t *testing.T) {
 	g := newBudgetGarden(t)
 	// The team "jobs" has no spec.access, so none of its writes has to wait for the quota.
-	jobs := team("jobs", "10")
+	jobs := teamWithBudget("jobs", "10")
 	jobs.Spec.Access = nil
-	g.Create(team("org", "10"), jobs, harness.Child("preview", "org"), harness.Child("batch", "jobs"))
+	g.Create(teamWithBudget("org", "10"), jobs, harness.Child("preview", "org"), harness.Child("batch", "jobs"))
 	g.AwaitReady("org", "jobs", "preview", "batch")
 	hasQuota := func(tenant string) bool {
 		return g.Exists(&corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(tenant), Name: v1alpha1.QuotaName}})
@@ -292,7 +292,7 @@ func TestBudgetAppliesInEachClusterApart(t *testing.T) {
 	login := member.AdmitHub(g.Allotment("member-rbac").OK())
 	g.Start()
 	eu := g.AddMember("eu", login)
-	org, home := team("org", "10"), withShare(harness.Child("home", "org"), "7")
+	org, home := teamWithBudget("org", "10"), withShare(harness.Child("home", "org"), "7")
 	org.Spec.MemberSelector, home.Spec.MemberSelector = &metav1.LabelSelector{}, &metav1.LabelSelector{MatchLabels: map[string]string{"no": "where"}}
 	g.Create(org, home, harness.Child("abroad", "org"))
 	harness.AssertSays(t, g.AwaitReason("abroad", v1alpha1.ReasonUnobserved), `member "eu"`, `cannot list resource "resourcequotas"`)
@@ -302,7 +302,7 @@ func TestBudgetAppliesInEachClusterApart(t *testing.T) {
 	g.AwaitObject(eu, "to need no right any more", func() bool { return meta.IsStatusConditionTrue(eu.Status.Conditions, v1alpha1.ConditionReady) })
 	g.Edit(org, func() { harness.Unsetting(org).Spec.MemberSelector = &metav1.LabelSelector{} })
 	g.AwaitObject(eu, "to name the remedy", func() bool { return strings.Contains(eu.Status.Conditions[0].Message, "member-rbac") })
-	member.Shell(g.Printed(eu.Status.Conditions[0].Message)).OK()
+	member.Shell(g.QuotedCommand(eu.Status.Conditions[0].Message)).OK()
 	g.Allowing(harness.LongestTimer).AwaitReady("org", "abroad")
 	g.AwaitQuota("org", cpus("1"))
 	member.AwaitQuota("org", cpus("8"))
@@ -316,7 +316,7 @@ func TestBudgetAppliesInEachClusterApart(t *testing.T) {
 func TestRaiseThatArrivesAfterItsLeadersTimeSpendsNothing(t *testing.T) {
 	g := newBudgetGarden(t)
 	first, second := harness.Child("first", "org"), harness.Child("second", "org")
-	g.Create(team("org", "10"), first, second)
+	g.Create(teamWithBudget("org", "10"), first, second)
 	g.AwaitReady("org", "first", "second")
 
 	var held atomic.Bool

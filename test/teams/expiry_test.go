@@ -20,7 +20,7 @@ func lasting(d time.Duration) *metav1.Duration { return &metav1.Duration{Duratio
 
 // assertWarnedBeforeDelete checks, from the controller's requests, that at least the given time lies between its last warning and
 // its delete of the Tenant.
-func assertNotice(g *harness.Garden, tenant string, least time.Duration) {
+func assertWarnedBeforeDelete(g *harness.Garden, tenant string, least time.Duration) {
 	g.T.Helper()
 	var warned time.Time
 	for _, write := range g.Proxy.Requests(harness.Match{Verb: harness.Write}) {
@@ -66,7 +66,7 @@ func TestPipelineRecipe(t *testing.T) {
 	harness.AssertSays(t, g.AwaitEvent("pr-42", "Expiring").Message, "allotment renew pr-42 -n tenant-payments")
 	harness.AssertSays(t, g.AwaitSubtenant(preview, v1alpha1.ReasonExpired), "allotment renew pr-42 -n tenant-payments")
 	g.AwaitGone(harness.Namespace(app.Namespace))
-	assertNotice(g, "payments--pr-42", time.Second)
+	assertWarnedBeforeDelete(g, "payments--pr-42", time.Second)
 	g.AwaitQuota("payments", cpus("120"))
 
 	t.Log("Neither GitOps nor a longer maximum brings it back, but the next push does.")
@@ -113,7 +113,7 @@ func TestPreviewExpiresOnlyAfterItsWarning(t *testing.T) {
 	for _, sub := range []*v1alpha1.Subtenant{forgotten, cheat} {
 		g.AwaitSubtenant(sub, v1alpha1.ReasonExpired)
 		g.AwaitGone(harness.Tenant("shop--" + sub.Name))
-		assertNotice(g, "shop--"+sub.Name, 1200*time.Millisecond)
+		assertWarnedBeforeDelete(g, "shop--"+sub.Name, 1200*time.Millisecond)
 	}
 	g.Get(harness.Tenant("shop--paused"))
 
@@ -148,7 +148,7 @@ func TestPreviewIsWarnedThoughItsTenantHasNotBeenSeen(t *testing.T) {
 	g.AwaitSubtenant(unseen, v1alpha1.ReasonExpired)
 	lag.Lift()
 	g.AwaitGone(tenant)
-	assertNotice(g, tenant.Name, 200*time.Millisecond)
+	assertWarnedBeforeDelete(g, tenant.Name, 200*time.Millisecond)
 }
 
 func TestPreviewInsideAnotherIsToldTheEndThatComesFirst(t *testing.T) {

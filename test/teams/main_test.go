@@ -22,7 +22,7 @@ func newBudgetGarden(t *testing.T) *harness.Garden {
 func cpus(amount string) string { return "requests.cpu=" + amount }
 
 // teamWithBudget returns a Tenant with a budget of CPUs, in which each namespace below gets 2 by default.
-func team(name, budget string) *v1alpha1.Tenant {
+func teamWithBudget(name, budget string) *v1alpha1.Tenant {
 	return harness.TenantWith(name, v1alpha1.TenantSpec{
 		Quota: harness.Quota(cpus(budget)), DefaultQuota: harness.Quota(cpus("2")), MaxSubtenants: 10,
 		Access: []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: name}}}},

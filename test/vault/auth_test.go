@@ -56,13 +56,13 @@ func TestLoginIsMadeAgainOnlyWhenItIsGone(t *testing.T) {
 	denied.Spec.Auth = vs.Spec.Auth
 	s.Create(vs, denied)
 	s.awaitShared(vs)
-	s.awaitMore(2, "failures_total", "reason=Forbidden")
+	s.awaitCounterGrows(2, "failures_total", "reason=Forbidden")
 	s.assertMetric(1, "logins_total")
 	s.Delete(denied)
 
 	s.assertNoWritesDuring(func() {
 		s.Must(s.vault.Root.Auth().Token().RevokeAccessor(s.vault.Logins()[0]))
-		s.awaitMore(2, "reads_total")
+		s.awaitCounterGrows(2, "reads_total")
 	})
 	s.assertMetric(2, "logins_total")
 
@@ -75,9 +75,9 @@ func TestLoginIsMadeAgainOnlyWhenItIsGone(t *testing.T) {
 	right := secretID.Data["secret-id"]
 	s.Edit(secretID, func() { secretID.Data["secret-id"] = []byte(harness.Value()) })
 	s.Start()
-	s.await(vs, v1alpha1.ReasonVaultLoginFailed, "auth/approle")
+	s.awaitReason(vs, v1alpha1.ReasonVaultLoginFailed, "auth/approle")
 	s.Edit(secretID, func() { secretID.Data["secret-id"] = right })
-	s.await(vs, v1alpha1.ReasonSynced)
+	s.awaitReason(vs, v1alpha1.ReasonSynced)
 
 	s.Delete(vs)
 	s.AwaitTrue("the unused login to be given back", func() bool { return len(s.vault.Logins()) == 0 })
@@ -112,7 +112,7 @@ func TestCustomCAAndVaultNamespace(t *testing.T) {
 	secure.Spec.Address, secure.Spec.CASecretRef = s.vault.HTTPSAddress, &v1alpha1.VaultKeyRef{Name: "vault-ca"}
 
 	// Vault's free edition has no namespaces, so only what is sent can be checked.
-	front, nested := s.front(), s.vaultSecret("nested", "secret/app")
+	front, nested := s.startProxy(), s.vaultSecret("nested", "secret/app")
 	nested.Spec.Address, nested.Spec.VaultNamespace = front.address, "/org/team/"
 	nested.Spec.Auth = s.appRole(fields{})
 	s.Create(secure, nested)
@@ -158,11 +158,11 @@ func TestKubernetesAuth(t *testing.T) {
 	}
 	s.awaitShared(as("reader"))
 	stranger := as("stranger")
-	s.await(stranger, v1alpha1.ReasonVaultLoginFailed, "service account name not authorized")
+	s.awaitReason(stranger, v1alpha1.ReasonVaultLoginFailed, "service account name not authorized")
 	reviewing := as("reviewer")
-	s.await(reviewing, v1alpha1.ReasonVaultInvalidReference, `no ServiceAccount "reviewer" in namespace "garden"`)
+	s.awaitReason(reviewing, v1alpha1.ReasonVaultInvalidReference, `no ServiceAccount "reviewer" in namespace "garden"`)
 	s.Delete(stranger, reviewing)
-	s.await(as("allotment"), v1alpha1.ReasonVaultInvalidReference, "the controller's own")
+	s.awaitReason(as("allotment"), v1alpha1.ReasonVaultInvalidReference, "the controller's own")
 	s.AssertNoRequests(harness.Match{Resource: "serviceaccounts/token", Name: "allotment"})
 	if minted := s.Proxy.Requests(harness.Match{Resource: "serviceaccounts/token", Name: "reader"}); len(minted) != 1 {
 		t.Errorf("want one token for reader, got:\n%s", minted)
@@ -173,5 +173,5 @@ func TestKubernetesAuth(t *testing.T) {
 	byReference := s.vaultSecret("by-reference", "secret/app")
 	byReference.Spec.Auth.TokenSecretRef.Name = "legacy"
 	s.Create(legacy, byReference)
-	s.await(byReference, v1alpha1.ReasonVaultInvalidReference, "never sent")
+	s.awaitReason(byReference, v1alpha1.ReasonVaultInvalidReference, "never sent")
 }

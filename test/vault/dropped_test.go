@@ -37,7 +37,7 @@ func TestRetainEndsOnlyByDelete(t *testing.T) {
 	s.Allotment("release", "--all", "--yes").OK()
 	s.Annotate(vs, v1alpha1.AnnotationDeletionPolicy+"-")
 	s.Start()
-	s.await(vs, v1alpha1.ReasonSynced, "deletion-policy: Delete")
+	s.awaitReason(vs, v1alpha1.ReasonSynced, "deletion-policy: Delete")
 	secret := s.secretOf(vs)
 	if len(secret.OwnerReferences) > 0 {
 		t.Errorf("the released Secret has the owners %v", secret.OwnerReferences)
@@ -52,7 +52,7 @@ func TestMisplacedAudienceAndDroppedTypeHold(t *testing.T) {
 	vs := harness.Annotated(s.vaultSecret("app", "secret/app"), v1alpha1.AnnotationTenants+"=tier=gold")
 	vs.Spec.Template.DockerConfig = &v1alpha1.VaultDockerConfig{Registry: "registry.example.com"}
 	s.Create(vs)
-	s.await(vs, v1alpha1.ReasonVaultInvalidSpec, v1alpha1.AnnotationTenants, "spec.template.annotations")
+	s.awaitReason(vs, v1alpha1.ReasonVaultInvalidSpec, v1alpha1.AnnotationTenants, "spec.template.annotations")
 	if s.Exists(harness.Secret(garden, "app")) {
 		t.Error("the Secret was written without its audience")
 	}
@@ -60,7 +60,7 @@ func TestMisplacedAudienceAndDroppedTypeHold(t *testing.T) {
 	copied := s.awaitShared(vs)
 
 	s.Edit(vs, func() { vs.Spec.Template.DockerConfig = nil })
-	s.await(vs, v1alpha1.ReasonVaultInvalidSpec, "spec.template.type", "Opaque")
+	s.awaitReason(vs, v1alpha1.ReasonVaultInvalidSpec, "spec.template.type", "Opaque")
 	s.AssertUnchanged(copied)
 	s.Edit(vs, func() { vs.Spec.Template.Type = corev1.SecretTypeOpaque })
 	s.AwaitObject(copied, "the new type", func() bool { return copied.Type == corev1.SecretTypeOpaque })
@@ -74,6 +74,6 @@ func TestReplacedLeaseOutlastsTheKubeletsSyncByDefault(t *testing.T) {
 	s.Create(vs)
 	first := s.awaitShared(vs)
 	s.refresh(vs)
-	s.await(vs, v1alpha1.ReasonSynced, "the previous lease is revoked at")
+	s.awaitReason(vs, v1alpha1.ReasonSynced, "the previous lease is revoked at")
 	db.AssertAccepts(first)
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // A vaultProxy is an HTTP proxy in front of Vault. It can record what is sent, lose requests, hang, or return old versions.
-type front struct {
+type vaultProxy struct {
 	address string
 	hang    atomic.Bool
 	hanging atomic.Int32
@@ -29,18 +29,18 @@ type front struct {
 // A route counts the requests sent for one path. The proxy answers the first of them, as many as lost says, with 404.
 type route struct{ sent, lost atomic.Int32 }
 
-func (f *front) route(path string) *route {
+func (f *vaultProxy) route(path string) *route {
 	stored, _ := f.routes.LoadOrStore(strings.TrimPrefix(path, "/v1/"), &route{})
 	return stored.(*route)
 }
 
-func (f *front) lose(path string, requests int32) { f.route(path).lost.Store(requests) }
+func (f *vaultProxy) lose(path string, requests int32) { f.route(path).lost.Store(requests) }
 
-func (s *story) front() *front {
+func (s *story) startProxy() *vaultProxy {
 	s.T.Helper()
 	target, err := url.Parse(s.vault.Address)
 	s.Must(err)
-	f, proxy := &front{}, httputil.NewSingleHostReverseProxy(target)
+	f, proxy := &vaultProxy{}, httputil.NewSingleHostReverseProxy(target)
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		f.namespaces.Store(r.URL.Path, r.Header.Get(api.NamespaceHeaderName))
 		r.Header.Del(api.NamespaceHeaderName)

@@ -40,7 +40,7 @@ func TestSourceMovesToVaultInOneUpdate(t *testing.T) {
 		s.AwaitData("tenant-acme", name, "password=static")
 		vs := s.vaultSecret(name, "secret/app")
 		s.Create(vs)
-		s.await(vs, v1alpha1.ReasonVaultSecretConflict)
+		s.awaitReason(vs, v1alpha1.ReasonVaultSecretConflict)
 		return vs
 	}
 	assertOneUpdate := func(vs *v1alpha1.VaultSecret, act func()) {
@@ -51,7 +51,7 @@ func TestSourceMovesToVaultInOneUpdate(t *testing.T) {
 		if len(writes) != 1 || writes[0].Verb != "update" {
 			t.Errorf("want one update of the copy %s, got:\n%s", vs.Name, writes)
 		}
-		s.await(vs, v1alpha1.ReasonSynced)
+		s.awaitReason(vs, v1alpha1.ReasonSynced)
 	}
 
 	deleted := inConflict("deleted")
@@ -60,7 +60,7 @@ func TestSourceMovesToVaultInOneUpdate(t *testing.T) {
 
 	handed := inConflict("handed-over")
 	assertOneUpdate(handed, func() {
-		s.Shell(s.Printed(meta.FindStatusCondition(handed.Status.Conditions, v1alpha1.ConditionReady).Message)).OK()
+		s.Shell(s.QuotedCommand(meta.FindStatusCondition(handed.Status.Conditions, v1alpha1.ConditionReady).Message)).OK()
 	})
 }
 

@@ -40,7 +40,7 @@ func TestKVReachesTenantsAndFollowsVault(t *testing.T) {
 		if marks := fmt.Sprint(copied.Labels, copied.Annotations); strings.Contains(marks, v1alpha1.VaultPrefix) {
 			t.Errorf("the copy has the VaultSecret's marks: %s", marks)
 		}
-		s.await(vs, v1alpha1.ReasonSynced)
+		s.awaitReason(vs, v1alpha1.ReasonSynced)
 	}
 	if got := fmt.Sprint(v1.Status.Engine, " ", v2.Status.Engine, " ", v2.Status.Version, v2.Status.LeaseExpiresAt); got != "kv-v1 kv-v2 1 <nil>" {
 		t.Errorf("engines, version and expiry are %s", got)
@@ -48,7 +48,7 @@ func TestKVReachesTenantsAndFollowsVault(t *testing.T) {
 
 	s.assertNoWritesDuring(func() {
 		s.Restart()
-		s.awaitMore(8, "reads_total")
+		s.awaitCounterGrows(8, "reads_total")
 	})
 
 	// A new version with the old values shows in status only.
@@ -94,7 +94,7 @@ func TestSecretFollowsItsTemplateAndIsRepaired(t *testing.T) {
 	}
 
 	s.Edit(vs, func() { vs.Spec.Template.Type = corev1.SecretTypeTLS })
-	s.await(vs, v1alpha1.ReasonVaultKubernetesError, "tls.crt")
+	s.awaitReason(vs, v1alpha1.ReasonVaultKubernetesError, "tls.crt")
 	s.AssertUnchanged(secret)
 	s.Edit(vs, func() { vs.Spec.Template.Type = corev1.SecretTypeBasicAuth })
 
@@ -102,7 +102,7 @@ func TestSecretFollowsItsTemplateAndIsRepaired(t *testing.T) {
 	s.AwaitData(garden, "app", "username=two")
 
 	// A restore from backup leaves the Secret with its marks, but with no owner.
-	s.await(vs, v1alpha1.ReasonSynced)
+	s.awaitReason(vs, v1alpha1.ReasonSynced)
 	s.Stop()
 	s.Edit(secret, func() { secret.OwnerReferences = nil })
 	s.Must(s.Client.Delete(t.Context(), vs, client.PropagationPolicy(metav1.DeletePropagationBackground)))
@@ -151,18 +151,18 @@ func TestLastGoodSecretStays(t *testing.T) {
 		fault.cause()
 	}
 	for i, fault := range faults {
-		s.await(objects[i], fault.reason, fault.message)
+		s.awaitReason(objects[i], fault.reason, fault.message)
 		s.AwaitEvent(fault.name, fault.reason)
 	}
 	// These faults last long enough for the retries to back off all the way.
 	s.Allow(harness.LongestTimer)
-	s.assertNoWritesDuring(func() { s.awaitMore(1, "failures_total", "reason=Forbidden") })
+	s.assertNoWritesDuring(func() { s.awaitCounterGrows(1, "failures_total", "reason=Forbidden") })
 	s.AssertUnchanged(kept...)
 
 	s.vault.Write("sys/policy/allotment", fields{"policy": vaults.Policy})
 	for i, fault := range faults {
 		s.vault.Put(fault.name, good)
-		s.await(objects[i], v1alpha1.ReasonSynced)
+		s.awaitReason(objects[i], v1alpha1.ReasonSynced)
 	}
 	s.AssertUnchanged(kept...)
 }
@@ -175,7 +175,7 @@ func TestSealedVaultStillLetsTheAudienceNarrow(t *testing.T) {
 	copied, source := s.awaitShared(vs), s.secretOf(vs)
 
 	s.vault.Seal()
-	s.await(vs, v1alpha1.ReasonVaultSealed, "is sealed")
+	s.awaitReason(vs, v1alpha1.ReasonVaultSealed, "is sealed")
 	s.AssertUnchanged(copied, source)
 
 	s.Edit(vs, func() { vs.Spec.Template.Annotations = map[string]string{v1alpha1.AnnotationTenants: "tier=gold"} })
@@ -183,7 +183,7 @@ func TestSealedVaultStillLetsTheAudienceNarrow(t *testing.T) {
 	s.AwaitData(garden, "app", "password=good")
 
 	s.vault.Unseal()
-	s.await(vs, v1alpha1.ReasonSynced)
+	s.awaitReason(vs, v1alpha1.ReasonSynced)
 }
 
 func TestMountUpgradedFromV1ToV2(t *testing.T) {
@@ -196,10 +196,10 @@ func TestMountUpgradedFromV1ToV2(t *testing.T) {
 
 	// The policy allows narrow/app, which the upgrade moves to narrow/data/app.
 	s.vault.Write("sys/mounts/narrow/tune", fields{"options": fields{"version": "2"}})
-	s.await(vs, v1alpha1.ReasonVaultForbidden, `"narrow/data/app" on a kv-v2 mount`)
+	s.awaitReason(vs, v1alpha1.ReasonVaultForbidden, `"narrow/data/app" on a kv-v2 mount`)
 
 	s.vault.Write("sys/policy/allotment", fields{"policy": `path "narrow/data/app" { capabilities = ["read"] }`})
-	s.await(vs, v1alpha1.ReasonSynced)
+	s.awaitReason(vs, v1alpha1.ReasonSynced)
 	if vs.Status.Engine != "kv-v2" {
 		t.Errorf("the engine is %q", vs.Status.Engine)
 	}
@@ -209,13 +209,13 @@ func TestMountUpgradedFromV1ToV2(t *testing.T) {
 func TestSlowVaultDelaysNothingElse(t *testing.T) {
 	s := newStory(t)
 	s.vault.Put("app", fields{"password": harness.Value()})
-	slow := s.front()
+	slow := s.startProxy()
 	impatient := s.vaultSecret("impatient", "secret/app")
 	impatient.Spec.Address, impatient.Spec.Timeout = slow.address, every(time.Second)
 	s.Create(impatient)
 	copied, source := s.awaitShared(impatient), s.secretOf(impatient)
 	slow.hang.Store(true)
-	s.await(impatient, v1alpha1.ReasonVaultTimeout, slow.address)
+	s.awaitReason(impatient, v1alpha1.ReasonVaultTimeout, slow.address)
 	s.AssertUnchanged(copied, source)
 	s.Delete(impatient)
 	s.AwaitGone(impatient, source)

@@ -16,8 +16,8 @@ import (
 	"github.com/allotment-dev/allotment/test/harness/vaults"
 )
 
-// awaitSuccessor waits until acme's copy holds another credential than old, and returns it.
-func (s *story) awaitSuccessor(old *corev1.Secret) *corev1.Secret {
+// awaitNewCredential waits until acme's copy holds another credential than old, and returns it.
+func (s *story) awaitNewCredential(old *corev1.Secret) *corev1.Secret {
 	s.T.Helper()
 	next := harness.Secret(old.Namespace, old.Name)
 	s.AwaitObject(next, "a new credential", func() bool { return !bytes.Equal(next.Data["username"], old.Data["username"]) })
@@ -74,7 +74,7 @@ func TestLeaseIsRenewedThenReplacedBeforeItEnds(t *testing.T) {
 	s.AssertUnchanged(first, source)
 
 	// The controller revokes only a lease that is still valid, so the revocation shows that it was replaced in time.
-	db.AssertAccepts(s.awaitSuccessor(first))
+	db.AssertAccepts(s.awaitNewCredential(first))
 	s.AwaitTrue("the revocation", func() bool { return s.metric("revocations_total") == 1 })
 	s.AwaitTrue("the old credential to be refused", func() bool { return db.LogIn(first) != nil })
 	s.assertMetric(0, "failures_total")
@@ -99,7 +99,7 @@ func TestCredentialOutlivesRestartAndMovesBeforeItsTokenEnds(t *testing.T) {
 	s.assertMetric(0, "logins_total")
 	s.AssertUnchanged(first)
 
-	db.AssertAccepts(s.awaitSuccessor(first))
+	db.AssertAccepts(s.awaitNewCredential(first))
 	s.AwaitTrue("the revocation", func() bool { return s.metric("revocations_total") == 1 })
 	s.assertMetric(1, "logins_total")
 	s.assertMetric(1, "reads_total")
@@ -115,7 +115,7 @@ func TestOldLeaseIsRevokedOnlyAfterDelivery(t *testing.T) {
 
 	stuck := s.Proxy.Fail(harness.Match{Verb: harness.Write, Resource: "secrets", Namespace: "tenant-acme"}, http.StatusInternalServerError)
 	s.refresh(vs)
-	s.await(vs, v1alpha1.ReasonSynced, "previous lease stays valid")
+	s.awaitReason(vs, v1alpha1.ReasonSynced, "previous lease stays valid")
 	s.AwaitDelivery(garden, "secret.db", v1alpha1.ReasonCopyFailed)
 	s.Kill()
 	s.Start()
@@ -129,8 +129,8 @@ func TestOldLeaseIsRevokedOnlyAfterDelivery(t *testing.T) {
 
 	s.Edit(vs, func() { vs.Spec.RevokeDelay = every(time.Hour) })
 	stuck.Lift()
-	second := s.awaitSuccessor(first)
-	s.await(vs, v1alpha1.ReasonSynced, "the previous lease is revoked at")
+	second := s.awaitNewCredential(first)
+	s.awaitReason(vs, v1alpha1.ReasonSynced, "the previous lease is revoked at")
 	db.AssertAccepts(first)
 
 	s.Edit(vs, func() { vs.Spec.RevokeDelay = every(0) })
@@ -157,11 +157,11 @@ func TestLeaseIsIssuedOnlyWhenItMustBe(t *testing.T) {
 	s.Delete(source)
 	s.AwaitData(garden, "db", "username="+string(copied.Data["username"]), "password="+string(copied.Data["password"]))
 	s.Edit(vs, func() { vs.Spec.Path, vs.Spec.Template.Labels["team"] = "/"+path, "pay" })
-	s.await(vs, v1alpha1.ReasonSynced)
+	s.awaitReason(vs, v1alpha1.ReasonSynced)
 	s.Edit(vs, func() { vs.Spec.Path = "database/creds/typo" })
-	s.await(vs, v1alpha1.ReasonVaultError, "unknown role")
+	s.awaitReason(vs, v1alpha1.ReasonVaultError, "unknown role")
 	s.Edit(vs, func() { vs.Spec.Path = path })
-	s.await(vs, v1alpha1.ReasonSynced)
+	s.awaitReason(vs, v1alpha1.ReasonSynced)
 	if got := s.vault.Leases(path); !slices.Equal(got, leases) {
 		t.Fatal("the lease has changed")
 	}
@@ -170,7 +170,7 @@ func TestLeaseIsIssuedOnlyWhenItMustBe(t *testing.T) {
 	source = s.secretOf(vs)
 	refused := s.Proxy.Fail(harness.Match{Verb: harness.Write, Name: recordOf(vs).Name}, http.StatusForbidden)
 	s.Annotate(vs, v1alpha1.AnnotationRefresh+"=1")
-	s.await(vs, v1alpha1.ReasonVaultKubernetesError, "403")
+	s.awaitReason(vs, v1alpha1.ReasonVaultKubernetesError, "403")
 	s.awaitLeases(path, 1)
 	s.AssertUnchanged(source)
 
@@ -184,7 +184,7 @@ func TestLeaseIsIssuedOnlyWhenItMustBe(t *testing.T) {
 		},
 	} {
 		cause()
-		copied = s.awaitSuccessor(copied)
+		copied = s.awaitNewCredential(copied)
 		db.AssertAccepts(copied)
 		s.awaitLeases(path, 1)
 	}
@@ -230,7 +230,7 @@ func TestDeletionRevokesAndNeverHangs(t *testing.T) {
 	s.vault.Seal()
 	s.Delete(sealed)
 	s.AwaitGone(sealed, harness.Secret(garden, "sealed"))
-	s.awaitMore(1, "failures_total", "reason=Sealed")
+	s.awaitCounterGrows(1, "failures_total", "reason=Sealed")
 	s.vault.Unseal()
 	s.AwaitGone(recordOf(sealed))
 	s.awaitLeases(sealed.Spec.Path, 0)
@@ -238,7 +238,7 @@ func TestDeletionRevokesAndNeverHangs(t *testing.T) {
 	db.AssertAccepts(s.secretOf(orphaned))
 	again := s.vaultSecret("orphaned", orphaned.Spec.Path)
 	s.Create(again)
-	s.await(again, v1alpha1.ReasonSynced)
+	s.awaitReason(again, v1alpha1.ReasonSynced)
 	s.assertMetric(0, "reads_total")
 }
 
@@ -249,9 +249,9 @@ func TestLeaseThatCannotBeRevokedOrRenewedIsReported(t *testing.T) {
 	vs := s.vaultSecret("db", s.vault.Role("app", "1h", "2h"))
 	vs.Spec.Template.Labels = nil // Without a role the Secret is no source, so there is no Delivery to wait for.
 	s.Create(vs)
-	s.await(vs, v1alpha1.ReasonSynced)
+	s.awaitReason(vs, v1alpha1.ReasonSynced)
 	s.refresh(vs)
-	s.await(vs, v1alpha1.ReasonSynced, "sys/leases/revoke")
+	s.awaitReason(vs, v1alpha1.ReasonSynced, "sys/leases/revoke")
 	s.AwaitEvent("db", "RevokeFailed")
 	s.vault.Write("sys/policy/allotment", fields{"policy": vaults.Policy})
 	s.awaitLeases(vs.Spec.Path, 1)
@@ -260,7 +260,7 @@ func TestLeaseThatCannotBeRevokedOrRenewedIsReported(t *testing.T) {
 	s.Create(short)
 	s.awaitShared(short)
 	s.vault.Seal()
-	s.await(short, v1alpha1.ReasonVaultSealed)
+	s.awaitReason(short, v1alpha1.ReasonVaultSealed)
 	source := s.secretOf(short)
 	s.AwaitTrue("the alert's condition", func() bool {
 		left := time.Until(time.Unix(int64(s.metric("lease_expiry_timestamp_seconds", "vaultsecret=short")), 0))
@@ -268,7 +268,7 @@ func TestLeaseThatCannotBeRevokedOrRenewedIsReported(t *testing.T) {
 	})
 	s.AssertUnchanged(source)
 	s.vault.Unseal()
-	s.await(short, v1alpha1.ReasonSynced)
+	s.awaitReason(short, v1alpha1.ReasonSynced)
 	s.AwaitTrue("time on the lease again", func() bool {
 		return int64(s.metric("lease_expiry_timestamp_seconds", "vaultsecret=short")) > time.Now().Unix()
 	})
@@ -284,5 +284,5 @@ func TestStaticRoleCountsDownWithoutWrites(t *testing.T) {
 	vs := s.vaultSecret("db", "database/static-creds/app")
 	s.Create(vs)
 	db.AssertAccepts(s.awaitShared(vs))
-	s.assertNoWritesDuring(func() { s.awaitMore(2, "reads_total") })
+	s.assertNoWritesDuring(func() { s.awaitCounterGrows(2, "reads_total") })
 }

@@ -12,14 +12,14 @@ func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 	s := newStory(t)
 	s.vault.Put("app", fields{"password": harness.Value()})
 	const login = "auth/approle/login"
-	right, front, wrongID := s.appRole(fields{"token_ttl": "1h"}), s.front(), harness.Value()
+	right, front, wrongID := s.appRole(fields{"token_ttl": "1h"}), s.startProxy(), harness.Value()
 	logIn := func(secretID string) error {
 		_, err := s.vault.Root.Logical().Write(login, fields{"role_id": "allotment", "secret_id": secretID})
 		return err
 	}
 	assertSent := func(want int32) {
 		t.Helper()
-		s.awaitMore(12, "failures_total", "reason=LoginFailed")
+		s.awaitCounterGrows(12, "failures_total", "reason=LoginFailed")
 		if got := front.route(login).sent.Load(); got != want {
 			t.Fatalf("%d logins were sent, want %d", got, want)
 		}
@@ -36,7 +36,7 @@ func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 	}
 	assertSent(1)
 	for _, vs := range objects {
-		s.await(vs, v1alpha1.ReasonVaultLoginFailed, "invalid role or secret id", "held back")
+		s.awaitReason(vs, v1alpha1.ReasonVaultLoginFailed, "invalid role or secret id", "held back")
 	}
 	s.Annotate(objects[0], v1alpha1.AnnotationRefresh+"=1")
 	s.AwaitTrue("the try that was asked for", func() bool { return front.route(login).sent.Load() > 1 })
@@ -47,7 +47,7 @@ func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 	s.vault.Write("auth/approle/role/allotment/custom-secret-id", fields{"secret_id": wrongID})
 	s.refresh(objects[0])
 	for _, vs := range objects {
-		s.await(vs, v1alpha1.ReasonSynced)
+		s.awaitReason(vs, v1alpha1.ReasonSynced)
 	}
 
 	for range 5 {
@@ -58,7 +58,7 @@ func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 	locked := s.vaultSecret("locked", "secret/app")
 	locked.Spec.Auth = right
 	s.Create(locked)
-	s.await(locked, v1alpha1.ReasonVaultLoginFailed, "user lockout", "sys/locked-users")
+	s.awaitReason(locked, v1alpha1.ReasonVaultLoginFailed, "user lockout", "sys/locked-users")
 	mounts, err := s.vault.Root.Sys().ListAuth()
 	s.Must(err)
 	s.vault.Write("sys/locked-users/"+mounts["approle/"].Accessor+"/unlock/allotment", nil)

@@ -46,7 +46,7 @@ func TestRefusals(t *testing.T) {
 		vs := s.vaultSecret(name, "secret/app")
 		c.change(&vs.Spec)
 		s.Create(vs)
-		s.await(vs, c.reason, c.message)
+		s.awaitReason(vs, c.reason, c.message)
 		if s.Exists(harness.Secret(garden, name)) {
 			t.Errorf("%s has a Secret", name)
 		}
@@ -55,12 +55,12 @@ func TestRefusals(t *testing.T) {
 
 	outside := harness.In("tenant-acme", s.vaultSecret("outside", "secret/app"))
 	s.Create(outside)
-	s.await(outside, v1alpha1.ReasonVaultNotInGarden, `"garden"`)
+	s.awaitReason(outside, v1alpha1.ReasonVaultNotInGarden, `"garden"`)
 	s.AssertNoRequests(harness.Match{Resource: "secrets", Name: "outside"})
 
 	foreign, vs := harness.Secret(garden, "app", "password=theirs"), s.vaultSecret("app", "secret/app")
 	s.Create(foreign, vs)
-	s.await(vs, v1alpha1.ReasonVaultSecretConflict, `Secret "app"`)
+	s.awaitReason(vs, v1alpha1.ReasonVaultSecretConflict, `Secret "app"`)
 	s.Delete(vs)
 	s.AwaitQuiet()
 	s.AssertUnchanged(foreign)
@@ -68,7 +68,7 @@ func TestRefusals(t *testing.T) {
 
 	vs = s.vaultSecret("app", "secret/app")
 	s.Create(vs)
-	s.await(vs, v1alpha1.ReasonVaultSecretConflict)
+	s.awaitReason(vs, v1alpha1.ReasonVaultSecretConflict)
 	s.Delete(foreign)
 	s.AwaitData("tenant-acme", "app", "password=ours")
 }

@@ -27,7 +27,7 @@ func (s *story) withToken(name, path string, settings fields) (*v1alpha1.VaultSe
 }
 
 // awaitTokenExtended waits until a token expires more than life after it was issued. It ends the test if the token expires first.
-func (s *story) awaitLife(name, token string, life time.Duration) {
+func (s *story) awaitTokenExtended(name, token string, life time.Duration) {
 	s.T.Helper()
 	s.AwaitTrue(fmt.Sprintf("the token of %s to be extended past %s", name, life), func() bool {
 		reply, err := s.vault.Root.Auth().Token().Lookup(token)
@@ -48,7 +48,7 @@ func TestTokenRenewalGoesOn(t *testing.T) {
 	s.vault.Put("app", fields{"password": harness.Value()})
 	tokens := map[string]string{}
 	for name, path := range map[string]string{"renewal": renewSelf, "lookup": lookupSelf} {
-		front := s.front()
+		front := s.startProxy()
 		front.lose(path, 1)
 		vs, token := s.withToken(name, "auth/token/create-orphan", fields{"ttl": "15s"})
 		vs.Spec.Address, tokens[name] = front.address, token
@@ -66,12 +66,12 @@ func TestTokenRenewalGoesOn(t *testing.T) {
 	s.Create(late)
 
 	for name, token := range tokens {
-		s.awaitLife(name, token, 20*time.Second)
+		s.awaitTokenExtended(name, token, 20*time.Second)
 	}
 	// The first renewal makes it 17 s, and the second 23 s.
-	s.awaitLife("lowered", token, 21*time.Second)
-	s.awaitLife("late", lateToken, 30*time.Minute)
-	s.await(lowered, v1alpha1.ReasonSynced)
+	s.awaitTokenExtended("lowered", token, 21*time.Second)
+	s.awaitTokenExtended("late", lateToken, 30*time.Minute)
+	s.awaitReason(lowered, v1alpha1.ReasonSynced)
 }
 
 func TestTokenThatWillDieIsReportedBefore(t *testing.T) {
@@ -84,28 +84,28 @@ func TestTokenThatWillDieIsReportedBefore(t *testing.T) {
 	denied, token := s.withToken("denied", "auth/token/create-orphan", fields{"ttl": "1h", "policies": []string{"allotment", "stop"}})
 	s.vault.Write("auth/token/renew", fields{"token": token, "increment": "5m"})
 	s.Create(denied)
-	s.await(denied, v1alpha1.ReasonVaultTokenExpiring, "expires at", "refused to renew the token (403)")
+	s.awaitReason(denied, v1alpha1.ReasonVaultTokenExpiring, "expires at", "refused to renew the token (403)")
 	s.assertMetric(1, "token_expiring", "vaultsecret=denied")
 	s.vault.Put("app", fields{"password": "two"})
 	s.refresh(denied)
 	s.AwaitData("tenant-acme", "denied", "password=two")
 	s.vault.Write("sys/policy/stop", fields{"policy": `path "unused" { capabilities = ["deny"] }`})
-	s.await(denied, v1alpha1.ReasonSynced)
+	s.awaitReason(denied, v1alpha1.ReasonSynced)
 	s.assertMetric(0, "token_expiring", "vaultsecret=denied")
-	s.awaitLife("denied", token, 30*time.Minute)
+	s.awaitTokenExtended("denied", token, 30*time.Minute)
 
 	harness.AssertContains(t, s.AwaitEvent("capped", v1alpha1.ReasonVaultTokenExpiring).Message, "will not extend it")
-	s.await(capped, v1alpha1.ReasonVaultForbidden, "has expired")
+	s.awaitReason(capped, v1alpha1.ReasonVaultForbidden, "has expired")
 	secret := harness.Secret(garden, "capped-token")
 	s.Edit(secret, func() { secret.Data["token"] = []byte(s.vault.Token("1h")) })
-	s.await(capped, v1alpha1.ReasonSynced)
+	s.awaitReason(capped, v1alpha1.ReasonSynced)
 }
 
 func TestLeaseOutlivesOneLostRenewalAndIsReplacedAfterMany(t *testing.T) {
 	s := newStory(t)
 	db := s.vault.MountDatabase()
 	start := func(name string, lost int32) *v1alpha1.VaultSecret {
-		front, vs := s.front(), s.vaultSecret(name, s.vault.Role(name, "27s", "1h"))
+		front, vs := s.startProxy(), s.vaultSecret(name, s.vault.Role(name, "27s", "1h"))
 		front.lose(renewLease, lost)
 		vs.Spec.Address = front.address
 		s.Create(vs)
@@ -117,7 +117,7 @@ func TestLeaseOutlivesOneLostRenewalAndIsReplacedAfterMany(t *testing.T) {
 	// The waits below have to outlast the leases. The controller revokes only a lease that is still valid, so a revocation shows
 	// that it was replaced in time.
 	s.Allow(27 * time.Second)
-	db.AssertAccepts(s.awaitSuccessor(replaced))
+	db.AssertAccepts(s.awaitNewCredential(replaced))
 	s.AwaitTrue("a renewal and a revocation", func() bool {
 		return s.metric("renewals_total", "kind=lease") > 0 && s.metric("revocations_total") > 0
 	})

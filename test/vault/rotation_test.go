@@ -21,10 +21,10 @@ func TestReplacedLeaseLivesWhileAPodMayUseIt(t *testing.T) {
 	pod := s.RunningPod("tenant-acme", "api", "db", nil)
 
 	s.refresh(vs)
-	second := s.awaitSuccessor(first)
-	s.await(vs, v1alpha1.ReasonSynced, "previous lease stays valid", "--restart-workloads")
+	second := s.awaitNewCredential(first)
+	s.awaitReason(vs, v1alpha1.ReasonSynced, "previous lease stays valid", "--restart-workloads")
 	s.Restart("--restart-workloads", "--restart-delay=2s")
-	s.await(vs, v1alpha1.ReasonSynced, "previous lease stays valid", `Pod "api" is old`)
+	s.awaitReason(vs, v1alpha1.ReasonSynced, "previous lease stays valid", `Pod "api" is old`)
 	db.AssertAccepts(first)
 
 	s.Delete(pod)
@@ -48,7 +48,7 @@ func TestLeaseThatIsAboutToEndOpensAllWaves(t *testing.T) {
 	// The waits below have to outlast the lease.
 	s.Allow(24 * time.Second)
 	s.AwaitDelivery(garden, "secret.db", v1alpha1.ReasonAwaitingPromotion)
-	db.AssertAccepts(s.awaitSuccessor(first))
+	db.AssertAccepts(s.awaitNewCredential(first))
 	if stamp := s.AwaitEvent("db", "WavesOpened").FirstTimestamp; stamp.After(expires) {
 		t.Errorf("the waves were opened at %s, after the lease had ended at %s", stamp, expires)
 	}
@@ -74,16 +74,16 @@ func TestOnlyTheEndOfTheStableLeaseOpensAllWaves(t *testing.T) {
 	stableLease := s.vault.Leases(path)[0]
 	revoke := func(lease string) { s.vault.Write("sys/leases/revoke/"+path+"/"+lease, fields{"sync": true}) }
 	s.refresh(vs)
-	onTrial := s.awaitSuccessor(harness.In("tenant-canary", stable.DeepCopy()))
+	onTrial := s.awaitNewCredential(harness.In("tenant-canary", stable.DeepCopy()))
 
 	revoke(slices.DeleteFunc(s.vault.Leases(path), func(lease string) bool { return lease == stableLease })[0])
-	s.awaitSuccessor(onTrial)
+	s.awaitNewCredential(onTrial)
 	s.AwaitWave(s.secretOf(vs), 1, v1alpha1.ReasonAwaitingPromotion)
 	s.AwaitQuiet()
 	s.AssertUnchanged(stable)
 
 	revoke(stableLease)
-	db.AssertAccepts(s.awaitSuccessor(stable))
+	db.AssertAccepts(s.awaitNewCredential(stable))
 	s.awaitLeases(path, 1)
 	s.endLease(vs)
 }
@@ -127,7 +127,7 @@ func TestRevokedSourceIsNotPutBackFromVault(t *testing.T) {
 		s.Create(vs)
 		s.awaitShared(vs)
 		s.Allotment("prune", "secret/"+name, "--revoke", "--yes").OK()
-		s.awaitMore(2, "reads_total")
+		s.awaitCounterGrows(2, "reads_total")
 		if s.AwaitCopies("acme"); s.secretOf(vs).Labels[v1alpha1.LabelRole] != "" {
 			t.Errorf("Secret %s is a source again", name)
 		}

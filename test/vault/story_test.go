@@ -88,7 +88,7 @@ func (s *story) appRole(settings fields) v1alpha1.VaultAuth {
 }
 
 // awaitReason waits until a VaultSecret has the reason for its current generation, and a message with each of the parts.
-func (s *story) await(vs *v1alpha1.VaultSecret, reason string, parts ...string) {
+func (s *story) awaitReason(vs *v1alpha1.VaultSecret, reason string, parts ...string) {
 	s.T.Helper()
 	s.Await(fmt.Sprintf("VaultSecret %s to be %s with %q", vs.Name, reason, parts), func() error {
 		s.Get(vs)
@@ -109,7 +109,7 @@ func (s *story) await(vs *v1alpha1.VaultSecret, reason string, parts ...string) 
 // awaitShared waits until vs is Ready and acme has its Secret, and returns acme's copy.
 func (s *story) awaitShared(vs *v1alpha1.VaultSecret) *corev1.Secret {
 	s.T.Helper()
-	s.await(vs, v1alpha1.ReasonSynced)
+	s.awaitReason(vs, v1alpha1.ReasonSynced)
 	source := s.secretOf(vs)
 	s.AwaitCurrent(source, "acme")
 	copied := harness.CopyOf(source, "acme")
@@ -136,8 +136,8 @@ func (s *story) metric(name string, labels ...string) int {
 	return int(s.Controller.Metrics().Sum("allotment_vault_"+name, labels...))
 }
 
-// awaitMore waits until a counter has grown by n.
-func (s *story) awaitMore(n int, name string, labels ...string) {
+// awaitCounterGrows waits until a counter has grown by n.
+func (s *story) awaitCounterGrows(n int, name string, labels ...string) {
 	s.T.Helper()
 	want := s.metric(name, labels...) + n
 	s.AwaitTrue(fmt.Sprintf("%s%v to reach %d", name, labels, want), func() bool { return s.metric(name, labels...) >= want })

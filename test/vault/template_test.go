@@ -33,9 +33,9 @@ func TestTemplateDecodesValuesAndMakesAPullSecret(t *testing.T) {
 	}
 
 	s.vault.Put("app", fields{"user": "robot", "password": password, "keystore": harness.Value()})
-	s.await(vs, v1alpha1.ReasonVaultInvalidKey, `"keystore" is not base64`)
+	s.awaitReason(vs, v1alpha1.ReasonVaultInvalidKey, `"keystore" is not base64`)
 	s.vault.Put("app", fields{"user": "robot", "pasword": password, "keystore": "AP/+AQ"})
-	s.await(vs, v1alpha1.ReasonVaultInvalidKey, `no key "password"`, `did you mean "pasword"?`)
+	s.awaitReason(vs, v1alpha1.ReasonVaultInvalidKey, `no key "password"`, `did you mean "pasword"?`)
 	s.AssertUnchanged(copied)
 	s.Delete(vs)
 }

@@ -32,7 +32,7 @@ func TestVaultNeedsNeitherTenantsNorSecretsOutsideTheGarden(t *testing.T) {
 	s.Controller = s.Through(s.Proxy.Config).Launch()
 	vs := s.vaultSecret("app", "secret/app")
 	s.Create(vs)
-	s.await(vs, v1alpha1.ReasonSynced)
+	s.awaitReason(vs, v1alpha1.ReasonSynced)
 	if writers := s.secretOf(vs).ManagedFields; len(writers) != 1 || writers[0].Manager != "allotment-vault" {
 		t.Errorf("the Secret's field managers are %v", writers)
 	}

@@ -86,12 +86,12 @@ func TestLeaseLivesWhileARetainedCopyHasIt(t *testing.T) {
 	s.AwaitObject(retained, "to be retained", func() bool { return retained.Annotations[v1alpha1.AnnotationRetainedFrom] != "" })
 
 	s.refresh(vs)
-	second := s.awaitSuccessor(harness.In("tenant-acme", retained.DeepCopy()))
-	s.await(vs, v1alpha1.ReasonSynced, "previous lease stays valid", "tenant-leaver/login")
+	second := s.awaitNewCredential(harness.In("tenant-acme", retained.DeepCopy()))
+	s.awaitReason(vs, v1alpha1.ReasonSynced, "previous lease stays valid", "tenant-leaver/login")
 
 	t.Log("The retained copy keeps its own lease alive, and no other.")
 	s.refresh(vs)
-	third := s.awaitSuccessor(second)
+	third := s.awaitNewCredential(second)
 	s.AwaitTrue("the second credential to be refused", func() bool { return db.LogIn(second) != nil })
 	db.AssertAccepts(retained)
 
@@ -125,12 +125,12 @@ func TestLeaseOutlivesItsVaultSecretWhileTheSourceOrACopyHasIt(t *testing.T) {
 	released := harness.Annotated(s.vaultSecret("released", s.vault.Role("short", "9s", "1h")), v1alpha1.AnnotationDeletionPolicy+"=Retain")
 	released.Spec.Template.Labels = nil
 	s.Create(released)
-	s.await(released, v1alpha1.ReasonSynced)
+	s.awaitReason(released, v1alpha1.ReasonSynced)
 	unserved := s.Proxy.Fail(harness.Match{Verb: "get", Resource: "vaultsecrets"}, http.StatusNotFound)
-	s.awaitMore(1, "renewals_total", "kind=lease")
+	s.awaitCounterGrows(1, "renewals_total", "kind=lease")
 	s.Delete(released)
 	unserved.Lift()
-	s.awaitMore(2, "renewals_total", "kind=lease")
+	s.awaitCounterGrows(2, "renewals_total", "kind=lease")
 	s.Delete(s.secretOf(released))
 	s.AwaitGone(recordOf(released))
 	s.awaitLeases(released.Spec.Path, 0)

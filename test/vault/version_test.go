@@ -9,7 +9,7 @@ import (
 
 func TestVersionNeverGoesBack(t *testing.T) {
 	s := newStory(t)
-	standby := s.front()
+	standby := s.startProxy()
 	s.vault.Put("app", fields{"password": "leaked"})
 	vs := s.vaultSecret("app", "secret/app")
 	vs.Spec.Address = standby.address
@@ -21,13 +21,13 @@ func TestVersionNeverGoesBack(t *testing.T) {
 	s.Stop()
 	standby.staleAt.Store(1)
 	s.Start()
-	s.await(vs, v1alpha1.ReasonVaultStaleAnswer, "version 1", "vault kv rollback")
+	s.awaitReason(vs, v1alpha1.ReasonVaultStaleAnswer, "version 1", "vault kv rollback")
 	s.AssertUnchanged(copied)
 
 	t.Log("An answer that is merely late looks like any other, so wait is told what to expect.")
 	standby.staleAt.Store(2)
 	s.vault.Put("app", fields{"password": "three"})
-	s.await(vs, v1alpha1.ReasonSynced)
+	s.awaitReason(vs, v1alpha1.ReasonSynced)
 	s.Allotment("wait", "vaultsecret/app", "--vault-version=3", "--timeout=2s").Fails("timed out")
 	s.Allotment("wait", "secret/app", "--vault-version=3").Fails("vaultsecret/app")
 	standby.staleAt.Store(0)

@@ -56,7 +56,7 @@ func Build(g *harness.Garden) {
 	g.Create(subtenant(), harness.In("tenant-acme", Source("team")), harness.ServiceAccount("tenant-acme", "builder"), harness.Secret("tenant-acme", "foreign", "token=theirs"))
 	g.AwaitCopies("payments--api", "ca", "frozen", "kept", "registry", "released", "team")
 
-	g.Unlabel(released)
+	g.Withdraw(released)
 	g.Edit(frozen, func() {
 		harness.Annotated(frozen, v1alpha1.AnnotationPaused+"=true").Data["token"] = []byte("second")
 	})
@@ -68,7 +68,7 @@ func Build(g *harness.Garden) {
 
 // AssertManaged changes the objects that Build made, and checks the controller's reaction. Each right reaction depends on a mark
 // that an earlier controller stored.
-func AssertInCharge(g *harness.Garden) {
+func AssertManaged(g *harness.Garden) {
 	g.T.Helper()
 	g.AwaitData("tenant-payments", "frozen", "token=first", "ca=public")
 	for name, owned := range map[string]bool{"tenant-acme": true, "tenant-payments--api": true, "old-home": false, "tenant-archive": false} {

@@ -12,9 +12,9 @@ import (
 // The paths at which a LeaseServer issues credentials.
 const (
 	// LongLeasePath has leases of a century, numbered from 1.
-	LastingPath = "database/creds/app"
+	LongLeasePath = "database/creds/app"
 	// ShortLeasePath has leases that must be renewed every two seconds.
-	BriefPath = "database/creds/brief"
+	ShortLeasePath = "database/creds/brief"
 )
 
 // LeaseServer is a fake Vault. A real one that is started for the test would not know the leases that a stored set names.
@@ -33,12 +33,12 @@ func newLeaseServer(t *testing.T) *LeaseServer {
 	}
 	mux.Handle("/v1/auth/token/lookup-self", always(fmt.Sprintf(`{"data": {"ttl": %d, "renewable": true}}`, int64(century))))
 	mux.Handle("/v1/sys/internal/ui/mounts/", always(`{"data": {"type": "database", "path": "database/"}}`))
-	const brief = `{"lease_id": "` + BriefPath + `/1", "lease_duration": 3, "renewable": true, "data": {"username": "brief"}}`
-	mux.Handle("/v1/"+BriefPath, always(brief))
+	const brief = `{"lease_id": "` + ShortLeasePath + `/1", "lease_duration": 3, "renewable": true, "data": {"username": "brief"}}`
+	mux.Handle("/v1/"+ShortLeasePath, always(brief))
 	mux.Handle("/v1/sys/leases/renew", always(brief))
-	mux.HandleFunc("/v1/"+LastingPath, func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{"lease_id": "`+LastingPath+`/%d", "lease_duration": %d, "renewable": true, "data": {"username": "user-%[1]d"}}`,
-			s.note("issue", ""), int64(century))
+	mux.HandleFunc("/v1/"+LongLeasePath, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"lease_id": "`+LongLeasePath+`/%d", "lease_duration": %d, "renewable": true, "data": {"username": "user-%[1]d"}}`,
+			s.record("issue", ""), int64(century))
 	})
 	mux.HandleFunc("/v1/sys/leases/{verb}", func(w http.ResponseWriter, r *http.Request) {
 		var body struct {
@@ -47,7 +47,7 @@ func newLeaseServer(t *testing.T) *LeaseServer {
 		if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
 			t.Errorf("%s: %v", r.URL.Path, err)
 		}
-		s.note(r.PathValue("verb"), body.ID)
+		s.record(r.PathValue("verb"), body.ID)
 		fmt.Fprint(w, `{"data": {}}`)
 	})
 	s.Server = httptest.NewServer(mux)
@@ -55,7 +55,7 @@ func newLeaseServer(t *testing.T) *LeaseServer {
 	return s
 }
 
-func (s *LeaseServer) note(verb, lease string) int {
+func (s *LeaseServer) record(verb, lease string) int {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	s.calls[[2]string{verb, lease}]++

@@ -22,7 +22,7 @@ const KubeconfigName = "eu-kubeconfig"
 const Kinds = "secrets,configmaps,serviceaccounts,widgets.example.com"
 
 // Environment is a hub with all that it talks to: a member, a Vault and a custom kind.
-type World struct {
+type Environment struct {
 	*harness.Garden
 	Member *harness.Cluster
 	// MemberProxy is the proxy through which the hub reaches the member.
@@ -35,9 +35,9 @@ type World struct {
 
 // NewEnvironment prepares the member, the Vault and the custom kind for a hub whose controller has not started yet. The hub will
 // act in the member as the user of login.
-func NewWorld(hub *harness.Garden, member *harness.Cluster, login *rest.Config) *World {
+func NewEnvironment(hub *harness.Garden, member *harness.Cluster, login *rest.Config) *Environment {
 	hub.T.Helper()
-	w := &World{Garden: hub, Member: member, MemberProxy: harness.NewProxy(hub.T, login), Vault: newLeaseServer(hub.T)}
+	w := &Environment{Garden: hub, Member: member, MemberProxy: harness.NewProxy(hub.T, login), Vault: newLeaseServer(hub.T)}
 	w.AlsoWritesThrough(w.MemberProxy)
 	w.InstallCRD("example.com", "Widget", "")
 	w.Member.InstallCRD("example.com", "Widget", "")
@@ -54,7 +54,7 @@ func widget(namespace string) *unstructured.Unstructured {
 }
 
 // VaultSecret returns a VaultSecret in the garden that reads a credential from the Environment's Vault.
-func (w *World) VaultSecret(name, path string) *v1alpha1.VaultSecret {
+func (w *Environment) VaultSecret(name, path string) *v1alpha1.VaultSecret {
 	return &v1alpha1.VaultSecret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: name},
 		Spec: v1alpha1.VaultSecretSpec{
@@ -65,10 +65,10 @@ func (w *World) VaultSecret(name, path string) *v1alpha1.VaultSecret {
 }
 
 // BuildIntegrations adds a tenant in the member, a leased credential from Vault and a copy of a custom kind.
-func (w *World) BuildOutposts() {
+func (w *Environment) BuildIntegrations() {
 	w.T.Helper()
 	forAbroad := v1alpha1.LabelTenant + "=abroad"
-	db := w.VaultSecret("db", LastingPath)
+	db := w.VaultSecret("db", LongLeasePath)
 	db.Spec.Template = v1alpha1.VaultTemplate{
 		Labels: map[string]string{v1alpha1.LabelRole: "db", "engine": "postgres"}, Annotations: map[string]string{v1alpha1.AnnotationTenants: forAbroad},
 	}
@@ -95,16 +95,16 @@ func (w *World) BuildOutposts() {
 }
 
 // ForgetRequests makes the checks that follow ignore the requests that earlier controllers sent to the member and to Vault.
-func (w *World) ForgetRequests() {
+func (w *Environment) ForgetRequests() {
 	w.since = time.Now()
 	w.Vault.forget()
 }
 
 // AwaitTakeover waits until a new controller has looked at everything that an earlier controller left in the Environment.
-func (w *World) AwaitTakeover() {
+func (w *Environment) AwaitTakeover() {
 	w.T.Helper()
 	w.AwaitReady(append(Tenants, "abroad")...)
-	w.AwaitTrue("the stored lease to be looked up", func() bool { return w.Vault.Count("lookup", LastingPath+"/1") > 0 })
+	w.AwaitTrue("the stored lease to be looked up", func() bool { return w.Vault.Count("lookup", LongLeasePath+"/1") > 0 })
 	// An earlier controller may have written the objects' status. The gauges can only come from the new controller.
 	w.AwaitTrue("the member to be reached and the copies to be counted", func() bool {
 		metrics := w.Controller.Metrics()
@@ -114,7 +114,7 @@ func (w *World) AwaitTakeover() {
 
 // AssertIntegrationsManaged is AssertManaged for the objects of BuildIntegrations. Call AssertManaged first, since this function
 // expects its rotation of the registry Secret.
-func (w *World) AssertInChargeOfOutposts() {
+func (w *Environment) AssertIntegrationsManaged() {
 	w.T.Helper()
 	w.Member.AwaitData("tenant-abroad", "registry", "token=second", "ca=public")
 
@@ -124,14 +124,14 @@ func (w *World) AssertInChargeOfOutposts() {
 		return cmp.Equal(copied.Object["spec"], map[string]any{"size": int64(2), "address": "assigned"})
 	})
 
-	db, secret := w.VaultSecret("db", LastingPath), harness.Secret(harness.GardenNamespace, "db")
+	db, secret := w.VaultSecret("db", LongLeasePath), harness.Secret(harness.GardenNamespace, "db")
 	w.Edit(db, func() { delete(db.Spec.Template.Labels, "engine") })
 	w.AwaitObject(secret, "to lose the template's label", func() bool { return secret.Labels["engine"] == "" })
 	if issued := w.Vault.Count("issue", ""); issued > 0 {
 		w.T.Errorf("%d credentials were issued, although the stored lease is good", issued)
 	}
 	w.Delete(db)
-	w.AwaitTrue("the stored lease to be revoked", func() bool { return w.Vault.Count("revoke", LastingPath+"/1") > 0 })
+	w.AwaitTrue("the stored lease to be revoked", func() bool { return w.Vault.Count("revoke", LongLeasePath+"/1") > 0 })
 
 	w.Delete(harness.Tenant("abroad"))
 	home := harness.Namespace("tenant-abroad")

@@ -5,16 +5,16 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-const forTill = v1alpha1.AnnotationTenants + "=" + v1alpha1.LabelTenant + "=till"
+const onlyForTill = v1alpha1.AnnotationTenants + "=" + v1alpha1.LabelTenant + "=till"
 
 // BuildProtection adds a protected tenant with two protected copies. One copy is still wanted, and the removal of the other is
 // held.
 func BuildProtection(g *harness.Garden) {
 	g.T.Helper()
-	roles, lost := v1alpha1.Roles{"payroll", "lost"}, harness.ProtectedSource("lost", forTill)
+	roles, lost := v1alpha1.Roles{"payroll", "lost"}, harness.ProtectedSource("lost", onlyForTill)
 	g.Create(
 		harness.Protected(harness.TenantWith("production", v1alpha1.TenantSpec{Roles: roles})), harness.Child("till", "production"),
-		harness.ProtectedSource("payroll", forTill), lost,
+		harness.ProtectedSource("payroll", onlyForTill), lost,
 	)
 	g.AwaitProtection(true, "production", "till")
 	g.AwaitCopies("till", "lost", "payroll")

@@ -5,34 +5,34 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func former() *v1alpha1.Tenant {
+func formerTenant() *v1alpha1.Tenant {
 	return harness.Labelled(harness.TenantWithRoles("former", "badge"), "badge=yes")
 }
 
 // BuildLostMarks adds a source that is held because it lost an annotation, and a Tenant that is held because it lost a field. It
 // also deletes a Tenant that had a generated value, so that its name counts as used.
-func BuildSlips(g *harness.Garden) {
+func BuildLostMarks(g *harness.Garden) {
 	g.T.Helper()
 	badge := harness.Annotated(harness.Source("badge", "seed=0123456789abcdef0123456789abcdef", "password=PW"),
 		v1alpha1.AnnotationTenants+"=badge", v1alpha1.AnnotationSubstitute+"=PW=generated:badge")
 	badge.Type = v1alpha1.SecretTypeSeeded
 	slipped, careless := Source("slipped", v1alpha1.AnnotationTenants+"=nobody=here"), harness.TenantWithRoles("careless")
-	g.Create(badge, slipped, careless, former())
+	g.Create(badge, slipped, careless, formerTenant())
 	g.AwaitCopies("former", "badge")
 	g.AwaitReady("careless")
 	g.AwaitDelivery(harness.GardenNamespace, "secret.slipped", v1alpha1.ReasonDelivered)
 	g.Annotate(slipped, v1alpha1.AnnotationTenants+"-")
 	g.Edit(careless, func() { careless.Spec.Roles = nil })
-	g.Delete(former())
+	g.Delete(formerTenant())
 	g.Allowing(harness.GarbageCollection).AwaitGone(harness.Namespace("tenant-former"))
 	g.AwaitQuiet()
 }
 
 // AssertLostMarksAreRemembered checks that the source and the Tenant are still held, and that a new Tenant with the used name does
 // not get the old value. Only the stored marks can tell the controller any of that.
-func AssertSlipsAreStillHeld(g *harness.Garden) {
+func AssertLostMarksAreRemembered(g *harness.Garden) {
 	g.T.Helper()
-	g.Create(former())
+	g.Create(formerTenant())
 	g.AwaitReason("former", v1alpha1.ReasonValueReused)
 	g.AwaitReason("careless", v1alpha1.ReasonFieldDropped)
 	g.AwaitDelivery(harness.GardenNamespace, "secret.slipped", v1alpha1.ReasonInvalidSource)

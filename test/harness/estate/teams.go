@@ -9,19 +9,19 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func inStudio(name, cpus string) *v1alpha1.Tenant {
+func studioChild(name, cpus string) *v1alpha1.Tenant {
 	return harness.TenantWith(name, v1alpha1.TenantSpec{Parent: "studio", Quota: harness.Quota("requests.cpu=" + cpus), DeletionPolicy: v1alpha1.DeletionPolicyRetain})
 }
 
-func lapsed() *v1alpha1.Subtenant {
+func expiredPreview() *v1alpha1.Subtenant {
 	return harness.SubtenantWith("studio", "lapsed", v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: time.Second}})
 }
 
 // BuildTeams adds a retained namespace that still counts towards a budget, a preview that has expired, and a tenant with copies in
 // members only. The hub needs Kubernetes' quota controller.
-func (w *World) BuildTeams() {
+func (w *Environment) BuildTeams() {
 	w.T.Helper()
-	retired, preview := inStudio("retired", "4"), lapsed()
+	retired, preview := studioChild("retired", "4"), expiredPreview()
 	w.Create(
 		harness.TenantWith("studio", v1alpha1.TenantSpec{Roles: v1alpha1.Roles{}, Quota: harness.Quota("requests.cpu=10"), MaxSubtenants: 1}), retired,
 		harness.TenantWith("remote", v1alpha1.TenantSpec{Roles: v1alpha1.Roles{"registry"}, MemberSelector: &metav1.LabelSelector{}, MembersOnly: new(true)}),
@@ -40,15 +40,15 @@ func (w *World) BuildTeams() {
 
 // AssertTeamsGoOn checks the objects of BuildTeams. Call AssertManaged first, since this function expects its rotation of the
 // registry Secret.
-func (w *World) AssertTeamsGoOn() {
+func (w *Environment) AssertTeamsGoOn() {
 	w.T.Helper()
-	w.Create(inStudio("hopeful", "7"))
+	w.Create(studioChild("hopeful", "7"))
 	harness.AssertContains(w.T, w.AwaitReason("hopeful", v1alpha1.ReasonQuotaShort), "has 6 free")
 	w.AwaitQuota("retired", "requests.cpu=4")
 
 	w.Member.AwaitData("tenant-remote", "registry", "token=second", "ca=public")
 	w.AwaitCopies("remote")
-	if w.AwaitSubtenant(lapsed(), v1alpha1.ReasonExpired); w.Exists(harness.Tenant("studio--lapsed")) {
+	if w.AwaitSubtenant(expiredPreview(), v1alpha1.ReasonExpired); w.Exists(harness.Tenant("studio--lapsed")) {
 		w.T.Error("the preview that had expired is back")
 	}
 }

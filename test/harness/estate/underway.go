@@ -19,13 +19,13 @@ var RestartFlags = []string{"--restart-workloads", "--restart-delay=2s"}
 
 // growingTenant is the tenant whose quota is being raised. A raise takes two writes: the first announces it in an annotation, and
 // the second changes the limit. The controller is killed between them.
-const raising = "growing"
+const growingTenant = "growing"
 
 func busyWorkload() *appsv1.Deployment {
 	return harness.Restarting(standin.Deployment("tenant-busy", "api", "session"))
 }
 
-func renewed() *v1alpha1.Subtenant {
+func renewedPreview() *v1alpha1.Subtenant {
 	return harness.SubtenantWith("busy", "renewed", v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: 99999 * time.Hour}})
 }
 
@@ -46,10 +46,10 @@ func BuildWorkUnderWay(g *harness.Garden) {
 	session := harness.Annotated(harness.Source("session", "seed=0123456789abcdef0123456789abcdef", "password=PW", "host=first"),
 		v1alpha1.AnnotationTenants+"="+v1alpha1.LabelTenant+"=busy", v1alpha1.AnnotationSubstitute+"=PW=generated:db")
 	session.Type = v1alpha1.SecretTypeSeeded
-	growing := harness.TenantWith(raising, v1alpha1.TenantSpec{Roles: v1alpha1.Roles{}, Quota: harness.Quota("pods=2")})
+	growing := harness.TenantWith(growingTenant, v1alpha1.TenantSpec{Roles: v1alpha1.Roles{}, Quota: harness.Quota("pods=2")})
 	g.Create(session, growing, harness.Annotated(harness.TenantWith("busy", v1alpha1.TenantSpec{Roles: v1alpha1.Roles{"session"}, MaxSubtenants: 1}), v1alpha1.AnnotationEpoch+"=2"))
-	g.AwaitReady("busy", raising)
-	preview, workload := renewed(), busyWorkload()
+	g.AwaitReady("busy", growingTenant)
+	preview, workload := renewedPreview(), busyWorkload()
 	g.Create(workload, preview)
 	g.RunningPod(workload.Namespace, workload.Name, session.Name, nil)
 	rotateSession(g, "second")
@@ -58,7 +58,7 @@ func BuildWorkUnderWay(g *harness.Garden) {
 	g.AwaitObject(preview, "to be renewed", func() bool { return preview.Status.Renewal != nil })
 	g.AwaitQuiet()
 
-	quota, writes := harness.QuotaOf(raising), harness.Match{Verb: harness.Write, Resource: "resourcequotas"}
+	quota, writes := harness.QuotaOf(growingTenant), harness.Match{Verb: harness.Write, Resource: "resourcequotas"}
 	g.Proxy.Before(writes, func(harness.Request) { g.Proxy.Fail(writes, http.StatusInternalServerError) })
 	g.Edit(growing, func() { growing.Spec.Quota = harness.Quota("pods=5") })
 	g.AwaitObject(quota, "to announce the raise", func() bool { return quota.Annotations[v1alpha1.AnnotationRaisingTo] != "" })
@@ -68,8 +68,8 @@ func BuildWorkUnderWay(g *harness.Garden) {
 // AssertWorkGoesOn checks that the raise is finished, that the renewal counts, and that the workload is not restarted again.
 func AssertWorkGoesOn(g *harness.Garden) {
 	g.T.Helper()
-	g.AwaitQuota(raising, "pods=5")
-	preview := renewed()
+	g.AwaitQuota(growingTenant, "pods=5")
+	preview := renewedPreview()
 	g.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
 	at, err := time.Parse(time.RFC3339, preview.Annotations[v1alpha1.AnnotationRenewedAt])
 	if g.Must(err); !preview.Status.ExpiresAt.Time.Equal(at.Add(preview.Spec.TTL.Duration)) {

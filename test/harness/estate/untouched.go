@@ -15,13 +15,13 @@ import (
 
 // AssertUntouched fails the test if the controller has written a copy, a source, a namespace or a quota, in the hub or
 // in the member. It may write its own records, which no workload reads, and it may finish a raise that was announced.
-func (w *World) AssertUntouched() {
+func (w *Environment) AssertUntouched() {
 	w.T.Helper()
 	writes := harness.Match{Verb: harness.Write}
 	for _, write := range slices.Concat(w.withoutOwnRecords(w.Proxy.Requests(writes)), w.MemberProxy.Requests(writes)) {
 		resource, _, _ := strings.Cut(write.Resource, "/")
 		watched := slices.Contains([]string{"namespaces", "secrets", "configmaps", "serviceaccounts", "rolebindings", "resourcequotas", "widgets"}, resource)
-		finishesRaise := resource == "resourcequotas" && write.Namespace == harness.NamespaceOf(raising)
+		finishesRaise := resource == "resourcequotas" && write.Namespace == harness.NamespaceOf(growingTenant)
 		if watched && !finishesRaise && write.Time.After(w.since) {
 			w.T.Errorf("the controller wrote: %v", write)
 		}
@@ -29,7 +29,7 @@ func (w *World) AssertUntouched() {
 }
 
 // withoutOwnRecords drops the writes to the controller's settings in kube-public, and to its records in the garden.
-func (w *World) withoutOwnRecords(writes harness.Requests) harness.Requests {
+func (w *Environment) withoutOwnRecords(writes harness.Requests) harness.Requests {
 	w.T.Helper()
 	// A patch or a delete does not show the labels of its Secret. So look at the Secrets that still exist, and at the requests that
 	// created the ones which have been deleted since.

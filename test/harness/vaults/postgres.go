@@ -29,7 +29,7 @@ type Database struct {
 
 func startPostgres(t *testing.T) *Database {
 	t.Helper()
-	db := &Database{t: t, bin: need(t, postgresBin), address: freeAddress(t)}
+	db := &Database{t: t, bin: requireDir(t, postgresBin), address: freeAddress(t)}
 	dir, remove, err := controlplane.TempDir()
 	must(t, err)
 	t.Cleanup(remove)

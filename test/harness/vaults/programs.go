@@ -57,7 +57,7 @@ func find(name, condaPackage string) (string, error) {
 	return dir, nil
 }
 
-func need(t *testing.T, p program) string {
+func requireDir(t *testing.T, p program) string {
 	t.Helper()
 	switch {
 	case p.err == nil:

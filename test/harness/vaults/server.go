@@ -44,7 +44,7 @@ type Server struct {
 // Start returns an unsealed Vault that ends with the test.
 func Start(t *testing.T) *Server {
 	t.Helper()
-	binary, dir := filepath.Join(need(t, vaultBin), "vault"), t.TempDir()
+	binary, dir := filepath.Join(requireDir(t, vaultBin), "vault"), t.TempDir()
 	plain, secure := freeAddress(t), freeAddress(t)
 	chain, key, err := cert.GenerateSelfSignedCertKey("127.0.0.1", nil, nil)
 	must(t, err)
@@ -107,7 +107,7 @@ listener "tcp" {
   tls_disable = true
 }`, s.Address, address)
 	must(s.t, os.WriteFile(filepath.Join(dir, "proxy.hcl"), []byte(config), 0o600))
-	cmd := exec.Command(filepath.Join(need(s.t, vaultBin), "vault"), "proxy", "-config=proxy.hcl")
+	cmd := exec.Command(filepath.Join(requireDir(s.t, vaultBin), "vault"), "proxy", "-config=proxy.hcl")
 	cmd.Dir, cmd.Env = dir, harness.Env(s.t)
 	process, err := controlplane.StartProcess(cmd, filepath.Join(dir, "proxy.log"))
 	must(s.t, err)
