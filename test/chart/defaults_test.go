@@ -23,11 +23,13 @@ func TestOnlyNamespacesOfNoTenantReachTheMetrics(t *testing.T) {
 	t.Parallel()
 	admits := func(values, port string, namespace labels.Set) bool {
 		policy := typed[networkingv1.NetworkPolicy](t, render(t, values), "NetworkPolicy/allotment")
+		selectsNamespace := func(peer networkingv1.NetworkPolicyPeer) bool {
+			selector, err := metav1.LabelSelectorAsSelector(peer.NamespaceSelector)
+			return err == nil && selector.Matches(namespace)
+		}
 		return slices.ContainsFunc(policy.Spec.Ingress, func(rule networkingv1.NetworkPolicyIngressRule) bool {
-			return rule.Ports[0].Port.String() == port && (rule.From == nil || slices.ContainsFunc(rule.From, func(peer networkingv1.NetworkPolicyPeer) bool {
-				selector, err := metav1.LabelSelectorAsSelector(peer.NamespaceSelector)
-				return err == nil && selector.Matches(namespace)
-			}))
+			admitsNamespace := rule.From == nil || slices.ContainsFunc(rule.From, selectsNamespace)
+			return rule.Ports[0].Port.String() == port && admitsNamespace
 		})
 	}
 	tenant := labels.Set{v1alpha1.LabelTenant: "shop"}

@@ -46,8 +46,9 @@ func TestStandbyTakesOver(t *testing.T) {
 		if signal == syscall.SIGTERM && (!state.Success() || !releasedLease(leader)) {
 			t.Errorf("after SIGTERM the leader must give up the lease and exit with 0; it ended with %v", state)
 		}
-		if writes := standby.writesTo("secrets", "rolebindings", "namespaces", "tenants/status"); len(writes) != len(tenants) ||
-			len(writes.Matching(harness.Match{Name: rotated.Name})) != len(tenants) {
+		writes := standby.writesTo("secrets", "rolebindings", "namespaces", "tenants/status")
+		toRotated := writes.Matching(harness.Match{Name: rotated.Name})
+		if len(writes) != len(tenants) || len(toRotated) != len(tenants) {
 			t.Errorf("%v: want one write for each copy of the rotated source, got:\n%s", signal, writes)
 		}
 		in.assertNoReload(standby.Proxy.Requests(harness.Match{})[warm:], harness.CopyOf(rotated, tenants[0]))
@@ -56,7 +57,8 @@ func TestStandbyTakesOver(t *testing.T) {
 
 	assertLeaseIsWrittenSparingly(leader)
 	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: "allotment"}}
-	if in.Get(lease); *lease.Spec.LeaseDurationSeconds > 15 {
+	in.Get(lease)
+	if *lease.Spec.LeaseDurationSeconds > 15 {
 		t.Errorf("the lease lasts %d s, want at most 15", *lease.Spec.LeaseDurationSeconds)
 	}
 }
@@ -92,7 +94,8 @@ func (in installation) assertNoReload(requests harness.Requests, copied *corev1.
 		fromScratch := r.Verb == "watch" && (r.Query.Get("resourceVersion") == "" || r.Query.Has("sendInitialEvents"))
 		// A list of one object only asks for the server's resourceVersion.
 		lists := r.Verb == "list" && r.Query.Get("limit") != "1"
-		if (lists || fromScratch) && r.Namespace != harness.GardenNamespace && selector.Matches(labels.Set(copied.Labels)) {
+		includesCopy := r.Namespace != harness.GardenNamespace && selector.Matches(labels.Set(copied.Labels))
+		if (lists || fromScratch) && includesCopy {
 			in.T.Errorf("the standby read the copies again: %s %v", r, r.Query)
 		}
 	}

@@ -34,9 +34,7 @@ func (in installation) deleteInEveryWay() {
 		harness.Namespace("tenant-background"), harness.Namespace("tenant-foreground"),
 	)
 	orphan := harness.Namespace("tenant-orphan")
-	if in.Get(orphan); len(orphan.OwnerReferences) > 0 || orphan.DeletionTimestamp != nil {
-		in.T.Errorf("the namespace was not orphaned: %+v", orphan.ObjectMeta)
-	}
+	in.AssertUnowned(orphan)
 	in.AssertUnchanged(orphanedCopy)
 	again := harness.Namespace(acmeNamespace)
 	in.AwaitObject(again, "to go and be made again", func() bool { return again.UID != before.UID })
@@ -84,9 +82,7 @@ func (in installation) switchToRetain(controller pod) {
 	admin.Delete(switched, flipped)
 	for _, name := range []string{"switched", "orphaned", "flipped"} {
 		namespace := harness.Namespace(harness.NamespaceOf(name))
-		if in.Get(namespace); len(namespace.OwnerReferences) > 0 || namespace.DeletionTimestamp != nil {
-			in.T.Errorf("the namespace is not retained: %+v", namespace.ObjectMeta)
-		}
+		in.AssertUnowned(namespace)
 	}
 }
 

@@ -32,7 +32,7 @@ func (in installation) tryDerivedObjects() {
 	current, older, idless := copyNamed("current", kind+"=configmaps"), copyNamed("older", kind+"-"), copyNamed("idless", kind+"-", v1alpha1.AnnotationID+"-")
 	unlabelled := copyNamed("unlabelled", kind+"=configmaps")
 	in.Label(unlabelled, v1alpha1.LabelCopy+"-")
-	binding := harness.In("plain", adminBinding("acme"))
+	binding := harness.In("plain", harness.AccessBinding("acme", "acme", "admin"))
 	binding.RoleRef.Kind, binding.RoleRef.Name = "ClusterRole", "view"
 	harness.Annotated(binding, v1alpha1.AnnotationID+"=plain/"+binding.Name, kind+"=rolebindings.rbac.authorization.k8s.io")
 

@@ -21,7 +21,7 @@ func attemptsOnCopies(c *harness.Cluster) []attempt {
 		marked   = v1alpha1.LabelCopy + "=true"
 	)
 	shared := metav1.ObjectMeta{Namespace: acmeNamespace, Name: "shared"}
-	secret, configMap, binding := harness.Secret(acmeNamespace, "registry"), harness.ConfigMap(acmeNamespace, "shared"), adminBinding("acme")
+	secret, configMap, binding := harness.Secret(acmeNamespace, "registry"), harness.ConfigMap(acmeNamespace, "shared"), harness.AccessBinding("acme", "acme", "admin")
 	account, quota := &corev1.ServiceAccount{ObjectMeta: shared}, &corev1.ResourceQuota{ObjectMeta: shared}
 
 	// A clone is what `kubectl get -o yaml`, a new name and `kubectl create` make.

@@ -24,10 +24,6 @@ const (
 
 var adminAccess = []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: rbacv1.UserKind, Name: teamLead}}}}
 
-func adminBinding(tenant string) *rbacv1.RoleBinding {
-	return &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(tenant), Name: "allotment:" + tenant + ":admin"}}
-}
-
 func TestGuards(t *testing.T) {
 	t.Parallel()
 	in := installed(t, "kinds: [secrets, configmaps, serviceaccounts, resourcequotas]")

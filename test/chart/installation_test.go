@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/test/harness"
@@ -37,7 +36,7 @@ func (in installation) install(values string, flags ...string) {
 
 func (in installation) deployment() *appsv1.Deployment {
 	in.T.Helper()
-	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: "allotment"}}
+	deployment := harness.ControllerDeployment()
 	in.Get(deployment)
 	return deployment
 }

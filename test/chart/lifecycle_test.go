@@ -86,17 +86,11 @@ func olderChart(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
 	file := filepath.Join(dir, "files", "crds.yaml")
-	if err := os.CopyFS(dir, os.DirFS(chartDir)); err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, os.CopyFS(dir, os.DirFS(chartDir)))
 	crds, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	const plural = "    plural: tenants\n"
-	if err := os.WriteFile(file, []byte(strings.Replace(string(crds), plural, plural+"    shortNames: [old]\n", 1)), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, os.WriteFile(file, []byte(strings.Replace(string(crds), plural, plural+"    shortNames: [old]\n", 1)), 0o600))
 	return dir
 }
 
@@ -165,7 +159,7 @@ func (in installation) useEveryRight() []client.Object {
 	in.Edit(acme, func() { acme.Spec.DeletionPolicy = v1alpha1.DeletionPolicyDelete })
 	in.AwaitReady("acme")
 	return []client.Object{
-		acme, registry, harness.Namespace("tenant-acme"), harness.Namespace("tenant-demo"), adminBinding("acme"),
+		acme, registry, harness.Namespace("tenant-acme"), harness.Namespace("tenant-demo"), harness.AccessBinding("acme", "acme", "admin"),
 		harness.CopyOf(registry, "acme"), harness.CopyOf(registry, "demo"), harness.ConfigMap("tenant-acme", "settings"),
 	}
 }
@@ -173,7 +167,7 @@ func (in installation) useEveryRight() []client.Object {
 // assertRightsOf checks what aggregation gives a namespace admin, and what it does not.
 func (in installation) assertRightsOf(lead *harness.Cluster) {
 	in.T.Helper()
-	lead.Get(harness.ConfigMap(metav1.NamespacePublic, "allotment-settings"))
+	lead.Get(harness.PublishedSettings())
 	in.Create(harness.ClusterRoleBinding("admin-everywhere", "admin"))
 	admin := in.As("admin-everywhere")
 	in.AwaitTrue("the binding", func() bool { return admin.May("list", "", "secrets", "") })

@@ -47,9 +47,7 @@ type ruleFile struct {
 func alertRules(t *testing.T, all manifests) []byte {
 	t.Helper()
 	rules, err := json.Marshal(all["PrometheusRule/allotment"].Object["spec"])
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	return rules
 }
 
@@ -57,9 +55,7 @@ func dashboardQueries(t *testing.T, all manifests) (queries []rule) {
 	t.Helper()
 	var dashboard struct{ Panels []struct{ Targets []rule } }
 	text := typed[corev1.ConfigMap](t, all, "ConfigMap/allotment-dashboard").Data["allotment.json"]
-	if err := json.Unmarshal([]byte(strings.ReplaceAll(text, "$__rate_interval", "5m")), &dashboard); err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, json.Unmarshal([]byte(strings.ReplaceAll(text, "$__rate_interval", "5m")), &dashboard))
 	for _, panel := range dashboard.Panels {
 		queries = append(queries, panel.Targets...)
 	}
@@ -74,12 +70,8 @@ func promtool(t *testing.T, rules []byte, command, file string) {
 	t.Helper()
 	path := harness.RequireProgram(t, "promtool")
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(filepath.Join(dir, "rules.yaml"), rules, 0o600); err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, os.CopyFS(dir, os.DirFS("testdata")))
+	harness.Must(t, os.WriteFile(filepath.Join(dir, "rules.yaml"), rules, 0o600))
 	harness.Run(t, harness.Env(t), "", path, command, "rules", filepath.Join(dir, file)).OK()
 }
 
@@ -95,9 +87,7 @@ func TestDashboardQueriesParse(t *testing.T) {
 		queries[i].Record = fmt.Sprint("query", i)
 	}
 	rules, err := json.Marshal(ruleFile{[]ruleGroup{{"dashboard", queries}}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	promtool(t, rules, "check", "rules.yaml")
 }
 
@@ -127,9 +117,7 @@ func TestQueriesNameMetricsThatExist(t *testing.T) {
 	t.Parallel()
 	all := render(t, withMonitoring)
 	var alerts ruleFile
-	if err := json.Unmarshal(alertRules(t, all), &alerts); err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, json.Unmarshal(alertRules(t, all), &alerts))
 	named := map[string]bool{}
 	for _, query := range append(dashboardQueries(t, all), alerts.Groups[0].Rules...) {
 		names := regexp.MustCompile(`[a-z]\w+`).FindAllString(notMetrics.ReplaceAllString(query.Expr, " "), -1)

@@ -28,9 +28,7 @@ var ownNamespaces = map[string][]string{
 func platformValues(t *testing.T, platform string) string {
 	t.Helper()
 	values, err := os.ReadFile(filepath.Join(chartDir, "values-"+platform+".yaml"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	return string(values)
 }
 
@@ -62,7 +60,7 @@ func TestNoPatternReachesAPlatformsOwnNamespaces(t *testing.T) {
 		}
 		g.Stop()
 		// On a real platform, no earlier run would have published other flags. So forget this run's flags before the next platform.
-		g.Delete(harness.ConfigMap("kube-public", "allotment-settings"))
+		g.Delete(harness.PublishedSettings())
 	}
 }
 

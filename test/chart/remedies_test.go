@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
@@ -73,7 +72,8 @@ func TestPrintedRemediesWork(t *testing.T) {
 	t.Log("The guard refuses to let the CRDs go.")
 	admin.confirmRemedy(admin.outputOf("kubectl delete crd tenants.allotment.dev"))
 	namespace := harness.Namespace("tenant-other")
-	if in.Get(namespace); len(namespace.OwnerReferences) > 0 {
+	in.Get(namespace)
+	if len(namespace.OwnerReferences) > 0 {
 		t.Errorf("the namespace still has the owners %v", namespace.OwnerReferences)
 	}
 }
@@ -104,7 +104,7 @@ func (r shellUser) adoptRetainedNamespaces() {
 
 	r.T.Log("Namespaces have outlived their Tenants.")
 	for _, name := range []string{"shop", "blog"} {
-		tenant := harness.TenantWith(name, v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
+		tenant := harness.RetainedTenant(name)
 		r.Create(tenant)
 		r.AwaitReady(name)
 		r.Delete(tenant)
@@ -120,11 +120,11 @@ func (r shellUser) adoptRetainedNamespaces() {
 func (r shellUser) grantMissingMemberRights(member *harness.Cluster) {
 	r.T.Log("The hub copies a kind to which it has no rights in a member. The rights that it has there must stay as they are.")
 	paris := r.AddMember("paris", member.AdmitHub(r.Allotment("member-rbac", "--bindable-cluster-roles=deployer").OK()))
-	var ready *metav1.Condition
+	var ready metav1.Condition
 	is := func(reasons ...string) func() bool {
 		return func() bool {
-			ready = meta.FindStatusCondition(paris.Status.Conditions, v1alpha1.ConditionReady)
-			return ready != nil && slices.Contains(reasons, ready.Reason)
+			ready = harness.ReadyCondition(paris.Status.Conditions)
+			return slices.Contains(reasons, ready.Reason)
 		}
 	}
 	r.AwaitObject(paris, "to lack a right", is(v1alpha1.ReasonUnobserved, v1alpha1.ReasonUnauthorized))

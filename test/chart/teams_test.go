@@ -6,7 +6,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
@@ -25,7 +24,7 @@ func TestTeamsSeeAndDoWhatTheirRightsAllow(t *testing.T) {
 	preview := harness.SubtenantWith("shop", "pr-1", v1alpha1.SubtenantSpec{Quota: harness.Quota("pods=3")})
 	in.Create(
 		harness.Labelled(harness.TenantWith("shop", v1alpha1.TenantSpec{
-			MaxSubtenants: 1, Quota: harness.Quota("pods=10"), MaxSubtenantTTL: &metav1.Duration{Duration: 100 * time.Hour},
+			MaxSubtenants: 1, Quota: harness.Quota("pods=10"), MaxSubtenantTTL: harness.Duration(100 * time.Hour),
 			Access: []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "shop"}, {Kind: "User", Name: "lead"}}}},
 		}), "tier=gold"),
 		harness.TenantWith("blog", v1alpha1.TenantSpec{Roles: v1alpha1.Roles{"gold"}}), harness.Source("registry"), harness.Namespace("legacy"),

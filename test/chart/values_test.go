@@ -113,7 +113,7 @@ extraArgs: [--zap-devel]
 	}
 
 	// The program parses all flags before it acts on --help, so this fails if the chart passes a flag that the program lacks.
-	help := harness.Run(t, harness.Env(t), "", harness.Binary(t), append(got, "--help")...).OK()
+	help := harness.AllotmentOffline(t, append(got, "--help")...).OK()
 	leftToExtraArgs := []string{"--help", "--kubeconfig", "--pprof-bind-address", "--zap-devel", "--zap-stacktrace-level", "--zap-time-encoding"}
 	flags := regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[-a-z]+)`).FindAllStringSubmatch(help, -1)
 	if len(flags) < len(want) {
@@ -207,7 +207,7 @@ func TestSwitchesLeaveOutOnlyTheirOwn(t *testing.T) {
 
 func TestChartKeepsWhatTheCRDsCommandPrints(t *testing.T) {
 	t.Parallel()
-	printed := parse(t, harness.Run(t, harness.Env(t), "", harness.Binary(t), "crds").OK())
+	printed := parse(t, harness.AllotmentOffline(t, "crds").OK())
 	if printed["ValidatingAdmissionPolicyBinding/allotment-crds"] == nil {
 		t.Error("`allotment crds` does not print the guard")
 	}

@@ -50,7 +50,8 @@ func TestAdoptedNamespacesBecomeRetainedTenants(t *testing.T) {
 	g.AwaitCopiesIn("shop", "registry")
 	g.AwaitCopiesIn("a--b")
 	shop := harness.Tenant("shop")
-	if g.Get(shop); shop.Spec.Parent != "acme" || shop.Status.DeletionPolicy != v1alpha1.DeletionPolicyRetain || !g.Exists(harness.Secret("shop", "mine")) {
+	g.Get(shop)
+	if shop.Spec.Parent != "acme" || shop.Status.DeletionPolicy != v1alpha1.DeletionPolicyRetain || !g.Exists(harness.Secret("shop", "mine")) {
 		t.Errorf("got %+v", shop)
 	}
 
@@ -59,7 +60,8 @@ func TestAdoptedNamespacesBecomeRetainedTenants(t *testing.T) {
 	preview, made := harness.In("shop", harness.Subtenant("shop", "pr")), harness.Tenant("shop--pr")
 	g.Create(preview)
 	g.AwaitReady(made.Name)
-	if g.Get(made); made.Status.DeletionPolicy != v1alpha1.DeletionPolicyDelete {
+	g.Get(made)
+	if made.Status.DeletionPolicy != v1alpha1.DeletionPolicyDelete {
 		t.Errorf("the preview has the policy %s", made.Status.DeletionPolicy)
 	}
 }
@@ -120,7 +122,7 @@ func TestRetainedNamespaceGoesToATenantWithANewName(t *testing.T) {
 	eu := harness.NewCluster(t)
 	g := newGarden(t)
 	g.AddMember("eu", eu.AdmitHub(g.Allotment("member-rbac").OK()))
-	source, shop, blog := harness.Source("registry"), retained("shop"), retained("blog")
+	source, shop, blog := harness.Source("registry"), harness.RetainedTenant("shop"), harness.RetainedTenant("blog")
 	shop.Spec.MemberSelector = &metav1.LabelSelector{}
 	g.Create(source, shop, blog)
 	eu.AwaitCopies("shop", "registry")
@@ -148,14 +150,15 @@ func TestRetainedNamespaceGoesToATenantWithANewName(t *testing.T) {
 	eu.AwaitCurrent(source, "shop")
 	g.AwaitReady("store", "news")
 	for _, tenant := range []*v1alpha1.Tenant{store, harness.Tenant("news")} {
-		if g.Get(tenant); tenant.Status.DeletionPolicy != v1alpha1.DeletionPolicyRetain {
+		g.Get(tenant)
+		if tenant.Status.DeletionPolicy != v1alpha1.DeletionPolicyRetain {
 			t.Errorf("Tenant %s has the policy %s", tenant.Name, tenant.Status.DeletionPolicy)
 		}
 		g.Delete(tenant)
 		g.AwaitGone(tenant)
 	}
-	assertFree(g.Cluster, harness.Namespace("tenant-shop"), harness.Namespace("tenant-blog"))
-	assertFree(eu, harness.Namespace("tenant-shop"))
+	g.AssertUnowned(harness.Namespace("tenant-shop"), harness.Namespace("tenant-blog"))
+	eu.AssertUnowned(harness.Namespace("tenant-shop"))
 }
 
 // prunable returns the objects in manifests that Argo CD or Flux would delete if they were removed from Git.
@@ -164,7 +167,9 @@ func prunable(g *harness.Garden, manifests string) (names []string) {
 	applied := g.KubectlWithInput(manifests, "apply", "--dry-run=server", "-o", "json", "-f", "-").OK()
 	for _, item := range decode[metav1.PartialObjectMetadataList](g.T, applied).Items {
 		argo := strings.Split(item.Annotations["argocd.argoproj.io/sync-options"], ",")
-		if !slices.Contains(argo, "Prune=false") || !slices.Contains(argo, "Delete=false") || item.Annotations["kustomize.toolkit.fluxcd.io/prune"] != "disabled" {
+		argoKeepsIt := slices.Contains(argo, "Prune=false") && slices.Contains(argo, "Delete=false")
+		fluxKeepsIt := item.Annotations["kustomize.toolkit.fluxcd.io/prune"] == "disabled"
+		if !argoKeepsIt || !fluxKeepsIt {
 			names = append(names, item.Kind+"/"+item.Name)
 		}
 	}

@@ -26,7 +26,7 @@ type writingCommand struct {
 
 const retain = v1alpha1.DeletionPolicyRetain
 
-var admins = []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "team"}}}}
+var admins = harness.GroupAccess("admin", "team")
 
 // threeLevelTree makes a root, two children and a grandchild. The children's namespaces are retained, and the other two are not.
 func threeLevelTree(s trial) {

@@ -61,7 +61,8 @@ func TestExplainNamesTheRuleThatDecided(t *testing.T) {
 		}](t, out)
 		found := false
 		for _, check := range answer.Checks {
-			found = found || check.Rule == c.rule && check.Object == c.object && strings.Contains(check.Message+check.Remedy, c.words)
+			isWanted := check.Rule == c.rule && check.Object == c.object && strings.Contains(check.Message+check.Remedy, c.words)
+			found = found || isWanted
 		}
 		if answer.Result != c.result || !found {
 			t.Errorf("want %+v, got:\n%s", c, out)

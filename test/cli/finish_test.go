@@ -17,7 +17,7 @@ import (
 func TestEveryCommandThatChangesThingsHasARow(t *testing.T) {
 	t.Parallel()
 	var commands []string
-	for line := range strings.Lines(harness.Run(t, harness.Env(t), "", harness.Binary(t), "__complete", "").OK()) {
+	for line := range strings.Lines(harness.AllotmentOffline(t, "__complete", "").OK()) {
 		if name, _, described := strings.Cut(line, "\t"); described {
 			commands = append(commands, name)
 		}
@@ -27,7 +27,8 @@ func TestEveryCommandThatChangesThingsHasARow(t *testing.T) {
 		known = append(known, strings.Fields(c.command)[0])
 	}
 	slices.Sort(commands)
-	if known = slices.Compact(slices.Sorted(slices.Values(known))); !slices.Equal(commands, known) {
+	known = slices.Compact(slices.Sorted(slices.Values(known)))
+	if !slices.Equal(commands, known) {
 		t.Errorf("the commands are %v, but changes and changeNothing have %v", commands, known)
 	}
 }

@@ -73,8 +73,8 @@ func TestCommandsKeepKubectlsHabitsAndTheControllersSettings(t *testing.T) {
 	assertOmits(t, far.Stderr, "did you mean")
 	g.Allotment("tree", "--as", "nobody").Fails("permission denied", `User "nobody" cannot list resource`)
 	g.Allotment("tree", "--context", "elsewhere").Fails(`"elsewhere"`)
-	harness.AssertSays(t, harness.Run(t, harness.Env(t), "", harness.Binary(t), "--kubeconfig", g.Kubeconfig, "tree").OK(), "t-shop")
-	harness.Run(t, harness.Env(t), "", harness.Binary(t), "tree").Fails("no usable kubeconfig")
+	harness.AssertSays(t, harness.AllotmentOffline(t, "--kubeconfig", g.Kubeconfig, "tree").OK(), "t-shop")
+	harness.AllotmentOffline(t, "tree").Fails("no usable kubeconfig")
 
 	plugins := t.TempDir()
 	program, err := filepath.Abs(harness.Binary(t))

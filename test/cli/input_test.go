@@ -80,13 +80,9 @@ func TestCommandThatWaitsForItsInputEndsOnSIGTERM(t *testing.T) {
 	cmd := exec.Command(harness.Binary(t), "plan", "-f", "-")
 	cmd.Env = harness.Env(t)
 	stdin, err := cmd.StdinPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	process, err := controlplane.StartProcess(cmd, filepath.Join(t.TempDir(), "plan.log"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	defer process.Kill()
 	// This is more than a pipe holds, so the command is reading once the write returns.
 	if _, err := stdin.Write(make([]byte, 2<<20)); err != nil {

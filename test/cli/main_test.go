@@ -37,7 +37,7 @@ func newGarden(t *testing.T, flags ...string) *harness.Garden {
 func startAndAwaitSettings(g *harness.Garden, flags ...string) *harness.Garden {
 	g.T.Helper()
 	g.Start(flags...)
-	g.AwaitPresent(harness.ConfigMap(metav1.NamespacePublic, "allotment-settings"))
+	g.AwaitPresent(harness.PublishedSettings())
 	return g
 }
 
@@ -69,12 +69,8 @@ func decode[T any](t *testing.T, output string) (value T) {
 
 func writeFile(t *testing.T, path, content string) string {
 	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	harness.Must(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
 
@@ -104,10 +100,6 @@ func assertWritesNothing(g *harness.Garden, act func(*harness.Cluster)) {
 	if writes := writesOf(g, act); len(writes) > 0 {
 		g.T.Errorf("want no writes, got:\n%s", writes)
 	}
-}
-
-func retained(name string) *v1alpha1.Tenant {
-	return harness.TenantWith(name, v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
 }
 
 func defaultAccount(tenant string) *corev1.ServiceAccount {

@@ -16,7 +16,7 @@ func TestCommandsCoverMembers(t *testing.T) {
 	g := newGarden(t)
 	proxy := harness.NewProxy(t, eu.AdmitHub(g.Allotment("member-rbac").OK()))
 	member := g.AddMember("eu", proxy.Config)
-	source, legacy := harness.Source("registry"), retained("legacy")
+	source, legacy := harness.Source("registry"), harness.RetainedTenant("legacy")
 	legacy.Spec.MemberSelector = &metav1.LabelSelector{}
 	g.Create(source, legacy)
 	g.Apply(tenantYAML("shop", "", "memberSelector: {}")).OK()
@@ -62,13 +62,13 @@ func TestCommandsCoverMembers(t *testing.T) {
 	g.Allotment("release", "--all", "--yes").OK()
 	g.Delete(harness.Tenant("shop"))
 	g.AwaitGone(harness.Tenant("shop"))
-	assertFree(g.Cluster, harness.Namespace("tenant-shop"))
+	g.AssertUnowned(harness.Namespace("tenant-shop"))
 }
 
 func TestMemberRBACNeedsNoCluster(t *testing.T) {
 	t.Parallel()
 	run := func(args ...string) harness.Result {
-		return harness.Run(t, harness.Env(t), "", harness.Binary(t), append([]string{"member-rbac"}, args...)...)
+		return harness.AllotmentOffline(t, append([]string{"member-rbac"}, args...)...)
 	}
 	harness.AssertSays(t, run().OK(), "kind: ServiceAccount", "name: allotment-hub namespace: allotment-member", "type: kubernetes.io/service-account-token", "- admin - edit - view")
 	custom := run("--kinds", "Secret, netpol,certificates.v1.cert-manager.io,", "--bindable-cluster-roles=").OK()

@@ -20,20 +20,11 @@ const (
 	required   = "allotment.dev/required=true"
 )
 
-func assertFree(c *harness.Cluster, objects ...client.Object) {
-	c.T.Helper()
-	for _, object := range objects {
-		if c.Get(object); len(object.GetOwnerReferences()) > 0 || object.GetDeletionTimestamp() != nil {
-			c.T.Errorf("%s is owned or being deleted: %+v", object.GetName(), object)
-		}
-	}
-}
-
 func TestDeleteGoesLeavesFirstAndRevokes(t *testing.T) {
 	t.Parallel()
 	g := newGarden(t)
-	legacy := retained("legacy")
-	legacy.Spec.Parent, legacy.Spec.Access = "acme", []v1alpha1.Access{{ClusterRole: "view", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "old"}}}}
+	legacy := harness.RetainedTenant("legacy")
+	legacy.Spec.Parent, legacy.Spec.Access = "acme", harness.GroupAccess("view", "old")
 	g.Create(harness.Source("registry"), harness.TenantWith("acme", v1alpha1.TenantSpec{MaxSubtenants: 2}), legacy, harness.Child("leaf", "legacy"), harness.Tenant("other"))
 	g.AwaitReady("acme", "legacy", "leaf", "other")
 	mine := harness.Secret("tenant-legacy", "mine")
@@ -56,13 +47,15 @@ func TestDeleteGoesLeavesFirstAndRevokes(t *testing.T) {
 	}).Matching(harness.Match{Resource: "tenants"}) {
 		order = append(order, r.Name)
 	}
-	if order = slices.Compact(order); !slices.Equal(order, []string{"leaf", "legacy", "acme"}) {
+	order = slices.Compact(order)
+	if !slices.Equal(order, []string{"leaf", "legacy", "acme"}) {
 		t.Errorf("the order was %v", order)
 	}
 	g.AwaitNamespaceDeleted("acme")
 	g.AwaitNamespaceDeleted("leaf")
 	var bindings rbacv1.RoleBindingList
-	if g.List(&bindings, client.InNamespace("tenant-legacy")); len(bindings.Items)+len(g.CopiesIn("tenant-legacy")) > 0 {
+	g.List(&bindings, client.InNamespace("tenant-legacy"))
+	if len(bindings.Items)+len(g.CopiesIn("tenant-legacy")) > 0 {
 		t.Errorf("left: %v, %v", bindings.Items, g.CopiesIn("tenant-legacy"))
 	}
 	g.AssertUnchanged(mine)
@@ -72,7 +65,7 @@ func TestDeleteGoesLeavesFirstAndRevokes(t *testing.T) {
 	other := harness.Tenant("other")
 	g.Edit(other, func() { other.Spec.DeletionPolicy = v1alpha1.DeletionPolicyRetain })
 	harness.AssertSays(t, g.Allotment("delete", "other", "--yes").OK(), "stays, with its copies")
-	assertFree(g.Cluster, harness.Namespace("tenant-other"))
+	g.AssertUnowned(harness.Namespace("tenant-other"))
 	g.AwaitCopies("other", "registry")
 	g.Allotment("delete", "other", "--yes").Fails("was retained", "--revoke")
 	harness.AssertSays(t, g.Allotment("delete", "other", "--revoke", "--yes").OK(), "Revoked 1 object.")
@@ -83,7 +76,7 @@ func TestRevokeLeavesGuardRailsAndNamesSourcesThatNobodyGets(t *testing.T) {
 	t.Parallel()
 	g := newGarden(t, "--kinds=secrets,networkpolicies,resourcequotas")
 	inGarden := metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "rail"}
-	g.Create(retained("legacy"), harness.Tenant("shop"),
+	g.Create(harness.RetainedTenant("legacy"), harness.Tenant("shop"),
 		harness.Annotated(harness.WithRole(&networkingv1.NetworkPolicy{ObjectMeta: inGarden}, "base"), required),
 		harness.Annotated(harness.WithRole(&corev1.ResourceQuota{ObjectMeta: inGarden}, "base"), required),
 		harness.Annotated(harness.Source("registry"), pullSecret, required),
@@ -113,7 +106,8 @@ func TestRevokeLeavesGuardRailsAndNamesSourcesThatNobodyGets(t *testing.T) {
 	g.AwaitCopies("legacy")
 	g.AssertUnchanged(policy, quota)
 	left := defaultAccount("legacy")
-	if g.Get(left); !slices.Equal(left.ImagePullSecrets, []corev1.LocalObjectReference{theirs}) || len(left.Annotations) > 0 {
+	g.Get(left)
+	if !slices.Equal(left.ImagePullSecrets, []corev1.LocalObjectReference{theirs}) || len(left.Annotations) > 0 {
 		t.Errorf("the ServiceAccount has %v and %v", left.ImagePullSecrets, left.Annotations)
 	}
 
@@ -128,7 +122,8 @@ func TestRevokeLeavesGuardRailsAndNamesSourcesThatNobodyGets(t *testing.T) {
 	harness.AssertSays(t, deleter.Allotment("delete", "now", "--yes", "--timeout=0").OK(), "without waiting")
 	deleter.Allotment("delete", "soon", "--yes", "--timeout=1ns").Fails("still waits for its finalizers [example.com/slow]")
 	for _, tenant := range slow {
-		if g.Get(tenant); tenant.DeletionTimestamp == nil {
+		g.Get(tenant)
+		if tenant.DeletionTimestamp == nil {
 			t.Errorf("Tenant %s was not deleted", tenant.Name)
 		}
 	}
@@ -144,9 +139,10 @@ func TestReleaseHoldsWithTheControllerAndWithout(t *testing.T) {
 		g.AwaitReady(team + "--api")
 	}
 	free := func(team string) {
-		assertFree(g.Cluster, harness.Namespace("tenant-"+team), harness.Namespace("tenant-"+team+"--api"), harness.Tenant(team+"--api"))
+		g.AssertUnowned(harness.Namespace("tenant-"+team), harness.Namespace("tenant-"+team+"--api"), harness.Tenant(team+"--api"))
 		tenant := harness.Tenant(team)
-		if g.Get(tenant); tenant.Spec.DeletionPolicy != v1alpha1.DeletionPolicyRetain || tenant.Spec.Roles == nil {
+		g.Get(tenant)
+		if tenant.Spec.DeletionPolicy != v1alpha1.DeletionPolicyRetain || tenant.Spec.Roles == nil {
 			t.Errorf("got %+v", tenant.Spec)
 		}
 	}
@@ -205,13 +201,14 @@ func TestPruneRemovesOnlyCopiesWhoseSourceIsGone(t *testing.T) {
 	g.AwaitCopies("shop", "alive")
 	g.AwaitCopies("acme")
 	kept := harness.Secret("tenant-shop", "kept")
-	if g.Get(kept); kept.Annotations[v1alpha1.AnnotationRetainedFrom] != "garden/kept" || kept.Annotations[v1alpha1.AnnotationID] != "" {
+	g.Get(kept)
+	if kept.Annotations[v1alpha1.AnnotationRetainedFrom] != "garden/kept" || kept.Annotations[v1alpha1.AnnotationID] != "" {
 		t.Errorf("the retained copy has %v", kept.Annotations)
 	}
 
 	// With guessed settings, a source that is there but unrecognised keeps its copies.
 	g.Stop()
-	g.Delete(harness.ConfigMap("kube-public", "allotment-settings"))
+	g.Delete(harness.PublishedSettings())
 	harness.AssertSays(t, g.Allotment("prune", "--yes", "--role-label=example.com/wrong").OK(), "nothing to prune")
 	g.Allotment("prune", "--yes", "--role-label=example.com/wrong", "--garden-namespace=nope").Fails(`there is no namespace "nope"`)
 }

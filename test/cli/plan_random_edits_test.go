@@ -113,7 +113,8 @@ func (r *repository) addSource(fromVault bool) {
 
 // setNewValue gives a source a new value. A source from Vault gets it at a new path, since only the path shows in the files.
 func (r *repository) setNewValue(source *sourceFile) {
-	if source.value = harness.Value(); source.fromVault {
+	source.value = harness.Value()
+	if source.fromVault {
 		source.path = r.name("path")
 		r.vault.Put(source.path, vaults.Fields{"token": source.value})
 	}

@@ -106,42 +106,54 @@ func (r *repository) contents() map[objectID]string {
 	return all
 }
 
+// forecast is what `plan -o json` says will happen.
 type forecast struct {
 	Changes  []struct{ Action, Kind, Namespace, Name string }
 	Problems []struct{ Reason, Namespace, Message string }
 }
 
+// mismatches describes each way in which the change from before to after differs from the forecast.
 func (f forecast) mismatches(before, after map[objectID]string) (wrong []string) {
 	want, written := sets.KeySet(before), sets.Set[objectID]{}
 	// The plan lists removals first, but they happen last.
 	for _, c := range slices.Backward(f.Changes) {
 		key := idOf(c.Kind, c.Namespace, c.Name)
-		switch written.Insert(key); {
+		written.Insert(key)
+		switch {
 		case c.Kind == "Subtenant":
 		case c.Action == "delete" || c.Action == "release":
 			maps.DeleteFunc(want, func(other objectID, _ sets.Empty) bool {
-				return other == key || (c.Kind == "Namespace" && strings.Contains(string(other), " "+c.Namespace+"/"))
+				goesWithNamespace := c.Kind == "Namespace" && strings.Contains(string(other), " "+c.Namespace+"/")
+				return other == key || goesWithNamespace
 			})
 		default:
 			want.Insert(key)
-			if old, had := before[key]; had && c.Kind == "Secret" && old == after[key] {
+			old, had := before[key]
+			unchanged := had && old == after[key]
+			if c.Kind == "Secret" && unchanged {
 				wrong = append(wrong, fmt.Sprintf("%s was to change, and has not", key))
 			}
 		}
 	}
 	for _, key := range sets.List(want.Union(sets.KeySet(after))) {
-		if content, exists := after[key]; exists != want.Has(key) && !f.cannotKnow(key) {
+		old, had := before[key]
+		content, exists := after[key]
+		changed := had && old != content
+		if exists != want.Has(key) && !f.cannotKnow(key) {
 			wrong = append(wrong, fmt.Sprintf("%s exists: %t", key, exists))
-		} else if old, had := before[key]; had && old != content && !written.Has(key) {
+		} else if changed && !written.Has(key) {
 			wrong = append(wrong, fmt.Sprintf("%s has changed unannounced", key))
 		}
 	}
 	return wrong
 }
 
+// cannotKnow says whether the plan has admitted that it cannot tell what happens to a Secret.
 func (f forecast) cannotKnow(key objectID) bool {
 	for _, p := range f.Problems {
-		if name, here := strings.CutPrefix(string(key), "Secret "+p.Namespace+"/"); here && p.Reason == "Unknown" && strings.Contains(p.Message, `"`+name+`"`) {
+		name, inNamespace := strings.CutPrefix(string(key), "Secret "+p.Namespace+"/")
+		aboutKey := inNamespace && strings.Contains(p.Message, `"`+name+`"`)
+		if aboutKey && p.Reason == "Unknown" {
 			return true
 		}
 	}

@@ -36,7 +36,8 @@ func versions(c *harness.Cluster) map[string]string {
 			if kind == "Namespace" {
 				key = kind + " " + item.Name + "/"
 			}
-			if strings.Contains(key, " tenant-") && (kind != "ServiceAccount" || item.Annotations[v1alpha1.AnnotationAddedPullSecrets] != "") {
+			untouchedAccount := kind == "ServiceAccount" && item.Annotations[v1alpha1.AnnotationAddedPullSecrets] == ""
+			if strings.Contains(key, " tenant-") && !untouchedAccount {
 				all[key] = item.ResourceVersion
 			}
 		}

@@ -52,8 +52,8 @@ func TestRevokingASourceLeavesNoValueOrFails(t *testing.T) {
 func TestRevokingATenantReachesRetainedCopiesAndThoseThatAFinalizerKeeps(t *testing.T) {
 	t.Parallel()
 	g := newGarden(t)
-	db, legacy := harness.Annotated(harness.Source("db"), retainCopies), retained("legacy")
-	g.Create(db, legacy, harness.Child("going", "acme"), retained("acme"))
+	db, legacy := harness.Annotated(harness.Source("db"), retainCopies), harness.RetainedTenant("legacy")
+	g.Create(db, legacy, harness.Child("going", "acme"), harness.RetainedTenant("acme"))
 	g.AddFinalizer(harness.CopyOf(db, "acme"), harness.CopyOf(db, "going"))
 	retainCopy(g, legacy)
 	g.AwaitReady("legacy", "acme", "going")

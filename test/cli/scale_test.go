@@ -25,7 +25,8 @@ var tenantsAtScale = flag.Int("tenants", 5000, "How many tenants BenchmarkAtScal
 //	go test ./test/cli -run '^$' -bench AtScale -benchtime 5x -timeout 30m
 func BenchmarkAtScale(b *testing.B) {
 	must := func(err error) {
-		if b.Helper(); err != nil {
+		b.Helper()
+		if err != nil {
 			b.Fatal(err)
 		}
 	}

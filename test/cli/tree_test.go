@@ -38,10 +38,10 @@ acme              tenant-acme       1       True
 	only := "allotment.dev/tenants=allotment.dev/tenant=acme"
 	kept, vanishing := harness.Annotated(harness.Source("kept"), only, "allotment.dev/deletion-policy=Retain"), harness.Annotated(harness.Source("vanishing"), only)
 	g.Create(kept, vanishing, harness.Annotated(harness.Source("typo"), "allotment.dev/tenants=\x1b[2J="),
-		retained("old"), harness.Child("lost", "nobody"), harness.Child("hen", "egg"), harness.Child("egg", "hen"))
+		harness.RetainedTenant("old"), harness.Child("lost", "nobody"), harness.Child("hen", "egg"), harness.Child("egg", "hen"))
 	g.AwaitCopies("acme", "kept", "registry", "vanishing")
 	g.AwaitReady("old")
-	g.Delete(retained("old"), vanishing)
+	g.Delete(harness.RetainedTenant("old"), vanishing)
 	g.Annotate(kept, "allotment.dev/tenants=nobody")
 	g.AwaitCopies("acme", "registry", "vanishing")
 	g.AwaitReason("lost", v1alpha1.ReasonParentNotFound)
@@ -98,7 +98,8 @@ func TestTreeAndExplainDownloadNoCopy(t *testing.T) {
 	if downloaded.Load() {
 		t.Error("the copy's content was downloaded")
 	}
-	if watched.Allotment("share", "secret/registry", "--dry-run").OK(); !downloaded.Load() {
+	watched.Allotment("share", "secret/registry", "--dry-run").OK()
+	if !downloaded.Load() {
 		t.Error("share compares content, so the proxy should have seen it")
 	}
 }

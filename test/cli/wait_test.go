@@ -48,7 +48,8 @@ func TestWaitSucceedsOnlyOnceEveryoneHasTheLatestVersion(t *testing.T) {
 	pipeline.Allotment("wait", "secret/registry", "--changed-from", before).OK()
 	for _, tenant := range []string{"fast", "slow"} {
 		copied := harness.CopyOf(source, tenant)
-		if g.Get(copied); string(copied.Data["token"]) != string(source.Data["token"]) {
+		g.Get(copied)
+		if string(copied.Data["token"]) != string(source.Data["token"]) {
 			t.Errorf("wait succeeded before %s had the new value", tenant)
 		}
 	}

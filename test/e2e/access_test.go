@@ -6,21 +6,11 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
-
-func accessFor(role, group string) []v1alpha1.Access {
-	return []v1alpha1.Access{{ClusterRole: role, Subjects: []v1alpha1.Subject{{Kind: rbacv1.GroupKind, Name: group}}}}
-}
-
-// accessViewBinding names the RoleBinding, in a tenant's namespace, by which giver grants the role view.
-func accessViewBinding(tenant, giver string) *rbacv1.RoleBinding {
-	return &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: harness.NamespaceOf(tenant), Name: "allotment:" + giver + ":view"}}
-}
 
 // awaitRight waits until the user may, or may not, use a verb on a core resource in each of the namespaces.
 func awaitRight(user *harness.Cluster, allowed bool, verb, resource string, namespaces ...string) {
@@ -56,7 +46,7 @@ func TestAccessReachesDownAndIsRepairedAndWithdrawn(t *testing.T) {
 	}
 
 	t.Log("Edited, unmarked, deleted or swapped for another role, a binding is put right.")
-	binding := accessViewBinding("index", "search")
+	binding := harness.AccessBinding("index", "search", "view")
 	repaired := func() {
 		t.Helper()
 		g.AwaitObject(binding, "to be repaired", func() bool {
@@ -79,18 +69,18 @@ func TestAccessReachesDownAndIsRepairedAndWithdrawn(t *testing.T) {
 	repaired()
 
 	t.Log("A user's binding of the same name is a conflict, and is left alone.")
-	theirs := accessViewBinding("index", "acme")
+	theirs := harness.AccessBinding("index", "acme", "view")
 	theirs.RoleRef = rbacv1.RoleRef{Kind: "ClusterRole", Name: "view"}
 	lead.Create(theirs)
 	acme := harness.Tenant("acme")
-	g.Edit(acme, func() { acme.Spec.Access = accessFor("view", "auditors") })
+	g.Edit(acme, func() { acme.Spec.Access = harness.GroupAccess("view", "auditors") })
 	harness.AssertContains(t, g.AwaitReason("index", v1alpha1.ReasonCopyConflict), `RoleBinding "allotment:acme:view"`)
 	awaitRight(g.As("ada", "auditors"), true, "list", "pods", "tenant-acme", "tenant-sibling", "tenant-search")
 	g.Edit(acme, func() { acme.Spec.Access = nil })
 	g.AwaitReady("index")
 
 	t.Log("Rights that are taken away go at once, even while the subtree is held.")
-	g.Edit(search, func() { search.Spec.Parent, search.Spec.Access = "nobody", accessFor("admin", "new-leads") })
+	g.Edit(search, func() { search.Spec.Parent, search.Spec.Access = "nobody", harness.GroupAccess("admin", "new-leads") })
 	for _, user := range []*harness.Cluster{lead, support, deployer} {
 		awaitRight(user, false, "list", "pods", "tenant-search", "tenant-index")
 	}

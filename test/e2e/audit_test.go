@@ -36,13 +36,9 @@ func auditLines(log, record string) (lines []auditLine) {
 func runAuditQuery(t *testing.T, query int, log string, at time.Time) string {
 	t.Helper()
 	page, err := os.ReadFile("../../docs/audit.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "allotment.log"), []byte(log), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, os.WriteFile(filepath.Join(dir, "allotment.log"), []byte(log), 0o600))
 	script := regexp.MustCompile("(?s)```sh\n(jq .*?)```").FindAllStringSubmatch(string(page), -1)[query][1]
 	script = regexp.MustCompile(`--arg at \S+`).ReplaceAllString(script, "--arg at "+at.UTC().Format(time.RFC3339))
 	return harness.Run(t, append(harness.Env(t), "PATH="+os.Getenv("PATH")), "", "/bin/sh", "-ec", "cd "+dir+"\n"+script).OK()

@@ -109,7 +109,8 @@ func TestAnnotationThatTheServerSetsItselfIsNoReasonToWrite(t *testing.T) {
 		g.Restart(flag)
 		g.Allotment("wait", "daemonset/tailer").OK()
 	})
-	if writes = writes.Matching(harness.Match{Verb: harness.Write, Resource: "daemonsets"}); len(writes) > 0 {
+	writes = writes.Matching(harness.Match{Verb: harness.Write, Resource: "daemonsets"})
+	if len(writes) > 0 {
 		t.Errorf("a new leader wrote:\n%s", writes)
 	}
 }

@@ -44,7 +44,9 @@ func TestCopyHasItsSourcesContentButNotItsTies(t *testing.T) {
 			t.Errorf("the annotation %s is %q, want %q", key, got, want)
 		}
 	}
-	if len(copied.OwnerReferences) > 0 || len(copied.Finalizers) > 0 || copied.Immutable == nil || !*copied.Immutable {
+	hasOwnerOrFinalizer := len(copied.OwnerReferences) > 0 || len(copied.Finalizers) > 0
+	immutable := copied.Immutable != nil && *copied.Immutable
+	if hasOwnerOrFinalizer || !immutable {
 		t.Errorf("the copy has %+v, and immutable is %v", copied.ObjectMeta, copied.Immutable)
 	}
 	g.AwaitQuiet()

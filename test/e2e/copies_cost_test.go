@@ -77,9 +77,7 @@ func TestFiveHundredTenantsCostOneWriteEachAndARestartNone(t *testing.T) {
 		t.Error("want less than 64 MiB")
 	}
 
-	if writes := g.RequestsDuring(func() { g.Restart(briefPruneDelay) }).Matching(harness.Match{Verb: harness.Write}); len(writes) > 0 {
-		t.Errorf("a restart wrote:\n%s", writes)
-	}
+	g.AssertNoWritesDuring(func() { g.Restart(briefPruneDelay) })
 }
 
 func awaitSecretsWithRole(g *harness.Garden, role string, n int) {

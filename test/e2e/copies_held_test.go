@@ -61,7 +61,8 @@ func TestUnreadableGardenDoesNotMeanAnEmptyOne(t *testing.T) {
 	var refusals atomic.Int32
 	intercept(g, func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
 		query := r.URL.Query()
-		if !sourcesUnreadable.Load() || !strings.HasSuffix(r.URL.Path, "/secrets") || !strings.Contains(query.Get("labelSelector"), v1alpha1.LabelRole) {
+		readsSources := strings.HasSuffix(r.URL.Path, "/secrets") && strings.Contains(query.Get("labelSelector"), v1alpha1.LabelRole)
+		if !sourcesUnreadable.Load() || !readsSources {
 			return next.RoundTrip(r)
 		}
 		if query.Has("watch") {

@@ -16,24 +16,17 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func deliveryOf(source *corev1.Secret) *v1alpha1.Delivery {
-	return harness.Delivery(source.Namespace, "secret."+source.Name)
-}
-
-func deliveryMessage(delivery *v1alpha1.Delivery) string {
-	return meta.FindStatusCondition(delivery.Status.Conditions, v1alpha1.ConditionReady).Message
-}
-
 // awaitDeliveryCounts waits until the Delivery has the reason and the counts, for the version of source that was last read or
 // written.
 func awaitDeliveryCounts(g *harness.Garden, source *corev1.Secret, reason string, wanted, current, failed int32) *v1alpha1.Delivery {
 	g.T.Helper()
-	delivery := deliveryOf(source)
+	delivery := harness.DeliveryOf(source)
 	g.AwaitObject(delivery, "to be "+reason+" with its counts", func() bool {
 		s := delivery.Status
-		ready := meta.FindStatusCondition(s.Conditions, v1alpha1.ConditionReady)
-		return ready != nil && ready.Reason == reason && (ready.Status == metav1.ConditionTrue) == (reason == v1alpha1.ReasonDelivered) &&
-			s.SourceVersion == source.ResourceVersion && s.Wanted == wanted && s.Current == current && s.Failed == failed
+		ready := harness.ReadyCondition(s.Conditions)
+		statusFitsReason := (ready.Status == metav1.ConditionTrue) == (reason == v1alpha1.ReasonDelivered)
+		hasCounts := s.Wanted == wanted && s.Current == current && s.Failed == failed
+		return s.SourceVersion == source.ResourceVersion && ready.Reason == reason && statusFitsReason && hasCounts
 	})
 	return delivery
 }
@@ -83,10 +76,10 @@ func TestDeliveryIsNotDeliveredWhileOneRecipientLacksTheVersion(t *testing.T) {
 	if status := awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, 3, 3, 0).Status; len(status.Failing)+len(status.Pending) > 0 {
 		t.Errorf("the status is %+v", status)
 	}
-	g.Delete(deliveryOf(source))
+	g.Delete(harness.DeliveryOf(source))
 	awaitDeliveryCounts(g, source, v1alpha1.ReasonDelivered, 3, 3, 0)
 	g.Withdraw(source)
-	g.AwaitGone(deliveryOf(source))
+	g.AwaitGone(harness.DeliveryOf(source))
 }
 
 func TestDeliveryCostsARotationAFewWrites(t *testing.T) {

@@ -27,9 +27,7 @@ var (
 func exampleGarden(t *testing.T, name string) (*harness.Garden, string) {
 	t.Helper()
 	example, err := os.ReadFile(filepath.Join("..", "..", "examples", "sharing", name))
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	var flags []string
 	for _, flag := range exampleFlag.FindAllString(exampleCommand.FindString(string(example)), -1) {
 		flags = append(flags, strings.ReplaceAll(flag, "'", ""))
@@ -49,7 +47,8 @@ func TestExamplePullSecretForEveryNamespace(t *testing.T) {
 		g.Create(harness.ServiceAccount(namespace, "app"))
 		awaitPullSecrets(g, namespace, "app", "pull-secret")
 		copied := harness.Secret(namespace, "pull-secret")
-		if g.Get(copied); copied.Type != corev1.SecretTypeDockerConfigJson {
+		g.Get(copied)
+		if copied.Type != corev1.SecretTypeDockerConfigJson {
 			t.Errorf("the copy in %s has the type %s", namespace, copied.Type)
 		}
 	}
@@ -79,7 +78,8 @@ func TestExampleCertificateForSomeAndItsCAForAll(t *testing.T) {
 	g.AwaitCopies("acme", "wildcard", "internal-ca")
 	g.AwaitCopies("other", "internal-ca")
 	ca, whole := g.AwaitData("tenant-other", "internal-ca", "ca.crt=root"), harness.CopyOf(issued, "acme")
-	if g.Get(whole); whole.Labels["controller.cert-manager.io/fao"]+whole.Annotations["cert-manager.io/certificate-name"] != "" {
+	g.Get(whole)
+	if whole.Labels["controller.cert-manager.io/fao"]+whole.Annotations["cert-manager.io/certificate-name"] != "" {
 		t.Errorf("cert-manager would take the copy for its own: %+v", whole.ObjectMeta)
 	}
 	assertNeverSent(g, issued.Data["tls.key"], "tenant-other")
@@ -114,10 +114,9 @@ func TestExampleGuardRailsThatNoTenantCanRefuse(t *testing.T) {
 func TestExampleTakingOverFromReflector(t *testing.T) {
 	t.Parallel()
 	g, example := exampleGarden(t, "reflector.yaml")
-	const reflector = "reflector.v1.k8s.emberstack.com/"
 	mirror := func(namespace, data string) *corev1.Secret {
 		secret := harness.Annotated(harness.Secret(namespace, "api-token", data),
-			reflector+"auto-reflects=True", reflector+"reflects=base/api-token", reflector+"reflected-version=7")
+			reflectorPrefix+"auto-reflects=True", reflectorPrefix+"reflects=base/api-token", reflectorPrefix+"reflected-version=7")
 		g.Create(harness.Namespace(namespace), secret)
 		return secret
 	}
@@ -127,7 +126,7 @@ func TestExampleTakingOverFromReflector(t *testing.T) {
 
 	source := harness.Source("api-token")
 	g.Get(source)
-	harness.AssertContains(t, deliveryMessage(awaitDeliveryCounts(g, source, v1alpha1.ReasonCopyConflict, 3, 2, 1)), "team-b", "differs")
+	harness.AssertContains(t, harness.DeliveryMessage(awaitDeliveryCounts(g, source, v1alpha1.ReasonCopyConflict, 3, 2, 1)), "team-b", "differs")
 	g.Edit(source, func() { source.Data["token"] = []byte("rotated") })
 	for _, before := range mirrors {
 		after := g.AwaitData(before.Namespace, before.Name, "token=rotated")
@@ -135,7 +134,7 @@ func TestExampleTakingOverFromReflector(t *testing.T) {
 			t.Errorf("the copy in %s was replaced", before.Namespace)
 		}
 		for key := range after.Annotations {
-			if strings.HasPrefix(key, reflector) {
+			if strings.HasPrefix(key, reflectorPrefix) {
 				t.Errorf("the copy in %s still has %s", before.Namespace, key)
 			}
 		}

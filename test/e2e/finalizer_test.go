@@ -5,8 +5,6 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -32,10 +30,10 @@ func TestRevokedCopyThatAFinalizerKeepsIsEmptied(t *testing.T) {
 		typedSource("ssh", corev1.SecretTypeSSHAuth, "ssh-privatekey="+value),
 		typedSource("basic", corev1.SecretTypeBasicAuth, "password="+value),
 	}
-	shop := harness.TenantWith("shop", v1alpha1.TenantSpec{Access: []v1alpha1.Access{{ClusterRole: "view", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "web"}}}}})
+	shop := harness.TenantWith("shop", v1alpha1.TenantSpec{Access: harness.GroupAccess("view", "web")})
 	g.Create(shop, harness.Tenant("blog"), sealed, harness.WithRole(harness.ConfigMap(harness.GardenNamespace, "settings", "a=b"), "settings"))
 	settings := harness.ConfigMap("tenant-shop", "settings")
-	access := &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-shop", Name: "allotment:shop:view"}}
+	access := harness.AccessBinding("shop", "shop", "view")
 	kept := []client.Object{settings, access, harness.CopyOf(sealed, "shop")}
 	for _, source := range sources {
 		g.Create(source)
@@ -57,7 +55,8 @@ func TestRevokedCopyThatAFinalizerKeepsIsEmptied(t *testing.T) {
 	g.AwaitDelivery(harness.GardenNamespace, "secret.sealed", v1alpha1.ReasonCopyFailed)
 	g.Allotment("wait", "secret/sealed", "--timeout=0").Fails("still readable")
 	revoked := auditLines(g.Controller.Log(), "Revoked")
-	if len(revoked) != len(sources)+1 || slices.ContainsFunc(revoked, func(l auditLine) bool { return l.Source == "garden/sealed" || l.Reason != "RoleRefused" }) {
+	unexpected := func(l auditLine) bool { return l.Source == "garden/sealed" || l.Reason != "RoleRefused" }
+	if len(revoked) != len(sources)+1 || slices.ContainsFunc(revoked, unexpected) {
 		t.Errorf("the record has %+v", revoked)
 	}
 	if granted := auditLines(g.Controller.Log(), "Granted"); slices.ContainsFunc(granted, func(l auditLine) bool { return !l.ByController }) {

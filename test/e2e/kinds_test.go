@@ -96,7 +96,8 @@ func TestKindsBuiltInAreCopiedUpdatedAndRemovedWithoutALoop(t *testing.T) {
 	if deletes := g.Proxy.Requests(harness.Match{Verb: "delete", Name: "base"}); len(deletes) != 2 {
 		t.Errorf("want only the quota with new scopes and the binding with a new roleRef replaced, got:\n%s", deletes)
 	}
-	if g.Get(account); len(account.Secrets) != 1 {
+	g.Get(account)
+	if len(account.Secrets) != 1 {
 		t.Errorf("the copy's own tokens are now %v", account.Secrets)
 	}
 
@@ -137,7 +138,8 @@ func TestKindsThatAreMissingOrUnreadableHoldUpNoOther(t *testing.T) {
 			t.Errorf("the %s has its source's status: %v", kind, copied.Object["status"])
 		}
 		status := map[string]any{"in": "tenant"}
-		if copied.Object["status"] = status; kind == "Widget" {
+		copied.Object["status"] = status
+		if kind == "Widget" {
 			g.Must(g.Client.Status().Update(g.Context(), copied))
 		} else {
 			g.Must(g.Client.Update(g.Context(), copied))
@@ -163,7 +165,7 @@ func TestKindsFromTenantsAreOnlyThoseAllowed(t *testing.T) {
 	g.Create(harness.WithRole(harness.ConfigMap(home, "settings", "key=1"), "any"))
 
 	g.AwaitPresent(harness.ConfigMap("tenant-shop", "settings"))
-	harness.AssertContains(t, deliveryMessage(g.AwaitDelivery(home, "configmap.wide", v1alpha1.ReasonInvalidSource)), "garden only")
+	harness.AssertContains(t, harness.DeliveryMessage(g.AwaitDelivery(home, "configmap.wide", v1alpha1.ReasonInvalidSource)), "garden only")
 	g.AwaitQuiet()
 	g.AssertNoRequests(harness.Match{Verb: harness.Write, Name: "refused"})
 	g.AssertNoRequests(harness.Match{Verb: harness.Write, Name: "wide"})
@@ -218,7 +220,7 @@ func TestKindsWhoseControllerOverrulesTheSourceFailWithoutALoop(t *testing.T) {
 	t.Parallel()
 	g, _, _ := widgetWithController(t, `{"spec":{"size":7}}`)
 	failed := g.AwaitDelivery(harness.GardenNamespace, "widget.base", v1alpha1.ReasonCopyFailed)
-	harness.AssertContains(t, deliveryMessage(failed), "changed back")
+	harness.AssertContains(t, harness.DeliveryMessage(failed), "changed back")
 	g.AwaitQuiet()
 
 	// At each retry, the two controllers overwrite each other for a moment, and the status changes and changes back.

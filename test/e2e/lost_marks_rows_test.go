@@ -21,6 +21,7 @@ type outcome struct {
 	test, reason string
 }
 
+// markLoss is one way in which one object loses a mark.
 type markLoss struct {
 	lose func()
 	// held waits until the controller holds the object, and returns its message. It is nil if the loss must simply change nothing.
@@ -46,6 +47,7 @@ func sourceForGold(name string, annotations ...string) *corev1.Secret {
 	return source
 }
 
+// deliveryAwaiter returns a function that waits until the Delivery of a Secret in the garden has the reason, and returns its message.
 func deliveryAwaiter(g *harness.Garden, source, reason string) func() string {
 	return func() string {
 		return g.AwaitDelivery(harness.GardenNamespace, "secret."+source, reason).Status.Conditions[0].Message
@@ -59,7 +61,7 @@ func holdsSource(key string, annotations ...string) outcome {
 	if len(annotations) > 0 {
 		annotations[0] = key + annotations[0]
 	}
-	return outcome{losses: func(g *harness.Garden, name string) (slips []markLoss) {
+	return outcome{losses: func(g *harness.Garden, name string) (losses []markLoss) {
 		for way, instead := range map[string]string{"dropped": "", "misspelt": key + "z", "bare": strings.TrimPrefix(key, v1alpha1.Prefix)} {
 			source := sourceForGold(name+"-"+way, annotations...)
 			g.Create(source)
@@ -74,12 +76,13 @@ func holdsSource(key string, annotations ...string) outcome {
 			if instead == "" {
 				s.released = func() { deliveryAwaiter(g, source.Name, v1alpha1.ReasonDelivered)() }
 			}
-			slips = append(slips, s)
+			losses = append(losses, s)
 		}
-		return slips
+		return losses
 	}}
 }
 
+// keyOf returns the key of "key=value".
 func keyOf(change string) string {
 	key, _, _ := strings.Cut(change, "=")
 	return key
@@ -126,7 +129,8 @@ func holdsTenant(spec v1alpha1.TenantSpec, parent ...string) outcome {
 func changesNothingOnTenant(spec v1alpha1.TenantSpec, annotations ...string) outcome {
 	return outcome{losses: func(g *harness.Garden, name string) []markLoss {
 		tenant := harness.Annotated(harness.TenantWith(name, spec), annotations...)
-		if g.Create(tenant); spec.MaxSubtenants > 0 {
+		g.Create(tenant)
+		if spec.MaxSubtenants > 0 {
 			g.AwaitReady(name)
 			g.Create(harness.Subtenant(name, "preview"))
 		}
@@ -147,6 +151,7 @@ var keepsRolesOfSubtenant = outcome{losses: func(g *harness.Garden, name string)
 	}}
 }}
 
+// lossOfKey returns the loss in which an object's label or annotation is removed, and nothing else may change.
 func lossOfKey(g *harness.Garden, object client.Object, key string) []markLoss {
 	return []markLoss{{lose: func() {
 		g.Edit(object, func() {

@@ -36,7 +36,7 @@ var lostMarks = map[string]outcome{
 	"Tenant.memberSelector":  holdsTenant(v1alpha1.TenantSpec{MemberSelector: &metav1.LabelSelector{}}),
 	"Tenant.membersOnly":     holdsTenant(v1alpha1.TenantSpec{MembersOnly: new(true)}),
 	"Tenant.quota":           holdsTenant(v1alpha1.TenantSpec{Quota: harness.Quota("pods=3")}),
-	"Tenant.maxSubtenantTTL": holdsTenant(v1alpha1.TenantSpec{MaxSubtenantTTL: &metav1.Duration{Duration: time.Hour}}, "other"),
+	"Tenant.maxSubtenantTTL": holdsTenant(v1alpha1.TenantSpec{MaxSubtenantTTL: harness.Duration(time.Hour)}, "other"),
 	"Tenant.namespaceMetadata": holdsTenant(v1alpha1.TenantSpec{
 		NamespaceMetadata: v1alpha1.NamespaceMetadata{Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"}},
 	}),

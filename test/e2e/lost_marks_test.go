@@ -27,9 +27,7 @@ func findAll(t *testing.T, glob, pattern string) sets.Set[string] {
 	found := sets.Set[string]{}
 	for _, file := range files {
 		text, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
+		harness.Must(t, err)
 		for _, match := range regexp.MustCompile(pattern).FindAllSubmatch(text, -1) {
 			found.Insert(string(match[1]))
 		}
@@ -49,7 +47,7 @@ func TestEveryMarkHasARow(t *testing.T) {
 			marks.Insert(kind + "." + name)
 		}
 	}
-	help := harness.Run(t, harness.Env(t), "", harness.Binary(t), "run", "--help").OK()
+	help := harness.AllotmentOffline(t, "run", "--help").OK()
 	for _, match := range regexp.MustCompile(`(?m)^ +(--[a-z-]+)`).FindAllStringSubmatch(help, -1) {
 		if !strings.HasPrefix(match[1], "--zap-") {
 			marks.Insert(match[1])
@@ -60,7 +58,8 @@ func TestEveryMarkHasARow(t *testing.T) {
 	}
 	stories := findAll(t, "../*/*_test.go", `func (Test\w+)\(`)
 	for name, row := range lostMarks {
-		if !marks.Has(name) || (row.test != "" && !stories.Has(row.test)) {
+		testIsMissing := row.test != "" && !stories.Has(row.test)
+		if !marks.Has(name) || testIsMissing {
 			t.Errorf("the row %s names a mark or a test that does not exist", name)
 		}
 	}
@@ -104,10 +103,10 @@ func TestLosingAMarkNeitherWidensNorDeletes(t *testing.T) {
 		harness.Labelled(harness.Namespace("ci"), "use=ci"), harness.Namespace("plain"), harness.Source("for-all"),
 		harness.Labelled(harness.Tenant("silver"), "tier=silver"), harness.Annotated(harness.Source("for-silver"), v1alpha1.AnnotationTenants+"=tier=silver"))
 	g.AwaitReady("gold", "strict", "other")
-	var slips []markLoss
+	var losses []markLoss
 	for _, name := range slices.Sorted(maps.Keys(lostMarks)) {
 		if row := lostMarks[name]; row.losses != nil {
-			slips = append(slips, row.losses(g, strings.ToLower(strings.ReplaceAll(name, ".", "-")))...)
+			losses = append(losses, row.losses(g, strings.ToLower(strings.ReplaceAll(name, ".", "-")))...)
 		}
 	}
 	g.AwaitTrue("all to be delivered", func() bool {
@@ -115,10 +114,11 @@ func TestLosingAMarkNeitherWidensNorDeletes(t *testing.T) {
 		var tenants v1alpha1.TenantList
 		g.List(&deliveries)
 		g.List(&tenants)
-		return !slices.ContainsFunc(tenants.Items, func(t v1alpha1.Tenant) bool { return t.Status.Namespace == "" }) &&
-			!slices.ContainsFunc(deliveries.Items, func(d v1alpha1.Delivery) bool {
-				return !meta.IsStatusConditionTrue(d.Status.Conditions, v1alpha1.ConditionReady)
-			})
+		lacksNamespace := func(t v1alpha1.Tenant) bool { return t.Status.Namespace == "" }
+		undelivered := func(d v1alpha1.Delivery) bool {
+			return !meta.IsStatusConditionTrue(d.Status.Conditions, v1alpha1.ConditionReady)
+		}
+		return !slices.ContainsFunc(tenants.Items, lacksNamespace) && !slices.ContainsFunc(deliveries.Items, undelivered)
 	})
 	g.AwaitQuiet()
 	before := clusterContents(g)
@@ -128,7 +128,7 @@ func TestLosingAMarkNeitherWidensNorDeletes(t *testing.T) {
 		if now := clusterContents(g); !now.Equal(before) {
 			t.Fatalf("gone:\n%s\nnew:\n%s", strings.Join(sets.List(before.Difference(now)), "\n"), strings.Join(sets.List(now.Difference(before)), "\n"))
 		}
-		for _, s := range slips {
+		for _, s := range losses {
 			if s.held != nil {
 				s.held()
 			}
@@ -136,14 +136,14 @@ func TestLosingAMarkNeitherWidensNorDeletes(t *testing.T) {
 	}
 
 	t.Log("Half of the marks are lost while the controller runs, and half while it is dead.")
-	for i, s := range slips {
+	for i, s := range losses {
 		if i%2 == 0 {
 			s.lose()
 		}
 	}
 	g.AwaitQuiet()
 	g.Kill()
-	for i, s := range slips {
+	for i, s := range losses {
 		if i%2 == 1 {
 			s.lose()
 		}
@@ -155,12 +155,12 @@ func TestLosingAMarkNeitherWidensNorDeletes(t *testing.T) {
 	assertHeld()
 
 	t.Log("Each message has the command to go on.")
-	for _, s := range slips {
+	for _, s := range losses {
 		if s.released != nil {
 			g.Shell(g.QuotedCommand(s.held())).OK()
 		}
 	}
-	for _, s := range slips {
+	for _, s := range losses {
 		if s.released != nil {
 			s.released()
 		}
@@ -176,7 +176,7 @@ func TestControllerRefusesToStartWithoutAFlagThatHeldItBack(t *testing.T) {
 		}
 	}
 	g := harness.NewGarden(t, flags...)
-	g.AwaitPresent(harness.ConfigMap("kube-public", "allotment-settings"))
+	g.AwaitPresent(harness.PublishedSettings())
 	g.Stop()
 	for i, name := range names {
 		assertFailsInOneLine(t, runUntilExit(g.Cluster, slices.Delete(slices.Clone(flags), i, i+1)...), flags[i], "--unset="+name)

@@ -69,14 +69,7 @@ func TestSecondControllerWithAnotherGardenStopsAndSaysWhy(t *testing.T) {
 	g.AwaitCurrent(orchard, "acme")
 
 	second := g.Launch("--garden-namespace=meadow")
-	g.Allowing(harness.LongestTimer).AwaitTrue("the second controller to exit", func() bool {
-		select {
-		case <-second.Exited():
-			return true
-		default:
-			return false
-		}
-	})
+	g.Allowing(harness.LongestTimer).AwaitTrue("the second controller to exit", func() bool { return !second.Running() })
 	if state := second.Wait(); state.ExitCode() <= 0 {
 		t.Errorf("the second controller ended with %v, want a failure", state)
 	}
@@ -150,7 +143,7 @@ func TestFightOverAnAccountsPullSecretsEndsInBackOff(t *testing.T) {
 
 func TestCopyIsReplacedUnderAFullQuotaAndKeptUnderAnOverdrawnOne(t *testing.T) {
 	t.Parallel()
-	g := harness.NewFreshCluster(t, controlplane.Options{Controllers: []string{"resourcequota-controller"}}).Garden()
+	g := harness.NewQuotaCluster(t).Garden()
 	g.Start(endlessPruneDelay)
 	source := harness.Source("cert")
 	g.Create(harness.Tenant("acme"), source)

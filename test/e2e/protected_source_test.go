@@ -77,7 +77,7 @@ func TestMistypedAudienceLosesNothing(t *testing.T) {
 func TestProtectionInDoubtStillProtects(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, briefPruneDelay)
-	slips := map[string]struct{ annotation, says string }{
+	mistakes := map[string]struct{ annotation, says string }{
 		"value":    {v1alpha1.AnnotationProtected + "=yes please", `"yes please" is not one of true, false`},
 		"key":      {v1alpha1.Prefix + "protcted=true", `did you mean "allotment.dev/protected"?`},
 		"domain":   {"alotment.dev/protected=true", `did you mean "allotment.dev/protected"?`},
@@ -85,29 +85,29 @@ func TestProtectionInDoubtStillProtects(t *testing.T) {
 	}
 	control := harness.Source("control")
 	g.Create(harness.Tenant("shop"), control)
-	for name := range slips {
+	for name := range mistakes {
 		g.Create(harness.Source(name))
 	}
 	g.AwaitCopies("shop", "control", "domain", "key", "narrowed", "value")
-	for name, slip := range slips {
+	for name, mistake := range mistakes {
 		source, copied := harness.Source(name), harness.Secret("tenant-shop", name)
-		g.Annotate(source, slip.annotation, v1alpha1.AnnotationTenants+"=env=nowhere")
+		g.Annotate(source, mistake.annotation, v1alpha1.AnnotationTenants+"=env=nowhere")
 		reason := v1alpha1.ReasonInvalidSource
 		if name == "narrowed" {
 			reason = v1alpha1.ReasonRemovalHeld
 		}
-		harness.AssertContains(t, deliveryMessage(g.AwaitDelivery(harness.GardenNamespace, "secret."+name, reason)), slip.says)
+		harness.AssertContains(t, harness.DeliveryMessage(g.AwaitDelivery(harness.GardenNamespace, "secret."+name, reason)), mistake.says)
 		g.AwaitObject(copied, "to be marked", func() bool { return copied.Annotations[v1alpha1.AnnotationCopyPolicy] == "protected" })
 		g.Delete(source)
 	}
 	g.Delete(control)
 	g.AwaitCopies("shop", "domain", "key", "narrowed", "value")
-	for name := range slips {
+	for name := range mistakes {
 		g.AwaitRemovalHeld(name, 1)
 	}
 
 	g.Create(harness.In("tenant-shop", harness.ProtectedSource("teams")))
-	harness.AssertContains(t, deliveryMessage(g.AwaitDelivery("tenant-shop", "secret.teams", v1alpha1.ReasonInvalidSource)), "in the garden only")
+	harness.AssertContains(t, harness.DeliveryMessage(g.AwaitDelivery("tenant-shop", "secret.teams", v1alpha1.ReasonInvalidSource)), "in the garden only")
 }
 
 func TestCopyThatCannotBeRenderedIsStillProtected(t *testing.T) {

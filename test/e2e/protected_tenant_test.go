@@ -87,7 +87,8 @@ func TestPreviewsGoWithTheirSubtenantWhateverKeepsTheTeamsNamespace(t *testing.T
 		for _, name := range []string{"goes", "stays"} {
 			sub := harness.Subtenant(team, name)
 			g.Create(sub)
-			if g.AwaitProtection(false, team+"--"+name); name == "goes" {
+			g.AwaitProtection(false, team+"--"+name)
+			if name == "goes" {
 				g.Delete(sub)
 				previews = append(previews, harness.Namespace(harness.NamespaceOf(team+"--"+name)))
 			}

@@ -62,9 +62,10 @@ func reflectorSync(g *harness.Garden, original *corev1.Secret, rules reflectorRu
 		var secrets corev1.SecretList
 		g.List(&secrets, client.InNamespace(ns.Name))
 		for _, mirror := range secrets.Items {
+			wasPushed := rules["auto-enabled"] == "true" && mirror.Name == original.Name
 			switch {
 			case mirror.Annotations[reflectorPrefix+"reflects"] != path:
-			case rules["auto-enabled"] == "true" && mirror.Name == original.Name && !rules.pushesTo(ns):
+			case wasPushed && !rules.pushesTo(ns):
 				g.Delete(&mirror)
 			case rules.allows(ns):
 				g.Edit(&mirror, func() {
@@ -146,10 +147,14 @@ func TestManualsMoveFromReflectorKeepsExactlyItsRecipients(t *testing.T) {
 		follow(0, name).OK()
 		want := reflectorSync(g, originals[name], rules)
 		g.Annotate(forged, reflectorPrefix+"reflected-version="+originals["two-lists"].ResourceVersion)
-		if result := follow(1, name); name == "nobody" {
+		result := follow(1, name)
+		if name == "nobody" {
 			result.Fails("base/nobody has no mirror")
-		} else if result.OK(); len(want) == 0 {
-			t.Fatalf("the model gives %s no recipient, so the case shows nothing", name)
+		} else {
+			result.OK()
+			if len(want) == 0 {
+				t.Fatalf("the model gives %s no recipient, so the case shows nothing", name)
+			}
 		}
 		if diff := cmp.Diff(want, copiesFrom(g, name)); diff != "" {
 			t.Errorf("the recipients of %s and their UIDs (-Reflector +Allotment):\n%s", name, diff)
@@ -180,7 +185,8 @@ func TestManualsRulesReachWhatReflectorsDo(t *testing.T) {
 		var want []string
 		for _, ns := range namespaces.Items {
 			// A pattern does not reach the reserved namespaces. The manual says to list them by name.
-			if reserved := ns.Name == "default" || ns.Name == harness.GardenNamespace || strings.HasPrefix(ns.Name, "kube-"); rules.pushesTo(ns) && !reserved {
+			reserved := ns.Name == "default" || ns.Name == harness.GardenNamespace || strings.HasPrefix(ns.Name, "kube-")
+			if rules.pushesTo(ns) && !reserved {
 				want = append(want, ns.Name+"/"+source.Name)
 			}
 		}

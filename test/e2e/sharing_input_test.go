@@ -15,7 +15,7 @@ import (
 func TestSharingHoldsWhatItCannotUnderstand(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, briefPruneDelay)
-	slips := map[string]struct{ annotation, label, says string }{
+	mistakes := map[string]struct{ annotation, label, says string }{
 		"empty":      {annotation: "allotment.dev/tenants= \n", says: "empty"},
 		"selector":   {annotation: "allotment.dev/tenants=tier: gold", says: "tier=gold"},
 		"unset":      {annotation: "allotment.dev/tenants=tier!=", says: "empty value"},
@@ -29,7 +29,7 @@ func TestSharingHoldsWhatItCannotUnderstand(t *testing.T) {
 		"long":       {annotation: "allotment.dev/namespaces=" + strings.Repeat("plain,", 700), says: "4 KiB"},
 		"as-a-label": {label: "allotment.dev/paused=true", says: `annotation "allotment.dev/paused"`},
 	}
-	names := slices.Sorted(maps.Keys(slips))
+	names := slices.Sorted(maps.Keys(mistakes))
 	g.Create(harness.Labelled(harness.Tenant("acme"), "tier=gold"), harness.Tenant("other"), harness.Namespace("plain"))
 	for _, name := range names {
 		g.Create(sourceWith(name, "tenants=tier=gold"))
@@ -38,22 +38,22 @@ func TestSharingHoldsWhatItCannotUnderstand(t *testing.T) {
 	g.AwaitReady("acme", "other")
 	before := len(g.Proxy.Requests(harness.Match{Verb: harness.Write, Resource: "secrets"}))
 
-	for name, slip := range slips {
+	for name, mistake := range mistakes {
 		source := harness.Source(name)
 		g.Edit(source, func() {
 			source.Data["token"] = []byte(harness.Value())
-			if slip.label != "" {
-				harness.Labelled(source, slip.label)
+			if mistake.label != "" {
+				harness.Labelled(source, mistake.label)
 			} else {
-				harness.Annotated(source, slip.annotation)
+				harness.Annotated(source, mistake.annotation)
 			}
 		})
 	}
-	for name, slip := range slips {
+	for name, mistake := range mistakes {
 		event := g.AwaitEvent(name, v1alpha1.ReasonInvalidSource)
 		delivery := g.AwaitDelivery(harness.GardenNamespace, "secret."+name, v1alpha1.ReasonInvalidSource)
-		harness.AssertContains(t, event.Message, slip.says)
-		harness.AssertContains(t, deliveryMessage(delivery), slip.says)
+		harness.AssertContains(t, event.Message, mistake.says)
+		harness.AssertContains(t, harness.DeliveryMessage(delivery), mistake.says)
 		if event.Type != corev1.EventTypeWarning || event.InvolvedObject.Kind != "Secret" {
 			t.Errorf("want a Warning on the source, got %+v", event)
 		}

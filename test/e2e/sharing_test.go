@@ -75,7 +75,7 @@ func TestSharingOneNameHasOneWinnerAndTellsTheLosers(t *testing.T) {
 	first, second := sourceWith("first", "rename=db"), sourceWith("second", "rename=db")
 	g.Create(second, first)
 	awaitFrom("garden/first")
-	harness.AssertContains(t, deliveryMessage(g.AwaitDelivery(harness.GardenNamespace, "secret.second", v1alpha1.ReasonShadowed)), "garden/first")
+	harness.AssertContains(t, harness.DeliveryMessage(g.AwaitDelivery(harness.GardenNamespace, "secret.second", v1alpha1.ReasonShadowed)), "garden/first")
 	g.AwaitDelivery("tenant-acme", "secret.parents", v1alpha1.ReasonShadowed)
 	g.AwaitEvent("parents", v1alpha1.ReasonShadowed)
 
@@ -133,7 +133,8 @@ func TestSharingRetainsACopyAndTakesItUpAgain(t *testing.T) {
 	g.Delete(source)
 	g.Start(briefPruneDelay)
 	g.AwaitObject(kept, "to lose its labels", func() bool { return len(kept.Labels) == 0 })
-	if len(kept.Annotations) != 1 || kept.Annotations[v1alpha1.AnnotationRetainedFrom] != "garden/registry" || !bytes.Equal(kept.Data["token"], source.Data["token"]) {
+	onlyNamesItsSource := len(kept.Annotations) == 1 && kept.Annotations[v1alpha1.AnnotationRetainedFrom] == "garden/registry"
+	if !onlyNamesItsSource || !bytes.Equal(kept.Data["token"], source.Data["token"]) {
 		t.Errorf("the retained Secret lost its data, or has the annotations %v", kept.Annotations)
 	}
 
@@ -146,7 +147,8 @@ func TestSharingRetainsACopyAndTakesItUpAgain(t *testing.T) {
 	again := harness.Source("registry")
 	g.Create(again)
 	g.AwaitCurrent(again, "acme")
-	if g.Get(kept); kept.UID != uid {
+	g.Get(kept)
+	if kept.UID != uid {
 		t.Error("the retained Secret was replaced")
 	}
 	g.Delete(again)
@@ -164,21 +166,21 @@ func TestSharingPausesForASourceATenantOrTheGarden(t *testing.T) {
 	g.Annotate(harness.Tenant("acme"), pause)
 	g.Rotate(source)
 	g.AwaitCurrent(source, "other")
-	harness.AssertContains(t, deliveryMessage(awaitDeliveryCounts(g, source, v1alpha1.ReasonPaused, 2, 1, 0)), "tenant-acme")
+	harness.AssertContains(t, harness.DeliveryMessage(awaitDeliveryCounts(g, source, v1alpha1.ReasonPaused, 2, 1, 0)), "tenant-acme")
 	assertNeverSent(g, source.Data["token"], "tenant-acme")
 	g.Annotate(harness.Tenant("acme"), resume)
 	g.AwaitCurrent(source, "acme")
 
 	g.Annotate(garden, pause)
 	g.Rotate(source)
-	harness.AssertContains(t, deliveryMessage(awaitDeliveryCounts(g, source, v1alpha1.ReasonPaused, 2, 0, 0)), "the garden")
+	harness.AssertContains(t, harness.DeliveryMessage(awaitDeliveryCounts(g, source, v1alpha1.ReasonPaused, 2, 0, 0)), "the garden")
 	assertNeverSent(g, source.Data["token"], "tenant-acme", "tenant-other")
 	g.Annotate(garden, resume)
 	g.AwaitCurrent(source, "acme", "other")
 
 	g.Annotate(source, pause, v1alpha1.AnnotationTenants+"=allotment.dev/tenant=acme")
 	g.Rotate(source)
-	harness.AssertContains(t, deliveryMessage(awaitDeliveryCounts(g, source, v1alpha1.ReasonPaused, 2, 0, 0)), `Secret "registry"`)
+	harness.AssertContains(t, harness.DeliveryMessage(awaitDeliveryCounts(g, source, v1alpha1.ReasonPaused, 2, 0, 0)), `Secret "registry"`)
 	assertNeverSent(g, source.Data["token"], "tenant-acme")
 	g.AwaitCopies("other", "registry")
 	g.Annotate(source, resume)

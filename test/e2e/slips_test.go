@@ -191,7 +191,7 @@ func TestProtectionEndsOnlyByFalse(t *testing.T) {
 func TestNamespaceThatHasOutlivedATenantCountsAsAdopted(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	retained, orphaned := harness.TenantWith("retained", v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain}), harness.Tenant("orphaned")
+	retained, orphaned := harness.RetainedTenant("retained"), harness.Tenant("orphaned")
 	g.Create(retained, orphaned)
 	g.AwaitReady("retained", "orphaned")
 	g.Delete(retained)
@@ -218,7 +218,7 @@ func TestLeakedPasswordDoesNotComeBack(t *testing.T) {
 	g := harness.NewGarden(t)
 	g.Allow(harness.GarbageCollection)
 	db, team := withSubstitute(seededSource("db", "password=PW"), "PW=generated:db"), v1alpha1.TenantSpec{MaxSubtenants: 2}
-	shop, kept := harness.TenantWith("shop", team), harness.TenantWith("kept", v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
+	shop, kept := harness.TenantWith("shop", team), harness.RetainedTenant("kept")
 	g.Create(db, shop, kept)
 	// password waits until a tenant's copy has none of the given passwords, and returns the one that it has.
 	password := func(tenant string, not ...string) string {

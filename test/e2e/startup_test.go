@@ -56,7 +56,7 @@ func TestBadFlagEndsTheControllerWithOneLine(t *testing.T) {
 func TestUnusableKubeconfigEndsTheControllerWithOneLine(t *testing.T) {
 	t.Parallel()
 	c := harness.NewCluster(t)
-	assertFailsInOneLine(t, harness.Run(t, harness.Env(t), "", harness.Binary(t), "run"), "--kubeconfig", "KUBECONFIG")
+	assertFailsInOneLine(t, harness.AllotmentOffline(t, "run"), "--kubeconfig", "KUBECONFIG")
 
 	path := filepath.Join(t.TempDir(), "kubeconfig")
 	assertFailsInOneLine(t, runUntilExit(c, "--kubeconfig="+path), path)
@@ -178,5 +178,5 @@ func TestLogIsStructuredAndAHealthyRunHasNoErrors(t *testing.T) {
 
 func TestVersionNeedsNoCluster(t *testing.T) {
 	t.Parallel()
-	harness.AssertContains(t, harness.Run(t, harness.Env(t), "", harness.Binary(t), "version").OK(), "allotment ")
+	harness.AssertContains(t, harness.AllotmentOffline(t, "version").OK(), "allotment ")
 }

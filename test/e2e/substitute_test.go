@@ -65,7 +65,8 @@ func TestTokensAreReplacedForEachTenantAndOnlyTheirCopiesRewritten(t *testing.T)
 	manifest := "{apiVersion: allotment.dev/v1alpha1, kind: Tenant, metadata: {name: acme, labels: {team: core, lead: pat}}}"
 	harness.AssertContains(t, g.AllotmentWithInput(manifest, "plan", "-f", "-").Stdout, "+0 ~2 -0 copies in 2 namespaces")
 	writes := g.RequestsDuring(func() { g.Label(acme, "team=core", "unused=true"); expect("acme", "core"); expect("shop", "core") })
-	if writes = writes.Matching(harness.Match{Verb: harness.Write, Resource: "secrets"}); len(writes) != 2 {
+	writes = writes.Matching(harness.Match{Verb: harness.Write, Resource: "secrets"})
+	if len(writes) != 2 {
 		t.Errorf("want two copies rewritten, got:\n%s", writes)
 	}
 	g.Label(acme, "lead-")
@@ -73,12 +74,10 @@ func TestTokensAreReplacedForEachTenantAndOnlyTheirCopiesRewritten(t *testing.T)
 	expect("shop", "core")
 	g.Label(acme, "lead=pat")
 	g.AwaitReady("acme", "shop", "blog")
-	if writes := g.RequestsDuring(func() { g.Restart(); g.AwaitReady("shop") }).Matching(harness.Match{Verb: harness.Write}); len(writes) > 0 {
-		t.Errorf("a restart wrote:\n%s", writes)
-	}
+	g.AssertNoWritesDuring(func() { g.Restart(); g.AwaitReady("shop") })
 
 	g.Edit(source, func() { withSubstitute(source, "TAEM=label:team") })
-	harness.AssertContains(t, deliveryMessage(g.AwaitDelivery(harness.GardenNamespace, "secret.config", v1alpha1.ReasonInvalidSource)), `"TAEM" occurs nowhere`)
+	harness.AssertContains(t, harness.DeliveryMessage(g.AwaitDelivery(harness.GardenNamespace, "secret.config", v1alpha1.ReasonInvalidSource)), `"TAEM" occurs nowhere`)
 	expect("blog", "web")
 }
 
@@ -123,7 +122,9 @@ func TestGeneratedValuesLastAndAreTheirTenantsAlone(t *testing.T) {
 	g.Create(db, harness.Labelled(harness.TenantWith("acme", v1alpha1.TenantSpec{MaxSubtenants: 2}), "vault-role=acme"), harness.Tenant("shop"))
 	acme, shop := valueIn(g, "acme", "password"), valueIn(g, "shop", "password")
 	copied := g.AwaitData("tenant-shop", "db", "password="+shop, "url=db://"+shop+"@host", "other="+valueIn(g, "shop", "other"))
-	if !regexp.MustCompile(`^[0-9A-Za-z]{32}$`).MatchString(shop) || shop == acme || shop == string(copied.Data["other"]) || copied.Type != corev1.SecretTypeOpaque {
+	wellFormed := regexp.MustCompile(`^[0-9A-Za-z]{32}$`).MatchString(shop)
+	unique := shop != acme && shop != string(copied.Data["other"])
+	if !wellFormed || !unique || copied.Type != corev1.SecretTypeOpaque {
 		t.Errorf("the passwords are %q and %q, in a Secret of type %s", acme, shop, copied.Type)
 	}
 	harness.AssertContains(t, g.Allotment("render", "secret/db", "shop", "--show-values").OK(), "password: "+shop)
@@ -134,7 +135,7 @@ func TestGeneratedValuesLastAndAreTheirTenantsAlone(t *testing.T) {
 		withSubstitute(harness.In("tenant-acme", harness.Source("probe", "role=ROLE", "name=NAME")), "ROLE=label:vault-role, NAME=label:"+v1alpha1.LabelTenant),
 		withSubstitute(harness.In("tenant-acme", harness.Source("thief", "password=PW")), "PW=generated:db"))
 	g.AwaitData("tenant-acme--shop", "probe", "role=acme", "name=acme--shop")
-	harness.AssertContains(t, deliveryMessage(g.AwaitDelivery("tenant-acme", "secret.thief", v1alpha1.ReasonInvalidSource)), "needs a Secret of type")
+	harness.AssertContains(t, harness.DeliveryMessage(g.AwaitDelivery("tenant-acme", "secret.thief", v1alpha1.ReasonInvalidSource)), "needs a Secret of type")
 	if got := valueIn(g, "acme--shop", "password"); got == shop || got == acme {
 		t.Error("the preview has another tenant's password")
 	}
@@ -155,7 +156,8 @@ func TestGeneratedValuesLastAndAreTheirTenantsAlone(t *testing.T) {
 		g.Annotate(harness.Tenant("acme"), v1alpha1.AnnotationEpoch+"=2")
 		g.AwaitTrue("a new password", func() bool { return valueIn(g, "acme", "password") != acme })
 	})
-	if writes = writes.Matching(harness.Match{Verb: harness.Write, Resource: "secrets"}); len(writes) != 2 || writes[0].Name != "allotment-epochs" {
+	writes = writes.Matching(harness.Match{Verb: harness.Write, Resource: "secrets"})
+	if len(writes) != 2 || writes[0].Name != "allotment-epochs" {
 		t.Errorf("want the epoch recorded, and then one copy rewritten, got:\n%s", writes)
 	}
 

@@ -164,8 +164,8 @@ func TestRefusedSubtenantsDoNotHoldUpAnotherTeamsPreview(t *testing.T) {
 func TestRevokedCopiesGoThoughSomebodyKeepsAnnotatingThem(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	team := harness.TenantWith("team", v1alpha1.TenantSpec{Access: accessFor("view", "readers")})
-	copied, binding := harness.Secret("tenant-team", "registry"), accessViewBinding("team", "team")
+	team := harness.TenantWith("team", v1alpha1.TenantSpec{Access: harness.GroupAccess("view", "readers")})
+	copied, binding := harness.Secret("tenant-team", "registry"), harness.AccessBinding("team", "team", "view")
 	g.Create(team, harness.Source("registry"))
 	g.AwaitPresent(copied, binding)
 

@@ -26,9 +26,7 @@ func awaitOwnedBy(g *harness.Garden, name string, tenant *v1alpha1.Tenant) *core
 func assertNamespaceUnowned(g *harness.Garden, name string) *corev1.Namespace {
 	g.T.Helper()
 	namespace := harness.Namespace(name)
-	if g.Get(namespace); len(namespace.OwnerReferences) > 0 || namespace.DeletionTimestamp != nil {
-		g.T.Errorf("want a namespace that stays, got %+v", namespace.ObjectMeta)
-	}
+	g.AssertUnowned(namespace)
 	return namespace
 }
 
@@ -43,7 +41,8 @@ func TestTenantGetsANamespaceThatGoesWithIt(t *testing.T) {
 	if namespace.Labels[v1alpha1.LabelTenant] != "acme" || namespace.Labels["acme"+v1alpha1.LabelDepthSuffix] != "0" {
 		t.Errorf("the namespace has the labels %v", namespace.Labels)
 	}
-	if g.Get(acme); acme.Status.Namespace != "tenant-acme" || len(acme.Finalizers) > 0 {
+	g.Get(acme)
+	if acme.Status.Namespace != "tenant-acme" || len(acme.Finalizers) > 0 {
 		t.Errorf("the Tenant is %+v", acme)
 	}
 	table := strings.Join(strings.Fields(g.Kubectl("get", "tenants").OK()), " ")

@@ -17,7 +17,7 @@ import (
 func TestBrokenBranchIsHeldAndHealsByItself(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, briefPruneDelay)
-	acme, registry, company := harness.TenantWith("acme", v1alpha1.TenantSpec{Access: accessFor("view", "staff")}), harness.Source("registry"), tenantSource("acme", "company")
+	acme, registry, company := harness.TenantWith("acme", v1alpha1.TenantSpec{Access: harness.GroupAccess("view", "staff")}), harness.Source("registry"), tenantSource("acme", "company")
 	g.Create(acme, harness.Child("team", "acme"), harness.Child("app", "team"), harness.Tenant("other"), registry, harness.Source("tls"))
 	g.AwaitReady("acme", "team", "app")
 	g.Create(company)
@@ -28,7 +28,7 @@ func TestBrokenBranchIsHeldAndHealsByItself(t *testing.T) {
 		{"app", v1alpha1.ReasonParentCycle, "app, team"},
 	} {
 		held := []client.Object{
-			harness.Namespace("tenant-app"), harness.CopyOf(registry, "app"), harness.CopyOf(company, "app"), accessViewBinding("app", "acme"),
+			harness.Namespace("tenant-app"), harness.CopyOf(registry, "app"), harness.CopyOf(company, "app"), harness.AccessBinding("app", "acme", "view"),
 		}
 		g.AwaitPresent(held...)
 		setParent(g, "team", fault.parent)
@@ -59,7 +59,7 @@ func TestBrokenBranchIsHeldAndHealsByItself(t *testing.T) {
 	g.AwaitCopies("app", "company", "registry")
 	setParent(g, "team", "other")
 	g.AwaitCopies("app", "registry")
-	g.AwaitGone(accessViewBinding("app", "acme"))
+	g.AwaitGone(harness.AccessBinding("app", "acme", "view"))
 	g.AwaitReady("team", "app")
 }
 
@@ -107,7 +107,7 @@ func takeTreeBackup(t *testing.T) (b treeBackup) {
 	b.tenants = []client.Object{
 		harness.Child("app", "team"),
 		harness.TenantWith("team", v1alpha1.TenantSpec{Parent: "acme", MaxSubtenants: 1}),
-		harness.Labelled(harness.TenantWith("acme", v1alpha1.TenantSpec{Access: accessFor("view", "staff")}), "tier=gold"),
+		harness.Labelled(harness.TenantWith("acme", v1alpha1.TenantSpec{Access: harness.GroupAccess("view", "staff")}), "tier=gold"),
 	}
 	b.sources = []client.Object{tenantSource("team", "own"), tenantSource("acme", "company"), withAudience("tier=gold", harness.Source("registry"))}
 	b.subtenants = []client.Object{harness.Subtenant("team", "preview")}
@@ -119,7 +119,7 @@ func takeTreeBackup(t *testing.T) (b treeBackup) {
 		"acme": {"registry"}, "team": {"registry", "company"}, "app": {"registry", "company", "own"}, "team--preview": {"registry", "company", "own"},
 	} {
 		b.namespaces = append(b.namespaces, harness.Namespace(harness.NamespaceOf(tenant)))
-		b.copies = append(b.copies, accessViewBinding(tenant, "acme"))
+		b.copies = append(b.copies, harness.AccessBinding(tenant, "acme", "view"))
 		for _, name := range names {
 			b.copies = append(b.copies, harness.Secret(harness.NamespaceOf(tenant), name))
 		}

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -55,15 +54,10 @@ func awaitSelected(g *harness.Garden, selector string, tenants ...string) {
 // assertTenantWrites checks the writes to namespaces, Secrets and RoleBindings, and ignores all other requests.
 func assertTenantWrites(t *testing.T, requests harness.Requests, want ...string) {
 	t.Helper()
-	var got []string
-	for _, r := range requests.Matching(harness.Match{Verb: harness.Write}) {
-		if slices.Contains([]string{"secrets", "rolebindings", "namespaces"}, r.Resource) {
-			got = append(got, fmt.Sprintf("%s %s %s/%s", r.Verb, r.Resource, r.Namespace, r.Name))
-		}
-	}
-	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); diff != "" {
-		t.Errorf("writes (-want +got):\n%s", diff)
-	}
+	writes := slices.DeleteFunc(requests.Matching(harness.Match{Verb: harness.Write}), func(r harness.Request) bool {
+		return !slices.Contains([]string{"secrets", "rolebindings", "namespaces"}, r.Resource)
+	})
+	harness.AssertRequests(t, writes, want...)
 }
 
 // This is the worked example of docs/tree.md.
@@ -114,9 +108,7 @@ func TestTreePassesThingsDownAndNeverUpOrSideways(t *testing.T) {
 
 	t.Log("A restart deletes nothing, even if the root's sources are the last thing that it reads.")
 	slow := g.Proxy.Delay(harness.Match{Verb: "list", Resource: "secrets"}, 300*time.Millisecond)
-	if writes := g.RequestsDuring(func() { g.Restart(briefPruneDelay) }).Matching(harness.Match{Verb: harness.Write}); len(writes) > 0 {
-		t.Errorf("a restart wrote:\n%s", writes)
-	}
+	g.AssertNoWritesDuring(func() { g.Restart(briefPruneDelay) })
 	slow.Lift()
 }
 
@@ -154,7 +146,7 @@ func TestMovingASubtreeWritesExactlyTheDifference(t *testing.T) {
 	g := harness.NewGarden(t, endlessPruneDelay)
 	g.Create(
 		harness.Tenant("acme"), harness.Child("east", "acme"), harness.Child("bystander", "east"),
-		harness.TenantWith("west", v1alpha1.TenantSpec{Parent: "acme", Access: accessFor("view", "westerners")}),
+		harness.TenantWith("west", v1alpha1.TenantSpec{Parent: "acme", Access: harness.GroupAccess("view", "westerners")}),
 		harness.Child("team", "east"), harness.Child("app", "team"),
 	)
 	g.AwaitReady("acme", "east", "west", "team", "app", "bystander")
@@ -187,7 +179,7 @@ func TestMovingASubtreeWritesExactlyTheDifference(t *testing.T) {
 	g.Start(endlessPruneDelay)
 	g.AwaitCopies("app", "company", "eastern", "own", "registry")
 	g.AwaitCopies("team", "company", "eastern", "registry")
-	g.AwaitGone(accessViewBinding("app", "west"))
+	g.AwaitGone(harness.AccessBinding("app", "west", "view"))
 
 	t.Log("Moved away and then rotated: the subtree never sees the new value, though the watch on Tenants lags.")
 	requests = g.RequestsDuring(func() {

@@ -22,7 +22,8 @@ func loggedError(controller *harness.Controller, parts ...string) bool {
 	for line := range strings.Lines(controller.Log()) {
 		var entry struct{ Level string }
 		lacks := func(part string) bool { return !strings.Contains(line, part) }
-		if json.Unmarshal([]byte(line), &entry) == nil && entry.Level == "error" && !slices.ContainsFunc(parts, lacks) {
+		isError := json.Unmarshal([]byte(line), &entry) == nil && entry.Level == "error"
+		if isError && !slices.ContainsFunc(parts, lacks) {
 			return true
 		}
 	}
@@ -48,7 +49,7 @@ func TestLostSightOfSecretsShowsEverywhereUntilItIsBack(t *testing.T) {
 	g.Delete(deleted)
 	for _, name := range []string{"secret.rotated", "secret.steady"} {
 		delivery := g.Allowing(harness.LongestTimer).AwaitDelivery(harness.GardenNamespace, name, v1alpha1.ReasonUnobserved)
-		harness.AssertContains(t, deliveryMessage(delivery), "secrets", "refused by the test")
+		harness.AssertContains(t, harness.DeliveryMessage(delivery), "secrets", "refused by the test")
 		if !meta.IsStatusConditionFalse(delivery.Status.Conditions, v1alpha1.ConditionReady) {
 			t.Errorf("the Delivery says %+v", delivery.Status)
 		}
@@ -103,7 +104,7 @@ func TestTenantsThatNeverAnswerAreUnobservedToo(t *testing.T) {
 	g.Allowing(harness.LongestTimer).AwaitObject(delivery, "not to be Ready", func() bool {
 		return meta.IsStatusConditionFalse(delivery.Status.Conditions, v1alpha1.ConditionReady)
 	})
-	harness.AssertContains(t, deliveryMessage(delivery), "tenants")
+	harness.AssertContains(t, harness.DeliveryMessage(delivery), "tenants")
 	g.AwaitUnobservedGrows(g.Controller)
 
 	hangingWatches.Lift()
@@ -168,8 +169,9 @@ func TestFailingWatchesBackOffAndDownloadNothingAgain(t *testing.T) {
 	g := harness.NewCluster(t).Garden()
 	var downloads atomic.Int32
 	intercept(g, func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
-		if r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, "/secrets") && selectsCopies(r.URL.Query()) && !r.URL.Query().Has("watch") &&
-			!strings.Contains(r.Header.Get("Accept"), "PartialObjectMetadata") {
+		listsSecrets := r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, "/secrets") && !r.URL.Query().Has("watch")
+		metadataOnly := strings.Contains(r.Header.Get("Accept"), "PartialObjectMetadata")
+		if listsSecrets && selectsCopies(r.URL.Query()) && !metadataOnly {
 			downloads.Add(1)
 		}
 		return next.RoundTrip(r)
@@ -209,7 +211,8 @@ func TestLogHasTheCausesAndWarningsThatStatusLeavesOut(t *testing.T) {
 	g := harness.NewCluster(t).Garden()
 	intercept(g, func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
 		reply, err := next.RoundTrip(r)
-		if err == nil && r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/secrets") {
+		createsSecret := r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/secrets")
+		if err == nil && createsSecret {
 			reply.Header.Add("Warning", `299 - "`+warning+`"`)
 		}
 		return reply, err

@@ -23,7 +23,7 @@ func TestTeamsSourceThatCannotBeReadIsUnobserved(t *testing.T) {
 	failing := g.Proxy.Fail(harness.Match{Verb: "get", Resource: "secrets", Namespace: source.Namespace}, http.StatusInternalServerError)
 	g.Rotate(source)
 	delivery := g.Allowing(harness.LongestTimer).AwaitDelivery(source.Namespace, "secret.db", v1alpha1.ReasonUnobserved)
-	harness.AssertContains(t, deliveryMessage(delivery), `cannot read Secret "db"`, "refused by the test")
+	harness.AssertContains(t, harness.DeliveryMessage(delivery), `cannot read Secret "db"`, "refused by the test")
 	g.AwaitReason("shop", v1alpha1.ReasonUnobserved)
 	g.AwaitUnobservedGrows(g.Controller, "resource=secrets")
 

@@ -16,25 +16,18 @@ import (
 
 type health struct{ status, message string }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // healthOf runs the manual's health check on a Tenant. As in Argo CD, the script has no string or math library.
 func healthOf(t *testing.T, tenant *v1alpha1.Tenant) health {
 	t.Helper()
 	page, err := os.ReadFile("../../docs/gitops.md")
-	must(t, err)
+	harness.Must(t, err)
 	var settings map[string]string
-	must(t, yaml.Unmarshal(regexp.MustCompile("(?m)^resource.customizations[^`]*").Find(page), &settings))
+	harness.Must(t, yaml.Unmarshal(regexp.MustCompile("(?m)^resource.customizations[^`]*").Find(page), &settings))
 
 	encoded, err := json.Marshal(tenant)
-	must(t, err)
+	harness.Must(t, err)
 	var fields any
-	must(t, json.Unmarshal(encoded, &fields))
+	harness.Must(t, json.Unmarshal(encoded, &fields))
 
 	vm := lua.NewState(lua.Options{SkipOpenLibs: true})
 	defer vm.Close()
@@ -42,7 +35,7 @@ func healthOf(t *testing.T, tenant *v1alpha1.Tenant) health {
 	lua.OpenTable(vm)
 	vm.SetTop(0)
 	vm.SetGlobal("obj", toLua(vm, fields))
-	must(t, vm.DoString(settings["resource.customizations.health.allotment.dev_Tenant"]))
+	harness.Must(t, vm.DoString(settings["resource.customizations.health.allotment.dev_Tenant"]))
 	result, ok := vm.Get(-1).(*lua.LTable)
 	if !ok {
 		t.Fatalf("the health check returns %v, want a table", vm.Get(-1))

@@ -60,7 +60,8 @@ func (k kustomization) assertStillWaits(manifests ...string) {
 	for _, object := range k.read(manifests...) {
 		k.Get(object)
 		result, err := status.Compute(object)
-		if k.Must(err); result.Status != status.InProgressStatus {
+		k.Must(err)
+		if result.Status != status.InProgressStatus {
 			k.T.Errorf("for Flux, %s is %s: %s", utils.FmtUnstructured(object), result.Status, result.Message)
 		}
 	}
@@ -129,10 +130,7 @@ func TestFluxAppliesWaitsAndPrunes(t *testing.T) {
 
 	t.Log("Neither side sees the other's writes as drift.")
 	all := []string{acme, shop, retained, spared, preview}
-	requests := g.RequestsDuring(func() { flux.assertAll(ssa.UnchangedAction, flux.apply(append(all, registry("first"))...)) })
-	if writes := requests.Matching(harness.Match{Verb: harness.Write}); len(writes) > 0 {
-		t.Errorf("an apply that changed nothing made the controller write:\n%s", writes)
-	}
+	g.AssertNoWritesDuring(func() { flux.assertAll(ssa.UnchangedAction, flux.apply(append(all, registry("first"))...)) })
 	flux.apply(append(all, registry("second"))...)
 	g.AwaitData("tenant-shop", "registry", "password=second")
 

@@ -22,9 +22,7 @@ type guide struct {
 func readGuide(t *testing.T, name string) guide {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join("../../docs/guides", name))
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	g := guide{text: string(text)}
 	for _, block := range g.blocks("console") {
 		for _, typed := range strings.Split("\n"+block, "\n$ ")[1:] {

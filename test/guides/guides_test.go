@@ -7,9 +7,6 @@ import (
 	"testing"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/hack/standin"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -24,10 +21,10 @@ const chart = "../../charts/allotment"
 func install(c *harness.Cluster, values string) *harness.Controller {
 	c.T.Helper()
 	harness.Helm(c.T, c.Env(), values, "install", "allotment", chart, "--namespace=allotment-system", "--create-namespace", "--take-ownership", "--values=-").OK()
-	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "allotment-system", Name: "allotment"}}
+	deployment := harness.ControllerDeployment()
 	c.Get(deployment)
 	controller := c.StartPod(harness.Binary(c.T), deployment).Controller
-	c.AwaitPresent(harness.ConfigMap(metav1.NamespacePublic, "allotment-settings"))
+	c.AwaitPresent(harness.PublishedSettings())
 	c.AwaitTrue("the guards to be in force", func() bool {
 		return c.Kubectl("delete", "crd", "tenants.allotment.dev", "--dry-run=server").ExitCode != 0
 	})
@@ -37,7 +34,7 @@ func install(c *harness.Cluster, values string) *harness.Controller {
 func TestGettingStarted(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	g.AwaitPresent(harness.ConfigMap(metav1.NamespacePublic, "allotment-settings"))
+	g.AwaitPresent(harness.PublishedSettings())
 	readGuide(t, "getting-started.md").follow(g.Allowing(harness.GarbageCollection), g.Controller)
 }
 

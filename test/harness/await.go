@@ -8,7 +8,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -125,10 +124,10 @@ func (c *Cluster) AwaitNamespaceDeleted(tenant string) {
 func (c *Cluster) AwaitReason(name, reason string) string {
 	c.T.Helper()
 	tenant := Tenant(name)
-	var ready *metav1.Condition
+	var ready metav1.Condition
 	c.AwaitObject(tenant, "to be "+reason, func() bool {
-		ready = meta.FindStatusCondition(tenant.Status.Conditions, v1alpha1.ConditionReady)
-		return ready != nil && ready.Reason == reason && tenant.Status.ObservedGeneration == tenant.Generation
+		ready = ReadyCondition(tenant.Status.Conditions)
+		return ready.Reason == reason && tenant.Status.ObservedGeneration == tenant.Generation
 	})
 	if (ready.Status == metav1.ConditionTrue) != (reason == v1alpha1.ReasonSynced) || ready.ObservedGeneration != tenant.Generation {
 		c.T.Errorf("Tenant %s at generation %d has the condition %+v", name, tenant.Generation, ready)
@@ -149,8 +148,8 @@ func (c *Cluster) AwaitDelivery(namespace, name, reason string) *v1alpha1.Delive
 	c.T.Helper()
 	delivery := Delivery(namespace, name)
 	c.AwaitObject(delivery, "to be "+reason, func() bool {
-		ready := meta.FindStatusCondition(delivery.Status.Conditions, v1alpha1.ConditionReady)
-		return ready != nil && ready.Reason == reason
+		ready := ReadyCondition(delivery.Status.Conditions)
+		return ready.Reason == reason
 	})
 	return delivery
 }

@@ -180,3 +180,14 @@ func (c *Cluster) AssertUnchanged(objects ...client.Object) {
 		}
 	}
 }
+
+// AssertUnowned reads the objects. It fails the test if one is being deleted, or has an owner whose deletion would take it along.
+func (c *Cluster) AssertUnowned(objects ...client.Object) {
+	c.T.Helper()
+	for _, object := range objects {
+		c.Get(object)
+		if len(object.GetOwnerReferences()) > 0 || object.GetDeletionTimestamp() != nil {
+			c.T.Errorf("%s is owned or being deleted: %+v", describe(object), object)
+		}
+	}
+}

@@ -124,8 +124,16 @@ func Run(t *testing.T, env []string, input, program string, args ...string) Resu
 	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = env, strings.NewReader(input), &stdout, &stderr
 	command := filepath.Base(program) + " " + strings.Join(args, " ")
 	err := cmd.Run()
-	if _, exited := errors.AsType[*exec.ExitError](err); ctx.Err() != nil || err != nil && !exited {
+	_, exited := errors.AsType[*exec.ExitError](err)
+	timedOut, couldNotRun := ctx.Err() != nil, err != nil && !exited
+	if timedOut || couldNotRun {
 		t.Fatalf("%s: %v\n%s%s", command, errors.Join(ctx.Err(), err), &stdout, &stderr)
 	}
 	return Result{Stdout: stdout.String(), Stderr: stderr.String(), ExitCode: cmd.ProcessState.ExitCode(), t: t, command: command}
+}
+
+// AllotmentOffline runs an allotment command in an environment that leads to no cluster.
+func AllotmentOffline(t *testing.T, args ...string) Result {
+	t.Helper()
+	return Run(t, Env(t), "", Binary(t), args...)
 }

@@ -91,7 +91,8 @@ func (p *Proxy) faultsFor(e *exchange) []*Fault {
 	defer p.mu.Unlock()
 	var met []*Fault
 	for _, fault := range p.faults {
-		if fault.match.matches(e.Request) && (fault.limit == 0 || fault.hits < fault.limit) {
+		usedUp := fault.limit > 0 && fault.hits >= fault.limit
+		if fault.match.matches(e.Request) && !usedUp {
 			fault.hits++
 			met = append(met, fault)
 		}

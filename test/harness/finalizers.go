@@ -25,7 +25,8 @@ func (c *Cluster) AddFinalizer(objects ...client.Object) {
 func (c *Cluster) AwaitEmptied(secret *corev1.Secret) {
 	c.T.Helper()
 	c.AwaitObject(secret, "to be emptied", func() bool {
-		return secret.DeletionTimestamp != nil && slices.Contains(secret.Finalizers, Finalizer) &&
-			!bytes.Contains(bytes.Join(slices.Collect(maps.Values(secret.Data)), nil), []byte(Canary))
+		keptByFinalizer := secret.DeletionTimestamp != nil && slices.Contains(secret.Finalizers, Finalizer)
+		hasValue := bytes.Contains(bytes.Join(slices.Collect(maps.Values(secret.Data)), nil), []byte(Canary))
+		return keptByFinalizer && !hasValue
 	})
 }

@@ -101,3 +101,11 @@ func (g *Garden) AssertNoRequests(match Match) {
 		g.T.Errorf("want no request like %+v, got:\n%s", match, requests)
 	}
 }
+
+// AssertNoWritesDuring fails the test if RequestsDuring returns a write.
+func (g *Garden) AssertNoWritesDuring(act func()) {
+	g.T.Helper()
+	if writes := g.RequestsDuring(act).Matching(Match{Verb: Write}); len(writes) > 0 {
+		g.T.Errorf("want no writes, got:\n%s", writes)
+	}
+}

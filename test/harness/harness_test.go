@@ -33,7 +33,8 @@ func TestNextTestFindsTheClusterEmpty(t *testing.T) {
 		}
 	}
 	namespace := Namespace("default")
-	if c.Get(namespace); namespace.Labels["left"] != "" {
+	c.Get(namespace)
+	if namespace.Labels["left"] != "" {
 		t.Errorf("the default namespace keeps the labels %v", namespace.Labels)
 	}
 }
@@ -43,15 +44,15 @@ func TestStoryGivesUpItsTurnWhenItYieldsOrEnds(t *testing.T) {
 	assertActive := func(when string, want int) {
 		t.Helper()
 		if got := len(r.active); got != want {
-			t.Errorf("%s, %d turns are taken, want %d", when, got, want)
+			t.Errorf("%s, %d slots are taken, want %d", when, got, want)
 		}
 	}
 	t.Run("story", func(t *testing.T) {
 		r.acquire(t)
 		t.Run("step", r.acquire)
-		assertActive("after a subtest has shared the turn", 1)
+		assertActive("after a subtest has shared the slot", 1)
 		r.release(t)
-		assertActive("after yielding", 0)
+		assertActive("after releasing it", 0)
 		r.acquire(t)
 		assertActive("after taking it back", 1)
 	})

@@ -11,6 +11,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
@@ -69,10 +70,8 @@ func (c *Cluster) AdmitHub(memberRBAC string) *rest.Config {
 // name.
 func (c *Cluster) AddMember(name string, login *rest.Config) *v1alpha1.MemberCluster {
 	c.T.Helper()
-	kubeconfig, err := controlplane.Kubeconfig(login)
-	c.Must(err)
 	member := MemberCluster(name, name)
-	c.Create(Secret(GardenNamespace, name, "kubeconfig="+string(kubeconfig)), member)
+	c.Create(Secret(GardenNamespace, name, "kubeconfig="+c.KubeconfigFor(login)), member)
 	return member
 }
 
@@ -83,4 +82,17 @@ func (c *Cluster) AssertNothingForbidden(proxy *Proxy) {
 	if len(refused) > 0 {
 		c.T.Errorf("the controller was forbidden:\n%s", refused)
 	}
+}
+
+// ControllerDeployment returns an empty Deployment with the name of the chart's, as installed in allotment-system, to pass to Get.
+func ControllerDeployment() *appsv1.Deployment {
+	return &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "allotment-system", Name: "allotment"}}
+}
+
+// KubeconfigFor returns the text of a kubeconfig with which the hub logs in to a member.
+func (c *Cluster) KubeconfigFor(login *rest.Config) string {
+	c.T.Helper()
+	text, err := controlplane.Kubeconfig(login)
+	c.Must(err)
+	return string(text)
 }

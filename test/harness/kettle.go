@@ -41,8 +41,11 @@ func (c *Cluster) ServeKettles(versions ...KettleVersion) {
 		c.AwaitTrue(fmt.Sprintf("Kettles to be served as %+v", v), func() bool {
 			probe := Kettle(v.Name, "default", "probe")
 			err := c.Client.Create(c.Context(), probe, client.DryRunAll)
+			if v.Retired {
+				return err != nil
+			}
 			_, filled, _ := unstructured.NestedString(probe.Object, "spec", "lid")
-			return v.Retired && err != nil || !v.Retired && err == nil && filled == v.Defaults
+			return err == nil && filled == v.Defaults
 		})
 	}
 }

@@ -69,6 +69,7 @@ var binary = sync.OnceValues(func() (string, error) {
 	return path, controlplane.BuildAllotment(context.Background(), path, flags...)
 })
 
+// Must ends the test if err is not nil.
 func Must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {

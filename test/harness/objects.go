@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -168,3 +169,28 @@ func Unsetting[T client.Object](object T, names ...string) T {
 	}
 	return Annotated(object, v1alpha1.AnnotationUnset+"="+strings.Join(names, ","))
 }
+
+// RetainedTenant returns a Tenant whose namespace outlives it.
+func RetainedTenant(name string) *v1alpha1.Tenant {
+	return TenantWith(name, v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
+}
+
+// GroupAccess returns a spec.access that gives one group a ClusterRole.
+func GroupAccess(role, group string) []v1alpha1.Access {
+	return []v1alpha1.Access{{ClusterRole: role, Subjects: []v1alpha1.Subject{{Kind: rbacv1.GroupKind, Name: group}}}}
+}
+
+// AccessBinding returns an empty RoleBinding in a tenant's namespace, to pass to Get or a wait. It has the name of the binding
+// that the controller makes for a ClusterRole in the spec.access of grantor, which is the tenant itself or an ancestor.
+func AccessBinding(tenant, grantor, role string) *rbacv1.RoleBinding {
+	return &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: NamespaceOf(tenant), Name: "allotment:" + grantor + ":" + role}}
+}
+
+// PublishedSettings returns an empty ConfigMap with the name of the one in which the controller publishes its flags for the
+// commands, to pass to Get or a wait.
+func PublishedSettings() *corev1.ConfigMap {
+	return ConfigMap(metav1.NamespacePublic, "allotment-settings")
+}
+
+// Duration returns d as a spec has it.
+func Duration(d time.Duration) *metav1.Duration { return &metav1.Duration{Duration: d} }

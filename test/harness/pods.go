@@ -6,7 +6,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -56,10 +55,12 @@ func AgeRestart(workload client.Object) {
 func (c *Cluster) AwaitWave(source *corev1.Secret, open int32, reason string) (*v1alpha1.Delivery, string) {
 	c.T.Helper()
 	delivery := Delivery(GardenNamespace, "secret."+source.Name)
-	var ready *metav1.Condition
+	var ready metav1.Condition
 	c.AwaitObject(delivery, fmt.Sprintf("to be %s in wave %d", reason, open), func() bool {
-		ready = meta.FindStatusCondition(delivery.Status.Conditions, v1alpha1.ConditionReady)
-		return ready != nil && ready.Reason == reason && delivery.Status.SourceVersion == source.ResourceVersion && delivery.Status.Wave != nil && delivery.Status.Wave.Open == open
+		ready = ReadyCondition(delivery.Status.Conditions)
+		upToDate := delivery.Status.SourceVersion == source.ResourceVersion
+		inWave := delivery.Status.Wave != nil && delivery.Status.Wave.Open == open
+		return upToDate && inWave && ready.Reason == reason
 	})
 	return delivery, ready.Message
 }

@@ -22,6 +22,7 @@ type pooledPlane struct {
 	empty controlplane.Checkpoint
 }
 
+// lease returns an empty control plane, which goes back to the pool when the test ends.
 func (p *planePool) lease(t *testing.T) *controlplane.Plane {
 	t.Helper()
 	activeSlots.acquire(t)

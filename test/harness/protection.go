@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -28,7 +27,11 @@ func (c *Cluster) AwaitProtection(want bool, tenants ...string) {
 		tenant, ns := Tenant(name), Namespace(NamespaceOf(name))
 		c.AwaitObject(tenant, fmt.Sprint("to be protected: ", want), func() bool { return tenant.Status.Namespace != "" && tenant.Status.Protected == want })
 		c.AwaitObject(ns, fmt.Sprint("to be protected: ", want), func() bool {
-			return (ns.Labels[v1alpha1.LabelProtected] == "true") == want && (!want || len(ns.OwnerReferences) == 0)
+			labelled := ns.Labels[v1alpha1.LabelProtected] == "true"
+			if !want {
+				return !labelled
+			}
+			return labelled && len(ns.OwnerReferences) == 0
 		})
 	}
 }
@@ -38,10 +41,11 @@ func (c *Cluster) AwaitProtection(want bool, tenants ...string) {
 func (c *Cluster) AwaitRemovalHeld(source string, copies int32) string {
 	c.T.Helper()
 	delivery := Delivery(GardenNamespace, "secret."+source)
-	var ready *metav1.Condition
+	var ready metav1.Condition
 	c.AwaitObject(delivery, fmt.Sprint("to hold the removal of ", copies), func() bool {
-		ready = meta.FindStatusCondition(delivery.Status.Conditions, v1alpha1.ConditionReady)
-		return ready != nil && ready.Reason == v1alpha1.ReasonRemovalHeld && ready.Status == metav1.ConditionFalse && delivery.Status.RemovalHeld == copies
+		ready = ReadyCondition(delivery.Status.Conditions)
+		saysHeld := ready.Reason == v1alpha1.ReasonRemovalHeld && ready.Status == metav1.ConditionFalse
+		return saysHeld && delivery.Status.RemovalHeld == copies
 	})
 	return ready.Message
 }
@@ -50,9 +54,6 @@ func (c *Cluster) AwaitRemovalHeld(source string, copies int32) string {
 func (c *Cluster) AssertNamespacesStay(tenants ...string) {
 	c.T.Helper()
 	for _, name := range tenants {
-		ns := Namespace(NamespaceOf(name))
-		if c.Get(ns); ns.DeletionTimestamp != nil || len(ns.OwnerReferences) > 0 {
-			c.T.Errorf("the namespace is not safe: %+v", ns.ObjectMeta)
-		}
+		c.AssertUnowned(Namespace(NamespaceOf(name)))
 	}
 }

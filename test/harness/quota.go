@@ -6,7 +6,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -60,9 +59,10 @@ func (c *Cluster) AwaitSubtenant(sub *v1alpha1.Subtenant, reason string) string 
 // SubtenantReady returns a Subtenant's Ready condition. It returns the zero value if the condition is missing, or if the status is
 // about an earlier generation.
 func SubtenantReady(sub *v1alpha1.Subtenant) metav1.Condition {
-	ready := meta.FindStatusCondition(sub.Status.Conditions, v1alpha1.ConditionReady)
-	if ready == nil || ready.ObservedGeneration != sub.Generation || sub.Status.ObservedGeneration != sub.Generation {
+	ready := ReadyCondition(sub.Status.Conditions)
+	upToDate := ready.ObservedGeneration == sub.Generation && sub.Status.ObservedGeneration == sub.Generation
+	if !upToDate {
 		return metav1.Condition{}
 	}
-	return *ready
+	return ready
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -53,8 +54,9 @@ func (r Request) String() string {
 }
 
 func (r Request) isWrite() bool {
-	return !slices.Contains([]string{"get", "list", "watch"}, r.Verb) &&
-		r.Resource != "leases" && !strings.HasSuffix(r.Resource, "reviews") && !r.Query.Has("dryRun")
+	reads := slices.Contains([]string{"get", "list", "watch"}, r.Verb)
+	storesNothing := strings.HasSuffix(r.Resource, "reviews") || r.Query.Has("dryRun")
+	return !reads && !storesNothing && r.Resource != "leases"
 }
 
 // Match selects requests. An empty field matches anything.
@@ -62,8 +64,8 @@ type Match struct{ Verb, Resource, Namespace, Name string }
 
 func (m Match) matches(r Request) bool {
 	fits := func(want, got string) bool { return want == "" || want == got }
-	return (fits(m.Verb, r.Verb) || m.Verb == Write && r.isWrite()) &&
-		fits(m.Resource, r.Resource) && fits(m.Namespace, r.Namespace) && fits(m.Name, r.Name)
+	verbFits := fits(m.Verb, r.Verb) || (m.Verb == Write && r.isWrite())
+	return verbFits && fits(m.Resource, r.Resource) && fits(m.Namespace, r.Namespace) && fits(m.Name, r.Name)
 }
 
 // Requests is a list of requests, in the order in which they arrived.
@@ -92,10 +94,11 @@ func parseRequest(in *http.Request) (Request, error) {
 	r := Request{Time: time.Now(), Query: in.URL.Query(), Body: body}
 	r.Resource, r.Namespace, r.Name = parsePath(in.URL.Path)
 	r.Verb = map[string]string{"GET": "get", "POST": "create", "PUT": "update", "PATCH": "patch", "DELETE": "delete"}[in.Method]
+	isCollection := r.Name == "" && !strings.HasPrefix(r.Resource, "/")
 	switch {
 	case r.Query.Get("watch") == "true":
 		r.Verb = "watch"
-	case r.Verb == "get" && r.Name == "" && !strings.HasPrefix(r.Resource, "/"):
+	case r.Verb == "get" && isCollection:
 		r.Verb = "list"
 	case r.Verb == "create" && r.Name == "":
 		if object, ok := r.Object().(metav1.Object); ok {
@@ -118,7 +121,9 @@ func parsePath(path string) (resource, namespace, name string) {
 	default:
 		return path, "", ""
 	}
-	if parts[0] == "namespaces" && len(parts) > 2 && parts[2] != "status" && parts[2] != "finalize" {
+	// namespaces/NAME/status and namespaces/NAME/finalize are subresources of the namespace itself.
+	insideNamespace := parts[0] == "namespaces" && len(parts) > 2 && parts[2] != "status" && parts[2] != "finalize"
+	if insideNamespace {
 		namespace, parts = parts[1], parts[2:]
 	}
 	if len(parts) > 1 {
@@ -126,4 +131,18 @@ func parsePath(path string) (resource, namespace, name string) {
 		parts = slices.Delete(parts, 1, 2)
 	}
 	return strings.Join(parts, "/"), namespace, name
+}
+
+// AssertRequests fails the test unless the requests are exactly those in want, in any order. Each is written as
+// "verb resource namespace/name".
+func AssertRequests(t *testing.T, requests Requests, want ...string) {
+	t.Helper()
+	var got []string
+	for _, r := range requests {
+		got = append(got, fmt.Sprintf("%s %s %s/%s", r.Verb, r.Resource, r.Namespace, r.Name))
+	}
+	slices.Sort(got)
+	if sorted := slices.Sorted(slices.Values(want)); !slices.Equal(got, sorted) {
+		t.Errorf("the requests are\n  %s\nwant\n  %s", strings.Join(got, "\n  "), strings.Join(sorted, "\n  "))
+	}
 }

@@ -50,20 +50,20 @@ func TestChurnLeavesMemoryAndGoroutinesLevel(t *testing.T) {
 	g.AwaitReady("root")
 
 	var heap, resident, goroutines []float64
-	beats := 0
-	for tick, began := time.Tick(tickInterval), time.Now(); time.Since(began) < *churnFlag; beats++ {
+	ticks := 0
+	for tick, began := time.Tick(tickInterval), time.Now(); time.Since(began) < *churnFlag; ticks++ {
 		<-tick
-		churnOnce(g, beats)
+		churnOnce(g, ticks)
 		g.Rotate(steady)
-		g.AwaitCurrent(steady, "root", numbered(beats))
-		g.Delete(harness.CopyOf(steady, numbered(beats)))
+		g.AwaitCurrent(steady, "root", numbered(ticks))
+		g.Delete(harness.CopyOf(steady, numbered(ticks)))
 
 		heap = append(heap, liveHeap(g, profiles))
 		metrics := g.Controller.Metrics()
 		resident = append(resident, metrics.Sum("process_resident_memory_bytes")/mebibyte)
 		goroutines = append(goroutines, metrics.Sum("go_goroutines"))
 	}
-	t.Logf("%d generations in %v, for which the controller wrote %d times", beats, *churnFlag, len(g.Proxy.Requests(harness.Match{Verb: harness.Write})))
+	t.Logf("%d generations in %v, for which the controller wrote %d times", ticks, *churnFlag, len(g.Proxy.Requests(harness.Match{Verb: harness.Write})))
 	assertLevel(t, "MiB of live heap", heap)
 	assertLevel(t, "MiB resident", resident)
 	assertLevel(t, "goroutines", goroutines)

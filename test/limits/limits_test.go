@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -17,7 +16,7 @@ import (
 func (c *cappedGarden) awaitHeld(namespace, name, limit string) {
 	c.T.Helper()
 	delivery := c.AwaitDelivery(namespace, "secret."+name, v1alpha1.ReasonInvalidSource)
-	harness.AssertContains(c.T, meta.FindStatusCondition(delivery.Status.Conditions, v1alpha1.ConditionReady).Message, limit)
+	harness.AssertContains(c.T, harness.DeliveryMessage(delivery), limit)
 }
 
 func TestDepthOf16(t *testing.T) {

@@ -84,7 +84,8 @@ func (c *cappedGarden) assertUnharmed() {
 		c.AwaitQuiet()
 		if *capFlag > 0 {
 			peak := c.peakMemory()
-			if c.T.Logf("peak memory, %s: %d MiB", when, peak); peak > *capFlag {
+			c.T.Logf("peak memory, %s: %d MiB", when, peak)
+			if peak > *capFlag {
 				c.T.Errorf("that is over the cap of %d MiB", *capFlag)
 			}
 		}

@@ -37,9 +37,7 @@ func TestBulkThatATeamStoresIsNotKept(t *testing.T) {
 	// Each step stores 6 MiB of annotations. The controller may keep 2 MiB of them, and may need 1 MiB more for itself.
 	const objects, most = 25, 3.0
 	profiles, err := controlplane.FreeAddress()
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	c := &cappedGarden{Garden: harness.NewFreshCluster(t, controlplane.Options{}).Garden()}
 	c.Allow(harness.BulkWork)
 	c.Start("--pprof-bind-address="+profiles, "--tenant-kinds=secrets")
@@ -85,7 +83,8 @@ func TestBulkThatATeamStoresIsNotKept(t *testing.T) {
 	c.AwaitCurrent(source, "team")
 	c.AwaitReady("team")
 	copied := harness.CopyOf(source, "team")
-	if c.Get(copied); !strings.HasSuffix(bulkyNote, "="+copied.Annotations["example.com/note"]) {
+	c.Get(copied)
+	if !strings.HasSuffix(bulkyNote, "="+copied.Annotations["example.com/note"]) {
 		t.Errorf("after a rotation the annotation has %d bytes", len(copied.Annotations["example.com/note"]))
 	}
 }

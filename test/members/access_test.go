@@ -3,7 +3,6 @@ package members
 import (
 	"testing"
 
-	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -26,7 +25,7 @@ func TestAccessIsWithdrawnInAMemberThatAPausedTenantHasLeft(t *testing.T) {
 		acme.Spec.MemberSelector = &metav1.LabelSelector{MatchLabels: map[string]string{"region": "us"}}
 		acme.Spec.Access[0].Subjects = acme.Spec.Access[0].Subjects[:1]
 	})
-	binding := &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "allotment:acme:admin"}}
+	binding := harness.AccessBinding("acme", "acme", "admin")
 	paris.AwaitObject(binding, "to have kim alone", func() bool { return len(binding.Subjects) == 1 && binding.Subjects[0].Name == "kim" })
 	hub.Edit(acme, func() { acme.Spec.Access = nil })
 	paris.AwaitGone(binding)
@@ -43,9 +42,9 @@ func TestRevokedCopyAndAccessThatFinalizersKeepInAMemberAreEmptied(t *testing.T)
 	hub.Start()
 	join(hub, paris)
 	db, acme := harness.Source("db"), inEU("acme")
-	acme.Spec.Access = []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "web"}}}}
+	acme.Spec.Access = harness.GroupAccess("admin", "web")
 	hub.Create(db, acme)
-	access := &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "allotment:acme:admin"}}
+	access := harness.AccessBinding("acme", "acme", "admin")
 	paris.AddFinalizer(harness.CopyOf(db, "acme"), access)
 
 	hub.Edit(acme, func() { harness.Unsetting(acme, "memberSelector").Spec.MemberSelector = nil })

@@ -127,7 +127,8 @@ func TestJoinThatFailsAtAnyWriteSaysWhatItDidAndFinishesLater(t *testing.T) {
 			if got := strings.Count(failed.Stdout, "\n"); got != done || strings.Count(failed.Stdout, "created") != min(done, 1) {
 				t.Fatalf("refused %s after %d steps, and the command lists:\n%s", judged, done, failed.Stdout)
 			}
-			if done++; done > 1 {
+			done++
+			if done > 1 {
 				failed.Fails("the same command finishes the rest")
 			}
 			refusal.Lift()
@@ -163,14 +164,14 @@ func TestPrintedRemedyAddsTheMissingRightAndDropsNone(t *testing.T) {
 	hub := harness.NewCluster(t).Garden()
 	paris := newMember(hub, "paris")
 	hub.Start("--kinds=secrets,configmaps,roles")
-	hub.Create(kubeconfigSecret("paris", kubeconfigOf(paris.Cluster, paris.proxy.Config)), memberCluster("paris", "region=eu"))
+	hub.Create(kubeconfigSecret("paris", paris.KubeconfigFor(paris.proxy.Config)), memberCluster("paris", "region=eu"))
 	paris.Shell(paris.QuotedCommand(awaitMember(hub, "paris", v1alpha1.ReasonUnobserved))).OK()
 
 	acme := inEU("acme")
-	acme.Spec.Access = []v1alpha1.Access{{ClusterRole: "view", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "web"}}}}
+	acme.Spec.Access = harness.GroupAccess("view", "web")
 	hub.Create(acme)
 	hub.Allow(harness.LongestTimer)
 	awaitMember(hub, "paris", v1alpha1.ReasonConnected)
 	hub.AwaitReady("acme")
-	paris.AwaitPresent(&rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "allotment:acme:view"}})
+	paris.AwaitPresent(harness.AccessBinding("acme", "acme", "view"))
 }

@@ -17,7 +17,7 @@ func TestUnusableMemberSaysWhyAndLosesNothing(t *testing.T) {
 	hub := harness.NewCluster(t).Garden()
 	paris := newMember(hub, "paris")
 	hub.Start()
-	good := kubeconfigOf(paris.Cluster, paris.login)
+	good := paris.KubeconfigFor(paris.login)
 	registry, secret := harness.Source("registry"), harness.WithRole(harness.Secret(harness.GardenNamespace, "paris-kubeconfig", "value="+good), "oops")
 	hub.Create(registry, inEU("acme"), memberCluster("paris", "region=eu"))
 	harness.AssertContains(t, awaitMember(hub, "paris", v1alpha1.ReasonKubeconfigNotFound), `"paris-kubeconfig"`)
@@ -37,10 +37,10 @@ func TestUnusableMemberSaysWhyAndLosesNothing(t *testing.T) {
 	fromFile := strings.Replace(good, "token: "+paris.login.BearerToken, "tokenFile: "+tokenFile, 1)
 	for _, bad := range []struct{ kubeconfig, reason, says string }{
 		{"token: [" + harness.Value(), v1alpha1.ReasonKubeconfigInvalid, "parsed"},
-		{kubeconfigOf(paris.Cluster, wrongToken), v1alpha1.ReasonUnauthorized, "login"},
-		{kubeconfigOf(hub.Cluster, hub.Config), v1alpha1.ReasonMemberIsHub, "hub itself"},
-		{kubeconfigOf(paris.Cluster, noRights), v1alpha1.ReasonUnauthorized, "member-rbac"},
-		{kubeconfigOf(paris.Cluster, wrongCA), v1alpha1.ReasonUnreachable, "not trusted"},
+		{paris.KubeconfigFor(wrongToken), v1alpha1.ReasonUnauthorized, "login"},
+		{hub.KubeconfigFor(hub.Config), v1alpha1.ReasonMemberIsHub, "hub itself"},
+		{paris.KubeconfigFor(noRights), v1alpha1.ReasonUnauthorized, "member-rbac"},
+		{paris.KubeconfigFor(wrongCA), v1alpha1.ReasonUnreachable, "not trusted"},
 		{fromFile, v1alpha1.ReasonKubeconfigRefused, "--allow-unsafe-kubeconfigs"},
 	} {
 		hub.Edit(secret, func() { secret.Data["value"] = []byte(bad.kubeconfig) })
@@ -61,8 +61,8 @@ func TestUnusableMemberSaysWhyAndLosesNothing(t *testing.T) {
 
 	t.Log("The hub itself, and a cluster under a second name and address, are refused, whichever name sorts first.")
 	hub.Create(
-		kubeconfigSecret("hub", kubeconfigOf(hub.Cluster, hub.Config)), memberCluster("hub", "region=eu"),
-		kubeconfigSecret("alias", kubeconfigOf(paris.Cluster, paris.proxy.Config)), memberCluster("alias"),
+		kubeconfigSecret("hub", hub.KubeconfigFor(hub.Config)), memberCluster("hub", "region=eu"),
+		kubeconfigSecret("alias", paris.KubeconfigFor(paris.proxy.Config)), memberCluster("alias"),
 	)
 	awaitMember(hub, "hub", v1alpha1.ReasonMemberIsHub)
 	harness.AssertContains(t, awaitMember(hub, "alias", v1alpha1.ReasonDuplicateMember), `"paris"`)

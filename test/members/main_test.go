@@ -5,17 +5,13 @@ package members
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
@@ -25,6 +21,7 @@ func TestMain(m *testing.M) { harness.Main(m) }
 // storySlots limits the stories that run at once, since each has up to three control planes.
 var storySlots = make(chan struct{}, 2)
 
+// inParallel is t.Parallel, and then waits for one of the storySlots.
 func inParallel(t *testing.T) {
 	t.Helper()
 	t.Parallel()
@@ -58,13 +55,6 @@ func memberOn(c *harness.Cluster, hub *harness.Garden, name string) *member {
 	return m
 }
 
-func kubeconfigOf(c *harness.Cluster, config *rest.Config) string {
-	c.T.Helper()
-	text, err := controlplane.Kubeconfig(config)
-	c.Must(err)
-	return string(text)
-}
-
 func kubeconfigSecret(name, text string) *corev1.Secret {
 	return harness.Secret(harness.GardenNamespace, name+"-kubeconfig", "kubeconfig="+text)
 }
@@ -77,7 +67,7 @@ func memberCluster(name string, labels ...string) *v1alpha1.MemberCluster {
 func join(hub *harness.Garden, members ...*member) {
 	hub.T.Helper()
 	for _, m := range members {
-		hub.Create(kubeconfigSecret(m.name, kubeconfigOf(m.Cluster, m.proxy.Config)), memberCluster(m.name, "region=eu"))
+		hub.Create(kubeconfigSecret(m.name, m.KubeconfigFor(m.proxy.Config)), memberCluster(m.name, "region=eu"))
 	}
 	for _, m := range members {
 		awaitMember(hub, m.name, v1alpha1.ReasonConnected)
@@ -88,10 +78,10 @@ func join(hub *harness.Garden, members ...*member) {
 func awaitMember(hub *harness.Garden, name, reason string) string {
 	hub.T.Helper()
 	m := memberCluster(name)
-	var ready *metav1.Condition
+	var ready metav1.Condition
 	hub.AwaitObject(m, "to be "+reason, func() bool {
-		ready = meta.FindStatusCondition(m.Status.Conditions, v1alpha1.ConditionReady)
-		return ready != nil && ready.Reason == reason && m.Status.ObservedGeneration == m.Generation
+		ready = harness.ReadyCondition(m.Status.Conditions)
+		return ready.Reason == reason && m.Status.ObservedGeneration == m.Generation
 	})
 	if (ready.Status == metav1.ConditionTrue) != (reason == v1alpha1.ReasonConnected) {
 		hub.T.Errorf("MemberCluster %s has the condition %+v", name, ready)
@@ -121,21 +111,10 @@ func (m *member) goDown() *harness.Fault {
 }
 
 // writesDuring returns the writes that the hub sent to the member while act ran.
-func (m *member) writesDuring(act func()) []string {
+func (m *member) writesDuring(act func()) harness.Requests {
 	before := len(m.proxy.Requests(harness.Match{Verb: harness.Write}))
 	act()
-	var writes []string
-	for _, r := range m.proxy.Requests(harness.Match{Verb: harness.Write})[before:] {
-		writes = append(writes, fmt.Sprintf("%s %s %s/%s", r.Verb, r.Resource, r.Namespace, r.Name))
-	}
-	return writes
-}
-
-func assertWrites(t *testing.T, got []string, want ...string) {
-	t.Helper()
-	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); diff != "" {
-		t.Errorf("writes (-want +got):\n%s", diff)
-	}
+	return m.proxy.Requests(harness.Match{Verb: harness.Write})[before:]
 }
 
 // assertRightsSufficed fails the test if the member refused the hub anything.

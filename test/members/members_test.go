@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -18,7 +16,7 @@ func TestMembersJoinFollowTheGardenAndLeave(t *testing.T) {
 	paris, oslo := newMember(hub, "paris"), newMember(hub, "oslo")
 	hub.Start("--prune-delay=100ms")
 	registry := harness.Annotated(harness.Source("registry"), v1alpha1.AnnotationImagePullSecretFor+"=default")
-	hub.Create(registry, kubeconfigSecret("paris", kubeconfigOf(paris.Cluster, paris.proxy.Config)), harness.Tenant("stay-at-home"))
+	hub.Create(registry, kubeconfigSecret("paris", paris.KubeconfigFor(paris.proxy.Config)), harness.Tenant("stay-at-home"))
 	hub.Kubectl("apply", "-f", "../../examples/member.yaml").OK()
 	awaitMember(hub, "paris", v1alpha1.ReasonConnected)
 	harness.AssertContains(t, hub.Kubectl("get", "memberclusters").OK(), "paris", "v1.", "True")
@@ -31,7 +29,7 @@ func TestMembersJoinFollowTheGardenAndLeave(t *testing.T) {
 	storefront, cart := harness.Tenant("storefront"), harness.Child("cart", "storefront")
 	hub.Edit(storefront, func() {
 		storefront.Spec.NamespaceMetadata.Labels = map[string]string{"team": "web"}
-		storefront.Spec.Access = []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "web"}}}}
+		storefront.Spec.Access = harness.GroupAccess("admin", "web")
 	})
 	database := harness.In("tenant-storefront", harness.Source("database"))
 	hub.Create(cart, database)
@@ -52,29 +50,28 @@ func TestMembersJoinFollowTheGardenAndLeave(t *testing.T) {
 	}
 	hub.AwaitReady("storefront", "cart", "stay-at-home")
 	homebody := harness.Tenant("stay-at-home")
-	if hub.Get(homebody); len(homebody.Finalizers) > 0 {
+	hub.Get(homebody)
+	if len(homebody.Finalizers) > 0 {
 		t.Errorf("a Tenant with no members has the finalizers %v", homebody.Finalizers)
 	}
 
 	t.Log("A rotation costs one write for each copy, and a restart none.")
 	hub.AwaitQuiet()
-	assertWrites(t, oslo.writesDuring(func() {
+	harness.AssertRequests(t, oslo.writesDuring(func() {
 		hub.Rotate(registry)
 		hub.Allotment("wait", "secret/registry", "--timeout=80s").OK()
 		if delivery := hub.AwaitDelivery(harness.GardenNamespace, "secret.registry", v1alpha1.ReasonDelivered); delivery.Status.Current != 3+2+2 {
 			t.Errorf("the Delivery says %+v", delivery.Status)
 		}
 		paris.AwaitCurrent(registry, "storefront", "cart")
-		if writes := hub.RequestsDuring(func() {
+		hub.AssertNoWritesDuring(func() {
 			hub.Restart("--prune-delay=100ms")
 			awaitReadyGauge(hub, 2)
-		}).Matching(harness.Match{Verb: harness.Write}); len(writes) > 0 {
-			t.Errorf("a restart wrote to the hub:\n%s", writes)
-		}
+		})
 	}), "update secrets tenant-storefront/registry", "update secrets tenant-cart/registry")
 
 	t.Log("Drift in a member is repaired.")
-	binding := &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-cart", Name: "allotment:storefront:admin"}}
+	binding := harness.AccessBinding("cart", "storefront", "admin")
 	namespace := harness.Namespace("tenant-cart")
 	paris.Rotate(harness.CopyOf(registry, "cart"))
 	paris.Label(harness.CopyOf(registry, "storefront"), v1alpha1.LabelCopy+"-")

@@ -3,9 +3,6 @@ package members
 import (
 	"testing"
 
-	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
@@ -19,7 +16,7 @@ func TestMembersOnlyKeepsAllButRequiredCopiesOutOfTheHub(t *testing.T) {
 	registry, vital := harness.Source("registry"), harness.ProtectedSource("vital")
 	acme, office := inEU("acme"), harness.Child("office", "acme")
 	acme.Spec.MaxSubtenants, office.Spec.MembersOnly = 1, new(false)
-	acme.Spec.Access = []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "web"}}}}
+	acme.Spec.Access = harness.GroupAccess("admin", "web")
 	hub.Create(registry, vital, harness.Annotated(harness.Source("rail"), v1alpha1.AnnotationRequired+"=true"), acme, office)
 	hub.AwaitReady("acme", "office")
 	inParis := awaitNamespaceAndCopy(paris.Cluster, "acme", registry)
@@ -41,7 +38,7 @@ func TestMembersOnlyKeepsAllButRequiredCopiesOutOfTheHub(t *testing.T) {
 	paris.AwaitCopies("acme--pr", "database", "rail", "registry", "vital")
 	hub.AwaitReady("acme", "acme--pr")
 	hub.AwaitCopies("acme--pr", "rail")
-	hub.AwaitPresent(&rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme--pr", Name: "allotment:acme:admin"}})
+	hub.AwaitPresent(harness.AccessBinding("acme--pr", "acme", "admin"))
 
 	t.Log("The commands know where the copies are.")
 	hub.Rotate(registry)

@@ -63,7 +63,7 @@ func TestSilentMemberHoldsUpNoOtherAndCatchesUp(t *testing.T) {
 	}
 
 	t.Log("Back again, it gets only what it missed, and never the new value of what it lost.")
-	assertWrites(t, silent.writesDuring(func() {
+	harness.AssertRequests(t, silent.writesDuring(func() {
 		hang.Lift()
 		probeNow(hub, "silent")
 		hub.Allotment("wait", "secret/rotated", "--timeout=80s").OK()

@@ -82,7 +82,8 @@ func TestNamespaceLeftInAMemberOutlivesTheNextTenantOfItsName(t *testing.T) {
 	hub.AwaitReady("shop")
 	hub.Delete(second)
 	hub.AwaitGone(second)
-	if paris.Get(left); left.DeletionTimestamp != nil || left.Labels[v1alpha1.LabelProtected] != "true" {
+	paris.Get(left)
+	if left.DeletionTimestamp != nil || left.Labels[v1alpha1.LabelProtected] != "true" {
 		t.Errorf("the namespace has lost its protection, or is being deleted: %+v", left.ObjectMeta)
 	}
 }

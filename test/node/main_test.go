@@ -29,9 +29,7 @@ func TestOnARealNode(t *testing.T) {
 	if err == nil {
 		err = guest.Check(bin)
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	began := time.Now()
 	built := buildRelease(t)
 	t.Setenv("ALLOTMENT_BIN", built.program)

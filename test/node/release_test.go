@@ -10,9 +10,7 @@ import (
 	"testing"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
@@ -33,9 +31,7 @@ type release struct{ program, image, chart string }
 func buildRelease(t *testing.T) release {
 	t.Helper()
 	root, err := controlplane.Root()
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	path := os.Getenv("PATH")
 	if _, err := exec.LookPath("helm"); err != nil {
 		bin, err := controlplane.Conda(t.Context(), "kubernetes-helm=4")
@@ -81,7 +77,7 @@ func install(c *harness.Cluster, chart string) {
 	)
 	harness.Helm(c.T, c.Env(), values, "install", "allotment", chart, "--namespace", systemNamespace, "--values", "-").OK()
 	// On a busy machine the controller is slow to answer, and killing it for that would only make things slower.
-	controller := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: systemNamespace, Name: "allotment"}}
+	controller := harness.ControllerDeployment()
 	c.Edit(controller, func() { containerOf(controller).LivenessProbe.FailureThreshold = 30 })
 }
 

@@ -45,7 +45,8 @@ func (s nodeCluster) throughout(span time.Duration, check func()) {
 	end := time.Now().Add(span)
 	s.until(fmt.Sprint(span, " to pass"), func() error {
 		over := time.Now().After(end)
-		if check(); !over {
+		check()
+		if !over {
 			return errors.New("it has not")
 		}
 		return nil

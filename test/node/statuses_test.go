@@ -40,7 +40,8 @@ func containerStatuses(s story) {
 	// The exit shows in state or in lastState. A kubelet that is behind may leave out lastState.
 	await("an exit after a restart", func(c corev1.ContainerStatus) bool {
 		exit := cmp.Or(c.State.Terminated, c.LastTerminationState.Terminated)
-		return c.RestartCount > 0 && !c.Ready && exit != nil && exit.ExitCode == 1 && !exit.FinishedAt.IsZero()
+		failed := exit != nil && exit.ExitCode == 1 && !exit.FinishedAt.IsZero()
+		return c.RestartCount > 0 && !c.Ready && failed
 	})
 	s.rotate("")
 	s.awaitValue(app, s.value())

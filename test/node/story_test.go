@@ -94,7 +94,8 @@ func (s story) start(apps ...*appsv1.Deployment) {
 	}
 	for _, app := range apps {
 		s.until(app.Name+" to be available", func() error {
-			if s.Get(app); app.Status.AvailableReplicas == 0 {
+			s.Get(app)
+			if app.Status.AvailableReplicas == 0 {
 				return fmt.Errorf("it is not: %w", allReady(s.podsOf(app)))
 			}
 			return nil

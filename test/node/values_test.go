@@ -130,7 +130,8 @@ func (s story) assertStuck(app *appsv1.Deployment, old string) {
 // assertRestarts checks how often an app was restarted. It reads the generation, which counts every change of the spec.
 func (s story) assertRestarts(app *appsv1.Deployment, want int64) {
 	s.T.Helper()
-	if s.Get(app); app.Generation-1 != want {
+	s.Get(app)
+	if app.Generation-1 != want {
 		s.T.Fatalf("%s was changed %d times, want %d", app.Name, app.Generation-1, want)
 	}
 }

@@ -53,7 +53,10 @@ func (s story) ask(apps ...*appsv1.Deployment) (v verdict) {
 		if !v.unused && w.Pods.Current == 0 {
 			continue
 		}
-		if stale := s.staleIn(app, asked); len(stale) > 0 && (v.unused || len(stale) > w.Pods.Old+w.Pods.Unknown) {
+		stale := s.staleIn(app, asked)
+		wronglyUnused := v.unused && len(stale) > 0
+		wronglyCurrent := len(stale) > w.Pods.Old+w.Pods.Unknown
+		if wronglyUnused || wronglyCurrent {
 			s.T.Fatalf("%v have an old value, yet `who` says %+v, and `wait --unused` exits with %d:\n%s", stale, w, result.ExitCode, v.waitSays)
 		}
 	}

@@ -43,7 +43,8 @@ func goodValueInWaves(s story) {
 	canary, live := s.inWaves(func(*appsv1.Deployment) {})
 	old := s.rotate("")
 	s.until("the last wave to open", func() error {
-		if s.ask(canary, live); string(s.copyIn(lastWave).Data[key]) == old {
+		s.ask(canary, live)
+		if string(s.copyIn(lastWave).Data[key]) == old {
 			return errors.Join(errors.New("its copy has the old value"), s.hasReason(v1alpha1.ReasonDelivered))
 		}
 		return nil
@@ -71,7 +72,9 @@ func lateCrash(s story) {
 		if slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return statusOf(&pod).RestartCount > 0 }) {
 			return true
 		}
-		if soaks := s.hasReason(v1alpha1.ReasonHalted); len(pods) == 1 && soaks != nil && strings.Contains(soaks.Error(), "is done, and soaks until") {
+		notHalted := s.hasReason(v1alpha1.ReasonHalted)
+		soaking := notHalted != nil && strings.Contains(notHalted.Error(), "is done, and soaks until")
+		if len(pods) == 1 && soaking {
 			// The container may end before the command has answered. If it has not ended, the next round tells it again.
 			_, _ = s.node.Run(s.T.Context(), &pods[0], "/busybox kill -USR1 1")
 		}

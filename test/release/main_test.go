@@ -39,14 +39,14 @@ func (v version) run(t *testing.T, args ...string) string {
 func currentVersion(t *testing.T) version {
 	t.Helper()
 	root, err := controlplane.Root()
-	must(t, err)
+	harness.Must(t, err)
 	return version{root, harness.Binary(t)}
 }
 
 func releasedVersion(t *testing.T) version {
 	t.Helper()
 	root, err := releasedRoot()
-	must(t, err)
+	harness.Must(t, err)
 	return version{root, filepath.Join(root, "bin", "allotment")}
 }
 
@@ -109,12 +109,5 @@ func assertKept(t *testing.T, read func(*testing.T, version) sets.Set[string], e
 	}
 	if gone := before.Difference(read(t, currentVersion(t))); gone.Len() > 0 {
 		t.Errorf("these were released, and are gone:\n  %s", strings.Join(sets.List(gone), "\n  "))
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

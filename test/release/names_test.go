@@ -63,9 +63,9 @@ func TestChartValuesAreKept(t *testing.T) {
 	assertKept(t, func(t *testing.T, v version) sets.Set[string] {
 		t.Helper()
 		text, err := os.ReadFile(filepath.Join(v.chart(), "values.schema.json"))
-		must(t, err)
+		harness.Must(t, err)
 		var schema map[string]any
-		must(t, json.Unmarshal(text, &schema))
+		harness.Must(t, json.Unmarshal(text, &schema))
 		return schemaFields("values", schema)
 	}, "values.tenantKinds", "values.metrics.serviceMonitor.interval", `values.log.format may be "console"`)
 
@@ -80,14 +80,14 @@ func TestCRDFieldsAreKept(t *testing.T) {
 		names := sets.New[string]()
 		for document := range strings.SplitSeq(v.run(t, "crds"), "\n---\n") {
 			var crd apiextensionsv1.CustomResourceDefinition
-			must(t, yaml.Unmarshal([]byte(document), &crd))
+			harness.Must(t, yaml.Unmarshal([]byte(document), &crd))
 			for _, name := range slices.Concat(crd.Spec.Names.ShortNames, crd.Spec.Names.Categories) {
 				names.Insert(crd.Name + " as " + name)
 			}
 			for _, version := range crd.Spec.Versions {
 				if version.Served {
 					schema, err := runtime.DefaultUnstructuredConverter.ToUnstructured(version.Schema.OpenAPIV3Schema)
-					must(t, err)
+					harness.Must(t, err)
 					names = names.Union(schemaFields(version.Name+" "+crd.Spec.Names.Kind, schema))
 				}
 			}
@@ -122,7 +122,7 @@ func TestExportedGoNamesAreKept(t *testing.T) {
 func exportedNames(t *testing.T, v version) sets.Set[string] {
 	t.Helper()
 	names, root := sets.New[string](), filepath.Join(v.root, "pkg")
-	must(t, fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+	harness.Must(t, fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err

@@ -3,8 +3,6 @@ package release
 import (
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 	"github.com/allotment-dev/allotment/test/harness/estate"
@@ -34,7 +32,7 @@ func buildPreview(w *estate.Environment, old version) *v1alpha1.Subtenant {
 	w.T.Helper()
 	w.Create(harness.TenantWith("lab", v1alpha1.TenantSpec{Roles: v1alpha1.Roles{"registry"}, Quota: harness.Quota("requests.cpu=8"), MaxSubtenants: 1}))
 	w.AwaitReady("lab")
-	preview := harness.SubtenantWith("lab", "pr-1", v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: 8 * time.Hour}, Quota: harness.Quota("requests.cpu=3")})
+	preview := harness.SubtenantWith("lab", "pr-1", v1alpha1.SubtenantSpec{TTL: harness.Duration(8 * time.Hour), Quota: harness.Quota("requests.cpu=3")})
 	w.Create(preview)
 	w.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
 	w.AwaitQuota("lab", "requests.cpu=5")

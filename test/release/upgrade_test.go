@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
@@ -73,7 +72,7 @@ func TestTodaysProgramTakesOverFromTheRelease(t *testing.T) {
 // install installs a version's chart, and returns its Deployment.
 func install(hub *harness.Cluster, v version) *appsv1.Deployment {
 	hub.T.Helper()
-	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "allotment-system", Name: "allotment"}}
+	deployment := harness.ControllerDeployment()
 	// With no prune delay, a source that is wrongly thought to be gone loses its copies at once.
 	values := fmt.Sprintf("{kinds: [%s], pruneDelay: 0s, restarts: {enabled: true, delay: 2s}}", estate.Kinds)
 	harness.Helm(hub.T, hub.Env(), values, "install", "allotment", v.chart(), "--namespace", deployment.Namespace, "--create-namespace", "--values=-").OK()
@@ -109,14 +108,14 @@ func assertRevokesInTheMember(w *estate.Environment) {
 func declaredMetrics(t *testing.T, v version) sets.Set[string] {
 	t.Helper()
 	files, err := filepath.Glob(filepath.Join(v.root, "pkg", "internal", "metrics", "*.go"))
-	must(t, err)
+	harness.Must(t, err)
 	names, declaration := sets.New[string](), regexp.MustCompile(`"(allotment_\w+)"`)
 	for _, file := range files {
 		if strings.HasSuffix(file, "_test.go") {
 			continue
 		}
 		text, err := os.ReadFile(file)
-		must(t, err)
+		harness.Must(t, err)
 		for _, match := range declaration.FindAllSubmatch(text, -1) {
 			names.Insert(string(match[1]))
 		}

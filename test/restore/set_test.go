@@ -87,7 +87,8 @@ func (w *environment) load(dir string) {
 	}
 	for uids := uidsOfTheDeleted(waiting); len(waiting) > 0; {
 		before := len(waiting)
-		if waiting = slices.DeleteFunc(waiting, func(d document) bool { return d.tryToLoad(uids) }); len(waiting) == before {
+		waiting = slices.DeleteFunc(waiting, func(d document) bool { return d.tryToLoad(uids) })
+		if len(waiting) == before {
 			w.T.Fatalf("this names an object that %s lacks:\n%s", dir, waiting[0].text)
 		}
 	}
@@ -110,16 +111,23 @@ func uidsOfTheDeleted(documents []document) map[string]string {
 	return uids
 }
 
+// tryToLoad creates the object, and adds its new UID to uids. It returns false if the object still has to wait for another.
 func (d document) tryToLoad(uids map[string]string) bool {
 	c, object := d.cluster, &unstructured.Unstructured{}
 	c.T.Helper()
 	c.Must(yaml.Unmarshal(d.text, object))
-	own, ready := string(object.GetUID()), true
+	own := string(object.GetUID())
+	allUIDsKnown := true
 	text := uidPattern.ReplaceAllFunc(d.text, func(uid []byte) []byte {
-		ready = ready && (string(uid) == own || uids[string(uid)] != "")
+		if string(uid) != own && uids[string(uid)] == "" {
+			allUIDsKnown = false
+		}
 		return []byte(uids[string(uid)])
 	})
-	if !ready || (object.GetNamespace() != "" && !c.Exists(harness.Namespace(object.GetNamespace()))) {
+	if !allUIDsKnown {
+		return false
+	}
+	if namespace := object.GetNamespace(); namespace != "" && !c.Exists(harness.Namespace(namespace)) {
 		return false
 	}
 	c.Must(yaml.Unmarshal(text, object))

@@ -30,7 +30,8 @@ func TestRestoreInVelerosOrderLosesNothing(t *testing.T) {
 			}
 			for i, object := range backup {
 				// A slow restore gives the controller the time to draw wrong conclusions.
-				if running && i > 0 && object.GetKind() != backup[i-1].GetKind() {
+				nextKind := i > 0 && object.GetKind() != backup[i-1].GetKind()
+				if running && nextKind {
 					g.AwaitQuiet()
 				}
 				g.Must(client.IgnoreAlreadyExists(g.Client.Create(g.Context(), asVeleroRestores(object))))

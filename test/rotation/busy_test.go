@@ -39,7 +39,7 @@ func newBusyStory(t *testing.T) (s story, occupy func() *harness.Fault) {
 
 func TestDeliveryHearsOfAWorkloadThatCaughtUpWhileAllWorkersWereBusy(t *testing.T) {
 	s, occupy := newBusyStory(t)
-	at, db := s.pods(), harness.Source("db")
+	cluster, db := s.podCluster(), harness.Source("db")
 	s.Create(db)
 	createTenants(s.Garden, "shop")
 	api := harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
@@ -53,14 +53,14 @@ func TestDeliveryHearsOfAWorkloadThatCaughtUpWhileAllWorkersWereBusy(t *testing.
 	t.Log("The owner rolls the workload out, so it is current again before a worker has seen it wait.")
 	s.AwaitAged(time.Now(), 3*time.Second)
 	s.Edit(api, func() { metav1.SetMetaDataAnnotation(&api.Spec.Template.ObjectMeta, "build", "2") })
-	at.awaitRunning(db, api)
-	s.AwaitTrue("the old pod to go", func() bool { return len(at.podsOf(api)) == 1 })
+	cluster.awaitRunning(db, api)
+	s.AwaitTrue("the old pod to go", func() bool { return len(cluster.podsOf(api)) == 1 })
 	// The rollout has caused a reconcile of the Delivery. Let that finish, so that only the worker which finds no restart needed
 	// can cause the next one.
 	s.AwaitQuiet()
 	stall.Lift()
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 1, Current: 1})
-	at.assertRestarts(1, api)
+	cluster.assertRestarts(1, api)
 }
 
 func TestWaveDoesNotWaitForAWorkloadThatCameAndWentWhileAllWorkersWereBusy(t *testing.T) {
@@ -81,7 +81,7 @@ func TestWaveDoesNotWaitForAWorkloadThatCameAndWentWhileAllWorkersWereBusy(t *te
 			stall := occupy()
 			api := harness.Restarting(standin.Deployment("tenant-canary", "api", "db"))
 			s.Create(api)
-			s.pods().awaitRunning(db, api)
+			s.podCluster().awaitRunning(db, api)
 			s.Rotate(db)
 			s.AwaitTrue("the wave to wait for the workload", func() bool {
 				_, message := s.AwaitWave(db, 1, v1alpha1.ReasonInProgress)

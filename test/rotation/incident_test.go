@@ -32,7 +32,7 @@ func newIncident(t *testing.T, annotations ...string) incident {
 	in.canary, in.prod = harness.Restarting(standin.Deployment("tenant-canary", "api", "db")), harness.Restarting(standin.Deployment("tenant-prod", "api", "db"))
 	in.canary.Spec.Template.Spec.Containers[0].ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"check"}}}}
 	in.Create(in.canary, in.prod)
-	in.pods().awaitRunning(in.db, in.canary, in.prod)
+	in.podCluster().awaitRunning(in.db, in.canary, in.prod)
 	in.AwaitWave(in.db, 2, v1alpha1.ReasonDelivered)
 	in.good = in.db.DeepCopy()
 	return in
@@ -49,6 +49,7 @@ func (in incident) assertStaysAt(open int32, reason string) string {
 	return message
 }
 
+// recordOf returns an empty Secret with the name of the one in which the controller records a source's rotation.
 func recordOf(source *corev1.Secret) *corev1.Secret {
 	return harness.Secret(harness.GardenNamespace, "rotation.secrets."+source.Name)
 }
@@ -116,7 +117,7 @@ func TestSecondBadValueHaltsAfterARevert(t *testing.T) {
 	in.AwaitWave(in.db, 2, v1alpha1.ReasonDelivered)
 	setValue(in.Cluster, in.db, standin.Unready+" again")
 	harness.AssertSays(t, in.assertStaysAt(1, v1alpha1.ReasonInProgress), "still to be restarted")
-	in.pods().letAMinutePass(in.canary)
+	in.podCluster().letAMinutePass(in.canary)
 	in.assertStaysAt(1, v1alpha1.ReasonHalted)
 }
 
@@ -159,7 +160,7 @@ func TestWaveWhoseWorkloadsProveNothingAwaitsPromotion(t *testing.T) {
 	harness.AssertSays(t, in.assertStaysAt(1, v1alpha1.ReasonAwaitingPromotion), "none has proved", "it is paused")
 	in.Allotment("promote", "secret/db").Fails("--yes")
 	in.Edit(in.canary, func() { in.canary.Spec.Paused = false })
-	in.pods().awaitRunning(in.db, in.canary, in.prod)
+	in.podCluster().awaitRunning(in.db, in.canary, in.prod)
 }
 
 func TestHaltNamesTheQuotaAndAdvisesNoRevert(t *testing.T) {

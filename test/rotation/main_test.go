@@ -41,7 +41,7 @@ type podCluster struct {
 
 func newPodCluster(t *testing.T) podCluster {
 	t.Helper()
-	c := harness.NewFreshCluster(t, controlplane.Options{Controllers: append([]string{"resourcequota-controller"}, standin.Controllers...)})
+	c := harness.NewFreshCluster(t, controlplane.Options{Controllers: append([]string{controlplane.QuotaController}, standin.Controllers...)})
 	node, err := standin.Start(t.Context(), c.Config, 300*time.Millisecond)
 	c.Must(err)
 	return podCluster{c, node}
@@ -62,7 +62,7 @@ func newStory(t *testing.T, flags ...string) story {
 	return s
 }
 
-func (s story) pods() podCluster { return podCluster{s.Cluster, s.node} }
+func (s story) podCluster() podCluster { return podCluster{s.Cluster, s.node} }
 
 // createTenants creates Tenants, each with its name as the label env, and waits for them.
 func createTenants(g *harness.Garden, names ...string) {
@@ -81,7 +81,8 @@ func (s podCluster) checkRunning(source *corev1.Secret, namespace, prefix string
 		if p.Namespace != namespace || !strings.HasPrefix(p.Pod, prefix) {
 			continue
 		}
-		if seen++; !maps.EqualFunc(p.Secrets[source.Name], source.Data, bytes.Equal) {
+		seen++
+		if !maps.EqualFunc(p.Secrets[source.Name], source.Data, bytes.Equal) {
 			return fmt.Errorf("the pod %s has another value", p.Pod)
 		}
 	}
@@ -98,7 +99,9 @@ func (s podCluster) awaitRunning(source *corev1.Secret, workloads ...client.Obje
 		s.Await(w.GetName()+" to run with the value", func() error { return s.checkRunning(source, w.GetNamespace(), w.GetName()) })
 		if d, ok := w.(*appsv1.Deployment); ok {
 			s.AwaitObject(d, "to be rolled out", func() bool {
-				return d.Status.ObservedGeneration == d.Generation && d.Status.AvailableReplicas == *d.Spec.Replicas && d.Status.Replicas == d.Status.UpdatedReplicas
+				allAvailable := d.Status.AvailableReplicas == *d.Spec.Replicas
+				noOldPods := d.Status.Replicas == d.Status.UpdatedReplicas
+				return d.Status.ObservedGeneration == d.Generation && allAvailable && noOldPods
 			})
 		}
 	}
@@ -109,7 +112,8 @@ func (s podCluster) awaitRunning(source *corev1.Secret, workloads ...client.Obje
 func (s podCluster) assertRestarts(want int64, workloads ...client.Object) {
 	s.T.Helper()
 	for _, w := range workloads {
-		if s.Get(w); w.GetGeneration()-1 != want {
+		s.Get(w)
+		if w.GetGeneration()-1 != want {
 			s.T.Errorf("%s/%s was changed %d times, want %d", w.GetNamespace(), w.GetName(), w.GetGeneration()-1, want)
 		}
 	}
@@ -126,9 +130,10 @@ func (s podCluster) letAMinutePass(workloads ...client.Object) {
 // awaitWorkloads waits until a Delivery describes the source as it was last read or written, with these counts.
 func (s story) awaitWorkloads(source *corev1.Secret, want v1alpha1.DeliveryWorkloads) {
 	s.T.Helper()
-	d := harness.Delivery(source.Namespace, "secret."+source.Name)
+	d := harness.DeliveryOf(source)
 	s.AwaitObject(d, fmt.Sprintf("to count the workloads %+v", want), func() bool {
-		return d.Status.SourceVersion == source.ResourceVersion && d.Status.Current == d.Status.Wanted && d.Status.Workloads != nil && *d.Status.Workloads == want
+		copiesCurrent := d.Status.SourceVersion == source.ResourceVersion && d.Status.Current == d.Status.Wanted
+		return copiesCurrent && d.Status.Workloads != nil && *d.Status.Workloads == want
 	})
 }
 

@@ -38,7 +38,7 @@ func TestOnlyAChangeOfAKeyThatItReadsRestartsAWorkload(t *testing.T) {
 	s.Create(db)
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 2, Current: 2})
 	s.Allotment("wait", "secret/db", "--unused").OK()
-	s.pods().assertRestarts(0, cart, mailer)
+	s.podCluster().assertRestarts(0, cart, mailer)
 
 	planned := s.AllotmentWithInput("{apiVersion: v1, kind: Secret, metadata: {name: db, namespace: garden}, stringData: {mail: second}}", "plan", "-f", "-").Stdout
 	if !strings.Contains(planned, "Deployment mailer") || strings.Contains(planned, "Deployment cart") {
@@ -46,8 +46,8 @@ func TestOnlyAChangeOfAKeyThatItReadsRestartsAWorkload(t *testing.T) {
 	}
 	s.Edit(db, func() { db.Data["mail"] = []byte("second") })
 	s.Allotment("wait", "secret/db", "--unused").OK()
-	s.pods().assertRestarts(1, mailer)
-	s.pods().assertRestarts(0, cart)
+	s.podCluster().assertRestarts(1, mailer)
+	s.podCluster().assertRestarts(0, cart)
 }
 
 func TestWorkloadThatWaitedForItsCopyIsNotRestartedForAnotherKey(t *testing.T) {
@@ -55,12 +55,12 @@ func TestWorkloadThatWaitedForItsCopyIsNotRestartedForAnotherKey(t *testing.T) {
 	createTenants(s.Garden, "shop")
 	db, cart, mailer := harness.Source("db", "cart=first", "mail=first"), readingKey("cart", "cart"), readingKey("mailer", "mail")
 	s.Create(cart, mailer)
-	s.AwaitTrue("the pods to wait", func() bool { return len(s.pods().podsOf(cart))+len(s.pods().podsOf(mailer)) == 2 })
+	s.AwaitTrue("the pods to wait", func() bool { return len(s.podCluster().podsOf(cart))+len(s.podCluster().podsOf(mailer)) == 2 })
 	s.Create(db)
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 2, Current: 2})
 	s.Edit(db, func() { db.Data["mail"] = []byte("second") })
 	s.Allotment("wait", "secret/db", "--unused").OK()
-	s.pods().assertRestarts(0, cart)
+	s.podCluster().assertRestarts(0, cart)
 }
 
 func TestWorkloadThatIsMadeWithinTheMarginIsRestarted(t *testing.T) {
@@ -73,7 +73,7 @@ func TestWorkloadThatIsMadeWithinTheMarginIsRestarted(t *testing.T) {
 	s.AwaitAged(time.Now(), time.Second)
 	s.Create(api)
 	s.Allotment("wait", "secret/db", "--unused").OK()
-	s.pods().awaitRunning(db, api)
+	s.podCluster().awaitRunning(db, api)
 }
 
 func TestRestartThatIsUndoneIsNotRepeatedWithinTheMinute(t *testing.T) {
@@ -84,14 +84,14 @@ func TestRestartThatIsUndoneIsNotRepeatedWithinTheMinute(t *testing.T) {
 	createTenants(s.Garden, "shop")
 	s.Create(api, worker)
 	s.Await("both to run", func() error {
-		return errors.Join(s.pods().checkRunning(db, "tenant-shop", "api"), s.pods().checkRunning(db, "tenant-shop", "worker"))
+		return errors.Join(s.podCluster().checkRunning(db, "tenant-shop", "api"), s.podCluster().checkRunning(db, "tenant-shop", "worker"))
 	})
 	s.Rotate(db)
 	s.AwaitObject(api, "to be restarted", func() bool { return api.Generation == 2 })
 	s.Edit(api, func() { api.Spec.Template.Annotations = nil })
-	s.pods().awaitRunning(db, worker)
+	s.podCluster().awaitRunning(db, worker)
 	s.AwaitQuiet()
-	s.pods().assertRestarts(2, api) // The controller's patch counts, and so does the edit that undid it.
+	s.podCluster().assertRestarts(2, api) // The controller's patch counts, and so does the edit that undid it.
 	s.Delete(api)
 }
 
@@ -103,12 +103,12 @@ func TestRestartCommandStopsAgainAtAWaveThatHasFailed(t *testing.T) {
 	s.Create(db)
 	createTenants(s.Garden, "canary", "prod")
 	s.Create(canary, prod)
-	s.pods().awaitRunning(db, canary, prod)
+	s.podCluster().awaitRunning(db, canary, prod)
 	setValue(s.Cluster, db, standin.Late)
 	s.Allotment("promote", "secret/db", "--all", "--yes").OK()
 	s.AwaitWave(db, 2, v1alpha1.ReasonDelivered)
 	for range 2 {
 		s.Allotment("restart", "secret/db", "--yes").Fails("no more workloads were restarted", "tenant-canary")
 	}
-	s.pods().assertRestarts(0, prod)
+	s.podCluster().assertRestarts(0, prod)
 }

@@ -15,6 +15,7 @@ import (
 
 // These stories cover the ways in which a pod can keep an old value although every copy is current.
 
+// assertInUse waits until a source is delivered, and checks that `wait --unused` fails with each of the texts.
 func (s story) assertInUse(source string, texts ...string) {
 	s.T.Helper()
 	s.Allotment("wait", "secret/"+source).OK()
@@ -30,7 +31,7 @@ func optional(d *appsv1.Deployment) *appsv1.Deployment {
 func TestDeletingAStaleCopyClearsNoPodThatStartedBesideIt(t *testing.T) {
 	s := newStory(t, shortRestartDelay)
 	db, kept := harness.Source("db"), harness.Annotated(harness.Source("kept"), v1alpha1.AnnotationDeletionPolicy+"=Retain", v1alpha1.AnnotationTenants+"=env")
-	legacy := harness.TenantWith("legacy", v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
+	legacy := harness.RetainedTenant("legacy")
 	s.Create(db, kept, legacy)
 	createTenants(s.Garden, "shop", "blog")
 	s.AwaitReady("legacy")
@@ -48,8 +49,8 @@ func TestDeletingAStaleCopyClearsNoPodThatStartedBesideIt(t *testing.T) {
 	needs, may := standin.Deployment("tenant-legacy", "needs", "db"), optional(standin.Deployment("tenant-legacy", "may", "db"))
 	mayKept := optional(standin.Deployment("tenant-blog", "may", "kept"))
 	s.Create(needs, may, mayKept)
-	s.pods().awaitRunning(oldDB, needs, may)
-	s.pods().awaitRunning(oldKept, mayKept)
+	s.podCluster().awaitRunning(oldDB, needs, may)
+	s.podCluster().awaitRunning(oldKept, mayKept)
 	s.Delete(harness.CopyOf(db, "legacy"), harness.CopyOf(kept, "blog"))
 	s.assertInUse("db", `Deployment "needs" is unknown`, `Deployment "may" is unknown`)
 	s.assertInUse("kept", `Deployment "may" is unknown`)
@@ -57,7 +58,7 @@ func TestDeletingAStaleCopyClearsNoPodThatStartedBesideIt(t *testing.T) {
 	t.Log("A pod that has started since, without the copy, is cleared.")
 	s.Delete(needs)
 	s.AwaitAged(time.Now(), 2*time.Second)
-	s.Delete(&s.pods().podsOf(may)[0])
+	s.Delete(&s.podCluster().podsOf(may)[0])
 	s.Allotment("wait", "secret/db", "--unused").OK()
 }
 
@@ -70,7 +71,7 @@ func TestStampFollowsACopyThatWasPatchedWhileTheControllerWasDown(t *testing.T) 
 	s.AwaitCurrent(db, "shop")
 	s.AwaitAged(time.Now(), 2*time.Second)
 	s.Create(api)
-	s.pods().awaitRunning(db, api)
+	s.podCluster().awaitRunning(db, api)
 	s.Allotment("wait", "secret/db", "--unused").OK()
 
 	s.Kill()
@@ -104,7 +105,7 @@ func TestNamesOutliveTheDeliveryAndTheSource(t *testing.T) {
 		return harness.Annotated(harness.Source(source), v1alpha1.AnnotationRename+"="+name)
 	}
 	db, api := renamed("db", "db-v1"), standin.Deployment("tenant-shop", "api", "db-v1")
-	legacy := harness.TenantWith("legacy", v1alpha1.TenantSpec{DeletionPolicy: v1alpha1.DeletionPolicyRetain})
+	legacy := harness.RetainedTenant("legacy")
 	mail := renamed("mail-1", "mail")
 	s.Create(db, mail, legacy)
 	createTenants(s.Garden, "shop")
@@ -144,7 +145,7 @@ func TestStorageVolumesAndClaimsUseACopy(t *testing.T) {
 	s.assertInUse("db", `Deployment "inline" is`)
 	s.Delete(inline)
 	s.Allotment("wait", "secret/db", "--unused").OK()
-	s.pods().assertRestarts(1, claiming)
+	s.podCluster().assertRestarts(1, claiming)
 }
 
 func TestReloadingPodIsNotCurrentWhileItsVolumeCannotBeRebuilt(t *testing.T) {
@@ -154,7 +155,7 @@ func TestReloadingPodIsNotCurrentWhileItsVolumeCannotBeRebuilt(t *testing.T) {
 	s.Create(db)
 	createTenants(s.Garden, "shop")
 	s.Create(web)
-	s.pods().awaitRunning(db, web)
+	s.podCluster().awaitRunning(db, web)
 	s.Edit(db, func() { db.Data = map[string][]byte{"password": []byte(harness.Value())} })
 	s.assertInUse("db", "unable to rebuild its volume", `has no key "token"`)
 }

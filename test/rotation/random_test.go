@@ -115,7 +115,7 @@ func (r *randomRun) rotateAndRollOut() {
 }
 
 func (r *randomRun) killPod() {
-	for _, pod := range r.pods().podsOf(r.someDeployment()) {
+	for _, pod := range r.podCluster().podsOf(r.someDeployment()) {
 		r.Must(client.IgnoreNotFound(r.Client.Delete(r.Context(), &pod)))
 	}
 }
@@ -174,7 +174,7 @@ func (r *randomRun) finishRotation() {
 	r.endJobs()
 	r.Allotment("wait", "secret/db").OK()
 	for _, d := range r.deployments {
-		r.pods().letAMinutePass(d)
+		r.podCluster().letAMinutePass(d)
 	}
 	r.Allotment("restart", "secret/db", "--yes", "--timeout=80s").OK()
 	r.AwaitTrue("a yes", r.ask)

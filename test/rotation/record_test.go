@@ -86,7 +86,8 @@ func TestRecordIsNoSourceAndGoesWithTheLastCopy(t *testing.T) {
 	createTenants(g, "dev", "prod")
 	g.AwaitWave(db, 3, v1alpha1.ReasonDelivered)
 	good, record := db.DeepCopy(), recordOf(db)
-	if g.Get(record); record.Type != v1alpha1.SecretTypeRotation || g.Exists(recordOf(plain)) {
+	g.Get(record)
+	if record.Type != v1alpha1.SecretTypeRotation || g.Exists(recordOf(plain)) {
 		t.Errorf("the record has the type %q, or a source without waves has one", record.Type)
 	}
 	g.Label(record, v1alpha1.LabelRole+"=db")

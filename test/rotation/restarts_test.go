@@ -24,7 +24,7 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 	// If the write of a copy takes longer than the restart margin, the copy gets a later timestamp, which restarts the pods that
 	// have waited for it. With the shortest delay that can happen on a busy machine, so the copies are made under a long delay.
 	s := newStory(t, "--restart-workloads", "--restart-delay=1m")
-	at, db, cache, mail := s.pods(), harness.Source("db"), harness.Source("cache"), harness.Source("mail")
+	cluster, db, cache, mail := s.podCluster(), harness.Source("db"), harness.Source("cache"), harness.Source("mail")
 	createTenants(s.Garden, "shop", "blog", "idle")
 
 	t.Log("The apps are installed before their Secrets are shared, and wait for them.")
@@ -47,10 +47,10 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 	applyAsFlux(s, manifest)
 	s.Create(db, cache, mail)
 	shared := time.Now()
-	at.awaitRunning(db, asking...)
+	cluster.awaitRunning(db, asking...)
 	s.Annotate(others[0], "note=paused next")
 	paused := others[0].(*appsv1.Deployment)
-	at.awaitRunning(db, paused)
+	cluster.awaitRunning(db, paused)
 	s.Edit(paused, func() { paused.Spec.Paused = true })
 	for _, w := range others {
 		s.Get(w)
@@ -61,7 +61,7 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 	s.Restart(withRestarts...)
 	s.AwaitAged(shared, 3*time.Second)
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 4, Current: 4})
-	at.assertRestarts(0, asking...)
+	cluster.assertRestarts(0, asking...)
 
 	planned := s.AllotmentWithInput("{apiVersion: v1, kind: Secret, metadata: {name: db, namespace: garden}, stringData: {token: planned}}", "plan", "-f", "-")
 	harness.AssertSays(t, planned.Stdout, "Deployment init tenant-shop is restarted", "Deployment paused tenant-idle is not restarted: it is paused")
@@ -72,8 +72,8 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 		s.Rotate(source)
 	}
 	s.Start(withRestarts...)
-	at.awaitRunning(db, asking...)
-	at.awaitRunning(mail, api)
+	cluster.awaitRunning(db, asking...)
+	cluster.awaitRunning(mail, api)
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 4, Current: 4})
 	harness.AssertContains(t, s.AwaitEvent("db", "NotRestarted").Message, `"tenant-idle"`, "is not restarted")
 	harness.AssertSays(t, s.Allotment("explain", "secret/db", "idle").OK(), `"paused" is not restarted: it is paused`, "OnDelete", "scaled to zero", "belongs to ConfigMap", `is "yes"`)
@@ -83,13 +83,13 @@ func TestEachWorkloadThatAsksRestartsOnceForAChange(t *testing.T) {
 
 	t.Log("GitOps applies the same manifest again, the controller is killed, and the Secret is revoked.")
 	applyAsFlux(s, manifest)
-	at.letAMinutePass(asking...)
+	cluster.letAMinutePass(asking...)
 	s.Kill()
 	s.Start(withRestarts...)
 	s.Withdraw(cache)
 	s.AwaitCopies("shop", "db", "mail")
 	s.AwaitQuiet()
-	at.assertRestarts(1, asking...)
+	cluster.assertRestarts(1, asking...)
 	s.AssertNoRequests(harness.Match{Verb: "patch", Namespace: "tenant-idle", Resource: "deployments"})
 	for _, resource := range []string{"statefulsets", "cronjobs", "jobs", "pods"} {
 		s.AssertNoRequests(harness.Match{Verb: harness.Write, Namespace: "tenant-idle", Resource: resource})
@@ -137,11 +137,11 @@ func TestFlappingSourceRestartsAWorkloadOnceAMinuteAtMost(t *testing.T) {
 		t.Skip("It sits out the minute between two restarts.")
 	}
 	s := newStory(t, withRestarts...)
-	at, db, api := s.pods(), harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
+	cluster, db, api := s.podCluster(), harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
 	s.Create(db)
 	createTenants(s.Garden, "shop")
 	s.Create(api)
-	at.awaitRunning(db, api)
+	cluster.awaitRunning(db, api)
 	flap := func() {
 		tick := time.NewTicker(100 * time.Millisecond)
 		defer tick.Stop()
@@ -152,7 +152,7 @@ func TestFlappingSourceRestartsAWorkloadOnceAMinuteAtMost(t *testing.T) {
 	}
 	flap()
 	first := time.Now()
-	at.awaitRunning(db, api)
+	cluster.awaitRunning(db, api)
 	flap()
 	s.Kill()
 	s.Start(withRestarts...)
@@ -160,13 +160,13 @@ func TestFlappingSourceRestartsAWorkloadOnceAMinuteAtMost(t *testing.T) {
 	if took := time.Since(first); took < time.Minute-7*time.Second {
 		t.Errorf("the second restart came after %s", took)
 	}
-	at.assertRestarts(2, api)
+	cluster.assertRestarts(2, api)
 }
 
 func TestRestartsTakeTurnsAndAFailedOneGivesUpItsPlace(t *testing.T) {
 	flags := append([]string{"--max-concurrent-restarts=2", "--leader-elect"}, withRestarts...)
 	s := newStory(t, flags...)
-	at, db := s.pods(), harness.Source("db")
+	cluster, db := s.podCluster(), harness.Source("db")
 	s.Create(db)
 	createTenants(s.Garden, "a", "b", "c")
 	var all []client.Object
@@ -176,7 +176,7 @@ func TestRestartsTakeTurnsAndAFailedOneGivesUpItsPlace(t *testing.T) {
 		all = append(all, d)
 	}
 	s.Create(all...)
-	at.awaitRunning(db, all...)
+	cluster.awaitRunning(db, all...)
 	standby := s.Through(s.Proxy.Config).Launch(flags...)
 	standby.AwaitReady()
 
@@ -200,7 +200,7 @@ func TestRestartsTakeTurnsAndAFailedOneGivesUpItsPlace(t *testing.T) {
 	s.Stop()
 	s.Controller = standby
 	story{&harness.Garden{Cluster: s.Allowing(harness.LongestTimer)}, s.node}.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 4, Failed: 4})
-	at.assertRestarts(1, all...)
+	cluster.assertRestarts(1, all...)
 	s.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonDelivered)
 	if failed := standby.Metrics().Sum("allotment_workloads", "state=failed"); failed != 4 {
 		t.Errorf("the gauge counts %g failed workloads", failed)
@@ -209,7 +209,7 @@ func TestRestartsTakeTurnsAndAFailedOneGivesUpItsPlace(t *testing.T) {
 
 func TestWithoutTheFlagWorkloadsAreNeitherWatchedNorTouched(t *testing.T) {
 	s := newStory(t, shortRestartDelay)
-	at, db := s.pods(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=canary", v1alpha1.AnnotationSoak+"=0s")
+	cluster, db := s.podCluster(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=canary", v1alpha1.AnnotationSoak+"=0s")
 	s.Create(db)
 	createTenants(s.Garden, "canary", "prod")
 	canary, prod := standin.Deployment("tenant-canary", "api", "db"), harness.Restarting(standin.StatefulSet("tenant-prod", "store", "db"))
@@ -217,7 +217,7 @@ func TestWithoutTheFlagWorkloadsAreNeitherWatchedNorTouched(t *testing.T) {
 	report, broken := job("tenant-prod", "report"), standin.Deployment("tenant-canary", "broken", "db")
 	broken.Spec.Template.Annotations, broken.Spec.ProgressDeadlineSeconds = map[string]string{standin.Crash: "true"}, new(int32(1))
 	s.Create(canary, prod, report, broken)
-	at.awaitRunning(db, canary, prod, report)
+	cluster.awaitRunning(db, canary, prod, report)
 	s.AwaitAged(time.Now(), time.Second)
 
 	t.Log("The command restarts, labelled or not, and a failure in the first wave stops it.")
@@ -225,20 +225,20 @@ func TestWithoutTheFlagWorkloadsAreNeitherWatchedNorTouched(t *testing.T) {
 	s.AwaitWave(db, 2, v1alpha1.ReasonDelivered)
 	harness.AssertSays(t, s.Allotment("restart", "secret/db", "--dry-run").OK(), "3 workloads to restart", "tenant-canary Deployment api wave 1",
 		"Deployment broken wave 1, unhealthy before", "Not restarted tenant-prod Job report")
-	at.assertRestarts(0, canary)
+	cluster.assertRestarts(0, canary)
 	s.Allotment("restart", "secret/db", "--yes").Fails("no more workloads were restarted", `"tenant-canary": Deployment "api" has a container`)
-	at.assertRestarts(0, prod)
+	cluster.assertRestarts(0, prod)
 
 	s.Rotate(db)
 	s.AwaitWave(db, 2, v1alpha1.ReasonDelivered)
 	s.Delete(broken)
-	at.letAMinutePass(canary)
-	s.AwaitTrue("the broken pods to go", func() bool { return len(at.podsOf(broken)) == 0 })
+	cluster.letAMinutePass(canary)
+	s.AwaitTrue("the broken pods to go", func() bool { return len(cluster.podsOf(broken)) == 0 })
 	harness.AssertSays(t, s.Allotment("restart", "secret/db", "--yes").OK(), "Restarted 2 workloads")
-	at.awaitRunning(db, canary, prod)
+	cluster.awaitRunning(db, canary, prod)
 	harness.AssertSays(t, s.Allotment("restart", "secret/db", "--yes").OK(), "There is nothing to restart.")
-	at.assertRestarts(2, canary)
-	at.assertRestarts(1, prod)
+	cluster.assertRestarts(2, canary)
+	cluster.assertRestarts(1, prod)
 	for _, resource := range []string{"deployments", "statefulsets", "daemonsets", "pods"} {
 		s.AssertNoRequests(harness.Match{Resource: resource})
 	}

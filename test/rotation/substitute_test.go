@@ -14,7 +14,7 @@ import (
 
 func TestNewSeedGoesOutInWavesAndANewEpochRestartsOneTenant(t *testing.T) {
 	s := newStory(t, withRestarts...)
-	at, db := s.pods(), harness.Source("db", "seed="+harness.Value(), "token=PW", "admin=kept")
+	cluster, db := s.podCluster(), harness.Source("db", "seed="+harness.Value(), "token=PW", "admin=kept")
 	db.Type = v1alpha1.SecretTypeSeeded
 	s.Create(harness.Annotated(db, v1alpha1.AnnotationSubstitute+"=PW=generated:db", v1alpha1.AnnotationKeys+"=token", v1alpha1.AnnotationWaves+"=env=canary", v1alpha1.AnnotationSoak+"=manual"))
 	createTenants(s.Garden, "canary", "prod")
@@ -25,26 +25,26 @@ func TestNewSeedGoesOutInWavesAndANewEpochRestartsOneTenant(t *testing.T) {
 		return copied
 	}
 	s.Create(canary, prod)
-	at.awaitRunning(copyIn("canary"), canary)
-	at.awaitRunning(copyIn("prod"), prod)
+	cluster.awaitRunning(copyIn("canary"), canary)
+	cluster.awaitRunning(copyIn("prod"), prod)
 
 	first := copyIn("prod")
 	s.Annotate(harness.Tenant("prod"), v1alpha1.AnnotationEpoch+"=2")
 	s.AwaitTrue("a new password", func() bool { return !bytes.Equal(copyIn("prod").Data["token"], first.Data["token"]) })
-	at.awaitRunning(copyIn("prod"), prod)
-	at.assertRestarts(0, canary)
+	cluster.awaitRunning(copyIn("prod"), prod)
+	cluster.assertRestarts(0, canary)
 
 	second := copyIn("prod")
 	s.Edit(db, func() { db.Data["seed"] = []byte(harness.Value()) })
 	s.AwaitWave(db, 1, v1alpha1.ReasonAwaitingPromotion)
-	at.awaitRunning(copyIn("canary"), canary)
+	cluster.awaitRunning(copyIn("canary"), canary)
 	assertKeepsValue(s.Garden, second, "prod")
-	at.letAMinutePass(prod)
+	cluster.letAMinutePass(prod)
 	s.Allotment("promote", "secret/db").OK()
 	s.Allotment("wait", "secret/db", "--unused").OK()
-	at.awaitRunning(copyIn("prod"), prod)
-	at.assertRestarts(1, canary)
-	at.assertRestarts(2, prod)
+	cluster.awaitRunning(copyIn("prod"), prod)
+	cluster.assertRestarts(1, canary)
+	cluster.assertRestarts(2, prod)
 }
 
 func TestMemberAndImmutableCopiesGetTheSameValuesAsTheHub(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 
 func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 	s := newStory(t, append([]string{"--prune-delay=0s"}, withRestarts...)...)
-	at, db := s.pods(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationTenants+"=env!=leaver2", v1alpha1.AnnotationTenants+".old=env=shop", v1alpha1.AnnotationRename+".old=former")
+	cluster, db := s.podCluster(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationTenants+"=env!=leaver2", v1alpha1.AnnotationTenants+".old=env=shop", v1alpha1.AnnotationRename+".old=former")
 	s.Create(db)
 	createTenants(s.Garden, "shop", "leaver", "gone")
 	shop := harness.Tenant("shop")
@@ -33,7 +33,7 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 	report, revoked := job("tenant-shop", "report"), standin.Deployment("tenant-leaver", "api", "db")
 	renamed, direct := standin.Deployment("tenant-shop", "renamed", "former"), standin.Deployment(harness.GardenNamespace, "direct", "db")
 	s.Create(api, slow, web, report, revoked, renamed, direct)
-	at.awaitRunning(db, api, slow, web, report, revoked, direct)
+	cluster.awaitRunning(db, api, slow, web, report, revoked, direct)
 	s.AwaitObject(renamed, "to run", func() bool { return renamed.Status.AvailableReplicas == 1 })
 	s.AwaitAged(time.Now(), time.Second)
 
@@ -53,11 +53,11 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 	}{
 		{`the copy "db" does not have the present value`, func() { s.Delete(harness.CopyOf(db, "gone")) }},
 		{`Deployment "slow" is old: a pod started before the change, and is still terminating`, func() {
-			for _, pod := range at.podsOf(slow) {
+			for _, pod := range cluster.podsOf(slow) {
 				s.Must(client.IgnoreNotFound(s.Client.Patch(s.Context(), &pod, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"annotations":null}}`)))))
 			}
 		}},
-		{`Job "report" is old`, func() { s.Annotate(&at.podsOf(report)[0], standin.Finish+"=true") }},
+		{`Job "report" is old`, func() { s.Annotate(&cluster.podsOf(report)[0], standin.Finish+"=true") }},
 		{`Deployment "api" is unknown: it runs with a copy that has been removed`, func() { s.Delete(revoked) }},
 		{`Deployment "renamed" is unknown: it runs with a copy that has been removed`, func() { s.Delete(renamed) }},
 		{`Deployment "direct" is unknown: it reads the source itself`, func() { s.Allotment("restart", "secret/db", "--yes").OK() }},
@@ -76,7 +76,7 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 		o.remove()
 	}
 	harness.AssertSays(t, s.Allotment("wait", "secret/db", "--unused").OK(), "may be revoked")
-	at.assertRestarts(0, web)
+	cluster.assertRestarts(0, web)
 
 	t.Log("A namespace whose pods may not be read could hold anything.")
 	s.Apply(`
@@ -97,32 +97,32 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 
 func TestRollingRestartDoesNotShedAnImmutableCopy(t *testing.T) {
 	s := newStory(t, withRestarts...)
-	at, old, api := s.pods(), harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
+	cluster, old, api := s.podCluster(), harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
 	old.Immutable = new(true)
 	s.Create(old)
 	createTenants(s.Garden, "shop")
 	s.Create(api)
-	at.awaitRunning(old, api)
+	cluster.awaitRunning(old, api)
 
 	next := harness.Source("db")
 	s.Delete(old)
 	s.Create(next)
 	s.awaitWorkloads(next, v1alpha1.DeliveryWorkloads{Wanted: 1, Current: 1})
-	s.AwaitTrue("the old pod to go", func() bool { return len(at.podsOf(api)) == 1 })
-	at.assertRestarts(1, api)
+	s.AwaitTrue("the old pod to go", func() bool { return len(cluster.podsOf(api)) == 1 })
+	cluster.assertRestarts(1, api)
 	// The new pod has got the old value from the node's cache, and no older pod is left to show that.
-	at.awaitRunning(old, api)
+	cluster.awaitRunning(old, api)
 	s.Allotment("wait", "secret/db", "--unused", "--timeout=0").Fails("earlier immutable copy", "stop all its users")
 
 	s.Edit(api, func() { api.Spec.Replicas = new(int32(0)) })
 	s.Allotment("wait", "secret/db", "--unused").OK()
 	s.Edit(api, func() { api.Spec.Replicas = new(int32(1)) })
-	at.awaitRunning(next, api)
+	cluster.awaitRunning(next, api)
 }
 
 func TestPodThatStartsDuringASlowWriteIsNotCurrent(t *testing.T) {
 	s := newStory(t, shortRestartDelay)
-	at, db, api := s.pods(), harness.Source("db"), standin.Deployment("tenant-shop", "api", "db")
+	cluster, db, api := s.podCluster(), harness.Source("db"), standin.Deployment("tenant-shop", "api", "db")
 	s.Create(db)
 	createTenants(s.Garden, "shop")
 	old, writes := db.DeepCopy(), harness.Match{Verb: "update", Resource: "secrets", Namespace: "tenant-shop"}
@@ -131,7 +131,7 @@ func TestPodThatStartsDuringASlowWriteIsNotCurrent(t *testing.T) {
 	s.AwaitHits(slow, 1)
 	s.AwaitAged(time.Now(), 2*time.Second)
 	s.Create(api)
-	at.awaitRunning(old, api)
+	cluster.awaitRunning(old, api)
 	slow.Lift()
 
 	s.Allotment("wait", "secret/db").OK()

@@ -17,11 +17,13 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
+// assertKeepsValue fails the test unless the tenants' copies still have the data of old.
 func assertKeepsValue(g *harness.Garden, old *corev1.Secret, tenants ...string) {
 	g.T.Helper()
 	for _, tenant := range tenants {
 		copied := harness.CopyOf(old, tenant)
-		if g.Get(copied); !maps.EqualFunc(copied.Data, old.Data, bytes.Equal) {
+		g.Get(copied)
+		if !maps.EqualFunc(copied.Data, old.Data, bytes.Equal) {
 			g.T.Errorf("tenant %s has lost the old value", tenant)
 		}
 	}
@@ -30,7 +32,7 @@ func assertKeepsValue(g *harness.Garden, old *corev1.Secret, tenants ...string) 
 func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	flags := append([]string{"--prune-delay=1h"}, withRestarts...)
 	s := newStory(t, flags...)
-	at, db := s.pods(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=empty; env in (canary, paused)\nenv=staging", v1alpha1.AnnotationSoak+"=1s")
+	cluster, db := s.podCluster(), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationWaves+"=env=empty; env in (canary, paused)\nenv=staging", v1alpha1.AnnotationSoak+"=1s")
 	s.Create(db)
 	createTenants(s.Garden, "empty", "canary", "paused", "staging", "prod")
 	deployment := func(tenant, name string) *appsv1.Deployment {
@@ -41,7 +43,7 @@ func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	canary, staging, prod, broken := deployment("canary", "api"), deployment("staging", "api"), deployment("prod", "api"), deployment("empty", "broken")
 	broken.Spec.Template.Annotations = map[string]string{standin.Crash: "true"}
 	s.Create(canary, staging, prod, broken)
-	at.awaitRunning(db, canary, staging, prod)
+	cluster.awaitRunning(db, canary, staging, prod)
 	// A workload that was created at about the same time as its copy may still need a restart. The controller counts it as failed
 	// only once it has ruled that out.
 	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 4, Current: 3, Failed: 1})
@@ -67,7 +69,7 @@ func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	t.Log("Neither a kill nor a second bad value lets it through, and a new tenant gets the stable value.")
 	s.Create(harness.Tenant("newcomer"))
 	s.AwaitCurrent(good, "newcomer")
-	at.letAMinutePass(canary)
+	cluster.letAMinutePass(canary)
 	s.Kill()
 	s.Annotate(db, "note=written while the controller was down")
 	s.Start(flags...)
@@ -95,29 +97,29 @@ func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 
 	t.Log("Reverting the source opens all waves at once.")
 	s.Annotate(harness.Tenant("paused"), v1alpha1.AnnotationPaused+"-")
-	at.letAMinutePass(canary)
+	cluster.letAMinutePass(canary)
 	s.Edit(db, func() { db.Data = good.Data; harness.Annotated(db, v1alpha1.AnnotationSoak+"=1h") })
 	s.AwaitWave(db, 4, v1alpha1.ReasonDelivered)
 	s.AwaitObject(canary, "to be restarted for the revert", func() bool { return canary.Generation == 4 })
-	at.awaitRunning(db, canary)
-	at.assertRestarts(0, staging, prod)
+	cluster.awaitRunning(db, canary)
+	cluster.assertRestarts(0, staging, prod)
 
 	t.Log("A good value reaches each wave only when the one before runs with it.")
 	s.Delete(broken)
-	at.letAMinutePass(canary)
+	cluster.letAMinutePass(canary)
 	s.Edit(db, func() {
 		db.Data["token"] = []byte(harness.Value())
 		harness.Annotated(db, v1alpha1.AnnotationSoak+"=1s")
 	})
 	next := db.DeepCopy()
 	s.Proxy.Before(harness.Match{Verb: "update", Resource: "secrets", Namespace: "tenant-prod"}, func(harness.Request) {
-		if err := errors.Join(at.checkRunning(next, "tenant-canary", "api"), at.checkRunning(next, "tenant-staging", "api")); err != nil {
+		if err := errors.Join(cluster.checkRunning(next, "tenant-canary", "api"), cluster.checkRunning(next, "tenant-staging", "api")); err != nil {
 			t.Errorf("production was written too early: %v", err)
 		}
 	})
 	harness.AssertSays(t, s.Allotment("wait", "secret/db", "--unused", "--timeout=80s").OK(), "may be revoked")
-	at.awaitRunning(db, canary, staging, prod)
-	at.assertRestarts(1, staging, prod)
+	cluster.awaitRunning(db, canary, staging, prod)
+	cluster.assertRestarts(1, staging, prod)
 }
 
 func TestPromotionIsForOneValueAndSurvivesAKill(t *testing.T) {

@@ -3,14 +3,12 @@ package teams_test
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -210,8 +208,9 @@ func TestNothingCountsUntilKubernetesEnforcesIt(t *testing.T) {
 	g.Edit(old, func() { withShare(old, "1") })
 	g.Create(withShare(harness.Child("new", "org"), "9"))
 	harness.AssertSays(t, g.AwaitReason("new", v1alpha1.ReasonProvisioning), "not in force", "kube-controller-manager")
-	access, quota := &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-new", Name: "allotment:org:admin"}}, harness.QuotaOf("new")
-	if g.Get(quota); g.Exists(access) || len(quota.Spec.Hard) > 0 {
+	access, quota := harness.AccessBinding("new", "org", "admin"), harness.QuotaOf("new")
+	g.Get(quota)
+	if g.Exists(access) || len(quota.Spec.Hard) > 0 {
 		t.Errorf("the new tenant has the limits %v, and access: %t", quota.Spec.Hard, g.Exists(access))
 	}
 	g.Must(g.Plane.RestartManager(t.Context()))
@@ -270,11 +269,13 @@ func TestQuotaOfAnEarlierNamespaceCountsForNothing(t *testing.T) {
 		// On a busy machine the controller may have noticed the lag by now. It has then listed the quotas, or reports them as
 		// unobserved.
 		ready := tenant.Status.Conditions[0]
-		if !slices.Contains([]string{v1alpha1.ReasonProvisioning, v1alpha1.ReasonUnobserved}, ready.Reason) && (ready.Reason != v1alpha1.ReasonSynced || !hasQuota(name)) {
+		waits := ready.Reason == v1alpha1.ReasonProvisioning || ready.Reason == v1alpha1.ReasonUnobserved
+		rightlyReady := ready.Reason == v1alpha1.ReasonSynced && hasQuota(name)
+		if !waits && !rightlyReady {
 			t.Errorf("without a quota, Tenant %s says %s: %s", name, ready.Reason, ready.Message)
 		}
 	}
-	access := &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-preview", Name: "allotment:org:admin"}}
+	access := harness.AccessBinding("preview", "org", "admin")
 	if g.Exists(access) && !hasQuota("preview") {
 		t.Error("the team has access to a namespace without a quota")
 	}

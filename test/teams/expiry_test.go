@@ -10,13 +10,10 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
-
-func lasting(d time.Duration) *metav1.Duration { return &metav1.Duration{Duration: d} }
 
 // assertWarnedBeforeDelete checks, from the controller's requests, that at least the given time lies between its last warning and
 // its delete of the Tenant.
@@ -24,7 +21,9 @@ func assertWarnedBeforeDelete(g *harness.Garden, tenant string, least time.Durat
 	g.T.Helper()
 	var warned time.Time
 	for _, write := range g.Proxy.Requests(harness.Match{Verb: harness.Write}) {
-		if event, is := write.Object().(*corev1.Event); is && event.Reason == "Expiring" && write.Status == http.StatusCreated && strings.Contains(event.Message, `"`+tenant+`"`) {
+		event, isEvent := write.Object().(*corev1.Event)
+		warnsTenant := isEvent && event.Reason == "Expiring" && strings.Contains(event.Message, `"`+tenant+`"`)
+		if warnsTenant && write.Status == http.StatusCreated {
 			warned = write.Time
 		} else if write.Verb == "delete" && write.Name == tenant {
 			if warned.IsZero() || write.Time.Sub(warned) < least {
@@ -62,7 +61,7 @@ func TestPipelineRecipe(t *testing.T) {
 
 	t.Log("Nobody renews it. A lowered maximum spares the story the wait.")
 	payments := harness.Tenant("payments")
-	g.Edit(payments, func() { payments.Spec.MaxSubtenantTTL = lasting(10 * time.Second) })
+	g.Edit(payments, func() { payments.Spec.MaxSubtenantTTL = harness.Duration(10 * time.Second) })
 	harness.AssertSays(t, g.AwaitEvent("pr-42", "Expiring").Message, "allotment renew pr-42 -n tenant-payments")
 	harness.AssertSays(t, g.AwaitSubtenant(preview, v1alpha1.ReasonExpired), "allotment renew pr-42 -n tenant-payments")
 	g.AwaitGone(harness.Namespace(app.Namespace))
@@ -83,14 +82,15 @@ func TestPipelineRecipe(t *testing.T) {
 func TestPreviewExpiresOnlyAfterItsWarning(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	shop := harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 3, MaxSubtenantTTL: lasting(time.Hour)})
+	shop := harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 3, MaxSubtenantTTL: harness.Duration(time.Hour)})
 	g.Create(shop)
 	g.AwaitReady("shop")
 	forgotten, paused := harness.Subtenant("shop", "forgotten"), harness.Subtenant("shop", "paused")
-	cheat := harness.Annotated(harness.SubtenantWith("shop", "cheat", v1alpha1.SubtenantSpec{TTL: lasting(9999 * time.Hour)}), v1alpha1.AnnotationRenewedAt+"=2999-01-01T00:00:00Z")
+	cheat := harness.Annotated(harness.SubtenantWith("shop", "cheat", v1alpha1.SubtenantSpec{TTL: harness.Duration(9999 * time.Hour)}), v1alpha1.AnnotationRenewedAt+"=2999-01-01T00:00:00Z")
 	for _, sub := range []*v1alpha1.Subtenant{forgotten, paused, cheat} {
 		g.Create(sub)
-		if g.AwaitSubtenant(sub, v1alpha1.ReasonSynced); time.Until(sub.Status.ExpiresAt.Time) > time.Hour {
+		g.AwaitSubtenant(sub, v1alpha1.ReasonSynced)
+		if time.Until(sub.Status.ExpiresAt.Time) > time.Hour {
 			t.Errorf("%s expires at %s", sub.Name, sub.Status.ExpiresAt)
 		}
 	}
@@ -101,7 +101,7 @@ func TestPreviewExpiresOnlyAfterItsWarning(t *testing.T) {
 
 	t.Log("Their time runs out during an outage, and then no Event can be stored.")
 	g.Stop()
-	g.Edit(shop, func() { shop.Spec.MaxSubtenantTTL = lasting(12 * time.Second) })
+	g.Edit(shop, func() { shop.Spec.MaxSubtenantTTL = harness.Duration(12 * time.Second) })
 	g.AwaitAged(cheat.Status.Renewal.At.Time, 12*time.Second)
 	refusal := g.Proxy.Fail(harness.Match{Verb: "create", Resource: "events"}, http.StatusForbidden)
 	g.Start()
@@ -118,7 +118,7 @@ func TestPreviewExpiresOnlyAfterItsWarning(t *testing.T) {
 	g.Get(harness.Tenant("shop--paused"))
 
 	t.Log("An expired preview frees its place.")
-	g.Edit(shop, func() { shop.Spec.MaxSubtenantTTL = lasting(time.Hour) })
+	g.Edit(shop, func() { shop.Spec.MaxSubtenantTTL = harness.Duration(time.Hour) })
 	g.Allotment("renew", "waiting", "-n", "tenant-shop").OK()
 	g.Allowing(harness.GarbageCollection).AwaitSubtenant(waiting, v1alpha1.ReasonSynced)
 	g.Annotate(waiting, v1alpha1.AnnotationRenewedAt+"=tomorrow")
@@ -144,7 +144,7 @@ func TestPreviewIsWarnedThoughItsTenantHasNotBeenSeen(t *testing.T) {
 	tenant := harness.TenantWith("shop--unseen", sibling.Spec)
 	tenant.Labels, tenant.Annotations = sibling.Labels, sibling.Annotations
 	g.Create(tenant)
-	g.Edit(unseen, func() { unseen.Spec.TTL = lasting(2 * time.Second) })
+	g.Edit(unseen, func() { unseen.Spec.TTL = harness.Duration(2 * time.Second) })
 	g.AwaitSubtenant(unseen, v1alpha1.ReasonExpired)
 	lag.Lift()
 	g.AwaitGone(tenant)
@@ -155,8 +155,8 @@ func TestPreviewInsideAnotherIsToldTheEndThatComesFirst(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
 	shop := harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 3})
-	stage := harness.SubtenantWith("shop", "stage", v1alpha1.SubtenantSpec{TTL: lasting(time.Hour)})
-	demo, db := harness.SubtenantWith("shop--stage", "demo", v1alpha1.SubtenantSpec{TTL: lasting(12 * time.Hour)}), harness.Subtenant("shop--stage--demo", "db")
+	stage := harness.SubtenantWith("shop", "stage", v1alpha1.SubtenantSpec{TTL: harness.Duration(time.Hour)})
+	demo, db := harness.SubtenantWith("shop--stage", "demo", v1alpha1.SubtenantSpec{TTL: harness.Duration(12 * time.Hour)}), harness.Subtenant("shop--stage--demo", "db")
 	g.Create(shop)
 	g.AwaitReady("shop")
 	for _, sub := range []*v1alpha1.Subtenant{stage, demo, db} {
@@ -175,13 +175,13 @@ func TestPreviewInsideAnotherIsToldTheEndThatComesFirst(t *testing.T) {
 	}
 
 	t.Log("The outer one is given longer than the one in the middle.")
-	g.Edit(stage, func() { stage.Spec.TTL = lasting(24 * time.Hour) })
+	g.Edit(stage, func() { stage.Spec.TTL = harness.Duration(24 * time.Hour) })
 	g.AwaitObject(demo, "to have its own end", func() bool { return time.Until(demo.Status.ExpiresAt.Time).Round(time.Hour) == 12*time.Hour })
 	awaitEnd(db, demo)
 
 	t.Log("The warning reaches those that go along.")
 	g.Edit(stage, func() {
-		stage.Spec.TTL = lasting(time.Since(stage.CreationTimestamp.Time).Round(time.Second) + 10*time.Second)
+		stage.Spec.TTL = harness.Duration(time.Since(stage.CreationTimestamp.Time).Round(time.Second) + 10*time.Second)
 	})
 	for _, name := range []string{"demo", "db"} {
 		harness.AssertSays(t, g.AwaitEvent(name, "Expiring").Message, "allotment renew stage -n tenant-shop")
@@ -193,14 +193,14 @@ func TestPreviewInsideAnotherIsToldTheEndThatComesFirst(t *testing.T) {
 func TestPreviewSaysThatItsNamespaceIsRetained(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	shop := harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 1, MaxSubtenantTTL: lasting(time.Hour), DeletionPolicy: v1alpha1.DeletionPolicyRetain})
+	shop := harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 1, MaxSubtenantTTL: harness.Duration(time.Hour), DeletionPolicy: v1alpha1.DeletionPolicyRetain})
 	g.Create(shop)
 	g.AwaitReady("shop")
 	preview := harness.Subtenant("shop", "pr")
 	g.Create(preview)
 	says := []string{`"tenant-shop--pr" stays`, `Tenant "shop" has deletionPolicy: Retain`}
 	harness.AssertSays(t, g.AwaitSubtenant(preview, v1alpha1.ReasonSynced), says...)
-	g.Edit(shop, func() { shop.Spec.MaxSubtenantTTL = lasting(time.Second) })
+	g.Edit(shop, func() { shop.Spec.MaxSubtenantTTL = harness.Duration(time.Second) })
 	harness.AssertSays(t, g.AwaitEvent("pr", "Expiring").Message, says...)
 	g.AwaitGone(harness.Tenant("shop--pr"))
 	g.Edit(preview, func() { preview.Spec.Roles = v1alpha1.Roles{} })
@@ -211,16 +211,16 @@ func TestPreviewSaysThatItsNamespaceIsRetained(t *testing.T) {
 func TestMistypedTTLDeletesNothing(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
-	g.Create(harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 1, MaxSubtenantTTL: lasting(72 * time.Hour)}))
+	g.Create(harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 1, MaxSubtenantTTL: harness.Duration(72 * time.Hour)}))
 	g.AwaitReady("shop")
-	preview := harness.SubtenantWith("shop", "pr", v1alpha1.SubtenantSpec{TTL: lasting(time.Hour)})
+	preview := harness.SubtenantWith("shop", "pr", v1alpha1.SubtenantSpec{TTL: harness.Duration(time.Hour)})
 	g.Create(preview)
 	g.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
 	g.AwaitAged(preview.CreationTimestamp.Time, 2*time.Second)
 
-	const slip = `{apiVersion: allotment.dev/v1alpha1, kind: Subtenant, metadata: {name: pr, namespace: tenant-shop}, spec: {ttl: 1s}}`
-	g.AllotmentWithInput(slip, "plan", "-f", "-", "--fail-on=loss").OK()
-	g.Edit(preview, func() { preview.Spec.TTL = lasting(time.Second) })
+	const mistake = `{apiVersion: allotment.dev/v1alpha1, kind: Subtenant, metadata: {name: pr, namespace: tenant-shop}, spec: {ttl: 1s}}`
+	g.AllotmentWithInput(mistake, "plan", "-f", "-", "--fail-on=loss").OK()
+	g.Edit(preview, func() { preview.Spec.TTL = harness.Duration(time.Second) })
 	harness.AssertSays(t, g.AwaitSubtenant(preview, v1alpha1.ReasonExpiryHeld), "spec.ttl", "allotment renew pr -n tenant-shop")
 	g.Restart()
 	g.AwaitQuiet()
@@ -243,7 +243,7 @@ func TestExpiredPreviewsMayPileUp(t *testing.T) {
 	g.AwaitReady("shop")
 	// With this many roles each, 210 Subtenants fill the memory that the controller allows a team. The Tenant has no maxSubtenants,
 	// so none of them gets a namespace.
-	spec := v1alpha1.SubtenantSpec{TTL: lasting(time.Second)}
+	spec := v1alpha1.SubtenantSpec{TTL: harness.Duration(time.Second)}
 	for i := range 64 {
 		spec.Roles = append(spec.Roles, fmt.Sprint("role-", i))
 	}
@@ -258,15 +258,15 @@ func TestExpiredPreviewsMayPileUp(t *testing.T) {
 
 	t.Log("A new preview is made, and it ends. An old one can be brought back.")
 	g.Restart()
-	g.Edit(shop, func() { shop.Spec.MaxSubtenants, shop.Spec.MaxSubtenantTTL = 2, lasting(time.Hour) })
+	g.Edit(shop, func() { shop.Spec.MaxSubtenants, shop.Spec.MaxSubtenantTTL = 2, harness.Duration(time.Hour) })
 	preview, back := harness.SubtenantWith("shop", "pr", v1alpha1.SubtenantSpec{Roles: spec.Roles}), old[0]
 	g.Create(preview)
-	g.Edit(back, func() { back.Spec.TTL = lasting(time.Hour) })
+	g.Edit(back, func() { back.Spec.TTL = harness.Duration(time.Hour) })
 	g.Allotment("renew", back.Name, "-n", back.Namespace).OK()
 	g.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
 	g.AwaitSubtenant(back, v1alpha1.ReasonSynced)
 	g.AwaitReady("shop")
 	harness.AssertSays(t, g.Allotment("tree").OK(), "and 216 more", "Expired")
-	g.Edit(shop, func() { shop.Spec.MaxSubtenantTTL = lasting(time.Second) })
+	g.Edit(shop, func() { shop.Spec.MaxSubtenantTTL = harness.Duration(time.Second) })
 	g.AwaitGone(harness.Tenant("shop--pr"), harness.Tenant("shop--"+back.Name))
 }

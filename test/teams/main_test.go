@@ -25,7 +25,7 @@ func cpus(amount string) string { return "requests.cpu=" + amount }
 func teamWithBudget(name, budget string) *v1alpha1.Tenant {
 	return harness.TenantWith(name, v1alpha1.TenantSpec{
 		Quota: harness.Quota(cpus(budget)), DefaultQuota: harness.Quota(cpus("2")), MaxSubtenants: 10,
-		Access: []v1alpha1.Access{{ClusterRole: "admin", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: name}}}},
+		Access: harness.GroupAccess("admin", name),
 	})
 }
 

@@ -36,7 +36,7 @@ func TestThousandRefreshesShareOneLogin(t *testing.T) {
 			return done()
 		})
 	}
-	s.assertNoWritesDuring(func() {
+	s.AssertNoWritesDuring(func() {
 		reads := s.metric("reads_total")
 		awaitWithOneToken("1,000 reads and the token's end", func() bool {
 			return s.metric("reads_total") >= reads+1000 && s.metric("logins_total") >= 2
@@ -60,7 +60,7 @@ func TestLoginIsMadeAgainOnlyWhenItIsGone(t *testing.T) {
 	s.assertMetric(1, "logins_total")
 	s.Delete(denied)
 
-	s.assertNoWritesDuring(func() {
+	s.AssertNoWritesDuring(func() {
 		s.Must(s.vault.Root.Auth().Token().RevokeAccessor(s.vault.Logins()[0]))
 		s.awaitCounterGrows(2, "reads_total")
 	})
@@ -112,14 +112,14 @@ func TestCustomCAAndVaultNamespace(t *testing.T) {
 	secure.Spec.Address, secure.Spec.CASecretRef = s.vault.HTTPSAddress, &v1alpha1.VaultKeyRef{Name: "vault-ca"}
 
 	// Vault's free edition has no namespaces, so only what is sent can be checked.
-	front, nested := s.startProxy(), s.vaultSecret("nested", "secret/app")
-	nested.Spec.Address, nested.Spec.VaultNamespace = front.address, "/org/team/"
+	proxy, nested := s.startProxy(), s.vaultSecret("nested", "secret/app")
+	nested.Spec.Address, nested.Spec.VaultNamespace = proxy.address, "/org/team/"
 	nested.Spec.Auth = s.appRole(fields{})
 	s.Create(secure, nested)
 	s.awaitShared(secure)
 	s.awaitShared(nested)
 	for _, path := range []string{"/v1/auth/approle/login", "/v1/sys/internal/ui/mounts/secret/app", "/v1/secret/data/app"} {
-		if got, _ := front.namespaces.Load(path); got != "org/team" {
+		if got, _ := proxy.namespaces.Load(path); got != "org/team" {
 			t.Errorf("%s was sent with the namespace %v", path, got)
 		}
 	}

@@ -15,7 +15,7 @@ func TestFieldThatGuardsSomethingCannotBeDropped(t *testing.T) {
 	s := newStory(t)
 	s.Stop()
 	vs := s.vaultSecret("app", "secret/app")
-	vs.Spec.VaultNamespace, vs.Spec.RevokeDelay, vs.Spec.RevokeWhenUnused = "team", every(time.Hour), true
+	vs.Spec.VaultNamespace, vs.Spec.RevokeDelay, vs.Spec.RevokeWhenUnused = "team", harness.Duration(time.Hour), true
 	s.Create(vs)
 	for field, off := range map[string]string{"vaultNamespace": `"/"`, "revokeDelay": `"0s"`, "revokeWhenUnused": "false"} {
 		set := func(value string) harness.Result {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"testing"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
@@ -60,7 +59,7 @@ func TestSourceMovesToVaultInOneUpdate(t *testing.T) {
 
 	handed := inConflict("handed-over")
 	assertOneUpdate(handed, func() {
-		s.Shell(s.QuotedCommand(meta.FindStatusCondition(handed.Status.Conditions, v1alpha1.ConditionReady).Message)).OK()
+		s.Shell(s.QuotedCommand(harness.ReadyCondition(handed.Status.Conditions).Message)).OK()
 	})
 }
 
@@ -68,9 +67,7 @@ func TestSourceMovesToVaultInOneUpdate(t *testing.T) {
 func removalSteps(t *testing.T) string {
 	t.Helper()
 	manual, err := os.ReadFile("../../docs/install.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	steps := regexp.MustCompile("(?s)```sh\n(allotment release --all.*?)```").FindSubmatch(manual)
 	if steps == nil {
 		t.Fatal("the manual does not say how to remove Allotment")
@@ -100,12 +97,12 @@ func TestSourcesFromVaultOutliveAllOfAllotment(t *testing.T) {
 	s.Create(late)
 	lateCopy, earlyCopy := s.awaitShared(late), s.awaitShared(early)
 	// Once this ConfigMap has gone, the garbage collector has dealt with all that the VaultSecret owned.
-	witness := harness.ConfigMap(garden, "witness")
-	witness.OwnerReferences = []metav1.OwnerReference{{APIVersion: v1alpha1.GroupVersion.String(), Kind: "VaultSecret", Name: late.Name, UID: late.UID}}
-	s.Create(witness)
+	dependent := harness.ConfigMap(garden, "witness")
+	dependent.OwnerReferences = []metav1.OwnerReference{{APIVersion: v1alpha1.GroupVersion.String(), Kind: "VaultSecret", Name: late.Name, UID: late.UID}}
+	s.Create(dependent)
 	s.Stop()
 	s.Shell(removalSteps(t)).OK()
-	s.Allowing(harness.GarbageCollection).AwaitGone(witness)
+	s.Allowing(harness.GarbageCollection).AwaitGone(dependent)
 	for _, vs := range []*v1alpha1.VaultSecret{early, late} {
 		if secret := s.secretOf(vs); len(secret.OwnerReferences) > 0 {
 			t.Errorf("Secret %s has the owners %v", vs.Name, secret.OwnerReferences)

@@ -46,7 +46,7 @@ func TestKVReachesTenantsAndFollowsVault(t *testing.T) {
 		t.Errorf("engines, version and expiry are %s", got)
 	}
 
-	s.assertNoWritesDuring(func() {
+	s.AssertNoWritesDuring(func() {
 		s.Restart()
 		s.awaitCounterGrows(8, "reads_total")
 	})
@@ -69,7 +69,7 @@ func TestSecretFollowsItsTemplateAndIsRepaired(t *testing.T) {
 	s := newStory(t)
 	s.vault.Put("app", fields{"username": "one"})
 	vs := s.vaultSecret("app", "secret/app")
-	vs.Spec.RefreshInterval = every(time.Hour)
+	vs.Spec.RefreshInterval = harness.Duration(time.Hour)
 	vs.Spec.Template.Labels["stale"] = "yes"
 	s.Create(vs)
 	s.awaitShared(vs)
@@ -156,7 +156,7 @@ func TestLastGoodSecretStays(t *testing.T) {
 	}
 	// These faults last long enough for the retries to back off all the way.
 	s.Allow(harness.LongestTimer)
-	s.assertNoWritesDuring(func() { s.awaitCounterGrows(1, "failures_total", "reason=Forbidden") })
+	s.AssertNoWritesDuring(func() { s.awaitCounterGrows(1, "failures_total", "reason=Forbidden") })
 	s.AssertUnchanged(kept...)
 
 	s.vault.Write("sys/policy/allotment", fields{"policy": vaults.Policy})
@@ -211,7 +211,7 @@ func TestSlowVaultDelaysNothingElse(t *testing.T) {
 	s.vault.Put("app", fields{"password": harness.Value()})
 	slow := s.startProxy()
 	impatient := s.vaultSecret("impatient", "secret/app")
-	impatient.Spec.Address, impatient.Spec.Timeout = slow.address, every(time.Second)
+	impatient.Spec.Address, impatient.Spec.Timeout = slow.address, harness.Duration(time.Second)
 	s.Create(impatient)
 	copied, source := s.awaitShared(impatient), s.secretOf(impatient)
 	slow.hang.Store(true)
@@ -223,7 +223,7 @@ func TestSlowVaultDelaysNothingElse(t *testing.T) {
 	// The timeout of these VaultSecrets is longer than any wait in the test.
 	for i := range 40 {
 		vs := s.vaultSecret(fmt.Sprint("patient-", i), "secret/app")
-		vs.Spec.Address, vs.Spec.Timeout = slow.address, every(2*time.Minute)
+		vs.Spec.Address, vs.Spec.Timeout = slow.address, harness.Duration(2*time.Minute)
 		s.Create(vs)
 	}
 	s.AwaitTrue("a request to hang", func() bool { return slow.hanging.Load() > 0 })
@@ -237,7 +237,7 @@ func TestValueThatDiffersAtEveryReadDoesNotLoop(t *testing.T) {
 	s.vault.Write("sys/policies/password/any", fields{"policy": "length = 20\n" + `rule "charset" { charset = "abcdef" }`})
 	s.vault.Write("sys/policy/allotment", fields{"policy": `path "sys/policies/password/any/generate" { capabilities = ["read"] }`})
 	vs := s.vaultSecret("random", "sys/policies/password/any/generate")
-	vs.Spec.RefreshInterval = every(time.Hour)
+	vs.Spec.RefreshInterval = harness.Duration(time.Hour)
 	s.Create(vs)
 	s.awaitShared(vs)
 	s.AwaitQuiet()

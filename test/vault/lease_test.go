@@ -45,6 +45,7 @@ func (s *story) endLease(vs *v1alpha1.VaultSecret) {
 	s.AwaitGone(recordOf(vs))
 }
 
+// recordOf returns an empty Secret with the name of the one in which the controller records a VaultSecret's leases.
 func recordOf(vs *v1alpha1.VaultSecret) *corev1.Secret {
 	return harness.Secret(garden, vs.Name+".vault-lease")
 }
@@ -53,7 +54,7 @@ func TestLeaseIsRenewedThenReplacedBeforeItEnds(t *testing.T) {
 	s := newStory(t)
 	db := s.vault.MountDatabase()
 	vs := s.vaultSecret("db", s.vault.Role("app", "15s", "22s"))
-	vs.Spec.RefreshInterval = every(time.Hour)
+	vs.Spec.RefreshInterval = harness.Duration(time.Hour)
 	s.Create(vs)
 	first, source := s.awaitShared(vs), s.secretOf(vs)
 	db.AssertAccepts(first)
@@ -127,13 +128,13 @@ func TestOldLeaseIsRevokedOnlyAfterDelivery(t *testing.T) {
 	s.assertLeases(path, 2)
 	db.AssertAccepts(first)
 
-	s.Edit(vs, func() { vs.Spec.RevokeDelay = every(time.Hour) })
+	s.Edit(vs, func() { vs.Spec.RevokeDelay = harness.Duration(time.Hour) })
 	stuck.Lift()
 	second := s.awaitNewCredential(first)
 	s.awaitReason(vs, v1alpha1.ReasonSynced, "the previous lease is revoked at")
 	db.AssertAccepts(first)
 
-	s.Edit(vs, func() { vs.Spec.RevokeDelay = every(0) })
+	s.Edit(vs, func() { vs.Spec.RevokeDelay = harness.Duration(0) })
 	s.awaitLeases(path, 1)
 	if db.LogIn(first) == nil {
 		t.Error("the revoked credential still works")
@@ -148,7 +149,7 @@ func TestLeaseIsIssuedOnlyWhenItMustBe(t *testing.T) {
 	s.Create(vs)
 	copied, leases := s.awaitShared(vs), s.vault.Leases(path)
 
-	s.assertNoWritesDuring(func() {
+	s.AssertNoWritesDuring(func() {
 		s.Kill()
 		s.Start()
 		s.AwaitTrue("the lease to be resumed", func() bool { return s.metric("lease_duration_seconds") > 0 })
@@ -193,7 +194,8 @@ func TestLeaseIsIssuedOnlyWhenItMustBe(t *testing.T) {
 	s.Edit(vs, func() { vs.Spec.Path = "secret/app" })
 	s.awaitLeases(path, 0)
 	s.AwaitGone(recordOf(vs))
-	if s.Get(vs); vs.Status.LeaseExpiresAt != nil {
+	s.Get(vs)
+	if vs.Status.LeaseExpiresAt != nil {
 		t.Error("a KV value has an expiry")
 	}
 }
@@ -284,5 +286,5 @@ func TestStaticRoleCountsDownWithoutWrites(t *testing.T) {
 	vs := s.vaultSecret("db", "database/static-creds/app")
 	s.Create(vs)
 	db.AssertAccepts(s.awaitShared(vs))
-	s.assertNoWritesDuring(func() { s.awaitCounterGrows(2, "reads_total") })
+	s.AssertNoWritesDuring(func() { s.awaitCounterGrows(2, "reads_total") })
 }

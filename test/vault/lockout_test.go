@@ -12,7 +12,7 @@ func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 	s := newStory(t)
 	s.vault.Put("app", fields{"password": harness.Value()})
 	const login = "auth/approle/login"
-	right, front, wrongID := s.appRole(fields{"token_ttl": "1h"}), s.startProxy(), harness.Value()
+	right, proxy, wrongID := s.appRole(fields{"token_ttl": "1h"}), s.startProxy(), harness.Value()
 	logIn := func(secretID string) error {
 		_, err := s.vault.Root.Logical().Write(login, fields{"role_id": "allotment", "secret_id": secretID})
 		return err
@@ -20,7 +20,7 @@ func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 	assertSent := func(want int32) {
 		t.Helper()
 		s.awaitCounterGrows(12, "failures_total", "reason=LoginFailed")
-		if got := front.route(login).sent.Load(); got != want {
+		if got := proxy.route(login).sent.Load(); got != want {
 			t.Fatalf("%d logins were sent, want %d", got, want)
 		}
 	}
@@ -30,7 +30,7 @@ func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 	for i := range 6 {
 		vs := s.vaultSecret(fmt.Sprint("app-", i), "secret/app")
 		ref := v1alpha1.VaultKeyRef{Name: vs.Name + "-id"}
-		vs.Spec.Address, vs.Spec.Auth = front.address, v1alpha1.VaultAuth{AppRole: &v1alpha1.VaultAppRole{RoleID: "allotment", SecretIDSecretRef: ref}}
+		vs.Spec.Address, vs.Spec.Auth = proxy.address, v1alpha1.VaultAuth{AppRole: &v1alpha1.VaultAppRole{RoleID: "allotment", SecretIDSecretRef: ref}}
 		s.Create(harness.Secret(garden, ref.Name, "secret-id="+wrongID), vs)
 		objects = append(objects, vs)
 	}
@@ -39,7 +39,7 @@ func TestWrongSecretIDLocksNobodyOutAndALockoutIsNamed(t *testing.T) {
 		s.awaitReason(vs, v1alpha1.ReasonVaultLoginFailed, "invalid role or secret id", "held back")
 	}
 	s.Annotate(objects[0], v1alpha1.AnnotationRefresh+"=1")
-	s.AwaitTrue("the try that was asked for", func() bool { return front.route(login).sent.Load() > 1 })
+	s.AwaitTrue("the try that was asked for", func() bool { return proxy.route(login).sent.Load() > 1 })
 	assertSent(2)
 	s.Must(logIn(s.vault.Write("auth/approle/role/allotment/secret-id", nil).Data["secret_id"].(string)))
 

@@ -22,7 +22,7 @@ func (s *story) withToken(name, path string, settings fields) (*v1alpha1.VaultSe
 	token := s.vault.Write(path, settings).Auth.ClientToken
 	s.Create(harness.Secret(garden, name+"-token", "token="+token))
 	vs := s.vaultSecret(name, "secret/app")
-	vs.Spec.Auth.TokenSecretRef.Name, vs.Spec.RefreshInterval = name+"-token", every(time.Hour)
+	vs.Spec.Auth.TokenSecretRef.Name, vs.Spec.RefreshInterval = name+"-token", harness.Duration(time.Hour)
 	return vs, token
 }
 
@@ -48,10 +48,10 @@ func TestTokenRenewalGoesOn(t *testing.T) {
 	s.vault.Put("app", fields{"password": harness.Value()})
 	tokens := map[string]string{}
 	for name, path := range map[string]string{"renewal": renewSelf, "lookup": lookupSelf} {
-		front := s.startProxy()
-		front.lose(path, 1)
+		proxy := s.startProxy()
+		proxy.lose(path, 1)
 		vs, token := s.withToken(name, "auth/token/create-orphan", fields{"ttl": "15s"})
-		vs.Spec.Address, tokens[name] = front.address, token
+		vs.Spec.Address, tokens[name] = proxy.address, token
 		s.Create(vs)
 	}
 
@@ -105,9 +105,9 @@ func TestLeaseOutlivesOneLostRenewalAndIsReplacedAfterMany(t *testing.T) {
 	s := newStory(t)
 	db := s.vault.MountDatabase()
 	start := func(name string, lost int32) *v1alpha1.VaultSecret {
-		front, vs := s.startProxy(), s.vaultSecret(name, s.vault.Role(name, "27s", "1h"))
-		front.lose(renewLease, lost)
-		vs.Spec.Address = front.address
+		proxy, vs := s.startProxy(), s.vaultSecret(name, s.vault.Role(name, "27s", "1h"))
+		proxy.lose(renewLease, lost)
+		vs.Spec.Address = proxy.address
 		s.Create(vs)
 		return vs
 	}

@@ -128,7 +128,8 @@ func TestRevokedSourceIsNotPutBackFromVault(t *testing.T) {
 		s.awaitShared(vs)
 		s.Allotment("prune", "secret/"+name, "--revoke", "--yes").OK()
 		s.awaitCounterGrows(2, "reads_total")
-		if s.AwaitCopies("acme"); s.secretOf(vs).Labels[v1alpha1.LabelRole] != "" {
+		s.AwaitCopies("acme")
+		if s.secretOf(vs).Labels[v1alpha1.LabelRole] != "" {
 			t.Errorf("Secret %s is a source again", name)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -61,14 +60,12 @@ func (s *story) vaultSecret(name, path string) *v1alpha1.VaultSecret {
 	return &v1alpha1.VaultSecret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: garden, Name: name},
 		Spec: v1alpha1.VaultSecretSpec{
-			Address: s.vault.Address, Path: path, RefreshInterval: every(time.Second), RevokeDelay: every(0),
+			Address: s.vault.Address, Path: path, RefreshInterval: harness.Duration(time.Second), RevokeDelay: harness.Duration(0),
 			Auth:     v1alpha1.VaultAuth{TokenSecretRef: &v1alpha1.VaultKeyRef{Name: "vault-token"}},
 			Template: v1alpha1.VaultTemplate{Labels: map[string]string{v1alpha1.LabelRole: name}},
 		},
 	}
 }
-
-func every(d time.Duration) *metav1.Duration { return &metav1.Duration{Duration: d} }
 
 // appRole makes an AppRole with the given token settings, and returns the spec.auth that logs in with it.
 func (s *story) appRole(settings fields) v1alpha1.VaultAuth {
@@ -92,9 +89,10 @@ func (s *story) awaitReason(vs *v1alpha1.VaultSecret, reason string, parts ...st
 	s.T.Helper()
 	s.Await(fmt.Sprintf("VaultSecret %s to be %s with %q", vs.Name, reason, parts), func() error {
 		s.Get(vs)
-		ready := meta.FindStatusCondition(vs.Status.Conditions, v1alpha1.ConditionReady)
-		if ready == nil || ready.ObservedGeneration != vs.Generation || ready.Reason != reason ||
-			(ready.Status == metav1.ConditionTrue) != (reason == v1alpha1.ReasonSynced || reason == v1alpha1.ReasonVaultTokenExpiring) {
+		ready := harness.ReadyCondition(vs.Status.Conditions)
+		wantReady := reason == v1alpha1.ReasonSynced || reason == v1alpha1.ReasonVaultTokenExpiring
+		statusFitsReason := (ready.Status == metav1.ConditionTrue) == wantReady
+		if ready.ObservedGeneration != vs.Generation || ready.Reason != reason || !statusFitsReason {
 			return fmt.Errorf("the condition is %+v", ready)
 		}
 		for _, part := range parts {
@@ -147,12 +145,5 @@ func (s *story) assertMetric(want int, name string, labels ...string) {
 	s.T.Helper()
 	if got := s.metric(name, labels...); got != want {
 		s.T.Errorf("%s%v = %d, want %d", name, labels, got, want)
-	}
-}
-
-func (s *story) assertNoWritesDuring(act func()) {
-	s.T.Helper()
-	if writes := s.RequestsDuring(act).Matching(harness.Match{Verb: harness.Write}); len(writes) > 0 {
-		s.T.Errorf("want no writes, got:\n%s", writes)
 	}
 }

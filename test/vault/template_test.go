@@ -27,8 +27,9 @@ func TestTemplateDecodesValuesAndMakesAPullSecret(t *testing.T) {
 	}
 	s.Must(json.Unmarshal(copied.Data[corev1.DockerConfigJsonKey], &config))
 	login := config.Auths["registry.example.com"]
-	if copied.Type != corev1.SecretTypeDockerConfigJson || len(copied.Data) != 2 || string(copied.Data["keystore"]) != "\x00\xff\xfe\x01" ||
-		login.Username != "robot" || login.Password != password || string(login.Auth) != "robot:"+password {
+	hasKeystore := string(copied.Data["keystore"]) == "\x00\xff\xfe\x01"
+	hasLogin := login.Username == "robot" && login.Password == password && string(login.Auth) == "robot:"+password
+	if copied.Type != corev1.SecretTypeDockerConfigJson || len(copied.Data) != 2 || !hasKeystore || !hasLogin {
 		t.Errorf("the copy is %+v", copied)
 	}
 

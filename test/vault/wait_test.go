@@ -14,12 +14,13 @@ func TestWaitReadsVaultFirstOrSaysThatItDidNot(t *testing.T) {
 	s.vault.MountDatabase()
 	s.vault.Put("app", fields{"password": "one"})
 	vs, leased, missing := s.vaultSecret("app", "secret/app"), s.vaultSecret("db", s.vault.Role("app", "1h", "2h")), s.vaultSecret("missing", "secret/missing")
-	vs.Spec.RefreshInterval = every(time.Hour)
+	vs.Spec.RefreshInterval = harness.Duration(time.Hour)
 	s.Create(vs, leased, missing)
 	copied := s.awaitShared(vs)
 	assertCopyHas := func(want string) {
 		t.Helper()
-		if s.Get(copied); string(copied.Data["password"]) != want {
+		s.Get(copied)
+		if string(copied.Data["password"]) != want {
 			t.Errorf("the copy has %q, want %q", copied.Data["password"], want)
 		}
 	}
@@ -40,7 +41,8 @@ func TestWaitReadsVaultFirstOrSaysThatItDidNot(t *testing.T) {
 	// Waiting must not rotate a credential.
 	dynamic := s.Allotment("wait", "vaultsecret/db")
 	harness.AssertContains(t, dynamic.OK()+dynamic.Stderr, "is delivered", "leased credential")
-	if s.Get(leased); leased.Annotations[v1alpha1.AnnotationRefresh] != "" {
+	s.Get(leased)
+	if leased.Annotations[v1alpha1.AnnotationRefresh] != "" {
 		t.Error("a new credential was asked for")
 	}
 

@@ -39,7 +39,7 @@ func Build(g *harness.Garden) {
 		harness.Labelled(harness.Namespace("old-home"), v1alpha1.LabelTenant+"=legacy"),
 		harness.TenantWith("acme", v1alpha1.TenantSpec{
 			NamespaceMetadata: v1alpha1.NamespaceMetadata{Labels: map[string]string{"company": "acme"}, Annotations: map[string]string{"contact": "ops"}},
-			Access:            []v1alpha1.Access{{ClusterRole: "view", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "auditors"}}}},
+			Access:            harness.GroupAccess("view", "auditors"),
 		}),
 		harness.TenantWith("payments", v1alpha1.TenantSpec{Parent: "acme", MaxSubtenants: 1}),
 		harness.TenantWith("legacy", v1alpha1.TenantSpec{Namespace: "old-home", Roles: v1alpha1.Roles{"registry"}}),
@@ -106,7 +106,8 @@ func AssertManaged(g *harness.Garden) {
 
 func noRoleBindings(g *harness.Garden, namespace string) error {
 	var bindings rbacv1.RoleBindingList
-	if g.List(&bindings, client.InNamespace(namespace)); len(bindings.Items) > 0 {
+	g.List(&bindings, client.InNamespace(namespace))
+	if len(bindings.Items) > 0 {
 		return fmt.Errorf("%s is still there", bindings.Items[0].Name)
 	}
 	return nil

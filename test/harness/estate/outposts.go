@@ -10,7 +10,6 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
@@ -41,9 +40,7 @@ func NewEnvironment(hub *harness.Garden, member *harness.Cluster, login *rest.Co
 	w.AlsoWritesThrough(w.MemberProxy)
 	w.InstallCRD("example.com", "Widget", "")
 	w.Member.InstallCRD("example.com", "Widget", "")
-	kubeconfig, err := controlplane.Kubeconfig(w.MemberProxy.Config)
-	w.Must(err)
-	w.Create(harness.Secret(harness.GardenNamespace, KubeconfigName, "kubeconfig="+string(kubeconfig)))
+	w.Create(harness.Secret(harness.GardenNamespace, KubeconfigName, "kubeconfig="+w.KubeconfigFor(w.MemberProxy.Config)))
 	return w
 }
 
@@ -76,7 +73,7 @@ func (w *Environment) BuildIntegrations() {
 		harness.MemberCluster("eu", KubeconfigName),
 		harness.TenantWith("abroad", v1alpha1.TenantSpec{
 			MemberSelector: &metav1.LabelSelector{}, Roles: v1alpha1.Roles{"registry", "db", "widget"},
-			Access: []v1alpha1.Access{{ClusterRole: "view", Subjects: []v1alpha1.Subject{{Kind: "Group", Name: "auditors"}}}},
+			Access: harness.GroupAccess("view", "auditors"),
 		}),
 		harness.Annotated(widget(harness.GardenNamespace), v1alpha1.AnnotationTenants+"="+forAbroad),
 		harness.Secret(harness.GardenNamespace, "vault-token", "token=stand-in"), db,

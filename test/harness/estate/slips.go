@@ -16,12 +16,12 @@ func BuildLostMarks(g *harness.Garden) {
 	badge := harness.Annotated(harness.Source("badge", "seed=0123456789abcdef0123456789abcdef", "password=PW"),
 		v1alpha1.AnnotationTenants+"=badge", v1alpha1.AnnotationSubstitute+"=PW=generated:badge")
 	badge.Type = v1alpha1.SecretTypeSeeded
-	slipped, careless := Source("slipped", v1alpha1.AnnotationTenants+"=nobody=here"), harness.TenantWithRoles("careless")
-	g.Create(badge, slipped, careless, formerTenant())
+	lostAudience, careless := Source("slipped", v1alpha1.AnnotationTenants+"=nobody=here"), harness.TenantWithRoles("careless")
+	g.Create(badge, lostAudience, careless, formerTenant())
 	g.AwaitCopies("former", "badge")
 	g.AwaitReady("careless")
 	g.AwaitDelivery(harness.GardenNamespace, "secret.slipped", v1alpha1.ReasonDelivered)
-	g.Annotate(slipped, v1alpha1.AnnotationTenants+"-")
+	g.Annotate(lostAudience, v1alpha1.AnnotationTenants+"-")
 	g.Edit(careless, func() { careless.Spec.Roles = nil })
 	g.Delete(formerTenant())
 	g.Allowing(harness.GarbageCollection).AwaitGone(harness.Namespace("tenant-former"))

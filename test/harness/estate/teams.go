@@ -14,7 +14,7 @@ func studioChild(name, cpus string) *v1alpha1.Tenant {
 }
 
 func expiredPreview() *v1alpha1.Subtenant {
-	return harness.SubtenantWith("studio", "lapsed", v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: time.Second}})
+	return harness.SubtenantWith("studio", "lapsed", v1alpha1.SubtenantSpec{TTL: harness.Duration(time.Second)})
 }
 
 // BuildTeams adds a retained namespace that still counts towards a budget, a preview that has expired, and a tenant with copies in
@@ -48,7 +48,8 @@ func (w *Environment) AssertTeamsGoOn() {
 
 	w.Member.AwaitData("tenant-remote", "registry", "token=second", "ca=public")
 	w.AwaitCopies("remote")
-	if w.AwaitSubtenant(expiredPreview(), v1alpha1.ReasonExpired); w.Exists(harness.Tenant("studio--lapsed")) {
+	w.AwaitSubtenant(expiredPreview(), v1alpha1.ReasonExpired)
+	if w.Exists(harness.Tenant("studio--lapsed")) {
 		w.T.Error("the preview that had expired is back")
 	}
 }

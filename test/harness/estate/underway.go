@@ -7,7 +7,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/hack/standin"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -26,7 +25,7 @@ func busyWorkload() *appsv1.Deployment {
 }
 
 func renewedPreview() *v1alpha1.Subtenant {
-	return harness.SubtenantWith("busy", "renewed", v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: 99999 * time.Hour}})
+	return harness.SubtenantWith("busy", "renewed", v1alpha1.SubtenantSpec{TTL: harness.Duration(99999 * time.Hour)})
 }
 
 // rotateSession changes the source that busyWorkload reads, and returns the copy once it has the change.
@@ -72,14 +71,16 @@ func AssertWorkGoesOn(g *harness.Garden) {
 	preview := renewedPreview()
 	g.AwaitSubtenant(preview, v1alpha1.ReasonSynced)
 	at, err := time.Parse(time.RFC3339, preview.Annotations[v1alpha1.AnnotationRenewedAt])
-	if g.Must(err); !preview.Status.ExpiresAt.Time.Equal(at.Add(preview.Spec.TTL.Duration)) {
+	g.Must(err)
+	if !preview.Status.ExpiresAt.Time.Equal(at.Add(preview.Spec.TTL.Duration)) {
 		g.T.Errorf("the preview was renewed at %v, and expires at %v", at, preview.Status.ExpiresAt)
 	}
 	delivery := harness.Delivery(harness.GardenNamespace, "secret.session")
 	g.AwaitObject(delivery, "to count the workload", func() bool { return delivery.Status.Workloads != nil })
 	g.AssertNoRequests(harness.Match{Verb: harness.Write, Resource: "deployments"})
 	before := harness.Secret("tenant-busy", "session")
-	if g.Get(before); !bytes.Equal(rotateSession(g, "third").Data["password"], before.Data["password"]) {
+	g.Get(before)
+	if !bytes.Equal(rotateSession(g, "third").Data["password"], before.Data["password"]) {
 		g.T.Error("the password has changed, though neither the seed nor the epoch has")
 	}
 }

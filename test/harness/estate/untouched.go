@@ -35,17 +35,18 @@ func (w *Environment) withoutOwnRecords(writes harness.Requests) harness.Request
 	// created the ones which have been deleted since.
 	var stored corev1.SecretList
 	w.List(&stored, client.InNamespace(harness.GardenNamespace), client.HasLabels{v1alpha1.LabelRecord})
-	states := sets.New[string]()
+	records := sets.New[string]()
 	for _, secret := range stored.Items {
-		states.Insert(secret.Name)
+		records.Insert(secret.Name)
 	}
 	for _, write := range writes.Matching(harness.Match{Resource: "secrets", Namespace: harness.GardenNamespace}) {
 		if secret, ok := write.Object().(*corev1.Secret); ok && secret.Labels[v1alpha1.LabelRecord] != "" {
-			states.Insert(write.Name)
+			records.Insert(write.Name)
 		}
 	}
 	return slices.DeleteFunc(writes, func(write harness.Request) bool {
-		return write.Namespace == metav1.NamespacePublic ||
-			write.Resource == "secrets" && write.Namespace == harness.GardenNamespace && states.Has(write.Name)
+		toSettings := write.Namespace == metav1.NamespacePublic
+		toRecord := write.Resource == "secrets" && write.Namespace == harness.GardenNamespace && records.Has(write.Name)
+		return toSettings || toRecord
 	})
 }

@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/test/harness"
 )
 
 const (
@@ -31,9 +32,9 @@ func startPostgres(t *testing.T) *Database {
 	t.Helper()
 	db := &Database{t: t, bin: requireDir(t, postgresBin), address: freeAddress(t)}
 	dir, remove, err := controlplane.TempDir()
-	must(t, err)
+	harness.Must(t, err)
 	t.Cleanup(remove)
-	must(t, os.WriteFile(filepath.Join(dir, "password"), []byte(adminPassword), 0o600))
+	harness.Must(t, os.WriteFile(filepath.Join(dir, "password"), []byte(adminPassword), 0o600))
 
 	command := func(program string, args ...string) *exec.Cmd {
 		cmd := exec.Command(program, args...)
@@ -46,8 +47,8 @@ func startPostgres(t *testing.T) *Database {
 		return cmd
 	}
 	if os.Geteuid() == 0 {
-		must(t, os.Chown(dir, nobody, nobody))
-		must(t, os.Chown(filepath.Join(dir, "password"), nobody, nobody))
+		harness.Must(t, os.Chown(dir, nobody, nobody))
+		harness.Must(t, os.Chown(filepath.Join(dir, "password"), nobody, nobody))
 	}
 	out, err := command(db.program("initdb"),
 		"--pgdata=data", "--username=postgres", "--pwfile=password", "--auth=md5", "--no-sync", "--no-locale").CombinedOutput()
@@ -57,13 +58,13 @@ func startPostgres(t *testing.T) *Database {
 	host, port, _ := net.SplitHostPort(db.address)
 	process, err := controlplane.StartProcess(
 		command(db.program("postgres"), "-D", "data", "-h", host, "-p", port, "-k", "", "-F", "-c", "shared_buffers=8MB"), filepath.Join(dir, "postgres.log"))
-	must(t, err)
+	harness.Must(t, err)
 	t.Cleanup(func() {
 		// Unlike SIGKILL, SIGQUIT lets PostgreSQL free its shared memory.
 		process.Signal(syscall.SIGQUIT)
 		process.Wait()
 	})
-	must(t, process.Await(t.Context(), func(context.Context) error {
+	harness.Must(t, process.Await(t.Context(), func(context.Context) error {
 		_, err := db.Users()
 		return err
 	}))

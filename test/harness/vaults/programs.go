@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
+	"github.com/allotment-dev/allotment/test/harness"
 )
 
 // A program is the result of looking for one: its folder, or the reason why it is not available.
@@ -69,16 +70,9 @@ func requireDir(t *testing.T, p program) string {
 	return p.dir
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func freeAddress(t *testing.T) string {
 	t.Helper()
 	address, err := controlplane.FreeAddress()
-	must(t, err)
+	harness.Must(t, err)
 	return address
 }

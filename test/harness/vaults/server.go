@@ -47,7 +47,7 @@ func Start(t *testing.T) *Server {
 	binary, dir := filepath.Join(requireDir(t, vaultBin), "vault"), t.TempDir()
 	plain, secure := freeAddress(t), freeAddress(t)
 	chain, key, err := cert.GenerateSelfSignedCertKey("127.0.0.1", nil, nil)
-	must(t, err)
+	harness.Must(t, err)
 	config := fmt.Sprintf(`
 disable_mlock = true
 storage "inmem" {}
@@ -61,25 +61,25 @@ listener "tcp" {
   tls_key_file  = "tls.key"
 }`, plain, secure)
 	for name, content := range map[string][]byte{"tls.crt": chain, "tls.key": key, "vault.hcl": []byte(config)} {
-		must(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
+		harness.Must(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
 	}
 	cmd := exec.Command(binary, "server", "-config=vault.hcl")
 	cmd.Dir, cmd.Env = dir, harness.Env(t)
 	process, err := controlplane.StartProcess(cmd, filepath.Join(dir, "vault.log"))
-	must(t, err)
+	harness.Must(t, err)
 	t.Cleanup(process.Kill)
 
 	s := &Server{t: t, Address: "http://" + plain, HTTPSAddress: "https://" + secure, CA: chain, Process: process}
 	s.Root, err = api.NewClient(&api.Config{Address: s.Address})
-	must(t, err)
+	harness.Must(t, err)
 	s.Root.ClearToken()
 	s.Root.ClearNamespace()
-	must(t, process.Await(t.Context(), func(ctx context.Context) error {
+	harness.Must(t, process.Await(t.Context(), func(ctx context.Context) error {
 		_, err := s.Root.Sys().SealStatusWithContext(ctx)
 		return err
 	}))
 	keys, err := s.Root.Sys().Init(&api.InitRequest{SecretShares: 1, SecretThreshold: 1})
-	must(t, err)
+	harness.Must(t, err)
 	s.unsealKey = keys.Keys[0]
 	s.Root.SetToken(keys.RootToken)
 	s.Unseal()
@@ -87,7 +87,7 @@ listener "tcp" {
 	s.Write("sys/policy/allotment", Fields{"policy": Policy})
 	s.Write("sys/mounts/kv1", Fields{"type": "kv"})
 	s.Write("sys/mounts/secret", Fields{"type": "kv", "options": Fields{"version": "2"}})
-	must(t, process.Await(t.Context(), func(ctx context.Context) error {
+	harness.Must(t, process.Await(t.Context(), func(ctx context.Context) error {
 		_, err := s.Root.Logical().ReadWithContext(ctx, "secret/config")
 		return err
 	}))
@@ -106,16 +106,16 @@ listener "tcp" {
   address     = %q
   tls_disable = true
 }`, s.Address, address)
-	must(s.t, os.WriteFile(filepath.Join(dir, "proxy.hcl"), []byte(config), 0o600))
+	harness.Must(s.t, os.WriteFile(filepath.Join(dir, "proxy.hcl"), []byte(config), 0o600))
 	cmd := exec.Command(filepath.Join(requireDir(s.t, vaultBin), "vault"), "proxy", "-config=proxy.hcl")
 	cmd.Dir, cmd.Env = dir, harness.Env(s.t)
 	process, err := controlplane.StartProcess(cmd, filepath.Join(dir, "proxy.log"))
-	must(s.t, err)
+	harness.Must(s.t, err)
 	s.t.Cleanup(process.Kill)
 
 	proxy, err := api.NewClient(&api.Config{Address: "http://" + address})
-	must(s.t, err)
-	must(s.t, process.Await(s.t.Context(), func(ctx context.Context) error {
+	harness.Must(s.t, err)
+	harness.Must(s.t, process.Await(s.t.Context(), func(ctx context.Context) error {
 		_, err := proxy.Sys().SealStatusWithContext(ctx)
 		return err
 	}))
@@ -125,21 +125,21 @@ listener "tcp" {
 // Seal makes Vault refuse every request.
 func (s *Server) Seal() {
 	s.t.Helper()
-	must(s.t, s.Root.Sys().Seal())
+	harness.Must(s.t, s.Root.Sys().Seal())
 }
 
 // Unseal undoes Seal.
 func (s *Server) Unseal() {
 	s.t.Helper()
 	_, err := s.Root.Sys().Unseal(s.unsealKey)
-	must(s.t, err)
+	harness.Must(s.t, err)
 }
 
 // Write writes to a path as root.
 func (s *Server) Write(path string, data Fields) *api.Secret {
 	s.t.Helper()
 	reply, err := s.Root.Logical().Write(path, data)
-	must(s.t, err)
+	harness.Must(s.t, err)
 	return reply
 }
 
@@ -153,7 +153,7 @@ func (s *Server) Put(name string, data Fields) {
 func (s *Server) List(path string) (keys []string) {
 	s.t.Helper()
 	reply, err := s.Root.Logical().List(path)
-	must(s.t, err)
+	harness.Must(s.t, err)
 	if reply != nil {
 		for _, key := range reply.Data["keys"].([]any) {
 			keys = append(keys, key.(string))
