@@ -1,10 +1,13 @@
 package chart
 
 import (
+	"testing"
+
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
@@ -109,4 +112,27 @@ func (in installation) deleteCRDs() {
 	foreign.Spec.Group = "example.com"
 	admin.Create(foreign)
 	admin.Delete(foreign)
+}
+
+func TestDeletingTheManifestAgainAndAgainSparesTheCRDs(t *testing.T) {
+	t.Parallel()
+	in := installation{harness.NewFreshCluster(t, controlplane.Options{})}
+	manifest := template(t, "garden: {create: false}").OK()
+	shop := harness.Tenant("shop")
+	in.Create(harness.Namespace(systemNamespace), harness.Namespace(harness.GardenNamespace), shop)
+
+	in.KubectlWithInput(manifest, "apply", "--server-side", "--force-conflicts", "--filename=-").OK()
+	inForce := func() bool {
+		return in.Kubectl("delete", "crd", "tenants.allotment.dev", "--dry-run=server").ExitCode != 0
+	}
+	in.AwaitTrue("the guard", inForce)
+
+	in.KubectlWithInput(manifest, "delete", "--filename=-").Fails("allotment release")
+	// The server learns of the deleted policies a moment later, and of all of them at once. So wait until one has stopped refusing.
+	protected := harness.Labelled(harness.Namespace("protected"), v1alpha1.LabelProtected+"=true")
+	in.Create(protected)
+	in.AwaitTrue("the other guards to end", func() bool { return in.Kubectl("delete", "namespace", "protected", "--dry-run=server").ExitCode == 0 })
+	in.KubectlWithInput(manifest, "delete", "--ignore-not-found", "--filename=-").Fails("allotment release")
+	in.KubectlWithInput(in.Allotment("crds").OK(), "delete", "--filename=-").Fails("allotment release")
+	in.AssertUnchanged(shop)
 }

@@ -179,7 +179,7 @@ extraVolumeMounts: [{name: roots, mountPath: /roots}]
 	}
 }
 
-func TestSwitchesLeaveOutOnlyTheirOwn(t *testing.T) {
+func TestEachSwitchLeavesOutOnlyItsOwnObjects(t *testing.T) {
 	t.Parallel()
 	guard := func(name string) []string {
 		return []string{"ValidatingAdmissionPolicy/allotment-" + name, "ValidatingAdmissionPolicyBinding/allotment-" + name}

@@ -11,8 +11,6 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-const readOnlyResources = "secrets configmaps rolebindings serviceaccounts namespaces tenants memberclusters"
-
 // Both commands have to validate the files themselves: `render` needs no cluster, and this user may not ask the server for a dry
 // run.
 func TestEveryCommandRefusesTheSameFiles(t *testing.T) {

@@ -14,23 +14,6 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func quotaYAML(hard string) string {
-	return fmt.Sprintf("---\n{apiVersion: v1, kind: ResourceQuota, metadata: {namespace: garden, name: limits, labels: {allotment.dev/role: limits}}, spec: {hard: {%s}}}\n", hard)
-}
-
-func vaultSecretYAML(namespace, name, path, annotations string) string {
-	return fmt.Sprintf(`---
-apiVersion: allotment.dev/v1alpha1
-kind: VaultSecret
-metadata: {namespace: %s, name: %s}
-spec:
-  address: https://127.0.0.1:8200
-  auth: {tokenSecretRef: {name: absent}}
-  path: %s
-  template: {labels: {allotment.dev/role: %[2]s}, annotations: {%[4]s}}
-`, namespace, name, path, annotations)
-}
-
 // runPod creates a pod that the restricted level of Pod Security would refuse.
 func runPod(g *harness.Garden, namespace string) {
 	g.T.Helper()

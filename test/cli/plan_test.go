@@ -15,15 +15,6 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func tenantYAML(name, labels, spec string) string {
-	return fmt.Sprintf("---\napiVersion: allotment.dev/v1alpha1\nkind: Tenant\nmetadata: {name: %s, labels: {%s}}\nspec: {%s}\n", name, labels, spec)
-}
-
-func sourceYAML(namespace, name, annotations, value string) string {
-	return fmt.Sprintf("---\napiVersion: v1\nkind: Secret\nmetadata: {namespace: %s, name: %s, labels: {allotment.dev/role: %[2]s}, annotations: {%s}}\nstringData: {token: %s}\n",
-		namespace, name, annotations, harness.Canary+value)
-}
-
 // versions returns the resourceVersion of all that the controller may write for a tenant, by "kind namespace/name".
 func versions(c *harness.Cluster) map[string]string {
 	all := map[string]string{}

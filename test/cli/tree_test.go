@@ -18,7 +18,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func TestTreeShowsTheForestItsTroublesAndLeftovers(t *testing.T) {
+func TestTreeShowsTenantsProblemsAndLeftovers(t *testing.T) {
 	t.Parallel()
 	g := newGarden(t, "--prune-delay=1h")
 	g.Kubectl("apply", "-f", "../../examples/tree.yaml", "-f", "../../examples/secret.yaml").OK()

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"testing"
 
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -11,16 +10,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
-
-// awaitRight waits until the user may, or may not, use a verb on a core resource in each of the namespaces.
-func awaitRight(user *harness.Cluster, allowed bool, verb, resource string, namespaces ...string) {
-	user.T.Helper()
-	for _, namespace := range namespaces {
-		user.AwaitTrue(fmt.Sprintf("the right to %s %s in %q to be %t", verb, resource, namespace, allowed), func() bool {
-			return user.May(verb, "", resource, namespace) == allowed
-		})
-	}
-}
 
 func TestAccessReachesDownAndIsRepairedAndWithdrawn(t *testing.T) {
 	t.Parallel()

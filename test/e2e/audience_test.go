@@ -3,20 +3,9 @@ package e2e
 import (
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
-
-// sourceWith returns a Secret in the garden with annotations, which are written without the prefix "allotment.dev/".
-func sourceWith(name string, annotations ...string) *corev1.Secret {
-	source := harness.Source(name)
-	for _, annotation := range annotations {
-		harness.Annotated(source, v1alpha1.Prefix+annotation)
-	}
-	return source
-}
 
 func TestAudienceSelectsTenantsAndNarrowsAtOnce(t *testing.T) {
 	t.Parallel()
@@ -125,4 +114,24 @@ func TestAudienceCanBeRequiredAndMetadataSkipped(t *testing.T) {
 	g.AwaitObject(copied, "to lose only the skipped keys", func() bool {
 		return copied.Labels["example.com/app"] == "" && copied.Annotations["tracking"] == "" && copied.Labels["team"] == "ops"
 	})
+}
+
+func TestPatternMakesNoNewCopyInAPlatformsNamespace(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	theirs := []string{"openshift-etcd", "gke-managed-system", "cattle-system", "p-x7k2q"}
+	for _, name := range append(theirs, "user-store") {
+		g.Create(harness.Namespace(name))
+	}
+	db := harness.Annotated(harness.Source("db", "k=1"), v1alpha1.AnnotationNamespaces+"=*, cattle-system")
+	g.Create(db)
+	if wanted := g.AwaitDelivery(harness.GardenNamespace, "secret.db", v1alpha1.ReasonDelivered).Status.Wanted; wanted != 2 {
+		t.Fatalf("want copies in user-store and cattle-system alone, got %d", wanted)
+	}
+	harness.AssertContains(t, g.Allotment("explain", "secret/db", "namespace/openshift-etcd").Stdout, "the platform's own", "literal name")
+
+	t.Log("A copy that is there, as after an upgrade, stays current.")
+	g.Edit(db, func() { db.Annotations[v1alpha1.AnnotationNamespaces], db.Data["k"] = "*", []byte("2") })
+	g.AwaitData("cattle-system", "db", "k=2")
+	g.AwaitCopiesIn("openshift-etcd")
 }

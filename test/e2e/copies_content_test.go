@@ -13,7 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func TestCopyHasItsSourcesContentButNotItsTies(t *testing.T) {
+func TestCopyHasItsSourcesContentButNotItsOwnersOrFinalizers(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, briefPruneDelay)
 	owner := harness.ConfigMap(harness.GardenNamespace, "owner")

@@ -10,6 +10,9 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
@@ -181,4 +184,44 @@ func TestSecretValuesShowUpNowhereButInSecrets(t *testing.T) {
 			t.Errorf("a value shows in %s", where)
 		}
 	}
+}
+
+func TestCopyIsReplacedUnderAFullQuotaAndKeptUnderAnOverdrawnOne(t *testing.T) {
+	t.Parallel()
+	g := harness.NewQuotaCluster(t).Garden()
+	g.Start(endlessPruneDelay)
+	source := harness.Source("cert")
+	g.Create(harness.Tenant("acme"), source)
+	g.AwaitCurrent(source, "acme")
+	quota := &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "secrets"}}
+	g.Create(quota)
+	limitTo := func(secrets string) {
+		g.Edit(quota, func() { quota.Spec.Hard = corev1.ResourceList{corev1.ResourceSecrets: resource.MustParse(secrets)} })
+		g.Allowing(harness.LongestTimer).AwaitTrue("the quota to be in force", func() bool {
+			err := g.Client.Create(g.Context(), harness.Secret("tenant-acme", "probe"), client.DryRunAll)
+			return err != nil && strings.Contains(err.Error(), "used: secrets=1, limited: secrets="+secrets)
+		})
+	}
+	// A Secret's type cannot change, so its copy has to be replaced.
+	retype := func(to corev1.SecretType) {
+		g.Delete(source)
+		source = harness.Source("cert")
+		source.Type = to
+		g.Create(source)
+	}
+
+	limitTo("1")
+	retype("example.com/second")
+	g.AwaitCurrent(source, "acme")
+	g.AwaitReady("acme")
+
+	limitTo("0")
+	kept := harness.CopyOf(source, "acme")
+	g.Get(kept)
+	retype("example.com/third")
+	harness.AssertContains(t, g.AwaitReason("acme", v1alpha1.ReasonCopyFailed), `"cert"`, "quota")
+	g.AssertUnchanged(kept)
+
+	g.Delete(quota)
+	g.Allowing(harness.LongestTimer).AwaitCurrent(source, "acme")
 }

@@ -1,29 +1,11 @@
 package e2e
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
-
-// With these flags, the copies of a deleted source go almost at once, or not during the story.
-const (
-	briefPruneDelay   = "--prune-delay=100ms"
-	endlessPruneDelay = "--prune-delay=1h"
-)
-
-// createNumberedTenants creates n Tenants and returns their names.
-func createNumberedTenants(g *harness.Garden, n int) []string {
-	g.T.Helper()
-	names := make([]string, n)
-	for i := range names {
-		names[i] = fmt.Sprintf("t%03d", i)
-		g.Create(harness.Tenant(names[i]))
-	}
-	return names
-}
 
 func TestSourceIsSharedRotatedAndWithdrawn(t *testing.T) {
 	t.Parallel()

@@ -9,27 +9,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
-
-// awaitDeliveryCounts waits until the Delivery has the reason and the counts, for the version of source that was last read or
-// written.
-func awaitDeliveryCounts(g *harness.Garden, source *corev1.Secret, reason string, wanted, current, failed int32) *v1alpha1.Delivery {
-	g.T.Helper()
-	delivery := harness.DeliveryOf(source)
-	g.AwaitObject(delivery, "to be "+reason+" with its counts", func() bool {
-		s := delivery.Status
-		ready := harness.ReadyCondition(s.Conditions)
-		statusFitsReason := (ready.Status == metav1.ConditionTrue) == (reason == v1alpha1.ReasonDelivered)
-		hasCounts := s.Wanted == wanted && s.Current == current && s.Failed == failed
-		return s.SourceVersion == source.ResourceVersion && ready.Reason == reason && statusFitsReason && hasCounts
-	})
-	return delivery
-}
 
 func assertNeverDelivered(g *harness.Garden, source *corev1.Secret) {
 	g.T.Helper()

@@ -11,20 +11,10 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
-
-// sourceFromYAML returns a source of any kind in the garden, whose role is its name.
-func sourceFromYAML(g *harness.Garden, name, manifest string) *unstructured.Unstructured {
-	g.T.Helper()
-	object := &unstructured.Unstructured{}
-	g.Must(yaml.Unmarshal([]byte(manifest), object))
-	object.SetName(name)
-	return harness.In(harness.GardenNamespace, harness.WithRole(object, name))
-}
 
 func contentOf(object *unstructured.Unstructured) map[string]any {
 	fields := object.DeepCopy().Object
@@ -42,7 +32,7 @@ func awaitAcmeCopy(g *harness.Garden, source *unstructured.Unstructured) *unstru
 	return copied
 }
 
-func TestKindsBuiltInAreCopiedUpdatedAndRemovedWithoutALoop(t *testing.T) {
+func TestBuiltInKindsAreCopiedUpdatedAndRemovedWithoutALoop(t *testing.T) {
 	t.Parallel()
 	const flag = "--kinds=cm,quota,LimitRange,networkpolicies.networking.k8s.io,roles,rolebinding,sa"
 	g := harness.NewGarden(t, flag, briefPruneDelay)

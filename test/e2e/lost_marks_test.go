@@ -167,7 +167,7 @@ func TestLosingAMarkNeitherWidensNorDeletes(t *testing.T) {
 	}
 }
 
-func TestControllerRefusesToStartWithoutAFlagThatHeldItBack(t *testing.T) {
+func TestControllerRefusesToStartWithoutARestrictingFlagOfItsLastRun(t *testing.T) {
 	t.Parallel()
 	var names, flags []string
 	for name, row := range lostMarks {

@@ -74,7 +74,7 @@ func TestMistypedAudienceLosesNothing(t *testing.T) {
 	awaitHeldGauge(g, 0)
 }
 
-func TestProtectionInDoubtStillProtects(t *testing.T) {
+func TestMistypedProtectionStillProtects(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, briefPruneDelay)
 	mistakes := map[string]struct{ annotation, says string }{
@@ -148,4 +148,32 @@ func TestLeakedProtectedSourceIsRevokedWithOneCommand(t *testing.T) {
 	g.AwaitQuiet()
 	g.AwaitCopies("shop", "other")
 	g.AwaitCopies("till", "other")
+}
+
+func TestProtectedCopyIsNotReplacedByThatOfAnotherShare(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	tls := sourceForGold("tls", v1alpha1.AnnotationProtected+"=true", v1alpha1.AnnotationTenants+".ca=*", v1alpha1.AnnotationKeys+".ca=ca")
+	g.Create(tls, harness.Labelled(harness.Tenant("shop"), "tier=gold"), harness.Tenant("blog"))
+	g.AwaitCurrent(tls, "shop")
+	copied := harness.CopyOf(tls, "shop")
+	g.Get(copied)
+
+	g.Annotate(tls, v1alpha1.AnnotationTenants+"=tier=glod")
+	message := g.AwaitRemovalHeld("tls", 1)
+	g.AssertUnchanged(copied)
+	g.Shell(g.QuotedCommand(message) + " --yes").OK()
+	g.AwaitData("tenant-shop", "tls", "ca=for WHO")
+	g.AwaitDelivery(harness.GardenNamespace, "secret.tls", v1alpha1.ReasonDelivered)
+
+	t.Log("Nor does it fall to one with the same keys and other values, whatever is rotated meanwhile.")
+	login := harness.Annotated(harness.Source("login", "admin=1", "reader=2"), v1alpha1.AnnotationProtected+"=true", v1alpha1.AnnotationTenants+".a=tier=gold",
+		v1alpha1.AnnotationKeys+".a=pw=admin", v1alpha1.AnnotationTenants+".b=*", v1alpha1.AnnotationKeys+".b=pw=reader")
+	g.Create(login)
+	g.AwaitData("tenant-shop", "login", "pw=1")
+	g.Edit(login, func() {
+		login.Annotations[v1alpha1.AnnotationTenants+".a"], login.Data["admin"] = "tier=glod", []byte("3")
+	})
+	g.AwaitRemovalHeld("login", 1)
+	g.AwaitData("tenant-shop", "login", "pw=1")
 }

@@ -147,3 +147,17 @@ func TestExampleForProductionIsProtected(t *testing.T) {
 	g.AssertNamespacesStay("production", "storefront")
 	g.AwaitCopies("storefront", "db")
 }
+
+func TestProtectionEndsOnlyByFalse(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	shop := harness.Child("shop", "production")
+	g.Create(harness.Protected(harness.Tenant("production")), harness.Tenant("retail"), shop)
+	g.AwaitProtection(true, "shop")
+	g.Edit(shop, func() { shop.Spec.Parent = "retail" })
+	g.Create(harness.Child("till", "shop"))
+	g.AwaitReady("shop", "till")
+	g.AwaitProtection(true, "shop", "till")
+	g.Edit(shop, func() { shop.Spec.Protected = new(false) })
+	g.AwaitProtection(false, "shop", "till")
+}

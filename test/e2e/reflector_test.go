@@ -108,7 +108,7 @@ func copiesFrom(g *harness.Garden, name string) map[string]types.UID {
 	return copies
 }
 
-func TestManualsMoveFromReflectorKeepsExactlyItsRecipients(t *testing.T) {
+func TestManualsMigrationFromReflectorKeepsExactlyItsRecipients(t *testing.T) {
 	t.Parallel()
 	harness.RequireProgram(t, "jq")
 	g, manual := reflectorGarden(t)
@@ -162,7 +162,7 @@ func TestManualsMoveFromReflectorKeepsExactlyItsRecipients(t *testing.T) {
 	}
 }
 
-func TestManualsRulesReachWhatReflectorsDo(t *testing.T) {
+func TestManualsAnnotationsSelectTheSameNamespacesAsReflectors(t *testing.T) {
 	t.Parallel()
 	g, manual := reflectorGarden(t)
 	_, table, _ := strings.Cut(manual, "| Case | Reflector | Allotment |\n|---|---|---|\n")

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"bytes"
-	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
@@ -13,18 +12,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
-
-// assertNeverSent fails the test if the controller has sent a value to any of the namespaces, plain or in base64.
-func assertNeverSent(g *harness.Garden, value []byte, namespaces ...string) {
-	g.T.Helper()
-	for _, namespace := range namespaces {
-		for _, request := range g.Proxy.Requests(harness.Match{Namespace: namespace}) {
-			if bytes.Contains(request.Body, value) || bytes.Contains(request.Body, base64.StdEncoding.AppendEncode(nil, value)) {
-				g.T.Errorf("the value was sent: %s", request)
-			}
-		}
-	}
-}
 
 func TestSharingSomeKeysLeavesNoTraceOfTheOthers(t *testing.T) {
 	t.Parallel()
@@ -58,7 +45,7 @@ stringData: {ca.crt: public, password: %[1]s}
 	assertNeverSent(g, []byte(password), "tenant-acme", harness.GardenNamespace)
 }
 
-func TestSharingOneNameHasOneWinnerAndTellsTheLosers(t *testing.T) {
+func TestSourcesWithOneCopyNameHaveOneWinnerAndTheOthersAreShadowed(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, briefPruneDelay)
 	g.Create(harness.Tenant("acme"), harness.Child("shop", "acme"))

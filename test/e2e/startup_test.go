@@ -17,20 +17,6 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// runUntilExit runs a controller that is not expected to start.
-func runUntilExit(c *harness.Cluster, flags ...string) harness.Result {
-	c.T.Helper()
-	return c.Allotment(append([]string{"run", "--metrics-bind-address=0", "--health-probe-bind-address=0"}, flags...)...)
-}
-
-func assertFailsInOneLine(t *testing.T, result harness.Result, texts ...string) {
-	t.Helper()
-	result.Fails(texts...)
-	if result.Stdout != "" || strings.Count(result.Stderr, "\n") != 1 {
-		t.Errorf("want one line on standard error, got:\n%s%s", result.Stdout, result.Stderr)
-	}
-}
-
 func TestBadFlagEndsTheControllerWithOneLine(t *testing.T) {
 	t.Parallel()
 	g := harness.NewCluster(t).Garden()

@@ -18,16 +18,6 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func withSubstitute[T client.Object](object T, tokens string) T {
-	return harness.Annotated(object, v1alpha1.AnnotationSubstitute+"="+tokens)
-}
-
-func seededSource(name string, data ...string) *corev1.Secret {
-	secret := harness.Source(name, append(data, "seed="+harness.Canary+strings.Repeat("s", 32))...)
-	secret.Type = v1alpha1.SecretTypeSeeded
-	return secret
-}
-
 // valueIn returns a value of a tenant's copy of db.
 func valueIn(g *harness.Garden, tenant, key string) string {
 	g.T.Helper()

@@ -8,7 +8,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func TestSubtenantGainsNothingAndShedsNothing(t *testing.T) {
+func TestSubtenantCanNeitherGetMoreThanItsParentNorEscapeItsRules(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
 	required := v1alpha1.AnnotationRequired + "=true"
@@ -123,4 +123,28 @@ func TestSwitchToRetainTakesEffectBeforeASubtenantsDeletion(t *testing.T) {
 
 	g.AwaitGone(harness.Tenant("team--preview"))
 	assertNamespaceUnowned(g, "tenant-team--preview")
+}
+
+func TestPreviewThatIsStuckTerminatingCountsTowardsTheLimit(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	g.Create(harness.TenantWith("team", v1alpha1.TenantSpec{MaxSubtenants: 1}))
+	g.AwaitReady("team")
+	first, second := harness.Subtenant("team", "first"), harness.Subtenant("team", "second")
+	g.Create(first)
+	g.AwaitSubtenant(first, v1alpha1.ReasonSynced)
+	stuck := harness.Namespace(first.Status.Namespace)
+	g.Edit(stuck, func() { stuck.Finalizers = []string{"example.com/hold"} })
+	g.Delete(first)
+	g.AwaitGone(harness.Tenant("team--first"))
+	g.AwaitObject(stuck, "to be terminating", func() bool { return stuck.DeletionTimestamp != nil })
+
+	g.Create(second)
+	g.AwaitObject(second, "to be answered", func() bool { return harness.SubtenantReady(second).Reason != "" })
+	if ready := harness.SubtenantReady(second); ready.Reason != v1alpha1.ReasonLimitReached {
+		t.Fatalf("a team whose one namespace is still there got a second: %+v", ready)
+	}
+	g.Edit(stuck, func() { stuck.Finalizers = nil })
+	g.AwaitGone(stuck)
+	g.AwaitSubtenant(second, v1alpha1.ReasonSynced)
 }

@@ -142,3 +142,18 @@ func TestRestoreUnderARunningControllerLosesNothing(t *testing.T) {
 	}
 	g.AssertNoRequests(harness.Match{Verb: "delete", Resource: "secrets"})
 }
+
+func TestNamespaceThatHasOutlivedATenantCountsAsAdopted(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	retained, orphaned := harness.RetainedTenant("retained"), harness.Tenant("orphaned")
+	g.Create(retained, orphaned)
+	g.AwaitReady("retained", "orphaned")
+	g.Delete(retained)
+	g.Must(g.Client.Delete(g.Context(), orphaned, client.PropagationPolicy(metav1.DeletePropagationOrphan)))
+	g.Allowing(harness.GarbageCollection).AwaitGone(retained, orphaned)
+	g.Create(harness.Tenant("retained"), harness.Tenant("orphaned"))
+	g.AwaitReady("retained", "orphaned")
+	g.AwaitQuiet()
+	g.AssertNamespacesStay("retained", "orphaned")
+}

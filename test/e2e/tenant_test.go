@@ -14,22 +14,6 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// awaitOwnedBy waits until tenant controls the namespace, and returns the namespace.
-func awaitOwnedBy(g *harness.Garden, name string, tenant *v1alpha1.Tenant) *corev1.Namespace {
-	g.T.Helper()
-	namespace := harness.Namespace(name)
-	g.AwaitObject(namespace, "to be owned by its Tenant", func() bool { return metav1.IsControlledBy(namespace, tenant) })
-	return namespace
-}
-
-// assertNamespaceUnowned is AssertUnowned for the namespace with that name, and returns the namespace.
-func assertNamespaceUnowned(g *harness.Garden, name string) *corev1.Namespace {
-	g.T.Helper()
-	namespace := harness.Namespace(name)
-	g.AssertUnowned(namespace)
-	return namespace
-}
-
 func TestTenantGetsANamespaceThatGoesWithIt(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)

@@ -1,55 +1,13 @@
 package e2e
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
-
-// tenantSource returns a source in a tenant's namespace.
-func tenantSource(tenant, name string, data ...string) *corev1.Secret {
-	return harness.In(harness.NamespaceOf(tenant), harness.Source(name, data...))
-}
-
-// withAudience gives a source an audience of tenants.
-func withAudience(selector string, source *corev1.Secret) *corev1.Secret {
-	return harness.Annotated(source, v1alpha1.AnnotationTenants+"="+selector)
-}
-
-func setParent(g *harness.Garden, name, parent string) {
-	g.T.Helper()
-	tenant := harness.Tenant(name)
-	g.Edit(tenant, func() { tenant.Spec.Parent = parent })
-}
-
-// awaitSelected waits until a selector, as a NetworkPolicy would have it, picks exactly these tenants' namespaces.
-func awaitSelected(g *harness.Garden, selector string, tenants ...string) {
-	g.T.Helper()
-	parsed, err := labels.Parse(selector)
-	g.Must(err)
-	slices.Sort(tenants)
-	g.Await(fmt.Sprintf("%s to select %v", selector, tenants), func() error {
-		var namespaces corev1.NamespaceList
-		g.List(&namespaces, client.MatchingLabelsSelector{Selector: parsed})
-		var got []string
-		for _, namespace := range namespaces.Items {
-			got = append(got, strings.TrimPrefix(namespace.Name, harness.NamespaceOf("")))
-		}
-		if !slices.Equal(got, tenants) {
-			return fmt.Errorf("it selects %v", got)
-		}
-		return nil
-	})
-}
 
 // assertTenantWrites checks the writes to namespaces, Secrets and RoleBindings, and ignores all other requests.
 func assertTenantWrites(t *testing.T, requests harness.Requests, want ...string) {

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/client-go/rest"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
@@ -30,7 +29,7 @@ func loggedError(controller *harness.Controller, parts ...string) bool {
 	return false
 }
 
-func TestLostSightOfSecretsShowsEverywhereUntilItIsBack(t *testing.T) {
+func TestUnobservedSecretsAreReportedEverywhereUntilTheWatchRecovers(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, briefPruneDelay, "--leader-elect")
 	rotated, deleted, steady := harness.Source("rotated"), harness.Source("deleted"), harness.Source("steady")
@@ -143,22 +142,6 @@ func TestFirstListThatFailsKeepsDeliveriesAndNoTenantTurnsReady(t *testing.T) {
 	g.AssertNoRequests(harness.Match{Verb: "delete"})
 }
 
-// roundTripper makes an http.RoundTripper of a function.
-type roundTripper func(*http.Request) (*http.Response, error)
-
-func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
-
-// intercept passes each request from a garden's proxy to the API server through wrap, which can thus read headers and change
-// replies. Call it before the controller starts.
-func intercept(g *harness.Garden, wrap func(*http.Request, http.RoundTripper) (*http.Response, error)) {
-	g.T.Helper()
-	config := rest.CopyConfig(g.As(harness.ControllerUser).Config)
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
-		return roundTripper(func(r *http.Request) (*http.Response, error) { return wrap(r, next) })
-	})
-	g.Proxy = harness.NewProxy(g.T, config)
-}
-
 // selectsCopies tells a list or watch of copies from those of sources and of other Secrets.
 func selectsCopies(query url.Values) bool {
 	return strings.HasPrefix(query.Get("labelSelector"), v1alpha1.LabelCopy)
@@ -238,4 +221,34 @@ func TestLogHasTheCausesAndWarningsThatStatusLeavesOut(t *testing.T) {
 
 	hangUps.Lift()
 	g.AwaitCurrent(source, "acme")
+}
+
+// The watch on a team's sources only says that one has changed. The content takes a separate read, which can fail on its own.
+func TestTeamsSourceThatCannotBeReadIsUnobserved(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	child, source := harness.Tenant("shop"), tenantSource("acme", "db")
+	child.Spec.Parent = "acme"
+	g.Create(harness.Tenant("acme"), child)
+	g.AwaitReady("acme", "shop")
+	g.Create(source)
+	g.AwaitCurrent(source, "shop")
+	g.AwaitDelivery(source.Namespace, "secret.db", v1alpha1.ReasonDelivered)
+
+	failing := g.Proxy.Fail(harness.Match{Verb: "get", Resource: "secrets", Namespace: source.Namespace}, http.StatusInternalServerError)
+	g.Rotate(source)
+	delivery := g.Allowing(harness.LongestTimer).AwaitDelivery(source.Namespace, "secret.db", v1alpha1.ReasonUnobserved)
+	harness.AssertContains(t, harness.DeliveryMessage(delivery), `cannot read Secret "db"`, "refused by the test")
+	g.AwaitReason("shop", v1alpha1.ReasonUnobserved)
+	g.AwaitUnobservedGrows(g.Controller, "resource=secrets")
+
+	// A controller that has never read the source must not take it for deleted.
+	g.Restart()
+	g.AwaitQuiet()
+	g.AssertUnchanged(delivery)
+
+	failing.Lift()
+	g.AwaitCurrent(source, "shop")
+	g.AwaitDelivery(source.Namespace, "secret.db", v1alpha1.ReasonDelivered)
+	g.AwaitReady("acme", "shop")
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -190,4 +191,10 @@ func (c *Cluster) AssertUnowned(objects ...client.Object) {
 			c.T.Errorf("%s is owned or being deleted: %+v", describe(object), object)
 		}
 	}
+}
+
+// Rotate gives a Secret a new Value under the key "token".
+func (c *Cluster) Rotate(source *corev1.Secret) {
+	c.T.Helper()
+	c.Edit(source, func() { source.Data["token"] = []byte(Value()) })
 }

@@ -37,29 +37,6 @@ func (r Result) Fails(texts ...string) {
 	AssertContains(r.t, r.Stdout+r.Stderr, texts...)
 }
 
-// AssertContains fails the test unless text contains each of the parts.
-func AssertContains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("want %q in:\n%s", part, text)
-		}
-	}
-}
-
-// CollapseSpaces replaces each run of spaces and line ends in output with one space.
-func CollapseSpaces(output string) string { return strings.Join(strings.Fields(output), " ") }
-
-// AssertSays is AssertContains after CollapseSpaces. Use it for output whose columns are padded.
-func AssertSays(t *testing.T, output string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(CollapseSpaces(output), part) {
-			t.Errorf("want %q in:\n%s", part, output)
-		}
-	}
-}
-
 // Allotment runs an allotment command as the cluster's user.
 func (c *Cluster) Allotment(args ...string) Result {
 	c.T.Helper()

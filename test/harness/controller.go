@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -100,15 +99,5 @@ func (c *Controller) Stop() {
 	c.t.Helper()
 	if state := c.Process.Stop(Patience); !state.Success() {
 		c.t.Errorf("after SIGTERM the controller ended with %v", state)
-	}
-}
-
-// checkOutput fails the test if output from allotment shows a data race, a panic or a secret value.
-func checkOutput(t *testing.T, who, output string) {
-	t.Helper()
-	for _, sign := range []string{"DATA RACE", "panic: ", "Observed a panic", "fatal error: ", Canary} {
-		if at := strings.Index(output, sign); at >= 0 {
-			t.Errorf("%s printed %q:\n%s", who, sign, output[max(0, at-300):min(len(output), at+6000)])
-		}
 	}
 }

@@ -1,10 +1,6 @@
 package harness
 
-import (
-	"testing"
-
-	corev1 "k8s.io/api/core/v1"
-)
+import "testing"
 
 // ControllerUser is the user as whom a Garden's controller acts. It is bound to cluster-admin and is not in system:masters, so
 // admission policies and flow control apply to it.
@@ -75,12 +71,6 @@ func (g *Garden) Restart(flags ...string) {
 	g.T.Helper()
 	g.Stop()
 	g.Start(flags...)
-}
-
-// Rotate gives a Secret a new Value under the key "token".
-func (c *Cluster) Rotate(source *corev1.Secret) {
-	c.T.Helper()
-	c.Edit(source, func() { source.Data["token"] = []byte(Value()) })
 }
 
 // RequestsDuring waits until the controller is quiet, calls act, and waits until it is quiet again. It returns the requests that

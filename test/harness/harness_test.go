@@ -39,7 +39,7 @@ func TestNextTestFindsTheClusterEmpty(t *testing.T) {
 	}
 }
 
-func TestStoryGivesUpItsTurnWhenItYieldsOrEnds(t *testing.T) {
+func TestStoryFreesItsSlotOnReleaseOrWhenItEnds(t *testing.T) {
 	r := newSlotPool(2)
 	assertActive := func(when string, want int) {
 		t.Helper()

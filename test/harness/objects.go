@@ -194,3 +194,12 @@ func PublishedSettings() *corev1.ConfigMap {
 
 // Duration returns d as a spec has it.
 func Duration(d time.Duration) *metav1.Duration { return &metav1.Duration{Duration: d} }
+
+// DerivedFrom returns the Secret that an operator such as External Secrets would make from
+// an object. It has that object's name, labels and annotations, and the object as its owner.
+func DerivedFrom(owner *corev1.ConfigMap) *corev1.Secret {
+	secret := Secret(owner.Namespace, owner.Name, "password=theirs")
+	secret.Labels, secret.Annotations = maps.Clone(owner.Labels), maps.Clone(owner.Annotations)
+	secret.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(owner, corev1.SchemeGroupVersion.WithKind("ConfigMap"))}
+	return secret
+}

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"fmt"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -48,19 +47,4 @@ func AgeRestart(workload client.Object) {
 			entry.Time.Time = entry.Time.Add(-time.Minute)
 		}
 	}
-}
-
-// AwaitWave waits until the Delivery of a Secret in the garden describes the source as it was last read or written,
-// with that many waves open and with the reason. It returns the Delivery and its message.
-func (c *Cluster) AwaitWave(source *corev1.Secret, open int32, reason string) (*v1alpha1.Delivery, string) {
-	c.T.Helper()
-	delivery := Delivery(GardenNamespace, "secret."+source.Name)
-	var ready metav1.Condition
-	c.AwaitObject(delivery, fmt.Sprintf("to be %s in wave %d", reason, open), func() bool {
-		ready = ReadyCondition(delivery.Status.Conditions)
-		upToDate := delivery.Status.SourceVersion == source.ResourceVersion
-		inWave := delivery.Status.Wave != nil && delivery.Status.Wave.Open == open
-		return upToDate && inWave && ready.Reason == reason
-	})
-	return delivery, ready.Message
 }

@@ -48,21 +48,3 @@ func PodRequesting(tenant, name, cpus string) *corev1.Pod {
 		Name: "app", Image: "app", Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(cpus)}},
 	}}}}
 }
-
-// AwaitSubtenant waits until a Subtenant's Ready condition has the reason for its current generation, and returns the message.
-func (c *Cluster) AwaitSubtenant(sub *v1alpha1.Subtenant, reason string) string {
-	c.T.Helper()
-	c.AwaitObject(sub, "to be "+reason, func() bool { return SubtenantReady(sub).Reason == reason })
-	return SubtenantReady(sub).Message
-}
-
-// SubtenantReady returns a Subtenant's Ready condition. It returns the zero value if the condition is missing, or if the status is
-// about an earlier generation.
-func SubtenantReady(sub *v1alpha1.Subtenant) metav1.Condition {
-	ready := ReadyCondition(sub.Status.Conditions)
-	upToDate := ready.ObservedGeneration == sub.Generation && sub.Status.ObservedGeneration == sub.Generation
-	if !upToDate {
-		return metav1.Condition{}
-	}
-	return ready
-}

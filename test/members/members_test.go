@@ -162,3 +162,22 @@ func TestTwoHubsShareAMemberAndTouchOnlyTheirOwn(t *testing.T) {
 	shared.AssertUnchanged(append(held, foreign[0], adopted[0], adopted[1])...)
 	shared.assertRightsSufficed()
 }
+
+func TestSecretDerivedFromACopyInAMemberIsForeign(t *testing.T) {
+	inParallel(t)
+	hub := harness.NewCluster(t).Garden()
+	paris := newMember(hub, "paris")
+	hub.Start("--prune-delay=100ms")
+	join(hub, paris)
+	withdrawn, copied := harness.Source("withdrawn"), harness.ConfigMap("tenant-acme", "login")
+	hub.Create(inEU("acme"), withdrawn, harness.WithRole(harness.ConfigMap(harness.GardenNamespace, "login", "key=1"), "login"))
+	paris.AwaitCurrent(withdrawn, "acme")
+	paris.AwaitPresent(copied)
+
+	derived := harness.DerivedFrom(copied)
+	paris.Create(derived)
+	hub.Delete(withdrawn)
+	paris.AwaitGone(harness.CopyOf(withdrawn, "acme"))
+	hub.AwaitQuiet()
+	paris.AssertUnchanged(derived)
+}

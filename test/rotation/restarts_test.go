@@ -163,7 +163,7 @@ func TestFlappingSourceRestartsAWorkloadOnceAMinuteAtMost(t *testing.T) {
 	cluster.assertRestarts(2, api)
 }
 
-func TestRestartsTakeTurnsAndAFailedOneGivesUpItsPlace(t *testing.T) {
+func TestRestartsTakeTurnsAndAFailedOneFreesItsSlot(t *testing.T) {
 	flags := append([]string{"--max-concurrent-restarts=2", "--leader-elect"}, withRestarts...)
 	s := newStory(t, flags...)
 	cluster, db := s.podCluster(), harness.Source("db")

@@ -95,7 +95,7 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 	harness.AssertSays(t, s.Allotment("restart", "secret/db", "--yes").OK(), "There is nothing to restart.")
 }
 
-func TestRollingRestartDoesNotShedAnImmutableCopy(t *testing.T) {
+func TestRollingRestartKeepsTheOldValueOfAnImmutableCopy(t *testing.T) {
 	s := newStory(t, withRestarts...)
 	cluster, old, api := s.podCluster(), harness.Source("db"), harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
 	old.Immutable = new(true)
@@ -139,7 +139,7 @@ func TestPodThatStartsDuringASlowWriteIsNotCurrent(t *testing.T) {
 	s.Allotment("wait", "secret/db", "--unused", "--timeout=0").Fails(`Deployment "api" is`)
 }
 
-func TestOnlyAChangeOfContentMovesTheStamp(t *testing.T) {
+func TestOnlyAChangeOfContentMovesChangedAt(t *testing.T) {
 	t.Parallel()
 	g, db := harness.NewGarden(t), harness.Source("db")
 	g.Create(db)

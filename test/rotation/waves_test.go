@@ -1,11 +1,9 @@
 package rotation_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"testing"
 
@@ -16,18 +14,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
-
-// assertKeepsValue fails the test unless the tenants' copies still have the data of old.
-func assertKeepsValue(g *harness.Garden, old *corev1.Secret, tenants ...string) {
-	g.T.Helper()
-	for _, tenant := range tenants {
-		copied := harness.CopyOf(old, tenant)
-		g.Get(copied)
-		if !maps.EqualFunc(copied.Data, old.Data, bytes.Equal) {
-			g.T.Errorf("tenant %s has lost the old value", tenant)
-		}
-	}
-}
 
 func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	flags := append([]string{"--prune-delay=1h"}, withRestarts...)

@@ -287,7 +287,7 @@ func TestQuotaOfAnEarlierNamespaceCountsForNothing(t *testing.T) {
 	g.Get(access)
 }
 
-func TestBudgetAppliesInEachClusterApart(t *testing.T) {
+func TestBudgetAppliesSeparatelyInEachCluster(t *testing.T) {
 	t.Parallel()
 	member, g := harness.NewQuotaCluster(t), harness.NewQuotaCluster(t).Garden()
 	login := member.AdmitHub(g.Allotment("member-rbac").OK())

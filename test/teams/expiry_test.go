@@ -151,7 +151,7 @@ func TestPreviewIsWarnedThoughItsTenantHasNotBeenSeen(t *testing.T) {
 	assertWarnedBeforeDelete(g, tenant.Name, 200*time.Millisecond)
 }
 
-func TestPreviewInsideAnotherIsToldTheEndThatComesFirst(t *testing.T) {
+func TestNestedPreviewReportsTheEarliestExpiry(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)
 	shop := harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 3})

@@ -8,7 +8,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func TestBadAmountsAreRefusedWithTheSpelling(t *testing.T) {
+func TestBadAmountsAreRefusedWithTheRightSpelling(t *testing.T) {
 	t.Parallel()
 	c := harness.NewCluster(t)
 	const quantity, duration = "write it as 2, '0.5', 500m", "such as 90m or 72h"

@@ -1,13 +1,11 @@
 package vault_test
 
 import (
-	"bytes"
 	"net/http"
 	"slices"
 	"testing"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -15,40 +13,6 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 	"github.com/allotment-dev/allotment/test/harness/vaults"
 )
-
-// awaitNewCredential waits until acme's copy holds another credential than old, and returns it.
-func (s *story) awaitNewCredential(old *corev1.Secret) *corev1.Secret {
-	s.T.Helper()
-	next := harness.Secret(old.Namespace, old.Name)
-	s.AwaitObject(next, "a new credential", func() bool { return !bytes.Equal(next.Data["username"], old.Data["username"]) })
-	return next
-}
-
-func (s *story) awaitLeases(path string, n int) {
-	s.T.Helper()
-	s.AwaitTrue("the number of leases", func() bool { return len(s.vault.Leases(path)) == n })
-}
-
-func (s *story) assertLeases(path string, n int) {
-	s.T.Helper()
-	if got := len(s.vault.Leases(path)); got != n {
-		s.T.Fatalf("%s has %d leases, want %d", path, got, n)
-	}
-}
-
-// endLease deletes a VaultSecret and waits until its lease has ended. A story with a short lease ends with this, since the
-// controller would otherwise go on renewing the lease and never settle.
-func (s *story) endLease(vs *v1alpha1.VaultSecret) {
-	s.T.Helper()
-	s.assertNothingLeaked()
-	s.Delete(vs)
-	s.AwaitGone(recordOf(vs))
-}
-
-// recordOf returns an empty Secret with the name of the one in which the controller records a VaultSecret's leases.
-func recordOf(vs *v1alpha1.VaultSecret) *corev1.Secret {
-	return harness.Secret(garden, vs.Name+".vault-lease")
-}
 
 func TestLeaseIsRenewedThenReplacedBeforeItEnds(t *testing.T) {
 	s := newStory(t)

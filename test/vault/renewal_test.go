@@ -43,7 +43,7 @@ func (s *story) awaitTokenExtended(name, token string, life time.Duration) {
 	})
 }
 
-func TestTokenRenewalGoesOn(t *testing.T) {
+func TestTokenIsRenewedDespiteLostRequestsAndShortenedLifetimes(t *testing.T) {
 	s := newStory(t)
 	s.vault.Put("app", fields{"password": harness.Value()})
 	tokens := map[string]string{}
@@ -74,7 +74,7 @@ func TestTokenRenewalGoesOn(t *testing.T) {
 	s.awaitReason(lowered, v1alpha1.ReasonSynced)
 }
 
-func TestTokenThatWillDieIsReportedBefore(t *testing.T) {
+func TestTokenThatCannotBeExtendedIsReportedBeforeItExpires(t *testing.T) {
 	s := newStory(t)
 	s.vault.Put("app", fields{"password": "one"})
 	capped, _ := s.withToken("capped", "auth/token/create-orphan", fields{"ttl": "12s", "explicit_max_ttl": "12s"})

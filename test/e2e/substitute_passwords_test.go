@@ -1,0 +1,99 @@
+package e2e
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/test/harness"
+)
+
+func TestUnreplacedTokenIsNeverHandedOutAsAPassword(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	g.Create(harness.Tenant("shop"), seededSource("none", "password=PW"),
+		harness.Annotated(withSubstitute(seededSource("half", "password=PW"), "PW=generated:db"), v1alpha1.AnnotationTenants+"=tier=gold", v1alpha1.AnnotationTenants+".rest=*"))
+	harness.AssertContains(t, deliveryAwaiter(g, "none", v1alpha1.ReasonInvalidSource)(), "has a seed", v1alpha1.AnnotationSubstitute)
+	harness.AssertContains(t, deliveryAwaiter(g, "half", v1alpha1.ReasonInvalidSource)(), `"PW"`, v1alpha1.AnnotationSubstitute+".rest")
+	g.AwaitCopies("shop")
+}
+
+func TestLeakedPasswordDoesNotComeBack(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	g.Allow(harness.GarbageCollection)
+	db, team := withSubstitute(seededSource("db", "password=PW"), "PW=generated:db"), v1alpha1.TenantSpec{MaxSubtenants: 2}
+	shop, kept := harness.TenantWith("shop", team), harness.RetainedTenant("kept")
+	g.Create(db, shop, kept)
+	// password waits until a tenant's copy has none of the given passwords, and returns the one that it has.
+	password := func(tenant string, not ...string) string {
+		t.Helper()
+		copied := harness.CopyOf(db, tenant)
+		g.AwaitObject(copied, "to have another password", func() bool { return !slices.Contains(not, string(copied.Data["password"])) })
+		return string(copied.Data["password"])
+	}
+	leaked, ofKept := password("shop"), password("kept")
+	g.Create(harness.Subtenant("shop", "pr"))
+	ofPreview := password("shop--pr")
+
+	t.Log("The epoch is lost.")
+	g.Annotate(shop, v1alpha1.AnnotationEpoch+"=2")
+	second := password("shop", leaked)
+	g.Annotate(shop, v1alpha1.AnnotationEpoch+"-")
+	message := g.AwaitReason("shop", v1alpha1.ReasonValueReused)
+	g.AwaitData("tenant-shop", "db", "password="+second)
+	g.Allotment("render", "secret/db", "shop", "--show-values").Fails(v1alpha1.AnnotationEpoch + "=3")
+	harness.AssertContains(t, g.Allotment("explain", "secret/db", "shop").Stdout, v1alpha1.AnnotationEpoch+"=3")
+	g.Delete(harness.Secret(harness.GardenNamespace, "allotment-epochs"))
+	g.Create(harness.Tenant("blog"))
+	password("blog")
+	g.AwaitQuiet()
+	g.AwaitData("tenant-shop", "db", "password="+second)
+	g.Shell(g.QuotedCommand(message)).OK()
+	third := password("shop", leaked, second)
+
+	t.Log("Someone who knows that an old value is safe can have it once.")
+	g.Annotate(shop, v1alpha1.AnnotationEpoch+"=2")
+	_, otherWay, _ := strings.Cut(g.AwaitReason("shop", v1alpha1.ReasonValueReused), " or ")
+	g.Shell(g.QuotedCommand(otherWay)).OK()
+	g.AwaitData("tenant-shop", "db", "password="+second)
+	g.Annotate(shop, v1alpha1.AnnotationEpoch+"-")
+	g.AwaitReason("shop", v1alpha1.ReasonValueReused)
+
+	t.Log("The name passes to another Tenant while the controller is dead. A retained namespace keeps its value, even without its copy.")
+	g.Kill()
+	g.Delete(shop, kept, harness.CopyOf(db, "kept"))
+	g.AwaitGone(harness.Namespace("tenant-shop"), harness.Namespace("tenant-shop--pr"))
+	g.Create(harness.Annotated(harness.TenantWith("shop", team), v1alpha1.AnnotationEpoch+"=2"), harness.Tenant("kept"))
+	g.Start()
+	message = g.AwaitReason("shop", v1alpha1.ReasonValueReused)
+	g.AwaitCopies("shop")
+	g.AwaitData("tenant-kept", "db", "password="+ofKept)
+	g.Shell(g.QuotedCommand(message)).OK()
+	password("shop", leaked, second, third)
+	g.Create(harness.Subtenant("shop", "pr"))
+	password("shop--pr", ofPreview)
+}
+
+func TestNewTeamOfAnOldNameGetsOtherPasswordsForItsPreviews(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	db := harness.Annotated(withSubstitute(seededSource("db", "password=PW"), "PW=generated:db"), v1alpha1.AnnotationTenants+"="+v1alpha1.LabelSelfMade)
+	g.Create(db)
+	var passwords []string
+	for range 2 {
+		team, copied := harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 1}), harness.CopyOf(db, "shop--pr")
+		g.Create(team)
+		g.AwaitReady("shop")
+		g.Create(harness.Subtenant("shop", "pr"))
+		g.AwaitPresent(copied)
+		passwords = append(passwords, string(copied.Data["password"]))
+		g.AwaitQuiet()
+		g.Delete(team)
+		g.Allowing(harness.GarbageCollection).AwaitGone(harness.Namespace("tenant-shop"), harness.Namespace("tenant-shop--pr"))
+	}
+	if passwords[0] == passwords[1] {
+		t.Error("the second team's preview has the first one's password")
+	}
+}
