@@ -29,7 +29,7 @@ func TestEveryCommandThatChangesThingsHasARow(t *testing.T) {
 	slices.Sort(commands)
 	known = slices.Compact(slices.Sorted(slices.Values(known)))
 	if !slices.Equal(commands, known) {
-		t.Errorf("the commands are %v, but changes and changeNothing have %v", commands, known)
+		t.Errorf("the commands are %v, but writingCommands and commandsWithoutARow have %v", commands, known)
 	}
 }
 
