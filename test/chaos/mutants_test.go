@@ -20,11 +20,11 @@ type mutant struct {
 
 var mutants = []mutant{
 	{
-		"overwrites foreign objects", ruleOnlyOurs, "", "pkg/internal/plan/takeover.go",
+		"overwrites foreign objects", ruleOnlyOurs, "", "pkg/internal/decide/copies/takeover.go",
 		"case retained, policy == source.Overwrite:", "case retained, policy != source.Adopt:",
 	},
 	{
-		"replaces where it could update", ruleCopiesStay, "", "pkg/internal/plan/copy.go",
+		"replaces where it could update", ruleCopiesStay, "", "pkg/internal/decide/copies/copy.go",
 		"case canUpdate:", "case canUpdate && !ours:",
 	},
 	{
@@ -32,8 +32,8 @@ var mutants = []mutant{
 		"{r.tenants.CatchUp, ", "{",
 	},
 	{
-		"forgets protection with the source", ruleProtected, "", "pkg/internal/plan/protect.go",
-		"|| (have.hasPolicy(object.PolicyProtected) &&", "|| (src != nil && have.hasPolicy(object.PolicyProtected) &&",
+		"forgets protection with the source", ruleProtected, "", "pkg/internal/decide/copies/protect.go",
+		"|| (have.HasPolicy(object.PolicyProtected) &&", "|| (src != nil && have.HasPolicy(object.PolicyProtected) &&",
 	},
 	{
 		"lifts protection when the tree breaks", ruleProtected, "", "pkg/internal/tenancy/deletion.go",
@@ -44,24 +44,24 @@ var mutants = []mutant{
 		"b != nil && fits; b = b.from {", "b != nil && fits && false; b = b.from {",
 	},
 	{
-		"gives access before the quota is in force", ruleWithinBudget, "", "pkg/internal/plan/budget.go",
-		"s.Action == Create && isAccess(", "false && isAccess(",
+		"gives access before the quota is in force", ruleWithinBudget, "", "pkg/internal/decide/copies/access.go",
+		"s.Action == decide.Create && isAccess(", "false && isAccess(",
 	},
 	{
-		"withdraws access when the tree breaks", ruleAccess, "", "pkg/internal/plan/access.go",
+		"withdraws access when the tree breaks", ruleAccess, "", "pkg/internal/decide/copies/access.go",
 		"[v1alpha1.LabelAccess]) >= 0 {", "[v1alpha1.LabelAccess]) >= -1 {",
 	},
 	{
-		"drops a team's own pull secret", rulePullSecrets, "", "pkg/internal/plan/pull.go",
+		"drops a team's own pull secret", rulePullSecrets, "", "pkg/internal/decide/copies/pull.go",
 		"mergeLists(account.PullSecrets, account.Added, step.Added)", "mergeLists(account.PullSecrets, account.PullSecrets, step.Added)",
 	},
 	{
-		"serves a member that is not selected", ruleEntitled, "", "pkg/internal/plan/target.go",
+		"serves a member that is not selected", ruleEntitled, "", "pkg/internal/decide/audience/target.go",
 		"case selected:", "case selected || t.Namespace != nil:",
 	},
 	{
 		"deletes a protected namespace in a member", ruleNamespacesStay, "protected tenant", "pkg/internal/controller/memberfinalizer/memberfinalizer.go",
-		"return !plan.TakesMembersAlong(live, home), nil", "return false && !plan.TakesMembersAlong(live, home), nil",
+		"return !provision.TakesMembersAlong(live, home), nil", "return false && !provision.TakesMembersAlong(live, home), nil",
 	},
 	{
 		"says nothing of a dead member", ruleGreenMeansSeen, "member for long", "pkg/internal/controller/member/connect.go",
@@ -76,7 +76,7 @@ var mutants = []mutant{
 		"request.operation != 'DELETE' || !variables.wasCopy ||", "true ||",
 	},
 	{
-		"gives a child the values of its root", ruleEntitled, "", "pkg/internal/plan/desired.go",
+		"gives a child the values of its root", ruleEntitled, "", "pkg/internal/decide/copies/desired.go",
 		"tenant := t.Chain[0]", "tenant := t.Chain[len(t.Chain)-1]",
 	},
 	{
@@ -84,8 +84,8 @@ var mutants = []mutant{
 		"const minInterval = time.Minute", "const minInterval = time.Second",
 	},
 	{
-		"is a wave ahead", ruleWaves, "incident", "pkg/internal/plan/waves.go",
-		"max(WaveOf(t, src), 1) <= g.Open)", "max(WaveOf(t, src), 1) <= g.Open+1)",
+		"is a wave ahead", ruleWaves, "incident", "pkg/internal/decide/copies/waves.go",
+		"max(audience.WaveOf(t, src), 1) <= g.Open)", "max(audience.WaveOf(t, src), 1) <= g.Open+1)",
 	},
 	{
 		"overlooks old pods", ruleUnused, "", "pkg/internal/usage/usage.go",
@@ -96,11 +96,11 @@ var mutants = []mutant{
 		"failure.WellSince, troubled = time.Time{}, true", "if troubled = true; slices.ContainsFunc(users, func(u User) bool { return u.UserID == failure.UserID && u.State == Skipped }) { continue }",
 	},
 	{
-		"makes a missing copy from the source", ruleWaves, "incident", "pkg/internal/plan/waves.go",
+		"makes a missing copy from the source", ruleWaves, "incident", "pkg/internal/decide/copies/waves.go",
 		"if !isShut {", "if !isShut || step.Have == nil {",
 	},
 	{
-		"leaves the value on trial in a shut wave", ruleWaves, "incident", "pkg/internal/plan/waves.go",
+		"leaves the value on trial in a shut wave", ruleWaves, "incident", "pkg/internal/decide/copies/waves.go",
 		"keepsTrial: g.Open == 0}", "keepsTrial: true}",
 	},
 	{
@@ -112,7 +112,7 @@ var mutants = []mutant{
 		"case !f.Soaked:", "case !f.Soaked && false:",
 	},
 	{
-		"overlooks a hand edit", ruleUnused, "incident", "pkg/internal/plan/writers.go",
+		"overlooks a hand edit", ruleUnused, "incident", "pkg/internal/model/world/writers.go",
 		"!written.IsZero() && at > o.ChangedAt &&", "false && at > o.ChangedAt &&",
 	},
 	{

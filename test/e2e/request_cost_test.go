@@ -84,3 +84,27 @@ func TestTenantWhoseWritesAllFailCostsEachSourceAFewRequests(t *testing.T) {
 	refusal.Lift()
 	g.Allowing(harness.LongestTimer).AwaitReady("failing")
 }
+
+func TestTeamsWhoseSourcesAreSlowToReadDoNotStallTheGarden(t *testing.T) {
+	t.Parallel()
+	g, registry, teams := harness.NewGarden(t), harness.Source("registry"), []string{"a", "b", "c", "d", "e", "f"}
+	g.Create(registry)
+	for _, team := range teams {
+		g.Create(harness.Tenant(team))
+	}
+	g.AwaitReady(teams...)
+
+	hanging := g.Proxy.Stall(harness.Match{Verb: "get", Resource: "secrets", Name: "db"})
+	for _, team := range teams {
+		g.Create(harness.In(harness.NamespaceOf(team), harness.Source("db")))
+	}
+	const workersForTeams = 4
+	g.AwaitHits(hanging, workersForTeams)
+	g.Rotate(registry)
+	g.AwaitCurrent(registry, teams...)
+
+	hanging.Lift()
+	for _, team := range teams {
+		g.AwaitDelivery(harness.NamespaceOf(team), "secret.db", v1alpha1.ReasonDelivered)
+	}
+}

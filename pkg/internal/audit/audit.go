@@ -10,8 +10,9 @@ import (
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
@@ -37,7 +38,7 @@ type Log struct {
 	// order keeps the line of a change from being written in the middle of an inventory that is older than it.
 	order sync.Mutex
 	// inventoried has the copies of each kind in each cluster, once an inventory has listed them.
-	inventoried map[plan.Watched]*state.Copies
+	inventoried map[health.Watched]*state.Copies
 
 	lock      sync.Mutex
 	rotations map[object.Key]*rotation
@@ -47,7 +48,7 @@ type Log struct {
 func New(log logr.Logger, observed *state.State, tracker *progress.Tracker, announce func(about *corev1.ObjectReference, reason, message string)) *Log {
 	l := &Log{
 		log: log, state: observed, progress: tracker,
-		inventoried: map[plan.Watched]*state.Copies{}, rotations: map[object.Key]*rotation{},
+		inventoried: map[health.Watched]*state.Copies{}, rotations: map[object.Key]*rotation{},
 	}
 	l.removals = newRemovals(
 		func(src object.Key) bool { return tracker.Total([]object.Key{src}).Pending > 0 },
@@ -58,16 +59,9 @@ func New(log logr.Logger, observed *state.State, tracker *progress.Tracker, anno
 // Start takes the first inventory, and then records until ctx ends. It must return before the first write.
 func (l *Log) Start(ctx context.Context) {
 	listed := wake.NewSignal()
-	l.state.Subscribe(ctx, func(c state.Change) {
-		switch c.Type {
-		case state.HolderChanged:
-			l.holderChanged(c)
-		case state.CopiesListed, state.EverythingChanged:
-			listed.Send()
-		default:
-		}
-	})
-	l.progress.Subscribe(func(c progress.Change) {
+	l.state.Follow(ctx, l.holderChanged, state.HolderChanged)
+	l.state.Follow(ctx, func(state.Change) { listed.Send() }, state.CopiesListed, state.EverythingChanged)
+	l.progress.FollowSources(ctx, func(c progress.Change) {
 		if c.Source.Name != "" {
 			l.sourceProgressed(c.Source)
 		}
@@ -77,7 +71,7 @@ func (l *Log) Start(ctx context.Context) {
 }
 
 // Writing is told of a step before it is carried out, since that may begin a rotation.
-func (l *Log) Writing(step plan.Step) {
+func (l *Log) Writing(step copies.Step) {
 	if step.Action.Stores() && step.Share != nil && step.Have != nil && step.Have.Source(step.Key.Kind) == step.Source && step.Have.Sum != step.Want.Sum {
 		l.rotating(step.Share.Source)
 	}

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 const (
@@ -17,16 +17,16 @@ const (
 )
 
 // events has the reason and the cause of the Event for each loss.
-var events = map[plan.Loss]struct{ reason, cause string }{
-	plan.LossSourceWithdrawn:  {"Withdrawn", "the source was deleted, or has lost its label"},
-	plan.LossKubeconfig:       {"Withdrawn", "the source is now a member's kubeconfig"},
-	plan.LossNotInAudience:    {"Narrowed", "the source's audience no longer selects them"},
-	plan.LossRoleChanged:      {"Narrowed", "spec.roles does not admit the source's new role"},
-	plan.LossShadowed:         {"Narrowed", "another source has taken their name"},
-	plan.LossRoleRefused:      {"Revoked", "spec.roles no longer admits the role"},
-	plan.LossTenantMoved:      {"Revoked", "their tenants have moved in the tree"},
-	plan.LossMemberDeselected: {"Revoked", "their tenants no longer select the member"},
-	plan.LossMembersOnly:      {"Narrowed", "their tenants now get copies in members only"},
+var events = map[copies.Loss]struct{ reason, cause string }{
+	copies.LossSourceWithdrawn:  {"Withdrawn", "the source was deleted, or has lost its label"},
+	copies.LossKubeconfig:       {"Withdrawn", "the source is now a member's kubeconfig"},
+	copies.LossNotInAudience:    {"Narrowed", "the source's audience no longer selects them"},
+	copies.LossRoleChanged:      {"Narrowed", "spec.roles does not admit the source's new role"},
+	copies.LossShadowed:         {"Narrowed", "another source has taken their name"},
+	copies.LossRoleRefused:      {"Revoked", "spec.roles no longer admits the role"},
+	copies.LossTenantMoved:      {"Revoked", "their tenants have moved in the tree"},
+	copies.LossMemberDeselected: {"Revoked", "their tenants no longer select the member"},
+	copies.LossMembersOnly:      {"Narrowed", "their tenants now get copies in members only"},
 }
 
 // removals adds up the copies that one change removes, so that it takes one Event however many there are.
@@ -40,7 +40,7 @@ type removals struct {
 
 type batchKey struct {
 	source object.Key
-	loss   plan.Loss
+	loss   copies.Loss
 }
 
 type batch struct {
@@ -52,7 +52,7 @@ func newRemovals(busy func(object.Key) bool, announce func(src object.Key, reaso
 	return &removals{busy: busy, announce: announce, batches: map[batchKey]*batch{}}
 }
 
-func (r *removals) count(src object.Key, loss plan.Loss) {
+func (r *removals) count(src object.Key, loss copies.Loss) {
 	if _, announced := events[loss]; !announced {
 		return
 	}

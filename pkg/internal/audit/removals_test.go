@@ -7,8 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 func TestOneChangeGivesOneEventHoweverLongItTakes(t *testing.T) {
@@ -30,10 +30,10 @@ func TestOneChangeGivesOneEventHoweverLongItTakes(t *testing.T) {
 
 		busy.Store(true)
 		for range 40 {
-			r.count(object.Key{Name: "db"}, plan.LossSourceWithdrawn)
+			r.count(object.Key{Name: "db"}, copies.LossSourceWithdrawn)
 			time.Sleep(time.Second)
 		}
-		r.count(object.Key{Name: "tls"}, plan.LossRoleRefused)
+		r.count(object.Key{Name: "tls"}, copies.LossRoleRefused)
 		r.count(object.Key{Name: "tls"}, reasonReplaced)
 		expect()
 		busy.Store(false)
@@ -42,7 +42,7 @@ func TestOneChangeGivesOneEventHoweverLongItTakes(t *testing.T) {
 			"tls Revoked: Removed 1 copy, because spec.roles no longer admits the role")
 
 		busy.Store(true)
-		r.count(object.Key{Name: "restless"}, plan.LossNotInAudience)
+		r.count(object.Key{Name: "restless"}, copies.LossNotInAudience)
 		time.Sleep(longest + lull)
 		expect("restless Narrowed: Removed 1 copy, because the source's audience no longer selects them")
 	})

@@ -6,10 +6,9 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
@@ -49,9 +48,7 @@ func (l *Log) rotating(src *source.Source) {
 
 // sourceProgressed ends a rotation once nothing of it is left to write.
 func (l *Log) sourceProgressed(key object.Key) {
-	var src *source.Source
-	var members []cluster.ID
-	l.state.Read(func(w *plan.World) { src, members = w.Sources[key], w.MemberIDs() })
+	src, members := l.state.Source(key), l.state.Members()
 	var counts progress.Counts
 	if src != nil {
 		var counted bool
@@ -63,7 +60,7 @@ func (l *Log) sourceProgressed(key object.Key) {
 	defer l.lock.Unlock()
 	switch last := l.rotations[key]; {
 	case src == nil:
-		l.end(key, string(plan.LossSourceWithdrawn), counts)
+		l.end(key, string(copies.LossSourceWithdrawn), counts)
 	case last != nil && !last.started.IsZero() && cache.Newer(last.version, src.Version):
 		// A newer version has begun since we looked.
 	case counts.Held > 0:

@@ -11,7 +11,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
@@ -31,7 +31,8 @@ func TestRotationIsLoggedOnceAndARepairIsNone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	observed, tracker := state.New(client, sourcetest.Rules(t, nil)), progress.NewTracker()
+	w := world.New(sourcetest.Rules(t, nil))
+	observed, tracker := state.NewFrom(client, w), progress.NewTracker()
 	l, hub := New(logger, observed, tracker, nil), tracker.Add(cluster.Hub)
 
 	var src *source.Source
@@ -39,13 +40,11 @@ func TestRotationIsLoggedOnceAndARepairIsNone(t *testing.T) {
 		secret := sourcetest.Secret()
 		secret.ResourceVersion, secret.Data["ca.crt"] = version, []byte(value)
 		src = source.Read(observed.Rules(), sourcetest.Secrets, secret)
-		observed.Read(func(w *plan.World) { w.SetSource(src) })
+		w.Sources.SetSource(src)
 	}
 	count := func(copyState progress.State) {
-		hub.Record(func(r progress.Recorder) {
-			r.Set(src.Local().In("shop"), []progress.Entry{{Source: src.Key, State: copyState, Wanted: true}})
-			r.Counted(src.Key, src)
-		})
+		hub.Set([]progress.Object{{Key: src.Local().In("shop"), Entries: []progress.Entry{{Source: src.Key, State: copyState, Wanted: true}}}})
+		hub.Counted(src.Key, src)
 		l.sourceProgressed(src.Key)
 	}
 	for _, step := range []struct {

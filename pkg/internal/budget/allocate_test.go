@@ -12,26 +12,26 @@ import (
 func TestAllocation(t *testing.T) {
 	// Each case begins with "a:c=2 b:c=30 team:c=68".
 	for name, c := range map[string]struct {
-		change     func(*world)
+		change     func(*simCluster)
 		want, says string
 	}{
-		"nothing":                 {func(*world) {}, "a:c=2 b:c=30 team:c=68", ""},
-		"the nearest default":     {func(w *world) { w.set("team/b", "c=30", "c=5"); w.set("b/x", "", "") }, "a:c=2 b:c=25 team:c=68 x:c=5", ""},
-		"each key apart":          {func(w *world) { w.set("team/b", "c=30,m=8Gi", ""); w.set("b/x", "", "") }, "a:c=2 b:c=28,m=8Gi team:c=68 x:c=2,m=0", ""},
-		"below a thousandth":      {func(w *world) { w.set("team/a", "c=0.0001", "") }, "a:c=1m b:c=30 team:c=69999m", ""},
-		"a raise past the budget": {func(w *world) { w.set("team/b", "c=99", "") }, "a:c=2 b:c=30!QuotaShort team:c=68", "has 68 free, which is 1 short"},
-		"the oldest comes first":  {func(w *world) { w.set("team/y", "c=60", ""); w.set("team/x", "c=60", "") }, "a:c=2 b:c=30 team:c=8 x:c=0!QuotaShort y:c=60", ""},
-		"a giant holds up nobody": {func(w *world) { w.set("team/x", "c=1P", ""); w.set("team/y", "c=8", "") }, "a:c=2 b:c=30 team:c=60 x:c=0!QuotaShort y:c=8", ""},
-		"the owner's usage stays": {func(w *world) { w.use("team", "c", "60"); w.set("team/x", "c=9", "") }, "a:c=2 b:c=30 team:c=68 x:c=0!QuotaShort", "has 8 free"},
-		"given up, but in use":    {func(w *world) { w.use("b", "c", "30"); w.set("team/b", "", "") }, "a:c=2 b:c=2 team:c=68", ""},
-		"cut below the shares":    {func(w *world) { w.set("team", "c=20", "c=2"); w.set("team/x", "", "") }, "a:c=2 b:c=30 team:c=0!OverBudget x:c=0!QuotaShort", "32 is granted or in use"},
-		"retained":                {func(w *world) { w.retain("b"); w.set("team/x", "c=70", "") }, "a:c=2 b:c=30 team:c=68 x:c=0!QuotaShort", "terminating namespaces have 30"},
-		"paused":                  {func(w *world) { w.held["b"] = true; w.set("team/b", "c=1", "") }, "a:c=2 b:c=30!OverBudget team:c=68", ""},
-		"moved":                   {func(w *world) { w.set("team/a", "c=50", ""); w.set("a/b", "c=30", "") }, "a:c=20 b:c=30 team:c=50", ""},
-		"no budget any more":      {func(w *world) { w.set("team", "", "c=2") }, "b:c=30", ""},
-		"self-made":               {func(w *world) { w.set("b/b--x", "c=30", "") }, "a:c=2 b:c=0 b--x:c=30 team:c=68", ""},
-		"self-made, above a team": {func(w *world) { w.set("a/a--x", "c=30", "") }, "a:c=2 a--x:c=2 b:c=30 team:c=66", ""},
-		"foreign":                 {func(w *world) { w.edit("a", func(q *Quota) { q.Foreign = true }); w.set("team/a", "c=9", "") }, "a:c=2!CopyConflict b:c=30 team:c=68", ""},
+		"nothing":                 {func(*simCluster) {}, "a:c=2 b:c=30 team:c=68", ""},
+		"the nearest default":     {func(w *simCluster) { w.set("team/b", "c=30", "c=5"); w.set("b/x", "", "") }, "a:c=2 b:c=25 team:c=68 x:c=5", ""},
+		"each key apart":          {func(w *simCluster) { w.set("team/b", "c=30,m=8Gi", ""); w.set("b/x", "", "") }, "a:c=2 b:c=28,m=8Gi team:c=68 x:c=2,m=0", ""},
+		"below a thousandth":      {func(w *simCluster) { w.set("team/a", "c=0.0001", "") }, "a:c=1m b:c=30 team:c=69999m", ""},
+		"a raise past the budget": {func(w *simCluster) { w.set("team/b", "c=99", "") }, "a:c=2 b:c=30!QuotaShort team:c=68", "has 68 free, which is 1 short"},
+		"the oldest comes first":  {func(w *simCluster) { w.set("team/y", "c=60", ""); w.set("team/x", "c=60", "") }, "a:c=2 b:c=30 team:c=8 x:c=0!QuotaShort y:c=60", ""},
+		"a giant holds up nobody": {func(w *simCluster) { w.set("team/x", "c=1P", ""); w.set("team/y", "c=8", "") }, "a:c=2 b:c=30 team:c=60 x:c=0!QuotaShort y:c=8", ""},
+		"the owner's usage stays": {func(w *simCluster) { w.use("team", "c", "60"); w.set("team/x", "c=9", "") }, "a:c=2 b:c=30 team:c=68 x:c=0!QuotaShort", "has 8 free"},
+		"given up, but in use":    {func(w *simCluster) { w.use("b", "c", "30"); w.set("team/b", "", "") }, "a:c=2 b:c=2 team:c=68", ""},
+		"cut below the shares":    {func(w *simCluster) { w.set("team", "c=20", "c=2"); w.set("team/x", "", "") }, "a:c=2 b:c=30 team:c=0!OverBudget x:c=0!QuotaShort", "32 is granted or in use"},
+		"retained":                {func(w *simCluster) { w.retain("b"); w.set("team/x", "c=70", "") }, "a:c=2 b:c=30 team:c=68 x:c=0!QuotaShort", "terminating namespaces have 30"},
+		"paused":                  {func(w *simCluster) { w.held["b"] = true; w.set("team/b", "c=1", "") }, "a:c=2 b:c=30!OverBudget team:c=68", ""},
+		"moved":                   {func(w *simCluster) { w.set("team/a", "c=50", ""); w.set("a/b", "c=30", "") }, "a:c=20 b:c=30 team:c=50", ""},
+		"no budget any more":      {func(w *simCluster) { w.set("team", "", "c=2") }, "b:c=30", ""},
+		"self-made":               {func(w *simCluster) { w.set("b/b--x", "c=30", "") }, "a:c=2 b:c=0 b--x:c=30 team:c=68", ""},
+		"self-made, above a team": {func(w *simCluster) { w.set("a/a--x", "c=30", "") }, "a:c=2 a--x:c=2 b:c=30 team:c=66", ""},
+		"foreign":                 {func(w *simCluster) { w.edit("a", func(q *Quota) { q.Foreign = true }); w.set("team/a", "c=9", "") }, "a:c=2!CopyConflict b:c=30 team:c=68", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := team()
@@ -46,7 +46,7 @@ func TestAllocation(t *testing.T) {
 	}
 }
 
-func team() *world {
+func team() *simCluster {
 	w := newWorld()
 	w.set("team", "c=100", "c=2")
 	w.set("team/a", "", "")

@@ -14,9 +14,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
-// world stands in for a cluster: an API server that checks versions, and a quota controller that acts when told to.
+// simCluster stands in for a cluster: an API server that checks versions, and a quota controller that acts when told to.
 // A copy of it is a moment that a leader may still be looking at.
-type world struct {
+type simCluster struct {
 	// tenants has parents first. A tenant's namespace has its name.
 	tenants []*tenancy.Tenant
 	held    map[string]bool
@@ -24,14 +24,14 @@ type world struct {
 	version int
 }
 
-func newWorld() *world { return &world{held: map[string]bool{}, quotas: map[string]*Quota{}} }
+func newWorld() *simCluster { return &simCluster{held: map[string]bool{}, quotas: map[string]*Quota{}} }
 
-func (w *world) clone() *world {
-	return &world{slices.Clone(w.tenants), maps.Clone(w.held), maps.Clone(w.quotas), w.version}
+func (w *simCluster) clone() *simCluster {
+	return &simCluster{slices.Clone(w.tenants), maps.Clone(w.held), maps.Clone(w.quotas), w.version}
 }
 
 // set adds or changes the Tenant that "name" or "parent/name" describes. Later ones are younger.
-func (w *world) set(spelled, quota, defaults string) {
+func (w *simCluster) set(spelled, quota, defaults string) {
 	parent, name, hasParent := strings.Cut(spelled, "/")
 	if !hasParent {
 		parent, name = "", parent
@@ -47,16 +47,16 @@ func (w *world) set(spelled, quota, defaults string) {
 	}
 }
 
-func (w *world) index(name string) int {
+func (w *simCluster) index(name string) int {
 	return slices.IndexFunc(w.tenants, func(t *tenancy.Tenant) bool { return t.Name == name })
 }
 
 // retain deletes a Tenant and keeps its namespace.
-func (w *world) retain(name string) {
+func (w *simCluster) retain(name string) {
 	w.tenants = slices.Delete(w.tenants, w.index(name), w.index(name)+1)
 }
 
-func (w *world) chain(name string) (chain tenancy.Chain) {
+func (w *simCluster) chain(name string) (chain tenancy.Chain) {
 	for i := w.index(name); i >= 0; i = w.index(w.tenants[i].Spec.Parent) {
 		chain = append(chain, w.tenants[i])
 	}
@@ -64,7 +64,7 @@ func (w *world) chain(name string) (chain tenancy.Chain) {
 }
 
 // allocate takes the quotas from another moment, since they come from another watch.
-func (w *world) allocate(quotas map[string]*Quota) *Allocation {
+func (w *simCluster) allocate(quotas map[string]*Quota) *Allocation {
 	ledger := NewLedger()
 	for namespace, q := range quotas {
 		ledger.Set(namespace, q)
@@ -76,7 +76,7 @@ func (w *world) allocate(quotas map[string]*Quota) *Allocation {
 	return Rules{}.Allocate(places, ledger)
 }
 
-func (w *world) edit(namespace string, change func(*Quota)) {
+func (w *simCluster) edit(namespace string, change func(*Quota)) {
 	var q Quota
 	if old := w.quotas[namespace]; old != nil {
 		q = *old
@@ -87,7 +87,7 @@ func (w *world) edit(namespace string, change func(*Quota)) {
 }
 
 // write says whether the server took the step.
-func (w *world) write(step Step) bool {
+func (w *simCluster) write(step Step) bool {
 	if w.quotas[step.Namespace] != step.Have {
 		return false
 	}
@@ -100,7 +100,7 @@ func (w *world) write(step Step) bool {
 }
 
 // count puts a quota in force, and says whether it was not.
-func (w *world) count(namespace string) bool {
+func (w *simCluster) count(namespace string) bool {
 	if q := w.quotas[namespace]; q == nil || Same(q.Hard, q.Enforced) {
 		return false
 	}
@@ -114,7 +114,7 @@ func (w *world) count(namespace string) bool {
 	return true
 }
 
-func (w *world) use(namespace string, key Key, amount string) {
+func (w *simCluster) use(namespace string, key Key, amount string) {
 	w.edit(namespace, func(q *Quota) {
 		q.Used = maps.Clone(q.Used)
 		put(&q.Used, key, resource.MustParse(amount))
@@ -122,7 +122,7 @@ func (w *world) use(namespace string, key Key, amount string) {
 }
 
 // settle makes all steps, and returns the namespaces that they wrote to. ok is false if they never end.
-func (w *world) settle(counting bool) (written []string, ok bool) {
+func (w *simCluster) settle(counting bool) (written []string, ok bool) {
 	for range 50 {
 		busy := false
 		for _, step := range w.allocate(w.quotas).Steps() {
@@ -139,7 +139,7 @@ func (w *world) settle(counting bool) (written []string, ok bool) {
 }
 
 // String gives each namespace's limits, and the reason of each tenant that has a problem.
-func (w *world) String() string {
+func (w *simCluster) String() string {
 	var parts []string
 	allocation := w.allocate(w.quotas)
 	for _, namespace := range slices.Sorted(maps.Keys(w.quotas)) {

@@ -18,9 +18,9 @@ var keys = []Key{"c", "m"}
 // writes arrive late and in any order, as those of leaders that overlap do.
 type play struct {
 	*testing.T
-	*world
+	*simCluster
 	dice *rand.Rand
-	past []*world
+	past []*simCluster
 	// sent has the writes that are on their way.
 	sent   []Step
 	raises int
@@ -29,7 +29,7 @@ type play struct {
 func TestPromiseHoldsUnderRandomHistories(t *testing.T) {
 	raises := 0
 	for seed := range *seeds {
-		p := &play{T: t, world: newWorld(), dice: rand.New(rand.NewPCG(seed, 0))}
+		p := &play{T: t, simCluster: newWorld(), dice: rand.New(rand.NewPCG(seed, 0))}
 		p.set("root", "c=24,m=24", "c=1")
 		for range 500 {
 			p.past = append(p.past, p.clone())
@@ -54,7 +54,9 @@ func (p *play) anyAmounts(most int) (text string) {
 	return text
 }
 
-func (p *play) recently() *world { return p.past[max(0, len(p.past)-1-int(p.dice.ExpFloat64()*8))] }
+func (p *play) recently() *simCluster {
+	return p.past[max(0, len(p.past)-1-int(p.dice.ExpFloat64()*8))]
+}
 
 func (p *play) step() {
 	i := p.dice.IntN(len(p.tenants))
@@ -121,12 +123,12 @@ func (p *play) checkRaise(s Step, key Key) {
 			if p.index(namespace) < 0 && !slices.Contains(q.ChargedTo, holder.Name) {
 				continue
 			}
-			if limited && !slices.ContainsFunc(p.past, func(w *world) bool { return w.index(namespace) >= 0 && w.chain(namespace).Index(holder.Name) < 0 }) {
+			if limited && !slices.ContainsFunc(p.past, func(w *simCluster) bool { return w.index(namespace) >= 0 && w.chain(namespace).Index(holder.Name) < 0 }) {
 				sum += q.Hard.Name(key, "").Value()
 			}
 		}
 		if sum > most {
-			p.Errorf("%s was raised, and the limits of %s under %s add up to %d of %d: %s", s.Namespace, key, holder.Name, sum, most, p.world)
+			p.Errorf("%s was raised, and the limits of %s under %s add up to %d of %d: %s", s.Namespace, key, holder.Name, sum, most, p.simCluster)
 		}
 	}
 }
@@ -135,11 +137,11 @@ func (p *play) checkRaise(s Step, key Key) {
 func (p *play) checkEnd() {
 	clear(p.held)
 	if _, ok := p.settle(true); !ok {
-		p.Errorf("the writes never end: %s", p.world)
+		p.Errorf("the writes never end: %s", p.simCluster)
 	}
 	for _, s := range p.allocate(p.quotas).Shares {
 		if s.Pending() || len(s.Quota.RaisingTo) > 0 {
-			p.Errorf("%s is stuck with %+v: %s", s.Tenant.Name, s.Quota.Limits, p.world)
+			p.Errorf("%s is stuck with %+v: %s", s.Tenant.Name, s.Quota.Limits, p.simCluster)
 		}
 		for _, l := range s.Lines {
 			p.checkLine(s, l)
@@ -156,10 +158,10 @@ func (p *play) checkLine(s *Share, l *Line) {
 	}
 	switch problem := l.Problem(); {
 	case problem.IsSet() && l.Waits() && l.from.overdrawn == nil && !less(l.from.Free, l.needs(l.Asked)):
-		p.Errorf("%s waits for %s, although there is room: %s", s.Tenant.Name, l.Key, p.world)
+		p.Errorf("%s waits for %s, although there is room: %s", s.Tenant.Name, l.Key, p.simCluster)
 	case !problem.IsSet() && charged > l.Asked.Value():
-		p.Errorf("%s has %d of %s and says nothing, although it asks for %s: %s", s.Tenant.Name, charged, l.Key, &l.Asked, p.world)
+		p.Errorf("%s has %d of %s and says nothing, although it asks for %s: %s", s.Tenant.Name, charged, l.Key, &l.Asked, p.simCluster)
 	case !problem.IsSet() && !l.Named && charged != l.Asked.Value():
-		p.Errorf("%s lacks %s and says nothing: %s", s.Tenant.Name, l.Key, p.world)
+		p.Errorf("%s lacks %s and says nothing: %s", s.Tenant.Name, l.Key, p.simCluster)
 	}
 }

@@ -38,3 +38,9 @@ func (g *Guard[C]) WriteSilently(f func()) (changes []C) {
 
 // Emit notes a change. It must be called within Write.
 func (g *Guard[C]) Emit(change C) { g.changes = append(g.changes, change) }
+
+// RLock is Read for a caller that returns values. It must call RUnlock.
+func (g *Guard[C]) RLock() { g.lock.RLock() }
+
+// RUnlock ends an RLock.
+func (g *Guard[C]) RUnlock() { g.lock.RUnlock() }

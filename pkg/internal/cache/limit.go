@@ -70,7 +70,7 @@ func newUsage() usage {
 
 // Overflowed says whether objects of a namespace have been left out, or of the group that has its name.
 func (s *Store[T, V]) Overflowed(namespace string) (overflowed bool) {
-	s.Storage.Read(func() { overflowed = s.isOverflowed(namespace) || len(s.overflowed[namespace]) > 0 })
+	s.Lock.Read(func() { overflowed = s.isOverflowed(namespace) || len(s.overflowed[namespace]) > 0 })
 	return overflowed
 }
 
@@ -90,29 +90,18 @@ func (s *Store[T, V]) setOverflowed(namespace string, overflowed bool) {
 	}
 }
 
-func (s *Store[T, V]) write(change func()) {
-	var toggled []string
-	s.Storage.Write(func() {
-		change()
-		toggled, s.toggled = s.toggled, nil
-	})
-	for _, namespace := range toggled {
-		s.Limit.Changed(namespace)
-	}
-}
-
 func (s *Store[T, V]) set(key Key, value V, c cost) {
 	bytes := c.bytes
 	if s.Limit == nil || bytes+s.sizes[key] == 0 {
-		s.Storage.Set(key, value)
+		s.store(key, value)
 		return
 	}
 	group, before := s.Limit.GroupOf(key.Namespace), s.sizes[key]
 	if !s.Limit.fits(s.used[group]-before, c) {
 		// An older version must not stay, or it would be taken for the present one.
-		if s.Storage.Version(key) != "" {
+		if s.versionOf(key) != "" {
 			s.charge(key, 0)
-			s.Storage.Delete(key)
+			s.remove(key)
 		}
 		s.setOverflowed(key.Namespace, true)
 		s.outdateRefill(key.Namespace)
@@ -123,7 +112,7 @@ func (s *Store[T, V]) set(key Key, value V, c cost) {
 		s.retryOverflowed(key.Namespace)
 	}
 	s.charge(key, bytes)
-	s.Storage.Set(key, value)
+	s.store(key, value)
 }
 
 func (s *Store[T, V]) delete(key Key) {
@@ -132,10 +121,10 @@ func (s *Store[T, V]) delete(key Key) {
 		s.retryOverflowed(key.Namespace)
 	}
 	s.outdateRefill(key.Namespace)
-	s.Storage.Delete(key)
+	s.remove(key)
 }
 
-// outdateRefill is for a change that leaves no version in the storage. A list of the namespace
+// outdateRefill is for a change that leaves no version in the store. A list of the namespace
 // that is under way cannot tell that it is older than such a change, so another must follow.
 func (s *Store[T, V]) outdateRefill(namespace string) {
 	if namespace == s.refilling {
@@ -183,7 +172,7 @@ func (s *Store[T, V]) runRechecks(ctx context.Context) {
 func (s *Store[T, V]) runRefills(ctx context.Context) {
 	for s.refill.Await(ctx) && wake.After(ctx, refillEvery) {
 		var due sets.Set[string]
-		s.Storage.Read(func() { due = s.mayFit.Clone() })
+		s.Lock.Read(func() { due = s.mayFit.Clone() })
 		for namespace := range due {
 			s.write(func() { s.mayFit.Delete(namespace); s.refilling = namespace })
 			err := s.reload(ctx, reload{namespace: namespace})

@@ -55,7 +55,7 @@ func TestObjectThatOutgrowsTheLimitLeavesNoOldVersion(t *testing.T) {
 		f.server.fail(faults{})
 		pass(2 * refillEvery)
 		f.overflowed("ns", false)
-		f.store.Storage.Read(func() {
+		f.store.Lock.Read(func() {
 			if u := f.store.usage; len(u.sizes)+len(u.used)+len(u.overflowed)+len(u.mayFit) > 0 {
 				f.Errorf("the empty store still has %+v", u)
 			}

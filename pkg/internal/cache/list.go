@@ -60,15 +60,15 @@ func (s *Store[T, V]) listing(ctx context.Context, list func() error) error {
 func (s *Store[T, V]) compare(ctx context.Context) (same, restored bool, err error) {
 	var highest string
 	var restores int
-	s.Storage.Read(func() { highest, restores = s.highestVersion, s.restores })
+	s.Lock.Read(func() { highest, restores = s.highestVersion, s.restores })
 
 	// Past this many differences the watch is not about to settle them, and remembering more only takes memory.
 	const manyDifferences = 1000
 	matching, differing := sets.Set[Key]{}, map[Key]string{}
 	version, err := s.eachMetadata(ctx, func(obj metav1.Object) {
-		s.Storage.Read(func() {
+		s.Lock.Read(func() {
 			key := KeyOf(obj)
-			switch have := s.Storage.Version(key); {
+			switch have := s.versionOf(key); {
 			case have == obj.GetResourceVersion():
 				matching.Insert(key)
 			case have == "" && s.isOverflowed(key.Namespace):
@@ -106,14 +106,14 @@ func (s *Store[T, V]) eachMetadata(ctx context.Context, visit func(metav1.Object
 	return list.ResourceVersion, nil
 }
 
-// agrees says whether the storage differs from a list only by changes that came after it.
+// agrees says whether the store differs from a list only by changes that came after it.
 func (s *Store[T, V]) agrees(matching sets.Set[Key], differing map[Key]string, version string) bool {
 	for key, listed := range differing {
-		if have := s.Storage.Version(key); have != listed && !Newer(have, version) {
+		if have := s.versionOf(key); have != listed && !Newer(have, version) {
 			return false
 		}
 	}
-	for key, have := range s.Storage.Versions {
+	for key, have := range s.versions {
 		if !matching.Has(key) && differing[key] == "" && !Newer(have, version) {
 			return false
 		}

@@ -19,13 +19,13 @@ type reload struct {
 // listed is one object of a list.
 type listed[V any] struct {
 	version string
-	// fresh is false, and value is not set, if the storage had this version when the list began.
+	// fresh is false, and value is not set, if the store had this version when the list began.
 	fresh bool
 	value V
 	cost
 }
 
-// snapshot is a whole list, and what the storage had when it began.
+// snapshot is a whole list, and what the store had when it began.
 type snapshot[V any] struct {
 	version string
 	items   map[Key]listed[V]
@@ -39,9 +39,9 @@ func (s *Store[T, V]) reload(ctx context.Context, r reload) error {
 	list := snapshot[V]{items: map[Key]listed[V]{}, cut: sets.Set[string]{}, before: map[Key]string{}}
 	var highest string
 	var restores int
-	s.Storage.Read(func() {
+	s.Lock.Read(func() {
 		highest, restores = s.highestVersion, s.restores
-		for key, version := range s.Storage.Versions {
+		for key, version := range s.versions {
 			if r.covers(key.Namespace) {
 				list.before[key] = version
 			}
@@ -62,7 +62,7 @@ func (s *Store[T, V]) reload(ctx context.Context, r reload) error {
 		case restored:
 			s.restores, s.lastVersion, s.highestVersion, s.forgotten = s.restores+1, "", "", forgotten{}
 			clear(list.before)
-			maps.Insert(list.before, s.Storage.Versions)
+			maps.Insert(list.before, s.versions)
 			s.apply(r, list)
 		case r.namespace != "" || !Newer(s.lastVersion, list.version):
 			s.apply(r, list)
@@ -109,7 +109,7 @@ func (s *Store[T, V]) read(ctx context.Context, r reload, list *snapshot[V]) (er
 	return err
 }
 
-// apply keeps only those entries of the storage that changed during the list and are newer than it.
+// apply keeps only those entries of the store that changed during the list and are newer than it.
 func (s *Store[T, V]) apply(r reload, list snapshot[V]) {
 	outdated := func(key Key, have string) bool { return have == list.before[key] || !Newer(have, list.version) }
 	// An object that went during a namespace's list is still in that list. It takes another round.
@@ -122,7 +122,7 @@ func (s *Store[T, V]) apply(r reload, list snapshot[V]) {
 		}
 	}
 	var gone []Key
-	for key, have := range s.Storage.Versions {
+	for key, have := range s.versions {
 		if _, exists := list.items[key]; !exists && r.covers(key.Namespace) && outdated(key, have) {
 			gone = append(gone, key)
 		}
@@ -135,7 +135,7 @@ func (s *Store[T, V]) apply(r reload, list snapshot[V]) {
 		if s.forgotten.covers(key, item.version) {
 			continue
 		}
-		if have := s.Storage.Version(key); item.fresh && (r.everything || have != item.version) && outdated(key, have) {
+		if have := s.versionOf(key); item.fresh && (r.everything || have != item.version) && outdated(key, have) {
 			s.set(key, item.value, item.cost)
 		}
 	}

@@ -182,7 +182,7 @@ func (s *server) stream(ctx context.Context, events chan<- watch.Event, next int
 type fixture struct {
 	*testing.T
 	server *server
-	store  *Objects[*corev1.ConfigMap]
+	store  *Store[*corev1.ConfigMap, *corev1.ConfigMap]
 	// changes and toggles are what the store has told its listeners. The server's lock guards them.
 	changes, toggles int
 }
@@ -204,7 +204,7 @@ func newFixture(t *testing.T) *fixture {
 	t.Helper()
 	f := &fixture{T: t, server: &server{}}
 	f.server.put("ns/a", "1")
-	f.store = NewObjects(Config[*corev1.ConfigMap, *corev1.ConfigMap]{
+	f.store = New(Config[*corev1.ConfigMap, *corev1.ConfigMap]{
 		Client:    f.server,
 		Transform: func(obj *corev1.ConfigMap) (*corev1.ConfigMap, int) { return obj, len(obj.Data["value"]) },
 		Limit: &Limit{
@@ -212,7 +212,9 @@ func newFixture(t *testing.T) *fixture {
 			// Both listeners read the store, which would never return if they ran under its lock.
 			Changed: func(namespace string) { f.store.Overflowed(namespace); f.server.do(func() { f.toggles++ }) },
 		},
-	}, func(key Key) { f.store.Get(key); f.server.do(func() { f.changes++ }) })
+		Version: (*corev1.ConfigMap).GetResourceVersion,
+		Changed: func(key Key) { f.store.Get(key); f.server.do(func() { f.changes++ }) },
+	})
 	return f
 }
 

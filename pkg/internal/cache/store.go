@@ -1,6 +1,6 @@
-// Package cache keeps a local copy of one resource, on client-go's reflector. It does what an informer
-// does, and four things more. It takes in the replies to our own writes, it can be made to catch up
-// with the server on demand, it bounds its memory, and it says when it cannot see.
+// Package cache keeps a local copy of one resource. It does what an informer does, and four things more.
+// It takes in the replies to our own writes, it can be made to catch up with the server on demand, it bounds its
+// memory, and it says when its watch is unhealthy.
 package cache
 
 import (
@@ -38,28 +38,32 @@ type Client[T Object] interface {
 	Watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error)
 }
 
-// Lock guards a Storage, which may share it with others so that a reader sees all of them at one moment.
+// Lock guards a store. Several stores may share one, so that a reader sees all of them at the same moment.
 type Lock interface {
 	Read(func())
 	Write(func())
 }
 
-// Storage is where a store keeps its values. Its functions are called only within Lock.
-type Storage[V any] struct {
-	Lock
-	Set    func(Key, V)
-	Delete func(Key)
-	Index
-}
-
-// Config says what a store keeps, and where.
+// Config says what a store keeps. Only Client, Transform and Version are required.
 type Config[T Object, V any] struct {
 	Client   Client[T]
 	Selector string
 	// Transform reduces an object to what is kept of it, and says how many bytes that counts
 	// towards Limit. It is called without the lock.
 	Transform func(T) (value V, bytes int)
-	Storage   Storage[V]
+	// Version returns the resourceVersion of the object from which a value was made.
+	Version func(V) string
+
+	// Changed is told of each object that comes, changes or goes. It is called without the lock.
+	Changed func(Key)
+	// Apply is for an owner that keeps indexes of the values. It is called within Lock.Write, so the owner should bring
+	// its own Lock. before is the zero value for a new object, and after for one that has gone.
+	Apply func(key Key, before, after V)
+	Lock  Lock
+	// Table is where the store keeps the values. An owner brings its own to read them within Lock without keeping a
+	// second map, or to have a store take over from an earlier one.
+	Table Table[V]
+
 	// Limit is nil for a resource that only administrators can write.
 	Limit *Limit
 	// Omit, if set, picks the objects that need no more work. Lists and the watch treat them as deleted, so any number
@@ -73,26 +77,34 @@ type Config[T Object, V any] struct {
 	Refetch bool
 }
 
-// Store keeps a Storage current.
+// Store keeps the values of one resource current.
 type Store[T Object, V any] struct {
 	Config[T, V]
 	health
 	refill, relist wake.Signal
 
-	// The rest is guarded by the storage's lock.
+	// The rest is guarded by Lock.
 
-	// lastVersion is the resourceVersion up to which the storage has every change.
+	// lastVersion is the resourceVersion up to which the store has every change.
 	lastVersion string
 	// highestVersion is the highest that was ever seen. A server that is behind it has been restored.
 	highestVersion string
 	// restores counts those occasions, so that what was read before one is not applied after it.
 	restores  int
 	forgotten forgotten
+	// changed has the keys of which Changed is still to be told.
+	changed []Key
 	usage
 }
 
 // New returns a store that is empty until it is Run.
 func New[T Object, V any](config Config[T, V]) *Store[T, V] {
+	if config.Lock == nil {
+		config.Lock = NewGuard[Key](nil)
+	}
+	if config.Table == nil {
+		config.Table = Table[V]{}
+	}
 	s := &Store[T, V]{Config: config, refill: wake.NewSignal(), relist: wake.NewSignal(), usage: newUsage()}
 	s.init()
 	return s
@@ -128,13 +140,13 @@ func (s *Store[T, V]) PutValue(obj metav1.Object, value V, bytes int) {
 
 // Lacks says whether the store has yet to learn of this version of an object, or of a later state.
 func (s *Store[T, V]) Lacks(obj metav1.Object) (lacks bool) {
-	s.Storage.Read(func() { lacks = s.isNews(obj) })
+	s.Lock.Read(func() { lacks = s.isNews(obj) })
 	return lacks
 }
 
 func (s *Store[T, V]) isNews(obj metav1.Object) bool {
 	version := obj.GetResourceVersion()
-	return Newer(version, s.Storage.Version(KeyOf(obj))) && Newer(version, s.lastVersion) && !s.forgotten.covers(KeyOf(obj), version)
+	return Newer(version, s.versionOf(KeyOf(obj))) && Newer(version, s.lastVersion) && !s.forgotten.covers(KeyOf(obj), version)
 }
 
 func (s *Store[T, V]) saw(version string) {
@@ -146,7 +158,7 @@ func (s *Store[T, V]) saw(version string) {
 // Forget drops this version of an object, which a write or a read has shown to be gone.
 func (s *Store[T, V]) Forget(key Key, version string) {
 	s.write(func() {
-		if version != "" && s.Storage.Version(key) == version {
+		if version != "" && s.versionOf(key) == version {
 			s.delete(key)
 			if Newer(version, s.lastVersion) {
 				s.forgotten.add(key, version)
@@ -158,7 +170,7 @@ func (s *Store[T, V]) Forget(key Key, version string) {
 // Reread asks the server for one object, and corrects the store. It is for a store without a selector.
 func (s *Store[T, V]) Reread(ctx context.Context, key Key) (obj T, exists bool, err error) {
 	var known string
-	s.Storage.Read(func() { known = s.Storage.Version(key) })
+	s.Lock.Read(func() { known = s.versionOf(key) })
 	obj, err = s.Client.Get(ctx, key.Namespace, key.Name)
 	if apierrors.IsNotFound(err) {
 		s.Forget(key, known)

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
-	toolscache "k8s.io/client-go/tools/cache"
 
 	"github.com/allotment-dev/allotment/pkg/internal/backoff"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
@@ -30,7 +27,6 @@ const (
 var (
 	ErrStalled = errors.New("the watch has stalled")
 	ErrCut     = errors.New("the watch ended early")
-	errRestart = errors.New("the reflector must list before it watches again")
 )
 
 // Run fills the store and keeps it current until ctx ends.
@@ -43,18 +39,13 @@ func (s *Store[T, V]) Run(ctx context.Context) {
 	if s.Urgent != nil {
 		go s.runRechecks(ctx)
 	}
-	// The reflector's own log would repeat each failure, and would call a stopped watch one.
-	quiet := logr.NewContext(ctx, logr.Discard())
 	for pause := backoff.ForReads(); ; {
-		r := &round[T, V]{store: s, ctx: ctx, stop: func() {}}
-		reflector := toolscache.NewReflectorWithOptions(r, nil, r, toolscache.ReflectorOptions{Name: s.Client.GroupResource().String()})
-		_ = reflector.ListAndWatchWithContext(quiet) // The round knows the cause better than the reflector does.
-		err := r.end()
+		wasSteady, err := s.listAndWatch(ctx)
 		if ctx.Err() != nil {
 			return
 		}
 		log.Info("A list or watch has failed, and will be tried again", "cause", err.Error())
-		if r.steady {
+		if wasSteady {
 			pause = backoff.ForReads()
 		}
 		if !wake.After(ctx, pause.Step()) {
@@ -63,93 +54,78 @@ func (s *Store[T, V]) Run(ctx context.Context) {
 	}
 }
 
-// round is one list and the watches that follow it, up to the first interruption. It is both the
-// reflector's source and its store. Behind a load balancer, an interruption is the only sign that
-// the server was restored, so the next round always checks the store against a list.
-type round[T Object, V any] struct {
-	store *Store[T, V]
-	ctx   context.Context
-	// failure is why a watch could not go on, where that is known.
-	failure error
-	// listFailed is set on a goroutine of the reflector's, which may outlast the round.
-	listFailed atomic.Pointer[error]
-	// steady says that a watch has run its whole time.
-	steady bool
-
-	// The rest is about the present watch.
-	watching         context.Context
-	stop             func()
-	silence          *time.Timer
-	timeout          time.Duration
-	began, lastHeard time.Time
-	heard            bool
-	restores         int
-}
-
-// IsWatchListSemanticsUnSupported turns streaming lists off. The reflector gathers those in a
-// store of its own, which Limit could not bound.
-func (*round[T, V]) IsWatchListSemanticsUnSupported() bool { return true }
-
-// List brings the store up to date itself, for the same reason, and so has no items to hand over.
-func (r *round[T, V]) List(metav1.ListOptions) (runtime.Object, error) {
-	s := r.store
-	var err error
+// listAndWatch makes one list, and then one watch after another until a watch is interrupted. Behind a load
+// balancer, an interruption is the only sign that the server was restored from a backup, so the store never goes on
+// watching without a list. wasSteady says that at least one watch has run for its whole time.
+func (s *Store[T, V]) listAndWatch(ctx context.Context) (wasSteady bool, err error) {
 	if s.IsListed() && !s.Refetch {
-		err = s.catchUp(r.ctx)
+		err = s.catchUp(ctx)
 	} else {
-		err = s.listing(r.ctx, func() error { return s.reload(r.ctx, reload{everything: true}) })
+		err = s.listing(ctx, func() error { return s.reload(ctx, reload{everything: true}) })
 	}
-	if err != nil {
-		r.listFailed.Store(&err)
-	}
-	return &metav1.List{}, err
-}
-
-// Watch goes on from the store's last version, if the watch before it has ended as it should.
-func (r *round[T, V]) Watch(options metav1.ListOptions) (watch.Interface, error) {
-	if r.failure = r.checkLastWatch(); r.failure != nil {
-		return nil, errRestart
-	}
-	s := r.store
-	r.timeout = watchTimeout
-	if s.Health().WatchErr != nil {
-		r.timeout = trialTimeout
-	}
-	s.Storage.Read(func() { options.ResourceVersion, r.restores = s.lastVersion, s.restores })
-	options.LabelSelector, options.TimeoutSeconds = s.Selector, new(int64(r.timeout.Seconds()))
-
-	r.stop()
-	ctx, cancel := context.WithCancelCause(r.ctx)
-	silence := time.AfterFunc(r.timeout+slack, func() { cancel(ErrStalled) })
-	r.watching, r.silence, r.stop = ctx, silence, func() { silence.Stop(); cancel(ErrCut) }
-	r.began, r.lastHeard, r.heard = time.Now(), time.Now(), false
-	w, err := s.Client.Watch(ctx, options)
-	if err != nil {
-		r.failure = cmp.Or(context.Cause(ctx), err)
-		return nil, errRestart
-	}
-	return w, nil
-}
-
-func (r *round[T, V]) checkLastWatch() error {
-	switch {
-	case r.watching == nil:
-		return nil
-	case r.watching.Err() != nil:
-		return context.Cause(r.watching)
-	case time.Since(r.began) < r.timeout-time.Second:
-		return ErrCut
-	}
-	// The server sends a bookmark shortly before it ends a watch. It sends none to a watch on a version
-	// that it has not reached, which is all that we notice if a restore has broken no connection.
-	if !r.heard {
-		if err := r.store.checkNotAhead(r.ctx); err != nil {
-			return err
+	for err == nil {
+		timeout := watchTimeout
+		if s.Health().WatchErr != nil {
+			timeout = trialTimeout
+		}
+		var lastHeard time.Time
+		lastHeard, err = s.watch(ctx, timeout)
+		switch {
+		case err == nil:
+			wasSteady = wasSteady || timeout == watchTimeout
+			s.noteWatch(time.Time{}, nil)
+		case errors.Is(err, ErrStalled):
+			s.noteWatch(lastHeard, err)
+		default:
+			s.noteWatch(time.Now(), err)
 		}
 	}
-	r.store.noteWatch(time.Time{}, nil)
-	r.steady = r.steady || r.timeout == watchTimeout
-	return nil
+	return wasSteady, err
+}
+
+// watch applies the events of one watch. It fails unless the server ends the watch at its time-out.
+func (s *Store[T, V]) watch(ctx context.Context, timeout time.Duration) (lastHeard time.Time, err error) {
+	options := metav1.ListOptions{LabelSelector: s.Selector, TimeoutSeconds: new(int64(timeout.Seconds())), AllowWatchBookmarks: true}
+	var restores int
+	s.Lock.Read(func() { options.ResourceVersion, restores = s.lastVersion, s.restores })
+
+	watching, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	silence := time.AfterFunc(timeout+slack, func() { cancel(ErrStalled) })
+	defer silence.Stop()
+
+	began := time.Now()
+	lastHeard = began
+	w, err := s.Client.Watch(watching, options)
+	if err != nil {
+		return lastHeard, cmp.Or(context.Cause(watching), err)
+	}
+	context.AfterFunc(watching, w.Stop)
+
+	heard := false
+	for event := range w.ResultChan() {
+		if !s.applyEvent(event, restores) {
+			return lastHeard, cmp.Or(context.Cause(watching), ErrCut)
+		}
+		lastHeard = time.Now()
+		silence.Reset(timeout + slack)
+		if !heard {
+			heard = true
+			s.noteWatch(time.Time{}, nil)
+		}
+	}
+	switch {
+	case watching.Err() != nil:
+		return lastHeard, context.Cause(watching)
+	case time.Since(began) < timeout-time.Second:
+		return lastHeard, ErrCut
+	case !heard:
+		// The server sends a bookmark shortly before it ends a watch, but not to a watch on a version that it has not
+		// reached. If a restore has broken no connection, that silence is the only sign of it.
+		return lastHeard, s.checkNotAhead(ctx)
+	default:
+		return lastHeard, nil
+	}
 }
 
 // checkNotAhead fails if the store has seen a version that the server has not reached.
@@ -157,7 +133,7 @@ func (s *Store[T, V]) checkNotAhead(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, slack)
 	defer cancel()
 	var highest string
-	s.Storage.Read(func() { highest = s.highestVersion })
+	s.Lock.Read(func() { highest = s.highestVersion })
 	if recent, err := s.Client.RecentVersion(ctx); err == nil && !Newer(highest, recent) {
 		return nil
 	}
@@ -168,80 +144,48 @@ func (s *Store[T, V]) checkNotAhead(ctx context.Context) error {
 	return err
 }
 
-// end records why the round is over.
-func (r *round[T, V]) end() error {
-	defer r.stop()
-	if err := r.listFailed.Load(); err != nil || r.watching == nil {
-		return *cmp.Or(err, &errRestart)
+// applyEvent returns false if the watch must end. That is so if the event is an error, or if the store has noticed a
+// restore since the watch began. restores is the store's count from then.
+func (s *Store[T, V]) applyEvent(event watch.Event, restores int) (goOn bool) {
+	obj, isObject := event.Object.(T)
+	if !isObject || event.Type == watch.Error {
+		return false
 	}
-	err, since := cmp.Or(r.failure, context.Cause(r.watching), ErrCut), time.Now()
-	if errors.Is(err, ErrStalled) {
-		since = r.lastHeard
-	}
-	r.store.noteWatch(since, err)
-	return err
-}
-
-// event applies one event of the watch. change is called with the lock held, unless the store is past the event.
-func (r *round[T, V]) event(version string, change func()) error {
-	r.lastHeard = time.Now()
-	r.silence.Reset(r.timeout + slack)
-	s, outdated := r.store, false
+	change, version := s.changeFor(event.Type, obj), obj.GetResourceVersion()
 	s.write(func() {
-		if outdated = r.restores != s.restores; !outdated && Newer(version, s.lastVersion) {
+		goOn = restores == s.restores
+		if goOn && Newer(version, s.lastVersion) {
 			change()
 			s.advance(version)
 		}
 	})
-	if outdated {
-		r.stop()
-	} else if !r.heard {
-		r.heard = true
-		s.noteWatch(time.Time{}, nil)
-	}
-	return nil
+	return goOn
 }
 
-// Add is called by the reflector. Most events only echo a write whose reply the store has had.
-func (r *round[T, V]) Add(item any) error {
-	s, obj := r.store, item.(T)
-	if s.omits(obj) {
-		return r.Delete(obj)
-	}
-	if !s.Lacks(obj) {
-		return r.Bookmark(obj.GetResourceVersion())
+// changeFor does the part of an event's work that needs no lock, and returns the rest.
+func (s *Store[T, V]) changeFor(event watch.EventType, obj T) func() {
+	switch {
+	case event == watch.Bookmark:
+		return func() {}
+	case event == watch.Deleted || s.omits(obj):
+		return func() { s.applyDeletion(KeyOf(obj), obj.GetResourceVersion()) }
+	case !s.Lacks(obj):
+		return func() {} // Most events only echo a write whose reply the store has had.
 	}
 	value, bytes := s.Transform(obj)
 	cost := s.costOf(KeyOf(obj), value, bytes)
-	return r.event(obj.GetResourceVersion(), func() {
+	return func() {
 		if s.isNews(obj) {
 			s.set(KeyOf(obj), value, cost)
 		}
-	})
+	}
 }
 
-// Update is called by the reflector.
-func (r *round[T, V]) Update(item any) error { return r.Add(item) }
-
-// Delete is called by the reflector.
-func (r *round[T, V]) Delete(item any) error {
-	s, obj := r.store, item.(T)
-	return r.event(obj.GetResourceVersion(), func() {
-		key := KeyOf(obj)
-		s.forgotten.deletedAt(key, obj.GetResourceVersion())
-		if have := s.Storage.Version(key); have == "" {
-			s.retryOverflowed(key.Namespace)
-		} else if !Newer(have, obj.GetResourceVersion()) {
-			s.delete(key)
-		}
-	})
+func (s *Store[T, V]) applyDeletion(key Key, version string) {
+	s.forgotten.deletedAt(key, version)
+	if have := s.versionOf(key); have == "" {
+		s.retryOverflowed(key.Namespace)
+	} else if !Newer(have, version) {
+		s.delete(key)
+	}
 }
-
-// Bookmark is called by the reflector.
-func (r *round[T, V]) Bookmark(version string) error { return r.event(version, func() {}) }
-
-// Replace has nothing to do, because List has done it.
-func (*round[T, V]) Replace([]any, string) error { return nil }
-
-// Resync is never called.
-func (*round[T, V]) Resync() error { return nil }

@@ -181,7 +181,7 @@ func (o *adopting) choose(s *session, seen *snapshot.Snapshot, args []string) ([
 	for _, name := range existing {
 		switch ns := seen.Hub.Namespaces[name]; {
 		case !selector.Matches(labels.Set(ns.Labels)) && !selector.Matches(labelsBeforeAdoption(seen, name)):
-		case seen.Reserved(name) || ns.Terminating:
+		case seen.World.Rules.Reserved(name) || ns.Terminating:
 			s.Note("note: passing over namespace %q, which is reserved or being deleted", name)
 		default:
 			chosen.Insert(name)
@@ -198,27 +198,27 @@ func (o *adopting) choose(s *session, seen *snapshot.Snapshot, args []string) ([
 func labelsBeforeAdoption(seen *snapshot.Snapshot, home string) labels.Set {
 	ns := seen.Hub.Namespaces[home]
 	before, name := maps.Clone(ns.Labels), usualName(seen, home)
-	if before[v1alpha1.LabelTenant] == name && seen.Tenants[name] == nil && ns.Annotations[v1alpha1.AnnotationTenantUID] == "" {
+	if before[v1alpha1.LabelTenant] == name && seen.World.Tree.Tenants[name] == nil && ns.Annotations[v1alpha1.AnnotationTenantUID] == "" {
 		delete(before, v1alpha1.LabelTenant)
 	}
 	return before
 }
 
 func usualName(seen *snapshot.Snapshot, home string) string {
-	return cmp.Or(strings.TrimPrefix(home, seen.NamespacePrefix), home)
+	return cmp.Or(strings.TrimPrefix(home, seen.World.Rules.NamespacePrefix), home)
 }
 
 // adoptionOf puts a new Tenant in the world, so that a later namespace cannot get the same name.
 func (o *adopting) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, refusal string) {
 	a.namespace = seen.Hub.Namespaces[home]
 	name := cmp.Or(o.name, a.namespace.Labels[v1alpha1.LabelTenant])
-	if claimants := seen.Claimants(home); name == "" && len(claimants) > 0 {
+	if claimants := seen.World.Tree.Claimants(home); name == "" && len(claimants) > 0 {
 		name = claimants[0]
 	}
 	name = cmp.Or(name, usualName(seen, home))
 	rename := fmt.Sprintf("choose a name with `allotment adopt %s --name NAME`", home)
-	switch t := seen.Tenants[name]; {
-	case seen.Reserved(home):
+	switch t := seen.World.Tree.Tenants[name]; {
+	case seen.World.Rules.Reserved(home):
 		return a, fmt.Sprintf("Namespace %q is reserved", home)
 	case t != nil && t.Home != home:
 		return a, fmt.Sprintf("Namespace %q cannot have Tenant %q, which has namespace %q; %s", home, name, t.Home, rename)
@@ -232,14 +232,14 @@ func (o *adopting) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption,
 		}
 		// The policy Retain would also keep the namespace, but every preview would inherit it and never go.
 		adopted := map[string]string{v1alpha1.AnnotationAdopted: "true"}
-		seen.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: adopted}, Spec: spec})
+		seen.World.Tree.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: adopted}, Spec: spec})
 	}
-	a.Tenant = seen.Tenants[name]
+	a.Tenant = seen.World.Tree.Tenants[name]
 	if a.namespace.Labels[v1alpha1.LabelTenant] != name {
 		a.unlabelled = []*snapshot.Cluster{seen.ClusterOf(cluster.Hub)}
 	}
 	// The remedy is left out, because it is for a Tenant that exists and could have another namespace.
-	return a, seen.Adoption(&seen.Hub.Cluster, a.Tenant).Advice().Cause
+	return a, seen.World.Tree.Adoption(&seen.Hub.ClusterNamespaces, a.Tenant).Advice().Cause
 }
 
 // write labels the namespace before it creates the Tenant. If it is interrupted in between, the controller

@@ -11,7 +11,7 @@ import (
 // findInMembers adds the namespaces that the Tenant's predecessor has left in the members that the Tenant selects.
 // Those in other members keep their label, since a Tenant takes its copies out of a member that it does not select.
 func (a *adoption) findInMembers(ctx context.Context, seen *snapshot.Snapshot) error {
-	chain, _ := seen.Chain(a.Tenant)
+	chain, _ := seen.World.Tree.Chain(a.Tenant)
 	if selector, _ := chain.MemberSelector(); selector == nil {
 		return nil
 	}
@@ -31,7 +31,7 @@ func (a *adoption) findInMembers(ctx context.Context, seen *snapshot.Snapshot) e
 			continue
 		}
 		ns := cluster.Namespaces[a.Home]
-		if ns != nil && seen.Abandoned(ns, a.Home) && !seen.Adoption(&cluster.Cluster.Cluster, a.Tenant).IsSet() {
+		if ns != nil && seen.World.Tree.Abandoned(ns, a.Home) && !seen.World.Tree.Adoption(&cluster.Contents.ClusterNamespaces, a.Tenant).IsSet() {
 			a.unlabelled = append(a.unlabelled, cluster)
 		}
 	}

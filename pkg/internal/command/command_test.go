@@ -56,7 +56,7 @@ func TestDeleteGoesLeavesFirstAndOnlyWithCascade(t *testing.T) {
 	if err := job.prepare("acme"); err == nil || !strings.Contains(err.Error(), "--cascade") {
 		t.Errorf("without --cascade: %v", err)
 	}
-	job.cascade, job.seen.Tenants["blog"].Spec.DeletionPolicy = true, v1alpha1.DeletionPolicyRetain
+	job.cascade, job.seen.World.Tree.Tenants["blog"].Spec.DeletionPolicy = true, v1alpha1.DeletionPolicyRetain
 	err := job.prepare("acme")
 	var order []string
 	for _, tenant := range job.tenants {
@@ -85,7 +85,7 @@ func TestWhichTenantANamespaceIsAdoptedFor(t *testing.T) {
 
 func TestReleaseNamesWhatItChanges(t *testing.T) {
 	seen := snapshottest.New(t, "acme")
-	acme := seen.Tenants["acme"]
+	acme := seen.World.Tree.Tenants["acme"]
 	acme.Finalizers = []string{v1alpha1.FinalizerMembers}
 	const always = "gives up namespace tenant-acme, gets deletionPolicy Retain"
 	for all, want := range map[bool]string{false: always, true: always + ", loses its finalizer"} {

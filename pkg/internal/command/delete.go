@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/allotment-dev/allotment/pkg/internal/cli/offboard"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
@@ -166,13 +167,13 @@ func (o *deletion) requestDeletion(ctx context.Context, hub *snapshot.Hub, t *te
 		return fmt.Errorf("somebody has changed Tenant %q since it was shown, so it was not deleted", t.Name)
 	}
 	// While its Subtenant is there, the controller would make a self-made Tenant again.
-	if parent, name, selfMade := tenancy.CutSelfMade(t.Name); selfMade && o.seen.Tenants[parent] != nil {
-		if err := hub.Subtenants.DeleteByName(ctx, o.seen.Tenants[parent].Home, name); client.IgnoreNotFound(err) != nil {
+	if parent, name, selfMade := tenancy.CutSelfMade(t.Name); selfMade && o.seen.World.Tree.Tenants[parent] != nil {
+		if err := hub.Subtenants.DeleteByName(ctx, o.seen.World.Tree.Tenants[parent].Home, name); client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}
 	propagation := metav1.DeletePropagationBackground
-	if o.seen.MustOrphan(t) {
+	if offboard.MustOrphan(o.seen.World, t) {
 		propagation = metav1.DeletePropagationOrphan
 	}
 	return hub.Tenants.DeleteWith(ctx, propagation, "", t.Name, t.UID, live.ResourceVersion)

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/offboard"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
@@ -56,10 +57,10 @@ func (o *deletion) prepare(name string) error {
 		}
 		return nil
 	}
-	if children := o.seen.Children(name); len(children) > 0 && !o.cascade {
+	if children := o.seen.World.Tree.Children(name); len(children) > 0 && !o.cascade {
 		return fmt.Errorf("%q has children (%s); pass --cascade to delete them too, or give them another parent", name, text.Few(children, ", "))
 	}
-	o.tenants = o.seen.Subtree(name)
+	o.tenants = o.seen.World.Tree.Subtree(name)
 	slices.SortFunc(o.tenants, func(a, b *tenancy.Tenant) int {
 		return cmp.Or(o.depth(b)-o.depth(a), cmp.Compare(a.Name, b.Name))
 	})
@@ -81,7 +82,7 @@ func (o *deletion) prepare(name string) error {
 func (o *deletion) refuseProtected() error {
 	var protected, lifting []string
 	for _, t := range o.tenants {
-		if o.seen.Protected(t) {
+		if o.seen.World.Tree.Protected(t) {
 			protected = append(protected, t.Name)
 		} else if t.Status.Protected {
 			lifting = append(lifting, t.Name)
@@ -99,7 +100,7 @@ func (o *deletion) refuseProtected() error {
 
 func (o *deletion) depth(t *tenancy.Tenant) int {
 	seen := map[string]bool{}
-	for ; t != nil && !seen[t.Name]; t = o.seen.Tenants[t.Spec.Parent] {
+	for ; t != nil && !seen[t.Name]; t = o.seen.World.Tree.Tenants[t.Spec.Parent] {
 		seen[t.Name] = true
 	}
 	return len(seen)
@@ -114,9 +115,9 @@ func (o *deletion) addTenant(t *tenancy.Tenant) error {
 			return errors.New("nothing was changed, since --revoke has to reach every member: " + o.seen.WhyUnread(id).Error())
 		case cluster == nil:
 			o.rows = append(o.rows, append(row, console.Yellow.Of("follows the hub's; "+o.seen.WhyUnread(id).Error())))
-		case o.seen.GoesWith(cluster.Cluster, t):
+		case offboard.GoesWith(o.seen.World, cluster.Contents, t):
 			o.drop(t.Name, kept)
-		case cluster.Namespaces[t.Home] != nil && o.seen.Owner(cluster.Cluster, t.Home) == t:
+		case cluster.Namespaces[t.Home] != nil && o.seen.Owner(cluster.Contents, t.Home) == t:
 			o.keep(t.Name, kept)
 			if o.revoke && !o.leadsToRoot(cluster.Namespaces[t.Home]) {
 				o.mislabelled = append(o.mislabelled, kept)
@@ -137,7 +138,7 @@ func (o *deletion) addLeftovers() {
 			owner := tenancy.ControllerOf(ns.Owners)
 			going := ns.Terminating || (owner != nil && owner.APIVersion == v1alpha1.GroupVersion.String())
 			switch tenant := ns.Labels[v1alpha1.LabelTenant]; {
-			case ns.Annotations[v1alpha1.AnnotationHub] != cluster.HubID || !o.leadsToRoot(ns) || o.seen.Owner(cluster.Cluster, name) != nil:
+			case ns.Annotations[v1alpha1.AnnotationHub] != cluster.HubID || !o.leadsToRoot(ns) || o.seen.Owner(cluster.Contents, name) != nil:
 			case going:
 				o.drop(tenant, keptNamespace{cluster, name})
 			default:
@@ -164,7 +165,7 @@ func (o *deletion) leadsToRoot(ns *tenancy.Namespace) bool {
 	for key, value := range ns.Labels {
 		name, isDepth := strings.CutSuffix(key, v1alpha1.LabelDepthSuffix)
 		depth, _ := strconv.Atoi(value)
-		if t := o.seen.Tenants[name]; isDepth && depth < rootDepth && t != nil && !slices.Contains(o.tenants, t) {
+		if t := o.seen.World.Tree.Tenants[name]; isDepth && depth < rootDepth && t != nil && !slices.Contains(o.tenants, t) {
 			return false
 		}
 	}
@@ -213,7 +214,7 @@ func (o *deletion) show(ctx context.Context, s *session) error {
 		guardRails = staying
 	}
 	var unwanted [][]console.Text
-	for _, key := range o.seen.LeftWithoutRecipient(leaving, copied) {
+	for _, key := range offboard.LeftWithoutRecipient(o.seen.World, leaving, copied) {
 		unwanted = append(unwanted, console.Row(o.seen.Label(key)))
 	}
 	s.Table("", append([][]console.Text{console.Row("TENANT", "NAMESPACE", "OUTCOME")}, o.rows...))

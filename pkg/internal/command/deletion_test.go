@@ -13,7 +13,7 @@ import (
 func retire(seen *snapshot.Snapshot, tenants ...string) {
 	for _, name := range tenants {
 		seen.Hub.Namespaces["tenant-"+name].Owners = nil
-		seen.DeleteTenant(name)
+		seen.World.Tree.DeleteTenant(name)
 	}
 }
 
@@ -30,10 +30,10 @@ func TestRevokeFindsWhatFormerDescendantsLeftBehind(t *testing.T) {
 			retire(s, "api", "shop", "acme")
 			s.Hub.Namespaces["tenant-api"].Labels[v1alpha1.LabelTenant] = "acme--pr"
 		}, "tenant-acme tenant-api"},
-		"it was not retained": {true, func(s *snapshot.Snapshot) { s.DeleteTenant("api") }, ""},
+		"it was not retained": {true, func(s *snapshot.Snapshot) { s.World.Tree.DeleteTenant("api") }, ""},
 		"its parent has moved away": {true, func(s *snapshot.Snapshot) {
 			retire(s, "api")
-			s.SetTenant(snapshottest.Tenant("other/shop"))
+			s.World.Tree.SetTenant(snapshottest.Tenant("other/shop"))
 		}, ""},
 	} {
 		job := deletion{deleting: deleting{cascade: c.cascade, revoke: true}, seen: snapshottest.New(t, "acme", "acme/shop", "shop/api", "other")}
@@ -62,7 +62,7 @@ func TestDeleteRefusesWhatIsProtected(t *testing.T) {
 		job := deletion{deleting: deleting{cascade: true}, seen: snapshottest.New(t, "acme", "acme/shop", "shop/api")}
 		changed := snapshottest.Tenant(c.tenant)
 		c.change(changed)
-		job.seen.SetTenant(changed)
+		job.seen.World.Tree.SetTenant(changed)
 		if err := job.prepare("shop"); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)
 		}

@@ -14,10 +14,11 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
@@ -90,7 +91,7 @@ func (o pruning) run(ctx context.Context, s *session) error {
 	}
 	seen, removals := found.seen, found.removals
 	for _, src := range slices.SortedFunc(maps.Keys(found.unconfirmed), object.Key.Compare) {
-		s.Say(console.Yellow, "%s is protected, so its held copies stay; %s.", seen.Label(src), seen.WaysOutOfRemovalHeld(src))
+		s.Say(console.Yellow, "%s is protected, so its held copies stay; %s.", seen.Label(src), copies.WaysOutOfRemovalHeld(seen.World, src))
 	}
 	if len(removals) == 0 {
 		return errors.Join(o.sayNothingToPrune(s, seen), unreadMembers(seen))
@@ -125,7 +126,7 @@ func (o pruning) sayNothingToPrune(s *session, seen *snapshot.Snapshot) error {
 		}
 	}
 	s.Say(console.Plain, "There is nothing to prune.")
-	if seen.Sources[o.source] != nil {
+	if seen.World.Sources.ByKey[o.source] != nil {
 		s.Say(console.Plain, "%s is still shared; to take it away from everyone, add --revoke.", seen.Label(o.source))
 	}
 	return nil
@@ -178,12 +179,12 @@ func (o pruning) find(ctx context.Context, s *session) (found prunable, err erro
 	var alive []string
 	for _, cluster := range seen.Clusters {
 		for _, name := range sets.List(sets.KeySet(cluster.Namespaces)) {
-			for _, step := range seen.StepsIn(cluster, seen.Target(cluster.Cluster, name)) {
-				switch pruned := seen.ConfirmRemoval(seen.Prune(step)); {
+			for _, step := range seen.StepsIn(cluster, audience.TargetOf(seen.World, cluster.Contents, name)) {
+				switch pruned := copies.ConfirmRemoval(seen.World, copies.Prune(seen.World, step)); {
 				case step.Action.Removes() || !pruned.Action.Removes() || (o.source.Name != "" && step.Source != o.source):
-				case unsure && step.Loss == plan.LossSourceWithdrawn && seen.Clusters[0].Others[step.Source] != nil:
+				case unsure && step.Loss == copies.LossSourceWithdrawn && seen.Clusters[0].Others[step.Source] != nil:
 					alive = append(alive, seen.Label(step.Source))
-				case step.Why == plan.RemovalHeld && o.source.Name == "":
+				case step.Why == copies.RemovalHeld && o.source.Name == "":
 					found.unconfirmed.Insert(step.Source)
 				default:
 					found.removals = append(found.removals, removal{pruned, cluster})
@@ -202,8 +203,8 @@ func refuseWrongSettings(s *session, seen *snapshot.Snapshot, alive []string) er
 	case len(alive) == 0:
 	case flags != "":
 		return fmt.Errorf("the controller runs with another %s, and with yours these sources would count as gone although they exist: %s; leave out %s", flags, sources, flags)
-	case seen.Hub.Namespaces[seen.Garden] == nil:
-		return fmt.Errorf("there is no namespace %q to be the garden, and these sources exist elsewhere: %s; pass the controller's --garden-namespace", seen.Garden, sources)
+	case seen.Hub.Namespaces[seen.World.Rules.Garden] == nil:
+		return fmt.Errorf("there is no namespace %q to be the garden, and these sources exist elsewhere: %s; pass the controller's --garden-namespace", seen.World.Rules.Garden, sources)
 	default:
 		s.Note("note: the copies of these objects stay, since the controller may take them for sources: %s", sources)
 	}

@@ -19,8 +19,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/offboard"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
@@ -31,25 +33,25 @@ import (
 
 // revokeSource is `prune --revoke`. It withdraws the source first, or the controller would make the copies again.
 func revokeSource(ctx context.Context, s *session, c consent, src object.Key) error {
-	seen, copies, err := findCopiesOf(ctx, s, src)
+	seen, removals, err := findCopiesOf(ctx, s, src)
 	if err != nil {
 		return err
 	}
 	// A run that was interrupted may have left nothing but the record.
-	if err := refuseUnknownSource(seen, src); err != nil && len(copies) == 0 && !hasRecord(ctx, s, src) {
+	if err := refuseUnknownSource(seen, src); err != nil && len(removals) == 0 && !hasRecord(ctx, s, src) {
 		return errors.Join(err, unreadMembers(seen))
 	}
 	// The source would keep the label that counts, and its copies would be back as soon as the flag is corrected.
-	if seen.Clusters[0].Others[src] != nil && seen.Sources[src] == nil && slices.ContainsFunc(copies, func(r removal) bool { return seen.MadeUnderAnotherRoleLabel(r.Have) }) {
+	if seen.Clusters[0].Others[src] != nil && seen.World.Sources.ByKey[src] == nil && slices.ContainsFunc(removals, func(r removal) bool { return copies.MadeUnderAnotherRoleLabel(seen.World, r.Have) }) {
 		return fmt.Errorf("nothing was revoked, since the copies of %s were made under another --role-label than %s; correct the flag, or delete the source, and run this again",
-			seen.Label(src), seen.RoleLabel)
+			seen.Label(src), seen.World.Rules.RoleLabel)
 	}
-	copies, _ = splitDisputed(s.withoutEmptied(ctx, copies))
-	s.Say(console.Bold, "%s is withdrawn, and loses %s:", seen.Label(src), console.Count(len(copies), "copy"))
-	s.Table("  ", removalRows(seen, copies))
+	removals, _ = splitDisputed(s.withoutEmptied(ctx, removals))
+	s.Say(console.Bold, "%s is withdrawn, and loses %s:", seen.Label(src), console.Count(len(removals), "copy"))
+	s.Table("  ", removalRows(seen, removals))
 	// The controller removes the copies that are not protected, and may be quicker than we are.
 	removed := sets.Set[string]{}
-	for _, r := range copies {
+	for _, r := range removals {
 		removed.Insert(s.nameOf(r))
 	}
 	done, err := c.carryOut(ctx, s, "Revoke it?", func(ctx context.Context) error {
@@ -57,7 +59,7 @@ func revokeSource(ctx context.Context, s *session, c consent, src object.Key) er
 			return err
 		}
 		if kube.IsDryRun(ctx) {
-			return s.remove(ctx, copies)
+			return s.remove(ctx, removals)
 		}
 		unconfirmed := awaitWithdrawal(ctx, s, src)
 		err := s.removeAll(ctx, removed, func() ([]removal, error) {
@@ -121,7 +123,7 @@ func findCopiesOf(ctx context.Context, s *session, src object.Key) (seen *snapsh
 			}
 		}
 		for _, key := range slices.SortedFunc(maps.Keys(objects), object.Key.Compare) {
-			if step := seen.Recall(cluster.Cluster, key, objects[key]); step.Source == src {
+			if step := offboard.Recall(seen.World, cluster.Contents, key, objects[key]); step.Source == src {
 				copies = append(copies, removal{step, cluster})
 			}
 		}

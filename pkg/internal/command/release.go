@@ -162,14 +162,14 @@ func (o releasing) find(ctx context.Context, s *session, released sets.Set[strin
 		if err != nil {
 			return nil, nil, err
 		}
-		if team := tenancy.TeamOf(t.Name); team != t.Name && seen.Tenants[team] != nil {
+		if team := tenancy.TeamOf(t.Name); team != t.Name && seen.World.Tree.Tenants[team] != nil {
 			return nil, nil, fmt.Errorf("%q is self-made, and has the deletion policy of Tenant %q; run `allotment release %s`", t.Name, team, team)
 		}
 		chosen = append(chosen, t.Name)
 	}
-	for _, name := range slices.Sorted(maps.Keys(seen.Tenants)) {
+	for _, name := range slices.Sorted(maps.Keys(seen.World.Tree.Tenants)) {
 		covers := func(top string) bool { return name == top || strings.HasPrefix(name, top+tenancy.SelfMadeSeparator) }
-		t := ownershipOf(seen, seen.Tenants[name], o.all && !released.Has(name))
+		t := ownershipOf(seen, seen.World.Tree.Tenants[name], o.all && !released.Has(name))
 		if (o.all || slices.ContainsFunc(chosen, covers)) && (t.onTenant() || t.home != nil) {
 			tenants = append(tenants, t)
 		}
@@ -182,7 +182,7 @@ func (o releasing) find(ctx context.Context, s *session, released sets.Set[strin
 
 func ownershipOf(seen *snapshot.Snapshot, tenant *tenancy.Tenant, finalizers bool) ownership {
 	t := ownership{Tenant: tenant, finalizer: finalizers && slices.Contains(tenant.Finalizers, v1alpha1.FinalizerMembers)}
-	if parent := seen.Tenants[t.Spec.Parent]; parent != nil && metav1.IsControlledBy(t, parent) {
+	if parent := seen.World.Tree.Tenants[t.Spec.Parent]; parent != nil && metav1.IsControlledBy(t, parent) {
 		t.parent = parent
 	}
 	if home := seen.Hub.Namespaces[t.Home]; home.OwnedBy(tenant.Tenant) {

@@ -13,15 +13,17 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
 // removal is a Delete or Release step, and where to carry it out.
 type removal struct {
-	plan.Step
+	copies.Step
 	cluster *snapshot.Cluster
 }
 
@@ -50,14 +52,14 @@ func (s *session) remove(ctx context.Context, removals []removal) error {
 }
 
 func (s *session) removeCopy(ctx context.Context, r removal) error {
-	copies := r.cluster.Client.For(s.hub.Kinds[r.Key.Kind])
-	if r.Action == plan.Delete {
-		if err := copies.Delete(ctx, r.Key.Namespace, r.Key.Name, r.Have.UID, r.Have.Version); err != nil || !r.Have.MayLinger() {
+	api := r.cluster.Client.For(s.hub.Kinds[r.Key.Kind])
+	if r.Action == decide.Delete {
+		if err := api.Delete(ctx, r.Key.Namespace, r.Key.Name, r.Have.UID, r.Have.Version); err != nil || !r.Have.MayLinger() {
 			return err
 		}
 		return s.emptyIfKept(ctx, r)
 	}
-	_, err := copies.PatchMetadata(ctx, r.Have.Meta(r.Key), func(meta object.Metadata) { plan.Unmark(s.hub.Rules, meta) })
+	_, err := api.PatchMetadata(ctx, r.Have.Meta(r.Key), func(meta object.Metadata) { copies.Unmark(s.hub.Rules, meta) })
 	return err
 }
 
@@ -65,9 +67,9 @@ func (s *session) removeCopy(ctx context.Context, r removal) error {
 func (s *session) unlist(ctx context.Context, cluster *snapshot.Cluster, namespace string, goes func(secret string) bool) error {
 	accounts := cluster.Client.Accounts
 	return retry.RetryOnConflict(patiently, func() error {
-		steps := map[string]plan.PullStep{}
+		steps := map[string]copies.PullStep{}
 		_, err := accounts.Each(ctx, namespace, "", func(a *corev1.ServiceAccount) {
-			if step, needed := plan.ReadAccount(s.hub.Rules, a).Unlist(goes); needed {
+			if step, needed := copies.Unlist(world.ReadAccount(s.hub.Rules, a), goes); needed {
 				steps[a.Name] = step
 			}
 		})
@@ -88,7 +90,7 @@ func rowsBySource(seen *snapshot.Snapshot, removals []removal) (rows [][]console
 	places := map[string][]string{}
 	for _, r := range removals {
 		what := seen.Label(r.Source)
-		if r.Action == plan.Release {
+		if r.Action == decide.Release {
 			what += " (retained: only the marks go)"
 		}
 		places[what] = append(places[what], snapshot.Place(r.cluster.ID, r.Key.Namespace))

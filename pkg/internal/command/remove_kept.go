@@ -14,9 +14,10 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
 // This file makes sure that a removal is complete. A finalizer can keep a deleted copy, and a controller can put one back.
@@ -52,13 +53,13 @@ func (s *session) emptyIfKept(ctx context.Context, r removal) error {
 
 // awaitFinalizers fails unless all of some deleted copies are gone or empty soon.
 func (s *session) awaitFinalizers(ctx context.Context, removals []removal) error {
-	lingering := slices.DeleteFunc(slices.Clone(removals), func(r removal) bool { return r.Action != plan.Delete || !r.Have.MayLinger() })
+	lingering := slices.DeleteFunc(slices.Clone(removals), func(r removal) bool { return r.Action != decide.Delete || !r.Have.MayLinger() })
 	deadline := time.Now().Add(finalizerGrace)
 	return forAll(ctx, s, lingering, "finalizers awaited", func(r removal) error {
 		return wait.PollUntilContextCancel(ctx, 200*time.Millisecond, true, func(ctx context.Context) (bool, error) {
 			kept, err := s.stillKept(ctx, r)
 			if kept != nil && time.Now().After(deadline) {
-				err = fmt.Errorf("%s %w", s.nameOf(r), plan.ReadObject(s.hub.Kinds[r.Key.Kind], kept).WhyKept())
+				err = fmt.Errorf("%s %w", s.nameOf(r), world.ReadObject(s.hub.Kinds[r.Key.Kind], kept).WhyKept())
 			}
 			return kept == nil, err
 		})
@@ -106,7 +107,7 @@ func (s *session) removeAll(ctx context.Context, removed sets.Set[string], find 
 
 func splitDisputed(all []removal) (going, disputed []removal) {
 	for _, r := range all {
-		if r.Action == plan.Conflict {
+		if r.Action == decide.Conflict {
 			disputed = append(disputed, r)
 		} else {
 			going = append(going, r)

@@ -12,7 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/render"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
@@ -79,7 +79,7 @@ func (o *rendering) fromCluster(ctx context.Context, s *session, args []string) 
 	if err := seen.ReadEpochs(ctx); err != nil {
 		return err
 	}
-	copies, err := o.print(s.Out, seen.World, seen.Sources[key], tenantName(args[1]))
+	copies, err := o.print(s.Out, seen.World, seen.World.Sources.ByKey[key], tenantName(args[1]))
 	for _, copied := range copies {
 		if difference := render.Difference(ctx, s.hub.Client, kind, copied); difference != "" {
 			s.Note("note: %s", difference)
@@ -112,7 +112,7 @@ func (o *rendering) fromFiles(cmd *cobra.Command, s *session, args []string) err
 	return err
 }
 
-func (o *rendering) print(out io.Writer, world *plan.World, src *source.Source, name string) ([]kinds.Object, error) {
+func (o *rendering) print(out io.Writer, world *world.World, src *source.Source, name string) ([]kinds.Object, error) {
 	tenant, err := (&snapshot.Snapshot{World: world}).Tenant(name)
 	if err != nil {
 		return nil, err

@@ -9,9 +9,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/allotment-dev/allotment/pkg/internal/cli/offboard"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // revocation takes copies and access out of the namespaces that outlive their Tenants.
@@ -59,10 +61,10 @@ func (r revocation) find(ctx context.Context, namespaces []keptNamespace) (going
 			}
 			lock.Lock()
 			for i := range items {
-				have := plan.ReadMetadata(kind, &items[i])
-				switch step := r.seen.Revoke(ns.cluster.Cluster, object.KeyOf(kind.ID, &items[i]), have); step.Action {
-				case plan.None:
-				case plan.Hold:
+				have := world.ReadMetadata(kind, &items[i])
+				switch step := offboard.Revoke(r.seen.World, ns.cluster.Contents, object.KeyOf(kind.ID, &items[i]), have); step.Action {
+				case decide.None:
+				case decide.Hold:
 					staying = append(staying, removal{step, ns.cluster})
 				default:
 					going = append(going, removal{step, ns.cluster})

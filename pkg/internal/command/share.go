@@ -151,8 +151,8 @@ func preview(ctx context.Context, s *session, kind kinds.Kind, key object.Key, o
 	}
 	simulation.Set(kind, obj)
 	result, err := simulation.Finish(ctx)
-	if err == nil && simulation.Invalid(simulation.Sources[key]) != "" {
-		err = errors.New(simulation.Invalid(simulation.Sources[key]))
+	if err == nil && simulation.Invalid(simulation.Snapshot.World.Sources.ByKey[key]) != "" {
+		err = errors.New(simulation.Invalid(simulation.Snapshot.World.Sources.ByKey[key]))
 	}
 	return result, err
 }

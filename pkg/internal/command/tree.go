@@ -9,6 +9,7 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/command/tree"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -67,7 +68,7 @@ func (o drawing) describe(ctx context.Context, s *session, name string) (tree.Tr
 	if err := cmp.Or(seen.ReadDeliveries(ctx), seen.ReadSubtenants(ctx)); err != nil {
 		return tree.Tree{}, err
 	}
-	if o.quota && seen.HasBudgets() {
+	if o.quota && budget.Any(seen.World) {
 		if err := seen.ReadQuotas(ctx, "Amounts are as the Tenants' status last gave them"); err != nil {
 			return tree.Tree{}, err
 		}
@@ -93,7 +94,7 @@ func rootOf(s *session, seen *snapshot.Snapshot, name string) (*tenancy.Tenant, 
 	}
 	namespace := s.sourceNamespace()
 	owner := seen.Owner(seen.Hub, namespace)
-	if owner == nil && namespace != seen.Garden {
+	if owner == nil && namespace != seen.World.Rules.Garden {
 		s.Note("note: no Tenant has the namespace %q, so all are shown", namespace)
 	}
 	return owner, nil

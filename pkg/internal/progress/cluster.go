@@ -57,18 +57,73 @@ type place struct {
 	object name
 }
 
-// Recorder changes a Cluster. It is valid only within Record.
-type Recorder struct{ c *Cluster }
-
-// Record lets f change the records in one step. It returns the changes, which the caller
-// must hand to Tracker.Announce once it holds no lock.
-func (c *Cluster) Record(f func(Recorder)) []Change {
-	return c.guard.WriteSilently(func() { f(Recorder{c}) })
+// Object is all that one object adds to the counts.
+type Object struct {
+	Key     object.Key
+	Entries []Entry
 }
 
-// Set replaces the entries of an object. It does not keep the slice.
-func (r Recorder) Set(key object.Key, entries []Entry) {
-	c, local := r.c, unique.Make(key.Local())
+// Set replaces the entries of some objects in one step. It does not keep the slices.
+func (c *Cluster) Set(objects []Object) {
+	c.guard.Write(func() {
+		for _, o := range objects {
+			c.set(o.Key, o.Entries)
+		}
+	})
+}
+
+// Replace is Set for all objects of a namespace. It drops the entries of any other.
+func (c *Cluster) Replace(namespace string, objects []Object) {
+	c.guard.Write(func() {
+		var stale sets.Set[name]
+		if ns := c.namespaces[namespace]; ns != nil {
+			stale = sets.KeySet(ns.objects)
+		}
+		for _, o := range objects {
+			c.set(o.Key, o.Entries)
+			stale.Delete(unique.Make(o.Key.Local()))
+		}
+		for local := range stale {
+			c.set(local.Value().In(namespace), nil)
+		}
+	})
+}
+
+// Counted records that every object of this version of a source has its entries. src is nil if the source has gone.
+func (c *Cluster) Counted(key object.Key, src *source.Source) {
+	c.guard.Write(func() { c.counted(key, src) })
+}
+
+func (c *Cluster) counted(key object.Key, src *source.Source) {
+	c.tallyOf(key).counted = src
+	c.tidy(key)
+	c.guard.Emit(Change{Source: key})
+}
+
+// Uncount records that no source's counts can be trusted until it has been counted again.
+func (c *Cluster) Uncount() {
+	c.guard.Write(func() {
+		c.complete = false
+		for key, t := range c.sources {
+			t.counted = nil
+			c.tidy(key)
+		}
+	})
+}
+
+// Recounted ends a count of the whole cluster, which Uncount began. sources are the versions that it has covered.
+func (c *Cluster) Recounted(sources map[object.Key]*source.Source, online bool) {
+	c.guard.Write(func() {
+		for key, src := range sources {
+			c.counted(key, src)
+		}
+		c.complete = online
+		c.guard.Emit(Change{Recounted: true})
+	})
+}
+
+func (c *Cluster) set(key object.Key, entries []Entry) {
+	local := unique.Make(key.Local())
 	ns := c.namespaces[key.Namespace]
 	if ns == nil {
 		ns = &namespace{name: key.Namespace}
@@ -182,38 +237,6 @@ func problemsOf(entries []Entry) (problems []condition.Condition) {
 		}
 	}
 	return problems
-}
-
-// Counted records that every object of this version of a source has its entries. src is nil for one that has gone.
-func (r Recorder) Counted(key object.Key, src *source.Source) {
-	r.c.tallyOf(key).counted = src
-	r.c.tidy(key)
-	r.c.guard.Emit(Change{Source: key})
-}
-
-// Uncount records that no source's counts can be trusted until it has been Counted again.
-func (r Recorder) Uncount() {
-	r.c.complete = false
-	for key, t := range r.c.sources {
-		t.counted = nil
-		r.c.tidy(key)
-	}
-}
-
-// Recounted ends a count of the whole cluster, which Uncount began.
-func (r Recorder) Recounted(online bool) {
-	r.c.complete = online
-	r.c.guard.Emit(Change{Recounted: true})
-}
-
-// Names returns the objects of a namespace that have entries.
-func (r Recorder) Names(namespace string) (names []object.Name) {
-	if ns := r.c.namespaces[namespace]; ns != nil {
-		for local := range ns.objects {
-			names = append(names, local.Value())
-		}
-	}
-	return names
 }
 
 // Namespaces returns all namespaces that have entries.

@@ -3,6 +3,7 @@
 package progress
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"sync"
@@ -15,6 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/feed"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
@@ -30,36 +32,34 @@ type Change struct {
 
 // Tracker is the progress in all clusters.
 type Tracker struct {
-	lock      sync.RWMutex
-	clusters  map[cluster.ID]*Cluster
-	listeners []func(Change)
+	changes *feed.Feed[Change]
+
+	lock     sync.RWMutex
+	clusters map[cluster.ID]*Cluster
 }
 
 // NewTracker returns a tracker without clusters.
-func NewTracker() *Tracker { return &Tracker{clusters: map[cluster.ID]*Cluster{}} }
-
-// Subscribe adds a listener. It runs with no lock held.
-func (t *Tracker) Subscribe(listener func(Change)) {
-	t.lock.Lock()
-	defer t.lock.Unlock()
-	t.listeners = append(slices.Clip(t.listeners), listener)
+func NewTracker() *Tracker {
+	return &Tracker{changes: feed.New[Change](), clusters: map[cluster.ID]*Cluster{}}
 }
 
-// Announce tells the listeners.
-func (t *Tracker) Announce(changes []Change) {
-	t.lock.RLock()
-	listeners := t.listeners
-	t.lock.RUnlock()
-	for _, change := range changes {
-		for _, listener := range listeners {
-			listener(change)
-		}
-	}
+// Run tells the handlers of changes until ctx ends.
+func (t *Tracker) Run(ctx context.Context) { t.changes.Run(ctx) }
+
+// FollowSources calls handle for the changes that name a source, and for those that say Recounted, until ctx ends. A
+// handler may ask the state what to enqueue, but must not wait for anything, since all take turns on one goroutine.
+func (t *Tracker) FollowSources(ctx context.Context, handle func(Change)) {
+	t.changes.Follow(ctx, func(c Change) bool { return c.Namespace == "" }, handle)
+}
+
+// FollowNamespaces is FollowSources for the changes that name a namespace.
+func (t *Tracker) FollowNamespaces(ctx context.Context, handle func(Change)) {
+	t.changes.Follow(ctx, func(c Change) bool { return c.Namespace != "" }, handle)
 }
 
 // Add starts the records of the hub or a member afresh.
 func (t *Tracker) Add(id cluster.ID) *Cluster {
-	c := &Cluster{id: id, guard: cache.NewGuard[Change](nil), namespaces: map[string]*namespace{}, sources: map[object.Key]*tally{}}
+	c := &Cluster{id: id, guard: cache.NewGuard(t.changes.Publish), namespaces: map[string]*namespace{}, sources: map[object.Key]*tally{}}
 	t.lock.Lock()
 	defer t.lock.Unlock()
 	t.clusters[id] = c

@@ -32,9 +32,11 @@ func entry(src int, state State) Entry {
 	return e
 }
 
-func set(c *Cluster, key object.Key, entries ...Entry) []Change {
-	return c.Record(func(r Recorder) { r.Set(key, entries) })
-}
+func set(c *Cluster, key object.Key, entries ...Entry) { c.Set([]Object{{key, entries}}) }
+
+type changeList []Change
+
+func (l *changeList) Add(c Change) { *l = append(*l, c) }
 
 // model answers every question by looking at all entries.
 type model map[object.Key][]Entry
@@ -162,7 +164,7 @@ func TestCountsNeedThisVersionFromEveryCluster(t *testing.T) {
 	}
 	count := func(c *Cluster, src *source.Source) {
 		set(c, copyKey(0, 0), entry(0, Current))
-		c.Record(func(r Recorder) { r.Counted(key, src) })
+		c.Counted(key, src)
 	}
 	count(tracker.Add(cluster.Hub), src)
 	expect("before the member is known", false)
@@ -174,12 +176,14 @@ func TestCountsNeedThisVersionFromEveryCluster(t *testing.T) {
 	expect("while the member has the old version", false)
 	count(east, src)
 	expect("once both have counted", true)
-	east.Record(Recorder.Uncount)
+	east.Uncount()
 	expect("while the member is planned again", false)
 }
 
 func TestListenersHearOfWhatCanChangeAStatus(t *testing.T) {
-	c := NewTracker().Add(cluster.Hub)
+	tracker, got := NewTracker(), changeList{}
+	tracker.changes.Subscribe(t.Context(), &got)
+	c := tracker.Add(cluster.Hub)
 	ofSource := Change{Source: sourceKey(0)}
 	for i, step := range []struct {
 		namespace int
@@ -193,7 +197,9 @@ func TestListenersHearOfWhatCanChangeAStatus(t *testing.T) {
 		{1, Failed, nil},
 		{1, Current, []Change{ofSource, {Namespace: "ns001", NewProblems: true}}},
 	} {
-		if got := set(c, copyKey(step.namespace, 0), entry(0, step.state)); !slices.Equal(got, step.want) {
+		got = nil
+		set(c, copyKey(step.namespace, 0), entry(0, step.state))
+		if !slices.Equal(got, step.want) {
 			t.Errorf("step %d: got %v, want %v", i, got, step.want)
 		}
 	}
@@ -204,22 +210,21 @@ func TestRemainsOfASourceAreKnownOnlyOnceEveryClusterHasCountedItsGoing(t *testi
 	eu := cluster.Member("eu")
 	hub, member := tracker.Add(cluster.Hub), tracker.Add(eu)
 	for _, step := range []struct {
-		name    string
-		cluster *Cluster
-		record  func(Recorder)
-		held    int
-		unread  []cluster.ID
+		name   string
+		record func()
+		held   int
+		unread []cluster.ID
 	}{
-		{"the hub has counted the source", hub, func(r Recorder) { r.Counted(key, &source.Source{Key: key}); r.Recounted(true) }, 0, []cluster.ID{cluster.Hub, eu}},
-		{"the hub has counted its going", hub, func(r Recorder) {
-			r.Set(key.Local().In("shop"), []Entry{{Source: key, State: RemovalHeld}})
-			r.Counted(key, nil)
+		{"the hub has counted the source", func() { hub.Recounted(map[object.Key]*source.Source{key: {Key: key}}, true) }, 0, []cluster.ID{cluster.Hub, eu}},
+		{"the hub has counted its going", func() {
+			set(hub, key.Local().In("shop"), Entry{Source: key, State: RemovalHeld})
+			hub.Counted(key, nil)
 		}, 1, []cluster.ID{eu}},
-		{"the member is offline", member, func(r Recorder) { r.Recounted(false) }, 1, []cluster.ID{eu}},
-		{"the member is online", member, func(r Recorder) { r.Recounted(true) }, 1, nil},
-		{"the member is counted again", member, Recorder.Uncount, 1, []cluster.ID{eu}},
+		{"the member is offline", func() { member.Recounted(nil, false) }, 1, []cluster.ID{eu}},
+		{"the member is online", func() { member.Recounted(nil, true) }, 1, nil},
+		{"the member is counted again", member.Uncount, 1, []cluster.ID{eu}},
 	} {
-		step.cluster.Record(step.record)
+		step.record()
 		if counts, unread := tracker.Remains(key, []cluster.ID{eu}); counts.RemovalHeld != step.held || !slices.Equal(unread, step.unread) {
 			t.Errorf("when %s, %d are held and %q are unread", step.name, counts.RemovalHeld, unread)
 		}

@@ -7,8 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // State is how a workload stands with the copies of one source. The later a state comes, the more attention it needs.
@@ -41,14 +41,14 @@ type Status struct {
 // UsedCopy is a copy, and one way in which a workload reads it.
 type UsedCopy struct {
 	Use
-	Copy *plan.Object
+	Copy *world.Object
 }
 
 // Source returns the copy's source.
 func (u UsedCopy) Source() object.Key { return u.Copy.Source(u.Kind) }
 
 // Stamp returns when a key that the workload reads last changed.
-func (u UsedCopy) Stamp() plan.Stamp { return u.Copy.For(u.Keys).ChangedAt }
+func (u UsedCopy) Stamp() world.Stamp { return u.Copy.For(u.Keys).ChangedAt }
 
 // Counts is false for a pull secret that is read anew for each pull.
 func (u UsedCopy) Counts() bool { return !u.Pull || u.named().mayBeCachedForGood() }
@@ -84,7 +84,7 @@ type Consumer struct {
 // Notes are what the controller has found out about a workload. A new leader finds it out again.
 type Notes struct {
 	// Cleared is the newest stamp for which the pods have shown that no restart is needed.
-	Cleared plan.Stamp
+	Cleared world.Stamp
 	// Refusal is why the last try at a restart failed.
 	Refusal string
 	// SeenRestart is when a restart began whose mark has been taken off the workload, but is still on a pod.
@@ -98,7 +98,7 @@ func (c Consumer) MayBeBehind(u UsedCopy) bool {
 	if !hadOnlyThisValue(u.Use, stamps) {
 		settled = settled.Add(c.Margin)
 	}
-	return stamps.ChangedAt > c.RestartedFor && c.Created.Before(settled) && stamps.Change != plan.Adopted
+	return stamps.ChangedAt > c.RestartedFor && c.Created.Before(settled) && stamps.Change != world.Adopted
 }
 
 // Owes says whether the workload may need a restart for a copy.
@@ -107,7 +107,7 @@ func (c Consumer) Owes(u UsedCopy) bool {
 }
 
 // Owed returns the newest stamp for which the workload may need a restart now, or zero.
-func (c Consumer) Owed() (newest plan.Stamp) {
+func (c Consumer) Owed() (newest world.Stamp) {
 	for _, u := range c.Copies {
 		if c.Owes(u) && !c.Held {
 			newest = max(newest, u.Stamp())
@@ -141,7 +141,7 @@ func (c Consumer) Status(src object.Key, now time.Time) Status {
 }
 
 // StatusFor says how a workload stands that is to be restarted for a stamp.
-func (w *Workload) StatusFor(stamp plan.Stamp, now time.Time) Status {
+func (w *Workload) StatusFor(stamp world.Stamp, now time.Time) Status {
 	switch {
 	case w.Unrestartable != "":
 		return Status{State: Skipped, Why: "is not restarted: " + w.Unrestartable}

@@ -9,9 +9,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
@@ -133,12 +135,12 @@ func (w *Workload) User(id cluster.ID, status Status, now time.Time) User {
 }
 
 // Expose fills in how the workload's copies of a source stand in that source's rotation.
-func (u *User) Expose(w *plan.World, t plan.Target, src *source.Source, copies []UsedCopy, now time.Time) {
-	u.Wave, u.HasTrial, u.HasStable = max(plan.WaveOf(t, src), 1), true, true
-	for _, used := range copies {
-		if e := w.ExposureOf(t, used.Name, used.Copy); used.Reads(e.Changed) {
+func (u *User) Expose(p copies.Planner, t audience.Target, src *source.Source, all []UsedCopy, now time.Time) {
+	u.Wave, u.HasTrial, u.HasStable = max(audience.WaveOf(t, src), 1), true, true
+	for _, used := range all {
+		if e := p.ExposureOf(t, used.Name, used.Copy); used.Reads(e.Changed) {
 			u.Affected, u.HasTrial, u.HasStable = true, u.HasTrial && e.HasTrial, u.HasStable && e.HasStable
-			mayBeReloading := u.State == Reloads && used.Copy.Change == plan.Updated && now.Before(used.Stamp().Time().Add(w.ReloadTime()))
+			mayBeReloading := u.State == Reloads && used.Copy.Change == world.Updated && now.Before(used.Stamp().Time().Add(p.World.Rules.ReloadTime()))
 			u.Restarting = u.Restarting || mayBeReloading
 		}
 	}

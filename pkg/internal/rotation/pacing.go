@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -28,12 +28,12 @@ const (
 
 // DueAt returns the earliest time for a restart that is for a stamp. The new pods must be created after the margin,
 // and the API server rounds their creation time down to seconds.
-func (w *Workload) DueAt(rules *settings.Rules, stamp plan.Stamp) time.Time {
+func (w *Workload) DueAt(rules *settings.Rules, stamp world.Stamp) time.Time {
 	return later(stamp.Time().Add(max(rules.RestartDelay.Duration, rules.Margin()+time.Second)), w.RestartedAt.Add(minInterval))
 }
 
 // KeepsBeingUndone says whether to give up on restarting the workload for a stamp.
-func (w *Workload) KeepsBeingUndone(stamp plan.Stamp) bool {
+func (w *Workload) KeepsBeingUndone(stamp world.Stamp) bool {
 	return w.undone >= mostUndone && stamp <= w.undoneFor
 }
 
@@ -108,7 +108,7 @@ func soonestAfter(now time.Time, moments ...time.Time) (first time.Time) {
 // UndoneRestartAt returns when a pod was created for a restart that the workload's template no longer shows, or the
 // zero time. With it, the minute between two restarts also outlasts a failover.
 func (w *Workload) UndoneRestartAt(pod *corev1.Pod) time.Time {
-	if w.undone > 0 || plan.ParseStamp(pod.Annotations[v1alpha1.AnnotationRestartedFor]) <= w.RestartedFor {
+	if w.undone > 0 || world.ParseStamp(pod.Annotations[v1alpha1.AnnotationRestartedFor]) <= w.RestartedFor {
 		return time.Time{}
 	}
 	return pod.CreationTimestamp.Time

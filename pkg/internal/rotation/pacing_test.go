@@ -12,15 +12,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
 
 func changedAgo(name string, ago time.Duration, change func(*Consumer)) Consumer {
 	s := Consumer{
 		Workload: &Workload{Key: object.Key{Name: name}, OnRotation: v1alpha1.OnRotationRestart, RolledOut: true},
-		Copies:   []UsedCopy{{Copy: &plan.Object{Stamps: plan.Stamps{ChangedAt: plan.StampOf(now.Add(-ago)), Change: plan.Updated}}}},
+		Copies:   []UsedCopy{{Copy: &world.Object{Stamps: world.Stamps{ChangedAt: world.StampOf(now.Add(-ago)), Change: world.Updated}}}},
 		Margin:   5 * time.Second,
 	}
 	if change != nil {
@@ -45,7 +45,7 @@ func TestWhichWorkloadsAreDue(t *testing.T) {
 			changedAgo("installed since", time.Minute, func(s *Consumer) { s.Created = now }),
 			changedAgo("rolled by its owner", time.Minute, func(s *Consumer) { s.Cleared = s.Copies[0].Copy.ChangedAt }),
 			changedAgo("paused tenant", time.Minute, func(s *Consumer) { s.Held = true }),
-			changedAgo("taken over", time.Minute, func(s *Consumer) { s.Copies[0].Copy.Change = plan.Adopted }),
+			changedAgo("taken over", time.Minute, func(s *Consumer) { s.Copies[0].Copy.Change = world.Adopted }),
 			changedAgo("no stamp", time.Minute, func(s *Consumer) { s.Copies[0].Copy.ChangedAt = 0 }),
 		}, "", 0},
 	} {
@@ -77,7 +77,7 @@ func TestTeamsTakeTurnsForTheSlots(t *testing.T) {
 }
 
 func TestUndoneRestartWaitsItsMinuteAndFailsTheSecondTime(t *testing.T) {
-	rules, stamp := sourcetest.Rules(t, nil), plan.StampOf(now)
+	rules, stamp := sourcetest.Rules(t, nil), world.StampOf(now)
 	var w *Workload
 	see := func(restartedAt time.Duration, undone bool) {
 		d := deployment(1, 2, 2, 2, "")

@@ -15,10 +15,12 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
@@ -74,7 +76,8 @@ type simApp struct {
 }
 
 type simCluster struct {
-	*plan.World
+	*world.World
+	live    *copies.Live
 	rng     *rand.Rand
 	now     time.Time
 	version int
@@ -89,9 +92,10 @@ type simCluster struct {
 
 func newSimCluster(t *testing.T, rng *rand.Rand) *simCluster {
 	t.Helper()
-	c := &simCluster{World: plan.NewWorld(sourcetest.Rules(t, nil)), rng: rng, now: now, delivery: &v1alpha1.Delivery{}}
-	c.Kinds[kinds.Secrets], c.Gates = sourcetest.Secrets, plan.NewGates()
-	c.Gates.Read = true
+	c := &simCluster{World: world.New(sourcetest.Rules(t, nil)), rng: rng, now: now, delivery: &v1alpha1.Delivery{}}
+	c.Kinds[kinds.Secrets] = sourcetest.Secrets
+	c.live = copies.NewLive(c.World)
+	c.live.Gates.MarkRead()
 	c.SetNamespace(c.Hub, "garden", &tenancy.Namespace{UID: "garden"})
 	for i, env := range []string{"dev", "dev", "staging", "staging", "prod", "prod"} {
 		tenant := &simTenant{name: fmt.Sprint("t", i)}
@@ -107,7 +111,7 @@ func newSimCluster(t *testing.T, rng *rand.Rand) *simCluster {
 
 func (c *simCluster) label(t *simTenant, env string) {
 	t.env = env
-	c.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: t.name, UID: types.UID(t.name), Labels: map[string]string{"env": env}}})
+	c.World.Tree.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: t.name, UID: types.UID(t.name), Labels: map[string]string{"env": env}}})
 }
 
 func (c *simCluster) edit(change func(*corev1.Secret)) {
@@ -115,22 +119,25 @@ func (c *simCluster) edit(change func(*corev1.Secret)) {
 	c.source.ResourceVersion = strconv.Itoa(c.version)
 	change(c.source)
 	c.src = source.Read(c.Rules, sourcetest.Secrets, c.source)
-	c.SetSource(c.src)
+	c.World.Sources.SetSource(c.src)
+	c.live.Gates.Reapply(c.src.Key)
 }
 
 func (c *simCluster) value() string { return string(c.source.Data["k"]) }
 
-func (c *simCluster) target(t *simTenant) plan.Target { return c.Target(c.Hub, t.namespace()) }
+func (c *simCluster) target(t *simTenant) audience.Target {
+	return audience.TargetOf(c.World, c.Hub, t.namespace())
+}
 
-func (c *simCluster) have(t *simTenant) *plan.Object { return c.Hub.Have(copyName.In(t.namespace())) }
+func (c *simCluster) have(t *simTenant) *world.Object { return c.Hub.Have(copyName.In(t.namespace())) }
 
 func (c *simCluster) setCopy(t *simTenant, copied *corev1.Secret) {
 	if t.copy != nil && (copied == nil || string(copied.Data["k"]) != t.value()) {
 		t.earlier, t.changedAt = t.value(), c.now
 	}
-	var have *plan.Object
+	var have *world.Object
 	if t.copy = copied; copied != nil {
-		have = plan.ReadObject(sourcetest.Secrets, copied)
+		have = world.ReadObject(sourcetest.Secrets, copied)
 	}
 	c.Hub.SetObject(copyName.In(t.namespace()), have)
 }
@@ -216,7 +223,7 @@ func (c *simCluster) runPod(t *simTenant, p *simPod) {
 func (c *simCluster) judge() Judge { return Judge{c.Rules, facts{}, c.now} }
 
 func (c *simCluster) consumer(t *simTenant) Consumer {
-	consumer := Consumer{Workload: t.app.seen, Notes: t.app.notes, Margin: c.Margin()}
+	consumer := Consumer{Workload: t.app.seen, Notes: t.app.notes, Margin: c.World.Rules.Margin()}
 	if t.copy != nil {
 		consumer.Copies = []UsedCopy{{Use: t.app.seen.Uses[0], Copy: c.have(t)}}
 	}
@@ -240,15 +247,15 @@ func (c *simCluster) restart(t *simTenant) {
 }
 
 func (c *simCluster) observe() Observation {
-	seen := Observation{Rules: c.Rules, Source: c.src, Promoted: c.delivery.Annotations[v1alpha1.AnnotationPromoted], LastWave: c.LastWaveOf(c.src)}
+	seen := Observation{Rules: c.Rules, Source: c.src, Promoted: c.delivery.Annotations[v1alpha1.AnnotationPromoted], LastWave: audience.LastWaveOf(c.World, c.src)}
 	seen.Soak = simSoak
 	for _, t := range c.tenants {
-		step, entry := c.Decide(c.target(t), copyName, c.have(t)), progress.Entry{State: progress.Pending, Wave: uint8(plan.WaveOf(c.target(t), c.src))} //nolint:gosec // There are three.
+		step, entry := c.live.Planner(nil).Decide(c.target(t), copyName, c.have(t)), progress.Entry{State: progress.Pending, Wave: uint8(audience.WaveOf(c.target(t), c.src))} //nolint:gosec // There are three.
 		switch {
-		case step.Why == plan.RemovalHeld:
+		case step.Why == copies.RemovalHeld:
 			seen.RemovalHeld++
 		case step.Want == nil:
-		case c.UpToDate(step):
+		case copies.UpToDate(c.World, step):
 			seen.Wanted++
 		case step.Action.Writes():
 			seen.Wanted, seen.Pending, seen.Copies = seen.Wanted+1, seen.Pending+1, append(seen.Copies, Copy{Entry: entry})
@@ -260,9 +267,9 @@ func (c *simCluster) observe() Observation {
 		}
 		consumer := c.consumer(t)
 		u := consumer.User(cluster.Hub, c.src.Key, c.now)
-		u.Expose(c.World, c.target(t), c.src, consumer.Copies, c.now)
+		u.Expose(c.live.Planner(nil), c.target(t), c.src, consumer.Copies, c.now)
 		for _, p := range t.app.pods {
-			u.Pods.Add(p.Pod, c.judge().Copies(p.Pod, consumer.Copies), consumer.Copies[0].Stamp().Time().Add(c.Margin()), false)
+			u.Pods.Add(p.Pod, c.judge().Copies(p.Pod, consumer.Copies), consumer.Copies[0].Stamp().Time().Add(c.World.Rules.Margin()), false)
 		}
 		u.Pods.Seen, seen.Users = true, append(seen.Users, u)
 	}
@@ -278,23 +285,23 @@ func (c *simCluster) advance() {
 		return
 	}
 	if record == nil {
-		c.SetGate(c.src.Key, &plan.Gate{})
+		c.live.Gates.Set(c.src.Key, &copies.Gate{})
 		record = new(Recover(c.src, c.delivery, c.stored != nil, c.now))
 	}
 	if c.outcome = Advance(*record, c.observe(), c.now); c.outcome.Record == nil {
 		c.stored, c.delivery = nil, &v1alpha1.Delivery{}
-		c.SetGate(c.src.Key, nil)
+		c.live.Gates.Set(c.src.Key, nil)
 		return
 	}
 	c.stored = c.outcome.Record.Secret(c.src.Key)
-	c.SetGate(c.src.Key, ReadRecord(c.src.Key, c.stored).Gate())
+	c.live.Gates.Set(c.src.Key, ReadRecord(c.src.Key, c.stored).Gate())
 	c.delivery.Status.Wave, c.delivery.Status.SourceVersion = c.outcome.Report(c.src).Wave, c.src.Version
 	metav1.SetMetaDataAnnotation(&c.delivery.ObjectMeta, v1alpha1.AnnotationRecord, c.stored.Name)
 }
 
 // deliver carries out a tenant's step.
 func (c *simCluster) deliver(t *simTenant) {
-	step := c.Decide(c.target(t), copyName, c.have(t))
+	step := c.live.Planner(nil).Decide(c.target(t), copyName, c.have(t))
 	step.FollowsAnother = c.now.Sub(t.changedAt) < 30*time.Second
 	if step.Action.Stores() {
 		c.setCopy(t, step.Build(sourcetest.Secrets, c.now).(*corev1.Secret))

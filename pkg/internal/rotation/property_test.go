@@ -16,6 +16,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 )
 
 var histories = flag.Int("histories", 100, "How many random histories the property test plays")
@@ -224,9 +225,9 @@ func (s *story) watchPods() {
 			s.unwell.Insert(t)
 		}
 		crashes := slices.ContainsFunc(t.app.pods, func(p *simPod) bool {
-			return p.value == "" && p.Status.ContainerStatuses[0].RestartCount > 0 && p.startedAt.After(s.stampOf(t).Add(s.Margin()))
+			return p.value == "" && p.Status.ContainerStatuses[0].RestartCount > 0 && p.startedAt.After(s.stampOf(t).Add(s.simCluster.World.Rules.Margin()))
 		})
-		entitled := s.Decide(s.target(t), copyName, s.have(t)).Want != nil
+		entitled := s.live.Planner(nil).Decide(s.target(t), copyName, s.have(t)).Want != nil
 		if crashes && entitled && t.value() == s.onTrial && strings.HasPrefix(s.onTrial, "late") && !s.unwell.Has(t) && !s.failed {
 			s.note("%s crashes", t.name)
 			s.failed = true
@@ -293,7 +294,7 @@ func (s *story) judgeWrite(t *simTenant, before string) {
 func (s *story) verdict(t *simTenant, p *simPod) Verdict {
 	named := Named{Object: s.have(t)}
 	if named.Object != nil {
-		if named.Value = Old; s.HasPresentContent(s.Hub, copyName.In(t.namespace()), named.Object) {
+		if named.Value = Old; copies.HasPresentContent(s.simCluster.World, s.Hub, copyName.In(t.namespace()), named.Object) {
 			named.Value = Current
 		}
 	}

@@ -18,10 +18,10 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
@@ -80,8 +80,8 @@ func encode[T any](value T) []byte {
 }
 
 // Gate returns what the record lets out.
-func (r *Record) Gate() *plan.Gate {
-	gate := &plan.Gate{Stable: r.Stable, Content: r.Content}
+func (r *Record) Gate() *copies.Gate {
+	gate := &copies.Gate{Stable: r.Stable, Content: r.Content}
 	if t := r.Trial; t != nil {
 		gate.Trial, gate.Order, gate.Open = t.Content, t.Order, t.Open
 	}

@@ -8,7 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 )
 
@@ -28,7 +28,7 @@ type Verdict struct {
 	Value Value
 	Why   string
 	// RestartFor is the stamp for which a restart would help. It is zero if none would.
-	RestartFor plan.Stamp
+	RestartFor world.Stamp
 	// AwaitsCopy says that a restart is of no use before the copy has the present value.
 	AwaitsCopy bool
 	// ReloadsAt is when the pod will be current without any help, if it will.
@@ -56,7 +56,7 @@ func later(a, b time.Time) time.Time {
 // Named is all that is known of a name that a pod refers to, and that a copy of the source has or had.
 type Named struct {
 	// Object has the name now. It is nil if nothing has.
-	Object *plan.Object
+	Object *world.Object
 	// Created is when that was made, or zero if that is not known.
 	Created time.Time
 	// Value is empty if the object is not a copy of the source, and never was.
@@ -108,7 +108,7 @@ func (j Judge) Pod(pod *corev1.Pod, use Use, named Named) Verdict {
 // any pod on its node refers to it. Each pod of a rolling restart so hands the old value on to the next, and the pods
 // that are left show nothing of that.
 func (n Named) mayBeCachedForGood() bool {
-	return n.WasImmutable || (n.Object != nil && (n.Object.Sum.Immutable() || n.Object.Change == plan.Replaced))
+	return n.WasImmutable || (n.Object != nil && (n.Object.Sum.Immutable() || n.Object.Change == world.Replaced))
 }
 
 // user is for a pod whose copy has the present value.
@@ -153,13 +153,13 @@ func (j Judge) whyNodeMayHaveIt(pod *corev1.Pod, use Use, clean time.Time) strin
 }
 
 // byTime compares a pod's start with the last change of the keys that it reads.
-func (j Judge) byTime(pod *corev1.Pod, use Use, stamps plan.Stamps) Verdict {
+func (j Judge) byTime(pod *corev1.Pod, use Use, stamps world.Stamps) Verdict {
 	stamps = stamps.For(use.Keys)
 	stamp := stamps.ChangedAt
 	switch changed := stamp.Time(); {
 	case startsAfter(pod, changed.Add(j.Rules.Margin())):
 		return Verdict{Value: Current}
-	case stamps.Change == plan.Adopted && startedBefore(pod, changed):
+	case stamps.Change == world.Adopted && startedBefore(pod, changed):
 		return Verdict{Value: Unknown, RestartFor: stamp, Why: "a pod started before the last write to the object that was taken over"}
 	case startedBefore(pod, changed):
 		return Verdict{Value: Old, RestartFor: stamp, Why: "a pod started before the change"}
@@ -171,8 +171,8 @@ func (j Judge) byTime(pod *corev1.Pod, use Use, stamps plan.Stamps) Verdict {
 }
 
 // hadOnlyThisValue holds for a pod that has waited for a new copy, as when an app is installed for the first time.
-func hadOnlyThisValue(use Use, stamps plan.Stamps) bool {
-	return stamps.Change == plan.Created && use.Required
+func hadOnlyThisValue(use Use, stamps world.Stamps) bool {
+	return stamps.Change == world.Created && use.Required
 }
 
 // reloading is for a ready pod that reads its files again by itself. The kubelet leaves a volume as it is while one of
@@ -197,7 +197,7 @@ func (j Judge) userOfSource(pod *corev1.Pod, use Use, named Named) Verdict {
 	if named.DeliveredAt.IsZero() {
 		return Verdict{Value: Unknown, Why: "it reads the source itself, and no Delivery says since when that has its value", AwaitsCopy: true}
 	}
-	named.Object = &plan.Object{Sum: named.Object.Sum, Stamps: plan.Stamps{ChangedAt: plan.StampOf(named.DeliveredAt), Change: plan.Updated}}
+	named.Object = &world.Object{Sum: named.Object.Sum, Stamps: world.Stamps{ChangedAt: world.StampOf(named.DeliveredAt), Change: world.Updated}}
 	v := j.user(pod, use, named)
 	if v.Value == Old && v.RestartFor != 0 {
 		v.Value, v.Why = Unknown, "it reads the source itself, and a pod started before the last write to that"

@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
 
@@ -34,12 +34,12 @@ func runningPod(created time.Time, ready bool) *corev1.Pod {
 
 func TestWhichValueAPodHas(t *testing.T) {
 	const s, hour = time.Second, time.Hour
-	copied := func(value Value, change plan.Change) Named {
-		return Named{Object: &plan.Object{Stamps: plan.Stamps{ChangedAt: plan.StampOf(now), Change: change}}, Value: value}
+	copied := func(value Value, change world.ContentChange) Named {
+		return Named{Object: &world.Object{Stamps: world.Stamps{ChangedAt: world.StampOf(now), Change: change}}, Value: value}
 	}
-	current, replaced, remade := copied(Current, plan.Updated), copied(Current, plan.Replaced), copied(Current, plan.Created)
+	current, replaced, remade := copied(Current, world.Updated), copied(Current, world.Replaced), copied(Current, world.Created)
 	remade.WasImmutable = true
-	foreign := func(age time.Duration) Named { return Named{Object: &plan.Object{}, Created: now.Add(-age)} }
+	foreign := func(age time.Duration) Named { return Named{Object: &world.Object{}, Created: now.Add(-age)} }
 	required, optional, pull := Reading{Required: true}, Reading{Variable: true}, Reading{Once: true, Pull: true}
 	for name, c := range map[string]struct {
 		named   Named
@@ -52,13 +52,13 @@ func TestWhichValueAPodHas(t *testing.T) {
 		"started before":                  {named: current, created: -s, want: Old},
 		"started within the margin":       {named: current, created: 4 * s, want: Unknown},
 		"started after the margin":        {named: current, created: 5 * s, want: Current},
-		"waited for a new copy":           {named: copied(Current, plan.Created), reading: required, want: Current},
-		"may not have waited for it":      {named: copied(Current, plan.Created), reading: optional, want: Unknown},
+		"waited for a new copy":           {named: copied(Current, world.Created), reading: required, want: Current},
+		"may not have waited for it":      {named: copied(Current, world.Created), reading: optional, want: Unknown},
 		"has no node yet":                 {named: current, created: -hour, unscheduled: true, want: Current},
-		"its copy is behind":              {named: copied(Old, plan.Updated), created: hour, want: Old},
-		"its copy was retained":           {named: copied(Retained, plan.Updated), created: hour, want: Old},
-		"its copy has no stamp":           {named: Named{Object: &plan.Object{}, Value: Current}, created: hour, want: Unknown},
-		"older than what was taken over":  {named: copied(Current, plan.Adopted), created: -hour, want: Unknown},
+		"its copy is behind":              {named: copied(Old, world.Updated), created: hour, want: Old},
+		"its copy was retained":           {named: copied(Retained, world.Updated), created: hour, want: Old},
+		"its copy has no stamp":           {named: Named{Object: &world.Object{}, Value: Current}, created: hour, want: Unknown},
+		"older than what was taken over":  {named: copied(Current, world.Adopted), created: -hour, want: Unknown},
 		"reloads, too early":              {named: current, created: -hour, now: 119 * s, reload: true, want: Old},
 		"reloads":                         {named: current, created: -hour, now: 120 * s, reload: true, want: Current},
 		"reloads, but a key is missing":   {named: current, created: -hour, now: hour, reload: true, stuck: true, want: Unknown},

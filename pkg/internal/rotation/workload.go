@@ -9,8 +9,8 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 )
 
@@ -32,7 +32,7 @@ type Workload struct {
 	Unrestartable string
 
 	// RestartedFor is the stamp for which it was last restarted, and RestartedAt when that was.
-	RestartedFor plan.Stamp
+	RestartedFor world.Stamp
 	RestartedAt  time.Time
 	// RolledOut says that all its pods have its present template, and have been available.
 	RolledOut bool
@@ -52,7 +52,7 @@ type Workload struct {
 	lostAt time.Time
 	// undone counts how often the restart for undoneFor has been taken off the template again.
 	undone    int
-	undoneFor plan.Stamp
+	undoneFor world.Stamp
 	// sinceUnknown says that the object does not tell since when it has been unwell.
 	sinceUnknown bool
 }

@@ -14,8 +14,8 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
@@ -61,7 +61,7 @@ func ReadWorkload(obj kinds.Object, now time.Time) *Workload {
 }
 
 func (w *Workload) readRestart(obj metav1.Object, template *corev1.PodTemplateSpec) {
-	w.RestartedFor = plan.ParseStamp(template.Annotations[v1alpha1.AnnotationRestartedFor])
+	w.RestartedFor = world.ParseStamp(template.Annotations[v1alpha1.AnnotationRestartedFor])
 	w.RestartedAt = w.RestartedFor.Time()
 	// A restart may write only one annotation. The server notes the time of that write, and so keeps it across a kill.
 	for _, entry := range obj.GetManagedFields() {

@@ -16,7 +16,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
@@ -24,7 +24,7 @@ import (
 var now = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func restarted() corev1.PodTemplateSpec {
-	return corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{v1alpha1.AnnotationRestartedFor: plan.StampOf(now).String()}}}
+	return corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{v1alpha1.AnnotationRestartedFor: world.StampOf(now).String()}}}
 }
 
 func deployment(generation int64, replicas, updated, available int32, progress string) *appsv1.Deployment {
@@ -91,7 +91,7 @@ func TestNewRolloutDoesNotHideAnOldIllness(t *testing.T) {
 }
 
 func TestPacing(t *testing.T) {
-	rules, stamp := sourcetest.Rules(t, func(s *settings.Settings) { s.MaxConcurrentRestarts = 4 }), plan.StampOf(now)
+	rules, stamp := sourcetest.Rules(t, func(s *settings.Settings) { s.MaxConcurrentRestarts = 4 }), world.StampOf(now)
 	hasty := sourcetest.Rules(t, func(s *settings.Settings) { s.RestartDelay.Duration = 0 })
 	never, recently := &Workload{}, &Workload{RestartedAt: now.Add(-time.Second)}
 	got := []time.Duration{never.DueAt(rules, stamp).Sub(now), never.DueAt(hasty, stamp).Sub(now), recently.DueAt(rules, stamp).Sub(now)}

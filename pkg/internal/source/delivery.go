@@ -34,12 +34,12 @@ var hashedName = regexp.MustCompile(`[0-9a-f]{12}$`)
 // OfDelivery returns the source of this kind that a Delivery is about, or nil.
 func (s *Set) OfDelivery(kind kinds.Kind, namespace, name string) *Source {
 	_, plain, _ := strings.Cut(name, ".")
-	if found := s.Sources[object.Key{Kind: kind.ID, Namespace: namespace, Name: plain}]; found != nil || !hashedName.MatchString(name) {
+	if found := s.ByKey[object.Key{Kind: kind.ID, Namespace: namespace, Name: plain}]; found != nil || !hashedName.MatchString(name) {
 		return found
 	}
 	for key := range s.SourcesIn(namespace) {
 		if key.Kind == kind.ID && DeliveryName(kind.GVK.Kind, key.Name) == name {
-			return s.Sources[key]
+			return s.ByKey[key]
 		}
 	}
 	return nil

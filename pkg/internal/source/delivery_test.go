@@ -30,7 +30,7 @@ func TestDeliveryLeadsBackToItsSource(t *testing.T) {
 	for _, name := range []string{"view", "View", "a:b", "a.b", "0123456789ab", strings.Repeat("a", 253)} {
 		set.SetSource(&Source{Key: object.Key{Kind: roles.ID, Namespace: "garden", Name: name}})
 	}
-	for key, src := range set.Sources {
+	for key, src := range set.ByKey {
 		name := DeliveryName("Role", key.Name)
 		if got := set.OfDelivery(roles, "garden", name); got != src || set.OfDelivery(roles, "other", name) != nil {
 			t.Errorf("%s leads to %+v, or is found in another namespace", name, got)

@@ -12,8 +12,8 @@ import (
 
 // Set is all sources, indexed by where they are and by the names of their copies.
 type Set struct {
-	// Sources is changed only through SetSource and DeleteSource, which keep the indexes.
-	Sources map[object.Key]*Source
+	// ByKey is changed only through SetSource and DeleteSource, which keep the indexes.
+	ByKey map[object.Key]*Source
 
 	inNamespace index.Sets[string, object.Key]
 	shares      map[string]map[object.Name][]*Share
@@ -34,7 +34,7 @@ func (s *Set) SharesIn(namespace string) map[object.Name][]*Share { return s.sha
 // SetSource adds or replaces a source.
 func (s *Set) SetSource(source *Source) {
 	s.DeleteSource(source.Key)
-	s.Sources[source.Key] = source
+	s.ByKey[source.Key] = source
 	s.inNamespace.Insert(source.Namespace, source.Key)
 	for _, share := range source.Shares {
 		name := object.Name{Kind: source.Kind, Name: share.Name}
@@ -48,11 +48,11 @@ func (s *Set) SetSource(source *Source) {
 
 // DeleteSource forgets a source.
 func (s *Set) DeleteSource(key object.Key) {
-	source := s.Sources[key]
+	source := s.ByKey[key]
 	if source == nil {
 		return
 	}
-	delete(s.Sources, key)
+	delete(s.ByKey, key)
 	s.inNamespace.Delete(key.Namespace, key)
 	for _, share := range source.Shares {
 		name := object.Name{Kind: key.Kind, Name: share.Name}

@@ -8,7 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 )
 
 const onlyTenant1 = "allotment.dev/tenant=1"
@@ -59,9 +60,10 @@ func TestFewRecipientsAreReadByNameWithoutAList(t *testing.T) {
 		h.hasRead("get(3)")
 		h.gets("1", "new")
 
-		// Only a list can show that no new MemberCluster has this for its kubeconfig.
-		h.share("garden", "clusters: []", onlyTenant1)
-		h.hasRead("list")
+		// A MemberCluster that the watch has yet to bring may have this Secret for its kubeconfig.
+		h.do(func() { h.members = map[string]string{"new": "1"} })
+		h.share("garden", "newer", onlyTenant1)
+		h.hasRead("get(3) list")
 	})
 }
 
@@ -80,7 +82,7 @@ func TestTenantWhoseGrantAndRevocationBothLagIsHeld(t *testing.T) {
 		h.state.tenants.Put(grant)
 		h.gets("2", "unconfirmed")
 
-		h.state.Confirm(keyOf("garden"), plan.Recipient{UID: "2"})
+		h.state.barrier.Confirm(keyOf("garden"), audience.Recipient{UID: "2"})
 		h.hasRead("get(5) list")
 		h.gets("2", "")
 		h.gets("1", "new")
@@ -96,7 +98,7 @@ func TestChildlessTeamCostsNoEntitlementsUntilItHasAChild(t *testing.T) {
 
 		// What waits survives the failed passes.
 		h.refuse("get list")
-		h.state.Confirm(keyOf("tenant-1"), plan.Recipient{UID: "1--a"})
+		h.state.barrier.Confirm(keyOf("tenant-1"), audience.Recipient{UID: "1--a"})
 		pass(time.Minute)
 		h.gets("1--a", "unconfirmed")
 		h.refuse("")
@@ -141,7 +143,7 @@ func TestRotationIsHeldWhileEntitlementsCannotBeRead(t *testing.T) {
 		h.share("garden", "new", "")
 		pass(time.Minute)
 		h.gets("1", "old")
-		if tries := len(strings.Fields(h.settle())); tries > 30 || h.state.barrier.flush(h.Context()) == nil {
+		if tries := len(strings.Fields(h.settle())); tries > 30 || h.state.barrier.Flush(h.Context()) == nil {
 			h.Errorf("a minute took %d tries, or the flush has worked", tries)
 		}
 		h.refuse("")
@@ -166,13 +168,14 @@ func TestSourceThatCannotBeReadHoldsUpNoOther(t *testing.T) {
 
 // unobserved returns what the Delivery of tenant-0's source says, and then what the Tenants say.
 func (h *hub) unobserved(tenants ...string) (messages []string) {
-	h.state.Read(func(w *plan.World) {
-		messages = append(messages, w.VisibilityOfSource(secrets.ID, w.Sources[keyOf("tenant-0")]).Lost.Message)
-		for _, name := range tenants {
-			chain, _ := w.Chain(w.Tenants[name])
-			messages = append(messages, w.VisibilityOfTenant(chain, nil).Lost.Message)
-		}
-	})
+	h.state.guard.RLock()
+	defer h.state.guard.RUnlock()
+	w := h.state.world
+	messages = append(messages, h.state.live.Health.OfSource(secrets.ID, w.Sources.ByKey[keyOf("tenant-0")]).Lost.Message)
+	for _, name := range tenants {
+		chain, _ := w.Tree.Chain(w.Tree.Tenants[name])
+		messages = append(messages, h.state.live.Health.OfTenant(chain, nil).Lost.Message)
+	}
 	return messages
 }
 
@@ -185,23 +188,23 @@ func TestSourceThatCannotBeReadShowsBelowItsTeamAfterThirtySeconds(t *testing.T)
 		t.Run(name, func(t *testing.T) {
 			withHub(t, func(h *hub) {
 				var told atomic.Int32
-				h.state.Subscribe(h.Context(), func(c Change) {
-					if c.Type == VisibilityChanged {
+				h.state.Subscribe(h.Context(), onChange(func(c Change) {
+					if c.Type == WatchHealthChanged {
 						told.Add(1)
 					}
-				})
+				}))
 				says := func(want string, changes int32) {
 					h.Helper()
 					if got := h.unobserved("0--a", "0", "1"); !slices.Equal(got, []string{want, want, "", ""}) || told.Load() != changes {
 						h.Errorf("after %d changes the source, the child, the team and a stranger say %q", told.Load(), got)
 					}
 				}
-				gauge := func() time.Duration { return h.state.UnobservedFor()[plan.Watched{Resource: secrets.ID}] }
+				gauge := func() time.Duration { return h.state.UnobservedFor()[health.Watched{Resource: secrets.ID}] }
 				h.share("tenant-0", "old", "")
 				h.settle()
 				h.refuse("source")
 				h.share("tenant-0", "new", "")
-				pass(UnobservedAfter - time.Second)
+				pass(health.UnobservedAfter - time.Second)
 				says("", 0)
 				pass(5 * time.Second)
 				says(lost, 1)
@@ -209,7 +212,7 @@ func TestSourceThatCannotBeReadShowsBelowItsTeamAfterThirtySeconds(t *testing.T)
 				end(h)
 				pass(2 * time.Second)
 				says("", 2)
-				if during < UnobservedAfter || gauge() != 0 {
+				if during < health.UnobservedAfter || gauge() != 0 {
 					h.Errorf("the gauge was at %s, and is now at %s", during, gauge())
 				}
 			})
@@ -245,4 +248,35 @@ func TestListTakesOverWhenReadsByNameFail(t *testing.T) {
 		h.hasRead("namespace list")
 		h.gets("1", "")
 	})
+}
+
+func TestTeamsWhoseReadsHangDoNotStallTheGarden(t *testing.T) {
+	for name, teams := range map[string]int{"more teams than workers": 10, "one team, and a flush that waits for it": 1} {
+		t.Run(name, func(t *testing.T) {
+			withHub(t, func(h *hub) {
+				h.hanging = make(chan struct{})
+				for i := range teams {
+					h.share("tenant-"+strconv.Itoa(i), "team's", "")
+				}
+				h.settle()
+				var flushed atomic.Bool
+				go func() { flushed.Store(h.state.barrier.Flush(h.Context()) == nil) }()
+				h.settle()
+
+				h.share("garden", "garden's", onlyTenant1)
+				h.settle()
+				h.gets("1", "garden's")
+				if flushed.Load() {
+					h.Error("the flush has ended before the teams' sources were read")
+				}
+
+				close(h.hanging)
+				h.settle()
+				h.gets("0--a", "team's")
+				if !flushed.Load() {
+					h.Error("the flush has not ended")
+				}
+			})
+		})
+	}
 }

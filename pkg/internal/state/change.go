@@ -3,14 +3,10 @@ package state
 import (
 	"context"
 	"slices"
-	"sync"
-	"sync/atomic"
-
-	"k8s.io/utils/ptr"
 
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/feed"
 )
 
 // ChangeType says which kind of thing a Change is about.
@@ -44,8 +40,8 @@ const (
 	MemberChanged
 	// DeliveryChanged means that the Delivery Key has come, changed or gone.
 	DeliveryChanged
-	// VisibilityChanged means that a resource of Cluster has become unobserved, or observed.
-	VisibilityChanged
+	// WatchHealthChanged means that a resource of Cluster has become unobserved, or observed.
+	WatchHealthChanged
 	// EverythingChanged is for the few changes that concern every namespace, such as pausing the garden.
 	EverythingChanged
 )
@@ -55,10 +51,8 @@ type Change struct {
 	Type    ChangeType
 	Cluster cluster.ID
 	Key     object.Key
-	// Before and After are set for HolderChanged. Each is nil if the object was, or is, no copy of a source.
-	Before, After *plan.Object
-	// Step is set for a HolderChanged that came while the object was being written.
-	Step *plan.Step
+	// Holder is set for HolderChanged.
+	Holder *HolderChange
 }
 
 func tenantChange(name string) Change {
@@ -69,31 +63,13 @@ func targetChange(id cluster.ID, namespace string) Change {
 	return Change{Type: TargetChanged, Cluster: id, Key: object.Key{Namespace: namespace}}
 }
 
-// Subscribe reports changes until ctx ends. The listener runs on the goroutine that made the change,
-// with no lock held. It may read the state, but it holds up a watch until it returns.
-func (s *State) Subscribe(ctx context.Context, listener func(Change)) {
-	s.listeners.edit(func(all []*func(Change)) []*func(Change) { return append(all, &listener) })
-	context.AfterFunc(ctx, func() {
-		s.listeners.edit(func(all []*func(Change)) []*func(Change) {
-			return slices.DeleteFunc(all, func(other *func(Change)) bool { return other == &listener })
-		})
-	})
+// Subscribe adds every change to a queue, until ctx ends.
+func (s *State) Subscribe(ctx context.Context, queue feed.Queue[Change]) {
+	s.changes.Subscribe(ctx, queue)
 }
 
-// listeners is replaced as a whole at each edit, so that telling them takes no lock.
-type listeners struct {
-	editing sync.Mutex
-	all     atomic.Pointer[[]*func(Change)]
-}
-
-func (l *listeners) edit(change func([]*func(Change)) []*func(Change)) {
-	l.editing.Lock()
-	defer l.editing.Unlock()
-	l.all.Store(new(change(slices.Clone(ptr.Deref(l.all.Load(), nil)))))
-}
-
-func (l *listeners) tell(c Change) {
-	for _, listener := range ptr.Deref(l.all.Load(), nil) {
-		(*listener)(c)
-	}
+// Follow calls handle for the changes of some types, until ctx ends. It holds up no watch. A handler may ask the state
+// what to enqueue, but must not wait for anything, since all handlers take turns on one goroutine.
+func (s *State) Follow(ctx context.Context, handle func(Change), types ...ChangeType) {
+	s.changes.Follow(ctx, func(c Change) bool { return slices.Contains(types, c.Type) }, handle)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strconv"
 	"strings"
 	"sync"
@@ -18,10 +19,12 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/barrier"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
@@ -43,7 +46,7 @@ func newState(t *testing.T) *State {
 		t.Fatal(err)
 	}
 	s := New(client, rules)
-	t.Cleanup(s.barrier.queue.ShutDown)
+	t.Cleanup(s.barrier.ShutDown)
 	s.world.Kinds[kinds.Secrets] = secrets
 	return s
 }
@@ -53,6 +56,11 @@ func pass(d time.Duration) {
 	synctest.Wait()
 }
 
+// onChange is a queue that looks at each change at once, before the next can be made.
+type onChange func(Change)
+
+func (f onChange) Add(c Change) { f(c) }
+
 // latency is how long each read takes.
 const latency = 10 * time.Millisecond
 
@@ -60,7 +68,7 @@ const latency = 10 * time.Millisecond
 type hub struct {
 	*testing.T
 	state   *State
-	watched *cache.Store[kinds.Object, *pendingSource]
+	watched *cache.Store[kinds.Object, *labelled]
 
 	lock    sync.Mutex
 	version int
@@ -69,6 +77,10 @@ type hub struct {
 	// refused has the kinds of read that fail, and reads all that were made.
 	refused string
 	reads   []string
+	// hanging, if set, is awaited by each read of a source.
+	hanging chan struct{}
+	// members has the versions of the MemberClusters on the server.
+	members map[string]string
 	// admitted counts the versions of sources that have entered the world.
 	admitted int
 }
@@ -79,19 +91,20 @@ func withHub(t *testing.T, test func(h *hub)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newState(t)
 		h := &hub{T: t, state: s, tenants: map[string]*v1alpha1.Tenant{}, sources: map[object.Key]*corev1.Secret{}}
-		s.barrier.hub, h.watched = h, s.barrier.newSourceStore(secrets, nil)
+		s.barrier = barrier.New(s.Rules(), sourceWriter{s}, h)
+		h.watched = s.newSourceStore(secrets, nil, nil)
 		s.Hub.Namespaces.Put(&corev1.Namespace{ObjectMeta: h.meta("garden")})
 		for i := range 100 {
 			h.addTenant(strconv.Itoa(i))
 		}
 		h.addTenant("0--a")
 		h.addTenant("0--b")
-		s.Subscribe(t.Context(), func(c Change) {
+		s.Subscribe(t.Context(), onChange(func(c Change) {
 			if c.Type == SourceChanged {
 				h.do(func() { h.admitted++ })
 			}
-		})
-		go s.barrier.run(t.Context())
+		}))
+		go s.barrier.Run(t.Context())
 		test(h)
 	})
 }
@@ -167,6 +180,9 @@ func (h *hub) read(kind, detail string, answer func()) (err error) {
 }
 
 func (h *hub) Source(_ context.Context, key object.Key) (src *source.Source, _ metav1.Object, err error) {
+	if h.hanging != nil {
+		<-h.hanging
+	}
 	err = h.read("source", "", func() {
 		if obj := h.sources[key]; obj != nil {
 			src = source.Read(h.state.Rules(), secrets, obj)
@@ -188,9 +204,9 @@ func (h *hub) CatchUp(context.Context) error {
 	return err
 }
 
-func (h *hub) Unchanged(_ context.Context, objects plan.Dependencies) (same bool, err error) {
+func (h *hub) Unchanged(_ context.Context, objects barrier.Dependencies) (same bool, err error) {
 	err = h.read("get", fmt.Sprintf("(%d)", objects.Len()), func() {
-		same = true
+		same = objects.Members == nil || maps.Equal(objects.Members, h.members)
 		for name, version := range objects.Tenants {
 			same = same && h.tenants[name].ResourceVersion == version
 		}
@@ -220,15 +236,16 @@ func (h *hub) hasRead(want string) {
 
 // due returns the value that would be written for a tenant now, or "unconfirmed", or nothing.
 func (h *hub) due(tenant string) (value string) {
-	h.state.Hub.Read(func(w *plan.World, c *plan.Cluster) {
-		switch step := w.Decide(w.Target(c, "tenant-"+tenant), keyOf("").Local(), nil); {
-		case step.Action == plan.Create:
-			value = string(step.Want.Content.Binary["value"])
-		case step.Why == plan.Unconfirmed:
-			value = "unconfirmed"
-		}
-	})
-	return value
+	v := h.state.Hub.view()
+	defer v.close()
+	switch step := v.Decide(v.target("tenant-"+tenant), keyOf("").Local(), nil); {
+	case step.Action == decide.Create:
+		return string(step.Want.Content.Binary["value"])
+	case step.Why == copies.Unconfirmed:
+		return "unconfirmed"
+	default:
+		return ""
+	}
 }
 
 func (h *hub) gets(tenant, want string) {
@@ -240,19 +257,20 @@ func (h *hub) gets(tenant, want string) {
 
 // neverGets looks at the world after each of its changes.
 func (h *hub) neverGets(tenant, value string) {
-	h.state.Subscribe(h.Context(), func(Change) {
+	h.state.Subscribe(h.Context(), onChange(func(Change) {
 		if h.due(tenant) == value {
 			h.Errorf("tenant %s gets %q", tenant, value)
 		}
-	})
+	}))
 }
 
 func (h *hub) isGone(want bool) {
 	const namespace = "garden"
 	h.Helper()
-	h.state.Read(func(w *plan.World) {
-		if got := w.Gone.Has(keyOf(namespace)); got != want {
-			h.Errorf("the source in %s is gone: %t, want %t", namespace, got, want)
-		}
-	})
+	h.state.guard.RLock()
+	defer h.state.guard.RUnlock()
+	w := h.state.world
+	if got := w.Gone.Has(keyOf(namespace)); got != want {
+		h.Errorf("the source in %s is gone: %t, want %t", namespace, got, want)
+	}
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
 )
 
@@ -44,11 +43,11 @@ func (c *Cluster) followKinds(ctx context.Context) error {
 	f := &kindFollower{Cluster: c, again: wake.NewSignal(), undiscovered: map[kinds.ID]context.CancelFunc{}}
 	// A member follows the hub's kinds, and every change of those also changes their visibility.
 	if !c.ID().IsHub() {
-		c.state.Subscribe(ctx, func(change Change) {
-			if change.Type == VisibilityChanged && change.Cluster.IsHub() {
+		c.state.Follow(ctx, func(change Change) {
+			if change.Cluster.IsHub() {
 				f.again.Send()
 			}
-		})
+		}, WatchHealthChanged)
 	}
 	complete, err := f.discover(ctx)
 	if err == nil {
@@ -110,7 +109,7 @@ func (f *kindFollower) resolve(catalog kube.Catalog) (found map[kinds.ID]kinds.K
 	if f.ID().IsHub() {
 		return catalog.Kinds(f.state.Rules().Kinds, f.state.Rules().TenantKinds)
 	}
-	f.state.Read(func(w *plan.World) { found = maps.Clone(w.Kinds) })
+	found = f.state.Kinds()
 	for _, id := range slices.Sorted(maps.Keys(found)) {
 		var err error
 		if found[id], err = catalog.Counterpart(found[id]); err != nil {
@@ -140,54 +139,54 @@ func (f *kindFollower) noteUndiscovered(ctx context.Context, catalog kube.Catalo
 // start watches a kind, in place of old if that is not nil. The kind is unobserved from before old
 // stops until all has been listed again, so nothing is written from half a picture.
 func (f *kindFollower) start(ctx context.Context, kind kinds.Kind, old *Copies) {
-	s, copies := f.state, f.newCopies(kind)
-	stores := []Store{copies.store}
+	s, ofKind := f.state, f.newCopies(kind)
+	stores := []Store{ofKind.store}
 	if f.ID().IsHub() && kind.Shared {
-		copies.sources = s.barrier.newSourceStore(kind, copies.API)
-		stores = []Store{copies.sources, copies.store}
+		ofKind.sources = s.newSourceStore(kind, ofKind.API, old.sourceStore())
+		stores = []Store{ofKind.sources, ofKind.store}
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	copies.monitor = f.newMonitor(kind.ID, stores...)
-	if copies.sources != nil {
-		copies.monitor.beforeRecovery = s.barrier.flush
+	ofKind.monitor = f.newMonitor(kind.ID, stores...)
+	if ofKind.sources != nil {
+		ofKind.monitor.beforeRecovery = s.barrier.Flush
 	}
 	if kind.ID.Custom() {
 		// The server ends the watches on a custom kind when its CRD changes. Until sources and copies
 		// have both been read again, one of them may have new defaults that the other lacks.
-		copies.monitor.strict = true
-		copies.monitor.onFailure = func() {
-			f.guard.Write(func() { f.cached.ForgetDefaults(kind.ID) })
+		ofKind.monitor.strict = true
+		ofKind.monitor.onFailure = func() {
+			f.guard.Write(func() { f.contents.Defaults.Forget(kind.ID) })
 			f.again.Send()
 		}
 	}
-	copies.monitor.start(ctx)
+	ofKind.monitor.start(ctx)
 	if old != nil {
 		old.stop()
 	}
 
 	var running sync.WaitGroup
-	copies.stop = func() { cancel(); running.Wait() }
-	f.guard.Write(func() { f.copies[kind.ID] = copies })
+	ofKind.stop = func() { cancel(); running.Wait() }
+	f.guard.Write(func() { f.byKind[kind.ID] = ofKind })
 	if f.ID().IsHub() {
 		s.guard.Write(func() {
 			s.world.Kinds[kind.ID] = kind
-			s.guard.Emit(Change{Type: VisibilityChanged})
+			s.guard.Emit(Change{Type: WatchHealthChanged})
 		})
 	}
 	go func() {
-		if wake.On(ctx, copies.store.Listed()) {
-			s.listeners.tell(Change{Type: CopiesListed, Cluster: f.ID(), Key: object.Key{Kind: kind.ID}})
+		if wake.On(ctx, ofKind.store.Listed()) {
+			s.changes.Publish(Change{Type: CopiesListed, Cluster: f.ID(), Key: object.Key{Kind: kind.ID}})
 		}
 	}()
 	running.Go(func() {
 		// The sources come first, because they say which copies are expected.
-		if copies.sources != nil {
-			running.Go(func() { copies.sources.Run(ctx) })
-			if !wake.On(ctx, copies.sources.Listed()) || !backoff.Retry(ctx, "Sources are held until Tenants and namespaces can be read", s.barrier.flush) {
+		if ofKind.sources != nil {
+			running.Go(func() { ofKind.sources.Run(ctx) })
+			if !wake.On(ctx, ofKind.sources.Listed()) || !backoff.Retry(ctx, "Sources are held until Tenants and namespaces can be read", s.barrier.Flush) {
 				return
 			}
 		}
-		copies.store.Run(ctx)
+		ofKind.store.Run(ctx)
 	})
 }
 
@@ -198,18 +197,27 @@ func (f *kindFollower) remove(old *Copies) {
 		s.guard.Write(func() { delete(s.world.Kinds, id) })
 	}
 	old.stop()
-	f.guard.Write(func() {
-		delete(f.copies, id)
-		for key := range old.store.Storage.Versions {
-			old.store.Storage.Delete(key)
-		}
-		if old.sources != nil {
-			for key := range old.sources.Storage.Versions {
-				old.sources.Storage.Delete(key)
-			}
-		}
-		f.guard.Emit(Change{Type: EverythingChanged})
-	})
+	f.guard.Write(func() { delete(f.byKind, id) })
+	old.store.Clear()
+	if old.sources != nil {
+		old.sources.Clear()
+	}
+	s.changes.Publish(Change{Type: EverythingChanged})
+}
+
+// sourceStore is nil if c is, or if the kind has no sources.
+func (c *Copies) sourceStore() *cache.Store[kinds.Object, *labelled] {
+	if c == nil {
+		return nil
+	}
+	return c.sources
+}
+
+// Kinds returns the kinds that are copied and that the hub serves.
+func (s *State) Kinds() map[kinds.ID]kinds.Kind {
+	s.guard.RLock()
+	defer s.guard.RUnlock()
+	return maps.Clone(s.world.Kinds)
 }
 
 // awaitFirstLists gives the cluster's stores a moment to be filled, or to fail. Going ahead
@@ -218,16 +226,9 @@ func (c *Cluster) awaitFirstLists(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, firstListPatience)
 	defer cancel()
 	changed := wake.NewSignal()
-	c.state.Subscribe(ctx, func(change Change) {
-		if change.Type == VisibilityChanged {
-			changed.Send()
-		}
-	})
-	for loading := true; ; {
-		c.state.Read(func(w *plan.World) {
-			loading = w.Visibility(func(watched plan.Watched) bool { return watched.Cluster == c.ID() }).Loading
-		})
-		if !loading || !changed.Await(ctx) {
+	c.state.Follow(ctx, func(Change) { changed.Send() }, WatchHealthChanged)
+	for c.state.HealthOfCluster(c.ID()).Loading {
+		if !changed.Await(ctx) {
 			return
 		}
 	}

@@ -9,47 +9,15 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
-
-func (s *State) newMemberStore(client *kube.Client) *cache.Store[*v1alpha1.MemberCluster, *v1alpha1.MemberCluster] {
-	members := s.world.Members
-	return cache.New(cache.Config[*v1alpha1.MemberCluster, *v1alpha1.MemberCluster]{
-		Client:    client.Members,
-		Transform: func(obj *v1alpha1.MemberCluster) (*v1alpha1.MemberCluster, int) { return obj, 0 },
-		Storage: cache.Storage[*v1alpha1.MemberCluster]{
-			Lock: s.guard,
-			Set: func(key cache.Key, obj *v1alpha1.MemberCluster) {
-				old, now := members[key.Name], plan.NewMember(obj)
-				same := old != nil && old.UID == obj.UID
-				if same {
-					now.Problem = old.Problem
-				} else {
-					delete(s.members, cluster.Member(key.Name))
-				}
-				members[key.Name] = now
-				s.guard.Emit(Change{Type: MemberChanged, Key: object.Key{Name: key.Name}})
-				if !same || old.Spec != obj.Spec || !maps.Equal(old.Labels, obj.Labels) {
-					s.guard.Emit(Change{Type: EverythingChanged})
-				}
-			},
-			Delete: func(key cache.Key) {
-				delete(members, key.Name)
-				delete(s.members, cluster.Member(key.Name))
-				s.guard.Emit(Change{Type: MemberChanged, Key: object.Key{Name: key.Name}})
-				s.guard.Emit(Change{Type: EverythingChanged})
-			},
-			Index: cache.ByName(members, func(m *plan.Member) string { return m.ResourceVersion }),
-		},
-	})
-}
 
 // Connect reads a member and returns it as a Cluster, which stays current until ctx ends. A kind
 // that cannot be read there becomes unobserved, and fails nothing else. Planning does not use the
 // cluster before SetOnline.
 func (s *State) Connect(ctx context.Context, id cluster.ID, hubID string, client *kube.Client) (*Cluster, error) {
-	c := s.newCluster(client, plan.NewCluster(id, hubID))
+	c := s.newCluster(client, world.NewContents(id, hubID))
 	if err := c.Namespaces.CatchUp(ctx); err != nil {
 		return nil, err
 	}
@@ -75,12 +43,14 @@ func (s *State) setMember(m *v1alpha1.MemberCluster, c *Cluster, problem conditi
 	id := cluster.Member(m.Name)
 	s.guard.Write(func() {
 		old := s.world.Members[m.Name]
-		if old == nil || old.UID != m.UID || (s.members[id] == c && old.Problem == problem) {
+		if old == nil || old.UID != m.UID || (s.connections[id] == c && old.Problem == problem) {
 			return
 		}
-		s.world.Members[m.Name] = &plan.Member{MemberCluster: old.MemberCluster, Problem: problem}
-		if s.members[id] = c; c == nil {
-			delete(s.members, id)
+		s.world.Members[m.Name] = &world.Member{MemberCluster: old.MemberCluster, Problem: problem}
+		if c == nil {
+			delete(s.connections, id)
+		} else {
+			s.connections[id] = c
 		}
 		s.guard.Emit(Change{Type: EverythingChanged})
 	})
@@ -88,24 +58,50 @@ func (s *State) setMember(m *v1alpha1.MemberCluster, c *Cluster, problem conditi
 
 // Cluster returns the hub or a member, or nil if that member is offline.
 func (s *State) Cluster(id cluster.ID) (c *Cluster) {
-	s.guard.Read(func() { c = s.cluster(id) })
+	s.guard.Read(func() { c = s.connection(id) })
 	return c
 }
 
-func (s *State) cluster(id cluster.ID) *Cluster {
+func (s *State) connection(id cluster.ID) *Cluster {
 	if id.IsHub() {
 		return s.Hub
 	}
-	return s.members[id]
+	return s.connections[id]
 }
 
-// ReadCluster is Read with what exists in the hub or in a member, which may be Offline.
-func (s *State) ReadCluster(id cluster.ID, f func(*plan.World, *plan.Cluster)) {
-	s.guard.Read(func() {
-		if c := s.cluster(id); c != nil {
-			c.guard.Read(func() { f(s.world, c.cached) })
-		} else {
-			f(s.world, plan.OfflineCluster(id))
-		}
+func (s *State) newMemberStore(client *kube.Client) *cache.Store[*v1alpha1.MemberCluster, *v1alpha1.MemberCluster] {
+	return cache.New(cache.Config[*v1alpha1.MemberCluster, *v1alpha1.MemberCluster]{
+		Client:    client.Members,
+		Transform: func(obj *v1alpha1.MemberCluster) (*v1alpha1.MemberCluster, int) { return obj, 0 },
+		Version:   (*v1alpha1.MemberCluster).GetResourceVersion,
+		Lock:      s.guard,
+		Apply:     s.applyMember,
 	})
+}
+
+func (s *State) applyMember(key cache.Key, before, after *v1alpha1.MemberCluster) {
+	members := s.world.Members
+	sameObject := before != nil && after != nil && before.UID == after.UID
+	switch {
+	case sameObject:
+		members[key.Name] = &world.Member{MemberCluster: after, Problem: members[key.Name].Problem}
+	case after != nil:
+		members[key.Name] = world.NewMember(after)
+	default:
+		delete(members, key.Name)
+	}
+	if !sameObject {
+		delete(s.connections, cluster.Member(key.Name))
+	}
+	s.guard.Emit(Change{Type: MemberChanged, Key: object.Key{Name: key.Name}})
+	if !sameObject || before.Spec != after.Spec || !maps.Equal(before.Labels, after.Labels) {
+		s.guard.Emit(Change{Type: EverythingChanged})
+	}
+}
+
+// Members returns every member in sorted order, whether or not it is online.
+func (s *State) Members() []cluster.ID {
+	s.guard.RLock()
+	defer s.guard.RUnlock()
+	return s.world.MemberIDs()
 }

@@ -15,16 +15,13 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
 )
-
-// UnobservedAfter is how long a list or watch may fail before every status that depends on it says so.
-const UnobservedAfter = 30 * time.Second
 
 // Store is a cache.Store of any type.
 type Store interface {
@@ -40,9 +37,9 @@ func (c *Cluster) Watch(ctx context.Context, resource kinds.ID, store Store) {
 	go store.Run(ctx)
 }
 
-// monitor keeps World.Unobserved in line with the health of one resource's stores.
+// monitor keeps health.Watches.Unobserved in line with the health of one resource's stores.
 type monitor struct {
-	plan.Watched
+	health.Watched
 	state  *State
 	stores []Store
 	// beforeRecovery must succeed before the resource counts as observed again.
@@ -56,23 +53,23 @@ type monitor struct {
 	// hasSeen says that the resource has been observed at least once.
 	hasSeen  atomic.Bool
 	checking sync.Mutex
-	// sight is written with both checking and the world's lock, so either is enough to read it.
-	sight
+	// watchStatus is written with both checking and the world's lock, so either is enough to read it.
+	watchStatus
 }
 
-// sight is how well a resource can be seen.
-type sight struct {
+// watchStatus is how well a resource can be seen.
+type watchStatus struct {
 	unobserved bool
-	plan.Outage
+	health.Outage
 	// since is when a failure began, even if it has not made the resource unobserved yet.
 	since time.Time
 }
 
 func (c *Cluster) newMonitor(resource kinds.ID, stores ...Store) *monitor {
 	return &monitor{
-		Watched: plan.Watched{Cluster: c.ID(), Resource: resource}, state: c.state, stores: stores, changed: wake.NewSignal(),
+		Watched: health.Watched{Cluster: c.ID(), Resource: resource}, state: c.state, stores: stores, changed: wake.NewSignal(),
 		beforeRecovery: func(context.Context) error { return nil }, onFailure: func() {},
-		sight: sight{unobserved: true, since: time.Now()},
+		watchStatus: watchStatus{unobserved: true, since: time.Now()},
 	}
 }
 
@@ -104,7 +101,7 @@ func (m *monitor) start(ctx context.Context) {
 func (m *monitor) check(ctx context.Context, mayRecover bool) <-chan time.Time {
 	m.checking.Lock()
 	defer m.checking.Unlock()
-	now, cause := sightOf(m.stores, m.strict)
+	now, cause := watchStatusOf(m.stores, m.strict)
 	if m.unobserved && !now.unobserved && (!mayRecover || m.beforeRecovery(ctx) != nil) {
 		return time.After(time.Second)
 	}
@@ -126,18 +123,18 @@ func (m *monitor) check(ctx context.Context, mayRecover bool) <-chan time.Time {
 	if !now.unobserved {
 		m.hasSeen.Store(true)
 	}
-	m.publish(func() { m.sight = now })
+	m.publish(func() { m.watchStatus = now })
 	if now.since.IsZero() || now.Cause != "" {
 		return nil
 	}
-	return time.After(time.Until(now.since.Add(UnobservedAfter)))
+	return time.After(time.Until(now.since.Add(health.UnobservedAfter)))
 }
 
 var errFirstList = errors.New("the first list has not finished")
 
-// sightOf judges stores by the one that is worst off. A list that fails makes a resource unobserved
+// watchStatusOf judges stores by the one that is worst off. A list that fails makes a resource unobserved
 // at once, because we then know that the cache may be wrong. It is reported only once that has lasted.
-func sightOf(stores []Store, strict bool) (s sight, cause error) {
+func watchStatusOf(stores []Store, strict bool) (s watchStatus, cause error) {
 	for _, store := range stores {
 		h := store.Health()
 		if h.Since.IsZero() {
@@ -146,7 +143,7 @@ func sightOf(stores []Store, strict bool) (s sight, cause error) {
 		if s.since.IsZero() || h.Since.Before(s.since) {
 			s.since = h.Since
 		}
-		reported := time.Since(h.Since) >= UnobservedAfter || (!h.Listed && h.ListErr != nil)
+		reported := time.Since(h.Since) >= health.UnobservedAfter || (!h.Listed && h.ListErr != nil)
 		s.unobserved = s.unobserved || reported || !h.Listed || h.ListErr != nil || strict
 		if reported && cause == nil {
 			cause = cmp.Or(h.ListErr, h.WatchErr, errFirstList)
@@ -168,8 +165,8 @@ func (m *monitor) publish(change func()) {
 	s := m.state
 	s.guard.Write(func() {
 		change()
-		before, was := s.world.Unobserved[m.Watched]
-		var outage plan.Outage
+		before, was := s.live.Health.Unobserved[m.Watched]
+		var outage health.Outage
 		is := false
 		for other := range s.monitors {
 			if other.Watched == m.Watched && other.unobserved {
@@ -179,21 +176,21 @@ func (m *monitor) publish(change func()) {
 		if was == is && before == outage {
 			return
 		}
-		if s.world.Unobserved[m.Watched] = outage; !is {
-			delete(s.world.Unobserved, m.Watched)
+		if s.live.Health.Unobserved[m.Watched] = outage; !is {
+			delete(s.live.Health.Unobserved, m.Watched)
 		}
 		// The plan goes first, so that no status is worked out from counts that are about to change.
 		if _, copied := s.world.Kinds[m.Resource]; copied && was != is {
 			s.guard.Emit(Change{Type: EverythingChanged})
 		}
-		s.guard.Emit(Change{Type: VisibilityChanged, Cluster: m.Cluster})
+		s.guard.Emit(Change{Type: WatchHealthChanged, Cluster: m.Cluster})
 	})
 }
 
 // UnobservedFor returns how long each watched resource has been unobserved, which is 0 for one that is observed.
 // A source that cannot be read counts for its kind.
-func (s *State) UnobservedFor() map[plan.Watched]time.Duration {
-	all := map[plan.Watched]time.Duration{}
+func (s *State) UnobservedFor() map[health.Watched]time.Duration {
+	all := map[health.Watched]time.Duration{}
 	s.guard.Read(func() {
 		for m := range s.monitors {
 			var d time.Duration
@@ -202,13 +199,11 @@ func (s *State) UnobservedFor() map[plan.Watched]time.Duration {
 			}
 			all[m.Watched] = max(all[m.Watched], d)
 		}
-		for _, sources := range s.barrier.unreadable {
-			for key, since := range sources {
-				watched := plan.Watched{Resource: key.Kind}
-				all[watched] = max(all[watched], time.Since(since))
-			}
-		}
 	})
+	for kind, d := range s.barrier.UnreadableFor() {
+		watched := health.Watched{Resource: kind}
+		all[watched] = max(all[watched], d)
+	}
 	return all
 }
 
@@ -235,4 +230,11 @@ func (s *State) OverLimit(id cluster.ID, namespace string) condition.Condition {
 	return condition.New(v1alpha1.ReasonLimitReached,
 		"the team's %s are over the limit of %d MiB that the controller keeps of each resource, so some are ignored; delete some",
 		text.Few(over, " and "), TeamLimit>>20)
+}
+
+// HealthOfCluster says whether all watches in a cluster are healthy.
+func (s *State) HealthOfCluster(id cluster.ID) health.Status {
+	s.guard.RLock()
+	defer s.guard.RUnlock()
+	return s.live.Health.Of(func(watched health.Watched) bool { return watched.Cluster == id })
 }

@@ -12,8 +12,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // monitored is a Store whose health the test sets, and the monitor that follows it.
@@ -57,18 +57,18 @@ func (m *monitored) set(h cache.Health) {
 // is expects "observed", "loading" or the cause of an outage.
 func (m *monitored) is(want string) {
 	m.Helper()
-	m.state.Read(func(w *plan.World) {
-		outage, unobserved := w.Unobserved[m.Watched]
-		got := outage.Cause
-		if !unobserved {
-			got = "observed"
-		} else if got == "" {
-			got = "loading"
-		}
-		if got != want {
-			m.Errorf("got %q, want %q", got, want)
-		}
-	})
+	m.state.guard.RLock()
+	defer m.state.guard.RUnlock()
+	outage, unobserved := m.state.live.Health.Unobserved[m.Watched]
+	got := outage.Cause
+	if !unobserved {
+		got = "observed"
+	} else if got == "" {
+		got = "loading"
+	}
+	if got != want {
+		m.Errorf("got %q, want %q", got, want)
+	}
 }
 
 var (
@@ -79,7 +79,7 @@ var (
 func TestResourceIsUnobservedUntilItsFirstList(t *testing.T) {
 	withMonitor(t, false, func(m *monitored) {
 		m.is("loading")
-		pass(UnobservedAfter)
+		pass(health.UnobservedAfter)
 		m.is(errFirstList.Error())
 		m.set(healthy)
 		m.is("observed")
@@ -127,7 +127,7 @@ func TestRecoveryWaitsForTheFlush(t *testing.T) {
 		m.is(errForbidden.Error())
 
 		var planned atomic.Bool
-		m.state.Subscribe(m.Context(), func(c Change) { planned.CompareAndSwap(false, c.Type == EverythingChanged) })
+		m.state.Subscribe(m.Context(), onChange(func(c Change) { planned.CompareAndSwap(false, c.Type == EverythingChanged) }))
 		m.flushFails.Store(false)
 		pass(time.Second)
 		m.is("observed")

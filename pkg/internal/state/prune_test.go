@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/internal/backoff"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/barrier"
 )
 
 const pruneDelay = 5 * time.Second
@@ -25,11 +26,13 @@ func TestSourceIsGoneOnceAReadAfterTheDelayShowsIt(t *testing.T) {
 		h.hasRead("source namespace")
 		h.isGone(true)
 
-		pass(goneFor)
+		pass(barrier.GoneFor)
 		h.isGone(false)
-		if left := len(h.state.barrier.prune.timers); left > 0 {
-			h.Errorf("%d timers are left", left)
-		}
+
+		// A timer that was left behind would keep the delay from starting again.
+		h.state.ConfirmGone(keyOf("garden"))
+		pass(pruneDelay + time.Second)
+		h.isGone(true)
 	})
 }
 

@@ -13,37 +13,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
 )
-
-func (s *State) newTenantStore(client *kube.Client) *cache.Store[*v1alpha1.Tenant, *v1alpha1.Tenant] {
-	w := s.world
-	return cache.New(cache.Config[*v1alpha1.Tenant, *v1alpha1.Tenant]{
-		Client: client.Tenants,
-		Transform: func(obj *v1alpha1.Tenant) (*v1alpha1.Tenant, int) {
-			slim := *obj
-			slim.ManagedFields, slim.Annotations = nil, object.WithoutLastApplied(obj.Annotations)
-			return &slim, 0
-		},
-		Storage: cache.Storage[*v1alpha1.Tenant]{
-			Lock: s.guard,
-			Set: func(key cache.Key, obj *v1alpha1.Tenant) {
-				old := w.Tenants[key.Name]
-				w.SetTenant(obj)
-				s.tenantChanged(key.Name, old, w.Tenants[key.Name])
-			},
-			Delete: func(key cache.Key) {
-				old := w.Tenants[key.Name]
-				w.DeleteTenant(key.Name)
-				s.keepBriefly(old)
-				s.tenantChanged(key.Name, old, nil)
-			},
-			Index: cache.ByName(w.Tenants, func(t *tenancy.Tenant) string { return t.ResourceVersion }),
-		},
-	})
-}
 
 func (s *State) tenantChanged(name string, old, now *tenancy.Tenant) {
 	s.guard.Emit(tenantChange(name))
@@ -57,7 +29,7 @@ func (s *State) tenantChanged(name string, old, now *tenancy.Tenant) {
 	for _, t := range []*tenancy.Tenant{old, now} {
 		if t != nil {
 			s.guard.Emit(targetChange(cluster.Hub, t.Home))
-			for _, rival := range s.world.Claimants(t.Home) {
+			for _, rival := range s.world.Tree.Claimants(t.Home) {
 				s.guard.Emit(tenantChange(rival))
 			}
 		}
@@ -65,7 +37,7 @@ func (s *State) tenantChanged(name string, old, now *tenancy.Tenant) {
 }
 
 func (s *State) subtreeChanged(emit func(Change), id cluster.ID, name string) {
-	for _, t := range s.world.Subtree(name) {
+	for _, t := range s.world.Tree.Subtree(name) {
 		emit(tenantChange(t.Name))
 		emit(targetChange(id, t.Home))
 	}
@@ -76,8 +48,7 @@ func (s *State) subtreeChanged(emit func(Change), id cluster.ID, name string) {
 // A Tenant that we read directly may be newer than its cached ancestors. Combining the two could
 // grant a source that no real state of the cluster ever granted, so we wait for the watch instead.
 func (s *State) PutTenant(t *v1alpha1.Tenant) {
-	var known *tenancy.Tenant
-	s.Read(func(w *plan.World) { known = w.Tenants[t.Name] })
+	known := s.Tenant(t.Name)
 	if known != nil && known.UID == t.UID && known.Generation == t.Generation && maps.Equal(known.Labels, t.Labels) &&
 		known.Annotations[v1alpha1.AnnotationPaused] == t.Annotations[v1alpha1.AnnotationPaused] {
 		s.tenants.Put(t)
@@ -93,15 +64,74 @@ func (s *State) AwaitTenant(ctx context.Context, t *v1alpha1.Tenant) error {
 	waiting, stop := context.WithTimeout(ctx, time.Second)
 	defer stop()
 	changed := wake.NewSignal()
-	s.Subscribe(waiting, func(c Change) {
-		if c == tenantChange(t.Name) {
-			changed.Send()
-		}
-	})
+	s.changes.Follow(waiting, func(c Change) bool { return c == tenantChange(t.Name) }, func(Change) { changed.Send() })
 	for s.tenants.Lacks(t) {
 		if !changed.Await(waiting) {
 			return s.CatchUpTenants(ctx)
 		}
 	}
 	return nil
+}
+
+func (s *State) newTenantStore(client *kube.Client) *cache.Store[*v1alpha1.Tenant, *v1alpha1.Tenant] {
+	return cache.New(cache.Config[*v1alpha1.Tenant, *v1alpha1.Tenant]{
+		Client: client.Tenants,
+		Transform: func(obj *v1alpha1.Tenant) (*v1alpha1.Tenant, int) {
+			slim := *obj
+			slim.ManagedFields, slim.Annotations = nil, object.WithoutLastApplied(obj.Annotations)
+			return &slim, 0
+		},
+		Version: (*v1alpha1.Tenant).GetResourceVersion,
+		Lock:    s.guard,
+		Apply:   s.applyTenant,
+	})
+}
+
+func (s *State) applyTenant(key cache.Key, _, after *v1alpha1.Tenant) {
+	tree := s.world.Tree
+	old := tree.Tenants[key.Name]
+	if after == nil {
+		tree.DeleteTenant(key.Name)
+		s.keepBriefly(old)
+	} else {
+		tree.SetTenant(after)
+	}
+	s.tenantChanged(key.Name, old, tree.Tenants[key.Name])
+}
+
+// keepBriefly remembers a deleted Tenant's fields for the prune delay. It must be called with the world's lock.
+func (s *State) keepBriefly(t *tenancy.Tenant) {
+	if t == nil || len(t.Remembered) == 0 || tenancy.SelfMade(t.Name) {
+		return
+	}
+	justGone := s.world.Tree.JustGone
+	justGone[t.Name] = t
+	time.AfterFunc(s.Rules().PruneDelay.Duration, func() {
+		s.guard.Write(func() {
+			if justGone[t.Name] == t {
+				delete(justGone, t.Name)
+			}
+		})
+	})
+}
+
+// Tenant returns a Tenant, or nil. The caller must not change it.
+func (s *State) Tenant(name string) *tenancy.Tenant {
+	s.guard.RLock()
+	defer s.guard.RUnlock()
+	return s.world.Tree.Tenants[name]
+}
+
+// TenantNames returns the names of all Tenants, in no fixed order.
+func (s *State) TenantNames() []string {
+	s.guard.RLock()
+	defer s.guard.RUnlock()
+	return slices.Collect(maps.Keys(s.world.Tree.Tenants))
+}
+
+// Claimants returns the names of the Tenants that have or ask for a namespace, sorted.
+func (s *State) Claimants(namespace string) []string {
+	s.guard.RLock()
+	defer s.guard.RUnlock()
+	return s.world.Tree.Claimants(namespace)
 }

@@ -12,8 +12,9 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // noCopies lists nothing, and its watch brings what a test sends.
@@ -39,21 +40,21 @@ func (n noCopies) Watch(context.Context, metav1.ListOptions) (watch.Interface, e
 func TestChangeKeepsItsStepThoughTheWriteEndsBeforeAListenerHearsOfIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, events := newState(t), watch.NewFake()
-		copies := s.Hub.newCopies(secrets)
-		copies.store.Client = noCopies{copies.API, events}
-		go copies.store.Run(t.Context())
-		if pass(time.Second); !copies.Listed() {
-			t.Fatalf("the copies were not listed: %v", copies.store.Health().ListErr)
+		ofKind := s.Hub.newCopies(secrets)
+		ofKind.store.Client = noCopies{ofKind.API, events}
+		go ofKind.store.Run(t.Context())
+		if pass(time.Second); !ofKind.Listed() {
+			t.Fatalf("the copies were not listed: %v", ofKind.store.Health().ListErr)
 		}
 
-		var steps []*plan.Step
+		var steps []*copies.Step
 		heard := make(chan struct{})
-		s.Subscribe(t.Context(), func(c Change) {
+		s.Subscribe(t.Context(), onChange(func(c Change) {
 			if c.Type == HolderChanged {
 				<-heard
-				steps = append(steps, c.Step)
+				steps = append(steps, c.Holder.Step)
 			}
-		})
+		}))
 		arrives := func(namespace, version string) {
 			events.Add(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{
 				Namespace: namespace, Name: "db", ResourceVersion: version,
@@ -63,13 +64,13 @@ func TestChangeKeepsItsStepThoughTheWriteEndsBeforeAListenerHearsOfIt(t *testing
 			synctest.Wait()
 		}
 
-		done := copies.Writing(plan.Step{Key: keyOf("tenant-a"), Action: plan.Create})
+		done := ofKind.Writing(copies.Step{Key: keyOf("tenant-a"), Action: decide.Create})
 		arrives("tenant-a", "2")
 		done()
 		close(heard)
-		copies.Writing(plan.Step{Key: keyOf("tenant-b"), Action: plan.Create})()
+		ofKind.Writing(copies.Step{Key: keyOf("tenant-b"), Action: decide.Create})()
 		arrives("tenant-b", "3")
-		if len(steps) != 2 || steps[0] == nil || steps[0].Action != plan.Create || steps[1] != nil {
+		if len(steps) != 2 || steps[0] == nil || steps[0].Action != decide.Create || steps[1] != nil {
 			t.Errorf("want a step with our own write, and none with the one that came after ours had failed; got %v", steps)
 		}
 	})

@@ -8,15 +8,17 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // apply sends the requests of one step. justRead says that step.Have comes from a read and not from the cache.
-func (w copyWriter) apply(ctx context.Context, step plan.Step, justRead bool) error {
+func (w copyWriter) apply(ctx context.Context, step copies.Step, justRead bool) error {
 	if step.OpensAccess() {
 		if err := w.cluster.ConfirmQuota(ctx, w.key.Namespace); err != nil {
 			return err
@@ -40,7 +42,7 @@ func (w copyWriter) apply(ctx context.Context, step plan.Step, justRead bool) er
 }
 
 // recorded makes a write, and tells the record and the late stamps of it.
-func (w copyWriter) recorded(step plan.Step, write func() error) error {
+func (w copyWriter) recorded(step copies.Step, write func() error) error {
 	w.audit.Writing(step)
 	defer w.copies.Writing(step)()
 	began := time.Now()
@@ -49,17 +51,17 @@ func (w copyWriter) recorded(step plan.Step, write func() error) error {
 	return err
 }
 
-func (w copyWriter) send(ctx context.Context, step plan.Step, justRead bool) error {
+func (w copyWriter) send(ctx context.Context, step copies.Step, justRead bool) error {
 	switch step.Action {
-	case plan.Delete:
+	case decide.Delete:
 		return w.revoke(ctx, step.Have, justRead)
-	case plan.Release:
-		return w.patchMetadata(ctx, step.Have, func(meta object.Metadata) { plan.Unmark(w.cluster.Rules(), meta) })
-	case plan.Protect:
-		return w.patchMetadata(ctx, step.Have, plan.MarkProtected)
-	case plan.Update:
+	case decide.Release:
+		return w.patchMetadata(ctx, step.Have, func(meta object.Metadata) { copies.Unmark(w.cluster.Rules(), meta) })
+	case decide.Protect:
+		return w.patchMetadata(ctx, step.Have, copies.MarkProtected)
+	case decide.Update:
 		return w.update(ctx, step)
-	case plan.Replace:
+	case decide.Replace:
 		// The copy goes only if the new one would be let in.
 		if _, err := w.copies.API.DryRunCreate(ctx, step.Build(w.copies.Kind, time.Now())); err != nil && !apierrors.IsAlreadyExists(err) && !fitsOnceDeleted(err) {
 			return err
@@ -74,7 +76,7 @@ func (w copyWriter) send(ctx context.Context, step plan.Step, justRead bool) err
 	}
 }
 
-func (w copyWriter) update(ctx context.Context, step plan.Step) error {
+func (w copyWriter) update(ctx context.Context, step copies.Step) error {
 	obj := step.Build(w.copies.Kind, time.Now())
 	if w.differsByDefaultsOnly(ctx, step, obj) {
 		return nil
@@ -90,13 +92,13 @@ func (w copyWriter) update(ctx context.Context, step plan.Step) error {
 
 // patchBusy is for a copy that others edit so often that every update has lost its race, which would
 // keep a leaked value in place. If one more read shows that the copy is still ours, it is patched by UID alone.
-func (w copyWriter) patchBusy(ctx context.Context, lost plan.Step, conflict error) (plan.Step, error) {
+func (w copyWriter) patchBusy(ctx context.Context, lost copies.Step, conflict error) (copies.Step, error) {
 	obj, err := w.copies.API.Get(ctx, w.key.Namespace, w.key.Name)
 	if err != nil {
 		return lost, err
 	}
-	step, _ := w.decide(w.copies.Put(obj, lost.Have), true)
-	if step.Action != plan.Update || step.KeepsValues || !step.Have.IsCopy(w.cluster.HubID()) {
+	step, _ := w.cluster.CopyStepAfterRead(w.key, w.copies.Put(obj, lost.Have))
+	if step.Action != decide.Update || step.KeepsValues || !step.Have.IsCopy(w.cluster.HubID()) {
 		return lost, conflict
 	}
 	return step, w.recorded(step, func() error {
@@ -106,7 +108,7 @@ func (w copyWriter) patchBusy(ctx context.Context, lost plan.Step, conflict erro
 }
 
 // stored takes in the reply to a create or update, and checks that it is what was sent.
-func (w copyWriter) stored(ctx context.Context, step plan.Step, verb string, reply kinds.Object, err error) error {
+func (w copyWriter) stored(ctx context.Context, step copies.Step, verb string, reply kinds.Object, err error) error {
 	metrics.CountWrite(w.cluster.ID(), verb, err)
 	if err != nil {
 		return err
@@ -115,13 +117,13 @@ func (w copyWriter) stored(ctx context.Context, step plan.Step, verb string, rep
 	if o.Sum != step.Want.Sum && !w.acceptDefaults(step, reply) {
 		return errAltered
 	}
-	if o.HasMetadataOf(step.Want) {
+	if copies.HasMetadataOf(o, step.Want) {
 		return nil
 	}
 	return w.learnSetByServer(ctx, step, reply, o)
 }
 
-func (w copyWriter) patchMetadata(ctx context.Context, have *plan.Object, change func(object.Metadata)) error {
+func (w copyWriter) patchMetadata(ctx context.Context, have *world.Object, change func(object.Metadata)) error {
 	stored, err := w.copies.API.PatchMetadata(ctx, have.Meta(w.key), change)
 	metrics.CountWrite(w.cluster.ID(), "patch", err)
 	if err == nil {

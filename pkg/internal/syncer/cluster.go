@@ -5,14 +5,14 @@ import (
 	"sync"
 
 	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/allotment-dev/allotment/pkg/internal/audit"
 	"github.com/allotment-dev/allotment/pkg/internal/fair"
 	"github.com/allotment-dev/allotment/pkg/internal/history"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -20,27 +20,32 @@ import (
 
 // clusterSyncer writes the copies of one cluster.
 type clusterSyncer struct {
-	id      cluster.ID
-	state   *state.State
-	tracker *progress.Tracker
-	audit   *audit.Log
-	history *history.Keeper
-	records *progress.Cluster
+	id       cluster.ID
+	state    *state.State
+	audit    *audit.Log
+	history  *history.Keeper
+	progress *progress.Cluster
 	// changes has what is still to be planned, and queue what is still to be written.
 	changes workqueue.TypedInterface[state.Change]
 	queue   *queue
 	fights  fights
 	late    lateStamps
-	// abandoned has the namespaces that have copies, but are no longer looked after.
-	abandoned sync.Map
-	// stop returns when the last write has ended.
-	stop func()
+	running sync.WaitGroup
 	// connection is the one that the last full diff saw. It is nil while a member is offline.
 	connection *state.Cluster
+
+	// diffing is held from asking the state for a plan until that plan's progress is recorded, so that an older result
+	// never replaces a newer one. It also guards abandoned.
+	diffing sync.Mutex
+	// abandoned has the namespaces that have copies, but are no longer looked after.
+	abandoned sets.Set[string]
 }
 
 func (s *Syncer) newClusterSyncer(id cluster.ID) *clusterSyncer {
-	c := &clusterSyncer{id: id, state: s.state, tracker: s.progress, audit: s.audit, history: s.history, records: s.progress.Add(id), queue: newQueue(s.writers)}
+	c := &clusterSyncer{
+		id: id, state: s.state, audit: s.audit, history: s.history, progress: s.progress.Add(id),
+		queue: newQueue(s.writers), abandoned: sets.Set[string]{},
+	}
 	c.changes = fair.NewWorkqueue("", func(change state.Change) string { return c.teamOf(change.Key.Namespace) })
 	return c
 }
@@ -49,22 +54,22 @@ func (c *clusterSyncer) teamOf(namespace string) string {
 	return tenancy.TeamOfNamespace(c.state.Rules(), namespace)
 }
 
-// start returns once every namespace has been planned.
+// start returns once every namespace has been planned. The work goes on until ctx ends.
 func (c *clusterSyncer) start(ctx context.Context) {
-	ctx, cancel := context.WithCancel(ctx)
-	var running sync.WaitGroup
-	c.stop = func() { cancel(); running.Wait() }
-	context.AfterFunc(ctx, func() { c.changes.ShutDown(); c.queue.close() })
-	c.state.Subscribe(ctx, c.changed)
+	context.AfterFunc(ctx, func() {
+		c.changes.ShutDown()
+		c.queue.close()
+	})
+	c.state.Subscribe(ctx, c)
 	for range c.queue.writers {
-		running.Go(func() {
+		c.running.Go(func() {
 			for j, ok := c.queue.take(); ok; j, ok = c.queue.take() {
 				c.finish(ctx, j, c.write(ctx, j))
 			}
 		})
 	}
 	c.diffEverything()
-	running.Go(func() {
+	c.running.Go(func() {
 		for change, over := c.changes.Get(); !over && ctx.Err() == nil; change, over = c.changes.Get() {
 			c.diff(change)
 			c.changes.Done(change)
@@ -72,7 +77,8 @@ func (c *clusterSyncer) start(ctx context.Context) {
 	})
 }
 
-func (c *clusterSyncer) changed(change state.Change) {
+// Add queues the changes that concern this cluster.
+func (c *clusterSyncer) Add(change state.Change) {
 	switch change.Type {
 	case state.AccountChanged:
 		change.Key.Kind = pullSecrets
@@ -93,16 +99,16 @@ func (c *clusterSyncer) changed(change state.Change) {
 }
 
 func (c *clusterSyncer) write(ctx context.Context, j job) outcome {
-	cluster := c.state.Cluster(c.id)
+	connection := c.state.Cluster(c.id)
 	switch {
-	case cluster == nil:
+	case connection == nil:
 		return outcome{}
-	case j.key.Kind == plan.Namespaces:
-		return c.writeMemberNamespace(ctx, cluster, j.key.Namespace)
+	case j.key.Kind == kinds.Namespaces:
+		return c.writeMemberNamespace(ctx, connection, j.key.Namespace)
 	case j.key.Kind == pullSecrets:
-		return c.writeAccount(ctx, cluster, j.key)
+		return c.writeAccount(ctx, connection, j.key)
 	default:
-		return copyWriter{cluster, cluster.Copies(j.key.Kind), &c.fights, &c.late, c.audit, c.history, j}.write(ctx)
+		return copyWriter{connection, connection.Copies(j.key.Kind), &c.fights, &c.late, c.audit, c.history, j}.write(ctx)
 	}
 }
 
@@ -110,9 +116,14 @@ func (c *clusterSyncer) finish(ctx context.Context, j job, o outcome) {
 	if ctx.Err() != nil {
 		return
 	}
-	if news := c.queue.done(j, o); news {
+	// The job counts as running until its object is planned again. Otherwise another diff, whose plan is from before
+	// the write, could call the object current.
+	c.diffing.Lock()
+	news := c.queue.done(j, o)
+	c.diffObject(j.key, j.cause)
+	c.diffing.Unlock()
+	if news {
 		logr.FromContextOrDiscard(ctx).Info("A write failed, and will be tried again",
 			"namespace", j.key.Namespace, "reason", o.problem.Reason, "cause", o.problem.Message, "error", o.detail)
 	}
-	c.diffObjects(j.key.Namespace, []object.Name{j.key.Local()}, j.cause)
 }

@@ -10,9 +10,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/audit"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
@@ -38,7 +40,7 @@ type copyWriter struct {
 }
 
 func (w copyWriter) write(ctx context.Context) outcome {
-	step, _ := w.decide(nil, false)
+	step := w.cluster.CopyStep(w.key)
 	if w.late.isLate(step) && w.copies != nil {
 		return w.stampAgain(ctx, step)
 	} else if !step.Action.Writes() {
@@ -48,7 +50,7 @@ func (w copyWriter) write(ctx context.Context) outcome {
 		return held
 	}
 	// A foreign object is not watched, so whether it is still there takes a read. So does what the cache has left out.
-	read := w.wasInConflict() || (step.Have != nil && step.Have.Partial && step.Action != plan.Delete)
+	read := w.wasInConflict() || (step.Have != nil && step.Have.Partial && step.Action != decide.Delete)
 	var err error
 	for range races {
 		if read {
@@ -64,7 +66,7 @@ func (w copyWriter) write(ctx context.Context) outcome {
 			break
 		}
 	}
-	if apierrors.IsConflict(err) && step.Action == plan.Update {
+	if apierrors.IsConflict(err) && step.Action == decide.Update {
 		step, err = w.patchBusy(ctx, step, err)
 	}
 	switch {
@@ -89,12 +91,12 @@ func (w copyWriter) wasInConflict() bool {
 }
 
 // outdatedBy says whether an error shows that the write was planned from an outdated cache.
-func outdatedBy(err error, action plan.Action) bool {
-	return kube.LostRace(err) || (apierrors.IsNotFound(err) && action != plan.Create)
+func outdatedBy(err error, action decide.Action) bool {
+	return kube.LostRace(err) || (apierrors.IsNotFound(err) && action != decide.Create)
 }
 
 // redact takes values out of a refusal, because a webhook may quote what it was sent.
-func redact(step plan.Step, message string) string {
+func redact(step copies.Step, message string) string {
 	if step.Want == nil {
 		return message
 	}
@@ -102,12 +104,12 @@ func redact(step plan.Step, message string) string {
 }
 
 // holdBack returns the outcome of a write that is not worth sending.
-func (w copyWriter) holdBack(ctx context.Context, step plan.Step) (outcome, bool) {
+func (w copyWriter) holdBack(ctx context.Context, step copies.Step) (outcome, bool) {
 	switch last := w.failure; {
 	case w.copies == nil:
 		return w.failed("is of a kind that cannot be read in this cluster; install its CRD, and grant the rights to it"), true
 	// Replacing it again would take the copy away every time, to no end.
-	case step.Action == plan.Replace && last != nil && last.altered && last.revision == step.Want.Revision():
+	case step.Action == decide.Replace && last != nil && last.altered && last.revision == step.Want.Revision():
 		return *last, true
 	case last == nil && contested(w.fights, w.key, step.Want.Revision()):
 		if w.learnFilled(ctx, step) {
@@ -119,24 +121,8 @@ func (w copyWriter) holdBack(ctx context.Context, step plan.Step) (outcome, bool
 	}
 }
 
-// decide plans the copy now: from the cache, or from what a read has just shown.
-func (w copyWriter) decide(seen *plan.Object, wasRead bool) (step plan.Step, problem condition.Condition) {
-	w.cluster.ReadOnline(func(world *plan.World, cluster *plan.Cluster) {
-		target := world.Target(cluster, w.key.Namespace)
-		if !target.Open() {
-			return
-		}
-		if !wasRead {
-			seen = cluster.Have(w.key)
-		}
-		step = world.Decide(target, w.key.Local(), seen)
-		problem = world.ProblemOf(step)
-	})
-	return step, problem
-}
-
-func (w copyWriter) readAndDecide(ctx context.Context, before plan.Step) (plan.Step, condition.Condition, error) {
-	var seen *plan.Object
+func (w copyWriter) readAndDecide(ctx context.Context, before copies.Step) (copies.Step, condition.Condition, error) {
+	var seen *world.Object
 	switch obj, err := w.copies.API.Get(ctx, w.key.Namespace, w.key.Name); {
 	case apierrors.IsNotFound(err):
 		w.copies.Forget(w.key, before.Have)
@@ -145,19 +131,18 @@ func (w copyWriter) readAndDecide(ctx context.Context, before plan.Step) (plan.S
 	default:
 		seen = w.copies.Put(obj, before.Have)
 	}
-	step, problem := w.decide(seen, true)
+	step, problem := w.cluster.CopyStepAfterRead(w.key, seen)
 	return step, problem, nil
 }
 
 // ended records what the next diff will find, so that it can tell this failure from new work.
 func (w copyWriter) ended(problem condition.Condition) outcome {
-	step, _ := w.decide(nil, false)
+	step := w.cluster.CopyStep(w.key)
 	return outcome{problem: problem, action: step.Action, revision: step.Want.Revision()}
 }
 
 func (w copyWriter) failed(message string) outcome {
-	var name string
-	w.cluster.Read(func(world *plan.World, _ *plan.Cluster) { name = world.Describe(w.key.Local()) })
+	name := w.cluster.Describe(w.key.Local())
 	return w.ended(condition.New(v1alpha1.ReasonCopyFailed, "%s %s", name, message))
 }
 

@@ -8,11 +8,11 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
 // revoke deletes a copy, and empties it if a finalizer keeps it.
-func (w copyWriter) revoke(ctx context.Context, have *plan.Object, justRead bool) error {
+func (w copyWriter) revoke(ctx context.Context, have *world.Object, justRead bool) error {
 	version := have.Version
 	// Someone who keeps editing a revoked copy would win every race against a version. The
 	// read has just shown that the object is ours, so its UID alone is precondition enough.
@@ -35,7 +35,7 @@ func (w copyWriter) revoke(ctx context.Context, have *plan.Object, justRead bool
 }
 
 // delete returns the copy if a finalizer keeps it. The cache then keeps it too, so that nothing reports it as gone.
-func (w copyWriter) delete(ctx context.Context, have *plan.Object, version string) (kept kinds.Object, err error) {
+func (w copyWriter) delete(ctx context.Context, have *world.Object, version string) (kept kinds.Object, err error) {
 	if !have.Terminating {
 		err = w.copies.API.Delete(ctx, w.key.Namespace, w.key.Name, have.UID, version)
 		metrics.CountWrite(w.cluster.ID(), "delete", err)

@@ -12,11 +12,14 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -26,9 +29,16 @@ import (
 
 var secrets = kinds.Kind{ID: kinds.Secrets, GVK: corev1.SchemeGroupVersion.WithKind("Secret"), Shared: true}
 
+// planned is a cluster's syncer, with the world that it plans from and the tracker that it records in.
+type planned struct {
+	*clusterSyncer
+	world   *world.World
+	tracker *progress.Tracker
+}
+
 // hubOf returns a syncer that has planned a hub in which tenant N has the pull secret sN, and tenant 0
-// has the ServiceAccounts. Nothing is started, so no request is sent and the world may be changed in Read.
-func hubOf(tb testing.TB, tenants, accounts int) *clusterSyncer {
+// has the ServiceAccounts. Nothing is started, so no request is sent and the world may be changed directly.
+func hubOf(tb testing.TB, tenants, accounts int) planned {
 	tb.Helper()
 	rules, err := settings.NewRules(settings.Default())
 	if err != nil {
@@ -38,34 +48,33 @@ func hubOf(tb testing.TB, tenants, accounts int) *clusterSyncer {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	c := New(state.New(client, rules), progress.NewTracker(), nil, nil, 1).hub
-	c.state.Read(func(w *plan.World) {
-		w.Kinds[kinds.Secrets] = secrets
-		w.SetNamespace(w.Hub, w.Garden, &tenancy.Namespace{UID: "garden"})
-		for i := range tenants {
-			addTenant(w, fmt.Sprint(i))
-		}
-		for i := range accounts {
-			w.Hub.SetAccount("tenant-0", fmt.Sprint(i), &plan.Account{})
-		}
-	})
+	w, tracker := world.New(rules), progress.NewTracker()
+	c := planned{New(state.NewFrom(client, w), tracker, nil, nil, 1).hub, w, tracker}
+	w.Kinds[kinds.Secrets] = secrets
+	w.SetNamespace(w.Hub, w.Rules.Garden, &tenancy.Namespace{UID: "garden"})
+	for i := range tenants {
+		addTenant(w, fmt.Sprint(i))
+	}
+	for i := range accounts {
+		w.Hub.SetAccount("tenant-0", fmt.Sprint(i), &world.Account{})
+	}
 	c.diffEverything()
 	return c
 }
 
-func addTenant(w *plan.World, name string) {
-	w.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(name)}})
-	namespace := w.NamespaceFor(w.Hub, w.Tenants[name])
+func addTenant(w *world.World, name string) {
+	w.Tree.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(name)}})
+	namespace := provision.Namespace(w, w.Hub, w.Tree.Tenants[name])
 	w.SetNamespace(w.Hub, namespace.Name, &tenancy.Namespace{Metadata: namespace.Want})
-	w.SetSource(source.Read(w.Rules, secrets, &corev1.Secret{
+	w.Sources.SetSource(source.Read(w.Rules, secrets, &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: w.Garden, Name: "s" + name, Labels: map[string]string{w.RoleLabel: "pull"},
+			Namespace: w.Rules.Garden, Name: "s" + name, Labels: map[string]string{w.Rules.RoleLabel: "pull"},
 			Annotations: map[string]string{v1alpha1.AnnotationTenants: v1alpha1.LabelTenant + "=" + name, v1alpha1.AnnotationImagePullSecretFor: "*"},
 		},
 		Type: corev1.SecretTypeDockerConfigJson, Data: map[string][]byte{corev1.DockerConfigJsonKey: []byte("{}")},
 	}))
-	step := w.Decide(w.Target(w.Hub, namespace.Name), object.Name{Kind: kinds.Secrets, Name: "s" + name}, nil)
-	w.Hub.SetObject(step.Key, plan.ReadObject(secrets, step.Build(secrets, time.Now())))
+	step := copies.AtRest(w).Decide(audience.TargetOf(w, w.Hub, namespace.Name), object.Name{Kind: kinds.Secrets, Name: "s" + name}, nil)
+	w.Hub.SetObject(step.Key, world.ReadObject(secrets, step.Build(secrets, time.Now())))
 }
 
 // Planning any object allocates, so allocations count the work.
@@ -91,7 +100,8 @@ func TestSourceThatGoesQueuesARevocationAndCountsIt(t *testing.T) {
 	if got := c.tracker.Total([]object.Key{key}); got != (progress.Counts{Wanted: 1, Current: 1}) {
 		t.Errorf("at first the counts are %+v", got)
 	}
-	c.state.Read(func(w *plan.World) { w.DeleteSource(key); w.Gone.Insert(key) })
+	c.world.Sources.DeleteSource(key)
+	c.world.Gone.Insert(key)
 	c.diff(state.Change{Type: state.SourceChanged, Key: key})
 	if j := c.queue.queued[key.Local().In("tenant-1")]; j == nil || j.priority != revoke || c.queue.backlog() != 1 {
 		t.Errorf("the queue has %v", c.queue.queued)
@@ -103,32 +113,31 @@ func TestSourceThatGoesQueuesARevocationAndCountsIt(t *testing.T) {
 
 // spread returns the syncers of a hub and of the member "paris". Every tenant has membersOnly, and only the first
 // selects paris. The source that it returns is for all of them.
-func spread(tb testing.TB, tenants int) (hub, paris *clusterSyncer, src object.Key) {
+func spread(tb testing.TB, tenants int) (hub, paris planned, src object.Key) {
 	tb.Helper()
 	hub = hubOf(tb, 0, 0)
-	paris = New(hub.state, hub.tracker, nil, nil, 1).newClusterSyncer(cluster.Member("paris"))
+	paris = planned{New(hub.state, hub.tracker, nil, nil, 1).newClusterSyncer(cluster.Member("paris")), hub.world, hub.tracker}
 	src = object.Key{Kind: kinds.Secrets, Namespace: "garden", Name: "db"}
-	hub.state.Read(func(w *plan.World) {
-		for _, city := range []string{"paris", "oslo"} {
-			w.Members[city] = plan.NewMember(&v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: city, Labels: map[string]string{"city": city}}})
-		}
-		for i, city := 0, "paris"; i < tenants; i, city = i+1, "oslo" {
-			w.SetTenant(&v1alpha1.Tenant{
-				ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint(i), UID: types.UID(fmt.Sprint(i))},
-				Spec:       v1alpha1.TenantSpec{MembersOnly: new(true), MemberSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"city": city}}},
-			})
-		}
-		w.SetSource(source.Read(w.Rules, secrets, &corev1.Secret{
-			ObjectMeta: metav1.ObjectMeta{Namespace: src.Namespace, Name: src.Name, Labels: map[string]string{w.RoleLabel: "db"}},
-		}))
-	})
+	w := hub.world
+	for _, city := range []string{"paris", "oslo"} {
+		w.Members[city] = world.NewMember(&v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: city, Labels: map[string]string{"city": city}}})
+	}
+	for i, city := 0, "paris"; i < tenants; i, city = i+1, "oslo" {
+		w.Tree.SetTenant(&v1alpha1.Tenant{
+			ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint(i), UID: types.UID(fmt.Sprint(i))},
+			Spec:       v1alpha1.TenantSpec{MembersOnly: new(true), MemberSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"city": city}}},
+		})
+	}
+	w.Sources.SetSource(source.Read(w.Rules, secrets, &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: src.Namespace, Name: src.Name, Labels: map[string]string{w.Rules.RoleLabel: "db"}},
+	}))
 	return hub, paris, src
 }
 
 func TestSourceIsPlannedOnlyForTheTenantsOfACluster(t *testing.T) {
 	const tenants = 1000
 	hub, paris, src := spread(t, tenants)
-	for _, c := range []*clusterSyncer{hub, paris} {
+	for _, c := range []planned{hub, paris} {
 		// Looking at a tenant's chain may take one allocation, and planning for it takes several.
 		if allocations := testing.AllocsPerRun(3, func() { c.diffSource(src, true) }); allocations > 1.5*tenants {
 			t.Errorf("the cluster %q takes %.0f allocations for %d tenants that are elsewhere", c.id.MemberName(), allocations, tenants)
@@ -158,16 +167,14 @@ func BenchmarkMemoryOfACopyThatWaits(b *testing.B) {
 	}
 	for b.Loop() {
 		c := hubOf(b, 0, 0)
-		var src *source.Source
-		c.state.Read(func(w *plan.World) {
-			for i := range tenants {
-				addTenant(w, fmt.Sprint(i))
-			}
-			src = source.Read(w.Rules, secrets, &corev1.Secret{
-				ObjectMeta: metav1.ObjectMeta{Namespace: w.Garden, Name: "db", Labels: map[string]string{w.RoleLabel: "db"}},
-			})
-			w.SetSource(src)
+		w := c.world
+		for i := range tenants {
+			addTenant(w, fmt.Sprint(i))
+		}
+		src := source.Read(w.Rules, secrets, &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: w.Rules.Garden, Name: "db", Labels: map[string]string{w.Rules.RoleLabel: "db"}},
 		})
+		w.Sources.SetSource(src)
 		before := live()
 		c.diffSource(src.Key, true)
 		b.ReportMetric((live()-before)/float64(c.queue.backlog()), "B/copy")

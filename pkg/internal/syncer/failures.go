@@ -6,8 +6,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/backoff"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // failure is an object that sits out its back-off. The queue's lock guards these as well as the lanes, because whether
@@ -20,7 +21,7 @@ type failure struct {
 }
 
 // need queues a job, unless its object is sitting out a failure. It returns the problem of the last try.
-func (q *queue) need(j job, action plan.Action, revision plan.Revision) condition.Condition {
+func (q *queue) need(j job, action decide.Action, revision copies.Revision) condition.Condition {
 	q.lock.Lock()
 	defer q.lock.Unlock()
 	f := q.failures[j.key]

@@ -6,15 +6,17 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // acceptDefaults says whether the server's reply differs from what it was sent only by fields that it
 // has added. If so, copies like the reply count as current from now on.
-func (w copyWriter) acceptDefaults(step plan.Step, reply kinds.Object) bool {
+func (w copyWriter) acceptDefaults(step copies.Step, reply kinds.Object) bool {
 	content, _ := w.copies.Kind.Read(reply)
 	if step.Share == nil || !step.Want.Content.Within(content) {
 		return false
@@ -26,8 +28,8 @@ func (w copyWriter) acceptDefaults(step plan.Step, reply kinds.Object) bool {
 // learnSetByServer is for a reply whose metadata is not what was sent. If the server has only given annotations values
 // of its own, as it does with a DaemonSet's count of changes, no write can alter them. They are recorded on the copy, so
 // that later leaders and the commands know. The next write drops the record, and so asks the server again.
-func (w copyWriter) learnSetByServer(ctx context.Context, step plan.Step, reply kinds.Object, have *plan.Object) error {
-	keys := have.Overwritten(step.Want)
+func (w copyWriter) learnSetByServer(ctx context.Context, step copies.Step, reply kinds.Object, have *world.Object) error {
+	keys := copies.Overwritten(have, step.Want)
 	if len(keys) == 0 {
 		return errAltered
 	}
@@ -37,7 +39,7 @@ func (w copyWriter) learnSetByServer(ctx context.Context, step plan.Step, reply 
 	marked.SetAnnotations(annotations)
 	stored, err := w.copies.API.PatchAnyVersion(ctx, reply, marked)
 	metrics.CountWrite(w.cluster.ID(), "patch", err)
-	if err == nil && !w.copies.Put(stored, have).HasMetadataOf(step.Want) {
+	if err == nil && !copies.HasMetadataOf(w.copies.Put(stored, have), step.Want) {
 		return errAltered
 	}
 	return err
@@ -45,18 +47,18 @@ func (w copyWriter) learnSetByServer(ctx context.Context, step plan.Step, reply 
 
 // differsByDefaultsOnly is for a copy that differs from a source which has not changed. Either somebody
 // has edited it, or the server has filled in fields, as it has to be asked again after a restart.
-func (w copyWriter) differsByDefaultsOnly(ctx context.Context, step plan.Step, update kinds.Object) bool {
-	if w.newVersion || w.key.Kind.HasKeys() || step.Share == nil || !step.Have.HasMetadataOf(step.Want) {
+func (w copyWriter) differsByDefaultsOnly(ctx context.Context, step copies.Step, update kinds.Object) bool {
+	if w.newVersion || w.key.Kind.HasKeys() || step.Share == nil || !copies.HasMetadataOf(step.Have, step.Want) {
 		return false
 	}
 	reply, err := w.copies.API.DryRunUpdate(ctx, update)
-	return err == nil && plan.ReadObject(w.copies.Kind, reply).Sum == step.Have.Sum && w.acceptDefaults(step, reply)
+	return err == nil && world.ReadObject(w.copies.Kind, reply).Sum == step.Have.Sum && w.acceptDefaults(step, reply)
 }
 
 // learnFilled ends a fight over a custom resource in which the other side only adds
 // fields that the source leaves out: it records them on the copy as not ours.
-func (w copyWriter) learnFilled(ctx context.Context, step plan.Step) bool {
-	if step.Action != plan.Update || !w.key.Kind.Custom() {
+func (w copyWriter) learnFilled(ctx context.Context, step copies.Step) bool {
+	if step.Action != decide.Update || !w.key.Kind.Custom() {
 		return false
 	}
 	obj, err := w.copies.API.Get(ctx, w.key.Namespace, w.key.Name)

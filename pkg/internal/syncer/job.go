@@ -3,9 +3,10 @@ package syncer
 import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // pullSecrets stands in a key for the imagePullSecrets of a ServiceAccount, as opposed to a copied ServiceAccount.
@@ -52,15 +53,15 @@ type outcome struct {
 	// detail is the error itself, for the log. The problem leaves out what varies from try to try.
 	detail string
 	// action and revision are what the object still needs, as far as the cache can tell.
-	action   plan.Action
-	revision plan.Revision
+	action   decide.Action
+	revision copies.Revision
 	// altered says that the server stored something other than what it was sent, or that it was changed back.
 	altered bool
 }
 
 // stands says whether a failure still applies to an object, so that its back-off must be sat out.
 // A new version of the source is no reason to hammer a server that refuses writes.
-func (o outcome) stands(action plan.Action, revision plan.Revision) bool {
+func (o outcome) stands(action decide.Action, revision copies.Revision) bool {
 	aboutContent := o.altered || o.problem.Reason == v1alpha1.ReasonCopyConflict
 	return o.action == action && (o.revision == revision || !aboutContent)
 }

@@ -5,9 +5,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
@@ -17,7 +20,7 @@ import (
 type lateStamps struct{ keys sync.Map }
 
 // note judges a write that has just ended, however it did: one that seems to have failed may have been stored.
-func (l *lateStamps) note(step plan.Step, took, margin time.Duration, err error) {
+func (l *lateStamps) note(step copies.Step, took, margin time.Duration, err error) {
 	// The rest of the margin is for the kubelet and the clocks.
 	if step.ChangesContent() && step.Key.Kind.HasKeys() && took > margin*3/5 {
 		l.keys.Store(step.Key, nil)
@@ -27,27 +30,27 @@ func (l *lateStamps) note(step plan.Step, took, margin time.Duration, err error)
 }
 
 // isLate says whether a copy needs nothing but a new stamp: its write was slow, or somebody else has made it.
-func (l *lateStamps) isLate(step plan.Step) bool {
-	if step.Action != plan.None || step.Want == nil || step.Have == nil {
+func (l *lateStamps) isLate(step copies.Step) bool {
+	if step.Action != decide.None || step.Want == nil || step.Have == nil {
 		return false
 	}
 	_, slow := l.keys.Load(step.Key)
 	return slow || step.Have.Unstamped
 }
 
-// owes is isLate for a target that may be written now.
-func (l *lateStamps) owes(t plan.Target, step plan.Step) bool {
-	if t.Type == plan.Ignored {
+// owes is isLate for a namespace that may be written now.
+func (l *lateStamps) owes(ns *state.NamespacePlan, step copies.Step) bool {
+	if ns.Type == audience.Ignored {
 		l.keys.Delete(step.Key)
 	}
-	return l.isLate(step) && t.Open() && !t.Hold.IsSet()
+	return l.isLate(step) && ns.Open && !ns.Hold.IsSet()
 }
 
-func (w copyWriter) stampAgain(ctx context.Context, step plan.Step) outcome {
+func (w copyWriter) stampAgain(ctx context.Context, step copies.Step) outcome {
 	err := w.patchMetadata(ctx, step.Have, func(meta object.Metadata) { step.Have.StampAgain(meta.Annotations, time.Now()) })
 	if err != nil {
 		failed := w.failed("could not be stamped with the time of its change: " + text.Line(kube.Cause(err), 300))
-		failed.action, failed.revision = plan.Update, plan.Revision{}
+		failed.action, failed.revision = decide.Update, copies.Revision{}
 		return failed
 	}
 	w.late.keys.Delete(w.key)

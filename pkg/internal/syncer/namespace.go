@@ -12,10 +12,12 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
@@ -25,19 +27,19 @@ import (
 var ErrOutdated = errors.New("the cache was behind")
 
 // WriteNamespace carries out a Create or Update of a tenant's namespace in the hub.
-func (s *Syncer) WriteNamespace(ctx context.Context, step plan.NamespaceStep) error {
+func (s *Syncer) WriteNamespace(ctx context.Context, step provision.NamespaceStep) error {
 	return s.hub.writeNamespace(ctx, s.state.Hub, step)
 }
 
-func (c *clusterSyncer) writeNamespace(ctx context.Context, cluster *state.Cluster, step plan.NamespaceStep) error {
+func (c *clusterSyncer) writeNamespace(ctx context.Context, cluster *state.Cluster, step provision.NamespaceStep) error {
 	apply := func(ns *corev1.Namespace) {
 		ns.Labels, ns.Annotations, ns.OwnerReferences = step.Want.Labels, step.Want.Annotations, step.Owners
 	}
-	key := object.Key{Kind: plan.Namespaces, Namespace: step.Name}
+	key := object.Key{Kind: kinds.Namespaces, Namespace: step.Name}
 	var stored *corev1.Namespace
 	var err error
 	switch {
-	case step.Action == plan.Create:
+	case step.Action == decide.Create:
 		ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: step.Name}}
 		apply(ns)
 		stored, err = cluster.Client.Namespaces.Create(ctx, ns)
@@ -66,7 +68,7 @@ func (c *clusterSyncer) writeNamespace(ctx context.Context, cluster *state.Clust
 }
 
 // NamespaceProblem words an error from WriteNamespace. It is empty for one that is likely to pass.
-func NamespaceProblem(step plan.NamespaceStep, err error) condition.Condition {
+func NamespaceProblem(step provision.NamespaceStep, err error) condition.Condition {
 	switch name := step.Name; {
 	case apierrors.IsForbidden(err) && step.ChangesOwners():
 		return condition.New(v1alpha1.ReasonNamespaceInvalid, "The owner of namespace %q could not be changed: %s", name, text.Line(kube.Cause(err), 300)).
@@ -81,9 +83,8 @@ func NamespaceProblem(step plan.NamespaceStep, err error) condition.Condition {
 }
 
 func (c *clusterSyncer) writeMemberNamespace(ctx context.Context, cluster *state.Cluster, name string) outcome {
-	var step plan.NamespaceStep
-	cluster.ReadOnline(func(w *plan.World, cached *plan.Cluster) { step = w.MemberNamespace(w.Target(cached, name)) })
-	if step.Action == plan.None {
+	step := cluster.MemberNamespaceStep(name)
+	if step.Action == decide.None {
 		return outcome{}
 	}
 	err := c.writeNamespace(ctx, cluster, step)
@@ -91,5 +92,5 @@ func (c *clusterSyncer) writeMemberNamespace(ctx context.Context, cluster *state
 		return outcome{}
 	}
 	problem := cmp.Or(NamespaceProblem(step, err), condition.New(v1alpha1.ReasonMemberNotReady, "Namespace %q could not be written: %s", name, kube.Cause(err)))
-	return outcome{problem: problem, action: plan.Update, detail: err.Error()}
+	return outcome{problem: problem, action: decide.Update, detail: err.Error()}
 }

@@ -11,9 +11,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/backoff"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // jobAt returns a job for "namespace/name". Each namespace is a group.
@@ -22,12 +23,12 @@ func jobAt(path string, p priority) job {
 	return job{key: object.Key{Kind: kinds.Secrets, Namespace: namespace, Name: name}, cause: cause{priority: p, group: namespace}}
 }
 
-func refused(action plan.Action) outcome {
+func refused(action decide.Action) outcome {
 	return outcome{action: action, problem: condition.New(v1alpha1.ReasonCopyFailed, "refused")}
 }
 
-func revision(n byte) plan.Revision {
-	return (&plan.Desired{Template: object.Template{MetadataSum: [16]byte{n}}}).Revision()
+func revision(n byte) copies.Revision {
+	return (&copies.Desired{Template: object.Template{MetadataSum: [16]byte{n}}}).Revision()
 }
 
 // writers drives a queue as its writers do, but one step at a time.
@@ -50,11 +51,11 @@ func withWriters(t *testing.T, n int, test func(w *writers)) {
 
 func (w *writers) want(p priority, paths ...string) {
 	for _, path := range paths {
-		action := plan.Update
+		action := decide.Update
 		if p == revoke {
-			action = plan.Delete
+			action = decide.Delete
 		}
-		w.need(jobAt(path, p), action, plan.Revision{})
+		w.need(jobAt(path, p), action, copies.Revision{})
 	}
 }
 
@@ -137,7 +138,7 @@ func TestNoLaneStarves(t *testing.T) {
 		w.wantMany(revoke, "failed-revoke", 20)
 		w.wantMany(urgent, "failed-urgent", 20)
 		for _, j := range w.start(40) {
-			w.finish(j, refused(map[priority]plan.Action{revoke: plan.Delete, urgent: plan.Update}[j.priority]))
+			w.finish(j, refused(map[priority]decide.Action{revoke: decide.Delete, urgent: decide.Update}[j.priority]))
 		}
 		w.wantMany(revoke, "revoke", 20)
 		w.wantMany(urgent, "urgent", 20)
@@ -156,14 +157,14 @@ func TestRetryOfARevocationDoesNotWaitForOtherRetries(t *testing.T) {
 	withWriters(t, 8, func(w *writers) {
 		w.wantMany(urgent, "a", 5)
 		for _, j := range w.start(5) {
-			w.finish(j, refused(plan.Update))
+			w.finish(j, refused(decide.Update))
 		}
 		time.Sleep(time.Second)
 		w.start(2) // These hang, and have all the writers that retries may use.
 
 		w.want(revoke, "b/1")
 		for range 3 {
-			w.finish(w.start(1)[0], refused(plan.Delete))
+			w.finish(w.start(1)[0], refused(decide.Delete))
 			time.Sleep(time.Second)
 		}
 	})
@@ -173,10 +174,10 @@ func TestRetriesBackOffHoweverOftenTheSourceChanges(t *testing.T) {
 	withWriters(t, 4, func(w *writers) {
 		w.want(bulk, "a/1")
 		for try, pause := byte(0), 50*time.Millisecond; try < 15; try, pause = try+1, min(2*pause, backoff.Max) {
-			if news := w.finish(w.start(1)[0], refused(plan.Update)); news != (try == 0) {
+			if news := w.finish(w.start(1)[0], refused(decide.Update)); news != (try == 0) {
 				w.Errorf("try %d is news: %t", try, news)
 			}
-			if problem := w.need(jobAt("a/1", bulk), plan.Update, revision(try+1)); !problem.IsSet() {
+			if problem := w.need(jobAt("a/1", bulk), decide.Update, revision(try+1)); !problem.IsSet() {
 				w.Error("the failure is not reported")
 			}
 			time.Sleep(pause - time.Nanosecond)
@@ -192,7 +193,7 @@ func TestRetriesBackOffHoweverOftenTheSourceChanges(t *testing.T) {
 
 func TestAlteredCopyWaitsLongestUnlessThereIsOtherWork(t *testing.T) {
 	withWriters(t, 4, func(w *writers) {
-		altered := refused(plan.Update)
+		altered := refused(decide.Update)
 		altered.altered = true
 		w.want(bulk, "a/same", "a/rotated", "a/revoked")
 		for _, j := range w.start(3) {
@@ -200,7 +201,7 @@ func TestAlteredCopyWaitsLongestUnlessThereIsOtherWork(t *testing.T) {
 		}
 		time.Sleep(backoff.Max - time.Second)
 		w.want(revoke, "a/revoked")
-		w.need(jobAt("a/rotated", bulk), plan.Update, revision(1))
+		w.need(jobAt("a/rotated", bulk), decide.Update, revision(1))
 		w.want(bulk, "a/same")
 		w.drains("a/revoked a/rotated")
 		time.Sleep(time.Second)
@@ -227,7 +228,7 @@ func TestTeamsLargeWritesWaitForEachOtherOnly(t *testing.T) {
 		for _, path := range []string{"a/1", "a/2", "a/3", "a/4", "b/1"} {
 			j := jobAt(path, bulk)
 			j.bytes = maxTeamBytes / 2
-			w.need(j, plan.Update, plan.Revision{})
+			w.need(j, decide.Update, copies.Revision{})
 		}
 		jobs := w.start(3)
 		if !slices.ContainsFunc(jobs, func(j job) bool { return j.group == "b" }) {
@@ -255,14 +256,14 @@ func TestRevocationDuringAFailingUpdateDoesNotInheritItsBackOff(t *testing.T) {
 		update := w.start(1)[0]
 		w.want(revoke, "a/1")
 		// An outcome has what the object needs by then, and the diff that follows asks for that.
-		w.finish(update, refused(plan.Delete))
+		w.finish(update, refused(decide.Delete))
 		w.want(revoke, "a/1")
 		removal := w.start(1)[0]
 		if removal.lane() != (lane{revoke, false}) {
 			w.Errorf("the revocation ran in lane %v", removal.lane())
 		}
 
-		w.finish(removal, refused(plan.Delete))
+		w.finish(removal, refused(decide.Delete))
 		w.want(revoke, "a/1")
 		w.start(0)
 	})

@@ -5,19 +5,14 @@ package syncer
 
 import (
 	"context"
-	"maps"
 	"sync"
-
-	"github.com/go-logr/logr"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/internal/audit"
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/clusters"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
-	"github.com/allotment-dev/allotment/pkg/internal/wake"
 )
 
 // Syncer writes the copies of the hub and of all members. Each cluster has its own queue and writers.
@@ -27,17 +22,31 @@ type Syncer struct {
 	audit    *audit.Log
 	history  *history.Keeper
 	writers  int
-	hub      *clusterSyncer
 	started  chan struct{}
 
-	lock    sync.RWMutex
-	members map[cluster.ID]*clusterSyncer
+	hub *clusterSyncer
+	// clusters also has the members that are offline, so that what is owed there is counted.
+	clusters *clusters.Registry[*clusterSyncer]
 }
 
 // New returns a syncer that makes at most this many writes at once in each cluster.
 func New(observed *state.State, tracker *progress.Tracker, log *audit.Log, past *history.Keeper, writers int) *Syncer {
-	s := &Syncer{state: observed, progress: tracker, audit: log, history: past, writers: writers, started: make(chan struct{}), members: map[cluster.ID]*clusterSyncer{}}
+	s := &Syncer{state: observed, progress: tracker, audit: log, history: past, writers: writers, started: make(chan struct{})}
 	s.hub = s.newClusterSyncer(cluster.Hub)
+	s.clusters = clusters.NewRegistry(observed, clusters.Config[*clusterSyncer]{
+		WhileOffline: true,
+		New: func(id cluster.ID, _ *state.Cluster) *clusterSyncer {
+			if id.IsHub() {
+				return s.hub
+			}
+			return s.newClusterSyncer(id)
+		},
+		Start: func(ctx context.Context, c *clusterSyncer) { c.start(ctx) },
+		Stop: func(c *clusterSyncer) {
+			c.running.Wait()
+			s.progress.Remove(c.id)
+		},
+	})
 	return s
 }
 
@@ -46,68 +55,20 @@ func (s *Syncer) Start(ctx context.Context) error {
 	if !s.state.Refresh(ctx) {
 		return nil
 	}
-	membersChanged := wake.NewSignal()
-	s.state.Subscribe(ctx, func(c state.Change) {
-		if c.Type == state.MemberChanged {
-			membersChanged.Send()
-		}
-	})
+	go s.progress.Run(ctx)
 	s.audit.Start(ctx)
-	s.hub.start(ctx)
-	s.followMembers(ctx)
-	close(s.started)
-	for membersChanged.Await(ctx) {
-		s.followMembers(ctx)
-	}
-	s.hub.stop()
-	for _, member := range s.members {
-		member.stop()
-	}
+	s.clusters.Run(ctx, sync.OnceFunc(func() { close(s.started) }))
 	return nil
 }
 
 // Started is closed once the world is fit to act on, and every namespace has been planned.
 func (s *Syncer) Started() <-chan struct{} { return s.started }
 
-// followMembers gives each MemberCluster a syncer, which counts what is owed there even while it is offline.
-func (s *Syncer) followMembers(ctx context.Context) {
-	var ids sets.Set[cluster.ID]
-	s.state.Read(func(w *plan.World) { ids = sets.New(w.MemberIDs()...) })
-	members := maps.Clone(s.members)
-	for id, member := range members {
-		if !ids.Has(id) {
-			member.stop()
-			s.progress.Remove(id)
-			delete(members, id)
-		}
-	}
-	added := ids.Difference(sets.KeySet(members))
-	// Sync must find a member as soon as it has records, or their being empty would pass for nothing being owed.
-	s.lock.Lock()
-	for id := range added {
-		members[id] = s.newClusterSyncer(id)
-	}
-	s.members = members
-	s.lock.Unlock()
-	for id := range added {
-		members[id].start(logr.NewContext(ctx, logr.FromContextOrDiscard(ctx).WithValues("member", id.MemberName())))
-	}
-}
-
-func (s *Syncer) cluster(id cluster.ID) *clusterSyncer {
-	if id.IsHub() {
-		return s.hub
-	}
-	s.lock.RLock()
-	defer s.lock.RUnlock()
-	return s.members[id]
-}
-
 // Sync plans a namespace in the hub and in the named members, and queues the writes that it needs.
 // It returns once the namespace's progress says what is outstanding; it does not wait for the writes.
 func (s *Syncer) Sync(namespace string, members []cluster.ID) {
 	for _, id := range cluster.WithHub(members) {
-		if c := s.cluster(id); c != nil {
+		if c, found := s.clusters.Get(id); found {
 			c.diffNamespace(namespace, cause{priority: urgent})
 		}
 	}

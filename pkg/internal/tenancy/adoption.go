@@ -22,13 +22,13 @@ func (tr *Tree) Abandoned(ns *Namespace, name string) bool {
 
 // Adoption says why a Tenant could not have its namespace in a cluster, even if that were labelled for it.
 // The namespace must exist, and the Tenant must have been added to the tree.
-func (tr *Tree) Adoption(c *Cluster, t *Tenant) condition.Condition {
+func (tr *Tree) Adoption(c *ClusterNamespaces, t *Tenant) condition.Condition {
 	ns := *c.Namespaces[t.Home]
 	if tr.Holder(&ns, t.Home) == "" || tr.Abandoned(&ns, t.Home) {
 		ns.Metadata = ns.Clone()
 		LabelFor(ns.Metadata, t.Tenant)
 	}
-	return tr.Claim(&Cluster{ID: c.ID, HubID: c.HubID, Namespaces: map[string]*Namespace{t.Home: &ns}}, t)
+	return tr.Claim(&ClusterNamespaces{ID: c.ID, HubID: c.HubID, Namespaces: map[string]*Namespace{t.Home: &ns}}, t)
 }
 
 // LabelFor marks a namespace as a Tenant's. One that Allotment made for another Tenant counts as adopted

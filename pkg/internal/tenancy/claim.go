@@ -11,7 +11,7 @@ import (
 
 // Claim says why a tenant cannot have its namespace in a cluster, if it cannot.
 // A namespace that does not exist can be had.
-func (tr *Tree) Claim(c *Cluster, t *Tenant) condition.Condition {
+func (tr *Tree) Claim(c *ClusterNamespaces, t *Tenant) condition.Condition {
 	refuse := func(reason, format string, args ...any) condition.Condition {
 		return condition.Advise(reason, advice.New(format, args...).WithPrefix("Namespace %q ", t.Home))
 	}
@@ -62,7 +62,7 @@ func (tr *Tree) Claim(c *Cluster, t *Tenant) condition.Condition {
 
 // Elsewhere words the way out for a tenant that cannot have its namespace in a cluster. Only a Tenant without a
 // namespace in the hub may be told to re-create itself, since deleting it could delete that namespace.
-func Elsewhere(c *Cluster, t *Tenant) string {
+func Elsewhere(c *ClusterNamespaces, t *Tenant) string {
 	switch {
 	case !c.ID.IsHub():
 		return "take this member out of the spec.memberSelector that the Tenant has or inherits"
@@ -98,7 +98,7 @@ func (tr *Tree) HasLostItsMarks(namespace string) bool {
 }
 
 // Owner returns the tenant that has a namespace, or will have it once it is made.
-func (tr *Tree) Owner(c *Cluster, namespace string) (owner *Tenant) {
+func (tr *Tree) Owner(c *ClusterNamespaces, namespace string) (owner *Tenant) {
 	for name := range tr.claimants[namespace] {
 		t := tr.Tenants[name]
 		if !tr.Claim(c, t).IsSet() && (owner == nil || t.precedes(owner)) {

@@ -21,7 +21,7 @@ func namespaceFor(tenant string, marks ...string) *Namespace {
 }
 
 func TestProtectionIsInheritedAndHeldWhileTheTreeIsBroken(t *testing.T) {
-	hub := &Cluster{Namespaces: map[string]*Namespace{}}
+	hub := &ClusterNamespaces{Namespaces: map[string]*Namespace{}}
 	tree := NewTree(sourcetest.Rules(t, nil), hub)
 	cases := []struct {
 		name, parent     string

@@ -28,7 +28,7 @@ func TestTenantWithoutAStatusTakesUpTheNamespaceThatIsLabelledForIt(t *testing.T
 		"none that can be had":   {namespaces: map[string]*Namespace{"a-shop": going, "b-shop": owned, "kube-shop": free(), "store": free()}, want: "tenant-shop"},
 	} {
 		for _, tenantFirst := range []bool{true, false} {
-			hub := &Cluster{Namespaces: map[string]*Namespace{}}
+			hub := &ClusterNamespaces{Namespaces: map[string]*Namespace{}}
 			tree := NewTree(sourcetest.Rules(t, nil), hub)
 			shop := &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: "shop", UID: "uid"}, Status: v1alpha1.TenantStatus{Namespace: c.status}}
 			if tenantFirst {

@@ -15,8 +15,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/object"
 )
 
-// Cluster is the namespaces of the hub or of one member.
-type Cluster struct {
+// ClusterNamespaces is the namespaces of the hub or of one member.
+type ClusterNamespaces struct {
 	ID cluster.ID
 	// HubID is the value of the hub annotation on all that we write in a member. It is empty in the hub.
 	HubID      string

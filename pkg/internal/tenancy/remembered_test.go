@@ -10,7 +10,7 @@ import (
 )
 
 func TestLostFieldHoldsUntilItIsSetAgainOrUnset(t *testing.T) {
-	tree := NewTree(sourcetest.Rules(t, nil), &Cluster{Namespaces: map[string]*Namespace{}})
+	tree := NewTree(sourcetest.Rules(t, nil), &ClusterNamespaces{Namespaces: map[string]*Namespace{}})
 	for i, step := range []struct {
 		roles v1alpha1.Roles
 		unset string

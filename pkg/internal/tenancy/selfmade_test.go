@@ -29,7 +29,7 @@ func TestNamespacesOfATeamShareAName(t *testing.T) {
 }
 
 func TestSelfMadeTenantCountsUntilItsNamespaceIsGone(t *testing.T) {
-	hub, member := &Cluster{Namespaces: map[string]*Namespace{}}, &Cluster{ID: cluster.Member("eu"), Namespaces: map[string]*Namespace{}}
+	hub, member := &ClusterNamespaces{Namespaces: map[string]*Namespace{}}, &ClusterNamespaces{ID: cluster.Member("eu"), Namespaces: map[string]*Namespace{}}
 	tree := NewTree(sourcetest.Rules(t, nil), hub)
 	labelled := func(tenant string, terminating bool) *Namespace {
 		return &Namespace{Metadata: object.Metadata{Labels: map[string]string{v1alpha1.LabelTenant: tenant}}, Terminating: terminating}

@@ -47,7 +47,7 @@ type Tree struct {
 	JustGone map[string]*Tenant
 
 	rules     *settings.Rules
-	hub       *Cluster
+	hub       *ClusterNamespaces
 	children  index.Sets[string, string]
 	claimants index.Sets[string, string]
 	labelled  index.Sets[label, string]
@@ -60,7 +60,7 @@ type Tree struct {
 type label struct{ key, value string }
 
 // NewTree returns a tree without Tenants. The hub's namespaces must be changed through SetNamespace.
-func NewTree(rules *settings.Rules, hub *Cluster) *Tree {
+func NewTree(rules *settings.Rules, hub *ClusterNamespaces) *Tree {
 	type names = index.Sets[string, string]
 	return &Tree{
 		Tenants: map[string]*Tenant{}, JustGone: map[string]*Tenant{}, rules: rules, hub: hub, children: names{}, claimants: names{},
@@ -106,7 +106,7 @@ func (tr *Tree) DeleteTenant(name string) {
 
 // SetNamespace records a namespace of the hub or of a member, or forgets it if ns is nil. That can
 // change the Home of a Tenant that has yet to record one; it returns such Tenants as they were before.
-func (tr *Tree) SetNamespace(c *Cluster, name string, ns *Namespace) (moved []*Tenant) {
+func (tr *Tree) SetNamespace(c *ClusterNamespaces, name string, ns *Namespace) (moved []*Tenant) {
 	old := c.Namespaces[name]
 	ns.follow(old)
 	if c.Namespaces[name] = ns; ns == nil {

@@ -15,8 +15,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
@@ -35,7 +35,7 @@ type lookups struct {
 
 // needed is an object that a volume requires.
 type needed struct {
-	*plan.Object
+	*world.Object
 	created time.Time
 	err     error
 }
@@ -92,7 +92,7 @@ func (l *lookups) Satisfied(namespace string, need rotation.Need) (time.Time, er
 	if !asked {
 		obj, err := l.client.For(kind).Get(l.ctx, namespace, key.Name)
 		if found.err = err; err == nil {
-			found.Object, found.created = plan.ReadObject(kind, obj), obj.GetCreationTimestamp().Time
+			found.Object, found.created = world.ReadObject(kind, obj), obj.GetCreationTimestamp().Time
 		}
 		l.needed[key] = found
 	}

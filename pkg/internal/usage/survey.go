@@ -20,8 +20,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
@@ -93,7 +93,7 @@ func (s *survey) readCopies(ctx context.Context) error {
 	// No label can narrow this. A retained copy has none, and its name may have gone with an earlier Delivery.
 	_, err := api.EachMetadata(ctx, "", func(obj metav1.Object) {
 		marks := obj.GetAnnotations()
-		if s.wasRetained(marks) || (marks[v1alpha1.AnnotationSource] == s.Source.Path() && plan.ReadMetadata(s.Kind, obj).IsCopy(s.HubID)) {
+		if s.wasRetained(marks) || (marks[v1alpha1.AnnotationSource] == s.Source.Path() && world.ReadMetadata(s.Kind, obj).IsCopy(s.HubID)) {
 			s.names.Insert(obj.GetName())
 		}
 	})
@@ -114,13 +114,13 @@ func (s *survey) wasRetained(annotations map[string]string) bool {
 }
 
 func (s *survey) addObject(ctx context.Context, obj kinds.Object) {
-	key, have := object.KeyOf(s.Kind.ID, obj), plan.ReadObject(s.Kind, obj)
+	key, have := object.KeyOf(s.Kind.ID, obj), world.ReadObject(s.Kind, obj)
 	if have.IsEmptied() {
 		return
 	}
 	// There may be tens of thousands, so only what a verdict needs is kept.
 	named := rotation.Named{
-		Object: &plan.Object{Sum: have.Sum, Stamps: have.Stamps, HasOwnID: have.HasOwnID}, Created: obj.GetCreationTimestamp().Time,
+		Object: &world.Object{Sum: have.Sum, Stamps: have.Stamps, HasOwnID: have.HasOwnID}, Created: obj.GetCreationTimestamp().Time,
 		IsSource: s.ID.IsHub() && key == s.Source,
 	}
 	retainedFrom, isCopy := have.Annotations[v1alpha1.AnnotationRetainedFrom], have.IsCopy(s.HubID)

@@ -16,8 +16,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
@@ -44,7 +44,7 @@ type Question struct {
 	// Delivery is the zero value if the source has none, or if that describes another version.
 	Delivery v1alpha1.DeliveryStatus
 	// HasPresentContent is plan.World.HasPresentContent. It may be called from several goroutines.
-	HasPresentContent func(id cluster.ID, key object.Key, have *plan.Object) bool
+	HasPresentContent func(id cluster.ID, key object.Key, have *world.Object) bool
 }
 
 // Copy is an object that has, or once got, the source's content.
@@ -67,7 +67,7 @@ type Workload struct {
 	Why   string         `json:"why,omitempty"`
 	Pods  Pods           `json:"pods"`
 	// RestartFor is the stamp for which a restart would help. It is zero if none would.
-	RestartFor plan.Stamp `json:"-"`
+	RestartFor world.Stamp `json:"-"`
 	// AwaitsCopy says that a restart is of no use before its copy has the present value.
 	AwaitsCopy bool `json:"-"`
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
+	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
@@ -42,7 +43,7 @@ func (w *walk) explainBudget(ctx context.Context, target string) (Explanation, e
 	for _, line := range all[w.tenant.Name] {
 		w.checkLine(line)
 	}
-	if refusal := w.Budgets().Refusal(w.chain()); refusal.IsSet() {
+	if refusal := budget.RulesOf(w.Snapshot.World).Refusal(w.chain()); refusal.IsSet() {
 		w.addQuota(Check{Result: No}, refusal.Advice())
 	} else if len(w.Checks) == 0 {
 		w.Source = "a quota"

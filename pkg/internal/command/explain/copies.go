@@ -9,8 +9,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 const askAgain = "if that lasts, see that the controller runs"
@@ -28,7 +30,7 @@ func (w *walk) checkCopies(ctx context.Context) error {
 			continue
 		}
 		if w.tenant != nil && entitled {
-			if problem := w.Claim(cluster.Cluster, w.tenant); problem.IsSet() {
+			if problem := w.Claim(cluster.Contents, w.tenant); problem.IsSet() {
 				w.add(Check{Rule: ruleCopy, Cluster: id, Result: No, Object: "Namespace " + w.Namespace}, problem.Advice())
 				continue
 			}
@@ -41,7 +43,7 @@ func (w *walk) checkCopies(ctx context.Context) error {
 }
 
 func (w *walk) checkCluster(ctx context.Context, cluster *snapshot.Cluster) error {
-	t := w.World.Target(cluster.Cluster, w.Namespace)
+	t := audience.TargetOf(w.World, cluster.Contents, w.Namespace)
 	for _, step := range w.StepsIn(cluster, t) {
 		check := Check{Rule: ruleCopy, Cluster: cluster.ID, Result: No, Object: w.Label(step.Key)}
 		switch {
@@ -59,42 +61,42 @@ func (w *walk) checkCluster(ctx context.Context, cluster *snapshot.Cluster) erro
 	return nil
 }
 
-func (w *walk) addShadowed(check Check, step plan.Step) {
+func (w *walk) addShadowed(check Check, step copies.Step) {
 	check.Object = w.Label(step.Source)
 	w.add(check, advice.New("The name %q is taken by the source %s, which is nearer the garden, first by name or held", step.Key.Name, step.Source.Path()).
 		WithRemedy("set %s on one of them", v1alpha1.AnnotationRename))
 }
 
-func (w *walk) checkCopy(check Check, step plan.Step) {
+func (w *walk) checkCopy(check Check, step copies.Step) {
 	if step.Share != nil {
 		check.Share = step.Share.Suffix
 	}
-	problem := cmp.Or(w.ProblemOf(step).Advice(), advice.Advice{Cause: w.failure(check.Cluster, step)})
+	problem := cmp.Or(copies.ProblemOf(w.Snapshot.World, step).Advice(), advice.Advice{Cause: w.failure(check.Cluster, step)})
 	switch {
 	case problem.IsSet():
 		w.add(check, problem)
-	case step.Why == plan.Emptied, step.Action.Removes() && step.Have.Terminating:
+	case step.Why == copies.Emptied, step.Action.Removes() && step.Have.Terminating:
 		w.add(check, advice.New("%s is revoked; a finalizer keeps the object, so the controller empties it", check.Object))
 	case step.Action.Removes():
 		w.add(check, advice.New("%s is still there, and is due to go", check.Object).WithRemedy(askAgain))
-	case step.Why == plan.RemovalHeld:
+	case step.Why == copies.RemovalHeld:
 		check.Result = Held
 		w.add(check, advice.New("%s is still there, with the value that it had, because it is protected and nobody has confirmed its removal (%s)", check.Object, step.Loss).
-			WithRemedy("%s", w.WaysOutOfRemovalHeld(w.key)))
-	case step.Why == plan.SourceVanishing:
-		w.add(check, advice.New("%s is still there, and goes after the prune delay of %s", check.Object, w.PruneDelay.Duration).
+			WithRemedy("%s", copies.WaysOutOfRemovalHeld(w.Snapshot.World, w.key)))
+	case step.Why == copies.SourceVanishing:
+		w.add(check, advice.New("%s is still there, and goes after the prune delay of %s", check.Object, w.Snapshot.World.Rules.PruneDelay.Duration).
 			WithRemedy("to keep it, share the source again"))
-	case step.Why == plan.SourceUnselected:
+	case step.Why == copies.SourceUnselected:
 		check.Result = Held
-		w.add(check, w.WhyUnselected(w.key).WithPrefix("%s stays: ", check.Object))
-	case step.Why == plan.SourceUnknown:
+		w.add(check, copies.WhyUnselected(w.Snapshot.World, w.key).WithPrefix("%s stays: ", check.Object))
+	case step.Why == copies.SourceUnknown:
 		check.Result = Held
 		w.add(check, advice.New("%s stays, because the namespace that its source stood in is gone, new or no longer an origin", check.Object).
 			WithRemedy("restore the source, or run `allotment prune`"))
-	case step.Action == plan.Hold && step.Have == nil:
+	case step.Action == decide.Hold && step.Have == nil:
 		check.Result = Held
 		w.add(check, advice.New("%s is not made while the hold lasts", check.Object))
-	case step.Action == plan.Hold, step.Action == plan.Protect:
+	case step.Action == decide.Hold, step.Action == decide.Protect:
 		check.Result = Held
 		w.add(check, advice.New("%s is left as it is while the hold lasts", check.Object))
 	case w.unobserved().IsSet():
@@ -120,8 +122,8 @@ func (w *walk) unobserved() condition.Condition {
 }
 
 // failure returns the Delivery's message about a write that the server refused. The planner cannot foresee such a refusal.
-func (w *walk) failure(id cluster.ID, step plan.Step) string {
-	if w.delivery == nil || step.Action == plan.Hold {
+func (w *walk) failure(id cluster.ID, step copies.Step) string {
+	if w.delivery == nil || step.Action == decide.Hold {
 		return ""
 	}
 	for _, target := range w.delivery.Status.Failing {
@@ -136,10 +138,10 @@ func (w *walk) failure(id cluster.ID, step plan.Step) string {
 func (w *walk) checkContent(check Check) {
 	check.Result = Yes
 	switch d := w.delivery; {
-	case w.SourceHold(w.Sources[w.key]).IsSet() || slices.ContainsFunc(w.Checks, func(c Check) bool { return c.Result == Held }):
+	case w.SourceHold(w.Snapshot.World.Sources.ByKey[w.key]).IsSet() || slices.ContainsFunc(w.Checks, func(c Check) bool { return c.Result == Held }):
 		check.Result = Held
 		w.add(check, advice.New("%s is left as it is while the hold lasts", check.Object))
-	case d == nil || d.Status.SourceVersion != w.Sources[w.key].Version:
+	case d == nil || d.Status.SourceVersion != w.Snapshot.World.Sources.ByKey[w.key].Version:
 		check.Result = Pending
 		w.add(check, advice.New("%s is there, but the controller has not reported on the source's latest version", check.Object).WithRemedy(askAgain))
 	case d.Status.Current == d.Status.Wanted:

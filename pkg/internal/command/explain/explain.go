@@ -12,6 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
@@ -88,11 +89,11 @@ func Explain(ctx context.Context, hub *snapshot.Hub, kind kinds.Kind, key object
 
 // explain applies the rules to what has been read.
 func (w *walk) explain(ctx context.Context) (Explanation, error) {
-	home := w.World.Target(w.Hub, w.Namespace)
+	home := audience.TargetOf(w.World, w.Hub, w.Namespace)
 	isSource := w.checkSource()
 	if w.checkTarget(home) {
 		if isSource {
-			w.checkShares(home, w.Sources[w.key])
+			w.checkShares(home, w.Snapshot.World.Sources.ByKey[w.key])
 		}
 		if err := w.checkCopies(ctx); err != nil {
 			return Explanation{}, err

@@ -40,7 +40,7 @@ func TestVerdictAndRemedy(t *testing.T) {
 				snapshottest.Deliver(seen)
 			}
 			w := &walk{
-				Snapshot: seen, kind: sourcetest.Secrets, key: object.KeyOf(kinds.Secrets, secret), tenant: seen.Tenants["shop"],
+				Snapshot: seen, kind: sourcetest.Secrets, key: object.KeyOf(kinds.Secrets, secret), tenant: seen.World.Tree.Tenants["shop"],
 				object:      &metav1.PartialObjectMetadata{ObjectMeta: secret.ObjectMeta},
 				delivery:    snapshottest.Delivery(v1alpha1.DeliveryStatus{Wanted: 2, Current: 2}, c.ready),
 				Explanation: Explanation{Source: "Secret garden/cert", Target: "Tenant shop", Namespace: "tenant-shop"},

@@ -12,10 +12,10 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
@@ -28,7 +28,7 @@ func (w *walk) readTarget(ctx context.Context, target string) (sets.Set[string],
 	if err := w.findTarget(ctx, target); err != nil {
 		return nil, err
 	}
-	suppliers := sets.New(w.Garden, w.key.Namespace)
+	suppliers := sets.New(w.Snapshot.World.Rules.Garden, w.key.Namespace)
 	for _, t := range w.chain() {
 		suppliers.Insert(t.Home)
 	}
@@ -69,7 +69,7 @@ func (w *walk) chain() tenancy.Chain {
 	if w.tenant == nil {
 		return nil
 	}
-	chain, _ := w.Chain(w.tenant)
+	chain, _ := w.Snapshot.World.Tree.Chain(w.tenant)
 	return chain
 }
 
@@ -77,7 +77,7 @@ func (w *walk) chain() tenancy.Chain {
 func (w *walk) members() []cluster.ID {
 	selected, _ := w.MembersOf(w.chain())
 	return slices.DeleteFunc(w.MemberIDs(), func(id cluster.ID) bool {
-		recorded := w.tenant != nil && plan.MemberRecorded(w.tenant.Tenant, id)
+		recorded := w.tenant != nil && provision.MemberRecorded(w.tenant.Tenant, id)
 		return !recorded && !slices.Contains(selected, id)
 	})
 }
@@ -122,16 +122,16 @@ func (w *walk) findTarget(ctx context.Context, target string) error {
 }
 
 func (w *walk) findTenant(ctx context.Context, name string) error {
-	if err := w.ReadChain(ctx, name); err != nil || w.Tenants[name] == nil {
+	if err := w.ReadChain(ctx, name); err != nil || w.Snapshot.World.Tree.Tenants[name] == nil {
 		return err
 	}
-	if ns := w.Hub.Namespaces[w.Tenants[name].Home]; ns == nil || ns.Labels[v1alpha1.LabelTenant] != name {
+	if ns := w.Hub.Namespaces[w.Snapshot.World.Tree.Tenants[name].Home]; ns == nil || ns.Labels[v1alpha1.LabelTenant] != name {
 		// Another Tenant may have the namespace, or ask for it too.
 		if err := w.ReadTenants(ctx); err != nil {
 			return err
 		}
 	}
-	w.tenant = w.Tenants[name]
+	w.tenant = w.Snapshot.World.Tree.Tenants[name]
 	w.Target, w.Namespace = "Tenant "+name, w.tenant.Home
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
@@ -23,8 +23,8 @@ func (w *walk) shareCommand() string {
 	}
 	command := fmt.Sprintf("allotment share %s -n %s --role ", text.ShellWord(kind+"/"+w.key.Name), w.key.Namespace)
 	for _, key := range w.Clusters[0].Copies(w.Namespace) {
-		if have := w.Hub.Have(key); have.Source(key.Kind) == w.key && have.Labels[w.RoleLabel] != "" {
-			return command + have.Labels[w.RoleLabel]
+		if have := w.Hub.Have(key); have.Source(key.Kind) == w.key && have.Labels[w.Snapshot.World.Rules.RoleLabel] != "" {
+			return command + have.Labels[w.Snapshot.World.Rules.RoleLabel]
 		}
 	}
 	if len(validation.IsValidLabelValue(w.key.Name)) == 0 {
@@ -51,15 +51,15 @@ func namesAudience(annotation string) bool {
 }
 
 // remedyForAbandoned is for a namespace that is labelled for a Tenant which does not have it.
-func (w *walk) remedyForAbandoned(t plan.Target) string {
+func (w *walk) remedyForAbandoned(t audience.Target) string {
 	unlabel := fmt.Sprintf("remove the label %s, after which it has only the copies of a plain namespace", v1alpha1.LabelTenant)
 	name := t.Namespace.Labels[v1alpha1.LabelTenant]
-	switch claimants := w.Claimants(t.Name); {
-	case w.Reserved(t.Name):
+	switch claimants := w.Snapshot.World.Tree.Claimants(t.Name); {
+	case w.Snapshot.World.Rules.Reserved(t.Name):
 		return unlabel
 	case len(claimants) > 0:
-		return w.Claim(w.Hub, w.Tenants[claimants[0]]).Advice().Remedy
-	case w.Tenants[name] != nil || tenancy.SelfMade(name):
+		return w.Claim(w.Hub, w.Snapshot.World.Tree.Tenants[claimants[0]]).Advice().Remedy
+	case w.Snapshot.World.Tree.Tenants[name] != nil || tenancy.SelfMade(name):
 		return fmt.Sprintf("choose a name for a new Tenant with `allotment adopt %s --name NAME`, or %s", t.Name, unlabel)
 	default:
 		return fmt.Sprintf("run `allotment adopt %s`, or %s", t.Name, unlabel)
@@ -68,8 +68,8 @@ func (w *walk) remedyForAbandoned(t plan.Target) string {
 
 // whereSpecIsSet names the object to edit. An edit to a self-made Tenant would be undone from its Subtenant.
 func (w *walk) whereSpecIsSet(t *tenancy.Tenant) string {
-	if parent, name, selfMade := tenancy.CutSelfMade(t.Name); selfMade && w.Tenants[parent] != nil {
-		return fmt.Sprintf("Subtenant %q in namespace %q", name, w.Tenants[parent].Home)
+	if parent, name, selfMade := tenancy.CutSelfMade(t.Name); selfMade && w.Snapshot.World.Tree.Tenants[parent] != nil {
+		return fmt.Sprintf("Subtenant %q in namespace %q", name, w.Snapshot.World.Tree.Tenants[parent].Home)
 	}
 	return fmt.Sprintf("Tenant %q", t.Name)
 }

@@ -12,8 +12,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
@@ -58,7 +59,7 @@ func (w *walk) readDeliveries(ctx context.Context, target string) error {
 				return
 			}
 			obj := source.FromDelivery(w.Rules, w.kind, name, d)
-			w.SetSource(source.Read(w.Rules, w.kind, obj))
+			w.Snapshot.World.Sources.SetSource(source.Read(w.Rules, w.kind, obj))
 			if isAsked {
 				w.object = &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Annotations: obj.GetAnnotations()}}
 			}
@@ -71,7 +72,7 @@ func (w *walk) readDeliveries(ctx context.Context, target string) error {
 }
 
 func (w *walk) explainByDelivery() {
-	check, src := Check{Rule: ruleSource, Result: No, Object: w.Source}, w.Sources[w.key]
+	check, src := Check{Rule: ruleSource, Result: No, Object: w.Source}, w.Snapshot.World.Sources.ByKey[w.key]
 	if w.delivery == nil {
 		w.Result = No
 		w.add(check, advice.New("%s has no Delivery, so it does not exist or is not shared", w.Source).WithRemedy("check the name, and that the controller runs"))
@@ -90,16 +91,16 @@ func (w *walk) explainByDelivery() {
 	}
 	check.Result = Yes
 	w.add(check, advice.New("%s has the role %q", w.Source, src.Role))
-	if home := w.World.Target(w.Hub, w.Namespace); w.checkTarget(home) {
+	if home := audience.TargetOf(w.World, w.Hub, w.Namespace); w.checkTarget(home) {
 		w.checkShares(home, src)
 		w.checkReportedCopies(home)
 	}
 	w.Result = w.verdict()
 }
 
-func (w *walk) checkReportedCopies(home plan.Target) {
+func (w *walk) checkReportedCopies(home audience.Target) {
 	clusters, _ := w.MembersOf(home.Chain)
-	if !home.Excludes(w.Sources[w.key]) {
+	if !home.Excludes(w.Snapshot.World.Sources.ByKey[w.key]) {
 		clusters = cluster.WithHub(clusters)
 	}
 	for _, step := range w.StepsIn(w.Clusters[0], home.Anywhere()) {
@@ -144,14 +145,14 @@ func (w *walk) checkReportedCopy(check Check) {
 func (w *walk) explainByNamespace(ctx context.Context, target string) (err error) {
 	name := strings.TrimSpace(target[strings.LastIndex(target, "/")+1:])
 	var items []metav1.PartialObjectMetadata
-	for _, w.Namespace = range []string{w.NamespacePrefix + name, name} {
+	for _, w.Namespace = range []string{w.Snapshot.World.Rules.NamespacePrefix + name, name} {
 		if items, err = snapshot.List(ctx, w.hub.Client, w.kind.Resource(), w.Namespace, metav1.ListOptions{LabelSelector: v1alpha1.LabelCopy}); err == nil {
 			break
 		}
 	}
 	w.Target, w.Result = "Namespace "+w.Namespace, Unknown
 	for i := range items {
-		if have := plan.ReadMetadata(w.kind, &items[i]); have.IsCopy("") && have.Source(w.kind.ID) == w.key {
+		if have := world.ReadMetadata(w.kind, &items[i]); have.IsCopy("") && have.Source(w.kind.ID) == w.key {
 			copied := w.kind.GVK.Kind + " " + w.Namespace + "/" + items[i].Name
 			w.add(Check{Rule: ruleCopy, Result: Yes, Object: copied}, advice.New("%s is a copy of it, and may be current or not", copied))
 		}

@@ -8,8 +8,9 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 )
 
@@ -26,7 +27,7 @@ func (w *walk) readWorkloads(ctx context.Context) error {
 			continue
 		}
 		// A member is read with the controller's login, which has no right to workloads while restarts are off.
-		if !cluster.ID.IsHub() && !w.RestartWorkloads {
+		if !cluster.ID.IsHub() && !w.Snapshot.World.Rules.RestartWorkloads {
 			continue
 		}
 		found, err := cluster.LabelledWorkloads(ctx, w.Namespace)
@@ -40,7 +41,7 @@ func (w *walk) readWorkloads(ctx context.Context) error {
 
 // closedWave returns the target's wave if the Delivery says that it is still shut, and otherwise 0.
 func (w *walk) closedWave() int {
-	wave := plan.WaveOf(w.World.Target(w.Hub, w.Namespace), w.Sources[w.key])
+	wave := audience.WaveOf(audience.TargetOf(w.World, w.Hub, w.Namespace), w.Snapshot.World.Sources.ByKey[w.key])
 	if w.delivery == nil || w.delivery.Status.Wave == nil || wave <= int(w.delivery.Status.Wave.Open) {
 		return 0
 	}
@@ -48,12 +49,12 @@ func (w *walk) closedWave() int {
 }
 
 // checkRotation says when a copy gets a new value, and what then becomes of the workloads that use it.
-func (w *walk) checkRotation(id cluster.ID, t plan.Target, step plan.Step) {
+func (w *walk) checkRotation(id cluster.ID, t audience.Target, step copies.Step) {
 	if step.Share == nil {
 		return
 	}
 	if src := step.Share.Source; src.Waves != nil && !slices.ContainsFunc(w.Checks, func(c Check) bool { return c.Rule == ruleWave }) {
-		check, says := Check{Rule: ruleWave, Result: Yes, Object: w.Source}, advice.New("It is in wave %d of %d", plan.WaveOf(t, src), src.Waves.Total())
+		check, says := Check{Rule: ruleWave, Result: Yes, Object: w.Source}, advice.New("It is in wave %d of %d", audience.WaveOf(t, src), src.Waves.Total())
 		if w.closedWave() > 0 {
 			check.Result, says.Cause = Pending, says.Cause+", which is not open. "+condition.Ready(w.delivery.Status.Conditions).Message
 		}

@@ -9,8 +9,9 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -32,7 +33,7 @@ func (w *walk) checkSource() bool {
 		w.add(check, advice.New("%s does not exist", w.Source))
 		return false
 	}
-	src := w.Sources[w.key]
+	src := w.Snapshot.World.Sources.ByKey[w.key]
 	if why := w.WhyNoSource(w.kind, w.object); why.IsSet() {
 		if source.Classify(w.Rules, w.kind, w.object) == source.NoRole && w.TakesSources(w.key.Namespace) {
 			why = why.WithRemedy("run `%s`", w.shareCommand())
@@ -54,19 +55,19 @@ func (w *walk) checkSource() bool {
 }
 
 // checkTarget says whether Allotment looks after the target's namespace.
-func (w *walk) checkTarget(t plan.Target) bool {
+func (w *walk) checkTarget(t audience.Target) bool {
 	check := Check{Rule: ruleTarget, Result: No, Object: "Namespace " + t.Name}
 	switch {
 	case w.tenant != nil && w.tenant.DeletionTimestamp != nil:
 		check.Object = "Tenant " + w.tenant.Name
 		w.add(check, advice.New("Tenant %q is being deleted", w.tenant.Name))
 	case w.tenant != nil && w.Owner(w.Hub, t.Name) != w.tenant:
-		w.add(check, w.NamespaceFor(w.Hub, w.tenant).Problem.Advice())
-	case t.Name == w.Garden:
+		w.add(check, provision.Namespace(w.Snapshot.World, w.Hub, w.tenant).Problem.Advice())
+	case t.Name == w.Snapshot.World.Rules.Garden:
 		w.add(check, advice.New("Namespace %q is the garden, which never gets copies", t.Name))
-	case t.Type == plan.Ignored && t.Namespace.Terminating:
+	case t.Type == audience.Ignored && t.Namespace.Terminating:
 		w.add(check, advice.New("Namespace %q is being deleted", t.Name))
-	case t.Type == plan.Ignored:
+	case t.Type == audience.Ignored:
 		w.add(check, advice.New("Namespace %q is labelled for Tenant %q, which does not have it, so it is left as it is", t.Name, t.Namespace.Labels[v1alpha1.LabelTenant]).
 			WithRemedy("%s", w.remedyForAbandoned(t)))
 	case t.Hold.IsSet():
@@ -79,14 +80,14 @@ func (w *walk) checkTarget(t plan.Target) bool {
 	return false
 }
 
-func (w *walk) checkShares(home plan.Target, src *source.Source) {
+func (w *walk) checkShares(home audience.Target, src *source.Source) {
 	t := home.Anywhere()
 	if t.Hold.IsSet() && t.Hold.Reason != v1alpha1.ReasonPaused {
 		return // Without its place in the tree, we cannot tell which sources reach a tenant.
 	}
 	// Where the source is, and its role, are the same for every share, so the first one stands for all.
-	verdict := w.Judge(t, src.Shares[0])
-	if !w.checkLocation(t, verdict) || (t.Type == plan.Tenanted && !w.checkRoles(t, src, verdict)) {
+	verdict := audience.Judge(w.Snapshot.World, t, src.Shares[0])
+	if !w.checkLocation(t, verdict) || (t.Type == audience.Tenanted && !w.checkRoles(t, src, verdict)) {
 		return
 	}
 	for _, share := range src.Shares {
@@ -112,19 +113,19 @@ func (w *walk) checkMembersOnly(chain tenancy.Chain) {
 }
 
 // sharer returns the index in the chain of the tenant whose namespace has the source, or -1.
-func (w *walk) sharer(t plan.Target) int {
+func (w *walk) sharer(t audience.Target) int {
 	return slices.IndexFunc(t.Chain, func(tenant *tenancy.Tenant) bool { return tenant.Home == w.key.Namespace })
 }
 
-func (w *walk) checkLocation(t plan.Target, verdict plan.Verdict) bool {
+func (w *walk) checkLocation(t audience.Target, verdict audience.Verdict) bool {
 	check := Check{Rule: ruleLocation, Result: Yes, Object: "Namespace " + w.key.Namespace}
-	if verdict.Rule == plan.NotOffered {
+	if verdict.Rule == audience.NotOffered {
 		check.Result = No
 	}
 	switch sharer := w.sharer(t); {
-	case w.key.Namespace == w.Garden && check.Result == No:
+	case w.key.Namespace == w.Snapshot.World.Rules.Garden && check.Result == No:
 		w.add(check, w.GardenProblem().Advice())
-	case w.key.Namespace == w.Garden:
+	case w.key.Namespace == w.Snapshot.World.Rules.Garden:
 		w.add(check, advice.New("It stands in the garden, so it is on offer to all"))
 	case check.Result == Yes:
 		w.add(check, advice.New("It stands in the namespace of Tenant %q, an ancestor", t.Chain[sharer].Name))
@@ -139,8 +140,8 @@ func (w *walk) checkLocation(t plan.Target, verdict plan.Verdict) bool {
 	return check.Result == Yes
 }
 
-func (w *walk) checkRoles(t plan.Target, src *source.Source, verdict plan.Verdict) bool {
-	if verdict.Rule == plan.RoleRefused {
+func (w *walk) checkRoles(t audience.Target, src *source.Source, verdict audience.Verdict) bool {
+	if verdict.Rule == audience.RoleRefused {
 		refuser := verdict.Tenant
 		w.add(Check{Rule: ruleRoles, Result: No, Object: "Tenant " + refuser.Name},
 			advice.New("Tenant %q has spec.roles [%s], which lacks %q", refuser.Name, strings.Join(refuser.Spec.Roles, ", "), src.Role).
@@ -163,36 +164,36 @@ func (w *walk) checkRoles(t plan.Target, src *source.Source, verdict plan.Verdic
 	return true
 }
 
-func (w *walk) checkAudience(t plan.Target, share *source.Share) {
+func (w *walk) checkAudience(t audience.Target, share *source.Share) {
 	tenants, names := share.Annotation(v1alpha1.AnnotationTenants), share.Annotation(v1alpha1.AnnotationNamespaces)
 	selector := share.Annotation(v1alpha1.AnnotationNamespaceSelector)
 	check := Check{Rule: ruleAudience, Share: share.Suffix, Result: No, Object: w.Source}
-	switch verdict := w.Judge(t, share); verdict.Rule {
-	case plan.NotForTenants:
+	switch verdict := audience.Judge(w.Snapshot.World, t, share); verdict.Rule {
+	case audience.NotForTenants:
 		w.add(check, advice.New("It names only plain namespaces").WithRemedy("add the annotation %s to the source", tenants))
-	case plan.TenantNotSelected:
+	case audience.TenantNotSelected:
 		w.add(check, advice.New("%s does not select Tenant %q, %s", w.quote(tenants), t.Chain[0].Name, mismatch(share.Tenants, t.Chain.Labels())).
 			WithRemedy("change the Tenant's labels, or that annotation"))
-	case plan.TeamNotSelected:
+	case audience.TeamNotSelected:
 		check.Object = "Tenant " + verdict.Tenant.Name
 		w.add(check, advice.New("%s does not select Tenant %q, and a self-made tenant gets no more than its team's", w.quote(tenants), verdict.Tenant.Name).
 			WithRemedy("select %q too", verdict.Tenant.Name))
-	case plan.NotForNamespaces:
+	case audience.NotForNamespaces:
 		w.add(check, advice.New("It is for tenants only, and %q is a plain namespace", t.Name).WithRemedy("name it in the source's annotation %s", names))
-	case plan.NameNotListed:
+	case audience.NameNotListed:
 		w.add(check, advice.New("%s does not match the whole name %q", w.quote(names), t.Name).WithRemedy("add the name to that annotation"))
-	case plan.NamespaceReserved:
+	case audience.NamespaceReserved:
 		w.add(check, advice.New("Namespace %q is reserved, so no pattern or selector reaches it", t.Name).WithRemedy("give its literal name in %s", names))
-	case plan.NamespaceNotSelected:
+	case audience.NamespaceNotSelected:
 		w.add(check, advice.New("%s does not select namespace %q, %s", w.quote(selector), t.Name, mismatch(share.NamespaceSelector, t.Namespace.Labels)).
 			WithRemedy("change the namespace's labels, or that annotation"))
 	default:
-		if plan.KeptOut(t, share, w.Hub.Have(object.Key{Kind: w.key.Kind, Namespace: t.Name, Name: share.Name})) {
+		if audience.KeptOut(t, share, w.Hub.Have(object.Key{Kind: w.key.Kind, Namespace: t.Name, Name: share.Name})) {
 			w.add(check, advice.New("Namespace %q is the platform's own, so no pattern or selector makes a copy there", t.Name).WithRemedy("give its literal name in %s", names))
 			return
 		}
 		check.Result = Yes
-		if t.Type == plan.Plain {
+		if t.Type == audience.Plain {
 			w.add(check, advice.New("The namespace is included by %s", w.quote(names, selector)))
 		} else if quoted := w.quote(tenants); quoted != "" {
 			w.add(check, advice.New("The tenant is included by %s", quoted))

@@ -6,8 +6,8 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -31,13 +31,13 @@ func Adopt(ctx context.Context, hub *snapshot.Hub, all []Adoption) (Result, erro
 				labelled := *cluster.Namespaces[a.Namespace]
 				labelled.Metadata = labelled.Clone()
 				tenancy.LabelFor(labelled.Metadata, a.Tenant)
-				s.SetNamespace(cluster.Cluster, a.Namespace, &labelled)
+				s.SetNamespace(cluster.Contents, a.Namespace, &labelled)
 			}
 		}
 		if a.Tenant.UID == "" {
 			created := a.Tenant.DeepCopy()
 			setServerFields(created)
-			s.SetTenant(created)
+			s.Snapshot.World.Tree.SetTenant(created)
 		}
 	}
 	return s.Finish(ctx)
@@ -46,7 +46,7 @@ func Adopt(ctx context.Context, hub *snapshot.Hub, all []Adoption) (Result, erro
 // Disturbs says whether what runs in a namespace would lose anything, find it changed, or come under a quota.
 func (r Result) Disturbs() bool {
 	return r.Loses() || slices.ContainsFunc(r.Changes, func(c Change) bool {
-		rewritesCopy := c.Source != "" && c.Action != plan.Create.String()
+		rewritesCopy := c.Source != "" && c.Action != decide.Create.String()
 		altersField := slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Old != nil })
 		return rewritesCopy || altersField || c.Kind == "ResourceQuota"
 	})

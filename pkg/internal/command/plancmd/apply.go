@@ -10,11 +10,12 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -46,7 +47,7 @@ func (s *Simulation) apply(ctx context.Context, all []*application) error {
 			s.unknown[object.KeyOf(a.kind.ID, a)] = "the file is encrypted"
 			s.skip(a.Where, a.label(), "the values, which are encrypted with SOPS")
 		}
-		if a.action != plan.None {
+		if a.action != decide.None {
 			s.out.Applied = append(s.out.Applied, Applied{a.action.String(), a.label(), s.judge(a).orPlain(a.action)})
 			s.put(a)
 		}
@@ -93,21 +94,21 @@ func (a *application) empty() (kinds.Object, error) {
 func (s *Simulation) put(a *application) {
 	switch obj := a.result.(type) {
 	case *v1alpha1.Tenant:
-		s.SetTenant(obj)
+		s.Snapshot.World.Tree.SetTenant(obj)
 	case *v1alpha1.Subtenant:
 		s.setSubtenant(obj)
 	case *v1alpha1.VaultSecret: // See writeVaultSecrets.
 	case *corev1.Namespace:
-		if a.action == plan.Create {
+		if a.action == decide.Create {
 			metav1.SetMetaDataLabel(&obj.ObjectMeta, corev1.LabelMetadataName, obj.Name)
-			s.Hub.SetAccount(obj.Name, "default", &plan.Account{})
+			s.Hub.SetAccount(obj.Name, "default", &world.Account{})
 		}
 		s.SetNamespace(s.Hub, obj.Name, tenancy.ReadNamespace(obj))
 	case *v1alpha1.MemberCluster:
 		if m := s.Members[obj.Name]; m != nil {
 			m.MemberCluster = obj
 		} else {
-			s.Members[obj.Name] = plan.NewMember(obj)
+			s.Members[obj.Name] = world.NewMember(obj)
 			s.skip(a.Where, a.label(), "what would be written in a cluster that has yet to join")
 		}
 	default:
@@ -121,7 +122,7 @@ func (s *Simulation) put(a *application) {
 func (s *Simulation) Set(kind kinds.Kind, obj kinds.Object) {
 	hub := s.Clusters[0]
 	hub.Forget(object.KeyOf(kind.ID, obj))
-	s.Put(hub, kind, obj, plan.ReadObject(kind, obj))
+	s.Put(hub, kind, obj, world.ReadObject(kind, obj))
 	s.Stage(kind, obj)
 	s.applied = append(s.applied, appliedObject{kind, obj})
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // Budget is how one resource of a Tenant's spec.quota stands after the change.
@@ -21,7 +21,7 @@ type Budget struct {
 
 // settleBudgets gives each namespace the quota that it ends with, and records the difference.
 func (s *Simulation) settleBudgets(ctx context.Context) error {
-	if !s.withBudgets || (!s.quotasRead && !s.HasBudgets()) {
+	if !s.withBudgets || (!s.quotasRead && !budget.Any(s.Snapshot.World)) {
 		return nil
 	}
 	if !s.quotasRead {
@@ -30,9 +30,9 @@ func (s *Simulation) settleBudgets(ctx context.Context) error {
 		}
 		s.quotasRead, s.out.Warnings = true, append(s.out.Warnings, s.Lacks...)
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.Tenants)) {
-		chain, _ := s.Chain(s.Tenants[name])
-		s.note(cluster.Hub, chain[0].Home, s.Budgets().Refusal(chain))
+	for _, name := range slices.Sorted(maps.Keys(s.Snapshot.World.Tree.Tenants)) {
+		chain, _ := s.Snapshot.World.Tree.Chain(s.Snapshot.World.Tree.Tenants[name])
+		s.note(cluster.Hub, chain[0].Home, budget.RulesOf(s.Snapshot.World).Refusal(chain))
 	}
 	for _, cluster := range s.Clusters {
 		if cluster.Quotas != nil {
@@ -76,14 +76,14 @@ func (s *Simulation) noteBudgets(id cluster.ID, share *budget.Share) {
 }
 
 func (s *Simulation) recordQuota(at place, old, next *budget.Quota) {
-	change, action := Change{Cluster: at.cluster, Kind: "ResourceQuota", Namespace: at.namespace, Name: v1alpha1.QuotaName}, plan.Update
+	change, action := Change{Cluster: at.cluster, Kind: "ResourceQuota", Namespace: at.namespace, Name: v1alpha1.QuotaName}, decide.Update
 	switch {
 	case old == nil && next == nil:
 		return
 	case old == nil:
-		old, action = &budget.Quota{}, plan.Create
+		old, action = &budget.Quota{}, decide.Create
 	case next == nil:
-		next, action = &budget.Quota{}, plan.Delete
+		next, action = &budget.Quota{}, decide.Delete
 		change.say("the namespace is no longer limited")
 	case budget.Same(old.Hard, next.Hard):
 		return
@@ -113,7 +113,7 @@ func (b Budget) words() [3]string {
 func (r Result) budgetRows() (rows [][]console.Text) {
 	for _, b := range r.Budgets {
 		words := b.words()
-		rows = append(rows, signed(signs[plan.Update.String()], words[:]...))
+		rows = append(rows, signed(signs[decide.Update.String()], words[:]...))
 	}
 	return rows
 }

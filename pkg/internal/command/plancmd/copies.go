@@ -13,13 +13,16 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
-func (s *Simulation) syncTarget(ctx context.Context, cluster *snapshot.Cluster, target plan.Target) error {
+func (s *Simulation) syncTarget(ctx context.Context, cluster *snapshot.Cluster, target audience.Target) error {
 	name := target.Name
 	for _, step := range s.StepsIn(cluster, target) {
 		step, err := s.Refine(ctx, cluster, target, step)
@@ -29,25 +32,25 @@ func (s *Simulation) syncTarget(ctx context.Context, cluster *snapshot.Cluster, 
 		s.noteStep(cluster, step)
 		s.notePlatformReach(target, step)
 		if step.Share != nil {
-			s.wavesReached.Insert(step.Source, plan.WaveOf(target, step.Share.Source))
+			s.wavesReached.Insert(step.Source, audience.WaveOf(target, step.Share.Source))
 		}
-		if step.Action == plan.Protect {
+		if step.Action == decide.Protect {
 			s.protectCopy(cluster, step)
 		} else if step.Action.Writes() && target.Open() {
 			s.recordStep(cluster, target, step)
 			s.writeCopy(cluster, step)
 		}
 	}
-	pulls := s.PullSteps(target)
-	slices.SortFunc(pulls, func(a, b plan.PullStep) int { return strings.Compare(a.Name, b.Name) })
+	pulls := copies.AtRest(s.Snapshot.World).PullSteps(target)
+	slices.SortFunc(pulls, func(a, b copies.PullStep) int { return strings.Compare(a.Name, b.Name) })
 	for _, step := range pulls {
-		cluster.SetAccount(name, step.Name, &plan.Account{PullSecrets: step.PullSecrets, Added: step.Added, Source: step.Have.Source})
-		s.record(Change{Cluster: cluster.ID, Kind: "ServiceAccount", Namespace: name, Name: step.Name, Impact: Impact{Detail: "imagePullSecrets"}}, plan.Update)
+		cluster.SetAccount(name, step.Name, &world.Account{PullSecrets: step.PullSecrets, Added: step.Added, Source: step.Have.Source})
+		s.record(Change{Cluster: cluster.ID, Kind: "ServiceAccount", Namespace: name, Name: step.Name, Impact: Impact{Detail: "imagePullSecrets"}}, decide.Update)
 	}
 	return nil
 }
 
-func (s *Simulation) noteStep(cluster *snapshot.Cluster, step plan.Step) {
+func (s *Simulation) noteStep(cluster *snapshot.Cluster, step copies.Step) {
 	if step.Share != nil {
 		s.reached.Insert(step.Source)
 	}
@@ -65,8 +68,8 @@ func (s *Simulation) noteStep(cluster *snapshot.Cluster, step plan.Step) {
 
 // noteEmptyAudiences names the sources that reach nobody, which usually comes from a misspelt label.
 func (s *Simulation) noteEmptyAudiences() {
-	for _, key := range slices.SortedFunc(maps.Keys(s.Sources), object.Key.Compare) {
-		src := s.Sources[key]
+	for _, key := range slices.SortedFunc(maps.Keys(s.Snapshot.World.Sources.ByKey), object.Key.Compare) {
+		src := s.Snapshot.World.Sources.ByKey[key]
 		if !s.InForce(key) || s.SourceHold(src).IsSet() {
 			continue
 		}
@@ -79,19 +82,19 @@ func (s *Simulation) noteEmptyAudiences() {
 	}
 }
 
-func (s *Simulation) writeCopy(cluster *snapshot.Cluster, step plan.Step) {
+func (s *Simulation) writeCopy(cluster *snapshot.Cluster, step copies.Step) {
 	cluster.Forget(step.Key)
-	if step.Action == plan.Release {
+	if step.Action == decide.Release {
 		left := *step.Have
 		left.Metadata, left.HasOwnID = new(left.Clone()), false
-		plan.Unmark(s.Rules, *left.Metadata)
+		copies.Unmark(s.Rules, *left.Metadata)
 		cluster.Others[step.Key] = &left
-	} else if kind := s.Kinds[step.Key.Kind]; step.Action != plan.Delete {
-		cluster.SetObject(step.Key, plan.ReadObject(kind, step.Build(kind, time.Now())))
+	} else if kind := s.Kinds[step.Key.Kind]; step.Action != decide.Delete {
+		cluster.SetObject(step.Key, world.ReadObject(kind, step.Build(kind, time.Now())))
 	}
 }
 
-func (s *Simulation) changeOf(cluster *snapshot.Cluster, step plan.Step) Change {
+func (s *Simulation) changeOf(cluster *snapshot.Cluster, step copies.Step) Change {
 	change := Change{Cluster: cluster.ID, Kind: s.Kinds[step.Key.Kind].GVK.Kind, Namespace: step.Key.Namespace, Name: step.Key.Name}
 	if step.Source.Name != "" {
 		change.Source = step.Source.Path()
@@ -99,14 +102,14 @@ func (s *Simulation) changeOf(cluster *snapshot.Cluster, step plan.Step) Change 
 	return change
 }
 
-func (s *Simulation) recordStep(cluster *snapshot.Cluster, target plan.Target, step plan.Step) {
+func (s *Simulation) recordStep(cluster *snapshot.Cluster, target audience.Target, step copies.Step) {
 	change, at := s.changeOf(cluster, step), place{cluster.ID, step.Key.Namespace}
 	// An audience widens when a namespace that was there gets a source that was there.
 	familiar := s.before.sources.Has(step.Source) && s.before.namespaces.Has(at)
 	switch ours := step.Have.IsCopy(cluster.HubID); {
-	case step.Action == plan.Release:
+	case step.Action == decide.Release:
 		change.say("stays, and is no longer updated")
-	case step.Action == plan.Delete:
+	case step.Action == decide.Delete:
 		change.judgeAccess(step.Key.Kind, s.before.contents[step.Have.Sum], kinds.Content{}, true)
 	case step.Have != nil && !ours:
 		change.mark(TakesOver)
@@ -127,7 +130,7 @@ func (s *Simulation) recordStep(cluster *snapshot.Cluster, target plan.Target, s
 }
 
 // judgeContent compares what a step stores with what the namespace has.
-func (s *Simulation) judgeContent(impact *Impact, at place, step plan.Step, familiar bool) {
+func (s *Simulation) judgeContent(impact *Impact, at place, step copies.Step, familiar bool) {
 	var before kinds.Content
 	sameSource, known := false, false
 	if step.Have != nil {

@@ -7,14 +7,15 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/expiry"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 // endOf returns when a Subtenant expires, and the name of its Tenant. The name is empty if it does not expire.
 func (s *Simulation) endOf(sub *v1alpha1.Subtenant) (end time.Time, tenant string) {
-	step := s.SubtenantFor(sub.Namespace, sub.Name, sub)
+	step := provision.Subtenant(s.Snapshot.World, sub.Namespace, sub.Name, sub)
 	if step.TTL == 0 || expiry.Expired(sub) {
 		return end, ""
 	}
@@ -38,9 +39,9 @@ func (s *Simulation) ends() map[string]time.Time {
 			ends[tenant] = end
 		}
 	}
-	for name, t := range s.Tenants {
+	for name, t := range s.Snapshot.World.Tree.Tenants {
 		if _, known := ends[name]; s.subtenantsUnread && !known && tenancy.SelfMade(name) {
-			chain, _ := s.Chain(t)
+			chain, _ := s.Snapshot.World.Tree.Chain(t)
 			if most := expiry.TTL(chain[1:], &v1alpha1.Subtenant{}); most > 0 {
 				ends[name] = s.now.Add(most)
 			}
@@ -59,7 +60,7 @@ func (s *Simulation) recordEarlierEnds() {
 		}
 		parent, subtenant, _ := tenancy.CutSelfMade(name)
 		change := Change{Kind: subtenants.gvk.Kind, Name: subtenant, Impact: Impact{Effect: Unprotects}}
-		if t := s.Tenants[parent]; t != nil {
+		if t := s.Snapshot.World.Tree.Tenants[parent]; t != nil {
 			change.Namespace = t.Home
 		}
 		if s.subtenantsUnread {
@@ -67,6 +68,6 @@ func (s *Simulation) recordEarlierEnds() {
 		} else {
 			change.say("expires sooner, at " + ends[name].UTC().Format(time.RFC3339) + ", unless it is renewed")
 		}
-		s.record(change, plan.Update)
+		s.record(change, decide.Update)
 	}
 }

@@ -18,9 +18,9 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/input"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // application is one manifest, and the result of applying it.
@@ -28,7 +28,7 @@ type application struct {
 	input.Manifest
 	resource
 
-	action plan.Action
+	action decide.Action
 	// old is nil for a new object.
 	old, result kinds.Object
 	fields      []Field
@@ -87,9 +87,9 @@ func (a *application) resolve(ctx context.Context, hub *snapshot.Hub) error {
 	}
 	if live == nil {
 		setServerFields(merged)
-		a.action = plan.Create
+		a.action = decide.Create
 	} else if !sameObject(live, merged) {
-		a.action = plan.Update
+		a.action = decide.Update
 	}
 	a.fields = compare(valuesOf(live, hub.Rules.RoleLabel), valuesOf(merged, hub.Rules.RoleLabel))
 	a.result, err = a.decode(merged, false)

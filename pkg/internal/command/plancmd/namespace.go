@@ -16,33 +16,34 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 const namespaceKind = "Namespace"
 
-func (s *Simulation) writeNamespace(cluster *snapshot.Cluster, t *tenancy.Tenant, step plan.NamespaceStep) {
+func (s *Simulation) writeNamespace(cluster *snapshot.Cluster, t *tenancy.Tenant, step provision.NamespaceStep) {
 	next := &tenancy.Namespace{Metadata: step.Want, Owners: step.Owners}
 	change := Change{Cluster: cluster.ID, Kind: namespaceKind, Namespace: t.Home}
 	at := place{cluster.ID, t.Home}
 	if step.Have == nil {
 		next.UID, next.Labels[corev1.LabelMetadataName] = uuid.NewUUID(), t.Home
-		cluster.SetAccount(t.Home, "default", &plan.Account{})
+		cluster.SetAccount(t.Home, "default", &world.Account{})
 	} else {
 		next.UID, change.Impact = step.Have.UID, judgeNamespace(step, t, s.before.namespaces.Has(at))
 	}
 	if !slices.Contains(s.relabelled, at) {
 		s.relabelled = append(s.relabelled, at)
 	}
-	s.SetNamespace(cluster.Cluster, t.Home, next)
+	s.SetNamespace(cluster.Contents, t.Home, next)
 	s.record(change, step.Action)
 }
 
-func judgeNamespace(step plan.NamespaceStep, t *tenancy.Tenant, old bool) (impact Impact) {
+func judgeNamespace(step provision.NamespaceStep, t *tenancy.Tenant, old bool) (impact Impact) {
 	before, after := step.Have.Metadata, step.Want
 	adopted := before.Annotations[v1alpha1.AnnotationTenantUID] != string(t.UID)
 	if adopted {

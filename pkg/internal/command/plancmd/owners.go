@@ -31,7 +31,7 @@ func (s *Simulation) missingOwners(ctx context.Context, request Request) (all []
 	}
 	owned := map[owner][]object.Key{}
 	var owners []owner
-	for _, key := range slices.SortedFunc(maps.Keys(s.Sources), object.Key.Compare) {
+	for _, key := range slices.SortedFunc(maps.Keys(s.Snapshot.World.Sources.ByKey), object.Key.Compare) {
 		if o, has := s.ownerOf(key); has && !settled.Has(o) {
 			if owned[o] = append(owned[o], key); len(owned[o]) == 1 {
 				owners = append(owners, o)

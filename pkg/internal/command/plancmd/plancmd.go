@@ -182,10 +182,10 @@ func (s *Simulation) catchUp(ctx context.Context) error {
 	}
 	due := len(s.out.Changes)
 	s.before = before{
-		problems: sets.New(s.out.Problems...), sources: sets.KeySet(s.Sources), namespaces: sets.KeySet(s.namespaces()),
+		problems: sets.New(s.out.Problems...), sources: sets.KeySet(s.Snapshot.World.Sources.ByKey), namespaces: sets.KeySet(s.namespaces()),
 		protected: s.protectedTenants(), stored: stored, contents: s.contents(), budgets: sets.Set[[3]string]{}, platformReach: s.platformReach,
 	}
-	s.before.ends, s.before.tenants = s.ends(), sets.KeySet(s.Tenants)
+	s.before.ends, s.before.tenants = s.ends(), sets.KeySet(s.Snapshot.World.Tree.Tenants)
 	for _, b := range s.out.Budgets {
 		s.before.budgets.Insert(b.words())
 	}
@@ -211,12 +211,12 @@ func (s *Simulation) namespaces() map[place]*tenancy.Namespace {
 
 func (s *Simulation) contents() map[kinds.Sum]kinds.Content {
 	all := s.rendered
-	for _, src := range s.Sources {
+	for _, src := range s.Snapshot.World.Sources.ByKey {
 		for _, share := range src.Shares {
 			all[share.Template.Sum] = share.Template.Content
 		}
 	}
-	for _, t := range s.Tenants {
+	for _, t := range s.Snapshot.World.Tree.Tenants {
 		for grant := range maps.Values(t.Grants) {
 			all[grant.Sum] = grant.Content
 		}
@@ -230,7 +230,7 @@ func (s *Simulation) Finish(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	for _, o := range s.applied {
-		if _, hasRole := o.object.GetLabels()[s.RoleLabel]; hasRole {
+		if _, hasRole := o.object.GetLabels()[s.Snapshot.World.Rules.RoleLabel]; hasRole {
 			if why := s.WhyNoSource(o.kind, o.object); why.IsSet() {
 				s.warn("%s %s/%s %s", o.kind.GVK.Kind, o.object.GetNamespace(), o.object.GetName(), why)
 			}

@@ -7,15 +7,16 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
 // notePlatformReach records a copy that a pattern or a selector sends to a platform's namespace, which only one
 // that is there already can be, or to one that may be an add-on's. Someone who gives the literal name means it.
-func (s *Simulation) notePlatformReach(target plan.Target, step plan.Step) {
-	if step.Share == nil || target.Type != plan.Plain || (!plan.IsPlatforms(target.Name) && !strings.HasSuffix(target.Name, "-system")) {
+func (s *Simulation) notePlatformReach(target audience.Target, step copies.Step) {
+	if step.Share == nil || target.Type != audience.Plain || (!audience.IsPlatforms(target.Name) && !strings.HasSuffix(target.Name, "-system")) {
 		return
 	}
 	if names := step.Share.Namespaces; names == nil || !slices.Contains(names.Literals, target.Name) {

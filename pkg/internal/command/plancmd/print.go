@@ -9,7 +9,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
@@ -46,7 +46,7 @@ func (r Result) summarise() string {
 	return strings.Join(parts, "; ")
 }
 
-func (a Applied) pruned() bool { return a.Action == plan.Delete.String() }
+func (a Applied) pruned() bool { return a.Action == decide.Delete.String() }
 
 // groups keeps places by key, in the order in which the keys came.
 type groups struct {
@@ -142,7 +142,7 @@ func (r Result) changeRows(include func(Change) bool) (rows [][]console.Text) {
 		if c.Source != "" {
 			what += " from " + c.Source
 		}
-		if c.Action == plan.Replace.String() {
+		if c.Action == decide.Replace.String() {
 			c.say("is deleted and made again")
 		}
 		rows = append(rows, signed(signs[c.Action], what, text.Few(grouped.places[key], ", "), c.Detail))

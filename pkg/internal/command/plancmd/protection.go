@@ -8,15 +8,17 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 func (s *Simulation) protectedTenants() sets.Set[string] {
 	names := sets.Set[string]{}
-	for name, t := range s.Tenants {
-		if s.Protected(t) {
+	for name, t := range s.Snapshot.World.Tree.Tenants {
+		if s.Snapshot.World.Tree.Protected(t) {
 			names.Insert(name)
 		}
 	}
@@ -29,10 +31,10 @@ func (s *Simulation) protectedTenants() sets.Set[string] {
 func (s *Simulation) refusal(c candidate, guarded sets.Set[string]) string {
 	const refused = "it is protected, so the guard refuses to delete it; without the guard, "
 	switch name := c.GetName(); {
-	case c.resource == tenants && guarded.Has(name) && s.prunedNamespaces.Has(s.Tenants[name].Home):
+	case c.resource == tenants && guarded.Has(name) && s.prunedNamespaces.Has(s.Snapshot.World.Tree.Tenants[name].Home):
 		return refused + "it is deleted"
 	case c.resource == tenants && guarded.Has(name):
-		return refused + "namespace " + s.Tenants[name].Home + " survives too"
+		return refused + "namespace " + s.Snapshot.World.Tree.Tenants[name].Home + " survives too"
 	case c.resource == namespaces && s.Hub.Namespaces[name].Protected():
 		if owner := s.Owner(s.Hub, name); owner == nil || guarded.Has(owner.Name) {
 			return refused + "it is deleted with all that is in it"
@@ -46,23 +48,23 @@ func (s *Simulation) refusal(c candidate, guarded sets.Set[string]) string {
 func (s *Simulation) unprotected(t *tenancy.Tenant) *tenancy.Tenant {
 	lifted := t.DeepCopy()
 	lifted.Spec.Protected, lifted.Status.Protected = new(false), false
-	s.SetTenant(lifted)
-	t = s.Tenants[t.Name]
-	if step := s.NamespaceFor(s.Hub, t); step.AddsOwner {
+	s.Snapshot.World.Tree.SetTenant(lifted)
+	t = s.Snapshot.World.Tree.Tenants[t.Name]
+	if step := provision.Namespace(s.Snapshot.World, s.Hub, t); step.AddsOwner {
 		s.SetNamespace(s.Hub, t.Home, &tenancy.Namespace{Metadata: step.Want, UID: step.Have.UID, Owners: step.Owners})
 	}
 	for _, sub := range s.subtenants {
 		if sub.Namespace != t.Home {
 			continue
 		}
-		if step := s.SubtenantFor(sub.Namespace, sub.Name, sub); step.AddsOwner {
-			s.SetTenant(step.Want)
+		if step := provision.Subtenant(s.Snapshot.World, sub.Namespace, sub.Name, sub); step.AddsOwner {
+			s.Snapshot.World.Tree.SetTenant(step.Want)
 		}
 	}
 	return t
 }
 
-func (i *Impact) judgeNamespaceProtection(step plan.NamespaceStep) {
+func (i *Impact) judgeNamespaceProtection(step provision.NamespaceStep) {
 	switch was, is := step.Have.Protected(), (&tenancy.Namespace{Metadata: step.Want}).Protected(); {
 	case was && !is:
 		i.mark(Unprotects)
@@ -73,7 +75,7 @@ func (i *Impact) judgeNamespaceProtection(step plan.NamespaceStep) {
 }
 
 // judgeCopyProtection finds whether a copy that is rewritten could afterwards be lost more easily.
-func (i *Impact) judgeCopyProtection(step plan.Step) {
+func (i *Impact) judgeCopyProtection(step copies.Step) {
 	had, has := object.ListIn(step.Have.Annotations, v1alpha1.AnnotationCopyPolicy), object.ListIn(step.Want.Annotations, v1alpha1.AnnotationCopyPolicy)
 	drops := func(policy string) bool { return slices.Contains(had, policy) && !slices.Contains(has, policy) }
 	if drops(object.PolicyProtected) {
@@ -87,23 +89,23 @@ func (i *Impact) judgeCopyProtection(step plan.Step) {
 }
 
 // protectCopy marks a held copy, and leaves the rest of it as it is.
-func (s *Simulation) protectCopy(cluster *snapshot.Cluster, step plan.Step) {
+func (s *Simulation) protectCopy(cluster *snapshot.Cluster, step copies.Step) {
 	marked := *step.Have
 	marked.Metadata = new(marked.Clone())
-	plan.MarkProtected(*marked.Metadata)
+	copies.MarkProtected(*marked.Metadata)
 	cluster.SetObject(step.Key, &marked)
 	change := s.changeOf(cluster, step)
 	change.say("becomes protected, and is otherwise held")
-	s.record(change, plan.Update)
+	s.record(change, decide.Update)
 }
 
 // heldRemoval words that a protected copy stays, although the change takes it from its namespace.
-func (s *Simulation) heldRemoval(step plan.Step) condition.Condition {
-	if step.Why == plan.SourceUnselected {
-		return condition.Advise(v1alpha1.ReasonRemovalHeld, s.WhyUnselected(step.Source).WithPrefix("the copy is held, not removed: "))
-	} else if step.Why != plan.RemovalHeld {
+func (s *Simulation) heldRemoval(step copies.Step) condition.Condition {
+	if step.Why == copies.SourceUnselected {
+		return condition.Advise(v1alpha1.ReasonRemovalHeld, copies.WhyUnselected(s.Snapshot.World, step.Source).WithPrefix("the copy is held, not removed: "))
+	} else if step.Why != copies.RemovalHeld {
 		return condition.Condition{}
 	}
 	return condition.New(v1alpha1.ReasonRemovalHeld, "%s is protected, so its copy is held, not removed, and gets no new value (%s)", s.Label(step.Source), step.Loss).
-		WithRemedy("%s", s.WaysOutOfRemovalHeld(step.Source))
+		WithRemedy("%s", copies.WaysOutOfRemovalHeld(s.Snapshot.World, step.Source))
 }

@@ -26,12 +26,12 @@ func TestAPruneCountsOnlyOnProtectionThatLasts(t *testing.T) {
 			protect := func(on bool) {
 				root := snapshottest.Tenant("prod")
 				root.Spec.Protected = &on
-				seen.SetTenant(root)
+				seen.World.Tree.SetTenant(root)
 			}
 			protect(c.before)
 			result := outcome(t, seen, func(s *Simulation) {
 				protect(c.after)
-				if err := s.removeAll(t.Context(), []candidate{{resource: tenants, Object: s.Tenants["db"]}, {resource: tenants, Object: s.Tenants["shop"]}}); err != nil {
+				if err := s.removeAll(t.Context(), []candidate{{resource: tenants, Object: s.Snapshot.World.Tree.Tenants["db"]}, {resource: tenants, Object: s.Snapshot.World.Tree.Tenants["shop"]}}); err != nil {
 					t.Fatal(err)
 				}
 			})

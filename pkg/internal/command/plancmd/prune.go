@@ -36,7 +36,7 @@ func (s *Simulation) prune(ctx context.Context, request Request, inFiles []*appl
 	if selector != nil && len(live) == 0 && !slices.ContainsFunc(inFiles, func(a *application) bool { return a.matches(selector) }) {
 		return fmt.Errorf("-l %q selects nothing, in the files or in the cluster; check its spelling", selector)
 	}
-	kept, inUse := sets.Set[string]{}, sets.New(s.Garden)
+	kept, inUse := sets.Set[string]{}, sets.New(s.Snapshot.World.Rules.Garden)
 	for _, a := range inFiles {
 		kept.Insert(a.label())
 		inUse.Insert(a.GetNamespace())

@@ -7,10 +7,12 @@ import (
 	"slices"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/offboard"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -29,7 +31,7 @@ func (s *Simulation) removeAll(ctx context.Context, missing []candidate) error {
 		} else if err := s.remove(ctx, &impact, c); err != nil {
 			return err
 		}
-		s.out.Applied = append(s.out.Applied, Applied{plan.Delete.String(), c.label(), impact})
+		s.out.Applied = append(s.out.Applied, Applied{decide.Delete.String(), c.label(), impact})
 	}
 	return nil
 }
@@ -38,7 +40,7 @@ func (s *Simulation) removeAll(ctx context.Context, missing []candidate) error {
 func (s *Simulation) remove(ctx context.Context, impact *Impact, c candidate) error {
 	switch name := c.GetName(); c.resource {
 	case tenants:
-		if t := s.Tenants[name]; t != nil {
+		if t := s.Snapshot.World.Tree.Tenants[name]; t != nil {
 			s.removeTenant(impact, s.unprotected(t))
 		}
 	case subtenants:
@@ -64,7 +66,7 @@ func (s *Simulation) remove(ctx context.Context, impact *Impact, c candidate) er
 func (s *Simulation) removeTenant(impact *Impact, t *tenancy.Tenant) {
 	// The hub comes last, because its namespace decides what becomes of those in members.
 	for _, cluster := range slices.Backward(s.Clusters) {
-		if s.GoesWith(cluster.Cluster, t) {
+		if offboard.GoesWith(s.Snapshot.World, cluster.Contents, t) {
 			s.removeNamespace(cluster, t.Home)
 		} else if s.outlives(cluster, t) {
 			impact.say(fmt.Sprintf("namespace %s stays, with copies and access that are no longer updated", place{cluster.ID, t.Home}))
@@ -75,36 +77,36 @@ func (s *Simulation) removeTenant(impact *Impact, t *tenancy.Tenant) {
 			impact.say(fmt.Sprintf("namespace %s was not read, and follows the hub's", place{id, t.Home}))
 		}
 	}
-	for _, name := range s.Children(t.Name) {
-		if child := s.Tenants[name]; tenancy.HasOwner(child.OwnerReferences, t.Tenant) {
+	for _, name := range s.Snapshot.World.Tree.Children(t.Name) {
+		if child := s.Snapshot.World.Tree.Tenants[name]; tenancy.HasOwner(child.OwnerReferences, t.Tenant) {
 			s.removeSelfMade(child, "")
 		}
 	}
-	s.DeleteTenant(t.Name)
+	s.Snapshot.World.Tree.DeleteTenant(t.Name)
 }
 
 // outlives says whether a namespace that does not go with its Tenant is left at all. The same prune may delete it directly.
 func (s *Simulation) outlives(cluster *snapshot.Cluster, t *tenancy.Tenant) bool {
 	pruned := cluster.ID.IsHub() && s.prunedNamespaces.Has(t.Home)
-	return !pruned && cluster.Namespaces[t.Home] != nil && s.Owner(cluster.Cluster, t.Home) == t
+	return !pruned && cluster.Namespaces[t.Home] != nil && s.Owner(cluster.Contents, t.Home) == t
 }
 
 // removeSelfMade takes the reason, if that is not shown by the rest of the plan.
 func (s *Simulation) removeSelfMade(t *tenancy.Tenant, why string) {
 	change := Change{Kind: tenants.gvk.Kind, Name: t.Name, Impact: Impact{Detail: why}}
 	s.removeTenant(&change.Impact, t)
-	s.record(change, plan.Delete)
+	s.record(change, decide.Delete)
 }
 
 func (s *Simulation) removeSubtenant(impact *Impact, namespace, name string) {
 	s.forgetSubtenant(namespace, name)
-	switch step := s.SubtenantFor(namespace, name, nil); {
-	case step.Action == plan.Update:
+	switch step := provision.Subtenant(s.Snapshot.World, namespace, name, nil); {
+	case step.Action == decide.Update:
 		// The controller passes a switch to Retain on first, and then deletes the Tenant.
-		s.SetTenant(step.Want)
+		s.Snapshot.World.Tree.SetTenant(step.Want)
 		fallthrough
-	case step.Action == plan.Delete:
-		s.removeSelfMade(s.Tenants[step.Have.Name], "")
+	case step.Action == decide.Delete:
+		s.removeSelfMade(s.Snapshot.World.Tree.Tenants[step.Have.Name], "")
 	case step.Have != nil:
 		impact.say(fmt.Sprintf("Tenant %q is held, and goes once it no longer is", step.Have.Name))
 	}
@@ -123,13 +125,13 @@ func (s *Simulation) removeNamespace(cluster *snapshot.Cluster, name string) {
 		cluster.SetAccount(name, account, nil)
 	}
 	if cluster.ID.IsHub() {
-		for key := range s.SourcesIn(name).Clone() {
+		for key := range s.Snapshot.World.Sources.SourcesIn(name).Clone() {
 			s.Unstage(key)
 		}
 		s.subtenants = slices.DeleteFunc(s.subtenants, func(sub *v1alpha1.Subtenant) bool { return sub.Namespace == name })
 	}
-	s.SetNamespace(cluster.Cluster, name, nil)
-	s.record(Change{Cluster: cluster.ID, Kind: namespaceKind, Namespace: name, Impact: Impact{Detail: "is deleted, with all that is in it"}}, plan.Delete)
+	s.SetNamespace(cluster.Contents, name, nil)
+	s.record(Change{Cluster: cluster.ID, Kind: namespaceKind, Namespace: name, Impact: Impact{Detail: "is deleted, with all that is in it"}}, decide.Delete)
 }
 
 // removeObject deletes an object of a kind that is copied, in the hub.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // Result is the answer of `allotment plan`.
@@ -87,12 +87,12 @@ func (i *Impact) mark(effect Effect) {
 func (i *Impact) say(detail string) { i.Detail = strings.TrimPrefix(i.Detail+"; "+detail, "; ") }
 
 // orPlain gives a write in which nothing graver was found the effect of its action.
-func (i Impact) orPlain(action plan.Action) Impact {
+func (i Impact) orPlain(action decide.Action) Impact {
 	switch {
 	case action.Removes():
 		i.mark(Removes)
 	case i.Effect != "":
-	case action == plan.Create:
+	case action == decide.Create:
 		i.Effect = Adds
 	default:
 		i.Effect = Updates
@@ -129,7 +129,7 @@ func (r Result) Differs() bool { return len(r.Applied)+len(r.Changes) > 0 }
 // Destroys says whether a copy would go, or somebody's object be written over.
 func (r Result) Destroys() bool {
 	return slices.ContainsFunc(r.Changes, func(c Change) bool {
-		return c.Action == plan.Delete.String() || c.Action == plan.Release.String() || c.has(TakesOver)
+		return c.Action == decide.Delete.String() || c.Action == decide.Release.String() || c.has(TakesOver)
 	})
 }
 

@@ -14,9 +14,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
@@ -41,8 +43,8 @@ type rotatedCopy struct {
 type rotated map[rotatedCopy]restamp
 
 type restamp struct {
-	before plan.Stamp
-	after  *plan.Object
+	before world.Stamp
+	after  *world.Object
 }
 
 // restarts says whether a key that the workload reads changes.
@@ -50,23 +52,23 @@ func (r rotated) restarts(id cluster.ID, w *rotation.Workload) bool {
 	return slices.ContainsFunc(w.Uses, func(use rotation.Use) bool {
 		change, changes := r[rotatedCopy{id, use.In(w.Namespace)}]
 		used := rotation.UsedCopy{Use: use, Copy: change.after}
-		return changes && used.Counts() && used.Stamp() > change.before && change.after.For(use.Keys).Change != plan.Adopted
+		return changes && used.Counts() && used.Stamp() > change.before && change.after.For(use.Keys).Change != world.Adopted
 	})
 }
 
 // judgeRotation notes a write that gives a copy new content, and says in which wave it comes.
-func (s *Simulation) judgeRotation(impact *Impact, target plan.Target, step plan.Step) {
+func (s *Simulation) judgeRotation(impact *Impact, target audience.Target, step copies.Step) {
 	if !step.ChangesContent() || step.Have == nil {
 		return
 	}
 	if src := step.Share.Source; src.Waves != nil && !step.Have.Sum.SameData(step.Want.Sum) {
-		impact.say(fmt.Sprintf("in wave %d of %d", plan.WaveOf(target, src), src.Waves.Total()))
+		impact.say(fmt.Sprintf("in wave %d of %d", audience.WaveOf(target, src), src.Waves.Total()))
 	}
 	if step.Key.Kind.HasKeys() {
 		if s.rotated == nil {
 			s.rotated = rotated{}
 		}
-		s.rotated[rotatedCopy{target.Cluster.ID, step.Key}] = restamp{step.Have.ChangedAt, &plan.Object{Sum: step.Want.Sum, Stamps: step.StampsAfter(time.Now())}}
+		s.rotated[rotatedCopy{target.Cluster.ID, step.Key}] = restamp{step.Have.ChangedAt, &world.Object{Sum: step.Want.Sum, Stamps: step.StampsAfter(time.Now())}}
 	}
 }
 
@@ -82,7 +84,7 @@ func (s *Simulation) noteEmptyWaves(src *source.Source) {
 
 func (s *Simulation) findRestarts(ctx context.Context) error {
 	for _, cluster := range s.Clusters {
-		if !s.RestartWorkloads || !slices.ContainsFunc(slices.Collect(maps.Keys(s.rotated)), func(c rotatedCopy) bool { return c.cluster == cluster.ID }) {
+		if !s.Snapshot.World.Rules.RestartWorkloads || !slices.ContainsFunc(slices.Collect(maps.Keys(s.rotated)), func(c rotatedCopy) bool { return c.cluster == cluster.ID }) {
 			continue
 		}
 		all, err := cluster.LabelledWorkloads(ctx, metav1.NamespaceAll)

@@ -12,10 +12,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/uuid"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/simulate"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/expiry"
 	"github.com/allotment-dev/allotment/pkg/internal/index"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -24,9 +27,9 @@ const maxRounds = 2 * tenancy.MaxDepth
 
 // settle carries out the planner's pending steps in memory, and records each, until there are none.
 func (s *Simulation) settle(ctx context.Context) error {
-	var clusters []*plan.Cluster
+	var clusters []*world.Contents
 	for _, cluster := range s.Clusters {
-		clusters = append(clusters, cluster.Cluster)
+		clusters = append(clusters, cluster.Contents)
 	}
 	earlier := slices.Clip(s.out.Problems)
 	for range maxRounds {
@@ -40,7 +43,7 @@ func (s *Simulation) settle(ctx context.Context) error {
 		}
 		s.expire()
 		// The list is cloned because a namespace that is deleted takes its Subtenants out of it.
-		for pending := range s.Pending(clusters, slices.Clone(s.subtenants)) {
+		for pending := range simulate.Tasks(s.Snapshot.World, clusters, slices.Clone(s.subtenants)) {
 			if err := s.perform(ctx, pending); err != nil {
 				return err
 			}
@@ -53,14 +56,14 @@ func (s *Simulation) settle(ctx context.Context) error {
 	return errors.New("the controller's writes would never end; please report this, with the manifests")
 }
 
-func (s *Simulation) perform(ctx context.Context, p plan.Pending) error {
+func (s *Simulation) perform(ctx context.Context, p simulate.Task) error {
 	cluster := s.ClusterOf(p.Cluster)
 	s.note(p.Cluster, p.Namespace, p.Problem)
 	switch {
 	case p.Record != nil:
-		s.SetTenant(p.Record)
-	case p.SubtenantStep.Action == plan.Delete:
-		s.removeSelfMade(s.Tenants[p.SubtenantStep.Have.Name], "expires, since its time has run out")
+		s.Snapshot.World.Tree.SetTenant(p.Record)
+	case p.SubtenantStep.Action == decide.Delete:
+		s.removeSelfMade(s.Snapshot.World.Tree.Tenants[p.SubtenantStep.Have.Name], "expires, since its time has run out")
 	case p.SubtenantStep.Action.Writes():
 		s.writeTenant(p.SubtenantStep)
 	case p.NamespaceStep.Action.Writes():
@@ -78,7 +81,7 @@ func (s *Simulation) readSubtenants(ctx context.Context) error {
 		return err
 	}
 	s.subtenantsUnread = true
-	if slices.ContainsFunc(slices.Collect(maps.Keys(s.Tenants)), tenancy.SelfMade) {
+	if slices.ContainsFunc(slices.Collect(maps.Keys(s.Snapshot.World.Tree.Tenants)), tenancy.SelfMade) {
 		s.warn("Left out: when self-made tenants expire, and how they follow their parents' deletionPolicy, since you may not list Subtenants")
 	}
 	return nil
@@ -96,11 +99,11 @@ func (s *Simulation) forgetSubtenant(namespace, name string) {
 	s.subtenants = slices.DeleteFunc(s.subtenants, func(sub *v1alpha1.Subtenant) bool { return sub.Namespace == namespace && sub.Name == name })
 }
 
-func (s *Simulation) writeTenant(step plan.SubtenantStep) {
-	if step.Action == plan.Create {
+func (s *Simulation) writeTenant(step provision.SubtenantStep) {
+	if step.Action == decide.Create {
 		setServerFields(step.Want)
 	}
-	s.SetTenant(step.Want)
+	s.Snapshot.World.Tree.SetTenant(step.Want)
 	s.record(Change{Kind: "Tenant", Name: step.Want.Name}, step.Action)
 }
 
@@ -110,7 +113,7 @@ func setServerFields(obj metav1.Object) {
 	obj.SetCreationTimestamp(metav1.Now())
 }
 
-func (s *Simulation) record(change Change, action plan.Action) {
+func (s *Simulation) record(change Change, action decide.Action) {
 	change.Action, change.Impact = action.String(), change.orPlain(action)
 	s.out.Changes = append(s.out.Changes, change)
 }

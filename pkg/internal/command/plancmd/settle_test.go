@@ -12,7 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot/snapshottest"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
 
@@ -48,10 +48,10 @@ func TestChangesAreFollowedToTheEnd(t *testing.T) {
 		"a tenant in a member": {func(s *Simulation) {
 			shop := snapshottest.Tenant("acme/shop")
 			shop.Spec.MemberSelector = &metav1.LabelSelector{}
-			s.SetTenant(shop)
+			s.Snapshot.World.Tree.SetTenant(shop)
 		}, []string{"adds Namespace tenant-shop", "adds Secret tenant-shop", "adds Namespace eu:tenant-shop", "adds Secret eu:tenant-shop"}},
 		"a Subtenant before its parent, and one too many": {func(s *Simulation) {
-			s.Tenants["acme"].Spec.MaxSubtenants = 2
+			s.Snapshot.World.Tree.Tenants["acme"].Spec.MaxSubtenants = 2
 			s.subtenants = append(s.subtenants, subtenant("tenant-acme--a", "b"), subtenant("tenant-acme--a", "c"), subtenant("tenant-acme", "a"))
 		}, []string{
 			"adds Tenant ", "adds Namespace tenant-acme--a", "adds Tenant ", "adds Namespace tenant-acme--a--b",
@@ -59,7 +59,7 @@ func TestChangesAreFollowedToTheEnd(t *testing.T) {
 		}},
 		"a new tenant's source takes precedence at once": {func(s *Simulation) {
 			for _, spelled := range []string{"top", "top/acme", "acme/shop"} {
-				s.SetTenant(snapshottest.Tenant(spelled))
+				s.Snapshot.World.Tree.SetTenant(snapshottest.Tenant(spelled))
 			}
 			for _, namespace := range []string{"tenant-top", "tenant-acme"} {
 				secret := sourcetest.Secret("/tenants=allotment.dev/tenant=shop")
@@ -73,8 +73,8 @@ func TestChangesAreFollowedToTheEnd(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			seen := snapshottest.New(t, "acme")
-			seen.Members["eu"] = plan.NewMember(&v1alpha1.MemberCluster{})
-			seen.Clusters = append(seen.Clusters, &snapshot.Cluster{Cluster: plan.NewCluster(cluster.Member("eu"), "hub")})
+			seen.Members["eu"] = world.NewMember(&v1alpha1.MemberCluster{})
+			seen.Clusters = append(seen.Clusters, &snapshot.Cluster{Contents: world.NewContents(cluster.Member("eu"), "hub")})
 			snapshottest.Share(seen, sourcetest.Secret())
 			result := outcome(t, seen, c.change)
 			var got []string
@@ -110,8 +110,8 @@ func TestKeysThatACopyGainsAndLoses(t *testing.T) {
 func TestOldWorkAndOldProblemsAreNotBlamedOnTheChange(t *testing.T) {
 	seen := snapshottest.New(t, "acme", "acme/shop")
 	snapshottest.Share(seen, sourcetest.Secret())
-	seen.SetTenant(snapshottest.Tenant("nobody/lost"))
-	seen.SetTenant(snapshottest.Tenant("late"))
+	seen.World.Tree.SetTenant(snapshottest.Tenant("nobody/lost"))
+	seen.World.Tree.SetTenant(snapshottest.Tenant("late"))
 	result := outcome(t, seen, func(s *Simulation) {
 		s.Set(sourcetest.Secrets, sourcetest.Secret("/tenants=allotment.dev/tenant=late"))
 	})

@@ -11,8 +11,8 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // reasonUnknown is that of a Problem whose outcome depends on values that are in Vault or encrypted.
@@ -57,17 +57,17 @@ func (a *application) fillEncrypted(live *unstructured.Unstructured) {
 }
 
 // problemOf is the planner's verdict, unless that rests on a comparison with values which cannot be known.
-func (s *Simulation) problemOf(step plan.Step) condition.Condition {
+func (s *Simulation) problemOf(step copies.Step) condition.Condition {
 	why, unknown := s.unknown[step.Source]
-	if !unknown || step.Why != plan.ForeignDiffers {
-		return s.ProblemOf(step)
+	if !unknown || step.Why != copies.ForeignDiffers {
+		return copies.ProblemOf(s.Snapshot.World, step)
 	}
 	return condition.New(reasonUnknown, "it is unknown whether %s equals its source, since %s: if so it is taken over, and if not it is a %s",
 		s.Describe(step.Key.Local()), why, v1alpha1.ReasonCopyConflict)
 }
 
 // sayIfUnknown qualifies a write over an object that may well have the source's real values already.
-func (s *Simulation) sayIfUnknown(impact *Impact, step plan.Step) {
+func (s *Simulation) sayIfUnknown(impact *Impact, step copies.Step) {
 	if why, unknown := s.unknown[step.Source]; unknown && step.Action.Stores() && step.Have != nil {
 		impact.say("whether its values change is unknown, since " + why)
 	}

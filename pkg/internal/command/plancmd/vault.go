@@ -12,10 +12,10 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
@@ -23,7 +23,7 @@ import (
 func (s *Simulation) writeVaultSecrets(ctx context.Context, all []*application) error {
 	for _, a := range all {
 		vs, is := a.result.(*v1alpha1.VaultSecret)
-		if !is || a.action == plan.None {
+		if !is || a.action == decide.None {
 			continue
 		}
 		live, err := s.liveSecret(ctx, vs.Namespace, vs.Name)
@@ -32,7 +32,7 @@ func (s *Simulation) writeVaultSecrets(ctx context.Context, all []*application) 
 		}
 		old, _ := a.old.(*v1alpha1.VaultSecret)
 		unknown := live == nil || old == nil || !readsTheSame(old, vs)
-		secret, problem := vault.Preview(s.Garden, vs, live, expectedData(vs, live, unknown))
+		secret, problem := vault.Preview(s.Snapshot.World.Rules.Garden, vs, live, expectedData(vs, live, unknown))
 		s.note(cluster.Hub, vs.Namespace, problem)
 		if problem.IsSet() {
 			continue
@@ -80,7 +80,7 @@ func expectedData(vs *v1alpha1.VaultSecret, live *corev1.Secret, unknown bool) m
 
 // liveSecret returns nil for a Secret that is absent or pruned, and for one outside the garden, where no VaultSecret writes.
 func (s *Simulation) liveSecret(ctx context.Context, namespace, name string) (live *corev1.Secret, err error) {
-	if namespace == s.Garden && !s.deleted.Has(object.Key{Kind: kinds.Secrets, Namespace: namespace, Name: name}) {
+	if namespace == s.Snapshot.World.Rules.Garden && !s.deleted.Has(object.Key{Kind: kinds.Secrets, Namespace: namespace, Name: name}) {
 		if live, err = s.hub.Secrets.Get(ctx, namespace, name); err != nil {
 			live = nil
 		}

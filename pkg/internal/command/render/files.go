@@ -15,8 +15,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/input"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -24,8 +24,8 @@ import (
 
 // FromFiles builds a world from manifests alone, as it would be once the controller has made the namespaces. It has
 // the Tenants and one source, which is named as in secret/db. namespace is that of the source, or "" for any.
-func FromFiles(rules *settings.Rules, files input.Files, sourceName, namespace, tenant string) (*plan.World, *source.Source, error) {
-	w := plan.NewWorld(rules)
+func FromFiles(rules *settings.Rules, files input.Files, sourceName, namespace, tenant string) (*world.World, *source.Source, error) {
+	w := world.New(rules)
 	w.SetNamespace(w.Hub, rules.Garden, &tenancy.Namespace{UID: "garden"})
 	var relevant, found []input.Manifest
 	for _, m := range files.Manifests {
@@ -74,10 +74,10 @@ func names(m input.Manifest, arg string) bool {
 	return name == m.GetName() && (spelled == plural.Resource || spelled == singular.Resource)
 }
 
-func addTenant(w *plan.World, t *v1alpha1.Tenant) {
+func addTenant(w *world.World, t *v1alpha1.Tenant) {
 	t.UID = types.UID(t.Name)
-	w.SetTenant(t)
-	home := w.Tenants[t.Name].Home
+	w.Tree.SetTenant(t)
+	home := w.Tree.Tenants[t.Name].Home
 	if w.Hub.Namespaces[home] == nil {
 		ns := &tenancy.Namespace{UID: types.UID(home), Metadata: object.Metadata{}.Clone()}
 		ns.Labels[v1alpha1.LabelTenant], ns.Annotations[v1alpha1.AnnotationTenantUID] = t.Name, string(t.UID)
@@ -86,16 +86,16 @@ func addTenant(w *plan.World, t *v1alpha1.Tenant) {
 }
 
 // addSelfMade adds a tenant that a Subtenant would make. Its name is all that its copies' content depends on.
-func addSelfMade(w *plan.World, name string) {
-	if parent, _, selfMade := tenancy.CutSelfMade(name); selfMade && w.Tenants[name] == nil {
+func addSelfMade(w *world.World, name string) {
+	if parent, _, selfMade := tenancy.CutSelfMade(name); selfMade && w.Tree.Tenants[name] == nil {
 		addSelfMade(w, parent)
-		if w.Tenants[parent] != nil {
+		if w.Tree.Tenants[parent] != nil {
 			addTenant(w, &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.TenantSpec{Parent: parent}})
 		}
 	}
 }
 
-func addSource(w *plan.World, m input.Manifest) (*source.Source, error) {
+func addSource(w *world.World, m input.Manifest) (*source.Source, error) {
 	resource, _ := meta.UnsafeGuessKindToResource(m.GroupVersionKind())
 	kind := kinds.Kind{ID: kinds.ID(resource.GroupResource().String()), GVK: m.GroupVersionKind(), HasStatus: true, Shared: true, FromTenants: true}
 	if err := kind.ID.Refusal(); err != nil {
@@ -119,6 +119,6 @@ func addSource(w *plan.World, m input.Manifest) (*source.Source, error) {
 	}
 	src := source.Read(w.Rules, kind, obj)
 	w.Kinds[kind.ID] = kind
-	w.SetSource(src)
+	w.Sources.SetSource(src)
 	return src, nil
 }

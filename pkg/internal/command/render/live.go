@@ -9,8 +9,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // Difference says how the object in the hub differs from a rendered copy, or returns "". A hold, a shut wave, a
@@ -22,7 +22,7 @@ func Difference(ctx context.Context, hub *kube.Client, kind kinds.Kind, copied k
 		return "the hub has no " + name + " at present; `allotment explain` says why"
 	case err != nil:
 		return fmt.Sprintf("it is unknown whether %s has this content at present: %s", name, kube.Cause(err))
-	case !plan.ReadObject(kind, live).Sum.SameData(plan.ReadObject(kind, copied).Sum):
+	case !world.ReadObject(kind, live).Sum.SameData(world.ReadObject(kind, copied).Sum):
 		return name + " has other content at present; `allotment explain` says why"
 	default:
 		return ""

@@ -11,34 +11,36 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 // Copies returns what a tenant gets of a source. It asks the planner, and ignores holds, waves and whatever has the
 // copies' names at present.
-func Copies(w *plan.World, src *source.Source, tenant *tenancy.Tenant) (copies []kinds.Object, err error) {
+func Copies(w *world.World, src *source.Source, tenant *tenancy.Tenant) (rendered []kinds.Object, err error) {
 	kind, what := w.Kinds[src.Kind], w.Kinds[src.Kind].GVK.Kind+" "+src.Path()
 	if invalid := w.Invalid(src); invalid != "" {
 		return nil, fmt.Errorf("%s is held: %s", what, invalid)
 	}
-	if _, broken := w.Chain(tenant); broken.IsSet() {
+	if _, broken := w.Tree.Chain(tenant); broken.IsSet() {
 		return nil, errors.New(broken.Message)
 	}
-	target := w.Target(w.Hub, tenant.Home).Anywhere()
-	if target.Type != plan.Tenanted || target.Chain[0] != tenant {
+	target := audience.TargetOf(w, w.Hub, tenant.Home).Anywhere()
+	if target.Type != audience.Tenanted || target.Chain[0] != tenant {
 		return nil, fmt.Errorf("tenant %q cannot have namespace %q: %s", tenant.Name, tenant.Home, w.Claim(w.Hub, tenant).Message)
 	}
 	for _, share := range src.Shares {
-		step := w.Decide(target, object.Name{Kind: src.Kind, Name: share.Name}, nil)
+		step := copies.AtRest(w).Decide(target, object.Name{Kind: src.Kind, Name: share.Name}, nil)
 		if step.Share != share {
 			continue
 		}
-		if step.Why == plan.Unrenderable {
-			return nil, errors.New(w.ProblemOf(step).Message)
+		if step.Why == copies.Unrenderable {
+			return nil, errors.New(copies.ProblemOf(w, step).Message)
 		}
 		copied := kind.Build(step.Want.Content, kinds.Shared{PullSecrets: step.Want.PullSecrets})
 		copied.GetObjectKind().SetGroupVersionKind(kind.GVK)
@@ -47,12 +49,12 @@ func Copies(w *plan.World, src *source.Source, tenant *tenancy.Tenant) (copies [
 		// Without our marks, what is printed cannot pass for a copy, should somebody apply it.
 		copied.SetLabels(object.WithoutOurs(step.Want.Labels))
 		copied.SetAnnotations(object.WithoutOurs(step.Want.Annotations))
-		copies = append(copies, copied)
+		rendered = append(rendered, copied)
 	}
-	if len(copies) == 0 {
+	if len(rendered) == 0 {
 		return nil, fmt.Errorf("tenant %q does not get %s; `allotment explain` says why", tenant.Name, what)
 	}
-	return copies, nil
+	return rendered, nil
 }
 
 // hidden is not base64, so a Secret that has it cannot be applied by mistake.

@@ -55,7 +55,7 @@ func rendered(t *testing.T, manifests, tenant string) string {
 	if err != nil {
 		return err.Error()
 	}
-	copies, err := Copies(w, src, w.Tenants[tenant])
+	copies, err := Copies(w, src, w.Tree.Tenants[tenant])
 	if err != nil {
 		return err.Error()
 	}

@@ -20,8 +20,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
@@ -60,7 +60,7 @@ type target struct {
 	client  *kube.Client
 	api     *kube.Resource[kinds.Object]
 	wave    int
-	stamp   plan.Stamp
+	stamp   world.Stamp
 	// excused says that it was unwell before, so that its rollout proves nothing and is not waited for.
 	excused bool
 	// pods is what its pods showed at podsAt.

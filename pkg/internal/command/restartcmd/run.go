@@ -16,7 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
@@ -66,7 +66,7 @@ func rehearse(ctx context.Context, targets []*target) error {
 		if t.stamp != 0 && t.begun() {
 			continue
 		}
-		if _, err := kube.Restart(ctx, t.api, t.Key, t.UID, t.Version, cmp.Or(t.stamp, plan.StampOf(time.Now())).String()); err != nil && !apierrors.IsConflict(err) {
+		if _, err := kube.Restart(ctx, t.api, t.Key, t.UID, t.Version, cmp.Or(t.stamp, world.StampOf(time.Now())).String()); err != nil && !apierrors.IsConflict(err) {
 			return fmt.Errorf("%s: %w", t, err)
 		}
 	}

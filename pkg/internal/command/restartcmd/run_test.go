@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
@@ -15,7 +15,7 @@ import (
 
 func TestRestartsGoWaveByWaveWithTheControllersPacing(t *testing.T) {
 	now := time.Now()
-	stamp := plan.StampOf(now.Add(-time.Minute))
+	stamp := world.StampOf(now.Add(-time.Minute))
 	in := func(id cluster.ID, namespace string, wave int) *target {
 		return &target{Workload: &rotation.Workload{Key: object.Key{Namespace: namespace}}, cluster: id, wave: wave, stamp: stamp}
 	}

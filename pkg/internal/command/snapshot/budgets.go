@@ -20,7 +20,7 @@ import (
 func (s *Snapshot) ReadQuotas(ctx context.Context, loss string) error {
 	return s.inEachCluster(func(cluster *Cluster) error {
 		// Where no budget reaches a member, the hub's login there needs no right to quotas.
-		if !cluster.ID.IsHub() && !s.HasBudgetsIn(cluster.ID) {
+		if !cluster.ID.IsHub() && !budget.AnyIn(s.World, cluster.ID) {
 			return nil
 		}
 		ledger := budget.NewLedger()
@@ -38,10 +38,10 @@ func (s *Snapshot) ReadQuotas(ctx context.Context, loss string) error {
 
 // Allocations divides all budgets in a cluster whose quotas have been read. It also covers quotas that are to go.
 func (s *Snapshot) Allocations(cluster *Cluster) (all []*budget.Allocation) {
-	for _, name := range slices.Sorted(maps.Keys(s.Tenants)) {
-		t := s.Tenants[name]
-		if top := s.BudgetOf(t); top == t || (top == nil && cluster.Quotas.Quotas[t.Home] != nil) {
-			all = append(all, s.Allocate(cluster.Cluster, cluster.Quotas, t))
+	for _, name := range slices.Sorted(maps.Keys(s.World.Tree.Tenants)) {
+		t := s.World.Tree.Tenants[name]
+		if top := budget.TopOf(s.World, t); top == t || (top == nil && cluster.Quotas.Quotas[t.Home] != nil) {
+			all = append(all, budget.AllocateSubtree(s.World, cluster.Contents, cluster.Quotas, t))
 		}
 	}
 	return all
@@ -114,7 +114,7 @@ func (s *Snapshot) QuotaLines() (lines map[string][]QuotaLine, charges []Charge)
 
 func (s *Snapshot) addReportedLines(lines map[string][]QuotaLine, id cluster.ID) {
 	// What a tenant asks for, and of whom, does not depend on the quotas.
-	for _, allocation := range s.Allocations(&Cluster{Cluster: s.Hub, Quotas: budget.NewLedger()}) {
+	for _, allocation := range s.Allocations(&Cluster{Contents: s.Hub, Quotas: budget.NewLedger()}) {
 		for _, share := range allocation.Shares {
 			has, reported := reportedIn(share.Tenant, id)
 			for _, l := range share.Lines {

@@ -14,7 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/kubeconfig"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
 // probeTimeout is how long a member that does not answer holds a command up.
@@ -23,7 +23,7 @@ const probeTimeout = 5 * time.Second
 // ReadMembers reads the MemberClusters. Each stays offline until Connect.
 func (s *Snapshot) ReadMembers(ctx context.Context) error {
 	_, err := s.hub.Members.Each(ctx, "", "", func(obj *v1alpha1.MemberCluster) {
-		m := plan.NewMember(obj)
+		m := world.NewMember(obj)
 		if !condition.Ready(obj.Status.Conditions).IsSet() {
 			m.Problem = condition.Condition{Reason: v1alpha1.ReasonMemberNotReady, Message: "The controller has not reached it yet"}
 		}
@@ -48,7 +48,7 @@ func (s *Snapshot) Connect(ctx context.Context, members []cluster.ID) {
 			}
 			s.lock.Lock()
 			defer s.lock.Unlock()
-			s.Clusters = append(s.Clusters, newCluster(plan.NewCluster(id, m.Annotations[v1alpha1.AnnotationHub]), client))
+			s.Clusters = append(s.Clusters, newCluster(world.NewContents(id, m.Annotations[v1alpha1.AnnotationHub]), client))
 		})
 	}
 	running.Wait()
@@ -62,7 +62,7 @@ func (s *Snapshot) connected(id cluster.ID) bool {
 }
 
 func (s *Snapshot) dial(ctx context.Context, m *v1alpha1.MemberCluster) (*kube.Client, condition.Condition) {
-	data, problem, err := kubeconfig.Fetch(ctx, s.hub.Client, s.Garden, m)
+	data, problem, err := kubeconfig.Fetch(ctx, s.hub.Client, s.World.Rules.Garden, m)
 	if err != nil {
 		return nil, unreadable(err)
 	}
@@ -99,7 +99,7 @@ func (s *Snapshot) inEachCluster(read func(*Cluster) error) error {
 	running.Wait()
 	for i, cluster := range s.Clusters {
 		if i > 0 && errs[i] != nil {
-			m := plan.NewMember(s.Members[cluster.ID.MemberName()].MemberCluster)
+			m := world.NewMember(s.Members[cluster.ID.MemberName()].MemberCluster)
 			m.Problem, cluster.Offline = unreadable(errs[i]), true
 			s.Members[cluster.ID.MemberName()] = m
 		}

@@ -13,10 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // Query says which objects to read, and how.
@@ -57,25 +59,25 @@ func (s *Snapshot) readKind(ctx context.Context, cluster *Cluster, kind kinds.Ki
 	}
 	if q.Content {
 		options.LabelSelector = "!" + v1alpha1.LabelCopy
-		_, err := cluster.Client.For(kind).Each(ctx, "", v1alpha1.LabelCopy, func(obj kinds.Object) { s.Put(cluster, kind, obj, plan.ReadObject(kind, obj)) })
+		_, err := cluster.Client.For(kind).Each(ctx, "", v1alpha1.LabelCopy, func(obj kinds.Object) { s.Put(cluster, kind, obj, world.ReadObject(kind, obj)) })
 		if err != nil {
 			return err
 		}
 	}
 	items, err := List(ctx, cluster.Client, kind.Resource(), q.Namespace, options)
 	for i := range items {
-		s.Put(cluster, kind, &items[i], plan.ReadMetadata(kind, &items[i]))
+		s.Put(cluster, kind, &items[i], world.ReadMetadata(kind, &items[i]))
 	}
 	return err
 }
 
 // Put records an object where the controller's cache would have it, or else among the others.
-func (s *Snapshot) Put(cluster *Cluster, kind kinds.Kind, obj metav1.Object, o *plan.Object) {
+func (s *Snapshot) Put(cluster *Cluster, kind kinds.Kind, obj metav1.Object, o *world.Object) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	key := object.KeyOf(kind.ID, obj)
 	_, labelled := o.Labels[v1alpha1.LabelCopy]
-	_, hasRole := o.Labels[s.RoleLabel]
+	_, hasRole := o.Labels[s.World.Rules.RoleLabel]
 	switch {
 	case labelled:
 		cluster.SetObject(key, o)
@@ -89,54 +91,52 @@ func (s *Snapshot) Put(cluster *Cluster, kind kinds.Kind, obj metav1.Object, o *
 // ReadAccounts reads the ServiceAccounts of every cluster, for image-pull-secret-for.
 func (s *Snapshot) ReadAccounts(ctx context.Context) error {
 	return s.inEachCluster(func(cluster *Cluster) error {
-		_, err := cluster.Client.Accounts.Each(ctx, "", "", func(a *corev1.ServiceAccount) { cluster.SetAccount(a.Namespace, a.Name, plan.ReadAccount(s.Rules, a)) })
+		_, err := cluster.Client.Accounts.Each(ctx, "", "", func(a *corev1.ServiceAccount) { cluster.SetAccount(a.Namespace, a.Name, world.ReadAccount(s.Rules, a)) })
 		return err
 	})
 }
 
 // StepsIn returns a target's steps in order. Unlike World.Steps, it knows of the foreign objects that are in a copy's way.
-func (s *Snapshot) StepsIn(cluster *Cluster, t plan.Target) (steps []plan.Step) {
-	for step := range s.Steps(t) {
+func (s *Snapshot) StepsIn(cluster *Cluster, t audience.Target) (steps []copies.Step) {
+	for step := range copies.AtRest(s.World).Steps(t) {
 		if have := cmp.Or(step.Have, cluster.Others[step.Key]); unread(have) {
-			step = s.DecideUnread(t, step.Key.Local(), have)
+			step = DecideUnread(s.World, t, step.Key.Local(), have)
 		} else if have != step.Have {
-			step = s.Decide(t, step.Key.Local(), have)
+			step = copies.AtRest(s.World).Decide(t, step.Key.Local(), have)
 		}
 		steps = append(steps, step)
 	}
-	slices.SortFunc(steps, func(a, b plan.Step) int { return a.Key.Compare(b.Key) })
+	slices.SortFunc(steps, func(a, b copies.Step) int { return a.Key.Compare(b.Key) })
 	return steps
 }
 
-func unread(o *plan.Object) bool { return o != nil && o.Sum == kinds.Sum{} }
+func unread(o *world.Object) bool { return o != nil && o.Sum == kinds.Sum{} }
 
 // Refine reads the content of a foreign object that a source would take over, since the outcome depends on it.
-func (s *Snapshot) Refine(ctx context.Context, cluster *Cluster, t plan.Target, step plan.Step) (plan.Step, error) {
-	if !unread(step.Have) || step.Have.IsCopy(cluster.HubID) || (!step.Action.Writes() && step.Why != plan.ForeignDiffers) {
+func (s *Snapshot) Refine(ctx context.Context, cluster *Cluster, t audience.Target, step copies.Step) (copies.Step, error) {
+	if !unread(step.Have) || step.Have.IsCopy(cluster.HubID) || (!step.Action.Writes() && step.Why != copies.ForeignDiffers) {
 		return step, nil
 	}
 	kind := s.Kinds[step.Key.Kind]
 	resource := cluster.Client.For(kind)
 	obj, err := resource.Get(ctx, step.Key.Namespace, step.Key.Name)
 	if apierrors.IsNotFound(err) {
-		return s.Decide(t, step.Key.Local(), nil), nil
+		return copies.AtRest(s.World).Decide(t, step.Key.Local(), nil), nil
 	} else if err != nil {
 		return step, err
 	}
-	have := plan.ReadObject(kind, obj)
+	have := world.ReadObject(kind, obj)
 	if cluster.Others[step.Key] != nil {
 		cluster.Others[step.Key] = have // So that it is read only once.
 	}
-	return s.Decide(t, step.Key.Local(), have), nil
+	return copies.AtRest(s.World).Decide(t, step.Key.Local(), have), nil
 }
 
 // Copies returns the hub's copies in a namespace, in order, whatever has become of its Tenant.
 func (cluster *Cluster) Copies(namespace string) (keys []object.Key) {
-	for _, objects := range []map[object.Name]*plan.Object{cluster.Objects[namespace], cluster.Unlabelled[namespace]} {
-		for name, o := range objects {
-			if o.IsCopy(cluster.HubID) {
-				keys = append(keys, name.In(namespace))
-			}
+	for name, o := range cluster.ObjectsIn(namespace) {
+		if o.IsCopy(cluster.HubID) {
+			keys = append(keys, name.In(namespace))
 		}
 	}
 	slices.SortFunc(keys, object.Key.Compare)

@@ -44,7 +44,7 @@ func ReadVisible(ctx context.Context, hub *Hub, q Query) (*Snapshot, error) {
 
 // ReadSubtenants reads all Subtenants, if any Tenant allows them. A user who may not list them does without.
 func (s *Snapshot) ReadSubtenants(ctx context.Context) error {
-	for _, t := range s.Tenants {
+	for _, t := range s.World.Tree.Tenants {
 		if t.Spec.MaxSubtenants > 0 || t.Labels[v1alpha1.LabelSelfMade] != "" {
 			_, err := s.hub.Subtenants.Each(ctx, metav1.NamespaceAll, "", func(sub *v1alpha1.Subtenant) { s.Subtenants = append(s.Subtenants, sub) })
 			return s.DoWithout(err, "When self-made tenants expire is unknown")

@@ -16,8 +16,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/settings"
 )
 
@@ -49,7 +49,7 @@ func (h *Hub) SharedKinds() []kinds.Kind {
 
 // Snapshot is a world, and what else was seen while it was read.
 type Snapshot struct {
-	*plan.World
+	*world.World
 	// Clusters are the hub and then, by name, the members that could be read.
 	Clusters []*Cluster
 	// UnobservedDeliveries are the Deliveries whose reason is Unobserved. ReadDeliveries fills it.
@@ -71,24 +71,24 @@ type Snapshot struct {
 
 // Cluster is one cluster that could be read.
 type Cluster struct {
-	*plan.Cluster
+	*world.Contents
 	Client *kube.Client
 	// Others are the objects that are not copies. The controller does not cache them, and learns of one only when it
 	// is in the way of a write.
-	Others map[object.Key]*plan.Object
+	Others map[object.Key]*world.Object
 	// Quotas is nil until ReadQuotas has read them.
 	Quotas *budget.Ledger
 }
 
 // New returns a snapshot in which nothing has been read yet.
 func New(hub *Hub) *Snapshot {
-	w := plan.NewWorld(hub.Rules)
+	w := world.New(hub.Rules)
 	w.Kinds, w.Remembered = hub.Kinds, map[types.NamespacedName][]string{}
 	return &Snapshot{World: w, Clusters: []*Cluster{newCluster(w.Hub, hub.Client)}, hub: hub, staged: map[object.Key]kinds.Object{}}
 }
 
-func newCluster(cluster *plan.Cluster, client *kube.Client) *Cluster {
-	return &Cluster{Cluster: cluster, Client: client, Others: map[object.Key]*plan.Object{}}
+func newCluster(cluster *world.Contents, client *kube.Client) *Cluster {
+	return &Cluster{Contents: cluster, Client: client, Others: map[object.Key]*world.Object{}}
 }
 
 // Read takes a snapshot of the hub and of every member that answers. Copies

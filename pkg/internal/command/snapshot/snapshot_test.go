@@ -12,9 +12,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot/snapshottest"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
 
@@ -29,8 +31,8 @@ func TestOnlyMarkedObjectsInTheGardenOrATenantAreSources(t *testing.T) {
 		change(secret)
 		snapshottest.Share(seen, secret)
 		why := seen.WhyNoSource(sourcetest.Secrets, secret)
-		if isSource := says == ""; (len(seen.Sources) == 1) != isSource || (why.Remedy == "") != isSource || !strings.Contains(why.Cause, says) {
-			t.Errorf("want %q, got %#v and %d sources", says, why, len(seen.Sources))
+		if isSource := says == ""; (len(seen.World.Sources.ByKey) == 1) != isSource || (why.Remedy == "") != isSource || !strings.Contains(why.Cause, says) {
+			t.Errorf("want %q, got %#v and %d sources", says, why, len(seen.World.Sources.ByKey))
 		}
 	}
 }
@@ -38,10 +40,10 @@ func TestOnlyMarkedObjectsInTheGardenOrATenantAreSources(t *testing.T) {
 func TestStepsFromMetadataAloneSeeCopiesAndForeignObjects(t *testing.T) {
 	seen := snapshottest.New(t, "acme")
 	snapshottest.Share(seen, sourcetest.Secret())
-	hub, target := seen.Clusters[0], seen.Target(seen.Hub, "tenant-acme")
+	hub, target := seen.Clusters[0], audience.TargetOf(seen.World, seen.Hub, "tenant-acme")
 	copied := seen.StepsIn(hub, target)[0].Build(sourcetest.Secrets, time.Now())
-	for want, obj := range map[plan.Action]metav1.Object{plan.None: copied, plan.Conflict: &metav1.ObjectMeta{Namespace: "tenant-acme", Name: "cert"}} {
-		seen.Put(hub, sourcetest.Secrets, obj, plan.ReadMetadata(sourcetest.Secrets, obj))
+	for want, obj := range map[decide.Action]metav1.Object{decide.None: copied, decide.Conflict: &metav1.ObjectMeta{Namespace: "tenant-acme", Name: "cert"}} {
+		seen.Put(hub, sourcetest.Secrets, obj, world.ReadMetadata(sourcetest.Secrets, obj))
 		if steps := seen.StepsIn(hub, target); len(steps) != 1 || steps[0].Action != want {
 			t.Errorf("want %s, got %+v", want, steps)
 		}
@@ -54,7 +56,7 @@ func TestMemberWithAnUnobservedKindCanBeRead(t *testing.T) {
 	for _, reason := range []string{v1alpha1.ReasonConnected, v1alpha1.ReasonUnobserved, v1alpha1.ReasonUnreachable} {
 		m := &v1alpha1.MemberCluster{}
 		condition.SetReady(&m.Status.Conditions, 1, condition.New(reason, "the cause"))
-		seen.Members[reason] = plan.NewMember(m)
+		seen.Members[reason] = world.NewMember(m)
 	}
 	if got := seen.Unread(); !slices.Equal(got, []string{`MemberCluster "Unreachable" was not read (Unreachable): the cause`}) {
 		t.Errorf("got %q", got)

@@ -12,11 +12,12 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/simulate"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
@@ -59,15 +60,15 @@ func (s *Snapshot) ReadRemembered(ctx context.Context, namespace string) error {
 
 // ReadEpochs reads which generated values each name has had, if any source that has been admitted gives one.
 func (s *Snapshot) ReadEpochs(ctx context.Context) (err error) {
-	if garden := s.Hub.Namespaces[s.Garden]; garden.Active() && len(s.Generating()) > 0 {
-		s.Epochs.Book, _, err = history.ReadEpochs(ctx, s.hub.Client, s.Rules, garden.UID)
+	if garden := s.Hub.Namespaces[s.World.Rules.Garden]; garden.Active() && len(s.Generating()) > 0 {
+		s.Epochs, _, err = history.ReadEpochs(ctx, s.hub.Client, s.Rules, garden.UID)
 	}
 	return s.DoWithout(err, "Whether a generated value would come back is unknown")
 }
 
 // EndPruneDelay lets the prune delay pass in a cluster. The sources that are absent may still be there as ordinary objects.
-func (s *Snapshot) EndPruneDelay(cluster *plan.Cluster) {
-	s.World.EndPruneDelay(cluster)
+func (s *Snapshot) EndPruneDelay(cluster *world.Contents) {
+	simulate.EndPruneDelay(s.World, cluster)
 	for key := range s.Gone {
 		if o := s.Clusters[0].Others[key]; o != nil {
 			s.SetUnselected(key, new(o.Meta(key)))
@@ -87,14 +88,14 @@ func (s *Snapshot) Stage(kind kinds.Kind, obj kinds.Object) {
 // Unstage forgets an object that has been deleted, and the source that it may have been.
 func (s *Snapshot) Unstage(key object.Key) {
 	delete(s.staged, key)
-	s.DeleteSource(key)
+	s.World.Sources.DeleteSource(key)
 }
 
 // Admit turns the staged objects into sources, as the controller would. One that exceeds a limit becomes a held source.
 func (s *Snapshot) Admit() {
 	var marked []source.Header
 	for key, obj := range s.staged {
-		s.DeleteSource(key)
+		s.World.Sources.DeleteSource(key)
 		if kind := s.Kinds[key.Kind]; source.Classify(s.Rules, kind, obj) == source.Marked {
 			marked = append(marked, source.ReadHeader(s.Rules, kind, obj))
 		}
@@ -115,7 +116,7 @@ func (s *Snapshot) WhyNoSource(kind kinds.Kind, obj metav1.Object) advice.Advice
 	}
 	switch {
 	case !s.TakesSources(obj.GetNamespace()):
-		return advice.New("stands neither in the garden nor in a tenant's namespace").WithRemedy("move it to namespace %q", s.Garden)
+		return advice.New("stands neither in the garden nor in a tenant's namespace").WithRemedy("move it to namespace %q", s.World.Rules.Garden)
 	case source.Classify(s.Rules, kind, obj) == source.KindNotFromTenants:
 		return advice.New("is of a kind that tenants may not share").WithRemedy("add %s to the controller's --tenant-kinds", kind.ID)
 	default:

@@ -39,7 +39,7 @@ func (s *Snapshot) ReadTree(ctx context.Context) error {
 func (s *Snapshot) setNamespace(cluster *Cluster, ns metav1.Object) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	s.SetNamespace(cluster.Cluster, ns.GetName(), tenancy.ReadNamespace(ns))
+	s.SetNamespace(cluster.Contents, ns.GetName(), tenancy.ReadNamespace(ns))
 }
 
 // ReadTenants reads all Tenants.
@@ -47,21 +47,21 @@ func (s *Snapshot) ReadTenants(ctx context.Context) error {
 	_, err := s.hub.Tenants.Each(ctx, "", "", func(t *v1alpha1.Tenant) {
 		s.lock.Lock()
 		defer s.lock.Unlock()
-		s.SetTenant(t)
+		s.World.Tree.SetTenant(t)
 	})
 	return err
 }
 
 // ReadChain reads a Tenant, if there is one of that name, its ancestors and their namespaces.
 func (s *Snapshot) ReadChain(ctx context.Context, name string) error {
-	for seen := map[string]bool{"": true}; !seen[name]; name = s.Tenants[name].Spec.Parent {
+	for seen := map[string]bool{"": true}; !seen[name]; name = s.World.Tree.Tenants[name].Spec.Parent {
 		seen[name] = true
 		t, err := s.hub.Tenants.Get(ctx, "", name)
 		if err != nil {
 			return client.IgnoreNotFound(err)
 		}
-		s.SetTenant(t)
-		if err := s.ReadNamespace(ctx, s.Tenants[name].Home); err != nil {
+		s.World.Tree.SetTenant(t)
+		if err := s.ReadNamespace(ctx, s.World.Tree.Tenants[name].Home); err != nil {
 			return err
 		}
 	}
@@ -86,8 +86,8 @@ func (s *Snapshot) ReadNamespace(ctx context.Context, name string) error {
 
 // Tenant returns a Tenant that was read, or an error that suggests one.
 func (s *Snapshot) Tenant(name string) (*tenancy.Tenant, error) {
-	if t := s.Tenants[name]; t != nil {
+	if t := s.World.Tree.Tenants[name]; t != nil {
 		return t, nil
 	}
-	return nil, fmt.Errorf("there is no Tenant %q%s", name, text.Suggest(name, slices.Collect(maps.Keys(s.Tenants))))
+	return nil, fmt.Errorf("there is no Tenant %q%s", name, text.Suggest(name, slices.Collect(maps.Keys(s.World.Tree.Tenants))))
 }

@@ -11,10 +11,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/usage"
@@ -54,7 +56,7 @@ func ReadUsage(ctx context.Context, hub *Hub, kind kinds.Kind, key object.Key) (
 	} else if !apierrors.IsNotFound(missing) {
 		return u, missing
 	}
-	u.Source, u.Delivery.CopyNames = u.Sources[key], delivery.Status.CopyNames
+	u.Source, u.Delivery.CopyNames = u.Snapshot.World.Sources.ByKey[key], delivery.Status.CopyNames
 	if u.Source != nil && delivery.Status.SourceVersion == u.Source.Version {
 		u.Delivery = delivery.Status
 	}
@@ -72,8 +74,8 @@ func (u *Usage) ask(ctx context.Context, kind kinds.Kind, key object.Key) {
 	}
 	u.Report = usage.Question{
 		Rules: u.Rules, Hub: u.hub.Client, Members: u.MemberClusters(), Kind: kind, Source: key, Delivery: u.Delivery,
-		HasPresentContent: func(id cluster.ID, key object.Key, have *plan.Object) bool {
-			return u.HasPresentContent(u.ClusterOf(id).Cluster, key, have)
+		HasPresentContent: func(id cluster.ID, key object.Key, have *world.Object) bool {
+			return copies.HasPresentContent(u.Snapshot.World, u.ClusterOf(id).Contents, key, have)
 		},
 	}.Ask(ctx, clusters)
 	for _, id := range u.MemberIDs() {
@@ -84,17 +86,17 @@ func (u *Usage) ask(ctx context.Context, kind kinds.Kind, key object.Key) {
 }
 
 // TargetIn returns a namespace of the hub or of a member, which may be one that was not read.
-func (u Usage) TargetIn(id cluster.ID, namespace string) plan.Target {
-	cluster := plan.OfflineCluster(id)
+func (u Usage) TargetIn(id cluster.ID, namespace string) audience.Target {
+	cluster := world.OfflineContents(id)
 	if read := u.ClusterOf(id); read != nil {
-		cluster = read.Cluster
+		cluster = read.Contents
 	}
-	return u.Target(cluster, namespace)
+	return audience.TargetOf(u.Snapshot.World, cluster, namespace)
 }
 
 // WaveIn returns the wave of such a namespace, or 0 if the source has none.
 func (u Usage) WaveIn(id cluster.ID, namespace string) int {
-	return plan.WaveOf(u.TargetIn(id, namespace), u.Source)
+	return audience.WaveOf(u.TargetIn(id, namespace), u.Source)
 }
 
 // LabelledWorkloads reads the workloads with the label on-rotation in a namespace, or in all for "".

@@ -5,9 +5,9 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // LeftoverType says how something came to be left behind.
@@ -47,16 +47,16 @@ func (b *builder) leave(what LeftoverType, cluster *snapshot.Cluster, namespace 
 	b.Leftovers = append(b.Leftovers, l)
 }
 
-func (b *builder) leftNamespace(cluster *snapshot.Cluster, target plan.Target) {
+func (b *builder) leftNamespace(cluster *snapshot.Cluster, target audience.Target) {
 	ns := target.Namespace
 	if ns == nil || ns.Terminating || ns.Annotations[v1alpha1.AnnotationHub] != cluster.HubID {
 		return
 	}
 	name := ns.Labels[v1alpha1.LabelTenant]
-	switch t := b.World.Tenants[name]; {
-	case target.Type == plan.Deselected:
+	switch t := b.World.Tree.Tenants[name]; {
+	case target.Type == audience.Deselected:
 		b.leave(DeselectedNamespace, cluster, target.Name, Leftover{Tenant: name})
-	case target.Type == plan.Ignored && name != "" && (t == nil || t.Home != target.Name):
+	case target.Type == audience.Ignored && name != "" && (t == nil || t.Home != target.Name):
 		b.leave(RetainedNamespace, cluster, target.Name, Leftover{Tenant: name, Copies: len(cluster.Copies(target.Name))})
 	}
 }

@@ -59,9 +59,9 @@ func (b *builder) roots() (roots []*tenancy.Tenant, some bool) {
 		return nil, false
 	}
 	names := func(t *tenancy.Tenant) bool { return namesUser(t, user) }
-	for _, name := range slices.Sorted(maps.Keys(b.World.Tenants)) {
-		t := b.World.Tenants[name]
-		chain, _ := b.Chain(t)
+	for _, name := range slices.Sorted(maps.Keys(b.World.Tree.Tenants)) {
+		t := b.World.Tree.Tenants[name]
+		chain, _ := b.Snapshot.World.Tree.Chain(t)
 		// Access is inherited, so the tenant nearest the top that names the user stands for all below it.
 		switch {
 		case t == root && slices.ContainsFunc(chain, names):
@@ -96,7 +96,7 @@ func (b *builder) subtenants() {
 			name = parent.Name + tenancy.SelfMadeSeparator + sub.Name
 		}
 		b.expiries[name] = sub.Status.ExpiresAt
-		if b.World.Tenants[name] == nil && b.shows(sub.Namespace) {
+		if b.World.Tree.Tenants[name] == nil && b.shows(sub.Namespace) {
 			b.Unmade = append(b.Unmade, unmade(sub))
 		}
 	}
@@ -108,6 +108,8 @@ func (b *builder) budgets() {
 	}
 	b.lines, b.Charges = b.QuotaLines()
 	b.Charges = slices.DeleteFunc(b.Charges, func(c snapshot.Charge) bool {
-		return !slices.ContainsFunc(c.ChargedTo, func(name string) bool { return b.World.Tenants[name] != nil && b.shows(b.World.Tenants[name].Home) })
+		return !slices.ContainsFunc(c.ChargedTo, func(name string) bool {
+			return b.World.Tree.Tenants[name] != nil && b.shows(b.World.Tree.Tenants[name].Home)
+		})
 	})
 }

@@ -15,9 +15,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -108,7 +110,7 @@ func Describe(s *snapshot.Snapshot, choice Choice) Tree {
 		b.homes = sets.Set[string]{}
 	}
 	for _, root := range roots {
-		for _, t := range s.Subtree(root.Name) {
+		for _, t := range s.World.Tree.Subtree(root.Name) {
 			b.homes.Insert(t.Home)
 		}
 	}
@@ -125,15 +127,15 @@ func Describe(s *snapshot.Snapshot, choice Choice) Tree {
 		}
 		return b.Tree
 	}
-	names := slices.Sorted(maps.Keys(s.Tenants))
+	names := slices.Sorted(maps.Keys(s.World.Tree.Tenants))
 	for _, name := range names {
-		if t := s.Tenants[name]; s.Tenants[t.Spec.Parent] == nil {
+		if t := s.World.Tree.Tenants[name]; s.World.Tree.Tenants[t.Spec.Parent] == nil {
 			b.Tenants = append(b.Tenants, b.node(t))
 		}
 	}
 	for _, name := range names {
 		if !b.drawn.Has(name) {
-			b.Tenants = append(b.Tenants, b.node(b.onCycle(s.Tenants[name])))
+			b.Tenants = append(b.Tenants, b.node(b.onCycle(s.World.Tree.Tenants[name])))
 		}
 	}
 	return b.Tree
@@ -141,7 +143,7 @@ func Describe(s *snapshot.Snapshot, choice Choice) Tree {
 
 // onCycle takes a tenant whose ancestors form a cycle, and returns the first of them that is on the cycle.
 func (b *builder) onCycle(t *tenancy.Tenant) *tenancy.Tenant {
-	for seen := (sets.Set[string]{}); !seen.Has(t.Name); t = b.World.Tenants[t.Spec.Parent] {
+	for seen := (sets.Set[string]{}); !seen.Has(t.Name); t = b.World.Tree.Tenants[t.Spec.Parent] {
 		seen.Insert(t.Name)
 	}
 	return t
@@ -153,19 +155,19 @@ func (b *builder) cluster(cluster *snapshot.Cluster) {
 	if !b.CopiesUnread {
 		b.counts[cluster.ID] = map[string]Counts{}
 	}
-	for _, name := range sets.List(b.Targets(cluster.Cluster)) {
+	for _, name := range sets.List(audience.Targets(b.Snapshot.World, cluster.Contents)) {
 		if !b.shows(name) {
 			continue
 		}
-		target := b.Target(cluster.Cluster, name)
+		target := audience.TargetOf(b.Snapshot.World, cluster.Contents, name)
 		b.leftNamespace(cluster, target)
 		if b.CopiesUnread {
 			continue
 		}
 		switch counts := b.count(cluster, target); {
-		case target.Type == plan.Tenanted:
+		case target.Type == audience.Tenanted:
 			b.counts[cluster.ID][target.Chain[0].Name] = counts
-		case target.Type == plan.Plain && counts.Copies > 0:
+		case target.Type == audience.Plain && counts.Copies > 0:
 			if b.PlainNamespaces == nil {
 				b.PlainNamespaces = map[string]int{}
 			}
@@ -175,7 +177,7 @@ func (b *builder) cluster(cluster *snapshot.Cluster) {
 	b.retainedCopies(cluster)
 }
 
-func (b *builder) count(cluster *snapshot.Cluster, target plan.Target) (counts Counts) {
+func (b *builder) count(cluster *snapshot.Cluster, target audience.Target) (counts Counts) {
 	for _, step := range b.StepsIn(cluster, target) {
 		if step.Source.Name == "" {
 			continue // An access RoleBinding, or somebody's clone.
@@ -184,13 +186,13 @@ func (b *builder) count(cluster *snapshot.Cluster, target plan.Target) (counts C
 		if there {
 			counts.Copies++
 		}
-		if step.Want != nil || (there && step.Action == plan.Hold) {
+		if step.Want != nil || (there && step.Action == decide.Hold) {
 			counts.Wanted++
 		}
 		if step.Orphaned() {
 			b.leave(OrphanedCopy, cluster, target.Name, Leftover{Name: step.Key.Name, Source: b.Label(step.Source)})
-		} else if step.Why == plan.RemovalHeld {
-			b.leave(ProtectedCopy, cluster, target.Name, Leftover{Name: step.Key.Name, Source: b.Label(step.Source), Remedy: b.WaysOutOfRemovalHeld(step.Source)})
+		} else if step.Why == copies.RemovalHeld {
+			b.leave(ProtectedCopy, cluster, target.Name, Leftover{Name: step.Key.Name, Source: b.Label(step.Source), Remedy: copies.WaysOutOfRemovalHeld(b.Snapshot.World, step.Source)})
 		}
 	}
 	return counts
@@ -208,8 +210,8 @@ func (b *builder) sources() {
 		b.heldDeliveries()
 		return
 	}
-	for _, key := range slices.SortedFunc(maps.Keys(b.Sources), object.Key.Compare) {
-		if hold := b.SourceHold(b.Sources[key]); hold.IsSet() && (key.Namespace == b.Garden || b.shows(key.Namespace)) {
+	for _, key := range slices.SortedFunc(maps.Keys(b.Snapshot.World.Sources.ByKey), object.Key.Compare) {
+		if hold := b.SourceHold(b.Snapshot.World.Sources.ByKey[key]); hold.IsSet() && (key.Namespace == b.Snapshot.World.Rules.Garden || b.shows(key.Namespace)) {
 			b.HeldSources = append(b.HeldSources, HeldSource{b.Label(key), hold.Reason, hold.Message})
 		}
 	}
@@ -218,7 +220,7 @@ func (b *builder) sources() {
 // heldDeliveries stands in for the sources that the user may not read.
 func (b *builder) heldDeliveries() {
 	for _, d := range b.HeldDeliveries {
-		if ready := condition.Ready(d.Status.Conditions); d.Namespace == b.Garden || b.shows(d.Namespace) {
+		if ready := condition.Ready(d.Status.Conditions); d.Namespace == b.Snapshot.World.Rules.Garden || b.shows(d.Namespace) {
 			b.HeldSources = append(b.HeldSources, HeldSource{"Delivery " + d.Namespace + "/" + d.Name, ready.Reason, ready.Message})
 		}
 	}
@@ -228,7 +230,7 @@ func (b *builder) heldDeliveries() {
 func (b *builder) unobserved() {
 	counts := map[string]int{}
 	for _, d := range b.UnobservedDeliveries {
-		if d.Namespace == b.Garden || b.shows(d.Namespace) {
+		if d.Namespace == b.Snapshot.World.Rules.Garden || b.shows(d.Namespace) {
 			counts[condition.Ready(d.Status.Conditions).Message]++
 		}
 	}
@@ -247,7 +249,7 @@ func (b *builder) node(t *tenancy.Tenant) *Node {
 	if t.Status.Quota != nil {
 		n.Quota = &t.Status.Quota.QuotaAmounts
 	}
-	chain, _ := b.Chain(t)
+	chain, _ := b.Snapshot.World.Tree.Chain(t)
 	selected, _ := b.MembersOf(chain)
 	for _, id := range selected {
 		m := Member{Name: id.MemberName()}
@@ -256,9 +258,9 @@ func (b *builder) node(t *tenancy.Tenant) *Node {
 		}
 		n.Members = append(n.Members, m)
 	}
-	for _, child := range b.Children(t.Name) {
+	for _, child := range b.Snapshot.World.Tree.Children(t.Name) {
 		if !b.drawn.Has(child) {
-			n.Children = append(n.Children, b.node(b.World.Tenants[child]))
+			n.Children = append(n.Children, b.node(b.World.Tree.Tenants[child]))
 		}
 	}
 	return n

@@ -18,13 +18,13 @@ func TestTreeShowsCountsHealthAndLeftovers(t *testing.T) {
 	seen := snapshottest.New(t, "acme", "acme/blog", "acme/shop", "old")
 	snapshottest.Share(seen, sourcetest.Secret("/tenants=*", "/namespaces=dev"))
 	snapshottest.Deliver(seen)
-	seen.DeleteTenant("old")
+	seen.World.Tree.DeleteTenant("old")
 	seen.Hub.SetObject(object.Key{Kind: kinds.Secrets, Namespace: "tenant-blog", Name: "cert"}, nil)
-	seen.SetTenant(snapshottest.Tenant("b/a"))
-	seen.SetTenant(snapshottest.Tenant("a/b"))
+	seen.World.Tree.SetTenant(snapshottest.Tenant("b/a"))
+	seen.World.Tree.SetTenant(snapshottest.Tenant("a/b"))
 	unobserved := condition.New(v1alpha1.ReasonUnobserved, "secrets are denied")
-	condition.SetReady(&seen.Tenants["acme"].Status.Conditions, 0, condition.New(v1alpha1.ReasonSynced, ""))
-	condition.SetReady(&seen.Tenants["shop"].Status.Conditions, 0, unobserved)
+	condition.SetReady(&seen.World.Tree.Tenants["acme"].Status.Conditions, 0, condition.New(v1alpha1.ReasonSynced, ""))
+	condition.SetReady(&seen.World.Tree.Tenants["shop"].Status.Conditions, 0, unobserved)
 	seen.UnobservedDeliveries = append(seen.UnobservedDeliveries, snapshottest.Delivery(v1alpha1.DeliveryStatus{}, unobserved))
 	want := `TENANT    NAMESPACE    COPIES  READY
 acme      tenant-acme  1       True
@@ -47,14 +47,14 @@ Warnings
 	if diff := cmp.Diff(want, snapshottest.Printed(Describe(seen, Choice{}))); diff != "" {
 		t.Errorf("output (-want +got):\n%s", diff)
 	}
-	if part := Describe(seen, Choice{Root: seen.Tenants["shop"]}); len(part.Tenants) != 1 || len(part.Leftovers)+len(part.PlainNamespaces) > 0 {
+	if part := Describe(seen, Choice{Root: seen.World.Tree.Tenants["shop"]}); len(part.Tenants) != 1 || len(part.Leftovers)+len(part.PlainNamespaces) > 0 {
 		t.Errorf("the tree below shop is %+v", part)
 	}
 }
 
 func TestTreeShowsWhatIsProtected(t *testing.T) {
 	seen := snapshottest.New(t, "acme")
-	seen.Tenants["acme"].Status.Protected = true
+	seen.World.Tree.Tenants["acme"].Status.Protected = true
 	snapshottest.Share(seen, sourcetest.Secret("/protected=true"))
 	snapshottest.Deliver(seen)
 	snapshottest.Share(seen, sourcetest.Secret("/protected=true", "/tenants=env=production"))

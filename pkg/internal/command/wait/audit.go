@@ -8,9 +8,11 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // audit asks the planner for recipients that the Delivery does not know of, because they were created or lost
@@ -26,7 +28,7 @@ func (w *Waiter) audit(ctx context.Context, state *State) error {
 	} else if err != nil {
 		return err
 	}
-	if source := s.Sources[w.Key]; source == nil || source.Version != state.SourceVersion {
+	if source := s.World.Sources.ByKey[w.Key]; source == nil || source.Version != state.SourceVersion {
 		*state = State{Source: state.Source, Unused: state.Unused, Message: "It has changed again"}
 		return nil
 	}
@@ -48,10 +50,10 @@ func (w *Waiter) read(ctx context.Context) (*snapshot.Snapshot, error) {
 	if err := s.ReadTree(ctx); err != nil {
 		return nil, err
 	}
-	if err := s.ReadSources(ctx, q.Kinds, w.Key.Namespace); err != nil || s.Sources[w.Key] == nil {
+	if err := s.ReadSources(ctx, q.Kinds, w.Key.Namespace); err != nil || s.World.Sources.ByKey[w.Key] == nil {
 		return s, err
 	}
-	for _, share := range s.Sources[w.Key].Shares {
+	for _, share := range s.World.Sources.ByKey[w.Key].Shares {
 		q.Name = share.Name
 		if err := s.ReadObjects(ctx, q); err != nil {
 			return nil, err
@@ -61,17 +63,17 @@ func (w *Waiter) read(ctx context.Context) (*snapshot.Snapshot, error) {
 }
 
 func (w *Waiter) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget, wanted int) {
-	for _, name := range sets.List(s.Targets(s.Hub)) {
-		target := s.Target(s.Hub, name)
+	for _, name := range sets.List(audience.Targets(s.World, s.Hub)) {
+		target := audience.TargetOf(s.World, s.Hub, name)
 		for _, step := range s.StepsIn(s.Clusters[0], target.Anywhere()) {
 			// The Delivery does not count a copy that the controller has not seen, as when a team's cache is full.
-			if step.Source == w.Key && step.Action == plan.Delete && !step.Have.Terminating {
+			if step.Source == w.Key && step.Action == decide.Delete && !step.Have.Terminating {
 				missed = append(missed, v1alpha1.DeliveryTarget{Namespace: name, Message: "still has a copy that is revoked"})
 			}
 			if step.Source != w.Key || step.Want == nil {
 				continue
 			}
-			if !target.Excludes(s.Sources[w.Key]) {
+			if !target.Excludes(s.World.Sources.ByKey[w.Key]) {
 				wanted++
 				if !step.Have.IsCopy("") {
 					missed = append(missed, v1alpha1.DeliveryTarget{Namespace: name, Message: "has no copy"})
@@ -85,10 +87,10 @@ func (w *Waiter) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget,
 }
 
 // missedMembers uses only what the hub records about members, so that waiting needs no credentials for them.
-func missedMembers(s *snapshot.Snapshot, target plan.Target, selected []cluster.ID) (missed []v1alpha1.DeliveryTarget) {
+func missedMembers(s *snapshot.Snapshot, target audience.Target, selected []cluster.ID) (missed []v1alpha1.DeliveryTarget) {
 	for _, id := range selected {
 		behind := v1alpha1.DeliveryTarget{Member: id.MemberName(), Namespace: target.Name, Reason: v1alpha1.ReasonMemberNotReady, Message: s.MemberProblem(id).Message}
-		if behind.Message == "" && !plan.MemberRecorded(target.Chain[0].Tenant, id) {
+		if behind.Message == "" && !provision.MemberRecorded(target.Chain[0].Tenant, id) {
 			behind.Message = "the tenant has no namespace there yet; see its status"
 		}
 		if behind.Message != "" {

@@ -10,8 +10,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot/snapshottest"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
 
@@ -49,8 +49,8 @@ func TestAuditFindsRecipientsThatCameLater(t *testing.T) {
 	snapshottest.Deliver(seen)
 	late := snapshottest.Tenant("late")
 	late.Spec.MemberSelector = &metav1.LabelSelector{}
-	seen.SetTenant(late)
-	seen.Members["eu"] = plan.NewMember(&v1alpha1.MemberCluster{})
+	seen.World.Tree.SetTenant(late)
+	seen.Members["eu"] = world.NewMember(&v1alpha1.MemberCluster{})
 	missed, wanted := (&Waiter{Key: object.KeyOf(kinds.Secrets, secret)}).missed(seen)
 	if wanted != 3 || len(missed) != 2 || missed[0].Namespace != "tenant-late" || missed[1].Member != "eu" {
 		t.Errorf("%d are wanted, and these missed: %+v", wanted, missed)

@@ -12,10 +12,10 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/usage"
 )
 
@@ -52,11 +52,11 @@ func Describe(u snapshot.Usage, key object.Key, mayRead func(id cluster.ID, clus
 	a := Answer{Source: u.Label(key), Copies: []Holder{}, Workloads: u.Workloads, Unseen: u.Gaps, Caveat: Caveat}
 	for _, c := range u.Copies {
 		target := u.TargetIn(c.Cluster, c.Namespace)
-		h := Holder{Copy: c, Wave: plan.WaveOf(target, u.Source)}
+		h := Holder{Copy: c, Wave: audience.WaveOf(target, u.Source)}
 		for _, t := range target.Chain {
 			h.Tenant = cmp.Or(h.Tenant, t.Name)
 			for _, access := range t.Spec.Access {
-				if target.Type != plan.Tenanted || !mayRead(c.Cluster, access.ClusterRole, c.Name) {
+				if target.Type != audience.Tenanted || !mayRead(c.Cluster, access.ClusterRole, c.Name) {
 					continue
 				}
 				for _, subject := range access.Subjects {

@@ -21,7 +21,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/syncer"
@@ -124,7 +124,7 @@ func (s onDemand[R]) WaitForSync(ctx context.Context) error {
 
 // Members returns every member in sorted order, whether or not it is online.
 func (d Deps) Members() (members []cluster.ID) {
-	d.State.Read(func(w *plan.World) { members = w.MemberIDs() })
+	d.State.Read(func(w *world.World) { members = w.MemberIDs() })
 	return members
 }
 
@@ -146,16 +146,16 @@ func ByTeamOfTenant(req reconcile.Request) string {
 func (d Deps) WatchTenants(ctx context.Context, changed func(name string)) {
 	all := func() {
 		var names []string
-		d.State.Read(func(w *plan.World) { names = slices.Collect(maps.Keys(w.Tenants)) })
+		d.State.Read(func(w *world.World) { names = slices.Collect(maps.Keys(w.Tree.Tenants)) })
 		for _, name := range names {
 			changed(name)
 		}
 	}
-	d.State.Subscribe(ctx, func(c state.Change) {
+	d.State.FollowAll(ctx, func(c state.Change) {
 		switch c.Type {
 		case state.TenantChanged:
 			changed(c.Key.Name)
-		case state.EverythingChanged, state.VisibilityChanged:
+		case state.EverythingChanged, state.WatchHealthChanged:
 			all()
 		default:
 		}

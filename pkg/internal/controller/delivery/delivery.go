@@ -16,9 +16,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -36,14 +38,14 @@ const (
 type Rotations interface {
 	// ReportOn is false until this version of the source has been looked at.
 	ReportOn(*source.Source) (rotation.Report, bool)
-	Workloads(*source.Source) (*v1alpha1.DeliveryWorkloads, plan.Visibility)
+	Workloads(*source.Source) (*v1alpha1.DeliveryWorkloads, health.Status)
 	OnChange(func(object.Key))
 }
 
 // Reconciler keeps one Delivery for each source.
 type Reconciler struct {
 	base.Deps
-	deliveries *cache.Objects[*v1alpha1.Delivery]
+	deliveries *cache.Store[*v1alpha1.Delivery, *v1alpha1.Delivery]
 	pacer      *pacer
 	rotations  Rotations
 	// spared is a Delivery that is no source's, but must not be deleted.
@@ -102,52 +104,52 @@ func (r *Reconciler) forget(name cache.Key, o observed) {
 
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	r.pacer = newPacer(r.Syncer.Busy)
-	r.State.Subscribe(ctx, func(c state.Change) {
+	r.State.FollowAll(ctx, func(c state.Change) {
 		if c.Type == state.DeliveryChanged {
 			queue.Add(base.Request(c.Key.Namespace, c.Key.Name))
 		}
 	})
-	r.State.Hub.Watch(ctx, plan.Deliveries, r.deliveries)
+	r.State.Hub.Watch(ctx, kinds.Deliveries, r.deliveries)
 	metrics.Serve(ctx, r.count, metrics.CopiesWanted, metrics.CopiesCurrent, metrics.CopiesFailed, metrics.CopiesRemovalHeld, metrics.SourcesHeld,
 		metrics.CopiesWaiting)
 	if !wake.On(ctx, r.deliveries.Listed()) {
 		return
 	}
-	enqueue := func(sources func(*plan.World) iter.Seq[object.Key]) {
+	enqueue := func(sources func(*world.World) iter.Seq[object.Key]) {
 		for _, req := range r.requestsFor(sources) {
 			queue.AddAfter(req, settle)
 		}
 	}
 	enqueueAll := func() {
-		enqueue(func(w *plan.World) iter.Seq[object.Key] { return maps.Keys(w.Sources) })
+		enqueue(func(w *world.World) iter.Seq[object.Key] { return maps.Keys(w.Sources.ByKey) })
 		// A member that joins may bring held copies of a source that has neither an object nor a Delivery any more.
 		counted := r.Progress.Sources()
-		enqueue(func(*plan.World) iter.Seq[object.Key] { return slices.Values(counted) })
+		enqueue(func(*world.World) iter.Seq[object.Key] { return slices.Values(counted) })
 		for _, key := range r.deliveries.Keys(metav1.NamespaceAll) {
 			queue.AddAfter(reconcile.Request{NamespacedName: key}, settle)
 		}
 	}
 	enqueueOne := func(src object.Key) {
-		enqueue(func(*plan.World) iter.Seq[object.Key] { return slices.Values([]object.Key{src}) })
+		enqueue(func(*world.World) iter.Seq[object.Key] { return slices.Values([]object.Key{src}) })
 	}
 	r.rotations.OnChange(enqueueOne)
 	// The syncer counts every change to a source, so this also tells of those.
-	r.Progress.Subscribe(func(c progress.Change) {
+	r.Progress.FollowSources(ctx, func(c progress.Change) {
 		if c.Recounted {
 			enqueueAll()
 		} else if c.Namespace == "" {
 			enqueueOne(c.Source)
 		}
 	})
-	r.State.Subscribe(ctx, func(c state.Change) {
+	r.State.FollowAll(ctx, func(c state.Change) {
 		switch c.Type {
 		case state.TargetChanged:
-			enqueue(func(w *plan.World) iter.Seq[object.Key] { return maps.Keys(w.SourcesIn(c.Key.Namespace)) })
+			enqueue(func(w *world.World) iter.Seq[object.Key] { return maps.Keys(w.Sources.SourcesIn(c.Key.Namespace)) })
 			// A Delivery may have stayed for a source that went while the namespace had no Tenant.
 			for _, key := range r.deliveries.Keys(c.Key.Namespace) {
 				queue.AddAfter(reconcile.Request{NamespacedName: key}, settle)
 			}
-		case state.EverythingChanged, state.VisibilityChanged:
+		case state.EverythingChanged, state.WatchHealthChanged:
 			enqueueAll()
 		default:
 		}
@@ -155,8 +157,8 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Reque
 	enqueueAll()
 }
 
-func (r *Reconciler) requestsFor(sources func(*plan.World) iter.Seq[object.Key]) (requests []reconcile.Request) {
-	r.State.Read(func(w *plan.World) {
+func (r *Reconciler) requestsFor(sources func(*world.World) iter.Seq[object.Key]) (requests []reconcile.Request) {
+	r.State.Read(func(w *world.World) {
 		for key := range sources(w) {
 			if kind, known := w.Kinds[key.Kind]; known {
 				requests = append(requests, base.Request(key.Namespace, source.DeliveryName(kind.GVK.Kind, key.Name)))

@@ -4,20 +4,20 @@ import (
 	"slices"
 
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // count exports the gauges of copies. No copy of a source that cannot be seen counts as current.
 func (r *Reconciler) count(gauge metrics.Gauge) {
 	var seen, unseen []object.Key
 	held := 0
-	r.State.Read(func(w *plan.World) {
-		for key, src := range w.Sources {
+	r.State.Read(func(w *world.World) {
+		for key, src := range w.Sources.ByKey {
 			if !w.InForce(key) {
 				continue
 			}
-			if w.VisibilityOfSource(key.Kind, src).Lost.IsSet() {
+			if r.State.LockedHealth().OfSource(key.Kind, src).Lost.IsSet() {
 				unseen = append(unseen, key)
 			} else {
 				seen = append(seen, key)

@@ -9,10 +9,12 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -27,7 +29,7 @@ type observed struct {
 	kind kinds.Kind
 	// hold is why the source is held, if it is.
 	hold       condition.Condition
-	visibility plan.Visibility
+	visibility health.Status
 	// counted says that Counts describes this very version of the source, in every cluster.
 	counted bool
 	progress.Counts
@@ -53,20 +55,20 @@ type observed struct {
 
 func (r *Reconciler) observe(name cache.Key, have *v1alpha1.Delivery) (o observed) {
 	var members []cluster.ID
-	r.State.Read(func(w *plan.World) {
+	r.State.Read(func(w *world.World) {
 		var known bool
 		members, o.remembered = w.MemberIDs(), w.Remembered[name]
 		if o.kind, known = w.KindOfDelivery(name.Name); !known {
-			o.visibility = visibilityOfUnknownKind(w, have)
+			o.visibility = r.visibilityOfUnknownKind(w, have)
 			return
 		}
-		if src := w.OfDelivery(o.kind, name.Namespace, name.Name); src != nil && w.InForce(src.Key) {
+		if src := w.Sources.OfDelivery(o.kind, name.Namespace, name.Name); src != nil && w.InForce(src.Key) {
 			o.source, o.key, o.hold = src, src.Key, w.SourceHold(src)
 		}
 		if o.source != nil {
-			o.visibility = w.VisibilityOfSource(o.kind.ID, o.source)
+			o.visibility = r.State.LockedHealth().OfSource(o.kind.ID, o.source)
 		} else {
-			o.visibility = w.VisibilityOfMissingSource(o.kind, name.Namespace, name.Name)
+			o.visibility = r.State.LockedHealth().OfMissingSource(o.kind, name.Namespace, name.Name)
 		}
 	})
 	if o.source == nil {
@@ -75,21 +77,21 @@ func (r *Reconciler) observe(name cache.Key, have *v1alpha1.Delivery) (o observe
 	}
 	// If a newer version has come meanwhile, the counts may be partly of that one.
 	o.Counts, o.counted = r.Progress.Counts(o.source, members)
-	r.State.Read(func(w *plan.World) {
-		if o.counted = o.counted && w.Sources[o.key] == o.source; o.RemovalHeld > 0 {
-			o.waysOut = w.WaysOutOfRemovalHeld(o.key)
+	r.State.Read(func(w *world.World) {
+		if o.counted = o.counted && w.Sources.ByKey[o.key] == o.source; o.RemovalHeld > 0 {
+			o.waysOut = copies.WaysOutOfRemovalHeld(w, o.key)
 		}
 	})
 	return o
 }
 
 // visibilityOfUnknownKind keeps the Deliveries of a kind that is unknown only because its API group does not answer.
-func visibilityOfUnknownKind(w *plan.World, d *v1alpha1.Delivery) plan.Visibility {
+func (r *Reconciler) visibilityOfUnknownKind(w *world.World, d *v1alpha1.Delivery) health.Status {
 	var group string
 	if d != nil && len(d.OwnerReferences) > 0 {
 		group = schema.FromAPIVersionAndKind(d.OwnerReferences[0].APIVersion, "").Group
 	}
-	return w.Visibility(func(watched plan.Watched) bool {
+	return r.State.LockedHealth().Of(func(watched health.Watched) bool {
 		_, known := w.Kinds[watched.Resource]
 		return watched.Cluster.IsHub() && !known && (isOwnerless(d) || (group != "" && strings.HasSuffix(string(watched.Resource), "."+group)))
 	})

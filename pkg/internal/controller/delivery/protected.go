@@ -9,9 +9,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
@@ -58,25 +60,25 @@ func (r *Reconciler) observeRemains(o *observed, name cache.Key, have *v1alpha1.
 	}
 	remains, unread := r.Progress.Remains(o.key, members)
 	hasObjects := r.Progress.HasObjects(o.key)
-	r.State.Read(func(w *plan.World) {
+	r.State.Read(func(w *world.World) {
 		if !w.Hub.Namespaces[name.Namespace].Active() {
 			o.dormant = false // Nothing can be written there.
 			return
-		} else if w.Sources[o.key] != nil || (name.Namespace != w.Garden && w.Owner(w.Hub, name.Namespace) == nil) {
+		} else if w.Sources.ByKey[o.key] != nil || (name.Namespace != w.Rules.Garden && w.Owner(w.Hub, name.Namespace) == nil) {
 			return
 		}
-		var u plan.Unselected
+		var u world.Unselected
 		if u, o.stillThere = w.Unselected[o.key]; o.stillThere && !source.WasProtected(o.remembered) {
-			o.unselected = w.WhyUnselected(o.key)
+			o.unselected = copies.WhyUnselected(w, o.key)
 		}
 		// Whoever deletes the Delivery of an object that has no copies left wants it forgotten.
 		o.mayReturn = len(o.remembered) > 0 && (!w.Gone.Has(o.key) || (u.Hold.IsSet() && (have != nil || hasObjects)))
 		o.dormant = o.mayReturn && u.Hold.IsSet()
-		if remains.RemovalHeld == 0 && (name.Namespace != w.Garden || !mayHoldRemovals(have)) {
+		if remains.RemovalHeld == 0 && (name.Namespace != w.Rules.Garden || !mayHoldRemovals(have)) {
 			return
 		}
-		o.RemovalHeld, o.waysOut = remains.RemovalHeld, w.WaysOutOfRemovalHeld(o.key)
-		o.visibility = w.Visibility(func(watched plan.Watched) bool { return watched.Resource == o.kind.ID })
+		o.RemovalHeld, o.waysOut = remains.RemovalHeld, copies.WaysOutOfRemovalHeld(w, o.key)
+		o.visibility = r.State.LockedHealth().Of(func(watched health.Watched) bool { return watched.Resource == o.kind.ID })
 		var problems []condition.Condition
 		for _, id := range unread {
 			if problem := w.MemberProblem(id); problem.IsSet() {

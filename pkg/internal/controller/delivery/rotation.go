@@ -9,7 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
@@ -35,7 +35,7 @@ func (o observed) onTrial() bool {
 	return wave != nil && wave.Open < wave.Total && o.Wanted > 0
 }
 
-func (o *observed) countWorkloads(counts *v1alpha1.DeliveryWorkloads, seen plan.Visibility) {
+func (o *observed) countWorkloads(counts *v1alpha1.DeliveryWorkloads, seen health.Status) {
 	o.workloads, o.workloadsLost, o.workloadsLoading = counts, seen.Lost.IsSet(), seen.Loading && !seen.Lost.IsSet()
 }
 

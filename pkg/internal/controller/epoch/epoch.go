@@ -13,11 +13,12 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/epochs"
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
@@ -41,7 +42,7 @@ func Add(mgr manager.Manager, deps base.Deps) error {
 
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	book := base.Request(r.State.Rules().Garden, history.EpochsName)
-	r.State.Subscribe(ctx, func(c state.Change) {
+	r.State.FollowAll(ctx, func(c state.Change) {
 		concerned := false
 		switch c.Type {
 		case state.TargetChanged, state.CopiesListed, state.EverythingChanged:
@@ -49,7 +50,7 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Reque
 		case state.HolderChanged:
 			concerned = r.refusing.Load()
 		case state.SourceChanged:
-			r.State.Read(func(w *plan.World) { concerned = w.Sources[c.Key] != nil && w.Sources[c.Key].Generates() })
+			r.State.Read(func(w *world.World) { concerned = w.Sources.ByKey[c.Key] != nil && w.Sources.ByKey[c.Key].Generates() })
 		default:
 		}
 		if concerned {
@@ -61,15 +62,16 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Reque
 
 // Reconcile stores the entries that have changed, and only then lets the world have them.
 func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
-	var known plan.Epochs
+	var known epochs.Book
+	failing := false
 	var garden types.UID
-	r.State.Read(func(w *plan.World) {
-		ns := w.Hub.Namespaces[w.Garden]
+	r.State.Read(func(w *world.World) {
+		ns := w.Hub.Namespaces[w.Rules.Garden]
 		if r.needed.Store(len(w.Generating()) > 0); ns.Active() {
-			known, garden = w.Epochs, ns.UID
+			known, garden, failing = w.Epochs, ns.UID, r.State.LockedEpochFailure().IsSet()
 		}
 	})
-	if !r.needed.Load() || garden == "" || (known.Garden == garden && !known.Failure.IsSet() && len(r.changes(known.Book)) == 0) {
+	if !r.needed.Load() || garden == "" || (known.Garden == garden && !failing && len(r.changes(known)) == 0) {
 		return reconcile.Result{}, nil
 	}
 	book, stored, err := history.ReadEpochs(ctx, r.Client, r.State.Rules(), garden)
@@ -88,12 +90,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 	switch {
 	case kube.LostRace(err):
 	case err != nil:
-		known.Failure = advice.New("waits, since its generated values cannot be recorded in the Secret %s/%s: %s", r.State.Rules().Garden, history.EpochsName, text.Line(kube.Cause(err), 300))
-		r.State.SetEpochs(known, nil)
-	case known.Garden != garden || known.Failure.IsSet():
-		r.State.SetEpochs(plan.Epochs{Book: book}, nil)
+		r.State.SetEpochFailure(advice.New("waits, since its generated values cannot be recorded in the Secret %s/%s: %s", r.State.Rules().Garden, history.EpochsName, text.Line(kube.Cause(err), 300)))
+	case known.Garden != garden || failing:
+		r.State.SetEpochs(book, nil)
 	default:
-		r.State.SetEpochs(plan.Epochs{Book: book}, differing(known.Book, book))
+		r.State.SetEpochs(book, differing(known, book))
 	}
 	return reconcile.Result{}, err
 }
@@ -102,7 +103,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 func (r *Reconciler) changes(book epochs.Book) map[string]epochs.Entry {
 	changes, refused := map[string]epochs.Entry{}, []*tenancy.Tenant{}
 	var members []cluster.ID
-	r.State.Read(func(w *plan.World) {
+	r.State.Read(func(w *world.World) {
 		sources := w.Generating()
 		members = w.MemberIDs()
 		for t := range unrecorded(w, book, sources) {
@@ -117,7 +118,7 @@ func (r *Reconciler) changes(book epochs.Book) map[string]epochs.Entry {
 			}
 		}
 		for name, e := range book.Tenants {
-			if w.Tenants[name] == nil && e.Holder != "" && !e.Gone {
+			if w.Tree.Tenants[name] == nil && e.Holder != "" && !e.Gone {
 				e.Gone = true
 				changes[name] = e
 			}
@@ -128,10 +129,10 @@ func (r *Reconciler) changes(book epochs.Book) map[string]epochs.Entry {
 		return changes
 	}
 	for _, id := range cluster.WithHub(members) {
-		r.State.ReadCluster(id, func(w *plan.World, cluster *plan.Cluster) {
+		r.State.ReadCluster(id, func(w *world.World, cluster *world.Contents) {
 			sources := w.Generating()
 			for _, t := range refused {
-				if e, allowed := book.Next(t.Tenant, w.TakesUp(cluster, t, book.Tenants[t.Name].Holder, sources)); allowed {
+				if e, allowed := book.Next(t.Tenant, copies.TakesUp(w, cluster, t, book.Tenants[t.Name].Holder, sources)); allowed {
 					changes[t.Name] = e
 				}
 			}
@@ -142,11 +143,11 @@ func (r *Reconciler) changes(book epochs.Book) map[string]epochs.Entry {
 
 // unrecorded returns the tenants that get generated values and that the book does not describe. A team counts if one of
 // its previews gets one, since their values go with its name.
-func unrecorded(w *plan.World, book epochs.Book, sources []*source.Source) sets.Set[*tenancy.Tenant] {
+func unrecorded(w *world.World, book epochs.Book, sources []*source.Source) sets.Set[*tenancy.Tenant] {
 	found := sets.Set[*tenancy.Tenant]{}
-	for _, t := range w.Tenants {
-		for _, concerned := range []*tenancy.Tenant{t, w.Tenants[tenancy.TeamOf(t.Name)]} {
-			if concerned != nil && !found.Has(concerned) && !book.Records(concerned.Tenant) && w.GetsGenerated(t, sources) {
+	for _, t := range w.Tree.Tenants {
+		for _, concerned := range []*tenancy.Tenant{t, w.Tree.Tenants[tenancy.TeamOf(t.Name)]} {
+			if concerned != nil && !found.Has(concerned) && !book.Records(concerned.Tenant) && copies.GetsGenerated(w, t, sources) {
 				found.Insert(concerned)
 			}
 		}

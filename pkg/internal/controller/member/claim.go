@@ -9,7 +9,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
 // identity is the name by which a member knows the hub, and the UID by which the hub knows the member.
@@ -22,7 +22,7 @@ func (r *Reconciler) claim(ctx context.Context, m *v1alpha1.MemberCluster, clust
 	defer r.claiming.Unlock()
 	var hub, rival string
 	mine := m.Annotations[v1alpha1.AnnotationClusterUID] == cluster
-	r.State.Read(func(w *plan.World) {
+	r.State.Read(func(w *world.World) {
 		if system := w.Hub.Namespaces[metav1.NamespaceSystem]; system != nil {
 			hub = string(system.UID)
 		}
@@ -48,7 +48,7 @@ func (r *Reconciler) claim(ctx context.Context, m *v1alpha1.MemberCluster, clust
 		m.Annotations[v1alpha1.AnnotationHub], m.Annotations[v1alpha1.AnnotationClusterUID] = id.hub, id.cluster
 	})
 	if err == nil {
-		r.State.Members.Put(stored)
+		r.State.MemberClusters.Put(stored)
 	}
 	return id, condition.Condition{}, err
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 )
 
@@ -46,14 +46,14 @@ func Add(mgr manager.Manager, deps base.Deps, allowUnsafe bool) error {
 
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	r.leading = ctx
-	r.State.Subscribe(ctx, func(c state.Change) {
+	r.State.FollowAll(ctx, func(c state.Change) {
 		if c.Type == state.MemberChanged {
 			queue.Add(base.Request("", c.Key.Name))
-		} else if c.Type == state.VisibilityChanged && !c.Cluster.IsHub() {
+		} else if c.Type == state.WatchHealthChanged && !c.Cluster.IsHub() {
 			queue.Add(base.Request("", c.Cluster.MemberName()))
 		}
 	})
-	r.State.Read(func(w *plan.World) {
+	r.State.Read(func(w *world.World) {
 		for name := range w.Members {
 			queue.Add(base.Request("", name))
 		}
@@ -83,7 +83,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 }
 
 func (r *Reconciler) member(name string) (m *v1alpha1.MemberCluster) {
-	r.State.Read(func(w *plan.World) {
+	r.State.Read(func(w *world.World) {
 		if member := w.Members[name]; member != nil {
 			m = member.MemberCluster
 		}

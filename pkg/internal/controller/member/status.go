@@ -9,16 +9,18 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
 // readiness returns a member's Ready condition. It is not set while it is too early to say.
-func readiness(problem condition.Condition, visibility plan.Visibility, howToGrant string) condition.Condition {
+func readiness(problem condition.Condition, visibility health.Status, howToGrant string) condition.Condition {
 	switch {
 	case problem.IsSet():
 		return problem
@@ -37,8 +39,8 @@ func readiness(problem condition.Condition, visibility plan.Visibility, howToGra
 func (r *Reconciler) howToGrant() string {
 	var copied []string
 	var budgets bool
-	r.State.Read(func(w *plan.World) {
-		budgets = w.HasBudgets()
+	r.State.Read(func(w *world.World) {
+		budgets = budget.Any(w)
 		for _, id := range kinds.Copied(w.Kinds) {
 			copied = append(copied, string(id))
 		}
@@ -55,9 +57,9 @@ func (r *Reconciler) howToGrant() string {
 
 // report writes the status, if it has changed. probed is the version of the MemberCluster that problem is about.
 func (r *Reconciler) report(ctx context.Context, conn *connection, probed *v1alpha1.MemberCluster, problem condition.Condition) error {
-	var visibility plan.Visibility
-	r.State.Read(func(w *plan.World) {
-		visibility = w.Visibility(func(watched plan.Watched) bool { return watched.Cluster == cluster.Member(probed.Name) })
+	var visibility health.Status
+	r.State.Read(func(w *world.World) {
+		visibility = r.State.LockedHealth().Of(func(watched health.Watched) bool { return watched.Cluster == cluster.Member(probed.Name) })
 	})
 	ready, m := readiness(problem, visibility, r.howToGrant()), r.member(probed.Name)
 	if !ready.IsSet() || m == nil || m.UID != probed.UID {
@@ -76,7 +78,7 @@ func (r *Reconciler) report(ctx context.Context, conn *connection, probed *v1alp
 	if err != nil {
 		return err
 	}
-	r.State.Members.Put(stored)
+	r.State.MemberClusters.Put(stored)
 	logr.FromContextOrDiscard(ctx).Info("A member's state has changed", "member", m.Name, "reason", ready.Reason, "cause", ready.Message)
 	if about := base.About("MemberCluster", m); connected {
 		r.Events.Note(about, ready.Reason, ready.Message)

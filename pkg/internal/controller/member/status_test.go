@@ -6,7 +6,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 )
 
 func TestReadiness(t *testing.T) {
@@ -14,13 +14,13 @@ func TestReadiness(t *testing.T) {
 	lost := condition.Condition{Reason: v1alpha1.ReasonUnobserved, Message: "cannot list secrets"}
 	for name, c := range map[string]struct {
 		problem         condition.Condition
-		visibility      plan.Visibility
+		visibility      health.Status
 		reason, message string
 	}{
 		"all is seen":                      {reason: v1alpha1.ReasonConnected},
-		"a list is outstanding":            {visibility: plan.Visibility{Loading: true}},
-		"a kind is lost while others load": {visibility: plan.Visibility{Lost: lost, Loading: true}, reason: lost.Reason, message: lost.Message + ". Other kinds go on"},
-		"the probe fails too":              {problem: down, visibility: plan.Visibility{Lost: lost}, reason: down.Reason},
+		"a list is outstanding":            {visibility: health.Status{Loading: true}},
+		"a kind is lost while others load": {visibility: health.Status{Lost: lost, Loading: true}, reason: lost.Reason, message: lost.Message + ". Other kinds go on"},
+		"the probe fails too":              {problem: down, visibility: health.Status{Lost: lost}, reason: down.Reason},
 	} {
 		if got := readiness(c.problem, c.visibility, "grant it"); got.Reason != c.reason || !strings.HasPrefix(got.Message, c.message) {
 			t.Errorf("%s: got %+v", name, got)

@@ -20,11 +20,12 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -46,8 +47,8 @@ func Add(mgr manager.Manager, deps base.Deps) error {
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	r.WatchTenants(ctx, func(name string) {
 		concerned := false
-		r.State.Read(func(w *plan.World) {
-			t := w.Tenants[name]
+		r.State.Read(func(w *world.World) {
+			t := w.Tree.Tenants[name]
 			concerned = t != nil && (len(w.Members) > 0 || len(t.Finalizers) > 0)
 		})
 		if concerned {
@@ -61,8 +62,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	var t *tenancy.Tenant
 	var all []cluster.ID
 	var hubWaits bool
-	r.State.Read(func(w *plan.World) {
-		if t = w.Tenants[req.Name]; t != nil {
+	r.State.Read(func(w *world.World) {
+		if t = w.Tree.Tenants[req.Name]; t != nil {
 			ns := w.Hub.Namespaces[t.Home]
 			all, hubWaits = w.MemberIDs(), ns.OwnedBy(t.Tenant) && !ns.Terminating
 		}
@@ -85,7 +86,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 func (r *Reconciler) mayHaveNamespace(t *tenancy.Tenant, id cluster.ID) bool {
 	may := slices.Contains(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers), id.MemberName())
 	if !may {
-		r.State.ReadCluster(id, func(w *plan.World, cluster *plan.Cluster) { may = w.MustRecord(cluster, t) })
+		r.State.ReadCluster(id, func(w *world.World, cluster *world.Contents) { may = provision.MustRecord(w, cluster, t) })
 	}
 	return may
 }
@@ -161,7 +162,7 @@ func (r *Reconciler) keeps(ctx context.Context, t *tenancy.Tenant) (bool, error)
 	} else if !apierrors.IsNotFound(err) {
 		return true, err
 	}
-	return !plan.TakesMembersAlong(live, home), nil
+	return !provision.TakesMembersAlong(live, home), nil
 }
 
 func (r *Reconciler) deleteIn(ctx context.Context, id cluster.ID, t *tenancy.Tenant) (done bool, err error) {
@@ -174,7 +175,7 @@ func (r *Reconciler) deleteIn(ctx context.Context, id cluster.ID, t *tenancy.Ten
 	obj, err := cluster.Client.Namespaces.Get(ctx, "", t.Home)
 	if err == nil {
 		ns := tenancy.ReadNamespace(obj)
-		if ns.Terminating || !plan.GoesInMember(cluster.Rules(), t.Tenant, cluster.HubID(), ns) {
+		if ns.Terminating || !provision.GoesInMember(cluster.Rules(), t.Tenant, cluster.HubID(), ns) {
 			return true, nil
 		}
 		err = deleteNamespace(ctx, id, cluster.Client, obj)

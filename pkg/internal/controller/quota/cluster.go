@@ -7,9 +7,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 )
 
@@ -60,7 +61,7 @@ func (r *Reconciler) review(id cluster.ID) {
 		return
 	}
 	needed := false
-	c.ReadOnline(func(w *plan.World, _ *plan.Cluster) { needed = c.charged.Load() || w.HasBudgetsIn(id) })
+	c.ReadOnline(func(w *world.World, _ *world.Contents) { needed = c.charged.Load() || budget.AnyIn(w, id) })
 	if needed {
 		return
 	}

@@ -13,9 +13,10 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -91,13 +92,13 @@ func (r *Reconciler) Reconcile(ctx context.Context, req request) (reconcile.Resu
 func (r *Reconciler) plan(c *clusterQuotas, name string) (steps []budget.Step) {
 	var changed []string
 	c.chargeTerminating()
-	c.ReadOnline(func(w *plan.World, cached *plan.Cluster) {
+	c.ReadOnline(func(w *world.World, cached *world.Contents) {
 		if !c.charged.Load() || !c.sees(w) {
 			return // A change of visibility brings it round again.
 		}
 		var shares []*budget.Share
-		if t := w.Tenants[name]; t != nil && (w.BudgetOf(t) == nil || w.BudgetOf(t) == t) {
-			allocation := w.Allocate(cached, cached.Ledger, t)
+		if t := w.Tree.Tenants[name]; t != nil && (budget.TopOf(w, t) == nil || budget.TopOf(w, t) == t) {
+			allocation := budget.AllocateSubtree(w, cached, c.LockedLedger(), t)
 			shares, steps = allocation.Shares, allocation.Steps()
 		}
 		// This is recorded while the world stands still, so that a tenant which has moved is not claimed by its old subtree.
@@ -113,9 +114,9 @@ func (r *Reconciler) plan(c *clusterQuotas, name string) (steps []budget.Step) {
 }
 
 // sees says whether the tree, the namespaces and the quotas can all be seen.
-func (c *clusterQuotas) sees(w *plan.World) bool {
-	return w.Visibility(func(watched plan.Watched) bool {
-		here := watched.Cluster == c.ID() && (watched.Resource == kinds.ResourceQuotas || watched.Resource == plan.Namespaces)
-		return here || watched.Resource == plan.Tenants
+func (c *clusterQuotas) sees(w *world.World) bool {
+	return c.LockedHealth().Of(func(watched health.Watched) bool {
+		here := watched.Cluster == c.ID() && (watched.Resource == kinds.ResourceQuotas || watched.Resource == kinds.Namespaces)
+		return here || watched.Resource == kinds.Tenants
 	}).Clear()
 }

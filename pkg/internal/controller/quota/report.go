@@ -12,7 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -105,7 +105,7 @@ func (r *Reconciler) Report(t *tenancy.Tenant, hasBudget bool, members []cluster
 			continue
 		}
 		if report.Pending = report.Pending || s.pending; s.problem.IsSet() {
-			report.Problems = append(report.Problems, plan.InMember(id, s.problem))
+			report.Problems = append(report.Problems, world.InMember(id, s.problem))
 		}
 		if id.IsHub() {
 			status.QuotaAmounts = s.Amounts()

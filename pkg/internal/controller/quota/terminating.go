@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/allotment-dev/allotment/pkg/internal/budget"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -15,27 +15,27 @@ func (c *clusterQuotas) chargeTerminating() {
 	if c.charged.Load() || !c.store.Health().Listed {
 		return
 	}
-	c.EditLedger(func(w *plan.World, cached *plan.Cluster) {
+	c.EditLedger(func(w *world.World, cached *world.Contents) {
 		if c.charged.Swap(true) {
 			return
 		}
-		for top, lines := range uncharged(w, cached) {
-			for namespace, estimate := range w.Allocate(cached, cached.Ledger, top).Estimate(lines) {
-				cached.Ledger.SetLeaving(namespace, estimate)
+		for top, lines := range c.uncharged(w, cached) {
+			for namespace, estimate := range budget.AllocateSubtree(w, cached, c.LockedLedger(), top).Estimate(lines) {
+				c.LockedLedger().SetLeaving(namespace, estimate)
 			}
 		}
 	})
 }
 
 // uncharged returns the lines of the terminating namespaces that have no charge, under their outermost budgets.
-func uncharged(w *plan.World, cached *plan.Cluster) map[*tenancy.Tenant]map[string][]string {
+func (c *clusterQuotas) uncharged(w *world.World, cached *world.Contents) map[*tenancy.Tenant]map[string][]string {
 	found := map[*tenancy.Tenant]map[string][]string{}
 	for name, ns := range cached.Namespaces {
-		if !ns.Terminating || cached.Ledger.Charge(name) != nil {
+		if !ns.Terminating || c.LockedLedger().Charge(name) != nil {
 			continue
 		}
-		if nearest := w.NearestOf(ns.Line()); nearest != nil && w.BudgetOf(nearest) != nil {
-			top := w.BudgetOf(nearest)
+		if nearest := w.Tree.NearestOf(ns.Line()); nearest != nil && budget.TopOf(w, nearest) != nil {
+			top := budget.TopOf(w, nearest)
 			if found[top] == nil {
 				found[top] = map[string][]string{}
 			}
@@ -49,8 +49,8 @@ func uncharged(w *plan.World, cached *plan.Cluster) map[*tenancy.Tenant]map[stri
 // on namespaces, because the news that a quota has gone can come before the news that its namespace is terminating.
 func (c *clusterQuotas) releaseActive(ctx context.Context) error {
 	active := map[string]*budget.Quota{}
-	c.Read(func(_ *plan.World, cached *plan.Cluster) {
-		for name, q := range cached.Ledger.Leaving() {
+	c.Read(func(_ *world.World, cached *world.Contents) {
+		for name, q := range c.LockedLedger().Leaving() {
 			if cached.Namespaces[name].Active() {
 				active[name] = q
 			}
@@ -62,10 +62,10 @@ func (c *clusterQuotas) releaseActive(ctx context.Context) error {
 	if err := c.Namespaces.CatchUp(ctx); err != nil {
 		return fmt.Errorf("checking whether a namespace that has lost its quota is terminating: %w", err)
 	}
-	c.EditLedger(func(_ *plan.World, cached *plan.Cluster) {
+	c.EditLedger(func(_ *world.World, cached *world.Contents) {
 		for name, q := range active {
-			if cached.Ledger.Charge(name) == q && cached.Namespaces[name].Active() {
-				cached.Ledger.Set(name, nil)
+			if c.LockedLedger().Charge(name) == q && cached.Namespaces[name].Active() {
+				c.LockedLedger().Set(name, nil)
 			}
 		}
 	})
@@ -74,19 +74,19 @@ func (c *clusterQuotas) releaseActive(ctx context.Context) error {
 
 // release ends the charge of a namespace that has gone at last. It returns the tenants that a namespace is or was charged to.
 func (c *clusterQuotas) release(namespace string) (chargedTo []string) {
-	isGone := func(cached *plan.Cluster) bool {
-		return cached.Ledger.IsLeaving(namespace) && cached.Namespaces[namespace] == nil
+	isGone := func(cached *world.Contents) bool {
+		return c.LockedLedger().IsLeaving(namespace) && cached.Namespaces[namespace] == nil
 	}
 	gone := false
-	c.Read(func(_ *plan.World, cached *plan.Cluster) {
-		if q := cached.Ledger.Charge(namespace); q != nil {
+	c.Read(func(_ *world.World, cached *world.Contents) {
+		if q := c.LockedLedger().Charge(namespace); q != nil {
 			chargedTo, gone = q.ChargedTo, isGone(cached)
 		}
 	})
 	if gone {
-		c.EditLedger(func(_ *plan.World, cached *plan.Cluster) {
+		c.EditLedger(func(_ *world.World, cached *world.Contents) {
 			if isGone(cached) {
-				cached.Ledger.Set(namespace, nil)
+				c.LockedLedger().Set(namespace, nil)
 			}
 		})
 	}

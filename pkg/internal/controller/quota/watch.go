@@ -6,11 +6,12 @@ import (
 	"maps"
 	"time"
 
+	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 )
 
@@ -30,7 +31,7 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue[request]) {
 		go c.Watch(watching, kinds.ResourceQuotas, c.store)
 	}
 	metrics.Serve(ctx, r.count, metrics.BudgetLimit, metrics.BudgetGranted, metrics.BudgetUsed, metrics.BudgetWait)
-	r.State.Subscribe(ctx, r.changed)
+	r.State.FollowAll(ctx, r.changed)
 	r.WatchTenants(ctx, r.tenantChanged)
 }
 
@@ -46,7 +47,7 @@ func (r *Reconciler) changed(change state.Change) {
 				r.enqueue(id, tenant, settle)
 			}
 		}
-	case state.EverythingChanged, state.VisibilityChanged:
+	case state.EverythingChanged, state.WatchHealthChanged:
 		for id, c := range r.watched() {
 			r.queue.Add(request{Cluster: id, Review: true})
 			for _, tenant := range c.owners() {
@@ -60,9 +61,9 @@ func (r *Reconciler) changed(change state.Change) {
 // tenantChanged is all that runs while no Tenant has a budget. A status.quota is the trace of one that was removed.
 func (r *Reconciler) tenantChanged(name string) {
 	var clusters []cluster.ID
-	r.State.Read(func(w *plan.World) {
-		if t := w.Tenants[name]; t != nil && (t.Status.Quota != nil || w.BudgetOf(t) != nil) {
-			chain, _ := w.Chain(t)
+	r.State.Read(func(w *world.World) {
+		if t := w.Tree.Tenants[name]; t != nil && (t.Status.Quota != nil || budget.TopOf(w, t) != nil) {
+			chain, _ := w.Tree.Chain(t)
 			members, _ := w.MembersOf(chain)
 			clusters = cluster.WithHub(members)
 		}
@@ -82,9 +83,9 @@ func (r *Reconciler) tenantChanged(name string) {
 // enqueue asks for the subtree that a tenant is in now.
 func (r *Reconciler) enqueue(id cluster.ID, tenant string, after time.Duration) {
 	top := ""
-	r.State.Read(func(w *plan.World) {
-		if t := w.Tenants[tenant]; t != nil {
-			top = cmp.Or(w.BudgetOf(t), t).Name
+	r.State.Read(func(w *world.World) {
+		if t := w.Tree.Tenants[tenant]; t != nil {
+			top = cmp.Or(budget.TopOf(w, t), t).Name
 		}
 	})
 	if top != "" {
@@ -104,9 +105,9 @@ func (c *clusterQuotas) delay(top string, least time.Duration) time.Duration {
 
 // owners returns the tenants that have a quota in the cluster.
 func (c *clusterQuotas) owners() (tenants []string) {
-	c.Read(func(w *plan.World, cached *plan.Cluster) {
-		for namespace := range cached.Ledger.Quotas {
-			tenants = append(tenants, w.Claimants(namespace)...)
+	c.Read(func(w *world.World, cached *world.Contents) {
+		for namespace := range c.LockedLedger().Quotas {
+			tenants = append(tenants, w.Tree.Claimants(namespace)...)
 		}
 	})
 	return tenants

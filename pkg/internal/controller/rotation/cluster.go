@@ -10,11 +10,12 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/index"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
@@ -48,7 +49,7 @@ type clusterWorkloads struct {
 type memory struct {
 	rotation.Notes
 	// reported is the newest stamp for which we have said that the workload is not restarted.
-	reported plan.Stamp
+	reported world.Stamp
 }
 
 // workloadChange is a change to a workload, or to what we remember of it.
@@ -77,24 +78,16 @@ func newCluster(observed *state.Cluster, changed func(*clusterWorkloads, workloa
 }
 
 func (c *clusterWorkloads) newStore(kind kinds.ID) *cache.Store[kinds.Object, *rotation.Workload] {
-	set := func(key cache.Key, w *rotation.Workload) {
-		c.set(object.Key{Kind: kind, Namespace: key.Namespace, Name: key.Name}, w)
-	}
 	return cache.New(cache.Config[kinds.Object, *rotation.Workload]{
 		Client: c.apis[kind], Selector: v1alpha1.LabelOnRotation, Limit: c.TeamLimit(),
 		Transform: func(obj kinds.Object) (*rotation.Workload, int) {
 			w := rotation.ReadWorkload(obj, time.Now())
 			return w, w.Size()
 		},
-		Storage: cache.Storage[*rotation.Workload]{
-			Lock: c.guard, Set: set, Delete: func(key cache.Key) { set(key, nil) },
-			Index: cache.Nested(c.workloads, func(w *rotation.Workload) string { return w.Version },
-				func(key cache.Key) (string, object.Name) {
-					return key.Namespace, object.Name{Kind: kind, Name: key.Name}
-				},
-				func(namespace string, name object.Name) (cache.Key, bool) {
-					return cache.Key{Namespace: namespace, Name: name.Name}, name.Kind == kind
-				}),
+		Version: func(w *rotation.Workload) string { return w.Version },
+		Lock:    c.guard,
+		Apply: func(key cache.Key, _, after *rotation.Workload) {
+			c.set(object.Key{Kind: kind, Namespace: key.Namespace, Name: key.Name}, after)
 		},
 	})
 }
@@ -169,9 +162,9 @@ func (c *clusterWorkloads) namespaces() (names []string) {
 }
 
 // visibility says whether the workloads, and the copies that they may use, can be seen. The zero value means that they can.
-func (c *clusterWorkloads) visibility() (v plan.Visibility) {
-	c.Read(func(w *plan.World, _ *plan.Cluster) {
-		v = w.Visibility(func(watched plan.Watched) bool {
+func (c *clusterWorkloads) visibility() (v health.Status) {
+	c.Read(func(w *world.World, _ *world.Contents) {
+		v = c.LockedHealth().Of(func(watched health.Watched) bool {
 			return watched.Cluster == c.ID() && (watched.Resource.HasKeys() || slices.Contains(kinds.Workloads, watched.Resource))
 		})
 	})

@@ -9,9 +9,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
@@ -19,15 +21,15 @@ import (
 // consumers reads a namespace's workloads and copies at one moment. It is worked out anew for each caller, so a
 // workload never seems current when its copy has just changed.
 func (c *clusterWorkloads) consumers(namespace string) (all []rotation.Consumer) {
-	c.eachConsumer(namespace, nil, func(_ *plan.World, _ plan.Target, consumer rotation.Consumer) { all = append(all, consumer) })
+	c.eachConsumer(namespace, nil, func(_ *world.World, _ audience.Target, consumer rotation.Consumer) { all = append(all, consumer) })
 	slices.SortFunc(all, func(a, b rotation.Consumer) int { return a.Compare(b.Key) })
 	return all
 }
 
 // eachConsumer visits the workloads that may use one of the names, or all if names is nil, while the state stands still.
-func (c *clusterWorkloads) eachConsumer(namespace string, names []object.Name, visit func(*plan.World, plan.Target, rotation.Consumer)) {
-	c.Read(func(w *plan.World, cached *plan.Cluster) {
-		target := w.Target(cached, namespace)
+func (c *clusterWorkloads) eachConsumer(namespace string, names []object.Name, visit func(*world.World, audience.Target, rotation.Consumer)) {
+	c.Read(func(w *world.World, cached *world.Contents) {
+		target := audience.TargetOf(w, cached, namespace)
 		c.guard.Read(func() {
 			for _, found := range c.workloads[namespace] {
 				if names != nil && len(found.Claims) == 0 && !slices.ContainsFunc(names, found.Refers) {
@@ -35,14 +37,14 @@ func (c *clusterWorkloads) eachConsumer(namespace string, names []object.Name, v
 				}
 				visit(w, target, rotation.Consumer{
 					Workload: found, Notes: c.memories[found.Key].Notes, Copies: copiesAmong(cached, namespace, c.usesOf(found)),
-					Held: target.Hold.IsSet() || target.Type == plan.Ignored, Margin: w.Margin(),
+					Held: target.Hold.IsSet() || target.Type == audience.Ignored, Margin: w.Rules.Margin(),
 				})
 			}
 		})
 	})
 }
 
-func copiesAmong(cached *plan.Cluster, namespace string, uses []rotation.Use) (copies []rotation.UsedCopy) {
+func copiesAmong(cached *world.Contents, namespace string, uses []rotation.Use) (copies []rotation.UsedCopy) {
 	for _, use := range uses {
 		if used := (rotation.UsedCopy{Use: use, Copy: cached.Have(use.In(namespace))}); used.Copy.IsCopy(cached.HubID) && used.Counts() {
 			copies = append(copies, used)
@@ -57,7 +59,7 @@ func (c *clusterWorkloads) sourcesOf(namespace string, uses []rotation.Use) (sou
 	if len(uses) == 0 {
 		return nil
 	}
-	c.Read(func(_ *plan.World, cached *plan.Cluster) {
+	c.Read(func(_ *world.World, cached *world.Contents) {
 		for _, used := range copiesAmong(cached, namespace, uses) {
 			sources = append(sources, used.Source())
 		}
@@ -74,7 +76,7 @@ type user struct {
 }
 
 // Workloads counts the workloads that are restarted for a source, and says whether all can be seen.
-func (r *Controller) Workloads(src *source.Source) (*v1alpha1.DeliveryWorkloads, plan.Visibility) {
+func (r *Controller) Workloads(src *source.Source) (*v1alpha1.DeliveryWorkloads, health.Status) {
 	users, seen := r.usersOf(src, false)
 	states := make([]rotation.State, len(users))
 	for i := range users {
@@ -85,7 +87,7 @@ func (r *Controller) Workloads(src *source.Source) (*v1alpha1.DeliveryWorkloads,
 
 // usersOf returns the labelled workloads that use a copy of a source, in all clusters. It leaves out the clusters in
 // which they cannot be seen, and says so. With onTrial it also compares their copies with the two contents.
-func (r *Controller) usersOf(src *source.Source, onTrial bool) (users []user, seen plan.Visibility) {
+func (r *Controller) usersOf(src *source.Source, onTrial bool) (users []user, seen health.Status) {
 	if !r.State.Rules().RestartWorkloads || !src.Kind.HasKeys() {
 		return nil, seen
 	}
@@ -102,17 +104,17 @@ func (r *Controller) usersOf(src *source.Source, onTrial bool) (users []user, se
 			continue
 		}
 		if v := c.visibility(); !v.Clear() {
-			seen = plan.Visibility{Lost: cmp.Or(seen.Lost, v.Lost), Loading: seen.Loading || v.Loading}
+			seen = health.Status{Lost: cmp.Or(seen.Lost, v.Lost), Loading: seen.Loading || v.Loading}
 			continue
 		}
 		for _, namespace := range c.namespacesThatUse(names) {
-			c.eachConsumer(namespace, names, func(w *plan.World, target plan.Target, consumer rotation.Consumer) {
+			c.eachConsumer(namespace, names, func(w *world.World, target audience.Target, consumer rotation.Consumer) {
 				if len(consumer.Of(src.Key)) == 0 {
 					return
 				}
 				u := user{consumer.User(id, src.Key, now), c, consumer}
 				if u.consumer.Copies = consumer.Of(src.Key); onTrial {
-					u.Expose(w, target, src, u.consumer.Copies, now)
+					u.Expose(c.LockedPlanner(), target, src, u.consumer.Copies, now)
 				}
 				users = append(users, u)
 			})

@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/usage"
 )
@@ -20,7 +20,7 @@ type podsSeen struct {
 	rotation.Pods
 	// version is the workload's, and stamp its copies', when the pods were listed.
 	version string
-	stamp   plan.Stamp
+	stamp   world.Stamp
 	at      time.Time
 }
 
@@ -62,7 +62,7 @@ func (s podsSeen) outdated(u user, maxAge time.Duration) bool {
 }
 
 // stamp is when the keys that the user reads last changed.
-func (u user) stamp() (newest plan.Stamp) {
+func (u user) stamp() (newest world.Stamp) {
 	for _, used := range u.consumer.Copies {
 		newest = max(newest, used.Stamp())
 	}

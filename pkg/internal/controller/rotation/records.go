@@ -15,9 +15,9 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/wake"
@@ -27,7 +27,7 @@ import (
 type records struct {
 	api     *kube.Resource[*corev1.Secret]
 	state   *state.State
-	secrets *cache.Objects[*corev1.Secret]
+	secrets *cache.Store[*corev1.Secret, *corev1.Secret]
 	changed func(object.Key)
 	// watch starts the watch, which a cluster without waves does without.
 	watch func()
@@ -51,13 +51,14 @@ func newRecords(client *kube.Client, observed *state.State, changed func(object.
 		api: client.Secrets.InNamespace(observed.Rules().Garden), state: observed, changed: changed,
 		byName: map[string]object.Key{}, bySource: map[object.Key]stored{},
 	}
-	rs.secrets = cache.NewObjects(cache.Config[*corev1.Secret, *corev1.Secret]{
+	rs.secrets = cache.New(cache.Config[*corev1.Secret, *corev1.Secret]{
 		Client: rs.api, Selector: v1alpha1.LabelRecord + "=" + rotation.RecordLabel,
 		Transform: func(secret *corev1.Secret) (*corev1.Secret, int) {
 			secret.ManagedFields = nil
 			return secret, 0
 		},
-	}, rs.follow)
+		Version: (*corev1.Secret).GetResourceVersion, Changed: rs.follow,
+	})
 	return rs
 }
 
@@ -132,12 +133,12 @@ func (rs *records) follow(name cache.Key) {
 }
 
 // gate has no wave open for a record that has been edited.
-func (s stored) gate() *plan.Gate {
+func (s stored) gate() *copies.Gate {
 	switch {
 	case s.secret == nil:
 		return nil
 	case s.record == nil:
-		return &plan.Gate{}
+		return &copies.Gate{}
 	default:
 		return s.record.Gate()
 	}

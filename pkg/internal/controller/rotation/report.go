@@ -11,8 +11,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
@@ -97,7 +97,7 @@ func (r *Controller) announce(ctx context.Context, c *clusterWorkloads, namespac
 		for _, used := range s.Copies {
 			src := used.Source()
 			now = append(now, summary{unique.Make(src), s.Status(src, time.Now()).State})
-			if s.Skipped() != "" && used.Copy.Change != plan.Created && s.MayBeBehind(used) && c.isNews(s.Key, used.Stamp()) {
+			if s.Skipped() != "" && used.Copy.Change != world.Created && s.MayBeBehind(used) && c.isNews(s.Key, used.Stamp()) {
 				r.warnOfSkipped(ctx, src, s.User(c.ID(), src, time.Now()))
 			}
 		}
@@ -114,7 +114,7 @@ func (r *Controller) announce(ctx context.Context, c *clusterWorkloads, namespac
 }
 
 // isNews says whether a workload has yet to be reported for a stamp, and notes that it is.
-func (c *clusterWorkloads) isNews(key object.Key, stamp plan.Stamp) (is bool) {
+func (c *clusterWorkloads) isNews(key object.Key, stamp world.Stamp) (is bool) {
 	c.remember(key, func(m *memory) { is, m.reported = stamp > m.reported, max(m.reported, stamp) })
 	return is
 }

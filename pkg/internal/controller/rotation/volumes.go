@@ -21,14 +21,6 @@ type volume struct {
 // newVolumeStore returns a store that is run only once a labelled workload has a claim. It is not among what must be
 // seen before a restart, since the controller works without the right to it.
 func (c *clusterWorkloads) newVolumeStore() *cache.Store[*corev1.PersistentVolume, *volume] {
-	all := map[string]*volume{}
-	set := func(key cache.Key, now *volume) {
-		c.countVolume(key.Name, all[key.Name], -1)
-		c.countVolume(key.Name, now, 1)
-		if all[key.Name] = now; now == nil {
-			delete(all, key.Name)
-		}
-	}
 	return cache.New(cache.Config[*corev1.PersistentVolume, *volume]{
 		Client: c.Client.PersistentVolumes(),
 		Transform: func(pv *corev1.PersistentVolume) (*volume, int) {
@@ -41,9 +33,11 @@ func (c *clusterWorkloads) newVolumeStore() *cache.Store[*corev1.PersistentVolum
 			}
 			return v, 0
 		},
-		Storage: cache.Storage[*volume]{
-			Lock: c.guard, Set: set, Delete: func(key cache.Key) { set(key, nil) },
-			Index: cache.ByName(all, func(v *volume) string { return v.version }),
+		Version: func(v *volume) string { return v.version },
+		Lock:    c.guard,
+		Apply: func(key cache.Key, before, after *volume) {
+			c.countVolume(key.Name, before, -1)
+			c.countVolume(key.Name, after, 1)
 		},
 	})
 }

@@ -19,7 +19,7 @@ func (r *Controller) watchWorkloads(ctx context.Context, queue base.Queue[restar
 	r.restarts = queue
 	metrics.Serve(ctx, r.count, metrics.Workloads)
 	everything := wake.NewSignal()
-	r.State.Subscribe(ctx, func(change state.Change) {
+	r.State.FollowAll(ctx, func(change state.Change) {
 		switch change.Type {
 		case state.ObjectChanged:
 			r.enqueueIfUsed(change.Cluster, change.Key)
@@ -27,7 +27,7 @@ func (r *Controller) watchWorkloads(ctx context.Context, queue base.Queue[restar
 			for id, c := range r.allClusters() {
 				r.enqueueIf(id, c, change.Key.Namespace, func() bool { return len(c.workloads[change.Key.Namespace]) > 0 })
 			}
-		case state.EverythingChanged, state.VisibilityChanged:
+		case state.EverythingChanged, state.WatchHealthChanged:
 			everything.Send()
 		default:
 		}

@@ -10,10 +10,12 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -55,14 +57,14 @@ func (r *Controller) watchSources(ctx context.Context, queue base.Queue[object.K
 	r.waves = queue
 	r.lock.Unlock()
 	metrics.Serve(ctx, r.countHalted, metrics.RotationsHalted)
-	r.Progress.Subscribe(func(c progress.Change) {
+	r.Progress.FollowSources(ctx, func(c progress.Change) {
 		if c.Recounted {
 			r.enqueueAll()
 		} else if c.Namespace == "" {
 			r.enqueueIfUnsettled(c.Source)
 		}
 	})
-	r.State.Subscribe(ctx, func(c state.Change) {
+	r.State.FollowAll(ctx, func(c state.Change) {
 		switch c.Type {
 		case state.SourceChanged, state.SourceReread:
 			if r.goesInWaves(c.Key) {
@@ -72,7 +74,7 @@ func (r *Controller) watchSources(ctx context.Context, queue base.Queue[object.K
 			if src := r.sourceOfDelivery(c.Key); src != nil {
 				r.enqueueIfUnsettled(src.Key)
 			}
-		case state.EverythingChanged, state.VisibilityChanged:
+		case state.EverythingChanged, state.WatchHealthChanged:
 			r.enqueueAll()
 		default:
 		}
@@ -83,16 +85,16 @@ func (r *Controller) watchSources(ctx context.Context, queue base.Queue[object.K
 }
 
 func (r *Controller) goesInWaves(key object.Key) (goes bool) {
-	r.State.Read(func(w *plan.World) { goes = w.GoesInWaves(key) })
+	r.State.Read(func(w *world.World) { goes = r.State.LockedGates().GoesInWaves(key) })
 	r.lock.RLock()
 	defer r.lock.RUnlock()
 	return goes || r.followed[key] != nil
 }
 
 func (r *Controller) sourceOfDelivery(name object.Key) (src *source.Source) {
-	r.State.Read(func(w *plan.World) {
-		if kind, known := w.KindOfDelivery(name.Name); known && name.Namespace == w.Garden {
-			src = w.OfDelivery(kind, name.Namespace, name.Name)
+	r.State.Read(func(w *world.World) {
+		if kind, known := w.KindOfDelivery(name.Name); known && name.Namespace == w.Rules.Garden {
+			src = w.Sources.OfDelivery(kind, name.Namespace, name.Name)
 		}
 	})
 	return src
@@ -100,7 +102,7 @@ func (r *Controller) sourceOfDelivery(name object.Key) (src *source.Source) {
 
 func (r *Controller) enqueueAll() {
 	var all []object.Key
-	r.State.Read(func(w *plan.World) { all = w.SourcesInWaves() })
+	r.State.Read(func(w *world.World) { all = r.State.LockedGates().SourcesInWaves() })
 	for _, src := range all {
 		r.enqueue(src)
 	}
@@ -198,33 +200,33 @@ func (r *Controller) observe(seen *rotation.Observation) (users []user, whole bo
 	users, sight := r.usersOf(src, true)
 	seen.Unseen = sight.Lost.Message
 	for _, id := range cluster.WithHub(members) {
-		r.State.ReadCluster(id, func(w *plan.World, cluster *plan.Cluster) {
+		r.State.ReadCluster(id, func(w *world.World, cluster *world.Contents) {
 			for i, c := range seen.Copies {
 				// A hold that has just been lifted may not have been planned for yet.
-				if c.Cluster == id && c.State == progress.Held && c.Problem.IsSet() && !w.Target(cluster, c.Namespace).Hold.IsSet() {
+				if c.Cluster == id && c.State == progress.Held && c.Problem.IsSet() && !audience.TargetOf(w, cluster, c.Namespace).Hold.IsSet() {
 					seen.Copies[i].State = progress.Unknown
 				}
 			}
 		})
 	}
-	r.State.Read(func(w *plan.World) {
-		v := w.VisibilityOfSource(src.Kind, src)
+	r.State.Read(func(w *world.World) {
+		v := r.State.LockedHealth().OfSource(src.Kind, src)
 		seen.Counts, seen.Paused, seen.Uncounted = counts, w.SourceHold(src).IsSet() || v.Lost.IsSet(), !counted || v.Loading
-		seen.Label, seen.LastWave = w.Kinds[src.Kind].Singular()+"/"+src.Name, w.LastWaveOf(src)
-		whole = w.Sources[src.Key] == src && (!sight.Loading || sight.Lost.IsSet())
+		seen.Label, seen.LastWave = w.Kinds[src.Kind].Singular()+"/"+src.Name, audience.LastWaveOf(w, src)
+		whole = w.Sources.ByKey[src.Key] == src && (!sight.Loading || sight.Lost.IsSet())
 	})
 	return users, whole
 }
 
 func (r *Controller) sourceOf(key object.Key) (src *source.Source) {
-	r.State.Read(func(w *plan.World) { src = w.Sources[key] })
+	r.State.Read(func(w *world.World) { src = w.Sources.ByKey[key] })
 	return src
 }
 
 // deliveryOf returns an empty Delivery if the source has none.
 func (r *Controller) deliveryOf(src *source.Source) *v1alpha1.Delivery {
 	name := cache.Key{Namespace: src.Namespace}
-	r.State.Read(func(w *plan.World) { name.Name = source.DeliveryName(w.Kinds[src.Kind].GVK.Kind, src.Name) })
+	r.State.Read(func(w *world.World) { name.Name = source.DeliveryName(w.Kinds[src.Kind].GVK.Kind, src.Name) })
 	if d, exists := r.State.Deliveries.Get(name); exists {
 		return d
 	}
@@ -239,9 +241,9 @@ func (r *Controller) collect(ctx context.Context, key object.Key, have stored) e
 		return nil
 	}
 	seen := false
-	r.State.Read(func(w *plan.World) {
+	r.State.Read(func(w *world.World) {
 		_, copied := w.Kinds[key.Kind]
-		seen = copied && w.Sources[key] == nil && w.Visibility(func(watched plan.Watched) bool { return watched.Resource == key.Kind }).Clear()
+		seen = copied && w.Sources.ByKey[key] == nil && r.State.LockedHealth().Of(func(watched health.Watched) bool { return watched.Resource == key.Kind }).Clear()
 	})
 	if _, unread := r.Progress.Remains(key, r.Members()); !seen || len(unread) > 0 || r.Progress.HasObjects(key) {
 		return nil

@@ -10,7 +10,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/expiry"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
@@ -79,9 +79,9 @@ func (r *Reconciler) followOuter(ctx context.Context, o observed, outer outerEnd
 
 // subtenantsOf returns the Subtenants that have made a tenant and its self-made ancestors, nearest first.
 func (r *Reconciler) subtenantsOf(tenant string) (keys []cache.Key) {
-	r.State.Read(func(w *plan.World) {
+	r.State.Read(func(w *world.World) {
 		for above, name, selfMade := tenancy.CutSelfMade(tenant); selfMade; above, name, selfMade = tenancy.CutSelfMade(above) {
-			if parent := w.Tenants[above]; parent != nil {
+			if parent := w.Tree.Tenants[above]; parent != nil {
 				keys = append(keys, cache.Key{Namespace: parent.Home, Name: name})
 			}
 		}
@@ -92,7 +92,7 @@ func (r *Reconciler) subtenantsOf(tenant string) (keys []cache.Key) {
 // enqueueInner has the Subtenants at every depth below a tenant look at their ends again.
 func (r *Reconciler) enqueueInner(tenant string) {
 	var subtree []*tenancy.Tenant
-	r.State.Read(func(w *plan.World) { subtree = w.Subtree(tenant) })
+	r.State.Read(func(w *world.World) { subtree = w.Tree.Subtree(tenant) })
 	for _, t := range subtree {
 		r.enqueueIn(t.Home)
 	}

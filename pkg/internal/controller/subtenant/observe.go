@@ -7,8 +7,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/expiry"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
 // observed is one name in one namespace, with the plan for it.
@@ -18,7 +19,7 @@ type observed struct {
 	stored, sub *v1alpha1.Subtenant
 	// readable is false for a new renewal that is no time.
 	readable bool
-	step     plan.SubtenantStep
+	step     provision.SubtenantStep
 }
 
 // observe asks the server for a Subtenant that has a Tenant and is not in the cache. The cache lacks those that have
@@ -39,8 +40,8 @@ func (r *Reconciler) observe(ctx context.Context, key cache.Key) (observed, erro
 func (r *Reconciler) planFor(key cache.Key, stored *v1alpha1.Subtenant) observed {
 	o := observed{key: key, stored: stored}
 	o.sub, o.readable = expiry.WithRenewal(stored, time.Now())
-	r.State.Read(func(w *plan.World) {
-		o.step = w.SubtenantFor(key.Namespace, key.Name, o.sub)
+	r.State.Read(func(w *world.World) {
+		o.step = provision.Subtenant(w, key.Namespace, key.Name, o.sub)
 		// This is noted while the world stands still, so that room which is made afterwards finds it.
 		r.refused.note(base.Request(key.Namespace, key.Name), o.step)
 	})

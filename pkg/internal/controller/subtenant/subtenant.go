@@ -15,14 +15,15 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/expiry"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 )
 
 // Reconciler reconciles Subtenants. A request may also name one that has gone and left its Tenant.
 type Reconciler struct {
 	base.Deps
-	subtenants *cache.Objects[*v1alpha1.Subtenant]
+	subtenants *cache.Store[*v1alpha1.Subtenant, *v1alpha1.Subtenant]
 	queue      base.Queue[reconcile.Request]
 	refused    refusals
 	// unsure says that a Tenant may have been written which the cache does not show yet.
@@ -59,7 +60,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	over, again, err := r.followTTL(ctx, o, outer)
 	if over {
 		// The status goes first. Its write fails if a renewal has come, and it keeps the Tenant from being made again.
-		o.step = plan.SubtenantStep{Problem: expired(o)}
+		o.step = provision.SubtenantStep{Problem: expired(o)}
 		delete(r.passedOn, o.key)
 	} else {
 		err = errors.Join(err, r.followOuter(ctx, o, outer))
@@ -79,16 +80,16 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 
 func (r *Reconciler) carryOut(ctx context.Context, o observed) error {
 	switch step := o.step; {
-	case step.Action == plan.Create, step.Action == plan.Update:
+	case step.Action == decide.Create, step.Action == decide.Update:
 		err := r.writeTenant(ctx, step)
 		if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
 			o.step.Problem = cmp.Or(step.Problem, condition.New(v1alpha1.ReasonProvisioning, "The Tenant was refused; ask an administrator: %s", err))
 			err = errors.Join(err, r.report(ctx, o))
 		}
 		return err
-	case step.Action == plan.Delete && o.sub != nil:
+	case step.Action == decide.Delete && o.sub != nil:
 		return r.deleteExpired(ctx, o.sub, step.Have)
-	case step.Action == plan.Delete:
+	case step.Action == decide.Delete:
 		return r.deleteTenant(ctx, o.key.Namespace, step.Have)
 	default:
 		return r.report(ctx, o)

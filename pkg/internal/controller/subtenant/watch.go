@@ -11,10 +11,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/expiry"
 	"github.com/allotment-dev/allotment/pkg/internal/index"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/unset"
@@ -23,17 +24,17 @@ import (
 
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	r.queue = queue
-	r.subtenants = cache.NewObjects(
-		cache.Config[*v1alpha1.Subtenant, *v1alpha1.Subtenant]{
-			// A pipeline leaves an expired Subtenant behind for every pull request.
-			Client: r.Client.Subtenants, Transform: trim, Omit: expiry.Finished, Limit: r.State.Hub.TeamLimit(),
-		},
-		func(key cache.Key) { queue.Add(reconcile.Request{NamespacedName: key}) })
-	r.State.Hub.Watch(ctx, plan.Subtenants, r.subtenants)
+	r.subtenants = cache.New(cache.Config[*v1alpha1.Subtenant, *v1alpha1.Subtenant]{
+		// A pipeline leaves an expired Subtenant behind for every pull request.
+		Client: r.Client.Subtenants, Transform: trim, Omit: expiry.Finished, Limit: r.State.Hub.TeamLimit(),
+		Version: (*v1alpha1.Subtenant).GetResourceVersion,
+		Changed: func(key cache.Key) { queue.Add(reconcile.Request{NamespacedName: key}) },
+	})
+	r.State.Hub.Watch(ctx, kinds.Subtenants, r.subtenants)
 	if !wake.On(ctx, r.subtenants.Listed()) {
 		return
 	}
-	r.State.Subscribe(ctx, func(c state.Change) {
+	r.State.FollowAll(ctx, func(c state.Change) {
 		if c.Type == state.TargetChanged && c.Cluster.IsHub() {
 			r.enqueueIn(c.Key.Namespace)
 			for _, req := range r.mayFitAfter(c.Key.Namespace) {
@@ -84,7 +85,7 @@ func (r *Reconciler) mayFitAfter(namespace string) []reconcile.Request {
 		return nil
 	}
 	counts := false
-	r.State.Read(func(w *plan.World) {
+	r.State.Read(func(w *world.World) {
 		ns := w.Hub.Namespaces[namespace]
 		counts = ns != nil && tenancy.SelfMade(ns.Labels[v1alpha1.LabelTenant])
 	})
@@ -101,7 +102,7 @@ type refusals struct {
 	byTeam index.Sets[string, reconcile.Request]
 }
 
-func (r *refusals) note(req reconcile.Request, step plan.SubtenantStep) {
+func (r *refusals) note(req reconcile.Request, step provision.SubtenantStep) {
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	if r.teams == nil {

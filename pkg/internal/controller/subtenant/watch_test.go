@@ -11,7 +11,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 )
 
 func TestTrimKeepsOnlyTheFieldsInUse(t *testing.T) {
@@ -43,7 +43,7 @@ func TestSubtenantCountsUntilItHasItsNamespace(t *testing.T) {
 func TestRefusalsAreFoundByTheirTeamsNamespaces(t *testing.T) {
 	var r refusals
 	note := func(req reconcile.Request, parent, reason string) {
-		r.note(req, plan.SubtenantStep{Parent: &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: parent}}, Problem: condition.Condition{Reason: reason}})
+		r.note(req, provision.SubtenantStep{Parent: &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: parent}}, Problem: condition.Condition{Reason: reason}})
 	}
 	assertFinds := func(namespace string, want ...reconcile.Request) {
 		t.Helper()
@@ -60,7 +60,7 @@ func TestRefusalsAreFoundByTheirTeamsNamespaces(t *testing.T) {
 	assertFinds("tenant-acme2--old")
 
 	note(nested, "acme--dev", "")
-	r.note(other, plan.SubtenantStep{})
+	r.note(other, provision.SubtenantStep{})
 	assertFinds("tenant-acme--old")
 	if len(r.teams)+len(r.byTeam) != 0 {
 		t.Errorf("with no refusal left, it remembers %v and %v", r.teams, r.byTeam)

@@ -7,10 +7,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 )
 
-func (r *Reconciler) writeTenant(ctx context.Context, step plan.SubtenantStep) error {
+func (r *Reconciler) writeTenant(ctx context.Context, step provision.SubtenantStep) error {
 	if step.AddsOwner {
 		// As for a namespace: putting the owner back must not undo --cascade=orphan.
 		parent, err := r.Client.Tenants.Get(ctx, "", step.Parent.Name)
@@ -23,7 +24,7 @@ func (r *Reconciler) writeTenant(ctx context.Context, step plan.SubtenantStep) e
 	}
 	var stored *v1alpha1.Tenant
 	var err error
-	if step.Action == plan.Create {
+	if step.Action == decide.Create {
 		stored, err = r.Client.Tenants.Create(ctx, step.Want)
 	} else {
 		stored, err = r.Client.Tenants.Patch(ctx, step.Have, step.Want.DeepCopyInto)

@@ -6,7 +6,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
 // tenantReasons all get a series, so that an alert sees a 0 and not a gap.
@@ -19,8 +19,8 @@ var tenantReasons = []string{
 
 func (r *Reconciler) count(gauge metrics.Gauge) {
 	tenants := map[string]int{}
-	r.State.Read(func(w *plan.World) {
-		for _, t := range w.Tenants {
+	r.State.Read(func(w *world.World) {
+		for _, t := range w.Tree.Tenants {
 			tenants[cmp.Or(condition.Ready(t.Status.Conditions).Reason, v1alpha1.ReasonProvisioning)]++
 		}
 	})

@@ -9,7 +9,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/syncer"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -17,24 +17,24 @@ import (
 // ensureNamespace makes, adopts or repairs the tenant's namespace in the hub, and returns the tenant as it is afterwards.
 func (r *Reconciler) ensureNamespace(ctx context.Context, t observed) (observed, error) {
 	step := t.namespace
-	if step.Action == plan.None {
+	if step.Action == decide.None {
 		return t, nil
 	}
 	// The cache may not show yet that the Tenant is being deleted. An owner reference put back
 	// then would undo --cascade=orphan, and a namespace made again would outlive a retained Tenant.
-	if step.AddsOwner || (step.Action == plan.Create && t.Status.Namespace != "") {
+	if step.AddsOwner || (step.Action == decide.Create && t.Status.Namespace != "") {
 		if err := r.confirmUnchanged(ctx, t); err != nil {
 			return t, err
 		}
 	}
-	if step.Action == plan.Create && !tenancy.SelfMade(t.Name) {
+	if step.Action == decide.Create && !tenancy.SelfMade(t.Name) {
 		r.Syncer.MakeWay()
 	}
 	if err := r.Syncer.WriteNamespace(ctx, step); err != nil {
 		return t, err
 	}
 	reason, verb := "NamespaceUpdated", "Updated"
-	if step.Action == plan.Create {
+	if step.Action == decide.Create {
 		reason, verb = "NamespaceCreated", "Created"
 	} else if step.Have.Annotations[v1alpha1.AnnotationTenantUID] != string(t.UID) {
 		reason, verb = "NamespaceAdopted", "Took up"

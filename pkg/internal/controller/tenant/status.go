@@ -16,8 +16,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/syncer"
 )
 
@@ -87,7 +88,7 @@ func (r *Reconciler) outstanding(t observed, refusal condition.Condition) (probl
 	if problem = cmp.Or(refusal, t.namespace.Problem); problem.IsSet() {
 		return problem, 0
 	}
-	if t.namespace.Action != plan.None {
+	if t.namespace.Action != decide.None {
 		return t.visibility.Lost, 1
 	}
 	if problem = cmp.Or(t.garden, t.visibility.Lost); problem.IsSet() {
@@ -104,7 +105,7 @@ func (r *Reconciler) outstanding(t observed, refusal condition.Condition) (probl
 			report.Problems = []condition.Condition{over}
 		}
 		for _, p := range report.Problems {
-			problems = append(problems, plan.InMember(id, p))
+			problems = append(problems, world.InMember(id, p))
 		}
 	}
 	return condition.Summarise(problems), pending

@@ -7,14 +7,14 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 func acme() observed {
 	return observed{
 		Tenant:    &tenancy.Tenant{Tenant: &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: "acme", Generation: 2}}},
-		namespace: plan.NamespaceStep{Name: "tenant-acme"},
+		namespace: provision.NamespaceStep{Name: "tenant-acme"},
 	}
 }
 

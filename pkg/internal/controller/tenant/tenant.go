@@ -13,7 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/quota"
 	"github.com/allotment-dev/allotment/pkg/internal/metrics"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -58,14 +58,14 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 }
 
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
-	r.Progress.Subscribe(func(c progress.Change) {
+	r.Progress.FollowNamespaces(ctx, func(c progress.Change) {
 		if c.Namespace == "" {
 			return
 		}
 		// A rotation passes through every namespace, and is no news for a Tenant that is Ready.
 		var names []string
-		r.State.Read(func(w *plan.World) {
-			names = slices.DeleteFunc(w.Claimants(c.Namespace), func(name string) bool { return !c.NewProblems && isReady(w.Tenants[name].Tenant) })
+		r.State.Read(func(w *world.World) {
+			names = slices.DeleteFunc(w.Tree.Claimants(c.Namespace), func(name string) bool { return !c.NewProblems && isReady(w.Tree.Tenants[name].Tenant) })
 		})
 		for _, name := range names {
 			queue.Add(base.Request("", name))

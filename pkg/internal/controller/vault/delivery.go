@@ -12,10 +12,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
@@ -85,14 +86,14 @@ func (a *attempt) whyStillUsed(ctx context.Context, status v1alpha1.DeliveryStat
 		return "the controller may list pods only with --restart-workloads, which the chart's restarts.enabled sets"
 	}
 	question := usage.Question{Rules: a.State.Rules(), Hub: a.Client, Source: object.KeyOf(kinds.Secrets, a.live), Delivery: status}
-	question.HasPresentContent = func(id cluster.ID, key object.Key, have *plan.Object) (has bool) {
-		a.State.ReadCluster(id, func(w *plan.World, c *plan.Cluster) {
-			src := w.Sources[question.Source]
-			has = src != nil && src.Version == status.SourceVersion && w.HasPresentContent(c, key, have)
+	question.HasPresentContent = func(id cluster.ID, key object.Key, have *world.Object) (has bool) {
+		a.State.ReadCluster(id, func(w *world.World, c *world.Contents) {
+			src := w.Sources.ByKey[question.Source]
+			has = src != nil && src.Version == status.SourceVersion && copies.HasPresentContent(w, c, key, have)
 		})
 		return has
 	}
-	a.State.Read(func(w *plan.World) { question.Kind, question.Members = w.Kinds[kinds.Secrets], w.MemberClusters() })
+	a.State.Read(func(w *world.World) { question.Kind, question.Members = w.Kinds[kinds.Secrets], w.MemberClusters() })
 	var clusters []usage.Cluster
 	ids := []cluster.ID{cluster.Hub}
 	for _, m := range question.Members {
@@ -112,7 +113,7 @@ func (a *attempt) whyStillUsed(ctx context.Context, status v1alpha1.DeliveryStat
 	if len(obstacles) == 0 {
 		return ""
 	} else if obstacles[0].Namespace == "" {
-		return plan.InMember(cluster.Member(obstacles[0].Member), condition.New("", "%s", obstacles[0].Message)).Message
+		return world.InMember(cluster.Member(obstacles[0].Member), condition.New("", "%s", obstacles[0].Message)).Message
 	}
 	return progress.FirstOf(obstacles, len(obstacles))
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/history"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/source"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 )
@@ -109,7 +109,7 @@ func (s *holderSearch) run(ctx context.Context) {
 // end of the lease is the only way to take the credential from it.
 func (s *holderSearch) mustAwait(id cluster.ID) bool {
 	var down bool
-	s.State.Read(func(w *plan.World) { down = w.MemberProblem(id).IsSet() })
+	s.State.Read(func(w *world.World) { down = w.MemberProblem(id).IsSet() })
 	return !down || s.retains || s.protects
 }
 
@@ -161,7 +161,7 @@ func (s *holderSearch) readCluster(ctx context.Context, cluster *state.Cluster) 
 
 // stemsFromSource leaves out what a tenant has cloned, or that tenant could keep a credential alive at will.
 func (s *holderSearch) stemsFromSource(cluster *state.Cluster, secret *corev1.Secret) bool {
-	have := plan.ReadMetadata(kinds.Kind{ID: kinds.Secrets}, secret)
+	have := world.ReadMetadata(kinds.Kind{ID: kinds.Secrets}, secret)
 	switch {
 	case have.Terminating:
 		return false

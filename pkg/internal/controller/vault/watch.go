@@ -10,9 +10,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/index"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
 	"github.com/allotment-dev/allotment/pkg/internal/state"
 )
 
@@ -31,19 +29,19 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Reque
 		queue.Add(base.Request(key.Namespace, strings.TrimSuffix(key.Name, recordSuffix)))
 	}
 
-	r.State.Subscribe(ctx, func(c state.Change) {
+	r.State.FollowAll(ctx, func(c state.Change) {
 		if r.unblocks(c) {
 			req := base.Request(r.garden, c.Key.Name)
 			r.retries.Forget(req)
 			queue.Add(req)
 		}
 	})
-	r.State.Hub.Watch(ctx, plan.VaultSecrets, cache.New(cache.Config[*v1alpha1.VaultSecret, entry]{
-		Client: r.vaultSecrets, Transform: r.trim, Storage: newStorage(enqueue), Limit: r.State.Hub.TeamLimit(),
+	r.State.Hub.Watch(ctx, kinds.VaultSecrets, cache.New(cache.Config[*v1alpha1.VaultSecret, entry]{
+		Client: r.vaultSecrets, Transform: r.trim, Version: entry.resourceVersion, Apply: onNewInputs(enqueue), Limit: r.State.Hub.TeamLimit(),
 	}))
-	r.State.Hub.Watch(ctx, plan.VaultSecrets, cache.New(cache.Config[*corev1.Secret, entry]{
+	r.State.Hub.Watch(ctx, kinds.VaultSecrets, cache.New(cache.Config[*corev1.Secret, entry]{
 		// The controller may have no right to Secrets outside the garden.
-		Client: r.secrets.InNamespace(r.garden), Selector: v1alpha1.LabelVaultManaged, Storage: newStorage(enqueue),
+		Client: r.secrets.InNamespace(r.garden), Selector: v1alpha1.LabelVaultManaged, Version: entry.resourceVersion, Apply: onNewInputs(enqueue),
 		Transform: func(secret *corev1.Secret) (entry, int) {
 			return entry{secret.ResourceVersion, inputs{secretVersion: secret.ResourceVersion}}, 0
 		},
@@ -70,21 +68,13 @@ func (r *Reconciler) trim(vs *v1alpha1.VaultSecret) (entry, int) {
 	return kept, entryBytes + len(vs.Name) + len(kept.inputs.refresh) + len(kept.inputs.stray)
 }
 
-// newStorage tells changed of each object that comes, goes, or has other inputs than before.
-func newStorage(changed func(cache.Key)) cache.Storage[entry] {
-	guard, entries := cache.NewGuard(changed), map[string]map[string]entry{}
-	return cache.Storage[entry]{
-		Lock: guard,
-		Set: func(key cache.Key, now entry) {
-			if entries[key.Namespace][key.Name].inputs != now.inputs {
-				guard.Emit(key)
-			}
-			index.Put(entries, key.Namespace, key.Name, now)
-		},
-		Delete: func(key cache.Key) {
-			index.Delete(entries, key.Namespace, key.Name)
-			guard.Emit(key)
-		},
-		Index: cache.ByNamespace(entries, func(e entry) string { return e.version }),
+func (e entry) resourceVersion() string { return e.version }
+
+// onNewInputs enqueues each object that comes, goes, or has other inputs than before.
+func onNewInputs(enqueue func(cache.Key)) func(key cache.Key, before, after entry) {
+	return func(key cache.Key, before, after entry) {
+		if before.inputs != after.inputs || after.version == "" {
+			enqueue(key)
+		}
 	}
 }

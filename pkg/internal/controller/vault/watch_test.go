@@ -12,7 +12,9 @@ import (
 func TestOnlyNewInputsCauseAReconcile(t *testing.T) {
 	vs := &v1alpha1.VaultSecret{ObjectMeta: metav1.ObjectMeta{Namespace: "garden", Name: "db", UID: "1", Generation: 1}}
 	r, enqueued := &Reconciler{garden: "garden"}, false
-	storage := newStorage(func(cache.Key) { enqueued = true })
+	store := cache.New(cache.Config[*v1alpha1.VaultSecret, entry]{
+		Transform: r.trim, Version: entry.resourceVersion, Apply: onNewInputs(func(cache.Key) { enqueued = true }),
+	})
 	for _, step := range []struct {
 		name   string
 		change func()
@@ -27,10 +29,9 @@ func TestOnlyNewInputsCauseAReconcile(t *testing.T) {
 	} {
 		step.change()
 		vs.ResourceVersion, enqueued = vs.ResourceVersion+"1", false
-		kept, _ := r.trim(vs)
-		storage.Write(func() { storage.Set(cache.KeyOf(vs), kept) })
-		if version := storage.Version(cache.KeyOf(vs)); enqueued != step.want || version != vs.ResourceVersion {
-			t.Errorf("%s: enqueued = %t, want %t; the version is %q", step.name, enqueued, step.want, version)
+		store.Put(vs)
+		if kept, _ := store.Get(cache.KeyOf(vs)); enqueued != step.want || kept.version != vs.ResourceVersion {
+			t.Errorf("%s: enqueued = %t, want %t; the version is %q", step.name, enqueued, step.want, kept.version)
 		}
 	}
 }

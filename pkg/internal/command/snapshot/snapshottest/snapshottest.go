@@ -15,8 +15,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
@@ -37,8 +40,8 @@ func New(tb testing.TB, tenants ...string) *snapshot.Snapshot {
 	}
 	for _, spelled := range tenants {
 		t := Tenant(spelled)
-		s.SetTenant(t)
-		step := s.NamespaceFor(s.Hub, s.Tenants[t.Name])
+		s.World.Tree.SetTenant(t)
+		step := provision.Namespace(s.World, s.Hub, s.World.Tree.Tenants[t.Name])
 		s.SetNamespace(s.Hub, step.Name, &tenancy.Namespace{UID: types.UID(step.Name), Metadata: step.Want, Owners: step.Owners})
 	}
 	return s
@@ -62,9 +65,9 @@ func Share(s *snapshot.Snapshot, secret *corev1.Secret) {
 // Deliver adds the copies that the hub is missing.
 func Deliver(s *snapshot.Snapshot) {
 	for name := range s.Hub.Namespaces {
-		for _, step := range s.StepsIn(s.Clusters[0], s.Target(s.Hub, name)) {
-			if step.Action == plan.Create {
-				s.Hub.SetObject(step.Key, plan.ReadObject(sourcetest.Secrets, step.Build(sourcetest.Secrets, time.Now())))
+		for _, step := range s.StepsIn(s.Clusters[0], audience.TargetOf(s.World, s.Hub, name)) {
+			if step.Action == decide.Create {
+				s.Hub.SetObject(step.Key, world.ReadObject(sourcetest.Secrets, step.Build(sourcetest.Secrets, time.Now())))
 			}
 		}
 	}

@@ -1,0 +1,96 @@
+package offboard
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+)
+
+// Recall plans the deletion of an object that has come from us, whatever protects or retains it: a copy, an access
+// RoleBinding, or a copy that was retained. The action is None for any other object. It is Conflict for a retained copy
+// that has since become a source or another controller's, which only a person can judge.
+func Recall(w *world.World, c *world.Contents, key object.Key, have *world.Object) copies.Step {
+	step := copies.Step{Key: key, Action: decide.Delete, Why: copies.NotGranted, Source: have.Source(key.Kind), Have: have}
+	if have.IsCopy(c.HubID) {
+		return step
+	}
+	var retained bool
+	step.Source, retained = have.RetainedFrom(key.Kind, c.HubID)
+	switch _, hasRole := have.Labels[w.Rules.RoleLabel]; {
+	case !retained, c.ID.IsHub() && key == step.Source:
+		return copies.Step{Key: key, Have: have}
+	case hasRole && c.ID.IsHub():
+		step.Action, step.Why = decide.Conflict, copies.ForeignSource
+	case tenancy.ControllerOf(have.Attached().Owners) != nil:
+		step.Action, step.Why = decide.Conflict, copies.ForeignControlled
+	}
+	return step
+}
+
+// Revoke is Recall in a namespace that outlives its Tenant, for `allotment delete --revoke`.
+// A required copy stays, because workloads go on running there and must not lose a default-deny policy or a quota.
+// A Secret restrains nobody, so it goes even if it is required.
+func Revoke(w *world.World, c *world.Contents, key object.Key, have *world.Object) copies.Step {
+	step := Recall(w, c, key, have)
+	src := w.Sources.ByKey[step.Source]
+	if required := have.HasPolicy(object.PolicyRequired) || (src != nil && src.Required); required && key.Kind != kinds.Secrets && step.Action != decide.None {
+		step.Action, step.Why = decide.Hold, copies.Wanted
+	}
+	return step
+}
+
+// LeftWithoutRecipient returns the sources that have no recipient once some namespaces of the hub have lost their
+// Tenants. It looks at the sources that those namespaces are entitled to, and at those in copied. A source that
+// stands in one of the namespaces is no longer a source, and is left out.
+func LeftWithoutRecipient(w *world.World, leaving sets.Set[string], copied sets.Set[object.Key]) (keys []object.Key) {
+	for key, src := range w.Sources.ByKey {
+		if leaving.Has(key.Namespace) || src.Invalid != "" {
+			continue
+		}
+		loses, keeps := copied.Has(key), false
+		for name := range audience.Reach(w, src) {
+			t := audience.TargetOf(w, w.Hub, name)
+			// A tenant whose place in the tree is unknown holds its copies, and so may still be a recipient.
+			gets := t.Unplaced || audience.Entitled(w, t.Anywhere(), src)
+			if gets && !leaving.Has(name) {
+				keeps = true
+				break
+			}
+			loses = loses || (gets && !t.Unplaced)
+		}
+		if loses && !keeps {
+			keys = append(keys, key)
+		}
+	}
+	slices.SortFunc(keys, object.Key.Compare)
+	return keys
+}
+
+// GoesWith says whether deleting a Tenant, as things stand, deletes its namespace in a cluster.
+func GoesWith(w *world.World, c *world.Contents, t *tenancy.Tenant) bool {
+	ns, home := c.Namespaces[t.Home], w.Hub.Namespaces[t.Home]
+	if c.ID.IsHub() {
+		return home.OwnedBy(t.Tenant) && w.Tree.Owns(t, home)
+	}
+	return provision.MemberRecorded(t.Tenant, c.ID) && !w.Tree.Protected(t) && provision.TakesMembersAlong(t.Tenant, home) && provision.GoesInMember(w.Rules, t.Tenant, c.HubID, ns)
+}
+
+// MustOrphan says whether a Tenant must be deleted with orphaning. That is so if its policy is Retain, but the
+// controller may not have removed the owner references yet.
+func MustOrphan(w *world.World, t *tenancy.Tenant) bool {
+	if home := w.Hub.Namespaces[t.Home]; home.OwnedBy(t.Tenant) && !w.Tree.Owns(t, home) {
+		return true
+	}
+	return tenancy.ChosenPolicy(t.Tenant) == v1alpha1.DeletionPolicyRetain &&
+		(w.Tree.OwnsAnything(t) || t.Status.DeletionPolicy != v1alpha1.DeletionPolicyRetain || t.Status.ObservedGeneration != t.Generation)
+}

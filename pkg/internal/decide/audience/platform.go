@@ -1,0 +1,24 @@
+package audience
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
+)
+
+// platformNamespaces matches the names that OpenShift, GKE, EKS, AKS and Rancher take for themselves and their add-ons.
+// No label marks such a namespace. Rancher's generated names are told from words by having no vowel.
+var platformNamespaces = regexp.MustCompile(`^(openshift|gke|gmp|config-management|aks|amazon|aws|cattle|fleet|cluster-fleet|tigera)-|` +
+	`^(openshift|local|(app-routing|calico|gatekeeper|resource-group)-system|(c|p|u|user)-[b-df-hj-np-tv-xz2-9]{5}|c-m-[a-z0-9]{8})$`)
+
+// IsPlatforms says whether a namespace's name is one that a platform takes for itself.
+func IsPlatforms(namespace string) bool { return platformNamespaces.MatchString(namespace) }
+
+// KeptOut says that a share makes no copy in a target that it selects, because that is a platform's own namespace and
+// is not named literally. have is the object of the share's name. A copy that is there already may be in use, and is kept current.
+func KeptOut(t Target, share *source.Share, have *world.Object) bool {
+	return t.Type == Plain && IsPlatforms(t.Name) && (share.Namespaces == nil || !slices.Contains(share.Namespaces.Literals, t.Name)) &&
+		(!have.IsCopy(t.Cluster.HubID) || have.Source(share.Source.Kind) != share.Source.Key)
+}

@@ -1,0 +1,145 @@
+package audience
+
+import (
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
+	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+)
+
+// TargetType says what a namespace is to Allotment.
+type TargetType int
+
+const (
+	// Ignored is left as it is: the garden, a namespace being deleted, or one without its Tenant.
+	Ignored TargetType = iota
+	// Plain has no tenant, and gets what is shared by namespace name or label.
+	Plain
+	// Tenanted belongs to a tenant.
+	Tenanted
+	// Deselected is a tenant's namespace in a member that the tenant no longer selects.
+	Deselected
+)
+
+// Target is a namespace that may get copies. It is valid until the World changes.
+type Target struct {
+	Cluster *world.Contents
+	Name    string
+	Type    TargetType
+	// Namespace is nil until a tenant's namespace has been made.
+	Namespace *tenancy.Namespace
+	// Chain is empty for a plain namespace.
+	Chain tenancy.Chain
+	// Hold says why nothing may be written here. Copies and access that are certainly revoked are still removed.
+	Hold condition.Condition
+	// Unplaced says that the tenant's place in the tree, and so what it should get, is unknown.
+	Unplaced bool
+	// membersOnly says that spec.membersOnly keeps all but the required copies out. It is set in the hub alone.
+	membersOnly bool
+	// Suppliers has the garden first, and then the ancestors from the root down.
+	Suppliers []Supplier
+}
+
+// Supplier is a namespace whose sources a target may get.
+type Supplier struct {
+	Namespace string
+	UID       types.UID
+	// Tenant is the ancestor that has the namespace. It is empty for the garden.
+	Tenant string
+	// depth is how many tenants of the chain lie below the namespace.
+	depth int
+}
+
+// Targets returns the names of all namespaces in a cluster that exist or are asked for.
+func Targets(w *world.World, c *world.Contents) sets.Set[string] {
+	names := sets.KeySet(c.Namespaces)
+	for name := range w.Tree.Claimed() {
+		names.Insert(name)
+	}
+	return names
+}
+
+// TargetOf works out what a namespace is.
+func TargetOf(w *world.World, c *world.Contents, name string) Target {
+	t := Target{Cluster: c, Name: name, Namespace: c.Namespaces[name]}
+	if owner := w.Owner(c, name); owner != nil {
+		Place(w, &t, owner)
+	} else if c.ID.IsHub() && t.Namespace.Active() && name != w.Rules.Garden && w.Tree.Holder(t.Namespace, name) == "" &&
+		!labels.Set(t.Namespace.Labels).Has(v1alpha1.LabelTenant) && !w.Tree.HasLostItsMarks(name) {
+		t.Type = Plain
+		if w.GardenPaused() {
+			t.Hold = w.GardenPause()
+		}
+	}
+	if t.Type == Plain || (t.Type == Tenanted && !t.Unplaced) {
+		FindSuppliers(w, &t)
+	}
+	return t
+}
+
+func Place(w *world.World, t *Target, owner *tenancy.Tenant) {
+	if owner.DeletionTimestamp != nil {
+		return
+	}
+	t.Type = Tenanted
+	t.Chain, t.Hold = w.ChainAndHold(owner)
+	t.Unplaced = t.Hold.IsSet() && t.Hold.Reason != v1alpha1.ReasonPaused
+	if t.Cluster.ID.IsHub() {
+		t.membersOnly = t.Chain.MembersOnly() != nil
+		if t.Namespace == nil && !t.Hold.IsSet() {
+			_, t.Hold = t.Chain.NamespaceMetadata()
+			t.Unplaced = t.Hold.IsSet()
+		}
+		return
+	}
+	selected, problem := w.Selects(t.Chain, t.Cluster.ID)
+	switch {
+	case t.Unplaced:
+	case problem.IsSet():
+		t.Hold, t.Unplaced = problem, true
+	case selected:
+		if t.Namespace == nil && w.Owner(w.Hub, t.Name) != owner {
+			t.Type = Ignored
+		}
+	case t.Namespace != nil && t.Namespace.Annotations[v1alpha1.AnnotationHub] == t.Cluster.HubID:
+		t.Type = Deselected
+	default:
+		t.Type = Ignored
+	}
+}
+
+func FindSuppliers(w *world.World, t *Target) {
+	t.Suppliers = make([]Supplier, 0, 2)
+	if garden := w.Hub.Namespaces[w.Rules.Garden]; garden.Active() {
+		t.Suppliers = append(t.Suppliers, Supplier{w.Rules.Garden, garden.UID, "", len(t.Chain)})
+	}
+	for depth := len(t.Chain) - 1; depth > 0; depth-- {
+		ancestor := t.Chain[depth]
+		if len(w.Sources.SharesIn(ancestor.Home)) > 0 && w.Tree.HasHome(ancestor) {
+			t.Suppliers = append(t.Suppliers, Supplier{ancestor.Home, w.Hub.Namespaces[ancestor.Home].UID, ancestor.Name, depth})
+		}
+	}
+}
+
+// Anywhere returns the target without regard to spec.membersOnly, for asking what a tenant gets in any of its clusters.
+func (t Target) Anywhere() Target {
+	t.membersOnly = false
+	return t
+}
+
+// Excludes says whether spec.membersOnly keeps a source's copies out of the target.
+func (t Target) Excludes(src *source.Source) bool { return t.membersOnly && !src.Required }
+
+// Open says whether objects can be written into the target now. A tenant's namespace is open once the controller
+// has put the Tenant's UID on it.
+func (t Target) Open() bool {
+	if t.Namespace == nil || t.Cluster.Offline {
+		return false
+	}
+	return t.Type != Tenanted || t.Namespace.Annotations[v1alpha1.AnnotationTenantUID] == string(t.Chain[0].UID)
+}

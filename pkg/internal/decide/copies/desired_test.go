@@ -1,0 +1,58 @@
+package copies
+
+import (
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world/worldtest"
+	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
+)
+
+func TestRevisionChangesExactlyWithWhatIsWritten(t *testing.T) {
+	revision := func(change func(*world.World, *corev1.Secret)) Revision {
+		w, secret := worldtest.Sample(t), sourcetest.Secret("/keys=ca.crt")
+		change(w, secret)
+		worldtest.AddSource(t, w, secret)
+		return decideCert(w, nil).Want.Revision()
+	}
+	first := revision(func(*world.World, *corev1.Secret) {})
+	for name, c := range map[string]struct {
+		change func(*world.World, *corev1.Secret)
+		same   bool
+	}{
+		"a new resourceVersion":  {func(_ *world.World, s *corev1.Secret) { s.ResourceVersion = "2" }, true},
+		"a key that is left out": {func(_ *world.World, s *corev1.Secret) { s.Data["tls.key"] = nil }, true},
+		"another audience":       {func(_ *world.World, s *corev1.Secret) { s.Annotations[v1alpha1.AnnotationTenants] = "tier" }, true},
+		"a value":                {func(_ *world.World, s *corev1.Secret) { s.Data["ca.crt"] = nil }, false},
+		"a label":                {func(_ *world.World, s *corev1.Secret) { s.Labels["a"] = "b" }, false},
+		"a garden made again":    {func(w *world.World, _ *corev1.Secret) { w.Hub.Namespaces["garden"].UID = "new" }, false},
+		"no longer wanted":       {func(_ *world.World, s *corev1.Secret) { s.Annotations[v1alpha1.AnnotationTenants] = "!tier" }, false},
+	} {
+		if (revision(c.change) == first) != c.same {
+			t.Errorf("%s: want the same revision: %t", name, c.same)
+		}
+	}
+}
+
+func TestServersDefaultsAreAcceptedForOneContentInOneCluster(t *testing.T) {
+	w, stored := worldWithCopy(t)
+	stored.Data = map[string][]byte{"defaulted": nil}
+	step := decideCert(w, stored)
+	assertStep(t, "at first", step, decide.Update, Wanted)
+	AcceptDefaults(w, w.Hub, step, step.Have.Sum)
+	assertStep(t, "once accepted", decideCert(w, stored), decide.None, Wanted)
+	if Satisfies(world.NewContents(cluster.Member("eu"), ""), step.Have, step) {
+		t.Error("the defaults count in another cluster")
+	}
+	worldtest.AddSource(t, w, rotated())
+	assertStep(t, "after a rotation", decideCert(w, stored), decide.Update, Wanted)
+	worldtest.AddSource(t, w, sourcetest.Secret())
+	w.Hub.Defaults.Forget(kinds.Secrets)
+	assertStep(t, "after a change of schema", decideCert(w, stored), decide.Update, Wanted)
+}

@@ -1,0 +1,48 @@
+package copies
+
+import (
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+)
+
+// Deleting a copy does not revoke it while a finalizer keeps it. This file decides what becomes of such a copy.
+
+// losesValue says whether the copy that is there has a value to which the target is no longer entitled, although the
+// step wants another copy in its place.
+func (s Step) losesValue() bool {
+	return (s.Loss != "" && s.Loss != LossShadowed) || (s.Share != nil && s.Share.SomeKeys && s.Have.MayHaveKeysBeyond(s.Want.Content))
+}
+
+// decideInDeletedNamespace plans a copy that a finalizer keeps in a namespace that is being deleted. The finalizer's
+// operator may need the value to clean up, so the copy loses it only once it would lose it in any other namespace, or
+// its Tenant is gone.
+func (p Planner) decideInDeletedNamespace(t audience.Target, step *Step) {
+	alive := audience.Target{Cluster: t.Cluster, Name: t.Name, Namespace: t.Namespace, Type: audience.Plain}
+	if holder := p.World.Tree.Holder(t.Namespace, t.Name); holder != "" || !t.Cluster.ID.IsHub() {
+		alive.Type = audience.Ignored
+		if owner := p.World.Tree.Tenants[holder]; owner != nil && string(owner.UID) == t.Namespace.Annotations[v1alpha1.AnnotationTenantUID] {
+			audience.Place(p.World, &alive, owner)
+		}
+	}
+	if alive.Type == audience.Ignored {
+		step.Source = step.Have.Source(step.Key.Kind)
+		step.revokeKept(NotGranted)
+		return
+	}
+	if alive.Type != audience.Deselected && !alive.Unplaced {
+		audience.FindSuppliers(p.World, &alive)
+	}
+	if planned := p.Decide(alive, step.Key.Local(), step.Have); planned.Action == decide.Delete || (planned.Want == nil && planned.Loss != "") {
+		*step = planned
+	}
+}
+
+// revokeKept empties a copy that has been deleted already, if that can be done.
+func (s *Step) revokeKept(why Why) {
+	s.Action, s.Why = decide.Hold, BeingDeleted
+	if s.Have.Remains == kinds.Emptiable {
+		s.Action, s.Why = decide.Delete, why
+	}
+}

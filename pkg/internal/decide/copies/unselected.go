@@ -1,0 +1,30 @@
+package copies
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/advice"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/object"
+)
+
+// holdsUnselected says whether a copy stays because its source has ceased to be one by what looks like a slip.
+func holdsUnselected(w *world.World, from object.Key, have *world.Object) bool {
+	u, stillThere := w.Unselected[from]
+	return stillThere && (u.Hold.IsSet() || MadeUnderAnotherRoleLabel(w, have))
+}
+
+// MadeUnderAnotherRoleLabel says whether --role-label has changed since a copy was written. A copy lists the label that made its source one.
+func MadeUnderAnotherRoleLabel(w *world.World, have *world.Object) bool {
+	passed := object.ListIn(have.Annotations, v1alpha1.AnnotationSetLabels)
+	return len(passed) > 0 && !slices.Contains(passed, w.Rules.RoleLabel)
+}
+
+// WhyUnselected words why copies are held as SourceUnselected, and the ways out.
+func WhyUnselected(w *world.World, src object.Key) advice.Advice {
+	why := cmp.Or(w.Unselected[src].Hold, advice.New("it lacks the label %s, and --role-label named another when its copies were made", w.Rules.RoleLabel).
+		WithRemedy("correct the flag or its label"))
+	return why.WithPrefix("%s is no longer a source, since ", w.Describe(src.Local())).WithRemedy("%s, or run `%s` to remove the copies", why.Remedy, pruneCommand(w, src))
+}

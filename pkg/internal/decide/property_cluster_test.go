@@ -1,0 +1,153 @@
+package decide_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
+	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+)
+
+// simulation is a World in which plans are carried out by writing their results back.
+type simulation struct{ *world.World }
+
+func newSimulation(tenants ...*v1alpha1.Tenant) simulation {
+	rules, err := settings.NewRules(settings.Default())
+	if err != nil {
+		panic(err)
+	}
+	p := simulation{world.New(rules)}
+	p.Kinds[kinds.Secrets] = kinds.Kind{ID: kinds.Secrets, GVK: corev1.SchemeGroupVersion.WithKind("Secret"), Shared: true, FromTenants: true}
+	p.Kinds[kinds.RoleBindings] = kinds.Kind{ID: kinds.RoleBindings, GVK: rbacv1.SchemeGroupVersion.WithKind("RoleBinding")}
+	p.SetNamespace(p.Hub, p.World.Rules.Garden, &tenancy.Namespace{UID: "garden-uid"})
+	for _, t := range tenants {
+		p.World.Tree.SetTenant(t)
+	}
+	return p
+}
+
+func tenantWith(name string, spec v1alpha1.TenantSpec) *v1alpha1.Tenant {
+	return &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(name + "-uid")}, Spec: spec}
+}
+
+func childOf(parent, name string) *v1alpha1.Tenant {
+	return tenantWith(name, v1alpha1.TenantSpec{Parent: parent})
+}
+
+// lineOf returns n tenants, t1 the root and each the parent of the next.
+func lineOf(n int) []*v1alpha1.Tenant {
+	line := []*v1alpha1.Tenant{childOf("", "t1")}
+	for i := 2; i <= n; i++ {
+		line = append(line, childOf(fmt.Sprint("t", i-1), fmt.Sprint("t", i)))
+	}
+	return line
+}
+
+func grantOf(role string, subjects ...v1alpha1.Subject) []v1alpha1.Access {
+	return []v1alpha1.Access{{ClusterRole: role, Subjects: subjects}}
+}
+
+// sourceSpec describes a source. Its sharer is a tenant, or empty for the garden.
+type sourceSpec struct {
+	Sharer, Name, Role, Audience, Rename string
+	Required                             bool
+}
+
+func homeOf(tenant string) string {
+	if tenant == "" {
+		return "garden"
+	}
+	return "tenant-" + tenant
+}
+
+func (o sourceSpec) path() string { return homeOf(o.Sharer) + "/" + o.Name }
+
+func (p simulation) share(sources ...sourceSpec) {
+	for _, o := range sources {
+		annotations := map[string]string{v1alpha1.AnnotationTenants: o.Audience, v1alpha1.AnnotationRename: o.Rename}
+		maps.DeleteFunc(annotations, func(_, value string) bool { return value == "" })
+		if o.Required {
+			annotations[v1alpha1.AnnotationRequired] = "true"
+		}
+		src := source.Read(p.Rules, p.Kinds[kinds.Secrets], &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{
+				Namespace: homeOf(o.Sharer), Name: o.Name, Labels: map[string]string{v1alpha1.LabelRole: o.Role}, Annotations: annotations,
+			},
+			Type: corev1.SecretTypeOpaque, Data: map[string][]byte{"from": []byte(o.path())},
+		})
+		if src.Invalid != "" {
+			panic(src.Invalid)
+		}
+		p.World.Sources.SetSource(src)
+	}
+}
+
+func (p simulation) edit(name string, change func(*v1alpha1.Tenant)) {
+	t := p.World.Tree.Tenants[name].DeepCopy()
+	change(t)
+	p.World.Tree.SetTenant(t)
+}
+
+// apply plans the namespaces and then all that is in them, carries that out, and returns the writes, sorted.
+func (p simulation) apply() (writes []string) {
+	for _, name := range slices.Sorted(maps.Keys(p.World.Tree.Tenants)) {
+		if step := provision.Namespace(p.World, p.Hub, p.World.Tree.Tenants[name]); step.Action != decide.None {
+			uid := "namespace-of-" + p.World.Tree.Tenants[name].UID
+			if step.Have != nil {
+				uid = step.Have.UID
+			}
+			p.SetNamespace(p.Hub, step.Name, &tenancy.Namespace{Metadata: step.Want, UID: uid, Owners: step.Owners})
+			writes = append(writes, fmt.Sprint(step.Action, " ", step.Name))
+		}
+	}
+	for namespace := range audience.Targets(p.World, p.Hub) {
+		target := audience.TargetOf(p.World, p.Hub, namespace)
+		for _, step := range slices.Collect(copies.AtRest(p.World).Steps(target)) {
+			if step.Action.Writes() && target.Open() {
+				p.carryOut(step)
+				writes = append(writes, fmt.Sprint(step.Action, " ", step.Key.Path()))
+			}
+		}
+	}
+	slices.Sort(writes)
+	return writes
+}
+
+func (p simulation) carryOut(step copies.Step) {
+	var stored *world.Object
+	if kind := p.Kinds[step.Key.Kind]; !step.Action.Removes() {
+		stored = world.ReadObject(kind, step.Build(kind, time.Now()))
+	}
+	p.Hub.SetObject(step.Key, stored)
+}
+
+// holdings returns what a tenant has by name: the source of each copy, and the sharer of each RoleBinding.
+func (p simulation) holdings(tenant string) map[string]string {
+	held := map[string]string{}
+	for name, o := range p.Hub.LabelledIn(homeOf(tenant)) {
+		held[name.Name] = o.Annotations[v1alpha1.AnnotationSource] + o.Labels[v1alpha1.LabelAccess]
+	}
+	return held
+}
+
+func removals(writes []string) []string {
+	return slices.DeleteFunc(slices.Clone(writes), func(w string) bool {
+		return strings.HasPrefix(w, "create ") || strings.HasPrefix(w, "update ")
+	})
+}

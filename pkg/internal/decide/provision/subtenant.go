@@ -1,0 +1,197 @@
+package provision
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/expiry"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/unset"
+)
+
+// SubtenantStep is what to do for one name in one namespace, whether or not a Subtenant has it.
+type SubtenantStep struct {
+	// Action is None, Create, Update, or Delete, which live reads must first confirm.
+	Action     decide.Action
+	Parent     *v1alpha1.Tenant
+	Have, Want *v1alpha1.Tenant
+	// AddsOwner says that an existing Tenant gets its parent as its owner.
+	AddsOwner bool
+	Problem   condition.Condition
+	// TTL is how long the tenant lasts. It is 0 if there is no limit, or if the tenant must not expire at present.
+	TTL time.Duration
+	// Stays is a clause that says why the namespace outlives the tenant. It is empty if the two go together.
+	Stays string
+}
+
+// Subtenant plans the Tenant of a Subtenant; sub is nil if there is none of that name.
+func Subtenant(w *world.World, namespace, name string, sub *v1alpha1.Subtenant) (step SubtenantStep) {
+	home := audience.TargetOf(w, w.Hub, namespace)
+	if home.Type != audience.Tenanted || !home.Open() {
+		step.Problem = condition.New(v1alpha1.ReasonNotATenant,
+			"Namespace %q does not belong to a Tenant", namespace).
+			WithRemedy("create the Subtenant in your tenant's namespace")
+		return step
+	}
+	step.Parent = home.Chain[0].Tenant
+	name = step.Parent.Name + tenancy.SelfMadeSeparator + name
+	have := w.Tree.Tenants[name]
+	if sub != nil && mayExpire(w, home, have) {
+		step.TTL = expiry.TTL(home.Chain, sub)
+	}
+	step.Stays = whyNamespaceStays(w, home, have)
+	switch {
+	case have == nil && sub == nil:
+	case sub != nil && expiry.Expired(sub):
+		// The stored message says what became of the namespace, which cannot be told once the Tenant has gone.
+		if step.Problem = condition.Ready(sub.Status.Conditions); have != nil && have.DeletionTimestamp == nil && mayExpire(w, home, have) {
+			step.Have = have.Tenant
+			step.Action, step.Want = withdrawal(w, home, have)
+		}
+	case have == nil:
+		if step.Problem = refuseSelfMade(w, home, name); !step.Problem.IsSet() {
+			step.Action, step.Want = decide.Create, selfMadeTenant(w, &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name}}, home, sub)
+		}
+	case have.Labels[v1alpha1.LabelSelfMade] != "true":
+		step.Problem = condition.New(v1alpha1.ReasonNamespaceConflict, "Tenant %q was made by an administrator", name).WithRemedy("choose another name")
+	case have.DeletionTimestamp != nil:
+		step.Problem = condition.New(v1alpha1.ReasonNamespaceTerminating, "Tenant %q is being deleted, and is made again once it is gone", name)
+	case sub == nil:
+		step.Have = have.Tenant
+		step.Action, step.Want = withdrawal(w, home, have)
+	default:
+		step.Have, step.Want, step.Problem = have.Tenant, selfMadeTenant(w, have.Tenant, home, sub), problemWithRoles(sub, have.Tenant)
+		had, has := tenancy.HasOwner(have.OwnerReferences, step.Parent), tenancy.HasOwner(step.Want.OwnerReferences, step.Parent)
+		if had != has || !sameChoices(step.Have, step.Want) {
+			step.Action, step.AddsOwner = decide.Update, has && !had
+		}
+	}
+	return step
+}
+
+// mayExpire is false while the tenant, which may be nil, or one that would go with it, is paused or has lost its place.
+func mayExpire(w *world.World, home audience.Target, t *tenancy.Tenant) bool {
+	if home.Hold.IsSet() || t == nil {
+		return !home.Hold.IsSet()
+	}
+	return t.Labels[v1alpha1.LabelSelfMade] == "true" &&
+		!slices.ContainsFunc(w.Tree.Subtree(t.Name), func(below *tenancy.Tenant) bool { return tenancy.Paused(below.Annotations) })
+}
+
+func whyNamespaceStays(w *world.World, home audience.Target, t *tenancy.Tenant) string {
+	if t == nil || !w.Tree.HasHome(t) {
+		return ""
+	}
+	stays := fmt.Sprintf("namespace %q stays with its copies until an administrator deletes it, because ", t.Home)
+	switch team := home.Chain.TeamIndex(); {
+	case team >= 0 && home.Chain[team].Spec.DeletionPolicy == v1alpha1.DeletionPolicyRetain:
+		return stays + fmt.Sprintf("Tenant %q has deletionPolicy: Retain", home.Chain[team].Name)
+	case !w.Tree.Owns(t, w.Hub.Namespaces[t.Home]):
+		return stays + "it was adopted or retained"
+	default:
+		return ""
+	}
+}
+
+// withdrawal plans a self-made Tenant whose Subtenant is absent or has expired, which is usually to delete it. If the
+// team has switched to Retain, that is passed on first, or the namespace would be deleted with the Tenant.
+func withdrawal(w *world.World, home audience.Target, t *tenancy.Tenant) (decide.Action, *v1alpha1.Tenant) {
+	if home.Hold.IsSet() || tenancy.Paused(t.Annotations) || t.Annotations[v1alpha1.AnnotationSourceNamespaceUID] != string(home.Namespace.UID) {
+		return decide.None, nil
+	}
+	const retain = v1alpha1.DeletionPolicyRetain
+	switch {
+	case t.Spec.DeletionPolicy == retain && w.Tree.OwnsAnything(t):
+		return decide.None, nil
+	case t.Spec.DeletionPolicy != retain && tenancy.ChosenPolicy(home.Chain[home.Chain.TeamIndex()].Tenant) == retain:
+		want := t.DeepCopy()
+		want.Spec.DeletionPolicy, want.OwnerReferences = retain, tenancy.WithOwner(t.OwnerReferences, home.Chain[0].Tenant, false)
+		return decide.Update, want
+	default:
+		return decide.Delete, nil
+	}
+}
+
+func sameChoices(a, b *v1alpha1.Tenant) bool {
+	return slices.Equal(a.Spec.Roles, b.Spec.Roles) && (a.Spec.Roles == nil) == (b.Spec.Roles == nil) &&
+		budget.Same(budget.Amounts(a.Spec.Quota), budget.Amounts(b.Spec.Quota)) &&
+		a.Spec.DeletionPolicy == b.Spec.DeletionPolicy && object.Within(b.Annotations, a.Annotations)
+}
+
+// selfMadeTenant returns a Tenant with all that follows from its Subtenant and its parent.
+func selfMadeTenant(w *world.World, base *v1alpha1.Tenant, home audience.Target, sub *v1alpha1.Subtenant) *v1alpha1.Tenant {
+	t, parent := base.DeepCopy(), home.Chain[0].Tenant
+	metav1.SetMetaDataLabel(&t.ObjectMeta, v1alpha1.LabelSelfMade, "true")
+	metav1.SetMetaDataAnnotation(&t.ObjectMeta, v1alpha1.AnnotationSourceNamespaceUID, string(home.Namespace.UID))
+	metav1.SetMetaDataAnnotation(&t.ObjectMeta, v1alpha1.AnnotationSubtenantCreated, sub.CreationTimestamp.UTC().Format(time.RFC3339))
+	t.Spec.Parent, t.Spec.Quota, t.Spec.DeletionPolicy = parent.Name, sub.Spec.Quota, tenancy.ChosenPolicy(parent)
+	if !hasLostRoles(sub, base) {
+		t.Spec.Roles = sub.Spec.Roles
+	}
+	if epoch := epochOfPreviews(w, home.Chain); base.UID == "" && epoch != "" {
+		metav1.SetMetaDataAnnotation(&t.ObjectMeta, v1alpha1.AnnotationEpoch, epoch)
+	}
+	// The parent owns the Tenant only if it owns its own namespace. Otherwise that stays, with the Subtenants in
+	// it, so their Tenants must stay too.
+	t.OwnerReferences = tenancy.WithOwner(t.OwnerReferences, parent, w.Tree.Owns(home.Chain[0], home.Namespace))
+	return t
+}
+
+// refuseSelfMade says why there can be no new tenant of this name below home, if there cannot.
+func refuseSelfMade(w *world.World, home audience.Target, name string) condition.Condition {
+	if over := len(w.Rules.NamespacePrefix+name) - validation.DNS1123LabelMaxLength; over > 0 {
+		return condition.New(v1alpha1.ReasonNameTooLong,
+			"Namespace %q would be longer than 63 characters", w.Rules.NamespacePrefix+name).
+			WithRemedy("choose a name that is at least %d shorter", over)
+	}
+	if home.Unplaced {
+		return home.Hold
+	}
+	if len(home.Chain) == tenancy.MaxDepth {
+		return w.Tree.WhyTooLong(home.Chain[0])
+	}
+	team := home.Chain[home.Chain.TeamIndex()]
+	if limit := int(team.Spec.MaxSubtenants); w.Tree.CountSelfMade(team.Name, name) >= limit {
+		return condition.New(v1alpha1.ReasonLimitReached,
+			"Tenant %q allows %d self-made tenants, retained and terminating namespaces included", team.Name, limit).
+			WithRemedy("delete a Subtenant, or ask an administrator to raise spec.maxSubtenants")
+	}
+	return condition.Condition{}
+}
+
+func epochOfPreviews(w *world.World, chain tenancy.Chain) string {
+	if team := chain.TeamIndex(); team >= 0 {
+		return w.Epochs.OfPreviews(chain[team].Tenant)
+	}
+	return ""
+}
+
+// hasLostRoles says whether a Subtenant has lost the roles that its Tenant has. The Tenant then keeps them. It is not
+// held, or a team could keep a guard rail in its preview from being updated.
+func hasLostRoles(sub *v1alpha1.Subtenant, t *v1alpha1.Tenant) bool {
+	return sub.Spec.Roles == nil && t.Spec.Roles != nil && !unset.In(sub.Annotations).Has("roles")
+}
+
+func problemWithRoles(sub *v1alpha1.Subtenant, t *v1alpha1.Tenant) condition.Condition {
+	switch meant := unset.In(sub.Annotations); {
+	case hasLostRoles(sub, t):
+		return condition.New(v1alpha1.ReasonFieldDropped, "The Subtenant has lost spec.roles, so its tenant keeps those that it had").
+			WithRemedy("put that back, or run %s to go on without", meant.Command("subtenant "+sub.Name+" -n "+sub.Namespace, "roles"))
+	case sub.Spec.Roles != nil && meant.Has("roles"):
+		return condition.New(v1alpha1.ReasonFieldDropped, "The annotation %s names spec.roles, which is set", v1alpha1.AnnotationUnset).
+			WithRemedy("%s", unset.Retraction("subtenant "+sub.Name+" -n "+sub.Namespace))
+	default:
+		return condition.Condition{}
+	}
+}

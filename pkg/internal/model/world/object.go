@@ -1,0 +1,199 @@
+package world
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/advice"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/text"
+)
+
+// CopyMarks are the annotations that Allotment alone puts on a copy.
+var CopyMarks = []string{
+	v1alpha1.AnnotationSource, v1alpha1.AnnotationID, v1alpha1.AnnotationKind, v1alpha1.AnnotationSourceNamespaceUID, v1alpha1.AnnotationSourceTenant,
+	v1alpha1.AnnotationCopyPolicy, v1alpha1.AnnotationShare, v1alpha1.AnnotationPulledBy, v1alpha1.AnnotationRetainedFrom, v1alpha1.AnnotationHub,
+	v1alpha1.AnnotationSetLabels, v1alpha1.AnnotationSetAnnotations, v1alpha1.AnnotationSetPullSecrets, v1alpha1.AnnotationFilledIn,
+	v1alpha1.AnnotationChangedAt, v1alpha1.AnnotationKeysChangedAt, v1alpha1.AnnotationChange, v1alpha1.AnnotationSetByServer,
+}
+
+// Object is a copy, or another object that has a copy's name. Only a digest of its content is kept. There is one
+// for every copy, so it is kept small.
+type Object struct {
+	UID     types.UID
+	Version string
+	// Metadata lacks the id annotation and the stamp if the id is right, so that copies of one source can share it.
+	*object.Metadata
+	// Rest is nil for an object that has none.
+	Rest *Rest
+	// Stamps of an object that is no copy have the last write to its content, if the server has noted that.
+	Stamps
+	Keys kinds.KeySums
+	Sum  kinds.Sum
+	// Unstamped says that somebody has changed the content, and that the stamp does not show it yet.
+	Unstamped bool
+	// OwnsKeys says that the server will note a change of any key by somebody else.
+	OwnsKeys bool
+	// HasOwnID says that the id annotation names this very object.
+	HasOwnID    bool
+	Terminating bool
+	// Remains is set on an object that is Terminating.
+	Remains kinds.Remains
+	// OtherManagers says that managedFields has entries that are not ours.
+	OtherManagers bool
+	// Derived says that the object has the marks of a copy of another kind, from which an operator has made it.
+	Derived bool
+	// MaybeDerived says that the object does not name its kind, and that it was not written by us.
+	MaybeDerived bool
+	// Partial says that what others have put on the object was left out. It must be read before it is written.
+	Partial bool
+}
+
+// Rest is what others have put on an object, beside labels and annotations.
+type Rest struct {
+	kinds.Shared
+	Owners     []metav1.OwnerReference
+	Finalizers []string
+	// Managers are the others' entries in managedFields. They are kept only if the next update must write that field.
+	Managers []metav1.ManagedFieldsEntry
+}
+
+// ReadObject digests an object made by kind.New.
+func ReadObject(kind kinds.Kind, obj kinds.Object) *Object {
+	content, shared := kind.Read(obj)
+	o := ReadMetadata(kind, obj)
+	o.Sum = kind.ID.Sum(content)
+	o.Keys = content.KeySums()
+	if o.Terminating {
+		o.Remains = kind.RemainsOf(obj)
+	}
+	if len(shared.PullSecrets)+len(shared.Fields)+len(shared.Filled) > 0 {
+		rest := o.Attached()
+		rest.Shared = shared
+		o.Rest = &rest
+	}
+	return o
+}
+
+// ReadMetadata is ReadObject for an object whose content was not fetched.
+func ReadMetadata(kind kinds.Kind, obj metav1.Object) *Object {
+	o := &Object{
+		UID: obj.GetUID(), Version: obj.GetResourceVersion(), Metadata: new(object.MetadataOf(obj)),
+		Terminating: obj.GetDeletionTimestamp() != nil,
+	}
+	writtenByUs := false
+	for _, entry := range obj.GetManagedFields() {
+		ours := entry.Manager == object.FieldManager
+		writtenByUs, o.OtherManagers = writtenByUs || ours, o.OtherManagers || !ours
+	}
+	o.Stamps = readStamps(o.Annotations)
+	if o.Annotations[v1alpha1.AnnotationID] == obj.GetNamespace()+"/"+obj.GetName() {
+		o.HasOwnID, o.Annotations = true, maps.Clone(o.Annotations)
+		delete(o.Annotations, v1alpha1.AnnotationID)
+		removeStamps(o.Annotations)
+	}
+	if owners, finalizers := obj.GetOwnerReferences(), obj.GetFinalizers(); len(owners)+len(finalizers) > 0 {
+		o.Rest = &Rest{Owners: owners, Finalizers: finalizers}
+	}
+	if kind.ID.HasKeys() {
+		o.readWriters(obj)
+	}
+	if named, ok := o.Annotations[v1alpha1.AnnotationKind]; ok {
+		o.Derived = named != string(kind.ID)
+	} else {
+		// An operator usually gives what it derives the name of the original, and makes the original its owner.
+		o.Derived = slices.ContainsFunc(o.Attached().Owners, func(owner metav1.OwnerReference) bool {
+			return owner.Name == obj.GetName() && owner.Kind != kind.GVK.Kind
+		})
+		o.MaybeDerived = o.OtherManagers && !writtenByUs
+	}
+	return o
+}
+
+func (o *Object) Attached() Rest {
+	if o == nil || o.Rest == nil {
+		return Rest{}
+	}
+	return *o.Rest
+}
+
+// IsCopy says whether the object is a copy that the hub with this ID wrote; "" is the cluster's own Allotment. A
+// copy that has lost its id annotation still counts if its other marks are there. A user's clone of a copy does
+// not, because its id names the original.
+func (o *Object) IsCopy(hub string) bool {
+	if o == nil || o.Derived || o.Annotations[v1alpha1.AnnotationHub] != hub {
+		return false
+	}
+	if o.HasOwnID {
+		return true
+	}
+	_, hasID := o.Annotations[v1alpha1.AnnotationID]
+	return !hasID && o.Labels[v1alpha1.LabelCopy] == "true" && o.Annotations[v1alpha1.AnnotationSourceNamespaceUID] != "" &&
+		o.Annotations[v1alpha1.AnnotationSource] != ""
+}
+
+// Source returns the source that a copy of this kind names.
+func (o *Object) Source(kind kinds.ID) object.Key {
+	namespace, name, _ := strings.Cut(o.Annotations[v1alpha1.AnnotationSource], "/")
+	return object.Key{Kind: kind, Namespace: namespace, Name: name}
+}
+
+// RetainedFrom returns the source of which the object was a copy, until the hub with this ID let go of it under Retain.
+func (o *Object) RetainedFrom(kind kinds.ID, hub string) (src object.Key, retained bool) {
+	namespace, name, _ := strings.Cut(o.Annotations[v1alpha1.AnnotationRetainedFrom], "/")
+	return object.Key{Kind: kind, Namespace: namespace, Name: name}, name != "" && o.Annotations[v1alpha1.AnnotationHub] == hub
+}
+
+func (o *Object) HasPolicy(word string) bool {
+	return slices.Contains(object.ListIn(o.Annotations, v1alpha1.AnnotationCopyPolicy), word)
+}
+
+// MayHaveKeysBeyond says whether the object may have a key that the content lacks.
+func (o *Object) MayHaveKeysBeyond(content kinds.Content) bool {
+	return !o.Keys.Known() || !sets.New(content.Keys()...).IsSuperset(o.Keys.Names())
+}
+
+// KeyNames returns the object's keys. It is empty if they are not known.
+func (o *Object) KeyNames() sets.Set[string] { return o.Keys.Names() }
+
+// HasKeys says whether the object is known to have all of some keys.
+func (o *Object) HasKeys(keys ...string) bool { return o.Keys.Names().HasAll(keys...) }
+
+// Meta returns the metadata that is known of the object, to be the base of a patch.
+func (o *Object) Meta(key object.Key) metav1.ObjectMeta {
+	known := o.Clone()
+	if o.HasOwnID {
+		known.Annotations[v1alpha1.AnnotationID] = key.Path()
+		o.Annotate(known.Annotations)
+	}
+	return metav1.ObjectMeta{
+		Namespace: key.Namespace, Name: key.Name, UID: o.UID, ResourceVersion: o.Version, Labels: known.Labels, Annotations: known.Annotations,
+	}
+}
+
+// MayLinger says whether a finalizer may keep the object once it has been deleted.
+func (o *Object) MayLinger() bool {
+	return o.Terminating || o.Partial || len(o.Attached().Finalizers) > 0
+}
+
+// IsEmptied says whether the object has been deleted and gives nobody anything, so that it is as good as gone.
+func (o *Object) IsEmptied() bool { return o != nil && o.Remains == kinds.Emptied }
+
+// WhyKept says, to follow its name, why an object that has been deleted still has its content.
+func (o *Object) WhyKept() advice.Advice {
+	finalizer := "a finalizer"
+	if names := o.Attached().Finalizers; len(names) > 0 {
+		finalizer = "the finalizer " + text.Line(strings.Join(names, ", "), 200)
+	}
+	if o.Remains == kinds.Immutable {
+		return advice.New("is still readable, since it is immutable and %s keeps it", finalizer).WithRemedy("remove the finalizer")
+	}
+	return advice.New("is being deleted and waits for %s", finalizer).WithRemedy("remove the finalizer")
+}

@@ -1,0 +1,192 @@
+// Package barrier lets changes to sources into the world. It keeps the promise that a tenant which loses a source never
+// gets a value that the source was given afterwards.
+//
+// Watches on different resources are not ordered against each other, so the controller may hear of the new value
+// before it hears of the revocation. The barrier therefore reads a source first, then makes sure that the world's
+// Tenants, namespaces and members are at least as new, and only then admits the source. That sequence is a pass; start
+// reading in pass.go.
+//
+// The garden and each team pass separately. The garden has a worker of its own, so it never waits for a team.
+package barrier
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/workqueue"
+
+	"github.com/allotment-dev/allotment/pkg/internal/backoff"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/index"
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
+	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+)
+
+// teamWorkers is how many teams pass at once.
+const teamWorkers = 4
+
+// World is where the barrier admits sources to. The barrier never holds its own lock while it calls one of these methods.
+type World interface {
+	// Admit is world.World.Admit.
+	Admit(marked []source.Header) []world.Admitted
+	// Known says what the world has of a source.
+	Known(object.Key) Known
+	// Dependencies is DependenciesOf.
+	Dependencies(sources []*source.Source, emptied sets.Set[string]) (objects Dependencies, few bool)
+	// Commit applies the outcome of a pass in one step.
+	Commit(Outcome)
+	// SetUnreadable records the sources that could not be read, each with its cause, and those that now could.
+	SetUnreadable(failed map[object.Key]string, recovered []object.Key)
+}
+
+// Known is what the world has of one source.
+type Known struct {
+	// Source is nil if the world has none under the key.
+	Source *source.Source
+	// ForSomeOnly says that this version has been confirmed for some recipients only.
+	ForSomeOnly bool
+	// Remembers says that the source has annotations which it must not lose by a slip.
+	Remembers bool
+}
+
+// Reader is what the barrier asks of the hub's API server.
+type Reader interface {
+	// Source reads one source. It is nil if the object does not exist, or is no longer a source. The latter is returned as unmarked.
+	Source(ctx context.Context, key object.Key) (src *source.Source, unmarked metav1.Object, err error)
+	// CatchUp brings the world's Tenants, namespaces and members up to date.
+	CatchUp(ctx context.Context) error
+	// Unchanged reads the objects, and says whether all of them still have those versions.
+	Unchanged(ctx context.Context, objects Dependencies) (bool, error)
+	// RereadNamespace brings one namespace up to date.
+	RereadNamespace(ctx context.Context, name string) error
+	// Complete says whether the barrier has been told of every labelled object of this kind in this namespace.
+	Complete(key object.Key) bool
+}
+
+// Barrier is safe for concurrent use.
+type Barrier struct {
+	rules *settings.Rules
+	world World
+	hub   Reader
+	// gardenQueue and teamQueue have the teams that are to pass. Everywhere else, the garden counts as one more team.
+	gardenQueue, teamQueue workqueue.TypedRateLimitingInterface[string]
+
+	// lock guards the rest. It is never held across a request.
+	lock sync.Mutex
+	// candidates has the labelled objects as the watch last saw them, and admitted the sources in the world, by team.
+	candidates map[string]map[object.Key]*Candidate
+	admitted   map[string]map[object.Key]admission
+	waiting    map[string]*work
+	// passing has the teams whose pass is under way. passEnded is signalled when one leaves it.
+	passing   sets.Set[string]
+	passEnded sync.Cond
+	// unreadable has, by team, the sources whose last read has failed.
+	unreadable map[string]map[object.Key]readFailure
+	// pruneTimers time the prune delay of the sources that copies name, and that the world lacks.
+	pruneTimers map[object.Key]*time.Timer
+}
+
+// admission is how a source came into the world.
+type admission struct {
+	sum    kinds.Sum
+	seenAt time.Time
+}
+
+// New returns a barrier that admits nothing until Run or Flush is called.
+func New(rules *settings.Rules, into World, hub Reader) *Barrier {
+	newQueue := func() workqueue.TypedRateLimitingInterface[string] {
+		return workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedWithMaxWaitRateLimiter(backoff.PerItem[string](), 3*time.Second))
+	}
+	b := &Barrier{
+		rules: rules, world: into, hub: hub, gardenQueue: newQueue(), teamQueue: newQueue(),
+		candidates: map[string]map[object.Key]*Candidate{}, admitted: map[string]map[object.Key]admission{},
+		waiting: map[string]*work{}, passing: sets.Set[string]{},
+		unreadable: map[string]map[object.Key]readFailure{}, pruneTimers: map[object.Key]*time.Timer{},
+	}
+	b.passEnded.L = &b.lock
+	return b
+}
+
+// Run lets changes in as they come, until ctx ends.
+func (b *Barrier) Run(ctx context.Context) {
+	context.AfterFunc(ctx, b.ShutDown)
+	var workers sync.WaitGroup
+	workers.Go(func() { b.serve(ctx, b.gardenQueue) })
+	for range teamWorkers {
+		workers.Go(func() { b.serve(ctx, b.teamQueue) })
+	}
+	workers.Wait()
+}
+
+// ShutDown ends the barrier's queues. Run calls it by itself.
+func (b *Barrier) ShutDown() {
+	b.gardenQueue.ShutDown()
+	b.teamQueue.ShutDown()
+}
+
+func (b *Barrier) serve(ctx context.Context, queue workqueue.TypedRateLimitingInterface[string]) {
+	for team, over := queue.Get(); !over; team, over = queue.Get() {
+		if err := b.pass(ctx, []string{team}, withShortCuts); err == nil {
+			queue.Forget(team)
+		} else if ctx.Err() == nil {
+			logr.FromContextOrDiscard(ctx).Error(err, "Changes to sources are held until Tenants and namespaces can be read")
+		}
+		queue.Done(team)
+	}
+}
+
+// Flush returns once every change that the barrier was told of before the call has passed. The garden goes first and
+// alone, so that its next change need not wait for the reads of the teams' sources.
+func (b *Barrier) Flush(ctx context.Context) error {
+	if err := b.pass(ctx, []string{b.rules.Garden}, thorough); err != nil {
+		return err
+	}
+	return b.pass(ctx, b.busyTeams(), thorough)
+}
+
+// Observe takes in the present version of a labelled object. c is nil if it is gone or has lost the role label.
+func (b *Barrier) Observe(key object.Key, c *Candidate) {
+	team := b.teamOf(key)
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	index.PutOrDelete(b.candidates, team, key, c)
+	if w := b.request(team); team == b.rules.Garden {
+		w.changed.Insert(key)
+	}
+}
+
+// NamespaceChanged is for a change to a namespace in the hub, whose labels say whether it may have sources.
+func (b *Barrier) NamespaceChanged(namespace string) {
+	team := tenancy.TeamOfNamespace(b.rules, namespace)
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	if len(b.candidates[team]) > 0 {
+		b.request(team)
+	}
+}
+
+// Confirm asks that a source pass again, for a recipient for which it has not been confirmed.
+func (b *Barrier) Confirm(src object.Key, recipient audience.Recipient) {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.request(b.teamOf(src)).unconfirmed.Insert(src, recipient)
+}
+
+// SeenAt returns when the present version of a source was first seen.
+func (b *Barrier) SeenAt(src object.Key) time.Time {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	return b.admitted[b.teamOf(src)][src].seenAt
+}
+
+func (b *Barrier) teamOf(key object.Key) string {
+	return tenancy.TeamOfNamespace(b.rules, key.Namespace)
+}

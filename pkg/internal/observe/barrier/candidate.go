@@ -1,0 +1,37 @@
+package barrier
+
+import (
+	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/source"
+)
+
+// Candidate is an object with the role label, as the watch last saw it and before it has passed the barrier.
+//
+// Anyone can label objects in a namespace of their own, so outside the garden a candidate has no content. A pass
+// fetches that once the object is known to count as a source, and to fit within its team's limits.
+type Candidate struct {
+	source.Header
+	// marked says that the object is a source, if its namespace is the right place for one.
+	marked bool
+	// sum shows when a custom resource reads differently at the same version, as after a change to its CRD.
+	sum kinds.Sum
+	// parsed is set in the garden.
+	parsed *source.Source
+}
+
+// ReadCandidate keeps what the barrier needs of an object.
+func ReadCandidate(rules *settings.Rules, kind kinds.Kind, obj kinds.Object) Candidate {
+	c := Candidate{Header: source.ReadHeader(rules, kind, obj), marked: source.Classify(rules, kind, obj) == source.Marked}
+	if kind.ID.Custom() {
+		content, _ := kind.Read(obj)
+		c.sum = kind.ID.Sum(content)
+	}
+	if c.marked && c.Namespace == rules.Garden {
+		c.parsed = source.Read(rules, kind, obj)
+	}
+	return c
+}
+
+// IsGardenSource says whether the object is a source in the garden.
+func (c *Candidate) IsGardenSource() bool { return c.parsed != nil }
