@@ -17,7 +17,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/command"
 	"github.com/allotment-dev/allotment/pkg/internal/manifests"
-	"github.com/allotment-dev/allotment/pkg/internal/text"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 // version is set when a release is linked.

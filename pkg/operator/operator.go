@@ -11,7 +11,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/engine"
-	"github.com/allotment-dev/allotment/pkg/internal/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 )
 
 // Options are the flags of `allotment run`. A zero field has its flag's default.

@@ -28,7 +28,7 @@ var mutants = []mutant{
 		"case canUpdate:", "case canUpdate && !ours:",
 	},
 	{
-		"trusts its watch on Tenants", ruleEntitled, "a watch", "pkg/internal/state/reader.go",
+		"trusts its watch on Tenants", ruleEntitled, "a watch", "pkg/internal/observe/state/reader.go",
 		"{r.tenants.CatchUp, ", "{",
 	},
 	{
@@ -36,11 +36,11 @@ var mutants = []mutant{
 		"|| (have.HasPolicy(object.PolicyProtected) &&", "|| (src != nil && have.HasPolicy(object.PolicyProtected) &&",
 	},
 	{
-		"lifts protection when the tree breaks", ruleProtected, "", "pkg/internal/tenancy/deletion.go",
+		"lifts protection when the tree breaks", ruleProtected, "", "pkg/internal/model/tenancy/deletion.go",
 		"return t.Status.Protected || (", "return false && t.Status.Protected || false && (",
 	},
 	{
-		"raises without waiting for the room", ruleWithinBudget, "overlap", "pkg/internal/budget/steps.go",
+		"raises without waiting for the room", ruleWithinBudget, "overlap", "pkg/internal/decide/budget/steps.go",
 		"b != nil && fits; b = b.from {", "b != nil && fits && false; b = b.from {",
 	},
 	{
@@ -68,7 +68,7 @@ var mutants = []mutant{
 		"return r.unreachable(ctx, m, err), nil\n\t}\n\tid,", "return condition.Condition{}, err\n\t}\n\tid,",
 	},
 	{
-		"stops writing while a write fails", ruleIsolation, "bystander", "pkg/internal/syncer/queue.go",
+		"stops writing while a write fails", ruleIsolation, "bystander", "pkg/internal/deliver/syncer/queue.go",
 		"\treturn q.writers\n", "\treturn q.writers * (1 - min(len(q.failures), 1))\n",
 	},
 	{
@@ -80,7 +80,7 @@ var mutants = []mutant{
 		"tenant := t.Chain[0]", "tenant := t.Chain[len(t.Chain)-1]",
 	},
 	{
-		"restarts more than once a minute", ruleRestarts, "", "pkg/internal/rotation/pacing.go",
+		"restarts more than once a minute", ruleRestarts, "", "pkg/internal/decide/rotation/pacing.go",
 		"const minInterval = time.Minute", "const minInterval = time.Second",
 	},
 	{
@@ -88,11 +88,11 @@ var mutants = []mutant{
 		"max(audience.WaveOf(t, src), 1) <= g.Open)", "max(audience.WaveOf(t, src), 1) <= g.Open+1)",
 	},
 	{
-		"overlooks old pods", ruleUnused, "", "pkg/internal/usage/usage.go",
+		"overlooks old pods", ruleUnused, "", "pkg/internal/observe/usage/usage.go",
 		"if w.State != rotation.Current {", "if w.State == rotation.Unknown {",
 	},
 	{
-		"forgets a failure when the canary stops", ruleWaves, "incident", "pkg/internal/rotation/trial.go",
+		"forgets a failure when the canary stops", ruleWaves, "incident", "pkg/internal/decide/rotation/trial.go",
 		"failure.WellSince, troubled = time.Time{}, true", "if troubled = true; slices.ContainsFunc(users, func(u User) bool { return u.UserID == failure.UserID && u.State == Skipped }) { continue }",
 	},
 	{
@@ -104,11 +104,11 @@ var mutants = []mutant{
 		"keepsTrial: g.Open == 0}", "keepsTrial: true}",
 	},
 	{
-		"overlooks an exit in the soak", ruleWaves, "incident", "pkg/internal/rotation/health.go",
+		"overlooks an exit in the soak", ruleWaves, "incident", "pkg/internal/decide/rotation/health.go",
 		"case !u.HasTrial:\n\t\treturn Status{}", "case !u.HasTrial || u.State != Failed:\n\t\treturn Status{}",
 	},
 	{
-		"does not soak", ruleWaves, "incident", "pkg/internal/rotation/advance.go",
+		"does not soak", ruleWaves, "incident", "pkg/internal/decide/rotation/advance.go",
 		"case !f.Soaked:", "case !f.Soaked && false:",
 	},
 	{
@@ -116,23 +116,23 @@ var mutants = []mutant{
 		"!written.IsZero() && at > o.ChangedAt &&", "false && at > o.ChangedAt &&",
 	},
 	{
-		"overlooks a former member", ruleUnused, "forget", "pkg/internal/usage/usage.go",
+		"overlooks a former member", ruleUnused, "forget", "pkg/internal/observe/usage/usage.go",
 		"range garden.FormerMembers(q.Members) {", "range garden.FormerMembers(q.Members)[:0] {",
 	},
 	{
-		"keeps the stable content in the state", ruleNoLeak, "", "pkg/internal/rotation/record.go",
+		"keeps the stable content in the state", ruleNoLeak, "", "pkg/internal/decide/rotation/record.go",
 		`json:"-"`, `json:"content"`,
 	},
 	{
-		"empties a Secret while Vault is down", ruleVault, "Vault", "pkg/internal/controller/vault/secret.go",
+		"empties a Secret while Vault is down", ruleVault, "Vault", "pkg/internal/controller/vaultsecret/secret.go",
 		"a.live.Type, a.live.Data))", "a.live.Type, nil))",
 	},
 	{
-		"revokes a lease that is in use", ruleLeases, "", "pkg/internal/controller/vault/delivery.go",
+		"revokes a lease that is in use", ruleLeases, "", "pkg/internal/controller/vaultsecret/delivery.go",
 		`return a.stillUsed == "", nil`, "return true, nil",
 	},
 	{
-		"ends a preview early", ruleExpiry, "", "pkg/internal/expiry/expiry.go",
+		"ends a preview early", ruleExpiry, "", "pkg/internal/decide/expiry/expiry.go",
 		"end, notice := start.Add(ttl),", "end, notice := start.Add(ttl/2),",
 	},
 	{

@@ -1,4 +1,4 @@
-{{- /* The rules come from pkg/internal/rights, by `make generate`. This template only chooses among them. */ -}}
+{{- /* The rules come from pkg/internal/client/rights, by `make generate`. This template only chooses among them. */ -}}
 {{- $rights := .Files.Get "files/rights.yaml" | fromYaml -}}
 {{- $kinds := splitList "," (include "allotment.kinds" .) -}}
 

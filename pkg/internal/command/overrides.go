@@ -11,7 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 )
 
 // override lays the flags that were given over the settings, and names those that change a value.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/input"
 	"github.com/allotment-dev/allotment/pkg/internal/command/plancmd"
-	"github.com/allotment-dev/allotment/pkg/internal/parse"
+	"github.com/allotment-dev/allotment/pkg/internal/model/parse"
 )
 
 type planning struct {

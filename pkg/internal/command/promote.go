@@ -15,10 +15,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
 type promoting struct {

@@ -11,11 +11,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/command/input"
 	"github.com/allotment-dev/allotment/pkg/internal/command/render"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/settings"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
 type rendering struct {

@@ -12,8 +12,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/offboard"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
 )
 
 // revocation takes copies and access out of the namespaces that outlive their Tenants.

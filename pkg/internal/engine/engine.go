@@ -10,7 +10,8 @@ import (
 	"github.com/go-logr/logr"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/allotment-dev/allotment/pkg/internal/audit"
+	"github.com/allotment-dev/allotment/pkg/internal/client/history"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/delivery"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/epoch"
@@ -21,16 +22,15 @@ import (
 	rotationcontroller "github.com/allotment-dev/allotment/pkg/internal/controller/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/subtenant"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/tenant"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/vault"
-	"github.com/allotment-dev/allotment/pkg/internal/history"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/metrics"
-	"github.com/allotment-dev/allotment/pkg/internal/progress"
-	"github.com/allotment-dev/allotment/pkg/internal/settings"
-	"github.com/allotment-dev/allotment/pkg/internal/state"
-	"github.com/allotment-dev/allotment/pkg/internal/syncer"
-	"github.com/allotment-dev/allotment/pkg/internal/unset"
-	"github.com/allotment-dev/allotment/pkg/internal/wake"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/vaultsecret"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/audit"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/progress"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/syncer"
+	"github.com/allotment-dev/allotment/pkg/internal/model/parse"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 // DefaultWriters is the default of --max-concurrent-writes.
@@ -69,7 +69,7 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 	if err := preflight(ctx, client, rules); err != nil {
 		return err
 	}
-	if err := refuseDroppedFlags(ctx, client, rules, unset.Of(config.Unset...)); err != nil {
+	if err := refuseDroppedFlags(ctx, client, rules, parse.UnsetOf(config.Unset...)); err != nil {
 		return err
 	}
 	observed, tracker := state.New(client, rules), progress.NewTracker()
@@ -93,7 +93,7 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 
 		mgr.Add(runnable{log, true, published.Start}),
 		mgr.Add(runnable{log, true, func(ctx context.Context) error {
-			if !wake.On(ctx, published.Cleared()) {
+			if !schedule.Await(ctx, published.Cleared()) {
 				return nil
 			}
 			log.Info("Delivering", "garden", rules.Garden, "kinds", rules.Kinds)
@@ -106,7 +106,7 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 		delivery.Add(mgr, deps, rotations, published.Probe()),
 		member.Add(mgr, deps, config.AllowUnsafeKubeconfigs),
 		memberfinalizer.Add(mgr, deps),
-		vault.Add(mgr, deps, published.Cleared()),
+		vaultsecret.Add(mgr, deps, published.Cleared()),
 	)
 }
 

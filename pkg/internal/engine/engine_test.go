@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/allotment-dev/allotment/pkg/internal/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 )
 
 func TestNumberOfWritersMustBeInRange(t *testing.T) {

@@ -10,11 +10,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/rights"
-	"github.com/allotment-dev/allotment/pkg/internal/settings"
-	"github.com/allotment-dev/allotment/pkg/internal/unset"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/client/rights"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/parse"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 )
 
 // preflight finds what would otherwise be a silent wait, and names the remedy.
@@ -53,7 +53,7 @@ func preflight(ctx context.Context, client *kube.Client, rules *settings.Rules) 
 
 // refuseDroppedFlags compares the flags with those that the last leader has published. In a Deployment the earlier pods
 // go on while this one refuses to start.
-func refuseDroppedFlags(ctx context.Context, client *kube.Client, rules *settings.Rules, meant unset.List) error {
+func refuseDroppedFlags(ctx context.Context, client *kube.Client, rules *settings.Rules, meant parse.UnsetList) error {
 	before := settings.Default()
 	switch record, err := client.ConfigMaps.Get(ctx, settings.Namespace, settings.Name); {
 	case apierrors.IsNotFound(err), apierrors.IsForbidden(err):

@@ -9,11 +9,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world/worldtest"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
 
 func TestRevokeSparesOnlyGuardRails(t *testing.T) {

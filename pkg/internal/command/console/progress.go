@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/allotment-dev/allotment/pkg/internal/text"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 // Progress is a bar on a terminal, and elsewhere at most one line a second.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
-	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 const ruleQuota = "quota"
@@ -47,21 +47,21 @@ func (w *walk) explainBudget(ctx context.Context, target string) (Explanation, e
 		w.addQuota(Check{Result: No}, refusal.Advice())
 	} else if len(w.Checks) == 0 {
 		w.Source = "a quota"
-		w.addQuota(Check{Result: No}, advice.New("Neither it nor an ancestor has a spec.quota, so no budget limits it"))
+		w.addQuota(Check{Result: No}, text.Cause("Neither it nor an ancestor has a spec.quota, so no budget limits it"))
 	}
 	for _, lack := range w.Lacks {
-		w.add(Check{Rule: ruleRights, Result: Unknown, Object: w.Target}, advice.Advice{Cause: lack})
+		w.add(Check{Rule: ruleRights, Result: Unknown, Object: w.Target}, text.Advice{Cause: lack})
 	}
 	return w.Explanation, nil
 }
 
 func (w *walk) checkLine(l snapshot.QuotaLine) {
 	check, ready := Check{Cluster: l.Cluster, Result: Yes}, condition.Ready(w.tenant.Status.Conditions)
-	says := advice.New("%s: its spec.quota asks for %s of the budget of Tenant %q", l.Resource, l.Asked, l.From)
+	says := text.Cause("%s: its spec.quota asks for %s of the budget of Tenant %q", l.Resource, l.Asked, l.From)
 	if l.From == "" {
-		says = advice.New("%s: its spec.quota is a budget of %s", l.Resource, l.Asked)
+		says = text.Cause("%s: its spec.quota is a budget of %s", l.Resource, l.Asked)
 	} else if !l.Budget {
-		says = advice.New("%s: by the nearest defaultQuota, or else as zero, it asks for %s of the budget of Tenant %q", l.Resource, l.Asked, l.From)
+		says = text.Cause("%s: by the nearest defaultQuota, or else as zero, it asks for %s of the budget of Tenant %q", l.Resource, l.Asked, l.From)
 	}
 	says.Cause += ", and has " + snapshot.Words(l.Granted)
 	switch differs := l.Granted == nil || !l.Granted.Equal(*l.Asked); {
@@ -75,7 +75,7 @@ func (w *walk) checkLine(l snapshot.QuotaLine) {
 	w.addQuota(check, says)
 }
 
-func (w *walk) addQuota(check Check, says advice.Advice) {
+func (w *walk) addQuota(check Check, says text.Advice) {
 	check.Rule, check.Object = ruleQuota, "Tenant "+w.tenant.Name
 	w.add(check, says)
 	if check.Result != Yes && w.Result != No {

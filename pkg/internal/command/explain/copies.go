@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 const askAgain = "if that lasts, see that the controller runs"
@@ -63,7 +63,7 @@ func (w *walk) checkCluster(ctx context.Context, cluster *snapshot.Cluster) erro
 
 func (w *walk) addShadowed(check Check, step copies.Step) {
 	check.Object = w.Label(step.Source)
-	w.add(check, advice.New("The name %q is taken by the source %s, which is nearer the garden, first by name or held", step.Key.Name, step.Source.Path()).
+	w.add(check, text.Cause("The name %q is taken by the source %s, which is nearer the garden, first by name or held", step.Key.Name, step.Source.Path()).
 		WithRemedy("set %s on one of them", v1alpha1.AnnotationRename))
 }
 
@@ -71,40 +71,40 @@ func (w *walk) checkCopy(check Check, step copies.Step) {
 	if step.Share != nil {
 		check.Share = step.Share.Suffix
 	}
-	problem := cmp.Or(copies.ProblemOf(w.Snapshot.World, step).Advice(), advice.Advice{Cause: w.failure(check.Cluster, step)})
+	problem := cmp.Or(copies.ProblemOf(w.Snapshot.World, step).Advice(), text.Advice{Cause: w.failure(check.Cluster, step)})
 	switch {
 	case problem.IsSet():
 		w.add(check, problem)
 	case step.Why == copies.Emptied, step.Action.Removes() && step.Have.Terminating:
-		w.add(check, advice.New("%s is revoked; a finalizer keeps the object, so the controller empties it", check.Object))
+		w.add(check, text.Cause("%s is revoked; a finalizer keeps the object, so the controller empties it", check.Object))
 	case step.Action.Removes():
-		w.add(check, advice.New("%s is still there, and is due to go", check.Object).WithRemedy(askAgain))
+		w.add(check, text.Cause("%s is still there, and is due to go", check.Object).WithRemedy(askAgain))
 	case step.Why == copies.RemovalHeld:
 		check.Result = Held
-		w.add(check, advice.New("%s is still there, with the value that it had, because it is protected and nobody has confirmed its removal (%s)", check.Object, step.Loss).
+		w.add(check, text.Cause("%s is still there, with the value that it had, because it is protected and nobody has confirmed its removal (%s)", check.Object, step.Loss).
 			WithRemedy("%s", copies.WaysOutOfRemovalHeld(w.Snapshot.World, w.key)))
 	case step.Why == copies.SourceVanishing:
-		w.add(check, advice.New("%s is still there, and goes after the prune delay of %s", check.Object, w.Snapshot.World.Rules.PruneDelay.Duration).
+		w.add(check, text.Cause("%s is still there, and goes after the prune delay of %s", check.Object, w.Snapshot.World.Rules.PruneDelay.Duration).
 			WithRemedy("to keep it, share the source again"))
 	case step.Why == copies.SourceUnselected:
 		check.Result = Held
 		w.add(check, copies.WhyUnselected(w.Snapshot.World, w.key).WithPrefix("%s stays: ", check.Object))
 	case step.Why == copies.SourceUnknown:
 		check.Result = Held
-		w.add(check, advice.New("%s stays, because the namespace that its source stood in is gone, new or no longer an origin", check.Object).
+		w.add(check, text.Cause("%s stays, because the namespace that its source stood in is gone, new or no longer an origin", check.Object).
 			WithRemedy("restore the source, or run `allotment prune`"))
 	case step.Action == decide.Hold && step.Have == nil:
 		check.Result = Held
-		w.add(check, advice.New("%s is not made while the hold lasts", check.Object))
+		w.add(check, text.Cause("%s is not made while the hold lasts", check.Object))
 	case step.Action == decide.Hold, step.Action == decide.Protect:
 		check.Result = Held
-		w.add(check, advice.New("%s is left as it is while the hold lasts", check.Object))
+		w.add(check, text.Cause("%s is left as it is while the hold lasts", check.Object))
 	case w.unobserved().IsSet():
 		check.Result = Unknown
 		w.add(check, w.unobserved().Advice().WithPrefix("%s is not known to be current: ", check.Object))
 	case step.Action.Writes():
 		check.Result = Pending
-		w.add(check, advice.New("%s is still to be written", check.Object).WithRemedy(askAgain))
+		w.add(check, text.Cause("%s is still to be written", check.Object).WithRemedy(askAgain))
 	default:
 		w.checkContent(check)
 	}
@@ -140,22 +140,22 @@ func (w *walk) checkContent(check Check) {
 	switch d := w.delivery; {
 	case w.SourceHold(w.Snapshot.World.Sources.ByKey[w.key]).IsSet() || slices.ContainsFunc(w.Checks, func(c Check) bool { return c.Result == Held }):
 		check.Result = Held
-		w.add(check, advice.New("%s is left as it is while the hold lasts", check.Object))
+		w.add(check, text.Cause("%s is left as it is while the hold lasts", check.Object))
 	case d == nil || d.Status.SourceVersion != w.Snapshot.World.Sources.ByKey[w.key].Version:
 		check.Result = Pending
-		w.add(check, advice.New("%s is there, but the controller has not reported on the source's latest version", check.Object).WithRemedy(askAgain))
+		w.add(check, text.Cause("%s is there, but the controller has not reported on the source's latest version", check.Object).WithRemedy(askAgain))
 	case d.Status.Current == d.Status.Wanted:
-		w.add(check, advice.New("%s is there, and current", check.Object))
+		w.add(check, text.Cause("%s is there, and current", check.Object))
 	case w.closedWave() > 0:
 		check.Result = Pending
-		w.add(check, advice.New("%s is there, and keeps its value until wave %d opens", check.Object, w.closedWave()))
+		w.add(check, text.Cause("%s is there, and keeps its value until wave %d opens", check.Object, w.closedWave()))
 	case slices.ContainsFunc(d.Status.Pending, func(t v1alpha1.DeliveryTarget) bool {
 		// A wave also waits for workloads, whose copies are current.
 		return cluster.Member(t.Member) == check.Cluster && t.Namespace == w.Namespace && t.Reason != v1alpha1.TargetWorkload
 	}):
 		check.Result = Pending
-		w.add(check, advice.New("%s is there, and still to be updated", check.Object).WithRemedy(askAgain))
+		w.add(check, text.Cause("%s is there, and still to be updated", check.Object).WithRemedy(askAgain))
 	default:
-		w.add(check, advice.New("%s is there (%d of the source's %d copies are current)", check.Object, d.Status.Current, d.Status.Wanted))
+		w.add(check, text.Cause("%s is there (%d of the source's %d copies are current)", check.Object, d.Status.Current, d.Status.Wanted))
 	}
 }

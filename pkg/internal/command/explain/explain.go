@@ -9,15 +9,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/rotation"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 // Result is how one check, or the whole walk, came out.
@@ -103,7 +103,7 @@ func (w *walk) explain(ctx context.Context) (Explanation, error) {
 	return w.Explanation, nil
 }
 
-func (w *walk) add(check Check, says advice.Advice) {
+func (w *walk) add(check Check, says text.Advice) {
 	check.Message, check.Remedy = says.Cause, says.Remedy
 	w.Checks = append(w.Checks, check)
 }

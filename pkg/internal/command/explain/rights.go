@@ -9,13 +9,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
 const ruleRights = "rights"
@@ -33,7 +33,7 @@ func (w *walk) explainWithLess(ctx context.Context, target string, refusal error
 	if apierrors.IsForbidden(err) {
 		return Explanation{}, refusal
 	}
-	says := advice.Advice{Cause: snapshot.Lack(refusal, loss)}
+	says := text.Advice{Cause: snapshot.Lack(refusal, loss)}
 	if w.delivery == nil && w.tenant == nil {
 		says.Remedy = "ask for the ClusterRole allotment-viewer, which reads no Secret"
 	}
@@ -75,7 +75,7 @@ func (w *walk) explainByDelivery() {
 	check, src := Check{Rule: ruleSource, Result: No, Object: w.Source}, w.Snapshot.World.Sources.ByKey[w.key]
 	if w.delivery == nil {
 		w.Result = No
-		w.add(check, advice.New("%s has no Delivery, so it does not exist or is not shared", w.Source).WithRemedy("check the name, and that the controller runs"))
+		w.add(check, text.Cause("%s has no Delivery, so it does not exist or is not shared", w.Source).WithRemedy("check the name, and that the controller runs"))
 		return
 	}
 	ready := condition.Ready(w.delivery.Status.Conditions)
@@ -86,11 +86,11 @@ func (w *walk) explainByDelivery() {
 		return
 	case src == nil || src.Invalid != "":
 		check.Result, w.Result = Unknown, Unknown
-		w.add(check, advice.New("The Delivery of %s does not give its audience", w.Source))
+		w.add(check, text.Cause("The Delivery of %s does not give its audience", w.Source))
 		return
 	}
 	check.Result = Yes
-	w.add(check, advice.New("%s has the role %q", w.Source, src.Role))
+	w.add(check, text.Cause("%s has the role %q", w.Source, src.Role))
 	if home := audience.TargetOf(w.World, w.Hub, w.Namespace); w.checkTarget(home) {
 		w.checkShares(home, src)
 		w.checkReportedCopies(home)
@@ -125,13 +125,13 @@ func (w *walk) checkReportedCopy(check Check) {
 	counted := w.tenant == nil || (w.tenant.Status.ObservedGeneration == w.tenant.Generation && w.tenant.Status.Namespace != "")
 	switch failing := slices.IndexFunc(status.Failing, here); {
 	case failing >= 0:
-		w.add(check, advice.New("%s", status.Failing[failing].Message))
+		w.add(check, text.Cause("%s", status.Failing[failing].Message))
 	case !counted:
 		check.Result = Pending
-		w.add(check, advice.New("The controller has not reported on %s yet", w.Target).WithRemedy(askAgain))
+		w.add(check, text.Cause("The controller has not reported on %s yet", w.Target).WithRemedy(askAgain))
 	case ready.Reason != v1alpha1.ReasonUnobserved && status.Wanted > 0 && status.Current == status.Wanted:
 		check.Result = Yes
-		w.add(check, advice.New("%s is current, as all copies are by the Delivery", check.Object))
+		w.add(check, text.Cause("%s is current, as all copies are by the Delivery", check.Object))
 	case slices.ContainsFunc(status.Pending, here):
 		check.Result = Pending
 		w.add(check, ready.Advice().WithPrefix("%s is behind: ", check.Object))
@@ -154,11 +154,11 @@ func (w *walk) explainByNamespace(ctx context.Context, target string) (err error
 	for i := range items {
 		if have := world.ReadMetadata(w.kind, &items[i]); have.IsCopy("") && have.Source(w.kind.ID) == w.key {
 			copied := w.kind.GVK.Kind + " " + w.Namespace + "/" + items[i].Name
-			w.add(Check{Rule: ruleCopy, Result: Yes, Object: copied}, advice.New("%s is a copy of it, and may be current or not", copied))
+			w.add(Check{Rule: ruleCopy, Result: Yes, Object: copied}, text.Cause("%s is a copy of it, and may be current or not", copied))
 		}
 	}
 	if len(w.Checks) == 0 {
-		w.add(Check{Rule: ruleCopy, Result: No, Object: w.Target}, advice.New("%s has no copy of it", w.Target))
+		w.add(Check{Rule: ruleCopy, Result: No, Object: w.Target}, text.Cause("%s has no copy of it", w.Target))
 	}
 	return err
 }

@@ -6,12 +6,12 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 const (
@@ -54,7 +54,7 @@ func (w *walk) checkRotation(id cluster.ID, t audience.Target, step copies.Step)
 		return
 	}
 	if src := step.Share.Source; src.Waves != nil && !slices.ContainsFunc(w.Checks, func(c Check) bool { return c.Rule == ruleWave }) {
-		check, says := Check{Rule: ruleWave, Result: Yes, Object: w.Source}, advice.New("It is in wave %d of %d", audience.WaveOf(t, src), src.Waves.Total())
+		check, says := Check{Rule: ruleWave, Result: Yes, Object: w.Source}, text.Cause("It is in wave %d of %d", audience.WaveOf(t, src), src.Waves.Total())
 		if w.closedWave() > 0 {
 			check.Result, says.Cause = Pending, says.Cause+", which is not open. "+condition.Ready(w.delivery.Status.Conditions).Message
 		}
@@ -69,6 +69,6 @@ func (w *walk) checkRotation(id cluster.ID, t audience.Target, step copies.Step)
 		if !enough {
 			check.Result = No
 		}
-		w.add(check, advice.New("After a change, %s %s", user, outlook))
+		w.add(check, text.Cause("After a change, %s %s", user, outlook))
 	}
 }

@@ -8,12 +8,12 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 const (
@@ -30,7 +30,7 @@ const (
 func (w *walk) checkSource() bool {
 	check := Check{Rule: ruleSource, Result: No, Object: w.Source}
 	if w.object == nil {
-		w.add(check, advice.New("%s does not exist", w.Source))
+		w.add(check, text.Cause("%s does not exist", w.Source))
 		return false
 	}
 	src := w.Snapshot.World.Sources.ByKey[w.key]
@@ -41,7 +41,7 @@ func (w *walk) checkSource() bool {
 		w.add(check, why.WithPrefix("%s ", w.Source))
 		return false
 	} else if src == nil {
-		w.add(check, advice.New("%s changed while it was read", w.Source).WithRemedy("ask again"))
+		w.add(check, text.Cause("%s changed while it was read", w.Source).WithRemedy("ask again"))
 		return false
 	}
 	if hold := w.SourceHold(src); hold.IsSet() {
@@ -49,7 +49,7 @@ func (w *walk) checkSource() bool {
 		w.add(check, hold.Advice())
 	} else {
 		check.Result = Yes
-		w.add(check, advice.New("%s has the role %q", w.Source, src.Role))
+		w.add(check, text.Cause("%s has the role %q", w.Source, src.Role))
 	}
 	return w.Invalid(src) == ""
 }
@@ -60,15 +60,15 @@ func (w *walk) checkTarget(t audience.Target) bool {
 	switch {
 	case w.tenant != nil && w.tenant.DeletionTimestamp != nil:
 		check.Object = "Tenant " + w.tenant.Name
-		w.add(check, advice.New("Tenant %q is being deleted", w.tenant.Name))
+		w.add(check, text.Cause("Tenant %q is being deleted", w.tenant.Name))
 	case w.tenant != nil && w.Owner(w.Hub, t.Name) != w.tenant:
 		w.add(check, provision.Namespace(w.Snapshot.World, w.Hub, w.tenant).Problem.Advice())
 	case t.Name == w.Snapshot.World.Rules.Garden:
-		w.add(check, advice.New("Namespace %q is the garden, which never gets copies", t.Name))
+		w.add(check, text.Cause("Namespace %q is the garden, which never gets copies", t.Name))
 	case t.Type == audience.Ignored && t.Namespace.Terminating:
-		w.add(check, advice.New("Namespace %q is being deleted", t.Name))
+		w.add(check, text.Cause("Namespace %q is being deleted", t.Name))
 	case t.Type == audience.Ignored:
-		w.add(check, advice.New("Namespace %q is labelled for Tenant %q, which does not have it, so it is left as it is", t.Name, t.Namespace.Labels[v1alpha1.LabelTenant]).
+		w.add(check, text.Cause("Namespace %q is labelled for Tenant %q, which does not have it, so it is left as it is", t.Name, t.Namespace.Labels[v1alpha1.LabelTenant]).
 			WithRemedy("%s", w.remedyForAbandoned(t)))
 	case t.Hold.IsSet():
 		check.Result, check.Object = Held, w.Target
@@ -104,7 +104,7 @@ func (w *walk) inAudience() bool {
 
 func (w *walk) checkMembersOnly(chain tenancy.Chain) {
 	check := Check{Rule: ruleMembers, Result: Yes, Object: "Tenant " + chain.MembersOnly().Name}
-	says := advice.New("Tenant %q has spec.membersOnly, so the hub gets no copy", chain.MembersOnly().Name)
+	says := text.Cause("Tenant %q has spec.membersOnly, so the hub gets no copy", chain.MembersOnly().Name)
 	if selected, _ := w.MembersOf(chain); len(selected) == 0 {
 		check.Result, says.Cause = No, says.Cause+", and the tenant selects no member"
 		says = says.WithRemedy("make spec.memberSelector select a MemberCluster, or set membersOnly: false")
@@ -126,15 +126,15 @@ func (w *walk) checkLocation(t audience.Target, verdict audience.Verdict) bool {
 	case w.key.Namespace == w.Snapshot.World.Rules.Garden && check.Result == No:
 		w.add(check, w.GardenProblem().Advice())
 	case w.key.Namespace == w.Snapshot.World.Rules.Garden:
-		w.add(check, advice.New("It stands in the garden, so it is on offer to all"))
+		w.add(check, text.Cause("It stands in the garden, so it is on offer to all"))
 	case check.Result == Yes:
-		w.add(check, advice.New("It stands in the namespace of Tenant %q, an ancestor", t.Chain[sharer].Name))
+		w.add(check, text.Cause("It stands in the namespace of Tenant %q, an ancestor", t.Chain[sharer].Name))
 	case sharer == 0:
-		w.add(check, advice.New("It stands in the tenant's own namespace, and is offered only to the tenants below"))
+		w.add(check, text.Cause("It stands in the tenant's own namespace, and is offered only to the tenants below"))
 	case sharer > 0:
 		w.add(check, w.Claim(w.Hub, t.Chain[sharer]).Advice())
 	default:
-		w.add(check, advice.New("It is offered only to the tenants below the one that has namespace %q", w.key.Namespace).
+		w.add(check, text.Cause("It is offered only to the tenants below the one that has namespace %q", w.key.Namespace).
 			WithRemedy("move it to the garden or to an ancestor's namespace"))
 	}
 	return check.Result == Yes
@@ -144,12 +144,12 @@ func (w *walk) checkRoles(t audience.Target, src *source.Source, verdict audienc
 	if verdict.Rule == audience.RoleRefused {
 		refuser := verdict.Tenant
 		w.add(Check{Rule: ruleRoles, Result: No, Object: "Tenant " + refuser.Name},
-			advice.New("Tenant %q has spec.roles [%s], which lacks %q", refuser.Name, strings.Join(refuser.Spec.Roles, ", "), src.Role).
+			text.Cause("Tenant %q has spec.roles [%s], which lacks %q", refuser.Name, strings.Join(refuser.Spec.Roles, ", "), src.Role).
 				WithRemedy("add %q to spec.roles of %s", src.Role, w.whereSpecIsSet(refuser)))
 		return false
 	}
 	if src.Required {
-		w.add(Check{Rule: ruleRoles, Result: Yes, Object: w.Source}, advice.New("%s is true, so spec.roles does not apply", v1alpha1.AnnotationRequired))
+		w.add(Check{Rule: ruleRoles, Result: Yes, Object: w.Source}, text.Cause("%s is true, so spec.roles does not apply", v1alpha1.AnnotationRequired))
 		return true
 	}
 	below := t.Chain
@@ -160,7 +160,7 @@ func (w *walk) checkRoles(t audience.Target, src *source.Source, verdict audienc
 	for _, tenant := range slices.Backward(below) {
 		path = append(path, tenant.Name)
 	}
-	w.add(Check{Rule: ruleRoles, Result: Yes, Object: "Tenant " + t.Chain[0].Name}, advice.New("spec.roles admits %q at %s", src.Role, strings.Join(path, " > ")))
+	w.add(Check{Rule: ruleRoles, Result: Yes, Object: "Tenant " + t.Chain[0].Name}, text.Cause("spec.roles admits %q at %s", src.Role, strings.Join(path, " > ")))
 	return true
 }
 
@@ -170,35 +170,35 @@ func (w *walk) checkAudience(t audience.Target, share *source.Share) {
 	check := Check{Rule: ruleAudience, Share: share.Suffix, Result: No, Object: w.Source}
 	switch verdict := audience.Judge(w.Snapshot.World, t, share); verdict.Rule {
 	case audience.NotForTenants:
-		w.add(check, advice.New("It names only plain namespaces").WithRemedy("add the annotation %s to the source", tenants))
+		w.add(check, text.Cause("It names only plain namespaces").WithRemedy("add the annotation %s to the source", tenants))
 	case audience.TenantNotSelected:
-		w.add(check, advice.New("%s does not select Tenant %q, %s", w.quote(tenants), t.Chain[0].Name, mismatch(share.Tenants, t.Chain.Labels())).
+		w.add(check, text.Cause("%s does not select Tenant %q, %s", w.quote(tenants), t.Chain[0].Name, mismatch(share.Tenants, t.Chain.Labels())).
 			WithRemedy("change the Tenant's labels, or that annotation"))
 	case audience.TeamNotSelected:
 		check.Object = "Tenant " + verdict.Tenant.Name
-		w.add(check, advice.New("%s does not select Tenant %q, and a self-made tenant gets no more than its team's", w.quote(tenants), verdict.Tenant.Name).
+		w.add(check, text.Cause("%s does not select Tenant %q, and a self-made tenant gets no more than its team's", w.quote(tenants), verdict.Tenant.Name).
 			WithRemedy("select %q too", verdict.Tenant.Name))
 	case audience.NotForNamespaces:
-		w.add(check, advice.New("It is for tenants only, and %q is a plain namespace", t.Name).WithRemedy("name it in the source's annotation %s", names))
+		w.add(check, text.Cause("It is for tenants only, and %q is a plain namespace", t.Name).WithRemedy("name it in the source's annotation %s", names))
 	case audience.NameNotListed:
-		w.add(check, advice.New("%s does not match the whole name %q", w.quote(names), t.Name).WithRemedy("add the name to that annotation"))
+		w.add(check, text.Cause("%s does not match the whole name %q", w.quote(names), t.Name).WithRemedy("add the name to that annotation"))
 	case audience.NamespaceReserved:
-		w.add(check, advice.New("Namespace %q is reserved, so no pattern or selector reaches it", t.Name).WithRemedy("give its literal name in %s", names))
+		w.add(check, text.Cause("Namespace %q is reserved, so no pattern or selector reaches it", t.Name).WithRemedy("give its literal name in %s", names))
 	case audience.NamespaceNotSelected:
-		w.add(check, advice.New("%s does not select namespace %q, %s", w.quote(selector), t.Name, mismatch(share.NamespaceSelector, t.Namespace.Labels)).
+		w.add(check, text.Cause("%s does not select namespace %q, %s", w.quote(selector), t.Name, mismatch(share.NamespaceSelector, t.Namespace.Labels)).
 			WithRemedy("change the namespace's labels, or that annotation"))
 	default:
 		if audience.KeptOut(t, share, w.Hub.Have(object.Key{Kind: w.key.Kind, Namespace: t.Name, Name: share.Name})) {
-			w.add(check, advice.New("Namespace %q is the platform's own, so no pattern or selector makes a copy there", t.Name).WithRemedy("give its literal name in %s", names))
+			w.add(check, text.Cause("Namespace %q is the platform's own, so no pattern or selector makes a copy there", t.Name).WithRemedy("give its literal name in %s", names))
 			return
 		}
 		check.Result = Yes
 		if t.Type == audience.Plain {
-			w.add(check, advice.New("The namespace is included by %s", w.quote(names, selector)))
+			w.add(check, text.Cause("The namespace is included by %s", w.quote(names, selector)))
 		} else if quoted := w.quote(tenants); quoted != "" {
-			w.add(check, advice.New("The tenant is included by %s", quoted))
+			w.add(check, text.Cause("The tenant is included by %s", quoted))
 		} else {
-			w.add(check, advice.New("It names no audience, so it is for all tenants"))
+			w.add(check, text.Cause("It names no audience, so it is for all tenants"))
 		}
 	}
 }

@@ -3,7 +3,7 @@ package plancmd
 import (
 	"testing"
 
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 )
 
 func TestRightsThatAreGivenAndTaken(t *testing.T) {

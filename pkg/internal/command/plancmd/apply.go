@@ -9,14 +9,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/vaultsecret"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 type appliedObject struct {
@@ -61,7 +61,7 @@ func (s *Simulation) judge(a *application) Impact {
 	if a.resource == namespaces && a.old != nil {
 		impact.judgePodSecurity(a.old.GetLabels(), a.result.GetLabels())
 	}
-	if old, is := a.old.(*v1alpha1.VaultSecret); is && vault.Retains(old) && vault.PolicyOf(a.result.(*v1alpha1.VaultSecret)) == v1alpha1.DeletionPolicyDelete {
+	if old, is := a.old.(*v1alpha1.VaultSecret); is && vaultsecret.Retains(old) && vaultsecret.PolicyOf(a.result.(*v1alpha1.VaultSecret)) == v1alpha1.DeletionPolicyDelete {
 		impact.mark(Unprotects)
 		impact.say("its Secret will be deleted with it")
 	}

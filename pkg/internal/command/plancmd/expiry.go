@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/expiry"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
-	"github.com/allotment-dev/allotment/pkg/internal/expiry"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
 // endOf returns when a Subtenant expires, and the name of its Tenant. The name is empty if it does not expire.

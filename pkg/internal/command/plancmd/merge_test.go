@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/input"
-	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
 )
 
 func TestMergeRemovesOnlyWhatTheLastApplySet(t *testing.T) {

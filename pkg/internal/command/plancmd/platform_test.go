@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot/snapshottest"
-	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
 func TestReachingAPlatformsNamespaceUnnamedGivesAWarning(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot/snapshottest"
-	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
 )
 
 func TestAPruneCountsOnlyOnProtectionThatLasts(t *testing.T) {

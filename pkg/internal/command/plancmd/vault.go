@@ -11,12 +11,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/vaultsecret"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 )
 
 // writeVaultSecrets gives each VaultSecret that the files change the Secret that it would have. Vault is not asked.
@@ -32,7 +32,7 @@ func (s *Simulation) writeVaultSecrets(ctx context.Context, all []*application) 
 		}
 		old, _ := a.old.(*v1alpha1.VaultSecret)
 		unknown := live == nil || old == nil || !readsTheSame(old, vs)
-		secret, problem := vault.Preview(s.Snapshot.World.Rules.Garden, vs, live, expectedData(vs, live, unknown))
+		secret, problem := vaultsecret.Preview(s.Snapshot.World.Rules.Garden, vs, live, expectedData(vs, live, unknown))
 		s.note(cluster.Hub, vs.Namespace, problem)
 		if problem.IsSet() {
 			continue
@@ -90,7 +90,7 @@ func (s *Simulation) liveSecret(ctx context.Context, namespace, name string) (li
 
 func (s *Simulation) removeVaultSecret(ctx context.Context, impact *Impact, namespace, name string) error {
 	live, err := s.liveSecret(ctx, namespace, name)
-	if live != nil && vault.Owns(live) {
+	if live != nil && vaultsecret.Owns(live) {
 		impact.say("its Secret is deleted, and any lease is revoked once no copy has it")
 		s.removeObject(object.KeyOf(kinds.Secrets, live))
 	}

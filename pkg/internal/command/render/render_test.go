@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/input"
-	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
 )
 
 const tenants = `

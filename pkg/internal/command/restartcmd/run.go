@@ -11,16 +11,16 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
-	"github.com/allotment-dev/allotment/pkg/internal/index"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/index"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/rotation"
-	"github.com/allotment-dev/allotment/pkg/internal/settings"
-	"github.com/allotment-dev/allotment/pkg/internal/text"
-	"github.com/allotment-dev/allotment/pkg/internal/wake"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 const (
@@ -49,7 +49,7 @@ func (j *Job) Run(ctx context.Context, work Work, show func(done, total int, wor
 		}
 		done, lagging = done+len(work.now), cmp.Or(work.delivery.Message, "The controller has not reported on the source's latest version")
 		show(done, total, lagging)
-		if wake.After(ctx, lookEvery) {
+		if schedule.Sleep(ctx, lookEvery) {
 			work, err = j.Look(ctx)
 		} else {
 			err = ctx.Err()
@@ -110,7 +110,7 @@ func (j *Job) roll(ctx context.Context, work Work, toTheEnd bool, show func(fini
 		default:
 			show(len(work.now)-len(awaited), lagging(j.Hub.Rules, awaited))
 		}
-		if !wake.After(ctx, pollEvery) {
+		if !schedule.Sleep(ctx, pollEvery) {
 			return ctx.Err()
 		}
 	}

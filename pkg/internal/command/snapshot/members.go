@@ -9,11 +9,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/kubeconfig"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kubeconfig"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
@@ -117,7 +117,7 @@ func (s *Snapshot) ClusterOf(id cluster.ID) *Cluster {
 }
 
 // WhyUnread says why a member is not among the clusters.
-func (s *Snapshot) WhyUnread(id cluster.ID) advice.Advice {
+func (s *Snapshot) WhyUnread(id cluster.ID) text.Advice {
 	problem := s.Members[id.MemberName()].Problem
 	return problem.Advice().WithPrefix("MemberCluster %q was not read (%s): ", id.MemberName(), problem.Reason)
 }

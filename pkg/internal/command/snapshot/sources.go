@@ -11,15 +11,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/simulate"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/history"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/client/history"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/text"
 )
 
 // ReadSources reads the sources of some kinds. The namespaces themselves must have been read before.
@@ -110,34 +109,34 @@ func (s *Snapshot) Admit() {
 }
 
 // WhyNoSource says what keeps an object from being a source, and what to change. It is empty for a source.
-func (s *Snapshot) WhyNoSource(kind kinds.Kind, obj metav1.Object) advice.Advice {
+func (s *Snapshot) WhyNoSource(kind kinds.Kind, obj metav1.Object) text.Advice {
 	if why := s.hub.WhyUnmarked(kind, obj); why.IsSet() {
 		return why
 	}
 	switch {
 	case !s.TakesSources(obj.GetNamespace()):
-		return advice.New("stands neither in the garden nor in a tenant's namespace").WithRemedy("move it to namespace %q", s.World.Rules.Garden)
+		return text.Cause("stands neither in the garden nor in a tenant's namespace").WithRemedy("move it to namespace %q", s.World.Rules.Garden)
 	case source.Classify(s.Rules, kind, obj) == source.KindNotFromTenants:
-		return advice.New("is of a kind that tenants may not share").WithRemedy("add %s to the controller's --tenant-kinds", kind.ID)
+		return text.Cause("is of a kind that tenants may not share").WithRemedy("add %s to the controller's --tenant-kinds", kind.ID)
 	default:
-		return advice.Advice{}
+		return text.Advice{}
 	}
 }
 
 // WhyUnmarked is the part of WhyNoSource that does not depend on where the object is.
-func (h *Hub) WhyUnmarked(kind kinds.Kind, obj metav1.Object) advice.Advice {
+func (h *Hub) WhyUnmarked(kind kinds.Kind, obj metav1.Object) text.Advice {
 	switch source.Classify(h.Rules, kind, obj) {
 	case source.KindNotShared:
-		return advice.New("is of a kind that is not copied").WithRemedy("add %s to the controller's --kinds", kind.ID)
+		return text.Cause("is of a kind that is not copied").WithRemedy("add %s to the controller's --kinds", kind.ID)
 	case source.IsCopy:
-		return advice.New("is a copy, or a clone of one").
+		return text.Cause("is a copy, or a clone of one").
 			WithRemedy("use its source, %s", cmp.Or(obj.GetAnnotations()[v1alpha1.AnnotationSource], "in the garden"))
 	case source.NoRole:
-		return advice.New("lacks the label %s", h.Rules.RoleLabel).WithRemedy("give it one, as `allotment share --help` shows")
+		return text.Cause("lacks the label %s", h.Rules.RoleLabel).WithRemedy("give it one, as `allotment share --help` shows")
 	case source.NotSelected:
-		return advice.New("does not match the controller's --source-selector").WithRemedy("label it to match %q", h.Rules.SourceSelector)
+		return text.Cause("does not match the controller's --source-selector").WithRemedy("label it to match %q", h.Rules.SourceSelector)
 	default:
-		return advice.Advice{}
+		return text.Advice{}
 	}
 }
 

@@ -13,13 +13,13 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/rotation"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/usage"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
 )
 
 // Usage is who has a source, and who may still use an earlier value of it.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
 )
 
 // quotaWords reads "cpu 12/120" for a budget, and "cpu 2" for one namespace's limit. As in a ResourceQuota, cpu is short for requests.cpu.

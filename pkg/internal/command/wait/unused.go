@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/progress"
-	"github.com/allotment-dev/allotment/pkg/internal/rotation"
-	"github.com/allotment-dev/allotment/pkg/internal/usage"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tally"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
 )
 
 // checkUnused is for a source that has been delivered. It looks for pods that may still have an earlier value.
@@ -73,7 +73,7 @@ func judgeUsage(state *State, report usage.Report, waveIn func(id cluster.ID, na
 	first := state.Pending[0]
 	state.Message = first.Message
 	if first.Namespace != "" {
-		state.Message = progress.FirstOf(state.Pending, len(state.Pending))
+		state.Message = tally.FirstOf(state.Pending, len(state.Pending))
 		if wave := waveIn(cluster.Member(first.Member), first.Namespace); wave > 0 {
 			state.Message = fmt.Sprintf("Wave %d. %s", wave, state.Message)
 		}

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 )
 
 func TestAsSecret(t *testing.T) {

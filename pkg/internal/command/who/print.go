@@ -8,8 +8,8 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/command/console"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/rotation"
-	"github.com/allotment-dev/allotment/pkg/internal/text"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 var colours = map[rotation.Value]console.Colour{rotation.Current: console.Green, rotation.Old: console.Red, rotation.Unknown: console.Yellow, rotation.Retained: console.Yellow}

@@ -16,17 +16,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	crsource "sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/allotment-dev/allotment/pkg/internal/backoff"
-	"github.com/allotment-dev/allotment/pkg/internal/fair"
-	"github.com/allotment-dev/allotment/pkg/internal/history"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/client/history"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/progress"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/syncer"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/progress"
-	"github.com/allotment-dev/allotment/pkg/internal/state"
-	"github.com/allotment-dev/allotment/pkg/internal/syncer"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
-	"github.com/allotment-dev/allotment/pkg/internal/wake"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 // Deps is what every controller works with.
@@ -74,10 +72,10 @@ func Add[R comparable](mgr manager.Manager, c Controller[R], r reconcile.TypedRe
 	}
 	name := "allotment-" + c.Name
 	added, err := controller.NewTyped(name, mgr, controller.TypedOptions[R]{
-		Reconciler: r, MaxConcurrentReconciles: c.Workers, NeedLeaderElection: new(true), RateLimiter: backoff.PerItem[R](),
+		Reconciler: r, MaxConcurrentReconciles: c.Workers, NeedLeaderElection: new(true), RateLimiter: schedule.ItemBackoff[R](),
 		LogConstructor: c.logConstructor(mgr.GetControllerOptions().Logger.WithValues("controller", name)),
 		NewQueue: func(name string, limiter workqueue.TypedRateLimiter[R]) Queue[R] {
-			return fair.NewRateLimitingWorkqueue(name, limiter, groupOf)
+			return schedule.NewFairRateLimitingWorkqueue(name, limiter, groupOf)
 		},
 		// A program that embeds Allotment may make several managers, one after the other.
 		SkipNameValidation: new(true),
@@ -89,7 +87,7 @@ func Add[R comparable](mgr manager.Manager, c Controller[R], r reconcile.TypedRe
 	}
 	return added.Watch(onDemand[R]{requested: requested, TypedFunc: func(ctx context.Context, queue Queue[R]) error {
 		go func() {
-			if wake.On(ctx, c.After) {
+			if schedule.Await(ctx, c.After) {
 				c.Watch(logr.NewContext(ctx, added.GetLogger()), queue)
 			}
 		}()
@@ -118,7 +116,7 @@ type onDemand[R comparable] struct {
 }
 
 func (s onDemand[R]) WaitForSync(ctx context.Context) error {
-	wake.On(ctx, s.requested)
+	schedule.Await(ctx, s.requested)
 	return nil
 }
 

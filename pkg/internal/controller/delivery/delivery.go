@@ -14,18 +14,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/progress"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/progress"
-	"github.com/allotment-dev/allotment/pkg/internal/rotation"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/state"
-	"github.com/allotment-dev/allotment/pkg/internal/wake"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 const (
@@ -112,7 +112,7 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Reque
 	r.State.Hub.Watch(ctx, kinds.Deliveries, r.deliveries)
 	metrics.Serve(ctx, r.count, metrics.CopiesWanted, metrics.CopiesCurrent, metrics.CopiesFailed, metrics.CopiesRemovalHeld, metrics.SourcesHeld,
 		metrics.CopiesWaiting)
-	if !wake.On(ctx, r.deliveries.Listed()) {
+	if !schedule.Await(ctx, r.deliveries.Listed()) {
 		return
 	}
 	enqueue := func(sources func(*world.World) iter.Seq[object.Key]) {

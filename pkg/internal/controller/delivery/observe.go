@@ -6,18 +6,18 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
-	"github.com/allotment-dev/allotment/pkg/internal/cache"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tally"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/progress"
-	"github.com/allotment-dev/allotment/pkg/internal/rotation"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
 // observed is all that a Delivery's status is worked out from, beside the targets that it names.
@@ -32,7 +32,7 @@ type observed struct {
 	visibility health.Status
 	// counted says that Counts describes this very version of the source, in every cluster.
 	counted bool
-	progress.Counts
+	tally.Counts
 	// waysOut is the remedy for RemovalHeld.
 	waysOut string
 	// remembered has the annotations that the source must not lose.
@@ -43,7 +43,7 @@ type observed struct {
 	dormant bool
 	// stillThere says that the source's object exists, but is no source. unselected then says why copies would be held.
 	stillThere bool
-	unselected advice.Advice
+	unselected text.Advice
 	// unreachable is set if a protected source has gone, and a member that may have copies of it is offline.
 	unreachable condition.Condition
 	// rotation is the zero value for a source without waves.

@@ -7,9 +7,9 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/cache"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
 const (

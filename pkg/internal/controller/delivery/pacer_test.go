@@ -6,15 +6,15 @@ import (
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/cache"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/progress"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tally"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
 var (
 	db       = cache.Key{Namespace: "garden", Name: "secret.db"}
-	behind   = progress.Counts{Wanted: 2, Current: 1, Pending: 1}
-	complete = progress.Counts{Wanted: 2, Current: 2}
+	behind   = tally.Counts{Wanted: 2, Current: 1, Pending: 1}
+	complete = tally.Counts{Wanted: 2, Current: 2}
 )
 
 func idle() bool { return false }
@@ -23,7 +23,7 @@ func seenAt(at time.Time) func(object.Key) time.Time { return func(object.Key) t
 
 func deliveryOf(o observed) *v1alpha1.Delivery {
 	d := &v1alpha1.Delivery{}
-	o.fill(&d.Status, progress.Targets{})
+	o.fill(&d.Status, tally.Targets{})
 	return d
 }
 
@@ -73,7 +73,7 @@ func TestOnlyWritesThatMoveTheNumbersGiveWayToCopies(t *testing.T) {
 func TestConnectingMemberIsNoNewsButLostSightIs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p, have := newPacer(idle), deliveryOf(counted("1", complete))
-		o := counted("1", progress.Counts{Wanted: 2, Current: 1, Unknown: 1})
+		o := counted("1", tally.Counts{Wanted: 2, Current: 1, Unknown: 1})
 		assertWait(t, "a member that is connecting", p, o, have, writeGap)
 		o.visibility.Lost = lost
 		assertWait(t, "Unobserved", p, o, have, 0)
@@ -97,7 +97,7 @@ func TestEachVersionIsTimedOnce(t *testing.T) {
 			{"under way", counted("2", behind), now, false},
 			{"complete", counted("2", complete), now, true},
 			{"complete again", counted("2", complete), now, false},
-			{"without recipients", counted("3", progress.Counts{}), now, false},
+			{"without recipients", counted("3", tally.Counts{}), now, false},
 			{"held", held, now, false},
 			{"the next version", counted("5", complete), now, true},
 		} {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 )
 
 // observeRotation adds how the source's waves stand. The rotation's controller has decided that, and has stored it.

@@ -8,9 +8,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/progress"
-	"github.com/allotment-dev/allotment/pkg/internal/text"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tally"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 // reason is Delivered only when nothing at all is outstanding.
@@ -43,7 +43,7 @@ func (o observed) reason() string {
 	}
 }
 
-func (o observed) message(s progress.Targets) string {
+func (o observed) message(s tally.Targets) string {
 	switch reason := o.reason(); {
 	case reason == v1alpha1.ReasonUnobserved:
 		return text.Line(o.visibility.Lost.Message, 1000)
@@ -64,11 +64,11 @@ func (o observed) message(s progress.Targets) string {
 	case reason == v1alpha1.ReasonPaused && o.dormant:
 		return "The object is no source as things stand, and this Delivery remembers its annotations in case it becomes one again; delete the Delivery to forget them"
 	case reason == v1alpha1.ReasonPaused:
-		return progress.FirstOf(s.Held, o.Held)
+		return tally.FirstOf(s.Held, o.Held)
 	case reason == v1alpha1.ReasonShadowed:
-		return progress.FirstOf(s.Shadowed, o.Shadowed)
+		return tally.FirstOf(s.Shadowed, o.Shadowed)
 	case reason != v1alpha1.ReasonDelivered:
-		return progress.FirstOf(s.Failing, o.Failed+o.Conflicted)
+		return tally.FirstOf(s.Failing, o.Failed+o.Conflicted)
 	case o.Wanted == 0:
 		return "No tenant or namespace is entitled to this source"
 	default:
@@ -78,7 +78,7 @@ func (o observed) message(s progress.Targets) string {
 
 // fill sets a Delivery's status. Without counts, as for a source that cannot be seen, it keeps the
 // version and the number of recipients that were last known, and calls no copy current.
-func (o observed) fill(status *v1alpha1.DeliveryStatus, s progress.Targets) {
+func (o observed) fill(status *v1alpha1.DeliveryStatus, s tally.Targets) {
 	switch {
 	case o.source == nil && o.reason() != v1alpha1.ReasonUnobserved:
 		*status = v1alpha1.DeliveryStatus{Role: status.Role, RemovalHeld: int32(o.RemovalHeld), CopyNames: status.CopyNames, Conditions: status.Conditions} //nolint:gosec // A count of objects in memory.

@@ -7,22 +7,22 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/progress"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tally"
 )
 
 var (
 	lost    = condition.Condition{Reason: v1alpha1.ReasonUnobserved, Message: "cannot see"}
 	invalid = condition.Condition{Reason: v1alpha1.ReasonInvalidSource, Message: "a typo"}
-	targets = progress.Targets{
+	targets = tally.Targets{
 		Failing:  []v1alpha1.DeliveryTarget{{Namespace: "a", Member: "eu", Message: "refused"}},
 		Held:     []v1alpha1.DeliveryTarget{{Namespace: "b", Message: "paused"}},
 		Shadowed: []v1alpha1.DeliveryTarget{{Namespace: "c", Message: "shadowed"}},
 	}
 )
 
-func counted(version string, counts progress.Counts) observed {
+func counted(version string, counts tally.Counts) observed {
 	return observed{source: &source.Source{Version: version, Role: "db"}, counted: true, Counts: counts}
 }
 
@@ -53,22 +53,22 @@ func TestReasonAndMessageNameWhatMattersMost(t *testing.T) {
 
 func TestFill(t *testing.T) {
 	type status = v1alpha1.DeliveryStatus
-	held, unobserved := counted("2", progress.Counts{Wanted: 1, Held: 1}), observed{}
+	held, unobserved := counted("2", tally.Counts{Wanted: 1, Held: 1}), observed{}
 	held.hold, unobserved.visibility.Lost = invalid, lost
 	for name, c := range map[string]struct {
 		observed observed
-		targets  progress.Targets
+		targets  tally.Targets
 		want     status
 		ready    bool
 	}{
-		"delivered": {counted("2", progress.Counts{Wanted: 4, Current: 4}), progress.Targets{}, status{Role: "db", SourceVersion: "2", Wanted: 4, Current: 4}, true},
+		"delivered": {counted("2", tally.Counts{Wanted: 4, Current: 4}), tally.Targets{}, status{Role: "db", SourceVersion: "2", Wanted: 4, Current: 4}, true},
 		"conflicts count as failed, and paused targets as pending": {
-			counted("2", progress.Counts{Wanted: 3, Failed: 1, Conflicted: 1, Held: 1}), targets,
+			counted("2", tally.Counts{Wanted: 3, Failed: 1, Conflicted: 1, Held: 1}), targets,
 			status{Role: "db", SourceVersion: "2", Wanted: 3, Failed: 2, Failing: targets.Failing, Pending: targets.Held},
 			false,
 		},
-		"a held source names no target":         {held, progress.Targets{Held: targets.Held}, status{Role: "db", SourceVersion: "2", Wanted: 1}, false},
-		"unobserved, no copy counts as current": {unobserved, progress.Targets{}, status{Role: "old", SourceVersion: "1", Wanted: 9}, false},
+		"a held source names no target":         {held, tally.Targets{Held: targets.Held}, status{Role: "db", SourceVersion: "2", Wanted: 1}, false},
+		"unobserved, no copy counts as current": {unobserved, tally.Targets{}, status{Role: "old", SourceVersion: "1", Wanted: 9}, false},
 	} {
 		got := status{Role: "old", SourceVersion: "1", Wanted: 9, Current: 8, Pending: targets.Shadowed}
 		c.observed.fill(&got, c.targets)
@@ -82,7 +82,7 @@ func TestFill(t *testing.T) {
 
 // Mending the copy would not let the rotation go on, so the copy must not hide why it stands still.
 func TestHeldRemovalsThatStopARotationAreNamedBeforeAFailingCopy(t *testing.T) {
-	for _, counts := range []progress.Counts{{Wanted: 2, RemovalHeld: 1, Failed: 1}, {Wanted: 2, RemovalHeld: 1, Conflicted: 1}} {
+	for _, counts := range []tally.Counts{{Wanted: 2, RemovalHeld: 1, Failed: 1}, {Wanted: 2, RemovalHeld: 1, Conflicted: 1}} {
 		o := counted("2", counts)
 		if reason := o.reason(); reason == v1alpha1.ReasonRemovalHeld {
 			t.Errorf("with %+v and no rotation, got %s", counts, reason)

@@ -11,9 +11,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/cache"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/progress"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tally"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
 // write stores the status, if it has changed.
@@ -23,7 +23,7 @@ func (r *Reconciler) write(ctx context.Context, name cache.Key, o observed, have
 		next, send = have.DeepCopy(), r.Client.Deliveries.Update
 	}
 	before := next.Status.DeepCopy()
-	var targets progress.Targets
+	var targets tally.Targets
 	if (o.counted || o.RemovalHeld > 0) && o.reason() != v1alpha1.ReasonDelivered {
 		targets = r.Progress.Targets(o.key)
 	}

@@ -11,18 +11,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
+	"github.com/allotment-dev/allotment/pkg/internal/client/history"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
-	"github.com/allotment-dev/allotment/pkg/internal/epochs"
-	"github.com/allotment-dev/allotment/pkg/internal/history"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/epochs"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/state"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
-	"github.com/allotment-dev/allotment/pkg/internal/text"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
 // Reconciler has a single request, for the whole book, so that many new Tenants cost few writes.
@@ -90,7 +89,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 	switch {
 	case kube.LostRace(err):
 	case err != nil:
-		r.State.SetEpochFailure(advice.New("waits, since its generated values cannot be recorded in the Secret %s/%s: %s", r.State.Rules().Garden, history.EpochsName, text.Line(kube.Cause(err), 300)))
+		r.State.SetEpochFailure(text.Cause("waits, since its generated values cannot be recorded in the Secret %s/%s: %s", r.State.Rules().Garden, history.EpochsName, text.Line(kube.Cause(err), 300)))
 	case known.Garden != garden || failing:
 		r.State.SetEpochs(book, nil)
 	default:

@@ -13,9 +13,9 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/state"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 )
 
 func TestReadiness(t *testing.T) {

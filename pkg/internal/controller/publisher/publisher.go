@@ -19,11 +19,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/backoff"
-	"github.com/allotment-dev/allotment/pkg/internal/cache"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/settings"
-	"github.com/allotment-dev/allotment/pkg/internal/wake"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 const (
@@ -42,12 +41,12 @@ type Publisher struct {
 	client   *kube.Client
 	settings settings.Settings
 	cleared  chan struct{}
-	recheck  wake.Signal
+	recheck  schedule.Signal
 }
 
 // New returns a publisher.
 func New(client *kube.Client, s settings.Settings) *Publisher {
-	return &Publisher{client: client, settings: s, cleared: make(chan struct{}), recheck: wake.NewSignal()}
+	return &Publisher{client: client, settings: s, cleared: make(chan struct{}), recheck: schedule.NewSignal()}
 }
 
 // Cleared is closed once the controller may begin to write: no other was found, or none could be looked for.
@@ -64,7 +63,7 @@ func (p *Publisher) Probe() cache.Key {
 // Start returns ErrRival, or nil when ctx ends. The commands can do without the settings, so no other failure stops anything.
 func (p *Publisher) Start(ctx context.Context) error {
 	goAhead := sync.OnceFunc(func() { close(p.cleared) })
-	for pause, failing := backoff.ForReads(), false; ; {
+	for pause, failing := schedule.ReadBackoff(), false; ; {
 		err := p.publish(ctx)
 		if errors.Is(err, ErrRival) {
 			return err
@@ -74,10 +73,10 @@ func (p *Publisher) Start(ctx context.Context) error {
 			logr.FromContextOrDiscard(ctx).Error(err, "Cannot publish the settings; the commands will need flags")
 		}
 		if failing = err != nil; failing && !apierrors.IsForbidden(err) {
-			if !wake.After(ctx, pause.Step()) {
+			if !schedule.Sleep(ctx, pause.Step()) {
 				return nil
 			}
-		} else if !wake.After(ctx, recheckGap) || !p.recheck.Await(ctx) {
+		} else if !schedule.Sleep(ctx, recheckGap) || !p.recheck.Await(ctx) {
 			return nil
 		}
 	}
@@ -130,7 +129,7 @@ func (p *Publisher) anotherIsRunning(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	var probe *v1alpha1.Delivery
-	for deadline := time.Now().Add(probeFor); time.Now().Before(deadline) && wake.After(ctx, probeEvery); {
+	for deadline := time.Now().Add(probeFor); time.Now().Before(deadline) && schedule.Sleep(ctx, probeEvery); {
 		if probe, err = p.client.Deliveries.Get(ctx, name.Namespace, name.Name); err != nil {
 			return apierrors.IsNotFound(err), client.IgnoreNotFound(err)
 		}

@@ -4,10 +4,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/allotment-dev/allotment/pkg/internal/backoff"
-	"github.com/allotment-dev/allotment/pkg/internal/budget"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/text"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 // firstPause is how long a write gets to come back through the watch before it is made again.
@@ -40,7 +40,7 @@ func (a *attempts) due(steps []budget.Step, now time.Time) (due []budget.Step, a
 	a.lock.Lock()
 	defer a.lock.Unlock()
 	for namespace, last := range a.last {
-		if now.Sub(last.until) > backoff.Max {
+		if now.Sub(last.until) > schedule.MaxBackoff {
 			delete(a.last, namespace)
 		}
 	}
@@ -63,7 +63,7 @@ func (a *attempts) made(step budget.Step, err error) {
 	defer a.lock.Unlock()
 	next := attempt{version: versionOf(step), pause: firstPause}
 	if last, tried := a.last[step.Namespace]; tried && last.version == next.version {
-		next.pause = min(2*last.pause, backoff.Max)
+		next.pause = min(2*last.pause, schedule.MaxBackoff)
 	}
 	if next.until = time.Now().Add(next.pause); err != nil {
 		next.refusal = text.Line(kube.Cause(err), 300)

@@ -6,8 +6,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/allotment-dev/allotment/pkg/internal/backoff"
-	"github.com/allotment-dev/allotment/pkg/internal/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 func stepAt(version string) []budget.Step {
@@ -17,7 +17,7 @@ func stepAt(version string) []budget.Step {
 func TestAWriteIsRepeatedOnlyAfterAPauseThatGrows(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var a attempts
-		for _, want := range []time.Duration{2 * time.Second, 4 * time.Second, 8 * time.Second, 16 * time.Second, backoff.Max, backoff.Max} {
+		for _, want := range []time.Duration{2 * time.Second, 4 * time.Second, 8 * time.Second, 16 * time.Second, schedule.MaxBackoff, schedule.MaxBackoff} {
 			if due, _ := a.due(stepAt("1"), time.Now()); len(due) != 1 {
 				t.Fatalf("the write is not due before the pause of %s", want)
 			}
@@ -31,7 +31,7 @@ func TestAWriteIsRepeatedOnlyAfterAPauseThatGrows(t *testing.T) {
 			}
 			time.Sleep(again)
 		}
-		if _, again := a.due(nil, time.Now().Add(2*backoff.Max)); again != 0 || len(a.last) > 0 {
+		if _, again := a.due(nil, time.Now().Add(2*schedule.MaxBackoff)); again != 0 || len(a.last) > 0 {
 			t.Errorf("with nothing to do it looks again in %s, and remembers %v", again, a.last)
 		}
 	})

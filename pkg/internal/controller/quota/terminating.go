@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/allotment-dev/allotment/pkg/internal/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 // chargeTerminating charges the namespaces whose quota Kubernetes had deleted before we began to watch. It does

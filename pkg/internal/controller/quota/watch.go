@@ -6,13 +6,13 @@ import (
 	"maps"
 	"time"
 
-	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/state"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
 const (

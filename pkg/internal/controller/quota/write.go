@@ -14,10 +14,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/budget"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/metrics"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
 // writers is how many quotas of one subtree are written at once.

@@ -9,16 +9,16 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
-	"github.com/allotment-dev/allotment/pkg/internal/index"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/index"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/rotation"
-	"github.com/allotment-dev/allotment/pkg/internal/state"
-	"github.com/allotment-dev/allotment/pkg/internal/wake"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 // clusterWorkloads has the labelled workloads of the hub or of one member.
@@ -29,7 +29,7 @@ type clusterWorkloads struct {
 	slots  slots
 	stop   context.CancelFunc
 	// claimed is sent when a workload with a PersistentVolumeClaim is seen.
-	claimed wake.Signal
+	claimed schedule.Signal
 
 	// guard guards the rest, and reports the workloads that have changed. It is taken after the state's locks.
 	guard     *cache.Guard[workloadChange]
@@ -67,7 +67,7 @@ func newCluster(observed *state.Cluster, changed func(*clusterWorkloads, workloa
 		slots:     slots{rules: observed.Rules(), starting: sets.Set[string]{}},
 		workloads: map[string]map[object.Name]*rotation.Workload{}, users: map[object.Name]map[string]int{},
 		unfinished: map[object.Key]*rotation.Workload{}, memories: map[object.Key]memory{}, announced: map[string][]summary{},
-		volumes: map[string]map[string]*volume{}, claimed: wake.NewSignal(),
+		volumes: map[string]map[string]*volume{}, claimed: schedule.NewSignal(),
 	}
 	c.guard = cache.NewGuard(func(change workloadChange) { changed(c, change) })
 	for _, kind := range kinds.Workloads {

@@ -6,8 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/allotment-dev/allotment/pkg/internal/settings"
-	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
 )
 
 func TestSlotsGoToThoseWhoHaveWaitedLongest(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/allotment-dev/allotment/pkg/internal/cache"
-	"github.com/allotment-dev/allotment/pkg/internal/index"
-	"github.com/allotment-dev/allotment/pkg/internal/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/index"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
 // volume is a PersistentVolume, and the Secrets in its claim's namespace that it names.

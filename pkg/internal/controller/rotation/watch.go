@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/state"
-	"github.com/allotment-dev/allotment/pkg/internal/wake"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 // settle lets the copies that change together share one reconcile. It is well below the shortest restart delay.
@@ -18,7 +18,7 @@ const settle = 500 * time.Millisecond
 func (r *Controller) watchWorkloads(ctx context.Context, queue base.Queue[restartRequest]) {
 	r.restarts = queue
 	metrics.Serve(ctx, r.count, metrics.Workloads)
-	everything := wake.NewSignal()
+	everything := schedule.NewSignal()
 	r.State.FollowAll(ctx, func(change state.Change) {
 		switch change.Type {
 		case state.ObjectChanged:

@@ -8,19 +8,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
-	"github.com/allotment-dev/allotment/pkg/internal/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tally"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/progress"
-	"github.com/allotment-dev/allotment/pkg/internal/rotation"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/state"
-	"github.com/allotment-dev/allotment/pkg/internal/wake"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 // observeEvery lets the changes that come together share one look at a rotation.
@@ -79,7 +80,7 @@ func (r *Controller) watchSources(ctx context.Context, queue base.Queue[object.K
 		default:
 		}
 	})
-	if wake.On(ctx, r.State.Deliveries.Listed()) {
+	if schedule.Await(ctx, r.State.Deliveries.Listed()) {
 		r.enqueueAll()
 	}
 }
@@ -192,8 +193,8 @@ func (r *Controller) observe(seen *rotation.Observation) (users []user, whole bo
 		seen.Soak = src.Waves.Soak
 	}
 	counts, counted := r.Progress.Counts(src, members)
-	r.Progress.EachBehind(src.Key, func(id cluster.ID, namespace string, e progress.Entry) {
-		if e.Wanted && e.State != progress.Current {
+	r.Progress.EachBehind(src.Key, func(id cluster.ID, namespace string, e tally.Entry) {
+		if e.Wanted && e.State != tally.Current {
 			seen.Copies = append(seen.Copies, rotation.Copy{Cluster: id, Namespace: namespace, Entry: e})
 		}
 	})
@@ -203,8 +204,8 @@ func (r *Controller) observe(seen *rotation.Observation) (users []user, whole bo
 		r.State.ReadCluster(id, func(w *world.World, cluster *world.Contents) {
 			for i, c := range seen.Copies {
 				// A hold that has just been lifted may not have been planned for yet.
-				if c.Cluster == id && c.State == progress.Held && c.Problem.IsSet() && !audience.TargetOf(w, cluster, c.Namespace).Hold.IsSet() {
-					seen.Copies[i].State = progress.Unknown
+				if c.Cluster == id && c.State == tally.Held && c.Problem.IsSet() && !audience.TargetOf(w, cluster, c.Namespace).Hold.IsSet() {
+					seen.Copies[i].State = tally.Unknown
 				}
 			}
 		})

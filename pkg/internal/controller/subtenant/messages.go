@@ -3,9 +3,9 @@ package subtenant
 import (
 	"time"
 
-	"github.com/allotment-dev/allotment/pkg/internal/cache"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/expiry"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/expiry"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
 // expiring is the warning of a tenant's own end, which o.sub has in its status.

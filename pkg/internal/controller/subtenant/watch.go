@@ -9,17 +9,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/expiry"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
-	"github.com/allotment-dev/allotment/pkg/internal/expiry"
-	"github.com/allotment-dev/allotment/pkg/internal/index"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/index"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/parse"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/state"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
-	"github.com/allotment-dev/allotment/pkg/internal/unset"
-	"github.com/allotment-dev/allotment/pkg/internal/wake"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
@@ -31,7 +31,7 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Reque
 		Changed: func(key cache.Key) { queue.Add(reconcile.Request{NamespacedName: key}) },
 	})
 	r.State.Hub.Watch(ctx, kinds.Subtenants, r.subtenants)
-	if !wake.On(ctx, r.subtenants.Listed()) {
+	if !schedule.Await(ctx, r.subtenants.Listed()) {
 		return
 	}
 	r.State.FollowAll(ctx, func(c state.Change) {
@@ -70,7 +70,7 @@ func trim(sub *v1alpha1.Subtenant) (*v1alpha1.Subtenant, int) {
 	if renewed := expiry.RenewedAt(sub); renewed != "" {
 		slim.Annotations = map[string]string{v1alpha1.AnnotationRenewedAt: strings.Clone(renewed)}
 	}
-	if unset.In(sub.Annotations).Has("roles") {
+	if parse.UnsetIn(sub.Annotations).Has("roles") {
 		metav1.SetMetaDataAnnotation(&slim.ObjectMeta, v1alpha1.AnnotationUnset, "roles")
 	}
 	if sub.Status.Namespace != "" {

@@ -10,8 +10,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
-	"github.com/allotment-dev/allotment/pkg/internal/syncer"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/syncer"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
 // ensureNamespace makes, adopts or repairs the tenant's namespace in the hub, and returns the tenant as it is afterwards.

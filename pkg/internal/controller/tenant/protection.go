@@ -2,10 +2,10 @@ package tenant
 
 import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/parse"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/parse"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
 // warnOfIgnoredProtection warns once for each leader, since the status keeps no trace of the warning.

@@ -3,8 +3,8 @@ package audience
 import (
 	"testing"
 
+	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world/worldtest"
-	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
 
 func TestAudiences(t *testing.T) {

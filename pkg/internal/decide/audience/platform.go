@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
 // platformNamespaces matches the names that OpenShift, GKE, EKS, AKS and Rancher take for themselves and their add-ons.

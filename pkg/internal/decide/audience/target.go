@@ -6,10 +6,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 // TargetType says what a namespace is to Allotment.

@@ -6,14 +6,14 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
-	"github.com/allotment-dev/allotment/pkg/internal/epochs"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/epochs"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/substitute"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/substitute"
 )
 
 // Desired is what one target should have under one name.
@@ -21,7 +21,7 @@ type Desired struct {
 	object.Template
 	Origin Origin
 	// Fault says why the share's tokens cannot be replaced for this target. The Template must then not be written.
-	Fault advice.Advice
+	Fault text.Advice
 	// Reused says that the Fault is a generated value that would come back.
 	Reused bool
 }
@@ -56,7 +56,7 @@ func desiredFor(t audience.Target, from audience.Supplier, share *source.Share) 
 	}
 	var err error
 	if want.Template, err = share.Substitution.Render(share.Template, target); err != nil {
-		want.Fault = advice.Of(err)
+		want.Fault = text.AdviceOf(err)
 	}
 	return want
 }

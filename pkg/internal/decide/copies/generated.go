@@ -2,13 +2,13 @@ package copies
 
 import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
 )
 
 // guardGenerated stops a write that would bring a generated value back. A controller also stores who gets one before it writes it.
@@ -20,7 +20,7 @@ func (p Planner) guardGenerated(t audience.Target, step *Step) {
 	refusal := p.World.Epochs.Refusal(tenant)
 	if refusal.IsSet() {
 		if _, continues := p.World.Epochs.Next(tenant, TakesUp(p.World, t.Cluster, t.Chain[0], p.World.Epochs.Tenants[tenant.Name].Holder, []*source.Source{step.Share.Source})); continues {
-			refusal = advice.Advice{}
+			refusal = text.Advice{}
 		}
 	}
 	recorded, failure := p.Runtime.EpochRecorded(tenant)

@@ -4,15 +4,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
-	"github.com/allotment-dev/allotment/pkg/internal/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
 // Live is what a running controller knows beyond the facts of the world. It has no lock of its own.
@@ -23,7 +23,7 @@ type Live struct {
 	// in it may go to all.
 	ConfirmedFor map[object.Key]sets.Set[audience.Recipient]
 	// EpochFailure says why the book of epochs cannot be read or written at present.
-	EpochFailure advice.Advice
+	EpochFailure text.Advice
 
 	world *world.World
 }
@@ -57,7 +57,7 @@ func (r liveRuntime) QuotaInForce(t audience.Target) bool {
 	return r.ledger == nil || budget.RulesOf(r.world).InForce(t.Chain, r.ledger.Quotas[t.Name])
 }
 
-func (r liveRuntime) EpochRecorded(t *v1alpha1.Tenant) (bool, advice.Advice) {
+func (r liveRuntime) EpochRecorded(t *v1alpha1.Tenant) (bool, text.Advice) {
 	book := r.world.Epochs
 	return book.Tenants != nil && book.Records(t), r.EpochFailure
 }

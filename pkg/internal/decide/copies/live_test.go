@@ -9,10 +9,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world/worldtest"
-	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
 
 func TestUnobservedKindIsHeldButRolesStillRevoke(t *testing.T) {

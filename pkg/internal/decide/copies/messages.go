@@ -2,15 +2,15 @@ package copies
 
 import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
 // ProblemOf words what keeps a step from being carried out, if anything does that the user must see to.
 func ProblemOf(w *world.World, step Step) condition.Condition {
 	say := func(reason, cause, remedy string) condition.Condition {
-		return condition.Advise(reason, advice.Advice{Cause: w.Describe(step.Key.Local()) + " " + cause, Remedy: remedy})
+		return condition.Advise(reason, text.Advice{Cause: w.Describe(step.Key.Local()) + " " + cause, Remedy: remedy})
 	}
 	const conflict = v1alpha1.ReasonCopyConflict
 	switch step.Why {

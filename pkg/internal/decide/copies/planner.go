@@ -4,13 +4,13 @@ package copies
 
 import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
 )
 
 // Planner decides the steps for namespaces. Start reading at Decide.
@@ -31,7 +31,7 @@ type Runtime interface {
 	// QuotaInForce says whether Kubernetes enforces the target's budget. It is true for a target without one.
 	QuotaInForce(audience.Target) bool
 	// EpochRecorded says whether a tenant's entry in the book of epochs is stored. If it cannot be, failure says why.
-	EpochRecorded(*v1alpha1.Tenant) (recorded bool, failure advice.Advice)
+	EpochRecorded(*v1alpha1.Tenant) (recorded bool, failure text.Advice)
 }
 
 // AtRest returns a planner that shows where a change ends: every watch works, every wave has opened, and nothing
@@ -40,8 +40,8 @@ func AtRest(w *world.World) Planner { return Planner{World: w, Runtime: atRest{}
 
 type atRest struct{}
 
-func (atRest) Observes(cluster.ID, kinds.ID) bool                   { return true }
-func (atRest) Confirmed(object.Key, audience.Recipient) bool        { return true }
-func (atRest) GateOf(*source.Source) *AppliedGate                   { return nil }
-func (atRest) QuotaInForce(audience.Target) bool                    { return true }
-func (atRest) EpochRecorded(*v1alpha1.Tenant) (bool, advice.Advice) { return true, advice.Advice{} }
+func (atRest) Observes(cluster.ID, kinds.ID) bool                 { return true }
+func (atRest) Confirmed(object.Key, audience.Recipient) bool      { return true }
+func (atRest) GateOf(*source.Source) *AppliedGate                 { return nil }
+func (atRest) QuotaInForce(audience.Target) bool                  { return true }
+func (atRest) EpochRecorded(*v1alpha1.Tenant) (bool, text.Advice) { return true, text.Advice{} }

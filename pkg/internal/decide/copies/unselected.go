@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
 )
 
 // holdsUnselected says whether a copy stays because its source has ceased to be one by what looks like a slip.
@@ -23,8 +23,8 @@ func MadeUnderAnotherRoleLabel(w *world.World, have *world.Object) bool {
 }
 
 // WhyUnselected words why copies are held as SourceUnselected, and the ways out.
-func WhyUnselected(w *world.World, src object.Key) advice.Advice {
-	why := cmp.Or(w.Unselected[src].Hold, advice.New("it lacks the label %s, and --role-label named another when its copies were made", w.Rules.RoleLabel).
+func WhyUnselected(w *world.World, src object.Key) text.Advice {
+	why := cmp.Or(w.Unselected[src].Hold, text.Cause("it lacks the label %s, and --role-label named another when its copies were made", w.Rules.RoleLabel).
 		WithRemedy("correct the flag or its label"))
 	return why.WithPrefix("%s is no longer a source, since ", w.Describe(src.Local())).WithRemedy("%s, or run `%s` to remove the copies", why.Remedy, pruneCommand(w, src))
 }

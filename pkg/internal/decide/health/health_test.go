@@ -6,10 +6,10 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world/worldtest"
-	"github.com/allotment-dev/allotment/pkg/internal/source/sourcetest"
 )
 
 func TestWhichOutagesConcernASourceAndATenant(t *testing.T) {

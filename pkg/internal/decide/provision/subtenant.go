@@ -9,15 +9,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/budget"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
-	"github.com/allotment-dev/allotment/pkg/internal/expiry"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/expiry"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/parse"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
-	"github.com/allotment-dev/allotment/pkg/internal/unset"
 )
 
 // SubtenantStep is what to do for one name in one namespace, whether or not a Subtenant has it.
@@ -180,17 +180,17 @@ func epochOfPreviews(w *world.World, chain tenancy.Chain) string {
 // hasLostRoles says whether a Subtenant has lost the roles that its Tenant has. The Tenant then keeps them. It is not
 // held, or a team could keep a guard rail in its preview from being updated.
 func hasLostRoles(sub *v1alpha1.Subtenant, t *v1alpha1.Tenant) bool {
-	return sub.Spec.Roles == nil && t.Spec.Roles != nil && !unset.In(sub.Annotations).Has("roles")
+	return sub.Spec.Roles == nil && t.Spec.Roles != nil && !parse.UnsetIn(sub.Annotations).Has("roles")
 }
 
 func problemWithRoles(sub *v1alpha1.Subtenant, t *v1alpha1.Tenant) condition.Condition {
-	switch meant := unset.In(sub.Annotations); {
+	switch meant := parse.UnsetIn(sub.Annotations); {
 	case hasLostRoles(sub, t):
 		return condition.New(v1alpha1.ReasonFieldDropped, "The Subtenant has lost spec.roles, so its tenant keeps those that it had").
 			WithRemedy("put that back, or run %s to go on without", meant.Command("subtenant "+sub.Name+" -n "+sub.Namespace, "roles"))
 	case sub.Spec.Roles != nil && meant.Has("roles"):
 		return condition.New(v1alpha1.ReasonFieldDropped, "The annotation %s names spec.roles, which is set", v1alpha1.AnnotationUnset).
-			WithRemedy("%s", unset.Retraction("subtenant "+sub.Name+" -n "+sub.Namespace))
+			WithRemedy("%s", parse.RetractUnset("subtenant "+sub.Name+" -n "+sub.Namespace))
 	default:
 		return condition.Condition{}
 	}

@@ -11,8 +11,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/allotment-dev/allotment/pkg/internal/client/rights"
 	"github.com/allotment-dev/allotment/pkg/internal/manifests"
-	"github.com/allotment-dev/allotment/pkg/internal/rights"
 )
 
 func main() {

@@ -1,9 +1,9 @@
 package world
 
 import (
-	"github.com/allotment-dev/allotment/pkg/internal/index"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/index"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
 // Defaults is what a cluster's API server has made of the sources' contents. For each source and each content that was

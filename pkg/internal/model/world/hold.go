@@ -5,12 +5,12 @@ import (
 	"fmt"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
-	"github.com/allotment-dev/allotment/pkg/internal/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 // SourceHold says why all of a source's copies are held, if they are.
@@ -63,11 +63,11 @@ func (w *World) GardenProblem() condition.Condition {
 // Invalid says why a source is held with InvalidSource, if it is.
 func (w *World) Invalid(s *source.Source) string { return w.fault(s).Error() }
 
-func (w *World) fault(s *source.Source) advice.Advice {
+func (w *World) fault(s *source.Source) text.Advice {
 	if member := w.KubeconfigOf(s.Key); member != "" {
-		return advice.New("it is the kubeconfig of MemberCluster %q, and is never copied", member).WithRemedy("remove the label %s", w.Rules.RoleLabel)
+		return text.Cause("it is the kubeconfig of MemberCluster %q, and is never copied", member).WithRemedy("remove the label %s", w.Rules.RoleLabel)
 	}
-	return cmp.Or(s.Fault, advice.Advice{Cause: s.Invalid})
+	return cmp.Or(s.Fault, text.Advice{Cause: s.Invalid})
 }
 
 // KubeconfigOf returns the first member whose kubeconfig this is.

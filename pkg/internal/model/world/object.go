@@ -10,10 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/text"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 // CopyMarks are the annotations that Allotment alone puts on a copy.
@@ -187,13 +186,13 @@ func (o *Object) MayLinger() bool {
 func (o *Object) IsEmptied() bool { return o != nil && o.Remains == kinds.Emptied }
 
 // WhyKept says, to follow its name, why an object that has been deleted still has its content.
-func (o *Object) WhyKept() advice.Advice {
+func (o *Object) WhyKept() text.Advice {
 	finalizer := "a finalizer"
 	if names := o.Attached().Finalizers; len(names) > 0 {
 		finalizer = "the finalizer " + text.Line(strings.Join(names, ", "), 200)
 	}
 	if o.Remains == kinds.Immutable {
-		return advice.New("is still readable, since it is immutable and %s keeps it", finalizer).WithRemedy("remove the finalizer")
+		return text.Cause("is still readable, since it is immutable and %s keeps it", finalizer).WithRemedy("remove the finalizer")
 	}
-	return advice.New("is being deleted and waits for %s", finalizer).WithRemedy("remove the finalizer")
+	return text.Cause("is being deleted and waits for %s", finalizer).WithRemedy("remove the finalizer")
 }

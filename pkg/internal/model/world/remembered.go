@@ -7,9 +7,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/allotment-dev/allotment/pkg/internal/advice"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 // Remember is SetSource for a new version of a source, which is held if it has lost an annotation that an earlier one had.
@@ -42,7 +42,7 @@ func (w *World) Remembers(key object.Key) bool { return len(w.Remembered[w.Deliv
 // Unselected is an object that was a source, and is still there.
 type Unselected struct {
 	// Hold says why its copies stay. It is empty if all that it lacks is the role label, as when it has been withdrawn.
-	Hold advice.Advice
+	Hold text.Advice
 }
 
 // SetUnselected records what has become of a source that is absent. obj is nil if it has been deleted.
@@ -53,13 +53,13 @@ func (w *World) SetUnselected(key object.Key, obj metav1.Object) {
 	}
 	switch lost := source.LostSince(w.Remembered[w.DeliveryOf(key)], obj.GetAnnotations()); source.Classify(w.Rules, w.Kinds[key.Kind], obj) { //nolint:exhaustive // The others are withdrawn.
 	case source.NotSelected:
-		w.Unselected[key] = Unselected{advice.New("it does not match --source-selector %q", w.Rules.SourceSelector).WithRemedy("correct the flag or its labels")}
+		w.Unselected[key] = Unselected{text.Cause("it does not match --source-selector %q", w.Rules.SourceSelector).WithRemedy("correct the flag or its labels")}
 	case source.KindNotFromTenants:
-		w.Unselected[key] = Unselected{advice.New("its kind is not in --tenant-kinds").WithRemedy("correct the flag")}
+		w.Unselected[key] = Unselected{text.Cause("its kind is not in --tenant-kinds").WithRemedy("correct the flag")}
 	case source.NoRole:
 		// `kubectl replace` from a bare file takes all marks at once, whereas a withdrawal takes only the label.
 		if w.Unselected[key] = (Unselected{}); len(lost) > 0 {
-			w.Unselected[key] = Unselected{advice.New("it has lost the label %s together with %s", w.Rules.RoleLabel, source.ListAnnotations(lost)).WithRemedy("put them back")}
+			w.Unselected[key] = Unselected{text.Cause("it has lost the label %s together with %s", w.Rules.RoleLabel, source.ListAnnotations(lost)).WithRemedy("put them back")}
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 )
 
 // ContentChange says how a copy came by its content.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/allotment-dev/allotment/pkg/internal/backoff"
-	"github.com/allotment-dev/allotment/pkg/internal/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 // A source that vanishes may be about to come back, as with `kubectl replace --force`. Its copies therefore go only
@@ -88,7 +88,7 @@ func (b *Barrier) readAbsent(ctx context.Context, key object.Key, batch *batch) 
 		batch.Gone[key] = unmarked
 	default:
 		// The source exists, and only the cache lacks it, as when its team is over the limit.
-		b.restartPruneTimer(key, backoff.Max)
+		b.restartPruneTimer(key, schedule.MaxBackoff)
 	}
 	return nil
 }

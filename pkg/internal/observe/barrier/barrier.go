@@ -19,15 +19,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/workqueue"
 
-	"github.com/allotment-dev/allotment/pkg/internal/backoff"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
-	"github.com/allotment-dev/allotment/pkg/internal/index"
-	"github.com/allotment-dev/allotment/pkg/internal/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/index"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
-	"github.com/allotment-dev/allotment/pkg/internal/settings"
-	"github.com/allotment-dev/allotment/pkg/internal/source"
-	"github.com/allotment-dev/allotment/pkg/internal/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 // teamWorkers is how many teams pass at once.
@@ -103,7 +103,7 @@ type admission struct {
 // New returns a barrier that admits nothing until Run or Flush is called.
 func New(rules *settings.Rules, into World, hub Reader) *Barrier {
 	newQueue := func() workqueue.TypedRateLimitingInterface[string] {
-		return workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedWithMaxWaitRateLimiter(backoff.PerItem[string](), 3*time.Second))
+		return workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedWithMaxWaitRateLimiter(schedule.ItemBackoff[string](), 3*time.Second))
 	}
 	b := &Barrier{
 		rules: rules, world: into, hub: hub, gardenQueue: newQueue(), teamQueue: newQueue(),

@@ -8,8 +8,8 @@ import (
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
-	"github.com/allotment-dev/allotment/pkg/internal/index"
-	"github.com/allotment-dev/allotment/pkg/internal/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/index"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
 // work is what one team has waiting for its next pass.

@@ -11,8 +11,8 @@ import (
 	"github.com/go-logr/logr"
 
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/state"
-	"github.com/allotment-dev/allotment/pkg/internal/wake"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 // State says which clusters there are. *state.State implements it.
@@ -87,7 +87,7 @@ func (r *Registry[T]) present() map[cluster.ID]*entry[T] {
 
 // Run calls Sync, and then synced, at once and whenever the clusters may have changed. When ctx ends it drops every value.
 func (r *Registry[T]) Run(ctx context.Context, synced func()) {
-	changed := wake.NewSignal()
+	changed := schedule.NewSignal()
 	r.state.Follow(ctx, func(state.Change) { changed.Send() }, state.MemberChanged, state.EverythingChanged)
 	for changed.Send(); changed.Await(ctx); {
 		r.Sync(ctx)

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/state"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
 // connections is a State. A member that is offline has a nil connection.

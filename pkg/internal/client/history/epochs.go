@@ -1,0 +1,39 @@
+package history
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/epochs"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+)
+
+const (
+	// EpochsName is the Secret that has the book of epochs.
+	EpochsName = "allotment-epochs"
+	epochsKey  = "epochs.json"
+)
+
+// ReadEpochs returns the book as it counts in the garden with this UID, and its Secret. That is nil if there is none yet.
+func ReadEpochs(ctx context.Context, hub *kube.Client, rules *settings.Rules, garden types.UID) (book epochs.Book, stored *corev1.Secret, err error) {
+	if stored, err = hub.Secrets.Get(ctx, rules.Garden, EpochsName); err != nil {
+		return book.In(garden), nil, client.IgnoreNotFound(err)
+	}
+	if stored.Type != v1alpha1.SecretTypeHistory || json.Unmarshal(stored.Data[epochsKey], &book) != nil {
+		return epochs.Book{}, nil, fmt.Errorf("the Secret %s/%s is not a book of epochs that can be read; restore it, or delete it", rules.Garden, EpochsName)
+	}
+	return book.In(garden), stored, nil
+}
+
+// WriteEpochs stores the book in place of the Secret that was read, which may be nil.
+func WriteEpochs(ctx context.Context, hub *kube.Client, rules *settings.Rules, book epochs.Book, read *corev1.Secret) error {
+	encoded, _ := json.Marshal(book) // Strings and numbers always encode.
+	return write(ctx, hub, rules, EpochsName, read, map[string][]byte{epochsKey: encoded})
+}

@@ -1,0 +1,141 @@
+// Package history remembers where a value may have been left: under which names copies have stood, and in which members.
+// A pod keeps what it has read, so the proof that a value is unused needs that after the copies, the Delivery and the
+// source have all gone. It is kept in Secrets in the garden, one for the garden and one for each team that needs one.
+package history
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+)
+
+const (
+	dataKey = "history.json"
+	// A team can make up any number of names, so its history has less room.
+	maxGardenBytes = 900 << 10
+	maxTeamBytes   = 128 << 10
+)
+
+// History is one of those Secrets. Later releases must be able to read its JSON. It holds no value and no digest.
+type History struct {
+	Names   []Name   `json:"names,omitempty"`
+	Members []Member `json:"members,omitempty"`
+	// Full says that a name could not be added, so that no value of these sources can be shown to be unused.
+	Full bool `json:"full,omitempty"`
+}
+
+// Name is a name that copies of a source have had. A source's own is listed only if one of the flags is set.
+type Name struct {
+	Kind kinds.ID `json:"kind"`
+	// Source is "<namespace>/<name>".
+	Source    string `json:"source"`
+	Name      string `json:"name"`
+	Immutable bool   `json:"immutable,omitempty"`
+	Retained  bool   `json:"retained,omitempty"`
+}
+
+// Member is a cluster that has had copies.
+type Member struct {
+	Name string `json:"name"`
+	// UID is the MemberCluster's, and Cluster is that of the cluster's namespace kube-system.
+	UID     types.UID `json:"uid"`
+	Cluster string    `json:"cluster"`
+}
+
+// SecretFor returns the name of the Secret that has the history of a namespace's sources.
+func SecretFor(rules *settings.Rules, namespace string) string {
+	if namespace == rules.Garden {
+		return "allotment-history"
+	}
+	return "allotment-history." + tenancy.TeamOfNamespace(rules, namespace)
+}
+
+// Of returns the names that copies of a source have had.
+func (h History) Of(src object.Key) map[string]Name {
+	names, path := map[string]Name{}, src.Path()
+	for _, n := range h.Names {
+		if n.Kind == src.Kind && n.Source == path {
+			names[n.Name] = n
+		}
+	}
+	return names
+}
+
+// FormerMembers returns the clusters that have had copies, and that none of the MemberClusters leads to any more.
+func (h History) FormerMembers(present []*v1alpha1.MemberCluster) []Member {
+	return slices.DeleteFunc(slices.Clone(h.Members), func(m Member) bool {
+		return slices.ContainsFunc(present, func(p *v1alpha1.MemberCluster) bool { return p.Annotations[v1alpha1.AnnotationClusterUID] == m.Cluster })
+	})
+}
+
+// Read returns an empty history if there is none yet.
+func Read(ctx context.Context, hub *kube.Client, rules *settings.Rules, namespace string) (History, error) {
+	h, _, err := read(ctx, hub, rules, namespace)
+	return h, err
+}
+
+func read(ctx context.Context, hub *kube.Client, rules *settings.Rules, namespace string) (h History, stored *corev1.Secret, err error) {
+	name := SecretFor(rules, namespace)
+	if stored, err = hub.Secrets.Get(ctx, rules.Garden, name); err != nil {
+		return h, nil, client.IgnoreNotFound(err)
+	}
+	if stored.Type != v1alpha1.SecretTypeHistory || json.Unmarshal(stored.Data[dataKey], &h) != nil {
+		return History{}, nil, apierrors.NewBadRequest(fmt.Sprintf("the Secret %s/%s is not a history that can be read; restore it, or delete it", rules.Garden, name))
+	}
+	return h, stored, nil
+}
+
+// Change edits the history of a namespace's sources, and writes it if that has made a difference.
+func Change(ctx context.Context, hub *kube.Client, rules *settings.Rules, namespace string, edit func(*History)) (h History, err error) {
+	err = retry.OnError(retry.DefaultBackoff, kube.LostRace, func() (err error) {
+		var stored *corev1.Secret
+		if h, stored, err = read(ctx, hub, rules, namespace); err != nil {
+			return err
+		}
+		before, names, limit := encode(h), len(h.Names), maxTeamBytes
+		if edit(&h); namespace == rules.Garden {
+			limit = maxGardenBytes
+		}
+		if len(h.Names) > names && len(encode(h)) > limit {
+			h.Names, h.Full = h.Names[:names], true
+		}
+		after := encode(h)
+		if bytes.Equal(before, after) {
+			return nil
+		}
+		return write(ctx, hub, rules, SecretFor(rules, namespace), stored, map[string][]byte{dataKey: after})
+	})
+	return h, err
+}
+
+func write(ctx context.Context, hub *kube.Client, rules *settings.Rules, name string, stored *corev1.Secret, data map[string][]byte) error {
+	send := hub.Secrets.Update
+	if stored == nil {
+		meta := metav1.ObjectMeta{Namespace: rules.Garden, Name: name, Labels: map[string]string{v1alpha1.LabelRecord: "history"}}
+		stored, send = &corev1.Secret{ObjectMeta: meta, Type: v1alpha1.SecretTypeHistory}, hub.Secrets.Create
+	}
+	stored.Data = data
+	_, err := send(ctx, stored)
+	return err
+}
+
+func encode(h History) []byte {
+	encoded, _ := json.Marshal(h) // Strings and flags always encode.
+	return encoded
+}

@@ -1,0 +1,65 @@
+// Package rights lists what the controller must be allowed to do, and checks that it is.
+package rights
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/component-helpers/auth/rbac/validation"
+
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+)
+
+// Check returns an error that names what is missing, in a namespace or, for "", everywhere.
+func Check(ctx context.Context, client *kube.Client, namespace string, needed []rbacv1.PolicyRule) error {
+	unsure, err := unlisted(ctx, client, namespace, needed)
+	if err != nil {
+		return fmt.Errorf("cannot check the controller's permissions: %w", err)
+	}
+	// Not every authorizer can list what it allows, so the rest is asked about one by one.
+	missing := map[string][]string{}
+	for _, r := range unsure {
+		resource, subresource, _ := strings.Cut(r.Resources[0], "/")
+		review, err := client.Reviews.Create(ctx, &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
+			ResourceAttributes: &authorizationv1.ResourceAttributes{
+				Namespace: namespace, Verb: r.Verbs[0], Group: r.APIGroups[0], Resource: resource, Subresource: subresource, Name: strings.Join(r.ResourceNames, ""),
+			},
+		}})
+		if err != nil {
+			return fmt.Errorf("cannot check the controller's permissions: %w", err)
+		}
+		if what := strings.TrimSuffix(r.Resources[0]+"."+r.APIGroups[0], "."); !review.Status.Allowed && !slices.Contains(missing[what], r.Verbs[0]) {
+			missing[what] = append(missing[what], r.Verbs[0])
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	var lacks []string
+	for what, verbs := range missing {
+		lacks = append(lacks, what+" ("+strings.Join(verbs, ", ")+")")
+	}
+	return fmt.Errorf("missing permissions on %s; grant the RBAC roles of the Helm chart, or run as a cluster admin", text.Few(lacks, ", "))
+}
+
+// unlisted returns, one verb and name at a time, what the server does not list as allowed.
+func unlisted(ctx context.Context, client *kube.Client, namespace string, needed []rbacv1.PolicyRule) ([]rbacv1.PolicyRule, error) {
+	if namespace == "" {
+		namespace = "allotment-nowhere" // Only cluster-wide rules apply in a namespace that does not exist.
+	}
+	review, err := client.Rules.Create(ctx, &authorizationv1.SelfSubjectRulesReview{Spec: authorizationv1.SelfSubjectRulesReviewSpec{Namespace: namespace}})
+	if err != nil {
+		return nil, err
+	}
+	var granted []rbacv1.PolicyRule
+	for _, r := range review.Status.ResourceRules {
+		granted = append(granted, rbacv1.PolicyRule{APIGroups: r.APIGroups, Resources: r.Resources, Verbs: r.Verbs, ResourceNames: r.ResourceNames})
+	}
+	_, rest := validation.Covers(granted, needed)
+	return rest, nil
+}

@@ -1,0 +1,70 @@
+package vaultsecret
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+)
+
+// shape turns what Vault has given into the Secret's data, as the template asks. Its errors quote no value.
+func shape(template v1alpha1.VaultTemplate, read map[string][]byte) (data map[string][]byte, err error) {
+	data = maps.Clone(read)
+	for _, key := range template.DecodeBase64 {
+		key = tidy(key)
+		value, err := valueOf(read, key, "decodeBase64")
+		if err != nil {
+			return nil, err
+		}
+		if data[key], err = decodeBase64(value); err != nil {
+			return nil, vault.Failf(v1alpha1.ReasonVaultInvalidKey, "the value of %q is not base64; correct it in Vault, or take it out of spec.template.decodeBase64", text.Line(key, 80))
+		}
+	}
+	if template.DockerConfig != nil {
+		err = makeDockerConfig(*template.DockerConfig, data)
+	}
+	return data, err
+}
+
+// decodeBase64 is lenient, since tools wrap base64 in lines and some leave the padding out.
+func decodeBase64(value []byte) ([]byte, error) {
+	return base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(string(value)), ""), "="))
+}
+
+func valueOf(data map[string][]byte, key, field string) ([]byte, error) {
+	if value, found := data[key]; found {
+		return value, nil
+	}
+	return nil, vault.Failf(v1alpha1.ReasonVaultInvalidKey, "Vault's answer has no key %q, which spec.template.%s names%s",
+		text.Line(key, 80), field, text.Line(text.Suggest(key, slices.Collect(maps.Keys(data))), 300))
+}
+
+func makeDockerConfig(config v1alpha1.VaultDockerConfig, data map[string][]byte) error {
+	userKey, passwordKey := cmp.Or(tidy(config.UsernameKey), "username"), cmp.Or(tidy(config.PasswordKey), "password")
+	user, userErr := valueOf(data, userKey, "dockerConfig.usernameKey")
+	password, passwordErr := valueOf(data, passwordKey, "dockerConfig.passwordKey")
+	if err := cmp.Or(userErr, passwordErr); err != nil {
+		return err
+	}
+	type login struct {
+		Username string `json:"username"`
+		Password string `json:"password"`
+		Auth     []byte `json:"auth"`
+	}
+	// A value that was put into Vault from a file ends in a new line, which no registry expects.
+	l := login{Username: strings.TrimRight(string(user), "\r\n"), Password: strings.TrimRight(string(password), "\r\n")}
+	l.Auth = []byte(l.Username + ":" + l.Password)
+	encoded, err := json.Marshal(map[string]map[string]login{"auths": {tidy(config.Registry): l}}) //nolint:gosec // This is the Secret's value.
+	delete(data, userKey)
+	delete(data, passwordKey)
+	data[corev1.DockerConfigJsonKey] = encoded
+	return err
+}

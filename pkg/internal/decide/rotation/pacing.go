@@ -1,0 +1,115 @@
+package rotation
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+)
+
+// minInterval is the least time between two restarts of one workload.
+const minInterval = time.Minute
+
+const (
+	// defaultDeadline is for the kinds that have no progress deadline of their own.
+	defaultDeadline = 10 * time.Minute
+	// longestStall is how long a rollout keeps its restart slot without making progress, whatever its deadline.
+	longestStall = 10 * time.Minute
+	// mostUndone is how often a restart may be undone before it has failed.
+	mostUndone = 2
+)
+
+// DueAt returns the earliest time for a restart that is for a stamp. The new pods must be created after the margin,
+// and the API server rounds their creation time down to seconds.
+func (w *Workload) DueAt(rules *settings.Rules, stamp world.Stamp) time.Time {
+	return later(stamp.Time().Add(max(rules.RestartDelay.Duration, rules.Margin()+time.Second)), w.RestartedAt.Add(minInterval))
+}
+
+// KeepsBeingUndone says whether to give up on restarting the workload for a stamp.
+func (w *Workload) KeepsBeingUndone(stamp world.Stamp) bool {
+	return w.undone >= mostUndone && stamp <= w.undoneFor
+}
+
+// failsAt is zero where Kubernetes times the rollout.
+func (w *Workload) failsAt() time.Time {
+	if w.deadline == 0 {
+		return time.Time{}
+	}
+	return w.progressAt.Add(w.deadline)
+}
+
+// Failed says whether its rollout has made no progress for its deadline.
+func (w *Workload) Failed(now time.Time) bool {
+	return !w.RolledOut && (w.pastDeadline || (w.deadline != 0 && !now.Before(w.failsAt())))
+}
+
+// Restarting says whether a restart of ours is under way, and has not failed.
+func (w *Workload) Restarting(now time.Time) bool {
+	return w.RestartedFor != 0 && w.RestartedFor >= w.undoneFor && !w.RolledOut && !w.Failed(now) && w.Unrestartable == ""
+}
+
+// HasSlot says whether the workload takes one of the cluster's restart slots.
+func (w *Workload) HasSlot(now time.Time) bool {
+	return w.Restarting(now) && now.Before(w.progressAt.Add(longestStall))
+}
+
+// HasRoom says whether a restart may begin in a namespace that has none under way, beside those in the rolling
+// namespaces. A team and its previews get another slot only while more are free than they hold. So one team takes half
+// at most, and the last slot is kept for a team that has none.
+func HasRoom(rules *settings.Rules, rolling sets.Set[string], namespace string) bool {
+	ofTeam, team := 0, tenancy.TeamOfNamespace(rules, namespace)
+	for other := range rolling {
+		if tenancy.TeamOfNamespace(rules, other) == team {
+			ofTeam++
+		}
+	}
+	return !rolling.Has(namespace) && ofTeam < rules.MaxConcurrentRestarts-rolling.Len() && ofTeam < max(rules.MaxConcurrentRestarts/2, 1)
+}
+
+// Due returns the workloads of one namespace that may be restarted now, longest waiting first, and the next
+// moment at which that may change. While one of them rolls, only that one may be restarted again.
+func Due(rules *settings.Rules, all []Consumer, now time.Time) (due []Consumer, next time.Time) {
+	busy := slices.ContainsFunc(all, func(c Consumer) bool { return c.HasSlot(now) })
+	for _, c := range all {
+		if !c.RolledOut {
+			next = soonestAfter(now, next, c.failsAt(), c.progressAt.Add(longestStall))
+		}
+		stamp := c.Owed()
+		if stamp == 0 || (busy && !c.HasSlot(now)) {
+			continue
+		}
+		if at := later(c.DueAt(rules, stamp), c.SeenRestart.Add(minInterval)); at.After(now) {
+			next = soonestAfter(now, next, at)
+		} else {
+			due = append(due, c)
+		}
+	}
+	slices.SortFunc(due, func(a, b Consumer) int { return cmp.Or(cmp.Compare(a.Owed(), b.Owed()), a.Compare(b.Key)) })
+	return due, next
+}
+
+// soonestAfter returns the first of the moments that is still to come, or the zero time.
+func soonestAfter(now time.Time, moments ...time.Time) (first time.Time) {
+	for _, moment := range moments {
+		if moment.After(now) && (first.IsZero() || moment.Before(first)) {
+			first = moment
+		}
+	}
+	return first
+}
+
+// UndoneRestartAt returns when a pod was created for a restart that the workload's template no longer shows, or the
+// zero time. With it, the minute between two restarts also outlasts a failover.
+func (w *Workload) UndoneRestartAt(pod *corev1.Pod) time.Time {
+	if w.undone > 0 || world.ParseStamp(pod.Annotations[v1alpha1.AnnotationRestartedFor]) <= w.RestartedFor {
+		return time.Time{}
+	}
+	return pod.CreationTimestamp.Time
+}

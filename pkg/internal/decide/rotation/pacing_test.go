@@ -1,0 +1,105 @@
+package rotation
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+)
+
+func changedAgo(name string, ago time.Duration, change func(*Consumer)) Consumer {
+	s := Consumer{
+		Workload: &Workload{Key: object.Key{Name: name}, OnRotation: v1alpha1.OnRotationRestart, RolledOut: true},
+		Copies:   []UsedCopy{{Copy: &world.Object{Stamps: world.Stamps{ChangedAt: world.StampOf(now.Add(-ago)), Change: world.Updated}}}},
+		Margin:   5 * time.Second,
+	}
+	if change != nil {
+		change(&s)
+	}
+	return s
+}
+
+func TestWhichWorkloadsAreDue(t *testing.T) {
+	rolling := changedAgo("rolling", time.Minute, func(s *Consumer) {
+		s.RestartedFor, s.RestartedAt, s.progressAt, s.RolledOut = s.Copies[0].Copy.ChangedAt, now, now, false
+	})
+	for name, c := range map[string]struct {
+		all  []Consumer
+		due  string
+		next time.Duration
+	}{
+		"the oldest change first": {[]Consumer{changedAgo("a", time.Minute, nil), changedAgo("b", time.Hour, nil), changedAgo("c", time.Second, nil)}, "b a", 9 * time.Second},
+		"one in a namespace":      {[]Consumer{changedAgo("a", time.Minute, nil), rolling}, "", 10 * time.Minute},
+		"made within the margin":  {[]Consumer{changedAgo("a", time.Minute, func(s *Consumer) { s.Created = now.Add(-56 * time.Second) })}, "a", 0},
+		"none that needs none": {[]Consumer{
+			changedAgo("installed since", time.Minute, func(s *Consumer) { s.Created = now }),
+			changedAgo("rolled by its owner", time.Minute, func(s *Consumer) { s.Cleared = s.Copies[0].Copy.ChangedAt }),
+			changedAgo("paused tenant", time.Minute, func(s *Consumer) { s.Held = true }),
+			changedAgo("taken over", time.Minute, func(s *Consumer) { s.Copies[0].Copy.Change = world.Adopted }),
+			changedAgo("no stamp", time.Minute, func(s *Consumer) { s.Copies[0].Copy.ChangedAt = 0 }),
+		}, "", 0},
+	} {
+		due, next := Due(sourcetest.Rules(t, nil), c.all, now)
+		var names []string
+		for _, s := range due {
+			names = append(names, s.Name)
+		}
+		if strings.Join(names, " ") != c.due || cmp.Or(next, now).Sub(now) != c.next {
+			t.Errorf("%s: got %v, and then %s", name, names, next)
+		}
+	}
+}
+
+func TestTeamsTakeTurnsForTheSlots(t *testing.T) {
+	rules, rolling := sourcetest.Rules(t, nil), sets.Set[string]{}
+	got := map[string]int{}
+	for _, team := range []string{"a", "b", "c", "d", "e"} {
+		for i := range 10 {
+			if namespace := fmt.Sprintf("tenant-%s--%d", team, i); HasRoom(rules, rolling, namespace) {
+				rolling.Insert(namespace)
+				got[team]++
+			}
+		}
+	}
+	if want := map[string]int{"a": 5, "b": 3, "c": 1, "d": 1}; !maps.Equal(got, want) {
+		t.Errorf("the teams got %v of the ten slots", got)
+	}
+}
+
+func TestUndoneRestartWaitsItsMinuteAndFailsTheSecondTime(t *testing.T) {
+	rules, stamp := sourcetest.Rules(t, nil), world.StampOf(now)
+	var w *Workload
+	see := func(restartedAt time.Duration, undone bool) {
+		d := deployment(1, 2, 2, 2, "")
+		if d.ManagedFields = []metav1.ManagedFieldsEntry{{Manager: object.FieldManager, Time: new(metav1.NewTime(now.Add(restartedAt)))}}; undone {
+			d.ManagedFields, d.Spec.Template.Annotations = nil, nil
+		}
+		next := ReadWorkload(d, now)
+		next.Remember(w, now)
+		w = next
+	}
+	see(10*time.Second, false)
+	see(0, true)
+	see(0, true)
+	if due, status := w.DueAt(rules, stamp).Sub(now), w.StatusFor(stamp, now); due != 71*time.Second || status.State != Waiting {
+		t.Errorf("once undone, it is due after %s, and %+v", due, status)
+	}
+	see(71*time.Second, false)
+	see(0, true)
+	if status := w.StatusFor(stamp, now); status.State != Failed || !status.OtherCause || !strings.Contains(status.Why, "another tool reverts it") {
+		t.Errorf("twice undone, it is %+v", status)
+	}
+	if status := w.StatusFor(stamp+1, now); status.State != Waiting {
+		t.Errorf("for a later change it is %+v", status)
+	}
+}

@@ -1,0 +1,174 @@
+package rotation
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+)
+
+// Workload is the part of a Deployment, StatefulSet or DaemonSet that restarts depend on. It is not changed once it is shared.
+type Workload struct {
+	object.Key
+	UID     types.UID
+	Version string
+	Created time.Time
+	// OnRotation is the value of the label, in lower case.
+	OnRotation string
+	// Uses are the Secrets and ConfigMaps that its pod template refers to.
+	Uses []Use
+	// Claims are patterns for the names of its pods' PersistentVolumeClaims.
+	Claims []string
+	// Selector finds its pods.
+	Selector string
+	// Unrestartable says why it is never restarted, if it is not.
+	Unrestartable string
+
+	// RestartedFor is the stamp for which it was last restarted, and RestartedAt when that was.
+	RestartedFor world.Stamp
+	RestartedAt  time.Time
+	// RolledOut says that all its pods have its present template, and have been available.
+	RolledOut bool
+	// UnwellSince is zero while it has enough available pods.
+	UnwellSince time.Time
+	// deadline is how long its rollout may go without progress. It is zero while Kubernetes times that, and
+	// pastDeadline then says that the rollout has failed.
+	deadline     time.Duration
+	pastDeadline bool
+	// progressAt is when its rollout was last seen to move on, which is when one more pod had the new template.
+	progressAt         time.Time
+	generation         int64
+	updated, available int32
+	// refusal is Kubernetes' reason why it cannot create a pod.
+	refusal string
+	// lostAt is when it last became unwell by losing a pod, with no rollout or scaling under way.
+	lostAt time.Time
+	// undone counts how often the restart for undoneFor has been taken off the template again.
+	undone    int
+	undoneFor world.Stamp
+	// sinceUnknown says that the object does not tell since when it has been unwell.
+	sinceUnknown bool
+}
+
+var kindNames = map[kinds.ID]string{kinds.Deployments: "Deployment", kinds.StatefulSets: "StatefulSet", kinds.DaemonSets: "DaemonSet"}
+
+// KindOf returns the kind that an owner reference names, or "" if that cannot be restarted.
+func KindOf(name string) kinds.ID {
+	for id, kind := range kindNames {
+		if kind == name {
+			return id
+		}
+	}
+	return ""
+}
+
+// KindName is "Deployment", "StatefulSet" or "DaemonSet".
+func (w *Workload) KindName() string { return kindNames[w.Kind] }
+
+// String names the workload as messages do: Deployment "api".
+func (w *Workload) String() string { return fmt.Sprintf("%s %q", w.KindName(), w.Name) }
+
+// Skipped says why the controller does not restart the workload although it has the label, if it does not.
+// One that reloads is not skipped, since it has asked for no restart.
+func (w *Workload) Skipped() string {
+	switch w.OnRotation {
+	case v1alpha1.OnRotationReload:
+		return ""
+	case v1alpha1.OnRotationRestart:
+		return w.Unrestartable
+	default:
+		return fmt.Sprintf("its label %s is %q, and neither restart nor reload", v1alpha1.LabelOnRotation, w.OnRotation)
+	}
+}
+
+// Outlook words what the controller does for a labelled workload when a copy that it uses changes, and says whether that is enough.
+func (w *Workload) Outlook(rules *settings.Rules) (words string, enough bool) {
+	switch {
+	case w.Skipped() != "":
+		return "is not restarted: " + w.Skipped(), false
+	case w.OnRotation == v1alpha1.OnRotationReload:
+		return "reloads by itself", true
+	case !rules.RestartWorkloads:
+		return "is not restarted: the controller runs without --restart-workloads", false
+	default:
+		return "is restarted", true
+	}
+}
+
+// Remember adds what only an earlier version of the same workload shows. earlier may be nil.
+func (w *Workload) Remember(earlier *Workload, now time.Time) {
+	if earlier == nil || earlier.UID != w.UID {
+		return
+	}
+	w.rememberRestart(earlier)
+	if w.generation == earlier.generation && w.updated <= earlier.updated && !earlier.RolledOut {
+		w.progressAt = earlier.progressAt
+	}
+	lostPod := earlier.RolledOut && w.generation == earlier.generation && w.available < earlier.available && !w.UnwellSince.IsZero()
+	if w.lostAt = earlier.lostAt; lostPod {
+		w.lostAt = now
+	}
+	// A restart that has finished stays so when the workload is scaled, or loses a pod.
+	rolledOut := w.RolledOut
+	w.RolledOut = rolledOut || (earlier.RolledOut && earlier.RestartedFor == w.RestartedFor && w.RestartedFor != 0)
+	// A new rollout clears a Deployment's failure, but makes it well only once it has finished.
+	stillUnwell := !w.UnwellSince.IsZero() || !rolledOut
+	if !earlier.UnwellSince.IsZero() && stillUnwell && (w.sinceUnknown || w.UnwellSince.IsZero() || earlier.UnwellSince.Before(w.UnwellSince)) {
+		w.UnwellSince = earlier.UnwellSince
+	}
+}
+
+// rememberRestart keeps the time of the last restart when somebody takes our annotation off the template, as a
+// deployment tool or `kubectl rollout undo` does, and counts how often that has happened.
+func (w *Workload) rememberRestart(earlier *Workload) {
+	w.undone, w.undoneFor = earlier.undone, earlier.undoneFor
+	if w.RestartedFor < earlier.RestartedFor {
+		if earlier.RestartedFor > w.undoneFor {
+			w.undone, w.undoneFor = 0, earlier.RestartedFor
+		}
+		w.undone++
+	}
+	if w.RestartedFor < w.undoneFor {
+		w.RestartedAt = earlier.RestartedAt
+	}
+}
+
+// UnwellBeforeRestarts says that the workload is unwell, and that no restart of ours has made it so.
+func (w *Workload) UnwellBeforeRestarts() bool {
+	return !w.UnwellSince.IsZero() && (w.RestartedFor == 0 || w.UnwellSince.Before(w.RestartedFor.Time()))
+}
+
+// Refers says whether the workload's template refers to an object.
+func (w *Workload) Refers(name object.Name) bool {
+	return slices.ContainsFunc(w.Uses, func(use Use) bool { return use.Name == name })
+}
+
+// StandsAs says whether another version of the workload has the same spec, is as far with the same restart,
+// is as healthy, and is as open to restarts.
+func (w *Workload) StandsAs(other *Workload) bool {
+	return w.UID == other.UID && w.generation == other.generation && w.lostAt.Equal(other.lostAt) && w.refusal == other.refusal && w.RestartedFor == other.RestartedFor &&
+		w.RolledOut == other.RolledOut && w.pastDeadline == other.pastDeadline && w.UnwellSince.IsZero() == other.UnwellSince.IsZero() &&
+		w.OnRotation == other.OnRotation && w.Unrestartable == other.Unrestartable
+}
+
+// Size is about how many bytes the workload takes in memory.
+func (w *Workload) Size() int {
+	size := 400 + len(w.Name) + len(w.Selector) + len(w.Unrestartable) + len(w.refusal)
+	for _, use := range w.Uses {
+		size += 88 + len(use.Name.Name)
+		for _, key := range use.Keys {
+			size += 16 + len(key)
+		}
+	}
+	for _, claim := range w.Claims {
+		size += 16 + len(claim)
+	}
+	return size
+}

@@ -1,0 +1,73 @@
+package audit
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
+)
+
+const (
+	// inventoryEvery bounds how far back a query must read, since no log is kept for ever.
+	inventoryEvery = 24 * time.Hour
+	// namespacesPerLine keeps a line under the 16 KiB at which container runtimes split it.
+	namespacesPerLine = 200
+)
+
+func (l *Log) keepInventory(ctx context.Context, listed schedule.Signal) {
+	daily := time.NewTicker(inventoryEvery)
+	defer daily.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-listed:
+			l.takeInventory(false)
+		case <-daily.C:
+			l.takeInventory(true)
+		}
+	}
+}
+
+// takeInventory lists who has a copy of what, for each kind in each cluster that has been read anew, or for all. That
+// makes up for the grants and revocations that no leader saw, and for those whose lines have been thrown away.
+func (l *Log) takeInventory(all bool) {
+	members, copied := l.state.Members(), kinds.Copied(l.state.Kinds())
+	l.order.Lock()
+	defer l.order.Unlock()
+	done := l.inventoried
+	l.inventoried = map[health.Watched]*state.Copies{}
+	for _, id := range cluster.WithHub(members) {
+		online := l.state.Cluster(id)
+		if online == nil {
+			continue
+		}
+		for _, kind := range copied {
+			watched, copies := health.Watched{Cluster: id, Resource: kind}, online.Copies(kind)
+			if copies == nil || !copies.Listed() {
+				continue
+			}
+			if l.inventoried[watched] = copies; all || done[watched] != copies {
+				l.list(watched, copies.Holders())
+			}
+		}
+	}
+}
+
+func (l *Log) list(watched health.Watched, holders map[string][]string) {
+	kind := watched.Resource
+	log := l.log.WithValues("kind", string(kind), "member", watched.Cluster.MemberName())
+	log.Info("Listing the copies of "+string(kind), "record", inventory, "sources", len(holders))
+	for _, src := range slices.Sorted(maps.Keys(holders)) {
+		slices.Sort(holders[src])
+		for namespaces := range slices.Chunk(holders[src], namespacesPerLine) {
+			log.Info("Copies of "+src+", from "+namespaces[0], "record", present, "source", src, "namespaces", namespaces)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package audit
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+)
+
+const (
+	// lull is how long a source must lose no copy before its Event is recorded.
+	lull = 300 * time.Millisecond
+	// longest bounds the wait for a source that never rests.
+	longest = 5 * time.Minute
+)
+
+// events has the reason and the cause of the Event for each loss.
+var events = map[copies.Loss]struct{ reason, cause string }{
+	copies.LossSourceWithdrawn:  {"Withdrawn", "the source was deleted, or has lost its label"},
+	copies.LossKubeconfig:       {"Withdrawn", "the source is now a member's kubeconfig"},
+	copies.LossNotInAudience:    {"Narrowed", "the source's audience no longer selects them"},
+	copies.LossRoleChanged:      {"Narrowed", "spec.roles does not admit the source's new role"},
+	copies.LossShadowed:         {"Narrowed", "another source has taken their name"},
+	copies.LossRoleRefused:      {"Revoked", "spec.roles no longer admits the role"},
+	copies.LossTenantMoved:      {"Revoked", "their tenants have moved in the tree"},
+	copies.LossMemberDeselected: {"Revoked", "their tenants no longer select the member"},
+	copies.LossMembersOnly:      {"Narrowed", "their tenants now get copies in members only"},
+}
+
+// removals adds up the copies that one change removes, so that it takes one Event however many there are.
+type removals struct {
+	busy     func(src object.Key) bool
+	announce func(src object.Key, reason, message string)
+
+	lock    sync.Mutex
+	batches map[batchKey]*batch
+}
+
+type batchKey struct {
+	source object.Key
+	loss   copies.Loss
+}
+
+type batch struct {
+	copies      int
+	first, last time.Time
+}
+
+func newRemovals(busy func(object.Key) bool, announce func(src object.Key, reason, message string)) *removals {
+	return &removals{busy: busy, announce: announce, batches: map[batchKey]*batch{}}
+}
+
+func (r *removals) count(src object.Key, loss copies.Loss) {
+	if _, announced := events[loss]; !announced {
+		return
+	}
+	key := batchKey{src, loss}
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	if r.batches[key] == nil {
+		r.batches[key] = &batch{first: time.Now()}
+		time.AfterFunc(lull, func() { r.flush(key) })
+	}
+	r.batches[key].copies++
+	r.batches[key].last = time.Now()
+}
+
+// flush records the Event if the removals are over, and otherwise looks again later.
+func (r *removals) flush(key batchKey) {
+	busy := r.busy(key.source)
+	r.lock.Lock()
+	b := r.batches[key]
+	over := (!busy && time.Since(b.last) >= lull) || time.Since(b.first) >= longest
+	if over {
+		delete(r.batches, key)
+	}
+	r.lock.Unlock()
+	if !over {
+		time.AfterFunc(lull, func() { r.flush(key) })
+		return
+	}
+	event, copies := events[key.loss], "copies"
+	if b.copies == 1 {
+		copies = "copy"
+	}
+	r.announce(key.source, event.reason, fmt.Sprintf("Removed %d %s, because %s", b.copies, copies, event.cause))
+}

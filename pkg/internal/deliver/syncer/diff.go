@@ -1,0 +1,102 @@
+package syncer
+
+import (
+	"maps"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+)
+
+// diff plans what a change concerns, and no more.
+func (c *clusterSyncer) diff(change state.Change) {
+	switch key := change.Key; change.Type {
+	case state.EverythingChanged:
+		c.diffEverything()
+	case state.SourceChanged, state.SourceReread:
+		c.diffSource(key, change.Type == state.SourceChanged)
+	case state.TargetChanged:
+		c.diffNamespace(key.Namespace, cause{priority: urgent})
+	default:
+		c.diffing.Lock()
+		defer c.diffing.Unlock()
+		c.diffObject(key, cause{priority: urgent})
+	}
+}
+
+// diffEverything lets the world change between namespaces, so that a pass over thousands does not stop the watches.
+func (c *clusterSyncer) diffEverything() {
+	if connection := c.state.Cluster(c.id); connection != c.connection {
+		c.connection = connection
+		c.queue.forgetFailures()
+	}
+	c.progress.Uncount()
+	namespaces, sources := c.state.Scope(c.id)
+	for namespace := range namespaces.Insert(c.progress.Namespaces()...) {
+		c.diffNamespace(namespace, cause{priority: bulk})
+	}
+	c.progress.Recounted(sources, c.connection != nil)
+}
+
+// diffSource plans the places where a source has left something, and those where it may now be wanted.
+func (c *clusterSyncer) diffSource(key object.Key, newVersion bool) {
+	namespaces, names := c.placesOf(key)
+	src, reach := c.state.Reach(c.id, key)
+	if src != nil {
+		maps.Copy(namespaces, reach)
+		for _, share := range src.Shares {
+			names.Insert(object.Name{Kind: key.Kind, Name: share.Name})
+		}
+	}
+	// Each source of the garden takes its own turns, so that a small rotation does not wait for a large one.
+	why := cause{priority: bulk, group: key.Path(), newVersion: newVersion}
+	if key.Namespace != c.state.Rules().Garden {
+		why.group, why.ofTeam = c.teamOf(key.Namespace), true
+	}
+	list := names.UnsortedList()
+	for namespace := range namespaces {
+		c.diffing.Lock()
+		c.progress.Set(c.enqueue(c.state.PlanCopies(c.id, namespace, list), why))
+		c.diffing.Unlock()
+	}
+	c.progress.Counted(key, src)
+}
+
+// placesOf returns the namespaces in which a source may have left a copy, and the names that those copies have.
+func (c *clusterSyncer) placesOf(src object.Key) (namespaces sets.Set[string], names sets.Set[object.Name]) {
+	// A diff that is under way may have been planned from the source's last version, so its result is awaited.
+	c.diffing.Lock()
+	defer c.diffing.Unlock()
+	namespaces, names = c.progress.Places(src)
+	maps.DeleteFunc(names, func(name object.Name, _ sets.Empty) bool { return name.Kind != src.Kind })
+	if src.Namespace == c.state.Rules().Garden {
+		maps.Copy(namespaces, c.abandoned)
+	}
+	return namespaces, names
+}
+
+func (c *clusterSyncer) diffNamespace(namespace string, why cause) {
+	c.diffing.Lock()
+	defer c.diffing.Unlock()
+	c.diffObject(object.Key{Kind: kinds.Namespaces, Namespace: namespace}, why)
+}
+
+// diffObject plans one object, or a whole namespace if the key is the namespace's own. The caller holds c.diffing.
+func (c *clusterSyncer) diffObject(key object.Key, why cause) {
+	switch key.Kind {
+	case kinds.Namespaces:
+		plan := c.state.PlanNamespace(c.id, key.Namespace)
+		if plan.Abandoned {
+			c.abandoned.Insert(key.Namespace)
+		} else {
+			c.abandoned.Delete(key.Namespace)
+		}
+		c.progress.Replace(key.Namespace, c.enqueueWithNamespace(plan, why))
+	case pullSecrets:
+		c.progress.Set(c.enqueue(c.state.PlanAccount(c.id, key.Namespace, key.Name), why))
+	default:
+		c.progress.Set(c.enqueue(c.state.PlanCopies(c.id, key.Namespace, []object.Name{key.Local()}), why))
+	}
+}

@@ -1,0 +1,41 @@
+package tenancy
+
+import (
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+)
+
+// Adopted says whether a Tenant's namespaces count as adopted, whoever made them. The annotation's value does not
+// matter, so that mistyping it cannot cost a namespace.
+func Adopted(t *v1alpha1.Tenant) bool {
+	_, marked := t.Annotations[v1alpha1.AnnotationAdopted]
+	return marked
+}
+
+// Abandoned says whether a namespace is labelled for a Tenant that is gone, or that has another namespace.
+func (tr *Tree) Abandoned(ns *Namespace, name string) bool {
+	holder := tr.Holder(ns, name)
+	t := tr.Tenants[holder]
+	return holder != "" && (t == nil || t.Home != name)
+}
+
+// Adoption says why a Tenant could not have its namespace in a cluster, even if that were labelled for it.
+// The namespace must exist, and the Tenant must have been added to the tree.
+func (tr *Tree) Adoption(c *ClusterNamespaces, t *Tenant) condition.Condition {
+	ns := *c.Namespaces[t.Home]
+	if tr.Holder(&ns, t.Home) == "" || tr.Abandoned(&ns, t.Home) {
+		ns.Metadata = ns.Clone()
+		LabelFor(ns.Metadata, t.Tenant)
+	}
+	return tr.Claim(&ClusterNamespaces{ID: c.ID, HubID: c.HubID, Namespaces: map[string]*Namespace{t.Home: &ns}}, t)
+}
+
+// LabelFor marks a namespace as a Tenant's. One that Allotment made for another Tenant counts as adopted
+// from then on, or it would go with the new Tenant although it has outlived the old one.
+func LabelFor(ns object.Metadata, t *v1alpha1.Tenant) {
+	ns.Labels[v1alpha1.LabelTenant] = t.Name
+	if t.UID == "" || ns.Annotations[v1alpha1.AnnotationTenantUID] != string(t.UID) {
+		delete(ns.Annotations, v1alpha1.AnnotationCreated)
+	}
+}

@@ -1,0 +1,75 @@
+package tenancy
+
+import (
+	"slices"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+)
+
+// PolicyFor returns the deletion policy of one of a Tenant's namespaces. Protection comes on top; see Tree.Owns.
+func PolicyFor(rules *settings.Rules, t *v1alpha1.Tenant, ns *Namespace) v1alpha1.DeletionPolicy {
+	switch {
+	case ChosenPolicy(t) != "":
+		return ChosenPolicy(t)
+	case Adopted(t), ns.Annotations[v1alpha1.AnnotationCreated] != "true", ns.HasOutlived(t):
+		return v1alpha1.DeletionPolicyRetain
+	// A default of Retain would otherwise leave a namespace behind for every preview.
+	case SelfMade(t.Name):
+		return v1alpha1.DeletionPolicyDelete
+	default:
+		return rules.DefaultDeletionPolicy
+	}
+}
+
+// Owns says whether a Tenant should own its namespace in the hub, so that Kubernetes deletes the two together.
+func (tr *Tree) Owns(t *Tenant, ns *Namespace) bool {
+	return PolicyFor(tr.rules, t.Tenant, ns) == v1alpha1.DeletionPolicyDelete && !tr.Protected(t)
+}
+
+// Protected says whether a Tenant and its namespaces are protected from deletion. The nearest tenant
+// on the way to the root that makes a choice decides.
+func (tr *Tree) Protected(t *Tenant) bool {
+	chain, _ := tr.Chain(t)
+	if protected, chosen := chain.Protection(); chosen {
+		return protected
+	}
+	// Nobody has said false, so what is in force stays so, though the tenant has been moved or the field has been lost. The
+	// namespace's label counts beside the status, because a restored backup has no status.
+	return slices.ContainsFunc(chain, func(t *Tenant) bool {
+		return t.Status.Protected || (tr.hub.Namespaces[t.Home].Protected() && tr.HasHome(t))
+	})
+}
+
+// Protection returns the nearest choice, if any tenant of the chain makes one. A self-made tenant counts as saying false.
+func (c Chain) Protection() (protected, chosen bool) {
+	for _, t := range c {
+		if SelfMade(t.Name) {
+			return false, true
+		}
+		if t.Spec.Protected != nil {
+			return *t.Spec.Protected, true
+		}
+	}
+	return false, false
+}
+
+// HasOutlived says whether a namespace in the hub was left behind by an earlier Tenant. It then counts as adopted. One that
+// has been restored names an earlier Tenant too, but we have not written it since it was made.
+func (n *Namespace) HasOutlived(t *v1alpha1.Tenant) bool {
+	uid := n.Annotations[v1alpha1.AnnotationTenantUID]
+	return n.writtenByUs && uid != "" && uid != string(t.UID) && n.Annotations[v1alpha1.AnnotationHub] == ""
+}
+
+// Protected says whether the namespace is labelled as that of a protected Tenant.
+func (n *Namespace) Protected() bool { return n != nil && n.Labels[v1alpha1.LabelProtected] == "true" }
+
+// OwnsAnything says whether deleting a Tenant would take its namespace, or a self-made child, along.
+func (tr *Tree) OwnsAnything(t *Tenant) bool {
+	for child := range tr.children[t.Name] {
+		if HasOwner(tr.Tenants[child].OwnerReferences, t.Tenant) {
+			return true
+		}
+	}
+	return tr.hub.Namespaces[t.Home].OwnedBy(t.Tenant)
+}

@@ -1,0 +1,117 @@
+package tenancy
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+)
+
+// ClusterNamespaces is the namespaces of the hub or of one member.
+type ClusterNamespaces struct {
+	ID cluster.ID
+	// HubID is the value of the hub annotation on all that we write in a member. It is empty in the hub.
+	HubID      string
+	Namespaces map[string]*Namespace
+}
+
+// Namespace is a namespace's metadata.
+type Namespace struct {
+	object.Metadata
+	UID         types.UID
+	Version     string
+	Owners      []metav1.OwnerReference
+	Terminating bool
+	// writtenByUs says that the controller has made or changed this very object.
+	writtenByUs bool
+	// formerTenant is the UID of the Tenant that had it before the present one, if we saw it pass.
+	formerTenant string
+}
+
+// ReadNamespace keeps what planning needs of a namespace.
+func ReadNamespace(obj metav1.Object) *Namespace {
+	return &Namespace{
+		Metadata: object.Metadata{Labels: obj.GetLabels(), Annotations: object.WithoutLastApplied(obj.GetAnnotations())},
+		UID:      obj.GetUID(), Version: obj.GetResourceVersion(),
+		Owners: obj.GetOwnerReferences(), Terminating: obj.GetDeletionTimestamp() != nil,
+		// A backup tool may restore the entries of managedFields, but with their old times.
+		writtenByUs: slices.ContainsFunc(obj.GetManagedFields(), func(e metav1.ManagedFieldsEntry) bool {
+			return e.Manager == object.FieldManager && e.Time != nil && !e.Time.Time.Before(obj.GetCreationTimestamp().Time)
+		}),
+	}
+}
+
+// Active says whether the namespace exists and is not being deleted.
+func (n *Namespace) Active() bool { return n != nil && !n.Terminating }
+
+// follow carries over what a new version of a namespace no longer shows.
+func (n *Namespace) follow(old *Namespace) {
+	if n == nil || old == nil || n == old || old.UID != n.UID {
+		return
+	}
+	if n.formerTenant = old.formerTenant; old.Annotations[v1alpha1.AnnotationTenantUID] != n.Annotations[v1alpha1.AnnotationTenantUID] {
+		n.formerTenant = old.Annotations[v1alpha1.AnnotationTenantUID]
+	}
+}
+
+// ComesFrom says whether the namespace is or was that of a Tenant whose UID starts like this.
+func (n *Namespace) ComesFrom(uid string) bool {
+	return n != nil && uid != "" && (strings.HasPrefix(n.Annotations[v1alpha1.AnnotationTenantUID], uid) || strings.HasPrefix(n.formerTenant, uid))
+}
+
+// Line returns the names of the tenant that the namespace is labelled for and of its ancestors, nearest first.
+func (n *Namespace) Line() (names []string) {
+	depths := map[string]int{}
+	for key, value := range n.Labels {
+		if name, isDepth := strings.CutSuffix(key, v1alpha1.LabelDepthSuffix); isDepth {
+			depths[name], _ = strconv.Atoi(value) // We write only numbers.
+			names = append(names, name)
+		}
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(depths[a], depths[b]) })
+	return names
+}
+
+// OwnedBy says whether the namespace goes when this Tenant does.
+func (n *Namespace) OwnedBy(t *v1alpha1.Tenant) bool {
+	return n != nil && HasOwner(n.Owners, t)
+}
+
+// HasOwner says whether a Tenant is among the owners.
+func HasOwner(owners []metav1.OwnerReference, t *v1alpha1.Tenant) bool {
+	return slices.ContainsFunc(owners, func(o metav1.OwnerReference) bool { return o.UID == t.UID })
+}
+
+// ControllerOf returns the owner that is the controller, or nil.
+func ControllerOf(owners []metav1.OwnerReference) *metav1.OwnerReference {
+	for i, owner := range owners {
+		if owner.Controller != nil && *owner.Controller {
+			return &owners[i]
+		}
+	}
+	return nil
+}
+
+// WithOwner returns owners with or without the Tenant as the controller.
+func WithOwner(owners []metav1.OwnerReference, t *v1alpha1.Tenant, owned bool) []metav1.OwnerReference {
+	owners = slices.DeleteFunc(slices.Clone(owners), func(o metav1.OwnerReference) bool { return o.UID == t.UID })
+	if owned {
+		owners = append(owners, *metav1.NewControllerRef(t, v1alpha1.GroupVersion.WithKind("Tenant")))
+	}
+	return owners
+}
+
+// Object returns the namespace as far as it is known, to be the base of a patch.
+func (n *Namespace) Object(name string) *corev1.Namespace {
+	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+		Name: name, UID: n.UID, ResourceVersion: n.Version, Labels: n.Labels, Annotations: n.Annotations, OwnerReferences: n.Owners,
+	}}
+}

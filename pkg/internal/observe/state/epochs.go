@@ -1,0 +1,36 @@
+package state
+
+import (
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/epochs"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+)
+
+// SetEpochs puts the stored book of epochs in place. tenants are those whose entries have changed, or nil if any may have.
+func (s *State) SetEpochs(book epochs.Book, tenants []string) {
+	s.guard.Write(func() {
+		s.world.Epochs, s.live.EpochFailure = book, text.Advice{}
+		if tenants == nil {
+			s.replanGenerated()
+		}
+		for _, name := range tenants {
+			if t := s.world.Tree.Tenants[name]; t != nil {
+				s.guard.Emit(targetChange(cluster.Hub, t.Home))
+			}
+		}
+	})
+}
+
+// SetEpochFailure records why the book cannot be read or written. The next SetEpochs ends the failure.
+func (s *State) SetEpochFailure(failure text.Advice) {
+	s.guard.Write(func() {
+		s.live.EpochFailure = failure
+		s.replanGenerated()
+	})
+}
+
+func (s *State) replanGenerated() {
+	for _, src := range s.world.Generating() {
+		s.guard.Emit(Change{Type: SourceReread, Key: src.Key})
+	}
+}

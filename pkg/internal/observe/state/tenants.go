@@ -1,0 +1,137 @@
+package state
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
+)
+
+func (s *State) tenantChanged(name string, old, now *tenancy.Tenant) {
+	s.guard.Emit(tenantChange(name))
+	if old != nil && now != nil && old.UID == now.UID && old.Generation == now.Generation && old.Home == now.Home &&
+		maps.Equal(old.Labels, now.Labels) && maps.Equal(old.Annotations, now.Annotations) && slices.Equal(old.Finalizers, now.Finalizers) &&
+		old.Status.Protected == now.Status.Protected && old.HasLostTheSameAs(now) &&
+		equality.Semantic.DeepEqual(old.Spec, now.Spec) {
+		return // Only its status has changed. The generation alone would not show that, after a restore.
+	}
+	s.subtreeChanged(s.guard.Emit, cluster.Hub, name)
+	for _, t := range []*tenancy.Tenant{old, now} {
+		if t != nil {
+			s.guard.Emit(targetChange(cluster.Hub, t.Home))
+			for _, rival := range s.world.Tree.Claimants(t.Home) {
+				s.guard.Emit(tenantChange(rival))
+			}
+		}
+	}
+}
+
+func (s *State) subtreeChanged(emit func(Change), id cluster.ID, name string) {
+	for _, t := range s.world.Tree.Subtree(name) {
+		emit(tenantChange(t.Name))
+		emit(targetChange(id, t.Home))
+	}
+}
+
+// PutTenant takes in the reply to a write or read ahead of the watch, unless it changes who gets what.
+//
+// A Tenant that we read directly may be newer than its cached ancestors. Combining the two could
+// grant a source that no real state of the cluster ever granted, so we wait for the watch instead.
+func (s *State) PutTenant(t *v1alpha1.Tenant) {
+	known := s.Tenant(t.Name)
+	if known != nil && known.UID == t.UID && known.Generation == t.Generation && maps.Equal(known.Labels, t.Labels) &&
+		known.Annotations[v1alpha1.AnnotationPaused] == t.Annotations[v1alpha1.AnnotationPaused] {
+		s.tenants.Put(t)
+	}
+}
+
+// CatchUpTenants returns once the world has every change made to Tenants before the call.
+func (s *State) CatchUpTenants(ctx context.Context) error { return s.tenants.CatchUp(ctx) }
+
+// AwaitTenant returns once the world has a version of a Tenant, or a later state. The watch
+// usually brings that at once, and so spares a list of all Tenants.
+func (s *State) AwaitTenant(ctx context.Context, t *v1alpha1.Tenant) error {
+	waiting, stop := context.WithTimeout(ctx, time.Second)
+	defer stop()
+	changed := schedule.NewSignal()
+	s.changes.Follow(waiting, func(c Change) bool { return c == tenantChange(t.Name) }, func(Change) { changed.Send() })
+	for s.tenants.Lacks(t) {
+		if !changed.Await(waiting) {
+			return s.CatchUpTenants(ctx)
+		}
+	}
+	return nil
+}
+
+func (s *State) newTenantStore(client *kube.Client) *cache.Store[*v1alpha1.Tenant, *v1alpha1.Tenant] {
+	return cache.New(cache.Config[*v1alpha1.Tenant, *v1alpha1.Tenant]{
+		Client: client.Tenants,
+		Transform: func(obj *v1alpha1.Tenant) (*v1alpha1.Tenant, int) {
+			slim := *obj
+			slim.ManagedFields, slim.Annotations = nil, object.WithoutLastApplied(obj.Annotations)
+			return &slim, 0
+		},
+		Version: (*v1alpha1.Tenant).GetResourceVersion,
+		Lock:    s.guard,
+		Apply:   s.applyTenant,
+	})
+}
+
+func (s *State) applyTenant(key cache.Key, _, after *v1alpha1.Tenant) {
+	tree := s.world.Tree
+	old := tree.Tenants[key.Name]
+	if after == nil {
+		tree.DeleteTenant(key.Name)
+		s.keepBriefly(old)
+	} else {
+		tree.SetTenant(after)
+	}
+	s.tenantChanged(key.Name, old, tree.Tenants[key.Name])
+}
+
+// keepBriefly remembers a deleted Tenant's fields for the prune delay. It must be called with the world's lock.
+func (s *State) keepBriefly(t *tenancy.Tenant) {
+	if t == nil || len(t.Remembered) == 0 || tenancy.SelfMade(t.Name) {
+		return
+	}
+	justGone := s.world.Tree.JustGone
+	justGone[t.Name] = t
+	time.AfterFunc(s.Rules().PruneDelay.Duration, func() {
+		s.guard.Write(func() {
+			if justGone[t.Name] == t {
+				delete(justGone, t.Name)
+			}
+		})
+	})
+}
+
+// Tenant returns a Tenant, or nil. The caller must not change it.
+func (s *State) Tenant(name string) *tenancy.Tenant {
+	s.guard.RLock()
+	defer s.guard.RUnlock()
+	return s.world.Tree.Tenants[name]
+}
+
+// TenantNames returns the names of all Tenants, in no fixed order.
+func (s *State) TenantNames() []string {
+	s.guard.RLock()
+	defer s.guard.RUnlock()
+	return slices.Collect(maps.Keys(s.world.Tree.Tenants))
+}
+
+// Claimants returns the names of the Tenants that have or ask for a namespace, sorted.
+func (s *State) Claimants(namespace string) []string {
+	s.guard.RLock()
+	defer s.guard.RUnlock()
+	return s.world.Tree.Claimants(namespace)
+}

@@ -1,0 +1,118 @@
+package usage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+)
+
+// lookups reads what a verdict needs beside the pod and the copy, each thing once.
+type lookups struct {
+	ctx    context.Context
+	client *kube.Client
+	// of is the workload of all pods that are judged, if the caller knows that.
+	of        *rotation.Workload
+	reloading sets.Set[owner]
+	nodes     func() (map[string]time.Time, error)
+	needed    map[object.Key]needed
+}
+
+// needed is an object that a volume requires.
+type needed struct {
+	*world.Object
+	created time.Time
+	err     error
+}
+
+// NewJudge returns a judge for one look at a cluster's pods. of is their workload, or nil if they have several.
+func NewJudge(ctx context.Context, client *kube.Client, rules *settings.Rules, of *rotation.Workload) rotation.Judge {
+	l := &lookups{ctx: ctx, client: client, of: of, needed: map[object.Key]needed{}}
+	l.nodes = sync.OnceValues(l.readNodes)
+	return rotation.Judge{Rules: rules, Lookups: l, Now: time.Now()}
+}
+
+// Reloads is false for a workload that cannot be read, which is the safe side.
+func (l *lookups) Reloads(pod *corev1.Pod) bool {
+	if l.of != nil {
+		return l.of.OnRotation == v1alpha1.OnRotationReload
+	}
+	if l.reloading == nil {
+		l.reloading = sets.Set[owner]{}
+		for _, kind := range kinds.Workloads {
+			_, _ = l.client.Workloads(kind).EachMetadata(l.ctx, v1alpha1.LabelOnRotation, func(obj metav1.Object) {
+				if strings.EqualFold(obj.GetLabels()[v1alpha1.LabelOnRotation], v1alpha1.OnRotationReload) {
+					l.reloading.Insert(owner{obj.GetNamespace(), string(kind), obj.GetName()})
+				}
+			})
+		}
+	}
+	kind, name := rotation.OwnerOf(pod)
+	return l.reloading.Has(owner{pod.Namespace, string(rotation.KindOf(kind)), name})
+}
+
+func (l *lookups) NodeCreated(name string) (time.Time, error) {
+	nodes, err := l.nodes()
+	return nodes[name], err
+}
+
+func (l *lookups) readNodes() (map[string]time.Time, error) {
+	list, err := l.client.Metadata.Resource(corev1.SchemeGroupVersion.WithResource("nodes")).List(l.ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, errors.New(text.Line(kube.Cause(err), 300))
+	}
+	nodes := map[string]time.Time{}
+	for i := range list.Items {
+		nodes[list.Items[i].Name] = list.Items[i].CreationTimestamp.Time
+	}
+	return nodes, nil
+}
+
+func (l *lookups) Satisfied(namespace string, need rotation.Need) (time.Time, error) {
+	key, kind := need.In(namespace), kinds.Kind{ID: need.Kind, GVK: corev1.SchemeGroupVersion.WithKind("ConfigMap")}
+	if need.Kind == kinds.Secrets {
+		kind.GVK.Kind = "Secret"
+	}
+	found, asked := l.needed[key]
+	if !asked {
+		obj, err := l.client.For(kind).Get(l.ctx, namespace, key.Name)
+		if found.err = err; err == nil {
+			found.Object, found.created = world.ReadObject(kind, obj), obj.GetCreationTimestamp().Time
+		}
+		l.needed[key] = found
+	}
+	if found.err != nil {
+		return time.Time{}, errors.New(text.Line(kube.Cause(found.err), 300))
+	}
+	for _, name := range need.Keys {
+		if !found.HasKeys(name) {
+			return time.Time{}, fmt.Errorf("%s %q has no key %q", kind.GVK.Kind, key.Name, name)
+		}
+	}
+	// A required key may have been missing until the last write of the content.
+	if since := found.For(need.Keys).ChangedAt.Time(); len(need.Keys) > 0 && since.After(found.created) {
+		return since, nil
+	}
+	return found.created, nil
+}
+
+// EachPod visits the pods of a workload that have not finished.
+func EachPod(ctx context.Context, client *kube.Client, w *rotation.Workload, visit func(*corev1.Pod)) error {
+	_, err := client.Pods.EachMatching(ctx, w.Namespace, metav1.ListOptions{LabelSelector: w.Selector, FieldSelector: rotation.Unfinished}, visit)
+	return err
+}

@@ -1,0 +1,166 @@
+// Package usage answers whether an earlier value of a source may still be in use. `allotment who`, `restart`,
+// `wait --unused` and revokeWhenUnused all ask it. It reads the clusters themselves and trusts no cache, and whatever
+// it cannot read or judge counts against the answer "unused".
+package usage
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/client/history"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+)
+
+// Cluster is the hub or a member that could be reached.
+type Cluster struct {
+	ID     cluster.ID
+	HubID  string
+	Client *kube.Client
+	// Namespaces are read one by one for a user who may not list the pods of all at once.
+	Namespaces []string
+}
+
+// Question is about one source.
+type Question struct {
+	Rules  *settings.Rules
+	Kind   kinds.Kind
+	Source object.Key
+	// Hub has the sources and the histories.
+	Hub *kube.Client
+	// Members are all MemberClusters, whether they could be reached or not.
+	Members []*v1alpha1.MemberCluster
+	// Delivery is the zero value if the source has none, or if that describes another version.
+	Delivery v1alpha1.DeliveryStatus
+	// HasPresentContent is plan.World.HasPresentContent. It may be called from several goroutines.
+	HasPresentContent func(id cluster.ID, key object.Key, have *world.Object) bool
+}
+
+// Copy is an object that has, or once got, the source's content.
+type Copy struct {
+	Cluster   cluster.ID     `json:"member,omitzero"`
+	Namespace string         `json:"namespace"`
+	Name      string         `json:"name"`
+	State     rotation.Value `json:"state"`
+	ChangedAt time.Time      `json:"changedAt,omitzero"`
+}
+
+// Workload is the pods of one owner that use the source, or one pod that has no owner.
+type Workload struct {
+	Cluster   cluster.ID `json:"member,omitzero"`
+	Namespace string     `json:"namespace"`
+	Kind      string     `json:"kind"`
+	Name      string     `json:"name"`
+	// State is that of the pod which is worst off, and Why is about that pod.
+	State rotation.Value `json:"state"`
+	Why   string         `json:"why,omitempty"`
+	Pods  Pods           `json:"pods"`
+	// RestartFor is the stamp for which a restart would help. It is zero if none would.
+	RestartFor world.Stamp `json:"-"`
+	// AwaitsCopy says that a restart is of no use before its copy has the present value.
+	AwaitsCopy bool `json:"-"`
+}
+
+// Pods counts pods by their state.
+type Pods struct {
+	Current int `json:"current"`
+	Old     int `json:"old"`
+	Unknown int `json:"unknown"`
+}
+
+// Gap is a place that could not be looked at.
+type Gap struct {
+	Cluster   cluster.ID `json:"member,omitzero"`
+	Namespace string     `json:"namespace,omitempty"`
+	Message   string     `json:"message"`
+	// Forbidden says that asking again will not help.
+	Forbidden bool `json:"-"`
+}
+
+// Report is the answer.
+type Report struct {
+	Copies    []Copy     `json:"copies"`
+	Workloads []Workload `json:"workloads"`
+	Gaps      []Gap      `json:"unseen,omitempty"`
+	// unsettled says that the pods were read so soon after a change that a new one could still get the old value.
+	unsettled bool
+}
+
+// Ask reads all clusters at once. A failure becomes a Gap.
+func (q Question) Ask(ctx context.Context, clusters []Cluster) Report {
+	parts := make([]Report, len(clusters))
+	past, gaps := q.readHistory(ctx)
+	var running sync.WaitGroup
+	for i, cluster := range clusters {
+		running.Go(func() { parts[i] = (&survey{Question: q, Cluster: cluster, past: past}).run(ctx) })
+	}
+	running.Wait()
+	all := Report{Copies: []Copy{}, Workloads: []Workload{}, Gaps: gaps}
+	for _, part := range parts {
+		all.Copies, all.Workloads, all.Gaps = append(all.Copies, part.Copies...), append(all.Workloads, part.Workloads...), append(all.Gaps, part.Gaps...)
+		all.unsettled = all.unsettled || part.unsettled
+	}
+	return all
+}
+
+// readHistory returns the names that the source's copies have had, and the places that it shows cannot be looked at.
+func (q Question) readHistory(ctx context.Context) (names map[string]history.Name, gaps []Gap) {
+	garden, err := history.Read(ctx, q.Hub, q.Rules, q.Rules.Garden)
+	own := garden
+	if err == nil && q.Source.Namespace != q.Rules.Garden {
+		own, err = history.Read(ctx, q.Hub, q.Rules, q.Source.Namespace)
+	}
+	if err != nil {
+		gaps = append(gaps, gapOf(cluster.Hub, q.Rules.Garden, "the history of names and members", err))
+	}
+	if own.Full {
+		gaps = append(gaps, Gap{Namespace: q.Rules.Garden, Forbidden: true, Message: fmt.Sprintf(
+			"the Secret %q is full, so names that copies have had are missing from it; delete it once no pod refers to an earlier name", history.SecretFor(q.Rules, q.Source.Namespace))})
+	}
+	for _, m := range garden.FormerMembers(q.Members) {
+		gaps = append(gaps, Gap{Cluster: cluster.Member(m.Name), Forbidden: true, Message: fmt.Sprintf(
+			"the cluster that was the member %q has left with its copies in place; join it again, or run `allotment leave %s --forget` once it holds none", m.Name, m.Name)})
+	}
+	return own.Of(q.Source), gaps
+}
+
+func gapOf(id cluster.ID, namespace, what string, err error) Gap {
+	return Gap{Cluster: id, Namespace: namespace, Message: what + " could not be read: " + text.Line(kube.Cause(err), 300), Forbidden: apierrors.IsForbidden(err)}
+}
+
+// Obstacles returns all that speaks against revoking an earlier value. That is safe only if there is none.
+func (r Report) Obstacles() (all []v1alpha1.DeliveryTarget) {
+	add := func(id cluster.ID, namespace, format string, args ...any) {
+		all = append(all, v1alpha1.DeliveryTarget{Member: id.MemberName(), Namespace: namespace, Message: fmt.Sprintf(format, args...)})
+	}
+	for _, gap := range r.Gaps {
+		add(gap.Cluster, gap.Namespace, "%s", gap.Message)
+	}
+	for _, c := range r.Copies {
+		if c.State == rotation.Retained {
+			add(c.Cluster, c.Namespace, "the copy %q was retained, and is no longer updated; delete it", c.Name)
+		} else if c.State != rotation.Current {
+			add(c.Cluster, c.Namespace, "the copy %q does not have the present value", c.Name)
+		}
+	}
+	for _, w := range r.Workloads {
+		if w.State != rotation.Current {
+			add(w.Cluster, w.Namespace, "%s %q is %s: %s", w.Kind, w.Name, w.State, w.Why)
+		}
+	}
+	if len(all) == 0 && r.unsettled {
+		add(cluster.Hub, "", "the last change is so recent that a new pod could still get the old value from its kubelet")
+	}
+	return all
+}
