@@ -61,8 +61,9 @@ func (m model) ofSource(src object.Key) (counts tally.Counts, namespaces, failin
 		}
 	}
 	return tally.Counts{
-		counts.Wanted, byState[tally.Current], byState[tally.Pending], byState[tally.Unknown], byState[tally.Held], byState[tally.Waiting], byState[tally.RemovalHeld],
-		byState[tally.Shadowed], byState[tally.Conflicted], byState[tally.Failed], byState[tally.LeftBehind],
+		Wanted: counts.Wanted, Current: byState[tally.Current], Pending: byState[tally.Pending], Unknown: byState[tally.Unknown],
+		Held: byState[tally.Held], Waiting: byState[tally.Waiting], RemovalHeld: byState[tally.RemovalHeld], Shadowed: byState[tally.Shadowed],
+		Conflicted: byState[tally.Conflicted], Failed: byState[tally.Failed], LeftBehind: byState[tally.LeftBehind],
 	}, namespaces, failing
 }
 

@@ -290,7 +290,7 @@ func TestOnlyHarmlessMetadataIsPassedOn(t *testing.T) {
 }
 
 func TestManualNamesEveryAnnotationAndSkippedKey(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/sharing.md")
+	manual, err := os.ReadFile("../../../../docs/sharing.md")
 	if err != nil {
 		t.Fatal(err)
 	}
