@@ -78,7 +78,7 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 		config.AuditLog = mgr.GetLogger()
 	}
 	var copies *syncer.Syncer
-	events := base.NewEvents(client, rules, func() bool { return copies.Busy() })
+	events := base.NewRecorder(client, rules, func() bool { return copies.Busy() })
 	past := history.NewKeeper(client, rules)
 	copies = syncer.New(observed, tracker, audit.New(config.AuditLog.WithName("audit"), observed, tracker, events.Note), past, config.Writers)
 	deps := base.Deps{Client: client, State: observed, Syncer: copies, Progress: tracker, Events: events, History: past, SuspectRival: published.Recheck}
@@ -88,7 +88,7 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 		rotations.AddTo(mgr), quotasErr,
 		// A standby observes too, so that its cache is warm when it takes over.
 		mgr.Add(runnable{log, false, func(ctx context.Context) error { return observe(ctx, observed) }}),
-		mgr.Add(runnable{log, false, deps.Events.Start}),
+		mgr.Add(runnable{log, false, events.Start}),
 		mgr.AddReadyzCheck("allotment", observed.CheckReady),
 
 		mgr.Add(runnable{log, true, published.Start}),

@@ -17,7 +17,7 @@ func TestTenantsTakeTurnsByTeam(t *testing.T) {
 }
 
 func TestWhichEventsShareAnAllowance(t *testing.T) {
-	events := NewEvents(nil, sourcetest.Rules(t, nil), nil)
+	events := NewRecorder(nil, sourcetest.Rules(t, nil), nil)
 	allowance := func(namespace, name, reason string) string {
 		return events.allowanceOf(&corev1.Event{InvolvedObject: corev1.ObjectReference{Namespace: namespace, Name: name}, Reason: reason})
 	}

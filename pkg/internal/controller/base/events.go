@@ -20,8 +20,15 @@ import (
 // maxNote is the longest note that the API server takes.
 const maxNote = 1024
 
-// Events records Events one at a time, from a bounded queue.
-type Events struct {
+// Events is how a reconciler records Events. *Recorder implements it, and so does basetest.Events.
+type Events interface {
+	Note(about *corev1.ObjectReference, reason, message string)
+	Warn(about *corev1.ObjectReference, problem condition.Condition)
+	WarnNow(ctx context.Context, about *corev1.ObjectReference, problem condition.Condition) error
+}
+
+// Recorder sends Events to the API server one at a time, from a bounded queue.
+type Recorder struct {
 	client   *kube.Client
 	rules    *settings.Rules
 	busy     func() bool
@@ -29,13 +36,13 @@ type Events struct {
 	recorder record.EventRecorder
 }
 
-// NewEvents returns a recorder. While busy says that copies are being written, Normal Events give way to them.
-func NewEvents(client *kube.Client, rules *settings.Rules, busy func() bool) *Events {
-	return &Events{client: client, rules: rules, busy: busy, started: make(chan struct{})}
+// NewRecorder returns a recorder. While busy says that copies are being written, Normal Events give way to them.
+func NewRecorder(client *kube.Client, rules *settings.Rules, busy func() bool) *Recorder {
+	return &Recorder{client: client, rules: rules, busy: busy, started: make(chan struct{})}
 }
 
 // Start records until ctx ends.
-func (e *Events) Start(ctx context.Context) error {
+func (e *Recorder) Start(ctx context.Context) error {
 	// Events follow changes of status, so few repeat, and a large memory of past ones would only fill up.
 	broadcaster := record.NewBroadcaster(record.WithContext(ctx), record.WithCorrelatorOptions(record.CorrelatorOptions{
 		LRUCacheSize: 128, SpamKeyFunc: e.allowanceOf,
@@ -47,10 +54,11 @@ func (e *Events) Start(ctx context.Context) error {
 	return nil
 }
 
-// allowanceOf says which Events share client-go's allowance of 25 at once and then one in five minutes. Usually
-// those are an object's. A team can make any number of objects, so there it is a namespace's. Each reason has its own,
-// so that a team which keeps changing its roles cannot silence the Event about a source's withdrawal.
-func (e *Events) allowanceOf(event *corev1.Event) string {
+// allowanceOf says which Events share client-go's allowance of 25 at once and then one in five minutes. Usually each
+// object has an allowance. A team can make any number of objects, so all objects in a team's namespace share one.
+// Each reason is counted separately, so that a team which keeps changing its roles cannot silence the Event about a
+// source's withdrawal.
+func (e *Recorder) allowanceOf(event *corev1.Event) string {
 	about := event.InvolvedObject
 	if about.Namespace != "" && about.Namespace != e.rules.Garden {
 		return about.Namespace + " " + event.Reason
@@ -58,6 +66,7 @@ func (e *Events) allowanceOf(event *corev1.Event) string {
 	return about.Kind + " " + about.Name + " " + string(about.UID) + " " + event.Reason
 }
 
+// sink is where client-go's broadcaster writes the Events.
 type sink struct {
 	ctx    context.Context
 	events *kube.Resource[*corev1.Event]
@@ -87,20 +96,20 @@ func About(kind string, obj metav1.Object) *corev1.ObjectReference {
 }
 
 // Note records a Normal Event.
-func (e *Events) Note(about *corev1.ObjectReference, reason, message string) {
+func (e *Recorder) Note(about *corev1.ObjectReference, reason, message string) {
 	<-e.started
 	e.recorder.Event(about, corev1.EventTypeNormal, reason, text.Line(message, maxNote))
 }
 
 // Warn records a Warning Event.
-func (e *Events) Warn(about *corev1.ObjectReference, problem condition.Condition) {
+func (e *Recorder) Warn(about *corev1.ObjectReference, problem condition.Condition) {
 	<-e.started
 	e.recorder.Event(about, corev1.EventTypeWarning, problem.Reason, text.Line(problem.Message, maxNote))
 }
 
-// WarnNow returns once a Warning Event has been stored. The recorder may delay or drop one, which will not do for
-// a warning that something depends on.
-func (e *Events) WarnNow(ctx context.Context, about *corev1.ObjectReference, problem condition.Condition) error {
+// WarnNow returns once a Warning Event has been stored. Warn may delay or drop an Event, which will not do for
+// a warning that must be given before the controller acts.
+func (e *Recorder) WarnNow(ctx context.Context, about *corev1.ObjectReference, problem condition.Condition) error {
 	now := metav1.Now()
 	_, err := e.client.Events.Create(ctx, &corev1.Event{
 		ObjectMeta:     metav1.ObjectMeta{Namespace: about.Namespace, GenerateName: about.Name + "-"},

@@ -1,10 +1,9 @@
-// Package base has what the controllers share: their dependencies, their queue and their Events.
+// Package base has what all reconcilers share: how they are added to the manager, how their requests take turns,
+// and how they record Events.
 package base
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -16,28 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	crsource "sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/allotment-dev/allotment/pkg/internal/client/history"
-	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/deliver/progress"
-	"github.com/allotment-dev/allotment/pkg/internal/deliver/syncer"
-	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
-	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
-
-// Deps is what every controller works with.
-type Deps struct {
-	Client   *kube.Client
-	State    *state.State
-	Syncer   *syncer.Syncer
-	Progress *progress.Tracker
-	Events   *Events
-	History  *history.Keeper
-	// SuspectRival reports a change that only another Allotment controller would make.
-	SuspectRival func()
-}
 
 // Queue is a controller's work queue.
 type Queue[R comparable] = workqueue.TypedRateLimitingInterface[R]
@@ -51,7 +30,7 @@ func Request(namespace, name string) reconcile.Request {
 type Controller[R comparable] struct {
 	Name    string
 	Workers int
-	// GroupOf says whose turn a request takes, so that one team's backlog delays no other.
+	// GroupOf puts each request in a group. The groups take turns, so that one team's backlog delays no other team.
 	GroupOf func(R) string
 	// LogFields returns the keys and values that say what a request is about. It is nil if R is reconcile.Request,
 	// for which controller-runtime logs the object's namespace and name.
@@ -108,8 +87,8 @@ func (c Controller[R]) logConstructor(log logr.Logger) func(*R) logr.Logger {
 	}
 }
 
-// onDemand is a source that counts as synced once it has made its first request. A controller starts
-// its workers only then, so that one for a feature which nobody uses takes no memory.
+// onDemand is a source that counts as synced once it has made its first request. A controller starts its
+// workers only then, so the controller of a feature that nobody uses takes no memory.
 type onDemand[R comparable] struct {
 	crsource.TypedFunc[R]
 	requested <-chan struct{}
@@ -118,45 +97,4 @@ type onDemand[R comparable] struct {
 func (s onDemand[R]) WaitForSync(ctx context.Context) error {
 	schedule.Await(ctx, s.requested)
 	return nil
-}
-
-// Members returns every member in sorted order, whether or not it is online.
-func (d Deps) Members() (members []cluster.ID) {
-	d.State.Read(func(w *world.World) { members = w.MemberIDs() })
-	return members
-}
-
-// ByTeamOfNamespace is the GroupOf of a namespaced kind.
-func (d Deps) ByTeamOfNamespace(req reconcile.Request) string {
-	return tenancy.TeamOfNamespace(d.State.Rules(), req.Namespace)
-}
-
-// ByTeamOfTenant is the GroupOf of Tenants. Those that administrators make share one turn, so
-// that onboarding hundreds delays a team's preview no more than one busy neighbour would.
-func ByTeamOfTenant(req reconcile.Request) string {
-	if tenancy.SelfMade(req.Name) {
-		return tenancy.TeamOf(req.Name)
-	}
-	return ""
-}
-
-// WatchTenants names every Tenant, now and whenever it or something that its status depends on changes.
-func (d Deps) WatchTenants(ctx context.Context, changed func(name string)) {
-	all := func() {
-		var names []string
-		d.State.Read(func(w *world.World) { names = slices.Collect(maps.Keys(w.Tree.Tenants)) })
-		for _, name := range names {
-			changed(name)
-		}
-	}
-	d.State.FollowAll(ctx, func(c state.Change) {
-		switch c.Type {
-		case state.TenantChanged:
-			changed(c.Key.Name)
-		case state.EverythingChanged, state.WatchHealthChanged:
-			all()
-		default:
-		}
-	})
-	all()
 }
