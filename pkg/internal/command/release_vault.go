@@ -12,8 +12,8 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 	"github.com/allotment-dev/allotment/pkg/internal/command/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/vaultsecret"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
@@ -49,7 +49,7 @@ func findVaultSecrets(ctx context.Context, hub *snapshot.Hub) (found []releasabl
 			}
 		}
 		// One in the garden may write its Secret at any moment.
-		if v.secret != nil || vs.Namespace == hub.Rules.Garden && !vaultsecret.Retains(vs) {
+		if v.secret != nil || vs.Namespace == hub.Rules.Garden && !vaultspec.Retains(vs) {
 			found = append(found, v)
 		}
 	}
@@ -63,7 +63,7 @@ func (v vaultOwnership) words() string {
 	if v.secret != nil {
 		parts = append(parts, "gives up Secret "+v.Name)
 	}
-	if !vaultsecret.Retains(v.VaultSecret) {
+	if !vaultspec.Retains(v.VaultSecret) {
 		parts = append(parts, "gets "+v1alpha1.AnnotationDeletionPolicy+" Retain")
 	}
 	if v.Status.LeaseExpiresAt != nil {
@@ -74,7 +74,7 @@ func (v vaultOwnership) words() string {
 
 // release sets the policy first, so that a running controller does not put the owner reference back.
 func (v vaultOwnership) release(ctx context.Context, hub *kube.Client) (err error) {
-	if !vaultsecret.Retains(v.VaultSecret) {
+	if !vaultspec.Retains(v.VaultSecret) {
 		_, err = hub.VaultSecrets.PatchMetadata(ctx, v.ObjectMeta, func(meta object.Metadata) {
 			meta.Annotations[v1alpha1.AnnotationDeletionPolicy] = string(v1alpha1.DeletionPolicyRetain)
 		})

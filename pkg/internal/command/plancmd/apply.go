@@ -10,7 +10,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/vaultsecret"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
@@ -61,7 +61,7 @@ func (s *Simulation) judge(a *application) Impact {
 	if a.resource == namespaces && a.old != nil {
 		impact.judgePodSecurity(a.old.GetLabels(), a.result.GetLabels())
 	}
-	if old, is := a.old.(*v1alpha1.VaultSecret); is && vaultsecret.Retains(old) && vaultsecret.PolicyOf(a.result.(*v1alpha1.VaultSecret)) == v1alpha1.DeletionPolicyDelete {
+	if old, is := a.old.(*v1alpha1.VaultSecret); is && vaultspec.Retains(old) && vaultspec.PolicyOf(a.result.(*v1alpha1.VaultSecret)) == v1alpha1.DeletionPolicyDelete {
 		impact.mark(Unprotects)
 		impact.say("its Secret will be deleted with it")
 	}

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/vaultsecret"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
@@ -32,7 +32,7 @@ func (s *Simulation) writeVaultSecrets(ctx context.Context, all []*application) 
 		}
 		old, _ := a.old.(*v1alpha1.VaultSecret)
 		unknown := live == nil || old == nil || !readsTheSame(old, vs)
-		secret, problem := vaultsecret.Preview(s.Snapshot.World.Rules.Garden, vs, live, expectedData(vs, live, unknown))
+		secret, problem := vaultspec.Preview(s.Snapshot.World.Rules.Garden, vs, live, expectedData(vs, live, unknown))
 		s.note(cluster.Hub, vs.Namespace, problem)
 		if problem.IsSet() {
 			continue
@@ -90,7 +90,7 @@ func (s *Simulation) liveSecret(ctx context.Context, namespace, name string) (li
 
 func (s *Simulation) removeVaultSecret(ctx context.Context, impact *Impact, namespace, name string) error {
 	live, err := s.liveSecret(ctx, namespace, name)
-	if live != nil && vaultsecret.Owns(live) {
+	if live != nil && vaultspec.Owns(live) {
 		impact.say("its Secret is deleted, and any lease is revoked once no copy has it")
 		s.removeObject(object.KeyOf(kinds.Secrets, live))
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 )
@@ -36,7 +37,7 @@ func (r *Reconciler) cleanUp(ctx context.Context, req reconcile.Request) (time.T
 
 	var live *corev1.Secret
 	err := r.withAPISlot(ctx, func() (err error) {
-		if live, err = r.secret(ctx, name); live == nil || !Owns(live) {
+		if live, err = r.secret(ctx, name); live == nil || !vaultspec.Owns(live) {
 			return err
 		}
 		// The garbage collector would delete it too, but it can be slow to learn of a new CRD.
@@ -46,7 +47,7 @@ func (r *Reconciler) cleanUp(ctx context.Context, req reconcile.Request) (time.T
 	switch {
 	case err != nil:
 		return time.Time{}, err
-	case live != nil && ours(live):
+	case live != nil && vaultspec.IsOurs(live):
 		// The Secret was retained or orphaned on purpose, or restored ahead of its VaultSecret. Its credential is still in use.
 		return r.withRecord(ctx, req, r.keepNeeded)
 	default:
@@ -115,7 +116,7 @@ func (r *Reconciler) announceKept(name, holder string) time.Time {
 	before := stored.(keptLeases)
 	if before.holder != holder {
 		r.kept.Store(name, keptLeases{before.since, holder})
-		r.Events.Note(base.About(kind, &metav1.ObjectMeta{Namespace: r.garden, Name: name}), "LeaseKept",
+		r.Events.Note(base.About(vaultspec.Kind, &metav1.ObjectMeta{Namespace: r.garden, Name: name}), "LeaseKept",
 			"The VaultSecret has been deleted, but its lease stays valid while it may be in use: "+holder)
 	}
 	return before.since

@@ -15,6 +15,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
@@ -93,7 +94,7 @@ func (r *Reconciler) credentials(ctx context.Context, auth v1alpha1.VaultAuth) (
 		return fmt.Sprintf("token %s %s", ref.Name, cmp.Or(ref.Key, "token")), creds, err
 
 	case auth.AppRole != nil:
-		ref, roleID := auth.AppRole.SecretIDSecretRef, tidy(auth.AppRole.RoleID)
+		ref, roleID := auth.AppRole.SecretIDSecretRef, vaultspec.Tidy(auth.AppRole.RoleID)
 		if creds.Mount, err = authMount("spec.auth.appRole.mount", auth.AppRole.Mount, "approle"); err != nil {
 			return "", creds, err
 		}
@@ -106,7 +107,7 @@ func (r *Reconciler) credentials(ctx context.Context, auth v1alpha1.VaultAuth) (
 
 	case auth.Kubernetes != nil:
 		k := auth.Kubernetes
-		role, audience := tidy(k.Role), cmp.Or(tidy(k.Audience), "vault")
+		role, audience := vaultspec.Tidy(k.Role), cmp.Or(vaultspec.Tidy(k.Audience), "vault")
 		creds.Mount, err = authMount("spec.auth.kubernetes.mount", k.Mount, "kubernetes")
 		creds.Login = func(ctx context.Context) (map[string]any, error) {
 			jwt, err := r.serviceAccountToken(ctx, k.ServiceAccountName, audience)
@@ -134,7 +135,7 @@ func (r *Reconciler) resolve(ctx context.Context, field string, ref v1alpha1.Vau
 	}
 	key := cmp.Or(ref.Key, defaultKey)
 	raw, found := secret.Data[key]
-	switch value := tidy(string(raw)); {
+	switch value := vaultspec.Tidy(string(raw)); {
 	case secret.Type == corev1.SecretTypeServiceAccountToken && key == corev1.ServiceAccountTokenKey:
 		return "", invalidReference("%s: Secret %q is a ServiceAccount's token, which is never sent; use spec.auth.kubernetes", field, ref.Name)
 	case !found:
@@ -153,9 +154,6 @@ func (r *Reconciler) resolveLine(ctx context.Context, field string, ref v1alpha1
 	}
 	return value, err
 }
-
-// tidy drops what echo and editors add: new lines, spaces and a byte-order mark.
-func tidy(value string) string { return strings.TrimSpace(strings.TrimPrefix(value, "\ufeff")) }
 
 func (r *Reconciler) serviceAccountToken(ctx context.Context, name, audience string) (string, error) {
 	// The controller may run in the garden, where its own ServiceAccount could be named.

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
@@ -76,7 +77,7 @@ func (a *attempt) hurry(ctx context.Context, delivery *v1alpha1.Delivery) error 
 	if _, err := a.Client.Deliveries.Update(ctx, delivery); err != nil {
 		return kubeFailure("opening all waves", err)
 	}
-	a.Events.Warn(base.About(kind, a.vs), condition.New("WavesOpened", "The previous lease has ended or is about to, so all waves get the new credential now"))
+	a.Events.Warn(base.About(vaultspec.Kind, a.vs), condition.New("WavesOpened", "The previous lease has ended or is about to, so all waves get the new credential now"))
 	return nil
 }
 

@@ -15,12 +15,12 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 )
 
 const (
-	recordSuffix                   = ".vault-lease"
-	recordKey                      = "leases.json"
-	recordType   corev1.SecretType = v1alpha1.VaultPrefix + "leases"
+	recordSuffix = ".vault-lease"
+	recordKey    = "leases.json"
 )
 
 // A record is all that is known of one VaultSecret's leases. Later releases must be able to read its JSON.
@@ -144,8 +144,8 @@ func parseRecord(name string, stored *corev1.Secret) (*record, error) {
 	switch {
 	case stored == nil:
 		return rec, nil
-	case stored.Type != recordType || !marked(stored):
-		return nil, conflict(stored, true)
+	case stored.Type != vaultspec.LeaseRecordType || !vaultspec.IsMarked(stored):
+		return nil, vaultspec.Conflict(stored, true)
 	case json.Unmarshal(stored.Data[recordKey], rec) != nil:
 		return nil, vault.Failf(v1alpha1.ReasonVaultSecretConflict,
 			"Secret %q is not a lease record that can be read; restore it, or delete it to have a new credential issued", name)
@@ -169,14 +169,14 @@ func (r *Reconciler) saveRecord(ctx context.Context, rec *record) error {
 	if err != nil {
 		return fmt.Errorf("encoding Secret %q: %w", rec.name, err)
 	}
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: r.garden, Name: rec.name}, Type: recordType}
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: r.garden, Name: rec.name}, Type: vaultspec.LeaseRecordType}
 	if rec.stored != nil {
 		if bytes.Equal(rec.stored.Data[recordKey], content) && rec.stored.Labels[v1alpha1.LabelVaultManaged] != "" {
 			return nil
 		}
 		secret = rec.stored.DeepCopy()
 	}
-	mark(secret)
+	vaultspec.Mark(secret)
 	secret.Data = map[string][]byte{recordKey: content}
 	stored, err := r.writeSecret(ctx, secret)
 	if err != nil {

@@ -9,14 +9,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 )
 
 func storedRecord(content string) *corev1.Secret {
 	secret := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "garden", Name: "db" + recordSuffix},
-		Type:       recordType, Data: map[string][]byte{recordKey: []byte(content)},
+		Type:       vaultspec.LeaseRecordType, Data: map[string][]byte{recordKey: []byte(content)},
 	}
-	mark(secret)
+	vaultspec.Mark(secret)
 	return secret
 }
 

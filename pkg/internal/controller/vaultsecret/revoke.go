@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 )
 
 // revokeReleased takes the released leases off a record, and revokes those that no record wants. One whose revocation
@@ -52,7 +53,7 @@ func (r *Reconciler) giveBack(ctx context.Context, lease *vault.Lease) {
 // of Vault can give one lease to several readers, so that one VaultSecret has done with it says nothing of the others.
 func (r *Reconciler) wantedLeases(ctx context.Context) (sets.Set[string], error) {
 	wanted := sets.Set[string]{}
-	records := metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector("type", string(recordType)).String()}
+	records := metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector("type", string(vaultspec.LeaseRecordType)).String()}
 	_, err := r.secrets.EachMatching(ctx, r.garden, records, func(stored *corev1.Secret) {
 		// A clone of a record, or a damaged one, is no VaultSecret's.
 		if rec, err := parseRecord(stored.Name, stored); err == nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
@@ -19,7 +20,7 @@ import (
 func shape(template v1alpha1.VaultTemplate, read map[string][]byte) (data map[string][]byte, err error) {
 	data = maps.Clone(read)
 	for _, key := range template.DecodeBase64 {
-		key = tidy(key)
+		key = vaultspec.Tidy(key)
 		value, err := valueOf(read, key, "decodeBase64")
 		if err != nil {
 			return nil, err
@@ -48,7 +49,7 @@ func valueOf(data map[string][]byte, key, field string) ([]byte, error) {
 }
 
 func makeDockerConfig(config v1alpha1.VaultDockerConfig, data map[string][]byte) error {
-	userKey, passwordKey := cmp.Or(tidy(config.UsernameKey), "username"), cmp.Or(tidy(config.PasswordKey), "password")
+	userKey, passwordKey := cmp.Or(vaultspec.Tidy(config.UsernameKey), "username"), cmp.Or(vaultspec.Tidy(config.PasswordKey), "password")
 	user, userErr := valueOf(data, userKey, "dockerConfig.usernameKey")
 	password, passwordErr := valueOf(data, passwordKey, "dockerConfig.passwordKey")
 	if err := cmp.Or(userErr, passwordErr); err != nil {
@@ -62,7 +63,7 @@ func makeDockerConfig(config v1alpha1.VaultDockerConfig, data map[string][]byte)
 	// A value that was put into Vault from a file ends in a new line, which no registry expects.
 	l := login{Username: strings.TrimRight(string(user), "\r\n"), Password: strings.TrimRight(string(password), "\r\n")}
 	l.Auth = []byte(l.Username + ":" + l.Password)
-	encoded, err := json.Marshal(map[string]map[string]login{"auths": {tidy(config.Registry): l}}) //nolint:gosec // This is the Secret's value.
+	encoded, err := json.Marshal(map[string]map[string]login{"auths": {vaultspec.Tidy(config.Registry): l}}) //nolint:gosec // This is the Secret's value.
 	delete(data, userKey)
 	delete(data, passwordKey)
 	data[corev1.DockerConfigJsonKey] = encoded

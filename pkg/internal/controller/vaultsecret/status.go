@@ -13,6 +13,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
@@ -48,7 +49,7 @@ func (r *Reconciler) report(ctx context.Context, vs *v1alpha1.VaultSecret, out o
 	if is.Reason == v1alpha1.ReasonSynced {
 		is.Reason = "RevokeFailed"
 	}
-	r.Events.Warn(base.About(kind, vs), condition.Condition{Reason: is.Reason, Message: is.Message})
+	r.Events.Warn(base.About(vaultspec.Kind, vs), condition.Condition{Reason: is.Reason, Message: is.Message})
 	return nil
 }
 

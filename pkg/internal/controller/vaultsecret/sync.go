@@ -12,6 +12,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 )
 
 const (
@@ -88,7 +89,7 @@ func (a *attempt) run(ctx context.Context) outcome {
 	if out.upToDate {
 		out.warning = a.revokeRetired(ctx)
 		out.stillUsed, out.revokeAt = a.stillUsed, a.nextRevocation()
-		out.staysRetained = staysRetained(a.vs, a.live.ObjectMeta)
+		out.staysRetained = vaultspec.StaysRetained(a.vs, a.live.ObjectMeta)
 	}
 	out.failure = cmp.Or(out.failure, a.saveRecord(ctx, a.record))
 	out.tokenErr, out.tokenWarning = conn.token.UpkeepErr, conn.tokenWarning(time.Now())
@@ -105,8 +106,8 @@ func (a *attempt) observe(ctx context.Context) (err error) {
 	if a.live, err = a.secret(ctx, a.vs.Name); err != nil {
 		return err
 	}
-	if a.live != nil && !ours(a.live) {
-		return conflict(a.live, false)
+	if a.live != nil && !vaultspec.IsOurs(a.live) {
+		return vaultspec.Conflict(a.live, false)
 	}
 	a.blocked.Delete(a.vs.Name)
 	return nil
@@ -114,7 +115,7 @@ func (a *attempt) observe(ctx context.Context) (err error) {
 
 // sync brings the Secret up to date. If there is no value to write, it still applies the template's metadata.
 func (a *attempt) sync(ctx context.Context, conn connection, connErr error, readAt time.Time) (out outcome) {
-	if out.failure = checkSpec(a.vs); out.failure != nil {
+	if out.failure = vaultspec.Check(a.vs); out.failure != nil {
 		return out
 	}
 	due := !a.began.Before(readAt)
@@ -160,7 +161,7 @@ func (a *attempt) lastSync() lastSync {
 }
 
 func inputsOf(vs *v1alpha1.VaultSecret, secret *corev1.Secret) inputs {
-	in := inputs{uid: vs.UID, generation: vs.Generation, refresh: refreshOf(vs), policy: PolicyOf(vs), stray: strayAnnotation(vs)}
+	in := inputs{uid: vs.UID, generation: vs.Generation, refresh: refreshOf(vs), policy: vaultspec.PolicyOf(vs), stray: vaultspec.StrayAnnotation(vs)}
 	if secret != nil {
 		in.secretVersion = secret.ResourceVersion
 	}

@@ -23,6 +23,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
@@ -103,7 +104,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	case err != nil || vs.DeletionTimestamp != nil:
 		return reconcile.Result{}, counted(kubeFailure("reading the VaultSecret", client.IgnoreNotFound(err)))
 	case req.Namespace != r.garden:
-		refusal := notInGarden(r.garden)
+		refusal := vaultspec.NotInGarden(r.garden)
 		return reconcile.Result{}, counted(r.withAPISlot(ctx, func() error { return r.report(ctx, vs, outcome{failure: refusal}) }))
 	}
 	if !r.limiter.acquire(req, mountOf(vs)) {

@@ -1,7 +1,8 @@
-package vaultsecret
+package vaultspec
 
 import (
 	"cmp"
+	"errors"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -13,19 +14,15 @@ import (
 // Preview returns the Secret that the reconciler would write for a VaultSecret if Vault gave data, or else why it
 // would write none. live is the Secret of that name, or nil.
 func Preview(garden string, vs *v1alpha1.VaultSecret, live *corev1.Secret, data map[string][]byte) (*corev1.Secret, condition.Condition) {
-	err := cmp.Or(checkSpec(vs), checkTypeKept(vs.Spec.Template, live))
+	err := cmp.Or(Check(vs), CheckTypeKept(vs.Spec.Template, live))
 	switch {
 	case vs.Namespace != garden:
-		err = notInGarden(garden)
-	case live != nil && !ours(live):
-		err = conflict(live, false)
+		err = NotInGarden(garden)
+	case live != nil && !IsOurs(live):
+		err = Conflict(live, false)
 	}
-	if err != nil {
-		return nil, condition.New(asFailure(err).Reason, "VaultSecret %q: %s", vs.Name, err)
+	if failure, refused := errors.AsType[*vault.Failure](err); refused {
+		return nil, condition.New(failure.Reason, "VaultSecret %q: %s", vs.Name, err)
 	}
-	return render(vs, live, typeOf(vs.Spec.Template), data), condition.Condition{}
-}
-
-func notInGarden(garden string) error {
-	return vault.Failf(v1alpha1.ReasonVaultNotInGarden, "a VaultSecret is honoured only in namespace %q; create it there", garden)
+	return Render(vs, live, TypeOf(vs.Spec.Template), data), condition.Condition{}
 }

@@ -1,4 +1,4 @@
-package vaultsecret
+package vaultspec
 
 import (
 	"maps"
@@ -26,14 +26,14 @@ func PolicyOf(vs *v1alpha1.VaultSecret) v1alpha1.DeletionPolicy {
 // Retains says whether a VaultSecret asks for its Secret to outlive it.
 func Retains(vs *v1alpha1.VaultSecret) bool { return PolicyOf(vs) == v1alpha1.DeletionPolicyRetain }
 
-// staysRetained says that a VaultSecret has lost its policy Retain, and has not said Delete. Deployment tools drop
+// StaysRetained says that a VaultSecret has lost its policy Retain, and has not said Delete. Deployment tools drop
 // annotations that they do not know, such as the one that `allotment release` sets just before the CRDs are deleted.
-func staysRetained(vs *v1alpha1.VaultSecret, secret metav1.ObjectMeta) bool {
+func StaysRetained(vs *v1alpha1.VaultSecret, secret metav1.ObjectMeta) bool {
 	return PolicyOf(vs) == "" && metav1.HasAnnotation(secret, v1alpha1.AnnotationVaultRetained)
 }
 
-// strayAnnotation returns the first annotation of a VaultSecret that looks like one of ours and means nothing there, or "".
-func strayAnnotation(vs *v1alpha1.VaultSecret) string {
+// StrayAnnotation returns the first annotation of a VaultSecret that looks like one of ours and means nothing there, or "".
+func StrayAnnotation(vs *v1alpha1.VaultSecret) string {
 	for _, key := range slices.Sorted(maps.Keys(vs.Annotations)) {
 		if key != v1alpha1.AnnotationRefresh && key != v1alpha1.AnnotationDeletionPolicy && source.LooksLikeOurs(key) {
 			return key
