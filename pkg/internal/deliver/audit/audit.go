@@ -59,7 +59,7 @@ func New(log logr.Logger, observed *state.State, tracker *progress.Tracker, anno
 // Start takes the first inventory, and then records until ctx ends. It must return before the first write.
 func (l *Log) Start(ctx context.Context) {
 	listed := schedule.NewSignal()
-	l.state.Follow(ctx, l.holderChanged, state.HolderChanged)
+	l.state.RecordHolders(ctx, l.holderChanged)
 	l.state.Follow(ctx, func(state.Change) { listed.Send() }, state.CopiesListed, state.EverythingChanged)
 	l.progress.FollowSources(ctx, func(c progress.Change) {
 		if c.Source.Name != "" {

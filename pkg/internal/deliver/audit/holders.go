@@ -28,7 +28,7 @@ type holderLine struct {
 	ours, retained bool
 }
 
-func (l *Log) holderChanged(c state.Change) {
+func (l *Log) holderChanged(c *state.HolderChange) {
 	l.order.Lock()
 	defer l.order.Unlock()
 	around := l.state.CircumstancesOf(c)
@@ -36,20 +36,20 @@ func (l *Log) holderChanged(c state.Change) {
 	if around.Offline {
 		return
 	}
-	step := ptr.Deref(c.Holder.Step, copies.Step{})
-	if c.Holder.Before != nil {
+	step := ptr.Deref(c.Step, copies.Step{})
+	if c.Before != nil {
 		line := revocation(c, step, around)
 		l.write(c, around.Tenant, line)
 		if line.ours {
 			l.removals.count(line.source, copies.Loss(line.reason))
 		}
 	}
-	if c.Holder.After != nil {
+	if c.After != nil {
 		l.write(c, around.Tenant, grant(c, step))
 	}
 }
 
-func (l *Log) write(c state.Change, tenant string, line holderLine) {
+func (l *Log) write(c *state.HolderChange, tenant string, line holderLine) {
 	fields := []any{
 		"record", line.record, "kind", string(c.Key.Kind), "source", line.source.Path(), "tenant", tenant,
 		"namespace", c.Key.Namespace, "name", c.Key.Name, "member", c.Cluster.MemberName(), "reason", line.reason, "byController", line.ours,
@@ -61,8 +61,8 @@ func (l *Log) write(c state.Change, tenant string, line holderLine) {
 	l.log.Info(line.record+" "+c.Key.Path(), fields...)
 }
 
-func grant(c state.Change, step copies.Step) holderLine {
-	line := holderLine{record: granted, source: c.Holder.After.Source(c.Key.Kind), ours: step.Action.Stores()}
+func grant(c *state.HolderChange, step copies.Step) holderLine {
+	line := holderLine{record: granted, source: c.After.Source(c.Key.Kind), ours: step.Action.Stores()}
 	switch {
 	case !line.ours:
 		line.reason = reasonFound
@@ -76,8 +76,8 @@ func grant(c state.Change, step copies.Step) holderLine {
 	return line
 }
 
-func revocation(c state.Change, step copies.Step, around state.Circumstances) holderLine {
-	line := holderLine{record: revoked, source: c.Holder.Before.Source(c.Key.Kind)}
+func revocation(c *state.HolderChange, step copies.Step, around state.Circumstances) holderLine {
+	line := holderLine{record: revoked, source: c.Before.Source(c.Key.Kind)}
 	switch {
 	case step.Action.Writes() && step.Action != decide.Protect && step.Loss != "":
 		line.reason, line.ours, line.retained = string(step.Loss), true, step.Action == decide.Release

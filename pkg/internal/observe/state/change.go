@@ -51,8 +51,8 @@ type Change struct {
 	Type    ChangeType
 	Cluster cluster.ID
 	Key     object.Key
-	// Holder is set for HolderChanged.
-	Holder *HolderChange
+	// holder carries the details of a HolderChanged to the recorder; see RecordHolders. Listeners never get it.
+	holder *HolderChange
 }
 
 func tenantChange(name string) Change {

@@ -45,7 +45,7 @@ type Cluster struct {
 
 func (s *State) newCluster(client *kube.Client, contents *world.Contents) *Cluster {
 	c := &Cluster{
-		Client: client, guard: cache.NewGuard(s.changes.Publish), contents: contents, byKind: map[kinds.ID]*Copies{},
+		Client: client, guard: cache.NewGuard(s.recordAndPublish), contents: contents, byKind: map[kinds.ID]*Copies{},
 		quotas: cache.Table[*budget.Quota]{}, ledger: budget.NewLedger(), state: s,
 	}
 	c.planner = s.live.Planner(c.ledger)

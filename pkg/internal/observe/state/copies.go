@@ -63,7 +63,8 @@ func (c *Copies) apply(at cache.Key, before, after *world.Object) {
 	in, key := c.cluster, keyIn(c.Kind.ID, at)
 	was, is := in.asCopy(before), in.asCopy(after)
 	if sourceOf(was) != sourceOf(is) && c.Listed() {
-		in.guard.Emit(Change{Type: HolderChanged, Cluster: in.ID(), Key: key, Holder: &HolderChange{Before: was, After: is, Step: c.writing.of(key)}})
+		holder := &HolderChange{Cluster: in.ID(), Key: key, Before: was, After: is, Step: c.writing.of(key)}
+		in.guard.Emit(Change{Type: HolderChanged, Cluster: in.ID(), Key: key, holder: holder})
 	}
 	c.compare(key, was, after)
 	in.contents.Reindex(key)

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -40,6 +41,8 @@ type State struct {
 	tenants *cache.Store[*v1alpha1.Tenant, *v1alpha1.Tenant]
 	barrier *barrier.Barrier
 	changes *schedule.Feed[Change]
+	// holderRecorder is nil unless this replica leads.
+	holderRecorder atomic.Pointer[func(*HolderChange)]
 	// loaded is closed once the hub has been read for the first time.
 	loaded chan struct{}
 

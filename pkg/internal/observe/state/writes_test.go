@@ -37,30 +37,58 @@ func (n noCopies) Watch(context.Context, metav1.ListOptions) (watch.Interface, e
 	return n.events, nil
 }
 
-func TestChangeKeepsItsStepThoughTheWriteEndsBeforeAListenerHearsOfIt(t *testing.T) {
+// watchCopies returns the hub's copies of Secrets, once they have been listed, and the watch that feeds them.
+func watchCopies(t *testing.T, s *State) (*Copies, *watch.FakeWatcher) {
+	t.Helper()
+	ofKind, events := s.Hub.newCopies(secrets), watch.NewFake()
+	ofKind.store.Client = noCopies{ofKind.API, events}
+	go s.changes.Run(t.Context())
+	go ofKind.store.Run(t.Context())
+	pass(time.Second)
+	if !ofKind.Listed() {
+		t.Fatalf("the copies were not listed: %v", ofKind.store.Health().ListErr)
+	}
+	return ofKind, events
+}
+
+func copyIn(namespace, version string) *corev1.Secret {
+	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
+		Namespace: namespace, Name: "db", ResourceVersion: version,
+		Labels:      map[string]string{v1alpha1.LabelCopy: "true"},
+		Annotations: map[string]string{v1alpha1.AnnotationSource: "garden/db", v1alpha1.AnnotationSourceNamespaceUID: "garden"},
+	}}
+}
+
+// A grant that waited in the feed would be lost if the controller stopped.
+func TestGrantIsRecordedBeforeItsWriteEndsThoughTheFeedIsBehind(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, events := newState(t), watch.NewFake()
-		ofKind := s.Hub.newCopies(secrets)
-		ofKind.store.Client = noCopies{ofKind.API, events}
-		go ofKind.store.Run(t.Context())
-		if pass(time.Second); !ofKind.Listed() {
-			t.Fatalf("the copies were not listed: %v", ofKind.store.Health().ListErr)
+		s := newState(t)
+		ofKind, _ := watchCopies(t, s)
+		s.Follow(t.Context(), func(Change) { <-t.Context().Done() }, EverythingChanged)
+		s.changes.Publish(Change{Type: EverythingChanged})
+
+		recorded := 0
+		s.RecordHolders(t.Context(), func(*HolderChange) { recorded++ })
+		ofKind.Put(copyIn("tenant-a", "2"), nil)
+		if recorded != 1 {
+			t.Errorf("%d grants were recorded, want 1", recorded)
 		}
+	})
+}
+
+func TestChangeKeepsItsStepThoughTheWriteEndsBeforeItIsRecorded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newState(t)
+		ofKind, events := watchCopies(t, s)
 
 		var steps []*copies.Step
 		heard := make(chan struct{})
-		s.Subscribe(t.Context(), onChange(func(c Change) {
-			if c.Type == HolderChanged {
-				<-heard
-				steps = append(steps, c.Holder.Step)
-			}
-		}))
+		s.RecordHolders(t.Context(), func(h *HolderChange) {
+			<-heard
+			steps = append(steps, h.Step)
+		})
 		arrives := func(namespace, version string) {
-			events.Add(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{
-				Namespace: namespace, Name: "db", ResourceVersion: version,
-				Labels:      map[string]string{v1alpha1.LabelCopy: "true"},
-				Annotations: map[string]string{v1alpha1.AnnotationSource: "garden/db", v1alpha1.AnnotationSourceNamespaceUID: "garden"},
-			}})
+			events.Add(copyIn(namespace, version))
 			synctest.Wait()
 		}
 
