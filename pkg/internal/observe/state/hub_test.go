@@ -23,8 +23,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
-	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/barrier"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
@@ -34,18 +34,20 @@ var (
 	errRefused = errors.New("refused")
 )
 
-// newState returns a state whose stores do not run, and so send no request.
-func newState(t *testing.T) *State {
+// idleClient returns a client for a test that sends no request.
+func idleClient(t *testing.T) *kube.Client {
 	t.Helper()
-	rules, err := settings.NewRules(settings.Default())
-	if err != nil {
-		t.Fatal(err)
-	}
 	client, err := kube.New(&rest.Config{Host: "127.0.0.1:0"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := New(client, rules)
+	return client
+}
+
+// newState returns a state whose stores do not run, and so send no request.
+func newState(t *testing.T) *State {
+	t.Helper()
+	s := New(idleClient(t), sourcetest.Rules(t, nil))
 	t.Cleanup(s.barrier.ShutDown)
 	s.world.Kinds[kinds.Secrets] = secrets
 	return s

@@ -80,7 +80,8 @@ func (s *State) Rules() *settings.Rules { return s.world.Rules }
 
 // Start loads the world and keeps it current until ctx ends.
 func (s *State) Start(ctx context.Context) error {
-	go s.changes.Run(ctx)
+	defer s.barrier.ShutDown()
+go s.changes.Run(ctx)
 	s.Hub.Watch(ctx, kinds.Tenants, s.tenants)
 	s.Hub.Watch(ctx, kinds.MemberClusters, s.MemberClusters)
 	s.Hub.watchNamespacesAndAccounts(ctx)
