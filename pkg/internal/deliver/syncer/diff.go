@@ -34,16 +34,25 @@ func (c *clusterSyncer) diffEverything() {
 	}
 	c.progress.Uncount()
 	namespaces, sources := c.state.Scope(c.id)
-	for namespace := range namespaces.Insert(c.progress.Namespaces()...) {
+	for namespace := range namespaces.Insert(c.countedNamespaces()...) {
 		c.diffNamespace(namespace, cause{priority: bulk})
 	}
 	c.progress.Recounted(sources, c.connection != nil)
 }
 
+// countedNamespaces returns the namespaces that have entries of progress. It waits for any diff that is under way,
+// because that diff may be about to add entries from an older plan.
+func (c *clusterSyncer) countedNamespaces() []string {
+c.diffing.Lock()
+defer c.diffing.Unlock()
+return c.progress.Namespaces()
+}
+
 // diffSource plans the places where a source has left something, and those where it may now be wanted.
 func (c *clusterSyncer) diffSource(key object.Key, newVersion bool) {
-	namespaces, names := c.placesOf(key)
-	src, reach := c.state.Reach(c.id, key)
+	// The source is read first, so that the places include all that were planned from its earlier versions.
+src, reach := c.state.Reach(c.id, key)
+namespaces, names := c.placesOf(key)
 	if src != nil {
 		maps.Copy(namespaces, reach)
 		for _, share := range src.Shares {

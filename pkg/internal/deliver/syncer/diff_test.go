@@ -3,6 +3,7 @@ package syncer
 import (
 	"fmt"
 	"runtime"
+	"sync"
 	"testing"
 	"time"
 
@@ -109,6 +110,27 @@ func TestSourceThatGoesQueuesARevocationAndCountsIt(t *testing.T) {
 	}
 	if got := c.tracker.Total([]object.Key{key}); got != (tally.Counts{Pending: 1}) {
 		t.Errorf("the counts are %+v", got)
+	}
+}
+
+func TestFullDiffReplacesTheResultOfADiffThatWasUnderWay(t *testing.T) {
+	c := hubOf(t, 0, 0)
+	addTenant(c.world, "late")
+	c.diffing.Lock()
+	outdated := c.state.PlanNamespace(c.id, "tenant-late")
+
+	c.world.Tree.DeleteTenant("late")
+	c.world.SetNamespace(c.world.Hub, "tenant-late", nil)
+	var full sync.WaitGroup
+	full.Go(c.diffEverything)
+	// synctest cannot wait for a goroutine that is blocked on a mutex. A sleep that is too short only lets the test pass.
+	time.Sleep(100 * time.Millisecond)
+	c.progress.Replace("tenant-late", c.enqueueWithNamespace(outdated, cause{}))
+	c.diffing.Unlock()
+	full.Wait()
+
+	if got := c.tracker.Total(c.tracker.Sources()); got != (tally.Counts{}) {
+		t.Errorf("a namespace that has gone still counts as %+v", got)
 	}
 }
 
