@@ -82,12 +82,13 @@ func (r hubReader) Unchanged(ctx context.Context, objects barrier.Dependencies) 
 }
 
 func (r hubReader) checkMembers(ctx context.Context, versions map[string]string) error {
-	list, err := r.Hub.Client.Members.ListMetadata(ctx, metav1.ListOptions{})
+	// One more than the world has is enough to show that there is a new one.
+	list, err := r.Hub.Client.Members.ListMetadata(ctx, metav1.ListOptions{Limit: int64(len(versions)) + 1})
 	if err != nil {
 		return err
 	}
 	differs := func(m metav1.PartialObjectMetadata) bool { return m.ResourceVersion != versions[m.Name] }
-	if len(list.Items) != len(versions) || slices.ContainsFunc(list.Items, differs) {
+	if len(list.Items) != len(versions) || list.Continue != "" || slices.ContainsFunc(list.Items, differs) {
 		return errChanged
 	}
 	return nil
