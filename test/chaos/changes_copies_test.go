@@ -1,6 +1,10 @@
 package chaos
 
-import "github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+import (
+	"slices"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+)
 
 // changeForeignObject creates a foreign object where a copy may be wanted, or deletes a foreign object. Some of these
 // objects look like a copy that a user has cloned from another namespace.
@@ -17,6 +21,13 @@ func (r *run) changeForeignObject() {
 		r.remove(old)
 	}
 	object, detail := ref.newObject("token=foreign"), "foreign"
+	// A bare object in the place of a source looks like that source with all its marks lost, which would hold the copies.
+	r.monitor.catchUp()
+	r.monitor.withHistory(func(h *history) {
+		if slices.ContainsFunc(h.versionsOf(ref), (*objectVersion).isSource) {
+			annotate(object, v1alpha1.AnnotationUnset+"=tenants") // confirmAbsences completes the list.
+		}
+	})
 	if r.oneIn(3) {
 		detail = label(object, v1alpha1.LabelRole+"=r0", v1alpha1.LabelCopy+"=true") + ", " +
 			annotate(object, v1alpha1.AnnotationSource+"="+garden+"/"+ref.name, v1alpha1.AnnotationID+"=elsewhere/"+ref.name)
