@@ -1,4 +1,4 @@
-// Package operator adds Allotment to another program's controller-runtime manager.
+// Package operator adds Allotment to another program's controller-runtime manager. Start with Add and its example.
 package operator
 
 import (
@@ -18,7 +18,7 @@ import (
 type Options struct {
 	// GardenNamespace is --garden-namespace.
 	GardenNamespace string
-	// NamespacePrefix is --namespace-prefix; it may point to "".
+	// NamespacePrefix is --namespace-prefix. It is a pointer so that it can be set to "".
 	NamespacePrefix *string
 	// RoleLabel is --role-label.
 	RoleLabel string
@@ -34,7 +34,7 @@ type Options struct {
 	SkipMetadata []string
 	// ExcludeNamespaces is --exclude-namespaces.
 	ExcludeNamespaces []string
-	// PruneDelay is --prune-delay; it may point to 0.
+	// PruneDelay is --prune-delay. It is a pointer so that it can be set to 0.
 	PruneDelay *time.Duration
 	// MaxConcurrentWrites is --max-concurrent-writes.
 	MaxConcurrentWrites int
@@ -70,9 +70,14 @@ func Add(ctx context.Context, mgr manager.Manager, o Options) error {
 	s.RoleLabel = cmp.Or(o.RoleLabel, s.RoleLabel)
 	s.PruneDelay.Duration = ptr.Deref(o.PruneDelay, s.PruneDelay.Duration)
 	s.DefaultDeletionPolicy = cmp.Or(o.DefaultDeletionPolicy, s.DefaultDeletionPolicy)
-	s.SourceSelector, s.RequireAudience, s.ControllerNamespace = o.SourceSelector, o.RequireAudience, o.ControllerNamespace
-	s.SkipMetadata, s.KeepMetadata, s.ExcludeNamespaces = o.SkipMetadata, o.KeepMetadata, o.ExcludeNamespaces
-	s.RestartWorkloads, s.RestartDelay.Duration = o.RestartWorkloads, cmp.Or(o.RestartDelay, s.RestartDelay.Duration)
+	s.SourceSelector = o.SourceSelector
+	s.RequireAudience = o.RequireAudience
+	s.ControllerNamespace = o.ControllerNamespace
+	s.SkipMetadata = o.SkipMetadata
+	s.KeepMetadata = o.KeepMetadata
+	s.ExcludeNamespaces = o.ExcludeNamespaces
+	s.RestartWorkloads = o.RestartWorkloads
+	s.RestartDelay.Duration = cmp.Or(o.RestartDelay, s.RestartDelay.Duration)
 	s.ReloadDelay.Duration = cmp.Or(o.ReloadDelay, s.ReloadDelay.Duration)
 	s.MaxConcurrentRestarts = cmp.Or(o.MaxConcurrentRestarts, s.MaxConcurrentRestarts)
 	if o.Kinds != nil {

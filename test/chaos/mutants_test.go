@@ -28,7 +28,7 @@ var mutants = []mutant{
 		"case canUpdate:", "case canUpdate && !ours:",
 	},
 	{
-		"trusts its watch on Tenants", ruleEntitled, "a watch", "pkg/internal/observe/state/reader.go",
+		"trusts its watch on Tenants", ruleEntitled, "a watch", "pkg/internal/observe/state/barrier_reader.go",
 		"{r.tenants.CatchUp, ", "{",
 	},
 	{

@@ -10,10 +10,12 @@ import (
 
 func TestEachItemsDelayDoublesUpToMax(t *testing.T) {
 	policy := ItemBackoff[string]()
-	for want, try := 50*time.Millisecond, 0; try < 100; want, try = min(2*want, MaxBackoff), try+1 {
+	want := 50 * time.Millisecond
+	for try := range 100 {
 		if got := policy.When("failing"); got != want {
 			t.Fatalf("try %d waits %s, want %s", try, got, want)
 		}
+		want = min(2*want, MaxBackoff)
 	}
 	if got := policy.When("other"); got != 50*time.Millisecond {
 		t.Errorf("another item's first retry waits %s", got)
@@ -25,10 +27,13 @@ func TestRetrySlowsDownButStaysBelowTenSeconds(t *testing.T) {
 		tries, last := 0, time.Now()
 		worked := Retry(t.Context(), "Cannot read", func(context.Context) error {
 			pause := time.Since(last)
-			if pause >= 10*time.Second || (tries == 0 && pause > 0) || (tries > 10 && pause < 5*time.Second) {
+			tooLate := pause >= 10*time.Second || (tries == 0 && pause > 0)
+			tooEarly := tries > 10 && pause < 5*time.Second
+			if tooLate || tooEarly {
 				t.Errorf("try %d came after %s", tries, pause)
 			}
-			tries, last = tries+1, time.Now()
+			tries++
+			last = time.Now()
 			if tries < 100 {
 				return errors.New("refused")
 			}

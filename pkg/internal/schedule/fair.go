@@ -37,11 +37,15 @@ func (q *FairQueue[T]) Pop(ready func(group string) bool) (item T, ok bool) {
 	q.turns = q.turns[1:]
 
 	items := q.groups[group]
-	item, items[0] = items[0], item
+	// The slot is cleared, so that the slice does not keep the item alive.
+	var none T
+	item = items[0]
+	items[0] = none
 	if len(items) == 1 {
 		delete(q.groups, group)
 	} else {
-		q.groups[group], q.turns = items[1:], append(q.turns, group)
+		q.groups[group] = items[1:]
+		q.turns = append(q.turns, group)
 	}
 	q.size--
 	return item, true

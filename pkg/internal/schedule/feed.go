@@ -9,21 +9,22 @@ import (
 	"k8s.io/client-go/util/workqueue"
 )
 
-// Queue takes changes in. Add must return at once, and must not read the state that has changed.
+// Queue receives the changes of a Feed. Add runs on the publisher's goroutine, so it must return at once, and must not
+// read the state that has changed.
 type Queue[C any] interface{ Add(C) }
 
-// Feed passes changes on from the goroutine that makes them, without letting a listener hold that goroutine up. A
-// change only says where to look, so equal changes that wait together count as one.
+// Feed passes changes from a publisher to listeners, without letting a listener block the publisher. A change only says
+// where to look, so equal changes that wait together are handled once.
 type Feed[C comparable] struct {
-	// waiting has the changes that a handler is still to get.
+	// waiting has the changes that the handlers have not seen yet.
 	waiting workqueue.TypedInterface[C]
 
-	// listeners is replaced as a whole, under the lock editing, so that Publish needs no lock.
+	// listeners is replaced as a whole while editing is held, so that Publish needs no lock.
 	editing   sync.Mutex
 	listeners atomic.Pointer[[]*listener[C]]
 }
 
-// listener has either a queue, or the two functions.
+// listener comes from Subscribe and has a queue, or comes from Follow and has wants and handle.
 type listener[C any] struct {
 	queue  Queue[C]
 	wants  func(C) bool
@@ -37,7 +38,7 @@ func NewFeed[C comparable]() *Feed[C] {
 	return f
 }
 
-// Publish only enqueues, so a watch or a writer can call it.
+// Publish reports a change. It only enqueues, so a watch or a writer can call it.
 func (f *Feed[C]) Publish(change C) {
 	wanted := false
 	for _, l := range *f.listeners.Load() {

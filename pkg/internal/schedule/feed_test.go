@@ -35,7 +35,7 @@ func TestSlowHandlerHoldsUpNoPublisherAndMissesNothing(t *testing.T) {
 		f.Publish(5)
 		synctest.Wait()
 
-		// The second 1 came while the first was being handled, so it is news. The two 3s waited together.
+		// The second 1 came while the first was being handled, so it is handled again. The two 3s waited together.
 		if !slices.Equal(queued, list{1, 2, 3, 1, 3}) || !slices.Equal(handled, list{1, 3, 1}) {
 			t.Errorf("the queue got %v, and the handler %v", queued, handled)
 		}

@@ -21,12 +21,15 @@ const (
 	epochsKey  = "epochs.json"
 )
 
-// ReadEpochs returns the book as it counts in the garden with this UID, and its Secret. That is nil if there is none yet.
+// ReadEpochs returns the book of epochs as it applies to the garden with this UID. stored is the book's Secret, or nil
+// if there is none yet.
 func ReadEpochs(ctx context.Context, hub *kube.Client, rules *settings.Rules, garden types.UID) (book epochs.Book, stored *corev1.Secret, err error) {
-	if stored, err = hub.Secrets.Get(ctx, rules.Garden, EpochsName); err != nil {
+	stored, err = hub.Secrets.Get(ctx, rules.Garden, EpochsName)
+	if err != nil {
 		return book.In(garden), nil, client.IgnoreNotFound(err)
 	}
-	if stored.Type != v1alpha1.SecretTypeHistory || json.Unmarshal(stored.Data[epochsKey], &book) != nil {
+	err = json.Unmarshal(stored.Data[epochsKey], &book)
+	if err != nil || stored.Type != v1alpha1.SecretTypeHistory {
 		return epochs.Book{}, nil, fmt.Errorf("the Secret %s/%s is not a book of epochs that can be read; restore it, or delete it", rules.Garden, EpochsName)
 	}
 	return book.In(garden), stored, nil

@@ -1,6 +1,10 @@
-// Package history remembers where a value may have been left: under which names copies have stood, and in which members.
-// A pod keeps what it has read, so the proof that a value is unused needs that after the copies, the Delivery and the
-// source have all gone. It is kept in Secrets in the garden, one for the garden and one for each team that needs one.
+// Package history remembers where a value may have been left: which names its copies have had, and in which members. A
+// pod keeps what it has read, so the proof that a value is unused needs those facts even after the copies, the Delivery
+// and the source have gone. They are stored in Secrets in the garden: one for the garden's sources, and one for each
+// team that needs it.
+//
+// Start with History in history.go. keeper.go is how the controller adds to a history, and epochs.go stores the book of
+// epochs in the same way.
 package history
 
 import (
@@ -32,7 +36,8 @@ const (
 	maxTeamBytes   = 128 << 10
 )
 
-// History is one of those Secrets. Later releases must be able to read its JSON. It holds no value and no digest.
+// History is the content of one history Secret. Later releases must be able to read its JSON. It holds no value and no
+// digest.
 type History struct {
 	Names   []Name   `json:"names,omitempty"`
 	Members []Member `json:"members,omitempty"`
@@ -40,7 +45,8 @@ type History struct {
 	Full bool `json:"full,omitempty"`
 }
 
-// Name is a name that copies of a source have had. A source's own is listed only if one of the flags is set.
+// Name is a name that copies of a source have had. The source's own name is listed only if Immutable or Retained is
+// set.
 type Name struct {
 	Kind kinds.ID `json:"kind"`
 	// Source is "<namespace>/<name>".
@@ -53,7 +59,7 @@ type Name struct {
 // Member is a cluster that has had copies.
 type Member struct {
 	Name string `json:"name"`
-	// UID is the MemberCluster's, and Cluster is that of the cluster's namespace kube-system.
+	// UID is the UID of the MemberCluster. Cluster is the UID of the namespace kube-system in that cluster.
 	UID     types.UID `json:"uid"`
 	Cluster string    `json:"cluster"`
 }
@@ -92,10 +98,12 @@ func Read(ctx context.Context, hub *kube.Client, rules *settings.Rules, namespac
 
 func read(ctx context.Context, hub *kube.Client, rules *settings.Rules, namespace string) (h History, stored *corev1.Secret, err error) {
 	name := SecretFor(rules, namespace)
-	if stored, err = hub.Secrets.Get(ctx, rules.Garden, name); err != nil {
+	stored, err = hub.Secrets.Get(ctx, rules.Garden, name)
+	if err != nil {
 		return h, nil, client.IgnoreNotFound(err)
 	}
-	if stored.Type != v1alpha1.SecretTypeHistory || json.Unmarshal(stored.Data[dataKey], &h) != nil {
+	err = json.Unmarshal(stored.Data[dataKey], &h)
+	if err != nil || stored.Type != v1alpha1.SecretTypeHistory {
 		return History{}, nil, apierrors.NewBadRequest(fmt.Sprintf("the Secret %s/%s is not a history that can be read; restore it, or delete it", rules.Garden, name))
 	}
 	return h, stored, nil
@@ -105,15 +113,19 @@ func read(ctx context.Context, hub *kube.Client, rules *settings.Rules, namespac
 func Change(ctx context.Context, hub *kube.Client, rules *settings.Rules, namespace string, edit func(*History)) (h History, err error) {
 	err = retry.OnError(retry.DefaultBackoff, kube.LostRace, func() (err error) {
 		var stored *corev1.Secret
-		if h, stored, err = read(ctx, hub, rules, namespace); err != nil {
+		h, stored, err = read(ctx, hub, rules, namespace)
+		if err != nil {
 			return err
 		}
-		before, names, limit := encode(h), len(h.Names), maxTeamBytes
-		if edit(&h); namespace == rules.Garden {
+		limit := maxTeamBytes
+		if namespace == rules.Garden {
 			limit = maxGardenBytes
 		}
-		if len(h.Names) > names && len(encode(h)) > limit {
-			h.Names, h.Full = h.Names[:names], true
+		before, namesBefore := encode(h), len(h.Names)
+		edit(&h)
+		if len(h.Names) > namesBefore && len(encode(h)) > limit {
+			h.Names = h.Names[:namesBefore]
+			h.Full = true
 		}
 		after := encode(h)
 		if bytes.Equal(before, after) {
@@ -128,7 +140,8 @@ func write(ctx context.Context, hub *kube.Client, rules *settings.Rules, name st
 	send := hub.Secrets.Update
 	if stored == nil {
 		meta := metav1.ObjectMeta{Namespace: rules.Garden, Name: name, Labels: map[string]string{v1alpha1.LabelRecord: "history"}}
-		stored, send = &corev1.Secret{ObjectMeta: meta, Type: v1alpha1.SecretTypeHistory}, hub.Secrets.Create
+		stored = &corev1.Secret{ObjectMeta: meta, Type: v1alpha1.SecretTypeHistory}
+		send = hub.Secrets.Create
 	}
 	stored.Data = data
 	_, err := send(ctx, stored)

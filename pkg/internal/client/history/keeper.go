@@ -13,56 +13,59 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 )
 
-// pauseAfterFailure keeps the copies of one rotation from each waiting for the same failure.
+// pauseAfterFailure is how long a failed write is not tried again. Otherwise every copy of a rotation would wait for
+// the same failure in turn.
 const pauseAfterFailure = 5 * time.Second
 
-// Keeper adds to the histories for the controller. It makes no request for what it knows to be stored, and none at all
-// while no source renames, retains or freezes its copies and there is no member.
+// Keeper adds to the histories for the controller. It makes no request for a fact that it knows to be stored. It makes
+// no request at all while there is no member, and no source has renamed, retained or immutable copies.
 type Keeper struct {
 	hub   *kube.Client
 	rules *settings.Rules
 
-	lock  sync.Mutex
-	books map[string]*book
+	lock     sync.Mutex
+	bySecret map[string]*cachedHistory
 }
 
-// book is one history as it was last read or written.
-type book struct {
-	// writing is held across the requests, so that the writers of many copies make one between them.
+// cachedHistory is one history as it was last read or written.
+type cachedHistory struct {
+	// writing is held across the requests, so that the writers of many copies store a fact only once. It also guards
+	// failure and failedAt.
 	writing  sync.Mutex
-	known    atomic.Pointer[known]
+	known    atomic.Pointer[storedFacts]
 	failure  error
 	failedAt time.Time
 }
 
-type known struct {
-	// names has, under each name with its flags unset, that name as it is stored.
+// storedFacts is a History, indexed for lookups.
+type storedFacts struct {
+	// names maps each name without its flags to the name as it is stored.
 	names   map[Name]Name
 	members []Member
 	full    bool
 }
 
-func (n Name) plain() Name { return Name{Kind: n.Kind, Source: n.Source, Name: n.Name} }
+func (n Name) withoutFlags() Name { return Name{Kind: n.Kind, Source: n.Source, Name: n.Name} }
 
-func (n Name) with(other Name) Name {
+func (n Name) withFlagsOf(other Name) Name {
 	n.Immutable, n.Retained = n.Immutable || other.Immutable, n.Retained || other.Retained
 	return n
 }
 
 // NewKeeper returns a keeper that has read nothing yet.
 func NewKeeper(hub *kube.Client, rules *settings.Rules) *Keeper {
-	return &Keeper{hub: hub, rules: rules, books: map[string]*book{}}
+	return &Keeper{hub: hub, rules: rules, bySecret: map[string]*cachedHistory{}}
 }
 
-func (k *Keeper) book(namespace string) *book {
+func (k *Keeper) historyOf(namespace string) *cachedHistory {
 	k.lock.Lock()
 	defer k.lock.Unlock()
 	name := SecretFor(k.rules, namespace)
-	if k.books[name] == nil {
-		k.books[name] = &book{}
-		k.books[name].known.Store(&known{})
+	if k.bySecret[name] == nil {
+		k.bySecret[name] = &cachedHistory{}
+		k.bySecret[name].known.Store(&storedFacts{})
 	}
-	return k.books[name]
+	return k.bySecret[name]
 }
 
 // RememberNames stores that copies of a source have had these names, and whether they were immutable or to be retained.
@@ -70,20 +73,25 @@ func (k *Keeper) RememberNames(ctx context.Context, src *source.Source, names ..
 	immutable := len(src.Shares) > 0 && src.Shares[0].Template.Sum.Immutable()
 	var facts []Name
 	for _, name := range names {
-		if src.Kind.HasKeys() && (name != src.Name || immutable || src.Retain) {
+		worthRemembering := name != src.Name || immutable || src.Retain
+		if src.Kind.HasKeys() && worthRemembering {
 			facts = append(facts, Name{src.Kind, src.Path(), name, immutable, src.Retain})
 		}
 	}
 	if len(facts) == 0 {
 		return nil
 	}
-	has := func(h *known) bool {
-		return h.full || !slices.ContainsFunc(facts, func(n Name) bool { return h.names[n.plain()] != n.with(h.names[n.plain()]) })
+	has := func(h *storedFacts) bool {
+		isMissing := func(n Name) bool {
+			stored := h.names[n.withoutFlags()]
+			return stored != n.withFlagsOf(stored)
+		}
+		return h.full || !slices.ContainsFunc(facts, isMissing)
 	}
 	return k.ensure(ctx, src.Namespace, has, func(h *History) {
 		for _, n := range facts {
-			if i := slices.IndexFunc(h.Names, func(other Name) bool { return other.plain() == n.plain() }); i >= 0 {
-				h.Names[i] = n.with(h.Names[i])
+			if i := slices.IndexFunc(h.Names, func(other Name) bool { return other.withoutFlags() == n.withoutFlags() }); i >= 0 {
+				h.Names[i] = n.withFlagsOf(h.Names[i])
 			} else {
 				h.Names = append(h.Names, n)
 			}
@@ -93,15 +101,16 @@ func (k *Keeper) RememberNames(ctx context.Context, src *source.Source, names ..
 
 // RememberMember stores that a cluster gets copies.
 func (k *Keeper) RememberMember(ctx context.Context, m Member) error {
-	return k.ensure(ctx, k.rules.Garden, func(h *known) bool { return slices.Contains(h.members, m) }, func(h *History) {
+	return k.ensure(ctx, k.rules.Garden, func(h *storedFacts) bool { return slices.Contains(h.members, m) }, func(h *History) {
 		if !slices.Contains(h.Members, m) {
 			h.Members = append(slices.DeleteFunc(h.Members, func(other Member) bool { return other.Cluster == m.Cluster }), m)
 		}
 	})
 }
 
-func (k *Keeper) ensure(ctx context.Context, namespace string, has func(*known) bool, add func(*History)) error {
-	b := k.book(namespace)
+// ensure edits the history of a namespace's sources with add, unless has says that the fact is stored already.
+func (k *Keeper) ensure(ctx context.Context, namespace string, has func(*storedFacts) bool, add func(*History)) error {
+	b := k.historyOf(namespace)
 	if has(b.known.Load()) {
 		return nil
 	}
@@ -109,19 +118,21 @@ func (k *Keeper) ensure(ctx context.Context, namespace string, has func(*known) 
 	defer b.writing.Unlock()
 	if has(b.known.Load()) {
 		return nil
-	} else if time.Since(b.failedAt) < pauseAfterFailure {
+	}
+	if time.Since(b.failedAt) < pauseAfterFailure {
 		return b.failure
 	}
 	ctx, cancel := context.WithTimeout(ctx, pauseAfterFailure)
 	defer cancel()
 	h, err := Change(ctx, k.hub, k.rules, namespace, add)
 	if err != nil {
-		b.failure, b.failedAt = fmt.Errorf("writing the Secret %s/%s: %w", k.rules.Garden, SecretFor(k.rules, namespace), err), time.Now()
+		b.failure = fmt.Errorf("writing the Secret %s/%s: %w", k.rules.Garden, SecretFor(k.rules, namespace), err)
+		b.failedAt = time.Now()
 		return b.failure
 	}
-	now := &known{names: map[Name]Name{}, members: h.Members, full: h.Full}
+	now := &storedFacts{names: map[Name]Name{}, members: h.Members, full: h.Full}
 	for _, n := range h.Names {
-		now.names[n.plain()] = n
+		now.names[n.withoutFlags()] = n
 	}
 	b.known.Store(now)
 	return nil

@@ -1,6 +1,8 @@
-// Package kube is a typed client for one cluster, made of client-go's parts. It needs no discovery
-// to write, bounds every request in time, and counts nothing against a client-side rate limit: the
-// API server's flow control decides.
+// Package kube is a typed client for one cluster, made of client-go's parts. It needs no discovery to write, and bounds
+// every request in time. It has no client-side rate limit, and leaves that to the API server's flow control.
+//
+// Start with Client in client.go, and then Resource in resource.go. list.go and patch.go have more of Resource's
+// methods, and discover.go finds out which kinds a cluster serves.
 package kube
 
 import (
@@ -17,6 +19,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
@@ -74,15 +77,18 @@ type Client struct {
 	config    *rest.Config
 	http      *http.Client
 	discovery *discovery.DiscoveryClient
-	warned    *lru.Cache
-	revision  revision
+	// warned has the server's recent warnings, so that each is logged only once.
+	warned        *lru.Cache
+	recentVersion recentVersion
 }
 
 // New makes a client. It sends no request.
 func New(config *rest.Config) (*Client, error) {
 	config = rest.CopyConfig(config)
-	config.QPS, config.RateLimiter, config.Timeout = -1, nil, requestTimeout
-	config.UserAgent, config.ContentType, config.AcceptContentTypes = object.FieldManager, "", ""
+	config.QPS, config.RateLimiter = -1, nil
+	config.Timeout = requestTimeout
+	config.UserAgent = object.FieldManager
+	config.ContentType, config.AcceptContentTypes = "", ""
 	// Resource logs warnings itself, because it knows which values to take out of them.
 	config.WarningHandler, config.WarningHandlerWithContext = rest.NoWarnings{}, nil
 	config.DisableCompression = true
@@ -95,7 +101,7 @@ func New(config *rest.Config) (*Client, error) {
 		config.Proxy = utilnet.NewProxierWithNoProxyCIDR(http.ProxyFromEnvironment)
 	}
 	if config.Transport == nil {
-		config.WrapTransport = transport.Wrappers(tune, config.WrapTransport)
+		config.WrapTransport = transport.Wrappers(tuneTransport, config.WrapTransport)
 	}
 	config.Wrap(func(rt http.RoundTripper) http.RoundTripper { return pageLimiter{rt} })
 
@@ -111,15 +117,16 @@ func New(config *rest.Config) (*Client, error) {
 		return nil, err
 	}
 	return c, errors.Join(
-		typed(c, &c.Namespaces, "namespaces"), typed(c, &c.Accounts, "serviceaccounts"), typed(c, &c.Secrets, "secrets"),
-		typed(c, &c.ConfigMaps, "configmaps"), typed(c, &c.Reviews, "selfsubjectaccessreviews"),
-		typed(c, &c.Rules, "selfsubjectrulesreviews"), typed(c, &c.Tenants, "tenants"), typed(c, &c.Subtenants, "subtenants"),
-		typed(c, &c.Deliveries, "deliveries"), typed(c, &c.Members, "memberclusters"), typed(c, &c.Events, "events"),
-		typed(c, &c.VaultSecrets, "vaultsecrets"), typed(c, &c.SelfReviews, "selfsubjectreviews"), typed(c, &c.Pods, "pods"),
+		initResource(c, &c.Namespaces, "namespaces"), initResource(c, &c.Accounts, "serviceaccounts"), initResource(c, &c.Secrets, "secrets"),
+		initResource(c, &c.ConfigMaps, "configmaps"), initResource(c, &c.Reviews, "selfsubjectaccessreviews"),
+		initResource(c, &c.Rules, "selfsubjectrulesreviews"), initResource(c, &c.Tenants, "tenants"), initResource(c, &c.Subtenants, "subtenants"),
+		initResource(c, &c.Deliveries, "deliveries"), initResource(c, &c.Members, "memberclusters"), initResource(c, &c.Events, "events"),
+		initResource(c, &c.VaultSecrets, "vaultsecrets"), initResource(c, &c.SelfReviews, "selfsubjectreviews"), initResource(c, &c.Pods, "pods"),
 	)
 }
 
-func typed[O any, T interface {
+// initResource sets into to the resource of a kind that Scheme knows.
+func initResource[O any, T interface {
 	*O
 	kinds.Object
 }](c *Client, into **Resource[T], name string) error {
@@ -140,29 +147,31 @@ func (c *Client) For(kind kinds.Kind) *Resource[kinds.Object] {
 
 // ClusterRoles returns the resource of ClusterRoles, which only a command reads.
 func (c *Client) ClusterRoles() (r *Resource[*rbacv1.ClusterRole]) {
-	utilruntime.Must(typed(c, &r, "clusterroles"))
+	utilruntime.Must(initResource(c, &r, "clusterroles"))
 	return r
 }
 
-// PersistentVolumes returns their resource, which is read only once a pod has a claim.
+// PersistentVolumes returns the resource of PersistentVolumes, which is read only once a pod with a claim is found.
 func (c *Client) PersistentVolumes() (r *Resource[*corev1.PersistentVolume]) {
-	utilruntime.Must(typed(c, &r, "persistentvolumes"))
+	utilruntime.Must(initResource(c, &r, "persistentvolumes"))
 	return r
 }
 
-// Quotas returns the resource of the ResourceQuotas that budgets are cut into. It leaves all others out.
+// Quotas returns the resource of ResourceQuotas. Its lists and watches cover only the quotas that Allotment makes for
+// budgets.
 func (c *Client) Quotas() (r *Resource[*corev1.ResourceQuota]) {
-	utilruntime.Must(typed(c, &r, "resourcequotas"))
+	utilruntime.Must(initResource(c, &r, "resourcequotas"))
 	return r.Named(v1alpha1.QuotaName)
 }
 
-// tune keeps a connection for every writer, and lets a usual Secret travel in one TLS record and one system call.
-func tune(outer http.RoundTripper) http.RoundTripper {
+// tuneTransport keeps an idle connection for every writer, and lets a Secret of the usual size travel in one TLS record
+// and one system call.
+func tuneTransport(outer http.RoundTripper) http.RoundTripper {
 	switch rt := outer.(type) {
 	case *http.Transport:
 		rt.MaxIdleConnsPerHost, rt.WriteBufferSize = 1024, 8<<10
 	case utilnet.RoundTripperWrapper:
-		tune(rt.WrappedRoundTripper())
+		tuneTransport(rt.WrappedRoundTripper())
 	}
 	return outer
 }
@@ -192,4 +201,9 @@ func (c *Client) Version(ctx context.Context) (string, error) {
 	var info version.Info
 	err = json.Unmarshal(body, &info)
 	return info.GitVersion, err
+}
+
+// Untyped returns the resource of any kind, with unstructured objects.
+func (c *Client) Untyped(kind schema.GroupVersionKind, plural string) (*Resource[*unstructured.Unstructured], error) {
+	return newResource(c, kind, plural, func() *unstructured.Unstructured { return &unstructured.Unstructured{} })
 }

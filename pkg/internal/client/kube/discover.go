@@ -31,7 +31,7 @@ var ErrUndiscovered = errors.New("its API group does not answer discovery")
 
 // Catalog asks the cluster what it serves.
 func (c *Client) Catalog() (Catalog, error) {
-	// The mapper and the expander ask again, and get this one answer.
+	// The REST mapper and the shortcut expander repeat the discovery. The cache gives them all the same answer.
 	asked := memory.NewMemCacheClient(c.discovery)
 	_, lists, err := asked.ServerGroupsAndResources()
 	if len(lists) == 0 {
@@ -97,7 +97,8 @@ func (c Catalog) kindOf(resource schema.GroupVersionResource) (kinds.Kind, error
 	return kinds.Kind{ID: id, GVK: resource.GroupVersion().WithKind(served.Kind), HasStatus: hasStatus}, copyable(id, served)
 }
 
-// Counterpart returns a kind of the hub's as this cluster serves it: in the same version if it can, and else in its preferred one.
+// Counterpart returns one of the hub's kinds as this cluster serves it. It uses the hub's version if the cluster has
+// that, and otherwise the cluster's preferred version.
 func (c Catalog) Counterpart(kind kinds.Kind) (kinds.Kind, error) {
 	here, err := c.Find(string(kind.ID))
 	if c.Serves(kind.Resource()) {
@@ -124,8 +125,8 @@ func copyable(id kinds.ID, r metav1.APIResource) error {
 	}
 }
 
-// Kinds resolves --kinds and --tenant-kinds, and adds RoleBindings for spec.access.
-// It returns what it found, and an error for each name that it did not.
+// Kinds resolves --kinds and --tenant-kinds, and adds RoleBindings for spec.access. It returns the kinds that it found,
+// and an error for each name that it could not resolve.
 func (c Catalog) Kinds(shared, fromTenants []string) (found map[kinds.ID]kinds.Kind, errs []error) {
 	found = map[kinds.ID]kinds.Kind{}
 	if bindings, err := c.Find(string(kinds.RoleBindings)); err == nil {
@@ -138,7 +139,8 @@ func (c Catalog) Kinds(shared, fromTenants []string) (found map[kinds.ID]kinds.K
 			continue
 		}
 		for _, other := range found {
-			if other.ID != kind.ID && other.Shared && strings.EqualFold(other.GVK.Kind, kind.GVK.Kind) {
+			sameKindInAnotherGroup := other.ID != kind.ID && strings.EqualFold(other.GVK.Kind, kind.GVK.Kind)
+			if other.Shared && sameKindInAnotherGroup {
 				err = fmt.Errorf("--kinds: %s is a %s like %s, and their Deliveries would have the same names", kind.ID, kind.GVK.Kind, other.ID)
 			}
 		}

@@ -12,7 +12,8 @@ import (
 // Empty takes the values or the rights out of an object that a finalizer keeps, and returns the object as stored.
 // The finalizer is somebody else's, and stays.
 func (c *Client) Empty(ctx context.Context, kind kinds.Kind, kept kinds.Object) (stored kinds.Object, err error) {
-	// A patch cannot lose to someone who keeps editing the object, but spec.access comes without the right to patch.
+	// A patch is better, because it cannot conflict with someone who keeps editing the object. But the controller may
+	// lack the right to patch RoleBindings, since spec.access does not need it.
 	if kind.ID == kinds.RoleBindings {
 		stored, err = c.For(kind).Update(ctx, kind.Empty(kept))
 	} else {

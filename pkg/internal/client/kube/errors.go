@@ -15,15 +15,17 @@ import (
 // ErrNotServed marks a resource that the cluster does not have, or not in that version.
 var ErrNotServed = errors.New("the cluster serves no such resource")
 
-// checkServed keeps a 404 for the whole resource from passing for one about a single object. When a CRD
-// stops serving a version, every request gets a 404 although the objects are still there. The
-// server names the object only if it has really looked for it.
+// checkServed turns a 404 for the whole resource into ErrNotServed, so that it is not mistaken for a missing object.
+// When a CRD stops serving a version, every request gets a 404 although the objects are still there. The server names
+// the object only if it has really looked for it.
 func checkServed(resource schema.GroupVersionResource, err error) error {
 	status, ok := errors.AsType[*apierrors.StatusError](err)
 	if !ok || !apierrors.IsNotFound(err) {
 		return err
 	}
-	if details := status.ErrStatus.Details; details != nil && details.Name != "" && !apierrors.IsUnexpectedServerError(err) {
+	details := status.ErrStatus.Details
+	namesTheObject := details != nil && details.Name != ""
+	if namesTheObject && !apierrors.IsUnexpectedServerError(err) {
 		return err
 	}
 	return fmt.Errorf("%s in version %s: %w", resource.GroupResource(), resource.Version, ErrNotServed)
@@ -32,8 +34,8 @@ func checkServed(resource schema.GroupVersionResource, err error) error {
 // LostRace says whether a write failed only because somebody else wrote the object first.
 func LostRace(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
 
-// Cause words an error for a status message. It leaves out what varies from try to try, such as ports,
-// so that the status is not written again and again. Log the error itself too.
+// Cause describes an error for a status message. It leaves out what varies from try to try, such as ports, so that the
+// status is not written again and again. The caller should also log the error itself.
 func Cause(err error) string {
 	var status apierrors.APIStatus
 	switch {

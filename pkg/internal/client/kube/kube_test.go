@@ -167,7 +167,7 @@ func TestWarningsAreLoggedOnceAndWithoutValues(t *testing.T) {
 	}
 }
 
-// An empty cause stands for an outage that is not to be reported yet.
+// The cause must never be empty, because an empty cause means an outage that is not to be reported yet.
 func TestRefusalWithoutAMessageStillHasACause(t *testing.T) {
 	client, _ := serve(t, "", refuse(metav1.Status{Code: http.StatusForbidden}))
 	if _, err := client.Secrets.Each(t.Context(), "", "", nil); !strings.Contains(Cause(err), "403") {

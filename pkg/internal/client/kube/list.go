@@ -14,8 +14,9 @@ import (
 	"k8s.io/client-go/tools/pager"
 )
 
-// A page should have about usualPageBytes, and is given up at maxPageBytes. Anyone who may create
-// objects chooses their size, so a limit on their number alone would not bound our memory.
+// A page should have about usualPageBytes. A page that exceeds maxPageBytes is abandoned, and requested again with
+// fewer items. Anyone who may create objects chooses their size, so a limit on their number alone would not bound our
+// memory.
 const (
 	usualPageBytes = 1 << 20
 	maxPageBytes   = 2 << 20
@@ -59,28 +60,32 @@ func (r *Resource[T]) emptyList() (runtime.Object, error) {
 	return Scheme.New(r.kind.GroupVersion().WithKind(r.kind.Kind + "List"))
 }
 
-// paged sizes each page by the one before. client-go's pager has one size for all pages, and reads ahead.
+// paged lists page by page, and chooses the size of each page from the bytes of the page before. client-go's pager does
+// not fit, because it has one size for all pages, and reads ahead.
 func (r *Resource[T]) paged(ctx context.Context, options metav1.ListOptions, list pager.ListPageFunc, visit func(runtime.Object)) (string, error) {
 	options = r.narrow(options)
 	options.Limit = firstPageItems
 	for {
 		body := &pageBody{}
-		// client-go would log a page that we give up as an error.
+		// client-go would log an error for each page that we abandon.
 		page, err := list(context.WithValue(logr.NewContext(ctx, logr.Discard()), pageKey{}, body), options)
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge && options.Limit > 1 {
 			options.Limit = max(options.Limit/4, 1)
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", checkServed(r.GroupVersionResource, err)
 		}
 		if err := meta.EachListItemWithAlloc(page, func(item runtime.Object) error { visit(item); return nil }); err != nil {
 			return "", err
 		}
 		listed := page.(metav1.ListInterface)
-		if options.Continue = listed.GetContinue(); options.Continue == "" {
+		options.Continue = listed.GetContinue()
+		if options.Continue == "" {
 			return listed.GetResourceVersion(), nil
 		}
-		options.Limit = min(max(options.Limit*usualPageBytes/max(body.size, 1), 1), 4*options.Limit, maxPageItems)
+		itemsThatFit := max(options.Limit*usualPageBytes/max(body.size, 1), 1)
+		options.Limit = min(itemsThatFit, 4*options.Limit, maxPageItems)
 	}
 }
 
@@ -98,7 +103,7 @@ func (b *pageBody) Read(into []byte) (int, error) {
 	return n, err
 }
 
-// pageLimiter cuts off the replies to the requests of paged, and leaves all others alone.
+// pageLimiter ends the reply to a request of paged at maxPageBytes. It leaves all other requests alone.
 type pageLimiter struct{ http.RoundTripper }
 
 func (l pageLimiter) RoundTrip(request *http.Request) (*http.Response, error) {

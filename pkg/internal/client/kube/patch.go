@@ -11,9 +11,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
-// Patch lets change edit a copy of have, and sends the difference as a merge patch. have need
-// not be the whole object: what it leaves out stays as it is. The server refuses the patch if the
-// object's UID or version is not that of have.
+// Patch calls change on a copy of have, and sends the difference as a merge patch. have need not be the whole object,
+// and the fields that it lacks stay as they are. The server refuses the patch if the object's UID or resourceVersion
+// differs from have's.
 func (r *Resource[T]) Patch(ctx context.Context, have T, change func(T)) (T, error) {
 	patch, err := mergePatch(have, change)
 	if err != nil {
@@ -55,15 +55,16 @@ func mergePatch[T kinds.Object](have T, change func(T)) ([]byte, error) {
 	after.SetAnnotations(meta.Annotations)
 	change(after)
 
-	// Removing the last key that we know of would remove the whole map, and with it the keys that
-	// have leaves out. A placeholder on both sides keeps the maps, and is itself no difference.
+	// have may lack some of the object's labels and annotations. If change removes the last key that have knows of, the
+	// patch would remove the whole map, including the keys that have lacks. The same placeholder key on both sides
+	// keeps the maps, and does not show in the patch.
 	for _, obj := range []T{before, after} {
 		meta := object.MetadataOf(obj).Clone()
 		meta.Labels[""], meta.Annotations[""] = "", ""
 		obj.SetLabels(meta.Labels)
 		obj.SetAnnotations(meta.Annotations)
 	}
-	// As a difference, the UID becomes part of the patch and so a precondition.
+	// Clearing the UID on one side puts it into the patch, where it acts as a precondition.
 	before.SetUID("")
 	return client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}).Data(after)
 }

@@ -33,7 +33,8 @@ type Resource[T kinds.Object] struct {
 func newResource[T kinds.Object](c *Client, kind schema.GroupVersionKind, name string, empty func() T) (*Resource[T], error) {
 	r := &Resource[T]{GroupVersionResource: kind.GroupVersion().WithResource(name), kind: kind, client: c, empty: empty}
 	var err error
-	// Each request gets its time-out from its context. That of an http.Client takes a goroutine for every request.
+	// Each request gets its time-out from its context, because http.Client.Timeout would start a goroutine for every
+	// request.
 	r.rest, err = apiutil.RESTClientForGVK(kind, false, r.unstructured(), c.config, codecs, &http.Client{Transport: c.http.Transport})
 	return r, err
 }
@@ -76,7 +77,7 @@ func (r *Resource[T]) in(request *rest.Request, namespace string) *rest.Request 
 	return request.NamespaceIfScoped(namespace, namespace != "").Resource(r.Resource)
 }
 
-// write is do for a request that changes an object, unless the context asks for a dry run.
+// write sends a request that changes an object. It makes the request a dry run if the context asks for that.
 func (r *Resource[T]) write(ctx context.Context, request *rest.Request, sent runtime.Object) (T, error) {
 	if IsDryRun(ctx) {
 		request.Param("dryRun", metav1.DryRunAll)
@@ -90,7 +91,8 @@ func (r *Resource[T]) do(ctx context.Context, request *rest.Request, sent runtim
 	if sent != nil && r.fieldManager != "" {
 		request.Param("fieldManager", r.fieldManager)
 	}
-	result, reply := send(ctx, request), r.empty()
+	result := send(ctx, request)
+	reply := r.empty()
 	err := result.Into(reply)
 	for _, warning := range result.Warnings() {
 		message := kinds.Redact(kinds.Redact(warning.Text, sent), reply)
@@ -104,8 +106,10 @@ func (r *Resource[T]) do(ctx context.Context, request *rest.Request, sent runtim
 
 // Get reads an object from the server.
 func (r *Resource[T]) Get(ctx context.Context, namespace, name string) (T, error) {
-	// Names come from annotations too. No object has one that cannot be part of a path.
-	if name == "" || len(rest.IsValidPathSegmentName(namespace))+len(rest.IsValidPathSegmentName(name)) > 0 {
+	// Some names come from annotations, which anyone may write. A name that cannot be part of a URL path belongs to no
+	// object.
+	breaksThePath := len(rest.IsValidPathSegmentName(namespace))+len(rest.IsValidPathSegmentName(name)) > 0
+	if name == "" || breaksThePath {
 		return r.empty(), apierrors.NewNotFound(r.GroupResource(), name)
 	}
 	return r.do(ctx, r.in(r.rest.Get(), namespace).Name(name), nil)
@@ -140,13 +144,13 @@ func (r *Resource[T]) UpdateStatus(ctx context.Context, obj T) (T, error) {
 	return r.write(ctx, r.put(obj).SubResource("status"), obj)
 }
 
-// Delete removes an object and, in the background, its dependents. The server refuses if the
-// object has another UID or version. An empty version stands for any.
+// Delete removes an object and, in the background, its dependents. The server refuses if the object has another UID or
+// resourceVersion. If version is empty, only the UID is checked.
 func (r *Resource[T]) Delete(ctx context.Context, namespace, name string, uid types.UID, version string) error {
 	return r.DeleteWith(ctx, metav1.DeletePropagationBackground, namespace, name, uid, version)
 }
 
-// DeleteWith is Delete with a say in what becomes of the object's dependents.
+// DeleteWith is Delete with a propagation policy of the caller's choice.
 func (r *Resource[T]) DeleteWith(ctx context.Context, policy metav1.DeletionPropagation, namespace, name string, uid types.UID, version string) error {
 	options := &metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &uid}, PropagationPolicy: &policy}
 	if version != "" {

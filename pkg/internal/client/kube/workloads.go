@@ -32,7 +32,7 @@ func (c *Client) Workloads(id kinds.ID) *Resource[kinds.Object] {
 	return r
 }
 
-// Restart sets a stamp on a workload's pod template, and so has Kubernetes roll its pods. The server refuses the
+// Restart sets an annotation on a workload's pod template, which makes Kubernetes roll its pods. The server refuses the
 // patch if the workload has changed since it was read, so two callers cannot both restart it.
 func Restart(ctx context.Context, api *Resource[kinds.Object], key object.Key, uid types.UID, version, stamp string) (kinds.Object, error) {
 	var patch struct {

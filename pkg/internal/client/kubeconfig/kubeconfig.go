@@ -1,5 +1,5 @@
-// Package kubeconfig turns a MemberCluster's Secret into a client. Its messages
-// never quote the kubeconfig, or a parser that might: it holds a credential.
+// Package kubeconfig turns a MemberCluster's Secret into a client: Fetch reads the kubeconfig, and Client checks and
+// uses it. A kubeconfig holds a credential, so no message quotes it, or quotes a parser's error about it.
 package kubeconfig
 
 import (
@@ -76,6 +76,7 @@ func Client(data []byte, allowUnsafe bool) (*kube.Client, condition.Condition) {
 	return client, condition.Condition{}
 }
 
+// unsafeField names a field that would make the controller run a program or read a local file, if there is such a field.
 func unsafeField(config *clientcmdapi.Config) string {
 	for _, user := range config.AuthInfos {
 		switch {

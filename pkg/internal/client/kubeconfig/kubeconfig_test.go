@@ -21,7 +21,7 @@ import (
 
 const token = "confidential-token"
 
-// sample returns a kubeconfig for a server that answers /version only to those who show the token.
+// sample returns a kubeconfig for a server that answers /version only if the request has the token.
 func sample(t *testing.T) string {
 	t.Helper()
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -8,10 +8,9 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 )
 
-// The rules in this file are the only source of the controller's rights. It checks them at start,
+// The rules in this package are the only source of the controller's rights. The controller checks them when it starts,
 // `allotment member-rbac` prints them, and `make generate` writes them into the chart.
 
 // LeaseName is the Lease that the replicas elect their leader with.
@@ -37,7 +36,7 @@ func bind(clusterRoles []string) rbacv1.PolicyRule {
 
 func deleteNamespaces() rbacv1.PolicyRule { return rule("", "namespaces", "delete") }
 
-// everywhere is needed in each cluster that gets copies.
+// everywhere returns the rules that the controller needs in each cluster that gets copies.
 func everywhere(copied []kinds.ID) []rbacv1.PolicyRule {
 	rules := []rbacv1.PolicyRule{
 		rule("", "namespaces", "get list watch create patch"),
@@ -52,8 +51,8 @@ func everywhere(copied []kinds.ID) []rbacv1.PolicyRule {
 	return rules
 }
 
-// Hub returns the cluster-wide rules without which the controller does not start.
-// Binding the ClusterRoles of spec.access, and passing the guards, come on top.
+// Hub returns the cluster-wide rules without which the controller does not start. They do not include the rights to
+// bind the ClusterRoles of spec.access, or to pass the guards.
 func Hub(copied []kinds.ID) []rbacv1.PolicyRule {
 	ours := v1alpha1.GroupVersion.Group
 	return append(everywhere(copied),
@@ -83,7 +82,8 @@ func Member(copied []kinds.ID, bindable []string) []rbacv1.PolicyRule {
 	return rules
 }
 
-// Restarts returns what --restart-workloads needs on top, in each cluster. Pods are listed, and never watched.
+// Restarts returns the further rules that --restart-workloads needs in each cluster. Pods are listed, and never
+// watched.
 func Restarts() []rbacv1.PolicyRule {
 	rules := []rbacv1.PolicyRule{rule("", "pods", "list")}
 	for _, id := range kinds.Workloads {
@@ -92,13 +92,15 @@ func Restarts() []rbacv1.PolicyRule {
 	return rules
 }
 
-// Proof returns what the controller needs, beside Restarts, to judge every pod. It starts without them. A
-// PersistentVolume can name a copy, and a node's age shows whether its kubelet can still have an immutable one.
+// Proof returns the rules that the controller needs, beside Restarts, to prove that no pod uses an old value. It can
+// start without them. A PersistentVolume can name a copy, and a node's age shows whether its kubelet can still have an
+// old immutable copy.
 func Proof() []rbacv1.PolicyRule {
 	return []rbacv1.PolicyRule{rule("", "nodes", "list"), rule("", "persistentvolumes", "list watch")}
 }
 
-// Budgets returns what budgets need on top, in each cluster. A right to create cannot be narrowed to one name.
+// Budgets returns the further rules that budgets need in each cluster. RBAC cannot narrow the right to create to one
+// name.
 func Budgets() []rbacv1.PolicyRule {
 	return []rbacv1.PolicyRule{rule("", "resourcequotas", "create"), rule("", "resourcequotas", "list watch patch delete", v1alpha1.QuotaName)}
 }
@@ -106,47 +108,4 @@ func Budgets() []rbacv1.PolicyRule {
 // Lease returns the rules for leader election, in the controller's own namespace.
 func Lease(name string) []rbacv1.PolicyRule {
 	return []rbacv1.PolicyRule{rule("coordination.k8s.io", "leases", "create"), rule("coordination.k8s.io", "leases", "get update", name)}
-}
-
-// Chart holds the rules that the Helm chart grants, in the parts that its values choose from.
-type Chart struct {
-	// Cluster is granted everywhere, whatever the values are.
-	Cluster []rbacv1.PolicyRule `json:"cluster"`
-	// CopyVerbs are granted on each kind that is copied.
-	CopyVerbs []string `json:"copyVerbs"`
-	// IfCopied has the further rules that some kinds need.
-	IfCopied map[kinds.ID][]rbacv1.PolicyRule `json:"ifCopied"`
-	// Bind lacks its resourceNames, which are the bindable ClusterRoles.
-	Bind rbacv1.PolicyRule `json:"bind"`
-	// Restarts is granted everywhere if restarts are enabled.
-	Restarts []rbacv1.PolicyRule `json:"restarts"`
-	// DeleteNamespaces is granted everywhere if the API server asks for it before it lets a namespace's owner change.
-	DeleteNamespaces rbacv1.PolicyRule `json:"deleteNamespaces"`
-	// Settings is granted in the namespace where the controller publishes its settings.
-	Settings []rbacv1.PolicyRule `json:"settings"`
-	// Vault is granted in the garden. It also covers the records that are kept there.
-	Vault []rbacv1.PolicyRule `json:"vault"`
-	// Lease is granted in the controller's own namespace.
-	Lease []rbacv1.PolicyRule `json:"lease"`
-}
-
-// ForChart returns the rules of Hub and Lease, and those that the controller can start without:
-// for passing the guards, binding roles, publishing its settings, keeping budgets and serving VaultSecrets.
-func ForChart() Chart {
-	ours := v1alpha1.GroupVersion.Group
-	return Chart{
-		Cluster: append(slices.Concat(Hub(nil), Budgets()),
-			rule(ours, "tenants", "override"),
-			rule(ours, "vaultsecrets", "get list watch"),
-			rule(ours, "vaultsecrets/status", "update"),
-		),
-		CopyVerbs:        strings.Fields(copyVerbs),
-		IfCopied:         ifCopied,
-		Bind:             bind(nil),
-		Restarts:         append(Restarts(), Proof()...),
-		DeleteNamespaces: deleteNamespaces(),
-		Settings:         []rbacv1.PolicyRule{rule("", "configmaps", "create"), rule("", "configmaps", "get update", settings.Name)},
-		Vault:            []rbacv1.PolicyRule{rule("", "secrets", "get list watch create update delete"), rule("", "serviceaccounts/token", "create")},
-		Lease:            Lease(LeaseName),
-	}
 }

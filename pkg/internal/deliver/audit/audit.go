@@ -1,6 +1,9 @@
-// Package audit writes the record of who has which source: a log line for each grant and each revocation, for the
-// start and the end of each rotation, and an inventory. It works from the cache, so it sends no request for a
-// copy, and also sees the copies that others delete. No line holds a value, or a digest of one.
+// Package audit writes the record of who has which source: a log line for each grant and each revocation, for the start
+// and the end of each rotation, and an inventory. It works from the cache, so it sends no request for a copy, and also
+// sees the copies that others delete. No line holds a value, or a digest of a value.
+//
+// Start with Log.Start in audit.go. holders.go, rotations.go and inventory.go each write one sort of line, and
+// removals.go records the Events about removed copies.
 package audit
 
 import (
@@ -35,11 +38,13 @@ type Log struct {
 	progress *progress.Tracker
 	removals *removals
 
-	// order keeps the line of a change from being written in the middle of an inventory that is older than it.
-	order sync.Mutex
-	// inventoried has the copies of each kind in each cluster, once an inventory has listed them.
+	// orderLock keeps a grant or revocation from being logged in the middle of an inventory that was read before it.
+	orderLock sync.Mutex
+	// inventoried has the caches that an inventory has listed, so that a new cache can be told apart. orderLock guards
+	// it.
 	inventoried map[health.Watched]*state.Copies
 
+	// lock guards rotations.
 	lock      sync.Mutex
 	rotations map[object.Key]*rotation
 }
@@ -70,9 +75,14 @@ func (l *Log) Start(ctx context.Context) {
 	go l.keepInventory(ctx, listed)
 }
 
-// Writing is told of a step before it is carried out, since that may begin a rotation.
+// Writing must be called before a step is carried out, because the step may start a rotation.
 func (l *Log) Writing(step copies.Step) {
-	if step.Action.Stores() && step.Share != nil && step.Have != nil && step.Have.Source(step.Key.Kind) == step.Source && step.Have.Sum != step.Want.Sum {
-		l.rotating(step.Share.Source)
+	overwritesACopy := step.Action.Stores() && step.Share != nil && step.Have != nil
+	if !overwritesACopy {
+		return
+	}
+	sameSource := step.Have.Source(step.Key.Kind) == step.Source
+	if sameSource && step.Have.Sum != step.Want.Sum {
+		l.noteContentWrite(step.Share.Source)
 	}
 }

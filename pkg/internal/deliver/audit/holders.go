@@ -9,7 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
-// The reasons of a line, beside those of plan.Loss.
+// The values of a line's field "reason". A revocation can also have a copies.Loss as its reason.
 const (
 	reasonEntitled         = "Entitled"
 	reasonTakenOver        = "TakenOver"
@@ -24,35 +24,37 @@ const (
 type holderLine struct {
 	record, reason string
 	source         object.Key
-	// ours says that the controller made the change, and retained that the object stays, without its marks.
-	ours, retained bool
+	// byController says that the controller made the change.
+	byController bool
+	// retained says that the object stays in the namespace, without the marks of a copy.
+	retained bool
 }
 
 func (l *Log) holderChanged(c *state.HolderChange) {
-	l.order.Lock()
-	defer l.order.Unlock()
-	around := l.state.CircumstancesOf(c)
-	// What changes in a member before it is online shows in its inventory.
-	if around.Offline {
+	l.orderLock.Lock()
+	defer l.orderLock.Unlock()
+	circumstances := l.state.CircumstancesOf(c)
+	// A member's inventory, which is taken when it comes online, covers the changes before then.
+	if circumstances.Offline {
 		return
 	}
 	step := ptr.Deref(c.Step, copies.Step{})
 	if c.Before != nil {
-		line := revocation(c, step, around)
-		l.write(c, around.Tenant, line)
-		if line.ours {
+		line := revocation(c, step, circumstances)
+		l.logHolder(c, circumstances.Tenant, line)
+		if line.byController {
 			l.removals.count(line.source, copies.Loss(line.reason))
 		}
 	}
 	if c.After != nil {
-		l.write(c, around.Tenant, grant(c, step))
+		l.logHolder(c, circumstances.Tenant, grant(c, step))
 	}
 }
 
-func (l *Log) write(c *state.HolderChange, tenant string, line holderLine) {
+func (l *Log) logHolder(c *state.HolderChange, tenant string, line holderLine) {
 	fields := []any{
 		"record", line.record, "kind", string(c.Key.Kind), "source", line.source.Path(), "tenant", tenant,
-		"namespace", c.Key.Namespace, "name", c.Key.Name, "member", c.Cluster.MemberName(), "reason", line.reason, "byController", line.ours,
+		"namespace", c.Key.Namespace, "name", c.Key.Name, "member", c.Cluster.MemberName(), "reason", line.reason, "byController", line.byController,
 	}
 	if line.retained {
 		fields = append(fields, "retained", true)
@@ -62,9 +64,9 @@ func (l *Log) write(c *state.HolderChange, tenant string, line holderLine) {
 }
 
 func grant(c *state.HolderChange, step copies.Step) holderLine {
-	line := holderLine{record: granted, source: c.After.Source(c.Key.Kind), ours: step.Action.Stores()}
+	line := holderLine{record: granted, source: c.After.Source(c.Key.Kind), byController: step.Action.Stores()}
 	switch {
-	case !line.ours:
+	case !line.byController:
 		line.reason = reasonFound
 	case step.Have != nil && step.Have.Source(c.Key.Kind) != line.source:
 		line.reason = reasonTakenOver
@@ -76,20 +78,23 @@ func grant(c *state.HolderChange, step copies.Step) holderLine {
 	return line
 }
 
-func revocation(c *state.HolderChange, step copies.Step, around state.Circumstances) holderLine {
+func revocation(c *state.HolderChange, step copies.Step, circumstances state.Circumstances) holderLine {
 	line := holderLine{record: revoked, source: c.Before.Source(c.Key.Kind)}
+	stepRevokes := step.Action.Writes() && step.Action != decide.Protect && step.Loss != ""
+	line.byController = stepRevokes || step.Action == decide.Replace
 	switch {
-	case step.Action.Writes() && step.Action != decide.Protect && step.Loss != "":
-		line.reason, line.ours, line.retained = string(step.Loss), true, step.Action == decide.Release
+	case stepRevokes:
+		line.reason = string(step.Loss)
+		line.retained = step.Action == decide.Release
 	case step.Action == decide.Replace:
-		line.reason, line.ours = reasonReplaced, true
-	case around.NamespaceGone:
+		line.reason = reasonReplaced
+	case circumstances.NamespaceGone:
 		line.reason = reasonNamespaceDeleted
-	case around.Ignored:
+	case circumstances.Ignored:
 		line.reason = reasonTenantDeleted
-	case around.Loss != "":
+	case circumstances.Loss != "":
 		// The controller was holding the removal, and somebody has now confirmed it.
-		line.reason = string(around.Loss)
+		line.reason = string(circumstances.Loss)
 	default:
 		line.reason = reasonDeleted
 	}

@@ -35,12 +35,13 @@ func (l *Log) keepInventory(ctx context.Context, listed schedule.Signal) {
 	}
 }
 
-// takeInventory lists who has a copy of what, for each kind in each cluster that has been read anew, or for all. That
-// makes up for the grants and revocations that no leader saw, and for those whose lines have been thrown away.
+// takeInventory logs which namespaces have a copy of which source. Unless all is set, it covers only the caches that
+// are new since the last inventory. An inventory makes up for the grants and revocations that no leader saw, and for
+// lines that the log store has dropped.
 func (l *Log) takeInventory(all bool) {
 	members, copied := l.state.Members(), kinds.Copied(l.state.Kinds())
-	l.order.Lock()
-	defer l.order.Unlock()
+	l.orderLock.Lock()
+	defer l.orderLock.Unlock()
 	done := l.inventoried
 	l.inventoried = map[health.Watched]*state.Copies{}
 	for _, id := range cluster.WithHub(members) {
@@ -53,14 +54,15 @@ func (l *Log) takeInventory(all bool) {
 			if copies == nil || !copies.Listed() {
 				continue
 			}
-			if l.inventoried[watched] = copies; all || done[watched] != copies {
-				l.list(watched, copies.Holders())
+			l.inventoried[watched] = copies
+			if all || done[watched] != copies {
+				l.logInventory(watched, copies.Holders())
 			}
 		}
 	}
 }
 
-func (l *Log) list(watched health.Watched, holders map[string][]string) {
+func (l *Log) logInventory(watched health.Watched, holders map[string][]string) {
 	kind := watched.Resource
 	log := l.log.WithValues("kind", string(kind), "member", watched.Cluster.MemberName())
 	log.Info("Listing the copies of "+string(kind), "record", inventory, "sources", len(holders))

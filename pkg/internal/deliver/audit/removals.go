@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// lull is how long a source must lose no copy before its Event is recorded.
-	lull = 300 * time.Millisecond
-	// longest bounds the wait for a source that never rests.
-	longest = 5 * time.Minute
+	// quietPeriod is how long a source must go without losing a copy before its Event is recorded.
+	quietPeriod = 300 * time.Millisecond
+	// maxEventDelay bounds that wait for a source that keeps losing copies.
+	maxEventDelay = 5 * time.Minute
 )
 
 // events has the reason and the cause of the Event for each loss.
@@ -29,7 +29,8 @@ var events = map[copies.Loss]struct{ reason, cause string }{
 	copies.LossMembersOnly:      {"Narrowed", "their tenants now get copies in members only"},
 }
 
-// removals adds up the copies that one change removes, so that it takes one Event however many there are.
+// removals adds up the copies that one change removes, so that the change gives one Event however many copies there
+// are.
 type removals struct {
 	busy     func(src object.Key) bool
 	announce func(src object.Key, reason, message string)
@@ -61,29 +62,31 @@ func (r *removals) count(src object.Key, loss copies.Loss) {
 	defer r.lock.Unlock()
 	if r.batches[key] == nil {
 		r.batches[key] = &batch{first: time.Now()}
-		time.AfterFunc(lull, func() { r.flush(key) })
+		time.AfterFunc(quietPeriod, func() { r.flush(key) })
 	}
 	r.batches[key].copies++
 	r.batches[key].last = time.Now()
 }
 
-// flush records the Event if the removals are over, and otherwise looks again later.
+// flush records the Event if the removals are over, and otherwise checks again later.
 func (r *removals) flush(key batchKey) {
 	busy := r.busy(key.source)
 	r.lock.Lock()
 	b := r.batches[key]
-	over := (!busy && time.Since(b.last) >= lull) || time.Since(b.first) >= longest
+	quiet := !busy && time.Since(b.last) >= quietPeriod
+	over := quiet || time.Since(b.first) >= maxEventDelay
 	if over {
 		delete(r.batches, key)
 	}
 	r.lock.Unlock()
 	if !over {
-		time.AfterFunc(lull, func() { r.flush(key) })
+		time.AfterFunc(quietPeriod, func() { r.flush(key) })
 		return
 	}
-	event, copies := events[key.loss], "copies"
+	noun := "copies"
 	if b.copies == 1 {
-		copies = "copy"
+		noun = "copy"
 	}
-	r.announce(key.source, event.reason, fmt.Sprintf("Removed %d %s, because %s", b.copies, copies, event.cause))
+	event := events[key.loss]
+	r.announce(key.source, event.reason, fmt.Sprintf("Removed %d %s, because %s", b.copies, noun, event.cause))
 }

@@ -23,7 +23,8 @@ func TestOneChangeGivesOneEventHoweverLongItTakes(t *testing.T) {
 			for len(events) > 0 {
 				got = append(got, <-events)
 			}
-			if slices.Sort(got); !slices.Equal(got, want) {
+			slices.Sort(got)
+			if !slices.Equal(got, want) {
 				t.Errorf("the Events are %q, want %q", got, want)
 			}
 		}
@@ -37,13 +38,13 @@ func TestOneChangeGivesOneEventHoweverLongItTakes(t *testing.T) {
 		r.count(object.Key{Name: "tls"}, reasonReplaced)
 		expect()
 		busy.Store(false)
-		time.Sleep(2 * lull)
+		time.Sleep(2 * quietPeriod)
 		expect("db Withdrawn: Removed 40 copies, because the source was deleted, or has lost its label",
 			"tls Revoked: Removed 1 copy, because spec.roles no longer admits the role")
 
 		busy.Store(true)
 		r.count(object.Key{Name: "restless"}, copies.LossNotInAudience)
-		time.Sleep(longest + lull)
+		time.Sleep(maxEventDelay + quietPeriod)
 		expect("restless Narrowed: Removed 1 copy, because the source's audience no longer selects them")
 	})
 }

@@ -13,10 +13,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-// rotation is the content of a source that is being delivered, or that all its copies have.
+// rotation is the latest content of a source that the log knows of. Either it is being delivered, or all copies have
+// it.
 type rotation struct {
 	version string
-	// content has a digest for each share. It stays in memory.
+	// content has a digest for each share. It is never logged.
 	content []kinds.Sum
 	// started is zero once the rotation has ended.
 	started time.Time
@@ -32,16 +33,24 @@ func contentOf(src *source.Source) (content []kinds.Sum) {
 	return content
 }
 
-// rotating is told of each write that changes a copy's content. The first one with new content starts a rotation.
-// One with the content that all copies have had already is a repair.
-func (l *Log) rotating(src *source.Source) {
+// covers says whether this version of a source brings nothing new: it is no newer, or has the same content.
+func (r *rotation) covers(src *source.Source) bool {
+	return !cache.Newer(src.Version, r.version) || slices.Equal(r.content, contentOf(src))
+}
+
+// underWay may be called on a nil rotation.
+func (r *rotation) underWay() bool { return r != nil && !r.started.IsZero() }
+
+// noteContentWrite is called for each write that changes a copy's content. The first write with new content starts a
+// rotation. A write of the content that all copies have had already is only a repair.
+func (l *Log) noteContentWrite(src *source.Source) {
 	l.lock.Lock()
 	defer l.lock.Unlock()
 	last := l.rotations[src.Key]
-	if last != nil && (!cache.Newer(src.Version, last.version) || slices.Equal(last.content, contentOf(src))) {
+	if last != nil && last.covers(src) {
 		return
 	}
-	l.end(src.Key, "Superseded", tally.Counts{})
+	l.endRotation(src.Key, "Superseded", tally.Counts{})
 	l.rotations[src.Key] = &rotation{src.Version, contentOf(src), time.Now()}
 	l.log.Info("Rotating "+src.Path(), "record", rotationStarted, "kind", string(src.Kind), "source", src.Path(), "version", src.Version)
 }
@@ -52,7 +61,9 @@ func (l *Log) sourceProgressed(key object.Key) {
 	var counts tally.Counts
 	if src != nil {
 		var counted bool
-		if counts, counted = l.progress.Counts(src, members); !counted || counts.Pending+counts.Unknown+counts.Waiting+counts.Failed > 0 {
+		counts, counted = l.progress.Counts(src, members)
+		outstanding := counts.Pending + counts.Unknown + counts.Waiting + counts.Failed
+		if !counted || outstanding > 0 {
 			return
 		}
 	}
@@ -60,21 +71,21 @@ func (l *Log) sourceProgressed(key object.Key) {
 	defer l.lock.Unlock()
 	switch last := l.rotations[key]; {
 	case src == nil:
-		l.end(key, string(copies.LossSourceWithdrawn), counts)
-	case last != nil && !last.started.IsZero() && cache.Newer(last.version, src.Version):
-		// A newer version has begun since we looked.
+		l.endRotation(key, string(copies.LossSourceWithdrawn), counts)
+	case last.underWay() && cache.Newer(last.version, src.Version):
+		// The rotation of a newer version has started since we read the source.
 	case counts.Held > 0:
-		// Nothing is remembered, so the rest of the rotation gets its own lines when the hold is lifted.
-		l.end(key, "Held", counts)
-	case last == nil || last.version != src.Version || !last.started.IsZero():
-		l.end(key, v1alpha1.ReasonDelivered, counts)
+		// The content is not remembered, so the rest of the rotation gets its own lines when the hold is lifted.
+		l.endRotation(key, "Held", counts)
+	case last == nil || last.version != src.Version || last.underWay():
+		l.endRotation(key, v1alpha1.ReasonDelivered, counts)
 		l.rotations[key] = &rotation{version: src.Version, content: contentOf(src)}
 	}
 }
 
-// end forgets a source, and logs the end of its rotation if one is under way. The caller holds the lock.
-func (l *Log) end(key object.Key, reason string, counts tally.Counts) {
-	if r := l.rotations[key]; r != nil && !r.started.IsZero() {
+// endRotation forgets a source, and logs the end of its rotation if one is under way. The caller holds the lock.
+func (l *Log) endRotation(key object.Key, reason string, counts tally.Counts) {
+	if r := l.rotations[key]; r.underWay() {
 		l.log.Info("Rotated "+key.Path(), "record", rotationEnded, "kind", string(key.Kind), "source", key.Path(), "version", r.version,
 			"reason", reason, "current", counts.Current, "held", counts.Held+counts.RemovalHeld, "seconds", time.Since(r.started).Round(time.Millisecond).Seconds())
 	}

@@ -54,15 +54,16 @@ func TestRotationIsLoggedOnceAndARepairIsNone(t *testing.T) {
 		want []string
 	}{
 		{"a source is delivered", func() { admit("1", "a"); count(tally.Current) }, nil},
-		{"a copy is repaired", func() { l.rotating(src); count(tally.Current) }, nil},
-		{"a copy is repaired after a change of labels", func() { admit("2", "a"); l.rotating(src) }, nil},
-		{"new content is written twice", func() { admit("3", "b"); l.rotating(src); l.rotating(src); count(tally.Failed) }, []string{"RotationStarted 3"}},
-		{"newer content overtakes it", func() { admit("4", "c"); l.rotating(src) }, []string{"RotationEnded 3 Superseded", "RotationStarted 4"}},
+		{"a copy is repaired", func() { l.noteContentWrite(src); count(tally.Current) }, nil},
+		{"a copy is repaired after a change of labels", func() { admit("2", "a"); l.noteContentWrite(src) }, nil},
+		{"new content is written twice", func() { admit("3", "b"); l.noteContentWrite(src); l.noteContentWrite(src); count(tally.Failed) }, []string{"RotationStarted 3"}},
+		{"newer content overtakes it", func() { admit("4", "c"); l.noteContentWrite(src) }, []string{"RotationEnded 3 Superseded", "RotationStarted 4"}},
 		{"it is paused", func() { count(tally.Held) }, []string{"RotationEnded 4 Held"}},
-		{"it goes on", func() { l.rotating(src); count(tally.Current); count(tally.Current) }, []string{"RotationStarted 4", "RotationEnded 4 Delivered"}},
+		{"it goes on", func() { l.noteContentWrite(src); count(tally.Current); count(tally.Current) }, []string{"RotationStarted 4", "RotationEnded 4 Delivered"}},
 	} {
 		lines = nil
-		if step.act(); !slices.Equal(lines, step.want) {
+		step.act()
+		if !slices.Equal(lines, step.want) {
 			t.Errorf("when %s, the lines are %q, want %q", step.name, lines, step.want)
 		}
 	}

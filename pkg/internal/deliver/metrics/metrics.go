@@ -1,9 +1,11 @@
-// Package metrics declares what the controller exports to Prometheus. Only those of budgets have a label that names a Tenant.
+// Package metrics declares what the controller exports to Prometheus. Only the metrics of budgets have a label that
+// names a Tenant.
+//
+// Start with metrics.go, which has the metrics of Tenants, copies and members. budget.go, rotation.go and vault.go each
+// have the metrics of one feature, and scrape.go serves the gauges that are worked out at each scrape.
 package metrics
 
 import (
-	"context"
-
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	crmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -59,34 +61,4 @@ func OneIf(yes bool) float64 {
 		return 1
 	}
 	return 0
-}
-
-// Gauge exports one value during a scrape.
-type Gauge func(desc *prometheus.Desc, value float64, labels ...string)
-
-// Serve has collect export the described gauges at each scrape, until ctx ends. A standby
-// therefore exports none that only the leader knows, and no value is ever older than the scrape.
-func Serve(ctx context.Context, collect func(Gauge), descs ...*prometheus.Desc) {
-	c := &collector{descs, collect}
-	// Only the first of several controllers in one process can be registered.
-	if crmetrics.Registry.Register(c) == nil {
-		context.AfterFunc(ctx, func() { crmetrics.Registry.Unregister(c) })
-	}
-}
-
-type collector struct {
-	descs   []*prometheus.Desc
-	collect func(Gauge)
-}
-
-func (c *collector) Describe(into chan<- *prometheus.Desc) {
-	for _, desc := range c.descs {
-		into <- desc
-	}
-}
-
-func (c *collector) Collect(into chan<- prometheus.Metric) {
-	c.collect(func(desc *prometheus.Desc, value float64, labels ...string) {
-		into <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
-	})
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-// Cluster is the progress in the hub or in one member.
-type Cluster struct {
+// ClusterProgress is the progress in the hub or in one member.
+type ClusterProgress struct {
 	id         cluster.ID
 	guard      *cache.Guard[Change]
 	namespaces map[string]*namespace
@@ -26,12 +26,13 @@ type Cluster struct {
 	complete bool
 }
 
-// name is an object.Name in eight bytes. There is one for every copy.
-type name = unique.Handle[object.Name]
+// objectName is an interned object.Name, which takes only eight bytes. The tracker keeps one for every copy.
+type objectName = unique.Handle[object.Name]
 
+// namespace has the records of one namespace's objects.
 type namespace struct {
 	name    string
-	objects map[name]*record
+	objects map[objectName]*record
 	// pending counts the entries that are Pending or Unknown.
 	pending int
 }
@@ -39,23 +40,25 @@ type namespace struct {
 // record is the entries of one object. It is never changed, so objects may share one.
 type record []tally.Entry
 
-// sourceCounts is one source's part of the records.
+// sourceCounts adds up the entries of one source in one cluster.
 type sourceCounts struct {
 	tally.Counts
 	// counted is the version of the source that the counts describe.
 	counted *source.Source
-	// in counts the source's entries in each namespace, and under those of each name.
-	in    map[*namespace]int32
-	under map[name]int32
-	// behind has the objects that are not simply current, so that naming them takes no search.
+	// perNamespace and perName count the source's entries by the object's namespace and by its name.
+	perNamespace map[*namespace]int32
+	perName      map[objectName]int32
+	// behind has the objects that are not simply current, so that a status can name them without a search.
 	behind map[place]*record
-	// All current copies share one record, and so do all that simply wait to be written. In a rotation that is every copy.
+	// All current copies share one record, and all copies that simply wait to be written share another. That saves
+	// memory during a rotation, when every copy is in one of those two states.
 	current, pending *record
 }
 
+// place identifies one object in a cluster.
 type place struct {
 	*namespace
-	object name
+	object objectName
 }
 
 // Object is all that one object adds to the counts.
@@ -65,7 +68,7 @@ type Object struct {
 }
 
 // Set replaces the entries of some objects in one step. It does not keep the slices.
-func (c *Cluster) Set(objects []Object) {
+func (c *ClusterProgress) Set(objects []Object) {
 	c.guard.Write(func() {
 		for _, o := range objects {
 			c.set(o.Key, o.Entries)
@@ -73,10 +76,10 @@ func (c *Cluster) Set(objects []Object) {
 	})
 }
 
-// Replace is Set for all objects of a namespace. It drops the entries of any other.
-func (c *Cluster) Replace(namespace string, objects []Object) {
+// Replace is like Set, but also drops the entries of all other objects in the namespace.
+func (c *ClusterProgress) Replace(namespace string, objects []Object) {
 	c.guard.Write(func() {
-		var stale sets.Set[name]
+		var stale sets.Set[objectName]
 		if ns := c.namespaces[namespace]; ns != nil {
 			stale = sets.KeySet(ns.objects)
 		}
@@ -91,29 +94,29 @@ func (c *Cluster) Replace(namespace string, objects []Object) {
 }
 
 // Counted records that every object of this version of a source has its entries. src is nil if the source has gone.
-func (c *Cluster) Counted(key object.Key, src *source.Source) {
+func (c *ClusterProgress) Counted(key object.Key, src *source.Source) {
 	c.guard.Write(func() { c.counted(key, src) })
 }
 
-func (c *Cluster) counted(key object.Key, src *source.Source) {
-	c.tallyOf(key).counted = src
-	c.tidy(key)
+func (c *ClusterProgress) counted(key object.Key, src *source.Source) {
+	c.countsOf(key).counted = src
+	c.releaseMemory(key)
 	c.guard.Emit(Change{Source: key})
 }
 
 // Uncount records that no source's counts can be trusted until it has been counted again.
-func (c *Cluster) Uncount() {
+func (c *ClusterProgress) Uncount() {
 	c.guard.Write(func() {
 		c.complete = false
 		for key, t := range c.sources {
 			t.counted = nil
-			c.tidy(key)
+			c.releaseMemory(key)
 		}
 	})
 }
 
-// Recounted ends a count of the whole cluster, which Uncount began. sources are the versions that it has covered.
-func (c *Cluster) Recounted(sources map[object.Key]*source.Source, online bool) {
+// Recounted ends the count of the whole cluster that Uncount began. sources has the versions that were counted.
+func (c *ClusterProgress) Recounted(sources map[object.Key]*source.Source, online bool) {
 	c.guard.Write(func() {
 		for key, src := range sources {
 			c.counted(key, src)
@@ -123,7 +126,7 @@ func (c *Cluster) Recounted(sources map[object.Key]*source.Source, online bool) 
 	})
 }
 
-func (c *Cluster) set(key object.Key, entries []tally.Entry) {
+func (c *ClusterProgress) set(key object.Key, entries []tally.Entry) {
 	local := unique.Make(key.Local())
 	ns := c.namespaces[key.Namespace]
 	if ns == nil {
@@ -134,54 +137,60 @@ func (c *Cluster) set(key object.Key, entries []tally.Entry) {
 		return
 	}
 	if ns.objects == nil {
-		ns.objects, c.namespaces[key.Namespace] = map[name]*record{}, ns
+		ns.objects = map[objectName]*record{}
+		c.namespaces[key.Namespace] = ns
 	}
-	at, wasPending := place{ns, local}, ns.pending > 0
-	now := c.keep(entries)
-	if ns.objects[local] = now; now == nil {
+	wasPending := ns.pending > 0
+	now := c.recordFor(entries)
+	if now == nil {
 		delete(ns.objects, local)
+	} else {
+		ns.objects[local] = now
 	}
 	if len(ns.objects) == 0 {
 		delete(c.namespaces, ns.name)
 	}
-	c.recount(at, old, now)
+	c.recount(place{ns, local}, old, now)
 
 	newProblems := !slices.Equal(problemsOf(old), problemsOf(entries))
-	if newProblems || (wasPending && ns.pending == 0) {
+	justFinished := wasPending && ns.pending == 0
+	if newProblems || justFinished {
 		c.guard.Emit(Change{Namespace: ns.name, NewProblems: newProblems})
 	}
 }
 
-func (c *Cluster) keep(entries []tally.Entry) *record {
+// recordFor returns a record with these entries. It uses a shared record where it can.
+func (c *ClusterProgress) recordFor(entries []tally.Entry) *record {
 	switch {
 	case len(entries) == 0:
 		return nil
 	case len(entries) == 1 && entries[0] == tally.Entry{Source: entries[0].Source, State: tally.Current, Wanted: true}:
-		return c.tallyOf(entries[0].Source).current
+		return c.countsOf(entries[0].Source).current
 	case len(entries) == 1 && entries[0] == tally.Entry{Source: entries[0].Source, State: tally.Pending, Wanted: true}:
-		return c.tallyOf(entries[0].Source).pending
+		return c.countsOf(entries[0].Source).pending
 	default:
 		return new(record(slices.Clone(entries)))
 	}
 }
 
-func (c *Cluster) tallyOf(src object.Key) *sourceCounts {
+func (c *ClusterProgress) countsOf(src object.Key) *sourceCounts {
 	if c.sources[src] == nil {
 		c.sources[src] = &sourceCounts{
-			in: map[*namespace]int32{}, under: map[name]int32{},
+			perNamespace: map[*namespace]int32{}, perName: map[objectName]int32{},
 			current: &record{{Source: src, State: tally.Current, Wanted: true}}, pending: &record{{Source: src, State: tally.Pending, Wanted: true}},
 		}
 	}
 	return c.sources[src]
 }
 
-// recount moves the counts from one record to the next, and tells of the sources whose status that may change.
-func (c *Cluster) recount(at place, old record, now *record) {
+// recount replaces an object's old record by its new record in the counts, and reports the sources whose status may
+// change as a result.
+func (c *ClusterProgress) recount(at place, old record, now *record) {
 	entries := ptr.Deref(now, nil)
 	wasBusy := map[object.Key]bool{}
 	for _, r := range [...]record{old, entries} {
 		for _, e := range r {
-			wasBusy[e.Source] = c.tallyOf(e.Source).Pending > 0
+			wasBusy[e.Source] = c.countsOf(e.Source).Pending > 0
 		}
 	}
 	for _, e := range old {
@@ -198,35 +207,40 @@ func (c *Cluster) recount(at place, old record, now *record) {
 		}
 	}
 	for src, busy := range wasBusy {
-		// While writes are outstanding the counts move all the time, and whoever reports them looks by the clock.
-		if src != (object.Key{}) && (!busy || c.sources[src].Pending == 0) {
+		// While writes are outstanding the counts change all the time. The Delivery's reconciler polls them then, so it
+		// needs no notice.
+		stillBusy := busy && c.sources[src].Pending != 0
+		if src != (object.Key{}) && !stillBusy {
 			c.guard.Emit(Change{Source: src})
 		}
-		c.tidy(src)
+		c.releaseMemory(src)
 	}
 }
 
-func (c *Cluster) count(at place, e tally.Entry, n int32) {
+func (c *ClusterProgress) count(at place, e tally.Entry, n int32) {
 	t := c.sources[e.Source]
 	t.Add(e, int(n))
-	if t.in[at.namespace] += n; t.in[at.namespace] == 0 {
-		delete(t.in, at.namespace)
+	t.perNamespace[at.namespace] += n
+	if t.perNamespace[at.namespace] == 0 {
+		delete(t.perNamespace, at.namespace)
 	}
-	if t.under[at.object] += n; t.under[at.object] == 0 {
-		delete(t.under, at.object)
+	t.perName[at.object] += n
+	if t.perName[at.object] == 0 {
+		delete(t.perName, at.object)
 	}
 	if e.State == tally.Pending || e.State == tally.Unknown {
 		at.pending += int(n)
 	}
 }
 
-// tidy gives back the memory that a rotation has taken, and all of it once the source has gone.
-func (c *Cluster) tidy(src object.Key) {
+// releaseMemory frees the map that a rotation has grown, because a Go map never shrinks. It drops the counts altogether
+// once the source and its entries have gone.
+func (c *ClusterProgress) releaseMemory(src object.Key) {
 	t := c.sources[src]
 	if len(t.behind) == 0 {
 		t.behind = nil
 	}
-	if len(t.in) == 0 && t.counted == nil {
+	if len(t.perNamespace) == 0 && t.counted == nil {
 		delete(c.sources, src)
 	}
 }
@@ -241,20 +255,20 @@ func problemsOf(entries []tally.Entry) (problems []condition.Condition) {
 }
 
 // Namespaces returns all namespaces that have entries.
-func (c *Cluster) Namespaces() (names []string) {
+func (c *ClusterProgress) Namespaces() (names []string) {
 	c.guard.Read(func() { names = slices.Collect(maps.Keys(c.namespaces)) })
 	return names
 }
 
-// Places returns where a source has entries: each is in one of the namespaces, under one of the names.
-func (c *Cluster) Places(src object.Key) (namespaces sets.Set[string], names sets.Set[object.Name]) {
+// Places returns the namespaces and the names of the objects that have entries for a source.
+func (c *ClusterProgress) Places(src object.Key) (namespaces sets.Set[string], names sets.Set[object.Name]) {
 	namespaces, names = sets.Set[string]{}, sets.Set[object.Name]{}
 	c.guard.Read(func() {
 		if t := c.sources[src]; t != nil {
-			for ns := range t.in {
+			for ns := range t.perNamespace {
 				namespaces.Insert(ns.name)
 			}
-			for local := range t.under {
+			for local := range t.perName {
 				names.Insert(local.Value())
 			}
 		}

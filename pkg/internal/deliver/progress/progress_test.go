@@ -33,7 +33,7 @@ func entry(src int, state tally.State) tally.Entry {
 	return e
 }
 
-func set(c *Cluster, key object.Key, entries ...tally.Entry) { c.Set([]Object{{key, entries}}) }
+func set(c *ClusterProgress, key object.Key, entries ...tally.Entry) { c.Set([]Object{{key, entries}}) }
 
 type changeList []Change
 
@@ -126,7 +126,7 @@ func TestAnyHistoryAgreesWithTheModelAndLeavesNothingBehind(t *testing.T) {
 	}
 }
 
-// Targets looks at nothing but tally.behind, so the size of that is its cost.
+// Targets searches only sourceCounts.behind, so the size of that map is its cost.
 func TestCopiesShareTheirRecordsAndOnlyThoseBehindAreSearched(t *testing.T) {
 	const sources, namespaces = 500, 20
 	tracker := NewTracker()
@@ -164,7 +164,7 @@ func TestCountsNeedThisVersionFromEveryCluster(t *testing.T) {
 			t.Errorf("%s: got %+v, %t", when, counts, counted)
 		}
 	}
-	count := func(c *Cluster, src *source.Source) {
+	count := func(c *ClusterProgress, src *source.Source) {
 		set(c, copyKey(0, 0), entry(0, tally.Current))
 		c.Counted(key, src)
 	}

@@ -18,9 +18,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
-// pullStep completes the plan for a ServiceAccount. That plan keeps the entry of a missing copy that is about to be made
-// again. A foreign Secret is not watched, so only the failed write shows that one has taken the copy's place, and that
-// the entry must go.
+// pullStep completes the plan for a ServiceAccount. The planner keeps a missing copy in imagePullSecrets if the copy is
+// about to be created again. But a foreign Secret may have taken its name, and then the entry must go. Foreign Secrets
+// are not watched, so only the syncer knows of that, from its failed write.
 func (c *clusterSyncer) pullStep(namespace string, plan state.AccountPlan) (step copies.PullStep, needed bool) {
 	if plan.Needed || len(plan.Missing) == 0 {
 		return plan.Step, plan.Needed
@@ -30,7 +30,7 @@ func (c *clusterSyncer) pullStep(namespace string, plan state.AccountPlan) (step
 	})
 }
 
-// writeAccount brings a ServiceAccount's imagePullSecrets in line with the copies beside it.
+// writeAccount updates a ServiceAccount's imagePullSecrets to match the copies in its namespace.
 func (c *clusterSyncer) writeAccount(ctx context.Context, cluster *state.Cluster, key object.Key) outcome {
 	step, needed := c.pullStep(key.Namespace, cluster.AccountStep(key.Namespace, key.Name))
 	if !needed {
@@ -44,7 +44,7 @@ func (c *clusterSyncer) writeAccount(ctx context.Context, cluster *state.Cluster
 	}
 	stored, err := cluster.Client.Accounts.Patch(ctx, step.Have.Object(key.Namespace, key.Name), step.Apply)
 	metrics.CountWrite(c.id, "patch", err)
-	if outdatedBy(err, decide.Update) {
+	if showsStaleCache(err, decide.Update) {
 		_, _, err = cluster.Accounts.Reread(ctx, cache.Key{Namespace: key.Namespace, Name: key.Name})
 	} else if err == nil {
 		cluster.Accounts.Put(stored)
@@ -52,7 +52,7 @@ func (c *clusterSyncer) writeAccount(ctx context.Context, cluster *state.Cluster
 	if err == nil {
 		return outcome{}
 	}
-	// A write that has failed was not undone by anyone.
+	// The write has failed, so having to repeat it does not mean that another controller undid it.
 	c.fights.settle(key)
 	return outcome{action: decide.Update, problem: failed(text.Line(kube.Cause(err), 300)), detail: err.Error()}
 }

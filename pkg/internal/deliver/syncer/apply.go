@@ -38,11 +38,11 @@ func (w copyWriter) apply(ctx context.Context, step copies.Step, justRead bool) 
 		// A history that cannot be written must not stop a delivery. The Delivery's reconciler tries again, and reports.
 		_ = w.history.RememberNames(ctx, step.Share.Source, w.key.Name)
 	}
-	return w.recorded(step, func() error { return w.send(ctx, step, justRead) })
+	return w.tracked(step, func() error { return w.send(ctx, step, justRead) })
 }
 
-// recorded makes a write, and tells the record and the late stamps of it.
-func (w copyWriter) recorded(step copies.Step, write func() error) error {
+// tracked makes a write, and reports it to the audit log, the cache and lateStamps.
+func (w copyWriter) tracked(step copies.Step, write func() error) error {
 	w.audit.Writing(step)
 	defer w.copies.Writing(step)()
 	began := time.Now()
@@ -62,8 +62,10 @@ func (w copyWriter) send(ctx context.Context, step copies.Step, justRead bool) e
 	case decide.Update:
 		return w.update(ctx, step)
 	case decide.Replace:
-		// The copy goes only if the new one would be let in.
-		if _, err := w.copies.API.DryRunCreate(ctx, step.Build(w.copies.Kind, time.Now())); err != nil && !apierrors.IsAlreadyExists(err) && !fitsOnceDeleted(err) {
+		// The old copy is deleted only if a dry run shows that the server would accept the new copy.
+		_, err := w.copies.API.DryRunCreate(ctx, step.Build(w.copies.Kind, time.Now()))
+		wouldBeAccepted := err == nil || apierrors.IsAlreadyExists(err) || fitsOnceDeleted(err)
+		if !wouldBeAccepted {
 			return err
 		}
 		if _, err := w.delete(ctx, step.Have, step.Have.Version); err != nil {
@@ -72,7 +74,7 @@ func (w copyWriter) send(ctx context.Context, step copies.Step, justRead bool) e
 		fallthrough
 	default:
 		stored, err := w.copies.API.Create(ctx, step.Build(w.copies.Kind, time.Now()))
-		return w.stored(ctx, step, "create", stored, err)
+		return w.checkReply(ctx, step, "create", stored, err)
 	}
 }
 
@@ -81,41 +83,46 @@ func (w copyWriter) update(ctx context.Context, step copies.Step) error {
 	if w.differsByDefaultsOnly(ctx, step, obj) {
 		return nil
 	}
-	// Tracking who owns which field is a fifth of what an update costs the server. It is worth that where pods
-	// read the content, because it is the only record of an edit that was made while no controller ran.
+	// Tracking managed fields is a fifth of what an update costs the server, so we clear them where we can. They are
+	// kept for Secrets and ConfigMaps, which pods read, because they are the only record of an edit that was made while
+	// no controller ran.
 	if !step.Have.OtherManagers && !w.key.Kind.HasKeys() {
 		obj.SetManagedFields([]metav1.ManagedFieldsEntry{{}})
 	}
 	stored, err := w.copies.API.Update(ctx, obj)
-	return w.stored(ctx, step, "update", stored, err)
+	return w.checkReply(ctx, step, "update", stored, err)
 }
 
-// patchBusy is for a copy that others edit so often that every update has lost its race, which would
-// keep a leaked value in place. If one more read shows that the copy is still ours, it is patched by UID alone.
-func (w copyWriter) patchBusy(ctx context.Context, lost copies.Step, conflict error) (copies.Step, error) {
+// patchAfterLostRaces is for a copy that others edit so often that every update has met a conflict, which could keep a
+// leaked value in place. If one more read shows that the copy is still ours, it is patched with only its UID as a
+// precondition.
+func (w copyWriter) patchAfterLostRaces(ctx context.Context, lost copies.Step, conflict error) (copies.Step, error) {
 	obj, err := w.copies.API.Get(ctx, w.key.Namespace, w.key.Name)
 	if err != nil {
 		return lost, err
 	}
 	step, _ := w.cluster.CopyStepAfterRead(w.key, w.copies.Put(obj, lost.Have))
-	if step.Action != decide.Update || step.KeepsValues || !step.Have.IsCopy(w.cluster.HubID()) {
+	safeToPatch := step.Action == decide.Update && !step.KeepsValues && step.Have.IsCopy(w.cluster.HubID())
+	if !safeToPatch {
 		return lost, conflict
 	}
-	return step, w.recorded(step, func() error {
+	return step, w.tracked(step, func() error {
 		stored, err := w.copies.API.PatchAnyVersion(ctx, obj, step.Build(w.copies.Kind, time.Now()))
-		return w.stored(ctx, step, "patch", stored, err)
+		return w.checkReply(ctx, step, "patch", stored, err)
 	})
 }
 
-// stored takes in the reply to a create or update, and checks that it is what was sent.
-func (w copyWriter) stored(ctx context.Context, step copies.Step, verb string, reply kinds.Object, err error) error {
+// checkReply caches the reply to a write, and checks that the server has stored what was sent.
+func (w copyWriter) checkReply(ctx context.Context, step copies.Step, verb string, reply kinds.Object, err error) error {
 	metrics.CountWrite(w.cluster.ID(), verb, err)
 	if err != nil {
 		return err
 	}
 	o := w.copies.Put(reply, step.Have)
-	if o.Sum != step.Want.Sum && !w.acceptDefaults(step, reply) {
-		return errAltered
+	if o.Sum != step.Want.Sum {
+		if accepted := w.acceptDefaults(step, reply); !accepted {
+			return errAltered
+		}
 	}
 	if copies.HasMetadataOf(o, step.Want) {
 		return nil

@@ -24,20 +24,20 @@ type clusterSyncer struct {
 	state    *state.State
 	audit    *audit.Log
 	history  *history.Keeper
-	progress *progress.Cluster
-	// changes has what is still to be planned, and queue what is still to be written.
+	progress *progress.ClusterProgress
+	// changes has the changes that are still to be planned, and queue has the objects that are still to be written.
 	changes workqueue.TypedInterface[state.Change]
 	queue   *queue
 	fights  fights
 	late    lateStamps
 	running sync.WaitGroup
-	// connection is the one that the last full diff saw. It is nil while a member is offline.
+	// connection is the connection that the last full diff saw. It is nil while a member is offline.
 	connection *state.Cluster
 
 	// diffing is held from asking the state for a plan until that plan's progress is recorded, so that an older result
 	// never replaces a newer one. It also guards abandoned.
 	diffing sync.Mutex
-	// abandoned has the namespaces that have copies, but are no longer looked after.
+	// abandoned has the namespaces that have copies, but that the controller no longer manages.
 	abandoned sets.Set[string]
 }
 
@@ -77,7 +77,7 @@ func (c *clusterSyncer) start(ctx context.Context) {
 	})
 }
 
-// Add queues the changes that concern this cluster.
+// Add implements schedule.Queue. It queues the changes that concern this cluster.
 func (c *clusterSyncer) Add(change state.Change) {
 	switch change.Type {
 	case state.AccountChanged:
@@ -112,6 +112,7 @@ func (c *clusterSyncer) write(ctx context.Context, j job) outcome {
 	}
 }
 
+// finish ends a job, and plans its object again.
 func (c *clusterSyncer) finish(ctx context.Context, j job, o outcome) {
 	if ctx.Err() != nil {
 		return
@@ -119,10 +120,10 @@ func (c *clusterSyncer) finish(ctx context.Context, j job, o outcome) {
 	// The job counts as running until its object is planned again. Otherwise another diff, whose plan is from before
 	// the write, could call the object current.
 	c.diffing.Lock()
-	news := c.queue.done(j, o)
+	isNewFailure := c.queue.done(j, o)
 	c.diffObject(j.key, j.cause)
 	c.diffing.Unlock()
-	if news {
+	if isNewFailure {
 		logr.FromContextOrDiscard(ctx).Info("A write failed, and will be tried again",
 			"namespace", j.key.Namespace, "reason", o.problem.Reason, "cause", o.problem.Message, "error", o.detail)
 	}

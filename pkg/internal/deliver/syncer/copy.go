@@ -19,15 +19,15 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
-// races is how often one job reads again after losing a race, before it backs off.
-const races = 3
+// maxRaces is how often one job tries a write that keeps meeting conflicts, before it backs off.
+const maxRaces = 3
 
 var (
 	errAltered   = errors.New("was altered as it was written; exempt it from the mutating webhook or policy that does so")
 	errContested = errors.New("is changed back by something else whenever it is written; stop that")
 )
 
-// copyWriter brings one copy in line with the plan.
+// copyWriter carries out the job for one copy.
 type copyWriter struct {
 	cluster *state.Cluster
 	// copies is nil if the cluster does not serve the kind.
@@ -43,31 +43,37 @@ func (w copyWriter) write(ctx context.Context) outcome {
 	step := w.cluster.CopyStep(w.key)
 	if w.late.isLate(step) && w.copies != nil {
 		return w.stampAgain(ctx, step)
-	} else if !step.Action.Writes() {
+	}
+	if !step.Action.Writes() {
 		return outcome{}
 	}
 	if held, ok := w.holdBack(ctx, step); ok {
 		return held
 	}
-	// A foreign object is not watched, so whether it is still there takes a read. So does what the cache has left out.
-	read := w.wasInConflict() || (step.Have != nil && step.Have.Partial && step.Action != decide.Delete)
+	// A foreign object is not watched, so only a read shows whether it is still there. An update also needs a read if
+	// the cache has left out a part of the object.
+	needsWholeObject := step.Have != nil && step.Have.Partial && step.Action != decide.Delete
+	read := w.wasInConflict() || needsWholeObject
 	var err error
-	for range races {
+	for range maxRaces {
 		if read {
 			var problem condition.Condition
-			if step, problem, err = w.readAndDecide(ctx, step); err != nil {
+			step, problem, err = w.readAndDecide(ctx, step)
+			if err != nil {
 				break
-			} else if !step.Action.Writes() {
-				return w.ended(problem)
+			}
+			if !step.Action.Writes() {
+				return w.outcomeWith(problem)
 			}
 		}
 		err = w.apply(ctx, step, read)
-		if read = outdatedBy(err, step.Action); !read {
+		if !showsStaleCache(err, step.Action) {
 			break
 		}
+		read = true
 	}
 	if apierrors.IsConflict(err) && step.Action == decide.Update {
-		step, err = w.patchBusy(ctx, step, err)
+		step, err = w.patchAfterLostRaces(ctx, step, err)
 	}
 	switch {
 	case err == nil:
@@ -87,11 +93,15 @@ func (w copyWriter) write(ctx context.Context) outcome {
 
 // wasInConflict says whether the last try found a foreign object in the way.
 func (w copyWriter) wasInConflict() bool {
-	return w.failure != nil && (w.failure.problem.Reason == v1alpha1.ReasonCopyConflict || w.failure.problem.Reason == v1alpha1.ReasonInProgress)
+	if w.failure == nil {
+		return false
+	}
+	reason := w.failure.problem.Reason
+	return reason == v1alpha1.ReasonCopyConflict || reason == v1alpha1.ReasonInProgress
 }
 
-// outdatedBy says whether an error shows that the write was planned from an outdated cache.
-func outdatedBy(err error, action decide.Action) bool {
+// showsStaleCache says whether an error shows that the write was planned from an outdated cache.
+func showsStaleCache(err error, action decide.Action) bool {
 	return kube.LostRace(err) || (apierrors.IsNotFound(err) && action != decide.Create)
 }
 
@@ -103,13 +113,15 @@ func redact(step copies.Step, message string) string {
 	return step.Want.Content.Redact(message)
 }
 
-// holdBack returns the outcome of a write that is not worth sending.
+// holdBack returns true if a write is not worth sending, together with the outcome to report instead.
 func (w copyWriter) holdBack(ctx context.Context, step copies.Step) (outcome, bool) {
-	switch last := w.failure; {
+	last := w.failure
+	wasAlteredBefore := last != nil && last.altered && last.revision == step.Want.Revision()
+	switch {
 	case w.copies == nil:
 		return w.failed("is of a kind that cannot be read in this cluster; install its CRD, and grant the rights to it"), true
-	// Replacing it again would take the copy away every time, to no end.
-	case step.Action == decide.Replace && last != nil && last.altered && last.revision == step.Want.Revision():
+	// The server would alter the copy again, so replacing it would only take it away for a moment at every try.
+	case step.Action == decide.Replace && wasAlteredBefore:
 		return *last, true
 	case last == nil && contested(w.fights, w.key, step.Want.Revision()):
 		if w.learnFilled(ctx, step) {
@@ -135,15 +147,16 @@ func (w copyWriter) readAndDecide(ctx context.Context, before copies.Step) (copi
 	return step, problem, nil
 }
 
-// ended records what the next diff will find, so that it can tell this failure from new work.
-func (w copyWriter) ended(problem condition.Condition) outcome {
+// outcomeWith returns an outcome that also has the step which the next diff will find. The queue needs that to tell
+// this failure from new work.
+func (w copyWriter) outcomeWith(problem condition.Condition) outcome {
 	step := w.cluster.CopyStep(w.key)
 	return outcome{problem: problem, action: step.Action, revision: step.Want.Revision()}
 }
 
 func (w copyWriter) failed(message string) outcome {
 	name := w.cluster.Describe(w.key.Local())
-	return w.ended(condition.New(v1alpha1.ReasonCopyFailed, "%s %s", name, message))
+	return w.outcomeWith(condition.New(v1alpha1.ReasonCopyFailed, "%s %s", name, message))
 }
 
 func (w copyWriter) altered(message string) outcome {

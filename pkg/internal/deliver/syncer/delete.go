@@ -14,8 +14,8 @@ import (
 // revoke deletes a copy, and empties it if a finalizer keeps it.
 func (w copyWriter) revoke(ctx context.Context, have *world.Object, justRead bool) error {
 	version := have.Version
-	// Someone who keeps editing a revoked copy would win every race against a version. The
-	// read has just shown that the object is ours, so its UID alone is precondition enough.
+	// With the resourceVersion as a precondition, someone who keeps editing a revoked copy could keep it for ever. The
+	// read has just shown that the object is ours, so its UID is enough.
 	if justRead {
 		version = ""
 	}
@@ -34,7 +34,8 @@ func (w copyWriter) revoke(ctx context.Context, have *world.Object, justRead boo
 	return nil
 }
 
-// delete returns the copy if a finalizer keeps it. The cache then keeps it too, so that nothing reports it as gone.
+// delete deletes a copy, and returns it if a finalizer keeps it. The cache then keeps it too, so that nothing reports
+// it as gone.
 func (w copyWriter) delete(ctx context.Context, have *world.Object, version string) (kept kinds.Object, err error) {
 	if !have.Terminating {
 		err = w.copies.API.Delete(ctx, w.key.Namespace, w.key.Name, have.UID, version)

@@ -26,7 +26,8 @@ func (c *clusterSyncer) diff(change state.Change) {
 	}
 }
 
-// diffEverything lets the world change between namespaces, so that a pass over thousands does not stop the watches.
+// diffEverything plans every namespace of the cluster. It releases the state's locks between namespaces, so that
+// planning thousands of them does not stop the watches.
 func (c *clusterSyncer) diffEverything() {
 	if connection := c.state.Cluster(c.id); connection != c.connection {
 		c.connection = connection
@@ -43,23 +44,25 @@ func (c *clusterSyncer) diffEverything() {
 // countedNamespaces returns the namespaces that have entries of progress. It waits for any diff that is under way,
 // because that diff may be about to add entries from an older plan.
 func (c *clusterSyncer) countedNamespaces() []string {
-c.diffing.Lock()
-defer c.diffing.Unlock()
-return c.progress.Namespaces()
+	c.diffing.Lock()
+	defer c.diffing.Unlock()
+	return c.progress.Namespaces()
 }
 
-// diffSource plans the places where a source has left something, and those where it may now be wanted.
+// diffSource plans the namespaces in which a source has left something, and the namespaces in which it may now be
+// wanted.
 func (c *clusterSyncer) diffSource(key object.Key, newVersion bool) {
 	// The source is read first, so that the places include all that were planned from its earlier versions.
-src, reach := c.state.Reach(c.id, key)
-namespaces, names := c.placesOf(key)
+	src, reach := c.state.Reach(c.id, key)
+	namespaces, names := c.placesOf(key)
 	if src != nil {
 		maps.Copy(namespaces, reach)
 		for _, share := range src.Shares {
 			names.Insert(object.Name{Kind: key.Kind, Name: share.Name})
 		}
 	}
-	// Each source of the garden takes its own turns, so that a small rotation does not wait for a large one.
+	// Each source in the garden is its own group in the queue, so that a small rotation does not wait for a large
+	// rotation.
 	why := cause{priority: bulk, group: key.Path(), newVersion: newVersion}
 	if key.Namespace != c.state.Rules().Garden {
 		why.group, why.ofTeam = c.teamOf(key.Namespace), true
@@ -75,7 +78,7 @@ namespaces, names := c.placesOf(key)
 
 // placesOf returns the namespaces in which a source may have left a copy, and the names that those copies have.
 func (c *clusterSyncer) placesOf(src object.Key) (namespaces sets.Set[string], names sets.Set[object.Name]) {
-	// A diff that is under way may have been planned from the source's last version, so its result is awaited.
+	// A diff that is under way may have been planned from the source's previous version, so we wait for its result.
 	c.diffing.Lock()
 	defer c.diffing.Unlock()
 	namespaces, names = c.progress.Places(src)

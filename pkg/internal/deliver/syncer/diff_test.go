@@ -31,8 +31,8 @@ import (
 
 var secrets = kinds.Kind{ID: kinds.Secrets, GVK: corev1.SchemeGroupVersion.WithKind("Secret"), Shared: true}
 
-// planned is a cluster's syncer, with the world that it plans from and the tracker that it records in.
-type planned struct {
+// testSyncer is a cluster's syncer, with the world that it plans from and the tracker that it records in.
+type testSyncer struct {
 	*clusterSyncer
 	world   *world.World
 	tracker *progress.Tracker
@@ -40,7 +40,7 @@ type planned struct {
 
 // hubOf returns a syncer that has planned a hub in which tenant N has the pull secret sN, and tenant 0
 // has the ServiceAccounts. Nothing is started, so no request is sent and the world may be changed directly.
-func hubOf(tb testing.TB, tenants, accounts int) planned {
+func hubOf(tb testing.TB, tenants, accounts int) testSyncer {
 	tb.Helper()
 	rules, err := settings.NewRules(settings.Default())
 	if err != nil {
@@ -51,7 +51,7 @@ func hubOf(tb testing.TB, tenants, accounts int) planned {
 		tb.Fatal(err)
 	}
 	w, tracker := world.New(rules), progress.NewTracker()
-	c := planned{New(state.NewFrom(client, w), tracker, nil, nil, 1).hub, w, tracker}
+	c := testSyncer{New(state.NewFrom(client, w), tracker, nil, nil, 1).hub, w, tracker}
 	w.Kinds[kinds.Secrets] = secrets
 	w.SetNamespace(w.Hub, w.Rules.Garden, &tenancy.Namespace{UID: "garden"})
 	for i := range tenants {
@@ -134,12 +134,12 @@ func TestFullDiffReplacesTheResultOfADiffThatWasUnderWay(t *testing.T) {
 	}
 }
 
-// spread returns the syncers of a hub and of the member "paris". Every tenant has membersOnly, and only the first
-// selects paris. The source that it returns is for all of them.
-func spread(tb testing.TB, tenants int) (hub, paris planned, src object.Key) {
+// hubAndMember returns the syncers of a hub and of the member "paris". Every tenant has membersOnly, and only the first
+// tenant selects paris. The source that it returns is for all tenants.
+func hubAndMember(tb testing.TB, tenants int) (hub, paris testSyncer, src object.Key) {
 	tb.Helper()
 	hub = hubOf(tb, 0, 0)
-	paris = planned{New(hub.state, hub.tracker, nil, nil, 1).newClusterSyncer(cluster.Member("paris")), hub.world, hub.tracker}
+	paris = testSyncer{New(hub.state, hub.tracker, nil, nil, 1).newClusterSyncer(cluster.Member("paris")), hub.world, hub.tracker}
 	src = object.Key{Kind: kinds.Secrets, Namespace: "garden", Name: "db"}
 	w := hub.world
 	for _, city := range []string{"paris", "oslo"} {
@@ -159,8 +159,8 @@ func spread(tb testing.TB, tenants int) (hub, paris planned, src object.Key) {
 
 func TestSourceIsPlannedOnlyForTheTenantsOfACluster(t *testing.T) {
 	const tenants = 1000
-	hub, paris, src := spread(t, tenants)
-	for _, c := range []planned{hub, paris} {
+	hub, paris, src := hubAndMember(t, tenants)
+	for _, c := range []testSyncer{hub, paris} {
 		// Looking at a tenant's chain may take one allocation, and planning for it takes several.
 		if allocations := testing.AllocsPerRun(3, func() { c.diffSource(src, true) }); allocations > 1.5*tenants {
 			t.Errorf("the cluster %q takes %.0f allocations for %d tenants that are elsewhere", c.id.MemberName(), allocations, tenants)
@@ -172,7 +172,7 @@ func TestSourceIsPlannedOnlyForTheTenantsOfACluster(t *testing.T) {
 }
 
 func BenchmarkDiffSourceAmongTenantsOfOtherClusters(b *testing.B) {
-	hub, paris, src := spread(b, 2000)
+	hub, paris, src := hubAndMember(b, 2000)
 	for b.Loop() {
 		hub.diffSource(src, true)
 		paris.diffSource(src, true)

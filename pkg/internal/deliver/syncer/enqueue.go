@@ -13,9 +13,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
-// platform is the group of the Tenants that an administrator has just made. They share one turn,
-// so that onboarding hundreds delays a team no more than one busy neighbour would.
-const platform = "/"
+// newTenantsGroup is the queue's group for all Tenants that an administrator has just made. They share one turn, so
+// that onboarding hundreds of them delays a team no more than one other busy team would.
+const newTenantsGroup = "/"
 
 // enqueuer turns the plan for one namespace into jobs, and into entries of progress.
 type enqueuer struct {
@@ -47,14 +47,15 @@ func (e enqueuer) appendObjects(objects []progress.Object) []progress.Object {
 	return objects
 }
 
-// need queues a write, and returns its state and the problem of its last try.
-func (e enqueuer) need(name object.Name, p priority, step copies.Step) (tally.State, condition.Condition) {
+// requestWrite queues a write. It returns the state in which the object counts, and the problem of its last try.
+func (e enqueuer) requestWrite(name object.Name, p priority, step copies.Step) (tally.State, condition.Condition) {
 	j := job{key: name.In(e.plan.Name), cause: e.cause}
 	j.priority = min(j.priority, p)
-	// What others have attached to a copy must be read and written back, and can be megabytes.
+	// Others may have attached megabytes to a copy, which the cache leaves out. A write must read that and send it
+	// back.
 	partial := step.Have != nil && step.Have.Partial
 	if j.group == "" && e.plan.NewTenant {
-		j.group = platform
+		j.group = newTenantsGroup
 	} else if j.group == "" || partial {
 		j.group, j.ofTeam = e.teamOf(e.plan.Name), true
 	}
@@ -63,7 +64,7 @@ func (e enqueuer) need(name object.Name, p priority, step copies.Step) (tally.St
 	} else if j.ofTeam && step.Want != nil {
 		j.bytes = step.Want.Size
 	}
-	problem := e.queue.need(j, step.Action, step.Want.Revision())
+	problem := e.queue.request(j, step.Action, step.Want.Revision())
 	return stateOf(problem), problem
 }
 
@@ -80,13 +81,13 @@ func stateOf(problem condition.Condition) tally.State {
 	}
 }
 
-// blocked says why nothing can be written into the namespace, where that is a failure. In a member
-// it also queues the namespace itself. In the hub that is the Tenant reconciler's job.
-func (e enqueuer) blocked() (problem condition.Condition, queued bool) {
+// namespaceProblem says why nothing can be written into the namespace, if the reason is a failure. In a member, it also
+// queues the write of the namespace itself. In the hub, the Tenant's reconciler writes the namespace.
+func (e enqueuer) namespaceProblem() (problem condition.Condition, queued bool) {
 	if !e.plan.NeedsWrite {
 		return e.plan.MemberProblem, false
 	}
-	_, problem = e.need(object.Name{Kind: kinds.Namespaces}, urgent, copies.Step{Action: decide.Update})
+	_, problem = e.requestWrite(object.Name{Kind: kinds.Namespaces}, urgent, copies.Step{Action: decide.Update})
 	return problem, true
 }
 
@@ -95,7 +96,7 @@ func (e enqueuer) namespace() progress.Object {
 	if e.plan.Type != audience.Tenanted {
 		return o
 	}
-	if problem, queued := e.blocked(); queued {
+	if problem, queued := e.namespaceProblem(); queued {
 		o.Entries = []tally.Entry{{State: stateOf(problem), Problem: problem}}
 	} else if !e.plan.Open {
 		o.Entries = []tally.Entry{{State: tally.Pending}}
@@ -104,7 +105,8 @@ func (e enqueuer) namespace() progress.Object {
 }
 
 func (e enqueuer) copy(plan *state.CopyPlan) progress.Object {
-	o, entry := progress.Object{Key: plan.Key}, e.entryFor(plan)
+	o := progress.Object{Key: plan.Key}
+	entry := e.entryFor(plan)
 	if entry.Wanted && entry.State != tally.Current {
 		entry.Wave = uint8(plan.Wave) //nolint:gosec // There are at most 33.
 	}
@@ -128,45 +130,70 @@ func (e enqueuer) entryFor(plan *state.CopyPlan) tally.Entry {
 	step := plan.Step
 	entry := tally.Entry{Source: step.Source, Wanted: step.IsWanted()}
 	switch {
-	case e.late.owes(e.plan, step):
-		entry.State, entry.Problem = e.need(step.Key.Local(), urgent, copies.Step{Action: decide.Update})
+	case e.late.needsStampNow(e.plan, step):
+		entry.State, entry.Problem = e.requestWrite(step.Key.Local(), urgent, copies.Step{Action: decide.Update})
 	// A write that is under way may come from an older plan, whatever the cache shows.
 	case step.Action == decide.None && entry.Wanted && e.queue.isRunning(step.Key):
 		entry.State = tally.Pending
 	case plan.UpToDate:
 		entry.State = tally.Current
-	// A copy that is held for a problem may still be owed the mark of protection. The problem shows once that is written.
+	// A copy that is held because of a problem may still need to be marked as protected. The problem shows after that
+	// write.
 	case plan.Problem.IsSet() && !step.Action.Writes():
 		entry.State, entry.Problem = stateOf(plan.Problem), plan.Problem
 	case step.Why == copies.SourceVanishing:
 		entry.State = tally.Related
-	case step.Why == copies.Unconfirmed, step.Why == copies.QuotaPending, step.Why == copies.EpochUnrecorded, step.Why == copies.WaveClosed && step.Have == nil:
+	case isWrittenOnceUnblocked(step):
 		entry.State = tally.Pending
 	case step.Why == copies.Unobserved:
 		entry.State = tally.Unknown
-	case step.Action == decide.Hold && step.Why == copies.WaveClosed, step.Action == decide.None && step.Behind:
+	case waitsForItsWave(step):
 		entry.State = tally.Waiting
 	case step.AwaitsPrune():
 		entry.State = tally.RemovalHeld
 	case step.Action == decide.Hold:
-		entry.State, entry.Problem = tally.Held, e.plan.Hold
+		entry.State = tally.Held
+		entry.Problem = e.plan.Hold
 	case step.Action == decide.None && plan.LeftBehindBy != nil:
-		entry.Source, entry.State = plan.LeftBehindBy.Key, tally.LeftBehind
+		entry.State = tally.LeftBehind
+		entry.Source = plan.LeftBehindBy.Key
 	case step.Action == decide.None:
 		entry.State = tally.Related
 	case e.plan.Offline && !e.plan.MemberProblem.IsSet():
 		entry.State = tally.Unknown
 	case !e.plan.Open:
-		entry.Problem, _ = e.blocked()
+		entry.Problem, _ = e.namespaceProblem()
 		entry.State = stateOf(entry.Problem)
 	case step.Action.Removes():
-		entry.State, entry.Problem = e.need(step.Key.Local(), revoke, step)
+		entry.State, entry.Problem = e.requestWrite(step.Key.Local(), revoke, step)
 	default:
-		// A write that follows a removal of the same object is no removal itself.
+		// The cause may come from the job that has just removed this object. The write that follows must not inherit
+		// the priority of a revocation.
 		e.cause.priority = max(e.cause.priority, urgent)
-		entry.State, entry.Problem = e.need(step.Key.Local(), bulk, step)
+		entry.State, entry.Problem = e.requestWrite(step.Key.Local(), bulk, step)
 	}
 	return entry
+}
+
+// isWrittenOnceUnblocked says whether a step is held only until the controller has checked or stored something.
+func isWrittenOnceUnblocked(step copies.Step) bool {
+	switch step.Why {
+	case copies.Unconfirmed, copies.QuotaPending, copies.EpochUnrecorded:
+		return true
+	case copies.WaveClosed:
+		// Without a copy, the namespace has no old value to wait with.
+		return step.Have == nil
+	default:
+		return false
+	}
+}
+
+// waitsForItsWave says whether a copy keeps an earlier value until its wave opens.
+func waitsForItsWave(step copies.Step) bool {
+	if step.Action == decide.Hold {
+		return step.Why == copies.WaveClosed
+	}
+	return step.Action == decide.None && step.Behind
 }
 
 func (e enqueuer) account(plan state.AccountPlan) progress.Object {
@@ -176,9 +203,10 @@ func (e enqueuer) account(plan state.AccountPlan) progress.Object {
 	if !needed {
 		return o
 	}
-	// The team decides how many accounts there are, so they take its turns even if the garden is the cause.
+	// A team decides how many ServiceAccounts it has, so their writes use the team's turns even if a source in the
+	// garden is the cause.
 	e.cause = cause{priority: urgent}
-	writeState, problem := e.need(name, urgent, copies.Step{Action: decide.Update})
+	writeState, problem := e.requestWrite(name, urgent, copies.Step{Action: decide.Update})
 	for _, src := range step.Sources {
 		o.Entries = append(o.Entries, tally.Entry{Source: src, State: writeState, Problem: problem})
 	}

@@ -11,17 +11,17 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
-// failure is an object that sits out its back-off. The queue's lock guards these as well as the lanes, because whether
-// a job is queued depends on both.
+// failure describes an object whose write has failed, and that is waiting for its back-off to end. The queue's lock
+// guards the failures as well as the lanes, because whether a job is queued depends on both.
 type failure struct {
 	outcome
-	// priority is that of the job which failed.
+	// priority is the priority of the job that failed.
 	priority priority
 	timer    *time.Timer
 }
 
-// need queues a job, unless its object is sitting out a failure. It returns the problem of the last try.
-func (q *queue) need(j job, action decide.Action, revision copies.Revision) condition.Condition {
+// request queues a job, unless its object must wait for a back-off to end. It returns the problem of the last try.
+func (q *queue) request(j job, action decide.Action, revision copies.Revision) condition.Condition {
 	q.lock.Lock()
 	defer q.lock.Unlock()
 	f := q.failures[j.key]
@@ -30,14 +30,16 @@ func (q *queue) need(j job, action decide.Action, revision copies.Revision) cond
 		return condition.Condition{}
 	}
 	// A revocation that came while another write was failing has not been tried yet.
-	if !f.stands(action, revision) || (j.priority == revoke && f.priority != revoke) {
+	untriedRevocation := j.priority == revoke && f.priority != revoke
+	if untriedRevocation || !f.stillApplies(action, revision) {
 		q.add(j)
 	}
 	return f.problem
 }
 
-// noteOutcome replaces what is known of an object's failure, and says whether that is news. The caller holds the lock.
-func (q *queue) noteOutcome(j job, o outcome) (news bool) {
+// noteOutcome records how a job has ended, and schedules a retry if it has failed. It says whether the problem differs
+// from that of the last try. The caller holds the lock.
+func (q *queue) noteOutcome(j job, o outcome) (isNewFailure bool) {
 	old := q.failures[j.key]
 	if old != nil {
 		old.timer.Stop()
@@ -52,7 +54,8 @@ func (q *queue) noteOutcome(j job, o outcome) (news bool) {
 	if o.altered {
 		delay = schedule.MaxBackoff
 	}
-	j.retry, j.failure = true, nil
+	j.retry = true
+	j.failure = nil
 	q.failures[j.key] = &failure{o, j.priority, time.AfterFunc(delay, func() {
 		q.lock.Lock()
 		defer q.lock.Unlock()
@@ -69,7 +72,7 @@ func (q *queue) conflicts(key object.Key) bool {
 	return f != nil && f.problem.Reason == v1alpha1.ReasonCopyConflict
 }
 
-// forgetFailures is for when what caused them may be over.
+// forgetFailures ends every back-off. It is for when the cause of the failures may be over, as after a reconnection.
 func (q *queue) forgetFailures() {
 	q.lock.Lock()
 	defer q.lock.Unlock()

@@ -9,7 +9,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
-// pullSecrets stands in a key for the imagePullSecrets of a ServiceAccount, as opposed to a copied ServiceAccount.
+// pullSecrets is the Kind in the key of a job that writes the imagePullSecrets of a ServiceAccount. It tells such a job
+// from a job that writes a copied ServiceAccount.
 const pullSecrets kinds.ID = "imagePullSecrets"
 
 // priority says how large a share of the writers a job's kind of work gets.
@@ -26,10 +27,10 @@ const (
 
 // cause is why an object is being planned, as far as that decides its place in the queue.
 type cause struct {
-	// group is whose turn the write takes. If it is empty, that follows from the namespace.
+	// group is the queue's group whose turn the write uses. If it is empty, the group follows from the namespace.
 	group    string
 	priority priority
-	// ofTeam says that a namespace's admin can have caused the write.
+	// ofTeam says that a team can have caused the write, so that it counts towards maxTeamBytes.
 	ofTeam bool
 	// newVersion says that the source has changed, which explains why a copy differs from it.
 	newVersion bool
@@ -39,9 +40,10 @@ type cause struct {
 type job struct {
 	key object.Key
 	cause
-	// bytes is about how large the write is. It is set only for a team's.
+	// bytes is about how large the write is. It is set only for the writes that maxTeamBytes bounds.
 	bytes int
-	// retry says that the job may hang: it has failed before, or another in its namespace hangs.
+	// retry says that the job may hang, because it has failed before or because another write in its namespace is
+	// hanging.
 	retry bool
 	// failure is how the object's last try ended, if it failed.
 	failure *outcome
@@ -55,13 +57,14 @@ type outcome struct {
 	// action and revision are what the object still needs, as far as the cache can tell.
 	action   decide.Action
 	revision copies.Revision
-	// altered says that the server stored something other than what it was sent, or that it was changed back.
+	// altered says that the server stored something other than what it was sent, or that another controller undid the
+	// write.
 	altered bool
 }
 
-// stands says whether a failure still applies to an object, so that its back-off must be sat out.
-// A new version of the source is no reason to hammer a server that refuses writes.
-func (o outcome) stands(action decide.Action, revision copies.Revision) bool {
+// stillApplies says whether a failure is likely to recur for the step that an object needs now, so that its back-off
+// must be kept. A new version of the source is no reason to hammer a server that refuses writes.
+func (o outcome) stillApplies(action decide.Action, revision copies.Revision) bool {
 	aboutContent := o.altered || o.problem.Reason == v1alpha1.ReasonCopyConflict
 	return o.action == action && (o.revision == revision || !aboutContent)
 }

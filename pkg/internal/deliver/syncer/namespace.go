@@ -50,7 +50,7 @@ func (c *clusterSyncer) writeNamespace(ctx context.Context, cluster *state.Clust
 		stored, err = cluster.Client.Namespaces.Patch(ctx, step.Have.Object(step.Name), apply)
 		metrics.CountWrite(c.id, "patch", err)
 	}
-	if outdatedBy(err, step.Action) {
+	if showsStaleCache(err, step.Action) {
 		_, _, err = cluster.Namespaces.Reread(ctx, cache.Key{Name: step.Name})
 		return cmp.Or(err, ErrOutdated)
 	}
@@ -60,14 +60,15 @@ func (c *clusterSyncer) writeNamespace(ctx context.Context, cluster *state.Clust
 			err = errAltered
 		}
 	}
-	// A write that has failed was not undone by anyone.
+	// The write has failed, so having to repeat it does not mean that another controller undid it.
 	if err != nil {
 		c.fights.settle(key)
 	}
 	return err
 }
 
-// NamespaceProblem words an error from WriteNamespace. It is empty for one that is likely to pass.
+// NamespaceProblem turns an error from WriteNamespace into a condition. It returns no condition for an error that is
+// likely to be temporary.
 func NamespaceProblem(step provision.NamespaceStep, err error) condition.Condition {
 	switch name := step.Name; {
 	case apierrors.IsForbidden(err) && step.ChangesOwners():

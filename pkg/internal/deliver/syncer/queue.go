@@ -11,23 +11,24 @@ import (
 )
 
 const (
-	// slowWrite is when a write starts to count as hanging, and its namespace's other writes stand aside.
+	// slowWrite is how long a write may take before it counts as hanging. The other writes to its namespace then move
+	// to a retry lane.
 	slowWrite = time.Second
 	// maxTeamBytes bounds the writes that one team has under way. Each takes several times its size in memory.
 	maxTeamBytes = 512 << 10
-	// wayFor is how long makeWay holds bulk writes back.
-	wayFor = 150 * time.Millisecond
+	// throttleFor is how long throttleBulk slows bulk writes down.
+	throttleFor = 150 * time.Millisecond
 )
 
-// lane is the jobs of one priority. Retries have lanes of their own, which may use only
-// some of the writers, because what has failed once may hang the next time.
+// lane identifies the jobs of one priority. Retries have lanes of their own, which may use only some of the writers,
+// because a write that has failed once may hang the next time.
 type lane struct {
 	priority priority
 	retry    bool
 }
 
-// turns is the order in which lanes get a free writer. An empty lane is skipped, and none can starve.
-var turns = []lane{
+// laneOrder is the order in which lanes get a free writer. An empty lane is skipped, and no lane can starve.
+var laneOrder = []lane{
 	{priority: revoke},
 	{priority: revoke, retry: true},
 	{priority: urgent},
@@ -46,8 +47,8 @@ func (j *job) lane() lane {
 	return lane{j.priority, j.retry}
 }
 
-// queue holds the objects that need a write, each once, and those that wait to be tried again.
-// Lanes take turns, and within a lane so do groups.
+// queue holds the objects that need a write, each once, and the objects that wait for a retry. Lanes take turns, and so
+// do the groups within a lane.
 type queue struct {
 	writers int
 	lock    sync.Mutex
@@ -58,16 +59,17 @@ type queue struct {
 	turn  int
 	// queued has each waiting object's job. Any other job in the lanes has been replaced by one in a better lane.
 	queued map[object.Key]*job
-	// running has the time at which each write began, and inLane and inGroup what those writes add up to.
+	// running has the time at which each write under way began. inLane counts those writes, and inGroup adds up their
+	// bytes.
 	running map[object.Key]time.Time
 	inLane  map[lane]int
 	inGroup map[string]int
 
-	failures map[object.Key]*failure
-	backoff  workqueue.TypedRateLimiter[object.Key]
-	lastDone time.Time
-	wayUntil time.Time
-	wayEnd   *time.Timer
+	failures       map[object.Key]*failure
+	backoff        workqueue.TypedRateLimiter[object.Key]
+	lastDone       time.Time
+	throttledUntil time.Time
+	throttleTimer  *time.Timer
 }
 
 func newQueue(writers int) *queue {
@@ -75,20 +77,23 @@ func newQueue(writers int) *queue {
 		writers: writers, lanes: map[lane]*schedule.FairQueue[*job]{}, queued: map[object.Key]*job{}, running: map[object.Key]time.Time{},
 		inLane: map[lane]int{}, inGroup: map[string]int{}, failures: map[object.Key]*failure{}, backoff: schedule.ItemBackoff[object.Key](),
 	}
-	for _, l := range turns {
+	for _, l := range laneOrder {
 		q.lanes[l] = &schedule.FairQueue[*job]{}
 	}
 	q.changed.L = &q.lock
 	return q
 }
 
+// add queues a job. If its object is queued already, the more urgent of the two jobs stays. The caller holds the lock.
 func (q *queue) add(j job) {
 	if _, running := q.running[j.key]; running || q.closed {
 		return
 	}
 	if have := q.queued[j.key]; have != nil {
-		have.newVersion, have.bytes = have.newVersion || j.newVersion, max(have.bytes, j.bytes)
-		if j.retry || (have.priority <= j.priority && !have.retry) {
+		have.newVersion = have.newVersion || j.newVersion
+		have.bytes = max(have.bytes, j.bytes)
+		inLaneAsGood := have.priority <= j.priority && !have.retry
+		if j.retry || inLaneAsGood {
 			return
 		}
 		j.newVersion = have.newVersion
@@ -129,10 +134,10 @@ func (q *queue) take() (job, bool) {
 
 func (q *queue) next() *job {
 	// A job may move to a lane that has been passed already, so there are two rounds.
-	for range 2 * len(turns) {
-		l := turns[q.turn]
-		q.turn = (q.turn + 1) % len(turns)
-		if jobs := q.lanes[l]; jobs.Len() > 0 && q.inLane[l] < q.width(l) {
+	for range 2 * len(laneOrder) {
+		l := laneOrder[q.turn]
+		q.turn = (q.turn + 1) % len(laneOrder)
+		if jobs := q.lanes[l]; jobs.Len() > 0 && q.inLane[l] < q.maxWriters(l) {
 			if j := q.nextIn(jobs); j != nil {
 				return j
 			}
@@ -141,12 +146,12 @@ func (q *queue) next() *job {
 	return nil
 }
 
-// width is how many writers a lane may have.
-func (q *queue) width(l lane) int {
+// maxWriters is how many writers a lane may use at present.
+func (q *queue) maxWriters(l lane) int {
 	switch {
 	case l.retry:
 		return max(q.writers/4, 1)
-	case l.priority == bulk && time.Now().Before(q.wayUntil):
+	case l.priority == bulk && time.Now().Before(q.throttledUntil):
 		return max(q.writers/16, 1)
 	default:
 		return q.writers
@@ -160,7 +165,8 @@ func (q *queue) nextIn(jobs *schedule.FairQueue[*job]) *job {
 		case !ok:
 			return nil
 		case q.queued[j.key] != j:
-		case !j.retry && q.hangs(j.key.Namespace):
+			// The job has been replaced by a job in a better lane.
+		case !j.retry && q.hasHangingWrite(j.key.Namespace):
 			j.retry = true
 			q.push(j)
 		default:
@@ -169,7 +175,7 @@ func (q *queue) nextIn(jobs *schedule.FairQueue[*job]) *job {
 	}
 }
 
-func (q *queue) hangs(namespace string) bool {
+func (q *queue) hasHangingWrite(namespace string) bool {
 	for key, since := range q.running {
 		if key.Namespace == namespace && time.Since(since) > slowWrite {
 			return true
@@ -179,13 +185,14 @@ func (q *queue) hangs(namespace string) bool {
 }
 
 func (q *queue) addBytes(group string, bytes int) {
-	if q.inGroup[group] += bytes; q.inGroup[group] == 0 {
+	q.inGroup[group] += bytes
+	if q.inGroup[group] == 0 {
 		delete(q.inGroup, group)
 	}
 }
 
-// done ends a job, and has a failed one tried again. It says whether the job has failed in a new way.
-func (q *queue) done(j job, o outcome) (news bool) {
+// done ends a job, and schedules a retry if it has failed. It says whether the job has failed in a new way.
+func (q *queue) done(j job, o outcome) (isNewFailure bool) {
 	q.lock.Lock()
 	defer q.lock.Unlock()
 	delete(q.running, j.key)
@@ -194,14 +201,14 @@ func (q *queue) done(j job, o outcome) (news bool) {
 	return q.noteOutcome(j, o)
 }
 
-func (q *queue) makeWay() {
+func (q *queue) throttleBulk() {
 	q.lock.Lock()
 	defer q.lock.Unlock()
-	q.wayUntil = time.Now().Add(wayFor)
-	if q.wayEnd != nil {
-		q.wayEnd.Stop()
+	q.throttledUntil = time.Now().Add(throttleFor)
+	if q.throttleTimer != nil {
+		q.throttleTimer.Stop()
 	}
-	q.wayEnd = time.AfterFunc(wayFor, func() {
+	q.throttleTimer = time.AfterFunc(throttleFor, func() {
 		q.lock.Lock()
 		defer q.lock.Unlock()
 		q.changed.Signal()
@@ -223,10 +230,10 @@ func (q *queue) backlog() int {
 
 // active says whether writes are flowing, even if each is taken as soon as it is queued.
 func (q *queue) active() bool {
-	const lull = 100 * time.Millisecond
+	const idleAfter = 100 * time.Millisecond
 	q.lock.Lock()
 	defer q.lock.Unlock()
-	return time.Since(q.lastDone) < lull
+	return time.Since(q.lastDone) < idleAfter
 }
 
 func (q *queue) close() {

@@ -55,7 +55,7 @@ func (w *writers) want(p priority, paths ...string) {
 		if p == revoke {
 			action = decide.Delete
 		}
-		w.need(jobAt(path, p), action, copies.Revision{})
+		w.request(jobAt(path, p), action, copies.Revision{})
 	}
 }
 
@@ -65,13 +65,15 @@ func (w *writers) wantMany(p priority, namespace string, n int) {
 	}
 }
 
-// poll returns the job that a free writer has by now. A writer that has none stays in take, so a lost wake-up shows.
+// poll returns the job that a free writer has got by now. A writer without a job keeps waiting in take, so that the
+// test notices a lost wake-up.
 func (w *writers) poll() (job, bool) {
 	if !w.idle {
 		go func() { j, _ := w.take(); w.taken <- j }()
 	}
 	synctest.Wait()
-	if w.idle = len(w.taken) == 0; w.idle {
+	w.idle = len(w.taken) == 0
+	if w.idle {
 		return job{}, false
 	}
 	return <-w.taken, true
@@ -144,7 +146,7 @@ func TestNoLaneStarves(t *testing.T) {
 		w.wantMany(urgent, "urgent", 20)
 		w.wantMany(bulk, "bulk", 20)
 		time.Sleep(time.Second)
-		round := strings.Join(w.drain()[1:1+len(turns)], " ")
+		round := strings.Join(w.drain()[1:1+len(laneOrder)], " ")
 		for namespace, want := range map[string]int{"revoke": 3, "urgent": 3, "bulk": 1, "failed-revoke": 1, "failed-urgent": 1} {
 			if got := strings.Count(" "+round, " "+namespace+"/"); got != want {
 				w.Errorf("%s had %d turns, want %d: %s", namespace, got, want, round)
@@ -174,10 +176,11 @@ func TestRetriesBackOffHoweverOftenTheSourceChanges(t *testing.T) {
 	withWriters(t, 4, func(w *writers) {
 		w.want(bulk, "a/1")
 		for try, pause := byte(0), 50*time.Millisecond; try < 15; try, pause = try+1, min(2*pause, schedule.MaxBackoff) {
-			if news := w.finish(w.start(1)[0], refused(decide.Update)); news != (try == 0) {
-				w.Errorf("try %d is news: %t", try, news)
+			isNew := w.finish(w.start(1)[0], refused(decide.Update))
+			if isNew != (try == 0) {
+				w.Errorf("try %d is a new failure: %t", try, isNew)
 			}
-			if problem := w.need(jobAt("a/1", bulk), decide.Update, revision(try+1)); !problem.IsSet() {
+			if problem := w.request(jobAt("a/1", bulk), decide.Update, revision(try+1)); !problem.IsSet() {
 				w.Error("the failure is not reported")
 			}
 			time.Sleep(pause - time.Nanosecond)
@@ -201,7 +204,7 @@ func TestAlteredCopyWaitsLongestUnlessThereIsOtherWork(t *testing.T) {
 		}
 		time.Sleep(schedule.MaxBackoff - time.Second)
 		w.want(revoke, "a/revoked")
-		w.need(jobAt("a/rotated", bulk), decide.Update, revision(1))
+		w.request(jobAt("a/rotated", bulk), decide.Update, revision(1))
 		w.want(bulk, "a/same")
 		w.drains("a/revoked a/rotated")
 		time.Sleep(time.Second)
@@ -228,7 +231,7 @@ func TestTeamsLargeWritesWaitForEachOtherOnly(t *testing.T) {
 		for _, path := range []string{"a/1", "a/2", "a/3", "a/4", "b/1"} {
 			j := jobAt(path, bulk)
 			j.bytes = maxTeamBytes / 2
-			w.need(j, decide.Update, copies.Revision{})
+			w.request(j, decide.Update, copies.Revision{})
 		}
 		jobs := w.start(3)
 		if !slices.ContainsFunc(jobs, func(j job) bool { return j.group == "b" }) {
@@ -239,13 +242,13 @@ func TestTeamsLargeWritesWaitForEachOtherOnly(t *testing.T) {
 	})
 }
 
-func TestMakeWayThinsARotationOutForAMoment(t *testing.T) {
+func TestThrottleSlowsBulkWritesForAMoment(t *testing.T) {
 	withWriters(t, 16, func(w *writers) {
-		w.makeWay()
+		w.throttleBulk()
 		w.wantMany(bulk, "a", 5)
 		w.wantMany(urgent, "b", 3)
 		w.start(1 + 3)
-		time.Sleep(wayFor)
+		time.Sleep(throttleFor)
 		w.start(4)
 	})
 }
@@ -255,7 +258,7 @@ func TestRevocationDuringAFailingUpdateDoesNotInheritItsBackOff(t *testing.T) {
 		w.want(bulk, "a/1")
 		update := w.start(1)[0]
 		w.want(revoke, "a/1")
-		// An outcome has what the object needs by then, and the diff that follows asks for that.
+		// A revocation came during the update, so the outcome and the diff that follows it both say Delete.
 		w.finish(update, refused(decide.Delete))
 		w.want(revoke, "a/1")
 		removal := w.start(1)[0]

@@ -1,6 +1,9 @@
-// Package syncer carries plans out. For each cluster it works out what a change calls for, queues
-// the objects that need a write, writes them, and records the progress. An object is planned again
-// as it is written, so a write is never older than the world, and a burst of changes costs one write.
+// Package syncer carries plans out. For each cluster it works out what a change calls for, queues the objects that need
+// a write, writes them, and records the progress. An object is planned again as it is written, so a write is never
+// older than the world, and a burst of changes costs one write.
+//
+// Start with clusterSyncer.start in cluster.go, and follow a change through the files. diff.go plans what the change
+// concerns, enqueue.go turns the plan into jobs, queue.go orders the jobs, and copy.go writes one copy.
 package syncer
 
 import (
@@ -61,7 +64,7 @@ func (s *Syncer) Start(ctx context.Context) error {
 	return nil
 }
 
-// Started is closed once the world is fit to act on, and every namespace has been planned.
+// Started is closed once the world is up to date, and every namespace has been planned.
 func (s *Syncer) Started() <-chan struct{} { return s.started }
 
 // Sync plans a namespace in the hub and in the named members, and queues the writes that it needs.
@@ -74,12 +77,12 @@ func (s *Syncer) Sync(namespace string, members []cluster.ID) {
 	}
 }
 
-// MakeWay thins a rotation in the hub out for a moment. A new tenant needs several requests
-// one after the other, and each is slow for as long as a rotation keeps the server busy.
-func (s *Syncer) MakeWay() { s.hub.queue.makeWay() }
+// MakeWay slows the hub's bulk writes down for a moment. A new tenant needs several requests one after the other, and
+// each of them is slow while a rotation keeps the server busy.
+func (s *Syncer) MakeWay() { s.hub.queue.throttleBulk() }
 
 // Backlog counts the writes that wait their turn in the hub.
 func (s *Syncer) Backlog() int { return s.hub.queue.backlog() }
 
-// Busy says whether copies are being written in the hub, so that what can wait should.
+// Busy says whether copies are being written in the hub. Work that is not urgent should wait while they are.
 func (s *Syncer) Busy() bool { return s.hub.queue.active() }

@@ -33,17 +33,19 @@ import (
 // teamWorkers is how many teams pass at once.
 const teamWorkers = 4
 
-// World is where the barrier admits sources to. The barrier never holds its own lock while it calls one of these methods.
+// World is the cached world into which the barrier admits sources. The barrier never holds its own lock while it calls
+// these methods.
 type World interface {
-	// Admit is world.World.Admit.
+	// Admit says which of the marked objects count as sources, and which of those exceed a limit.
 	Admit(marked []source.Header) []world.Admitted
 	// Known says what the world has of a source.
 	Known(object.Key) Known
-	// Dependencies is DependenciesOf.
+	// Dependencies calls DependenciesOf on the world.
 	Dependencies(sources []*source.Source, emptied sets.Set[string]) (objects Dependencies, few bool)
 	// Commit applies the outcome of a pass in one step.
 	Commit(Outcome)
-	// SetUnreadable records the sources that could not be read, each with its cause, and those that now could.
+	// SetUnreadable records the sources that could not be read, each with its cause, and the sources that have
+	// recovered.
 	SetUnreadable(failed map[object.Key]string, recovered []object.Key)
 }
 
@@ -53,17 +55,18 @@ type Known struct {
 	Source *source.Source
 	// ForSomeOnly says that this version has been confirmed for some recipients only.
 	ForSomeOnly bool
-	// Remembers says that the source has annotations which it must not lose by a slip.
+	// Remembers says that the source has had annotations whose accidental loss must hold its copies.
 	Remembers bool
 }
 
 // Reader is what the barrier asks of the hub's API server.
 type Reader interface {
-	// Source reads one source. It is nil if the object does not exist, or is no longer a source. The latter is returned as unmarked.
+	// Source reads one source. src is nil if the object does not exist, or is no longer a source. In the second case,
+	// the object is returned as unmarked.
 	Source(ctx context.Context, key object.Key) (src *source.Source, unmarked metav1.Object, err error)
 	// CatchUp brings the world's Tenants, namespaces and members up to date.
 	CatchUp(ctx context.Context) error
-	// Unchanged reads the objects, and says whether all of them still have those versions.
+	// Unchanged reads the objects, and says whether all of them still have the versions that the world has.
 	Unchanged(ctx context.Context, objects Dependencies) (bool, error)
 	// RereadNamespace brings one namespace up to date.
 	RereadNamespace(ctx context.Context, name string) error
@@ -76,16 +79,19 @@ type Barrier struct {
 	rules *settings.Rules
 	world World
 	hub   Reader
-	// gardenQueue and teamQueue have the teams that are to pass. Everywhere else, the garden counts as one more team.
+	// gardenQueue and teamQueue have the teams that need a pass. Apart from its queue, the garden is treated as one
+	// more team.
 	gardenQueue, teamQueue workqueue.TypedRateLimitingInterface[string]
 
 	// lock guards the rest. It is never held across a request.
 	lock sync.Mutex
-	// candidates has the labelled objects as the watch last saw them, and admitted the sources in the world, by team.
+	// candidates has the labelled objects as the watch last saw them, by team.
 	candidates map[string]map[object.Key]*Candidate
-	admitted   map[string]map[object.Key]admission
-	waiting    map[string]*work
-	// passing has the teams whose pass is under way. passEnded is signalled when one leaves it.
+	// admitted has the sources that are in the world, by team.
+	admitted map[string]map[object.Key]admission
+	// waiting has each team's work for its next pass.
+	waiting map[string]*work
+	// passing has the teams whose pass is under way. passEnded is signalled whenever a pass ends.
 	passing   sets.Set[string]
 	passEnded sync.Cond
 	// unreadable has, by team, the sources whose last read has failed.
@@ -94,7 +100,7 @@ type Barrier struct {
 	pruneTimers map[object.Key]*time.Timer
 }
 
-// admission is how a source came into the world.
+// admission is what the barrier remembers of the version of a source that is in the world.
 type admission struct {
 	sum    kinds.Sum
 	seenAt time.Time
@@ -115,7 +121,7 @@ func New(rules *settings.Rules, into World, hub Reader) *Barrier {
 	return b
 }
 
-// Run lets changes in as they come, until ctx ends.
+// Run makes a pass whenever a team has changes, until ctx ends.
 func (b *Barrier) Run(ctx context.Context) {
 	context.AfterFunc(ctx, b.ShutDown)
 	var workers sync.WaitGroup
@@ -134,7 +140,7 @@ func (b *Barrier) ShutDown() {
 
 func (b *Barrier) serve(ctx context.Context, queue workqueue.TypedRateLimitingInterface[string]) {
 	for team, over := queue.Get(); !over; team, over = queue.Get() {
-		if err := b.pass(ctx, []string{team}, withShortCuts); err == nil {
+		if err := b.pass(ctx, []string{team}, quick); err == nil {
 			queue.Forget(team)
 		} else if ctx.Err() == nil {
 			logr.FromContextOrDiscard(ctx).Error(err, "Changes to sources are held until Tenants and namespaces can be read")
@@ -152,18 +158,21 @@ func (b *Barrier) Flush(ctx context.Context) error {
 	return b.pass(ctx, b.busyTeams(), thorough)
 }
 
-// Observe takes in the present version of a labelled object. c is nil if it is gone or has lost the role label.
+// Observe records the present version of a labelled object, and asks for a pass. c is nil if the object is gone or has
+// lost the role label.
 func (b *Barrier) Observe(key object.Key, c *Candidate) {
 	team := b.teamOf(key)
 	b.lock.Lock()
 	defer b.lock.Unlock()
 	index.PutOrDelete(b.candidates, team, key, c)
-	if w := b.request(team); team == b.rules.Garden {
+	w := b.request(team)
+	if team == b.rules.Garden {
 		w.changed.Insert(key)
 	}
 }
 
-// NamespaceChanged is for a change to a namespace in the hub, whose labels say whether it may have sources.
+// NamespaceChanged asks for a pass after a namespace in the hub has changed, because its labels decide whether it may
+// have sources.
 func (b *Barrier) NamespaceChanged(namespace string) {
 	team := tenancy.TeamOfNamespace(b.rules, namespace)
 	b.lock.Lock()
@@ -173,7 +182,7 @@ func (b *Barrier) NamespaceChanged(namespace string) {
 	}
 }
 
-// Confirm asks that a source pass again, for a recipient for which it has not been confirmed.
+// Confirm asks for another pass of a source, because a recipient that it has not been confirmed for is waiting.
 func (b *Barrier) Confirm(src object.Key, recipient audience.Recipient) {
 	b.lock.Lock()
 	defer b.lock.Unlock()

@@ -12,11 +12,12 @@ import (
 // fetches that once the object is known to count as a source, and to fit within its team's limits.
 type Candidate struct {
 	source.Header
-	// marked says that the object is a source, if its namespace is the right place for one.
+	// marked says that the object has the marks of a source. Whether it counts as one also depends on its namespace.
 	marked bool
-	// sum shows when a custom resource reads differently at the same version, as after a change to its CRD.
+	// sum is a digest of a custom resource's content. After a change to its CRD, the content can differ although the
+	// resourceVersion is the same.
 	sum kinds.Sum
-	// parsed is set in the garden.
+	// parsed is set only for a source in the garden.
 	parsed *source.Source
 }
 

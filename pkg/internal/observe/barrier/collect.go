@@ -9,7 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 )
 
-// entry is what the barrier has under one key.
+// entry pairs what the watch shows under one key with what has been admitted under it.
 type entry struct {
 	// candidate is nil if the watch does not show the object.
 	candidate *Candidate
@@ -18,7 +18,8 @@ type entry struct {
 	admittedSum kinds.Sum
 }
 
-// collect compares the teams' candidates with the world. Only a team's own pass changes its sources there.
+// collect compares the teams' candidates with the world. It needs no consistent view of the world, because only a
+// team's own pass changes that team's sources.
 func (b *Barrier) collect(teams map[string]*work) *batch {
 	batch := &batch{
 		Outcome: Outcome{Gone: map[object.Key]metav1.Object{}},
@@ -34,7 +35,8 @@ func (b *Barrier) collect(teams map[string]*work) *batch {
 		}
 		for key := range w.unconfirmed {
 			_, replaced := batch.sums[key]
-			if known := b.world.Known(key); sources.Has(key) && !replaced && known.ForSomeOnly {
+			keepsItsVersion := sources.Has(key) && !replaced
+			if known := b.world.Known(key); keepsItsVersion && known.ForSomeOnly {
 				batch.Reconfirmed = append(batch.Reconfirmed, known.Source)
 			}
 		}
@@ -43,15 +45,16 @@ func (b *Barrier) collect(teams map[string]*work) *batch {
 	return batch
 }
 
-// entriesToCompare usually returns all of a team's entries, because its limits make whether one object counts as a
-// source depend on the others. The garden may be much larger, so while it is within its limit only what has changed
-// is compared.
+// entriesToCompare usually returns all of a team's entries. Because of the team's limits, whether one object counts as
+// a source depends on the others. The garden may be much larger, so while it is within its limit only the objects that
+// have changed are compared.
 func (b *Barrier) entriesToCompare(team string, w *work) map[object.Key]entry {
 	b.lock.Lock()
 	defer b.lock.Unlock()
 	candidates, admitted := b.candidates[team], b.admitted[team]
 	var keys sets.Set[object.Key]
-	if team == b.rules.Garden && max(len(candidates), len(admitted)) <= source.MaxInGarden {
+	gardenWithinLimit := team == b.rules.Garden && max(len(candidates), len(admitted)) <= source.MaxInGarden
+	if gardenWithinLimit {
 		keys = w.changed.Union(sets.KeySet(w.unconfirmed))
 	} else {
 		keys = sets.KeySet(candidates).Union(sets.KeySet(admitted))
@@ -77,7 +80,8 @@ func (b *Barrier) collectChanged(entries map[object.Key]entry, batch *batch) set
 		sources.Insert(a.Key)
 		c, old := entries[a.Key].candidate, b.world.Known(a.Key).Source
 		sameVersion := old != nil && old.UID == c.UID && old.Version == c.Version
-		if sameVersion && old.Exceeds == a.Exceeds && entries[a.Key].admittedSum == c.sum {
+		unchanged := sameVersion && old.Exceeds == a.Exceeds && entries[a.Key].admittedSum == c.sum
+		if unchanged {
 			continue
 		}
 		batch.sums[a.Key] = c.sum
@@ -93,12 +97,16 @@ func (b *Barrier) collectChanged(entries map[object.Key]entry, batch *batch) set
 	return sources
 }
 
-// collectRemoved adds a source that the world must drop. Without a prune delay, the watch's word is also enough to
-// let its copies go. It still takes a read if the source may have lost its marks by a slip, or if the cache has only
-// left the object out.
+// collectRemoved adds a source that the world must drop. Without a prune delay, the watch's event is also enough to let
+// its copies go. A read is still needed if the source may have lost its marks by accident, or if the cache may only
+// have left the object out.
 func (b *Barrier) collectRemoved(key object.Key, e entry, batch *batch) {
 	batch.Removed = append(batch.Removed, key)
-	if b.rules.PruneDelay.Duration == 0 && e.candidate == nil && !b.world.Known(key).Remembers && b.hub.Complete(key) {
+	if b.rules.PruneDelay.Duration > 0 {
+		return
+	}
+	watchIsProof := e.candidate == nil && !b.world.Known(key).Remembers && b.hub.Complete(key)
+	if watchIsProof {
 		batch.Gone[key] = nil
 	}
 }

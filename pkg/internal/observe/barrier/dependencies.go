@@ -18,8 +18,8 @@ const (
 	tenantsPerRead = 4
 )
 
-// Dependencies are the objects that decide what some recipients may get. Each maps to the
-// resourceVersion that the world has of it, which is empty for an object that does not exist.
+// Dependencies are the objects that decide what some recipients may get. Each name maps to the resourceVersion that the
+// world has of the object, which is empty if the object does not exist.
 type Dependencies struct {
 	Recipients          sets.Set[audience.Recipient]
 	Tenants, Namespaces map[string]string
@@ -31,10 +31,10 @@ type Dependencies struct {
 func (d Dependencies) Len() int { return len(d.Tenants) + len(d.Namespaces) }
 
 // DependenciesOf returns what must be read to confirm new versions of sources, and whether that is cheaper than the
-// full lists. emptied has the namespaces that other sources have left.
-func DependenciesOf(w *world.World, sources []*source.Source, emptied sets.Set[string]) (d Dependencies, few bool) {
+// full lists. vacated has the namespaces that have lost other sources.
+func DependenciesOf(w *world.World, sources []*source.Source, vacated sets.Set[string]) (d Dependencies, few bool) {
 	limit := min(maxReads, len(w.Tree.Tenants)/tenantsPerRead)
-	targets, suppliers := sets.Set[string]{}, emptied.Clone()
+	targets, suppliers := sets.Set[string]{}, vacated.Clone()
 	fromGarden, mayBeKubeconfig := false, false
 	for _, src := range sources {
 		suppliers.Insert(src.Namespace)
@@ -43,7 +43,8 @@ func DependenciesOf(w *world.World, sources []*source.Source, emptied sets.Set[s
 			// The namespaces that have the old version may lose their copy, so they are read too. Without a valid old
 			// version, nothing says which they are.
 			old := w.Sources.ByKey[src.Key]
-			if old == nil || old.Invalid != "" || old.Paused {
+			recipientsKnown := old != nil && old.Invalid == "" && !old.Paused
+			if !recipientsKnown {
 				return d, false
 			}
 			maps.Copy(targets, audience.Reach(w, old))

@@ -24,18 +24,18 @@ type mode int
 const (
 	// thorough admits every change, for every recipient.
 	thorough mode = iota
-	// withShortCuts suits single changes. The pass may confirm a source for its few recipients alone, and may leave
-	// a version out because a newer one has come.
-	withShortCuts
+	// quick is for the changes that the watch brings one by one. The pass may confirm a source for its few recipients
+	// alone, and may skip a version because a newer version has arrived.
+	quick
 )
 
 // Outcome is what a pass changes in the world.
 type Outcome struct {
 	// Changed has the new versions of sources.
 	Changed []*source.Source
-	// Reconfirmed has the sources that are in the world already, and have passed for more recipients.
+	// Reconfirmed has the sources that are in the world already, and are now confirmed for more recipients.
 	Reconfirmed []*source.Source
-	// ConfirmedFor is who may get the sources of both lists. It is nil if everyone may.
+	// ConfirmedFor has the recipients that may get the sources in Changed and Reconfirmed. It is nil if all may.
 	ConfirmedFor sets.Set[audience.Recipient]
 	// Removed has the sources that the watch no longer shows.
 	Removed []object.Key
@@ -44,22 +44,23 @@ type Outcome struct {
 	Gone map[object.Key]metav1.Object
 }
 
-// batch is an outcome in the making.
+// batch is the working state of one pass.
 type batch struct {
 	Outcome
 	teams map[string]*work
 	// sums has the Candidate.sum of each new version.
 	sums map[object.Key]kinds.Sum
-	// unread has the new versions whose content must still be fetched, and failed those for which that did not work.
+	// unread has the new versions whose content must still be fetched. failed has the error of each fetch that failed.
 	unread []object.Key
 	failed map[object.Key]error
-	// absent has the sources that are gone, if a read shows it.
+	// absent has the sources whose prune delay is over. A read must still confirm that they are gone.
 	absent []object.Key
 	// unfinished has the teams with more absent sources than one pass reads.
 	unfinished []string
 }
 
-// pass lets the teams' changes in. Sources are read first and entitlements after; that order is the promise.
+// pass admits the teams' changes to the world. It must read the sources first and the entitlements after them. That
+// order is what keeps a new value from a tenant that has lost the source.
 func (b *Barrier) pass(ctx context.Context, teams []string, how mode) error {
 	taken := b.begin(teams)
 	defer b.end(teams)
@@ -70,7 +71,7 @@ func (b *Barrier) pass(ctx context.Context, teams []string, how mode) error {
 		b.putBack(taken)
 		return err
 	}
-	if how == withShortCuts {
+	if how == quick {
 		b.skipOutdated(batch)
 	}
 	b.commit(batch)
@@ -103,8 +104,8 @@ func (b *Barrier) readSources(ctx context.Context, batch *batch) {
 	}
 }
 
-// skipOutdated leaves the versions that were replaced during the pass for the next one, so that a burst
-// of changes is delivered once. It does so only briefly, or a source that never rests would never pass.
+// skipOutdated drops the versions that were replaced during the pass, so that a burst of changes is delivered once, by
+// the next pass. It does so only briefly, or a source that changes all the time would never be admitted.
 func (b *Barrier) skipOutdated(batch *batch) {
 	const longest = 500 * time.Millisecond
 	b.lock.Lock()
@@ -122,7 +123,7 @@ func (b *Barrier) skipOutdated(batch *batch) {
 	})
 }
 
-// commit changes the world.
+// commit applies a batch to the barrier's own records and to the world.
 func (b *Barrier) commit(batch *batch) {
 	if len(batch.Changed)+len(batch.Reconfirmed)+len(batch.Removed)+len(batch.Gone) == 0 {
 		return
@@ -144,5 +145,19 @@ func (b *Barrier) commit(batch *batch) {
 	b.world.Commit(batch.Outcome)
 	for _, src := range batch.Changed {
 		b.stopPruneTimer(src.Key)
+	}
+}
+
+// RecordRecipients notes who may get each source of the outcome. Its argument is copies.Live.ConfirmedFor.
+func (o Outcome) RecordRecipients(confirmedFor map[object.Key]sets.Set[audience.Recipient]) {
+	for _, key := range o.Removed {
+		delete(confirmedFor, key)
+	}
+	for _, src := range slices.Concat(o.Changed, o.Reconfirmed) {
+		if o.ConfirmedFor == nil {
+			delete(confirmedFor, src.Key)
+		} else {
+			confirmedFor[src.Key] = o.ConfirmedFor
+		}
 	}
 }

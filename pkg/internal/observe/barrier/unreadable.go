@@ -15,15 +15,16 @@ import (
 // rereadAfter is how long a team waits before a source that could not be read is tried again.
 const rereadAfter = time.Second
 
-// readFailure is about a source whose new version cannot be fetched.
+// readFailure describes a source whose new version cannot be fetched.
 type readFailure struct {
 	since time.Time
-	// cause is set once the failure has lasted. It then stays, so that statuses are not rewritten.
+	// cause is set once the failure has lasted for health.UnobservedAfter. It then stays the same, so that statuses are
+	// not rewritten.
 	cause string
 }
 
-// reportUnreadable tells the world which sources it has an old version of, and has their teams pass again. The watch
-// works in such an outage, so nothing else would notice it.
+// reportUnreadable tells the world which sources are outdated because they could not be read, and has their teams pass
+// again. The watch keeps working in such an outage, so nothing else would notice it.
 func (b *Barrier) reportUnreadable(batch *batch) {
 	if failed, recovered := b.noteReads(batch); len(failed)+len(recovered) > 0 {
 		b.world.SetUnreadable(failed, recovered)
@@ -53,13 +54,13 @@ func (b *Barrier) noteReads(batch *batch) (failed map[object.Key]string, recover
 		failed[key] = f.cause
 
 		// The queue keeps one timer for each team, so the retries do not multiply with its sources or its changes.
-		b.workOf(team)
+		b.workOf(team) // A pass skips a team that has no work.
 		b.queueOf(team).AddAfter(team, rereadAfter)
 	}
 	return failed, recovered
 }
 
-// UnreadableFor returns, for each kind that has a source which cannot be read, the longest time for which that has been so.
+// UnreadableFor returns, for each kind that has unreadable sources, how long the oldest failure has lasted.
 func (b *Barrier) UnreadableFor() map[kinds.ID]time.Duration {
 	b.lock.Lock()
 	defer b.lock.Unlock()

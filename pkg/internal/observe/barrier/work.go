@@ -42,7 +42,7 @@ func (b *Barrier) workOf(team string) *work {
 	return b.waiting[team]
 }
 
-// request is workOf, and also queues the team.
+// request queues a team for a pass, and returns its work for the caller to add to. The caller holds the lock.
 func (b *Barrier) request(team string) *work {
 	b.queueOf(team).Add(team)
 	return b.workOf(team)

@@ -2,15 +2,15 @@ package cache
 
 import "sync"
 
-// Guard is a Lock that collects the changes made under it, and reports them once it is released.
-// A listener may therefore take any lock, and a slow one holds up no reader.
+// Guard is a Lock that collects the changes made under it, and reports them after it is released. The function that
+// gets the reports may therefore take any lock, and blocks no reader if it is slow.
 type Guard[C any] struct {
 	lock    sync.RWMutex
 	changes []C
 	report  func(C)
 }
 
-// NewGuard returns a guard that tells report of each change.
+// NewGuard returns a guard that calls report for each change.
 func NewGuard[C any](report func(C)) *Guard[C] { return &Guard[C]{report: report} }
 
 // Read calls f while nothing is written.
@@ -27,7 +27,8 @@ func (g *Guard[C]) Write(f func()) {
 	}
 }
 
-// WriteSilently is Write for a caller that holds another lock, and so must report the changes itself.
+// WriteSilently is like Write, but returns the changes instead of reporting them. It is for a caller that holds another
+// lock, and must release that first.
 func (g *Guard[C]) WriteSilently(f func()) (changes []C) {
 	g.lock.Lock()
 	defer g.lock.Unlock()
@@ -39,7 +40,7 @@ func (g *Guard[C]) WriteSilently(f func()) (changes []C) {
 // Emit notes a change. It must be called within Write.
 func (g *Guard[C]) Emit(change C) { g.changes = append(g.changes, change) }
 
-// RLock is Read for a caller that returns values. It must call RUnlock.
+// RLock locks for reading, for a caller to which Read's closure is inconvenient. The caller must call RUnlock.
 func (g *Guard[C]) RLock() { g.lock.RLock() }
 
 // RUnlock ends an RLock.

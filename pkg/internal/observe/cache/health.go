@@ -5,11 +5,12 @@ import (
 	"time"
 )
 
-// Health says whether a store can see its resource.
+// Health says whether a store's lists and watches are working.
 type Health struct {
 	// Listed says that the store has been filled once.
 	Listed bool
-	// Since is when the store last knew that it could see. It is zero while it can.
+	// Since is when the present failure began, or when the store was made if it has not been filled yet. It is zero
+	// while the store is healthy.
 	Since time.Time
 	// ListErr and WatchErr are the last failures, until a list or a watch has worked again.
 	ListErr, WatchErr error
@@ -24,10 +25,12 @@ type health struct {
 }
 
 func (h *health) init() {
-	h.listed, h.listFailing, h.listener = make(chan struct{}), time.Now(), func() {}
+	h.listed = make(chan struct{})
+	h.listFailing = time.Now()
+	h.listener = func() {}
 }
 
-// OnHealthChange sets who is told when Health may have changed. It must be called before Run.
+// OnHealthChange sets the function to call when Health may have changed. It must be called before Run.
 func (h *health) OnHealthChange(listener func()) { h.listener = listener }
 
 // Listed is closed once the store has been filled.
@@ -48,16 +51,17 @@ func (h *health) Health() Health {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	since := h.listFailing
-	if since.IsZero() || (!h.watchFailing.IsZero() && h.watchFailing.Before(since)) {
+	watchFailedFirst := !h.watchFailing.IsZero() && h.watchFailing.Before(since)
+	if since.IsZero() || watchFailedFirst {
 		since = h.watchFailing
 	}
 	return Health{Listed: h.IsListed(), Since: since, ListErr: h.listErr, WatchErr: h.watchErr}
 }
 
-// noteList records how a list that began at that time has ended.
+// noteList records the result of a list. A failure counts from when the list began.
 func (h *health) noteList(began time.Time, err error) { h.note(&h.listErr, &h.listFailing, began, err) }
 
-// noteWatch records that a watch works, or that it has told us nothing since that time.
+// noteWatch records that the watch works if err is nil, and otherwise that it has been failing since the given time.
 func (h *health) noteWatch(since time.Time, err error) {
 	h.note(&h.watchErr, &h.watchFailing, since, err)
 }
@@ -71,7 +75,8 @@ func (h *health) note(last *error, failing *time.Time, since time.Time, err erro
 	} else if failing.IsZero() {
 		*failing = since
 	}
-	if err == nil && last == &h.listErr && !h.IsListed() {
+	listWorked := err == nil && last == &h.listErr
+	if listWorked && !h.IsListed() {
 		close(h.listed)
 	}
 	h.lock.Unlock()

@@ -14,7 +14,7 @@ import (
 const (
 	// refillEvery spaces the lists of namespaces that were over the limit and may now fit.
 	refillEvery = 3 * time.Second
-	// Urgent objects may take one part in reserveShare on top of the limit, so that those which stay cannot crowd them out.
+	// Urgent objects may exceed the limit by 1/reserveShare of it, so that other objects cannot crowd them out.
 	reserveShare = 4
 	// recheckEvery is how often overflowed namespaces are listed for objects that have become urgent without changing.
 	recheckEvery = 30 * time.Second
@@ -25,7 +25,7 @@ const (
 type Limit struct {
 	Bytes   int
 	GroupOf func(namespace string) string
-	// Changed is told, without the lock, that a namespace has begun or ceased to be Overflowed.
+	// Changed is called, without the lock, when a namespace begins or ceases to be Overflowed.
 	Changed func(namespace string)
 }
 
@@ -39,7 +39,7 @@ func (s *Store[T, V]) costOf(key Key, value V, bytes int) cost {
 	return cost{bytes, bytes > 0 && s.Urgent != nil && s.Urgent(key, value)}
 }
 
-// fits says whether an object may join others that take so many bytes.
+// fits says whether there is room for an object in a group whose other objects take this many bytes.
 func (l *Limit) fits(others int, c cost) bool {
 	most := l.Bytes
 	if c.urgent {
@@ -50,25 +50,27 @@ func (l *Limit) fits(others int, c cost) bool {
 
 func (s *Store[T, V]) omits(obj T) bool { return s.Omit != nil && s.Omit(obj) }
 
+// usage is the store's bookkeeping for its Limit. The store's lock guards it.
 type usage struct {
-	// sizes has the objects that count towards the limit, and used their sum in each group.
+	// sizes has the bytes of each object that counts towards the limit, and used has their sum for each group.
 	sizes map[Key]int
 	used  map[string]int
 	// overflowed has the namespaces with objects that were left out, by group.
 	overflowed index.Sets[string, string]
-	// mayFit has those of them in whose group something has gone since they were listed.
+	// mayFit has the overflowed namespaces that should be listed again, because their group may have room by now.
 	mayFit sets.Set[string]
 	// refilling is the namespace that is being listed again, if any.
 	refilling string
-	// toggled has the namespaces of which Limit.Changed is still to be told.
-	toggled []string
+	// overflowChanged has the namespaces that are still to be passed to Limit.Changed.
+	overflowChanged []string
 }
 
 func newUsage() usage {
 	return usage{sizes: map[Key]int{}, used: map[string]int{}, overflowed: index.Sets[string, string]{}, mayFit: sets.Set[string]{}}
 }
 
-// Overflowed says whether objects of a namespace have been left out, or of the group that has its name.
+// Overflowed says whether the store has left out objects of a namespace. If a group has the same name as the namespace,
+// the answer covers all namespaces of that group.
 func (s *Store[T, V]) Overflowed(namespace string) (overflowed bool) {
 	s.Lock.Read(func() { overflowed = s.isOverflowed(namespace) || len(s.overflowed[namespace]) > 0 })
 	return overflowed
@@ -82,7 +84,7 @@ func (s *Store[T, V]) setOverflowed(namespace string, overflowed bool) {
 	if overflowed == s.isOverflowed(namespace) {
 		return
 	}
-	s.toggled = append(s.toggled, namespace)
+	s.overflowChanged = append(s.overflowChanged, namespace)
 	if overflowed {
 		s.overflowed.Insert(s.Limit.GroupOf(namespace), namespace)
 	} else {
@@ -90,48 +92,51 @@ func (s *Store[T, V]) setOverflowed(namespace string, overflowed bool) {
 	}
 }
 
-func (s *Store[T, V]) set(key Key, value V, c cost) {
+// setWithinLimit stores a value if it fits into its group, and otherwise marks its namespace as overflowed.
+func (s *Store[T, V]) setWithinLimit(key Key, value V, c cost) {
 	bytes := c.bytes
 	if s.Limit == nil || bytes+s.sizes[key] == 0 {
-		s.store(key, value)
+		s.insert(key, value)
 		return
 	}
 	group, before := s.Limit.GroupOf(key.Namespace), s.sizes[key]
 	if !s.Limit.fits(s.used[group]-before, c) {
-		// An older version must not stay, or it would be taken for the present one.
+		// An older version must not stay in the store, because readers would take it for the present version.
 		if s.versionOf(key) != "" {
 			s.charge(key, 0)
 			s.remove(key)
 		}
 		s.setOverflowed(key.Namespace, true)
-		s.outdateRefill(key.Namespace)
+		s.repeatRefill(key.Namespace)
 		return
 	}
-	// An object that was left out may have shrunk, and been the last.
+	// A smaller object makes room. An object that seems new may have been left out until it shrank, and its namespace
+	// may have no other object that is left out.
 	if bytes < before || before == 0 {
 		s.retryOverflowed(key.Namespace)
 	}
 	s.charge(key, bytes)
-	s.store(key, value)
+	s.insert(key, value)
 }
 
-func (s *Store[T, V]) delete(key Key) {
+func (s *Store[T, V]) deleteAndFreeRoom(key Key) {
 	if s.sizes[key] > 0 {
 		s.charge(key, 0)
 		s.retryOverflowed(key.Namespace)
 	}
-	s.outdateRefill(key.Namespace)
+	s.repeatRefill(key.Namespace)
 	s.remove(key)
 }
 
-// outdateRefill is for a change that leaves no version in the store. A list of the namespace
-// that is under way cannot tell that it is older than such a change, so another must follow.
-func (s *Store[T, V]) outdateRefill(namespace string) {
+// repeatRefill is for a change that leaves no version of the object in the store. A list of the namespace that is under
+// way cannot tell that it is older than such a change, so another list must follow.
+func (s *Store[T, V]) repeatRefill(namespace string) {
 	if namespace == s.refilling {
 		s.retryOverflowed(namespace)
 	}
 }
 
+// charge sets how many bytes an object counts towards its group's limit.
 func (s *Store[T, V]) charge(key Key, bytes int) {
 	group := s.Limit.GroupOf(key.Namespace)
 	s.used[group] += bytes - s.sizes[key]
@@ -169,13 +174,17 @@ func (s *Store[T, V]) runRechecks(ctx context.Context) {
 	}
 }
 
+// runRefills lists the namespaces in mayFit again, one at a time.
 func (s *Store[T, V]) runRefills(ctx context.Context) {
 	for s.refill.Await(ctx) && schedule.Sleep(ctx, refillEvery) {
 		var due sets.Set[string]
 		s.Lock.Read(func() { due = s.mayFit.Clone() })
 		for namespace := range due {
-			s.write(func() { s.mayFit.Delete(namespace); s.refilling = namespace })
-			err := s.reload(ctx, reload{namespace: namespace})
+			s.write(func() {
+				s.mayFit.Delete(namespace)
+				s.refilling = namespace
+			})
+			err := s.reload(ctx, reloadScope{namespace: namespace})
 			s.write(func() {
 				s.refilling = ""
 				if err != nil {

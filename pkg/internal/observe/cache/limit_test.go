@@ -17,12 +17,12 @@ func (f *fixture) overflowed(namespace string, want bool) {
 }
 
 func TestWhatDoesNotFitItsGroupIsLeftOutUntilThereIsRoom(t *testing.T) {
-	inBubble(t, func(f *fixture) {
+	withStore(t, func(f *fixture) {
 		f.server.put("t1/first", "123456")
 		f.server.put("t2/second", "123456")
 		f.server.put("t2/free", "")
 		f.server.put("ns/b", "123456")
-		pass(time.Minute)
+		elapse(time.Minute)
 		f.has("ns/a=1 ns/b=123456 t1/first=123456 t2/free=")
 		f.overflowed("t1", false)
 		f.overflowed("t2", true)
@@ -31,10 +31,10 @@ func TestWhatDoesNotFitItsGroupIsLeftOutUntilThereIsRoom(t *testing.T) {
 		}
 
 		f.server.delete("t1/first")
-		pass(refillEvery + time.Second)
+		elapse(refillEvery + time.Second)
 		f.has("ns/a=1 ns/b=123456 t2/free= t2/second=123456")
 		f.overflowed("t2", false)
-		pass(time.Minute)
+		elapse(time.Minute)
 		if got := f.server.counted(); got.downloads != 1 || f.toggles != 2 {
 			f.Errorf("the refill took %+v, and the listener was told %d times", got, f.toggles)
 		}
@@ -42,18 +42,18 @@ func TestWhatDoesNotFitItsGroupIsLeftOutUntilThereIsRoom(t *testing.T) {
 }
 
 func TestObjectThatOutgrowsTheLimitLeavesNoOldVersion(t *testing.T) {
-	inBubble(t, func(f *fixture) {
+	withStore(t, func(f *fixture) {
 		f.server.put("ns/a", "far too large")
-		pass(time.Second)
+		elapse(time.Second)
 		f.has("")
 		f.overflowed("ns", true)
 
 		// The first refills fail.
 		f.server.fail(faults{listErr: errRefused})
 		f.server.delete("ns/a")
-		pass(2 * refillEvery)
+		elapse(2 * refillEvery)
 		f.server.fail(faults{})
-		pass(2 * refillEvery)
+		elapse(2 * refillEvery)
 		f.overflowed("ns", false)
 		f.store.Lock.Read(func() {
 			if u := f.store.usage; len(u.sizes)+len(u.used)+len(u.overflowed)+len(u.mayFit) > 0 {
@@ -82,21 +82,21 @@ func TestFirstListKeepsToTheLimit(t *testing.T) {
 }
 
 func TestRefillThatTheWatchOvertakesIsRepeated(t *testing.T) {
-	for want, meanwhile := range map[string]func(s *server){
-		"ns/a=1 t/second=123456": func(s *server) { s.delete("t/free") },
-		"ns/a=1 t/free=":         func(s *server) { s.put("t/second", "far too large") },
+	for want, meanwhile := range map[string]func(s *fakeServer){
+		"ns/a=1 t/second=123456": func(s *fakeServer) { s.delete("t/free") },
+		"ns/a=1 t/free=":         func(s *fakeServer) { s.put("t/second", "far too large") },
 	} {
-		inBubble(t, func(f *fixture) {
+		withStore(t, func(f *fixture) {
 			f.server.put("t/first", "123456")
 			f.server.put("t/second", "123456")
 			f.server.delete("t/first")
-			pass(refillEvery - time.Second)
+			elapse(refillEvery - time.Second)
 			f.server.do(func() {
 				f.server.lag = true
 				f.server.afterList = func() { meanwhile(f.server); f.server.fail(faults{}); time.Sleep(time.Second) }
 			})
 			f.server.put("t/free", "")
-			pass(4 * refillEvery)
+			elapse(4 * refillEvery)
 			f.has(want)
 			f.overflowed("t", want == "ns/a=1 t/free=")
 		})
@@ -115,7 +115,7 @@ func TestOmittedObjectsTakeNoRoom(t *testing.T) {
 		f.store.Put(f.server.put("t/b", "finished"))
 		f.has("ns/a=1 t/b=finished")
 		f.server.put("t/a", "123456")
-		pass(time.Second)
+		elapse(time.Second)
 		f.catchUp()
 		f.has("ns/a=1 t/a=123456")
 		f.overflowed("t", false)
@@ -135,12 +135,12 @@ func TestObjectThatBecomesUrgentIsTakenInThoughItsGroupIsFull(t *testing.T) {
 
 		// The reserve has room for one at a time.
 		urgent.Store(true)
-		pass(recheckEvery + refillEvery)
+		elapse(recheckEvery + refillEvery)
 		if keys := f.store.Keys("t"); len(keys) != 2 {
 			t.Fatalf("the store has %v", keys)
 		}
 		f.server.delete(f.store.Keys("t")[1].String())
-		pass(2 * refillEvery)
+		elapse(2 * refillEvery)
 		f.overflowed("t", false)
 	})
 }

@@ -8,16 +8,16 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// reload says what to read again.
-type reload struct {
-	// namespace is empty for all.
+// reloadScope says what to read again.
+type reloadScope struct {
+	// namespace is empty for all namespaces.
 	namespace string
 	// everything says that even objects whose version is unchanged are taken from the list.
 	everything bool
 }
 
-// listed is one object of a list.
-type listed[V any] struct {
+// listedObject is one object of a list.
+type listedObject[V any] struct {
 	version string
 	// fresh is false, and value is not set, if the store had this version when the list began.
 	fresh bool
@@ -25,18 +25,19 @@ type listed[V any] struct {
 	cost
 }
 
-// snapshot is a whole list, and what the store had when it began.
-type snapshot[V any] struct {
+// listResult is a whole list, together with what the store had when the list began.
+type listResult[V any] struct {
 	version string
-	items   map[Key]listed[V]
-	// cut has the namespaces with objects that were left out of items, because they could not fit.
-	cut    sets.Set[string]
+	items   map[Key]listedObject[V]
+	// overflowed has the namespaces with objects that were left out of items, because they could not fit.
+	overflowed sets.Set[string]
+	// before has the version of each object that the store had.
 	before map[Key]string
 }
 
 // reload lists the objects and applies the list in one step, so that no reader sees half of it.
-func (s *Store[T, V]) reload(ctx context.Context, r reload) error {
-	list := snapshot[V]{items: map[Key]listed[V]{}, cut: sets.Set[string]{}, before: map[Key]string{}}
+func (s *Store[T, V]) reload(ctx context.Context, r reloadScope) error {
+	list := listResult[V]{items: map[Key]listedObject[V]{}, overflowed: sets.Set[string]{}, before: map[Key]string{}}
 	var highest string
 	var restores int
 	s.Lock.Read(func() {
@@ -47,12 +48,14 @@ func (s *Store[T, V]) reload(ctx context.Context, r reload) error {
 			}
 		}
 	})
-	if err := s.read(ctx, r, &list); err != nil {
+	if err := s.readList(ctx, r, &list); err != nil {
 		return err
 	}
 	restored := Newer(highest, list.version)
-	if restored && (r.namespace != "" || !r.everything) {
-		return s.reload(ctx, reload{everything: true})
+	// After a restore no version can be trusted, so every object must be read again.
+	readEverything := r.namespace == "" && r.everything
+	if restored && !readEverything {
+		return s.reload(ctx, reloadScope{everything: true})
 	}
 	again := false
 	s.write(func() {
@@ -60,14 +63,16 @@ func (s *Store[T, V]) reload(ctx context.Context, r reload) error {
 		case restores != s.restores:
 			again = true
 		case restored:
-			s.restores, s.lastVersion, s.highestVersion, s.forgotten = s.restores+1, "", "", forgotten{}
+			s.restores++
+			s.lastVersion, s.highestVersion = "", ""
+			s.tombstones = tombstones{}
 			clear(list.before)
 			maps.Insert(list.before, s.versions)
-			s.apply(r, list)
+			s.applyList(r, list)
 		case r.namespace != "" || !Newer(s.lastVersion, list.version):
-			s.apply(r, list)
+			s.applyList(r, list)
 		default:
-			// The watch or another list has overtaken this one, which would bring deleted objects back.
+			// The watch or another list has overtaken this list. Applying it would bring deleted objects back.
 			again = r.everything
 		}
 	})
@@ -81,25 +86,28 @@ func (s *Store[T, V]) reload(ctx context.Context, r reload) error {
 	return nil
 }
 
-func (r reload) covers(namespace string) bool { return r.namespace == "" || r.namespace == namespace }
+func (r reloadScope) covers(namespace string) bool {
+	return r.namespace == "" || r.namespace == namespace
+}
 
-// read transforms each object as its page arrives, so that whole objects are never in memory together.
-func (s *Store[T, V]) read(ctx context.Context, r reload, list *snapshot[V]) (err error) {
+// readList transforms each object as its page arrives, so that only one page of whole objects is in memory.
+func (s *Store[T, V]) readList(ctx context.Context, r reloadScope, list *listResult[V]) (err error) {
 	taken := map[string]int{}
 	list.version, err = s.Client.Each(ctx, r.namespace, s.Selector, func(obj T) {
 		if s.omits(obj) {
 			return
 		}
 		key := KeyOf(obj)
-		item := listed[V]{version: obj.GetResourceVersion()}
-		if item.fresh = r.everything || list.before[key] != item.version; item.fresh {
+		item := listedObject[V]{version: obj.GetResourceVersion()}
+		item.fresh = r.everything || list.before[key] != item.version
+		if item.fresh {
 			value, bytes := s.Transform(obj)
 			item.value, item.cost = value, s.costOf(key, value, bytes)
 		}
 		if s.Limit != nil && item.bytes > 0 {
 			group := s.Limit.GroupOf(key.Namespace)
 			if !s.Limit.fits(taken[group], item.cost) {
-				list.cut.Insert(key.Namespace)
+				list.overflowed.Insert(key.Namespace)
 				return
 			}
 			taken[group] += item.bytes
@@ -109,10 +117,11 @@ func (s *Store[T, V]) read(ctx context.Context, r reload, list *snapshot[V]) (er
 	return err
 }
 
-// apply keeps only those entries of the store that changed during the list and are newer than it.
-func (s *Store[T, V]) apply(r reload, list snapshot[V]) {
+// applyList makes the store match a list. It spares the entries that changed during the list and are newer than it.
+func (s *Store[T, V]) applyList(r reloadScope, list listResult[V]) {
 	outdated := func(key Key, have string) bool { return have == list.before[key] || !Newer(have, list.version) }
-	// An object that went during a namespace's list is still in that list. It takes another round.
+	// If an object was deleted while its namespace was being listed, the list still has it. The namespace then stays
+	// overflowed until it has been listed once more.
 	interrupted := s.mayFit.Has(r.namespace)
 	for _, namespaces := range s.overflowed {
 		for namespace := range namespaces {
@@ -123,25 +132,29 @@ func (s *Store[T, V]) apply(r reload, list snapshot[V]) {
 	}
 	var gone []Key
 	for key, have := range s.versions {
-		if _, exists := list.items[key]; !exists && r.covers(key.Namespace) && outdated(key, have) {
+		_, inList := list.items[key]
+		missing := r.covers(key.Namespace) && !inList
+		if missing && outdated(key, have) {
 			gone = append(gone, key)
 		}
 	}
 	due := s.mayFit.Clone()
 	for _, key := range gone {
-		s.delete(key)
+		s.deleteAndFreeRoom(key)
 	}
 	for key, item := range list.items {
-		if s.forgotten.covers(key, item.version) {
+		if s.tombstones.covers(key, item.version) {
 			continue
 		}
-		if have := s.versionOf(key); item.fresh && (r.everything || have != item.version) && outdated(key, have) {
-			s.set(key, item.value, item.cost)
+		have := s.versionOf(key)
+		hasNewValue := item.fresh && (r.everything || have != item.version)
+		if hasNewValue && outdated(key, have) {
+			s.setWithinLimit(key, item.value, item.cost)
 		}
 	}
-	// What this list has changed is no reason to list again.
+	// The deletions and writes above may have asked for refills. This list has already taken them into account.
 	s.mayFit = due
-	for namespace := range list.cut {
+	for namespace := range list.overflowed {
 		s.setOverflowed(namespace, true)
 	}
 	if r.namespace == "" {

@@ -1,6 +1,9 @@
-// Package cache keeps a local copy of one resource. It does what an informer does, and four things more.
-// It takes in the replies to our own writes, it can be made to catch up with the server on demand, it bounds its
-// memory, and it says when its watch is unhealthy.
+// Package cache keeps a local copy of one resource. It does what an informer does, and four things more. It takes in
+// the replies to our own writes, it can be made to catch up with the server on demand, it bounds its memory, and it
+// says when its watch is unhealthy.
+//
+// Start with Config and Store in store.go, and then read Run in watch.go. catchup.go and reload.go make the lists, and
+// limit.go bounds the memory.
 package cache
 
 import (
@@ -48,29 +51,29 @@ type Lock interface {
 type Config[T Object, V any] struct {
 	Client   Client[T]
 	Selector string
-	// Transform reduces an object to what is kept of it, and says how many bytes that counts
-	// towards Limit. It is called without the lock.
+	// Transform reduces an object to the value that the store keeps, and says how many bytes that value counts towards
+	// Limit. It is called without the lock.
 	Transform func(T) (value V, bytes int)
 	// Version returns the resourceVersion of the object from which a value was made.
 	Version func(V) string
 
-	// Changed is told of each object that comes, changes or goes. It is called without the lock.
+	// Changed, if set, is called without the lock for each object that is added, changed or deleted.
 	Changed func(Key)
-	// Apply is for an owner that keeps indexes of the values. It is called within Lock.Write, so the owner should bring
-	// its own Lock. before is the zero value for a new object, and after for one that has gone.
+	// Apply, if set, lets the store's owner keep indexes of the values. It is called within Lock.Write, so such an
+	// owner should also set Lock. before is the zero value for a new object, and after is for a deleted object.
 	Apply func(key Key, before, after V)
 	Lock  Lock
-	// Table is where the store keeps the values. An owner brings its own to read them within Lock without keeping a
-	// second map, or to have a store take over from an earlier one.
+	// Table is where the store keeps the values. An owner sets it in order to read the values within Lock without
+	// keeping a second map, or to have a new store take over from an earlier store.
 	Table Table[V]
 
 	// Limit is nil for a resource that only administrators can write.
 	Limit *Limit
 	// Omit, if set, picks the objects that need no more work. Lists and the watch treat them as deleted, so any number
-	// may exist. Put still takes them in, so that an older version cannot come back before the watch has caught up.
+	// may exist. Put still stores them, so that an older version cannot come back before the watch has caught up.
 	Omit func(T) bool
-	// Urgent, if set, picks the values that must be dealt with however full their group is; see reserveShare. It is
-	// called without the lock.
+	// Urgent, if set, picks the values that must be dealt with even if their group is at its limit; see reserveShare.
+	// It is called without the lock.
 	Urgent func(Key, V) bool
 	// Refetch is for custom resources, which can read differently after their CRD has changed
 	// although their versions are the same. All objects are then read again after every interruption.
@@ -87,12 +90,14 @@ type Store[T Object, V any] struct {
 
 	// lastVersion is the resourceVersion up to which the store has every change.
 	lastVersion string
-	// highestVersion is the highest that was ever seen. A server that is behind it has been restored.
+	// highestVersion is the highest resourceVersion that the store has seen. A server that reports a lower version has
+	// been restored from a backup.
 	highestVersion string
-	// restores counts those occasions, so that what was read before one is not applied after it.
-	restores  int
-	forgotten forgotten
-	// changed has the keys of which Changed is still to be told.
+	// restores counts the restores noticed so far, so that a list or event from before a restore is not applied after
+	// it.
+	restores   int
+	tombstones tombstones
+	// changed has the keys that are still to be passed to Changed.
 	changed []Key
 	usage
 }
@@ -112,14 +117,18 @@ func New[T Object, V any](config Config[T, V]) *Store[T, V] {
 
 // Newer compares two resourceVersions of one resource. Every version is newer than the empty one.
 func Newer(version, than string) bool {
+	if than == "" {
+		return version != ""
+	}
 	order, err := resourceversion.CompareResourceVersion(version, than)
-	return (err == nil && order > 0) || (than == "" && version != "")
+	return err == nil && order > 0
 }
 
 // KeyOf returns an object's key.
 func KeyOf(obj metav1.Object) Key { return Key{Namespace: obj.GetNamespace(), Name: obj.GetName()} }
 
-// Put takes in the reply to a write or a read, ahead of the watch, unless the store is past it already.
+// Put stores the reply to a write or a read without waiting for the watch. It does nothing if the store already has
+// that version or a later state.
 func (s *Store[T, V]) Put(obj T) {
 	if s.Lacks(obj) {
 		value, bytes := s.Transform(obj)
@@ -131,37 +140,38 @@ func (s *Store[T, V]) Put(obj T) {
 func (s *Store[T, V]) PutValue(obj metav1.Object, value V, bytes int) {
 	cost := s.costOf(KeyOf(obj), value, bytes)
 	s.write(func() {
-		if s.isNews(obj) {
-			s.saw(obj.GetResourceVersion())
-			s.set(KeyOf(obj), value, cost)
+		if s.lacks(obj) {
+			s.raiseHighestVersion(obj.GetResourceVersion())
+			s.setWithinLimit(KeyOf(obj), value, cost)
 		}
 	})
 }
 
 // Lacks says whether the store has yet to learn of this version of an object, or of a later state.
 func (s *Store[T, V]) Lacks(obj metav1.Object) (lacks bool) {
-	s.Lock.Read(func() { lacks = s.isNews(obj) })
+	s.Lock.Read(func() { lacks = s.lacks(obj) })
 	return lacks
 }
 
-func (s *Store[T, V]) isNews(obj metav1.Object) bool {
-	version := obj.GetResourceVersion()
-	return Newer(version, s.versionOf(KeyOf(obj))) && Newer(version, s.lastVersion) && !s.forgotten.covers(KeyOf(obj), version)
+func (s *Store[T, V]) lacks(obj metav1.Object) bool {
+	key, version := KeyOf(obj), obj.GetResourceVersion()
+	aheadOfStore := Newer(version, s.versionOf(key)) && Newer(version, s.lastVersion)
+	return aheadOfStore && !s.tombstones.covers(key, version)
 }
 
-func (s *Store[T, V]) saw(version string) {
+func (s *Store[T, V]) raiseHighestVersion(version string) {
 	if Newer(version, s.highestVersion) {
 		s.highestVersion = version
 	}
 }
 
-// Forget drops this version of an object, which a write or a read has shown to be gone.
+// Forget drops this version of an object, because a write or a read has shown that the object is gone.
 func (s *Store[T, V]) Forget(key Key, version string) {
 	s.write(func() {
 		if version != "" && s.versionOf(key) == version {
-			s.delete(key)
+			s.deleteAndFreeRoom(key)
 			if Newer(version, s.lastVersion) {
-				s.forgotten.add(key, version)
+				s.tombstones.add(key, version)
 			}
 		}
 	})
@@ -180,4 +190,13 @@ func (s *Store[T, V]) Reread(ctx context.Context, key Key) (obj T, exists bool, 
 		s.Put(obj)
 	}
 	return obj, err == nil, err
+}
+
+// advance records that the store has every change up to a version.
+func (s *Store[T, V]) advance(version string) {
+	s.raiseHighestVersion(version)
+	if Newer(version, s.lastVersion) {
+		s.lastVersion = version
+		s.tombstones.dropAllUpTo(version)
+	}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 func TestLaggingEchoesDoNotUndoAWrite(t *testing.T) {
-	inBubble(t, func(f *fixture) {
+	withStore(t, func(f *fixture) {
 		f.server.fail(faults{lag: true})
 		f.store.Put(f.server.put("ns/a", "2"))
 		f.server.delete("ns/a")
@@ -14,7 +14,7 @@ func TestLaggingEchoesDoNotUndoAWrite(t *testing.T) {
 		f.has("ns/a=3")
 
 		f.server.do(func() { f.server.faults, f.changes = faults{}, 0 })
-		pass(time.Second)
+		elapse(time.Second)
 		f.has("ns/a=3")
 		if f.changes != 0 {
 			f.Errorf("the echoes made %d changes", f.changes)
@@ -23,17 +23,17 @@ func TestLaggingEchoesDoNotUndoAWrite(t *testing.T) {
 }
 
 func TestLateReplyDoesNotBringADeletedObjectBack(t *testing.T) {
-	inBubble(t, func(f *fixture) {
+	withStore(t, func(f *fixture) {
 		reply := f.server.put("ns/b", "1")
 		f.server.delete("ns/b")
-		pass(time.Second)
+		elapse(time.Second)
 		f.store.Put(reply)
 		f.has("ns/a=1")
 	})
 }
 
 func TestForgetSparesANewerVersion(t *testing.T) {
-	inBubble(t, func(f *fixture) {
+	withStore(t, func(f *fixture) {
 		old := f.server.put("ns/a", "2")
 		f.store.Put(f.server.put("ns/a", "3"))
 		f.store.Forget(KeyOf(old), old.ResourceVersion)
@@ -42,7 +42,7 @@ func TestForgetSparesANewerVersion(t *testing.T) {
 }
 
 func TestRereadCorrectsOneObject(t *testing.T) {
-	inBubble(t, func(f *fixture) {
+	withStore(t, func(f *fixture) {
 		f.server.fail(faults{lag: true})
 		f.server.delete("ns/a")
 		f.server.put("ns/b", "1")
@@ -56,7 +56,7 @@ func TestRereadCorrectsOneObject(t *testing.T) {
 }
 
 func TestCatchUpOvertakesTheWatchAndDownloadsOnlyOnADifference(t *testing.T) {
-	inBubble(t, func(f *fixture) {
+	withStore(t, func(f *fixture) {
 		f.server.fail(faults{lag: true})
 		for _, step := range []struct {
 			change    func()
@@ -78,7 +78,7 @@ func TestCatchUpOvertakesTheWatchAndDownloadsOnlyOnADifference(t *testing.T) {
 		}
 		// A grant that was revoked long ago must not show for a moment as the watch replays it.
 		f.server.do(func() { f.server.faults, f.changes = faults{}, 0 })
-		pass(time.Second)
+		elapse(time.Second)
 		if f.changes != 0 {
 			f.Errorf("the watch replayed %d changes", f.changes)
 		}
@@ -91,7 +91,7 @@ func TestListDoesNotUndoWhatHappenedWhileItWasRead(t *testing.T) {
 		"ns/a=1 ns/b=2":        func(f *fixture) { f.store.Put(f.server.put("ns/b", "2")) },
 		"ns/a=1 ns/b=1 ns/c=1": func(f *fixture) { f.store.Put(f.server.put("ns/c", "1")) },
 	} {
-		inBubble(t, func(f *fixture) {
+		withStore(t, func(f *fixture) {
 			f.server.do(func() { f.server.lag, f.server.afterList = true, func() { meanwhile(f) } })
 			f.server.put("ns/b", "1")
 			f.catchUp()
@@ -101,7 +101,7 @@ func TestListDoesNotUndoWhatHappenedWhileItWasRead(t *testing.T) {
 }
 
 func TestEchoOfAWriteDoesNotBringAForgottenObjectBack(t *testing.T) {
-	inBubble(t, func(f *fixture) {
+	withStore(t, func(f *fixture) {
 		f.server.fail(faults{lag: true})
 		written := f.server.put("ns/b", "1")
 		f.store.Put(written)
@@ -109,15 +109,16 @@ func TestEchoOfAWriteDoesNotBringAForgottenObjectBack(t *testing.T) {
 		f.store.Forget(KeyOf(written), written.ResourceVersion)
 
 		f.server.do(func() { f.server.faults, f.changes = faults{}, 0 })
-		pass(time.Second)
-		if f.has("ns/a=1"); f.changes != 0 || len(f.store.forgotten.versions) != 0 {
-			f.Errorf("the echoes made %d changes, and the store still remembers %v", f.changes, f.store.forgotten.versions)
+		elapse(time.Second)
+		f.has("ns/a=1")
+		if f.changes != 0 || len(f.store.tombstones.versions) != 0 {
+			f.Errorf("the echoes made %d changes, and the store still remembers %v", f.changes, f.store.tombstones.versions)
 		}
 	})
 }
 
 func TestListDoesNotBringBackWhatWasForgottenWhileItWasRead(t *testing.T) {
-	inBubble(t, func(f *fixture) {
+	withStore(t, func(f *fixture) {
 		f.server.fail(faults{lag: true})
 		written := f.server.put("ns/b", "1")
 		f.server.do(func() {

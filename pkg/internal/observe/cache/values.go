@@ -19,7 +19,8 @@ func (s *Store[T, V]) Get(key Key) (value V, exists bool) {
 	return value, exists
 }
 
-// Keys returns the keys of a namespace's objects, or of all objects for "", sorted by name within each namespace.
+// Keys returns the keys of a namespace's objects, or of all objects for metav1.NamespaceAll. They are sorted by name
+// within each namespace.
 func (s *Store[T, V]) Keys(namespace string) (keys []Key) {
 	s.Lock.Read(func() {
 		namespaces := []string{namespace}
@@ -51,7 +52,7 @@ func (s *Store[T, V]) write(change func()) {
 	s.Lock.Write(func() {
 		change()
 		changed, s.changed = s.changed, nil
-		toggled, s.toggled = s.toggled, nil
+		toggled, s.overflowChanged = s.overflowChanged, nil
 	})
 	for _, key := range changed {
 		s.Changed(key)
@@ -81,7 +82,7 @@ func (s *Store[T, V]) versions(yield func(Key, string) bool) {
 	}
 }
 
-func (s *Store[T, V]) store(key Key, value V) {
+func (s *Store[T, V]) insert(key Key, value V) {
 	// Thousands of namespaces have an object of the same name, so they share one string for it.
 	key.Name = unique.Make(key.Name).Value()
 	before := s.Table[key.Namespace][key.Name]

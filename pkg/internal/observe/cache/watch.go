@@ -16,10 +16,11 @@ import (
 const (
 	// The server ends each watch after watchTimeout, so a watch that lasts longer has stalled.
 	watchTimeout = 15 * time.Second
-	// trialTimeout is for the first watch after a failure, which should soon show whether it works.
+	// trialTimeout is for the first watch after a failure. It is short, so that we soon learn whether watches work
+	// again.
 	trialTimeout = 3 * time.Second
-	// slack is how much later than its time-out a silent watch may end.
-	slack = 3 * time.Second
+	// watchGrace is how long after its time-out a silent watch may end before it counts as stalled.
+	watchGrace = 3 * time.Second
 )
 
 // The ways in which a watch fails without an error from the server.
@@ -60,7 +61,7 @@ func (s *Store[T, V]) listAndWatch(ctx context.Context) (wasSteady bool, err err
 	if s.IsListed() && !s.Refetch {
 		err = s.catchUp(ctx)
 	} else {
-		err = s.listing(ctx, func() error { return s.reload(ctx, reload{everything: true}) })
+		err = s.trackList(ctx, func() error { return s.reload(ctx, reloadScope{everything: true}) })
 	}
 	for err == nil {
 		timeout := watchTimeout
@@ -90,7 +91,7 @@ func (s *Store[T, V]) watch(ctx context.Context, timeout time.Duration) (lastHea
 
 	watching, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := time.AfterFunc(timeout+slack, func() { cancel(ErrStalled) })
+	silence := time.AfterFunc(timeout+watchGrace, func() { cancel(ErrStalled) })
 	defer silence.Stop()
 
 	began := time.Now()
@@ -107,7 +108,7 @@ func (s *Store[T, V]) watch(ctx context.Context, timeout time.Duration) (lastHea
 			return lastHeard, cmp.Or(context.Cause(watching), ErrCut)
 		}
 		lastHeard = time.Now()
-		silence.Reset(timeout + slack)
+		silence.Reset(timeout + watchGrace)
 		if !heard {
 			heard = true
 			s.noteWatch(time.Time{}, nil)
@@ -129,7 +130,7 @@ func (s *Store[T, V]) watch(ctx context.Context, timeout time.Duration) (lastHea
 
 // checkNotAhead fails if the store has seen a version that the server has not reached.
 func (s *Store[T, V]) checkNotAhead(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, slack)
+	ctx, cancel := context.WithTimeout(ctx, watchGrace)
 	defer cancel()
 	var highest string
 	s.Lock.Read(func() { highest = s.highestVersion })
@@ -143,8 +144,8 @@ func (s *Store[T, V]) checkNotAhead(ctx context.Context) error {
 	return err
 }
 
-// applyEvent returns false if the watch must end. That is so if the event is an error, or if the store has noticed a
-// restore since the watch began. restores is the store's count from then.
+// applyEvent returns false if the watch must end. That is the case if the event is an error, or if the store has
+// noticed a restore since the watch began. restores is what Store.restores was when the watch began.
 func (s *Store[T, V]) applyEvent(event watch.Event, restores int) (goOn bool) {
 	obj, isObject := event.Object.(T)
 	if !isObject || event.Type == watch.Error {
@@ -161,7 +162,7 @@ func (s *Store[T, V]) applyEvent(event watch.Event, restores int) (goOn bool) {
 	return goOn
 }
 
-// changeFor does the part of an event's work that needs no lock, and returns the rest.
+// changeFor transforms an event's object without the lock, and returns the function that applies it under the lock.
 func (s *Store[T, V]) changeFor(event watch.EventType, obj T) func() {
 	switch {
 	case event == watch.Bookmark:
@@ -174,17 +175,17 @@ func (s *Store[T, V]) changeFor(event watch.EventType, obj T) func() {
 	value, bytes := s.Transform(obj)
 	cost := s.costOf(KeyOf(obj), value, bytes)
 	return func() {
-		if s.isNews(obj) {
-			s.set(KeyOf(obj), value, cost)
+		if s.lacks(obj) {
+			s.setWithinLimit(KeyOf(obj), value, cost)
 		}
 	}
 }
 
 func (s *Store[T, V]) applyDeletion(key Key, version string) {
-	s.forgotten.deletedAt(key, version)
+	s.tombstones.dropDeleted(key, version)
 	if have := s.versionOf(key); have == "" {
 		s.retryOverflowed(key.Namespace)
 	} else if !Newer(have, version) {
-		s.delete(key)
+		s.deleteAndFreeRoom(key)
 	}
 }

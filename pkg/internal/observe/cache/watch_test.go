@@ -10,8 +10,8 @@ import (
 var errRefused = errors.New("refused")
 
 func TestQuietResourceCostsOnlyItsWatches(t *testing.T) {
-	inBubble(t, func(f *fixture) {
-		pass(10 * watchTimeout)
+	withStore(t, func(f *fixture) {
+		elapse(10 * watchTimeout)
 		f.isHealthy()
 		if got := f.server.counted(); got != (requests{watches: 10}) {
 			f.Errorf("it took %+v", got)
@@ -20,16 +20,16 @@ func TestQuietResourceCostsOnlyItsWatches(t *testing.T) {
 }
 
 func TestCutWatchResumesWithoutADownload(t *testing.T) {
-	inBubble(t, func(f *fixture) {
+	withStore(t, func(f *fixture) {
 		f.server.put("ns/a", "2")
-		pass(time.Second)
+		elapse(time.Second)
 		f.server.fail(faults{cut: true})
-		pass(20 * time.Millisecond)
+		elapse(20 * time.Millisecond)
 		if err := f.store.Health().WatchErr; !errors.Is(err, ErrCut) {
 			f.Errorf("the watch failed with %v", err)
 		}
 		f.server.fail(faults{})
-		pass(trialTimeout + time.Second)
+		elapse(trialTimeout + time.Second)
 		f.isHealthy()
 		if got := f.server.counted(); got.lists != 1 || got.downloads != 0 {
 			f.Errorf("it took %+v", got)
@@ -38,14 +38,14 @@ func TestCutWatchResumesWithoutADownload(t *testing.T) {
 }
 
 func TestStalledWatchIsReplacedAndCountsFromWhenItWasLastHeard(t *testing.T) {
-	inBubble(t, func(f *fixture) {
+	withStore(t, func(f *fixture) {
 		began := time.Now()
 		f.server.fail(faults{stall: true})
 		f.server.put("ns/a", "2")
-		pass(watchTimeout + slack)
+		elapse(watchTimeout + watchGrace)
 		f.has("ns/a=2")
 		// The lists work all the while, which says nothing about the watch.
-		pass(time.Minute)
+		elapse(time.Minute)
 		if h := f.store.Health(); !errors.Is(h.WatchErr, ErrStalled) || h.Since.IsZero() || h.Since.After(began) {
 			f.Errorf("the watch stalled at %s, and the health is %+v", began, h)
 		}
@@ -54,10 +54,10 @@ func TestStalledWatchIsReplacedAndCountsFromWhenItWasLastHeard(t *testing.T) {
 
 func TestRefusalsBackOffAndShowUntilTheyEnd(t *testing.T) {
 	for _, fault := range []faults{{watchErr: errRefused}, {watchErr: errRefused, listErr: errRefused}, {cut: true}} {
-		inBubble(t, func(f *fixture) {
+		withStore(t, func(f *fixture) {
 			began := time.Now()
 			f.server.fail(fault)
-			pass(2 * time.Minute)
+			elapse(2 * time.Minute)
 			if h := f.store.Health(); h.Since.IsZero() || h.Since.Sub(began) > watchTimeout || !errors.Is(h.ListErr, fault.listErr) {
 				f.Errorf("%+v: the health is %+v", fault, h)
 			}
@@ -66,7 +66,7 @@ func TestRefusalsBackOffAndShowUntilTheyEnd(t *testing.T) {
 			}
 			f.server.put("ns/a", "2")
 			f.server.fail(faults{})
-			pass(10*time.Second + trialTimeout)
+			elapse(10*time.Second + trialTimeout)
 			f.has("ns/a=2")
 			f.isHealthy()
 		})
@@ -107,9 +107,9 @@ func TestCustomResourceIsReadAgainAfterAnInterruption(t *testing.T) {
 
 func (f *fixture) interrupt() {
 	f.server.fail(faults{cut: true})
-	pass(20 * time.Millisecond)
+	elapse(20 * time.Millisecond)
 	f.server.fail(faults{})
-	pass(time.Second)
+	elapse(time.Second)
 }
 
 func TestRestoreIsFollowed(t *testing.T) {
@@ -121,16 +121,16 @@ func TestRestoreIsFollowed(t *testing.T) {
 		"after an interruption":           {1, (*fixture).interrupt},
 		"whose versions have caught up":   {4, (*fixture).interrupt},
 		"whose versions have passed ours": {9, (*fixture).interrupt},
-		"that broke no connection":        {1, func(*fixture) { pass(2 * watchTimeout) }},
+		"that broke no connection":        {1, func(*fixture) { elapse(2 * watchTimeout) }},
 		"by catching up":                  {1, (*fixture).catchUp},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inBubble(t, func(f *fixture) {
+			withStore(t, func(f *fixture) {
 				f.server.put("ns/lost", "1")
 				for range 3 {
 					f.server.put("ns/a", "2")
 				}
-				pass(time.Second)
+				elapse(time.Second)
 				f.server.restore(1)
 				for range test.others {
 					f.server.put("ns/b", "1")
@@ -141,7 +141,7 @@ func TestRestoreIsFollowed(t *testing.T) {
 				f.store.Put(f.server.put("ns/a", "3"))
 				f.has("ns/a=3 ns/b=1")
 				f.server.delete("ns/b")
-				pass(watchTimeout)
+				elapse(watchTimeout)
 				f.has("ns/a=3")
 				f.isHealthy()
 			})
@@ -150,17 +150,17 @@ func TestRestoreIsFollowed(t *testing.T) {
 }
 
 func TestFailedCatchUpIsRepeatedThoughTheWatchNeverBreaks(t *testing.T) {
-	inBubble(t, func(f *fixture) {
+	withStore(t, func(f *fixture) {
 		f.server.fail(faults{listErr: errRefused})
 		if err := f.store.CatchUp(f.Context()); !errors.Is(err, errRefused) {
 			f.Errorf("got %v", err)
 		}
-		pass(time.Minute)
+		elapse(time.Minute)
 		if h, got := f.store.Health(), f.server.counted(); h.ListErr == nil || got.lists > 20 {
 			f.Errorf("after %+v the health is %+v", got, h)
 		}
 		f.server.fail(faults{})
-		pass(10 * time.Second)
+		elapse(10 * time.Second)
 		f.isHealthy()
 	})
 }

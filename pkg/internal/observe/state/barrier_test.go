@@ -21,7 +21,7 @@ func TestRevokeThenRotateThoughTheWatchOnTenantsLags(t *testing.T) {
 		"in a team": {"tenant-0", "", "0--a", "0--b", "source get(7) list"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			withHub(t, func(h *hub) {
+			withHub(t, func(h *fakeHub) {
 				h.share(test.namespace, "old", test.audience)
 				h.settle()
 				h.gets(test.loser, "old")
@@ -39,10 +39,10 @@ func TestRevokeThenRotateThoughTheWatchOnTenantsLags(t *testing.T) {
 func TestRevokeAndRotateDuringAPassWaitForTheNext(t *testing.T) {
 	for _, namespace := range []string{"garden", "tenant-0"} {
 		for after := latency / 2; after < 2*latency; after += latency {
-			withHub(t, func(h *hub) {
+			withHub(t, func(h *fakeHub) {
 				h.neverGets("0--a", "new")
 				h.share(namespace, "old", "")
-				pass(after)
+				elapse(after)
 				h.setTenant("0--a", "other", nil)
 				h.share(namespace, "new", "")
 				h.settle()
@@ -53,7 +53,7 @@ func TestRevokeAndRotateDuringAPassWaitForTheNext(t *testing.T) {
 }
 
 func TestFewRecipientsAreReadByNameWithoutAList(t *testing.T) {
-	withHub(t, func(h *hub) {
+	withHub(t, func(h *fakeHub) {
 		h.share("garden", "old", onlyTenant1)
 		h.hasRead("list")
 		h.share("garden", "new", onlyTenant1)
@@ -68,7 +68,7 @@ func TestFewRecipientsAreReadByNameWithoutAList(t *testing.T) {
 }
 
 func TestTenantWhoseGrantAndRevocationBothLagIsHeld(t *testing.T) {
-	withHub(t, func(h *hub) {
+	withHub(t, func(h *fakeHub) {
 		gold := map[string]string{"tier": "gold"}
 		h.state.tenants.Put(h.setTenant("1", "db", gold))
 		h.share("garden", "old", "tier=gold")
@@ -90,32 +90,32 @@ func TestTenantWhoseGrantAndRevocationBothLagIsHeld(t *testing.T) {
 }
 
 func TestChildlessTeamCostsNoEntitlementsUntilItHasAChild(t *testing.T) {
-	withHub(t, func(h *hub) {
+	withHub(t, func(h *fakeHub) {
 		h.share("tenant-1", "value", "")
 		h.hasRead("source")
 		h.addTenant("1--a")
 		h.gets("1--a", "unconfirmed")
 
-		// What waits survives the failed passes.
+		// The request for a confirmation must survive the passes that fail.
 		h.refuse("get list")
 		h.state.barrier.Confirm(keyOf("tenant-1"), audience.Recipient{UID: "1--a"})
-		pass(time.Minute)
+		elapse(time.Minute)
 		h.gets("1--a", "unconfirmed")
 		h.refuse("")
-		pass(4 * time.Second)
+		elapse(4 * time.Second)
 		h.gets("1--a", "value")
 	})
 }
 
 func TestBurstPassesOnceButEndlessChangesDoNotStarve(t *testing.T) {
-	withHub(t, func(h *hub) {
+	withHub(t, func(h *fakeHub) {
 		h.share("garden", "old", "")
 		h.settle()
 		rewrite := func(times int) {
 			h.do(func() { h.admitted = 0 })
 			for i := range times {
 				h.share("garden", strconv.Itoa(i), "")
-				pass(latency / 3)
+				elapse(latency / 3)
 			}
 		}
 		began := time.Now()
@@ -136,24 +136,24 @@ func TestBurstPassesOnceButEndlessChangesDoNotStarve(t *testing.T) {
 }
 
 func TestRotationIsHeldWhileEntitlementsCannotBeRead(t *testing.T) {
-	withHub(t, func(h *hub) {
+	withHub(t, func(h *fakeHub) {
 		h.share("garden", "old", "")
 		h.settle()
 		h.refuse("list")
 		h.share("garden", "new", "")
-		pass(time.Minute)
+		elapse(time.Minute)
 		h.gets("1", "old")
 		if tries := len(strings.Fields(h.settle())); tries > 30 || h.state.barrier.Flush(h.Context()) == nil {
 			h.Errorf("a minute took %d tries, or the flush has worked", tries)
 		}
 		h.refuse("")
-		pass(4 * time.Second)
+		elapse(4 * time.Second)
 		h.gets("1", "new")
 	})
 }
 
 func TestSourceThatCannotBeReadHoldsUpNoOther(t *testing.T) {
-	withHub(t, func(h *hub) {
+	withHub(t, func(h *fakeHub) {
 		h.refuse("source")
 		h.share("tenant-0", "team's", "")
 		h.share("garden", "garden's", onlyTenant1)
@@ -161,13 +161,13 @@ func TestSourceThatCannotBeReadHoldsUpNoOther(t *testing.T) {
 		h.gets("1", "garden's")
 		h.gets("0--a", "")
 		h.refuse("")
-		pass(time.Second)
+		elapse(time.Second)
 		h.gets("0--a", "team's")
 	})
 }
 
 // unobserved returns what the Delivery of tenant-0's source says, and then what the Tenants say.
-func (h *hub) unobserved(tenants ...string) (messages []string) {
+func (h *fakeHub) unobserved(tenants ...string) (messages []string) {
 	h.state.guard.RLock()
 	defer h.state.guard.RUnlock()
 	w := h.state.world
@@ -181,12 +181,12 @@ func (h *hub) unobserved(tenants ...string) (messages []string) {
 
 func TestSourceThatCannotBeReadShowsBelowItsTeamAfterThirtySeconds(t *testing.T) {
 	const lost = `the controller cannot read Secret "db" in namespace "tenant-0"; see to the cause: the API server could not be reached`
-	for name, end := range map[string]func(*hub){
-		"until it is read":    func(h *hub) { h.refuse("") },
-		"until it is deleted": func(h *hub) { h.unshare("tenant-0") },
+	for name, end := range map[string]func(*fakeHub){
+		"until it is read":    func(h *fakeHub) { h.refuse("") },
+		"until it is deleted": func(h *fakeHub) { h.unshare("tenant-0") },
 	} {
 		t.Run(name, func(t *testing.T) {
-			withHub(t, func(h *hub) {
+			withHub(t, func(h *fakeHub) {
 				var told atomic.Int32
 				h.state.Subscribe(h.Context(), onChange(func(c Change) {
 					if c.Type == WatchHealthChanged {
@@ -204,13 +204,13 @@ func TestSourceThatCannotBeReadShowsBelowItsTeamAfterThirtySeconds(t *testing.T)
 				h.settle()
 				h.refuse("source")
 				h.share("tenant-0", "new", "")
-				pass(health.UnobservedAfter - time.Second)
+				elapse(health.UnobservedAfter - time.Second)
 				says("", 0)
-				pass(5 * time.Second)
+				elapse(5 * time.Second)
 				says(lost, 1)
 				during := gauge()
 				end(h)
-				pass(2 * time.Second)
+				elapse(2 * time.Second)
 				says("", 2)
 				if during < health.UnobservedAfter || gauge() != 0 {
 					h.Errorf("the gauge was at %s, and is now at %s", during, gauge())
@@ -221,23 +221,23 @@ func TestSourceThatCannotBeReadShowsBelowItsTeamAfterThirtySeconds(t *testing.T)
 }
 
 func TestRetriesOfASourceDoNotMultiplyWithItsChanges(t *testing.T) {
-	withHub(t, func(h *hub) {
+	withHub(t, func(h *fakeHub) {
 		h.refuse("source")
 		for i := range 10 {
 			h.share("tenant-0", strconv.Itoa(i), "")
-			pass(70 * time.Millisecond)
+			elapse(70 * time.Millisecond)
 		}
 		h.settle()
-		pass(10 * time.Second)
+		elapse(10 * time.Second)
 		if tries := len(strings.Fields(h.settle())); tries < 9 || tries > 11 {
 			h.Errorf("ten seconds took %d tries, want about one a second", tries)
 		}
 	})
 }
 
-// A list that fails makes its resource unobserved. A read by name that fails would show nowhere.
+// A failed list makes its resource unobserved, which every status shows. A failed read by name would show nowhere.
 func TestListTakesOverWhenReadsByNameFail(t *testing.T) {
-	withHub(t, func(h *hub) {
+	withHub(t, func(h *fakeHub) {
 		h.share("garden", "old", onlyTenant1)
 		h.settle()
 		h.refuse("get namespace")
@@ -253,7 +253,7 @@ func TestListTakesOverWhenReadsByNameFail(t *testing.T) {
 func TestTeamsWhoseReadsHangDoNotStallTheGarden(t *testing.T) {
 	for name, teams := range map[string]int{"more teams than workers": 10, "one team, and a flush that waits for it": 1} {
 		t.Run(name, func(t *testing.T) {
-			withHub(t, func(h *hub) {
+			withHub(t, func(h *fakeHub) {
 				h.hanging = make(chan struct{})
 				for i := range teams {
 					h.share("tenant-"+strconv.Itoa(i), "team's", "")

@@ -15,8 +15,8 @@ type ChangeType int
 const (
 	// TenantChanged means that the Tenant Key.Name, or something that its status depends on, has changed.
 	TenantChanged ChangeType = iota
-	// TargetChanged means that what Key.Namespace is, or is entitled to, may have changed. It
-	// concerns only Cluster if that is a member, and otherwise every cluster.
+	// TargetChanged means that the namespace Key.Namespace, its owner or its entitlements may have changed. If Cluster
+	// is a member, the change concerns only that member. If it is the hub, the change concerns every cluster.
 	TargetChanged
 	// SourceChanged means that the source Key has come, gone, or got a new version.
 	SourceChanged
@@ -26,8 +26,8 @@ const (
 	ObjectChanged
 	// HolderChanged comes before an ObjectChanged, if the namespace has gained or lost its copy of a source.
 	HolderChanged
-	// CopiesListed means that the copies of Key.Kind in Cluster have been read for the first time.
-	// No HolderChanged is reported for those.
+	// CopiesListed means that the copies of Key.Kind in Cluster have been read for the first time. No HolderChanged is
+	// reported for the copies in that first list.
 	CopiesListed
 	// AccountChanged is ObjectChanged for the imagePullSecrets of a ServiceAccount.
 	AccountChanged

@@ -15,19 +15,19 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-// Copies is a cluster's copies of one kind, and the way to write them.
+// Copies is the cache of one cluster's copies of one kind, together with the client that writes them.
 type Copies struct {
 	Kind kinds.Kind
 	API  *kube.Resource[kinds.Object]
 
 	cluster *Cluster
 	store   *cache.Store[kinds.Object, *world.Object]
-	// sources is set in the hub, for a kind that is shared.
+	// sources watches the objects with the role label. It is set only in the hub, for a kind that is shared.
 	sources  *cache.Store[kinds.Object, *labelled]
 	monitor  *monitor
 	stop     func()
 	metadata interner
-	writing  writes
+	writing  writesInFlight
 	// removed has the copies that have gone so recently that a kubelet may still serve them.
 	removed *utilcache.Expiring
 }
@@ -49,7 +49,7 @@ func (c *Cluster) newCopies(kind kinds.Kind) *Copies {
 	var table cache.Table[*world.Object]
 	c.guard.Write(func() { table = c.contents.TableOf(kind.ID) })
 	ofKind.store = cache.New(cache.Config[kinds.Object, *world.Object]{
-		Client: ofKind.API, Selector: v1alpha1.LabelCopy, Limit: c.TeamLimit(), Urgent: ofKind.mustGo, Refetch: kind.ID.Custom(),
+		Client: ofKind.API, Selector: v1alpha1.LabelCopy, Limit: c.TeamLimit(), Urgent: ofKind.mustBeRevoked, Refetch: kind.ID.Custom(),
 		Transform: func(obj kinds.Object) (*world.Object, int) {
 			return ofKind.toKeep(object.KeyOf(kind.ID, obj), world.ReadObject(kind, obj))
 		},
@@ -66,13 +66,14 @@ func (c *Copies) apply(at cache.Key, before, after *world.Object) {
 		holder := &HolderChange{Cluster: in.ID(), Key: key, Before: was, After: is, Step: c.writing.of(key)}
 		in.guard.Emit(Change{Type: HolderChanged, Cluster: in.ID(), Key: key, holder: holder})
 	}
-	c.compare(key, was, after)
+	c.noteSuccessor(key, was, after)
 	in.contents.Reindex(key)
 	in.guard.Emit(Change{Type: ObjectChanged, Cluster: in.ID(), Key: key})
 }
 
-// compare notes what a copy's stamp must show, and what only its earlier version can tell. now is nil if it has gone.
-func (c *Copies) compare(key object.Key, before, now *world.Object) {
+// noteSuccessor records what only the previous version of a copy can tell, for the stamps that say when its content
+// changed. now is nil if the copy has gone.
+func (c *Copies) noteSuccessor(key object.Key, before, now *world.Object) {
 	const shortest = 30 * time.Second
 	switch {
 	case before == nil || !key.Kind.HasKeys():
@@ -89,9 +90,11 @@ func (c *Copies) JustRemoved(key object.Key) bool {
 	return was
 }
 
-// asCopy returns nil for what is foreign or has been emptied, and for a RoleBinding of spec.access.
+// asCopy returns o if it is a copy of a source. It returns nil for a foreign object, for a copy that has been emptied,
+// and for a RoleBinding of spec.access.
 func (c *Cluster) asCopy(o *world.Object) *world.Object {
-	if !o.IsCopy(c.contents.HubID) || sourceOf(o) == "" || o.IsEmptied() {
+	copiesASource := o.IsCopy(c.contents.HubID) && sourceOf(o) != ""
+	if !copiesASource || o.IsEmptied() {
 		return nil
 	}
 	return o
@@ -124,9 +127,10 @@ func (c *Copies) isExpected(key object.Key, o *world.Object) bool {
 	return copies.Expects(v.World, v.contents, key, o)
 }
 
-// mustGo says whether an object that is not expected is a copy whose value has been revoked, or is about to be. It
-// would stay readable, and count in no Delivery, if objects that are held or foreign could keep it out of the cache.
-func (c *Copies) mustGo(key cache.Key, o *world.Object) bool {
+// mustBeRevoked says whether an unexpected object is a copy that has been revoked, or is about to be. Such a copy gets
+// extra room in the cache. If held or foreign objects could crowd it out, it would stay readable, and no Delivery would
+// count it.
+func (c *Copies) mustBeRevoked(key cache.Key, o *world.Object) bool {
 	if !o.IsCopy(c.cluster.HubID()) {
 		return false
 	}
@@ -136,7 +140,7 @@ func (c *Copies) mustGo(key cache.Key, o *world.Object) bool {
 	return step.Action.Writes() || step.Why == copies.SourceVanishing
 }
 
-// Put takes in the reply to a write or read, and returns the object in full. had is what the cache had under that key.
+// Put caches the reply to a write or read, and returns the object untrimmed. had is what the cache had under that key.
 func (c *Copies) Put(obj kinds.Object, had *world.Object) *world.Object {
 	key, whole := object.KeyOf(c.Kind.ID, obj), world.ReadObject(c.Kind, obj)
 	if _, watched := whole.Labels[v1alpha1.LabelCopy]; watched {
@@ -149,7 +153,7 @@ func (c *Copies) Put(obj kinds.Object, had *world.Object) *world.Object {
 	return whole
 }
 
-// Forget drops an object that is gone or has lost its label, ahead of the watch.
+// Forget drops an object that is gone or has lost its label, without waiting for the watch.
 func (c *Copies) Forget(key object.Key, had *world.Object) {
 	if had == nil {
 		return

@@ -27,7 +27,8 @@ func (s *State) newDeliveryStore(client *kube.Client) *cache.Store[*v1alpha1.Del
 	})
 }
 
-// readRemembered reads what earlier leaders have remembered of the sources, which may hold some of them.
+// readRemembered reads, from the Deliveries, which annotations each source had under earlier leaders. A source that has
+// lost such an annotation since then is held.
 func (s *State) readRemembered(ctx context.Context) error {
 	remembered := map[cache.Key][]string{}
 	_, err := s.Hub.Client.Deliveries.Each(ctx, metav1.NamespaceAll, "", func(d *v1alpha1.Delivery) {
@@ -47,7 +48,8 @@ func (s *State) readRemembered(ctx context.Context) error {
 	return nil
 }
 
-// Forget drops what is remembered of a source that has gone for good, so that one which takes its name starts afresh.
+// Forget drops the remembered annotations of a source that has gone for good, so that a new source with the same name
+// starts afresh.
 func (s *State) Forget(delivery cache.Key, src object.Key) {
 	s.guard.Write(func() {
 		if s.world.Sources.ByKey[src] == nil {

@@ -6,10 +6,12 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// SetEpochs puts the stored book of epochs in place. tenants are those whose entries have changed, or nil if any may have.
+// SetEpochs gives the world the book of epochs as it is stored. tenants names the Tenants whose entries have changed,
+// and is nil if any entry may have changed.
 func (s *State) SetEpochs(book epochs.Book, tenants []string) {
 	s.guard.Write(func() {
-		s.world.Epochs, s.live.EpochFailure = book, text.Advice{}
+		s.world.Epochs = book
+		s.live.EpochFailure = text.Advice{}
 		if tenants == nil {
 			s.replanGenerated()
 		}

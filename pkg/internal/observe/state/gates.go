@@ -5,7 +5,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
-// SetGate says what the record of a source's rotation lets out. gate is nil if there is no record.
+// SetGate tells the planner which waves of a source are open, according to the stored record of its rotation. gate is
+// nil if there is no record.
 func (s *State) SetGate(src object.Key, gate *copies.Gate) {
 	s.guard.Write(func() {
 		s.live.Gates.Set(src, gate)
@@ -13,7 +14,8 @@ func (s *State) SetGate(src object.Key, gate *copies.Gate) {
 	})
 }
 
-// GatesRead says that every record has its gate.
+// GatesRead tells the planner that SetGate has been called for every stored record, so a source without a gate has no
+// record.
 func (s *State) GatesRead() {
 	s.guard.Write(func() {
 		s.live.Gates.MarkRead()

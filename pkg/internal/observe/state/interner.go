@@ -22,10 +22,11 @@ func (i *interner) intern(name string, meta *object.Metadata) *object.Metadata {
 	if last := i.byName[name]; last != nil && last.Equal(*meta) {
 		return last
 	}
-	// Names come and go. Starting afresh now and then bounds the map, and only costs some sharing.
-	const longest, most = time.Minute, 2000
-	if time.Since(i.since) > longest || len(i.byName) > most {
-		i.byName, i.since = map[string]*object.Metadata{}, time.Now()
+	// Copies get renamed and deleted, so the map would grow for ever. Emptying it now and then only costs some sharing.
+	const maxAge, maxNames = time.Minute, 2000
+	if time.Since(i.since) > maxAge || len(i.byName) > maxNames {
+		i.byName = map[string]*object.Metadata{}
+		i.since = time.Now()
 	}
 	i.byName[name] = meta
 	return meta

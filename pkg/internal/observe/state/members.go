@@ -13,9 +13,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-// Connect reads a member and returns it as a Cluster, which stays current until ctx ends. A kind
-// that cannot be read there becomes unobserved, and fails nothing else. Planning does not use the
-// cluster before SetOnline.
+// Connect starts to watch a member, until ctx ends. A kind that cannot be read there becomes unobserved, and does not
+// fail the connection. The planner does not use the result until it is passed to SetOnline.
 func (s *State) Connect(ctx context.Context, id cluster.ID, hubID string, client *kube.Client) (*Cluster, error) {
 	c := s.newCluster(client, world.NewContents(id, hubID))
 	if err := c.Namespaces.CatchUp(ctx); err != nil {
@@ -43,7 +42,10 @@ func (s *State) setMember(m *v1alpha1.MemberCluster, c *Cluster, problem conditi
 	id := cluster.Member(m.Name)
 	s.guard.Write(func() {
 		old := s.world.Members[m.Name]
-		if old == nil || old.UID != m.UID || (s.connections[id] == c && old.Problem == problem) {
+		if old == nil || old.UID != m.UID {
+			return // The MemberCluster has been deleted or replaced.
+		}
+		if s.connections[id] == c && old.Problem == problem {
 			return
 		}
 		s.world.Members[m.Name] = &world.Member{MemberCluster: old.MemberCluster, Problem: problem}
@@ -94,7 +96,8 @@ func (s *State) applyMember(key cache.Key, before, after *v1alpha1.MemberCluster
 		delete(s.connections, cluster.Member(key.Name))
 	}
 	s.guard.Emit(Change{Type: MemberChanged, Key: object.Key{Name: key.Name}})
-	if !sameObject || before.Spec != after.Spec || !maps.Equal(before.Labels, after.Labels) {
+	plansAreUnaffected := sameObject && before.Spec == after.Spec && maps.Equal(before.Labels, after.Labels)
+	if !plansAreUnaffected {
 		s.guard.Emit(Change{Type: EverythingChanged})
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,11 +11,9 @@ import (
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
@@ -37,28 +34,29 @@ func (c *Cluster) Watch(ctx context.Context, resource kinds.ID, store Store) {
 	go store.Run(ctx)
 }
 
-// monitor keeps health.Watches.Unobserved in line with the health of one resource's stores.
+// monitor follows the health of one resource's stores, and records in health.Watches whether the resource is
+// unobserved.
 type monitor struct {
 	health.Watched
 	state  *State
 	stores []Store
 	// beforeRecovery must succeed before the resource counts as observed again.
 	beforeRecovery func(context.Context) error
-	// onFailure is told of each failed list or watch.
+	// onFailure is called for each failed list or watch.
 	onFailure func()
 	// strict says that a broken watch makes the resource unobserved at once, as a failed list does.
 	strict bool
 
 	changed schedule.Signal
-	// hasSeen says that the resource has been observed at least once.
-	hasSeen  atomic.Bool
-	checking sync.Mutex
-	// watchStatus is written with both checking and the world's lock, so either is enough to read it.
-	watchStatus
+	// everObserved says that the resource has been observed at least once.
+	everObserved atomic.Bool
+	checking     sync.Mutex
+	// watchHealth is written while both checking and the world's lock are held, so either is enough to read it.
+	watchHealth
 }
 
-// watchStatus is how well a resource can be seen.
-type watchStatus struct {
+// watchHealth is the combined health of a resource's stores.
+type watchHealth struct {
 	unobserved bool
 	health.Outage
 	// since is when a failure began, even if it has not made the resource unobserved yet.
@@ -69,7 +67,7 @@ func (c *Cluster) newMonitor(resource kinds.ID, stores ...Store) *monitor {
 	return &monitor{
 		Watched: health.Watched{Cluster: c.ID(), Resource: resource}, state: c.state, stores: stores, changed: schedule.NewSignal(),
 		beforeRecovery: func(context.Context) error { return nil }, onFailure: func() {},
-		watchStatus: watchStatus{unobserved: true, since: time.Now()},
+		watchHealth: watchHealth{unobserved: true, since: time.Now()},
 	}
 }
 
@@ -97,17 +95,23 @@ func (m *monitor) start(ctx context.Context) {
 	}()
 }
 
-// check publishes the stores' health, and returns a channel that says when to look again.
+// check publishes the stores' health, and returns a channel that says when to check again. An unobserved resource stays
+// unobserved unless mayRecover is set.
 func (m *monitor) check(ctx context.Context, mayRecover bool) <-chan time.Time {
 	m.checking.Lock()
 	defer m.checking.Unlock()
-	now, cause := watchStatusOf(m.stores, m.strict)
-	if m.unobserved && !now.unobserved && (!mayRecover || m.beforeRecovery(ctx) != nil) {
-		return time.After(time.Second)
+	now, cause := watchHealthOf(m.stores, m.strict)
+	if recovering := m.unobserved && !now.unobserved; recovering {
+		if !mayRecover {
+			return time.After(time.Second)
+		}
+		if err := m.beforeRecovery(ctx); err != nil {
+			return time.After(time.Second)
+		}
 	}
 	if m.Cause != "" && now.unobserved {
-		// A status that followed every passing failure would be rewritten all the time. So the cause
-		// changes only if the server itself gives another, and stays until the outage is over.
+		// A status that followed every brief failure would be rewritten all the time. So the cause stays until the
+		// outage is over, unless the server itself gives another cause.
 		if _, refused := errors.AsType[*apierrors.StatusError](cause); !refused || now.Cause == "" {
 			now.Cause = m.Cause
 		}
@@ -121,9 +125,9 @@ func (m *monitor) check(ctx context.Context, mayRecover bool) <-chan time.Time {
 		log.Info("A resource is observed again")
 	}
 	if !now.unobserved {
-		m.hasSeen.Store(true)
+		m.everObserved.Store(true)
 	}
-	m.publish(func() { m.watchStatus = now })
+	m.publish(func() { m.watchHealth = now })
 	if now.since.IsZero() || now.Cause != "" {
 		return nil
 	}
@@ -132,9 +136,9 @@ func (m *monitor) check(ctx context.Context, mayRecover bool) <-chan time.Time {
 
 var errFirstList = errors.New("the first list has not finished")
 
-// watchStatusOf judges stores by the one that is worst off. A list that fails makes a resource unobserved
-// at once, because we then know that the cache may be wrong. It is reported only once that has lasted.
-func watchStatusOf(stores []Store, strict bool) (s watchStatus, cause error) {
+// watchHealthOf returns the health of the store that is worst off. A failed list makes a resource unobserved at once,
+// because the cache may then be wrong. Statuses show the cause only once the failure has lasted.
+func watchHealthOf(stores []Store, strict bool) (s watchHealth, cause error) {
 	for _, store := range stores {
 		h := store.Health()
 		if h.Since.IsZero() {
@@ -143,8 +147,12 @@ func watchStatusOf(stores []Store, strict bool) (s watchStatus, cause error) {
 		if s.since.IsZero() || h.Since.Before(s.since) {
 			s.since = h.Since
 		}
-		reported := time.Since(h.Since) >= health.UnobservedAfter || (!h.Listed && h.ListErr != nil)
-		s.unobserved = s.unobserved || reported || !h.Listed || h.ListErr != nil || strict
+		firstListFailed := !h.Listed && h.ListErr != nil
+		reported := firstListFailed || time.Since(h.Since) >= health.UnobservedAfter
+		cacheMayBeWrong := !h.Listed || h.ListErr != nil || strict
+		if reported || cacheMayBeWrong {
+			s.unobserved = true
+		}
 		if reported && cause == nil {
 			cause = cmp.Or(h.ListErr, h.WatchErr, errFirstList)
 		}
@@ -159,28 +167,31 @@ func watchStatusOf(stores []Store, strict bool) (s watchStatus, cause error) {
 	return s, cause
 }
 
-// publish makes a change to the monitors, and works the resource's outage out again. Several
-// monitors can have one resource, as when ServiceAccounts are also copied.
+// publish calls change under the world's lock, and then works out again whether the resource is unobserved. Several
+// monitors can watch one resource, as when ServiceAccounts are also copied.
 func (m *monitor) publish(change func()) {
 	s := m.state
 	s.guard.Write(func() {
 		change()
-		before, was := s.live.Health.Unobserved[m.Watched]
+		before, wasUnobserved := s.live.Health.Unobserved[m.Watched]
 		var outage health.Outage
-		is := false
+		isUnobserved := false
 		for other := range s.monitors {
 			if other.Watched == m.Watched && other.unobserved {
-				is, outage.Cause = true, max(outage.Cause, other.Cause)
+				isUnobserved = true
+				outage.Cause = max(outage.Cause, other.Cause)
 			}
 		}
-		if was == is && before == outage {
+		if wasUnobserved == isUnobserved && before == outage {
 			return
 		}
-		if s.live.Health.Unobserved[m.Watched] = outage; !is {
+		if isUnobserved {
+			s.live.Health.Unobserved[m.Watched] = outage
+		} else {
 			delete(s.live.Health.Unobserved, m.Watched)
 		}
-		// The plan goes first, so that no status is worked out from counts that are about to change.
-		if _, copied := s.world.Kinds[m.Resource]; copied && was != is {
+		// The syncer is told first, so that no status is worked out from counts that are about to change.
+		if _, copied := s.world.Kinds[m.Resource]; copied && wasUnobserved != isUnobserved {
 			s.guard.Emit(Change{Type: EverythingChanged})
 		}
 		s.guard.Emit(Change{Type: WatchHealthChanged, Cluster: m.Cluster})
@@ -205,31 +216,6 @@ func (s *State) UnobservedFor() map[health.Watched]time.Duration {
 		all[watched] = max(all[watched], d)
 	}
 	return all
-}
-
-// OverLimit says of which resources a namespace in the hub or a member has more than its team may,
-// if any. For the namespace of a team's own Tenant, it covers those of the self-made tenants too.
-func (s *State) OverLimit(id cluster.ID, namespace string) condition.Condition {
-	var monitors []*monitor
-	s.guard.Read(func() {
-		for m := range s.monitors {
-			if m.Cluster == id {
-				monitors = append(monitors, m)
-			}
-		}
-	})
-	var over []string
-	for _, m := range monitors {
-		if slices.ContainsFunc(m.stores, func(store Store) bool { return store.Overflowed(namespace) }) {
-			over = append(over, string(m.Resource))
-		}
-	}
-	if len(over) == 0 {
-		return condition.Condition{}
-	}
-	return condition.New(v1alpha1.ReasonLimitReached,
-		"the team's %s are over the limit of %d MiB that the controller keeps of each resource, so some are ignored; delete some",
-		text.Few(over, " and "), TeamLimit>>20)
 }
 
 // HealthOfCluster says whether all watches in a cluster are healthy.

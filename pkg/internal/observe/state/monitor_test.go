@@ -20,7 +20,7 @@ import (
 type monitored struct {
 	*testing.T
 	*monitor
-	undiscovered
+	undiscoveredStore
 	health   atomic.Pointer[cache.Health]
 	listener func()
 	// flushFails says how the monitor's beforeRecovery ends.
@@ -37,7 +37,8 @@ func withMonitor(t *testing.T, strict bool, test func(m *monitored)) {
 		m := &monitored{T: t}
 		m.health.Store(&cache.Health{Since: time.Now()})
 		m.monitor = newState(t).Hub.newMonitor(kinds.Secrets, m)
-		m.strict, m.beforeRecovery = strict, func(context.Context) error {
+		m.strict = strict
+		m.beforeRecovery = func(context.Context) error {
 			if m.flushFails.Load() {
 				return errRefused
 			}
@@ -79,7 +80,7 @@ var (
 func TestResourceIsUnobservedUntilItsFirstList(t *testing.T) {
 	withMonitor(t, false, func(m *monitored) {
 		m.is("loading")
-		pass(health.UnobservedAfter)
+		elapse(health.UnobservedAfter)
 		m.is(errFirstList.Error())
 		m.set(healthy)
 		m.is("observed")
@@ -103,15 +104,15 @@ func TestFailureIsReportedAfterThirtySeconds(t *testing.T) {
 		withMonitor(t, test.strict, func(m *monitored) {
 			m.set(healthy)
 			m.set(cache.Health{Listed: true, Since: time.Now(), ListErr: test.listErr, WatchErr: test.watchErr})
-			pass(30*time.Second - time.Millisecond)
+			elapse(30*time.Second - time.Millisecond)
 			m.is(test.meanwhile)
-			pass(time.Millisecond)
+			elapse(time.Millisecond)
 			m.is(errForbidden.Error())
 			if got := m.state.UnobservedFor()[m.Watched]; got != 30*time.Second {
 				m.Errorf("the gauge is at %s", got)
 			}
 
-			// A passing failure of another sort is no reason to write every status again.
+			// A brief failure of another sort must not change the cause, or every status would be written again.
 			m.set(cache.Health{Listed: true, Since: m.Health().Since, WatchErr: cache.ErrCut})
 			m.is(errForbidden.Error())
 		})
@@ -123,13 +124,13 @@ func TestRecoveryWaitsForTheFlush(t *testing.T) {
 		m.set(cache.Health{Since: time.Now(), ListErr: errForbidden})
 		m.flushFails.Store(true)
 		m.set(healthy)
-		pass(time.Minute)
+		elapse(time.Minute)
 		m.is(errForbidden.Error())
 
 		var planned atomic.Bool
 		m.state.Subscribe(m.Context(), onChange(func(c Change) { planned.CompareAndSwap(false, c.Type == EverythingChanged) }))
 		m.flushFails.Store(false)
-		pass(time.Second)
+		elapse(time.Second)
 		m.is("observed")
 		if gauge := m.state.UnobservedFor()[m.Watched]; gauge != 0 || !planned.Load() {
 			m.Errorf("the gauge is at %s; what was held is planned again: %t", gauge, planned.Load())
@@ -140,7 +141,7 @@ func TestRecoveryWaitsForTheFlush(t *testing.T) {
 func TestResourceWithTwoMonitorsNeedsBoth(t *testing.T) {
 	withMonitor(t, false, func(m *monitored) {
 		ctx, stop := context.WithCancel(m.Context())
-		m.state.Hub.Watch(ctx, kinds.Secrets, undiscovered{time.Now()})
+		m.state.Hub.Watch(ctx, kinds.Secrets, undiscoveredStore{time.Now()})
 		m.set(healthy)
 		m.is("its API group does not answer discovery")
 		stop()

@@ -17,22 +17,25 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// NamespacePlan is what one namespace needs, or some of its objects, at one moment.
+// NamespacePlan is the plan for a namespace, or for some of its objects, at one moment.
 type NamespacePlan struct {
 	Name string
 	Type audience.TargetType
-	// Open says that objects can be written into the namespace. Hold says why none should be.
+	// Open says that the namespace is ready to have objects written into it. Hold, if set, says why its objects must be
+	// left as they are all the same.
 	Open bool
 	Hold condition.Condition
-	// Offline says that the namespace is in a member that is not connected, and MemberProblem why, if that is known.
+	// Offline says that the namespace is in a member that is not connected. MemberProblem has the cause, if it is
+	// known.
 	Offline       bool
 	MemberProblem condition.Condition
-	// NeedsWrite says that a namespace in a member must itself be made or repaired. For a namespace that is
-	// open, only PlanNamespace looks.
+	// NeedsWrite says that a namespace in a member must itself be created or repaired. If the namespace is Open, only
+	// PlanNamespace checks this.
 	NeedsWrite bool
 	// NewTenant says that an administrator has just made the namespace's Tenant.
 	NewTenant bool
-	// Abandoned says that the namespace has copies, but is no longer looked after. Only PlanNamespace sets it.
+	// Abandoned says that the namespace has copies, but that the controller no longer manages it. Only PlanNamespace
+	// sets it.
 	Abandoned bool
 
 	Copies   []CopyPlan
@@ -46,7 +49,8 @@ type CopyPlan struct {
 	UpToDate bool
 	// Wave is the namespace's wave for the step's source, or 0.
 	Wave int
-	// LeftBehindBy is the source of which the object is an outdated copy that nobody updates any more.
+	// LeftBehindBy is set if the object is an outdated copy that the controller no longer updates. It is the copy's
+	// source.
 	LeftBehindBy *source.Source
 }
 
@@ -87,14 +91,15 @@ func (s *State) PlanCopies(id cluster.ID, namespace string, names []object.Name)
 	v := s.viewOf(id)
 	defer v.close()
 	t := v.target(namespace)
-	plan, pulled := v.newPlan(t), false
+	plan := v.newPlan(t)
+	hasPullSecret := false
 	plan.Copies = make([]CopyPlan, len(names))
 	for i, name := range names {
 		key := name.In(namespace)
 		plan.Copies[i] = v.planCopy(t, v.Decide(t, name, v.contents.Have(key)))
-		pulled = pulled || v.contents.IsPullSecret(key)
+		hasPullSecret = hasPullSecret || v.contents.IsPullSecret(key)
 	}
-	if pulled {
+	if hasPullSecret {
 		plan.Accounts = v.planAccounts(t)
 	}
 	return plan
@@ -128,7 +133,8 @@ func (v view) needsWrite(t audience.Target) bool {
 	return provision.MemberNamespace(v.World, t).Action != decide.None
 }
 
-// planCopy also asks the barrier for what the step waits for. The answer comes as a change to the source.
+// planCopy completes the plan for a step. If the step is waiting for the barrier, planCopy also asks the barrier to
+// act. The result arrives later, as a change to the source.
 func (v view) planCopy(t audience.Target, step copies.Step) CopyPlan {
 	switch step.Why {
 	case copies.SourceVanishing:
@@ -165,7 +171,8 @@ func (v view) planAccount(t audience.Target, name string) AccountPlan {
 	return plan
 }
 
-// Scope returns the namespaces of a cluster that exist or are asked for, and all sources.
+// Scope returns what a full diff of a cluster covers: the namespaces that exist there or that a Tenant asks for, and
+// all sources.
 func (s *State) Scope(id cluster.ID) (namespaces sets.Set[string], sources map[object.Key]*source.Source) {
 	v := s.viewOf(id)
 	defer v.close()

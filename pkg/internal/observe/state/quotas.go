@@ -16,8 +16,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-// NewQuotaStore returns a store that fills the cluster's ledger once it is watched. Nothing may be Put into
-// it: a reply would arrive ahead of other writes, and budget.Allocation.Steps relies on seeing all in order.
+// NewQuotaStore returns a store that fills the cluster's ledger once it is passed to Watch. It has no Put, because the
+// reply to a write would overtake other changes, and budget.Allocation.Steps must see all changes in order.
 func (c *Cluster) NewQuotaStore(api *kube.Resource[*corev1.ResourceQuota]) Store {
 	return cache.New(cache.Config[*corev1.ResourceQuota, *budget.Quota]{
 		Client:    api,
@@ -47,7 +47,7 @@ func (c *Cluster) setQuota(namespace string, q *budget.Quota) {
 	for tenant := range sets.New(slices.Concat(before.ChargedTo, after.ChargedTo, c.state.world.Tree.Claimants(namespace))...) {
 		c.guard.Emit(Change{Type: what, Cluster: c.ID(), Key: object.Key{Namespace: namespace, Name: tenant}})
 	}
-	// Access waits until each key is in force.
+	// The RoleBindings of spec.access are not written until every resource of the quota is enforced.
 	sameKeysEnforced := maps.EqualFunc(before.Enforced, after.Enforced, func(_, _ budget.Amount) bool { return true })
 	if !sameKeysEnforced || before.Foreign != after.Foreign {
 		c.guard.Emit(targetChange(c.ID(), namespace))

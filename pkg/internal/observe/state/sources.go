@@ -14,8 +14,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-// labelledBytes is what a labelled object outside the garden counts towards its team's limit. That
-// covers the Delivery that it gets too, so the limit also bounds the writes that a flood can cause.
+// labelledBytes is what a labelled object outside the garden counts towards its team's limit. The figure includes the
+// object's Delivery, so the limit also bounds the writes that a flood of such objects can cause.
 const labelledBytes = 2 << 10
 
 // labelled is what the cache keeps of an object in the hub that has the role label.
@@ -53,7 +53,7 @@ func readLabelled(rules *settings.Rules, kind kinds.Kind, obj kinds.Object) (l *
 	}
 }
 
-// applyLabelled is called with the hub's lock. l is nil for an object that is gone or has lost the role label.
+// applyLabelled is called with the hub's lock held. l is nil for an object that is gone or has lost the role label.
 func (s *State) applyLabelled(key object.Key, l *labelled) {
 	var candidate *barrier.Candidate
 	var unlabelled *world.Object
@@ -83,7 +83,7 @@ func (s *State) ConfirmGone(src object.Key) { s.barrier.ConfirmGone(src) }
 // KeepConfirming is ConfirmGone for a source that has been confirmed, and whose object is still there.
 func (s *State) KeepConfirming(src object.Key) { s.barrier.KeepConfirming(src) }
 
-// Reference refers to a source, for an Event. It has no UID if the source has gone.
+// Reference returns the reference to a source that an Event needs. It has no UID if the source has gone.
 func (s *State) Reference(src object.Key) *corev1.ObjectReference {
 	s.guard.RLock()
 	defer s.guard.RUnlock()

@@ -1,8 +1,12 @@
-// Package state keeps the observed world current, answers questions about it, and says what has changed. It caches
-// only what planning needs: Tenants, namespaces, labelled sources, and a digest of each copy.
+// Package state keeps the observed world current, answers questions about it, and says what has changed. It caches only
+// what planning needs: Tenants, namespaces, labelled sources, and a digest of each copy.
+//
+// Start with State.Start in state.go. change.go has the changes that listeners hear of, and plans.go has the questions
+// that the syncer asks. Most other files handle one resource each.
 //
 // Every answer is a value that stays valid, and no caller ever holds one of the state's locks. Inside, one lock guards
-// the world, which all clusters read, and each Cluster has another for its copies. The world's is taken first.
+// the world, which all clusters read, and each cluster has another lock for its copies. Code that needs both takes the
+// world's lock first.
 package state
 
 import (
@@ -33,7 +37,7 @@ import (
 type State struct {
 	// Hub is the cluster that has the Tenants and the sources.
 	Hub *Cluster
-	// MemberClusters takes in the replies to writes of MemberClusters.
+	// MemberClusters is exported so that a writer can Put the reply to its write.
 	MemberClusters *cache.Store[*v1alpha1.MemberCluster, *v1alpha1.MemberCluster]
 	// Deliveries is empty until the leader starts to watch them.
 	Deliveries *cache.Store[*v1alpha1.Delivery, *v1alpha1.Delivery]
@@ -60,7 +64,7 @@ type State struct {
 // New returns a state that is empty until Start.
 func New(client *kube.Client, rules *settings.Rules) *State { return NewFrom(client, world.New(rules)) }
 
-// NewFrom returns a state that takes over a world, with whatever is in it.
+// NewFrom returns a state that starts from an existing world. Tests use it to plan without a server.
 func NewFrom(client *kube.Client, w *world.World) *State {
 	s := &State{
 		changes: schedule.NewFeed[Change](), loaded: make(chan struct{}), world: w, live: copies.NewLive(w),
@@ -81,12 +85,14 @@ func (s *State) Rules() *settings.Rules { return s.world.Rules }
 // Start loads the world and keeps it current until ctx ends.
 func (s *State) Start(ctx context.Context) error {
 	defer s.barrier.ShutDown()
-go s.changes.Run(ctx)
+	go s.changes.Run(ctx)
 	s.Hub.Watch(ctx, kinds.Tenants, s.tenants)
 	s.Hub.Watch(ctx, kinds.MemberClusters, s.MemberClusters)
 	s.Hub.watchNamespacesAndAccounts(ctx)
-	if !schedule.Await(ctx, s.tenants.Listed()) || !schedule.Await(ctx, s.MemberClusters.Listed()) || !schedule.Await(ctx, s.Hub.Namespaces.Listed()) {
-		return nil
+	for _, listed := range []<-chan struct{}{s.tenants.Listed(), s.MemberClusters.Listed(), s.Hub.Namespaces.Listed()} {
+		if !schedule.Await(ctx, listed) {
+			return nil
+		}
 	}
 	s.Follow(ctx, func(c Change) {
 		if c.Cluster.IsHub() {
@@ -108,14 +114,14 @@ func (s *State) CheckReady(*http.Request) error {
 	default:
 		return errors.New("the cluster has not been read yet")
 	}
-	if secrets := s.Hub.Copies(kinds.Secrets); secrets != nil && !secrets.monitor.hasSeen.Load() {
+	if secrets := s.Hub.Copies(kinds.Secrets); secrets != nil && !secrets.monitor.everObserved.Load() {
 		return errors.New("the Secrets have not been read yet")
 	}
 	return nil
 }
 
-// Refresh returns once the world has every change made to sources and Tenants before the
-// call. A new leader needs that, or it might undo its predecessor's work. It is false if ctx ends.
+// Refresh returns once the world has every change made to sources and Tenants before the call. A new leader needs that,
+// or it might undo its predecessor's work. Refresh returns false if ctx ends first.
 func (s *State) Refresh(ctx context.Context) bool {
 	if !schedule.Await(ctx, s.loaded) {
 		return false

@@ -9,8 +9,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// A writer plans its object once more just before it writes. These questions are for that, so they are asked of one
-// connection, and give no step once the member has gone offline or has been connected anew.
+// A writer plans its object once more just before it writes, with the methods in this file. They belong to one
+// connection, and return no step once the member has gone offline or has been connected again.
 
 // CopyStep plans a copy from the cache.
 func (c *Cluster) CopyStep(key object.Key) copies.Step {
@@ -62,7 +62,8 @@ func (c *Cluster) Describe(name object.Name) string {
 	return c.state.world.Describe(name)
 }
 
-// AcceptDefaults is copies.AcceptDefaults for this cluster.
+// AcceptDefaults records that the server adds defaults to a step's copy, so that a copy with the digest stored counts
+// as current in this cluster.
 func (c *Cluster) AcceptDefaults(step copies.Step, stored kinds.Sum) {
 	withWorld{c}.Write(func() { copies.AcceptDefaults(c.state.world, c.contents, step, stored) })
 }

@@ -17,15 +17,13 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
-func (s *State) tenantChanged(name string, old, now *tenancy.Tenant) {
+// emitTenantChanged reports all that a change to a Tenant may affect. old or now is nil if it was created or deleted.
+func (s *State) emitTenantChanged(name string, old, now *tenancy.Tenant) {
 	s.guard.Emit(tenantChange(name))
-	if old != nil && now != nil && old.UID == now.UID && old.Generation == now.Generation && old.Home == now.Home &&
-		maps.Equal(old.Labels, now.Labels) && maps.Equal(old.Annotations, now.Annotations) && slices.Equal(old.Finalizers, now.Finalizers) &&
-		old.Status.Protected == now.Status.Protected && old.HasLostTheSameAs(now) &&
-		equality.Semantic.DeepEqual(old.Spec, now.Spec) {
-		return // Only its status has changed. The generation alone would not show that, after a restore.
+	if plansTheSame(old, now) {
+		return
 	}
-	s.subtreeChanged(s.guard.Emit, cluster.Hub, name)
+	s.emitSubtreeChanged(s.guard.Emit, cluster.Hub, name)
 	for _, t := range []*tenancy.Tenant{old, now} {
 		if t != nil {
 			s.guard.Emit(targetChange(cluster.Hub, t.Home))
@@ -36,21 +34,39 @@ func (s *State) tenantChanged(name string, old, now *tenancy.Tenant) {
 	}
 }
 
-func (s *State) subtreeChanged(emit func(Change), id cluster.ID, name string) {
+// plansTheSame says whether two versions of a Tenant differ only in parts of the status that no plan depends on.
+func plansTheSame(old, now *tenancy.Tenant) bool {
+	if old == nil || now == nil || old.UID != now.UID {
+		return false
+	}
+	sameMetadata := maps.Equal(old.Labels, now.Labels) && maps.Equal(old.Annotations, now.Annotations) && slices.Equal(old.Finalizers, now.Finalizers)
+	sameStatus := old.Home == now.Home && old.Status.Protected == now.Status.Protected && old.HasLostTheSameAs(now)
+	if !sameMetadata || !sameStatus {
+		return false
+	}
+	// After a restore from a backup, the same generation can have another spec.
+	return old.Generation == now.Generation && equality.Semantic.DeepEqual(old.Spec, now.Spec)
+}
+
+func (s *State) emitSubtreeChanged(emit func(Change), id cluster.ID, name string) {
 	for _, t := range s.world.Tree.Subtree(name) {
 		emit(tenantChange(t.Name))
 		emit(targetChange(id, t.Home))
 	}
 }
 
-// PutTenant takes in the reply to a write or read ahead of the watch, unless it changes who gets what.
+// PutTenant caches the reply to a write or read without waiting for the watch, unless it changes who gets what.
 //
-// A Tenant that we read directly may be newer than its cached ancestors. Combining the two could
-// grant a source that no real state of the cluster ever granted, so we wait for the watch instead.
+// A Tenant that we read directly may be newer than its cached ancestors. Combining the two could grant a source that no
+// real state of the cluster ever granted, so we wait for the watch instead.
 func (s *State) PutTenant(t *v1alpha1.Tenant) {
 	known := s.Tenant(t.Name)
-	if known != nil && known.UID == t.UID && known.Generation == t.Generation && maps.Equal(known.Labels, t.Labels) &&
-		known.Annotations[v1alpha1.AnnotationPaused] == t.Annotations[v1alpha1.AnnotationPaused] {
+	if known == nil || known.UID != t.UID {
+		return
+	}
+	samePause := known.Annotations[v1alpha1.AnnotationPaused] == t.Annotations[v1alpha1.AnnotationPaused]
+	sameEntitlements := known.Generation == t.Generation && maps.Equal(known.Labels, t.Labels)
+	if samePause && sameEntitlements {
 		s.tenants.Put(t)
 	}
 }
@@ -58,8 +74,8 @@ func (s *State) PutTenant(t *v1alpha1.Tenant) {
 // CatchUpTenants returns once the world has every change made to Tenants before the call.
 func (s *State) CatchUpTenants(ctx context.Context) error { return s.tenants.CatchUp(ctx) }
 
-// AwaitTenant returns once the world has a version of a Tenant, or a later state. The watch
-// usually brings that at once, and so spares a list of all Tenants.
+// AwaitTenant returns once the world has this version of a Tenant, or a later state. The watch usually brings it at
+// once, which saves a list of all Tenants.
 func (s *State) AwaitTenant(ctx context.Context, t *v1alpha1.Tenant) error {
 	waiting, stop := context.WithTimeout(ctx, time.Second)
 	defer stop()
@@ -92,15 +108,16 @@ func (s *State) applyTenant(key cache.Key, _, after *v1alpha1.Tenant) {
 	old := tree.Tenants[key.Name]
 	if after == nil {
 		tree.DeleteTenant(key.Name)
-		s.keepBriefly(old)
+		s.rememberDeleted(old)
 	} else {
 		tree.SetTenant(after)
 	}
-	s.tenantChanged(key.Name, old, tree.Tenants[key.Name])
+	s.emitTenantChanged(key.Name, old, tree.Tenants[key.Name])
 }
 
-// keepBriefly remembers a deleted Tenant's fields for the prune delay. It must be called with the world's lock.
-func (s *State) keepBriefly(t *tenancy.Tenant) {
+// rememberDeleted keeps a deleted Tenant's remembered fields for the prune delay, in case the Tenant is only being
+// replaced. It must be called with the world's lock held.
+func (s *State) rememberDeleted(t *tenancy.Tenant) {
 	if t == nil || len(t.Remembered) == 0 || tenancy.SelfMade(t.Name) {
 		return
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// view is the world and one cluster, both locked for reading until close. It never leaves this package, and neither
-// does anything that points into their maps, such as an audience.Target.
+// view is the world and one cluster, both locked for reading until close is called. A view must never leave this
+// package. Neither must anything that points into its maps, such as an audience.Target.
 type view struct {
 	copies.Planner
 	contents *world.Contents
@@ -26,7 +26,7 @@ func (s *State) viewOf(id cluster.ID) view {
 	return view{Planner: s.live.Planner(nil), contents: world.OfflineContents(id), state: s}
 }
 
-// view returns the view of this very connection, even if the member has lost it since.
+// view returns the view of this connection, even if the member has been disconnected since.
 func (c *Cluster) view() view {
 	c.state.guard.RLock()
 	return c.lockContents()
@@ -51,4 +51,17 @@ func (v view) online() bool {
 
 func (v view) target(namespace string) audience.Target {
 	return audience.TargetOf(v.World, v.contents, namespace)
+}
+
+// withWorld is the cache.Lock for a writer that changes a cluster's contents, and reads the world while it does so.
+type withWorld struct{ *Cluster }
+
+func (l withWorld) Read(f func()) { l.guard.Read(f) }
+
+func (l withWorld) Write(f func()) {
+	var changes []Change
+	l.state.guard.Read(func() { changes = l.guard.WriteSilently(f) })
+	for _, change := range changes {
+		l.state.changes.Publish(change)
+	}
 }

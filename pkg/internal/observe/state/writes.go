@@ -7,14 +7,15 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
-// writes has the steps that are being carried out, which say why a copy comes or goes. A step is looked up as the
-// cache changes. By the time that a listener hears of the change, the write may have ended.
-type writes struct {
+// writesInFlight has the steps that are being carried out, which explain why a copy comes or goes. The step is looked
+// up at the moment when the cache changes, because the write may have ended by the time the change is recorded.
+type writesInFlight struct {
 	lock  sync.Mutex
 	steps map[object.Key]*copies.Step
 }
 
-// Writing notes a step. The caller calls done once the reply has been put into the cache, or the write has failed.
+// Writing notes that a step is being carried out. The caller calls done once the reply has been put into the cache, or
+// the write has failed.
 func (c *Copies) Writing(step copies.Step) (done func()) {
 	w := &c.writing
 	w.lock.Lock()
@@ -30,7 +31,7 @@ func (c *Copies) Writing(step copies.Step) (done func()) {
 	}
 }
 
-func (w *writes) of(key object.Key) *copies.Step {
+func (w *writesInFlight) of(key object.Key) *copies.Step {
 	w.lock.Lock()
 	defer w.lock.Unlock()
 	return w.steps[key]

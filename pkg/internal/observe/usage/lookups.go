@@ -22,35 +22,37 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// lookups reads what a verdict needs beside the pod and the copy, each thing once.
+// lookups implements rotation.Lookups. It reads the objects that a verdict needs beside the pod and the copy, and reads
+// each of them only once.
 type lookups struct {
 	ctx    context.Context
 	client *kube.Client
-	// of is the workload of all pods that are judged, if the caller knows that.
-	of        *rotation.Workload
+	// workload owns all pods that are judged. It is nil if the caller does not know their owner.
+	workload  *rotation.Workload
 	reloading sets.Set[owner]
 	nodes     func() (map[string]time.Time, error)
-	needed    map[object.Key]needed
+	required  map[object.Key]requiredObject
 }
 
-// needed is an object that a volume requires.
-type needed struct {
+// requiredObject is the result of reading a Secret or ConfigMap that a volume requires.
+type requiredObject struct {
 	*world.Object
 	created time.Time
 	err     error
 }
 
-// NewJudge returns a judge for one look at a cluster's pods. of is their workload, or nil if they have several.
-func NewJudge(ctx context.Context, client *kube.Client, rules *settings.Rules, of *rotation.Workload) rotation.Judge {
-	l := &lookups{ctx: ctx, client: client, of: of, needed: map[object.Key]needed{}}
+// NewJudge returns a judge for one scan of a cluster's pods. owner is their workload, or nil if they have several.
+func NewJudge(ctx context.Context, client *kube.Client, rules *settings.Rules, owner *rotation.Workload) rotation.Judge {
+	l := &lookups{ctx: ctx, client: client, workload: owner, required: map[object.Key]requiredObject{}}
 	l.nodes = sync.OnceValues(l.readNodes)
 	return rotation.Judge{Rules: rules, Lookups: l, Now: time.Now()}
 }
 
-// Reloads is false for a workload that cannot be read, which is the safe side.
+// Reloads says whether a pod's workload rereads its files by itself. To be safe, the answer is no if the workload
+// cannot be read.
 func (l *lookups) Reloads(pod *corev1.Pod) bool {
-	if l.of != nil {
-		return l.of.OnRotation == v1alpha1.OnRotationReload
+	if l.workload != nil {
+		return l.workload.OnRotation == v1alpha1.OnRotationReload
 	}
 	if l.reloading == nil {
 		l.reloading = sets.Set[owner]{}
@@ -88,13 +90,14 @@ func (l *lookups) Satisfied(namespace string, need rotation.Need) (time.Time, er
 	if need.Kind == kinds.Secrets {
 		kind.GVK.Kind = "Secret"
 	}
-	found, asked := l.needed[key]
+	found, asked := l.required[key]
 	if !asked {
 		obj, err := l.client.For(kind).Get(l.ctx, namespace, key.Name)
-		if found.err = err; err == nil {
+		found.err = err
+		if err == nil {
 			found.Object, found.created = world.ReadObject(kind, obj), obj.GetCreationTimestamp().Time
 		}
-		l.needed[key] = found
+		l.required[key] = found
 	}
 	if found.err != nil {
 		return time.Time{}, errors.New(text.Line(kube.Cause(found.err), 300))
@@ -109,10 +112,4 @@ func (l *lookups) Satisfied(namespace string, need rotation.Need) (time.Time, er
 		return since, nil
 	}
 	return found.created, nil
-}
-
-// EachPod visits the pods of a workload that have not finished.
-func EachPod(ctx context.Context, client *kube.Client, w *rotation.Workload, visit func(*corev1.Pod)) error {
-	_, err := client.Pods.EachMatching(ctx, w.Namespace, metav1.ListOptions{LabelSelector: w.Selector, FieldSelector: rotation.Unfinished}, visit)
-	return err
 }

@@ -1,6 +1,9 @@
-// Package usage answers whether an earlier value of a source may still be in use. `allotment who`, `restart`,
-// `wait --unused` and revokeWhenUnused all ask it. It reads the clusters themselves and trusts no cache, and whatever
-// it cannot read or judge counts against the answer "unused".
+// Package usage answers whether an earlier value of a source may still be in use. `allotment who`, `restart`, `wait
+// --unused` and revokeWhenUnused all ask it. It reads the clusters themselves and trusts no cache. Anything that it
+// cannot read or judge counts against the answer "unused".
+//
+// Start with Question.Ask in usage.go. scan.go reads the copies and pods of one cluster, and lookups.go reads the other
+// objects that a verdict on a pod can need.
 package usage
 
 import (
@@ -32,7 +35,7 @@ type Cluster struct {
 	Namespaces []string
 }
 
-// Question is about one source.
+// Question asks who uses one source.
 type Question struct {
 	Rules  *settings.Rules
 	Kind   kinds.Kind
@@ -43,7 +46,8 @@ type Question struct {
 	Members []*v1alpha1.MemberCluster
 	// Delivery is the zero value if the source has none, or if that describes another version.
 	Delivery v1alpha1.DeliveryStatus
-	// HasPresentContent is plan.World.HasPresentContent. It may be called from several goroutines.
+	// HasPresentContent says whether a copy has the content that the source would give it now. It may be called from
+	// several goroutines.
 	HasPresentContent func(id cluster.ID, key object.Key, have *world.Object) bool
 }
 
@@ -62,11 +66,11 @@ type Workload struct {
 	Namespace string     `json:"namespace"`
 	Kind      string     `json:"kind"`
 	Name      string     `json:"name"`
-	// State is that of the pod which is worst off, and Why is about that pod.
+	// State is the state of the pod that is worst off, and Why explains that pod's state.
 	State rotation.Value `json:"state"`
 	Why   string         `json:"why,omitempty"`
 	Pods  Pods           `json:"pods"`
-	// RestartFor is the stamp for which a restart would help. It is zero if none would.
+	// RestartFor is the change that a restart would pick up. It is zero if a restart would not help.
 	RestartFor world.Stamp `json:"-"`
 	// AwaitsCopy says that a restart is of no use before its copy has the present value.
 	AwaitsCopy bool `json:"-"`
@@ -79,7 +83,7 @@ type Pods struct {
 	Unknown int `json:"unknown"`
 }
 
-// Gap is a place that could not be looked at.
+// Gap is something that could not be read, so that the report may be incomplete.
 type Gap struct {
 	Cluster   cluster.ID `json:"member,omitzero"`
 	Namespace string     `json:"namespace,omitempty"`
@@ -88,13 +92,13 @@ type Gap struct {
 	Forbidden bool `json:"-"`
 }
 
-// Report is the answer.
+// Report is the answer to a Question.
 type Report struct {
 	Copies    []Copy     `json:"copies"`
 	Workloads []Workload `json:"workloads"`
 	Gaps      []Gap      `json:"unseen,omitempty"`
-	// unsettled says that the pods were read so soon after a change that a new one could still get the old value.
-	unsettled bool
+	// tooSoon says that the pods were read so soon after a change that a new pod could still get the old value.
+	tooSoon bool
 }
 
 // Ask reads all clusters at once. A failure becomes a Gap.
@@ -103,18 +107,21 @@ func (q Question) Ask(ctx context.Context, clusters []Cluster) Report {
 	past, gaps := q.readHistory(ctx)
 	var running sync.WaitGroup
 	for i, cluster := range clusters {
-		running.Go(func() { parts[i] = (&survey{Question: q, Cluster: cluster, past: past}).run(ctx) })
+		running.Go(func() { parts[i] = (&podScan{Question: q, Cluster: cluster, past: past}).run(ctx) })
 	}
 	running.Wait()
 	all := Report{Copies: []Copy{}, Workloads: []Workload{}, Gaps: gaps}
 	for _, part := range parts {
-		all.Copies, all.Workloads, all.Gaps = append(all.Copies, part.Copies...), append(all.Workloads, part.Workloads...), append(all.Gaps, part.Gaps...)
-		all.unsettled = all.unsettled || part.unsettled
+		all.Copies = append(all.Copies, part.Copies...)
+		all.Workloads = append(all.Workloads, part.Workloads...)
+		all.Gaps = append(all.Gaps, part.Gaps...)
+		all.tooSoon = all.tooSoon || part.tooSoon
 	}
 	return all
 }
 
-// readHistory returns the names that the source's copies have had, and the places that it shows cannot be looked at.
+// readHistory returns the names that the source's copies have had. It also returns a gap if the history is unreadable
+// or full, and for each former member.
 func (q Question) readHistory(ctx context.Context) (names map[string]history.Name, gaps []Gap) {
 	garden, err := history.Read(ctx, q.Hub, q.Rules, q.Rules.Garden)
 	own := garden
@@ -139,7 +146,7 @@ func gapOf(id cluster.ID, namespace, what string, err error) Gap {
 	return Gap{Cluster: id, Namespace: namespace, Message: what + " could not be read: " + text.Line(kube.Cause(err), 300), Forbidden: apierrors.IsForbidden(err)}
 }
 
-// Obstacles returns all that speaks against revoking an earlier value. That is safe only if there is none.
+// Obstacles returns every reason not to revoke an earlier value. Revoking it is safe only if there is no obstacle.
 func (r Report) Obstacles() (all []v1alpha1.DeliveryTarget) {
 	add := func(id cluster.ID, namespace, format string, args ...any) {
 		all = append(all, v1alpha1.DeliveryTarget{Member: id.MemberName(), Namespace: namespace, Message: fmt.Sprintf(format, args...)})
@@ -159,7 +166,7 @@ func (r Report) Obstacles() (all []v1alpha1.DeliveryTarget) {
 			add(w.Cluster, w.Namespace, "%s %q is %s: %s", w.Kind, w.Name, w.State, w.Why)
 		}
 	}
-	if len(all) == 0 && r.unsettled {
+	if len(all) == 0 && r.tooSoon {
 		add(cluster.Hub, "", "the last change is so recent that a new pod could still get the old value from its kubelet")
 	}
 	return all

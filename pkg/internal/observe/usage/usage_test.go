@@ -7,7 +7,7 @@ import (
 )
 
 func TestRecentChangeIsAnObstacleEvenWithoutPods(t *testing.T) {
-	if len(Report{unsettled: true}.Obstacles()) != 1 || len(Report{Copies: []Copy{{State: rotation.Current}}}.Obstacles()) != 0 {
-		t.Error("only the recent change should be one")
+	if len(Report{tooSoon: true}.Obstacles()) != 1 || len(Report{Copies: []Copy{{State: rotation.Current}}}.Obstacles()) != 0 {
+		t.Error("a recent change should be an obstacle, and a current copy should not")
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/barrier"
 )
 
-// sourceWriter is the barrier.World. Nothing else adds a source to the world, or removes one.
+// sourceWriter implements barrier.World. Nothing else adds a source to the world, or removes a source from it.
 type sourceWriter struct{ *State }
 
 func (s sourceWriter) Admit(marked []source.Header) []world.Admitted {
@@ -64,6 +64,7 @@ func (s sourceWriter) setSource(src *source.Source) {
 	s.guard.Emit(change)
 }
 
+// setGone lets the copies of a source be removed, for the next barrier.GoneFor.
 func (s sourceWriter) setGone(key object.Key, unmarked metav1.Object) {
 	now := time.Now()
 	s.world.Gone.Insert(key)
@@ -87,7 +88,8 @@ func (s sourceWriter) forgetGone(key object.Key) {
 
 func (s sourceWriter) SetUnreadable(failed map[object.Key]string, recovered []object.Key) {
 	s.guard.Write(func() {
-		unreadable, changed := s.live.Health.Unreadable, len(recovered) > 0
+		unreadable := s.live.Health.Unreadable
+		changed := len(recovered) > 0
 		for _, key := range recovered {
 			index.Delete(unreadable, key.Namespace, key)
 		}

@@ -8,10 +8,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// revisionFor is how long one answer of RecentVersion serves all resources.
-const revisionFor = 5 * time.Second
+// recentVersionTTL is how long RecentVersion reuses an answer, for all resources of a client.
+const recentVersionTTL = 5 * time.Second
 
-type revision struct {
+type recentVersion struct {
 	lock    sync.Mutex
 	version string
 	at      time.Time
@@ -20,10 +20,10 @@ type revision struct {
 // RecentVersion returns a resourceVersion that the cluster had a few seconds ago at most. It lists one
 // ServiceAccount by name, which costs the same in a cluster of any size.
 func (r *Resource[T]) RecentVersion(ctx context.Context) (string, error) {
-	known := &r.client.revision
+	known := &r.client.recentVersion
 	known.lock.Lock()
 	defer known.lock.Unlock()
-	if time.Since(known.at) > revisionFor {
+	if time.Since(known.at) > recentVersionTTL {
 		list, err := r.client.Accounts.InNamespace(metav1.NamespaceSystem).Named("default").ListMetadata(ctx, metav1.ListOptions{})
 		if err != nil {
 			return "", err

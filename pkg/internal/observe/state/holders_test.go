@@ -44,7 +44,7 @@ func watchCopies(t *testing.T, s *State) (*Copies, *watch.FakeWatcher) {
 	ofKind.store.Client = noCopies{ofKind.API, events}
 	go s.changes.Run(t.Context())
 	go ofKind.store.Run(t.Context())
-	pass(time.Second)
+	elapse(time.Second)
 	if !ofKind.Listed() {
 		t.Fatalf("the copies were not listed: %v", ofKind.store.Health().ListErr)
 	}

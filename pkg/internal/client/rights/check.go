@@ -1,4 +1,5 @@
-// Package rights lists what the controller must be allowed to do, and checks that it is.
+// Package rights lists what the controller must be allowed to do, and checks that it is allowed. Start with the rules
+// in rules.go. check.go asks a cluster about them, and chart.go arranges them for the Helm chart.
 package rights
 
 import (
@@ -15,7 +16,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// Check returns an error that names what is missing, in a namespace or, for "", everywhere.
+// Check returns an error that names the needed rights which the client lacks. It checks one namespace, or the whole
+// cluster if namespace is empty.
 func Check(ctx context.Context, client *kube.Client, namespace string, needed []rbacv1.PolicyRule) error {
 	unsure, err := unlisted(ctx, client, namespace, needed)
 	if err != nil {
@@ -33,7 +35,8 @@ func Check(ctx context.Context, client *kube.Client, namespace string, needed []
 		if err != nil {
 			return fmt.Errorf("cannot check the controller's permissions: %w", err)
 		}
-		if what := strings.TrimSuffix(r.Resources[0]+"."+r.APIGroups[0], "."); !review.Status.Allowed && !slices.Contains(missing[what], r.Verbs[0]) {
+		what := strings.TrimSuffix(r.Resources[0]+"."+r.APIGroups[0], ".")
+		if !review.Status.Allowed && !slices.Contains(missing[what], r.Verbs[0]) {
 			missing[what] = append(missing[what], r.Verbs[0])
 		}
 	}
@@ -47,7 +50,8 @@ func Check(ctx context.Context, client *kube.Client, namespace string, needed []
 	return fmt.Errorf("missing permissions on %s; grant the RBAC roles of the Helm chart, or run as a cluster admin", text.Few(lacks, ", "))
 }
 
-// unlisted returns, one verb and name at a time, what the server does not list as allowed.
+// unlisted returns the needed rights that the server does not list as allowed. Each rule in the result has one verb,
+// one resource and at most one name.
 func unlisted(ctx context.Context, client *kube.Client, namespace string, needed []rbacv1.PolicyRule) ([]rbacv1.PolicyRule, error) {
 	if namespace == "" {
 		namespace = "allotment-nowhere" // Only cluster-wide rules apply in a namespace that does not exist.

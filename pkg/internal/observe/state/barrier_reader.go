@@ -19,7 +19,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-// hubReader is the barrier.Reader.
+// hubReader implements barrier.Reader with requests to the hub's API server.
 type hubReader struct{ *State }
 
 func (r hubReader) Source(ctx context.Context, key object.Key) (*source.Source, metav1.Object, error) {
@@ -48,6 +48,7 @@ func (r hubReader) CatchUp(ctx context.Context) error {
 	return group.Wait()
 }
 
+// errChanged stops the other reads of Unchanged as soon as one object differs.
 var errChanged = errors.New("an object has changed")
 
 func (r hubReader) Unchanged(ctx context.Context, objects barrier.Dependencies) (bool, error) {

@@ -19,8 +19,8 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 )
 
-// server is a Client for ConfigMaps that are kept in memory.
-type server struct {
+// fakeServer is a Client for ConfigMaps that are kept in memory.
+type fakeServer struct {
 	lock sync.Mutex
 	// history has every change. A change's version is its place in it, counted from two.
 	history []watch.Event
@@ -31,30 +31,30 @@ type server struct {
 }
 
 type faults struct {
-	// A watch that lags sends nothing. One that stalls does not end either, and one that is cut ends at once.
+	// With lag, a watch sends nothing. With stall, it does not end either. With cut, it ends at once.
 	lag, stall, cut   bool
 	listErr, watchErr error
 }
 
 type requests struct{ downloads, lists, watches int }
 
-func (s *server) do(f func()) {
+func (s *fakeServer) do(f func()) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	f()
 }
 
-func (s *server) fail(f faults) { s.do(func() { s.faults = f }) }
+func (s *fakeServer) fail(f faults) { s.do(func() { s.faults = f }) }
 
 // counted returns the requests since it was last called.
-func (s *server) counted() (r requests) {
+func (s *fakeServer) counted() (r requests) {
 	s.do(func() { r, s.requests = s.requests, requests{} })
 	return r
 }
 
-func (s *server) version() string { return strconv.Itoa(len(s.history) + 1) }
+func (s *fakeServer) version() string { return strconv.Itoa(len(s.history) + 1) }
 
-func (s *server) record(change watch.EventType, path, value string) *corev1.ConfigMap {
+func (s *fakeServer) record(change watch.EventType, path, value string) *corev1.ConfigMap {
 	namespace, name, _ := strings.Cut(path, "/")
 	obj := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Data: map[string]string{"value": value}}
 	s.do(func() {
@@ -64,23 +64,24 @@ func (s *server) record(change watch.EventType, path, value string) *corev1.Conf
 	return obj
 }
 
-func (s *server) put(path, value string) *corev1.ConfigMap {
+func (s *fakeServer) put(path, value string) *corev1.ConfigMap {
 	return s.record(watch.Modified, path, value)
 }
 
-func (s *server) delete(path string) { s.record(watch.Deleted, path, "") }
+func (s *fakeServer) delete(path string) { s.record(watch.Deleted, path, "") }
 
-// restore undoes all but the first changes.
-func (s *server) restore(changes int) { s.do(func() { s.history = s.history[:changes] }) }
+// restore acts like a restore from a backup. It keeps the given number of changes, and undoes all later changes.
+func (s *fakeServer) restore(changes int) { s.do(func() { s.history = s.history[:changes] }) }
 
-func (s *server) list(count *int) (objects []*corev1.ConfigMap, version string, err error) {
+func (s *fakeServer) list(count *int) (objects []*corev1.ConfigMap, version string, err error) {
 	byPath := map[string]*corev1.ConfigMap{}
 	s.do(func() {
 		*count++
 		version, err = s.version(), s.listErr
 		for _, event := range s.history {
 			obj := event.Object.(*corev1.ConfigMap)
-			if byPath[KeyOf(obj).String()] = obj; event.Type == watch.Deleted {
+			byPath[KeyOf(obj).String()] = obj
+			if event.Type == watch.Deleted {
 				delete(byPath, KeyOf(obj).String())
 			}
 		}
@@ -94,9 +95,9 @@ func (s *server) list(count *int) (objects []*corev1.ConfigMap, version string, 
 	return objects, version, nil
 }
 
-func (*server) GroupResource() schema.GroupResource { return corev1.Resource("configmaps") }
+func (*fakeServer) GroupResource() schema.GroupResource { return corev1.Resource("configmaps") }
 
-func (s *server) Get(_ context.Context, namespace, name string) (*corev1.ConfigMap, error) {
+func (s *fakeServer) Get(_ context.Context, namespace, name string) (*corev1.ConfigMap, error) {
 	objects, _, err := s.list(new(0))
 	for _, obj := range objects {
 		if obj.Namespace == namespace && obj.Name == name {
@@ -106,7 +107,7 @@ func (s *server) Get(_ context.Context, namespace, name string) (*corev1.ConfigM
 	return nil, cmp.Or(err, error(apierrors.NewNotFound(s.GroupResource(), name)))
 }
 
-func (s *server) Each(_ context.Context, namespace, _ string, visit func(*corev1.ConfigMap)) (string, error) {
+func (s *fakeServer) Each(_ context.Context, namespace, _ string, visit func(*corev1.ConfigMap)) (string, error) {
 	objects, version, err := s.list(&s.downloads)
 	for _, obj := range objects {
 		if namespace == "" || obj.Namespace == namespace {
@@ -121,7 +122,7 @@ func (s *server) Each(_ context.Context, namespace, _ string, visit func(*corev1
 	return version, err
 }
 
-func (s *server) EachMetadata(_ context.Context, _ string, visit func(metav1.Object)) (string, error) {
+func (s *fakeServer) EachMetadata(_ context.Context, _ string, visit func(metav1.Object)) (string, error) {
 	objects, version, err := s.list(&s.lists)
 	for _, obj := range objects {
 		visit(obj)
@@ -129,7 +130,7 @@ func (s *server) EachMetadata(_ context.Context, _ string, visit func(metav1.Obj
 	return version, err
 }
 
-func (s *server) ListMetadata(context.Context, metav1.ListOptions) (*metav1.PartialObjectMetadataList, error) {
+func (s *fakeServer) ListMetadata(context.Context, metav1.ListOptions) (*metav1.PartialObjectMetadataList, error) {
 	objects, version, err := s.list(&s.lists)
 	list := &metav1.PartialObjectMetadataList{ListMeta: metav1.ListMeta{ResourceVersion: version}}
 	for _, obj := range objects {
@@ -139,9 +140,9 @@ func (s *server) ListMetadata(context.Context, metav1.ListOptions) (*metav1.Part
 }
 
 // RecentVersion knows nothing, so that the store has to ask with a list.
-func (*server) RecentVersion(context.Context) (string, error) { return "", nil }
+func (*fakeServer) RecentVersion(context.Context) (string, error) { return "", nil }
 
-func (s *server) Watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+func (s *fakeServer) Watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	s.watches++
@@ -155,7 +156,7 @@ func (s *server) Watch(ctx context.Context, options metav1.ListOptions) (watch.I
 }
 
 // stream sends the changes from next on. Like the API server, it ends with a bookmark, unless it has not reached next.
-func (s *server) stream(ctx context.Context, events chan<- watch.Event, next int, end time.Time) {
+func (s *fakeServer) stream(ctx context.Context, events chan<- watch.Event, next int, end time.Time) {
 	defer close(events)
 	for over := false; !over; {
 		select {
@@ -181,16 +182,16 @@ func (s *server) stream(ctx context.Context, events chan<- watch.Event, next int
 // fixture is a store of a server's objects. Each counts as many bytes as its value has letters.
 type fixture struct {
 	*testing.T
-	server *server
+	server *fakeServer
 	store  *Store[*corev1.ConfigMap, *corev1.ConfigMap]
-	// changes and toggles are what the store has told its listeners. The server's lock guards them.
+	// changes and toggles count the calls of Config.Changed and Limit.Changed. The server's lock guards them.
 	changes, toggles int
 }
 
 const testLimit = 10
 
-// inBubble runs a test on a store that has loaded "ns/a=1" and is watching.
-func inBubble(t *testing.T, test func(f *fixture)) {
+// withStore runs a test on a store that has loaded "ns/a=1" and is watching.
+func withStore(t *testing.T, test func(f *fixture)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(t)
@@ -202,7 +203,7 @@ func inBubble(t *testing.T, test func(f *fixture)) {
 
 func newFixture(t *testing.T) *fixture {
 	t.Helper()
-	f := &fixture{T: t, server: &server{}}
+	f := &fixture{T: t, server: &fakeServer{}}
 	f.server.put("ns/a", "1")
 	f.store = New(Config[*corev1.ConfigMap, *corev1.ConfigMap]{
 		Client:    f.server,
@@ -220,10 +221,10 @@ func newFixture(t *testing.T) *fixture {
 
 func (f *fixture) run() {
 	go f.store.Run(f.Context())
-	pass(time.Second)
+	elapse(time.Second)
 }
 
-func pass(d time.Duration) {
+func elapse(d time.Duration) {
 	time.Sleep(d)
 	synctest.Wait()
 }

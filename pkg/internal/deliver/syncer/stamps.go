@@ -14,32 +14,37 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
-// lateStamps has the copies whose content was slow to be stored. A stamp is taken before the write is sent, so a pod
-// that was created well after it may still have got the value from before. Such a copy is stamped again, and does not
-// count as current until then.
+// lateStamps has the copies whose content was slow to be stored. A copy's stamp says when its content changed, and is
+// taken before the write is sent. After a slow write, a pod that was created well after the stamp may still have got
+// the old value. Such a copy is stamped again, and does not count as current until then.
 type lateStamps struct{ keys sync.Map }
 
-// note judges a write that has just ended, however it did: one that seems to have failed may have been stored.
+// note records whether a write was slow. A write that has failed counts too, because the server may have stored it.
 func (l *lateStamps) note(step copies.Step, took, margin time.Duration, err error) {
 	// The rest of the margin is for the kubelet and the clocks.
-	if step.ChangesContent() && step.Key.Kind.HasKeys() && took > margin*3/5 {
+	slow := took > margin*3/5
+	stampsCopy := step.ChangesContent() && step.Key.Kind.HasKeys()
+	endsOldStamp := step.ChangesContent() || step.Action.Removes()
+	if stampsCopy && slow {
 		l.keys.Store(step.Key, nil)
-	} else if err == nil && (step.ChangesContent() || step.Action.Removes()) {
+	} else if endsOldStamp && err == nil {
 		l.keys.Delete(step.Key)
 	}
 }
 
 // isLate says whether a copy needs nothing but a new stamp: its write was slow, or somebody else has made it.
 func (l *lateStamps) isLate(step copies.Step) bool {
-	if step.Action != decide.None || step.Want == nil || step.Have == nil {
+	isCurrent := step.Action == decide.None && step.Want != nil && step.Have != nil
+	if !isCurrent {
 		return false
 	}
 	_, slow := l.keys.Load(step.Key)
 	return slow || step.Have.Unstamped
 }
 
-// owes is isLate for a namespace that may be written now.
-func (l *lateStamps) owes(ns *state.NamespacePlan, step copies.Step) bool {
+// needsStampNow says whether a copy is late and its namespace may be written now. It also forgets a copy whose
+// namespace the controller no longer manages.
+func (l *lateStamps) needsStampNow(ns *state.NamespacePlan, step copies.Step) bool {
 	if ns.Type == audience.Ignored {
 		l.keys.Delete(step.Key)
 	}

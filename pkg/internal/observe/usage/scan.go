@@ -26,36 +26,38 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// survey reads one cluster: first the copies, and then the pods.
-type survey struct {
+// podScan answers a Question for one cluster. It reads the copies first, and then the pods.
+type podScan struct {
 	Question
 	Cluster
 	report Report
-	// names are all under which a pod may have read the source.
+	// names has every name under which a pod may have read the source.
 	names sets.Set[string]
-	// past has those of them that the history lists.
+	// past has the names that the history lists.
 	past map[string]history.Name
-	// objects has what exists under those names.
+	// objects has the objects that exist under any of the names.
 	objects   map[object.Key]rotation.Named
 	workloads map[owner]*Workload
 	judge     rotation.Judge
-	// claims is read when the first pod has one.
+	// claims is read only once a pod with a PersistentVolumeClaim is found.
 	claims map[types.NamespacedName][]rotation.VolumeUse
-	// gone says of other sources whether they have ceased to be one.
-	gone map[string]bool
+	// withdrawn caches, by name, whether another source has been deleted or has lost its label.
+	withdrawn map[string]bool
 }
 
 type owner struct{ namespace, kind, name string }
 
-func (s *survey) run(ctx context.Context) Report {
-	s.objects, s.workloads, s.gone = map[object.Key]rotation.Named{}, map[owner]*Workload{}, map[string]bool{}
+func (s *podScan) run(ctx context.Context) Report {
+	s.objects = map[object.Key]rotation.Named{}
+	s.workloads = map[owner]*Workload{}
+	s.withdrawn = map[string]bool{}
 	if err := s.readCopies(ctx); err != nil {
-		s.gap("", "the copies", err)
+		s.addGap("", "the copies", err)
 		return s.report
 	}
 	if s.Kind.ID.HasKeys() {
 		s.judge = NewJudge(ctx, s.Client, s.Rules, nil)
-		s.report.unsettled = s.judge.Now.Before(s.lastChange().Add(s.Rules.Margin()))
+		s.report.tooSoon = s.judge.Now.Before(s.lastChange().Add(s.Rules.Margin()))
 		s.readPods(ctx)
 	}
 	for _, w := range s.workloads {
@@ -68,15 +70,15 @@ func (s *survey) run(ctx context.Context) Report {
 	return s.report
 }
 
-func (s *survey) gap(namespace, what string, err error) {
+func (s *podScan) addGap(namespace, what string, err error) {
 	s.report.Gaps = append(s.report.Gaps, gapOf(s.ID, namespace, what, err))
 }
 
-func (s *survey) deliveredAt() time.Time {
+func (s *podScan) deliveredAt() time.Time {
 	return ptr.Deref(s.Delivery.DeliveredAt, metav1.MicroTime{}).Time
 }
 
-func (s *survey) lastChange() time.Time {
+func (s *podScan) lastChange() time.Time {
 	last := s.deliveredAt()
 	for _, c := range s.report.Copies {
 		if c.ChangedAt.After(last) {
@@ -86,18 +88,22 @@ func (s *survey) lastChange() time.Time {
 	return last
 }
 
-// readCopies finds the copies by their marks, whatever name they have, and then reads all that has one of the names.
-func (s *survey) readCopies(ctx context.Context) error {
+// readCopies finds the copies by their marks, whatever they are called. It then reads every object that has one of
+// their names.
+func (s *podScan) readCopies(ctx context.Context) error {
 	api := s.Client.For(s.Kind)
 	s.names = sets.KeySet(s.past).Insert(s.Delivery.CopyNames...).Insert(s.Source.Name)
-	// No label can narrow this. A retained copy has none, and its name may have gone with an earlier Delivery.
+	// No label selector can narrow this list. A retained copy has no label, and the Delivery that knew its name may be
+	// gone.
 	_, err := api.EachMetadata(ctx, "", func(obj metav1.Object) {
 		marks := obj.GetAnnotations()
-		if s.wasRetained(marks) || (marks[v1alpha1.AnnotationSource] == s.Source.Path() && world.ReadMetadata(s.Kind, obj).IsCopy(s.HubID)) {
+		isCopy := marks[v1alpha1.AnnotationSource] == s.Source.Path() && world.ReadMetadata(s.Kind, obj).IsCopy(s.HubID)
+		if isCopy || s.wasRetained(marks) {
 			s.names.Insert(obj.GetName())
 		}
 	})
-	if !s.Kind.ID.HasKeys() && (errors.Is(err, kube.ErrNotServed) || apierrors.IsNotFound(err)) {
+	notServed := errors.Is(err, kube.ErrNotServed) || apierrors.IsNotFound(err)
+	if notServed && !s.Kind.ID.HasKeys() {
 		return nil // A member may lack a custom kind.
 	}
 	for name := range s.names {
@@ -109,11 +115,11 @@ func (s *survey) readCopies(ctx context.Context) error {
 	return err
 }
 
-func (s *survey) wasRetained(annotations map[string]string) bool {
+func (s *podScan) wasRetained(annotations map[string]string) bool {
 	return annotations[v1alpha1.AnnotationRetainedFrom] == s.Source.Path() && annotations[v1alpha1.AnnotationHub] == s.HubID
 }
 
-func (s *survey) addObject(ctx context.Context, obj kinds.Object) {
+func (s *podScan) addObject(ctx context.Context, obj kinds.Object) {
 	key, have := object.KeyOf(s.Kind.ID, obj), world.ReadObject(s.Kind, obj)
 	if have.IsEmptied() {
 		return
@@ -123,36 +129,40 @@ func (s *survey) addObject(ctx context.Context, obj kinds.Object) {
 		Object: &world.Object{Sum: have.Sum, Stamps: have.Stamps, HasOwnID: have.HasOwnID}, Created: obj.GetCreationTimestamp().Time,
 		IsSource: s.ID.IsHub() && key == s.Source,
 	}
-	retainedFrom, isCopy := have.Annotations[v1alpha1.AnnotationRetainedFrom], have.IsCopy(s.HubID)
+	isCopy := have.IsCopy(s.HubID)
+	releasedByThisHub := !isCopy && have.Annotations[v1alpha1.AnnotationHub] == s.HubID
+	retainedFrom := have.Annotations[v1alpha1.AnnotationRetainedFrom]
 	switch from := have.Source(key.Kind); {
 	case named.IsSource:
 	case isCopy && from == s.Source && s.HasPresentContent(s.ID, key, have):
 		named.Value = rotation.Current
 	case isCopy && (from == s.Source || s.isPredecessor(ctx, from.Path())):
 		named.Value = rotation.Old
-	case s.wasRetained(have.Annotations), !isCopy && have.Annotations[v1alpha1.AnnotationHub] == s.HubID && s.isPredecessor(ctx, retainedFrom):
+	case s.wasRetained(have.Annotations), releasedByThisHub && s.isPredecessor(ctx, retainedFrom):
 		named.Value = rotation.Retained
 	}
-	if s.objects[key] = named; named.Value != "" {
+	s.objects[key] = named
+	if named.Value != "" {
 		s.report.Copies = append(s.report.Copies, Copy{s.ID, key.Namespace, key.Name, named.Value, have.ChangedAt.Time()})
 	}
 }
 
-// isPredecessor is asked about the source of another copy that has one of the names. If that stood beside ours and has
-// gone, ours is likely to be the same credential under a new name. A source that cannot be read counts as gone.
-func (s *survey) isPredecessor(ctx context.Context, path string) bool {
+// isPredecessor is asked about another source, whose copy has one of our names. If that source was in the same
+// namespace as ours and has gone, ours is probably the same credential under a new name. A source that cannot be read
+// counts as gone.
+func (s *podScan) isPredecessor(ctx context.Context, path string) bool {
 	namespace, name, _ := strings.Cut(path, "/")
 	if namespace != s.Source.Namespace {
 		return false
 	}
-	if _, asked := s.gone[name]; !asked {
+	if _, asked := s.withdrawn[name]; !asked {
 		other, err := s.Hub.Metadata.Resource(s.Kind.Resource()).Namespace(namespace).Get(ctx, name, metav1.GetOptions{})
-		s.gone[name] = err != nil || source.Classify(s.Rules, s.Kind, other) != source.Marked
+		s.withdrawn[name] = err != nil || source.Classify(s.Rules, s.Kind, other) != source.Marked
 	}
-	return s.gone[name]
+	return s.withdrawn[name]
 }
 
-func (s *survey) readPods(ctx context.Context) {
+func (s *podScan) readPods(ctx context.Context) {
 	list := func(namespace string) error {
 		_, err := s.Client.Pods.EachMatching(ctx, namespace, metav1.ListOptions{FieldSelector: rotation.Unfinished}, func(pod *corev1.Pod) { s.addPod(ctx, pod) })
 		return err
@@ -161,16 +171,16 @@ func (s *survey) readPods(ctx context.Context) {
 	if apierrors.IsForbidden(err) && len(s.Namespaces) > 0 {
 		for _, namespace := range s.Namespaces {
 			if err := list(namespace); err != nil {
-				s.gap(namespace, "the pods", err)
+				s.addGap(namespace, "the pods", err)
 			}
 		}
 	} else if err != nil {
-		s.gap("", "the pods", err)
+		s.addGap("", "the pods", err)
 	}
 }
 
-// judgePod joins the verdicts on all references of a pod to one of the names.
-func (s *survey) judgePod(ctx context.Context, pod *corev1.Pod) (v rotation.Verdict) {
+// judgePod combines the verdicts on all of a pod's references to any of the names.
+func (s *podScan) judgePod(ctx context.Context, pod *corev1.Pod) (v rotation.Verdict) {
 	add := func(namespace string, use rotation.Use) {
 		if use.Kind != s.Kind.ID || !s.names.Has(use.Name.Name) {
 			return
@@ -190,7 +200,7 @@ func (s *survey) judgePod(ctx context.Context, pod *corev1.Pod) (v rotation.Verd
 	return v
 }
 
-func (s *survey) usesOfClaim(ctx context.Context, claim types.NamespacedName) []rotation.VolumeUse {
+func (s *podScan) usesOfClaim(ctx context.Context, claim types.NamespacedName) []rotation.VolumeUse {
 	if s.claims == nil && s.Kind.ID == kinds.Secrets {
 		s.claims = map[types.NamespacedName][]rotation.VolumeUse{}
 		_, err := s.Client.PersistentVolumes().Each(ctx, "", "", func(pv *corev1.PersistentVolume) {
@@ -199,13 +209,13 @@ func (s *survey) usesOfClaim(ctx context.Context, claim types.NamespacedName) []
 			}
 		})
 		if err != nil {
-			s.gap("", "the PersistentVolumes, which can name a copy,", err)
+			s.addGap("", "the PersistentVolumes, which can name a copy,", err)
 		}
 	}
 	return s.claims[claim]
 }
 
-func (s *survey) addPod(ctx context.Context, pod *corev1.Pod) {
+func (s *podScan) addPod(ctx context.Context, pod *corev1.Pod) {
 	v := s.judgePod(ctx, pod)
 	if v.Value == "" {
 		return
@@ -216,10 +226,23 @@ func (s *survey) addPod(ctx context.Context, pod *corev1.Pod) {
 		w = &Workload{Cluster: s.ID, Namespace: pod.Namespace, Kind: kind, Name: name}
 		s.workloads[owner{pod.Namespace, kind, name}] = w
 	}
-	*map[rotation.Value]*int{rotation.Current: &w.Pods.Current, rotation.Old: &w.Pods.Old, rotation.Unknown: &w.Pods.Unknown}[v.Value]++
+	switch v.Value {
+	case rotation.Current:
+		w.Pods.Current++
+	case rotation.Old:
+		w.Pods.Old++
+	default:
+		w.Pods.Unknown++
+	}
 	if pod.DeletionTimestamp != nil && v.Value != rotation.Current {
 		v = rotation.Verdict{Value: v.Value, Why: v.Why + ", and is still terminating"}
 	}
 	v = v.And(rotation.Verdict{Value: w.State, Why: w.Why, RestartFor: w.RestartFor, AwaitsCopy: w.AwaitsCopy})
 	w.State, w.Why, w.RestartFor, w.AwaitsCopy = v.Value, v.Why, v.RestartFor, v.AwaitsCopy
+}
+
+// EachPod visits the pods of a workload that have not finished.
+func EachPod(ctx context.Context, client *kube.Client, w *rotation.Workload, visit func(*corev1.Pod)) error {
+	_, err := client.Pods.EachMatching(ctx, w.Namespace, metav1.ListOptions{LabelSelector: w.Selector, FieldSelector: rotation.Unfinished}, visit)
+	return err
 }

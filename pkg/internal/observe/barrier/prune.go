@@ -13,14 +13,15 @@ import (
 // A source that vanishes may be about to come back, as with `kubectl replace --force`. Its copies therefore go only
 // once the prune delay is over, and a read shows that the source is still absent.
 
-// GoneFor is how long the world believes a confirmed absence. After that it is confirmed again if need be.
+// GoneFor is how long the world remembers that a source's absence was confirmed. If copies still name the source after
+// that, its absence is confirmed again.
 const GoneFor = time.Minute
 
-// ConfirmGone starts a source's prune delay, unless that is running. It may be called many times.
+// ConfirmGone starts a source's prune delay, unless the delay is already running. It may be called many times.
 func (b *Barrier) ConfirmGone(src object.Key) { b.startPruneTimer(src, b.rules.PruneDelay.Duration) }
 
-// KeepConfirming is for a source that is confirmed as gone, but whose object is still there. Nothing watches that
-// object, so it is read again before the answer lapses.
+// KeepConfirming is for a source that is confirmed as gone, but whose object still exists without the role label. No
+// watch covers such an object, so the barrier reads it again before GoneFor is over.
 func (b *Barrier) KeepConfirming(src object.Key) { b.startPruneTimer(src, GoneFor/3) }
 
 // startPruneTimer does nothing for a source whose timer has been started and not stopped, even if it has fired.
@@ -52,17 +53,17 @@ func (b *Barrier) restartPruneTimer(key object.Key, delay time.Duration) {
 	b.startPruneTimer(key, delay)
 }
 
-// collectAbsent adds a few of the sources whose prune delay is over, and leaves the others for the next
-// pass. Each takes a read, and a tenant can make any number of objects that name a source in the garden.
+// collectAbsent adds a few of the sources whose prune delay is over to the batch, and leaves the others for the next
+// pass. Each costs a read, and a tenant can make any number of objects that name a source in the garden.
 func (b *Barrier) collectAbsent(team string, batch *batch) {
-	const few = 16
+	const maxPerPass = 16
 	var later []object.Key
 	for key := range batch.teams[team].absent {
 		switch {
 		case b.world.Known(key).Source != nil:
 			// It came back just as its delay ended.
 			b.stopPruneTimer(key)
-		case len(batch.absent) < few:
+		case len(batch.absent) < maxPerPass:
 			batch.absent = append(batch.absent, key)
 		default:
 			later = append(later, key)
@@ -77,6 +78,7 @@ func (b *Barrier) collectAbsent(team string, batch *batch) {
 	b.workOf(team).absent.Insert(later...)
 }
 
+// readAbsent asks the server whether a source is really gone.
 func (b *Barrier) readAbsent(ctx context.Context, key object.Key, batch *batch) error {
 	switch src, unmarked, err := b.hub.Source(ctx, key); {
 	case errors.Is(err, kube.ErrNotServed):

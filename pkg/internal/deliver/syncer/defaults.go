@@ -14,8 +14,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// acceptDefaults says whether the server's reply differs from what it was sent only by fields that it
-// has added. If so, copies like the reply count as current from now on.
+// acceptDefaults says whether the server's reply differs from what was sent only by fields that the server has added.
+// If so, it records that copies like the reply count as current from now on.
 func (w copyWriter) acceptDefaults(step copies.Step, reply kinds.Object) bool {
 	content, _ := w.copies.Kind.Read(reply)
 	if step.Share == nil || !step.Want.Content.Within(content) {
@@ -25,9 +25,10 @@ func (w copyWriter) acceptDefaults(step copies.Step, reply kinds.Object) bool {
 	return true
 }
 
-// learnSetByServer is for a reply whose metadata is not what was sent. If the server has only given annotations values
-// of its own, as it does with a DaemonSet's count of changes, no write can alter them. They are recorded on the copy, so
-// that later leaders and the commands know. The next write drops the record, and so asks the server again.
+// learnSetByServer handles a reply whose metadata is not what was sent. The server may only have set some annotations
+// to values of its own, as it does with a DaemonSet's count of changes. No write can change those annotations, so their
+// keys are recorded on the copy, where later leaders and the commands find them. The next write drops that record, and
+// so tests the server again.
 func (w copyWriter) learnSetByServer(ctx context.Context, step copies.Step, reply kinds.Object, have *world.Object) error {
 	keys := copies.Overwritten(have, step.Want)
 	if len(keys) == 0 {
@@ -39,24 +40,34 @@ func (w copyWriter) learnSetByServer(ctx context.Context, step copies.Step, repl
 	marked.SetAnnotations(annotations)
 	stored, err := w.copies.API.PatchAnyVersion(ctx, reply, marked)
 	metrics.CountWrite(w.cluster.ID(), "patch", err)
-	if err == nil && !copies.HasMetadataOf(w.copies.Put(stored, have), step.Want) {
+	if err != nil {
+		return err
+	}
+	patched := w.copies.Put(stored, have)
+	if !copies.HasMetadataOf(patched, step.Want) {
 		return errAltered
 	}
-	return err
+	return nil
 }
 
-// differsByDefaultsOnly is for a copy that differs from a source which has not changed. Either somebody
-// has edited it, or the server has filled in fields, as it has to be asked again after a restart.
+// differsByDefaultsOnly is for a copy that differs from its source although the source has not changed. Either somebody
+// has edited the copy, or the server has filled in defaults. The controller forgets the defaults when it restarts, so
+// it finds out with a dry run.
 func (w copyWriter) differsByDefaultsOnly(ctx context.Context, step copies.Step, update kinds.Object) bool {
-	if w.newVersion || w.key.Kind.HasKeys() || step.Share == nil || !copies.HasMetadataOf(step.Have, step.Want) {
+	canHaveDefaults := !w.key.Kind.HasKeys() && step.Share != nil
+	if !canHaveDefaults || w.newVersion || !copies.HasMetadataOf(step.Have, step.Want) {
 		return false
 	}
 	reply, err := w.copies.API.DryRunUpdate(ctx, update)
-	return err == nil && world.ReadObject(w.copies.Kind, reply).Sum == step.Have.Sum && w.acceptDefaults(step, reply)
+	updateChangesNothing := err == nil && world.ReadObject(w.copies.Kind, reply).Sum == step.Have.Sum
+	if !updateChangesNothing {
+		return false
+	}
+	return w.acceptDefaults(step, reply)
 }
 
-// learnFilled ends a fight over a custom resource in which the other side only adds
-// fields that the source leaves out: it records them on the copy as not ours.
+// learnFilled is for a custom resource that another controller keeps changing. If that controller only adds fields
+// which the source leaves out, learnFilled records on the copy that those fields are not ours, and returns true.
 func (w copyWriter) learnFilled(ctx context.Context, step copies.Step) bool {
 	if step.Action != decide.Update || !w.key.Kind.Custom() {
 		return false
@@ -77,9 +88,9 @@ func (w copyWriter) learnFilled(ctx context.Context, step copies.Step) bool {
 	})
 	if apierrors.IsConflict(err) {
 		metrics.CountWrite(w.cluster.ID(), "patch", err)
-		return true // The other side has just written again. Another turn costs only a read.
+		return true // The other controller has just written again. Another try costs only a read.
 	}
-	if w.stored(ctx, step, "patch", stored, err) != nil {
+	if w.checkReply(ctx, step, "patch", stored, err) != nil {
 		return false
 	}
 	w.fights.settle(w.key)

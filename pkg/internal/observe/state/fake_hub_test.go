@@ -53,12 +53,12 @@ func newState(t *testing.T) *State {
 	return s
 }
 
-func pass(d time.Duration) {
+func elapse(d time.Duration) {
 	time.Sleep(d)
 	synctest.Wait()
 }
 
-// onChange is a queue that looks at each change at once, before the next can be made.
+// onChange is a schedule.Queue that handles each change at once, before the next change can be made.
 type onChange func(Change)
 
 func (f onChange) Add(c Change) { f(c) }
@@ -66,8 +66,9 @@ func (f onChange) Add(c Change) { f(c) }
 // latency is how long each read takes.
 const latency = 10 * time.Millisecond
 
-// hub is the reader of a running barrier. Its watch on sources is prompt, and that on Tenants never brings anything.
-type hub struct {
+// fakeHub is the barrier.Reader of a running barrier. Its watch on sources is prompt, and its watch on Tenants never
+// delivers anything.
+type fakeHub struct {
 	*testing.T
 	state   *State
 	watched *cache.Store[kinds.Object, *labelled]
@@ -76,7 +77,7 @@ type hub struct {
 	version int
 	tenants map[string]*v1alpha1.Tenant
 	sources map[object.Key]*corev1.Secret
-	// refused has the kinds of read that fail, and reads all that were made.
+	// refused names the kinds of read that fail. reads lists every read that was made.
 	refused string
 	reads   []string
 	// hanging, if set, is awaited by each read of a source.
@@ -87,12 +88,13 @@ type hub struct {
 	admitted int
 }
 
-// withHub has the tenants 0 to 99, and "0--a" and "0--b" below the first. Each takes only the role "db".
-func withHub(t *testing.T, test func(h *hub)) {
+// withHub runs a test on a hub with the tenants "0" to "99", and "0--a" and "0--b" below "0". Each tenant accepts only
+// the role "db".
+func withHub(t *testing.T, test func(h *fakeHub)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		s := newState(t)
-		h := &hub{T: t, state: s, tenants: map[string]*v1alpha1.Tenant{}, sources: map[object.Key]*corev1.Secret{}}
+		h := &fakeHub{T: t, state: s, tenants: map[string]*v1alpha1.Tenant{}, sources: map[object.Key]*corev1.Secret{}}
 		s.barrier = barrier.New(s.Rules(), sourceWriter{s}, h)
 		h.watched = s.newSourceStore(secrets, nil, nil)
 		s.Hub.Namespaces.Put(&corev1.Namespace{ObjectMeta: h.meta("garden")})
@@ -111,30 +113,31 @@ func withHub(t *testing.T, test func(h *hub)) {
 	})
 }
 
-func (h *hub) do(f func()) {
+func (h *fakeHub) do(f func()) {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	f()
 }
 
-func (h *hub) meta(name string) metav1.ObjectMeta {
+func (h *fakeHub) meta(name string) metav1.ObjectMeta {
 	h.version++
 	return metav1.ObjectMeta{Name: name, UID: types.UID(name), ResourceVersion: strconv.Itoa(h.version)}
 }
 
 // setTenant changes a Tenant on the server alone.
-func (h *hub) setTenant(name, role string, labels map[string]string) *v1alpha1.Tenant {
+func (h *fakeHub) setTenant(name, role string, labels map[string]string) *v1alpha1.Tenant {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	t := &v1alpha1.Tenant{ObjectMeta: h.meta(name), Spec: v1alpha1.TenantSpec{Roles: []string{role}}}
 	if parent, _, selfMade := strings.Cut(name, "--"); selfMade {
 		t.Spec.Parent = parent
 	}
-	t.Labels, h.tenants[name] = labels, t
+	t.Labels = labels
+	h.tenants[name] = t
 	return t
 }
 
-func (h *hub) addTenant(name string) {
+func (h *fakeHub) addTenant(name string) {
 	h.state.tenants.Put(h.setTenant(name, "db", nil))
 	ns := &corev1.Namespace{ObjectMeta: h.meta("tenant-" + name)}
 	ns.Labels, ns.Annotations = map[string]string{v1alpha1.LabelTenant: name}, map[string]string{v1alpha1.AnnotationTenantUID: name}
@@ -146,7 +149,7 @@ func keyOf(namespace string) object.Key {
 }
 
 // share writes the source "db" of a namespace, for the tenants that a selector matches.
-func (h *hub) share(namespace, value, tenants string) {
+func (h *fakeHub) share(namespace, value, tenants string) {
 	obj := &corev1.Secret{Data: map[string][]byte{"value": []byte(value)}}
 	h.do(func() {
 		obj.ObjectMeta = h.meta("db")
@@ -159,16 +162,19 @@ func (h *hub) share(namespace, value, tenants string) {
 	h.watched.Put(obj)
 }
 
-func (h *hub) unshare(namespace string) {
+func (h *fakeHub) unshare(namespace string) {
 	var version string
-	h.do(func() { version = h.sources[keyOf(namespace)].ResourceVersion; delete(h.sources, keyOf(namespace)) })
+	h.do(func() {
+		version = h.sources[keyOf(namespace)].ResourceVersion
+		delete(h.sources, keyOf(namespace))
+	})
 	h.watched.Forget(cacheKey(keyOf(namespace)), version)
 }
 
-func (h *hub) refuse(reads string) { h.do(func() { h.refused = reads }) }
+func (h *fakeHub) refuse(reads string) { h.do(func() { h.refused = reads }) }
 
-// read answers at once, and takes its time to return.
-func (h *hub) read(kind, detail string, answer func()) (err error) {
+// read works out its answer at once, but returns only after the latency. The answer may be stale by then.
+func (h *fakeHub) read(kind, detail string, answer func()) (err error) {
 	h.do(func() {
 		h.reads = append(h.reads, kind+detail)
 		if strings.Contains(h.refused, kind) {
@@ -181,7 +187,7 @@ func (h *hub) read(kind, detail string, answer func()) (err error) {
 	return err
 }
 
-func (h *hub) Source(_ context.Context, key object.Key) (src *source.Source, _ metav1.Object, err error) {
+func (h *fakeHub) Source(_ context.Context, key object.Key) (src *source.Source, _ metav1.Object, err error) {
 	if h.hanging != nil {
 		<-h.hanging
 	}
@@ -193,7 +199,7 @@ func (h *hub) Source(_ context.Context, key object.Key) (src *source.Source, _ m
 	return src, nil, err
 }
 
-func (h *hub) CatchUp(context.Context) error {
+func (h *fakeHub) CatchUp(context.Context) error {
 	var tenants []*v1alpha1.Tenant
 	err := h.read("list", "", func() {
 		for _, t := range h.tenants {
@@ -206,7 +212,7 @@ func (h *hub) CatchUp(context.Context) error {
 	return err
 }
 
-func (h *hub) Unchanged(_ context.Context, objects barrier.Dependencies) (same bool, err error) {
+func (h *fakeHub) Unchanged(_ context.Context, objects barrier.Dependencies) (same bool, err error) {
 	err = h.read("get", fmt.Sprintf("(%d)", objects.Len()), func() {
 		same = objects.Members == nil || maps.Equal(objects.Members, h.members)
 		for name, version := range objects.Tenants {
@@ -216,20 +222,20 @@ func (h *hub) Unchanged(_ context.Context, objects barrier.Dependencies) (same b
 	return same, err
 }
 
-func (h *hub) RereadNamespace(context.Context, string) error {
+func (h *fakeHub) RereadNamespace(context.Context, string) error {
 	return h.read("namespace", "", func() {})
 }
 
-func (*hub) Complete(object.Key) bool { return true }
+func (*fakeHub) Complete(object.Key) bool { return true }
 
 // settle waits for the barrier, and returns the reads since the last call.
-func (h *hub) settle() (reads string) {
-	pass(time.Second / 2)
+func (h *fakeHub) settle() (reads string) {
+	elapse(time.Second / 2)
 	h.do(func() { reads, h.reads = strings.Join(h.reads, " "), nil })
 	return reads
 }
 
-func (h *hub) hasRead(want string) {
+func (h *fakeHub) hasRead(want string) {
 	h.Helper()
 	if got := h.settle(); got != want {
 		h.Errorf("the barrier read [%s], want [%s]", got, want)
@@ -237,7 +243,7 @@ func (h *hub) hasRead(want string) {
 }
 
 // due returns the value that would be written for a tenant now, or "unconfirmed", or nothing.
-func (h *hub) due(tenant string) (value string) {
+func (h *fakeHub) due(tenant string) (value string) {
 	v := h.state.Hub.view()
 	defer v.close()
 	switch step := v.Decide(v.target("tenant-"+tenant), keyOf("").Local(), nil); {
@@ -250,15 +256,15 @@ func (h *hub) due(tenant string) (value string) {
 	}
 }
 
-func (h *hub) gets(tenant, want string) {
+func (h *fakeHub) gets(tenant, want string) {
 	h.Helper()
 	if got := h.due(tenant); got != want {
 		h.Errorf("tenant %s gets %q, want %q", tenant, got, want)
 	}
 }
 
-// neverGets looks at the world after each of its changes.
-func (h *hub) neverGets(tenant, value string) {
+// neverGets fails the test if, after any change to the world, the value would be written for the tenant.
+func (h *fakeHub) neverGets(tenant, value string) {
 	h.state.Subscribe(h.Context(), onChange(func(Change) {
 		if h.due(tenant) == value {
 			h.Errorf("tenant %s gets %q", tenant, value)
@@ -266,7 +272,7 @@ func (h *hub) neverGets(tenant, value string) {
 	}))
 }
 
-func (h *hub) isGone(want bool) {
+func (h *fakeHub) isGone(want bool) {
 	const namespace = "garden"
 	h.Helper()
 	h.state.guard.RLock()

@@ -21,8 +21,8 @@ func (s *Store[T, V]) CatchUp(ctx context.Context) error {
 	return err
 }
 
-// runRelists repeats a CatchUp that has failed. Only a list that works makes the store healthy
-// again, and neither the caller nor an unbroken watch has a reason to make one.
+// runRelists repeats a CatchUp that has failed. Only a successful list makes the store healthy again. The caller of
+// CatchUp may never ask again, and the watch loop lists only after its watch has broken.
 func (s *Store[T, V]) runRelists(ctx context.Context) {
 	for s.relist.Await(ctx) {
 		for pause := schedule.ReadBackoff(); schedule.Sleep(ctx, pause.Step()) && s.Health().ListErr != nil; {
@@ -32,17 +32,17 @@ func (s *Store[T, V]) runRelists(ctx context.Context) {
 }
 
 func (s *Store[T, V]) catchUp(ctx context.Context) error {
-	return s.listing(ctx, func() error {
+	return s.trackList(ctx, func() error {
 		same, restored, err := s.compare(ctx)
 		if same || err != nil {
 			return err
 		}
-		return s.reload(ctx, reload{everything: restored})
+		return s.reload(ctx, reloadScope{everything: restored})
 	})
 }
 
-// listing runs a list, and records its outcome in the store's health.
-func (s *Store[T, V]) listing(ctx context.Context, list func() error) error {
+// trackList runs a list, and records its outcome in the store's health.
+func (s *Store[T, V]) trackList(ctx context.Context, list func() error) error {
 	began := time.Now()
 	err := list()
 	if ctx.Err() == nil {
@@ -54,14 +54,14 @@ func (s *Store[T, V]) listing(ctx context.Context, list func() error) error {
 	return nil
 }
 
-// compare holds the store against a list of metadata. It compares every object, and not just the
-// list's version, because a restored server may have reached our version again with other changes.
+// compare checks the store against a list of metadata. It compares every object, and not just the list's version,
+// because a restored server may have reached our version again with other changes.
 func (s *Store[T, V]) compare(ctx context.Context) (same, restored bool, err error) {
 	var highest string
 	var restores int
 	s.Lock.Read(func() { highest, restores = s.highestVersion, s.restores })
 
-	// Past this many differences the watch is not about to settle them, and remembering more only takes memory.
+	// With this many differences the watch is far behind and a reload is needed anyway, so more are not remembered.
 	const manyDifferences = 1000
 	matching, differing := sets.Set[Key]{}, map[Key]string{}
 	version, err := s.eachMetadata(ctx, func(obj metav1.Object) {
@@ -71,19 +71,24 @@ func (s *Store[T, V]) compare(ctx context.Context) (same, restored bool, err err
 			case have == obj.GetResourceVersion():
 				matching.Insert(key)
 			case have == "" && s.isOverflowed(key.Namespace):
+				// The object was left out on purpose.
 			case len(differing) < manyDifferences:
 				differing[key] = obj.GetResourceVersion()
 			}
 		})
 	})
-	if err != nil || Newer(highest, version) {
-		return false, err == nil, err
+	if err != nil {
+		return false, false, err
+	}
+	if Newer(highest, version) {
+		return false, true, nil
 	}
 	s.write(func() {
-		same = restores == s.restores && len(differing) < manyDifferences && s.agrees(matching, differing, version)
+		listIsUsable := restores == s.restores && len(differing) < manyDifferences
+		same = listIsUsable && s.agreesWithList(matching, differing, version)
 		if same {
 			s.advance(version)
-			// Objects that were left out may have gone unseen.
+			// Objects that were left out may have been deleted, which the comparison cannot show.
 			s.retryAllOverflowed()
 		}
 	})
@@ -105,25 +110,18 @@ func (s *Store[T, V]) eachMetadata(ctx context.Context, visit func(metav1.Object
 	return list.ResourceVersion, nil
 }
 
-// agrees says whether the store differs from a list only by changes that came after it.
-func (s *Store[T, V]) agrees(matching sets.Set[Key], differing map[Key]string, version string) bool {
+// agreesWithList says whether the store differs from a list only by changes that came after the list.
+func (s *Store[T, V]) agreesWithList(matching sets.Set[Key], differing map[Key]string, version string) bool {
 	for key, listed := range differing {
 		if have := s.versionOf(key); have != listed && !Newer(have, version) {
 			return false
 		}
 	}
 	for key, have := range s.versions {
-		if !matching.Has(key) && differing[key] == "" && !Newer(have, version) {
+		inList := matching.Has(key) || differing[key] != ""
+		if !inList && !Newer(have, version) {
 			return false
 		}
 	}
 	return true
-}
-
-func (s *Store[T, V]) advance(version string) {
-	s.saw(version)
-	if Newer(version, s.lastVersion) {
-		s.lastVersion = version
-		s.forgotten.passed(version)
-	}
 }

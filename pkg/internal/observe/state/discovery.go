@@ -26,25 +26,27 @@ const (
 	rediscoverGap   = time.Second
 )
 
-// kindFollower keeps a cluster's stores in line with the kinds that it serves, and with their versions.
+// kindFollower starts and stops a cluster's stores as the cluster begins or ceases to serve a kind, or changes the
+// version that it serves.
 type kindFollower struct {
 	*Cluster
-	// again is sent when discovery may have something new to say.
-	again schedule.Signal
-	// undiscovered has the kinds that may or may not exist, each with the function that ends its outage.
+	// rediscover is sent when the answer of discovery may have changed.
+	rediscover schedule.Signal
+	// undiscovered has the kinds whose API group does not answer discovery, each with the function that ends its
+	// outage.
 	undiscovered map[kinds.ID]context.CancelFunc
-	// complaint is what was last logged about missing kinds.
-	complaint string
+	// lastLogged is the last error about missing kinds that was logged, so that it is not logged again.
+	lastLogged string
 }
 
 // followKinds starts watching the kinds that are copied. If that works, it follows them until ctx ends.
 func (c *Cluster) followKinds(ctx context.Context) error {
-	f := &kindFollower{Cluster: c, again: schedule.NewSignal(), undiscovered: map[kinds.ID]context.CancelFunc{}}
-	// A member follows the hub's kinds, and every change of those also changes their visibility.
+	f := &kindFollower{Cluster: c, rediscover: schedule.NewSignal(), undiscovered: map[kinds.ID]context.CancelFunc{}}
+	// A member copies the kinds that the hub serves. Every change to those kinds is reported as a WatchHealthChanged.
 	if !c.ID().IsHub() {
 		c.state.Follow(ctx, func(change Change) {
 			if change.Cluster.IsHub() {
-				f.again.Send()
+				f.rediscover.Send()
 			}
 		}, WatchHealthChanged)
 	}
@@ -64,11 +66,12 @@ func (f *kindFollower) run(ctx context.Context, complete bool) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-f.again:
+		case <-f.rediscover:
 		case <-due:
 		}
 		var err error
-		if complete, err = f.discover(ctx); err != nil && ctx.Err() == nil {
+		complete, err = f.discover(ctx)
+		if err != nil && ctx.Err() == nil {
 			logr.FromContextOrDiscard(ctx).Error(err, "Cannot learn which kinds the cluster serves")
 		}
 	}
@@ -88,7 +91,7 @@ func (f *kindFollower) discover(ctx context.Context) (complete bool, err error) 
 		}
 	}
 	for id, old := range running {
-		// A kind whose API group is silent has not been shown to be gone. Its stores say whether it can be seen.
+		// If its API group does not answer, the kind may still exist. Its stores keep running, and report any outage.
 		if _, served := found[id]; !served && !catalog.Silent(string(id)) {
 			f.remove(old)
 		}
@@ -96,9 +99,9 @@ func (f *kindFollower) discover(ctx context.Context) (complete bool, err error) 
 	f.noteUndiscovered(ctx, catalog)
 
 	if err := errors.Join(missing...); err == nil {
-		f.complaint = ""
-	} else if err.Error() != f.complaint {
-		f.complaint = err.Error()
+		f.lastLogged = ""
+	} else if err.Error() != f.lastLogged {
+		f.lastLogged = err.Error()
 		logr.FromContextOrDiscard(ctx).Error(err, "A kind is not copied until the cluster serves it")
 	}
 	return len(missing) == 0, nil
@@ -110,24 +113,28 @@ func (f *kindFollower) resolve(catalog kube.Catalog) (found map[kinds.ID]kinds.K
 	}
 	found = f.state.Kinds()
 	for _, id := range slices.Sorted(maps.Keys(found)) {
-		var err error
-		if found[id], err = catalog.Counterpart(found[id]); err != nil {
+		here, err := catalog.Counterpart(found[id])
+		if err != nil {
 			delete(found, id)
 			missing = append(missing, err)
+			continue
 		}
+		found[id] = here
 	}
 	return found, missing
 }
 
-// noteUndiscovered makes the kinds unobserved that have no stores only because their API group is silent.
+// noteUndiscovered reports a kind as unobserved if it has no stores only because its API group does not answer.
 func (f *kindFollower) noteUndiscovered(ctx context.Context, catalog kube.Catalog) {
 	for _, spelled := range f.state.Rules().Kinds {
 		id := kinds.ID(strings.ToLower(spelled))
-		switch end, silent := f.undiscovered[id], catalog.Silent(spelled) && f.Copies(id) == nil; {
+		end := f.undiscovered[id]
+		silent := catalog.Silent(spelled) && f.Copies(id) == nil
+		switch {
 		case silent && end == nil:
 			outage, end := context.WithCancel(ctx) //nolint:gosec // It is kept, and called when the group answers.
 			f.undiscovered[id] = end
-			f.Watch(outage, id, undiscovered{time.Now()})
+			f.Watch(outage, id, undiscoveredStore{time.Now()})
 		case !silent && end != nil:
 			end()
 			delete(f.undiscovered, id)
@@ -135,8 +142,8 @@ func (f *kindFollower) noteUndiscovered(ctx context.Context, catalog kube.Catalo
 	}
 }
 
-// start watches a kind, in place of old if that is not nil. The kind is unobserved from before old
-// stops until all has been listed again, so nothing is written from half a picture.
+// start watches a kind, in place of old if that is not nil. The kind counts as unobserved from before old stops until
+// everything has been listed again, so nothing is written on the basis of an incomplete cache.
 func (f *kindFollower) start(ctx context.Context, kind kinds.Kind, old *Copies) {
 	s, ofKind := f.state, f.newCopies(kind)
 	stores := []Store{ofKind.store}
@@ -155,7 +162,7 @@ func (f *kindFollower) start(ctx context.Context, kind kinds.Kind, old *Copies) 
 		ofKind.monitor.strict = true
 		ofKind.monitor.onFailure = func() {
 			f.guard.Write(func() { f.contents.Defaults.Forget(kind.ID) })
-			f.again.Send()
+			f.rediscover.Send()
 		}
 	}
 	ofKind.monitor.start(ctx)
@@ -164,7 +171,10 @@ func (f *kindFollower) start(ctx context.Context, kind kinds.Kind, old *Copies) 
 	}
 
 	var running sync.WaitGroup
-	ofKind.stop = func() { cancel(); running.Wait() }
+	ofKind.stop = func() {
+		cancel()
+		running.Wait()
+	}
 	f.guard.Write(func() { f.byKind[kind.ID] = ofKind })
 	if f.ID().IsHub() {
 		s.guard.Write(func() {
@@ -181,7 +191,10 @@ func (f *kindFollower) start(ctx context.Context, kind kinds.Kind, old *Copies) 
 		// The sources come first, because they say which copies are expected.
 		if ofKind.sources != nil {
 			running.Go(func() { ofKind.sources.Run(ctx) })
-			if !schedule.Await(ctx, ofKind.sources.Listed()) || !schedule.Retry(ctx, "Sources are held until Tenants and namespaces can be read", s.barrier.Flush) {
+			if !schedule.Await(ctx, ofKind.sources.Listed()) {
+				return
+			}
+			if !schedule.Retry(ctx, "Sources are held until Tenants and namespaces can be read", s.barrier.Flush) {
 				return
 			}
 		}
@@ -189,7 +202,7 @@ func (f *kindFollower) start(ctx context.Context, kind kinds.Kind, old *Copies) 
 	})
 }
 
-// remove is for a kind that is no longer served, and that therefore has neither sources nor copies.
+// remove stops watching a kind that is no longer served, and forgets its sources and copies.
 func (f *kindFollower) remove(old *Copies) {
 	s, id := f.state, old.Kind.ID
 	if f.ID().IsHub() {
@@ -204,7 +217,7 @@ func (f *kindFollower) remove(old *Copies) {
 	s.changes.Publish(Change{Type: EverythingChanged})
 }
 
-// sourceStore is nil if c is, or if the kind has no sources.
+// sourceStore returns nil if c is nil, or if the kind has no sources.
 func (c *Copies) sourceStore() *cache.Store[kinds.Object, *labelled] {
 	if c == nil {
 		return nil
@@ -219,8 +232,8 @@ func (s *State) Kinds() map[kinds.ID]kinds.Kind {
 	return maps.Clone(s.world.Kinds)
 }
 
-// awaitFirstLists gives the cluster's stores a moment to be filled, or to fail. Going ahead
-// without one is safe, but has every namespace planned once more when it arrives.
+// awaitFirstLists gives the cluster's stores a moment to be filled, or to fail. Going ahead without a store is safe,
+// but every namespace is then planned once more when that store has been filled.
 func (c *Cluster) awaitFirstLists(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, firstListPatience)
 	defer cancel()
@@ -233,12 +246,12 @@ func (c *Cluster) awaitFirstLists(ctx context.Context) {
 	}
 }
 
-// undiscovered stands in for the store of a kind whose API group is silent.
-type undiscovered struct{ since time.Time }
+// undiscoveredStore is a placeholder for the store of a kind whose API group does not answer. It is never healthy.
+type undiscoveredStore struct{ since time.Time }
 
-func (u undiscovered) Health() cache.Health {
+func (u undiscoveredStore) Health() cache.Health {
 	return cache.Health{Since: u.since, ListErr: kube.ErrUndiscovered}
 }
-func (undiscovered) OnHealthChange(func())  {}
-func (undiscovered) Overflowed(string) bool { return false }
-func (undiscovered) Run(context.Context)    {}
+func (undiscoveredStore) OnHealthChange(func())  {}
+func (undiscoveredStore) Overflowed(string) bool { return false }
+func (undiscoveredStore) Run(context.Context)    {}
