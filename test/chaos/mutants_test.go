@@ -40,7 +40,7 @@ var mutants = []mutant{
 		"return t.Status.Protected || (", "return false && t.Status.Protected || false && (",
 	},
 	{
-		"raises without waiting for the room", ruleWithinBudget, "overlap", "pkg/internal/decide/budget/steps.go",
+		"raises without waiting for the room", ruleWithinBudget, "overlap", "pkg/internal/decide/budget/raises.go",
 		"b != nil && fits; b = b.from {", "b != nil && fits && false; b = b.from {",
 	},
 	{
@@ -49,10 +49,10 @@ var mutants = []mutant{
 	},
 	{
 		"withdraws access when the tree breaks", ruleAccess, "", "pkg/internal/decide/copies/access.go",
-		"[v1alpha1.LabelAccess]) >= 0 {", "[v1alpha1.LabelAccess]) >= -1 {",
+		"[v1alpha1.LabelAccess]) >= 0", "[v1alpha1.LabelAccess]) >= -1",
 	},
 	{
-		"drops a team's own pull secret", rulePullSecrets, "", "pkg/internal/decide/copies/pull.go",
+		"drops a team's own pull secret", rulePullSecrets, "", "pkg/internal/decide/copies/pull_secrets.go",
 		"mergeLists(account.PullSecrets, account.Added, step.Added)", "mergeLists(account.PullSecrets, account.PullSecrets, step.Added)",
 	},
 	{
@@ -85,15 +85,15 @@ var mutants = []mutant{
 	},
 	{
 		"is a wave ahead", ruleWaves, "incident", "pkg/internal/decide/copies/waves.go",
-		"max(audience.WaveOf(t, src), 1) <= g.Open)", "max(audience.WaveOf(t, src), 1) <= g.Open+1)",
+		"max(audience.WaveOf(t, src), 1) <= g.Open", "max(audience.WaveOf(t, src), 1) <= g.Open+1",
 	},
 	{
 		"overlooks old pods", ruleUnused, "", "pkg/internal/observe/usage/usage.go",
 		"if w.State != rotation.Current {", "if w.State == rotation.Unknown {",
 	},
 	{
-		"forgets a failure when the canary stops", ruleWaves, "incident", "pkg/internal/decide/rotation/trial.go",
-		"failure.WellSince, troubled = time.Time{}, true", "if troubled = true; slices.ContainsFunc(users, func(u User) bool { return u.UserID == failure.UserID && u.State == Skipped }) { continue }",
+		"forgets a failure when the canary stops", ruleWaves, "incident", "pkg/internal/decide/rotation/evidence.go",
+		"failure.WellSince = time.Time{}\n\t\t\tstillFailing = true", "if stillFailing = true; slices.ContainsFunc(users, func(u User) bool { return u.UserID == failure.UserID && u.State == Skipped }) { continue }",
 	},
 	{
 		"makes a missing copy from the source", ruleWaves, "incident", "pkg/internal/decide/copies/waves.go",
@@ -104,7 +104,7 @@ var mutants = []mutant{
 		"keepsTrial: g.Open == 0}", "keepsTrial: true}",
 	},
 	{
-		"overlooks an exit in the soak", ruleWaves, "incident", "pkg/internal/decide/rotation/health.go",
+		"overlooks an exit in the soak", ruleWaves, "incident", "pkg/internal/decide/rotation/workload_evidence.go",
 		"case !u.HasTrial:\n\t\treturn Status{}", "case !u.HasTrial || u.State != Failed:\n\t\treturn Status{}",
 	},
 	{
@@ -112,8 +112,8 @@ var mutants = []mutant{
 		"case !f.Soaked:", "case !f.Soaked && false:",
 	},
 	{
-		"overlooks a hand edit", ruleUnused, "incident", "pkg/internal/model/world/writers.go",
-		"!written.IsZero() && at > o.ChangedAt &&", "false && at > o.ChangedAt &&",
+		"overlooks a hand edit", ruleUnused, "incident", "pkg/internal/model/world/managed_fields.go",
+		"|| neverStamped {", "|| neverStamped || true {",
 	},
 	{
 		"overlooks a former member", ruleUnused, "forget", "pkg/internal/observe/usage/usage.go",

@@ -59,8 +59,8 @@ const (
 // left out on purpose, where losing one would otherwise hold the object.
 const AnnotationUnset = Prefix + "unset"
 
-// AnnotationReuseValues is read on a Tenant that says ValueReused. With the word from that message, the tenant gets
-// generated values that its name has had before.
+// AnnotationReuseValues is read on a Tenant whose Ready condition has the reason ValueReused. Set to the value that the
+// message gives, it lets the tenant have generated values that its name has had before.
 const AnnotationReuseValues = Prefix + "reuse-values"
 
 // AnnotationEpoch is read on a Tenant. Changing it gives that tenant alone new generated values.
@@ -100,14 +100,13 @@ const (
 	AnnotationSource = Prefix + "source"
 	// AnnotationID is a copy's own "<namespace>/<name>"; it tells a copy from a clone of one.
 	AnnotationID = Prefix + "id"
-	// AnnotationKind is a copy's own resource, such as "secrets". It tells a copy from an object of
-	// another kind that an operator has derived from one. A copy may lack it.
+	// AnnotationKind is a copy's own resource, such as "secrets". It tells a copy from an object of another kind that an
+	// operator has derived from one. A copy that an early release has stored lacks it until its next write.
 	AnnotationKind = Prefix + "kind"
-	// AnnotationSourceNamespaceUID is the UID of the namespace in which a
-	// copy's source, or a self-made Tenant's Subtenant, stood.
+	// AnnotationSourceNamespaceUID is the UID of the namespace that a copy's source, or a self-made Tenant's Subtenant,
+	// was in.
 	AnnotationSourceNamespaceUID = Prefix + "source-namespace-uid"
-	// AnnotationSourceTenant names the tenant in whose namespace a copy's
-	// source stood. A copy from the garden has none.
+	// AnnotationSourceTenant names the tenant whose namespace a copy's source was in. A copy from the garden has none.
 	AnnotationSourceTenant = Prefix + "source-tenant"
 	// AnnotationShare is on the copy of a protected source. It is a dot and the suffix of the share that made it. A copy may lack it.
 	AnnotationShare = Prefix + "share"
@@ -119,15 +118,15 @@ const (
 	// AnnotationKeysChangedAt is on a copy of which only some keys last changed. It has "<key>=<time>" for those that
 	// have changed by themselves, and "*=<time>" for all others, separated by commas.
 	AnnotationKeysChangedAt = Prefix + "keys-changed-at"
-	// AnnotationChange says how that content came: "updated" in place of other content, "replaced" if the copy has
-	// ever taken the place of an immutable one, or "adopted" with an object that had it already. It is absent from a
-	// copy that has the content with which it was created.
+	// AnnotationChange says how a copy got its present content: "updated" in place of other content, "replaced" if the
+	// copy has ever taken the place of an immutable one, or "adopted" with an object that had it already. It is absent
+	// from a copy that has the content with which it was created.
 	AnnotationChange = Prefix + "change"
 	// AnnotationRecord is on a Delivery. It names the Secret that holds the record of its source's rotation.
 	AnnotationRecord = Prefix + "record"
 	// AnnotationRemembered is on a Delivery. It lists those annotations of its source whose loss holds the source.
 	AnnotationRemembered = Prefix + "remembered"
-	// AnnotationRecordOf is on that Secret. It is "<resource>/<name>" of the source.
+	// AnnotationRecordOf is on the Secret that holds the record of a rotation. It is "<resource>/<name>" of the source.
 	AnnotationRecordOf = Prefix + "record-of"
 	// AnnotationRestartedFor is on a workload's pod template. It is the AnnotationChangedAt of the last restart.
 	AnnotationRestartedFor = Prefix + "restarted-for"

@@ -1,7 +1,7 @@
 package v1alpha1
 
-// AnnotationRefresh has a VaultSecret's path read at once, whenever it gets a
-// new value. For a dynamic path that issues a new credential.
+// AnnotationRefresh is read on a VaultSecret. Each new value makes the controller read the path at once. For a dynamic
+// path that issues a new credential.
 const AnnotationRefresh = Prefix + "refresh"
 
 // VaultPrefix starts the marks on the Secrets that a VaultSecret writes. They never reach a copy.

@@ -1,6 +1,6 @@
 package decide
 
-// Action is what a step does.
+// Action is what a step does to a copy, a namespace or a Tenant.
 type Action int
 
 const (

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/decidetest"
 )
 
 // Every run draws the same forests. The command line wins: -rapid.seed=0 draws new ones.
@@ -44,7 +45,7 @@ type node struct {
 }
 
 func (n node) tenant() *v1alpha1.Tenant {
-	t := tenantWith(n.Name, v1alpha1.TenantSpec{Parent: n.Parent, Roles: n.Roles})
+	t := decidetest.TenantWith(n.Name, v1alpha1.TenantSpec{Parent: n.Parent, Roles: n.Roles})
 	if n.Tier != "" {
 		t.Labels = map[string]string{"tier": n.Tier}
 	}
@@ -52,7 +53,7 @@ func (n node) tenant() *v1alpha1.Tenant {
 		t.Spec.NamespaceMetadata.Labels = map[string]string{"team": n.Team}
 	}
 	if n.Grants {
-		t.Spec.Access = grantOf("view", v1alpha1.Subject{Kind: "Group", Name: n.Name})
+		t.Spec.Access = decidetest.GrantOf("view", v1alpha1.Subject{Kind: "Group", Name: n.Name})
 	}
 	return t
 }
@@ -60,7 +61,7 @@ func (n node) tenant() *v1alpha1.Tenant {
 // forest is a random input, and a second reading of the rules that shares no code with the planner.
 type forest struct {
 	Nodes   []node
-	Sources []sourceSpec
+	Sources []decidetest.SourceSpec
 }
 
 func drawNode(t *rapid.T, name string, parents []string) node {
@@ -78,29 +79,29 @@ var someForest = rapid.Custom(func(t *rapid.T) (f forest) {
 		places = slices.Insert(places, 0, f.Nodes[i].Name)
 	}
 	slices.Reverse(places)
-	f.Sources = rapid.SliceOfNDistinct(rapid.Custom(func(t *rapid.T) sourceSpec {
-		o := sourceSpec{
+	f.Sources = rapid.SliceOfNDistinct(rapid.Custom(func(t *rapid.T) decidetest.SourceSpec {
+		o := decidetest.SourceSpec{
 			Sharer: rapid.SampledFrom(places).Draw(t, "sharer"), Name: someName.Draw(t, "name"), Role: someRole.Draw(t, "role"),
 			Audience: someAudience.Draw(t, "audience"), Rename: rapid.OneOf(rapid.Just(""), someName).Draw(t, "rename"),
 		}
 		o.Required = o.Sharer == "" && rapid.Bool().Draw(t, "required")
 		return o
-	}), 2, 12, sourceSpec.path).Draw(t, "sources")
+	}), 2, 12, decidetest.SourceSpec.Path).Draw(t, "sources")
 	return f
 })
 
-func (f forest) unapplied() simulation {
-	p := newSimulation()
+func (f forest) unapplied() decidetest.Simulation {
+	p := decidetest.NewSimulation()
 	for _, n := range f.Nodes {
-		p.World.Tree.SetTenant(n.tenant())
+		p.Tree.SetTenant(n.tenant())
 	}
-	p.share(f.Sources...)
+	p.Share(f.Sources...)
 	return p
 }
 
-func (f forest) settled() simulation {
+func (f forest) settled() decidetest.Simulation {
 	p := f.unapplied()
-	p.apply()
+	p.Apply()
 	return p
 }
 
@@ -147,7 +148,7 @@ func (f forest) mergedLabels(tenant, key string, value func(node) string) labels
 
 func (n node) refuses(role string) bool { return n.Roles != nil && !slices.Contains(n.Roles, role) }
 
-func (f forest) entitled(tenant string, o sourceSpec) bool {
+func (f forest) entitled(tenant string, o decidetest.SourceSpec) bool {
 	way := f.below(o.Sharer, tenant)
 	if len(way) == 0 || !o.Required && slices.ContainsFunc(way, func(n node) bool { return n.refuses(o.Role) }) {
 		return false
@@ -156,14 +157,14 @@ func (f forest) entitled(tenant string, o sourceSpec) bool {
 	return o.Audience == "*" || err == nil && audience.Matches(f.mergedLabels(tenant, "tier", func(n node) string { return n.Tier }))
 }
 
-// due returns what simulation.holdings should.
+// due returns what Simulation.Holdings should return.
 func (f forest) due(tenant string) map[string]string {
 	due := map[string]string{}
-	for _, o := range slices.SortedFunc(slices.Values(f.Sources), func(a, b sourceSpec) int {
+	for _, o := range slices.SortedFunc(slices.Values(f.Sources), func(a, b decidetest.SourceSpec) int {
 		return cmp.Or(len(f.descent(a.Sharer))-len(f.descent(b.Sharer)), cmp.Compare(a.Name, b.Name))
 	}) {
 		if name := cmp.Or(o.Rename, o.Name); due[name] == "" && f.entitled(tenant, o) {
-			due[name] = o.path()
+			due[name] = o.Path()
 		}
 	}
 	for _, n := range f.descent(tenant) {
@@ -187,7 +188,7 @@ func difference(tenant string, before, after map[string]string) (writes []string
 	both := maps.Clone(before)
 	maps.Copy(both, after)
 	for name := range both {
-		switch path := homeOf(tenant) + "/" + name; {
+		switch path := decidetest.NamespaceOf(tenant) + "/" + name; {
 		case before[name] == "":
 			writes = append(writes, "create "+path)
 		case after[name] == "":

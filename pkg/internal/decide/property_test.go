@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/allotment-dev/allotment/pkg/internal/decide/decidetest"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
@@ -18,31 +19,31 @@ func (f forest) namespaceLabels(tenant string) map[string]string {
 }
 
 // assertDue checks every tenant whose way to the root is whole.
-func (f forest) assertDue(t *rapid.T, p simulation) {
+func (f forest) assertDue(t *rapid.T, p decidetest.Simulation) {
 	for _, name := range f.names() {
 		if f.descent(name) == nil {
 			continue
 		}
-		if diff := cmp.Diff(f.due(name), p.holdings(name)); diff != "" {
+		if diff := cmp.Diff(f.due(name), p.Holdings(name)); diff != "" {
 			t.Fatalf("what %s has (-want +got):\n%s", name, diff)
 		}
-		if diff := cmp.Diff(f.namespaceLabels(name), p.Hub.Namespaces[homeOf(name)].Labels); diff != "" {
+		if diff := cmp.Diff(f.namespaceLabels(name), p.Hub.Namespaces[decidetest.NamespaceOf(name)].Labels); diff != "" {
 			t.Fatalf("the labels of %s's namespace (-want +got):\n%s", name, diff)
 		}
 	}
 }
 
 // checkCopies calls check with every copy in random forests.
-func checkCopies(t *testing.T, check func(t *rapid.T, f forest, tenant string, src sourceSpec)) {
+func checkCopies(t *testing.T, check func(t *rapid.T, f forest, tenant string, src decidetest.SourceSpec)) {
 	t.Helper()
 	inherited := 0
 	rapid.Check(t, func(t *rapid.T) {
 		f := someForest.Draw(t, "forest")
 		p := f.settled()
 		for _, tenant := range f.names() {
-			held := slices.Collect(maps.Values(p.holdings(tenant)))
+			held := slices.Collect(maps.Values(p.Holdings(tenant)))
 			for _, o := range f.Sources {
-				if !slices.Contains(held, o.path()) {
+				if !slices.Contains(held, o.Path()) {
 					continue
 				}
 				check(t, f, tenant, o)
@@ -58,19 +59,19 @@ func checkCopies(t *testing.T, check func(t *rapid.T, f forest, tenant string, s
 }
 
 func TestNoTenantGetsARoleThatIsRefusedOnTheWayDown(t *testing.T) {
-	checkCopies(t, func(t *rapid.T, f forest, tenant string, src sourceSpec) {
+	checkCopies(t, func(t *rapid.T, f forest, tenant string, src decidetest.SourceSpec) {
 		for _, n := range f.below(src.Sharer, tenant) {
 			if n.refuses(src.Role) && !src.Required {
-				t.Fatalf("%s has %s, whose role %s refuses", tenant, src.path(), n.Name)
+				t.Fatalf("%s has %s, whose role %s refuses", tenant, src.Path(), n.Name)
 			}
 		}
 	})
 }
 
 func TestNothingFlowsUpOrSideways(t *testing.T) {
-	checkCopies(t, func(t *rapid.T, f forest, tenant string, src sourceSpec) {
+	checkCopies(t, func(t *rapid.T, f forest, tenant string, src decidetest.SourceSpec) {
 		if len(f.below(src.Sharer, tenant)) == 0 {
-			t.Fatalf("%s has %s, and is not below it", tenant, src.path())
+			t.Fatalf("%s has %s, and is not below it", tenant, src.Path())
 		}
 	})
 }
@@ -80,7 +81,7 @@ func TestEveryTenantGetsWhatIsDueAndThenThePlanIsEmpty(t *testing.T) {
 		f := someForest.Draw(t, "forest")
 		p := f.settled()
 		f.assertDue(t, p)
-		if writes := p.apply(); len(writes) > 0 {
+		if writes := p.Apply(); len(writes) > 0 {
 			t.Fatalf("a second plan has %v", writes)
 		}
 	})
@@ -88,20 +89,21 @@ func TestEveryTenantGetsWhatIsDueAndThenThePlanIsEmpty(t *testing.T) {
 
 func TestOrderOfArrivalIsIrrelevant(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		f, p := someForest.Draw(t, "forest"), newSimulation()
+		f, p := someForest.Draw(t, "forest"), decidetest.NewSimulation()
 		arrivals := map[string]func(){}
 		for _, n := range f.Nodes {
-			arrivals[n.Name] = func() { p.World.Tree.SetTenant(n.tenant()) }
+			arrivals[n.Name] = func() { p.Tree.SetTenant(n.tenant()) }
 		}
 		for _, o := range f.Sources {
-			arrivals[o.path()] = func() { p.share(o) }
+			arrivals[o.Path()] = func() { p.Share(o) }
 		}
 		for _, name := range rapid.Permutation(slices.Sorted(maps.Keys(arrivals))).Draw(t, "order") {
-			if arrivals[name](); rapid.Bool().Draw(t, "plan now") {
-				p.apply()
+			arrivals[name]()
+			if rapid.Bool().Draw(t, "plan now") {
+				p.Apply()
 			}
 		}
-		p.apply()
+		p.Apply()
 		f.assertDue(t, p)
 	})
 }
@@ -117,13 +119,13 @@ func TestChangeToATenantCostsExactlyTheDifference(t *testing.T) {
 		for _, name := range after.names() {
 			want = append(want, difference(name, before.due(name), after.due(name))...)
 			if !maps.Equal(before.namespaceLabels(name), after.namespaceLabels(name)) {
-				want = append(want, "update "+homeOf(name))
+				want = append(want, "update "+decidetest.NamespaceOf(name))
 			}
 		}
 		slices.Sort(want)
 		p := before.settled()
-		p.World.Tree.SetTenant(changed.tenant())
-		if diff := cmp.Diff(want, p.apply()); diff != "" {
+		p.Tree.SetTenant(changed.tenant())
+		if diff := cmp.Diff(want, p.Apply()); diff != "" {
 			t.Fatalf("writes (-want +got):\n%s", diff)
 		}
 	})
@@ -136,10 +138,10 @@ func TestAnyHistoryOfChangesEndsInWhatIsDue(t *testing.T) {
 		for range rapid.IntRange(1, 8).Draw(t, "changes") {
 			var changed node
 			f, changed = f.changed(t)
-			p.World.Tree.SetTenant(changed.tenant())
-			p.apply()
+			p.Tree.SetTenant(changed.tenant())
+			p.Apply()
 			f.assertDue(t, p)
-			if writes := p.apply(); len(writes) > 0 {
+			if writes := p.Apply(); len(writes) > 0 {
 				t.Fatalf("a second plan has %v", writes)
 			}
 		}
@@ -156,8 +158,8 @@ func TestBreakingTheTreeWritesNothingAndNeitherDoesMendingIt(t *testing.T) {
 			return len(f.below(whole.Name, name)) == 0
 		}), "nobody")).Draw(t, "new parent")
 		for _, n := range []node{broken, whole} {
-			p.World.Tree.SetTenant(n.tenant())
-			if writes := p.apply(); len(writes) > 0 {
+			p.Tree.SetTenant(n.tenant())
+			if writes := p.Apply(); len(writes) > 0 {
 				t.Fatalf("with %s below %q, the plan has %v", n.Name, n.Parent, writes)
 			}
 		}
@@ -166,14 +168,14 @@ func TestBreakingTheTreeWritesNothingAndNeitherDoesMendingIt(t *testing.T) {
 
 func TestRestoreInAnyOrderRemovesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		f, p := someForest.Draw(t, "forest"), newSimulation()
+		f, p := someForest.Draw(t, "forest"), decidetest.NewSimulation()
 		backup := f.settled()
-		p.SetNamespace(p.Hub, p.World.Rules.Garden, &tenancy.Namespace{UID: "restored-garden"})
+		p.SetNamespace(p.Hub, p.Rules.Garden, &tenancy.Namespace{UID: "restored-garden"})
 		arrivals := map[string]func(){}
 		for _, n := range f.Nodes {
-			tenant, home := n.tenant(), homeOf(n.Name)
+			tenant, home := n.tenant(), decidetest.NamespaceOf(n.Name)
 			tenant.UID += "-restored"
-			arrivals[n.Name] = func() { p.World.Tree.SetTenant(tenant) }
+			arrivals[n.Name] = func() { p.Tree.SetTenant(tenant) }
 			// A namespace that the controller has made meanwhile is passed over, as are its copies.
 			arrivals[home] = func() {
 				if saved := backup.Hub.Namespaces[home]; p.Hub.Namespaces[home] == nil {
@@ -185,13 +187,13 @@ func TestRestoreInAnyOrderRemovesNothing(t *testing.T) {
 			}
 		}
 		for _, o := range f.Sources {
-			arrivals[o.path()] = func() { p.share(o) }
+			arrivals[o.Path()] = func() { p.Share(o) }
 			// However long the source takes to come back.
-			p.Gone.Insert(object.Key{Kind: "secrets", Namespace: homeOf(o.Sharer), Name: o.Name})
+			p.Gone.Insert(object.Key{Kind: "secrets", Namespace: decidetest.NamespaceOf(o.Sharer), Name: o.Name})
 		}
 		for _, name := range rapid.Permutation(slices.Sorted(maps.Keys(arrivals))).Draw(t, "order") {
 			arrivals[name]()
-			if removed := removals(p.apply()); len(removed) > 0 {
+			if removed := removals(p.Apply()); len(removed) > 0 {
 				t.Fatalf("the plan has %v", removed)
 			}
 		}
@@ -203,25 +205,31 @@ func TestSelfMadeTenantsGainNoSourceAndShedNoGuardRail(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f := someForest.Draw(t, "forest")
 		for i, o := range f.Sources {
-			f.Sources[i].Rename = strings.ReplaceAll(o.path(), "/", ".")
+			f.Sources[i].Rename = strings.ReplaceAll(o.Path(), "/", ".")
 		}
 		p := f.unapplied()
 		team := rapid.SampledFrom(f.names()).Draw(t, "team")
 		made := team
 		for range rapid.IntRange(1, 3).Draw(t, "depth") {
 			n := node{Name: made + "--" + someName.Draw(t, "name"), Parent: made, Roles: roleList.Draw(t, "roles")}
-			p.World.Tree.SetTenant(n.tenant())
+			p.Tree.SetTenant(n.tenant())
 			made = n.Name
 		}
-		p.apply()
+		p.Apply()
 		for _, o := range f.Sources {
-			teamHas, has := p.holdings(team)[o.Rename] != "", p.holdings(made)[o.Rename] != ""
+			teamHas, has := p.Holdings(team)[o.Rename] != "", p.Holdings(made)[o.Rename] != ""
 			if has && !teamHas && o.Sharer != team && !o.Required {
-				t.Fatalf("%s has %s, which %s lacks", made, o.path(), team)
+				t.Fatalf("%s has %s, which %s lacks", made, o.Path(), team)
 			}
 			if teamHas && !has && o.Required {
-				t.Fatalf("%s has shed %s", made, o.path())
+				t.Fatalf("%s has shed %s", made, o.Path())
 			}
 		}
+	})
+}
+
+func removals(writes []string) []string {
+	return slices.DeleteFunc(slices.Clone(writes), func(w string) bool {
+		return strings.HasPrefix(w, "create ") || strings.HasPrefix(w, "update ")
 	})
 }

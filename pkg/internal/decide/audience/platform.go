@@ -2,7 +2,6 @@ package audience
 
 import (
 	"regexp"
-	"slices"
 
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
@@ -16,9 +15,13 @@ var platformNamespaces = regexp.MustCompile(`^(openshift|gke|gmp|config-manageme
 // IsPlatforms says whether a namespace's name is one that a platform takes for itself.
 func IsPlatforms(namespace string) bool { return platformNamespaces.MatchString(namespace) }
 
-// KeptOut says that a share makes no copy in a target that it selects, because that is a platform's own namespace and
-// is not named literally. have is the object of the share's name. A copy that is there already may be in use, and is kept current.
+// KeptOut says that a share makes no copy in a target that it selects, because the target is a platform's own namespace
+// and the share does not list its exact name. have is the object that has the copy's name, or nil. A copy that is there
+// already may be in use, so it is kept current.
 func KeptOut(t Target, share *source.Share, have *world.Object) bool {
-	return t.Type == Plain && IsPlatforms(t.Name) && (share.Namespaces == nil || !slices.Contains(share.Namespaces.Literals, t.Name)) &&
-		(!have.IsCopy(t.Cluster.HubID) || have.Source(share.Source.Kind) != share.Source.Key)
+	if t.Type != Plain || !IsPlatforms(t.Name) || namesLiterally(share, t.Name) {
+		return false
+	}
+	hasCopy := have.IsCopy(t.Cluster.HubID) && have.Source(share.Source.Kind) == share.Source.Key
+	return !hasCopy
 }

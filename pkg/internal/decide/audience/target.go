@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
@@ -37,7 +38,7 @@ type Target struct {
 	Chain tenancy.Chain
 	// Hold says why nothing may be written here. Copies and access that are certainly revoked are still removed.
 	Hold condition.Condition
-	// Unplaced says that the tenant's place in the tree, and so what it should get, is unknown.
+	// Unplaced says that it is unknown what the tenant should get, as when its parent is missing or it has lost a field.
 	Unplaced bool
 	// membersOnly says that spec.membersOnly keeps all but the required copies out. It is set in the hub alone.
 	membersOnly bool
@@ -69,8 +70,7 @@ func TargetOf(w *world.World, c *world.Contents, name string) Target {
 	t := Target{Cluster: c, Name: name, Namespace: c.Namespaces[name]}
 	if owner := w.Owner(c, name); owner != nil {
 		Place(w, &t, owner)
-	} else if c.ID.IsHub() && t.Namespace.Active() && name != w.Rules.Garden && w.Tree.Holder(t.Namespace, name) == "" &&
-		!labels.Set(t.Namespace.Labels).Has(v1alpha1.LabelTenant) && !w.Tree.HasLostItsMarks(name) {
+	} else if isPlain(w, &t) {
 		t.Type = Plain
 		if w.GardenPaused() {
 			t.Hold = w.GardenPause()
@@ -82,6 +82,17 @@ func TargetOf(w *world.World, c *world.Contents, name string) Target {
 	return t
 }
 
+// isPlain says whether a namespace that no Tenant has is a plain namespace. One that has been a Tenant's is not.
+func isPlain(w *world.World, t *Target) bool {
+	if !t.Cluster.ID.IsHub() || !t.Namespace.Active() || t.Name == w.Rules.Garden {
+		return false
+	}
+	marked := w.Tree.Holder(t.Namespace, t.Name) != "" || labels.Set(t.Namespace.Labels).Has(v1alpha1.LabelTenant)
+	return !marked && !w.Tree.HasLostItsMarks(t.Name)
+}
+
+// Place fills in a target's type, chain and hold from the tenant that has the namespace. It leaves the target as it
+// is if that Tenant is being deleted.
 func Place(w *world.World, t *Target, owner *tenancy.Tenant) {
 	if owner.DeletionTimestamp != nil {
 		return
@@ -101,8 +112,10 @@ func Place(w *world.World, t *Target, owner *tenancy.Tenant) {
 	switch {
 	case t.Unplaced:
 	case problem.IsSet():
-		t.Hold, t.Unplaced = problem, true
+		t.Hold = problem
+		t.Unplaced = true
 	case selected:
+		// A tenant gets a new namespace in a member only if it can have that name in the hub.
 		if t.Namespace == nil && w.Owner(w.Hub, t.Name) != owner {
 			t.Type = Ignored
 		}
@@ -113,6 +126,7 @@ func Place(w *world.World, t *Target, owner *tenancy.Tenant) {
 	}
 }
 
+// FindSuppliers fills in a target's Suppliers from its chain. It leaves out the ancestors that share nothing.
 func FindSuppliers(w *world.World, t *Target) {
 	t.Suppliers = make([]Supplier, 0, 2)
 	if garden := w.Hub.Namespaces[w.Rules.Garden]; garden.Active() {
@@ -142,4 +156,18 @@ func (t Target) Open() bool {
 		return false
 	}
 	return t.Type != Tenanted || t.Namespace.Annotations[v1alpha1.AnnotationTenantUID] == string(t.Chain[0].UID)
+}
+
+// Recipient is a tenant in one cluster, or a plain namespace. It goes by UID, because names are used again.
+type Recipient struct {
+	Cluster cluster.ID
+	UID     types.UID
+}
+
+// Recipient returns the tenant that has the target, or the plain namespace itself.
+func (t Target) Recipient() Recipient {
+	if len(t.Chain) > 0 {
+		return Recipient{t.Cluster.ID, t.Chain[0].UID}
+	}
+	return Recipient{t.Cluster.ID, t.Namespace.UID}
 }

@@ -46,8 +46,10 @@ func TestAllocation(t *testing.T) {
 	}
 }
 
+// team returns a settled cluster, in which the Tenant team has a budget of 100 and two children: a with the default of
+// 2, and b with 30.
 func team() *simCluster {
-	w := newWorld()
+	w := newSimCluster()
 	w.set("team", "c=100", "c=2")
 	w.set("team/a", "", "")
 	w.set("team/b", "c=30", "")
@@ -90,7 +92,8 @@ func TestShareThatHasNotArrivedGivesWayToUsage(t *testing.T) {
 	w.set("team/x", "c=60", "")
 	w.settle(false)
 	w.use("team", "c", "50")
-	if w.settle(true); w.String() != "a:c=2 b:c=30 team:c=68 x:c=0!QuotaShort" {
+	w.settle(true)
+	if w.String() != "a:c=2 b:c=30 team:c=68 x:c=0!QuotaShort" {
 		t.Errorf("got %s", w)
 	}
 }
@@ -98,10 +101,12 @@ func TestShareThatHasNotArrivedGivesWayToUsage(t *testing.T) {
 func TestRoomMovesOnlyOnceTheShrinkIsInForce(t *testing.T) {
 	w := team()
 	w.set("team/b", "c=40", "")
-	if w.settle(false); w.String() != "a:c=2 b:c=30 team:c=58" || !w.allocate(w.quotas).Of("b").Pending() {
+	w.settle(false)
+	if w.String() != "a:c=2 b:c=30 team:c=58" || !w.allocate(w.quotas).Of("b").Pending() {
 		t.Errorf("without the quota controller: %s", w)
 	}
-	if w.settle(true); w.String() != "a:c=2 b:c=40 team:c=58" || w.allocate(w.quotas).Of("b").Pending() {
+	w.settle(true)
+	if w.String() != "a:c=2 b:c=40 team:c=58" || w.allocate(w.quotas).Of("b").Pending() {
 		t.Errorf("with it: %s", w)
 	}
 }
@@ -141,7 +146,8 @@ func TestRoomWithoutAQuotaStaysChargedUntilTheLastNamespaceGoes(t *testing.T) {
 		lines := map[string][]string{}
 		for _, namespace := range c.unseen {
 			lines[namespace] = w.quotas[namespace].ChargedTo
-			if delete(w.quotas, namespace); namespace != "b" && namespace != "team" {
+			delete(w.quotas, namespace)
+			if namespace != "b" && namespace != "team" {
 				w.retain(namespace)
 			}
 		}

@@ -12,7 +12,7 @@ import (
 // Key is what a quota limits, such as requests.cpu.
 type Key = corev1.ResourceName
 
-// Amount is a quantity. Its methods work in place, so the functions here are used for arithmetic.
+// Amount is a quantity. Its own methods change it in place, so use plus and minus for arithmetic.
 type Amount = resource.Quantity
 
 // Amounts has an amount for each of some keys.

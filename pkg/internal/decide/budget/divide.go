@@ -25,29 +25,31 @@ func (l *Line) divide() {
 		l.overcommitted = l
 	}
 	free := minus(l.Granted, l.taken.total)
-	if l.overdrawn = l.overcommitted; free.Sign() < 0 {
+	l.overdrawn = l.overcommitted
+	if free.Sign() < 0 {
 		l.overdrawn = l
 	}
 	if l.overdrawn != nil {
-		l.Limit = smaller(larger(Amount{}, plus(free, l.ownTaken().total)), l.share.has().Hard[l.Key])
+		l.Limit = smaller(larger(Amount{}, plus(free, l.ownTaken().total)), l.share.quotaOrEmpty().Hard[l.Key])
 		return
 	}
 	l.Free = free
 	waiting := l.waiting()
-	// What was granted before, and is still on its way, is not lost to an older request.
+	// A raise that has been announced comes first, so that an older request cannot take its room before it is made.
 	for _, m := range waiting {
 		l.grant(m, m.promised())
 	}
-	// A request that does not fit holds up nobody. Otherwise one team could stop all others by asking for too much.
+	// A request that does not fit is skipped, and later ones are still served. Otherwise one team could block all others
+	// by asking for too much.
 	for _, m := range waiting {
 		l.grant(m, m.Asked)
 	}
 	l.Limit = plus(l.Free, l.ownTaken().total)
 }
 
-// waiting returns the members that ask for more than they get, oldest request first.
+// waiting returns the shares of this budget that ask for more than they get, oldest request first.
 func (l *Line) waiting() []*Line {
-	waiting := slices.DeleteFunc(slices.Clone(l.members), func(m *Line) bool { return !m.Waits() })
+	waiting := slices.DeleteFunc(slices.Clone(l.cuts), func(m *Line) bool { return !m.Waits() })
 	slices.SortFunc(waiting, func(a, b *Line) int { return compareWaits(a.share.Tenant, b.share.Tenant) })
 	return waiting
 }
@@ -55,16 +57,18 @@ func (l *Line) waiting() []*Line {
 // Waits says that the tenant asks for more than it gets.
 func (l *Line) Waits() bool { return l.present && less(l.Granted, l.Asked) }
 
-// received is how much of a share has been the tenant's, and is still asked for. Its limits add up to less while room
-// is on its way from one of its namespaces to another.
+// received is how much of its spec.quota the tenant has been granted before, as far as it still asks for that. We read
+// it from the annotation granted, because the limits add up to less while room moves from one of the tenant's
+// namespaces to another.
 func (l *Line) received() Amount {
 	if !l.Named {
 		return Amount{}
 	}
-	return smaller(l.share.has().Granted[l.Key], l.Asked)
+	return smaller(l.share.quotaOrEmpty().Granted[l.Key], l.Asked)
 }
 
-// keepShares leaves each member the share that it has received, whatever its neighbours use.
+// keepShares leaves each tenant under this budget the amount that it has received, whatever its neighbours use. Only
+// the limits have to fit for that.
 func (l *Line) keepShares() {
 	for _, m := range l.waiting() {
 		amount := m.received()
@@ -85,22 +89,25 @@ func (l *Line) take(more load) {
 	}
 }
 
-// promised is a grant whose raises have been announced.
+// promised is the amount that the tenant will have once its announced raises have been made, as far as it asks for
+// that.
 func (l *Line) promised() Amount {
-	// Room that moves within a share is announced for one namespace while another still has it, and is no promise of more.
-	if len(l.members) > 0 && less(l.announced, l.Asked) {
+	// While room moves between two namespaces under this tenant, it is announced for one and the other still has it. The
+	// sum is then too high, so it counts only if it covers the whole request.
+	if len(l.cuts) > 0 && less(l.announced, l.Asked) {
 		return Amount{}
 	}
 	return smaller(l.announced, l.Asked)
 }
 
-// needs is how much more of its budget the line would take if it were granted an amount.
+// needs is how much more the tenant would take of the budget above if it were granted an amount.
 func (l *Line) needs(amount Amount) Amount { return l.taken.atLeast(l.Granted).upTo(amount).total }
 
-// grant gives a member the whole amount, or nothing more.
+// grant raises m's grant to an amount if this budget has that free. It never grants a part.
 func (l *Line) grant(m *Line, amount Amount) {
 	if need := m.needs(amount); less(m.Granted, amount) && !less(l.Free, need) {
-		l.Free, m.Granted = minus(l.Free, need), amount
+		l.Free = minus(l.Free, need)
+		m.Granted = amount
 	}
 }
 
@@ -109,7 +116,8 @@ func compareWaits(a, b *tenancy.Tenant) int {
 	return cmp.Or(cmp.Compare(askedAt(a), askedAt(b)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
 }
 
-// askedAt is when a tenant made its request, in seconds. One that is still Ready has only just made it.
+// askedAt is when a tenant made its request, in Unix seconds. A tenant that waits is not Ready, so that is when it
+// stopped being Ready, or when it was created. A tenant that is still Ready has only just asked, and comes last.
 func askedAt(t *tenancy.Tenant) int64 {
 	switch ready := meta.FindStatusCondition(t.Status.Conditions, v1alpha1.ConditionReady); {
 	case ready == nil, ready.Status != metav1.ConditionTrue && t.Generation == 1:

@@ -7,54 +7,62 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// room names the part of one budget that no ResourceQuota accounts for.
-type room struct {
+// budgetID names the budget of one tenant for one key.
+type budgetID struct {
 	tenant string
 	key    Key
 }
 
-// Estimate returns what to charge the terminating namespaces whose quotas went unseen. lines has the tenant and the
-// ancestors of each. A budget's own namespace gets all that is left, so room that no namespace is charged for must be
-// theirs. Any one of them may have all of it, so each is charged all of it, and an allocation counts it once.
-func (a *Allocation) Estimate(lines map[string][]string) map[string]*Quota {
+// Estimate returns what to charge terminating namespaces whose ResourceQuotas Kubernetes deleted before the controller
+// saw them. chains has the names of the tenant and the ancestors of each such namespace.
+//
+// A budget is always handed out whole, since its own namespace gets all that is left. So any room that no quota
+// accounts for must belong to these namespaces. Any one of them may have all of it, so each is charged all of it, and
+// an allocation counts it only once.
+func (a *Allocation) Estimate(chains map[string][]string) map[string]*Quota {
 	budgets, concerned := map[string][]*Line{}, sets.Set[*Line]{}
-	for namespace, names := range lines {
+	for namespace, names := range chains {
 		nearest := slices.IndexFunc(names, func(name string) bool { return a.byTenant[name] != nil })
 		if nearest < 0 {
 			continue
 		}
 		for _, l := range a.byTenant[names[nearest]].Lines {
-			if b := l.showingRoom(lines); b != nil {
+			if b := l.nearestDividedBudget(chains); b != nil {
 				budgets[namespace] = append(budgets[namespace], b)
 				concerned.Insert(b)
 			}
 		}
 	}
-	rooms, estimates := a.roomIn(concerned), map[string]*Quota{}
+	rooms, estimates := a.unaccountedRoom(concerned), map[string]*Quota{}
 	for namespace, of := range budgets {
-		q := &Quota{Limits: Limits{Hard: Amounts{}, ChargedTo: lines[namespace]}}
+		q := &Quota{Limits: Limits{Hard: Amounts{}, ChargedTo: chains[namespace]}}
 		for _, b := range of {
-			q.Hard[b.Key], q.rooms = rooms[b], append(q.rooms, room{b.share.Tenant.Name, b.Key})
+			q.Hard[b.Key] = rooms[b]
+			q.estimatedFrom = append(q.estimatedFrom, budgetID{b.share.Tenant.Name, b.Key})
 		}
 		estimates[namespace] = q
 	}
 	return estimates
 }
 
-// showingRoom returns the nearest budget whose size is known. It is nil if the budgets are too new to have been divided.
-func (l *Line) showingRoom(terminating map[string][]string) *Line {
+// nearestDividedBudget returns the nearest budget that has been handed out, and whose size is known. It is nil if the
+// budgets are too new for that.
+func (l *Line) nearestDividedBudget(terminating map[string][]string) *Line {
 	for b := l.budget(); b != nil; b = b.from {
-		_, divided := b.share.has().Hard[l.Key]
-		// What a share was granted is lost with its own quota. The outermost budget has all that it asks for.
-		if divided || (b.from == nil && terminating[b.share.Tenant.Home] != nil) {
+		_, divided := b.share.quotaOrEmpty().Hard[l.Key]
+		// A budget's own quota may be among the lost ones, and with it the record of what was granted. Only the outermost
+		// budget needs no such record, since it has all that it asks for.
+		outermostIsTerminating := b.from == nil && terminating[b.share.Tenant.Home] != nil
+		if divided || outermostIsTerminating {
 			return b
 		}
 	}
 	return nil
 }
 
-// roomIn goes from the inside out, so that the room in a share is not found again in the budget that it is cut from.
-func (a *Allocation) roomIn(budgets sets.Set[*Line]) map[*Line]Amount {
+// unaccountedRoom returns how much of each budget no quota accounts for. It goes from the innermost budgets outwards,
+// so that the room in one is not found again in the budget that it is cut from.
+func (a *Allocation) unaccountedRoom(budgets sets.Set[*Line]) map[*Line]Amount {
 	a.chargeAll()
 	rooms := map[*Line]Amount{}
 	for _, s := range slices.Backward(a.Shares) {
@@ -68,14 +76,15 @@ func (a *Allocation) roomIn(budgets sets.Set[*Line]) map[*Line]Amount {
 	return rooms
 }
 
-// countOnce returns the quota without the estimates that another namespace stands for, and adds its own to counted.
-func (q *Quota) countOnce(counted sets.Set[room]) *Quota {
-	if len(q.rooms) == 0 {
+// countOnce returns the quota without the estimates that have been counted for another namespace, and adds its own to
+// counted.
+func (q *Quota) countOnce(counted sets.Set[budgetID]) *Quota {
+	if len(q.estimatedFrom) == 0 {
 		return q
 	}
 	rest := *q
 	rest.Hard = maps.Clone(q.Hard)
-	for _, r := range q.rooms {
+	for _, r := range q.estimatedFrom {
 		if counted.Has(r) {
 			delete(rest.Hard, r.key)
 		}

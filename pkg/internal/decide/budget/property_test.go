@@ -29,14 +29,15 @@ type play struct {
 func TestPromiseHoldsUnderRandomHistories(t *testing.T) {
 	raises := 0
 	for seed := range *seeds {
-		p := &play{T: t, simCluster: newWorld(), dice: rand.New(rand.NewPCG(seed, 0))}
+		p := &play{T: t, simCluster: newSimCluster(), dice: rand.New(rand.NewPCG(seed, 0))}
 		p.set("root", "c=24,m=24", "c=1")
 		for range 500 {
 			p.past = append(p.past, p.clone())
 			p.step()
 		}
 		p.checkEnd()
-		if raises += p.raises; t.Failed() {
+		raises += p.raises
+		if t.Failed() {
 			t.Fatalf("with the seed %d", seed)
 		}
 	}
@@ -81,7 +82,7 @@ func (p *play) step() {
 			p.use(t.Name, key, fmt.Sprint(p.dice.Int64N(q.Enforced.Name(key, "").Value()+1)))
 		}
 	case lot < 40:
-		p.count(t.Name)
+		p.enforce(t.Name)
 	case lot < 65:
 		p.sent = append(p.sent, p.recently().allocate(p.recently().quotas).Steps()...)
 	default:
@@ -98,7 +99,8 @@ func (p *play) deliver() {
 	p.write(s)
 	for _, key := range keys {
 		if less(cmp.Or(s.Have, noQuota).Hard[key], s.Want.Hard[key]) {
-			if p.raises++; s.RaisesUnder == nil {
+			p.raises++
+			if s.RaisesUnder == nil {
 				p.Errorf("%s was raised by a step that does not say so", s.Namespace)
 			}
 			p.checkRaise(s, key)
@@ -106,8 +108,8 @@ func (p *play) deliver() {
 	}
 }
 
-// checkRaise holds the limits as they are now against each budget above the namespace. A leader may go by any
-// moment of the past, so a budget counts at its largest, and a namespace only where it has always been.
+// checkRaise checks that the present limits fit each budget above the namespace. A leader may act on any moment of the
+// past, so a budget counts at its largest, and a namespace only under the budgets that it has always been under.
 func (p *play) checkRaise(s Step, key Key) {
 	for _, holder := range s.RaisesUnder {
 		var sum, most int64

@@ -19,7 +19,7 @@ func TopOf(w *world.World, t *tenancy.Tenant) *tenancy.Tenant {
 // Any says whether any Tenant has a budget, or had one until just now.
 func Any(w *world.World) bool { return AnyIn(w, cluster.Hub) }
 
-// AnyIn is HasBudgets for the tenants that select a member. All are in the hub.
+// AnyIn asks the same only of the tenants that are in one cluster. All tenants are in the hub.
 func AnyIn(w *world.World, id cluster.ID) bool {
 	for _, t := range w.Tree.Tenants {
 		if t.Status.Quota == nil && TopOf(w, t) == nil {
@@ -33,8 +33,8 @@ func AnyIn(w *world.World, id cluster.ID) bool {
 	return false
 }
 
-// AllocateSubtree divides the budgets of a subtree in one cluster. top is what BudgetOf returns for its tenants.
-// For a tenant without a budget it covers that tenant alone, whose quota is then to go.
+// AllocateSubtree divides the budgets of a subtree in one cluster. top is the tenant with the outermost budget. If top
+// has no budget, the allocation covers that tenant alone, and its ResourceQuota is to be deleted.
 func AllocateSubtree(w *world.World, c *world.Contents, ledger *Ledger, top *tenancy.Tenant) *Allocation {
 	tenants := []*tenancy.Tenant{top}
 	if TopOf(w, top) != nil {

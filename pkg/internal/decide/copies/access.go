@@ -28,16 +28,18 @@ func grantFor(t audience.Target, name string) *Desired {
 
 func (p Planner) decideAccess(t audience.Target, step *Step) {
 	ours := step.Have.IsCopy(t.Cluster.HubID)
-	// The tenant that made this RoleBinding is known to be on the chain, so we know what it grants even during a
-	// hold. We go ahead, because a person who was taken off the list must not keep their rights.
-	// That includes a member which the tenant no longer selects, and which the hold keeps it in.
-	if ours && t.Hold.IsSet() && t.Chain.Index(step.Have.Labels[v1alpha1.LabelAccess]) >= 0 {
-		t.Type, t.Hold = audience.Tenanted, condition.Condition{}
+	// A hold does not apply if the tenant that granted this RoleBinding is on the chain, because we then know what it
+	// grants. A person who was taken off the list must lose their rights at once. That is also so in a member which the
+	// tenant no longer selects, where the hold keeps everything else in place.
+	grantorKnown := ours && t.Chain.Index(step.Have.Labels[v1alpha1.LabelAccess]) >= 0
+	if t.Hold.IsSet() && grantorKnown {
+		t.Type = audience.Tenanted
+		t.Hold = condition.Condition{}
 	}
 	step.Want = grantFor(t, step.Key.Name)
 	switch {
 	case step.Want != nil:
-		p.fill(t, step, source.Skip)
+		p.chooseWrite(t, step, source.Skip)
 		// Until the quota is in force, nothing would limit what the users start.
 		if step.OpensAccess() && !p.Runtime.QuotaInForce(t) {
 			step.Action, step.Why = decide.Hold, QuotaPending

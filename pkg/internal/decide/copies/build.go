@@ -37,7 +37,7 @@ func (s Step) Build(kind kinds.Kind, now time.Time) kinds.Object {
 	meta.Annotations[v1alpha1.AnnotationID] = s.Key.Path()
 	meta.Annotations[v1alpha1.AnnotationKind] = string(kind.ID)
 	if s.Share != nil && s.Share.Source.Protected {
-		meta.Annotations[v1alpha1.AnnotationShare] = markOf(s.Share)
+		meta.Annotations[v1alpha1.AnnotationShare] = shareMark(s.Share)
 	}
 	s.StampsAfter(now).Annotate(meta.Annotations)
 	for _, mark := range s.Want.Origin.annotations() {
@@ -46,7 +46,8 @@ func (s Step) Build(kind kinds.Kind, now time.Time) kinds.Object {
 		}
 	}
 
-	if rest.Filled = s.Want.Content.StillFilled(rest.Filled); len(rest.Filled) > 0 {
+	rest.Filled = s.Want.Content.StillFilled(rest.Filled)
+	if len(rest.Filled) > 0 {
 		meta.Annotations[v1alpha1.AnnotationFilledIn] = kinds.RecordFilled(rest.Filled)
 	}
 

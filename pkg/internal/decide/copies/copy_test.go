@@ -4,30 +4,14 @@ import (
 	"testing"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
-	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
-	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world/worldtest"
 )
-
-// decideCert plans the name "cert" in the namespace of the tenant shop.
-func decideCert(w *world.World, have kinds.Object) Step { return decideCertWith(AtRest(w), have) }
-
-func decideCertWith(p Planner, have kinds.Object) Step {
-	var seen *world.Object
-	if have != nil {
-		seen = world.ReadObject(sourcetest.Secrets, have)
-	}
-	return p.Decide(audience.TargetOf(p.World, p.World.Hub, "tenant-shop"), object.Name{Kind: kinds.Secrets, Name: "cert"}, seen)
-}
 
 func TestWhatBecomesOfACopy(t *testing.T) {
 	ref := object.Key{Kind: kinds.Secrets, Namespace: "garden", Name: "cert"}
@@ -102,53 +86,30 @@ func TestTeamsHeldSourceKeepsItsNameExceptFromARequiredOne(t *testing.T) {
 	}
 }
 
-func TestWhatBecomesOfAnObjectInTheWay(t *testing.T) {
-	for name, c := range map[string]struct {
-		change                 func(*corev1.Secret)
-		skip, adopt, overwrite Why
-	}{
-		"equal":              {func(*corev1.Secret) {}, Foreign, Wanted, Wanted},
-		"with other data":    {func(s *corev1.Secret) { s.Data["more"] = nil }, Foreign, ForeignDiffers, Wanted},
-		"of another type":    {func(s *corev1.Secret) { s.Type = corev1.SecretTypeOpaque }, Foreign, ForeignDiffers, Wanted},
-		"retained from it":   {func(s *corev1.Secret) { s.Annotations[v1alpha1.AnnotationRetainedFrom] = "garden/cert" }, Wanted, Wanted, Wanted},
-		"retained elsewhere": {func(s *corev1.Secret) { s.Annotations[v1alpha1.AnnotationRetainedFrom] = "garden/other" }, Foreign, Wanted, Wanted},
-		"a clone":            {func(s *corev1.Secret) { s.Annotations[v1alpha1.AnnotationID] = "tenant-acme/cert" }, Foreign, Wanted, Wanted},
-		"a source":           {func(s *corev1.Secret) { s.Labels[v1alpha1.LabelRole] = "own" }, ForeignSource, ForeignSource, ForeignSource},
-		"controlled": {
-			func(s *corev1.Secret) { s.OwnerReferences = []metav1.OwnerReference{{Controller: new(true)}} },
-			ForeignControlled, ForeignControlled, ForeignControlled,
-		},
-	} {
-		for policy, want := range map[source.OnConflict]Why{source.Skip: c.skip, source.Adopt: c.adopt, source.Overwrite: c.overwrite} {
-			w, theirs := worldtest.Sample(t), sourcetest.Secret()
-			worldtest.AddSource(t, w, sourcetest.Secret("/on-conflict="+string(policy)))
-			theirs.Namespace, theirs.Labels = "tenant-shop", map[string]string{}
-			c.change(theirs)
-			step := decideCert(w, theirs)
-			if step.Why != want || step.Action.Writes() != (want == Wanted) || ProblemOf(w, step).IsSet() == (want == Wanted) {
-				t.Errorf("%s under %s: %s because %d, want because %d", name, policy, step.Action, step.Why, want)
-			}
-		}
-	}
-}
-
-// worldWithCopy returns sampleWorld with the source garden/cert, and the copy that the tenant shop gets of it.
-func worldWithCopy(t *testing.T) (*world.World, *corev1.Secret) {
-	t.Helper()
+func TestPausedTenantLosesACopyWhoseRoleItRefusesThoughTheSourceHasAnotherNow(t *testing.T) {
 	w := worldtest.Sample(t)
 	worldtest.AddSource(t, w, sourcetest.Secret())
-	return w, decideCert(w, nil).Build(sourcetest.Secrets, time.Now()).(*corev1.Secret)
+	copied := decideCert(w, nil).Build(sourcetest.Secrets, time.Now())
+	next := rotated()
+	next.Labels[v1alpha1.LabelRole] = "other"
+	worldtest.AddSource(t, w, next)
+	w.Tree.Tenants["shop"].Spec.Roles, w.Tree.Tenants["shop"].Annotations = []string{"other"}, map[string]string{v1alpha1.AnnotationPaused: "true"}
+	assertStep(t, "the copy has the refused role", decideCert(w, copied), decide.Delete, NotGranted)
 }
 
-func rotated() *corev1.Secret {
-	secret := sourcetest.Secret()
-	secret.Data["ca.crt"] = []byte("next")
-	return secret
-}
+func TestCopyThatCannotBeRenderedStaysUnlessItIsRevoked(t *testing.T) {
+	const lacking = "/substitute=root=label:absent"
+	w, copied := worldWithCopy(t)
+	worldtest.AddSource(t, w, sourcetest.Secret(lacking))
+	assertStep(t, "it lacks a variable", decideCert(w, copied), decide.Hold, Unrenderable)
+	worldtest.AddSource(t, w, sourcetest.Secret(lacking, "/keys=ca.crt"))
+	assertStep(t, "it must lose a key", decideCert(w, copied), decide.Delete, NotGranted)
 
-func assertStep(t *testing.T, when string, step Step, action decide.Action, why Why) {
-	t.Helper()
-	if step.Action != action || step.Why != why {
-		t.Errorf("%s: %s because %d, want %s because %d", when, step.Action, step.Why, action, why)
-	}
+	rival := sourcetest.Secret(lacking, "/rename=cert")
+	rival.Name = "a-rival"
+	worldtest.AddSource(t, w, rival)
+	worldtest.AddSource(t, w, sourcetest.Secret())
+	assertStep(t, "it is shadowed", decideCert(w, copied), decide.Hold, Unrenderable)
+	worldtest.AddSource(t, w, sourcetest.Secret("/tenants=tier=free"))
+	assertStep(t, "its own source is narrowed", decideCert(w, copied), decide.Delete, NotGranted)
 }

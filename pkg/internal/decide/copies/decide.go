@@ -26,7 +26,7 @@ func (p Planner) Steps(t audience.Target) iter.Seq[Step] {
 				return
 			}
 		}
-		for name := range missing(p.World, t) {
+		for name := range missingNames(p.World, t) {
 			if step := p.Decide(t, name, t.Cluster.Unlabelled[t.Name][name]); step.Action != decide.None && !yield(step) {
 				return
 			}
@@ -34,8 +34,9 @@ func (p Planner) Steps(t audience.Target) iter.Seq[Step] {
 	}
 }
 
-// missing returns the names that are wanted or that an unlabelled copy has, and that no labelled object has.
-func missing(w *world.World, t audience.Target) sets.Set[object.Name] {
+// missingNames returns the names to plan beside those of the labelled objects: what is wanted and is not there, and the
+// copies that have lost their label.
+func missingNames(w *world.World, t audience.Target) sets.Set[object.Name] {
 	names := sets.Set[object.Name]{}
 	add := func(name object.Name) {
 		if t.Cluster.Labelled(name.In(t.Name)) == nil {
@@ -45,9 +46,10 @@ func missing(w *world.World, t audience.Target) sets.Set[object.Name] {
 	for name := range t.Cluster.Unlabelled[t.Name] {
 		add(name)
 	}
-	for _, o := range t.Suppliers {
-		for name, shares := range w.Sources.SharesIn(o.Namespace) {
-			if t.Cluster.Labelled(name.In(t.Name)) == nil && slices.ContainsFunc(shares, func(s *source.Share) bool { return audience.JudgeFrom(w, t, o, s).Rule == audience.Granted }) {
+	for _, from := range t.Suppliers {
+		granted := func(s *source.Share) bool { return audience.JudgeFrom(w, t, from, s).Rule == audience.Granted }
+		for name, shares := range w.Sources.SharesIn(from.Namespace) {
+			if t.Cluster.Labelled(name.In(t.Name)) == nil && slices.ContainsFunc(shares, granted) {
 				names.Insert(name)
 			}
 		}
@@ -67,7 +69,8 @@ func (p Planner) Decide(t audience.Target, name object.Name, have *world.Object)
 	switch {
 	case !known:
 	case t.Type == audience.Ignored:
-		if t.Namespace != nil && t.Namespace.Terminating && have.IsCopy(t.Cluster.HubID) && have.Terminating {
+		namespaceDeleted := t.Namespace != nil && t.Namespace.Terminating
+		if namespaceDeleted && have.IsCopy(t.Cluster.HubID) && have.Terminating {
 			p.decideInDeletedNamespace(t, &step)
 		}
 	case isAccess(name):
@@ -97,23 +100,4 @@ func (p Planner) holdIfUnsure(t audience.Target, step *Step) {
 	case step.Action != decide.None && t.Open() && !p.Runtime.Confirmed(step.Source, t.Recipient()):
 		step.Action, step.Why = decide.Hold, Unconfirmed
 	}
-}
-
-// UpToDate says whether a step's copy has its source's present content, held or not.
-func UpToDate(w *world.World, step Step) bool {
-	if step.Behind {
-		return false
-	}
-	if step.Action == decide.None {
-		return step.Want != nil
-	}
-	return step.Action == decide.Hold && step.Why == TargetHeld && step.Have != nil && (step.sameContent || anyShareGives(w, step.Source, step.Key.Name, step.Have))
-}
-
-// anyShareGives says whether a source has a share of this name that gives every target the object's content.
-func anyShareGives(w *world.World, from object.Key, name string, have *world.Object) bool {
-	src := w.Sources.ByKey[from]
-	return src != nil && slices.ContainsFunc(src.Shares, func(s *source.Share) bool {
-		return s.Name == name && s.Substitution == nil && s.Template.Sum == have.Sum
-	})
 }

@@ -1,8 +1,6 @@
 package copies
 
 import (
-	"slices"
-
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -13,7 +11,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/model/substitute"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
-	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
 // Desired is what one target should have under one name.
@@ -22,7 +19,7 @@ type Desired struct {
 	Origin Origin
 	// Fault says why the share's tokens cannot be replaced for this target. The Template must then not be written.
 	Fault text.Advice
-	// Reused says that the Fault is a generated value that would come back.
+	// Reused says that the Fault is a generated value that the tenant's name has had before.
 	Reused bool
 }
 
@@ -55,7 +52,8 @@ func desiredFor(t audience.Target, from audience.Supplier, share *source.Share) 
 		target.Epoch = epochs.Of(tenant.Tenant)
 	}
 	var err error
-	if want.Template, err = share.Substitution.Render(share.Template, target); err != nil {
+	want.Template, err = share.Substitution.Render(share.Template, target)
+	if err != nil {
 		want.Fault = text.AdviceOf(err)
 	}
 	return want
@@ -74,44 +72,4 @@ func (o Origin) annotations() [3][2]string {
 		{v1alpha1.AnnotationSourceTenant, o.SourceTenant},
 		{v1alpha1.AnnotationHub, o.HubID},
 	}
-}
-
-// Overwritten returns the annotations from the source to which the server has given other values, in its reply to a write.
-func Overwritten(o *world.Object, sent *Desired) (keys []string) {
-	for key, value := range sent.Annotations {
-		if stored, has := o.Annotations[key]; has && stored != value && !object.IsOurs(key) {
-			keys = append(keys, key)
-		}
-	}
-	return keys
-}
-
-func isSetByServer(o *world.Object, key string) bool {
-	return !object.IsOurs(key) && slices.Contains(object.ListIn(o.Annotations, v1alpha1.AnnotationSetByServer), key)
-}
-
-// HasMetadataOf says whether the object has all that is wanted of it, content aside. The kind
-// annotation is not required, so that a copy from before that mark is not written just to get it.
-func HasMetadataOf(o *world.Object, want *Desired) bool {
-	if !o.HasOwnID || !object.Within(want.Labels, o.Labels) {
-		return false
-	}
-	for key, value := range want.Annotations {
-		if have, has := o.Annotations[key]; !has || (have != value && !isSetByServer(o, key)) {
-			return false
-		}
-	}
-	for _, mark := range want.Origin.annotations() {
-		if o.Annotations[mark[0]] != mark[1] {
-			return false
-		}
-	}
-	for _, key := range [...]string{
-		v1alpha1.AnnotationCopyPolicy, v1alpha1.AnnotationPulledBy, v1alpha1.AnnotationSetAnnotations, v1alpha1.AnnotationSetPullSecrets,
-	} {
-		if o.Annotations[key] != want.Annotations[key] {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(want.PullSecrets, func(name string) bool { return !slices.Contains(o.Attached().PullSecrets, name) })
 }

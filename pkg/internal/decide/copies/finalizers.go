@@ -12,12 +12,13 @@ import (
 // losesValue says whether the copy that is there has a value to which the target is no longer entitled, although the
 // step wants another copy in its place.
 func (s Step) losesValue() bool {
-	return (s.Loss != "" && s.Loss != LossShadowed) || (s.Share != nil && s.Share.SomeKeys && s.Have.MayHaveKeysBeyond(s.Want.Content))
+	lostEntitlement := s.Loss != "" && s.Loss != LossShadowed
+	return lostEntitlement || s.dropsKeys()
 }
 
 // decideInDeletedNamespace plans a copy that a finalizer keeps in a namespace that is being deleted. The finalizer's
-// operator may need the value to clean up, so the copy loses it only once it would lose it in any other namespace, or
-// its Tenant is gone.
+// operator may need the value to clean up. So we plan as if the namespace were still active, and empty the copy only if
+// it would be revoked then, or if its Tenant is gone.
 func (p Planner) decideInDeletedNamespace(t audience.Target, step *Step) {
 	alive := audience.Target{Cluster: t.Cluster, Name: t.Name, Namespace: t.Namespace, Type: audience.Plain}
 	if holder := p.World.Tree.Holder(t.Namespace, t.Name); holder != "" || !t.Cluster.ID.IsHub() {
@@ -28,19 +29,22 @@ func (p Planner) decideInDeletedNamespace(t audience.Target, step *Step) {
 	}
 	if alive.Type == audience.Ignored {
 		step.Source = step.Have.Source(step.Key.Kind)
-		step.revokeKept(NotGranted)
+		step.emptyTerminating(NotGranted)
 		return
 	}
 	if alive.Type != audience.Deselected && !alive.Unplaced {
 		audience.FindSuppliers(p.World, &alive)
 	}
-	if planned := p.Decide(alive, step.Key.Local(), step.Have); planned.Action == decide.Delete || (planned.Want == nil && planned.Loss != "") {
+	planned := p.Decide(alive, step.Key.Local(), step.Have)
+	revoked := planned.Action == decide.Delete || (planned.Want == nil && planned.Loss != "")
+	if revoked {
 		*step = planned
 	}
 }
 
-// revokeKept empties a copy that has been deleted already, if that can be done.
-func (s *Step) revokeKept(why Why) {
+// emptyTerminating revokes a copy that has been deleted already, but that a finalizer keeps. The step empties the copy
+// if that is possible, and is otherwise a hold.
+func (s *Step) emptyTerminating(why Why) {
 	s.Action, s.Why = decide.Hold, BeingDeleted
 	if s.Have.Remains == kinds.Emptiable {
 		s.Action, s.Why = decide.Delete, why

@@ -11,19 +11,20 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// Gate is what the stored record of a rotation lets out: which content is on trial, in which waves, and what the
-// other waves keep. The zero value has no wave open.
+// Gate is the part of a rotation's stored record that the planner needs: which content is on trial, which waves get it,
+// and what the other waves keep. The zero value has no wave open.
 type Gate struct {
 	// Stable identifies the content that last reached every wave, and Content is that content, if it is kept.
 	Stable  source.Fingerprint
 	Content *kinds.Content
-	// Trial identifies the content on trial. Open waves have it, counted in the order that Order describes.
+	// Trial identifies the content on trial. The first Open waves get it. Order describes the wave selectors that were in
+	// force when they opened.
 	Trial source.Fingerprint
 	Order string
 	Open  int
 }
 
-// Equal says whether two gates, either of which may be nil, let out the same.
+// Equal says whether two gates give every wave the same content. Either may be nil.
 func (g *Gate) Equal(other *Gate) bool {
 	if g == nil || other == nil {
 		return g == other
@@ -39,8 +40,8 @@ type AppliedGate struct {
 	noRecord, recordsRead bool
 	// isStable and isTrial say which of the gate's two contents the source has now. It may have neither.
 	isStable, isTrial bool
-	// shares has, for each share of the source, the one that gives out the stable content.
-	shares map[*source.Share]*source.Share
+	// stableShares maps each share of the source to a share that gives out the stable content.
+	stableShares map[*source.Share]*source.Share
 }
 
 // Gates has the gates of all stored rotation records. It has no lock of its own.
@@ -51,8 +52,8 @@ type Gates struct {
 	withoutRecord AppliedGate
 }
 
-// NewGates returns gates that keep every wave shut until MarkRead is called.
-func NewGates(w *world.World) *Gates {
+// newGates returns gates that keep every wave shut until MarkRead is called.
+func newGates(w *world.World) *Gates {
 	return &Gates{world: w, bySource: map[object.Key]*AppliedGate{}, withoutRecord: AppliedGate{noRecord: true}}
 }
 
@@ -70,13 +71,14 @@ func (g *Gates) Set(key object.Key, gate *Gate) {
 		applied.isStable = src.Matches(rules, gate.Stable)
 		applied.isTrial = src.Matches(rules, gate.Trial)
 		if !applied.isStable && gate.Content != nil {
-			applied.shares = src.SharesOf(rules, *gate.Content, gate.Stable.Shapes)
+			applied.stableShares = src.SharesOf(rules, *gate.Content, gate.Stable.Shapes)
 		}
 	}
 	g.bySource[key] = applied
 }
 
-// Reapply must be called whenever the world gets a new version of a source, before anything is planned.
+// Reapply compares a source's gate with the source again. It must be called whenever the world gets a new version of
+// the source, before anything is planned.
 func (g *Gates) Reapply(key object.Key) {
 	if applied := g.bySource[key]; applied != nil {
 		g.Set(key, &applied.Gate)

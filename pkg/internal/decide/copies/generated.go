@@ -11,15 +11,18 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// guardGenerated stops a write that would bring a generated value back. A controller also stores who gets one before it writes it.
+// guardGenerated holds a write that would give a tenant a generated value which its name has had before. It also holds
+// the write until the controller has stored the tenant's epoch, so that a crash cannot lose that.
 func (p Planner) guardGenerated(t audience.Target, step *Step) {
-	if !step.Action.Stores() || step.Share == nil || step.sameContent || len(t.Chain) == 0 || !step.Share.Generates() {
+	if !step.ChangesContent() || len(t.Chain) == 0 || !step.Share.Generates() {
 		return
 	}
 	tenant := t.Chain[0].Tenant
 	refusal := p.World.Epochs.Refusal(tenant)
 	if refusal.IsSet() {
-		if _, continues := p.World.Epochs.Next(tenant, TakesUp(p.World, t.Cluster, t.Chain[0], p.World.Epochs.Tenants[tenant.Name].Holder, []*source.Source{step.Share.Source})); continues {
+		holder := p.World.Epochs.Tenants[tenant.Name].Holder
+		inherits := TakesUp(p.World, t.Cluster, t.Chain[0], holder, []*source.Source{step.Share.Source})
+		if _, allowed := p.World.Epochs.Next(tenant, inherits); allowed {
 			refusal = text.Advice{}
 		}
 	}
@@ -59,18 +62,21 @@ func GetsGenerated(w *world.World, t *tenancy.Tenant, sources []*source.Source) 
 	return false
 }
 
-// TakesUp says whether a tenant has, in a cluster, the namespace of the last holder of its name, retained or restored.
-// The namespace's own mark shows that, and so does a copy with a generated value in it.
+// TakesUp says whether a tenant's namespace in a cluster is the one that the last Tenant of its name had, which was
+// retained or restored. holder is the start of that Tenant's UID. The namespace's annotation can show this, and so can
+// a copy with a generated value in it.
 func TakesUp(w *world.World, c *world.Contents, t *tenancy.Tenant, holder string, sources []*source.Source) bool {
 	if w.Claim(c, t).IsSet() {
 		return false
-	} else if c.Namespaces[t.Home].ComesFrom(holder) {
+	}
+	if c.Namespaces[t.Home].ComesFrom(holder) {
 		return true
 	}
 	for _, src := range sources {
 		for _, share := range src.Shares {
 			have := c.Have(object.Key{Kind: src.Kind, Namespace: t.Home, Name: share.Name})
-			if share.Generates() && have.IsCopy(c.HubID) && !have.Terminating && have.Source(src.Kind) == src.Key {
+			hasCopy := have.IsCopy(c.HubID) && !have.Terminating && have.Source(src.Kind) == src.Key
+			if hasCopy && share.Generates() {
 				return true
 			}
 		}

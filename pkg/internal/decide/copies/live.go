@@ -22,7 +22,7 @@ type Live struct {
 	// ConfirmedFor has the sources whose present version may go only to some recipients so far. A source that is not
 	// in it may go to all.
 	ConfirmedFor map[object.Key]sets.Set[audience.Recipient]
-	// EpochFailure says why the book of epochs cannot be read or written at present.
+	// EpochFailure says why the history of epochs cannot be read or written at present.
 	EpochFailure text.Advice
 
 	world *world.World
@@ -30,7 +30,7 @@ type Live struct {
 
 // NewLive returns what a controller knows when it starts.
 func NewLive(w *world.World) *Live {
-	return &Live{Health: health.NewWatches(w), Gates: NewGates(w), ConfirmedFor: map[object.Key]sets.Set[audience.Recipient]{}, world: w}
+	return &Live{Health: health.NewWatches(w), Gates: newGates(w), ConfirmedFor: map[object.Key]sets.Set[audience.Recipient]{}, world: w}
 }
 
 // Planner returns the controller's planner for a cluster. ledger has that cluster's ResourceQuotas. It is nil for a

@@ -19,7 +19,8 @@ func TestUnobservedKindIsHeldButRolesStillRevoke(t *testing.T) {
 	w, copied := worldWithCopy(t)
 	live := NewLive(w)
 	p := live.Planner(nil)
-	live.Health.Unobserved[health.Watched{Cluster: cluster.Member("eu"), Resource: kinds.Secrets}], live.Health.Unobserved[health.Watched{Cluster: cluster.Hub, Resource: kinds.ConfigMaps}] = health.Outage{Cause: "denied"}, health.Outage{Cause: "denied"}
+	live.Health.Unobserved[health.Watched{Cluster: cluster.Member("eu"), Resource: kinds.Secrets}] = health.Outage{Cause: "denied"}
+	live.Health.Unobserved[health.Watched{Cluster: cluster.Hub, Resource: kinds.ConfigMaps}] = health.Outage{Cause: "denied"}
 	assertStep(t, "another cluster, or kind", decideCertWith(p, nil), decide.Create, Wanted)
 	live.Health.Unobserved[health.Watched{Cluster: cluster.Hub, Resource: kinds.Secrets}] = health.Outage{}
 	assertStep(t, "no copy", decideCertWith(p, nil), decide.Hold, Unobserved)

@@ -1,5 +1,8 @@
 // Package copies decides which copies and access RoleBindings a namespace should have, and what must be written to get
 // there. Each step carries its reason. The controller and the commands ask the same planner, so they cannot disagree.
+//
+// Start reading at Planner.Decide, and then at decideCopy. That elects the share which gets a name (elect.go), checks
+// what becomes of the copy that is there (revoke.go), applies the rotation's waves (waves.go) and chooses the write.
 package copies
 
 import (
@@ -13,7 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// Planner decides the steps for namespaces. Start reading at Decide.
+// Planner decides the steps for namespaces.
 type Planner struct {
 	World   *world.World
 	Runtime Runtime
@@ -30,7 +33,7 @@ type Runtime interface {
 	GateOf(*source.Source) *AppliedGate
 	// QuotaInForce says whether Kubernetes enforces the target's budget. It is true for a target without one.
 	QuotaInForce(audience.Target) bool
-	// EpochRecorded says whether a tenant's entry in the book of epochs is stored. If it cannot be, failure says why.
+	// EpochRecorded says whether a tenant's entry in the history of epochs is stored. If it cannot be, failure says why.
 	EpochRecorded(*v1alpha1.Tenant) (recorded bool, failure text.Advice)
 }
 

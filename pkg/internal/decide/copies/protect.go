@@ -12,9 +12,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// protects says whether a copy is protected. Its own mark counts beside the source's annotation. So the copy
-// stays protected when the source is deleted, or is replaced by a version that has lost annotation and audience at once.
-func protects(w *world.World, from object.Key, have *world.Object) bool {
+// isProtected says whether a copy is protected. The copy's own mark counts beside the source's annotation. So the copy
+// stays protected when the source is deleted, or loses its annotation and its audience in one edit. Only a source in
+// the garden can be protected, so the mark means nothing on a copy from a tenant.
+func isProtected(w *world.World, from object.Key, have *world.Object) bool {
 	src := w.Sources.ByKey[from]
 	return (src != nil && src.Protected) || (have.HasPolicy(object.PolicyProtected) && have.Annotations[v1alpha1.AnnotationSourceTenant] == "")
 }
@@ -22,14 +23,17 @@ func protects(w *world.World, from object.Key, have *world.Object) bool {
 // holdsRemoval says whether a loss waits for someone to confirm it. Narrowing spec.roles is the emergency
 // revocation, and a member's kubeconfig opens a whole cluster, so neither of those waits.
 func holdsRemoval(w *world.World, from object.Key, have *world.Object, loss Loss) bool {
-	return loss != "" && loss != LossRoleRefused && loss != LossKubeconfig && from.Name != "" && !have.Terminating && protects(w, from, have)
+	canWait := loss != "" && loss != LossRoleRefused && loss != LossKubeconfig
+	return canWait && from.Name != "" && !have.Terminating && isProtected(w, from, have)
 }
 
-// markIfProtected is for a copy that was held before it could be written with the mark of protection.
-// It gets the mark and nothing else, or deleting the source would remove it after all.
+// markIfProtected handles a held copy whose source has become protected. The copy gets the mark of protection and
+// nothing else. Without the mark, deleting the source would remove the copy after all.
 func markIfProtected(w *world.World, t audience.Target, step *Step) {
 	have := step.Have
-	if step.Action != decide.Hold || step.Why == Unobserved || step.Why == Unconfirmed || !have.IsCopy(t.Cluster.HubID) || have.Terminating || have.HasPolicy(object.PolicyProtected) {
+	surelyHeld := step.Action == decide.Hold && step.Why != Unobserved && step.Why != Unconfirmed
+	lacksMark := surelyHeld && have.IsCopy(t.Cluster.HubID) && !have.HasPolicy(object.PolicyProtected)
+	if !lacksMark || have.Terminating {
 		return
 	}
 	if src := w.Sources.ByKey[have.Source(step.Key.Kind)]; src != nil && src.Protected && t.Open() {
@@ -59,21 +63,26 @@ func pruneCommand(w *world.World, src object.Key) string {
 	return command
 }
 
-func markOf(share *source.Share) string { return "." + share.Suffix }
+// shareMark is the value of the annotation share on a share's copies.
+func shareMark(share *source.Share) string { return "." + share.Suffix }
 
-// fallsToLesserShare says whether a protected copy would pass to another share of its name that comes later in their
-// order, or has fewer keys. That is what a typo in its own share's audience does, and it takes away what the copy has.
+// fallsToLesserShare says whether a protected copy would pass from one share to another of the same name, which has
+// fewer keys or comes later in the order of suffixes. A typo in the audience of the copy's own share has that effect.
+// It takes values away, so it is held like a removal.
 func fallsToLesserShare(w *world.World, step *Step) bool {
 	have, elected := step.Have, step.Share
-	if len(elected.Source.Shares) == 1 || have.Sum == step.Want.Sum || have.Unstamped || have.Terminating || !protects(w, step.Source, have) {
+	mayChangeShare := len(elected.Source.Shares) != 1 && have.Sum != step.Want.Sum
+	if !mayChangeShare || have.Unstamped || have.Terminating || !isProtected(w, step.Source, have) {
 		return false
 	}
+	// A copy that the release 5ab94ce has stored lacks this mark until its next write. Its content must show its share.
 	mark, marked := have.Annotations[v1alpha1.AnnotationShare]
 	lost := have.Keys.Names().Delete(elected.Template.Content.Keys()...)
 	return slices.ContainsFunc(elected.Source.Shares, func(other *source.Share) bool {
-		if other == elected || other.Name != elected.Name || (marked && mark != markOf(other)) {
+		if other == elected || other.Name != elected.Name || (marked && mark != shareMark(other)) {
 			return false
 		}
-		return lost.HasAny(other.Template.Content.Keys()...) || (other.Suffix < elected.Suffix && (marked || have.Sum == other.Template.Sum))
+		cameFromOther := marked || have.Sum == other.Template.Sum
+		return lost.HasAny(other.Template.Content.Keys()...) || (cameFromOther && other.Suffix < elected.Suffix)
 	})
 }

@@ -81,7 +81,8 @@ func TestWhatBecomesOfAProtectedCopy(t *testing.T) {
 			change(w, copied)
 		}
 		step := decideCert(w, copied)
-		if assertStep(t, name, step, c.action, c.why); step.Loss != c.loss {
+		assertStep(t, name, step, c.action, c.why)
+		if step.Loss != c.loss {
 			t.Errorf("%s: the loss is %q, want %q", name, step.Loss, c.loss)
 		}
 		if removes := ConfirmRemoval(w, step).Action.Removes(); removes != (c.why == RemovalHeld || c.action == decide.Delete) || Prune(w, step).Action != step.Action {

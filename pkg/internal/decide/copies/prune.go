@@ -18,17 +18,23 @@ func (s Step) AwaitsPrune() bool {
 	return s.Action == decide.Hold && (s.Why == RemovalHeld || s.Why == SourceUnselected)
 }
 
-// LeftBehindBy returns the source of which an object is an outdated copy that nobody updates any more, or nil. New pods
-// can still get an earlier value from such a copy. If its own source has gone, that which has taken its name counts.
+// LeftBehindBy looks for an outdated copy in a namespace that Allotment no longer looks after, such as a retained one.
+// New pods can still get an earlier value from such a copy. It returns the copy's source, or nil if the object is no
+// such copy. If that source has gone, it returns the source that now uses the copy's name.
 func LeftBehindBy(w *world.World, t audience.Target, name object.Name, have *world.Object) *source.Source {
-	if t.Type != audience.Ignored || !t.Namespace.Active() || !name.Kind.HasKeys() || !have.IsCopy(t.Cluster.HubID) {
+	unmanaged := t.Type == audience.Ignored && t.Namespace.Active()
+	if !unmanaged || !name.Kind.HasKeys() || !have.IsCopy(t.Cluster.HubID) {
 		return nil
 	}
 	from := have.Source(name.Kind)
-	if src := w.Sources.ByKey[from]; src != nil && !anyShareGives(w, from, name.Name, have) {
+	if src := w.Sources.ByKey[from]; src != nil {
+		if anyShareGives(w, from, name.Name, have) {
+			return nil
+		}
 		return src
-	} else if heirs := w.Sources.SharesIn(from.Namespace)[name]; src == nil && len(heirs) > 0 {
-		return heirs[0].Source
+	}
+	if successors := w.Sources.SharesIn(from.Namespace)[name]; len(successors) > 0 {
+		return successors[0].Source
 	}
 	return nil
 }

@@ -22,7 +22,7 @@ const (
 	// SourceUnknown means that the source is absent, but so is the namespace that it was in, so it may only be
 	// waiting to be restored. `allotment prune` removes such copies.
 	SourceUnknown
-	// SourceUnselected means that the source is still there, and has ceased to be one by what looks like a slip.
+	// SourceUnselected means that the object still exists, but has stopped being a source by what looks like a mistake.
 	// `allotment prune` removes such copies.
 	SourceUnselected
 	// SourceHeld means that the source is paused or invalid.
@@ -57,7 +57,7 @@ const (
 	ForeignControlled
 )
 
-// Loss says why a target is no longer entitled to a copy. The values are printed, and written to the record.
+// Loss says why a target is no longer entitled to a copy. The values are printed, and written to the audit record.
 type Loss string
 
 const (
@@ -88,13 +88,14 @@ type Step struct {
 	Why    Why
 	// Loss is set if the copy that is there no longer follows its source: it is removed, taken over, or RemovalHeld.
 	Loss Loss
-	// Source is the source that the object is wanted for, or else the one that
-	// its copy came from. It is the zero object.Key for an access RoleBinding.
+	// Source is the source that the object is wanted for, or else the source that the existing copy came from. It is the
+	// zero object.Key for an access RoleBinding.
 	Source object.Key
 	// Share is the share that was elected, if one was.
 	Share *source.Share
 	// Want is nil if nothing is wanted here, or if that is unknown.
 	Want *Desired
+	// Have is the object that has the name now, or nil.
 	Have *world.Object
 	// Shadowed are the sources that would have the name if Source did not.
 	Shadowed []object.Key
@@ -106,6 +107,14 @@ type Step struct {
 	FollowsAnother bool
 	// sameContent says that Have is a copy which has the wanted content already.
 	sameContent bool
+}
+
+// wantNothing gives up the elected share, and makes the step about the source that the existing copy came from.
+func (s *Step) wantNothing(from object.Key) { s.Source, s.Share, s.Want = from, nil, nil }
+
+// dropsKeys says whether the elected share lists its keys, and the existing object may have one that is not wanted.
+func (s *Step) dropsKeys() bool {
+	return s.Share != nil && s.Share.SomeKeys && s.Have.MayHaveKeysBeyond(s.Want.Content)
 }
 
 // IsWanted says whether the object counts among the copies that its source should have. A copy that is held counts,

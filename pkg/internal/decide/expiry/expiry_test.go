@@ -20,75 +20,18 @@ func TestTTLIsBoundedByTheNearestMaximum(t *testing.T) {
 		return &metav1.Duration{Duration: n * time.Hour}
 	}
 	for _, c := range []struct{ own, near, far, want time.Duration }{{0, 0, 0, 0}, {5, 0, 0, 5}, {0, 0, 9, 9}, {5, 0, 9, 5}, {50, 20, 9, 20}} {
-		var home tenancy.Chain
+		var chain tenancy.Chain
 		for _, most := range []time.Duration{c.near, c.far} {
-			home = append(home, &tenancy.Tenant{Tenant: &v1alpha1.Tenant{Spec: v1alpha1.TenantSpec{MaxSubtenantTTL: hours(most)}}})
+			chain = append(chain, &tenancy.Tenant{Tenant: &v1alpha1.Tenant{Spec: v1alpha1.TenantSpec{MaxSubtenantTTL: hours(most)}}})
 		}
-		if got := TTL(home, &v1alpha1.Subtenant{Spec: v1alpha1.SubtenantSpec{TTL: hours(c.own)}}); got != c.want*time.Hour {
+		if got := TTL(chain, &v1alpha1.Subtenant{Spec: v1alpha1.SubtenantSpec{TTL: hours(c.own)}}); got != c.want*time.Hour {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
 }
 
-func TestRenewalCountsOnceAndNeverMovesBack(t *testing.T) {
-	sub := &v1alpha1.Subtenant{ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(noon)}}
-	for i, c := range []struct {
-		value      string
-		want       string
-		unreadable bool
-	}{
-		{"", "12:00", false},
-		{"2030-01-31T12:30:00Z", "12:30", false},
-		{" 2030-01-31 14:40:00+02:00\r\n", "12:40", false},
-		{"2030-01-31t12:10:00z", "12:40", false},
-		{"", "12:40", false},
-		{"2099-01-01T00:00:00Z", "18:00", false},
-		{"2099-01-01T00:00:00Z", "18:00", false},
-		{"yesterday", "20:00", true},
-		{"yesterday", "20:00", false},
-	} {
-		sub.Annotations = map[string]string{v1alpha1.AnnotationRenewedAt: c.value}
-		var readable bool
-		sub.Status.Renewal, readable = Renewal(sub, noon.Add(time.Duration(i+1)*time.Hour))
-		if got := Start(sub).UTC().Format("15:04"); got != c.want || readable == c.unreadable {
-			t.Errorf("%d, %q: counts from %s, readable: %t", i, c.value, got, readable)
-		}
-	}
-}
-
-func TestEditThatPutsTheEndInThePastIsHeld(t *testing.T) {
-	now := noon.Add(5 * time.Hour)
-	for name, c := range map[string]struct {
-		change func(*v1alpha1.Subtenant)
-		held   bool
-	}{
-		"8m for 8h":              {func(*v1alpha1.Subtenant) {}, true},
-		"it had no end":          {func(s *v1alpha1.Subtenant) { s.Status.ExpiresAt = nil }, true},
-		"time is left":           {func(s *v1alpha1.Subtenant) { s.Spec.TTL.Duration = 6 * time.Hour }, false},
-		"the ttl is dropped":     {func(s *v1alpha1.Subtenant) { s.Spec.TTL = nil }, false},
-		"nothing was edited":     {func(s *v1alpha1.Subtenant) { s.Generation = 1 }, false},
-		"it was never seen":      {func(s *v1alpha1.Subtenant) { s.Status = v1alpha1.SubtenantStatus{ObservedGeneration: -1} }, false},
-		"it was ending already":  {func(s *v1alpha1.Subtenant) { s.Status.ExpiresAt.Time = now.Add(time.Second) }, false},
-		"a renewal comes too":    {func(s *v1alpha1.Subtenant) { s.Annotations[v1alpha1.AnnotationRenewedAt] = "2030-01-31T17:00:00Z" }, false},
-		"an old renewal returns": {func(s *v1alpha1.Subtenant) { s.Annotations[v1alpha1.AnnotationRenewedAt] = "2030-01-01T00:00:00Z" }, true},
-		"it is held already": {func(s *v1alpha1.Subtenant) {
-			s.Generation, s.Status.Conditions = 1, []metav1.Condition{{Type: v1alpha1.ConditionReady, Reason: v1alpha1.ReasonExpiryHeld}}
-		}, true},
-	} {
-		sub := &v1alpha1.Subtenant{
-			ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(noon), Generation: 2, Annotations: map[string]string{}},
-			Spec:       v1alpha1.SubtenantSpec{TTL: &metav1.Duration{Duration: 8 * time.Minute}},
-			Status:     v1alpha1.SubtenantStatus{Namespace: "ns", ObservedGeneration: 1, ExpiresAt: new(metav1.NewTime(noon.Add(8 * time.Hour)))},
-		}
-		c.change(sub)
-		if next, _ := WithRenewal(sub, now); Hold(next).IsSet() != c.held {
-			t.Errorf("%s: held is %t", name, !c.held)
-		}
-	}
-}
-
-// live follows a tenant second by second, and returns for how long it was last warned before it expired, and when that was.
-// at changes the clock, the start or the TTL; no verdict is asked for while it returns false.
+// live follows a tenant second by second. It returns how long before its end it was last warned, and when it ended. at
+// may change the clock, the start or the TTL. While at returns false, the controller is down.
 func live(ttl time.Duration, at func(elapsed time.Duration, now, start *time.Time, ttl *time.Duration) bool) (notice, end time.Duration) {
 	now, start := noon, noon
 	var warned *Warning
@@ -100,7 +43,8 @@ func live(ttl time.Duration, at func(elapsed time.Duration, now, start *time.Tim
 			continue
 		}
 		verdict := Decide(start, ttl, warned, now)
-		if warned = verdict.Warning; verdict.Action == Expire {
+		warned = verdict.Warning
+		if verdict.Action == Expire {
 			return warned.Age.Truncate(time.Minute), elapsed.Round(time.Minute)
 		}
 	}

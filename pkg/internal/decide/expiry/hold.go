@@ -15,18 +15,19 @@ func Hold(sub *v1alpha1.Subtenant) condition.Condition {
 	return condition.Condition{}
 }
 
-// mustHold says whether an edit has put the end of a tenant in the past. That may be a slip, such as 8m for 8h, and
-// the notice for so short a TTL would be over before anyone read it.
+// mustHold says whether an edit has put the end of a tenant in the past. That may be a typo, such as 8m for 8h, and the
+// notice for so short a TTL would be over before anyone read the warning.
 func mustHold(sub *v1alpha1.Subtenant, now time.Time) bool {
 	if sub.Spec.TTL == nil || now.Before(Start(sub).Add(sub.Spec.TTL.Duration)) {
 		return false
 	}
 	edited := sub.Status.ObservedGeneration != sub.Generation
-	wasEnding := sub.Status.ExpiresAt != nil && sub.Status.ExpiresAt.Sub(now) <= Notice(sub.Spec.TTL.Duration)+time.Second
-	return Hold(sub).IsSet() || (edited && sub.Status.Namespace != "" && !wasEnding)
+	wasEnding := sub.Status.ExpiresAt != nil && sub.Status.ExpiresAt.Sub(now) <= noticeFor(sub.Spec.TTL.Duration)+time.Second
+	hasTenant := sub.Status.Namespace != ""
+	return Hold(sub).IsSet() || (edited && hasTenant && !wasEnding)
 }
 
-func holding(sub *v1alpha1.Subtenant) condition.Condition {
+func heldCondition(sub *v1alpha1.Subtenant) condition.Condition {
 	return condition.New(v1alpha1.ReasonExpiryHeld, "The Subtenant was edited, and its spec.ttl of %s had run out by then, so that is ignored", sub.Spec.TTL.Duration).
 		WithRemedy("correct it, run `%s` to count it from now, or delete the Subtenant to end the tenant", RenewCommand(sub))
 }

@@ -1,4 +1,5 @@
-// Package health says how well the controller can see: which watches fail, and which statuses must say so.
+// Package health decides which statuses must report that a watch is failing. A status that depends on a stale cache
+// must not claim to be Ready. Start reading at Watches, whose methods OfSource and OfTenant give the answers.
 package health
 
 import (
@@ -25,20 +26,20 @@ type Watched struct {
 
 // Outage is why a resource cannot be seen.
 type Outage struct {
-	// Cause is empty while a list is outstanding that may yet end well. Nothing turns Ready then,
-	// but nothing is reported either, so that a restart or a bad moment changes no status.
+	// Cause is empty while a list is under way that may still succeed. Nothing turns Ready then, but no failure is
+	// reported either, so that a restart or a short outage changes no status.
 	Cause string
 }
 
 // Status says whether the watches that something depends on are healthy. The zero value means that they are.
 type Status struct {
-	// Lost is set if something cannot be seen, and says what and why.
+	// Lost is set if a watch has failed, and says which and why.
 	Lost condition.Condition
-	// Loading says that a list is outstanding that may yet end well.
+	// Loading says that a list is under way that may still succeed.
 	Loading bool
 }
 
-// Clear says that all can be seen.
+// Clear says that all the watches are healthy.
 func (v Status) Clear() bool { return !v.Lost.IsSet() && !v.Loading }
 
 // Watches has the failures of the controller's watches and reads. It has no lock of its own.
@@ -46,8 +47,8 @@ type Watches struct {
 	world *world.World
 	// Unobserved has the resources that the controller cannot see at present.
 	Unobserved map[Watched]Outage
-	// Unreadable has, by namespace, the teams' sources whose new version has failed to be read. Each has the cause
-	// once the failure has lasted, and until then "".
+	// Unreadable has, by namespace, the teams' sources whose new version could not be read. The value is "" at first, and
+	// the cause once the failure has lasted.
 	Unreadable map[string]map[object.Key]string
 }
 
@@ -62,7 +63,7 @@ func (h *Watches) Observes(id cluster.ID, resource kinds.ID) bool {
 	return !unobserved
 }
 
-// Of sums up the outages of the resources that matter.
+// Of sums up the outages of the resources for which matters is true.
 func (h *Watches) Of(matters func(Watched) bool) (v Status) {
 	var lost []condition.Condition
 	for watched, outage := range h.Unobserved {
@@ -84,16 +85,17 @@ func decidesEntitlement(resource kinds.ID) bool {
 	return resource == kinds.Tenants || resource == kinds.Namespaces || resource == kinds.MemberClusters
 }
 
-// OfSource is about all that decides where a source's copies belong, and about the copies
-// in every cluster. src is nil for a source that is not known.
+// OfSource sums up the watches that a source's Delivery depends on: those that decide who is entitled, and those on its
+// copies in every cluster. src is nil for a source that is not known.
 func (h *Watches) OfSource(kind kinds.ID, src *source.Source) Status {
 	v := h.Of(func(watched Watched) bool {
 		// A member that is still being listed shows in the counts of the sources that go there.
 		if !watched.Cluster.IsHub() && h.Unobserved[watched].Cause == "" {
 			return false
 		}
+		isPullSecret := src != nil && src.IsPullSecret()
 		return watched.Resource == kind || decidesEntitlement(watched.Resource) ||
-			(watched.Resource == kinds.ServiceAccounts && src != nil && src.IsPullSecret())
+			(isPullSecret && watched.Resource == kinds.ServiceAccounts)
 	})
 	if src != nil {
 		v.Lost = cmp.Or(v.Lost, h.unreadable(src.Key))
@@ -101,13 +103,14 @@ func (h *Watches) OfSource(kind kinds.ID, src *source.Source) Status {
 	return v
 }
 
-// OfMissingSource is for a Delivery whose source the world lacks. That may only never have been read.
-// Whether a source exists is the hub's to say, whatever cannot be seen in members.
+// OfMissingSource is for a Delivery whose source is not in the world. It says whether the source may exist and just not
+// have been read. Sources are in the hub, so outages in members do not matter.
 func (h *Watches) OfMissingSource(kind kinds.Kind, namespace, delivery string) Status {
 	v := h.Of(func(watched Watched) bool { return watched == Watched{Resource: kind.ID} })
 	for src := range h.Unreadable[namespace] {
 		if src.Kind == kind.ID && source.DeliveryName(kind.GVK.Kind, src.Name) == delivery {
-			v.Lost, v.Loading = cmp.Or(v.Lost, h.unreadable(src)), true
+			v.Lost = cmp.Or(v.Lost, h.unreadable(src))
+			v.Loading = true
 		}
 	}
 	return v
@@ -123,15 +126,17 @@ func (h *Watches) unreadable(src object.Key) condition.Condition {
 		WithRemedy("see to the cause: %s", cause)
 }
 
-// OfTenant is about all that a tenant may be owed, in the hub and in the members that it selects.
+// OfTenant sums up the watches that a Tenant's status depends on, in the hub and in the members that it selects.
 func (h *Watches) OfTenant(chain tenancy.Chain, members []cluster.ID) Status {
 	v := h.Of(func(watched Watched) bool {
 		kind, known := h.world.Kinds[watched.Resource]
 		switch {
-		case !watched.Cluster.IsHub() && !slices.Contains(members, watched.Cluster),
-			watched.Resource == kinds.Subtenants, watched.Resource == kinds.Deliveries, watched.Resource == kinds.VaultSecrets,
-			!known && slices.Contains(kinds.Workloads, watched.Resource):
+		case !watched.Cluster.IsHub() && !slices.Contains(members, watched.Cluster):
 			return false
+		case watched.Resource == kinds.Subtenants, watched.Resource == kinds.Deliveries, watched.Resource == kinds.VaultSecrets:
+			return false
+		case !known && slices.Contains(kinds.Workloads, watched.Resource):
+			return false // They are watched only for restarts.
 		case watched.Resource == kinds.ResourceQuotas && !known:
 			return budget.RulesOf(h.world).Top(chain) != nil
 		case watched.Resource == kinds.RoleBindings && known && !kind.Shared:

@@ -39,7 +39,8 @@ func TestWhichOutagesConcernASourceAndATenant(t *testing.T) {
 	} {
 		w := worldtest.Sample(t)
 		watches := NewWatches(w)
-		w.Kinds[kinds.RoleBindings], watches.Unobserved[c.watched] = kinds.Kind{ID: kinds.RoleBindings}, Outage{c.cause}
+		w.Kinds[kinds.RoleBindings] = kinds.Kind{ID: kinds.RoleBindings}
+		watches.Unobserved[c.watched] = Outage{c.cause}
 		ofSource := word(watches.OfSource(kinds.Secrets, worldtest.AddSource(t, w, sourcetest.Secret())))
 		ofTenant := word(watches.OfTenant(audience.TargetOf(w, w.Hub, "tenant-shop").Chain, []cluster.ID{cluster.Member("eu")}))
 		if ofSource != c.source || ofTenant != c.tenant {

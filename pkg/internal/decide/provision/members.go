@@ -19,7 +19,8 @@ func MemberRecorded(t *v1alpha1.Tenant, id cluster.ID) bool {
 
 // MemberNamespace plans a target's namespace in a member. In the hub that is the Tenant reconciler's job.
 func MemberNamespace(w *world.World, t audience.Target) NamespaceStep {
-	if t.Cluster.ID.IsHub() || t.Cluster.Offline || t.Type != audience.Tenanted || !MemberRecorded(t.Chain[0].Tenant, t.Cluster.ID) {
+	inOnlineMember := !t.Cluster.ID.IsHub() && !t.Cluster.Offline
+	if !inOnlineMember || t.Type != audience.Tenanted || !MemberRecorded(t.Chain[0].Tenant, t.Cluster.ID) {
 		return NamespaceStep{Name: t.Name}
 	}
 	return Namespace(w, t.Cluster, t.Chain[0])
@@ -29,5 +30,6 @@ func MemberNamespace(w *world.World, t audience.Target) NamespaceStep {
 // one. It is false for a member that is offline.
 func MustRecord(w *world.World, c *world.Contents, t *tenancy.Tenant) bool {
 	target := audience.TargetOf(w, c, t.Home)
-	return !c.Offline && target.Type != audience.Ignored && target.Chain[0].UID == t.UID && (!target.Hold.IsSet() || target.Open())
+	isTenants := !c.Offline && target.Type != audience.Ignored && target.Chain[0].UID == t.UID
+	return isTenants && (!target.Hold.IsSet() || target.Open())
 }

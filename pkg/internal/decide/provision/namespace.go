@@ -35,7 +35,8 @@ type NamespaceStep struct {
 // Namespace plans a tenant's namespace.
 func Namespace(w *world.World, c *world.Contents, t *tenancy.Tenant) NamespaceStep {
 	step := NamespaceStep{Name: t.Home}
-	if step.Problem = w.Claim(c, t); step.Problem.IsSet() || t.DeletionTimestamp != nil {
+	step.Problem = w.Claim(c, t)
+	if step.Problem.IsSet() || t.DeletionTimestamp != nil {
 		return step
 	}
 	if owner := w.Owner(c, t.Home); owner != t {
@@ -50,7 +51,8 @@ func Namespace(w *world.World, c *world.Contents, t *tenancy.Tenant) NamespaceSt
 	if !problem.IsSet() {
 		passed, problem = chain.NamespaceMetadata()
 	}
-	if step.Problem = problem; problem.IsSet() && step.Have == nil {
+	step.Problem = problem
+	if problem.IsSet() && step.Have == nil {
 		return step
 	}
 
@@ -86,18 +88,23 @@ func Namespace(w *world.World, c *world.Contents, t *tenancy.Tenant) NamespaceSt
 	case step.Have == nil:
 		step.Action = decide.Create
 	case !step.Want.Equal(have.Metadata) || owned != have.OwnedBy(t.Tenant):
-		step.Action, step.AddsOwner = decide.Update, owned && !have.OwnedBy(t.Tenant)
+		step.Action = decide.Update
+		step.AddsOwner = owned && !have.OwnedBy(t.Tenant)
 	}
-	// What is retained counts as adopted, so that a Tenant which takes it up later does not take it along. That alone is
-	// no reason to write.
-	if step.Action != decide.None && (hasOutlived(w, c, have, t) || tenancy.PolicyFor(w.Rules, t.Tenant, have) == v1alpha1.DeletionPolicyRetain) {
+	// A namespace that is retained loses the annotation created, so that it is not deleted with a later Tenant that
+	// adopts it. We do that only as part of a write that is needed anyway.
+	if step.Action != decide.None && isRetained(w, c, have, t) {
 		delete(step.Want.Annotations, v1alpha1.AnnotationCreated)
 	}
 	return step
 }
 
-// hasOutlived says whether a namespace was left behind by an earlier Tenant. One in a member also names an earlier
-// Tenant when the hub has been restored, but then so does the namespace in the hub.
+func isRetained(w *world.World, c *world.Contents, ns *tenancy.Namespace, t *tenancy.Tenant) bool {
+	return hasOutlived(w, c, ns, t) || tenancy.PolicyFor(w.Rules, t.Tenant, ns) == v1alpha1.DeletionPolicyRetain
+}
+
+// hasOutlived says whether a namespace was left behind by an earlier Tenant. After a restore of the hub, a namespace in
+// a member has an earlier Tenant's UID too. But then the namespace in the hub has had that same UID.
 func hasOutlived(w *world.World, c *world.Contents, ns *tenancy.Namespace, t *tenancy.Tenant) bool {
 	if c.ID.IsHub() {
 		return ns.HasOutlived(t.Tenant)

@@ -17,9 +17,10 @@ import (
 type Observation struct {
 	Evidence
 	Rules *settings.Rules
-	// Source is valid.
+	// Source must be valid.
 	Source *source.Source
-	// Label names the source for `allotment promote`, and Promoted is the annotation that the command writes.
+	// Label is the source as `allotment promote` takes it, such as secret/db. Promoted is the annotation that the command
+	// writes.
 	Label, Promoted string
 	// Counts describes this very version of the source, unless Uncounted is set.
 	tally.Counts
@@ -29,7 +30,8 @@ type Observation struct {
 	LastWave int
 }
 
-// Outcome is the next record, and why the rotation stands where it does. Nothing in it counts before the record is stored.
+// Outcome is the next record, and what the Delivery should say of it. Nothing in it may take effect before the record
+// is stored.
 type Outcome struct {
 	// Record is nil if the source needs none any more.
 	Record *Record
@@ -39,30 +41,31 @@ type Outcome struct {
 	Awaited, Ignored []v1alpha1.DeliveryTarget
 	// Partial says that the record is to be stored, but that there is nothing to report until the copies have been counted.
 	Partial bool
-	// Well says that a promotion would only cut the soak short.
+	// Well says that the open waves are healthy, so that the next waits only for the soak or for a promotion.
 	Well bool
-	// Opened words that a wave has just been opened, and is otherwise empty.
+	// Opened is the message for a wave that has just been opened, and is otherwise empty.
 	Opened string
-	// OnEvidence says that the pods have had a part in opening it.
+	// OnEvidence says that the wave was opened because its workloads ran well, and not by a promotion.
 	OnEvidence bool
-	// Again is when the outcome may change although nothing else does.
+	// Again is when to call Advance again, even if nothing else changes.
 	Again time.Time
 }
 
-// Advance takes a rotation one step further. It opens no more than one wave on evidence, because that one has yet to be
-// observed. It does not change the record that it is given.
+// Advance takes a rotation one step further. Without a promotion it opens at most one wave, because that wave must be
+// observed before the next. It does not change the record that it is given.
 func Advance(record Record, seen Observation, now time.Time) Outcome {
 	a := advance{Observation: seen, Outcome: Outcome{Record: record.clone()}, now: now}
 	src := seen.Source
-	isStable, isTrial := src.Matches(seen.Rules, record.Stable), record.Trial != nil && src.Matches(seen.Rules, record.Trial.Content)
+	isStable := src.Matches(seen.Rules, record.Stable)
+	isTrial := record.Trial != nil && src.Matches(seen.Rules, record.Trial.Content)
 	switch {
 	case src.Waves == nil && (isStable || record.Trial == nil):
 		return Outcome{}
 	case isStable:
-		a.rest()
+		a.backToStable()
 		return a.Outcome
 	case !isTrial:
-		a.begin()
+		a.beginTrial()
 	case record.Trial.Order != src.Waves.Order():
 		a.reorder()
 	}
@@ -71,26 +74,29 @@ func Advance(record Record, seen Observation, now time.Time) Outcome {
 	return a.Outcome
 }
 
+// advance is one call of Advance, with its input and the outcome so far.
 type advance struct {
 	Observation
 	Outcome
 	now time.Time
 }
 
-// rest is for a source that has the stable content.
-func (a *advance) rest() {
+// backToStable ends any trial, because the source has the stable content.
+func (a *advance) backToStable() {
 	r := a.Record
 	if r.Trial != nil {
 		a.Opened = "All waves have been opened, since the source has the stable content again"
-		r.Trial, r.Revision, r.StartedAt, r.Unproven = nil, a.Source.Version, a.now, nil
+		r.Trial = nil
+		r.newRevision(a.Source.Version, a.now)
 	}
 	// The shapes follow the source, so that a key which has been taken away cannot come back from the record.
-	r.Stable, r.StaticRole = a.Source.Fingerprint(), a.Source.StaticRole
+	r.Stable = a.Source.Fingerprint()
+	r.StaticRole = a.Source.StaticRole
 }
 
-// begin puts new content on trial. What was learned of the workloads under a superseded one still holds, but their
-// failures do not.
-func (a *advance) begin() {
+// beginTrial puts new content on trial. If that replaces another trial, we keep what is known of the workloads, but not
+// their failures, which were about the other content.
+func (a *advance) beginTrial() {
 	r, t := a.Record, &Trial{Order: a.Source.Waves.Order()}
 	if before := r.Trial; before != nil && before.Order == t.Order {
 		t.Populated, t.LastWave = before.Populated, before.LastWave
@@ -102,48 +108,59 @@ func (a *advance) begin() {
 		t.Replaces = r.Trial.Replaces
 		t.Excused = slices.DeleteFunc(r.Trial.Excused, func(id UserID) bool { return slices.Contains(r.Trial.Overridden, id) })
 	}
-	r.Trial, r.Revision, r.StartedAt, r.Unproven = t, a.Source.Version, a.now, nil
+	r.Trial = t
+	r.newRevision(a.Source.Version, a.now)
 }
 
-// reorder starts from the first wave of a new order. The failures stay, and a promotion for the old order does not count.
+// reorder starts again from the first wave, because the annotation waves was edited. The failures stay, and a promotion
+// for the old order does not count.
 func (a *advance) reorder() {
 	r, t := a.Record, a.Record.Trial
-	t.Order, t.Open, t.LastWave, t.WellSince, t.Witnesses = a.Source.Waves.Order(), 0, 0, time.Time{}, nil
-	// The workloads that were to prove the content must not be lost to a mistyped selector.
+	t.Order = a.Source.Waves.Order()
+	t.Open, t.LastWave = 0, 0
+	t.resetSoak()
+	// If the old waves had workloads, the new first wave must prove the content too. Otherwise a mistyped selector would
+	// make an empty wave, which passes without any proof.
 	if len(t.Populated) > 0 {
 		t.Populated = []int{1}
 	}
-	r.Revision, r.Unproven = a.Source.Version, nil
+	r.Revision = a.Source.Version
+	r.Unproven = nil
 }
 
 func (a *advance) step() {
 	r, t, waves := a.Record, a.Record.Trial, a.Source.Waves
-	t.LastWave, t.Replaces = max(t.LastWave, a.LastWave), t.Replaces || r.Stable.Digest != "" || a.Waiting > 0
-	if endsStable(r.StaticRole, a.Source.StaticRole) {
+	t.LastWave = max(t.LastWave, a.LastWave)
+	t.Replaces = t.Replaces || r.Stable.Digest != "" || a.Waiting > 0
+	if staticRoleRotated(r.StaticRole, a.Source.StaticRole) {
 		a.finish("All waves have been opened, since Vault has rotated the static role, which ends the stable password")
 		return
 	}
-	if t.Open == 0 && waves != nil && t.Blocked == "" && len(t.Failures) == 0 {
+	halted := t.Blocked != "" || len(t.Failures) > 0
+	if t.Open == 0 && waves != nil && !halted {
 		t.OpenUpTo(1, a.Users, a.now)
 	}
 	f := t.Weigh(a.Evidence, a.now)
-	a.Ignored, a.Again = Few(f.Ignored), f.Again
-	switch upTo := PromotedUpTo(a.Promoted, r.Revision); {
+	a.Ignored = firstFew(f.Ignored)
+	a.Again = f.Again
+	isFirstDelivery := !t.Replaces && len(t.Failures) == 0 && a.Wanted > 0
+	switch upTo := promotedUpTo(a.Promoted, r.Revision); {
 	case a.Paused:
-		t.WellSince, t.Witnesses = time.Time{}, nil
+		t.resetSoak()
 	case a.Uncounted:
 		a.Partial = true
 	case upTo > t.Open:
 		a.promote(upTo, f)
-	case !t.Replaces && len(t.Failures) == 0 && a.Wanted > 0 && a.allCopiesCanBeWritten():
+	case isFirstDelivery && a.allCopiesCanBeWritten():
 		a.firstDelivery()
 	default:
 		a.decide(f)
 	}
 }
 
-// endsStable compares the marks of a static role. Vault has one password for a role, so a new one ends the old.
-func endsStable(stable, present string) bool {
+// staticRoleRotated compares two values of the annotation that a Secret from a static role in Vault has. Vault keeps
+// one password for a role, so once it has rotated the role, the stable password no longer works.
+func staticRoleRotated(stable, present string) bool {
 	role, _, _ := strings.Cut(stable, " ")
 	return stable != "" && stable != present && strings.HasPrefix(present, role+" ")
 }
@@ -152,23 +169,24 @@ func (a *advance) allCopiesCanBeWritten() bool {
 	return a.Held+a.Failed+a.RemovalHeld+a.Shadowed == 0
 }
 
-// firstDelivery is for content that replaces none. It is stable as soon as every recipient has it.
+// firstDelivery is for content that replaces no earlier content. It is stable as soon as every recipient has it.
 func (a *advance) firstDelivery() {
 	if a.Pending+a.Unknown == 0 {
 		a.finish("")
 		return
 	}
-	a.Record.Trial.WellSince, a.Record.Trial.Witnesses = time.Time{}, nil
+	a.Record.Trial.resetSoak()
 	a.Condition = condition.New(v1alpha1.ReasonInProgress, "Copies are being written")
 }
 
+// decide opens the next wave, or says why it stays shut. The first case that applies wins.
 func (a *advance) decide(f Finding) {
 	t, waves := a.Record.Trial, a.Source.Waves
 	where := fmt.Sprintf("Wave %d of %d", t.Open, waves.Total())
 	promote := fmt.Sprintf("`allotment promote %s --wave %d`", a.Label, t.Open+1)
-	standsStill := a.Wanted == 0 || a.RemovalHeld > 0
-	if standsStill {
-		t.WellSince, t.Witnesses = time.Time{}, nil
+	audienceInDoubt := a.Wanted == 0 || a.RemovalHeld > 0
+	if audienceInDoubt {
+		t.resetSoak()
 	}
 	switch {
 	case len(f.Failed) > 0:
@@ -178,23 +196,26 @@ func (a *advance) decide(f Finding) {
 	case waves == nil:
 		a.Condition = condition.New(v1alpha1.ReasonAwaitingPromotion, "The annotation %s has gone during a rotation, so the new value goes no further", v1alpha1.AnnotationWaves).
 			WithRemedy("put it back, or give the value to all with %s", promote)
-	case standsStill: // The Delivery says that it has no recipient, or that removals are held.
+	case audienceInDoubt: // The Delivery says that it has no recipient, or that removals are held.
 	case len(f.Awaited) > 0:
-		a.Awaited, a.Condition = Few(f.Awaited), condition.New(v1alpha1.ReasonInProgress, "%s is under way. %s", where, FirstOf(f.Awaited))
+		a.Awaited = firstFew(f.Awaited)
+		a.Condition = condition.New(v1alpha1.ReasonInProgress, "%s is under way. %s", where, FirstOf(f.Awaited))
 	case a.Unseen != "":
 		a.Condition = condition.New(v1alpha1.ReasonInProgress, "%s cannot be judged: %s", where, a.Unseen)
 	case len(f.Abandoned) > 0:
-		a.Awaited = Few(f.Abandoned)
+		a.Awaited = firstFew(f.Abandoned)
 		a.Condition = condition.New(v1alpha1.ReasonAwaitingPromotion, "%s has not proved the new value. %s", where, FirstOf(f.Abandoned)).
 			WithRemedy("have it run with the value, or open the next with %s", promote)
 	case f.NoWitness:
 		a.Condition = condition.New(v1alpha1.ReasonAwaitingPromotion, "%s had labelled workloads, but none has proved the new value%s", where, because(f.Ignored)).
 			WithRemedy("have one run with it, or open the next with %s", promote)
 	case waves.Manual:
-		a.Well, a.Condition = true, condition.New(v1alpha1.ReasonAwaitingPromotion, "%s is done%s", where, t.butUnproven()).WithRemedy("open the next with %s", promote)
+		a.Well = true
+		a.Condition = condition.New(v1alpha1.ReasonAwaitingPromotion, "%s is done%s", where, t.butUnproven()).WithRemedy("open the next with %s", promote)
 	case !f.Soaked:
 		end := t.WellSince.Add(waves.Soak).UTC().Format(time.RFC3339)
-		a.Well, a.Condition = true, condition.New(v1alpha1.ReasonInProgress, "%s is done%s, and soaks until %s", where, t.butUnproven(), end)
+		a.Well = true
+		a.Condition = condition.New(v1alpha1.ReasonInProgress, "%s is done%s, and soaks until %s", where, t.butUnproven(), end)
 	default:
 		a.OnEvidence = true
 		a.open(t.Open+1, len(t.Witnesses) == 0, "")
@@ -218,7 +239,7 @@ func (a *advance) halt(f Finding, promote string) {
 	if f.ValueAtFault {
 		remedy = "revert the source"
 	}
-	a.Awaited = Few(f.Failed)
+	a.Awaited = firstFew(f.Failed)
 	a.Condition = condition.New(v1alpha1.ReasonHalted, "%s. %s", what, FirstOf(f.Failed)).WithRemedy("%s, or go on regardless with %s", remedy, promote)
 }
 
@@ -226,7 +247,8 @@ func (a *advance) halt(f Finding, promote string) {
 func (a *advance) promote(upTo int, f Finding) {
 	t := a.Record.Trial
 	for _, failure := range t.Failures {
-		t.Excused, t.Overridden = append(t.Excused, failure.UserID), append(t.Overridden, failure.UserID)
+		t.Excused = append(t.Excused, failure.UserID)
+		t.Overridden = append(t.Overridden, failure.UserID)
 	}
 	unproven := t.Open > 0 && len(t.Witnesses) == 0 && len(f.Failed)+len(f.Awaited) == 0
 	t.Failures, t.Trying, t.Blocked = nil, nil, ""
@@ -242,9 +264,12 @@ func (t *Trial) butUnproven() string {
 	return ", but proved nothing (" + whyUnproven + ")"
 }
 
+// open opens all waves up to one. unproven says that no workload has run well in the wave before, and how ends the
+// message.
 func (a *advance) open(wave int, unproven bool, how string) {
 	r, t, total := a.Record, a.Record.Trial, a.Source.Waves.Total()
-	// Waves at the end in which nobody has been are no reason to wait. The first must still prove the content.
+	// If the waves after this one have had no recipient, they open with it. The first wave is an exception, because it
+	// must still prove the content.
 	if wave > 1 && wave >= t.LastWave && t.LastWave > 0 {
 		wave = total
 	}
@@ -259,11 +284,14 @@ func (a *advance) open(wave int, unproven bool, how string) {
 		return
 	}
 	t.OpenUpTo(wave, a.Users, a.now)
-	a.Opened, a.Condition = opened, condition.New(v1alpha1.ReasonInProgress, "Wave %d of %d is under way", wave, total)
+	a.Opened = opened
+	a.Condition = condition.New(v1alpha1.ReasonInProgress, "Wave %d of %d is under way", wave, total)
 }
 
 // finish makes the content on trial the stable one.
 func (a *advance) finish(opened string) {
 	a.Record.makeStable(a.Source)
-	a.Opened, a.Ignored, a.Again = opened, nil, time.Time{}
+	a.Opened = opened
+	a.Ignored = nil
+	a.Again = time.Time{}
 }

@@ -14,7 +14,7 @@ import (
 // withCanaries is a cluster at rest, in which both tenants of the first wave run a workload.
 func withCanaries(t *testing.T) (s *story, canary *simTenant) {
 	t.Helper()
-	s = &story{simCluster: newSimCluster(t, rand.New(rand.NewPCG(1, 0))), t: t, counts: map[string]int{}, unwell: sets.Set[*simTenant]{}}
+	s = &story{simCluster: newSimCluster(t, rand.New(rand.NewPCG(1, 0))), t: t, counts: map[string]int{}, excused: sets.Set[*simTenant]{}}
 	s.pass(3)
 	s.deploy(s.tenants[0])
 	s.deploy(s.tenants[1])
@@ -22,7 +22,7 @@ func withCanaries(t *testing.T) (s *story, canary *simTenant) {
 	return s, s.tenants[0]
 }
 
-func (s *story) assertStands(open int32, reason string) {
+func (s *story) assertOpenWave(open int32, reason string) {
 	s.t.Helper()
 	if wave := s.delivery.Status.Wave; wave == nil || wave.Open != open || s.outcome.Reason != reason {
 		s.fail("got %+v and %q, want wave %d and %s", wave, s.outcome.Reason, open, reason)
@@ -37,10 +37,10 @@ func TestRolloutThatIsStoppedBeforeItRanWellNeedsAPromotion(t *testing.T) {
 	}
 	canary.app = nil
 	s.pass(60)
-	s.assertStands(1, v1alpha1.ReasonAwaitingPromotion)
+	s.assertOpenWave(1, v1alpha1.ReasonAwaitingPromotion)
 	s.deploy(canary)
 	s.pass(60)
-	s.assertStands(3, "")
+	s.assertOpenWave(3, "")
 }
 
 func TestExcuseEndsWhenTheWorkloadRecoversWithTheStableContent(t *testing.T) {
@@ -53,7 +53,7 @@ func TestExcuseEndsWhenTheWorkloadRecoversWithTheStableContent(t *testing.T) {
 	}
 	canary.app.pods[0].value = "good-0"
 	s.pass(60)
-	s.assertStands(3, "")
+	s.assertOpenWave(3, "")
 }
 
 func TestMistypedWavesDoNotEndATrialThatHadWorkloads(t *testing.T) {
@@ -62,7 +62,7 @@ func TestMistypedWavesDoNotEndATrialThatHadWorkloads(t *testing.T) {
 	s.pass(2)
 	s.edit(func(secret *corev1.Secret) { secret.Annotations[v1alpha1.AnnotationWaves] = "env=dve" })
 	s.pass(60)
-	s.assertStands(1, v1alpha1.ReasonAwaitingPromotion)
+	s.assertOpenWave(1, v1alpha1.ReasonAwaitingPromotion)
 }
 
 func TestNewValueWithoutWavesDoesNotEndATrial(t *testing.T) {
@@ -71,7 +71,7 @@ func TestNewValueWithoutWavesDoesNotEndATrial(t *testing.T) {
 	s.pass(2)
 	s.edit(func(secret *corev1.Secret) { secret.Annotations, secret.Data["k"] = nil, []byte("bad-2") })
 	s.advance()
-	s.assertStands(0, v1alpha1.ReasonAwaitingPromotion)
+	s.assertOpenWave(0, v1alpha1.ReasonAwaitingPromotion)
 }
 
 func TestChangeOfKeysIsATrialAlsoAfterARename(t *testing.T) {
@@ -86,8 +86,9 @@ func TestChangeOfKeysIsATrialAlsoAfterARename(t *testing.T) {
 	s.delivery.Annotations[v1alpha1.AnnotationPromoted] = Promotion(s.delivery.Status.Wave, 3)
 	s.advance()
 	list("password=k")
-	s.assertStands(3, "")
-	if list("password=other"); s.outcome.Record.Trial == nil {
+	s.assertOpenWave(3, "")
+	list("password=other")
+	if s.outcome.Record.Trial == nil {
 		s.fail("another value under the new name is taken for the stable content")
 	}
 }
@@ -96,10 +97,10 @@ func TestFailureDoesNotHideThatTheRecordWasLost(t *testing.T) {
 	s, _ := withCanaries(t)
 	s.rotate("bad-1")
 	s.pass(60)
-	s.assertStands(1, v1alpha1.ReasonHalted)
+	s.assertOpenWave(1, v1alpha1.ReasonHalted)
 	s.stored = nil
 	s.pass(5)
-	s.assertStands(0, v1alpha1.ReasonHalted)
+	s.assertOpenWave(0, v1alpha1.ReasonHalted)
 	if message := s.outcome.Message; !strings.Contains(message, "was lost or edited") || !strings.Contains(message, `Deployment "api"`) {
 		s.fail("the message must name both the loss and the failure: %s", message)
 	}

@@ -22,22 +22,22 @@ const (
 	defaultDeadline = 10 * time.Minute
 	// longestStall is how long a rollout keeps its restart slot without making progress, whatever its deadline.
 	longestStall = 10 * time.Minute
-	// mostUndone is how often a restart may be undone before it has failed.
-	mostUndone = 2
+	// maxUndone is how often another tool may undo a restart before the restart counts as failed.
+	maxUndone = 2
 )
 
-// DueAt returns the earliest time for a restart that is for a stamp. The new pods must be created after the margin,
-// and the API server rounds their creation time down to seconds.
+// DueAt returns the earliest time to restart the workload for the change at a stamp. The new pods must be created after
+// the margin, and the API server rounds their creation time down to seconds.
 func (w *Workload) DueAt(rules *settings.Rules, stamp world.Stamp) time.Time {
 	return later(stamp.Time().Add(max(rules.RestartDelay.Duration, rules.Margin()+time.Second)), w.RestartedAt.Add(minInterval))
 }
 
 // KeepsBeingUndone says whether to give up on restarting the workload for a stamp.
 func (w *Workload) KeepsBeingUndone(stamp world.Stamp) bool {
-	return w.undone >= mostUndone && stamp <= w.undoneFor
+	return w.undone >= maxUndone && stamp <= w.undoneFor
 }
 
-// failsAt is zero where Kubernetes times the rollout.
+// failsAt is when the rollout fails unless it makes progress. It is zero if Kubernetes keeps the deadline itself.
 func (w *Workload) failsAt() time.Time {
 	if w.deadline == 0 {
 		return time.Time{}
@@ -52,7 +52,8 @@ func (w *Workload) Failed(now time.Time) bool {
 
 // Restarting says whether a restart of ours is under way, and has not failed.
 func (w *Workload) Restarting(now time.Time) bool {
-	return w.RestartedFor != 0 && w.RestartedFor >= w.undoneFor && !w.RolledOut && !w.Failed(now) && w.Unrestartable == ""
+	restarted := w.RestartedFor != 0 && w.RestartedFor >= w.undoneFor
+	return restarted && !w.RolledOut && !w.Failed(now) && w.Unrestartable == ""
 }
 
 // HasSlot says whether the workload takes one of the cluster's restart slots.
@@ -60,9 +61,9 @@ func (w *Workload) HasSlot(now time.Time) bool {
 	return w.Restarting(now) && now.Before(w.progressAt.Add(longestStall))
 }
 
-// HasRoom says whether a restart may begin in a namespace that has none under way, beside those in the rolling
-// namespaces. A team and its previews get another slot only while more are free than they hold. So one team takes half
-// at most, and the last slot is kept for a team that has none.
+// HasRoom says whether a restart may begin in a namespace. rolling has the namespaces that hold a restart slot, and
+// each may hold only one. A team with its previews gets another slot only while more are free than it holds. So one
+// team takes half at most, and the last slot is kept for a team that has none.
 func HasRoom(rules *settings.Rules, rolling sets.Set[string], namespace string) bool {
 	ofTeam, team := 0, tenancy.TeamOfNamespace(rules, namespace)
 	for other := range rolling {
@@ -70,7 +71,8 @@ func HasRoom(rules *settings.Rules, rolling sets.Set[string], namespace string) 
 			ofTeam++
 		}
 	}
-	return !rolling.Has(namespace) && ofTeam < rules.MaxConcurrentRestarts-rolling.Len() && ofTeam < max(rules.MaxConcurrentRestarts/2, 1)
+	free, half := rules.MaxConcurrentRestarts-rolling.Len(), max(rules.MaxConcurrentRestarts/2, 1)
+	return !rolling.Has(namespace) && ofTeam < free && ofTeam < half
 }
 
 // Due returns the workloads of one namespace that may be restarted now, longest waiting first, and the next
@@ -105,8 +107,8 @@ func soonestAfter(now time.Time, moments ...time.Time) (first time.Time) {
 	return first
 }
 
-// UndoneRestartAt returns when a pod was created for a restart that the workload's template no longer shows, or the
-// zero time. With it, the minute between two restarts also outlasts a failover.
+// UndoneRestartAt returns when a pod was created by a restart that the workload's template no longer shows, or the zero
+// time. A new leader needs it to keep minInterval between that restart and the next.
 func (w *Workload) UndoneRestartAt(pod *corev1.Pod) time.Time {
 	if w.undone > 0 || world.ParseStamp(pod.Annotations[v1alpha1.AnnotationRestartedFor]) <= w.RestartedFor {
 		return time.Time{}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
@@ -81,7 +83,8 @@ func TestUndoneRestartWaitsItsMinuteAndFailsTheSecondTime(t *testing.T) {
 	var w *Workload
 	see := func(restartedAt time.Duration, undone bool) {
 		d := deployment(1, 2, 2, 2, "")
-		if d.ManagedFields = []metav1.ManagedFieldsEntry{{Manager: object.FieldManager, Time: new(metav1.NewTime(now.Add(restartedAt)))}}; undone {
+		d.ManagedFields = []metav1.ManagedFieldsEntry{{Manager: object.FieldManager, Time: new(metav1.NewTime(now.Add(restartedAt)))}}
+		if undone {
 			d.ManagedFields, d.Spec.Template.Annotations = nil, nil
 		}
 		next := ReadWorkload(d, now)
@@ -101,5 +104,24 @@ func TestUndoneRestartWaitsItsMinuteAndFailsTheSecondTime(t *testing.T) {
 	}
 	if status := w.StatusFor(stamp+1, now); status.State != Waiting {
 		t.Errorf("for a later change it is %+v", status)
+	}
+}
+
+func TestPacing(t *testing.T) {
+	rules, stamp := sourcetest.Rules(t, func(s *settings.Settings) { s.MaxConcurrentRestarts = 4 }), world.StampOf(now)
+	hasty := sourcetest.Rules(t, func(s *settings.Settings) { s.RestartDelay.Duration = 0 })
+	never, recently := &Workload{}, &Workload{RestartedAt: now.Add(-time.Second)}
+	got := []time.Duration{never.DueAt(rules, stamp).Sub(now), never.DueAt(hasty, stamp).Sub(now), recently.DueAt(rules, stamp).Sub(now)}
+	if !slices.Equal(got, []time.Duration{10 * time.Second, 2 * time.Second, 59 * time.Second}) {
+		t.Errorf("the restarts are due after %v", got)
+	}
+	rolling := sets.New("tenant-a--x", "tenant-a--y", "tenant-b")
+	for namespace, want := range map[string]bool{"tenant-a": false, "tenant-b": false, "tenant-b--x": false, "tenant-c": true} {
+		if HasRoom(rules, rolling, namespace) != want {
+			t.Errorf("want room for %s: %t", namespace, want)
+		}
+	}
+	if HasRoom(rules, rolling.Insert("tenant-d"), "tenant-c") {
+		t.Error("there is room for a fifth")
 	}
 }

@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Unfinished selects the pods that may have a running container.
+// Unfinished is the field selector for the pods that may have a running container.
 const Unfinished = "status.phase!=Succeeded,status.phase!=Failed"
 
 // startedBefore says whether a container of a pod has certainly started before a moment. The kubelet's times are
@@ -18,8 +18,10 @@ const Unfinished = "status.phase!=Succeeded,status.phase!=Failed"
 func startedBefore(pod *corev1.Pod, moment time.Time) bool {
 	before := func(t *metav1.Time) bool { return !t.IsZero() && !t.Add(time.Second).After(moment) }
 	return slices.ContainsFunc(slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses), func(c corev1.ContainerStatus) bool {
-		return (c.State.Running != nil && before(&c.State.Running.StartedAt)) || (c.State.Terminated != nil && before(&c.State.Terminated.StartedAt)) ||
-			(c.RestartCount > 0 && before(pod.Status.StartTime))
+		runsSince := c.State.Running != nil && before(&c.State.Running.StartedAt)
+		ranSince := c.State.Terminated != nil && before(&c.State.Terminated.StartedAt)
+		ranEarlier := c.RestartCount > 0 && before(pod.Status.StartTime)
+		return runsSince || ranSince || ranEarlier
 	})
 }
 

@@ -21,7 +21,7 @@ import (
 
 var histories = flag.Int("histories", 100, "How many random histories the property test plays")
 
-// story is one random history, with what an onlooker knows who can see inside the pods.
+// story is one random history. It keeps its own account of the rotation, from the values that the pods really have.
 type story struct {
 	*simCluster
 	t    *testing.T
@@ -41,8 +41,8 @@ type story struct {
 	failed bool
 	// populated says that the last open wave had a workload when it opened.
 	populated bool
-	// unwell has the workloads that were unavailable before they got the value, or that a promotion has passed over.
-	unwell sets.Set[*simTenant]
+	// excused has the workloads that were unavailable before they got the value, or that a promotion has passed over.
+	excused sets.Set[*simTenant]
 	// wellSince has since when each workload has had nothing but ready pods with the value.
 	wellSince map[*simTenant]time.Time
 }
@@ -50,7 +50,7 @@ type story struct {
 func TestRandomHistoriesKeepThePromises(t *testing.T) {
 	counts := map[string]int{}
 	for seed := range *histories {
-		s := &story{simCluster: newSimCluster(t, rand.New(rand.NewPCG(uint64(seed), 0))), t: t, seed: seed, counts: counts, unwell: sets.Set[*simTenant]{}}
+		s := &story{simCluster: newSimCluster(t, rand.New(rand.NewPCG(uint64(seed), 0))), t: t, seed: seed, counts: counts, excused: sets.Set[*simTenant]{}}
 		s.play()
 	}
 	for _, what := range []string{"waves opened on evidence", "ticks held by a failure", "stable values written during a trial", "pods cleared"} {
@@ -140,7 +140,8 @@ func (s *story) failOver() {
 			t.app.seen, t.app.notes = nil, Notes{}
 		}
 	}
-	switch s.note("failover"); s.rng.IntN(6) {
+	s.note("failover")
+	switch s.rng.IntN(6) {
 	case 0:
 		s.note("the record is lost")
 		s.stored = nil
@@ -218,17 +219,18 @@ func (s *story) watchPods() {
 			continue
 		}
 		well := len(t.app.pods) > 0 && !slices.ContainsFunc(t.app.pods, func(p *simPod) bool { return p.value != s.onTrial || !isReady(p.Pod) })
-		if s.wellSince[t] = cmp.Or(s.wellSince[t], s.now); !well {
+		s.wellSince[t] = cmp.Or(s.wellSince[t], s.now)
+		if !well {
 			delete(s.wellSince, t)
 		}
 		if t.value() != s.onTrial && !t.app.seen.UnwellSince.IsZero() {
-			s.unwell.Insert(t)
+			s.excused.Insert(t)
 		}
 		crashes := slices.ContainsFunc(t.app.pods, func(p *simPod) bool {
-			return p.value == "" && p.Status.ContainerStatuses[0].RestartCount > 0 && p.startedAt.After(s.stampOf(t).Add(s.simCluster.World.Rules.Margin()))
+			return p.value == "" && p.Status.ContainerStatuses[0].RestartCount > 0 && p.startedAt.After(s.stampOf(t).Add(s.Rules.Margin()))
 		})
 		entitled := s.live.Planner(nil).Decide(s.target(t), copyName, s.have(t)).Want != nil
-		if crashes && entitled && t.value() == s.onTrial && strings.HasPrefix(s.onTrial, "late") && !s.unwell.Has(t) && !s.failed {
+		if crashes && entitled && t.value() == s.onTrial && strings.HasPrefix(s.onTrial, "late") && !s.excused.Has(t) && !s.failed {
 			s.note("%s crashes", t.name)
 			s.failed = true
 		}
@@ -242,11 +244,11 @@ func (s *story) stampOf(t *simTenant) time.Time {
 	return s.have(t).ChangedAt.Time()
 }
 
-// judgeOpening is the second half of promise 10: a wave opens only on evidence, or by promotion.
+// judgeOpening checks that a wave opens only on evidence, or by promotion.
 func (s *story) judgeOpening(orderBefore string) {
 	wave := s.delivery.Status.Wave
 	if s.value() == s.stable {
-		s.onTrial, s.unwell = "", sets.Set[*simTenant]{}
+		s.onTrial, s.excused = "", sets.Set[*simTenant]{}
 		return
 	}
 	if trial := s.outcome.Record.Trial; trial != nil && orderBefore != "" && trial.Order != orderBefore {
@@ -262,7 +264,7 @@ func (s *story) judgeOpening(orderBefore string) {
 		return
 	case s.promoted > s.open:
 		s.failed = false
-		s.unwell.Insert(s.tenants...)
+		s.excused.Insert(s.tenants...)
 	case s.stable == "" && finished && everyoneHasIt:
 	case s.failed:
 		s.fail("wave %d opened after a failure", open)
@@ -275,11 +277,11 @@ func (s *story) judgeOpening(orderBefore string) {
 	s.note("wave %d of %d is open", open, wave.Total)
 	s.open, s.populated = open, slices.ContainsFunc(s.tenants, func(t *simTenant) bool { return t.app != nil && t.copy != nil && s.waveOf(t) == open })
 	if finished {
-		s.stable, s.onTrial, s.unwell = s.onTrial, "", sets.Set[*simTenant]{}
+		s.stable, s.onTrial, s.excused = s.onTrial, "", sets.Set[*simTenant]{}
 	}
 }
 
-// judgeWrite is the first half of promise 10: a copy in a shut wave never gets the content on trial.
+// judgeWrite checks that a copy in a shut wave never gets the content on trial.
 func (s *story) judgeWrite(t *simTenant, before string) {
 	switch got := t.value(); {
 	case got == before, got == "", s.onTrial == "" && got == s.stable:
@@ -294,7 +296,8 @@ func (s *story) judgeWrite(t *simTenant, before string) {
 func (s *story) verdict(t *simTenant, p *simPod) Verdict {
 	named := Named{Object: s.have(t)}
 	if named.Object != nil {
-		if named.Value = Old; copies.HasPresentContent(s.simCluster.World, s.Hub, copyName.In(t.namespace()), named.Object) {
+		named.Value = Old
+		if copies.HasPresentContent(s.World, s.Hub, copyName.In(t.namespace()), named.Object) {
 			named.Value = Current
 		}
 	}
@@ -304,7 +307,8 @@ func (s *story) verdict(t *simTenant, p *simPod) Verdict {
 func (s *story) judgeVerdicts(t *simTenant) {
 	for _, p := range ptr.Deref(t.app, simApp{}).pods {
 		if v := s.verdict(t, p); v.Value != Old && v.Value != Unknown && p.value != "" {
-			if s.counts["pods cleared"]++; p.value != s.value() {
+			s.counts["pods cleared"]++
+			if p.value != s.value() {
 				s.fail("a pod of %s is cleared, and has %s", t.name, p.value)
 			}
 		}
@@ -324,7 +328,8 @@ func (s *story) endWell() {
 		return t.value() != s.value() || slices.ContainsFunc(ptr.Deref(t.app, simApp{}).pods, func(p *simPod) bool { return s.verdict(t, p).Value != Current })
 	}
 	for deadline := s.now.Add(30 * time.Minute); s.outcome.Record.Trial != nil || slices.ContainsFunc(s.tenants, behind); {
-		if s.pass(1); s.outcome.Reason == v1alpha1.ReasonAwaitingPromotion {
+		s.pass(1)
+		if s.outcome.Reason == v1alpha1.ReasonAwaitingPromotion {
 			s.promote()
 		}
 		if s.now.After(deadline) {

@@ -5,8 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,12 +12,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/utils/ptr"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
-	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
@@ -42,7 +37,8 @@ type Record struct {
 	Stable source.Fingerprint `json:"stable,omitzero"`
 	// Content is that content. It is nil if it is too large to be kept.
 	Content *kinds.Content `json:"-"`
-	// StaticRole is the source's mark from when it had the stable content.
+	// StaticRole is the source's static-role annotation from when it had the stable content. Only a Secret from Vault has
+	// one.
 	StaticRole string `json:"staticRole,omitempty"`
 	// Revision, StartedAt and Unproven describe the present rotation, or else the last.
 	Revision  string    `json:"revision"`
@@ -66,8 +62,18 @@ func (r Record) clone() *Record {
 	return &r
 }
 
+// newRevision makes the record describe a new rotation, for which earlier promotions do not count.
+func (r *Record) newRevision(revision string, now time.Time) {
+	r.Revision = revision
+	r.StartedAt = now
+	r.Unproven = nil
+}
+
 func (r *Record) makeStable(src *source.Source) {
-	r.Stable, r.Content, r.StaticRole, r.Trial = src.Fingerprint(), new(src.Content()), src.StaticRole, nil
+	r.Stable = src.Fingerprint()
+	r.Content = new(src.Content())
+	r.StaticRole = src.StaticRole
+	r.Trial = nil
 	if len(encode(r.Content)) > maxContent {
 		r.Content = nil
 	}
@@ -79,7 +85,7 @@ func encode[T any](value T) []byte {
 	return encoded
 }
 
-// Gate returns what the record lets out.
+// Gate returns the part of the record that the planner needs.
 func (r *Record) Gate() *copies.Gate {
 	gate := &copies.Gate{Stable: r.Stable, Content: r.Content}
 	if t := r.Trial; t != nil {
@@ -112,14 +118,14 @@ func (r *Record) Secret(src object.Key) *corev1.Secret {
 // RecordLabel is the value of the label allotment.dev/record on a record.
 const RecordLabel = "rotation"
 
-// checksum shows an edit, and a record that was given another source's name. It is no signature: whoever may write
-// the garden's Secrets may also write the source.
+// checksum reveals an edit of a record, or a record that was copied to another source's name. It is not a signature.
+// None is needed, since a user who may write the garden's Secrets may also write the source.
 func checksum(src object.Key, data map[string][]byte) []byte {
 	sum := sha256.Sum256(encode([][]byte{[]byte(RecordName(src)), data[stateKey], data[contentKey]}))
 	return hex.AppendEncode(nil, sum[:])
 }
 
-// SourceOfRecord returns the source that a Secret says it is the record of. It is false if the Secret is none.
+// SourceOfRecord returns the source that a Secret is the record of. It returns false if the Secret is not a record.
 func SourceOfRecord(secret *corev1.Secret) (object.Key, bool) {
 	kind, name, _ := strings.Cut(secret.Annotations[v1alpha1.AnnotationRecordOf], "/")
 	src := object.Key{Kind: kinds.ID(kind), Namespace: secret.Namespace, Name: name}
@@ -135,37 +141,6 @@ func ReadRecord(src object.Key, secret *corev1.Secret) *Record {
 	// This decoder keeps whole numbers whole, as the API server's does.
 	if content, kept := secret.Data[contentKey]; kept && utiljson.Unmarshal(content, &r.Content) != nil {
 		return nil
-	}
-	return r
-}
-
-// failedWorkload finds the workload in a message of a Delivery's status.pending.
-var failedWorkload = regexp.MustCompile(`^((?:Deployment|StatefulSet|DaemonSet) "[^"]+") (.*)`)
-
-// Recover returns the record to start from for a source with waves that has none. lost says that it has had one.
-// delivery is the source's, or an empty one.
-func Recover(src *source.Source, delivery *v1alpha1.Delivery, lost bool, now time.Time) Record {
-	r, wave := Record{StartedAt: now}, delivery.Status.Wave
-	reported := wave != nil && delivery.Status.SourceVersion == src.Version && int(wave.Total) == src.Waves.Total()
-	if reported {
-		r.Revision, r.StartedAt, r.Unproven = wave.Revision, ptr.Deref(wave.StartedAt, metav1.Time{}).Time, wave.Unproven
-	}
-	trial := &Trial{Content: src.Fingerprint(), Order: src.Waves.Order()}
-	switch {
-	case reported && wave.Open >= wave.Total:
-		r.makeStable(src)
-	case lost || delivery.Annotations[v1alpha1.AnnotationRecord] != "":
-		// The new revision voids the promotions that were made for the lost record.
-		trial.Blocked = fmt.Sprintf("the record of this rotation, the Secret %s/%s, was lost or edited, and with it the stable content and all failures", src.Namespace, RecordName(src.Key))
-		r.Trial, r.Revision = trial, fmt.Sprintf("%s.%d", src.Version, now.UnixMilli())
-	case reported:
-		// A release that kept no record has begun this rotation, and has stored its state on the Delivery.
-		r.Trial, trial.Open = trial, int(wave.Open)
-		for _, target := range delivery.Status.Pending {
-			if found := failedWorkload.FindStringSubmatch(target.Message); found != nil && condition.Ready(delivery.Status.Conditions).Reason == v1alpha1.ReasonHalted {
-				trial.Failures = append(trial.Failures, Failure{UserID: UserID{cluster.Member(target.Member), target.Namespace, found[1]}, Why: found[2]})
-			}
-		}
 	}
 	return r
 }

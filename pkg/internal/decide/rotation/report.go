@@ -1,10 +1,8 @@
 package rotation
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -13,9 +11,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tally"
 )
 
-// Report is how the rotation of one version of a source stands.
+// Report is what a Delivery's status says about the rotation of one version of a source.
 type Report struct {
 	// Source is that version.
 	Source *source.Source
@@ -28,7 +27,8 @@ type Report struct {
 	Record string
 }
 
-// Report describes an outcome that has a record, once that is stored. The wave lacks the parts that come from the copies.
+// Report is for an outcome that has a record, once that is stored. The caller fills in the fields of Wave that count
+// copies.
 func (o Outcome) Report(src *source.Source) Report {
 	r, total := o.Record, int32(src.Waves.Total()) //nolint:gosec // There are at most 33.
 	wave := &v1alpha1.DeliveryWave{Revision: r.Revision, Open: total, Total: total, Unproven: r.Unproven, Ignored: o.Ignored}
@@ -50,22 +50,16 @@ func (r Report) Equal(other Report) bool {
 		equality.Semantic.DeepEqual(r.Wave, other.Wave) && slices.Equal(r.Pending, other.Pending)
 }
 
-// Promotion is the value of the annotation that opens a rotation's waves up to one.
-func Promotion(w *v1alpha1.DeliveryWave, wave int32) string {
-	return fmt.Sprintf("%s:%d", w.Revision, wave)
+// firstFew sorts the targets and returns the first five. The order is fixed, so a status that shows them is not
+// rewritten needlessly.
+func firstFew(targets []v1alpha1.DeliveryTarget) []v1alpha1.DeliveryTarget {
+	slices.SortFunc(targets, func(a, b v1alpha1.DeliveryTarget) int {
+		return cmp.Or(cmp.Compare(a.Member, b.Member), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Clone(targets[:min(len(targets), 5)])
 }
 
-// OpenOrPromoted returns the last wave of a Delivery that is open, or that the controller has been asked to open.
-func OpenOrPromoted(d *v1alpha1.Delivery) int32 {
-	return max(d.Status.Wave.Open, int32(PromotedUpTo(d.Annotations[v1alpha1.AnnotationPromoted], d.Status.Wave.Revision))) //nolint:gosec // It was parsed as 32 bits.
-}
-
-// PromotedUpTo is 0 for a promotion of another rotation.
-func PromotedUpTo(promotion, revision string) int {
-	of, wave, _ := strings.Cut(promotion, ":")
-	n, err := strconv.ParseInt(wave, 10, 32)
-	if of != revision || err != nil {
-		return 0
-	}
-	return int(n)
+// FirstOf words the first of some targets, and how many more there are.
+func FirstOf(targets []v1alpha1.DeliveryTarget) string {
+	return tally.FirstOf(firstFew(targets), len(targets))
 }

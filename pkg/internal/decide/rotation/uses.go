@@ -61,7 +61,8 @@ func (all *uses) add(use Use) {
 		return
 	}
 	merged := &(*all)[i]
-	if merged.Needs = slices.Concat(merged.Needs, use.Needs); merged.Keys == nil || use.Keys == nil {
+	merged.Needs = slices.Concat(merged.Needs, use.Needs)
+	if merged.Keys == nil || use.Keys == nil {
 		merged.Keys = nil
 	} else {
 		merged.Keys = slices.Concat(merged.Keys, use.Keys)
@@ -78,8 +79,9 @@ func asVariables(name object.Name, optional *bool, keys ...string) Use {
 
 // mounts is how the containers of a pod see one volume.
 type mounts struct {
+	// once says that some container does not see updates of the files.
 	once bool
-	// subPaths are all that they see of it, unless whole is set.
+	// subPaths are the parts of the volume that are mounted. whole says that some container may see all of it.
 	subPaths []string
 	whole    bool
 }
@@ -92,7 +94,8 @@ func UsesOf(spec *corev1.PodSpec) []Use {
 		for _, mount := range volumes {
 			m := mounted[mount.Name]
 			m.once = m.once || ends || mount.SubPath != "" || mount.SubPathExpr != ""
-			m.whole, m.subPaths = m.whole || mount.SubPath == "", append(m.subPaths, path.Clean(mount.SubPath))
+			m.whole = m.whole || mount.SubPath == ""
+			m.subPaths = append(m.subPaths, path.Clean(mount.SubPath))
 			mounted[mount.Name] = m
 		}
 	}

@@ -38,8 +38,8 @@ type Workload struct {
 	RolledOut bool
 	// UnwellSince is zero while it has enough available pods.
 	UnwellSince time.Time
-	// deadline is how long its rollout may go without progress. It is zero while Kubernetes times that, and
-	// pastDeadline then says that the rollout has failed.
+	// deadline is how long its rollout may go without progress. It is zero while Kubernetes keeps the deadline itself,
+	// and pastDeadline then says that the rollout has failed.
 	deadline     time.Duration
 	pastDeadline bool
 	// progressAt is when its rollout was last seen to move on, which is when one more pod had the new template.
@@ -48,12 +48,12 @@ type Workload struct {
 	updated, available int32
 	// refusal is Kubernetes' reason why it cannot create a pod.
 	refusal string
-	// lostAt is when it last became unwell by losing a pod, with no rollout or scaling under way.
+	// lostAt is when it last became unhealthy by losing a pod, with no rollout or scaling under way.
 	lostAt time.Time
 	// undone counts how often the restart for undoneFor has been taken off the template again.
 	undone    int
 	undoneFor world.Stamp
-	// sinceUnknown says that the object does not tell since when it has been unwell.
+	// sinceUnknown says that the object does not tell since when it has been unhealthy.
 	sinceUnknown bool
 }
 
@@ -102,25 +102,31 @@ func (w *Workload) Outlook(rules *settings.Rules) (words string, enough bool) {
 	}
 }
 
-// Remember adds what only an earlier version of the same workload shows. earlier may be nil.
+// Remember adds what only a comparison with the previous version of the workload shows, such as a lost pod or an undone
+// restart. earlier may be nil.
 func (w *Workload) Remember(earlier *Workload, now time.Time) {
 	if earlier == nil || earlier.UID != w.UID {
 		return
 	}
 	w.rememberRestart(earlier)
-	if w.generation == earlier.generation && w.updated <= earlier.updated && !earlier.RolledOut {
+	sameSpec := w.generation == earlier.generation
+	stalled := sameSpec && !earlier.RolledOut && w.updated <= earlier.updated
+	if stalled {
 		w.progressAt = earlier.progressAt
 	}
-	lostPod := earlier.RolledOut && w.generation == earlier.generation && w.available < earlier.available && !w.UnwellSince.IsZero()
-	if w.lostAt = earlier.lostAt; lostPod {
+	w.lostAt = earlier.lostAt
+	lostPod := sameSpec && earlier.RolledOut && w.available < earlier.available
+	if lostPod && !w.UnwellSince.IsZero() {
 		w.lostAt = now
 	}
 	// A restart that has finished stays so when the workload is scaled, or loses a pod.
 	rolledOut := w.RolledOut
-	w.RolledOut = rolledOut || (earlier.RolledOut && earlier.RestartedFor == w.RestartedFor && w.RestartedFor != 0)
+	sameRestart := w.RestartedFor != 0 && w.RestartedFor == earlier.RestartedFor
+	w.RolledOut = rolledOut || (sameRestart && earlier.RolledOut)
 	// A new rollout clears a Deployment's failure, but makes it well only once it has finished.
-	stillUnwell := !w.UnwellSince.IsZero() || !rolledOut
-	if !earlier.UnwellSince.IsZero() && stillUnwell && (w.sinceUnknown || w.UnwellSince.IsZero() || earlier.UnwellSince.Before(w.UnwellSince)) {
+	stillUnhealthy := !earlier.UnwellSince.IsZero() && (!w.UnwellSince.IsZero() || !rolledOut)
+	earlierKnowsBetter := w.sinceUnknown || w.UnwellSince.IsZero() || earlier.UnwellSince.Before(w.UnwellSince)
+	if stillUnhealthy && earlierKnowsBetter {
 		w.UnwellSince = earlier.UnwellSince
 	}
 }
@@ -140,7 +146,7 @@ func (w *Workload) rememberRestart(earlier *Workload) {
 	}
 }
 
-// UnwellBeforeRestarts says that the workload is unwell, and that no restart of ours has made it so.
+// UnwellBeforeRestarts says that the workload is unhealthy, and that no restart of ours has made it so.
 func (w *Workload) UnwellBeforeRestarts() bool {
 	return !w.UnwellSince.IsZero() && (w.RestartedFor == 0 || w.UnwellSince.Before(w.RestartedFor.Time()))
 }
@@ -153,9 +159,11 @@ func (w *Workload) Refers(name object.Name) bool {
 // StandsAs says whether another version of the workload has the same spec, is as far with the same restart,
 // is as healthy, and is as open to restarts.
 func (w *Workload) StandsAs(other *Workload) bool {
-	return w.UID == other.UID && w.generation == other.generation && w.lostAt.Equal(other.lostAt) && w.refusal == other.refusal && w.RestartedFor == other.RestartedFor &&
-		w.RolledOut == other.RolledOut && w.pastDeadline == other.pastDeadline && w.UnwellSince.IsZero() == other.UnwellSince.IsZero() &&
-		w.OnRotation == other.OnRotation && w.Unrestartable == other.Unrestartable
+	sameSpec := w.UID == other.UID && w.generation == other.generation
+	sameRestart := w.RestartedFor == other.RestartedFor && w.RolledOut == other.RolledOut && w.pastDeadline == other.pastDeadline
+	sameHealth := w.lostAt.Equal(other.lostAt) && w.refusal == other.refusal && w.UnwellSince.IsZero() == other.UnwellSince.IsZero()
+	samePolicy := w.OnRotation == other.OnRotation && w.Unrestartable == other.Unrestartable
+	return sameSpec && sameRestart && sameHealth && samePolicy
 }
 
 // Size is about how many bytes the workload takes in memory.

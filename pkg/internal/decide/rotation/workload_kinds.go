@@ -21,7 +21,7 @@ import (
 
 // This file knows what the spec and status of each kind of workload mean.
 
-// ReadWorkload takes an object of kube.Client.Workloads, which was seen at the time now.
+// ReadWorkload reads a Deployment, StatefulSet or DaemonSet, which was seen at the time now.
 func ReadWorkload(obj kinds.Object, now time.Time) *Workload {
 	w := &Workload{
 		Key: object.KeyOf("", obj), UID: obj.GetUID(), Version: obj.GetResourceVersion(), Created: obj.GetCreationTimestamp().Time,
@@ -45,7 +45,8 @@ func ReadWorkload(obj kinds.Object, now time.Time) *Workload {
 		w.readDaemonSet(o, now)
 	}
 	w.Selector = metav1.FormatLabelSelector(selector)
-	w.Uses, w.Claims = UsesOf(&template.Spec), append(w.Claims, ClaimsOf(w.Name+"-*", &template.Spec)...)
+	w.Uses = UsesOf(&template.Spec)
+	w.Claims = append(w.Claims, ClaimsOf(w.Name+"-*", &template.Spec)...)
 	for i := range w.Uses {
 		w.Uses[i].Needs = nil // Those are read from the pods.
 	}
@@ -92,18 +93,22 @@ func (w *Workload) readDeployment(d *appsv1.Deployment, now time.Time) {
 	}
 	progressing, available := conditions[appsv1.DeploymentProgressing], conditions[appsv1.DeploymentAvailable]
 	observed := status.ObservedGeneration >= d.Generation
-	// With Recreate, the reason is still that of the last rollout while the old pods stop. It stays so for good if
-	// Kubernetes' one write that notes the new rollout meets a conflict. So only a finish after our restart counts.
+	// With the strategy Recreate, the reason is still that of the last rollout while the old pods stop. It even stays so
+	// for good if Kubernetes' write that notes the new rollout meets a conflict. So we believe it only if it was written
+	// after our restart.
 	finished := progressing.Reason == "NewReplicaSetAvailable"
 	finishedRestart := finished && (w.RestartedFor == 0 || !progressing.LastUpdateTime.Add(time.Second).Before(w.RestartedAt))
 	w.updated, w.available = status.UpdatedReplicas, status.AvailableReplicas
 	// Old pods can keep a Deployment available while all the new ones crash, so none of them may be left.
-	w.RolledOut = observed && status.Replicas == w.updated && w.updated >= replicas && (finishedRestart || w.available >= replicas)
-	// Kubernetes does not time a rollout that it takes for finished.
-	if seconds := ptr.Deref(d.Spec.ProgressDeadlineSeconds, math.MaxInt32); seconds != math.MaxInt32 && finished {
-		w.deadline = time.Duration(seconds) * time.Second
-	} else if seconds != math.MaxInt32 {
+	allUpdated := observed && status.Replicas == w.updated && w.updated >= replicas
+	w.RolledOut = allUpdated && (finishedRestart || w.available >= replicas)
+	// Kubernetes keeps the progress deadline itself, but not for a rollout that it takes for finished. MaxInt32 means no
+	// deadline.
+	if seconds := ptr.Deref(d.Spec.ProgressDeadlineSeconds, math.MaxInt32); seconds != math.MaxInt32 {
 		w.deadline = 0
+		if finished {
+			w.deadline = time.Duration(seconds) * time.Second
+		}
 	}
 	if failure := conditions[appsv1.DeploymentReplicaFailure]; failure.Status == corev1.ConditionTrue {
 		w.refusal = text.Line(podName.ReplaceAllString(failure.Message, "a pod"), 300)
@@ -118,7 +123,7 @@ func (w *Workload) readDeployment(d *appsv1.Deployment, now time.Time) {
 		w.UnwellSince = progressing.LastTransitionTime.Time
 	// With a maxUnavailable that covers all its pods, Kubernetes calls a Deployment available that has none.
 	case status.AvailableReplicas == 0 && replicas > 0:
-		w.unwell(now)
+		w.markUnhealthy(now)
 	}
 }
 
@@ -142,7 +147,7 @@ func (w *Workload) readStatefulSet(s *appsv1.StatefulSet, now time.Time) {
 	available := s.Status.AvailableReplicas >= replicas
 	w.RolledOut = s.Status.ObservedGeneration >= s.Generation && available && s.Status.UpdatedReplicas >= replicas-kept
 	if !available {
-		w.unwell(now)
+		w.markUnhealthy(now)
 	}
 }
 
@@ -157,8 +162,8 @@ func (w *Workload) readDaemonSet(d *appsv1.DaemonSet, now time.Time) {
 	available := d.Status.NumberAvailable >= wanted
 	w.RolledOut = observed && available && d.Status.UpdatedNumberScheduled >= wanted
 	if !available {
-		w.unwell(now)
+		w.markUnhealthy(now)
 	}
 }
 
-func (w *Workload) unwell(now time.Time) { w.UnwellSince, w.sinceUnknown = now, true }
+func (w *Workload) markUnhealthy(now time.Time) { w.UnwellSince, w.sinceUnknown = now, true }

@@ -1,4 +1,4 @@
-// Package cluster names the clusters that get copies: the hub and its members.
+// Package cluster names the clusters that get copies: the hub and its members. Its one type is ID.
 package cluster
 
 import "cmp"

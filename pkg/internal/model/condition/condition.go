@@ -1,4 +1,5 @@
-// Package condition reads and writes Ready, the one condition that Allotment's kinds have.
+// Package condition reads and writes Ready, the one condition that Allotment's kinds have. It decides which reasons go
+// with the status True. Start reading at Condition.
 package condition
 
 import (
@@ -13,12 +14,13 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// Condition is the reason and message of a Ready condition. The zero value says nothing, which
-// is how a function that looks for a problem answers that there is none.
+// Condition is the reason and message of a Ready condition. A function that looks for a problem returns the zero value
+// if it finds none.
 type Condition struct {
 	Reason  string
 	Message string
-	// advice has the parts of Message, if it has a remedy. A status does not store them, so compare with Equal.
+	// advice has Message split into a cause and a remedy. A status does not store that split, so compare conditions with
+	// Equal and not with ==.
 	advice text.Advice
 }
 
@@ -43,7 +45,7 @@ func (c Condition) Equal(other Condition) bool {
 	return c.Reason == other.Reason && c.Message == other.Message
 }
 
-// IsSet says whether the condition says anything.
+// IsSet is false for the zero value.
 func (c Condition) IsSet() bool { return c.Reason != "" }
 
 // Ready returns the Ready condition of a status, or the zero value if there is none.
@@ -66,8 +68,8 @@ func SetReady(conditions *[]metav1.Condition, generation int64, c Condition) {
 	})
 }
 
-// Summarise names a few of several problems, under the reason of the one that sorts first.
-// The result does not depend on their order, so a status that shows it is not rewritten.
+// Summarise joins the messages of a few problems, and takes the reason of the message that sorts first. The result does
+// not depend on the order of the problems, so a status that shows it is not rewritten needlessly.
 func Summarise(problems []Condition) Condition {
 	if len(problems) == 0 {
 		return Condition{}

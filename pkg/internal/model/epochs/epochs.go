@@ -1,5 +1,8 @@
-// Package epochs keeps a generated value from coming back. Such a value is derived from a tenant's name and epoch, so
-// it would return with an epoch that is lost, and pass to whoever gets the name next. It has no client, clock or I/O.
+// Package epochs decides whether a Tenant may get its generated values, such as its own database password.
+//
+// A generated value is derived from the Tenant's name and its annotation allotment.dev/epoch. An old password would
+// therefore come back if that annotation were lost, and would pass to a new Tenant of the same name. To prevent both,
+// the controller stores which epochs each name has had. Start reading at the method Refusal.
 package epochs
 
 import (
@@ -15,26 +18,31 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// Book has an entry for each name that has been given generated values. Later releases must be able to read its JSON.
+// Book has an entry for each Tenant name that has been given generated values. It is stored in the garden as JSON,
+// which later releases must be able to read.
 type Book struct {
-	// Garden is the UID of the namespace in which it was written. Under another, the cluster has been restored.
+	// Garden is the UID that the garden had when this was stored. If the garden has another UID now, the cluster has been
+	// restored from a backup.
 	Garden  types.UID        `json:"garden"`
 	Tenants map[string]Entry `json:"tenants"`
 }
 
-// Entry is the past of one name.
+// Entry is the history of one Tenant name.
 type Entry struct {
-	// Holder is the start of the UID of the last Tenant to have had the name. It is empty after a restore, until that
-	// Tenant is back.
+	// Holder is the start of the UID of the last Tenant that had the name. After a restore it is empty until a Tenant of
+	// that name is back.
 	Holder string `json:"holder,omitempty"`
 	// Gone says that the holder has been deleted.
 	Gone bool `json:"gone,omitempty"`
-	// Epoch is the holder's, and Retired has the earlier ones. The empty epoch is retired unless it is the holder's.
+	// Epoch is the holder's present epoch, and Retired has the earlier ones. The empty epoch is never listed, but counts
+	// as retired unless it is the present one.
 	Epoch   string   `json:"epoch,omitempty"`
 	Retired []string `json:"retired,omitempty"`
-	// Turn counts the changes, so that a permission to use old values holds for one change alone.
+	// Turn counts the changes to the entry. The value of the annotation reuse-values includes it, so that the annotation
+	// permits one reuse and not all later ones.
 	Turn int `json:"turn,omitempty"`
-	// Previews is the epoch of the self-made tenants of a team whose name was another's before.
+	// Previews is the epoch that the team's self-made tenants start with. It is set once the team's name has passed from
+	// one Tenant to another.
 	Previews string `json:"previews,omitempty"`
 }
 
@@ -43,7 +51,8 @@ func Of(t *v1alpha1.Tenant) string { return strings.TrimSpace(t.Annotations[v1al
 
 func holderOf(t *v1alpha1.Tenant) string { return fmt.Sprintf("%.8s", t.UID) }
 
-// passesTo says whether the name has gone to somebody else. A team's previews are its own, however often it makes them.
+// passesTo says whether t is another Tenant than the last holder of its name. That is never so for a self-made tenant,
+// which belongs to the same team however often it is made again.
 func (e Entry) passesTo(t *v1alpha1.Tenant) bool {
 	return e.Holder != "" && e.Holder != holderOf(t) && !tenancy.SelfMade(t.Name)
 }
@@ -52,14 +61,21 @@ func (e Entry) hasHad(epoch string) bool {
 	return epoch == "" || epoch == e.Epoch || slices.Contains(e.Retired, epoch)
 }
 
-func (e Entry) permission(t *v1alpha1.Tenant) string { return holderOf(t) + "-" + strconv.Itoa(e.Turn) }
+// reusePermission is the value that the annotation reuse-values must have for t to get old values.
+func (e Entry) reusePermission(t *v1alpha1.Tenant) string {
+	return holderOf(t) + "-" + strconv.Itoa(e.Turn)
+}
+
+func (e Entry) mayReuse(t *v1alpha1.Tenant) bool {
+	return strings.TrimSpace(t.Annotations[v1alpha1.AnnotationReuseValues]) == e.reusePermission(t)
+}
 
 // Refusal says why a Tenant must not get the values of its epoch, if it must not.
 func (b Book) Refusal(t *v1alpha1.Tenant) text.Advice {
 	e, known := b.Tenants[t.Name]
 	var cause string
 	switch epoch := Of(t); {
-	case !known, !e.hasHad(epoch), strings.TrimSpace(t.Annotations[v1alpha1.AnnotationReuseValues]) == e.permission(t):
+	case !known, !e.hasHad(epoch), e.mayReuse(t):
 		return text.Advice{}
 	case e.passesTo(t):
 		cause = "an earlier Tenant of this name has had"
@@ -74,24 +90,27 @@ func (b Book) Refusal(t *v1alpha1.Tenant) text.Advice {
 	}
 	annotate := "kubectl annotate tenant " + t.Name + " --overwrite "
 	return text.Cause("is held, since it would get generated values that %s", cause).
-		WithRemedy("run `%s%s=%d` for new ones, or `%s%s=%s` if the old ones are safe", annotate, v1alpha1.AnnotationEpoch, fresh, annotate, v1alpha1.AnnotationReuseValues, e.permission(t))
+		WithRemedy("run `%s%s=%d` for new ones, or `%s%s=%s` if the old ones are safe", annotate, v1alpha1.AnnotationEpoch, fresh, annotate, v1alpha1.AnnotationReuseValues, e.reusePermission(t))
 }
 
-// Records says whether the book has what it needs to know of a Tenant as it is now.
+// Records says whether a Tenant's present UID and epoch are recorded already, so that nothing need be stored for it.
 func (b Book) Records(t *v1alpha1.Tenant) bool {
 	e, known := b.Tenants[t.Name]
 	if tenancy.SelfMade(t.Name) {
 		// Teams make any number of previews, so only one that has been given an epoch of its own gets an entry.
-		return Of(t) == e.Epoch || (!known && Of(t) == b.Tenants[tenancy.TeamOf(t.Name)].Previews)
+		hasTeamsEpoch := !known && Of(t) == b.Tenants[tenancy.TeamOf(t.Name)].Previews
+		return hasTeamsEpoch || Of(t) == e.Epoch
 	}
 	return e.Holder == holderOf(t) && e.Epoch == Of(t)
 }
 
-// Next returns the entry that records a Tenant, and is false if that must not get its values. takesUp says that it
-// has the last holder's namespace, which was retained or restored.
-func (b Book) Next(t *v1alpha1.Tenant, takesUp bool) (Entry, bool) {
+// Next returns the entry to store for a Tenant. It returns false if the Tenant must not get its values.
+//
+// inheritsNamespace says that the Tenant has the last holder's namespace, which was retained or restored. The old
+// values are in that namespace already, so the Tenant may go on with the same epoch.
+func (b Book) Next(t *v1alpha1.Tenant, inheritsNamespace bool) (Entry, bool) {
 	e, known := b.Tenants[t.Name]
-	continues := takesUp && Of(t) == e.Epoch
+	continues := inheritsNamespace && Of(t) == e.Epoch
 	if b.Refusal(t).IsSet() && !continues {
 		return e, false
 	}
@@ -102,14 +121,17 @@ func (b Book) Next(t *v1alpha1.Tenant, takesUp bool) (Entry, bool) {
 		e.Epoch = b.Tenants[tenancy.TeamOf(t.Name)].Previews
 	}
 	e.Retired = slices.DeleteFunc(append(slices.Clone(e.Retired), e.Epoch), func(epoch string) bool { return epoch == "" || epoch == Of(t) })
-	if e.Holder, e.Gone, e.Epoch = holderOf(t), false, Of(t); known {
+	e.Holder = holderOf(t)
+	e.Gone = false
+	e.Epoch = Of(t)
+	if known {
 		e.Turn++
 	}
 	return e, true
 }
 
-// OfPreviews returns the epoch that a team's new self-made tenants start with. It is empty unless the team's name was
-// another's before, whose previews had the values of the same names.
+// OfPreviews returns the epoch that a team's new self-made tenants start with. It is empty unless an earlier Tenant had
+// the team's name. The previews of that Tenant may have had the same names, and so would have the same values.
 func (b Book) OfPreviews(team *v1alpha1.Tenant) string {
 	if e := b.Tenants[team.Name]; !e.passesTo(team) {
 		return e.Previews
@@ -117,8 +139,9 @@ func (b Book) OfPreviews(team *v1alpha1.Tenant) string {
 	return holderOf(team)
 }
 
-// In returns the book as it counts in a garden. A restore gives every Tenant a new UID, so there each name that was in use
-// belongs to the first Tenant that has it.
+// In returns a copy for use in the garden with this UID. If the UID has changed, the cluster has been restored and
+// every Tenant has a new UID too. The holders that were not deleted are then forgotten, so that each name goes to the
+// first Tenant that appears with it.
 func (b Book) In(garden types.UID) Book {
 	moved := Book{garden, make(map[string]Entry, len(b.Tenants))}
 	for name, e := range b.Tenants {

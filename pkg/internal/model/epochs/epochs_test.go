@@ -35,7 +35,7 @@ func TestValueGoesToOneTenantForOneSpellOnly(t *testing.T) {
 			if got, want := book.admits(now), same || !given[Of(now)]; got != want {
 				t.Fatalf("seed %d: Tenant %d at epoch %q is admitted: %t, after %v", seed, uid, Of(now), got, given)
 			} else if got {
-				// A name may have had the empty epoch before there was a book.
+				// A name may have had the empty epoch before any history was stored.
 				last, given[Of(now)], given[""] = now, true, true
 			}
 		}

@@ -24,7 +24,7 @@ type Content struct {
 	Fields map[string]any `json:"fields,omitempty"`
 }
 
-// Shared is the part of an object that others write too, and that an update must carry along.
+// Shared is the part of an object that other controllers write too. An update of a copy must keep it.
 type Shared struct {
 	// PullSecrets are a ServiceAccount's imagePullSecrets. They merge, as labels do.
 	PullSecrets []string
@@ -35,7 +35,7 @@ type Shared struct {
 
 const pullSecretsField = "imagePullSecrets"
 
-// Read splits an object made by New.
+// Read splits an object made by New into its content and the part that other controllers write too.
 func (k Kind) Read(obj Object) (Content, Shared) {
 	switch o := obj.(type) {
 	case *corev1.Secret:
@@ -53,8 +53,8 @@ func (k Kind) readFields(obj *unstructured.Unstructured) (Content, Shared) {
 	content, shared := Content{Fields: map[string]any{}}, Shared{}
 	for name, value := range obj.Object {
 		switch {
-		case value == nil, name == "apiVersion", name == "kind", name == "metadata", name == "status" && k.HasStatus:
-		case name == "status", name == "secrets" && k.ID == ServiceAccounts:
+		case value == nil, k.ignores(name):
+		case k.isWrittenByControllers(name):
 			if shared.Fields == nil {
 				shared.Fields = map[string]any{}
 			}
@@ -69,6 +69,15 @@ func (k Kind) readFields(obj *unstructured.Unstructured) (Content, Shared) {
 		content.Fields, shared.Filled = takeFilled(content.Fields, record)
 	}
 	return content, shared
+}
+
+// ignores says whether a top-level field is neither content nor has to be kept in an update.
+func (k Kind) ignores(field string) bool {
+	return field == "apiVersion" || field == "kind" || field == "metadata" || (field == "status" && k.HasStatus)
+}
+
+func (k Kind) isWrittenByControllers(field string) bool {
+	return field == "status" || (field == "secrets" && k.ID == ServiceAccounts)
 }
 
 func referenceNames(list any) (names []string) {

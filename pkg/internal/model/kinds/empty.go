@@ -7,22 +7,24 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// Remains says what is left in an object that has been deleted, and that a finalizer keeps.
+// Remains says what is left in an object that has been deleted, but that a finalizer keeps. Pods can still read such an
+// object, so a revocation empties it if it can.
 type Remains uint8
 
 const (
-	// Emptiable is content that gives something, and that an update can take away. Content that was not read counts as this.
+	// Emptiable means that the object still has values or grants rights, and that an update can remove them. Content that
+	// was not read counts as Emptiable.
 	Emptiable Remains = iota
-	// Emptied is content that gives nobody anything.
+	// Emptied means that the object has no values and grants no rights any more.
 	Emptied
-	// Immutable is content that the API server lets nobody change.
+	// Immutable means that the API server refuses any change to the content.
 	Immutable
-	// Needed is content of a kind that we cannot empty. The operator that finalizes it may need all of it.
+	// Needed means that we do not know how to empty this kind. The operator behind the finalizer may need all of it.
 	Needed
 )
 
-// leastData is what the API server demands of a Secret of each type. A type cannot be changed.
-var leastData = map[corev1.SecretType]map[string][]byte{
+// minimalData is the data that the API server demands of a Secret of each type. An update cannot change the type.
+var minimalData = map[corev1.SecretType]map[string][]byte{
 	corev1.SecretTypeTLS:              {corev1.TLSCertKey: {}, corev1.TLSPrivateKeyKey: {}},
 	corev1.SecretTypeDockerConfigJson: {corev1.DockerConfigJsonKey: []byte(`{"auths":{}}`)},
 	corev1.SecretTypeDockercfg:        {corev1.DockerConfigKey: []byte("{}")},
@@ -30,26 +32,27 @@ var leastData = map[corev1.SecretType]map[string][]byte{
 	corev1.SecretTypeBasicAuth:        {corev1.BasicAuthUsernameKey: {}},
 }
 
-// grants has, for the kinds that give rights, the field that does so.
-var grants = map[ID]string{RoleBindings: "subjects", Roles: "rules"}
+// grantingField names, for the RBAC kinds, the field that grants the rights.
+var grantingField = map[ID]string{RoleBindings: "subjects", Roles: "rules"}
 
-// Empty returns an object made by New without what it gives: its values, or its rights. Any other kind stays as it is.
+// Empty returns a copy of an object made by New, without its values or the rights that it grants. An object of any
+// other kind than Secret, ConfigMap, Role or RoleBinding is returned unchanged.
 func (k Kind) Empty(obj Object) Object {
 	emptied := obj.DeepCopyObject().(Object)
 	switch o := emptied.(type) {
 	case *corev1.Secret:
-		o.Data = maps.Clone(leastData[o.Type])
+		o.Data = maps.Clone(minimalData[o.Type])
 	case *corev1.ConfigMap:
 		o.Data, o.BinaryData = nil, nil
 	case *unstructured.Unstructured:
-		delete(o.Object, grants[k.ID])
+		delete(o.Object, grantingField[k.ID])
 	}
 	return emptied
 }
 
-// RemainsOf judges the content of an object made by New.
+// RemainsOf says what is left in an object made by New.
 func (k Kind) RemainsOf(obj Object) Remains {
-	if !k.ID.HasKeys() && grants[k.ID] == "" {
+	if !k.ID.HasKeys() && grantingField[k.ID] == "" {
 		return Needed
 	}
 	content, _ := k.Read(obj)

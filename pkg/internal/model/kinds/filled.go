@@ -24,7 +24,7 @@ func (id ID) Custom() bool {
 	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
 }
 
-// takeFilled splits the fields that the record names off from the others.
+// takeFilled splits off the fields that record names, which is the value of the annotation filled-in.
 func takeFilled(fields map[string]any, record string) (map[string]any, []Filled) {
 	var paths [][]string
 	if json.Unmarshal([]byte(record), &paths) != nil {
@@ -42,7 +42,7 @@ func takeFilled(fields map[string]any, record string) (map[string]any, []Filled)
 	return fields, filled
 }
 
-// StillFilled drops the fields that the source has come to set itself, or whose place it no longer has.
+// StillFilled drops the fields that the source now sets itself, and those whose parent field the source no longer has.
 func (c Content) StillFilled(filled []Filled) []Filled {
 	return slices.DeleteFunc(slices.Clone(filled), func(f Filled) bool {
 		last := len(f.Path) - 1

@@ -1,8 +1,8 @@
-// Package kinds says what the content of an object is, for each kind.
+// Package kinds knows how the kinds of Kubernetes object differ when they are copied: which fields are content, which
+// belong to other writers, when an update is impossible, and what is never copied. Start reading at Kind.Read.
 package kinds
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,14 +12,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
 // ID is a resource with its group, as in "networkpolicies.networking.k8s.io".
 type ID string
 
-// The kinds that have rules of their own.
+// The kinds whose copies need special treatment.
 const (
 	Secrets         ID = "secrets"
 	ConfigMaps      ID = "configmaps"
@@ -82,26 +80,6 @@ func (id ID) GroupResource() schema.GroupResource { return schema.ParseGroupReso
 
 // HasKeys says whether content of this kind is a set of keys.
 func (id ID) HasKeys() bool { return id == Secrets || id == ConfigMaps }
-
-var uncopyable = map[ID]string{
-	"services":               "the server gives each its own addresses",
-	"persistentvolumeclaims": "each is bound to its own volume",
-	"pods":                   "they run, and cannot be updated",
-	"jobs.batch":             "they run, and cannot be updated",
-	"events":                 "they describe other objects",
-	"events.events.k8s.io":   "they describe other objects",
-}
-
-// Refusal says why objects of this kind cannot be copied, if they cannot.
-func (id ID) Refusal() error {
-	if why, ok := uncopyable[id]; ok {
-		return fmt.Errorf("%s cannot be copied: %s", id, why)
-	}
-	if id.GroupResource().Group == v1alpha1.GroupVersion.Group {
-		return fmt.Errorf("%s cannot be copied: they are Allotment's own", id)
-	}
-	return nil
-}
 
 // Resource returns where the API serves the kind.
 func (k Kind) Resource() schema.GroupVersionResource {

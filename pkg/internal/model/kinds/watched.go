@@ -1,6 +1,6 @@
 package kinds
 
-// The resources that are watched beside the kinds that are copied.
+// The resources that the controller always watches, beside the kinds that it copies.
 const (
 	Namespaces     ID = "namespaces"
 	Tenants        ID = "tenants.allotment.dev"

@@ -1,5 +1,5 @@
-// Package object has the small values that all other packages share: the key of an object, its
-// labels and annotations, and the template from which a copy is made.
+// Package object has the small values that all other packages share: the key of an object, its labels and annotations,
+// and the template from which a copy is made. Start reading at Key.
 package object
 
 import (

@@ -107,7 +107,7 @@ func (m Metadata) Size() (size int) {
 	return size
 }
 
-// Changes returns the keys in which two maps differ, each with its wanted value, or "" if it is to go.
+// Changes returns the keys in which two maps differ. Each has its wanted value, or "" if it is to be removed.
 func Changes(have, want map[string]string) map[string]string {
 	changes := map[string]string{}
 	for _, entries := range []map[string]string{have, want} {

@@ -1,5 +1,6 @@
-// Package parse reads the values of annotations and flags as people really type them: lists, words,
-// selectors and patterns. What could be meant in two ways is an error that names the fix.
+// Package parse reads the values of annotations and flags as people really type them: lists, words, selectors and
+// patterns. It forgives what has only one meaning, such as stray spaces. A value that could be meant in two ways is an
+// error that names the fix. Start reading at Tidy and Names.
 package parse
 
 import (
@@ -88,7 +89,7 @@ func TidyPairs(value string) string { return spacedEquals.ReplaceAllString(Tidy(
 // AllNames is Names for a flag that may be given several times.
 func AllNames(values []string) []string { return Names(strings.Join(values, ",")) }
 
-// Word returns the one of words that value spells, in any letter case.
+// Word matches a value against the allowed words, in any letter case, and returns the word as it is listed.
 func Word(value string, words ...string) (string, error) {
 	value = strings.TrimRight(Tidy(value), ", \n")
 	if value == "" {

@@ -34,8 +34,9 @@ func (p Patterns) Match(name string) bool {
 var (
 	// globLike is a name with stars, which means something else as a regular expression.
 	globLike = regexp.MustCompile(`^[-a-z0-9]*(\*[-a-z0-9]*)+$`)
-	// strayText is what a template leaves: a printed list, a variable, or a dash beside a value that was not set.
-	strayText = regexp.MustCompile(`^(map)?\[[^\]]*\]$|\$[\w(]|^-|-$`)
+	// templateDebris matches what a broken template leaves behind: a printed list, an unexpanded variable, or a dash
+	// beside a value that was not set.
+	templateDebris = regexp.MustCompile(`^(map)?\[[^\]]*\]$|\$[\w(]|^-|-$`)
 	// strayStar finds a space before a wildcard. Lists are split at spaces, so "team .*" would mean "team" and every namespace.
 	strayStar = regexp.MustCompile(`[^\s,|(] +\.?[*+]`)
 	spacing   = regexp.MustCompile(`\s*([|,(){}])\s*`)
@@ -93,7 +94,7 @@ func (p *Patterns) add(item string) error {
 		re, err = regexp.Compile(`^(?:` + expression + `)$`)
 	}
 	switch {
-	case strayText.MatchString(item), err == nil && (spellsNoName(tree) || tree.Op == syntax.OpLiteral && len(tree.Rune) > validation.DNS1123LabelMaxLength):
+	case templateDebris.MatchString(item), err == nil && (spellsNoName(tree) || isTooLongForAName(tree)):
 		return text.Cause("%q can match no namespace", text.Line(item, 80)).
 			WithRemedy("give lower-case names or regular expressions, separated by commas")
 	case err != nil:
@@ -101,6 +102,10 @@ func (p *Patterns) add(item string) error {
 	}
 	p.patterns = append(p.patterns, re)
 	return nil
+}
+
+func isTooLongForAName(re *syntax.Regexp) bool {
+	return re.Op == syntax.OpLiteral && len(re.Rune) > validation.DNS1123LabelMaxLength
 }
 
 // spellsNoName says whether an expression asks for a character that no namespace has, such as a quote or a capital.

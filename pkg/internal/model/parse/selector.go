@@ -23,8 +23,9 @@ func JoinTerms(selector string) string {
 	return setOperator.ReplaceAllStringFunc(commaBeforeClose.ReplaceAllString(terms, ")"), strings.ToLower)
 }
 
-// Selector parses a label selector, or "*". It also refuses a selector that is valid but cannot be meant.
-// Such a selector matches nobody, which would delete every copy, or in its negated form matches everyone.
+// Selector parses a label selector, or "*". It also refuses a selector that is valid but is surely a mistake, such as
+// tier=a,tier=b. Such a selector matches nothing, which would delete every copy, or in its negated form matches
+// everything.
 func Selector(value string) (labels.Selector, error) {
 	terms := JoinTerms(value)
 	switch strings.ToLower(terms) {
@@ -44,7 +45,7 @@ func Selector(value string) (labels.Selector, error) {
 		if r.Values().Has("") {
 			return nil, text.Cause("the term for %q has an empty value", r.Key()).WithRemedy("give one")
 		}
-		if slices.ContainsFunc(requirements[:i], func(other labels.Requirement) bool { return exclusive(r, other) }) {
+		if slices.ContainsFunc(requirements[:i], func(other labels.Requirement) bool { return contradict(r, other) }) {
 			return nil, text.Cause("every term must match, and %q cannot have two values", r.Key()).
 				WithRemedy("for either, write %s in (a, b)", r.Key())
 		}
@@ -57,6 +58,7 @@ func AsksForValue(r labels.Requirement) bool {
 	return slices.Contains([]selection.Operator{selection.Equals, selection.DoubleEquals, selection.In}, r.Operator())
 }
 
-func exclusive(a, b labels.Requirement) bool {
+// contradict says whether no labels can match both terms.
+func contradict(a, b labels.Requirement) bool {
 	return a.Key() == b.Key() && AsksForValue(a) && AsksForValue(b) && !a.Values().HasAny(b.ValuesUnsorted()...)
 }

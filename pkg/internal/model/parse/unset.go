@@ -9,8 +9,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// UnsetList has the names of annotations, fields or flags that people have left out on purpose. A template, a merge or
-// `kubectl replace` drops a setting in just the same way, so its absence alone confirms nothing.
+// UnsetList has the names of the annotations, fields or flags that a user has removed on purpose. A broken template, a
+// bad merge or `kubectl replace` can drop a setting too. So Allotment holds an object that has lost an important
+// setting, until the user lists that setting here.
 type UnsetList []string
 
 // UnsetIn returns what an object's annotation allotment.dev/unset names.
@@ -29,7 +30,7 @@ func UnsetOf(values ...string) (names UnsetList) {
 	return names
 }
 
-// Has disregards letter case.
+// Has says whether a name is listed, in any letter case.
 func (l UnsetList) Has(name string) bool {
 	return slices.ContainsFunc(l, func(listed string) bool { return strings.EqualFold(listed, name) })
 }
@@ -39,7 +40,8 @@ func RetractUnset(object string) string {
 	return fmt.Sprintf("remove one of the two; `kubectl annotate %s %s-` takes the confirmation back", object, v1alpha1.AnnotationUnset)
 }
 
-// Command words the command that adds names to the list. object is as kubectl takes it, such as "tenant shop".
+// Command returns the kubectl command that adds names to the list. object is as kubectl takes it, such as "tenant
+// shop".
 func (l UnsetList) Command(object string, names ...string) string {
 	value := v1alpha1.AnnotationUnset + "=" + strings.Join(slices.Concat(l, names), ",")
 	return fmt.Sprintf("`kubectl annotate %s --overwrite %s`", object, text.ShellWord(value))

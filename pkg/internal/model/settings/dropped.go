@@ -13,8 +13,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// restraints returns the flags that hold the controller back, as they are given. Without one, it would share more or delete more.
-func (s Settings) restraints() map[string]string {
+// restrictiveFlags returns the flags without which the controller would share more or delete more, each with its value.
+func (s Settings) restrictiveFlags() map[string]string {
 	given := map[string]string{"source-selector": s.SourceSelector}
 	// Helm replaces a list whole, so each entry counts by itself.
 	for flag, list := range map[string][]string{"exclude-namespaces": s.ExcludeNamespaces, "skip-metadata": s.SkipMetadata} {
@@ -37,14 +37,18 @@ func (s Settings) restraints() map[string]string {
 	return given
 }
 
-// CheckDropped refuses settings that have lost such a flag since the last run, unless that is meant.
+// CheckDropped returns an error if the controller last ran with a restrictive flag that is missing now. meant is the
+// flag --unset, with which a user confirms that a flag was dropped on purpose.
 func (s Settings) CheckDropped(before Settings, meant parse.UnsetList) error {
-	was, is := before.restraints(), s.restraints()
+	was, is := before.restrictiveFlags(), s.restrictiveFlags()
 	var names, flags []string
 	for _, name := range slices.Sorted(maps.Keys(was)) {
 		flag, _, _ := strings.Cut(name, "=")
-		if _, still := is[name]; !still && !meant.Has(name) && !meant.Has(flag) {
-			names, flags = append(names, name), append(flags, text.ShellWord("--"+flag+"="+was[name]))
+		_, stillGiven := is[name]
+		confirmed := meant.Has(name) || meant.Has(flag)
+		if !stillGiven && !confirmed {
+			names = append(names, name)
+			flags = append(flags, text.ShellWord("--"+flag+"="+was[name]))
 		}
 	}
 	if len(names) > 0 {

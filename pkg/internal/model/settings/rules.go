@@ -42,14 +42,17 @@ func NewRules(s Settings) (*Rules, error) {
 	s.DefaultDeletionPolicy = v1alpha1.DeletionPolicy(policy)
 	r := &Rules{Settings: s, Selector: labels.Everything(), Skipped: parse.Globs(parse.AllNames(s.SkipMetadata))}
 	if s.SourceSelector != "" {
-		if r.Selector, err = labels.Parse(parse.JoinTerms(s.SourceSelector)); err != nil {
+		r.Selector, err = labels.Parse(parse.JoinTerms(s.SourceSelector))
+		if err != nil {
 			return nil, fmt.Errorf("--source-selector %q is not a label selector such as env=prod: %w", s.SourceSelector, err)
 		}
 	}
-	if r.Kept, err = compileKept(parse.AllNames(s.KeepMetadata)); err != nil {
+	r.Kept, err = compileKept(parse.AllNames(s.KeepMetadata))
+	if err != nil {
 		return nil, fmt.Errorf("--keep-metadata: %w", err)
 	}
-	if r.excluded, err = parse.Excluded(parse.AllNames(s.ExcludeNamespaces)); err != nil {
+	r.excluded, err = parse.Excluded(parse.AllNames(s.ExcludeNamespaces))
+	if err != nil {
 		return nil, fmt.Errorf("--exclude-namespaces: %w", err)
 	}
 	return r, nil
@@ -92,7 +95,8 @@ func check(s Settings) error {
 	return nil
 }
 
-// Reserved says whether no Tenant may have a namespace. A source reaches such a namespace only by giving its literal name.
+// Reserved says whether a namespace is closed to Tenants. A source reaches such a namespace only by listing its exact
+// name.
 func (r *Rules) Reserved(namespace string) bool {
 	return namespace == r.Garden || namespace == r.ControllerNamespace || namespace == metav1.NamespaceDefault ||
 		strings.HasPrefix(namespace, "kube-") || r.excluded.Match(namespace)
@@ -110,7 +114,7 @@ func (r *Rules) NamespaceOf(t *v1alpha1.Tenant) string {
 	}
 }
 
-// Margin is how long after a copy's stamp a new pod may still get the value from before. It covers the write
+// Margin is how long after a copy's changed-at time a new pod may still get the value from before. It covers the write
 // itself, the kubelet's cache, and the difference between the controller's clock and the API server's.
 func (r *Rules) Margin() time.Duration { return max(r.RestartDelay.Duration/2, time.Second) }
 

@@ -1,5 +1,5 @@
-// Package settings holds the flags that decide who gets what. The controller
-// publishes them, so that the commands plan by the same rules.
+// Package settings holds the flags that decide who gets what. The controller publishes them, so that the commands plan
+// by the same rules. Start reading at Settings; Rules is their checked and compiled form.
 package settings
 
 import (
@@ -37,7 +37,8 @@ type Settings struct {
 	RestartWorkloads      bool            `json:"restartWorkloads,omitempty"`
 	RestartDelay          metav1.Duration `json:"restartDelay"`
 	MaxConcurrentRestarts int             `json:"maxConcurrentRestarts"`
-	// ReloadDelay is zero if the controller has published none.
+	// ReloadDelay is zero in the settings that the release 5ab94ce has published. Rules.ReloadTime then gives the
+	// default.
 	ReloadDelay metav1.Duration `json:"reloadDelay,omitzero"`
 	// ControllerNamespace is reserved, like the garden. It is empty outside a pod.
 	ControllerNamespace string `json:"controllerNamespace,omitempty"`

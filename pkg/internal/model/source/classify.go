@@ -9,7 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 )
 
-// Class says whether an object's kind, labels and annotations make it a source, or else what is in the way.
+// Class says whether an object's kind, labels and annotations make it a source, and if not, why not.
 type Class int
 
 const (

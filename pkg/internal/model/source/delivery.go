@@ -12,7 +12,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
-// DeliveryName returns the name of the Delivery for a source of a kind such as "Secret".
+// DeliveryName returns the name of the Delivery for a source of a kind such as "Secret". If <kind>.<name> is too long
+// or not a valid name, it is made valid and ends in a hash.
 func DeliveryName(kind, source string) string {
 	name := strings.ToLower(kind) + "." + source
 	if len(validation.IsDNS1123Subdomain(name)) == 0 {

@@ -44,7 +44,8 @@ func (l Limit) fault() text.Advice {
 	}[l]}
 }
 
-// Header is what is known of a source before its content is kept: enough to tell whether it fits.
+// Header is the little that is needed of a source to tell whether it fits the limits. The controller keeps the content
+// only of those that fit.
 type Header struct {
 	object.Key
 	UID     types.UID
@@ -71,7 +72,7 @@ func ReadHeader(rules *settings.Rules, kind kinds.Kind, obj kinds.Object) Header
 	}
 }
 
-// Refused returns the source as one that is held because it exceeds a limit.
+// Refused returns a Source that is held because it exceeds a limit.
 func (h Header) Refused(limit Limit) *Source {
 	fault := limit.fault()
 	return &Source{Key: h.Key, UID: h.UID, Version: h.Version, Role: h.Role, Invalid: fault.Error(), Fault: fault, Exceeds: limit}

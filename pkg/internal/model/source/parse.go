@@ -45,7 +45,8 @@ type parser struct {
 	pulledBy []string
 	// seed is nil unless the source is a seeded Secret. content is then without it.
 	seed []byte
-	// templates has the template of shares with all keys under true, and that of the others under false.
+	// templates caches the two templates that shares start from: under true that for all keys, and under false that for
+	// some keys.
 	templates map[bool]object.Template
 }
 
@@ -70,7 +71,7 @@ func (p *parser) read() error {
 			return err
 		}
 	}
-	return cmp.Or(p.readWaves(), p.checkWritten(), p.checkGenerated())
+	return cmp.Or(p.readWaves(), p.checkPrefixesAndUnset(), p.checkGenerated())
 }
 
 func (p *parser) checkLabels() error {
@@ -78,31 +79,13 @@ func (p *parser) checkLabels() error {
 		return text.Cause("label %s is empty", p.rules.RoleLabel).WithRemedy("give it a role, such as registry")
 	}
 	for _, key := range slices.Sorted(maps.Keys(p.meta.Labels)) {
-		if key == p.rules.RoleLabel || key == v1alpha1.LabelRole || strings.HasPrefix(key, v1alpha1.VaultPrefix) || !nearlyOurs(key) {
+		expected := key == p.rules.RoleLabel || key == v1alpha1.LabelRole || strings.HasPrefix(key, v1alpha1.VaultPrefix)
+		if expected || !LooksLikeOurs(key) {
 			continue
 		}
 		return text.Cause("label %s means nothing on a source", key).WithRemedy("did you mean the annotation %q?", nearestAnnotation(key))
 	}
 	return nil
-}
-
-// mayAskForProtection is for a source that is invalid. It looks for a label or annotation that was
-// probably meant to protect the source, so that a typo in it, or elsewhere, does not leave the copies unprotected.
-func (p *parser) mayAskForProtection() bool {
-	for _, marks := range []map[string]string{p.meta.Labels, p.meta.Annotations} {
-		for key, value := range marks {
-			if word, _ := parse.Word(value, "false"); word == "" && nearlyOurs(key) && namesProtection(key) {
-				return p.source.Namespace == p.rules.Garden
-			}
-		}
-	}
-	return false
-}
-
-func namesProtection(key string) bool {
-	base, _ := cutSuffix(strings.ToLower(key))
-	_, name, _ := strings.Cut(base, "/")
-	return strings.Contains(strings.ToLower(key), "protect") || text.Distance(name, "protected") <= 3
 }
 
 // cutSuffix splits "allotment.dev/keys.ca" into "allotment.dev/keys" and "ca".
@@ -112,18 +95,9 @@ func cutSuffix(key string) (base, suffix string) {
 	return domain + "/" + name, suffix
 }
 
-func nearestAnnotation(key string) string {
-	base, suffix := cutSuffix(key)
-	nearest, _ := text.Nearest(base, sourceAnnotations)
-	if suffix != "" && slices.Contains(shareAnnotations, nearest) {
-		return nearest + "." + suffix
-	}
-	return nearest
-}
-
 // readAnnotation sets what concerns the whole source, and sorts the rest into shares by suffix.
 func (p *parser) readAnnotation(key string, shares map[string]map[string]string) error {
-	if !nearlyOurs(key) || strings.HasPrefix(key, v1alpha1.VaultPrefix) || slices.Contains(leftOnSources, key) {
+	if !LooksLikeOurs(key) || strings.HasPrefix(key, v1alpha1.VaultPrefix) || slices.Contains(leftOnSources, key) {
 		return nil
 	}
 	value := p.meta.Annotations[key]
@@ -150,6 +124,7 @@ func (p *parser) readAnnotation(key string, shares map[string]map[string]string)
 	}
 }
 
+// readPolicy reads an annotation that applies to the whole source, and not to one share.
 func (p *parser) readPolicy(key, value string) (err error) {
 	var word string
 	switch s := p.source; key {

@@ -20,7 +20,7 @@ import (
 // meaning prints all that was understood of a source.
 func meaning(s *Source) string {
 	var out strings.Builder
-	fmt.Fprintln(&out, s.Required, s.Retain, s.Paused, s.Protected, s.OnConflict, s.Invalid, s.written.unset)
+	fmt.Fprintln(&out, s.Required, s.Retain, s.Paused, s.Protected, s.OnConflict, s.Invalid, s.annotations.unset)
 	if s.Waves != nil {
 		fmt.Fprintln(&out, s.Waves.Selectors, s.Waves.Soak, s.Waves.Manual, s.Waves.Order(), s.Fingerprint().Digest)
 	}
@@ -84,7 +84,7 @@ func TestValuesMeanTheSameHoweverTheyAreSaved(t *testing.T) {
 	}
 }
 
-// slips maps an annotation that holds its source to a part of what the user is told.
+// slips maps a mistyped annotation, which must hold its source, to a part of what the user is told.
 var slips = map[string]string{
 	"/tenants=":                                 "empty",
 	"/tenants= ,\r\n":                           "empty",

@@ -1,8 +1,6 @@
 package source
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,17 +11,20 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// This file keeps a source from changing because it has lost an annotation. Each of these names is that of an
-// annotation without its prefix, such as "keys.ca".
+// A source that loses an annotation, as by `kubectl replace` or a broken template, may suddenly go to more tenants or
+// give out more keys. So the controller remembers which annotations each source has, and holds a source that has lost
+// one. The user then puts it back, or confirms the loss with allotment.dev/unset.
+//
+// In this file, a name is an annotation's key without the prefix, such as "keys.ca".
 
 // harmlessToLose are the annotations whose loss shares nothing with more people and deletes nothing.
 var harmlessToLose = []string{v1alpha1.AnnotationOnConflict, v1alpha1.AnnotationPaused, v1alpha1.AnnotationUnset}
 
 const (
-	// tokenPrefix starts the name under which a token with a generated value is remembered, since one item of the
-	// annotation substitute can be lost by itself.
+	// tokenPrefix marks a remembered name as that of a token with a generated value. Tokens are remembered one by one,
+	// because the annotation substitute can lose one item and keep the rest.
 	tokenPrefix = "token:"
-	// maxRemembered bounds what a team's held sources can pile up.
+	// maxRemembered bounds the names that are remembered of an invalid source, to which each edit could add more.
 	maxRemembered = 256
 )
 
@@ -36,17 +37,18 @@ func mattersIfLost(name string) bool {
 	return slices.Contains(sourceAnnotations, base) && !slices.Contains(harmlessToLose, base)
 }
 
-// written is what a version of an object says, for comparing it with the versions before.
-type written struct {
-	// present has its annotations, and guarded those of them that differ from the default.
+// annotationNames says which annotations one version of a source has, for comparing it with the versions before.
+type annotationNames struct {
+	// present has the annotations that matter if they are lost. guarded has those of them whose value differs from the
+	// default, and the generated tokens. It is what gets remembered.
 	present, guarded []string
 	unset            parse.UnsetList
-	// fromVault says that a VaultSecret of the same name has written them.
+	// fromVault says that a VaultSecret writes the source, so that the user must edit that instead.
 	fromVault bool
 }
 
-func readWritten(annotations map[string]string) written {
-	w := written{unset: parse.UnsetIn(annotations), fromVault: annotations[v1alpha1.AnnotationVaultID] != ""}
+func readAnnotationNames(annotations map[string]string) annotationNames {
+	w := annotationNames{unset: parse.UnsetIn(annotations), fromVault: annotations[v1alpha1.AnnotationVaultID] != ""}
 	for key := range annotations {
 		if name := nameOf(key); name != key && mattersIfLost(name) {
 			w.present = append(w.present, name)
@@ -56,12 +58,14 @@ func readWritten(annotations map[string]string) written {
 	return w
 }
 
-// checkWritten refuses an annotation that lacks its prefix, and one that is both set and unset. A word of
-// confirmation that stayed behind would otherwise let the next loss through.
-func (p *parser) checkWritten() error {
-	w := p.source.written
+// checkPrefixesAndUnset refuses an annotation that lacks its prefix, and one that is both set and listed in unset. If a
+// name could stay in unset after the annotation is back, its next loss would go unnoticed.
+func (p *parser) checkPrefixesAndUnset() error {
+	w := p.source.annotations
 	for _, name := range slices.Sorted(maps.Keys(p.meta.Annotations)) {
-		if meant := strings.ToLower(name); mattersIfLost(meant) && !slices.Contains(w.present, meant) && !w.unset.Has(meant) {
+		meant := strings.ToLower(name)
+		lacksPrefix := mattersIfLost(meant) && !slices.Contains(w.present, meant)
+		if lacksPrefix && !w.unset.Has(meant) {
 			return text.Cause("annotation %s: it lacks the prefix %s", name, v1alpha1.Prefix).
 				WithRemedy("did you mean %q? If it is another tool's, add %s to the annotation %s", v1alpha1.Prefix+meant, meant, v1alpha1.AnnotationUnset)
 		}
@@ -78,13 +82,15 @@ func (p *parser) checkWritten() error {
 	return nil
 }
 
-// guarded returns the annotations that the source would be different without.
+// guarded returns the names to remember: the annotations without which the source would behave differently, and its
+// generated tokens.
 func (p *parser) guarded() []string {
 	s := p.source
-	audiences := slices.DeleteFunc(slices.Clone(s.written.present), func(name string) bool { return audienceOf(name) == "" })
-	names := slices.DeleteFunc(slices.Clone(s.written.present), func(name string) bool {
+	audiences := slices.DeleteFunc(slices.Clone(s.annotations.present), func(name string) bool { return audienceOf(name) == "" })
+	mayGo := func(name string) bool {
 		key := v1alpha1.Prefix + name
-		// An annotation that could not be understood is often removed to correct it. Those that say who gets what must not go that way.
+		// People often correct an invalid source by removing the faulty annotation, so we let them. The exceptions are the
+		// audience and the keys, whose removal would share more.
 		if base, _ := cutSuffix(key); s.Invalid != "" && base != v1alpha1.AnnotationKeys && audienceOf(name) == "" {
 			return true
 		}
@@ -102,19 +108,21 @@ func (p *parser) guarded() []string {
 		default:
 			return false
 		}
-	})
+	}
+	names := slices.DeleteFunc(slices.Clone(s.annotations.present), mayGo)
 	for _, share := range s.Shares {
 		for _, token := range share.generatedTokens() {
 			names = append(names, tokenPrefix+token)
 		}
 	}
 	if s.Invalid != "" {
-		return union(nil, names)
+		return boundedUnion(nil, names)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// audienceOf returns a word that all annotations share which name the audience of one share. It is empty for any other.
+// audienceOf says which share's audience an annotation belongs to, as a dot and the share's suffix. It returns "" for
+// an annotation that is not about an audience.
 func audienceOf(name string) string {
 	if base, suffix := cutSuffix(v1alpha1.Prefix + name); slices.Contains(audienceAnnotations, base) {
 		return "." + suffix
@@ -122,12 +130,12 @@ func audienceOf(name string) string {
 	return ""
 }
 
-// lostSince returns the remembered annotations that have gone without a word.
-func (w written) lostSince(remembered []string) []string {
+// lostSince returns the remembered annotations that are missing, and whose removal the user has not confirmed.
+func (w annotationNames) lostSince(remembered []string) []string {
 	has := func(name string) bool { return slices.Contains(w.present, name) }
 	return slices.DeleteFunc(slices.Clone(remembered), func(name string) bool {
 		sameAudience := func(other string) bool { return audienceOf(name) != "" && audienceOf(other) == audienceOf(name) }
-		// Whoever writes a whole new audience for a share means to be rid of the old one.
+		// A share whose audience annotations have all been replaced by others has lost the old ones on purpose.
 		replaced := slices.ContainsFunc(w.present, sameAudience) &&
 			!slices.ContainsFunc(remembered, func(other string) bool { return sameAudience(other) && has(other) })
 		return has(name) || w.unset.Has(name) || replaced || isToken(name)
@@ -136,76 +144,38 @@ func (w written) lostSince(remembered []string) []string {
 
 // LostSince returns the remembered annotations that an object has lost.
 func LostSince(remembered []string, annotations map[string]string) []string {
-	return readWritten(annotations).lostSince(remembered)
+	return readAnnotationNames(annotations).lostSince(remembered)
 }
 
-// Following takes what is remembered of the source's earlier versions. It returns the source, which is held if it has
-// lost an annotation, and what to remember from now on. resource is its kind as kubectl takes it.
+// Following compares the source with what is remembered of its earlier versions. It returns the source, or a held one
+// if an annotation has been lost, and the names to remember from now on. resource is the kind as kubectl takes it.
 func (s *Source) Following(remembered []string, resource string) (*Source, []string) {
 	if s.Invalid != "" {
-		return s.keeping(remembered), union(remembered, s.written.guarded)
+		return s.keepingProtection(remembered), boundedUnion(remembered, s.annotations.guarded)
 	}
-	lost := s.written.lostSince(remembered)
+	lost := s.annotations.lostSince(remembered)
 	if len(lost) == 0 {
 		lost = s.tokensLostSince(remembered)
 	}
 	if len(lost) == 0 {
-		return s, s.written.guarded
+		return s, s.annotations.guarded
 	}
 	held := *s
-	held.hold(causeOf(lost).WithRemedy("put that back, or %s", s.wayOn(resource+" "+text.ShellWord(s.Name)+" -n "+s.Namespace, lost)))
-	// What it has gained meanwhile is not remembered yet, so that the memory of a held source cannot grow.
-	return held.keeping(lost), remembered
+	held.hold(describeLoss(lost).WithRemedy("put that back, or %s", s.howToConfirm(resource+" "+text.ShellWord(s.Name)+" -n "+s.Namespace, lost)))
+	// New annotations are not remembered while the source is held, so that edits cannot make the list grow.
+	return held.keepingProtection(lost), remembered
 }
 
-// causeOf takes annotations alone, or tokens alone.
-func causeOf(lost []string) text.Advice {
-	if token, is := strings.CutPrefix(lost[0], tokenPrefix); is {
-		return text.Cause("%s no longer names %q, which stood for a generated value", v1alpha1.AnnotationSubstitute, text.Line(token, 80))
-	}
-	return text.Cause("it has lost %s", ListAnnotations(lost))
-}
-
+// tokensLostSince returns the remembered tokens that are no longer replaced, and so would reach the copies as they are.
 func (s *Source) tokensLostSince(remembered []string) []string {
 	return slices.DeleteFunc(slices.Clone(remembered), func(name string) bool {
-		return !isToken(name) || s.written.unset.Has(name) ||
-			!slices.ContainsFunc(s.Shares, func(share *Share) bool { return share.leavesAsItIs(strings.TrimPrefix(name, tokenPrefix)) })
+		return !isToken(name) || s.annotations.unset.Has(name) ||
+			!slices.ContainsFunc(s.Shares, func(share *Share) bool { return share.leavesUnreplaced(strings.TrimPrefix(name, tokenPrefix)) })
 	})
 }
 
-// wayOn words the command that confirms a loss. Where that gives more away, it says so, since the command is run as printed.
-func (s *Source) wayOn(object string, lost []string) string {
-	lacks := func(key string) bool {
-		return slices.ContainsFunc(lost, func(name string) bool { base, _ := cutSuffix(v1alpha1.Prefix + name); return base == key })
-	}
-	forAll := slices.ContainsFunc(lost, func(name string) bool { return audienceOf(name) != "" }) &&
-		!slices.ContainsFunc(s.written.present, func(name string) bool { return audienceOf(name) != "" })
-	if forAll && !s.written.fromVault && slices.Equal(lost, []string{nameOf(v1alpha1.AnnotationTenants)}) {
-		return "run `kubectl annotate " + object + " '" + v1alpha1.AnnotationTenants + "=*'` to share it with all tenants"
-	}
-	var effects []string
-	if forAll {
-		effects = append(effects, "share it with all tenants")
-	}
-	if lacks(v1alpha1.AnnotationKeys) && slices.ContainsFunc(s.Shares, func(share *Share) bool { return !share.SomeKeys }) {
-		effects = append(effects, "give out every key")
-	}
-	if lacks(v1alpha1.AnnotationSubstitute) || isToken(lost[0]) {
-		effects = append(effects, "copy its tokens as they are")
-		if slices.ContainsFunc(s.Shares, func(share *Share) bool { return slices.Contains(share.Template.Content.Keys(), v1alpha1.SeedKey) }) {
-			effects = append(effects, "give out its key "+v1alpha1.SeedKey)
-		}
-	}
-	confirm := "run " + s.written.unset.Command(object, lost...)
-	// An annotation on the Secret itself would outlast later changes to the template, and not show in Git.
-	if s.written.fromVault {
-		confirm = fmt.Sprintf("set %s to %q in spec.template.annotations of the VaultSecret", v1alpha1.AnnotationUnset, strings.Join(slices.Concat(s.written.unset, lost), ","))
-	}
-	return confirm + " to " + cmp.Or(strings.Join(effects, " and "), "go on without")
-}
-
-// keeping returns a held source that is still protected if it was before.
-func (s *Source) keeping(remembered []string) *Source {
+// keepingProtection returns the held source, marked as protected if the annotation protected is among the names.
+func (s *Source) keepingProtection(remembered []string) *Source {
 	if s.Protected || !WasProtected(remembered) {
 		return s
 	}
@@ -219,30 +189,21 @@ func WasProtected(remembered []string) bool {
 	return slices.Contains(remembered, nameOf(v1alpha1.AnnotationProtected))
 }
 
-// ListAnnotations words some names as "the annotations allotment.dev/keys, allotment.dev/tenants".
-func ListAnnotations(names []string) string {
-	keys := make([]string, len(names))
-	for i, name := range names {
-		keys[i] = v1alpha1.Prefix + name
-	}
-	if len(keys) == 1 {
-		return "the annotation " + keys[0]
-	}
-	return "the annotations " + text.Few(keys, ", ")
-}
-
-// union has all of kept, and as much of added as there is room for.
-func union(kept, added []string) []string {
+// boundedUnion returns all of kept, and as much of added as maxRemembered allows, sorted.
+func boundedUnion(kept, added []string) []string {
 	added = slices.DeleteFunc(slices.Clone(added), func(name string) bool { return slices.Contains(kept, name) })
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(kept, added[:min(len(added), max(maxRemembered-len(kept), 0))]))))
 }
 
-// RememberedBy returns what a Delivery has stored of its source. One that has no list yet may still repeat the audience.
+// RememberedBy returns the names that a Delivery has stored for its source.
+//
+// The Deliveries that the release 5ab94ce has stored lack the annotation remembered. For those, the names are taken
+// from status.audience, so that an audience which is lost around the upgrade is still noticed.
 func RememberedBy(d *v1alpha1.Delivery) []string {
 	if names := object.ListIn(d.Annotations, v1alpha1.AnnotationRemembered); len(names) > 0 || d.Status.Audience == nil {
 		return slices.DeleteFunc(names, func(name string) bool { return !mattersIfLost(name) && !isToken(name) })
 	}
 	annotations := annotationsOf(d.Status.Audience)
-	p := parser{source: &Source{Required: d.Status.Audience.Required, written: readWritten(annotations)}, meta: object.Metadata{Annotations: annotations}}
+	p := parser{source: &Source{Required: d.Status.Audience.Required, annotations: readAnnotationNames(annotations)}, meta: object.Metadata{Annotations: annotations}}
 	return p.guarded()
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
 )
 
-// follow reads versions of a source one after the other, and returns the last as it counts.
+// follow reads versions of a source one after the other. It returns the last, held if it has lost an annotation.
 func follow(t *testing.T, versions ...string) (src *Source, remembered []string) {
 	t.Helper()
 	for _, annotations := range versions {

@@ -23,7 +23,7 @@ func parseTenants(value string) (labels.Selector, error) {
 		switch key := r.Key(); {
 		case key == v1alpha1.LabelSelfMade && r.Values().Delete("true").Len() > 0:
 			return nil, text.Cause("the label %s is true or absent", key).WithRemedy("write %s or !%s", key, key)
-		case nearlyOurs(key) && !isTenantLabel(key):
+		case LooksLikeOurs(key) && !isTenantLabel(key):
 			return nil, text.Cause("no tenant has the label %q", key).
 				WithRemedy("use %s or NAME%s", strings.Join(known, ", "), v1alpha1.LabelDepthSuffix).Suggest(key, known)
 		}

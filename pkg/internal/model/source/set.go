@@ -56,7 +56,8 @@ func (s *Set) DeleteSource(key object.Key) {
 	s.inNamespace.Delete(key.Namespace, key)
 	for _, share := range source.Shares {
 		name := object.Name{Kind: key.Kind, Name: share.Name}
-		if rivals := slices.DeleteFunc(s.shares[key.Namespace][name], func(other *Share) bool { return other == share }); len(rivals) > 0 {
+		rivals := slices.DeleteFunc(s.shares[key.Namespace][name], func(other *Share) bool { return other == share })
+		if len(rivals) > 0 {
 			s.shares[key.Namespace][name] = rivals
 		} else {
 			index.Delete(s.shares, key.Namespace, name)

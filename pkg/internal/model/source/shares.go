@@ -17,9 +17,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
+// addShare reads the annotations with one suffix into a share. values has them by their key without the suffix. alone
+// says that the source uses no suffix at all.
 func (p *parser) addShare(suffix string, values map[string]string, alone bool) error {
 	share := &Share{Source: p.source, Suffix: suffix, Name: p.source.Name}
-	share.written = v1alpha1.DeliveryShare{
+	share.audienceText = v1alpha1.DeliveryShare{
 		Suffix: suffix, Tenants: values[v1alpha1.AnnotationTenants], Namespaces: values[v1alpha1.AnnotationNamespaces],
 		NamespaceSelector: values[v1alpha1.AnnotationNamespaceSelector], Rename: values[v1alpha1.AnnotationRename],
 	}
@@ -64,10 +66,12 @@ func (p *parser) addShare(suffix string, values map[string]string, alone bool) e
 		}
 		share.Tenants = labels.Everything()
 	}
-	share.SomeKeys, share.Template = keys != nil, p.template(keys)
+	share.SomeKeys = keys != nil
+	share.Template = p.template(keys)
 	if value, given := values[v1alpha1.AnnotationSubstitute]; given {
 		var err error
-		if share.Substitution, err = p.substitution(share, value); err != nil {
+		share.Substitution, err = p.substitution(share, value)
+		if err != nil {
 			return text.AdviceOf(err).WithPrefix("annotation %s: ", share.Annotation(v1alpha1.AnnotationSubstitute))
 		}
 	}
@@ -127,7 +131,8 @@ func (p *parser) parseKeys(value string) (map[string]string, error) {
 	return keys, nil
 }
 
-// rbacName is narrower than the API server, which would take even a template's "<nil>".
+// rbacName matches the names that we allow for a Role or RoleBinding. The API server is laxer, and would even take the
+// "<nil>" that a broken template prints.
 var rbacName = regexp.MustCompile(`^\w[-\w.:@]{0,252}$`)
 
 func (p *parser) parseName(value string) (string, error) {

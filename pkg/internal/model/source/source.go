@@ -1,5 +1,7 @@
-// Package source reads the labels and annotations of a source into a value. It knows nothing of
-// tenants or clusters, and does no I/O.
+// Package source decides what the labels and annotations of a source ask for, or why the source is invalid and must be
+// held. It knows nothing of tenants or clusters, and does no I/O.
+//
+// Start reading at Read, which turns an object into a Source with its Shares. parse.go lists the annotations.
 package source
 
 import (
@@ -53,9 +55,9 @@ type Source struct {
 	// StaticRole is the annotation with which a VaultSecret says which password of a static role this is.
 	StaticRole string
 
-	// content is set in the garden, where a rotation may have to store it.
-	content kinds.Content
-	written written
+	// content is kept only for a source in the garden, since a rotation may have to store it.
+	content     kinds.Content
+	annotations annotationNames
 }
 
 // Share is one audience of a source, and what that audience gets.
@@ -75,9 +77,9 @@ type Share struct {
 	Template object.Template
 	// Substitution is nil if every target gets the Template as it is.
 	Substitution *substitute.Substitution
-	// written is the audience as the annotations have it.
-	written v1alpha1.DeliveryShare
-	shape   Shape
+	// audienceText is the audience as the annotations have it.
+	audienceText v1alpha1.DeliveryShare
+	shape        Shape
 }
 
 // Annotation returns the key under which this share spells an annotation.
@@ -97,24 +99,29 @@ func Read(rules *settings.Rules, kind kinds.Kind, obj kinds.Object) *Source {
 	p := parser{rules: rules, source: s, kindName: kind.GVK.Kind, meta: object.MetadataOf(obj), templates: map[bool]object.Template{}}
 	p.content, p.shared = kind.Read(obj)
 	if s.Namespace == rules.Garden {
-		s.content, s.StaticRole = p.content, p.meta.Annotations[v1alpha1.AnnotationVaultStaticRole]
+		s.content = p.content
+		s.StaticRole = p.meta.Annotations[v1alpha1.AnnotationVaultStaticRole]
 	}
-	s.written = readWritten(p.meta.Annotations)
+	s.annotations = readAnnotationNames(p.meta.Annotations)
 	if err := p.read(); err != nil {
 		s.hold(text.AdviceOf(err))
 		s.Protected = p.mayAskForProtection()
 	}
-	// A team's held source may have any number of annotations, and they are needed only for one that is valid.
-	if s.written.guarded = p.guarded(); s.Invalid != "" {
-		s.written.present, s.written.unset = nil, nil
+	s.annotations.guarded = p.guarded()
+	// Only a valid source needs these lists. An invalid one may have any number of annotations, which would take memory.
+	if s.Invalid != "" {
+		s.annotations.present, s.annotations.unset = nil, nil
 	}
 	return s
 }
 
+// hold makes the source invalid, so that it has no shares and its copies stay as they are.
 func (s *Source) hold(fault text.Advice) {
+	s.Shares, s.Waves = nil, nil
 	// Libraries quote what they were given in full, so the message is cut to one printable line.
-	s.Shares, s.Waves, s.Invalid = nil, nil, text.Line(fault.Error(), maxCause)
-	if s.Fault = fault; fault.Error() != s.Invalid {
+	s.Invalid = text.Line(fault.Error(), maxCause)
+	s.Fault = fault
+	if fault.Error() != s.Invalid {
 		s.Fault = text.Advice{Cause: s.Invalid}
 	}
 }
@@ -129,3 +136,6 @@ func (s *Share) Generates() bool { return len(s.generatedTokens()) > 0 }
 func (s *Source) IsPullSecret() bool {
 	return len(s.Shares) > 0 && s.Shares[0].Template.Annotations[v1alpha1.AnnotationPulledBy] != ""
 }
+
+// Content returns all that the source holds, its seed included.
+func (s *Source) Content() kinds.Content { return s.content }

@@ -22,12 +22,14 @@ func (p *parser) takeSeed() error {
 	switch kind := string(p.content.Type); {
 	case kind == v1alpha1.SecretTypeSeeded:
 	// A misspelt type would hand the seed to every tenant.
-	case nearlyOurs(kind), strings.EqualFold(kind, "seeded"):
+	case LooksLikeOurs(kind), strings.EqualFold(kind, "seeded"):
 		return text.Cause("Allotment does not know the type %q", text.Line(kind, 80)).WithRemedy("did you mean %q?", v1alpha1.SecretTypeSeeded)
 	default:
 		return nil
 	}
-	p.seed, p.content.Binary, p.content.Type = p.content.Binary[v1alpha1.SeedKey], maps.Clone(p.content.Binary), corev1.SecretTypeOpaque
+	p.seed = p.content.Binary[v1alpha1.SeedKey]
+	p.content.Type = corev1.SecretTypeOpaque
+	p.content.Binary = maps.Clone(p.content.Binary)
 	delete(p.content.Binary, v1alpha1.SeedKey)
 	if len(p.seed) < substitute.MinSeed {
 		return text.Cause("a Secret of type %s needs at least %d bytes under the key %s", v1alpha1.SecretTypeSeeded, substitute.MinSeed, v1alpha1.SeedKey).
@@ -36,14 +38,14 @@ func (p *parser) takeSeed() error {
 	return nil
 }
 
-// substitution is for a share whose template has been built.
+// substitution reads a share's annotation substitute. The share's template must have been built.
 func (p *parser) substitution(share *Share, value string) (*substitute.Substitution, error) {
 	tokens, err := substitute.Parse(value)
 	if err != nil {
 		return nil, err
 	}
 	for _, token := range tokens {
-		if key := token.Argument; token.Kind == substitute.Label && nearlyOurs(key) && !isTenantLabel(key) {
+		if key := token.Argument; token.Kind == substitute.Label && LooksLikeOurs(key) && !isTenantLabel(key) {
 			return nil, text.Cause("no tenant has the label %q", key).WithRemedy("use the variable tenant or parent, or a label of your own")
 		}
 	}
@@ -69,7 +71,8 @@ func (s *Share) generatedTokens() (tokens []string) {
 	return tokens
 }
 
-// checkGenerated keeps a token from being handed out as a password, which would be the same for all tenants.
+// checkGenerated refuses a source in which the placeholder for a password would reach a copy unreplaced. All tenants
+// would then have that same placeholder for a password.
 func (p *parser) checkGenerated() error {
 	if p.seed != nil && !p.source.Generates() {
 		return text.Cause("it has a seed, but no token is replaced with a generated value").
@@ -77,7 +80,7 @@ func (p *parser) checkGenerated() error {
 	}
 	for _, generating := range p.source.Shares {
 		for _, token := range generating.generatedTokens() {
-			if i := slices.IndexFunc(p.source.Shares, func(s *Share) bool { return s.leavesAsItIs(token) }); i >= 0 {
+			if i := slices.IndexFunc(p.source.Shares, func(s *Share) bool { return s.leavesUnreplaced(token) }); i >= 0 {
 				share := p.source.Shares[i]
 				return text.Cause("the token %q stands for a generated value in one share, and would be copied as it is in another", text.Line(token, 80)).
 					WithRemedy("name it in %s, or leave its key out of %s", share.Annotation(v1alpha1.AnnotationSubstitute), share.Annotation(v1alpha1.AnnotationKeys))
@@ -87,7 +90,8 @@ func (p *parser) checkGenerated() error {
 	return nil
 }
 
-func (s *Share) leavesAsItIs(token string) bool {
+// leavesUnreplaced says whether a token occurs in the share's content, and would reach the copies as it is.
+func (s *Share) leavesUnreplaced(token string) bool {
 	if s.Substitution != nil && slices.ContainsFunc(s.Substitution.Tokens, func(t substitute.Token) bool { return strings.Contains(t.Text, token) }) {
 		return false
 	}

@@ -23,7 +23,7 @@ const DefaultSoak = time.Minute
 type Waves struct {
 	// Selectors choose the tenants of each wave but the last, which has all other recipients.
 	Selectors []labels.Selector
-	// Soak is how long a wave must have been well before the next opens. With Manual, somebody has to open it.
+	// Soak is how long a wave must have run well before the next opens. With Manual, a user has to promote each wave.
 	Soak   time.Duration
 	Manual bool
 }
@@ -36,7 +36,8 @@ func (w *Waves) Total() int {
 	return len(w.Selectors) + 1
 }
 
-// Order describes the selectors, however they were spelled. It is empty for a source without waves.
+// Order describes the selectors in a form that does not depend on how they were typed. It is empty for a source without
+// waves.
 func (w *Waves) Order() string {
 	if w == nil {
 		return ""
@@ -61,7 +62,8 @@ func (p *parser) readWaves() error {
 	}
 	waves := &Waves{Selectors: selectors, Soak: DefaultSoak}
 	if hasSoak {
-		if waves.Soak, waves.Manual, err = parseSoak(soak); err != nil {
+		waves.Soak, waves.Manual, err = parseSoak(soak)
+		if err != nil {
 			return text.AdviceOf(err).WithPrefix("annotation %s: ", v1alpha1.AnnotationSoak)
 		}
 	}
@@ -101,7 +103,8 @@ func parseSoak(value string) (soak time.Duration, manual bool, err error) {
 	if spelled == "" {
 		return 0, false, parse.ErrEmpty
 	}
-	if soak, err = time.ParseDuration(spelled); err != nil || soak < 0 || splitAmount.MatchString(parse.Tidy(value)) {
+	soak, err = time.ParseDuration(spelled)
+	if err != nil || soak < 0 || splitAmount.MatchString(parse.Tidy(value)) {
 		return 0, false, text.Cause("%q is neither a duration nor manual", text.Line(parse.Tidy(value), 80)).WithRemedy("write 90s, 15m, 24h or manual")
 	}
 	return soak, false, nil

@@ -28,7 +28,8 @@ func FuzzWaves(f *testing.F) {
 	f.Fuzz(func(t *testing.T, value string) {
 		source := readWith(rules, "/waves="+value)
 		if source.Invalid != "" {
-			if checkHeld(t, source, "/waves"); plain.MatchString(value) {
+			checkHeld(t, source, "/waves")
+			if plain.MatchString(value) {
 				t.Errorf("plain waves are refused: %s", source.Invalid)
 			}
 			return
@@ -89,7 +90,8 @@ func FuzzSoak(f *testing.F) {
 	f.Fuzz(func(t *testing.T, value string) {
 		source, seen := readWith(rules, "/soak="+value), strings.ToLower(parse.Tidy(value))
 		if source.Invalid != "" {
-			if checkHeld(t, source, "/soak"); plain.MatchString(value) {
+			checkHeld(t, source, "/soak")
+			if plain.MatchString(value) {
 				t.Errorf("a plain duration is refused: %s", source.Invalid)
 			}
 			return

@@ -12,9 +12,9 @@ import (
 // MinSeed is the fewest bytes that a seed may have.
 const MinSeed = 32
 
-// Generate derives 32 letters and digits. Users' databases hold these values, so the derivation must never change.
+// generate derives 32 letters and digits. Users' databases hold these values, so the derivation must never change.
 // docs/format.md describes it.
-func Generate(seed []byte, name, tenant, epoch string) string {
+func generate(seed []byte, name, tenant, epoch string) string {
 	const (
 		alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 		length   = 32

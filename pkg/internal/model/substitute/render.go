@@ -19,7 +19,8 @@ const (
 	maxMetadata = apivalidation.TotalAnnotationSizeLimitB
 )
 
-// Target is whom a copy is for. Tenant is empty for a plain namespace, and Parent for a tenant that has none.
+// Target has what the variables are filled in from, for one copy. Tenant is empty for a plain namespace, and Parent for
+// a tenant that has none.
 type Target struct {
 	Tenant, Parent, Namespace, Epoch string
 	// Labels are the tenant's, as audiences see them.
@@ -38,7 +39,7 @@ func (s *Substitution) valueOf(v Variable, t Target) (string, error) {
 	case v.Kind == Tenant:
 		return t.Tenant, nil
 	case v.Kind == Generated:
-		return Generate(s.seed, v.Argument, t.Tenant, t.Epoch), nil
+		return generate(s.seed, v.Argument, t.Tenant, t.Epoch), nil
 	case v.Kind == Parent && t.Parent == "":
 		return lacks(fmt.Sprintf("Tenant %q has no parent", t.Tenant), "leave it out of the audience")
 	case v.Kind == Parent:
@@ -55,7 +56,8 @@ func (s *Substitution) Render(template object.Template, t Target) (object.Templa
 	values, contentGrows, metadataGrows := make([]string, len(s.Tokens)), 0, 0
 	for i, token := range s.Tokens {
 		var err error
-		if values[i], err = s.valueOf(token.Variable, t); err != nil {
+		values[i], err = s.valueOf(token.Variable, t)
+		if err != nil {
 			return template, err
 		}
 		contentGrows += s.inContent[i] * (len(values[i]) - len(token.Text))
@@ -69,7 +71,9 @@ func (s *Substitution) Render(template object.Template, t Target) (object.Templa
 		return template, text.Cause("cannot be made: %s once the tokens are replaced", err).WithRemedy("make them differ by more than a token")
 	}
 	if len(s.labels)+len(s.annotations)+len(template.PullSecrets) == 0 {
-		template.Content, template.Sum, template.Size = content, s.kind.Sum(content), template.Size+contentGrows
+		template.Content = content
+		template.Sum = s.kind.Sum(content)
+		template.Size += contentGrows
 		return template, nil
 	}
 	meta := template.Clone()
@@ -89,7 +93,8 @@ func (s *Substitution) Render(template object.Template, t Target) (object.Templa
 	return rendered, nil
 }
 
-// checkSize goes by the counts of the tokens, so that nothing too large is ever built.
+// checkSize refuses a copy that the API server would not store. It works from the number of tokens, so that a copy
+// which is too large is never built.
 func (s *Substitution) checkSize(template object.Template, contentGrows, metadataGrows int) error {
 	size, limit := s.contentSize+contentGrows, maxObject
 	if s.kind.HasKeys() {

@@ -53,7 +53,7 @@ func TestGenerateGivesTheManualsVectors(t *testing.T) {
 		t.Fatalf("found %d vectors: %v", len(rows), err)
 	}
 	for _, row := range rows {
-		if got := Generate([]byte(row[1]), row[2], row[3], row[4]); got != row[5] {
+		if got := generate([]byte(row[1]), row[2], row[3], row[4]); got != row[5] {
 			t.Errorf("%s gives %s", row[0], got)
 		}
 	}
@@ -99,7 +99,8 @@ func TestWhatIsTooLargeIsNeverBuilt(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	_, err = s.Render(template, Target{Namespace: "seven"})
-	if runtime.ReadMemStats(&after); err == nil || after.TotalAlloc-before.TotalAlloc > maxData/4 {
+	runtime.ReadMemStats(&after)
+	if err == nil || after.TotalAlloc-before.TotalAlloc > maxData/4 {
 		t.Errorf("got %v, after %d bytes were allocated", err, after.TotalAlloc-before.TotalAlloc)
 	}
 }

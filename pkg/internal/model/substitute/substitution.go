@@ -71,7 +71,7 @@ func New(tokens []Token, kind kinds.ID, t object.Template, passedOn object.Metad
 	return s, nil
 }
 
-// Occurs says whether a token stands anywhere in a content where it could be replaced.
+// Occurs says whether a token appears anywhere in a content where it could be replaced.
 func Occurs(token string, content kinds.Content) (found bool) {
 	_, _ = mapContent(content, func(text string) string { found = found || strings.Contains(text, token); return text }) // No key changes, so none can collide.
 	return found
@@ -110,7 +110,7 @@ func scan(s *Substitution, value string, found func(at, token int)) {
 	}
 }
 
-// replace returns the very same value if it has no token.
+// replace puts the text with[i] in the place of token i. It allocates nothing for a value without a token.
 func replace(s *Substitution, value string, with []string) string {
 	var out []byte
 	done := 0
@@ -118,7 +118,9 @@ func replace(s *Substitution, value string, with []string) string {
 		if out == nil {
 			out = make([]byte, 0, len(value)+2*len(with[token]))
 		}
-		out, done = append(append(out, value[done:at]...), with[token]...), at+len(s.Tokens[token].Text)
+		out = append(out, value[done:at]...)
+		out = append(out, with[token]...)
+		done = at + len(s.Tokens[token].Text)
 	})
 	if done == 0 {
 		return value

@@ -1,5 +1,7 @@
 // Package substitute makes a copy differ by tenant. It replaces the tokens that a source declares, and nothing else.
 // There is no template language, and a value can only ever become part of a string. It does no I/O.
+//
+// Parse reads the annotation, New finds the tokens in a source, and Substitution.Render makes the copy for one tenant.
 package substitute
 
 import (

@@ -67,7 +67,9 @@ func decodeField(name, quoted string) (plain string, encode func(string) string)
 	if json.Unmarshal([]byte(quoted), &plain) != nil {
 		return "", nil
 	}
-	if login, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(plain, "=")); name == authField && err == nil && isText(login) && bytes.ContainsRune(login, ':') {
+	login, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(plain, "="))
+	isEncodedLogin := name == authField && err == nil && isText(login) && bytes.ContainsRune(login, ':')
+	if isEncodedLogin {
 		return string(login), func(text string) string { return quote(base64.StdEncoding.EncodeToString([]byte(text))) }
 	}
 	if strings.Contains(quoted, `\`) {

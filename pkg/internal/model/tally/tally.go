@@ -1,4 +1,4 @@
-// Package tally has the states in which a copy can be, as seen from its source, and their counts.
+// Package tally counts a source's copies by their state, for the status of its Delivery. Start reading at Entry.
 package tally
 
 import (
@@ -12,7 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
-// State is how one object stands, as seen from a source.
+// State is the state of one copy, or of another object that a source has to change.
 type State uint8
 
 const (
@@ -36,7 +36,7 @@ const (
 	Failed
 	// LeftBehind has an earlier value, in a namespace that is no longer looked after.
 	LeftBehind
-	// Related counts as nothing. It only records that the object must be planned again when the source changes.
+	// Related is not counted. It only records that the object must be planned again when the source changes.
 	Related
 )
 
@@ -52,12 +52,13 @@ type Entry struct {
 	Problem condition.Condition
 }
 
-// Counts is how the objects of one source stand. Beside the wanted copies,
-// they cover removals that are outstanding, and imagePullSecrets.
+// Counts has the number of a source's objects in each state. Beside the wanted copies, these are the copies that are
+// still to be removed, and the ServiceAccounts whose imagePullSecrets are still to be changed.
 type Counts struct {
 	Wanted, Current, Pending, Unknown, Held, Waiting, RemovalHeld, Shadowed, Conflicted, Failed, LeftBehind int
 }
 
+// Add counts an entry n times. A negative n takes it out again.
 func (c *Counts) Add(e Entry, n int) {
 	if e.State == Related {
 		return
@@ -68,6 +69,7 @@ func (c *Counts) Add(e Entry, n int) {
 	}
 }
 
+// Plus returns the sum of two counts.
 func (c Counts) Plus(o Counts) Counts {
 	return Counts{
 		c.Wanted + o.Wanted, c.Current + o.Current, c.Pending + o.Pending, c.Unknown + o.Unknown,
@@ -76,11 +78,12 @@ func (c Counts) Plus(o Counts) Counts {
 	}
 }
 
-// Targets are a few of the places where a source's copies are not as they should be, sorted.
+// Targets lists the first few namespaces in which a source's copies are not as they should be, sorted.
 type Targets struct {
 	Failing, Pending, Held, RemovalHeld, Shadowed []v1alpha1.DeliveryTarget
 }
 
+// Add puts a namespace on the list for its entry's state, if that state has a list.
 func (t *Targets) Add(id cluster.ID, namespace string, e Entry) {
 	lists := map[State]*[]v1alpha1.DeliveryTarget{
 		Pending: &t.Pending, Unknown: &t.Pending, Held: &t.Held, RemovalHeld: &t.RemovalHeld,
@@ -103,7 +106,7 @@ func keepFirst(list []v1alpha1.DeliveryTarget, target v1alpha1.DeliveryTarget) [
 	return slices.Insert(list[:min(len(list), few-1)], i, target)
 }
 
-// FirstOf words the first of some targets, of which there are count in all.
+// FirstOf words the first of some targets for a status message. count is how many there are in all, listed or not.
 func FirstOf(targets []v1alpha1.DeliveryTarget, count int) string {
 	if len(targets) == 0 {
 		return "Copies are being written"

@@ -6,8 +6,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
-// Adopted says whether a Tenant's namespaces count as adopted, whoever made them. The annotation's value does not
-// matter, so that mistyping it cannot cost a namespace.
+// Adopted says whether a Tenant's namespaces count as adopted, even those that Allotment made. By default they then
+// outlive the Tenant. Any value of the annotation counts, so that a typo cannot get a namespace deleted.
 func Adopted(t *v1alpha1.Tenant) bool {
 	_, marked := t.Annotations[v1alpha1.AnnotationAdopted]
 	return marked
@@ -31,8 +31,8 @@ func (tr *Tree) Adoption(c *ClusterNamespaces, t *Tenant) condition.Condition {
 	return tr.Claim(&ClusterNamespaces{ID: c.ID, HubID: c.HubID, Namespaces: map[string]*Namespace{t.Home: &ns}}, t)
 }
 
-// LabelFor marks a namespace as a Tenant's. One that Allotment made for another Tenant counts as adopted
-// from then on, or it would go with the new Tenant although it has outlived the old one.
+// LabelFor marks a namespace as a Tenant's. If Allotment made the namespace for another Tenant, it counts as adopted
+// from now on. Otherwise a namespace that was kept when the old Tenant went would be deleted with the new one.
 func LabelFor(ns object.Metadata, t *v1alpha1.Tenant) {
 	ns.Labels[v1alpha1.LabelTenant] = t.Name
 	if t.UID == "" || ns.Annotations[v1alpha1.AnnotationTenantUID] != string(t.UID) {

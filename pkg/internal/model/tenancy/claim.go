@@ -1,6 +1,7 @@
 package tenancy
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -8,18 +9,18 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// Claim says why a tenant cannot have its namespace in a cluster, if it cannot.
-// A namespace that does not exist can be had.
+// Claim says why a tenant cannot have its namespace in a cluster, if it cannot. It is no problem if the namespace does
+// not exist yet.
 func (tr *Tree) Claim(c *ClusterNamespaces, t *Tenant) condition.Condition {
 	refuse := func(reason, format string, args ...any) condition.Condition {
 		return condition.Advise(reason, text.Cause(format, args...).WithPrefix("Namespace %q ", t.Home))
 	}
-	another := Elsewhere(c, t)
+	another := remedyForConflict(c, t)
 	if len(t.Home) > validation.DNS1123LabelMaxLength {
 		return refuse(v1alpha1.ReasonNamespaceInvalid, "would be longer than 63 characters").WithRemedy("choose a shorter name, or %s", another)
 	}
-	if len(t.possibleHomes) > 0 {
-		return condition.New(v1alpha1.ReasonNamespaceConflict, "Namespaces %s are all labelled for this Tenant", text.Few(t.possibleHomes, ", ")).
+	if len(t.possibleNamespaces) > 0 {
+		return condition.New(v1alpha1.ReasonNamespaceConflict, "Namespaces %s are all labelled for this Tenant", text.Few(t.possibleNamespaces, ", ")).
 			WithRemedy("remove the label %s from all but the one that it should have", v1alpha1.LabelTenant)
 	}
 	ns := c.Namespaces[t.Home]
@@ -33,35 +34,43 @@ func (tr *Tree) Claim(c *ClusterNamespaces, t *Tenant) condition.Condition {
 		return condition.Condition{}
 	}
 	holder, owner := tr.Holder(ns, t.Home), ControllerOf(ns.Owners)
-	uid := ns.Annotations[v1alpha1.AnnotationTenantUID]
-	switch hub := ns.Annotations[v1alpha1.AnnotationHub]; {
+	hub, uid := ns.Annotations[v1alpha1.AnnotationHub], ns.Annotations[v1alpha1.AnnotationTenantUID]
+	// In a member, a namespace without the hub annotation may belong to a Tenant of that cluster's own Allotment.
+	ofAnotherHub := hub != c.HubID && (hub != "" || (uid != "" && uid != string(t.UID)))
+	noOtherController := owner == nil || owner.UID == t.UID
+	switch {
 	case ns.Terminating:
 		return refuse(v1alpha1.ReasonNamespaceTerminating, "is being deleted, and is made again once it is gone").WithRemedy("if that takes long, look at its conditions")
-	case hub != c.HubID && (hub != "" || (uid != "" && uid != string(t.UID))):
+	case ofAnotherHub:
 		return refuse(v1alpha1.ReasonNamespaceConflict, "belongs to another hub").WithRemedy("%s", another)
 	case holder == "":
 		return refuse(v1alpha1.ReasonNamespaceConflict, "is not managed by Allotment").WithRemedy("label it %s=%s to adopt it, or %s", v1alpha1.LabelTenant, t.Name, another)
 	case holder != t.Name && !tr.Abandoned(ns, t.Home):
 		return refuse(v1alpha1.ReasonNamespaceConflict, "belongs to Tenant %q", holder).WithRemedy("%s", another)
-	case holder != t.Name && (owner == nil || owner.UID == t.UID):
+	case holder != t.Name && noOtherController:
 		kept := ", which keeps it on Retain"
 		if t.Spec.DeletionPolicy == v1alpha1.DeletionPolicyDelete {
 			kept = ""
 		}
 		return refuse(v1alpha1.ReasonNamespaceConflict, "is labelled for Tenant %q, which is gone or has another namespace", holder).
 			WithRemedy("run `allotment adopt %s --name %s`%s, or %s", t.Home, t.Name, kept, another)
-	case owner == nil || owner.UID == t.UID:
+	case noOtherController:
 		return condition.Condition{}
-	case owner.Kind == "Tenant" && owner.Name == t.Name && owner.APIVersion == v1alpha1.GroupVersion.String():
+	case refersToTenantNamed(owner, t.Name):
 		return refuse(v1alpha1.ReasonNamespaceTerminating, "is owned by an earlier Tenant of this name, and is made again once Kubernetes has collected it")
 	default:
 		return refuse(v1alpha1.ReasonNamespaceConflict, "is controlled by %s %q", text.Line(owner.Kind, 63), owner.Name).WithRemedy("remove that owner reference, or %s", another)
 	}
 }
 
-// Elsewhere words the way out for a tenant that cannot have its namespace in a cluster. Only a Tenant without a
-// namespace in the hub may be told to re-create itself, since deleting it could delete that namespace.
-func Elsewhere(c *ClusterNamespaces, t *Tenant) string {
+func refersToTenantNamed(owner *metav1.OwnerReference, name string) bool {
+	return owner.Kind == "Tenant" && owner.Name == name && owner.APIVersion == v1alpha1.GroupVersion.String()
+}
+
+// remedyForConflict words what to do for a tenant that cannot have its namespace in a cluster. It advises re-creating
+// the Tenant only for a conflict in the hub. A Tenant with a conflict in a member has its namespace in the hub, which
+// deleting the Tenant could delete.
+func remedyForConflict(c *ClusterNamespaces, t *Tenant) string {
 	switch {
 	case !c.ID.IsHub():
 		return "take this member out of the spec.memberSelector that the Tenant has or inherits"
@@ -76,7 +85,7 @@ func Elsewhere(c *ClusterNamespaces, t *Tenant) string {
 // the Tenant keeps its namespace when someone removes or alters the label.
 func (tr *Tree) Holder(ns *Namespace, name string) string {
 	if uid := ns.Annotations[v1alpha1.AnnotationTenantUID]; uid != "" {
-		for claimant := range tr.claimants[name] {
+		for claimant := range tr.byNamespace[name] {
 			if string(tr.Tenants[claimant].UID) == uid {
 				return claimant
 			}
@@ -85,10 +94,11 @@ func (tr *Tree) Holder(ns *Namespace, name string) string {
 	return ns.Labels[v1alpha1.LabelTenant]
 }
 
-// HasLostItsMarks is for a namespace in the hub that is marked for no Tenant. It says whether one still reports it as
-// its own. The namespace must then not pass for a plain one, which gets other sources and has no roles.
+// HasLostItsMarks is for a namespace in the hub that is marked for no Tenant. It says whether some Tenant's status
+// still names it. Such a namespace must not be treated as a plain namespace, which gets other sources and is not
+// limited by spec.roles.
 func (tr *Tree) HasLostItsMarks(namespace string) bool {
-	for name := range tr.claimants[namespace] {
+	for name := range tr.byNamespace[namespace] {
 		if tr.Tenants[name].Status.Namespace == namespace {
 			return true
 		}
@@ -98,7 +108,7 @@ func (tr *Tree) HasLostItsMarks(namespace string) bool {
 
 // Owner returns the tenant that has a namespace, or will have it once it is made.
 func (tr *Tree) Owner(c *ClusterNamespaces, namespace string) (owner *Tenant) {
-	for name := range tr.claimants[namespace] {
+	for name := range tr.byNamespace[namespace] {
 		t := tr.Tenants[name]
 		if !tr.Claim(c, t).IsSet() && (owner == nil || t.precedes(owner)) {
 			owner = t
@@ -107,7 +117,8 @@ func (tr *Tree) Owner(c *ClusterNamespaces, namespace string) (owner *Tenant) {
 	return owner
 }
 
-// precedes settles which of two tenants makes a namespace that both ask for.
+// precedes says whether t gets a namespace that both tenants ask for. A tenant whose status names the namespace wins,
+// then the older tenant, and then the name that sorts first.
 func (t *Tenant) precedes(other *Tenant) bool {
 	if had := t.Status.Namespace != ""; had != (other.Status.Namespace != "") {
 		return had

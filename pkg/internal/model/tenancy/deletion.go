@@ -7,7 +7,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 )
 
-// PolicyFor returns the deletion policy of one of a Tenant's namespaces. Protection comes on top; see Tree.Owns.
+// PolicyFor returns the deletion policy of one of a Tenant's namespaces. It disregards protection, which can keep a
+// namespace whose policy is Delete.
 func PolicyFor(rules *settings.Rules, t *v1alpha1.Tenant, ns *Namespace) v1alpha1.DeletionPolicy {
 	switch {
 	case ChosenPolicy(t) != "":
@@ -34,14 +35,16 @@ func (tr *Tree) Protected(t *Tenant) bool {
 	if protected, chosen := chain.Protection(); chosen {
 		return protected
 	}
-	// Nobody has said false, so what is in force stays so, though the tenant has been moved or the field has been lost. The
-	// namespace's label counts beside the status, because a restored backup has no status.
+	// No tenant on the chain sets spec.protected. Only an explicit false ends protection, so it stays in force if a
+	// tenant was moved or the field was lost. The namespace's label counts beside the status, because a restored backup
+	// has no status.
 	return slices.ContainsFunc(chain, func(t *Tenant) bool {
 		return t.Status.Protected || (tr.hub.Namespaces[t.Home].Protected() && tr.HasHome(t))
 	})
 }
 
-// Protection returns the nearest choice, if any tenant of the chain makes one. A self-made tenant counts as saying false.
+// Protection returns the nearest spec.protected on the chain, and whether there is one. A self-made tenant counts as
+// setting it to false.
 func (c Chain) Protection() (protected, chosen bool) {
 	for _, t := range c {
 		if SelfMade(t.Name) {
@@ -54,17 +57,20 @@ func (c Chain) Protection() (protected, chosen bool) {
 	return false, false
 }
 
-// HasOutlived says whether a namespace in the hub was left behind by an earlier Tenant. It then counts as adopted. One that
-// has been restored names an earlier Tenant too, but we have not written it since it was made.
+// HasOutlived says whether a namespace in the hub was left behind by an earlier Tenant, and so counts as adopted. A
+// namespace that was restored from a backup has an earlier Tenant's UID too. We tell the two apart by whether the
+// controller has written this very object.
 func (n *Namespace) HasOutlived(t *v1alpha1.Tenant) bool {
 	uid := n.Annotations[v1alpha1.AnnotationTenantUID]
-	return n.writtenByUs && uid != "" && uid != string(t.UID) && n.Annotations[v1alpha1.AnnotationHub] == ""
+	ofAnotherTenant := uid != "" && uid != string(t.UID)
+	return ofAnotherTenant && n.writtenByUs && n.Annotations[v1alpha1.AnnotationHub] == ""
 }
 
 // Protected says whether the namespace is labelled as that of a protected Tenant.
 func (n *Namespace) Protected() bool { return n != nil && n.Labels[v1alpha1.LabelProtected] == "true" }
 
-// OwnsAnything says whether deleting a Tenant would take its namespace, or a self-made child, along.
+// OwnsAnything says whether Kubernetes would delete the Tenant's namespace, or a self-made child, together with the
+// Tenant.
 func (tr *Tree) OwnsAnything(t *Tenant) bool {
 	for child := range tr.children[t.Name] {
 		if HasOwner(tr.Tenants[child].OwnerReferences, t.Tenant) {

@@ -32,7 +32,8 @@ type Namespace struct {
 	Terminating bool
 	// writtenByUs says that the controller has made or changed this very object.
 	writtenByUs bool
-	// formerTenant is the UID of the Tenant that had it before the present one, if we saw it pass.
+	// formerTenant is the UID of the Tenant that had the namespace before the present one, if this process saw the
+	// change.
 	formerTenant string
 }
 
@@ -52,12 +53,13 @@ func ReadNamespace(obj metav1.Object) *Namespace {
 // Active says whether the namespace exists and is not being deleted.
 func (n *Namespace) Active() bool { return n != nil && !n.Terminating }
 
-// follow carries over what a new version of a namespace no longer shows.
-func (n *Namespace) follow(old *Namespace) {
+// rememberFormerTenant sets formerTenant on a new version of a namespace, from the version before.
+func (n *Namespace) rememberFormerTenant(old *Namespace) {
 	if n == nil || old == nil || n == old || old.UID != n.UID {
 		return
 	}
-	if n.formerTenant = old.formerTenant; old.Annotations[v1alpha1.AnnotationTenantUID] != n.Annotations[v1alpha1.AnnotationTenantUID] {
+	n.formerTenant = old.formerTenant
+	if old.Annotations[v1alpha1.AnnotationTenantUID] != n.Annotations[v1alpha1.AnnotationTenantUID] {
 		n.formerTenant = old.Annotations[v1alpha1.AnnotationTenantUID]
 	}
 }
@@ -67,7 +69,8 @@ func (n *Namespace) ComesFrom(uid string) bool {
 	return n != nil && uid != "" && (strings.HasPrefix(n.Annotations[v1alpha1.AnnotationTenantUID], uid) || strings.HasPrefix(n.formerTenant, uid))
 }
 
-// Line returns the names of the tenant that the namespace is labelled for and of its ancestors, nearest first.
+// Line returns the names of the namespace's tenant and of its ancestors, nearest first. It reads them from the depth
+// labels, so it works when the Tenants are gone.
 func (n *Namespace) Line() (names []string) {
 	depths := map[string]int{}
 	for key, value := range n.Labels {
@@ -78,35 +81,6 @@ func (n *Namespace) Line() (names []string) {
 	}
 	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(depths[a], depths[b]) })
 	return names
-}
-
-// OwnedBy says whether the namespace goes when this Tenant does.
-func (n *Namespace) OwnedBy(t *v1alpha1.Tenant) bool {
-	return n != nil && HasOwner(n.Owners, t)
-}
-
-// HasOwner says whether a Tenant is among the owners.
-func HasOwner(owners []metav1.OwnerReference, t *v1alpha1.Tenant) bool {
-	return slices.ContainsFunc(owners, func(o metav1.OwnerReference) bool { return o.UID == t.UID })
-}
-
-// ControllerOf returns the owner that is the controller, or nil.
-func ControllerOf(owners []metav1.OwnerReference) *metav1.OwnerReference {
-	for i, owner := range owners {
-		if owner.Controller != nil && *owner.Controller {
-			return &owners[i]
-		}
-	}
-	return nil
-}
-
-// WithOwner returns owners with or without the Tenant as the controller.
-func WithOwner(owners []metav1.OwnerReference, t *v1alpha1.Tenant, owned bool) []metav1.OwnerReference {
-	owners = slices.DeleteFunc(slices.Clone(owners), func(o metav1.OwnerReference) bool { return o.UID == t.UID })
-	if owned {
-		owners = append(owners, *metav1.NewControllerRef(t, v1alpha1.GroupVersion.WithKind("Tenant")))
-	}
-	return owners
 }
 
 // Object returns the namespace as far as it is known, to be the base of a patch.

@@ -9,15 +9,16 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/parse"
 )
 
-// This file keeps a Tenant from changing because it has lost a field. `kubectl replace` resets the spec and the
-// annotations, but not the status, so that is where the fields are remembered.
+// A Tenant that loses a field, such as spec.roles, may suddenly get more sources or lose copies. So the controller
+// remembers which fields each Tenant has, and holds a Tenant that has lost one. The list is in the status, because
+// `kubectl replace` resets the spec and the annotations but not the status.
 
 const fieldDeletionPolicy = "deletionPolicy"
 
 // guardedField is a field whose loss could share more, or delete something.
 type guardedField struct {
 	name string
-	// set says that the field is there, and matters that its absence would mean something else.
+	// set says that the field is there. matters says that the Tenant would behave differently without it.
 	set, matters bool
 }
 
@@ -36,8 +37,9 @@ func guardedFields(s v1alpha1.TenantSpec) []guardedField {
 	}
 }
 
-// remember compares a Tenant with its status and with old, which is its version before or a Tenant of its name that has just gone.
-func (t *Tenant) remember(old *Tenant) {
+// findLostFields sets Remembered, lost and contradicted. It compares the spec with the status, and with old while the
+// status lags behind. old is the Tenant's previous version, a Tenant of the same name that was just deleted, or nil.
+func (t *Tenant) findLostFields(old *Tenant) {
 	earlier := t.Status.Remembered
 	if old != nil && t.Status.ObservedGeneration != t.Generation {
 		earlier = slices.Concat(earlier, old.Remembered)
@@ -52,15 +54,16 @@ func (t *Tenant) remember(old *Tenant) {
 		if follows && f.name != "roles" {
 			continue
 		}
+		guarded := f.set && f.matters
 		lost := !f.set && slices.Contains(earlier, f.name) && !meant.Has(f.name)
-		if lost || (f.set && f.matters) {
+		if lost || guarded {
 			t.Remembered = append(t.Remembered, f.name)
 		}
 		switch {
-		// A policy of Retain simply stays in force.
+		// A lost deletionPolicy holds nothing, because ChosenPolicy keeps Retain in force.
 		case lost && f.name != fieldDeletionPolicy:
 			t.lost = append(t.lost, f.name)
-		case f.set && f.matters && meant.Has(f.name):
+		case guarded && meant.Has(f.name):
 			t.contradicted = f.name
 		}
 	}
@@ -71,13 +74,13 @@ func (t *Tenant) HasLostTheSameAs(other *Tenant) bool {
 	return slices.Equal(t.lost, other.lost) && ChosenPolicy(t.Tenant) == ChosenPolicy(other.Tenant)
 }
 
-// dropped says why the tenant and all below it are held, if they are.
-func (t *Tenant) dropped() condition.Condition {
+// lostFieldProblem says why the tenant and all below it are held for a lost field, if they are.
+func (t *Tenant) lostFieldProblem() condition.Condition {
 	switch {
 	case len(t.lost) > 0:
 		return condition.New(v1alpha1.ReasonFieldDropped, "Tenant %q has lost spec.%s, so it is held with all below it", t.Name, strings.Join(t.lost, " and spec.")).
 			WithRemedy("put that back, or run %s to go on without", parse.UnsetIn(t.Annotations).Command("tenant "+t.Name, t.lost...))
-	// A word of confirmation that stayed behind would let the next loss through.
+	// If a field could stay in the annotation unset after it is back, its next loss would go unnoticed.
 	case t.contradicted != "":
 		return condition.New(v1alpha1.ReasonFieldDropped, "The annotation %s of Tenant %q names spec.%s, which is set", v1alpha1.AnnotationUnset, t.Name, t.contradicted).
 			WithRemedy("%s", parse.RetractUnset("tenant "+t.Name))
@@ -88,7 +91,8 @@ func (t *Tenant) dropped() condition.Condition {
 
 // ChosenPolicy returns spec.deletionPolicy, or Retain if the Tenant has lost that.
 func ChosenPolicy(t *v1alpha1.Tenant) v1alpha1.DeletionPolicy {
-	if t.Spec.DeletionPolicy == "" && slices.Contains(t.Status.Remembered, fieldDeletionPolicy) && !parse.UnsetIn(t.Annotations).Has(fieldDeletionPolicy) {
+	lost := t.Spec.DeletionPolicy == "" && slices.Contains(t.Status.Remembered, fieldDeletionPolicy)
+	if lost && !parse.UnsetIn(t.Annotations).Has(fieldDeletionPolicy) {
 		return v1alpha1.DeletionPolicyRetain
 	}
 	return t.Spec.DeletionPolicy

@@ -19,8 +19,9 @@ func (tr *Tree) MayMatch(selector labels.Selector) []*Tenant {
 	var fewest []*Tenant
 	narrowed := false
 	for _, r := range requirements {
-		if tenants, indexed := tr.mayMeet(r); indexed && (!narrowed || len(tenants) < len(fewest)) {
-			fewest, narrowed = tenants, true
+		if tenants, indexed := tr.lookUpTerm(r); indexed && (!narrowed || len(tenants) < len(fewest)) {
+			fewest = tenants
+			narrowed = true
 		}
 	}
 	if !narrowed {
@@ -29,8 +30,9 @@ func (tr *Tree) MayMatch(selector labels.Selector) []*Tenant {
 	return fewest
 }
 
-// mayMeet looks one term up. A term that a tenant can meet by lacking a label is not indexed.
-func (tr *Tree) mayMeet(r labels.Requirement) (tenants []*Tenant, indexed bool) {
+// lookUpTerm returns the tenants that may match one term of a selector. indexed is false if the indexes cannot answer,
+// as for a term that a tenant matches by lacking a label.
+func (tr *Tree) lookUpTerm(r labels.Requirement) (tenants []*Tenant, indexed bool) {
 	if ancestor, isDepth := strings.CutSuffix(r.Key(), v1alpha1.LabelDepthSuffix); isDepth && !r.Matches(labels.Set{}) {
 		return tr.Subtree(ancestor), true
 	}
@@ -42,7 +44,7 @@ func (tr *Tree) mayMeet(r labels.Requirement) (tenants []*Tenant, indexed bool) 
 		if r.Key() == v1alpha1.LabelTenant {
 			roots.Insert(value)
 		} else {
-			maps.Copy(roots, tr.labelled[label{r.Key(), value}])
+			maps.Copy(roots, tr.byLabel[label{r.Key(), value}])
 		}
 	}
 	// Labels are inherited, and a required source also reaches the self-made tenants of a team that it names.

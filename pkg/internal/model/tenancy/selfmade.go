@@ -40,9 +40,9 @@ func TeamOfNamespace(rules *settings.Rules, namespace string) string {
 	return namespace[:len(rules.NamespacePrefix)+len(TeamOf(tenant))]
 }
 
-// CountSelfMade counts a team's self-made tenants, leaving out one name. It goes by name, so
-// tenants whose parent has gone still count. So does every namespace that a tenant has left behind,
-// retained or still terminating; otherwise a team could pile up any number of them.
+// CountSelfMade counts a team's self-made tenants, apart from the tenant named except. It goes by name, so tenants
+// whose parent has gone still count. So does every namespace that a tenant has left behind, retained or still
+// terminating; otherwise a team could pile up any number of them.
 func (tr *Tree) CountSelfMade(team, except string) int {
 	names := tr.selfMade[team].Clone()
 	for namespace := range tr.selfMadeNamespaces[team] {

@@ -1,5 +1,7 @@
-// Package tenancy knows the tree of Tenants: who is whose parent, who has which namespace, and
-// what a tenant inherits. It has no client, clock or I/O.
+// Package tenancy knows the tree of Tenants. It decides which Tenant has which namespace, what a tenant inherits from
+// its ancestors, and whether a namespace is deleted with its Tenant. It has no client, clock or I/O.
+//
+// Start reading at Tree, and then at Chain, which is a tenant with its ancestors.
 package tenancy
 
 import (
@@ -16,24 +18,24 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/model/index"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
-	"github.com/allotment-dev/allotment/pkg/internal/model/parse"
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 )
 
 // Tenant is a Tenant object, together with values that are computed from it once.
 type Tenant struct {
 	*v1alpha1.Tenant
-	// Home is the namespace that it has or asks for.
+	// Home is the name of the namespace that the Tenant has or asks for. It is the same in every cluster.
 	Home string
 	// Grants are the RoleBindings of spec.access, by name.
 	Grants map[string]object.Template
-	// Remembered is what status.remembered should be. lost has those of its fields that hold the tenant.
+	// Remembered is what status.remembered should be. lost has the remembered fields that are missing from the spec, for
+	// which the tenant is held.
 	Remembered, lost []string
-	// contradicted is a field that is both set and unset.
+	// contradicted is a field that is set in the spec, and is also listed in the annotation unset.
 	contradicted string
 	members      labels.Selector
-	// possibleHomes is set if several namespaces are labelled for the tenant, and nothing says which is meant.
-	possibleHomes []string
+	// possibleNamespaces is set if several namespaces are labelled for the tenant, and nothing says which is meant.
+	possibleNamespaces []string
 	// badMembers says why memberSelector cannot be understood.
 	badMembers error
 }
@@ -42,19 +44,21 @@ type Tenant struct {
 type Tree struct {
 	// Tenants is changed only through SetTenant and DeleteTenant, which keep the indexes.
 	Tenants map[string]*Tenant
-	// JustGone has the Tenants that were deleted within the prune delay. One that is made again, as by
-	// `kubectl replace --force`, must not lose a field either.
+	// JustGone has the Tenants that were deleted within the prune delay. A Tenant that is made again, as by `kubectl
+	// replace --force`, is compared with its predecessor to find lost fields.
 	JustGone map[string]*Tenant
 
-	rules     *settings.Rules
-	hub       *ClusterNamespaces
-	children  index.Sets[string, string]
-	claimants index.Sets[string, string]
-	labelled  index.Sets[label, string]
+	rules *settings.Rules
+	hub   *ClusterNamespaces
+	// These index the Tenants' names by their parent, by the namespace that they have or ask for, and by their labels.
+	children    index.Sets[string, string]
+	byNamespace index.Sets[string, string]
+	byLabel     index.Sets[label, string]
 	// selfMade has the self-made Tenants of each team, and selfMadeNamespaces the hub's namespaces that are labelled for one.
 	selfMade, selfMadeNamespaces index.Sets[string, string]
-	// renamed has, for each tenant's name, the hub's namespaces that it may have had under another prefix.
-	renamed index.Sets[string, string]
+	// underOtherPrefix has, for each tenant's name, the hub's namespaces that it may have got under an earlier
+	// --namespace-prefix.
+	underOtherPrefix index.Sets[string, string]
 }
 
 type label struct{ key, value string }
@@ -63,26 +67,26 @@ type label struct{ key, value string }
 func NewTree(rules *settings.Rules, hub *ClusterNamespaces) *Tree {
 	type names = index.Sets[string, string]
 	return &Tree{
-		Tenants: map[string]*Tenant{}, JustGone: map[string]*Tenant{}, rules: rules, hub: hub, children: names{}, claimants: names{},
-		labelled: index.Sets[label, string]{}, selfMade: names{}, selfMadeNamespaces: names{}, renamed: names{},
+		Tenants: map[string]*Tenant{}, JustGone: map[string]*Tenant{}, rules: rules, hub: hub, children: names{}, byNamespace: names{},
+		byLabel: index.Sets[label, string]{}, selfMade: names{}, selfMadeNamespaces: names{}, underOtherPrefix: names{},
 	}
 }
 
 // SetTenant adds or replaces a Tenant, which must not be changed afterwards.
 func (tr *Tree) SetTenant(obj *v1alpha1.Tenant) {
 	t := &Tenant{Tenant: obj}
-	t.remember(cmp.Or(tr.Tenants[obj.Name], tr.JustGone[obj.Name]))
+	t.findLostFields(cmp.Or(tr.Tenants[obj.Name], tr.JustGone[obj.Name]))
 	tr.DeleteTenant(obj.Name)
-	t.Home, t.possibleHomes = tr.findHome(obj)
+	t.Home, t.possibleNamespaces = tr.findNamespace(obj)
 	t.Grants = grantsOf(t)
 	if obj.Spec.MemberSelector != nil {
 		t.members, t.badMembers = metav1.LabelSelectorAsSelector(obj.Spec.MemberSelector)
 	}
 	tr.Tenants[t.Name] = t
 	tr.children.Insert(t.Spec.Parent, t.Name)
-	tr.claimants.Insert(t.Home, t.Name)
+	tr.byNamespace.Insert(t.Home, t.Name)
 	for key, value := range t.Labels {
-		tr.labelled.Insert(label{key, value}, t.Name)
+		tr.byLabel.Insert(label{key, value}, t.Name)
 	}
 	if SelfMade(t.Name) {
 		tr.selfMade.Insert(TeamOf(t.Name), t.Name)
@@ -97,36 +101,39 @@ func (tr *Tree) DeleteTenant(name string) {
 	}
 	delete(tr.Tenants, name)
 	tr.children.Delete(t.Spec.Parent, name)
-	tr.claimants.Delete(t.Home, name)
+	tr.byNamespace.Delete(t.Home, name)
 	for key, value := range t.Labels {
-		tr.labelled.Delete(label{key, value}, name)
+		tr.byLabel.Delete(label{key, value}, name)
 	}
 	tr.selfMade.Delete(TeamOf(name), name)
 }
 
-// SetNamespace records a namespace of the hub or of a member, or forgets it if ns is nil. That can
-// change the Home of a Tenant that has yet to record one; it returns such Tenants as they were before.
+// SetNamespace records a namespace of the hub or of a member, or forgets it if ns is nil. That can change which
+// namespace a Tenant gets if its status names none yet. It returns such Tenants as they were before.
 func (tr *Tree) SetNamespace(c *ClusterNamespaces, name string, ns *Namespace) (moved []*Tenant) {
 	old := c.Namespaces[name]
-	ns.follow(old)
-	if c.Namespaces[name] = ns; ns == nil {
+	ns.rememberFormerTenant(old)
+	if ns == nil {
 		delete(c.Namespaces, name)
+	} else {
+		c.Namespaces[name] = ns
 	}
 	if c != tr.hub {
 		return nil
 	}
 	was, is := old.tenant(), ns.tenant()
 	tr.selfMadeNamespaces.Delete(TeamOf(was), name)
-	tr.renamed.Delete(was, name)
+	tr.underOtherPrefix.Delete(was, name)
 	if SelfMade(is) {
 		tr.selfMadeNamespaces.Insert(TeamOf(is), name)
 	}
-	if is != "" && name != tr.rules.NamespacePrefix+is && strings.HasSuffix(name, is) {
-		tr.renamed.Insert(is, name)
+	hasOtherPrefix := is != "" && name != tr.rules.NamespacePrefix+is && strings.HasSuffix(name, is)
+	if hasOtherPrefix {
+		tr.underOtherPrefix.Insert(is, name)
 	}
 	for _, tenant := range [...]string{was, is} {
 		if t := tr.Tenants[tenant]; t != nil {
-			if home, possible := tr.findHome(t.Tenant); home != t.Home || !slices.Equal(possible, t.possibleHomes) {
+			if home, possible := tr.findNamespace(t.Tenant); home != t.Home || !slices.Equal(possible, t.possibleNamespaces) {
 				moved = append(moved, t)
 				tr.SetTenant(t.Tenant)
 			}
@@ -139,7 +146,7 @@ func (tr *Tree) SetNamespace(c *ClusterNamespaces, name string, ns *Namespace) (
 func (tr *Tree) Children(name string) []string { return sets.List(tr.children[name]) }
 
 // Claimants returns the names of the Tenants that have or ask for a namespace, sorted.
-func (tr *Tree) Claimants(namespace string) []string { return sets.List(tr.claimants[namespace]) }
+func (tr *Tree) Claimants(namespace string) []string { return sets.List(tr.byNamespace[namespace]) }
 
 // Subtree returns the Tenant of this name, if there is one, and all below it, parents first.
 func (tr *Tree) Subtree(name string) (tenants []*Tenant) {
@@ -150,7 +157,8 @@ func (tr *Tree) Subtree(name string) (tenants []*Tenant) {
 		for child := range tr.children[queue[0]] {
 			// Each tenant has one parent, so a cycle can only lead back to the start.
 			if child != name {
-				tenants, queue = append(tenants, tr.Tenants[child]), append(queue, child)
+				tenants = append(tenants, tr.Tenants[child])
+				queue = append(queue, child)
 			}
 		}
 	}
@@ -172,15 +180,5 @@ func (tr *Tree) HasHome(t *Tenant) bool {
 	return tr.hub.Namespaces[t.Home] != nil && !tr.Claim(tr.hub, t).IsSet()
 }
 
-// Paused reads the annotation on a Tenant or the garden. A value that cannot be understood counts as true.
-func Paused(annotations map[string]string) bool {
-	value, set := annotations[v1alpha1.AnnotationPaused]
-	if !set {
-		return false
-	}
-	word, _ := parse.Word(value, "false")
-	return word != "false"
-}
-
 // Claimed yields every namespace that a Tenant has or asks for.
-func (tr *Tree) Claimed() iter.Seq[string] { return maps.Keys(tr.claimants) }
+func (tr *Tree) Claimed() iter.Seq[string] { return maps.Keys(tr.byNamespace) }

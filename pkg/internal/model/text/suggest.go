@@ -21,8 +21,8 @@ func Near(word string, candidates []string) (string, bool) {
 	return nearest, len(likely) > 0
 }
 
-// isTypo allows one slip in a short word, and two in a longer one. Leading parts that both have, such as
-// "tenant-", do not make a word longer; otherwise all short names with that prefix would be typos of each other.
+// isTypo allows one edit in a short word, and two in a longer one. Leading parts that both have, such as "tenant-", do
+// not make a word longer; otherwise all short names with that prefix would be typos of each other.
 func isTypo(a, b string) bool {
 	const longestShortWord = 5
 	for {
@@ -56,7 +56,8 @@ func Nearest(word string, candidates []string) (nearest string, edits int) {
 // Distance counts the insertions, deletions and substitutions that turn a into b.
 func Distance(a, b string) int { return distance(a, b, false) }
 
-// distance can also count two neighbours that have changed places as one edit.
+// distance is the Levenshtein distance. With swaps, two neighbouring letters that have changed places count as one
+// edit.
 func distance(a, b string, swaps bool) int {
 	width := len(b) + 1
 	rows := make([]int, 3*width)

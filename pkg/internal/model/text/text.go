@@ -1,5 +1,5 @@
-// Package text helps to word messages: suggestions, short lists, and other
-// people's text made safe to show.
+// Package text helps to word messages: suggestions, short lists, and other people's text made safe to show. Start
+// reading at Advice, which is the form of nearly every message.
 package text
 
 import (

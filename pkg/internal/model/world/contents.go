@@ -46,7 +46,7 @@ func NewContents(id cluster.ID, hubID string) *Contents {
 	}
 }
 
-// OfflineContents stands for a member of which nothing is known.
+// OfflineContents returns the empty contents of a member of which nothing is known.
 func OfflineContents(id cluster.ID) *Contents {
 	c := NewContents(id, "")
 	c.Offline = true
@@ -95,7 +95,7 @@ func (c *Contents) NamespacesWithObjects() sets.Set[string] {
 	return names
 }
 
-// ObjectsIn returns a namespace's objects that Have knows.
+// ObjectsIn returns a namespace's objects with the copy label, and its copies that have lost that label.
 func (c *Contents) ObjectsIn(namespace string) map[object.Name]*Object {
 	objects := map[object.Name]*Object{}
 	maps.Copy(objects, c.Unlabelled[namespace])
@@ -115,7 +115,7 @@ func (c *Contents) Reindex(key object.Key) {
 	}
 }
 
-// SetUnlabelled is SetObject for Unlabelled.
+// SetUnlabelled records a copy that has lost the copy label, or forgets it if o is nil.
 func (c *Contents) SetUnlabelled(key object.Key, o *Object) {
 	index.PutOrDelete(c.Unlabelled, key.Namespace, key.Local(), o)
 	c.Reindex(key)
@@ -146,6 +146,7 @@ func (c *Contents) IsPullSecret(key object.Key) bool {
 	return key.Kind == kinds.Secrets && (c.PullSecrets[key.Namespace].Has(key.Name) || len(c.listedBy[key]) > 0)
 }
 
+// SecretKey returns the key of a Secret.
 func SecretKey(namespace, name string) object.Key {
 	return object.Key{Kind: kinds.Secrets, Namespace: namespace, Name: name}
 }

@@ -6,8 +6,6 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
@@ -41,7 +39,7 @@ func (w *World) ChainAndHold(t *tenancy.Tenant) (tenancy.Chain, condition.Condit
 	return chain, problem
 }
 
-// GardenPause words the hold that GardenPaused stands for.
+// GardenPause returns the condition of everything that is held because the garden is paused.
 func (w *World) GardenPause() condition.Condition {
 	return paused(fmt.Sprintf("Namespace %q, the garden,", w.Rules.Garden))
 }
@@ -70,20 +68,7 @@ func (w *World) fault(s *source.Source) text.Advice {
 	return cmp.Or(s.Fault, text.Advice{Cause: s.Invalid})
 }
 
-// KubeconfigOf returns the first member whose kubeconfig this is.
-func (w *World) KubeconfigOf(key object.Key) (member string) {
-	if key.Kind != kinds.Secrets || key.Namespace != w.Rules.Garden {
-		return ""
-	}
-	for name, m := range w.Members {
-		if m.Spec.KubeconfigSecretRef.Name == key.Name && (member == "" || name < member) {
-			member = name
-		}
-	}
-	return member
-}
-
-// GardenPaused says whether everything is held.
+// GardenPaused says whether the garden has the annotation paused, which holds everything.
 func (w *World) GardenPaused() bool {
 	garden := w.Hub.Namespaces[w.Rules.Garden]
 	return garden != nil && tenancy.Paused(garden.Annotations)

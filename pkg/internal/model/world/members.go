@@ -9,6 +9,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
@@ -64,14 +66,14 @@ func (w *World) MembersOf(c tenancy.Chain) (members []cluster.ID, problem condit
 	return members, problem
 }
 
-// Selects says whether MembersOf would name one member.
+// Selects says whether the chain's first tenant selects one member.
 func (w *World) Selects(c tenancy.Chain, id cluster.ID) (selected bool, problem condition.Condition) {
 	selector, problem := c.MemberSelector()
 	m := w.Members[id.MemberName()]
 	return selector != nil && m != nil && selector.Matches(labels.Set(m.Labels)), problem
 }
 
-// InMember says in a condition's message which member it is about. It leaves the hub's as it is.
+// InMember puts a member's name before a condition's message. For the hub it changes nothing.
 func InMember(id cluster.ID, c condition.Condition) condition.Condition {
 	if !id.IsHub() {
 		return condition.Advise(c.Reason, c.Advice().WithPrefix("in member %q, ", id.MemberName()))
@@ -88,4 +90,18 @@ func (w *World) MemberProblem(id cluster.ID) condition.Condition {
 	return condition.New(v1alpha1.ReasonMemberNotReady,
 		"MemberCluster %q is not ready (%s)", id.MemberName(), m.Problem.Reason).
 		WithRemedy("see its status, or delete it to let go of that cluster")
+}
+
+// KubeconfigOf returns the member whose kubeconfig is in this Secret, or "". Of several, it returns the name that sorts
+// first.
+func (w *World) KubeconfigOf(key object.Key) (member string) {
+	if key.Kind != kinds.Secrets || key.Namespace != w.Rules.Garden {
+		return ""
+	}
+	for name, m := range w.Members {
+		if m.Spec.KubeconfigSecretRef.Name == key.Name && (member == "" || name < member) {
+			member = name
+		}
+	}
+	return member
 }

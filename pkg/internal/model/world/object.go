@@ -12,7 +12,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
-	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 // CopyMarks are the annotations that Allotment alone puts on a copy.
@@ -30,15 +29,15 @@ type Object struct {
 	Version string
 	// Metadata lacks the id annotation and the stamp if the id is right, so that copies of one source can share it.
 	*object.Metadata
-	// Rest is nil for an object that has none.
+	// Rest is nil unless others have attached something, which keeps the usual copy small.
 	Rest *Rest
-	// Stamps of an object that is no copy have the last write to its content, if the server has noted that.
+	// Stamps say when the content last changed. For an object that is not a copy, they come from managedFields.
 	Stamps
 	Keys kinds.KeySums
 	Sum  kinds.Sum
 	// Unstamped says that somebody has changed the content, and that the stamp does not show it yet.
 	Unstamped bool
-	// OwnsKeys says that the server will note a change of any key by somebody else.
+	// OwnsKeys says that managedFields lists us as the owner of every key, so that it will show a change by anybody else.
 	OwnsKeys bool
 	// HasOwnID says that the id annotation names this very object.
 	HasOwnID    bool
@@ -47,11 +46,16 @@ type Object struct {
 	Remains kinds.Remains
 	// OtherManagers says that managedFields has entries that are not ours.
 	OtherManagers bool
-	// Derived says that the object has the marks of a copy of another kind, from which an operator has made it.
+	// Derived says that an operator has made the object from a copy of another kind, such as a Secret from a
+	// SealedSecret, and has passed that copy's marks on. Such an object is foreign.
 	Derived bool
-	// MaybeDerived says that the object does not name its kind, and that it was not written by us.
+	// MaybeDerived says that the object lacks the kind annotation, and that only others have written it.
+	//
+	// The copies that the release d096084 has stored lack that annotation until their next write, and so does whatever an
+	// operator has derived from them. The planner needs this field to avoid deleting such a derived object.
 	MaybeDerived bool
-	// Partial says that what others have put on the object was left out. It must be read before it is written.
+	// Partial says that the cache has dropped what others have attached to the object, because it was too large. The
+	// object must be read again before it is updated.
 	Partial bool
 }
 
@@ -90,11 +94,13 @@ func ReadMetadata(kind kinds.Kind, obj metav1.Object) *Object {
 	writtenByUs := false
 	for _, entry := range obj.GetManagedFields() {
 		ours := entry.Manager == object.FieldManager
-		writtenByUs, o.OtherManagers = writtenByUs || ours, o.OtherManagers || !ours
+		writtenByUs = writtenByUs || ours
+		o.OtherManagers = o.OtherManagers || !ours
 	}
 	o.Stamps = readStamps(o.Annotations)
 	if o.Annotations[v1alpha1.AnnotationID] == obj.GetNamespace()+"/"+obj.GetName() {
-		o.HasOwnID, o.Annotations = true, maps.Clone(o.Annotations)
+		o.HasOwnID = true
+		o.Annotations = maps.Clone(o.Annotations)
 		delete(o.Annotations, v1alpha1.AnnotationID)
 		removeStamps(o.Annotations)
 	}
@@ -102,12 +108,13 @@ func ReadMetadata(kind kinds.Kind, obj metav1.Object) *Object {
 		o.Rest = &Rest{Owners: owners, Finalizers: finalizers}
 	}
 	if kind.ID.HasKeys() {
-		o.readWriters(obj)
+		o.readManagedFields(obj)
 	}
 	if named, ok := o.Annotations[v1alpha1.AnnotationKind]; ok {
 		o.Derived = named != string(kind.ID)
 	} else {
-		// An operator usually gives what it derives the name of the original, and makes the original its owner.
+		// The release d096084 stored copies without the kind annotation, so here we have to guess. An operator usually
+		// gives a derived object the name of the original, and makes the original its owner.
 		o.Derived = slices.ContainsFunc(o.Attached().Owners, func(owner metav1.OwnerReference) bool {
 			return owner.Name == obj.GetName() && owner.Kind != kind.GVK.Kind
 		})
@@ -116,6 +123,7 @@ func ReadMetadata(kind kinds.Kind, obj metav1.Object) *Object {
 	return o
 }
 
+// Attached returns what others have put on the object. It is empty if there is nothing, or if o is nil.
 func (o *Object) Attached() Rest {
 	if o == nil || o.Rest == nil {
 		return Rest{}
@@ -123,9 +131,9 @@ func (o *Object) Attached() Rest {
 	return *o.Rest
 }
 
-// IsCopy says whether the object is a copy that the hub with this ID wrote; "" is the cluster's own Allotment. A
-// copy that has lost its id annotation still counts if its other marks are there. A user's clone of a copy does
-// not, because its id names the original.
+// IsCopy says whether the object is a copy that the hub with this ID wrote. The ID is "" for a copy in the hub itself.
+// A copy that has lost its id annotation still counts if its other marks are there. A user's clone of a copy does not,
+// because its id names the original.
 func (o *Object) IsCopy(hub string) bool {
 	if o == nil || o.Derived || o.Annotations[v1alpha1.AnnotationHub] != hub {
 		return false
@@ -134,7 +142,11 @@ func (o *Object) IsCopy(hub string) bool {
 		return true
 	}
 	_, hasID := o.Annotations[v1alpha1.AnnotationID]
-	return !hasID && o.Labels[v1alpha1.LabelCopy] == "true" && o.Annotations[v1alpha1.AnnotationSourceNamespaceUID] != "" &&
+	return !hasID && o.hasOtherCopyMarks()
+}
+
+func (o *Object) hasOtherCopyMarks() bool {
+	return o.Labels[v1alpha1.LabelCopy] == "true" && o.Annotations[v1alpha1.AnnotationSourceNamespaceUID] != "" &&
 		o.Annotations[v1alpha1.AnnotationSource] != ""
 }
 
@@ -144,12 +156,14 @@ func (o *Object) Source(kind kinds.ID) object.Key {
 	return object.Key{Kind: kind, Namespace: namespace, Name: name}
 }
 
-// RetainedFrom returns the source of which the object was a copy, until the hub with this ID let go of it under Retain.
+// RetainedFrom returns the source that the object was a copy of, if the hub with this ID has released it under the
+// deletion policy Retain.
 func (o *Object) RetainedFrom(kind kinds.ID, hub string) (src object.Key, retained bool) {
 	namespace, name, _ := strings.Cut(o.Annotations[v1alpha1.AnnotationRetainedFrom], "/")
 	return object.Key{Kind: kind, Namespace: namespace, Name: name}, name != "" && o.Annotations[v1alpha1.AnnotationHub] == hub
 }
 
+// HasPolicy says whether the annotation copy-policy lists a word, such as object.PolicyRetain.
 func (o *Object) HasPolicy(word string) bool {
 	return slices.Contains(object.ListIn(o.Annotations, v1alpha1.AnnotationCopyPolicy), word)
 }
@@ -175,24 +189,4 @@ func (o *Object) Meta(key object.Key) metav1.ObjectMeta {
 	return metav1.ObjectMeta{
 		Namespace: key.Namespace, Name: key.Name, UID: o.UID, ResourceVersion: o.Version, Labels: known.Labels, Annotations: known.Annotations,
 	}
-}
-
-// MayLinger says whether a finalizer may keep the object once it has been deleted.
-func (o *Object) MayLinger() bool {
-	return o.Terminating || o.Partial || len(o.Attached().Finalizers) > 0
-}
-
-// IsEmptied says whether the object has been deleted and gives nobody anything, so that it is as good as gone.
-func (o *Object) IsEmptied() bool { return o != nil && o.Remains == kinds.Emptied }
-
-// WhyKept says, to follow its name, why an object that has been deleted still has its content.
-func (o *Object) WhyKept() text.Advice {
-	finalizer := "a finalizer"
-	if names := o.Attached().Finalizers; len(names) > 0 {
-		finalizer = "the finalizer " + text.Line(strings.Join(names, ", "), 200)
-	}
-	if o.Remains == kinds.Immutable {
-		return text.Cause("is still readable, since it is immutable and %s keeps it", finalizer).WithRemedy("remove the finalizer")
-	}
-	return text.Cause("is being deleted and waits for %s", finalizer).WithRemedy("remove the finalizer")
 }

@@ -1,14 +1,10 @@
 package world
 
 import (
-	"cmp"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 )
 
 // ContentChange says how a copy came by its content.
@@ -17,7 +13,8 @@ type ContentChange uint8
 const (
 	// Created means that the copy has the content with which it was made.
 	Created ContentChange = iota
-	// Updated means that it has had other content, or has closely followed an object that may have had.
+	// Updated means that the copy has had other content, or was created so soon after another object of its name that a
+	// kubelet may still serve that object.
 	Updated
 	// Replaced means that it has taken the place of an immutable copy, which a kubelet may still serve.
 	Replaced
@@ -27,7 +24,8 @@ const (
 
 var changeWords = []string{Created: "", Updated: "updated", Replaced: "replaced", Adopted: "adopted"}
 
-// Stamp is a moment in milliseconds, which is as fine as the annotations that hold one. The zero value is no moment.
+// Stamp is the time of a change to a copy, in milliseconds, which is the precision of the annotation changed-at. The
+// zero value means that the time is unknown.
 type Stamp int64
 
 // StampOf rounds up, so that a stamp is never before the moment that it stands for.
@@ -63,83 +61,22 @@ func (s Stamp) After(now time.Time) Stamp {
 
 // Stamps say when and how a copy came by its content.
 type Stamps struct {
-	// ChangedAt is zero for a copy of which that is not known.
+	// ChangedAt is zero if the time is unknown. The copies that the release d096084 has stored have none until their
+	// content changes.
 	ChangedAt Stamp
-	// keysChangedAt is the annotation that tells the keys apart. It is empty if all count as changed at ChangedAt.
+	// keysChangedAt is the annotation keys-changed-at, which has a time for each key. It is empty if all keys count as
+	// changed at ChangedAt.
 	keysChangedAt string
 	Change        ContentChange
-}
-
-// otherKeys stands, in the annotation keys-changed-at, for all keys that it does not name.
-const otherKeys = "*"
-
-// maxKeyStamps bounds that annotation, since each copy has its own.
-const maxKeyStamps = 2 << 10
-
-// keyStamps is that annotation, parsed.
-type keyStamps struct {
-	byKey map[string]Stamp
-	// others is when and how the keys that byKey lacks came by their values.
-	others Stamps
-}
-
-// For returns the stamps of the last change to any of some keys. nil stands for all keys.
-func (s Stamps) For(keys []string) Stamps {
-	if keys == nil || s.keysChangedAt == "" {
-		return Stamps{ChangedAt: s.ChangedAt, Change: s.Change}
-	}
-	all := s.keyStamps()
-	newest := all.others
-	for _, key := range keys {
-		if at := all.byKey[key]; at > newest.ChangedAt {
-			newest = Stamps{ChangedAt: at, Change: Updated}
-		}
-	}
-	return newest
-}
-
-// keyStamps does not believe a list that ends before ChangedAt, since whoever moved that has not kept the list.
-func (s Stamps) keyStamps() keyStamps {
-	all, newest := keyStamps{byKey: map[string]Stamp{}}, Stamp(0)
-	for item := range strings.SplitSeq(s.keysChangedAt, ",") {
-		key, value, _ := strings.Cut(item, "=")
-		value, change, _ := strings.Cut(value, "/")
-		if at := cmp.Or(ParseStamp(value), s.ChangedAt); key == otherKeys {
-			all.others = Stamps{ChangedAt: at, Change: parseChange(change)}
-		} else {
-			all.byKey[key], newest = at, max(newest, at)
-		}
-	}
-	if newest != s.ChangedAt || all.others.ChangedAt == 0 {
-		return keyStamps{map[string]Stamp{}, Stamps{ChangedAt: s.ChangedAt, Change: s.Change}}
-	}
-	return all
-}
-
-// withKeys notes the stamps of the keys. If they do not fit, the oldest are merged, which only makes keys look younger.
-func (s Stamps) withKeys(all keyStamps) Stamps {
-	for {
-		items, oldest := []string{strings.TrimSuffix(otherKeys+"="+all.others.ChangedAt.String()+"/"+changeWords[all.others.Change], "/")}, s.ChangedAt
-		for _, key := range slices.Sorted(maps.Keys(all.byKey)) {
-			if at := all.byKey[key]; at > all.others.ChangedAt {
-				items, oldest = append(items, key+"="+at.String()), min(oldest, at)
-			}
-		}
-		if s.keysChangedAt = ""; len(items) > 1 {
-			s.keysChangedAt = strings.Join(items, ",")
-		}
-		if len(s.keysChangedAt) <= maxKeyStamps {
-			return s
-		}
-		all.others = Stamps{ChangedAt: oldest, Change: Updated}
-	}
 }
 
 func parseChange(word string) ContentChange {
 	return ContentChange(max(slices.Index(changeWords, word), 0)) //nolint:gosec // An index into four words.
 }
 
-// ChangeOnUpdate is the Change of an object that gets other content. Having replaced an immutable one is never forgotten.
+// ChangeOnUpdate returns the Change that an object has once it gets other content. replaces says that an immutable
+// object is deleted for that. Replaced stays for good, because a kubelet may serve the immutable object for any length
+// of time.
 func (o *Object) ChangeOnUpdate(replaces bool) ContentChange {
 	if o.Change == Replaced || replaces {
 		return Replaced
@@ -147,7 +84,7 @@ func (o *Object) ChangeOnUpdate(replaces bool) ContentChange {
 	return Updated
 }
 
-// StampAgain moves the stamp of a copy's last change to now, on its annotations.
+// StampAgain writes annotations that move the time of the copy's last change to now.
 func (o *Object) StampAgain(annotations map[string]string, now time.Time) {
 	next, all := o.Stamps, o.keyStamps()
 	next.ChangedAt = o.ChangedAt.After(now)
@@ -156,13 +93,15 @@ func (o *Object) StampAgain(annotations map[string]string, now time.Time) {
 			all.byKey[key] = next.ChangedAt
 		}
 	}
-	// Nothing says which keys somebody else has changed.
+	// Somebody else has changed the content. We do not know which keys, so all count as changed.
 	if o.Unstamped {
-		all, next.Change = keyStamps{}, o.ChangeOnUpdate(false)
+		all = keyStamps{}
+		next.Change = o.ChangeOnUpdate(false)
 	}
 	next.withKeys(all).Annotate(annotations)
 }
 
+// Annotate replaces the stamps in a copy's annotations.
 func (s Stamps) Annotate(annotations map[string]string) {
 	removeStamps(annotations)
 	if s.ChangedAt != 0 {
@@ -188,20 +127,4 @@ func readStamps(annotations map[string]string) Stamps {
 		s.keysChangedAt = keys
 	}
 	return s
-}
-
-// WithChangedKeys completes the stamps for new content, so that the keys which keep their values also keep their times.
-func (o *Object) WithChangedKeys(next Stamps, want kinds.KeySums) Stamps {
-	if !o.Keys.Known() || !want.Known() || o.ChangedAt == 0 {
-		return next
-	}
-	changed, anySame := o.Keys.Compare(want)
-	if !anySame || len(changed) == 0 {
-		return next
-	}
-	all := o.keyStamps()
-	for _, key := range changed {
-		all.byKey[key] = next.ChangedAt
-	}
-	return next.withKeys(all)
 }

@@ -1,6 +1,8 @@
 // Package world holds the facts from which everything is decided: the settings, the Tenants, the sources and the
-// members, and what exists in each cluster. The controller fills it from its watches, and a command by reading once.
-// It has no client, clock or lock.
+// members, and what exists in each cluster. The controller fills it from its watches, and a command by reading once. It
+// has no client, clock or lock.
+//
+// Start reading at World. contents.go has what exists in one cluster, and object.go what is kept of one copy.
 package world
 
 import (
@@ -19,7 +21,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// World is what decides who gets what. The copies that exist are not part of it; they are in each cluster's Contents.
+// World is what decides who gets what. The copies that exist are not part of it; they are in the contents of each
+// cluster.
 type World struct {
 	Rules   *settings.Rules
 	Tree    *tenancy.Tree
@@ -61,7 +64,8 @@ func (w *World) Owner(c *Contents, namespace string) *tenancy.Tenant {
 	return w.Tree.Owner(&c.ClusterNamespaces, namespace)
 }
 
-// SetNamespace is tenancy.Tree.SetNamespace for a Cluster.
+// SetNamespace records a namespace of a cluster, or forgets it if ns is nil. It returns what tenancy.Tree.SetNamespace
+// does.
 func (w *World) SetNamespace(c *Contents, name string, ns *tenancy.Namespace) (moved []*tenancy.Tenant) {
 	return w.Tree.SetNamespace(&c.ClusterNamespaces, name, ns)
 }

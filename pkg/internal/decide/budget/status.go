@@ -1,0 +1,54 @@
+package budget
+
+import "github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+
+// Pending says that the namespace's quota is still to become what it should be, or to be put in force.
+func (s *Share) Pending() bool {
+	if !s.Here || s.frozen() {
+		return false
+	}
+	q := s.quotaOrEmpty()
+	for _, l := range s.Lines {
+		enforced, limited := q.Enforced[l.Key]
+		inForce := limited && enforced.Equal(l.Limit) && enforced.Equal(q.Hard[l.Key])
+		if !inForce {
+			return true
+		}
+	}
+	return len(s.Lines) == 0 && s.Quota != nil
+}
+
+// Amounts returns what a Tenant's status says. Only a budget has usage, so that pods do not cause a write for each tenant.
+func (s *Share) Amounts() (amounts v1alpha1.QuotaAmounts) {
+	for _, l := range s.Lines {
+		put(&amounts.Granted, l.Key, l.Hard)
+		if l.Named {
+			put(&amounts.Used, l.Key, l.Used)
+			put(&amounts.Free, l.Key, l.Free)
+		}
+	}
+	return amounts
+}
+
+// Summary returns the amounts of a Tenant's status, for a user who can read only some ResourceQuotas. subtree has the
+// quota itself and those that were found below it. The usage of a budget is left out unless they account for all of
+// that budget.
+func (q *Quota) Summary(subtree []*Quota) (amounts v1alpha1.QuotaAmounts) {
+	for key, own := range q.Hard {
+		granted, named := q.Granted[key]
+		if !named {
+			put(&amounts.Granted, key, own)
+			continue
+		}
+		var hard, used Amount
+		for _, below := range subtree {
+			hard, used = plus(hard, below.Hard[key]), plus(used, below.Used[key])
+		}
+		put(&amounts.Granted, key, larger(granted, hard))
+		put(&amounts.Free, key, excess(own, q.Used[key]))
+		if !less(hard, granted) {
+			put(&amounts.Used, key, used)
+		}
+	}
+	return amounts
+}

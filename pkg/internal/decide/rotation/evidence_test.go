@@ -1,0 +1,27 @@
+package rotation
+
+import (
+	"testing"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+)
+
+func TestWorkloadThatStaysDownWithoutARolloutFailsAtItsDeadline(t *testing.T) {
+	down := ReadWorkload(&appsv1.StatefulSet{}, now)
+	for _, state := range []State{Reloads, RolledOut} {
+		u := down.User(cluster.Hub, Status{State: state}, now)
+		u.Wave, u.Affected, u.HasTrial, u.Pods.Seen = 1, true, true, true
+		opened := now.Add(time.Hour)
+		trial, evidence := Trial{Open: 1, OpenedAt: opened}, Evidence{Users: []User{u}}
+		early := trial.Weigh(evidence, opened.Add(time.Minute))
+		if len(early.Awaited) != 1 || len(early.Failed) != 0 || !early.Again.Equal(opened.Add(defaultDeadline)) {
+			t.Fatalf("before the deadline, the finding is %+v", early)
+		}
+		if late := trial.Weigh(evidence, early.Again); len(late.Failed) != 1 || !late.ValueAtFault {
+			t.Errorf("at the deadline, the finding is %+v", late)
+		}
+	}
+}
