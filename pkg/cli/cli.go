@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -15,8 +14,6 @@ import (
 	"github.com/spf13/cobra"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // A kubeconfig's auth-provider then works as it does in kubectl.
 
-	"github.com/allotment-dev/allotment/pkg/internal/command"
-	"github.com/allotment-dev/allotment/pkg/internal/manifests"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
@@ -30,7 +27,7 @@ func Main() int {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 	cmd, err := execute(ctx, invoked(os.Args), os.Args[1:])
-	code, message := command.Outcome(cmd, err)
+	code, message := exitStatus(cmd, err)
 	if message != "" {
 		fmt.Fprintln(os.Stderr, "error:", text.Line(strings.Join(strings.Fields(message), " "), 2000))
 	}
@@ -81,33 +78,4 @@ func invoked(argv []string) *cobra.Command {
 	}
 	root.SetArgs(args)
 	return root
-}
-
-func newRoot() *cobra.Command {
-	root := &cobra.Command{
-		Use: "allotment", Short: "Give each Tenant a namespace, and keep it stocked from the garden",
-		SilenceUsage: true, SilenceErrors: true,
-	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
-	root.AddGroup(command.Groups()...)
-	root.AddCommand(command.All()...)
-	root.AddCommand(newRun(), &cobra.Command{
-		Use: "crds", Short: "Print the CRDs, and the guard that protects them", Args: cobra.NoArgs,
-		Example: "  allotment crds | kubectl apply -f -",
-		RunE:    func(cmd *cobra.Command, _ []string) error { return manifests.Write(cmd.OutOrStdout()) },
-	}, &cobra.Command{
-		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
-		Example: "  allotment version",
-		Run:     func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "allotment", ownVersion()) },
-	})
-	return root
-}
-
-func ownVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
-	}
-	return version
 }

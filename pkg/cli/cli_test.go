@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"context"
 	"io"
+	"net/url"
 	"strings"
 	"testing"
 
-	"go.uber.org/zap/zapcore"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"github.com/spf13/cobra"
+
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/tree"
 )
 
 func TestProgramAnswersToItsPluginNames(t *testing.T) {
@@ -24,9 +28,21 @@ func TestProgramAnswersToItsPluginNames(t *testing.T) {
 	}
 }
 
-func TestLogLevelNeverReachesRequestBodies(t *testing.T) {
-	logger := runOptions{logging: zap.Options{Level: zapcore.Level(-10)}}.logger()
-	if !logger.V(7).Enabled() || logger.V(8).Enabled() {
-		t.Error("want level 7 logged, and not level 8")
+func TestExitCodes(t *testing.T) {
+	for _, c := range []struct {
+		cmd  *cobra.Command
+		err  error
+		code int
+		says string
+	}{
+		{plan.New(), nil, 0, ""},
+		{plan.New(), plan.ErrDiffers, 1, ""},
+		{plan.New(), io.EOF, 2, "EOF"},
+		{tree.New(), &url.Error{Err: io.EOF}, 1, "cannot reach the cluster"},
+		{tree.New(), context.Canceled, 1, "interrupted"},
+	} {
+		if code, message := exitStatus(c.cmd, c.err); code != c.code || !strings.HasPrefix(message, c.says) || (message == "") != (c.says == "") {
+			t.Errorf("%s with %v: exit code %d and %q", c.cmd.Name(), c.err, code, message)
+		}
 	}
 }

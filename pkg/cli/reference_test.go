@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/allotment-dev/allotment/pkg/internal/command"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/help"
 )
 
 //go:generate go test -run TestReferenceIsCurrent . -update
@@ -40,21 +40,21 @@ source <(allotment completion bash)                                 # or zsh, fi
 func reference(root *cobra.Command) string {
 	var b strings.Builder
 	b.WriteString(strings.NewReplacer("~/", "~/", "~", "`").Replace(preface))
-	commands := slices.Clone(root.Commands())
+	all := slices.Clone(root.Commands())
 	group := func(cmd *cobra.Command) string { return cmp.Or(cmd.GroupID, "other") }
-	slices.SortStableFunc(commands, func(a, b *cobra.Command) int { return cmp.Compare(group(a), group(b)) })
+	slices.SortStableFunc(all, func(a, b *cobra.Command) int { return cmp.Compare(group(a), group(b)) })
 	b.WriteString("| Command | Purpose |\n|---|---|\n")
-	for _, cmd := range commands {
+	for _, cmd := range all {
 		fmt.Fprintf(&b, "| [`%s`](#%[1]s) | %s |\n", cmd.Name(), cmd.Short)
 	}
-	for _, cmd := range commands {
+	for _, cmd := range all {
 		fmt.Fprintf(&b, "\n## %s\n\n`%s`\n\n%s\n\n```sh\n%s\n```\n", cmd.Name(), cmd.UseLine(), cmp.Or(cmd.Long, cmd.Short+"."),
 			strings.ReplaceAll(strings.TrimSpace(cmd.Example), "\n  ", "\n"))
-		writeFlags(&b, command.Flags(cmd, command.OwnFlags))
+		writeFlags(&b, help.Flags(cmd, help.OwnFlags))
 	}
-	for _, set := range []string{command.ConnectionFlags, command.SettingsFlags} {
+	for _, set := range []string{help.ConnectionFlags, help.SettingsFlags} {
 		fmt.Fprintf(&b, "\n## %s\n\nEvery command that reads a cluster takes these, except `run`.\n", set)
-		writeFlags(&b, command.Flags(commands[0], set))
+		writeFlags(&b, help.Flags(all[0], set))
 	}
 	return b.String()
 }

@@ -19,9 +19,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// Task is one piece of work that the controller has to do, or a problem that it would report.
+// task is one piece of work that the controller has to do, or a problem that it would report.
 // At most one of Record, SubtenantStep, NamespaceStep and Target is set.
-type Task struct {
+type task struct {
 	Cluster   cluster.ID
 	Namespace string
 	Problem   condition.Condition
@@ -35,11 +35,11 @@ type Task struct {
 	Target *audience.Target
 }
 
-// Tasks yields all the work of the controller's reconcilers, for a caller that simulates them. Each
+// tasks yields all the work of the controller's reconcilers, for a caller that simulates them. Each
 // piece is planned when its turn comes, so the caller may change the world between two. One piece
 // can lead to others, so the caller asks again until nothing is written.
-func Tasks(w *world.World, clusters []*world.Contents, subtenants []*v1alpha1.Subtenant) iter.Seq[Task] {
-	return func(yield func(Task) bool) {
+func tasks(w *world.World, clusters []*world.Contents, subtenants []*v1alpha1.Subtenant) iter.Seq[task] {
+	return func(yield func(task) bool) {
 		treeChanged := false
 		for p := range tasksInTree(w, subtenants) {
 			treeChanged = treeChanged || p.NamespaceStep.Action.Writes() || p.SubtenantStep.Action.Writes()
@@ -53,7 +53,7 @@ func Tasks(w *world.World, clusters []*world.Contents, subtenants []*v1alpha1.Su
 			return
 		}
 		for _, key := range slices.SortedFunc(maps.Keys(w.Sources.ByKey), object.Key.Compare) {
-			if hold := w.SourceHold(w.Sources.ByKey[key]); hold.IsSet() && !yield(Task{Namespace: key.Namespace, Problem: hold}) {
+			if hold := w.SourceHold(w.Sources.ByKey[key]); hold.IsSet() && !yield(task{Namespace: key.Namespace, Problem: hold}) {
 				return
 			}
 		}
@@ -65,13 +65,13 @@ func Tasks(w *world.World, clusters []*world.Contents, subtenants []*v1alpha1.Su
 	}
 }
 
-func tasksInTree(w *world.World, subtenants []*v1alpha1.Subtenant) iter.Seq[Task] {
-	namespaceOf := func(name string) Task {
+func tasksInTree(w *world.World, subtenants []*v1alpha1.Subtenant) iter.Seq[task] {
+	namespaceOf := func(name string) task {
 		t := w.Tree.Tenants[name]
 		step := provision.Namespace(w, w.Hub, t)
-		return Task{Namespace: t.Home, Problem: step.Problem, NamespaceStep: step, Tenant: t}
+		return task{Namespace: t.Home, Problem: step.Problem, NamespaceStep: step, Tenant: t}
 	}
-	return func(yield func(Task) bool) {
+	return func(yield func(task) bool) {
 		for _, name := range slices.Sorted(maps.Keys(w.Tree.Tenants)) {
 			if !yield(namespaceOf(name)) {
 				return
@@ -79,7 +79,7 @@ func tasksInTree(w *world.World, subtenants []*v1alpha1.Subtenant) iter.Seq[Task
 		}
 		for _, sub := range subtenants {
 			step := provision.Subtenant(w, sub.Namespace, sub.Name, sub)
-			if !yield(Task{Namespace: sub.Namespace, Problem: step.Problem, SubtenantStep: step}) {
+			if !yield(task{Namespace: sub.Namespace, Problem: step.Problem, SubtenantStep: step}) {
 				return
 			}
 			if step.Action.Stores() && w.Tree.Tenants[step.Want.Name] != nil && !yield(namespaceOf(step.Want.Name)) {
@@ -89,33 +89,33 @@ func tasksInTree(w *world.World, subtenants []*v1alpha1.Subtenant) iter.Seq[Task
 	}
 }
 
-func yieldTargets(w *world.World, c *world.Contents, yield func(Task) bool) bool {
+func yieldTargets(w *world.World, c *world.Contents, yield func(task) bool) bool {
 	for _, name := range sets.List(audience.Targets(w, c)) {
 		if !c.ID.IsHub() && !yieldMemberNamespace(w, c, name, yield) {
 			return false
 		}
-		if !yield(Task{Cluster: c.ID, Namespace: name, Target: new(audience.TargetOf(w, c, name))}) {
+		if !yield(task{Cluster: c.ID, Namespace: name, Target: new(audience.TargetOf(w, c, name))}) {
 			return false
 		}
 	}
 	return true
 }
 
-func yieldMemberNamespace(w *world.World, c *world.Contents, name string, yield func(Task) bool) bool {
+func yieldMemberNamespace(w *world.World, c *world.Contents, name string, yield func(task) bool) bool {
 	for _, claimant := range w.Tree.Claimants(name) {
 		t := w.Tree.Tenants[claimant]
-		if provision.MustRecord(w, c, t) && !provision.MemberRecorded(t.Tenant, c.ID) && !yield(Task{Record: withMember(t.Tenant, c.ID)}) {
+		if provision.MustRecord(w, c, t) && !provision.MemberRecorded(t.Tenant, c.ID) && !yield(task{Record: withMember(t.Tenant, c.ID)}) {
 			return false
 		}
 	}
 	if target := audience.TargetOf(w, c, name); target.Type == audience.Tenanted {
 		t := target.Chain[0]
-		return yield(Task{Cluster: c.ID, Namespace: name, Problem: provision.Namespace(w, c, t).Problem, NamespaceStep: provision.MemberNamespace(w, target), Tenant: t})
+		return yield(task{Cluster: c.ID, Namespace: name, Problem: provision.Namespace(w, c, t).Problem, NamespaceStep: provision.MemberNamespace(w, target), Tenant: t})
 	}
 	for _, claimant := range w.Tree.Claimants(name) {
 		chain, _ := w.Tree.Chain(w.Tree.Tenants[claimant])
 		selected, _ := w.Selects(chain, c.ID)
-		if selected && !yield(Task{Cluster: c.ID, Namespace: name, Problem: w.Claim(c, chain[0])}) {
+		if selected && !yield(task{Cluster: c.ID, Namespace: name, Problem: w.Claim(c, chain[0])}) {
 			return false
 		}
 	}
@@ -129,15 +129,4 @@ func withMember(t *v1alpha1.Tenant, id cluster.ID) *v1alpha1.Tenant {
 	metav1.SetMetaDataAnnotation(&t.ObjectMeta, v1alpha1.AnnotationMembers, strings.Join(sets.List(members), ","))
 	t.Finalizers = sets.List(sets.New(t.Finalizers...).Insert(v1alpha1.FinalizerMembers))
 	return t
-}
-
-// EndPruneDelay puts every absent source that a copy names in Gone, as the passing of time would.
-func EndPruneDelay(w *world.World, c *world.Contents) {
-	for namespace := range c.NamespacesWithObjects() {
-		for name, o := range c.ObjectsIn(namespace) {
-			if from := o.Source(name.Kind); w.Sources.ByKey[from] == nil {
-				w.Gone.Insert(from)
-			}
-		}
-	}
 }

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/adopt"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/crds"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/delete"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/explain"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/join"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/leave"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/memberrbac"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/promote"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/prune"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/release"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/render"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/renew"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/restart"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/run"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/share"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/tree"
+	versioncmd "github.com/allotment-dev/allotment/pkg/internal/cli/cmd/version"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/wait"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/who"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/help"
+)
+
+// commands lists every command. Each has its own folder in pkg/internal/cli/cmd.
+func commands() []*cobra.Command {
+	return []*cobra.Command{
+		adopt.New(),
+		crds.New(),
+		delete.New(),
+		explain.New(),
+		join.New(),
+		leave.New(),
+		memberrbac.New(),
+		plan.New(),
+		promote.New(),
+		prune.New(),
+		release.New(),
+		render.New(),
+		renew.New(),
+		restart.New(),
+		run.New(),
+		share.New(),
+		tree.New(),
+		versioncmd.New(version),
+		wait.New(),
+		who.New(),
+	}
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use: "allotment", Short: "Give each Tenant a namespace, and keep it stocked from the garden",
+		SilenceUsage: true, SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddGroup(help.Groups()...)
+	root.AddCommand(commands()...)
+	return root
+}

@@ -1,0 +1,138 @@
+package adopt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/argument"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/session"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+)
+
+func (o *options) prepare(ctx context.Context, s *session.Session, args []string) (all []adoption, err error) {
+	seen := snapshot.New(s.Hub)
+	if err := seen.ReadTree(ctx); err != nil {
+		return nil, err
+	}
+	if _, err := snapshot.FindTenant(seen.World, o.parent); o.parent != "" && err != nil {
+		return nil, fmt.Errorf("--parent: %w", err)
+	}
+	for _, role := range argument.List(o.roles) {
+		if len(validation.IsValidLabelValue(role)) > 0 {
+			return nil, fmt.Errorf("--roles: %q is no role; use letters, digits, '-', '_' and '.'", role)
+		}
+	}
+	names, err := o.choose(s, seen, args)
+	if err != nil {
+		return nil, err
+	}
+	var refusals []string
+	for _, name := range names {
+		if a, refusal := o.adoptionOf(seen, name); refusal != "" {
+			refusals = append(refusals, refusal)
+		} else {
+			all = append(all, a)
+		}
+	}
+	if len(refusals) > 0 {
+		return nil, errors.New("nothing was adopted: " + text.Few(refusals, ". "))
+	}
+	if o.name != "" && o.output == "" {
+		err = all[0].findInMembers(ctx, seen)
+	}
+	return all, err
+}
+
+func (o *options) choose(s *session.Session, seen *snapshot.Snapshot, args []string) ([]string, error) {
+	existing, chosen := slices.Sorted(maps.Keys(seen.World.Hub.Namespaces)), sets.Set[string]{}
+	for _, arg := range args {
+		name := argument.Name(arg, "namespace", "namespaces", "ns")
+		chosen.Insert(name)
+		if seen.World.Hub.Namespaces[name] == nil {
+			return nil, fmt.Errorf("there is no namespace %q%s", name, text.Suggest(name, existing))
+		}
+	}
+	if len(args) > 0 {
+		return sets.List(chosen), nil
+	}
+	selector, err := labels.Parse(o.selector)
+	if err != nil {
+		return nil, fmt.Errorf("-l %q is not a label selector such as team=pay: %w", o.selector, err)
+	}
+	for _, name := range existing {
+		switch ns := seen.World.Hub.Namespaces[name]; {
+		case !selector.Matches(labels.Set(ns.Labels)) && !selector.Matches(labelsBeforeAdoption(seen, name)):
+		case seen.World.Rules.Reserved(name) || ns.Terminating:
+			s.Note("note: passing over namespace %q, which is reserved or being deleted", name)
+		default:
+			chosen.Insert(name)
+		}
+	}
+	if chosen.Len() == 0 {
+		return nil, fmt.Errorf("no namespace that can be adopted matches %q", o.selector)
+	}
+	return sets.List(chosen), nil
+}
+
+// labelsBeforeAdoption leaves out the label that an interrupted run may have set. A selector such as
+// !allotment.dev/tenant would otherwise miss the namespace when the command is run again.
+func labelsBeforeAdoption(seen *snapshot.Snapshot, home string) labels.Set {
+	ns := seen.World.Hub.Namespaces[home]
+	before, name := maps.Clone(ns.Labels), usualName(seen, home)
+	if before[v1alpha1.LabelTenant] == name && seen.World.Tree.Tenants[name] == nil && ns.Annotations[v1alpha1.AnnotationTenantUID] == "" {
+		delete(before, v1alpha1.LabelTenant)
+	}
+	return before
+}
+
+func usualName(seen *snapshot.Snapshot, home string) string {
+	return cmp.Or(strings.TrimPrefix(home, seen.World.Rules.NamespacePrefix), home)
+}
+
+// adoptionOf puts a new Tenant in the world, so that a later namespace cannot get the same name.
+func (o *options) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, refusal string) {
+	a.namespace = seen.World.Hub.Namespaces[home]
+	name := cmp.Or(o.name, a.namespace.Labels[v1alpha1.LabelTenant])
+	if claimants := seen.World.Tree.Claimants(home); name == "" && len(claimants) > 0 {
+		name = claimants[0]
+	}
+	name = cmp.Or(name, usualName(seen, home))
+	rename := fmt.Sprintf("choose a name with `allotment adopt %s --name NAME`", home)
+	switch t := seen.World.Tree.Tenants[name]; {
+	case seen.World.Rules.Reserved(home):
+		return a, fmt.Sprintf("Namespace %q is reserved", home)
+	case t != nil && t.Home != home:
+		return a, fmt.Sprintf("Namespace %q cannot have Tenant %q, which has namespace %q; %s", home, name, t.Home, rename)
+	case t != nil:
+	case tenancy.SelfMade(name) || len(validation.IsDNS1123Label(name)) > 0:
+		return a, fmt.Sprintf("Namespace %q cannot have a Tenant named %q, which must be a DNS label without '--'; %s", home, name, rename)
+	default:
+		spec := v1alpha1.TenantSpec{Namespace: home, Parent: o.parent}
+		if o.roles != nil {
+			spec.Roles = append(v1alpha1.Roles{}, argument.List(o.roles)...)
+		}
+		// The policy Retain would also keep the namespace, but every preview would inherit it and never go.
+		adopted := map[string]string{v1alpha1.AnnotationAdopted: "true"}
+		seen.World.Tree.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: adopted}, Spec: spec})
+	}
+	a.Tenant = seen.World.Tree.Tenants[name]
+	if a.namespace.Labels[v1alpha1.LabelTenant] != name {
+		a.unlabelled = []*snapshot.ClusterView{seen.ClusterOf(cluster.Hub)}
+	}
+	// The remedy is left out, because it is for a Tenant that exists and could have another namespace.
+	return a, seen.World.Tree.Adoption(&seen.World.Hub.ClusterNamespaces, a.Tenant).Advice().Cause
+}

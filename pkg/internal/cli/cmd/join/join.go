@@ -1,0 +1,144 @@
+package join
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+)
+
+const (
+	pollEvery = 100 * time.Millisecond
+	// probeCycle is how long the hub may take to try a changed kubeconfig: the wait for its next probe, and that probe's time-out.
+	probeCycle = 12 * time.Second
+)
+
+// request says which cluster is to join, and what the hub does there.
+type request struct {
+	Name   string
+	Labels map[string]string
+	// Hub and Member act with the user's rights.
+	Hub, Member client.Client
+	// Address is how the user reaches the member. Server, if it is set, is where the hub reaches it instead.
+	Address *clientcmdapi.Cluster
+	Server  string
+
+	Settings *settings.Rules
+	Kinds    []kinds.ID
+	Rights   []rbacv1.PolicyRule
+	DryRun   bool
+	// Timeout is how long to wait for the hub to connect. Zero does not wait.
+	Timeout time.Duration
+}
+
+// clusterClient is one of the two sides.
+type clusterClient struct {
+	client.Client
+	name string
+}
+
+type joiner struct {
+	request
+	hub, member clusterClient
+	report      Report
+	// kubeconfigChanged says that this run has replaced the member's kubeconfig.
+	kubeconfigChanged bool
+}
+
+// joinMember returns a report even if it fails, with the steps that were done until then.
+func joinMember(ctx context.Context, r request) (Report, error) {
+	if r.DryRun {
+		r.Hub, r.Member = client.NewDryRunClient(r.Hub), client.NewDryRunClient(r.Member)
+	}
+	j := &joiner{request: r, hub: clusterClient{r.Hub, "hub"}, member: clusterClient{r.Member, "member"}, report: Report{Member: r.Name, DryRun: r.DryRun}}
+	err := j.run(ctx)
+	if err != nil && !r.DryRun && len(j.report.Steps) > 0 {
+		err = fmt.Errorf("%w; what is listed above is done, and the same command finishes the rest", err)
+	}
+	return j.report, err
+}
+
+func (j *joiner) run(ctx context.Context) error {
+	found, err := j.readRegistration(ctx)
+	if err != nil {
+		return err
+	}
+	if err := j.ensureAccount(ctx); err != nil {
+		return err
+	}
+	// The guards come before the hub knows the member, so that no copy is ever without them.
+	if err := j.ensureGuards(ctx, found.hubID); err != nil {
+		return err
+	}
+	token, err := j.awaitToken(ctx)
+	if err != nil {
+		return err
+	}
+	if err := j.register(ctx, found, token); err != nil || j.DryRun || j.Timeout == 0 {
+		return err
+	}
+	return j.awaitReady(ctx)
+}
+
+// ensure creates or corrects one object, and records that. change is given the object as it is stored, if it is.
+func (j *joiner) ensure(ctx context.Context, in clusterClient, obj client.Object, change func()) error {
+	kind, err := in.GroupVersionKindFor(obj)
+	if err != nil {
+		return err
+	}
+	step := Step{Cluster: in.name, Kind: kind.Kind, Name: obj.GetName()}
+	if obj.GetNamespace() != "" {
+		step.Name = obj.GetNamespace() + "/" + step.Name
+	}
+	step.Result, err = controllerutil.CreateOrUpdate(ctx, in, obj, func() error { change(); return nil })
+	// The server cannot judge an object in a namespace that the same dry run has only pretended to make.
+	if j.DryRun && in == j.member && obj.GetNamespace() != "" && err != nil && client.IgnoreNotFound(err) == nil {
+		step.Result, err = controllerutil.OperationResultCreated, nil
+	}
+	if err != nil {
+		return fmt.Errorf("%s %s in the %s: %w", step.Kind, step.Name, in.name, err)
+	}
+	j.report.Steps = append(j.report.Steps, step)
+	return nil
+}
+
+func (j *joiner) awaitReady(ctx context.Context) error {
+	var ready condition.Condition
+	// For a while after the kubeconfig has changed, Ready may still speak of the one before.
+	var doubtUntil time.Time
+	if j.kubeconfigChanged {
+		doubtUntil = time.Now().Add(probeCycle)
+	}
+	err := wait.PollUntilContextTimeout(ctx, pollEvery, j.Timeout, true, func(context.Context) (bool, error) {
+		m := &v1alpha1.MemberCluster{}
+		err := j.hub.Get(ctx, client.ObjectKey{Name: j.Name}, m)
+		ready = condition.Ready(m.Status.Conditions)
+		if ready.Reason != v1alpha1.ReasonConnected {
+			doubtUntil = time.Time{}
+			return false, err
+		}
+		return m.Status.ObservedGeneration == m.Generation && time.Now().After(doubtUntil), err
+	})
+	j.report.Ready = err == nil
+	switch {
+	case !errors.Is(err, context.DeadlineExceeded):
+		return err
+	case !ready.IsSet(), ready.Reason == v1alpha1.ReasonConnected:
+		return fmt.Errorf("the controller has not reported on this kubeconfig within %s; see that it runs", j.Timeout)
+	case ready.Reason == v1alpha1.ReasonUnreachable, ready.Reason == v1alpha1.ReasonUnauthorized:
+		return fmt.Errorf("the member is %s (%s); if the hub needs another address than you do, give it as --member-server", ready.Reason, ready.Message)
+	default:
+		return fmt.Errorf("the member is %s: %s", ready.Reason, ready.Message)
+	}
+}

@@ -1,0 +1,139 @@
+package join
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/memberaccount"
+)
+
+// registration is what the two clusters know of each other before anything is written.
+type registration struct {
+	hubID, clusterUID string
+	ref               v1alpha1.KubeconfigSecretRef
+	// address is the one that the hub has for the member already, if it has one.
+	address *clientcmdapi.Cluster
+}
+
+// readRegistration refuses whatever would register a cluster twice, or would write over the way to another.
+func (j *joiner) readRegistration(ctx context.Context) (found registration, err error) {
+	if found.hubID, err = j.hub.uid(ctx); err != nil {
+		return found, err
+	}
+	if found.clusterUID, err = j.member.uid(ctx); err != nil {
+		return found, err
+	}
+	if found.clusterUID == found.hubID {
+		return found, errors.New("--member-context leads to the hub itself; --context chooses the hub")
+	}
+	var members v1alpha1.MemberClusterList
+	if err := j.hub.List(ctx, &members); err != nil {
+		return found, err
+	}
+	found.ref.Name = j.Name + "-kubeconfig"
+	remedy := "choose another NAME, or delete that Secret"
+	for _, m := range members.Items {
+		switch uid := m.Annotations[v1alpha1.AnnotationClusterUID]; {
+		case m.Name != j.Name && uid == found.clusterUID:
+			return found, fmt.Errorf("that cluster has joined as %q already; use that name", m.Name)
+		case m.Name == j.Name && uid != "" && uid != found.clusterUID:
+			return found, fmt.Errorf("MemberCluster %q is another cluster; choose another NAME, or delete it and its kubeconfig first", m.Name)
+		case m.Name == j.Name:
+			found.hubID, found.ref = cmp.Or(m.Annotations[v1alpha1.AnnotationHub], found.hubID), m.Spec.KubeconfigSecretRef
+			remedy = "to replace it, give the MemberCluster's spec.kubeconfigSecretRef a name that is free"
+		}
+	}
+	found.address, err = j.storedAddress(ctx, found, remedy)
+	return found, err
+}
+
+// uid is that of kube-system, which tells one cluster from another.
+func (c clusterClient) uid(ctx context.Context) (string, error) {
+	system := &corev1.Namespace{}
+	if err := c.Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, system); err != nil {
+		return "", fmt.Errorf("in the %s: %w", c.name, err)
+	}
+	return string(system.UID), nil
+}
+
+func (r registration) key() string { return cmp.Or(r.ref.Key, "kubeconfig") }
+
+// storedAddress accepts a kubeconfig that this command made for this cluster, or that has the account's token.
+// Any other is somebody else's, and may log in as a user whom the guards would shut out.
+func (j *joiner) storedAddress(ctx context.Context, found registration, remedy string) (*clientcmdapi.Cluster, error) {
+	secret := &corev1.Secret{}
+	if err := j.hub.Get(ctx, client.ObjectKey{Namespace: j.Settings.Garden, Name: found.ref.Name}, secret); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	token, err := j.token(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("in the member: %w", err)
+	}
+	address, stored := readKubeconfig(secret.Data[found.key()])
+	if secret.Annotations[v1alpha1.AnnotationClusterUID] != found.clusterUID && (token == "" || stored != token) {
+		return nil, fmt.Errorf("the Secret %s/%s exists, and was not made for this cluster by join; %s", secret.Namespace, secret.Name, remedy)
+	}
+	return address, nil
+}
+
+// readKubeconfig returns nothing for a kubeconfig that cannot be used.
+func readKubeconfig(data []byte) (address *clientcmdapi.Cluster, token string) {
+	config, err := clientcmd.Load(data)
+	if err != nil || clientcmdapi.MinifyConfig(config) != nil {
+		return nil, ""
+	}
+	current := config.Contexts[config.CurrentContext]
+	if user := config.AuthInfos[current.AuthInfo]; user != nil {
+		token = user.Token
+	}
+	return config.Clusters[current.Cluster], token
+}
+
+// addressForHub keeps an address that the hub was given before, unless the user gives another. Where the hub and
+// the user go to the same one, the user's certificate authority is taken, which may have been renewed.
+func addressForHub(users, stored *clientcmdapi.Cluster, server string) *clientcmdapi.Cluster {
+	address := users.DeepCopy()
+	if stored != nil && stored.Server != users.Server && cmp.Or(server, stored.Server) == stored.Server {
+		address = stored.DeepCopy()
+	}
+	address.Server, address.Extensions = cmp.Or(server, address.Server), nil
+	return address
+}
+
+func (j *joiner) register(ctx context.Context, found registration, token string) error {
+	kubeconfig, err := clientcmd.Write(clientcmdapi.Config{
+		Clusters:       map[string]*clientcmdapi.Cluster{j.Name: addressForHub(j.Address, found.address, j.Server)},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{memberaccount.Name: {Token: token}},
+		Contexts:       map[string]*clientcmdapi.Context{j.Name: {Cluster: j.Name, AuthInfo: memberaccount.Name}},
+		CurrentContext: j.Name,
+	})
+	if err != nil {
+		return err
+	}
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: j.Settings.Garden, Name: found.ref.Name}}
+	if err := j.ensure(ctx, j.hub, secret, func() {
+		metav1.SetMetaDataAnnotation(&secret.ObjectMeta, v1alpha1.AnnotationClusterUID, found.clusterUID)
+		if secret.Data == nil {
+			secret.Data = map[string][]byte{}
+		}
+		j.kubeconfigChanged = secret.ResourceVersion != "" && !bytes.Equal(secret.Data[found.key()], kubeconfig)
+		secret.Data[found.key()] = kubeconfig
+	}); err != nil {
+		return err
+	}
+	member := &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: j.Name}}
+	return j.ensure(ctx, j.hub, member, func() {
+		member.Labels, member.Spec.KubeconfigSecretRef = labels.Merge(member.Labels, j.Labels), found.ref
+	})
+}

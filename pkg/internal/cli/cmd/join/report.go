@@ -1,0 +1,41 @@
+package join
+
+import (
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
+)
+
+// Report says how far the command has got.
+type Report struct {
+	Member string `json:"member"`
+	Steps  []Step `json:"steps"`
+	DryRun bool   `json:"dryRun,omitempty"`
+	// Ready says that the hub was seen to be connected.
+	Ready bool `json:"ready"`
+}
+
+// Step is one object that is now as it should be.
+type Step struct {
+	// Cluster is hub or member.
+	Cluster string `json:"cluster"`
+	Kind    string `json:"kind"`
+	Name    string `json:"name"`
+	// Result is created, updated or unchanged.
+	Result controllerutil.OperationResult `json:"result"`
+}
+
+// Print lists the steps.
+func (r Report) Print(c *console.Console) {
+	var rows [][]console.Text
+	for _, step := range r.Steps {
+		rows = append(rows, console.Row(step.Cluster, step.Kind+" "+step.Name, string(step.Result)))
+	}
+	c.Table("", rows)
+	switch {
+	case r.DryRun:
+		c.Note("This was a dry run; nothing was changed.")
+	case r.Ready:
+		c.Say(console.Green, "MemberCluster %s is Ready.", r.Member)
+	}
+}

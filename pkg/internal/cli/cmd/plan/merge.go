@@ -1,0 +1,209 @@
+package plan
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"strings"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
+
+	"github.com/allotment-dev/allotment/pkg/internal/cli/connection"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/input"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/simulate"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+)
+
+// manifestChange is one manifest, and the result of applying it.
+type manifestChange struct {
+	input.Manifest
+	resource
+
+	action decide.Action
+	// old is nil for a new object.
+	old, result kinds.Object
+	fields      []simulate.Field
+	// warnings are the server's, and refusal is why it would not try the write.
+	warnings []string
+	refusal  string
+	// unread says that the user may not read the live object.
+	unread bool
+}
+
+func (a *manifestChange) label() string { return labelOf(a.GetKind(), a) }
+
+func labelOf(kind string, obj metav1.Object) string {
+	return kind + " " + strings.TrimPrefix(obj.GetNamespace()+"/"+obj.GetName(), "/")
+}
+
+func (a *manifestChange) matches(selector labels.Selector) bool {
+	return selector.Matches(labels.Set(a.GetLabels()))
+}
+
+// resolve merges the manifest into the live object here, and then asks the server for a dry run, which
+// adds defaults and validation. It does without that where the user may not write, or the namespace is new.
+func (a *manifestChange) resolve(ctx context.Context, hub *connection.Hub) error {
+	api, err := hub.Untyped(a.gvk, a.plural)
+	if err != nil {
+		return err
+	}
+	live, err := api.Get(ctx, a.GetNamespace(), a.GetName())
+	switch {
+	case apierrors.IsNotFound(err):
+		live = nil
+	// A role that was written for planning Tenants and sources may well lack VaultSecrets.
+	case apierrors.IsForbidden(err) && a.resource == vaultSecrets:
+		a.unread = true
+		return nil
+	case err != nil:
+		return err
+	default:
+		if a.old, err = a.decode(live, false); err != nil {
+			return err
+		}
+	}
+	a.fillEncrypted(live)
+	merged, patch, err := a.merge(live)
+	if err != nil {
+		return err
+	}
+	if a.result, err = a.decode(merged, true); err != nil {
+		return err
+	}
+	if live != nil && sameObject(live, merged) {
+		return nil
+	}
+	if merged, err = a.dryRun(ctx, api, merged, patch); err != nil {
+		return err
+	}
+	if live == nil {
+		simulate.SetServerFields(merged)
+		a.action = decide.Create
+	} else if !sameObject(live, merged) {
+		a.action = decide.Update
+	}
+	a.fields = simulate.ChangedFields(live, merged, hub.Rules.RoleLabel)
+	a.result, err = a.decode(merged, false)
+	return err
+}
+
+// merge removes a field only if the last apply set it, which kubectl's annotation or managedFields tells. The
+// patch is nil for a new object.
+func (a *manifestChange) merge(live *unstructured.Unstructured) (merged *unstructured.Unstructured, patch []byte, err error) {
+	delete(a.Object, "status")
+	unstructured.RemoveNestedField(a.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+	if live == nil {
+		a.SetResourceVersion("")
+		return a.stored(a.DeepCopy()), nil, nil
+	}
+	manifest, base := a.DeepCopy(), live
+	if t := toolOf(live); t != nil {
+		t.addMarks(manifest, live)
+		if base, err = t.withoutOwnFields(live); err != nil {
+			return nil, nil, errors.New("the live object's managedFields cannot be read")
+		}
+	}
+	kubectl.addMarks(manifest, live)
+	last := live.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
+	wanted, errWanted := manifest.MarshalJSON()
+	current, errCurrent := base.MarshalJSON()
+	threeWay, errThreeWay := jsonmergepatch.CreateThreeWayJSONMergePatch([]byte(last), wanted, current)
+	result, errMerge := jsonpatch.MergePatch(current, threeWay)
+	stored, errStored := live.MarshalJSON()
+	patch, errPatch := jsonpatch.CreateMergePatch(stored, result)
+	merged = &unstructured.Unstructured{}
+	// These errors can quote the object.
+	if errors.Join(errWanted, errCurrent, errThreeWay, errMerge, errStored, errPatch, merged.UnmarshalJSON(result)) != nil {
+		return nil, nil, errors.New("it cannot be merged with the live object; remove that one's annotation " + corev1.LastAppliedConfigAnnotation)
+	}
+	return a.stored(merged), patch, nil
+}
+
+// stored moves a Secret's stringData into data and defaults its type, as the API server does.
+func (a *manifestChange) stored(u *unstructured.Unstructured) *unstructured.Unstructured {
+	if a.kind.ID != kinds.Secrets {
+		return u
+	}
+	plain, _, _ := unstructured.NestedNullCoercingStringMap(u.Object, "stringData")
+	if len(plain) > 0 && u.Object["data"] == nil {
+		u.Object["data"] = map[string]any{}
+	}
+	for key, value := range plain {
+		_ = unstructured.SetNestedField(u.Object, base64.StdEncoding.EncodeToString([]byte(value)), "data", key)
+	}
+	delete(u.Object, "stringData")
+	if kind := u.Object["type"]; kind == nil || kind == "" {
+		u.Object["type"] = string(corev1.SecretTypeOpaque)
+	}
+	return u
+}
+
+// decode is strict about what comes from the files. What the server has stored may have fields that we do not know.
+func (a *manifestChange) decode(u *unstructured.Unstructured, strict bool) (kinds.Object, error) {
+	obj, err := a.empty()
+	if _, untyped := obj.(*unstructured.Unstructured); untyped || err != nil {
+		return u, err
+	}
+	if strict {
+		return obj, input.Decode(u, obj)
+	}
+	return obj, runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, obj)
+}
+
+// dryRun returns the object as the server would store it, or merged if the server will not say.
+func (a *manifestChange) dryRun(ctx context.Context, api *kube.Resource[*unstructured.Unstructured], merged *unstructured.Unstructured, patch []byte) (*unstructured.Unstructured, error) {
+	// The server would judge our stand-ins, and not the real values.
+	if len(a.Encrypted) > 0 {
+		return merged, nil
+	}
+	var trial kube.Trial[*unstructured.Unstructured]
+	var err error
+	if patch == nil {
+		trial, err = api.TryCreate(ctx, a.Unstructured)
+	} else {
+		trial, err = api.TryMergePatch(ctx, a.GetNamespace(), a.GetName(), patch)
+	}
+	for _, warning := range trial.Warnings {
+		a.warnings = append(a.warnings, a.redact(warning))
+	}
+	switch {
+	case err == nil:
+		return trial.Stored, nil
+	case apierrors.IsForbidden(err):
+		a.refusal = a.redact(kube.Cause(err))
+		return merged, nil
+	case apierrors.IsNotFound(err):
+		return merged, nil
+	default:
+		return nil, errors.New(a.redact(kube.Cause(err)))
+	}
+}
+
+// redact takes a Secret's old and new values out of the server's words. An admission webhook may quote either.
+func (a *manifestChange) redact(message string) string {
+	if a.kind.ID != kinds.Secrets {
+		return message
+	}
+	return kinds.Redact(kinds.Redact(message, a.result), a.old)
+}
+
+func sameObject(a, b *unstructured.Unstructured) bool {
+	bare := func(u *unstructured.Unstructured) map[string]any {
+		u = u.DeepCopy()
+		u.SetManagedFields(nil)
+		u.SetResourceVersion("")
+		delete(u.Object, "status")
+		return u.Object
+	}
+	return equality.Semantic.DeepEqual(bare(a), bare(b))
+}

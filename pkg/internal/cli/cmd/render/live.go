@@ -1,0 +1,30 @@
+package render
+
+import (
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+)
+
+// differenceFromHub says how the object in the hub differs from a rendered copy, or returns "". A hold, a shut wave, a
+// conflict and another source of the same name all show in this way.
+func differenceFromHub(ctx context.Context, hub *kube.Client, kind kinds.Kind, copied kinds.Object) string {
+	name := snapshot.Label(kind, object.KeyOf(kind.ID, copied))
+	switch live, err := hub.For(kind).Get(ctx, copied.GetNamespace(), copied.GetName()); {
+	case apierrors.IsNotFound(err):
+		return "the hub has no " + name + " at present; `allotment explain` says why"
+	case err != nil:
+		return fmt.Sprintf("it is unknown whether %s has this content at present: %s", name, kube.Cause(err))
+	case !world.ReadObject(kind, live).Sum.SameData(world.ReadObject(kind, copied).Sum):
+		return name + " has other content at present; `allotment explain` says why"
+	default:
+		return ""
+	}
+}

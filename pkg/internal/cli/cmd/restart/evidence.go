@@ -1,0 +1,63 @@
+package restart
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
+)
+
+// newTrial starts at the first wave that has a target.
+func newTrial(targets []*target) *rotation.Trial {
+	trial := &rotation.Trial{}
+	first := slices.MinFunc(targets, func(a, b *target) int { return cmp.Compare(a.wave, b.wave) })
+	trial.OpenUpTo(first.wave, nil, time.Now())
+	for _, t := range targets {
+		if t.excused {
+			trial.Excused = append(trial.Excused, t.user(time.Now()).UserID)
+		}
+	}
+	return trial
+}
+
+func evidence(targets []*target, soak time.Duration, now time.Time) rotation.Evidence {
+	e := rotation.Evidence{Soak: soak}
+	for _, t := range targets {
+		e.Users = append(e.Users, t.user(now))
+	}
+	return e
+}
+
+// user describes a target as the controller describes a labelled workload. Its copy has the new value, or it would be none.
+func (t *target) user(now time.Time) rotation.User {
+	u := t.User(t.cluster, t.StatusFor(t.stamp, now), now)
+	u.Wave, u.Affected, u.HasTrial, u.Pods = t.wave, true, true, t.pods
+	return u
+}
+
+// finished says that there is nothing more to wait for.
+func (t *target) finished(now time.Time) bool {
+	return t.Unrestartable != "" || (t.begun() && (t.excused || (!t.Restarting(now) && t.pods.Seen)))
+}
+
+// readPods takes each pod for one with the new value. That only matters once the rollout has replaced them all.
+func (t *target) readPods(ctx context.Context, margin time.Duration) error {
+	t.pods, t.podsAt = rotation.Pods{Seen: true}, time.Now()
+	return usage.EachPod(ctx, t.client, t.Workload, func(pod *corev1.Pod) {
+		t.pods.Add(pod, rotation.Verdict{Value: rotation.Current}, t.stamp.Time().Add(margin), false)
+	})
+}
+
+func failure(found rotation.Finding) error {
+	remedy := "see to that cause"
+	if found.ValueAtFault {
+		remedy = "see to it, or revert the source"
+	}
+	return fmt.Errorf("no more workloads were restarted. %s; %s", rotation.FirstOf(found.Failed), remedy)
+}

@@ -1,0 +1,204 @@
+package restart
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/connection"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
+)
+
+// restarter is one run of the command.
+type restarter struct {
+	Hub  *connection.Hub
+	Kind kinds.Kind
+	Key  object.Key
+	// Wait says that the last rollouts are waited for too.
+	Wait bool
+	// Restarted counts the patches that this run has made.
+	Restarted int
+}
+
+// worklist is what one look at the clusters has found.
+type worklist struct {
+	// now are the workloads that are due or rolling, and later those whose copy is still to change.
+	now, later []*target
+	// left are those for which a restart is not possible, or of no use.
+	left     [][]console.Text
+	gaps     []usage.Gap
+	delivery condition.Condition
+	// done are the workloads of earlier waves that have been restarted before. One that has failed must still stop the later waves.
+	done []*target
+	// soak is how long a wave must run well before the next is restarted.
+	soak time.Duration
+}
+
+// target is a workload to restart.
+type target struct {
+	*rotation.Workload
+	cluster cluster.ID
+	client  *kube.Client
+	api     *kube.Resource[kinds.Object]
+	wave    int
+	stamp   world.Stamp
+	// excused says that it was unwell before, so that its rollout proves nothing and is not waited for.
+	excused bool
+	// pods is what its pods showed at podsAt.
+	pods   rotation.Pods
+	podsAt time.Time
+}
+
+func (t *target) place() string { return snapshot.Place(t.cluster, t.Namespace) }
+
+func (t *target) String() string { return fmt.Sprintf("%s in %s", t.Workload, t.place()) }
+
+func (t *target) begun() bool { return t.RestartedFor >= t.stamp }
+
+// findWork finds the workloads with a pod that is not current.
+func (j *restarter) findWork(ctx context.Context) (work worklist, err error) {
+	if !j.Kind.ID.HasKeys() {
+		return work, fmt.Errorf("pods use only Secrets and ConfigMaps, so there is nothing to restart for %s", j.Kind.ID)
+	}
+	u, err := snapshot.ReadUsage(ctx, j.Hub, j.Kind, j.Key)
+	if err != nil {
+		return work, err
+	}
+	if u.Source == nil {
+		return work, fmt.Errorf("%s is no source, and a revocation restarts nothing; `allotment who` names the pods that may still have it", u.Label(j.Key))
+	}
+	work.gaps, work.delivery = u.Gaps, condition.Ready(u.Delivery.Conditions)
+	for _, user := range u.Workloads {
+		if user.State == rotation.Current {
+			continue
+		}
+		t := &target{cluster: user.Cluster, wave: u.WaveIn(user.Cluster, user.Namespace), stamp: user.RestartFor}
+		why, err := work.add(ctx, u.ClusterOf(user.Cluster).Client, t, user)
+		if err != nil {
+			return work, err
+		} else if why != "" {
+			work.left = append(work.left, console.Row(snapshot.Place(user.Cluster, user.Namespace), user.Kind+" "+user.Name, why))
+		}
+	}
+	slices.SortStableFunc(work.now, func(a, b *target) int { return cmp.Compare(a.wave, b.wave) })
+	if waves := u.Source.Waves; waves != nil && len(work.now) > 0 {
+		work.soak = rotation.RequestedSoak(waves)
+		return work, work.addDone(ctx, u)
+	}
+	return work, nil
+}
+
+// addDone finds the workloads before the last wave to restart whose pods all have the new value.
+func (w *worklist) addDone(ctx context.Context, u snapshot.SourceUsage) error {
+	for _, user := range u.Workloads {
+		t := &target{cluster: user.Cluster, wave: u.WaveIn(user.Cluster, user.Namespace)}
+		if user.State != rotation.Current || rotation.KindOf(user.Kind) == "" || t.wave >= w.now[len(w.now)-1].wave {
+			continue
+		}
+		if err := t.read(ctx, u.ClusterOf(user.Cluster).Client, user); client.IgnoreNotFound(err) != nil {
+			return err
+		} else if err == nil && t.RestartedFor != 0 {
+			t.stamp, w.done = t.RestartedFor, append(w.done, t)
+		}
+	}
+	return nil
+}
+
+func (t *target) read(ctx context.Context, api *kube.Client, user usage.Workload) error {
+	t.client, t.api = api, api.Workloads(rotation.KindOf(user.Kind))
+	obj, err := t.api.Get(ctx, user.Namespace, user.Name)
+	if err == nil {
+		t.Workload = rotation.ReadWorkload(obj, time.Now())
+		t.excused = t.UnwellBeforeRestarts()
+	}
+	return err
+}
+
+// add reads a workload and sorts it in, or says why it is left.
+func (w *worklist) add(ctx context.Context, api *kube.Client, t *target, user usage.Workload) (why string, err error) {
+	kind := rotation.KindOf(user.Kind)
+	// Once all is delivered, a copy that still differs is one that nobody updates.
+	later := user.AwaitsCopy && w.delivery.Reason != v1alpha1.ReasonDelivered
+	switch {
+	case kind == "":
+		return "only Deployments, StatefulSets and DaemonSets are restarted; " + user.Why, nil
+	case user.RestartFor == 0 && !later:
+		return user.Why, nil
+	}
+	if err := t.read(ctx, api, user); apierrors.IsNotFound(err) {
+		return "it is gone, but its pods are still there", nil
+	} else if err != nil {
+		return "", err
+	}
+	switch {
+	case t.Unrestartable != "":
+		return t.Unrestartable, nil
+	case later:
+		w.later = append(w.later, t)
+	case t.begun() && t.RolledOut:
+		return "it has been restarted, but " + user.Why, nil
+	default:
+		w.now = append(w.now, t)
+	}
+	return "", nil
+}
+
+// hasTargets says whether there is something to restart or to wait for.
+func (w worklist) hasTargets() bool { return len(w.now)+len(w.later) > 0 }
+
+// incomplete returns an error if there are places whose pods could not be seen.
+func (w worklist) incomplete() error {
+	var places []string
+	for _, gap := range w.gaps {
+		places = append(places, snapshot.Place(gap.Cluster, cmp.Or(gap.Namespace, "*"))+": "+gap.Message)
+	}
+	if len(places) == 0 {
+		return nil
+	}
+	return errors.New("not every workload was seen: " + text.Few(places, ". "))
+}
+
+// print lists what will be restarted, and what will not.
+func (w worklist) print(c *console.Console) {
+	var rows [][]console.Text
+	for _, t := range slices.Concat(w.now, w.later) {
+		var notes []string
+		if t.wave > 0 {
+			notes = append(notes, fmt.Sprint("wave ", t.wave))
+		}
+		if slices.Contains(w.later, t) {
+			notes = append(notes, "once its copy has the new value")
+		} else if t.begun() {
+			notes = append(notes, "rolling already")
+		}
+		if t.excused {
+			notes = append(notes, "unhealthy before, so not waited for")
+		}
+		rows = append(rows, console.Row(t.place(), t.KindName()+" "+t.Name, strings.Join(notes, ", ")))
+	}
+	if w.hasTargets() {
+		c.Say(console.Bold, "%s to restart:", console.Count(len(rows), "workload"))
+		c.Table("  ", rows)
+	} else {
+		c.Say(console.Plain, "There is nothing to restart.")
+	}
+	c.Section("Not restarted", w.left)
+}

@@ -1,0 +1,23 @@
+package run
+
+import (
+	"github.com/go-logr/logr"
+	uberzap "go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+)
+
+func (o options) logger() logr.Logger {
+	// From level 8 on, client-go logs the bodies of requests, and so the content of Secrets.
+	const mostVerbose = zapcore.Level(-7)
+	if o.logging.Level != nil && o.logging.Level.Enabled(mostVerbose) {
+		o.logging.Level = uberzap.NewAtomicLevelAt(mostVerbose)
+	}
+	return zap.New(zap.UseFlagOptions(&o.logging))
+}
+
+// unsampledLogger is for the record, which must lose no line. The library drops lines in a burst, unless it is this verbose.
+func (o options) unsampledLogger() logr.Logger {
+	o.logging.Level = zapcore.Level(-2)
+	return o.logger()
+}

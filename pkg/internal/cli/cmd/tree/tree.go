@@ -1,0 +1,270 @@
+package tree
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+)
+
+// Tree is the answer of `allotment tree`.
+type Tree struct {
+	Tenants []*Node `json:"tenants"`
+	// PlainNamespaces counts the copies in each plain namespace that has any.
+	PlainNamespaces map[string]int `json:"plainNamespaces,omitempty"`
+	HeldSources     []HeldSource   `json:"heldSources,omitempty"`
+	Leftovers       []Leftover     `json:"leftovers,omitempty"`
+	// WithoutTenant has the Subtenants that have no tenant, such as those that have expired.
+	WithoutTenant []SubtenantWithoutTenant `json:"subtenantsWithoutTenant,omitempty"`
+	// Charges is set only for --quota.
+	Charges  []snapshot.LeftoverCharge `json:"charges,omitempty"`
+	Warnings []string                  `json:"warnings,omitempty"`
+
+	selection    selection
+	copiesUnread bool
+}
+
+// Node is one tenant.
+type Node struct {
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+	Protected bool   `json:"protected,omitempty"`
+	// Counts is nil if the copies could not be read.
+	*Counts
+	// Quota sums up the hub's quotas. Lines has the details, for --quota.
+	Quota     *v1alpha1.QuotaAmounts `json:"quota,omitempty"`
+	Lines     []snapshot.QuotaLine   `json:"quotaDetails,omitempty"`
+	ExpiresAt *metav1.Time           `json:"expiresAt,omitempty"`
+	Ready     metav1.ConditionStatus `json:"ready"`
+	Reason    string                 `json:"reason,omitempty"`
+	Message   string                 `json:"message,omitempty"`
+	Members   []MemberCounts         `json:"members,omitempty"`
+	Children  []*Node                `json:"children,omitempty"`
+}
+
+// Counts says how many copies a namespace has, and how many it should have.
+type Counts struct {
+	Copies int `json:"copies"`
+	Wanted int `json:"wanted"`
+}
+
+// MemberCounts is a tenant's namespace in a member.
+type MemberCounts struct {
+	Name string `json:"name"`
+	// Counts is nil if the member could not be read.
+	*Counts
+}
+
+// HeldSource is a source whose copies are left as they are.
+type HeldSource struct {
+	Source  string `json:"source"`
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
+
+type builder struct {
+	*snapshot.Snapshot
+	Tree
+	drawn sets.Set[string]
+	// homes are the namespaces of the tenants in the picture; nil stands for all namespaces.
+	homes sets.Set[string]
+	// counts are by member, then by tenant.
+	counts map[cluster.ID]map[string]Counts
+	// lines and expiries are by tenant.
+	lines    map[string][]snapshot.QuotaLine
+	expiries map[string]*metav1.Time
+}
+
+// describeTenants covers the Tenants that were chosen.
+func describeTenants(s *snapshot.Snapshot, choice selection) Tree {
+	b := builder{Snapshot: s, drawn: sets.Set[string]{}, counts: map[cluster.ID]map[string]Counts{}}
+	b.Tree = Tree{Tenants: []*Node{}, Warnings: append(s.UnreadMembers(), s.MissingRights...), selection: choice, copiesUnread: s.CopiesUnread}
+	roots, some := b.roots()
+	if some {
+		b.homes = sets.Set[string]{}
+	}
+	for _, root := range roots {
+		for _, t := range s.World.Tree.Subtree(root.Name) {
+			b.homes.Insert(t.Home)
+		}
+	}
+	for _, view := range s.Clusters {
+		b.addCluster(view)
+	}
+	b.addHeldSources()
+	b.warnOfUnobserved()
+	b.addSubtenants()
+	b.addBudgets()
+	if some {
+		for _, root := range roots {
+			b.Tenants = append(b.Tenants, b.node(root))
+		}
+		return b.Tree
+	}
+	names := slices.Sorted(maps.Keys(s.World.Tree.Tenants))
+	for _, name := range names {
+		if t := s.World.Tree.Tenants[name]; s.World.Tree.Tenants[t.Spec.Parent] == nil {
+			b.Tenants = append(b.Tenants, b.node(t))
+		}
+	}
+	for _, name := range names {
+		if !b.drawn.Has(name) {
+			b.Tenants = append(b.Tenants, b.node(b.onCycle(s.World.Tree.Tenants[name])))
+		}
+	}
+	return b.Tree
+}
+
+// onCycle takes a tenant whose ancestors form a cycle, and returns the first of them that is on the cycle.
+func (b *builder) onCycle(t *tenancy.Tenant) *tenancy.Tenant {
+	for seen := (sets.Set[string]{}); !seen.Has(t.Name); t = b.World.Tree.Tenants[t.Spec.Parent] {
+		seen.Insert(t.Name)
+	}
+	return t
+}
+
+func (b *builder) shows(namespace string) bool { return b.homes == nil || b.homes.Has(namespace) }
+
+func (b *builder) addCluster(addCluster *snapshot.ClusterView) {
+	if !b.CopiesUnread {
+		b.counts[addCluster.ID] = map[string]Counts{}
+	}
+	for _, name := range sets.List(audience.Targets(b.World, addCluster.Contents)) {
+		if !b.shows(name) {
+			continue
+		}
+		target := audience.TargetOf(b.World, addCluster.Contents, name)
+		b.addLeftoverNamespace(addCluster, target)
+		if b.CopiesUnread {
+			continue
+		}
+		switch counts := b.count(addCluster, target); {
+		case target.Type == audience.Tenanted:
+			b.counts[addCluster.ID][target.Chain[0].Name] = counts
+		case target.Type == audience.Plain && counts.Copies > 0:
+			if b.PlainNamespaces == nil {
+				b.PlainNamespaces = map[string]int{}
+			}
+			b.PlainNamespaces[name] = counts.Copies
+		}
+	}
+	b.addRetainedCopies(addCluster)
+}
+
+func (b *builder) count(view *snapshot.ClusterView, target audience.Target) (counts Counts) {
+	for _, step := range b.StepsIn(view, target) {
+		if step.Source.Name == "" {
+			continue // An access RoleBinding, or somebody's clone.
+		}
+		there := step.Have.IsCopy(view.HubID)
+		if there {
+			counts.Copies++
+		}
+		if step.Want != nil || (there && step.Action == decide.Hold) {
+			counts.Wanted++
+		}
+		if step.Orphaned() {
+			b.addLeftover(OrphanedCopy, view, target.Name, Leftover{Name: step.Key.Name, Source: b.Label(step.Source)})
+		} else if step.Why == copies.RemovalHeld {
+			b.addLeftover(ProtectedCopy, view, target.Name, Leftover{Name: step.Key.Name, Source: b.Label(step.Source), Remedy: copies.WaysOutOfRemovalHeld(b.World, step.Source)})
+		}
+	}
+	return counts
+}
+
+func (b *builder) addHeldSources() {
+	if problem := b.World.GardenProblem(); problem.IsSet() {
+		b.Warnings = append(b.Warnings, problem.Message)
+	}
+	if b.World.GardenPaused() {
+		b.Warnings = append(b.Warnings, b.World.GardenPause().Message)
+		return
+	}
+	if b.CopiesUnread {
+		b.addHeldDeliveries()
+		return
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(b.World.Sources.ByKey), object.Key.Compare) {
+		if hold := b.World.SourceHold(b.World.Sources.ByKey[key]); hold.IsSet() && (key.Namespace == b.World.Rules.Garden || b.shows(key.Namespace)) {
+			b.HeldSources = append(b.HeldSources, HeldSource{b.Label(key), hold.Reason, hold.Message})
+		}
+	}
+}
+
+// addHeldDeliveries stands in for the sources that the user may not read.
+func (b *builder) addHeldDeliveries() {
+	for _, d := range b.HeldDeliveries {
+		if ready := condition.Ready(d.Status.Conditions); d.Namespace == b.World.Rules.Garden || b.shows(d.Namespace) {
+			b.HeldSources = append(b.HeldSources, HeldSource{"Delivery " + d.Namespace + "/" + d.Name, ready.Reason, ready.Message})
+		}
+	}
+}
+
+// warnOfUnobserved warns that copies which are there may be stale, once for each cause.
+func (b *builder) warnOfUnobserved() {
+	counts := map[string]int{}
+	for _, d := range b.UnobservedDeliveries {
+		if d.Namespace == b.World.Rules.Garden || b.shows(d.Namespace) {
+			counts[condition.Ready(d.Status.Conditions).Message]++
+		}
+	}
+	for _, cause := range slices.Sorted(maps.Keys(counts)) {
+		b.Warnings = append(b.Warnings, fmt.Sprintf("The copies of %s are not known to be current: %s", console.Count(counts[cause], "source"), cause))
+	}
+}
+
+func (b *builder) node(t *tenancy.Tenant) *Node {
+	b.drawn.Insert(t.Name)
+	n := &Node{Name: t.Name, Namespace: t.Home, Protected: t.Status.Protected, Lines: b.lines[t.Name], ExpiresAt: b.expiries[t.Name]}
+	n.setReady(&t.ObjectMeta, t.Status.ObservedGeneration, t.Status.Conditions)
+	if !b.CopiesUnread {
+		n.Counts = new(b.counts[cluster.Hub][t.Name])
+	}
+	if t.Status.Quota != nil {
+		n.Quota = &t.Status.Quota.QuotaAmounts
+	}
+	chain, _ := b.World.Tree.Chain(t)
+	selected, _ := b.World.MembersOf(chain)
+	for _, id := range selected {
+		m := MemberCounts{Name: id.MemberName()}
+		if counts, read := b.counts[id]; read {
+			m.Counts = new(counts[t.Name])
+		}
+		n.Members = append(n.Members, m)
+	}
+	for _, child := range b.World.Tree.Children(t.Name) {
+		if !b.drawn.Has(child) {
+			n.Children = append(n.Children, b.node(b.World.Tree.Tenants[child]))
+		}
+	}
+	return n
+}
+
+// setReady goes by the status of a Tenant or of its Subtenant.
+func (n *Node) setReady(obj *metav1.ObjectMeta, observed int64, conditions []metav1.Condition) {
+	n.Ready = metav1.ConditionUnknown
+	switch ready := meta.FindStatusCondition(conditions, v1alpha1.ConditionReady); {
+	case obj.DeletionTimestamp != nil && (ready == nil || ready.Status == metav1.ConditionTrue):
+		n.Reason = "Terminating"
+	case ready == nil || (observed != obj.Generation && obj.DeletionTimestamp == nil):
+		n.Reason = "NotObserved"
+	case ready.Status == metav1.ConditionTrue:
+		n.Ready = ready.Status
+	default:
+		n.Ready, n.Reason, n.Message = ready.Status, ready.Reason, ready.Message
+	}
+}

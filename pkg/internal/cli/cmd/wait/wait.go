@@ -1,0 +1,199 @@
+package wait
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/connection"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+)
+
+const (
+	pollEvery = 100 * time.Millisecond
+	// grace is how long a hold must last to count: a Delivery may be a second behind the change that lifted it.
+	grace = 2 * time.Second
+	// checkEvery spaces the audits, each of which lists all Tenants.
+	checkEvery = time.Second
+)
+
+// waiter waits for one source.
+type waiter struct {
+	Hub  *connection.Hub
+	Kind kinds.Kind
+	Key  object.Key
+	// ChangedFrom is a resourceVersion that the delivered one must be newer than. With it, the source need not be readable.
+	ChangedFrom string
+	// Unused has it also wait until no pod may have an earlier value.
+	Unused bool
+	// ReadVault has it first wait for the VaultSecret of the same name to read Vault.
+	ReadVault bool
+	// VaultVersion, unless it is 0, has Vault read again until it gives at least that version of a KV secret.
+	VaultVersion int64
+	// Timeout of 0 looks once.
+	Timeout time.Duration
+
+	// deliveryOnly says that the user may not read the source.
+	deliveryOnly bool
+	// fromVault says that a VaultSecret wrote the source.
+	fromVault bool
+	vault     vaultProgress
+	// pinned is the version of the source that was last read for Unused, and content is what it had.
+	pinned  string
+	content kinds.Sum
+}
+
+// lastingError is an error that a retry cannot cure.
+type lastingError struct{ error }
+
+func (e lastingError) Unwrap() error { return e.error }
+
+// Wait reports each state that it sees, and returns the last. The error is nil only if that one is Done.
+func (w *waiter) Wait(ctx context.Context, report func(Report)) (Report, error) {
+	deadline, moving := time.Now().Add(w.Timeout), time.Now()
+	state := Report{Source: snapshot.Label(w.Kind, w.Key)}
+	for first := true; ; first = false {
+		pause, err := w.poll(ctx, &state, deadline, first)
+		if err != nil || state.done() {
+			return state, err
+		}
+		if !state.stuck {
+			moving = time.Now()
+		} else if time.Since(moving) >= grace || !time.Now().Before(deadline) {
+			return state, state.failure()
+		}
+		report(state)
+		select {
+		case <-ctx.Done():
+			return state, ctx.Err()
+		case <-time.After(min(pause, time.Until(deadline))):
+		}
+		if !time.Now().Before(deadline) {
+			return state, fmt.Errorf("timed out after %s waiting for %s: %s", w.Timeout, state.Source, state.describe())
+		}
+	}
+}
+
+// poll brings state up to date, and says how long to pause. An error that may pass is only noted.
+func (w *waiter) poll(ctx context.Context, state *Report, deadline time.Time, first bool) (time.Duration, error) {
+	if !first {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline)
+		defer cancel()
+	}
+	next, pause := Report{Source: state.Source}, pollEvery
+	if w.Unused {
+		next.Unused = new(false)
+	}
+	err := w.look(ctx, &next)
+	waitsForVault := w.ReadVault && !w.vault.done
+	if err == nil && !waitsForVault && (next.Delivered || next.stuck && next.Wanted == 0 && !next.unobserved) {
+		pause, err = checkEvery, w.checkRecipients(ctx, &next)
+	}
+	if err == nil && next.Delivered && w.Unused {
+		// Listing all pods is costly, so it takes no more than half of the time.
+		began := time.Now()
+		err = w.checkUnused(ctx, &next)
+		pause = max(checkEvery, time.Since(began))
+	}
+	if next.Delivered {
+		w.noteVault(&next)
+	}
+	_, lasting := errors.AsType[lastingError](err)
+	switch {
+	case err == nil:
+		*state = next
+	case lasting || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
+		return 0, err
+	case ctx.Err() == nil:
+		state.Message, state.stuck = kube.Cause(err), false
+	}
+	return pause, nil
+}
+
+// look reads the Delivery before the source, so that a version which both have was the latest when it was reported.
+func (w *waiter) look(ctx context.Context, state *Report) error {
+	// The controller writes the Secret before the VaultSecret's status, so what is read below is at least as new.
+	if w.ReadVault && !w.vault.done {
+		if err := w.lookAtVaultSecret(ctx, state); err != nil || !w.vault.done {
+			return err
+		}
+	}
+	delivery, err := w.Hub.DeliveryOf(ctx, w.Kind, w.Key)
+	if client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	latest, err := w.latestVersion(ctx)
+	if err != nil {
+		return err
+	}
+	w.judge(state, delivery.Status, latest)
+	return w.pinContent(ctx, latest)
+}
+
+// judge fills in the state from a Delivery's status, which is empty if there is no Delivery, and the source's latest version.
+func (w *waiter) judge(state *Report, status v1alpha1.DeliveryStatus, latest string) {
+	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
+	switch {
+	case ready == nil:
+		state.Message = "It has no Delivery yet; see that the controller runs, and that the name and namespace are a source's"
+	// A controller that cannot see may not know the latest version, so the versions and counts say nothing.
+	case ready.Reason == v1alpha1.ReasonUnobserved:
+		state.Message, state.stuck, state.unobserved = ready.Message, true, true
+	case !w.deliveryOnly && status.SourceVersion != latest:
+		state.Message = "The controller has not reported on its latest version yet; if that lasts, see that it runs"
+	case !w.isAfterChange(status.SourceVersion):
+		state.Message = fmt.Sprintf("No version after %s has been reported yet; see that the source has changed, and that the controller runs", w.ChangedFrom)
+	default:
+		state.SourceVersion, state.Wanted, state.Current = status.SourceVersion, int(status.Wanted), int(status.Current)
+		state.Message, state.Pending, state.Wave = ready.Message, slices.Concat(status.Failing, status.Pending), status.Wave
+		switch ready.Reason {
+		case v1alpha1.ReasonDelivered:
+			state.Delivered, state.stuck = status.Wanted > 0 && status.Current == status.Wanted, status.Wanted == 0
+		case v1alpha1.ReasonInvalidSource, v1alpha1.ReasonPaused, v1alpha1.ReasonShadowed, v1alpha1.ReasonRemovalHeld, v1alpha1.ReasonHalted:
+			state.stuck = true
+		}
+	}
+}
+
+func (w *waiter) latestVersion(ctx context.Context) (string, error) {
+	if w.deliveryOnly {
+		return "", nil
+	}
+	src, err := w.Hub.GetMetadata(ctx, w.Kind.Resource(), w.Key.Namespace, w.Key.Name)
+	switch {
+	case apierrors.IsForbidden(err) && w.ChangedFrom != "":
+		w.deliveryOnly = true
+		return "", nil
+	case apierrors.IsForbidden(err):
+		return "", fmt.Errorf("%w; with --changed-from, reading Deliveries is enough", err)
+	case apierrors.IsNotFound(err) && w.ChangedFrom != "":
+		return "", err // It may be between a delete and a create.
+	case apierrors.IsNotFound(err):
+		return "", lastingError{w.Hub.ExplainNotFound(ctx, err, w.Kind, w.Key)}
+	case err != nil:
+		return "", err
+	}
+	if why := snapshot.WhyUnmarked(w.Hub.Rules, w.Kind, src); why.IsSet() && w.Hub.HasPublishedSettings() {
+		return "", lastingError{fmt.Errorf("%s %w", snapshot.Label(w.Kind, w.Key), why)}
+	}
+	w.fromVault = src.Labels[v1alpha1.LabelVaultManaged] != ""
+	return src.ResourceVersion, nil
+}
+
+// isAfterChange says whether a version of the source is newer than --changed-from. Without that flag, every version is.
+func (w *waiter) isAfterChange(version string) bool {
+	order, err := resourceversion.CompareResourceVersion(version, w.ChangedFrom)
+	return w.ChangedFrom == "" || (err == nil && order > 0)
+}

@@ -1,0 +1,71 @@
+package who
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+)
+
+var colours = map[rotation.Value]console.Colour{rotation.Current: console.Green, rotation.Old: console.Red, rotation.Unknown: console.Yellow, rotation.Retained: console.Yellow}
+
+// Print gives a table of the copies, and one of the workloads.
+func (a Answer) Print(c *console.Console) {
+	c.Say(console.Bold, "%s has %s, and %s.", a.Source, console.Count(len(a.Copies), "copy"), a.users())
+	if len(a.Copies) > 0 {
+		c.Gap()
+		c.Table("", a.copyRows())
+	}
+	if len(a.Workloads) > 0 {
+		rows := [][]console.Text{console.Row("NAMESPACE", "WORKLOAD", "VALUE", "PODS", "WHY")}
+		for _, w := range a.Workloads {
+			row := append(console.Row(snapshot.Place(w.Cluster, w.Namespace), w.Kind+" "+w.Name), colours[w.State].Of(string(w.State)))
+			rows = append(rows, append(row, console.Row(fmt.Sprintf("%d/%d", w.Pods.Current, w.Pods.Current+w.Pods.Old+w.Pods.Unknown), w.Why)...))
+		}
+		c.Gap()
+		c.Table("", rows)
+	}
+	var unseen [][]console.Text
+	for _, gap := range a.Unseen {
+		unseen = append(unseen, console.Row(snapshot.Place(gap.Cluster, cmp.Or(gap.Namespace, "*")), gap.Message))
+	}
+	c.Section("Not seen", unseen)
+	c.Gap()
+	c.Say(console.Plain, "%s", a.Caveat)
+}
+
+func (a Answer) users() string {
+	counts := map[rotation.Value]int{}
+	for _, w := range a.Workloads {
+		counts[w.State]++
+	}
+	if len(a.Workloads) == 0 {
+		return "no pod was seen to use one"
+	}
+	return fmt.Sprintf("%s: %d current, %d old, %d unknown", console.Count(len(a.Workloads), "workload"), counts[rotation.Current], counts[rotation.Old], counts[rotation.Unknown])
+}
+
+func (a Answer) copyRows() [][]console.Text {
+	rows := [][]console.Text{console.Row("NAMESPACE", "TENANT", "COPY", "VALUE", "CHANGED", "READERS")}
+	for _, h := range a.Copies {
+		changed, state := "", string(h.State)
+		if !h.ChangedAt.IsZero() {
+			changed = h.ChangedAt.Format(time.RFC3339)
+		}
+		if h.Wave > 0 {
+			state += fmt.Sprintf(" (wave %d)", h.Wave)
+		}
+		var readers []string
+		for _, r := range h.Readers {
+			readers = append(readers, fmt.Sprintf("%s %s", r.Kind, strings.TrimPrefix(r.Namespace+"/"+r.Name, "/")))
+		}
+		row := append(console.Row(snapshot.Place(h.Cluster, h.Namespace), h.Tenant, h.Name), colours[h.State].Of(state))
+		rows = append(rows, append(row, console.Row(changed, text.Few(readers, ", "))...))
+	}
+	return rows
+}

@@ -1,0 +1,60 @@
+package offboard
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+)
+
+// LeftWithoutRecipient returns the sources that have no recipient once some namespaces of the hub have lost their
+// Tenants. It looks at the sources that those namespaces are entitled to, and at those in copied. A source that
+// stands in one of the namespaces is no longer a source, and is left out.
+func LeftWithoutRecipient(w *world.World, leaving sets.Set[string], copied sets.Set[object.Key]) (keys []object.Key) {
+	for key, src := range w.Sources.ByKey {
+		if leaving.Has(key.Namespace) || src.Invalid != "" {
+			continue
+		}
+		loses, keeps := copied.Has(key), false
+		for name := range audience.Reach(w, src) {
+			t := audience.TargetOf(w, w.Hub, name)
+			// A tenant whose place in the tree is unknown holds its copies, and so may still be a recipient.
+			gets := t.Unplaced || audience.Entitled(w, t.Anywhere(), src)
+			if gets && !leaving.Has(name) {
+				keeps = true
+				break
+			}
+			loses = loses || (gets && !t.Unplaced)
+		}
+		if loses && !keeps {
+			keys = append(keys, key)
+		}
+	}
+	slices.SortFunc(keys, object.Key.Compare)
+	return keys
+}
+
+// GoesWith says whether deleting a Tenant, as things stand, deletes its namespace in a cluster.
+func GoesWith(w *world.World, c *world.Contents, t *tenancy.Tenant) bool {
+	ns, home := c.Namespaces[t.Home], w.Hub.Namespaces[t.Home]
+	if c.ID.IsHub() {
+		return home.OwnedBy(t.Tenant) && w.Tree.Owns(t, home)
+	}
+	return provision.MemberRecorded(t.Tenant, c.ID) && !w.Tree.Protected(t) && provision.TakesMembersAlong(t.Tenant, home) && provision.GoesInMember(w.Rules, t.Tenant, c.HubID, ns)
+}
+
+// MustOrphan says whether a Tenant must be deleted with orphaning. That is so if its policy is Retain, but the
+// controller may not have removed the owner references yet.
+func MustOrphan(w *world.World, t *tenancy.Tenant) bool {
+	if home := w.Hub.Namespaces[t.Home]; home.OwnedBy(t.Tenant) && !w.Tree.Owns(t, home) {
+		return true
+	}
+	return tenancy.ChosenPolicy(t.Tenant) == v1alpha1.DeletionPolicyRetain &&
+		(w.Tree.OwnsAnything(t) || t.Status.DeletionPolicy != v1alpha1.DeletionPolicyRetain || t.Status.ObservedGeneration != t.Generation)
+}

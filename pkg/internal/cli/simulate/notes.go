@@ -1,0 +1,46 @@
+package simulate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+)
+
+func (s *Simulation) Warn(format string, args ...any) {
+	s.result.Warnings = append(s.result.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (s *Simulation) NoteProblem(id cluster.ID, namespace string, p condition.Condition) {
+	if problem := (Problem{p.Reason, id, namespace, p.Message}); p.IsSet() && !s.before.problems.Has(problem) {
+		s.result.Problems = append(s.result.Problems, problem)
+	}
+}
+
+// NoteServerWarnings adds a server's warnings to the result. A namespace may be tried twice: as the files have it, and as the controller would write it.
+func (s *Simulation) NoteServerWarnings(id cluster.ID, object string, messages []string) {
+	for _, message := range messages {
+		if warning := (ServerWarning{id, object, message}); !slices.Contains(s.result.ServerWarnings, warning) {
+			s.result.ServerWarnings = append(s.result.ServerWarnings, warning)
+		}
+	}
+}
+
+func (s *Simulation) NoteNotJudged(where, object, reason string) {
+	s.result.NotJudged = append(s.result.NotJudged, NotJudged{where, object, reason})
+}
+
+func (s *Simulation) record(change PlannedWrite, action decide.Action) {
+	change.Action, change.Impact = action.String(), change.withDefaultEffect(action)
+	s.result.Changes = append(s.result.Changes, change)
+}
+
+// NoteApplied adds an object that the files themselves create, change or delete.
+func (s *Simulation) NoteApplied(action decide.Action, object string, impact Impact) {
+	s.result.Applied = append(s.result.Applied, Applied{action.String(), object, impact.withDefaultEffect(action)})
+}
+
+// NoteRefusedDryRun records why the server would not check a write.
+func (s *Simulation) NoteRefusedDryRun(why string) { s.refusals = append(s.refusals, why) }

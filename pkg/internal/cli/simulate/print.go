@@ -1,0 +1,191 @@
+package simulate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+)
+
+var signs = map[string]console.Text{
+	"create": console.Green.Of("+"), "update": console.Yellow.Of("~"), "replace": console.Yellow.Of("~"),
+	"delete": console.Red.Of("-"), "release": console.Red.Of("-"),
+}
+
+// summarise counts copies first, as in "+120 ~3 -40 copies in 60 namespaces", and then all else.
+func (r Result) summarise() string {
+	const copies = "copies"
+	counts, places := map[string]map[string]int{copies: {}}, sets.Set[string]{}
+	for _, c := range r.Changes {
+		noun := c.Kind + "s"
+		if c.Source != "" {
+			noun = copies
+			places.Insert(snapshot.Place(c.Cluster, c.Namespace))
+		}
+		if counts[noun] == nil {
+			counts[noun] = map[string]int{}
+		}
+		counts[noun][signs[c.Action].Words]++
+	}
+	count := func(noun string) string {
+		return fmt.Sprintf("+%d ~%d -%d %s", counts[noun]["+"], counts[noun]["~"], counts[noun]["-"], noun)
+	}
+	parts := []string{count(copies) + " in " + console.Count(places.Len(), "namespace")}
+	for _, noun := range sets.List(sets.KeySet(counts).Delete(copies)) {
+		parts = append(parts, count(noun))
+	}
+	if pruned := slices.DeleteFunc(slices.Clone(r.Applied), func(a Applied) bool { return !a.pruned() }); len(pruned) > 0 {
+		parts = append(parts, console.Count(len(pruned), "object")+" missing from the files")
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (a Applied) pruned() bool { return a.Action == decide.Delete.String() }
+
+// Print gives the summary, and then a row for each change that is the same in many namespaces.
+func (r Result) Print(c *console.Console) {
+	c.Say(console.Bold, "%s", r.Headline())
+	for _, s := range r.Sections() {
+		c.Section(s.Title, s.Rows)
+	}
+}
+
+func (r Result) Headline() string {
+	switch {
+	case r.Differs():
+		return r.Summary
+	case len(r.NotJudged) > 0:
+		return "No changes. Some of what is in the files was not judged."
+	default:
+		return "No changes."
+	}
+}
+
+type Section struct {
+	Title string
+	Rows  [][]console.Text
+}
+
+func (r Result) Sections() []Section {
+	with := func(effect Effect) func(PlannedWrite) bool { return func(c PlannedWrite) bool { return c.has(effect) } }
+	isAccess := func(c PlannedWrite) bool {
+		return c.Kind == "RoleBinding" || c.Kind == "Role" || c.Kind == namespaceKind
+	}
+	return []Section{
+		{"Removals", append(r.changeRows(with(Removes)), r.appliedRows(Removes)...)},
+		{"Protection lifted", append(r.changeRows(with(Unprotects)), r.appliedRows(Unprotects)...)},
+		{"Widened audiences", r.changeRows(func(c PlannedWrite) bool { return c.has(Widens) && !isAccess(c) })},
+		{"Widened access", append(r.changeRows(func(c PlannedWrite) bool { return c.has(Widens) && isAccess(c) }), r.appliedRows(Widens)...)},
+		{"Takeovers of objects that are not copies", r.changeRows(with(TakesOver))},
+		{"Conflicts and holds", r.problemRows()},
+		{"The server's warnings", r.serverRows()},
+		{"Additions", r.changeRows(with(Adds))},
+		{"Updates", r.changeRows(with(Updates))},
+		{"Budgets", r.budgetRows()},
+		{"Workloads that use what changes", r.restartRows()},
+		{"Written by the files themselves", r.writtenRows()},
+		{"Not judged", r.notJudgedRows()},
+		{"Warnings", r.warningRows()},
+	}
+}
+
+func signed(sign console.Text, cells ...string) []console.Text {
+	return append([]console.Text{sign}, console.Row(cells...)...)
+}
+
+func fieldRows(fields []Field) (rows [][]console.Text) {
+	for _, f := range fields {
+		rows = append(rows, console.Row("", "  "+f.String()))
+	}
+	return rows
+}
+
+func (r Result) changeRows(include func(PlannedWrite) bool) (rows [][]console.Text) {
+	var grouped Groups
+	first := map[string]PlannedWrite{}
+	for _, c := range r.Changes {
+		if !include(c) {
+			continue
+		}
+		place := snapshot.Place(c.Cluster, c.Namespace)
+		key := fmt.Sprintf("%q %q", []string{c.Action, c.Kind, c.Name, c.Source, c.Detail}, c.Fields)
+		// A namespace that is lost, or could be, must not hide in "and 3 more".
+		if c.Kind == namespaceKind && (c.has(Removes) || c.has(Unprotects)) {
+			key += place
+		}
+		first[key] = c
+		grouped.Add(key, place)
+	}
+	for _, key := range grouped.Keys {
+		c := first[key]
+		what := strings.TrimSpace(c.Kind + " " + c.Name)
+		if c.Source != "" {
+			what += " from " + c.Source
+		}
+		if c.Action == decide.Replace.String() {
+			c.AddDetail("is deleted and made again")
+		}
+		rows = append(rows, signed(signs[c.Action], what, text.Few(grouped.Items[key], ", "), c.Detail))
+		rows = append(rows, fieldRows(c.Fields)...)
+	}
+	return rows
+}
+
+func (r Result) appliedRows(effect Effect) (rows [][]console.Text) {
+	for _, a := range r.Applied {
+		if a.has(effect) {
+			rows = append(rows, signed(signs[a.Action], a.Object, a.Detail))
+		}
+	}
+	return rows
+}
+
+func (r Result) writtenRows() (rows [][]console.Text) {
+	for _, a := range r.Applied {
+		if !a.pruned() {
+			rows = append(append(rows, signed(signs[a.Action], a.Object)), fieldRows(a.Fields)...)
+		}
+	}
+	return rows
+}
+
+func (r Result) problemRows() (rows [][]console.Text) {
+	var grouped Groups
+	for _, p := range r.Problems {
+		grouped.Add(p.Message, snapshot.Place(p.Cluster, p.Namespace))
+	}
+	for _, message := range grouped.Keys {
+		rows = append(rows, signed(console.Red.Of("!"), text.Few(grouped.Items[message], ", "), message))
+	}
+	return rows
+}
+
+func (r Result) serverRows() (rows [][]console.Text) {
+	for _, w := range r.ServerWarnings {
+		if !w.Cluster.IsHub() {
+			w.Object += " in " + w.Cluster.MemberName()
+		}
+		rows = append(rows, signed(console.Yellow.Of("!"), w.Object, w.Message))
+	}
+	return rows
+}
+
+func (r Result) notJudgedRows() (rows [][]console.Text) {
+	for _, n := range r.NotJudged {
+		rows = append(rows, signed(console.Yellow.Of("?"), n.Where, strings.TrimSuffix(n.Reason+": "+n.Object, ": ")))
+	}
+	return rows
+}
+
+func (r Result) warningRows() (rows [][]console.Text) {
+	for _, w := range r.Warnings {
+		rows = append(rows, []console.Text{console.Yellow.Of(w)})
+	}
+	return rows
+}

@@ -1,0 +1,102 @@
+package snapshot
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/connection"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+)
+
+// ReadMembers reads the MemberClusters. Each stays offline until Connect.
+func (s *Snapshot) ReadMembers(ctx context.Context) error {
+	_, err := s.hub.Members.Each(ctx, "", "", func(obj *v1alpha1.MemberCluster) {
+		m := world.NewMember(obj)
+		if !condition.Ready(obj.Status.Conditions).IsSet() {
+			m.Problem = condition.Condition{Reason: v1alpha1.ReasonMemberNotReady, Message: "The controller has not reached it yet"}
+		}
+		s.World.Members[obj.Name] = m
+	})
+	return err
+}
+
+// Connect adds to Clusters those of the named members that are Ready and answer. It logs in with the same
+// kubeconfig as the controller.
+func (s *Snapshot) Connect(ctx context.Context, members []cluster.ID) {
+	var running sync.WaitGroup
+	for _, id := range members {
+		m := s.World.Members[id.MemberName()]
+		if m == nil || m.Problem.IsSet() || s.connected(id) {
+			continue
+		}
+		running.Go(func() {
+			var client *kube.Client
+			if client, m.Problem = s.hub.DialMember(ctx, m.MemberCluster); m.Problem.IsSet() {
+				return
+			}
+			s.lock.Lock()
+			defer s.lock.Unlock()
+			s.Clusters = append(s.Clusters, newClusterView(world.NewContents(id, m.Annotations[v1alpha1.AnnotationHub]), client))
+		})
+	}
+	running.Wait()
+	slices.SortFunc(s.Clusters, func(a, b *ClusterView) int { return a.ID.Compare(b.ID) })
+}
+
+func (s *Snapshot) connected(id cluster.ID) bool {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.ClusterOf(id) != nil
+}
+
+// inEachCluster reads all clusters at once. The hub's error is returned; a member's takes that member offline.
+func (s *Snapshot) inEachCluster(read func(*ClusterView) error) error {
+	errs := make([]error, len(s.Clusters))
+	var running sync.WaitGroup
+	for i, view := range s.Clusters {
+		running.Go(func() { errs[i] = read(view) })
+	}
+	running.Wait()
+	for i, view := range s.Clusters {
+		if i > 0 && errs[i] != nil {
+			m := world.NewMember(s.World.Members[view.ID.MemberName()].MemberCluster)
+			m.Problem, view.Offline = connection.Unreachable(errs[i]), true
+			s.World.Members[view.ID.MemberName()] = m
+		}
+	}
+	s.Clusters = slices.DeleteFunc(s.Clusters, func(view *ClusterView) bool { return view.Offline })
+	return errs[0]
+}
+
+// HubView returns what has been read of the hub.
+func (s *Snapshot) HubView() *ClusterView { return s.Clusters[0] }
+
+// ClusterOf returns the hub or a member, or nil if that member could not be read.
+func (s *Snapshot) ClusterOf(id cluster.ID) *ClusterView {
+	if i := slices.IndexFunc(s.Clusters, func(view *ClusterView) bool { return view.ID == id }); i >= 0 {
+		return s.Clusters[i]
+	}
+	return nil
+}
+
+// WhyUnread says why a member is not among the clusters.
+func (s *Snapshot) WhyUnread(id cluster.ID) text.Advice {
+	problem := s.World.Members[id.MemberName()].Problem
+	return problem.Advice().WithPrefix("MemberCluster %q was not read (%s): ", id.MemberName(), problem.Reason)
+}
+
+// UnreadMembers is WhyUnread for every member that has a problem.
+func (s *Snapshot) UnreadMembers() (messages []string) {
+	for _, id := range s.World.MemberIDs() {
+		if s.World.Members[id.MemberName()].Problem.IsSet() {
+			messages = append(messages, s.WhyUnread(id).Error())
+		}
+	}
+	return messages
+}

@@ -1,0 +1,153 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+)
+
+// ObjectQuery says which objects to read, and how.
+type ObjectQuery struct {
+	Kinds []kinds.Kind
+	// Namespace and Name narrow a query for metadata.
+	Namespace, Name string
+	// Content says that copies are downloaded in full, so that they can be compared. Otherwise only metadata is read.
+	Content bool
+	// Cached accepts the API server's cache, which may be a moment behind.
+	Cached bool
+}
+
+// ReadObjects reads copies, and the metadata of all else of their kinds, in every cluster.
+func (s *Snapshot) ReadObjects(ctx context.Context, q ObjectQuery) error {
+	return s.inEachCluster(func(view *ClusterView) error {
+		var group errgroup.Group
+		for _, kind := range q.Kinds {
+			group.Go(func() error {
+				err := s.readKind(ctx, view, kind, q)
+				if apierrors.IsNotFound(err) || errors.Is(err, kube.ErrNotServed) {
+					return nil // A member may lack a custom kind.
+				}
+				return err
+			})
+		}
+		return group.Wait()
+	})
+}
+
+func (s *Snapshot) readKind(ctx context.Context, view *ClusterView, kind kinds.Kind, q ObjectQuery) error {
+	var options metav1.ListOptions
+	if q.Cached {
+		options.ResourceVersion = "0"
+	}
+	if q.Name != "" {
+		options.FieldSelector = fields.OneTermEqualSelector(metav1.ObjectNameField, q.Name).String()
+	}
+	if q.Content {
+		options.LabelSelector = "!" + v1alpha1.LabelCopy
+		_, err := view.Client.For(kind).Each(ctx, "", v1alpha1.LabelCopy, func(obj kinds.Object) { s.PutObject(view, kind, obj, world.ReadObject(kind, obj)) })
+		if err != nil {
+			return err
+		}
+	}
+	items, err := view.Client.ListMetadataIn(ctx, kind.Resource(), q.Namespace, options)
+	for i := range items {
+		s.PutObject(view, kind, &items[i], world.ReadMetadata(kind, &items[i]))
+	}
+	return err
+}
+
+// PutObject records an object where the controller's cache would have it, or else among the others.
+func (s *Snapshot) PutObject(view *ClusterView, kind kinds.Kind, obj metav1.Object, o *world.Object) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	key := object.KeyOf(kind.ID, obj)
+	_, labelled := o.Labels[v1alpha1.LabelCopy]
+	_, hasRole := o.Labels[s.World.Rules.RoleLabel]
+	switch {
+	case labelled:
+		view.SetObject(key, o)
+	case hasRole && o.HasOwnID && view.ID.IsHub():
+		view.SetUnlabelled(key, o)
+	default:
+		view.Others[key] = o
+	}
+}
+
+// ReadAccounts reads the ServiceAccounts of every cluster, for image-pull-secret-for.
+func (s *Snapshot) ReadAccounts(ctx context.Context) error {
+	return s.inEachCluster(func(view *ClusterView) error {
+		_, err := view.Client.Accounts.Each(ctx, "", "", func(a *corev1.ServiceAccount) {
+			view.SetAccount(a.Namespace, a.Name, world.ReadAccount(s.World.Rules, a))
+		})
+		return err
+	})
+}
+
+// StepsIn returns a target's steps in order. Unlike World.Steps, it knows of the foreign objects that are in a copy's way.
+func (s *Snapshot) StepsIn(view *ClusterView, t audience.Target) (steps []copies.Step) {
+	for step := range copies.AtRest(s.World).Steps(t) {
+		if have := cmp.Or(step.Have, view.Others[step.Key]); onlyMetadataRead(have) {
+			step = decideFromMetadata(s.World, t, step.Key.Local(), have)
+		} else if have != step.Have {
+			step = copies.AtRest(s.World).Decide(t, step.Key.Local(), have)
+		}
+		steps = append(steps, step)
+	}
+	slices.SortFunc(steps, func(a, b copies.Step) int { return a.Key.Compare(b.Key) })
+	return steps
+}
+
+func onlyMetadataRead(o *world.Object) bool { return o != nil && o.Sum == kinds.Sum{} }
+
+// DecideWithContent reads the content of a foreign object that a source would take over, since the outcome depends on it.
+func (s *Snapshot) DecideWithContent(ctx context.Context, view *ClusterView, t audience.Target, step copies.Step) (copies.Step, error) {
+	if !onlyMetadataRead(step.Have) || step.Have.IsCopy(view.HubID) || (!step.Action.Writes() && step.Why != copies.ForeignDiffers) {
+		return step, nil
+	}
+	kind := s.World.Kinds[step.Key.Kind]
+	resource := view.Client.For(kind)
+	obj, err := resource.Get(ctx, step.Key.Namespace, step.Key.Name)
+	if apierrors.IsNotFound(err) {
+		return copies.AtRest(s.World).Decide(t, step.Key.Local(), nil), nil
+	} else if err != nil {
+		return step, err
+	}
+	have := world.ReadObject(kind, obj)
+	if view.Others[step.Key] != nil {
+		view.Others[step.Key] = have // So that it is read only once.
+	}
+	return copies.AtRest(s.World).Decide(t, step.Key.Local(), have), nil
+}
+
+// Copies returns the hub's copies in a namespace, in order, whatever has become of its Tenant.
+func (view *ClusterView) Copies(namespace string) (keys []object.Key) {
+	for name, o := range view.ObjectsIn(namespace) {
+		if o.IsCopy(view.HubID) {
+			keys = append(keys, name.In(namespace))
+		}
+	}
+	slices.SortFunc(keys, object.Key.Compare)
+	return keys
+}
+
+// Forget removes the object that has a key.
+func (view *ClusterView) Forget(key object.Key) {
+	view.SetObject(key, nil)
+	view.SetUnlabelled(key, nil)
+	delete(view.Others, key)
+}
