@@ -17,7 +17,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// version is set when a release is linked.
+// version is set by the linker in a release.
 var version string
 
 // Main runs the command that the process's arguments name, and returns its exit code.
@@ -34,8 +34,8 @@ func Main() int {
 	return code
 }
 
-// After a signal, a command has this long to say where it stopped. The controller has longer, to finish its writes
-// and give up its Lease.
+// After a signal, a command gets commandGrace to say where it stopped. The controller gets longer, so that it can
+// finish its writes and give up its Lease.
 const (
 	commandGrace    = 2 * time.Second
 	controllerGrace = 45 * time.Second
@@ -43,7 +43,8 @@ const (
 
 // execute returns soon after ctx has ended, even if the command is computing or waits for its input.
 func execute(ctx context.Context, root *cobra.Command, args []string) (*cobra.Command, error) {
-	// This comes first, because executing the tree changes it. Execute reports an unknown command.
+	// The command is looked up before it runs, because running it changes the tree of commands while we would read it.
+	// If there is no such command, Execute reports that.
 	named, _, _ := root.Find(args)
 	grace := commandGrace
 	if named.Name() == "run" {

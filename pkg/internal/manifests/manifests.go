@@ -1,4 +1,5 @@
-// Package manifests holds what `allotment crds` prints.
+// Package manifests holds the CRDs and their guard, which `allotment crds` prints. Its subfolders have the programs that
+// `make generate` runs on them.
 package manifests
 
 import (

@@ -19,7 +19,8 @@ import (
 
 var kindName = regexp.MustCompile(`^[A-Za-z][-A-Za-z0-9]*$`)
 
-// checkKind refuses a misspelling of a kind that every command goes by. It would be passed over as another kind.
+// checkKind refuses what looks like a misspelling of Secret, ConfigMap, Namespace, List or one of our own kinds. The
+// object would otherwise be passed over, as being of some other kind.
 func checkKind(u *unstructured.Unstructured) error {
 	schemas, err := manifests.Schemas()
 	if err != nil {
@@ -33,7 +34,9 @@ func checkKind(u *unstructured.Unstructured) error {
 	if slices.Contains(known, typed) {
 		return nil
 	}
-	if _, edits := text.Nearest(typed, known); edits > 2 && kindName.MatchString(u.GetKind()) && u.GroupVersionKind().Group != v1alpha1.GroupVersion.Group {
+	_, edits := text.Nearest(typed, known)
+	isAnotherKind := edits > 2 && kindName.MatchString(u.GetKind()) && u.GroupVersionKind().Group != v1alpha1.GroupVersion.Group
+	if isAnotherKind {
 		return nil
 	}
 	return fmt.Errorf("there is no kind %q%s", typed, text.Suggest(typed, known))
@@ -43,7 +46,8 @@ func checkKind(u *unstructured.Unstructured) error {
 var hugeAmount = regexp.MustCompile(`^\s*[-+]?([\d.]*[eE][-+]?\d{3}|[\d.]{64})`)
 
 func checkAmounts(u *unstructured.Unstructured) error {
-	if kind := u.GetKind(); u.GetAPIVersion() == "v1" && (kind == "ResourceQuota" || kind == "LimitRange") && anyText(u.Object["spec"], hugeAmount.MatchString) {
+	hasAmounts := u.GetAPIVersion() == "v1" && (u.GetKind() == "ResourceQuota" || u.GetKind() == "LimitRange")
+	if hasAmounts && anyText(u.Object["spec"], hugeAmount.MatchString) {
 		return errors.New("an amount in spec is out of range; write it as 2, 500m or 4Gi")
 	}
 	return nil
@@ -64,7 +68,8 @@ func anyText(value any, test func(string) bool) bool {
 	}
 }
 
-// check finds what later steps would overlook, or refuse with a message that quotes the value.
+// check finds the mistakes that later steps would overlook, or would refuse with a message that quotes a Secret's
+// value.
 func check(u *unstructured.Unstructured) error {
 	return cmp.Or(checkKind(u), checkNames(u), checkEntries(u), checkAmounts(u))
 }

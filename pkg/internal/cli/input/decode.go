@@ -20,8 +20,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// Decode fills a typed object. It refuses an unknown field, since a misspelt one would be dropped without a word. It also
-// holds Allotment's kinds to their schemas, because the planner relies on those and there may be no server to ask.
+// Decode fills a typed object. It refuses an unknown field, since a misspelt field would otherwise be dropped silently.
+// It also checks Allotment's kinds against their schemas, because the planner relies on those and there may be no
+// server to ask.
 func Decode(u *unstructured.Unstructured, into any) error {
 	if err := checkSchema(u); err != nil {
 		return err
@@ -55,7 +56,7 @@ func checkSchema(u *unstructured.Unstructured) error {
 	for _, err := range validate.NewSchemaValidator(schemas[u.GetKind()], nil, "", strfmt.Default).Validate(written).Errors {
 		// The other errors only say that one of these has occurred further down.
 		if fault, is := errors.AsType[*openapierrors.Validation](err); is {
-			faults = append(faults, wordFault(fault))
+			faults = append(faults, describeFault(fault))
 		}
 	}
 	if len(faults) == 0 {
@@ -76,13 +77,14 @@ func dropNulls(value any) {
 	}
 }
 
-func wordFault(fault *openapierrors.Validation) string {
+func describeFault(fault *openapierrors.Validation) string {
 	message := strings.Replace(fault.Error(), " in body", "", 1)
 	if fault.Code() != openapierrors.InvalidTypeCode {
 		return message
 	}
 	wanted, got, _ := strings.Cut(message, `: "`)
-	switch got = strings.TrimSuffix(got, `"`); {
+	got = strings.TrimSuffix(got, `"`)
+	switch {
 	case got == "string" && (strings.HasSuffix(wanted, "integer") || strings.HasSuffix(wanted, "boolean")):
 		return wanted + "; write it without quotes"
 	case strings.HasSuffix(wanted, "string") && got != "object" && got != "array":

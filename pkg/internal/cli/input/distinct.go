@@ -25,7 +25,8 @@ func Distinct[T Holder](all []T) (distinct []T, err error) {
 		m := item.manifest()
 		id := identity{m.GroupVersionKind().GroupKind(), strings.TrimPrefix(m.GetNamespace()+"/"+m.GetName(), "/")}
 		if first, twice := seen[id]; !twice {
-			seen[id], distinct = m, append(distinct, item)
+			seen[id] = m
+			distinct = append(distinct, item)
 		} else if !first.same(m) {
 			return nil, fmt.Errorf("%s %s is at %s and, with other content, at %s; give only the files for one cluster", id.kind.Kind, id.path, first.Where, m.Where)
 		}

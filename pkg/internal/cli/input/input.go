@@ -40,7 +40,7 @@ type Files struct {
 	read      amount
 }
 
-// Skipped is a folder, a file or a part of a file that cannot be read, or that kubectl passes over without a word.
+// Skipped is a folder, a file or a part of a file that cannot be read, or that kubectl passes over silently.
 type Skipped struct{ Where, Why string }
 
 // Read reads files, folders and, for "-", standard input.

@@ -23,7 +23,7 @@ const (
 // amount is how much input there is.
 type amount struct{ bytes, values, objects int }
 
-// countValues estimates the values in YAML or JSON without parsing it. Nearly every one follows one of these marks.
+// countValues estimates the values in YAML or JSON without parsing it. Nearly every value follows one of these marks.
 func countValues(data string) (values int) {
 	for _, mark := range []string{"\n", "\r", ",", "[", "{", "- ", "? "} {
 		values += strings.Count(data, mark)
@@ -68,7 +68,7 @@ func checkNesting(value any, depth int) (err error) {
 	return err
 }
 
-// checkAncestors refuses a very long line or cycle of parents, on which the planner's work grows with the square.
+// checkAncestors refuses a very long chain or cycle of parents. The planner's work grows with the square of its length.
 func checkAncestors(manifests []Manifest) error {
 	var tenants []Manifest
 	parents := map[string]string{}
@@ -81,7 +81,8 @@ func checkAncestors(manifests []Manifest) error {
 	for _, m := range tenants {
 		seen := map[string]bool{}
 		for name := parents[m.GetName()]; name != "" && !seen[name]; name = parents[name] {
-			if seen[name] = true; len(seen) > maxAncestors {
+			seen[name] = true
+			if len(seen) > maxAncestors {
 				return fmt.Errorf("%s: Tenant %s has more than %d ancestors, and a tree has at most %d levels; look for a cycle in spec.parent",
 					m.Where, m.GetName(), maxAncestors, tenancy.MaxDepth)
 			}

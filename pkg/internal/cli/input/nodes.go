@@ -21,7 +21,7 @@ func oddSpaceAt(line int) error {
 	return fmt.Errorf("%d: there is a no-break space, or another that YAML takes for part of a word; type a plain space in its place", line)
 }
 
-// inspect looks at a YAML document as it was written, before its aliases are expanded. line is where it stands in its file.
+// inspect looks at a YAML document as it was written, before its aliases are expanded. line is where it starts in its file.
 func (f *Files) inspect(part string, line int) error {
 	hasAlias := strings.Contains(part, "&") && strings.Contains(part, "*")
 	var root yamlnodes.Node
@@ -39,8 +39,9 @@ func (f *Files) inspect(part string, line int) error {
 	return nil
 }
 
-// misplacedSpace returns the line of an odd space that has changed the structure, or 0. One within a value is text.
-func misplacedSpace(node *yamlnodes.Node) (line int) {
+// misplacedSpace returns the line of an odd space that has changed the structure, or 0. An odd space within a
+// value is only text.
+func misplacedSpace(node *yamlnodes.Node) int {
 	for i, child := range node.Content {
 		if plain := child.Kind == yamlnodes.ScalarNode && child.Style == 0; plain && node.Kind == yamlnodes.MappingNode {
 			inKey := i%2 == 0 && oddSpace.MatchString(child.Value)
@@ -49,7 +50,7 @@ func misplacedSpace(node *yamlnodes.Node) (line int) {
 				return child.Line
 			}
 		}
-		if line = misplacedSpace(child); line > 0 {
+		if line := misplacedSpace(child); line > 0 {
 			return line
 		}
 	}

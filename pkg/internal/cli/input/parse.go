@@ -17,7 +17,8 @@ import (
 type document struct {
 	line int
 	json []byte
-	// runTogether says that the YAML had several objects. Of a key that is repeated, the parser keeps the last value.
+	// runTogether says that the YAML had several objects with no --- between them. The parser then keeps only the last
+	// value of each repeated key.
 	runTogether bool
 }
 
@@ -63,7 +64,8 @@ func splitJSON(data string) (documents []document, ok bool) {
 			return documents, errors.Is(err, io.EOF)
 		}
 		start := int(decoder.InputOffset()) - len(raw)
-		line, counted = line+strings.Count(data[counted:start], "\n"), start
+		line += strings.Count(data[counted:start], "\n")
+		counted = start
 		documents = append(documents, document{line: line, json: raw})
 	}
 	return documents, true
@@ -75,7 +77,7 @@ var (
 	kindKey   = regexp.MustCompile(`(?m)^kind:`)
 	// straySeparator ends a document for the parser, which then ignores the rest, but is no separator for kubectl.
 	straySeparator = regexp.MustCompile(`(?m)(^|\r)---\s`)
-	// located is a syntax error, whose wording is fixed. The parser's other errors quote the input.
+	// located matches a syntax error, which is safe to show because its wording is fixed. The parser's other errors quote the input.
 	located = regexp.MustCompile(`^yaml: line (\d+): (.*)$`)
 )
 
@@ -101,10 +103,11 @@ func (f *Files) convertYAML(parts []string) (documents []document, err error) {
 	return documents, nil
 }
 
-// badStart is all that the parser says of a tab.
+// badStart is all that the parser says about a tab in the indentation.
 const badStart = "cannot start any token"
 
-// locate parses a broken document again, at its place in the file.
+// locate parses a broken document again, after as many empty lines as precede it in its file. The error then has the
+// right line number.
 func locate(part string, line, start int) error {
 	if at := spaceAfterKey.FindStringIndex(part); at != nil {
 		return oddSpaceAt(line + strings.Count(part[:at[0]], "\n"))
@@ -125,7 +128,8 @@ func (f *Files) collect(where string, value any) error {
 	m := Manifest{Unstructured: &unstructured.Unstructured{Object: fields}, Where: where}
 	if isSOPS(fields) {
 		var readable bool
-		if m.Encrypted, readable = takeEncrypted(fields); !readable {
+		m.Encrypted, readable = takeEncrypted(fields)
+		if !readable {
 			f.skip(where, "encrypted with SOPS beyond the data of a Secret or ConfigMap, so it counts as missing from the files")
 			return nil
 		}

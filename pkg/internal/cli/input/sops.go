@@ -9,7 +9,7 @@ import (
 // Entry is one key of a Secret or ConfigMap, under the field in which the API server stores it.
 type Entry struct{ Field, Key string }
 
-// sopsConfig is the name of SOPS's own settings, which stand among the manifests.
+// sopsConfig is the name of SOPS's own settings file, which is often in the same folder as the manifests.
 const sopsConfig = ".sops.yaml"
 
 func isSOPS(fields map[string]any) bool {

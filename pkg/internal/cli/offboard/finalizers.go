@@ -29,7 +29,7 @@ func stillKept(ctx context.Context, s *session.Session, r Removal) (kinds.Object
 	return obj, nil
 }
 
-// emptyIfKept is for a copy that has just been deleted.
+// emptyIfKept takes the content out of a copy that has just been deleted, if a finalizer keeps the object.
 func emptyIfKept(ctx context.Context, s *session.Session, r Removal) error {
 	kind := s.Hub.Kinds[r.Key.Kind]
 	kept, err := stillKept(ctx, s, r)
@@ -41,7 +41,7 @@ func emptyIfKept(ctx context.Context, s *session.Session, r Removal) error {
 	return err
 }
 
-// awaitFinalizers fails unless all of some deleted copies are gone or empty soon.
+// awaitFinalizers waits until each deleted copy is gone or empty, and fails if that takes longer than finalizerGrace.
 func awaitFinalizers(ctx context.Context, s *session.Session, removals []Removal) error {
 	lingering := slices.DeleteFunc(slices.Clone(removals), func(r Removal) bool { return r.Action != decide.Delete || !r.Have.MayLinger() })
 	deadline := time.Now().Add(finalizerGrace)

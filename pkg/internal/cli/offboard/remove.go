@@ -31,7 +31,7 @@ type Removal struct {
 	Cluster *snapshot.ClusterView
 }
 
-// Remove takes copies away, each only if it is still the version that was judged. It fails if a finalizer keeps one
+// Remove takes copies away, each only if it has not changed since it was read. It fails if a finalizer keeps a copy
 // that cannot be emptied.
 func Remove(ctx context.Context, s *session.Session, removals []Removal) error {
 	err := bulk.ForAll(ctx, s.Console, removals, "copies removed", func(r Removal) error {
@@ -40,7 +40,8 @@ func Remove(ctx context.Context, s *session.Session, removals []Removal) error {
 		if r.Have.Annotations[v1alpha1.AnnotationPulledBy] != "" {
 			unlisting = unlist(ctx, s, r.Cluster, r.Key.Namespace, func(secret string) bool { return secret == r.Key.Name })
 		}
-		// A credential goes even if its entries do not. They give nobody anything, and the controller removes them too.
+		// The copy is removed even if its entries could not be. An entry without its Secret gives no access, and the
+		// controller removes it too.
 		if err := removeCopy(ctx, s, r); client.IgnoreNotFound(err) != nil {
 			return err
 		}
@@ -67,7 +68,7 @@ func removeCopy(ctx context.Context, s *session.Session, r Removal) error {
 	return err
 }
 
-// unlist takes Secrets that Allotment has listed out of the imagePullSecrets of a namespace's ServiceAccounts.
+// unlist removes entries that Allotment added from the imagePullSecrets of a namespace's ServiceAccounts.
 func unlist(ctx context.Context, s *session.Session, view *snapshot.ClusterView, namespace string, goes func(secret string) bool) error {
 	accounts := view.Client.Accounts
 	return retry.RetryOnConflict(bulk.ConflictBackoff, func() error {
@@ -94,8 +95,9 @@ func (r Removal) Name(hub *connection.Hub) string {
 	return hub.Kinds[r.Key.Kind].GVK.Kind + " " + snapshot.Place(r.Cluster.ID, r.Key.Path())
 }
 
-// RemoveAll removes what find returns until a fresh read shows nothing, because a controller that lags puts copies back.
-// It adds the names to removed. It fails if anything is left, which includes the steps that are a Conflict.
+// RemoveAll removes the copies that find returns, and repeats that until find returns none, because a controller that
+// lags can put copies back. It adds the name of each copy to removed. It fails if any copy is left, which includes a
+// disputed one.
 func RemoveAll(ctx context.Context, s *session.Session, removed sets.Set[string], find func() ([]Removal, error)) error {
 	const rounds = 5
 	for round := 0; ; round++ {
@@ -115,12 +117,17 @@ func RemoveAll(ctx context.Context, s *session.Session, removed sets.Set[string]
 				removed.Insert(r.Name(s.Hub))
 			}
 		}
-		if err := Remove(ctx, s, going); !apierrors.IsConflict(err) && (err != nil || kube.IsDryRun(ctx)) {
+		err = Remove(ctx, s, going)
+		// A dry run removes nothing, so reading again would find the same copies.
+		readAgain := apierrors.IsConflict(err) || (err == nil && !kube.IsDryRun(ctx))
+		if !readAgain {
 			return errors.Join(err, refuseDisputed(s.Hub, disputed))
 		}
 	}
 }
 
+// SplitDisputed sets apart the retained copies that have since become a source, or another controller's object. Only a
+// person can tell whether those still hold the value, so they are reported and not deleted.
 func SplitDisputed(all []Removal) (going, disputed []Removal) {
 	for _, r := range all {
 		if r.Action == decide.Conflict {

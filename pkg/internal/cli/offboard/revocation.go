@@ -2,7 +2,6 @@ package offboard
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
-	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
@@ -28,10 +26,13 @@ type Revocation struct {
 	revoked sets.Set[string]
 }
 
+// NewRevocation returns a Revocation that has revoked nothing yet.
 func NewRevocation(s *session.Session, seen *snapshot.Snapshot) Revocation {
 	return Revocation{s, seen, sets.Set[string]{}}
 }
 
+// Revoke removes the copies, the access RoleBindings and the imagePullSecrets entries that Allotment put in some
+// namespaces.
 func (r Revocation) Revoke(ctx context.Context, namespaces []Namespace) error {
 	err := RemoveAll(ctx, r.session, r.revoked, func() ([]Removal, error) {
 		going, _, err := r.Find(ctx, namespaces)
@@ -40,13 +41,15 @@ func (r Revocation) Revoke(ctx context.Context, namespaces []Namespace) error {
 	if err != nil {
 		return err
 	}
-	// No copied Secret is left, so no entry of ours may be either, even if the controller has put one back meanwhile.
+	// No copied Secret is left, so every entry that Allotment added must go. The controller may have put an entry back
+	// since its copy was removed.
 	return bulk.ForAll(ctx, r.session.Console, namespaces, "namespaces cleared of imagePullSecrets", func(ns Namespace) error {
 		return unlist(ctx, r.session, ns.Cluster, ns.Name, func(string) bool { return true })
 	})
 }
 
-// EmptyLingering is for the namespaces that go with their Tenants, in which a finalizer could keep a copy readable.
+// EmptyLingering empties the copies that have a finalizer, in namespaces that are being deleted with their Tenants. The
+// finalizer could otherwise keep a value readable.
 func (r Revocation) EmptyLingering(ctx context.Context, namespaces []Namespace) error {
 	return RemoveAll(ctx, r.session, r.revoked, func() ([]Removal, error) {
 		going, _, err := r.Find(ctx, namespaces)
@@ -54,7 +57,8 @@ func (r Revocation) EmptyLingering(ctx context.Context, namespaces []Namespace) 
 	})
 }
 
-// Find reads the copies, retained ones too, and the access RoleBindings in some namespaces, and sorts them into those that go and those that stay.
+// Find reads the copies and the access RoleBindings in some namespaces, including copies that were retained. It returns
+// the objects to remove, and the required copies that stay as guard rails.
 func (r Revocation) Find(ctx context.Context, namespaces []Namespace) (going, staying []Removal, err error) {
 	var lock sync.Mutex
 	err = bulk.ForAll(ctx, r.session.Console, namespaces, "namespaces read", func(ns Namespace) error {
@@ -81,27 +85,7 @@ func (r Revocation) Find(ctx context.Context, namespaces []Namespace) (going, st
 	return going, staying, err
 }
 
-func FindCopiesOf(ctx context.Context, s *session.Session, src object.Key) (seen *snapshot.Snapshot, found []Removal, err error) {
-	if seen, err = snapshot.Read(ctx, s.Hub, snapshot.ObjectQuery{Kinds: []kinds.Kind{s.Hub.Kinds[src.Kind]}}); err != nil {
-		return nil, nil, err
-	}
-	for _, view := range seen.Clusters {
-		// The others include the retained copies, and those that have lost their labels.
-		objects := maps.Clone(view.Others)
-		for namespace := range view.Namespaces {
-			for _, key := range view.Copies(namespace) {
-				objects[key] = view.Have(key)
-			}
-		}
-		for _, key := range slices.SortedFunc(maps.Keys(objects), object.Key.Compare) {
-			if step := copies.Recall(seen.World, view.Contents, key, objects[key]); step.Source == src {
-				found = append(found, Removal{step, view})
-			}
-		}
-	}
-	return seen, found, nil
-}
-
+// Namespace is a namespace in the hub or in a member.
 type Namespace struct {
 	Cluster *snapshot.ClusterView
 	Name    string

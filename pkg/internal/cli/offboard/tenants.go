@@ -13,9 +13,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// LeftWithoutRecipient returns the sources that have no recipient once some namespaces of the hub have lost their
-// Tenants. It looks at the sources that those namespaces are entitled to, and at those in copied. A source that
-// stands in one of the namespaces is no longer a source, and is left out.
+// LeftWithoutRecipient returns the sources that have no recipient once the leaving namespaces of the hub have lost
+// their Tenants. It considers the sources that those namespaces are entitled to, and the sources in copied. A source in
+// a leaving namespace stops being a source, and is left out.
 func LeftWithoutRecipient(w *world.World, leaving sets.Set[string], copied sets.Set[object.Key]) (keys []object.Key) {
 	for key, src := range w.Sources.ByKey {
 		if leaving.Has(key.Namespace) || src.Invalid != "" {
@@ -40,13 +40,14 @@ func LeftWithoutRecipient(w *world.World, leaving sets.Set[string], copied sets.
 	return keys
 }
 
-// GoesWith says whether deleting a Tenant, as things stand, deletes its namespace in a cluster.
+// GoesWith says whether deleting a Tenant now would also delete its namespace in a cluster.
 func GoesWith(w *world.World, c *world.Contents, t *tenancy.Tenant) bool {
 	ns, home := c.Namespaces[t.Home], w.Hub.Namespaces[t.Home]
 	if c.ID.IsHub() {
 		return home.OwnedBy(t.Tenant) && w.Tree.Owns(t, home)
 	}
-	return provision.MemberRecorded(t.Tenant, c.ID) && !w.Tree.Protected(t) && provision.TakesMembersAlong(t.Tenant, home) && provision.GoesInMember(w.Rules, t.Tenant, c.HubID, ns)
+	deletesInMembers := !w.Tree.Protected(t) && provision.TakesMembersAlong(t.Tenant, home)
+	return deletesInMembers && provision.MemberRecorded(t.Tenant, c.ID) && provision.GoesInMember(w.Rules, t.Tenant, c.HubID, ns)
 }
 
 // MustOrphan says whether a Tenant must be deleted with orphaning. That is so if its policy is Retain, but the
@@ -55,6 +56,6 @@ func MustOrphan(w *world.World, t *tenancy.Tenant) bool {
 	if home := w.Hub.Namespaces[t.Home]; home.OwnedBy(t.Tenant) && !w.Tree.Owns(t, home) {
 		return true
 	}
-	return tenancy.ChosenPolicy(t.Tenant) == v1alpha1.DeletionPolicyRetain &&
-		(w.Tree.OwnsAnything(t) || t.Status.DeletionPolicy != v1alpha1.DeletionPolicyRetain || t.Status.ObservedGeneration != t.Generation)
+	controllerHasSeenRetain := t.Status.DeletionPolicy == v1alpha1.DeletionPolicyRetain && t.Status.ObservedGeneration == t.Generation
+	return tenancy.ChosenPolicy(t.Tenant) == v1alpha1.DeletionPolicyRetain && (w.Tree.OwnsAnything(t) || !controllerHasSeenRetain)
 }

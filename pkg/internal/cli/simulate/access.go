@@ -13,11 +13,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 )
 
-// everyone are the subjects that stand for far more than a team.
+// everyone lists the subjects that include far more than a team.
 var everyone = []string{"Group system:authenticated", "Group system:unauthenticated", "Group system:serviceaccounts", "User system:anonymous"}
 
-// JudgeAccess finds the rights that a RoleBinding or Role gives and takes. A namespace that is new has nothing to
-// guard yet, so there only a grant to everyone is a widening.
+// JudgeAccess adds the rights that a write to a RoleBinding or a Role gives and takes. A new namespace has nothing to
+// guard yet, so there only a grant to everyone counts as a widening.
 func (i *Impact) JudgeAccess(kind kinds.ID, before, after kinds.Content, oldNamespace bool) {
 	switch kind { //nolint:exhaustive // No other kind grants rights.
 	case kinds.RoleBindings:
@@ -66,7 +66,7 @@ func typed[T any](content kinds.Content) (obj T) {
 
 const enforceLabel = "pod-security.kubernetes.io/enforce"
 
-// JudgePodSecurity finds whether a namespace's new labels admit pods that the old ones refuse.
+// JudgePodSecurity marks a widening if a namespace's new labels admit pods that the old labels refuse.
 func (i *Impact) JudgePodSecurity(before, after map[string]string) {
 	// Without the label the cluster's default counts, which is usually privileged.
 	strictness := func(labels map[string]string) int {

@@ -15,7 +15,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// baseline is what the change is compared with.
+// baseline is the state before the change, with which the outcome is compared.
 type baseline struct {
 	problems   sets.Set[Problem]
 	sources    sets.Set[object.Key]
@@ -29,7 +29,7 @@ type baseline struct {
 	ends map[string]time.Time
 	// stored are the namespaces as the clusters have them, without the writes that the controller has yet to make.
 	stored map[place]*tenancy.Namespace
-	// contents has what the copies hold, by its digest. The snapshot keeps only the digest of each.
+	// contents has the content of the copies, by digest. The snapshot itself keeps only the digests.
 	contents map[kinds.Sum]kinds.Content
 }
 
@@ -47,11 +47,13 @@ func (s *Simulation) catchUp(ctx context.Context) error {
 		problems: sets.New(s.result.Problems...), sources: sets.KeySet(s.World.Sources.ByKey), namespaces: sets.KeySet(s.namespaces()),
 		protected: s.protectedTenants(), stored: stored, contents: s.contents(), budgets: sets.Set[[3]string]{}, platformReach: s.platformReach,
 	}
-	s.before.ends, s.before.tenants = s.ends(), sets.KeySet(s.World.Tree.Tenants)
+	s.before.ends = s.ends()
+	s.before.tenants = sets.KeySet(s.World.Tree.Tenants)
 	for _, b := range s.result.Budgets {
 		s.before.budgets.Insert(b.words())
 	}
-	s.result, s.relabelled, s.quotas, s.rotated = Result{Applied: []Applied{}, Changes: []PlannedWrite{}, Warnings: s.result.Warnings}, nil, nil, nil
+	s.result = Result{Applied: []Applied{}, Changes: []PlannedWrite{}, Warnings: s.result.Warnings}
+	s.relabelled, s.quotas, s.rotated = nil, nil, nil
 	if due > 0 {
 		s.Warn("Left out: %s that the controller has still to make anyway", console.Count(due, "write"))
 	}

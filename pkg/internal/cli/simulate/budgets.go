@@ -13,7 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 )
 
-// Budget is how one resource of a Tenant's spec.quota stands after the change.
+// Budget is the amounts of one resource in a Tenant's spec.quota after the change.
 type Budget struct {
 	Tenant string `json:"tenant"`
 	snapshot.QuotaLine
@@ -28,7 +28,8 @@ func (s *Simulation) settleBudgets(ctx context.Context) error {
 		if err := s.ReadQuotas(ctx, "Left out: what changes in budgets"); err != nil {
 			return err
 		}
-		s.quotasRead, s.result.Warnings = true, append(s.result.Warnings, s.MissingRights...)
+		s.quotasRead = true
+		s.result.Warnings = append(s.result.Warnings, s.MissingRights...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.World.Tree.Tenants)) {
 		chain, _ := s.World.Tree.Chain(s.World.Tree.Tenants[name])

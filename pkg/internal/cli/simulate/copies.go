@@ -104,8 +104,8 @@ func (s *Simulation) changeOf(view *snapshot.ClusterView, step copies.Step) Plan
 
 func (s *Simulation) recordStep(view *snapshot.ClusterView, target audience.Target, step copies.Step) {
 	change, at := s.changeOf(view, step), place{view.ID, step.Key.Namespace}
-	// An audience widens when a namespace that was there gets a source that was there.
-	familiar := s.before.sources.Has(step.Source) && s.before.namespaces.Has(at)
+	// An audience widens only if both the namespace and the source existed before the change.
+	bothExisted := s.before.sources.Has(step.Source) && s.before.namespaces.Has(at)
 	switch ours := step.Have.IsCopy(view.HubID); {
 	case step.Action == decide.Release:
 		change.AddDetail("stays, and is no longer updated")
@@ -116,10 +116,10 @@ func (s *Simulation) recordStep(view *snapshot.ClusterView, target audience.Targ
 		if step.Have.Sum != step.Want.Sum {
 			change.Mark(Removes)
 			change.AddDetail("what it holds is overwritten")
-			s.judgeContent(&change.Impact, at, step, familiar)
+			s.judgeContent(&change.Impact, at, step, bothExisted)
 		}
 	default:
-		s.judgeContent(&change.Impact, at, step, familiar)
+		s.judgeContent(&change.Impact, at, step, bothExisted)
 		if ours {
 			change.judgeCopyProtection(step)
 		}
@@ -130,14 +130,14 @@ func (s *Simulation) recordStep(view *snapshot.ClusterView, target audience.Targ
 }
 
 // judgeContent compares what a step stores with what the namespace has.
-func (s *Simulation) judgeContent(impact *Impact, at place, step copies.Step, familiar bool) {
+func (s *Simulation) judgeContent(impact *Impact, at place, step copies.Step, bothExisted bool) {
 	var before kinds.Content
 	sameSource, known := false, false
 	if step.Have != nil {
 		before, known = s.before.contents[step.Have.Sum]
 		sameSource = step.Have.Source(step.Key.Kind) == step.Source
 	}
-	if familiar && !sameSource {
+	if bothExisted && !sameSource {
 		impact.Mark(Widens)
 	}
 	kind, after, oldNamespace := step.Key.Kind, step.Want.Content, s.before.namespaces.Has(at)
@@ -145,7 +145,7 @@ func (s *Simulation) judgeContent(impact *Impact, at place, step copies.Step, fa
 	switch {
 	case kind.HasKeys() && known:
 		impact.judgeKeys(sets.New(before.Keys()...), after, s.newKeys[step.Source])
-	// The copy of a source that was held has content that no source gives now, but its keys are known.
+	// If the source was held, its copy has content that no source gives now. The copy's keys are known all the same.
 	case kind.HasKeys() && sameSource && step.Have.KeyNames().Len() > 0:
 		impact.judgeKeys(step.Have.KeyNames(), after, s.newKeys[step.Source])
 	case kind.HasKeys(), kind == kinds.RoleBindings, !oldNamespace:
@@ -160,8 +160,8 @@ func (s *Simulation) judgeContent(impact *Impact, at place, step copies.Step, fa
 	}
 }
 
-// judgeKeys finds the keys that a copy gains and loses. A key that is new in the source was not being kept from
-// anyone, so gaining it is no widening.
+// judgeKeys finds the keys that a copy gains and loses. Nobody was being denied a key that is new in the source, so
+// gaining such a key is no widening.
 func (i *Impact) judgeKeys(had sets.Set[string], after kinds.Content, newInSource sets.Set[string]) {
 	has := sets.New(after.Keys()...)
 	if lost := had.Difference(has); lost.Len() > 0 {

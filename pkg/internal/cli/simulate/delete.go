@@ -52,19 +52,22 @@ func (s *Simulation) deleteTenant(impact *Impact, t *tenancy.Tenant) {
 	s.World.Tree.DeleteTenant(t.Name)
 }
 
-// outlives says whether a namespace that does not go with its Tenant is left at all. The same prune may delete it directly.
+// outlives says whether a namespace that is not deleted with its Tenant really stays. The same change may delete it
+// directly.
 func (s *Simulation) outlives(view *snapshot.ClusterView, t *tenancy.Tenant) bool {
 	pruned := view.ID.IsHub() && s.PrunedNamespaces.Has(t.Home)
 	return !pruned && view.Namespaces[t.Home] != nil && s.World.Owner(view.Contents, t.Home) == t
 }
 
-// deleteSelfMade takes the reason, if that is not shown by the rest of the plan.
+// deleteSelfMade deletes a self-made Tenant, and records that. why may be empty if the rest of the result shows the
+// cause.
 func (s *Simulation) deleteSelfMade(t *tenancy.Tenant, why string) {
 	change := PlannedWrite{Kind: "Tenant", Name: t.Name, Impact: Impact{Detail: why}}
 	s.deleteTenant(&change.Impact, t)
 	s.record(change, decide.Delete)
 }
 
+// DeleteSubtenant deletes a Subtenant, and its Tenant unless the controller would hold that.
 func (s *Simulation) DeleteSubtenant(impact *Impact, namespace, name string) {
 	s.forgetSubtenant(namespace, name)
 	switch step := provision.Subtenant(s.World, namespace, name, nil); {
@@ -79,6 +82,7 @@ func (s *Simulation) DeleteSubtenant(impact *Impact, namespace, name string) {
 	}
 }
 
+// DeleteNamespace deletes a namespace with all that is in it.
 func (s *Simulation) DeleteNamespace(view *snapshot.ClusterView, name string) {
 	if view.Namespaces[name] == nil {
 		return

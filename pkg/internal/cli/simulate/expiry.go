@@ -31,7 +31,8 @@ func (s *Simulation) expire() {
 	}
 }
 
-// ends returns when each self-made tenant expires. Without the Subtenants, it is the latest that the Tenants above allow.
+// ends returns when each self-made tenant expires. If the Subtenants could not be read, it assumes the latest end that
+// the tenant's ancestors allow.
 func (s *Simulation) ends() map[string]time.Time {
 	ends := map[string]time.Time{}
 	for _, sub := range s.subtenants {
@@ -55,7 +56,8 @@ func (s *Simulation) recordEarlierEnds() {
 	ends := s.ends()
 	for _, name := range slices.Sorted(maps.Keys(ends)) {
 		old, had := s.before.ends[name]
-		if sooner := !had || ends[name].Before(old); !sooner || !s.before.tenants.Has(name) {
+		sooner := !had || ends[name].Before(old)
+		if !sooner || !s.before.tenants.Has(name) {
 			continue
 		}
 		parent, subtenant, _ := tenancy.CutSelfMade(name)

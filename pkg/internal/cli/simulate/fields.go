@@ -19,7 +19,7 @@ type Field struct {
 	// Old is nil for a field that is added, and New for one that is removed.
 	Old *string `json:"old,omitempty"`
 	New *string `json:"new,omitempty"`
-	// Hidden says that Old and New only stand in for the values.
+	// Hidden says that Old and New are placeholders for the values.
 	Hidden bool `json:"hidden,omitempty"`
 }
 

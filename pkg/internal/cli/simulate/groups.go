@@ -1,17 +1,18 @@
 package simulate
 
-// Groups keeps places by key, in the order in which the keys came.
+// Groups collects items under keys, and remembers the order in which the keys first came. The zero value is empty.
 type Groups struct {
 	Keys  []string
 	Items map[string][]string
 }
 
-func (g *Groups) Add(key, place string) {
+// Add puts an item under a key.
+func (g *Groups) Add(key, item string) {
 	if g.Items == nil {
 		g.Items = map[string][]string{}
 	}
 	if g.Items[key] == nil {
 		g.Keys = append(g.Keys, key)
 	}
-	g.Items[key] = append(g.Items[key], place)
+	g.Items[key] = append(g.Items[key], item)
 }

@@ -31,10 +31,12 @@ func (s *Simulation) writeNamespace(view *snapshot.ClusterView, t *tenancy.Tenan
 	change := PlannedWrite{Cluster: view.ID, Kind: namespaceKind, Namespace: t.Home}
 	at := place{view.ID, t.Home}
 	if step.Have == nil {
-		next.UID, next.Labels[corev1.LabelMetadataName] = uuid.NewUUID(), t.Home
+		next.UID = uuid.NewUUID()
+		next.Labels[corev1.LabelMetadataName] = t.Home
 		view.SetAccount(t.Home, "default", &world.Account{})
 	} else {
-		next.UID, change.Impact = step.Have.UID, judgeNamespace(step, t, s.before.namespaces.Has(at))
+		next.UID = step.Have.UID
+		change.Impact = judgeNamespace(step, t, s.before.namespaces.Has(at))
 	}
 	if !slices.Contains(s.relabelled, at) {
 		s.relabelled = append(s.relabelled, at)
@@ -87,7 +89,8 @@ type namespaceTrial struct {
 	err      error
 }
 
-// tryNamespaces has each cluster judge its namespaces' new labels. Pod Security then names the pods that break a stricter level.
+// tryNamespaces has each cluster check its namespaces' new labels in a dry run. Pod Security admission then warns of
+// the pods that would break a stricter level.
 func (s *Simulation) tryNamespaces(ctx context.Context) error {
 	var trials []*namespaceTrial
 	for _, at := range s.relabelled {
@@ -110,7 +113,8 @@ func (s *Simulation) tryNamespaces(ctx context.Context) error {
 	return nil
 }
 
-// tryNamespace leaves our own marks out, because the guards let only the controller set them.
+// tryNamespace makes one dry run. It leaves out Allotment's own labels and annotations, because the guards let only the
+// controller set those.
 func (s *Simulation) tryNamespace(ctx context.Context, at place) (warnings []string, err error) {
 	view, stored := s.ClusterOf(at.cluster), s.before.stored[at]
 	objectOf := func(meta object.Metadata) *corev1.Namespace {
@@ -128,7 +132,8 @@ func (s *Simulation) tryNamespace(ctx context.Context, at place) (warnings []str
 		trial, err := view.Client.Namespaces.TryCreate(ctx, objectOf(want))
 		return trial.Warnings, err
 	}
-	// Maps of strings always encode. These are never left out when empty, which would remove our marks as well.
+	// Maps of strings always encode. An empty map is encoded too, because leaving it out would make the patch
+	// remove Allotment's own labels and annotations as well.
 	encode := func(meta object.Metadata) []byte {
 		encoded, _ := json.Marshal(map[string]map[string]map[string]string{"metadata": {"labels": meta.Labels, "annotations": meta.Annotations}})
 		return encoded

@@ -9,17 +9,20 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 )
 
+// Warn adds a warning to the result.
 func (s *Simulation) Warn(format string, args ...any) {
 	s.result.Warnings = append(s.result.Warnings, fmt.Sprintf(format, args...))
 }
 
+// NoteProblem adds a problem to the result, unless it is empty or was there before the change.
 func (s *Simulation) NoteProblem(id cluster.ID, namespace string, p condition.Condition) {
 	if problem := (Problem{p.Reason, id, namespace, p.Message}); p.IsSet() && !s.before.problems.Has(problem) {
 		s.result.Problems = append(s.result.Problems, problem)
 	}
 }
 
-// NoteServerWarnings adds a server's warnings to the result. A namespace may be tried twice: as the files have it, and as the controller would write it.
+// NoteServerWarnings adds a server's warnings to the result, without repeating any. A namespace may get two dry runs:
+// as the files have it, and as the controller would write it.
 func (s *Simulation) NoteServerWarnings(id cluster.ID, object string, messages []string) {
 	for _, message := range messages {
 		if warning := (ServerWarning{id, object, message}); !slices.Contains(s.result.ServerWarnings, warning) {
@@ -28,6 +31,7 @@ func (s *Simulation) NoteServerWarnings(id cluster.ID, object string, messages [
 	}
 }
 
+// NoteNotJudged adds something in the files whose effect the result does not show.
 func (s *Simulation) NoteNotJudged(where, object, reason string) {
 	s.result.NotJudged = append(s.result.NotJudged, NotJudged{where, object, reason})
 }

@@ -13,10 +13,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// notePlatformReach records a copy that a pattern or a selector sends to a platform's namespace, which only one
-// that is there already can be, or to one that may be an add-on's. Someone who gives the literal name means it.
+// notePlatformReach records a copy that a pattern or a selector sends to one of the platform's namespaces, or to a
+// namespace that may be an add-on's. (In a platform's namespace, the planner allows that only for a copy that exists
+// already.) A source that names the namespace literally is meant to reach it, and is not recorded.
 func (s *Simulation) notePlatformReach(target audience.Target, step copies.Step) {
-	if step.Share == nil || target.Type != audience.Plain || (!audience.IsPlatforms(target.Name) && !strings.HasSuffix(target.Name, "-system")) {
+	if step.Share == nil || target.Type != audience.Plain || !looksLikePlatforms(target.Name) {
 		return
 	}
 	if names := step.Share.Namespaces; names == nil || !slices.Contains(names.Literals, target.Name) {
@@ -24,7 +25,12 @@ func (s *Simulation) notePlatformReach(target audience.Target, step copies.Step)
 	}
 }
 
-// warnOfPlatformReach names the sources of the change that reach a platform's namespaces, and any other that it lets reach more of them.
+func looksLikePlatforms(namespace string) bool {
+	return audience.IsPlatforms(namespace) || strings.HasSuffix(namespace, "-system")
+}
+
+// warnOfPlatformReach warns of each source that reaches the platform's namespaces, if the change writes that source or
+// lets it reach more of them.
 func (s *Simulation) warnOfPlatformReach() {
 	applied := sets.Set[object.Key]{}
 	for _, o := range s.applied {

@@ -45,7 +45,8 @@ func TestReachingAPlatformsNamespaceUnnamedGivesAWarning(t *testing.T) {
 			snapshottest.Share(seen, sourcetest.Secret(c.before))
 			warnings := strings.Join(outcome(t, seen, c.change).Warnings, "\n")
 			_, named, _ := strings.Cut(warnings, "own namespaces: ")
-			if named, _, _ = strings.Cut(named, ";"); named != c.want {
+			named, _, _ = strings.Cut(named, ";")
+			if named != c.want {
 				t.Errorf("want a warning about %q, got %q", c.want, warnings)
 			}
 		})

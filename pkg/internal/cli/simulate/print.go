@@ -48,7 +48,7 @@ func (r Result) summarise() string {
 
 func (a Applied) pruned() bool { return a.Action == decide.Delete.String() }
 
-// Print gives the summary, and then a row for each change that is the same in many namespaces.
+// Print gives the summary, and then the changes. A change that is the same in many namespaces gets one row.
 func (r Result) Print(c *console.Console) {
 	c.Say(console.Bold, "%s", r.Headline())
 	for _, s := range r.Sections() {
@@ -56,6 +56,7 @@ func (r Result) Print(c *console.Console) {
 	}
 }
 
+// Headline returns the first line of the printed result.
 func (r Result) Headline() string {
 	switch {
 	case r.Differs():
@@ -67,11 +68,13 @@ func (r Result) Headline() string {
 	}
 }
 
+// Section is one table of the printed result.
 type Section struct {
 	Title string
 	Rows  [][]console.Text
 }
 
+// Sections returns the tables in the order in which they are printed. Some may be empty.
 func (r Result) Sections() []Section {
 	with := func(effect Effect) func(PlannedWrite) bool { return func(c PlannedWrite) bool { return c.has(effect) } }
 	isAccess := func(c PlannedWrite) bool {

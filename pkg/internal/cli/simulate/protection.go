@@ -25,8 +25,8 @@ func (s *Simulation) protectedTenants() sets.Set[string] {
 	return names
 }
 
-// liftProtection returns a Tenant as it is once the controller has lifted its protection, and has made it the owner
-// of what its policy says.
+// liftProtection removes a Tenant's protection, and adds the owner references that the controller would then add. It
+// returns the changed Tenant.
 func (s *Simulation) liftProtection(t *tenancy.Tenant) *tenancy.Tenant {
 	lifted := t.DeepCopy()
 	lifted.Spec.Protected, lifted.Status.Protected = new(false), false
@@ -81,7 +81,7 @@ func (s *Simulation) protectCopy(view *snapshot.ClusterView, step copies.Step) {
 	s.record(change, decide.Update)
 }
 
-// heldRemoval words that a protected copy stays, although the change takes it from its namespace.
+// heldRemoval returns the problem to report if a copy stays, although the change takes it from its namespace.
 func (s *Simulation) heldRemoval(step copies.Step) condition.Condition {
 	if step.Why == copies.SourceUnselected {
 		return condition.Advise(v1alpha1.ReasonRemovalHeld, copies.WhyUnselected(s.World, step.Source).WithPrefix("the copy is held, not removed: "))

@@ -31,7 +31,7 @@ func hardOf(content kinds.Content) corev1.ResourceList {
 	return typed[corev1.ResourceQuota](content).Spec.Hard
 }
 
-// mustBeStated are the resources that a quota makes every container state, once it limits them.
+// mustBeStated are the resources that every container must specify once a quota limits them.
 var mustBeStated = []corev1.ResourceName{
 	corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceRequestsCPU, corev1.ResourceRequestsMemory, corev1.ResourceLimitsCPU, corev1.ResourceLimitsMemory,
 }
@@ -58,7 +58,8 @@ func (s *Simulation) checkQuotas(ctx context.Context) error {
 	return nil
 }
 
-// usageOf is empty for a quota that does not exist yet, because nothing has counted the usage.
+// usageOf returns how much of a quota is in use. That is empty for a quota that does not exist yet, because Kubernetes
+// has not counted the usage.
 func (s *Simulation) usageOf(ctx context.Context, q quotaWrite) (corev1.ResourceList, error) {
 	if q.known != nil {
 		return q.known.Used, nil

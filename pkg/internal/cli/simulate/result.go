@@ -9,17 +9,18 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 )
 
-// Result is the answer of `allotment plan`.
+// Result is what would follow from a change. It is the answer of `allotment plan`, and the preview of `adopt` and
+// `share`.
 type Result struct {
 	Summary string `json:"summary"`
 	// Prune says that what is missing from the files was looked for.
 	Prune bool `json:"prune,omitempty"`
 	// Applied are the objects that the files themselves create, change or, by their absence, delete.
 	Applied []Applied `json:"applied"`
-	// Changes are the writes that follow, those that take something away first.
+	// Changes are the writes that follow. The writes that take something away come first.
 	Changes  []PlannedWrite `json:"changes"`
 	Restarts []Restart      `json:"restarts,omitempty"`
-	// Budgets are those that would stand differently.
+	// Budgets are the budgets whose amounts would change.
 	Budgets []Budget `json:"budgets,omitempty"`
 	// Problems are the conflicts and holds that would be new.
 	Problems       []Problem       `json:"problems,omitempty"`
@@ -49,7 +50,7 @@ type PlannedWrite struct {
 	Impact
 }
 
-// Effect sorts writes by how closely they should be read.
+// Effect sorts writes by how closely a reviewer should read them.
 type Effect string
 
 // The effects.
@@ -65,7 +66,7 @@ const (
 // effects has the gravest first.
 var effects = []Effect{Removes, Unprotects, Widens, TakesOver, Adds, Updates}
 
-// Impact is what a write means.
+// Impact is what a write means for the people who use the object.
 type Impact struct {
 	Effect Effect `json:"effect"`
 	// Also has further effects. One write can take a role from one group, for example, and give it to another.
@@ -76,6 +77,7 @@ type Impact struct {
 
 func (i Impact) has(effect Effect) bool { return i.Effect == effect || slices.Contains(i.Also, effect) }
 
+// Mark adds an effect. The first becomes Effect, and any other goes into Also.
 func (i *Impact) Mark(effect Effect) {
 	if i.Effect == "" {
 		i.Effect = effect
@@ -84,9 +86,11 @@ func (i *Impact) Mark(effect Effect) {
 	}
 }
 
+// AddDetail adds a phrase to Detail.
 func (i *Impact) AddDetail(detail string) { i.Detail = strings.TrimPrefix(i.Detail+"; "+detail, "; ") }
 
-// withDefaultEffect gives a write in which nothing graver was found the effect of its action.
+// withDefaultEffect marks a deletion as a removal. Any other write that has no effect yet becomes an addition or an
+// update.
 func (i Impact) withDefaultEffect(action decide.Action) Impact {
 	switch {
 	case action.Removes():
@@ -139,7 +143,8 @@ func (r Result) Loses() bool { return r.has(Removes) || r.has(Unprotects) || r.h
 // Widens says whether someone would get a source or a right that is kept from them now.
 func (r Result) Widens() bool { return r.has(Widens) || r.holds() }
 
-// holds says whether a source or a tenant would be held for what may be a slip. That may hide a loss or a widening, and stops its rotations.
+// holds says whether a source or a tenant would be held because of what may be a mistake. The hold stops its rotations,
+// and may hide a loss or a widening.
 func (r Result) holds() bool {
 	return slices.ContainsFunc(r.Problems, func(p Problem) bool {
 		return p.Reason == v1alpha1.ReasonInvalidSource || p.Reason == v1alpha1.ReasonFieldDropped || p.Reason == v1alpha1.ReasonValueReused

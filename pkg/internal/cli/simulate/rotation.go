@@ -42,9 +42,14 @@ type rotatedCopy struct {
 // rotatedCopies has the copies that get new content.
 type rotatedCopies map[rotatedCopy]restamp
 
+// restamp is when a copy last changed before the write, and the copy after the write.
 type restamp struct {
 	before world.Stamp
 	after  *world.Object
+}
+
+func (r rotatedCopies) anyIn(id cluster.ID) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(r)), func(c rotatedCopy) bool { return c.cluster == id })
 }
 
 // restarts says whether a key that the workload reads changes.
@@ -84,7 +89,7 @@ func (s *Simulation) noteEmptyWaves(src *source.Source) {
 
 func (s *Simulation) findRestarts(ctx context.Context) error {
 	for _, view := range s.Clusters {
-		if !s.World.Rules.RestartWorkloads || !slices.ContainsFunc(slices.Collect(maps.Keys(s.rotated)), func(c rotatedCopy) bool { return c.cluster == view.ID }) {
+		if !s.World.Rules.RestartWorkloads || !s.rotated.anyIn(view.ID) {
 			continue
 		}
 		all, err := view.LabelledWorkloads(ctx, metav1.NamespaceAll)

@@ -28,6 +28,7 @@ func (s *Simulation) SetObject(kind kinds.Kind, obj kinds.Object) {
 	s.applied = append(s.applied, appliedObject{kind, obj})
 }
 
+// SetSubtenant adds or replaces a Subtenant.
 func (s *Simulation) SetSubtenant(sub *v1alpha1.Subtenant) {
 	s.forgetSubtenant(sub.Namespace, sub.Name)
 	if sub.DeletionTimestamp == nil {

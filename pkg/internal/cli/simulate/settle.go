@@ -30,7 +30,9 @@ func (s *Simulation) settle(ctx context.Context) error {
 	earlier := slices.Clip(s.result.Problems)
 	for range maxRounds {
 		// Only the problems of the last round are real. A later step may solve an earlier one.
-		s.result.Problems, s.reached, s.wavesReached = earlier, sets.Set[object.Key]{}, index.Sets[object.Key, int]{}
+		s.result.Problems = earlier
+		s.reached = sets.Set[object.Key]{}
+		s.wavesReached = index.Sets[object.Key, int]{}
 		s.platformReach = index.Sets[object.Key, string]{}
 		before := len(s.result.Changes)
 		s.Admit()
@@ -70,7 +72,8 @@ func (s *Simulation) perform(ctx context.Context, p task) error {
 	return nil
 }
 
-// readSubtenants lets self-made tenants follow a change to their parents. A user who may not list them does without.
+// readSubtenants reads the Subtenants, so that self-made tenants can follow a change to their parents. It is no error
+// if the user may not list them.
 func (s *Simulation) readSubtenants(ctx context.Context) error {
 	_, err := s.hub.Subtenants.Each(ctx, metav1.NamespaceAll, "", s.SetSubtenant)
 	if !apierrors.IsForbidden(err) {

@@ -20,24 +20,27 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
-// Simulation is a snapshot in which the controller has nothing left to do, and to which changes can be made.
+// Simulation is a snapshot to which a change can be made. At the start, the controller has nothing left to do in it.
 type Simulation struct {
 	*snapshot.Snapshot
 	hub        *connection.Hub
 	result     Result
 	before     baseline
 	subtenants []*v1alpha1.Subtenant
-	// subtenantsUnread says that the user may not list them.
+	// subtenantsUnread says that the user may not list Subtenants.
 	subtenantsUnread bool
-	// now stands still, so that a preview cannot expire by itself halfway and be blamed on the change.
+	// now is fixed at the start. Otherwise a preview could expire during the simulation, and be blamed on the change.
 	now time.Time
 	// withBudgets is false for a change that cannot concern a budget, as with `allotment share`.
-	withBudgets, quotasRead bool
+	withBudgets bool
+	quotasRead  bool
 
-	// applied are the objects of copied kinds that the change writes, and deleted those that it prunes.
+	// applied are the objects of copied kinds that the change writes.
 	applied []appliedObject
+	// deleted are the objects of copied kinds that the change deletes.
 	deleted sets.Set[object.Key]
-	// PrunedNamespaces are the hub's namespaces that are themselves missing from the files.
+	// PrunedNamespaces are the hub's namespaces that the change deletes directly. The caller fills it before it deletes
+	// anything, so that the deletion of a Tenant does not report such a namespace as staying.
 	PrunedNamespaces sets.Set[string]
 	// unknown has the sources whose values are guessed, each with the reason.
 	unknown map[object.Key]string
@@ -47,10 +50,10 @@ type Simulation struct {
 	reached sets.Set[object.Key]
 	// platformReach has the namespaces of the platform that each source reaches without naming them.
 	platformReach index.Sets[object.Key, string]
-	// wavesReached has the waves of each source that have a recipient, and rotated the copies that get new content.
+	// wavesReached has the waves of each source that have a recipient.
 	wavesReached index.Sets[object.Key, int]
 	rotated      rotatedCopies
-	// rendered gathers what each target has of a source with tokens, until the change is made.
+	// rendered collects the content of the copies whose source has tokens, by digest. It is set only during catchUp.
 	rendered map[kinds.Sum]kinds.Content
 	// relabelled and quotas are the writes to ask the clusters about, once the simulation is over.
 	relabelled []place
@@ -116,7 +119,7 @@ func newSimulation(hub *connection.Hub, seen *snapshot.Snapshot) *Simulation {
 	}
 }
 
-// Finish returns what follows from the changes made since Start.
+// Finish plays the controller until it has nothing left to do, and returns what has followed from the change.
 func (s *Simulation) Finish(ctx context.Context) (Result, error) {
 	if err := s.settle(ctx); err != nil {
 		return Result{}, err

@@ -25,19 +25,19 @@ type task struct {
 	Cluster   cluster.ID
 	Namespace string
 	Problem   condition.Condition
-	// Record is a Tenant that has noted one more member, as it must before it gets a namespace there.
+	// Record is a Tenant with one more member in its annotation. The controller stores that before it creates the
+	// namespace in the member.
 	Record        *v1alpha1.Tenant
 	SubtenantStep provision.SubtenantStep
 	// NamespaceStep is about the namespace of Tenant.
 	NamespaceStep provision.NamespaceStep
 	Tenant        *tenancy.Tenant
-	// Target is a namespace whose Steps and PullSteps are to be carried out, if it has any.
+	// Target is a namespace whose copies and imagePullSecrets are to be brought up to date.
 	Target *audience.Target
 }
 
-// tasks yields all the work of the controller's reconcilers, for a caller that simulates them. Each
-// piece is planned when its turn comes, so the caller may change the world between two. One piece
-// can lead to others, so the caller asks again until nothing is written.
+// tasks yields all the work of the controller's reconcilers. Each task is planned when its turn comes, so the caller
+// may change the world between two tasks. A task can lead to others, so the caller asks again until nothing is written.
 func tasks(w *world.World, clusters []*world.Contents, subtenants []*v1alpha1.Subtenant) iter.Seq[task] {
 	return func(yield func(task) bool) {
 		treeChanged := false

@@ -20,7 +20,8 @@ func (s *Simulation) problemOf(step copies.Step) condition.Condition {
 		s.World.Describe(step.Key.Local()), why, v1alpha1.ReasonCopyConflict)
 }
 
-// sayIfUnknown qualifies a write over an object that may well have the source's real values already.
+// sayIfUnknown adds a caveat to a write from a source whose values are placeholders. The object may have the real
+// values already.
 func (s *Simulation) sayIfUnknown(impact *Impact, step copies.Step) {
 	if why, unknown := s.unknown[step.Source]; unknown && step.Action.Stores() && step.Have != nil {
 		impact.AddDetail("whether its values change is unknown, since " + why)

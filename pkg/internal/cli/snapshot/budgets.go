@@ -16,10 +16,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// ReadQuotas reads the ResourceQuotas of budgets, in each cluster where the user may. loss says what is missing elsewhere.
-func (s *Snapshot) ReadQuotas(ctx context.Context, loss string) error {
+// ReadQuotas reads the ResourceQuotas of budgets in each cluster. Where the user may not, it notes the consequence in
+// MissingRights.
+func (s *Snapshot) ReadQuotas(ctx context.Context, consequence string) error {
 	return s.inEachCluster(func(view *ClusterView) error {
-		// Where no budget reaches a member, the hub's login there needs no right to quotas.
+		// A member that no budget covers is not asked, because the hub's account there may have no right to quotas.
 		if !view.ID.IsHub() && !budget.AnyIn(s.World, view.ID) {
 			return nil
 		}
@@ -30,9 +31,9 @@ func (s *Snapshot) ReadQuotas(ctx context.Context, loss string) error {
 		if err == nil {
 			view.Quotas = ledger
 		} else if !view.ID.IsHub() {
-			return s.DoWithout(err, loss+" in member "+view.ID.MemberName())
+			return s.DoWithout(err, consequence+" in member "+view.ID.MemberName())
 		}
-		return s.DoWithout(err, loss)
+		return s.DoWithout(err, consequence)
 	})
 }
 
@@ -40,7 +41,9 @@ func (s *Snapshot) ReadQuotas(ctx context.Context, loss string) error {
 func (s *Snapshot) Allocations(view *ClusterView) (all []*budget.Allocation) {
 	for _, name := range slices.Sorted(maps.Keys(s.World.Tree.Tenants)) {
 		t := s.World.Tree.Tenants[name]
-		if top := budget.TopOf(s.World, t); top == t || (top == nil && view.Quotas.Quotas[t.Home] != nil) {
+		top := budget.TopOf(s.World, t)
+		hasQuotaWithoutBudget := top == nil && view.Quotas.Quotas[t.Home] != nil
+		if top == t || hasQuotaWithoutBudget {
 			all = append(all, budget.AllocateSubtree(s.World, view.Contents, view.Quotas, t))
 		}
 	}
@@ -53,7 +56,7 @@ type QuotaLine struct {
 	Resource budget.Key `json:"resource"`
 	// Budget says that the Tenant's own spec.quota has the resource. Granted and Used then cover its subtree.
 	Budget bool `json:"budget,omitempty"`
-	// From is the Tenant out of whose budget it is cut.
+	// From is the Tenant whose budget the amount is taken from.
 	From string `json:"from,omitempty"`
 	// An amount is absent if it is unknown. Only a budget has Free.
 	Asked   *budget.Amount `json:"asked,omitempty"`
@@ -62,7 +65,7 @@ type QuotaLine struct {
 	Free    *budget.Amount `json:"free,omitempty"`
 	Reason  string         `json:"reason,omitempty"`
 	Message string         `json:"message,omitempty"`
-	// Problem is Reason and Message, with the remedy apart.
+	// Problem has the same Reason and Message, but keeps the remedy separate.
 	Problem condition.Condition `json:"-"`
 }
 
@@ -84,7 +87,8 @@ type LeftoverCharge struct {
 	Hard      budget.Amounts `json:"hard"`
 }
 
-// QuotaLines returns the lines of each tenant. For a cluster whose quotas were not read, the amounts are those of the Tenants' status.
+// QuotaLines returns the lines of each tenant, by name. For a cluster whose quotas were not read, the amounts come from
+// the Tenants' status.
 func (s *Snapshot) QuotaLines() (lines map[string][]QuotaLine, charges []LeftoverCharge) {
 	lines = map[string][]QuotaLine{}
 	for _, id := range cluster.WithHub(s.World.MemberIDs()) {
@@ -144,7 +148,7 @@ func reportedIn(t *tenancy.Tenant, id cluster.ID) (amounts v1alpha1.QuotaAmounts
 	return t.Status.Quota.QuotaAmounts, true
 }
 
-// AmountIn is nil for a key that the list lacks.
+// AmountIn returns the amount of a resource, or nil if the list lacks it.
 func AmountIn(list budget.Amounts, key budget.Key) *budget.Amount {
 	if amount, has := list[key]; has {
 		return &amount

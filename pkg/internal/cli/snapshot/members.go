@@ -7,14 +7,13 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/connection"
-	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// ReadMembers reads the MemberClusters. Each stays offline until Connect.
+// ReadMembers reads the MemberClusters. It does not reach the members themselves; Connect does.
 func (s *Snapshot) ReadMembers(ctx context.Context) error {
 	_, err := s.hub.Members.Each(ctx, "", "", func(obj *v1alpha1.MemberCluster) {
 		m := world.NewMember(obj)
@@ -26,8 +25,7 @@ func (s *Snapshot) ReadMembers(ctx context.Context) error {
 	return err
 }
 
-// Connect adds to Clusters those of the named members that are Ready and answer. It logs in with the same
-// kubeconfig as the controller.
+// Connect logs in to the named members, and adds each to Clusters if it is Ready and answers.
 func (s *Snapshot) Connect(ctx context.Context, members []cluster.ID) {
 	var running sync.WaitGroup
 	for _, id := range members {
@@ -36,8 +34,9 @@ func (s *Snapshot) Connect(ctx context.Context, members []cluster.ID) {
 			continue
 		}
 		running.Go(func() {
-			var client *kube.Client
-			if client, m.Problem = s.hub.DialMember(ctx, m.MemberCluster); m.Problem.IsSet() {
+			client, problem := s.hub.DialMember(ctx, m.MemberCluster)
+			if problem.IsSet() {
+				m.Problem = problem
 				return
 			}
 			s.lock.Lock()
@@ -55,7 +54,8 @@ func (s *Snapshot) connected(id cluster.ID) bool {
 	return s.ClusterOf(id) != nil
 }
 
-// inEachCluster reads all clusters at once. The hub's error is returned; a member's takes that member offline.
+// inEachCluster calls read for all clusters at once, and returns the hub's error. A member that fails is dropped from
+// Clusters, and the error becomes its Problem.
 func (s *Snapshot) inEachCluster(read func(*ClusterView) error) error {
 	errs := make([]error, len(s.Clusters))
 	var running sync.WaitGroup
@@ -66,7 +66,8 @@ func (s *Snapshot) inEachCluster(read func(*ClusterView) error) error {
 	for i, view := range s.Clusters {
 		if i > 0 && errs[i] != nil {
 			m := world.NewMember(s.World.Members[view.ID.MemberName()].MemberCluster)
-			m.Problem, view.Offline = connection.Unreachable(errs[i]), true
+			m.Problem = connection.Unreachable(errs[i])
+			view.Offline = true
 			s.World.Members[view.ID.MemberName()] = m
 		}
 	}

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,8 +13,6 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
-	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
@@ -71,7 +68,8 @@ func (s *Snapshot) readKind(ctx context.Context, view *ClusterView, kind kinds.K
 	return err
 }
 
-// PutObject records an object where the controller's cache would have it, or else among the others.
+// PutObject records an object as the controller's cache would have it. An object that the cache would not have goes
+// into Others.
 func (s *Snapshot) PutObject(view *ClusterView, kind kinds.Kind, obj metav1.Object, o *world.Object) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
@@ -98,43 +96,8 @@ func (s *Snapshot) ReadAccounts(ctx context.Context) error {
 	})
 }
 
-// StepsIn returns a target's steps in order. Unlike World.Steps, it knows of the foreign objects that are in a copy's way.
-func (s *Snapshot) StepsIn(view *ClusterView, t audience.Target) (steps []copies.Step) {
-	for step := range copies.AtRest(s.World).Steps(t) {
-		if have := cmp.Or(step.Have, view.Others[step.Key]); onlyMetadataRead(have) {
-			step = decideFromMetadata(s.World, t, step.Key.Local(), have)
-		} else if have != step.Have {
-			step = copies.AtRest(s.World).Decide(t, step.Key.Local(), have)
-		}
-		steps = append(steps, step)
-	}
-	slices.SortFunc(steps, func(a, b copies.Step) int { return a.Key.Compare(b.Key) })
-	return steps
-}
-
-func onlyMetadataRead(o *world.Object) bool { return o != nil && o.Sum == kinds.Sum{} }
-
-// DecideWithContent reads the content of a foreign object that a source would take over, since the outcome depends on it.
-func (s *Snapshot) DecideWithContent(ctx context.Context, view *ClusterView, t audience.Target, step copies.Step) (copies.Step, error) {
-	if !onlyMetadataRead(step.Have) || step.Have.IsCopy(view.HubID) || (!step.Action.Writes() && step.Why != copies.ForeignDiffers) {
-		return step, nil
-	}
-	kind := s.World.Kinds[step.Key.Kind]
-	resource := view.Client.For(kind)
-	obj, err := resource.Get(ctx, step.Key.Namespace, step.Key.Name)
-	if apierrors.IsNotFound(err) {
-		return copies.AtRest(s.World).Decide(t, step.Key.Local(), nil), nil
-	} else if err != nil {
-		return step, err
-	}
-	have := world.ReadObject(kind, obj)
-	if view.Others[step.Key] != nil {
-		view.Others[step.Key] = have // So that it is read only once.
-	}
-	return copies.AtRest(s.World).Decide(t, step.Key.Local(), have), nil
-}
-
-// Copies returns the hub's copies in a namespace, in order, whatever has become of its Tenant.
+// Copies returns the keys of the copies that this hub has made in a namespace, sorted. The namespace need not have a
+// Tenant any more.
 func (view *ClusterView) Copies(namespace string) (keys []object.Key) {
 	for name, o := range view.ObjectsIn(namespace) {
 		if o.IsCopy(view.HubID) {
@@ -145,7 +108,7 @@ func (view *ClusterView) Copies(namespace string) (keys []object.Key) {
 	return keys
 }
 
-// Forget removes the object that has a key.
+// Forget removes an object from the view.
 func (view *ClusterView) Forget(key object.Key) {
 	view.SetObject(key, nil)
 	view.SetUnlabelled(key, nil)

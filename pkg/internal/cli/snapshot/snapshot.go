@@ -1,4 +1,5 @@
-// Package snapshot fills a plan.World by reading, once, as much as a command needs.
+// Package snapshot reads as much of the hub and its members as a command needs, once, into a world.World. The planner
+// then decides on it as it does in the controller.
 package snapshot
 
 import (
@@ -12,20 +13,20 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/connection"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
-	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// Snapshot is a world, and what else was seen while it was read.
+// Snapshot is what a command has read of the hub and its members. It starts empty, and each Read method adds to it.
 type Snapshot struct {
+	// World has the facts that the planner decides on.
 	World *world.World
 	// Clusters are the hub and then, by name, the members that could be read.
 	Clusters []*ClusterView
 	// UnobservedDeliveries are the Deliveries whose reason is Unobserved. ReadDeliveries fills it.
 	UnobservedDeliveries []*v1alpha1.Delivery
-	// HeldDeliveries are those whose source is invalid or paused.
+	// HeldDeliveries are the Deliveries whose source is invalid or paused.
 	HeldDeliveries []*v1alpha1.Delivery
 	// Subtenants is filled by ReadSubtenants.
 	Subtenants []*v1alpha1.Subtenant
@@ -36,16 +37,17 @@ type Snapshot struct {
 
 	hub *connection.Hub
 	// lock guards the world while several lists fill it.
-	lock   sync.Mutex
+	lock sync.Mutex
+	// staged has the objects that may be sources. Admit decides which of them are.
 	staged map[object.Key]kinds.Object
 }
 
-// ClusterView is one cluster that could be read.
+// ClusterView is what has been read of the hub or of one member, and the client that has read it.
 type ClusterView struct {
 	*world.Contents
 	Client *kube.Client
-	// Others are the objects that are not copies. The controller does not cache them, and learns of one only when it
-	// is in the way of a write.
+	// Others are the objects that are not copies. The controller does not cache these, and learns of such an object
+	// only when it is in the way of a write.
 	Others map[object.Key]*world.Object
 	// Quotas is nil until ReadQuotas has read them.
 	Quotas *budget.Ledger
@@ -54,7 +56,8 @@ type ClusterView struct {
 // New returns a snapshot in which nothing has been read yet.
 func New(hub *connection.Hub) *Snapshot {
 	w := world.New(hub.Rules)
-	w.Kinds, w.Remembered = hub.Kinds, map[types.NamespacedName][]string{}
+	w.Kinds = hub.Kinds
+	w.Remembered = map[types.NamespacedName][]string{}
 	return &Snapshot{World: w, Clusters: []*ClusterView{newClusterView(w.Hub, hub.Client)}, hub: hub, staged: map[object.Key]kinds.Object{}}
 }
 
@@ -62,8 +65,8 @@ func newClusterView(contents *world.Contents, client *kube.Client) *ClusterView 
 	return &ClusterView{Contents: contents, Client: client, Others: map[object.Key]*world.Object{}}
 }
 
-// Read takes a snapshot of the hub and of every member that answers. Copies
-// are read before their sources, so that a new one never looks like an orphan.
+// Read takes a snapshot of the hub and of every member that answers. It reads the copies before their sources, so that
+// the copy of a new source never looks like an orphan.
 func Read(ctx context.Context, hub *connection.Hub, q ObjectQuery) (*Snapshot, error) {
 	s := New(hub)
 	if err := s.ReadMembers(ctx); err != nil {
@@ -79,16 +82,21 @@ func Read(ctx context.Context, hub *connection.Hub, q ObjectQuery) (*Snapshot, e
 	return s, s.ReadSources(ctx, q.Kinds, metav1.NamespaceAll)
 }
 
-// Place names a namespace, and its member if it is in one.
-func Place(id cluster.ID, namespace string) string {
-	if id.IsHub() {
-		return namespace
+// ReadVisible is like Read, but needs only the rights to list Tenants and namespaces. Any other right that the user
+// lacks is noted in MissingRights.
+func ReadVisible(ctx context.Context, hub *connection.Hub, q ObjectQuery) (*Snapshot, error) {
+	s := New(hub)
+	if err := s.DoWithout(s.ReadMembers(ctx), "Members are left out"); err != nil {
+		return nil, err
 	}
-	return id.MemberName() + ":" + namespace
+	s.Connect(ctx, s.World.MemberIDs())
+	err := s.ReadObjects(ctx, q)
+	if err := s.ReadTree(ctx); err != nil {
+		return nil, err
+	}
+	if err == nil {
+		err = s.ReadSources(ctx, q.Kinds, metav1.NamespaceAll)
+	}
+	s.CopiesUnread = err != nil
+	return s, s.DoWithout(err, "Copies are not counted")
 }
-
-// Label names an object as in "Secret garden/registry".
-func Label(kind kinds.Kind, key object.Key) string { return kind.GVK.Kind + " " + key.Path() }
-
-// Label names an object of a kind that the snapshot knows.
-func (s *Snapshot) Label(key object.Key) string { return Label(s.World.Kinds[key.Kind], key) }

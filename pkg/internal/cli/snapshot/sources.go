@@ -4,13 +4,8 @@ import (
 	"context"
 
 	"golang.org/x/sync/errgroup"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/history"
-	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
@@ -33,26 +28,15 @@ func (s *Snapshot) ReadSources(ctx context.Context, of []kinds.Kind, namespaces 
 		}
 	}
 	err := group.Wait()
-	if s.Admit(); err != nil {
+	s.Admit()
+	if err != nil {
 		return err
 	}
 	return s.ReadEpochs(ctx)
 }
 
-// ReadRemembered reads what the controller remembers of a namespace's sources. A user who may not does without.
-func (s *Snapshot) ReadRemembered(ctx context.Context, namespace string) error {
-	_, err := s.hub.Deliveries.Each(ctx, namespace, "", func(d *v1alpha1.Delivery) {
-		s.lock.Lock()
-		defer s.lock.Unlock()
-		s.World.Remembered[client.ObjectKeyFromObject(d)] = source.RememberedBy(d)
-	})
-	if apierrors.IsForbidden(err) {
-		return nil
-	}
-	return client.IgnoreNotFound(err)
-}
-
-// ReadEpochs reads which generated values each name has had, if any source that has been admitted gives one.
+// ReadEpochs reads the history of generated values. It makes no request unless a source that has been admitted
+// generates a value.
 func (s *Snapshot) ReadEpochs(ctx context.Context) (err error) {
 	if garden := s.World.Hub.Namespaces[s.World.Rules.Garden]; garden.Active() && len(s.World.Generating()) > 0 {
 		s.World.Epochs, _, err = history.ReadEpochs(ctx, s.hub.Client, s.World.Rules, garden.UID)
@@ -73,7 +57,8 @@ func (s *Snapshot) Unstage(key object.Key) {
 	s.World.Sources.DeleteSource(key)
 }
 
-// Admit turns the staged objects into sources, as the controller would. One that exceeds a limit becomes a held source.
+// Admit turns the staged objects into sources, as the controller would. An object that exceeds a limit becomes a held
+// source.
 func (s *Snapshot) Admit() {
 	var marked []source.Header
 	for key, obj := range s.staged {
@@ -89,17 +74,4 @@ func (s *Snapshot) Admit() {
 			s.World.Remember(source.Read(s.World.Rules, s.World.Kinds[a.Kind], s.staged[a.Key]))
 		}
 	}
-}
-
-// ReadDeliveries finds the Deliveries that are unobserved or held. A user who may not list Deliveries does without.
-func (s *Snapshot) ReadDeliveries(ctx context.Context) error {
-	_, err := s.hub.Deliveries.Each(ctx, metav1.NamespaceAll, "", func(d *v1alpha1.Delivery) {
-		switch condition.Ready(d.Status.Conditions).Reason {
-		case v1alpha1.ReasonUnobserved:
-			s.UnobservedDeliveries = append(s.UnobservedDeliveries, d)
-		case v1alpha1.ReasonInvalidSource, v1alpha1.ReasonPaused:
-			s.HeldDeliveries = append(s.HeldDeliveries, d)
-		}
-	})
-	return s.DoWithout(err, "Whether the controller can see every source is unknown")
 }

@@ -92,3 +92,14 @@ func FindTenant(w *world.World, name string) (*tenancy.Tenant, error) {
 	}
 	return nil, fmt.Errorf("there is no Tenant %q%s", name, text.Suggest(name, slices.Collect(maps.Keys(w.Tree.Tenants))))
 }
+
+// ReadSubtenants reads all Subtenants, if any Tenant allows them. It is no error if the user may not list them.
+func (s *Snapshot) ReadSubtenants(ctx context.Context) error {
+	for _, t := range s.World.Tree.Tenants {
+		if t.Spec.MaxSubtenants > 0 || t.Labels[v1alpha1.LabelSelfMade] != "" {
+			_, err := s.hub.Subtenants.Each(ctx, metav1.NamespaceAll, "", func(sub *v1alpha1.Subtenant) { s.Subtenants = append(s.Subtenants, sub) })
+			return s.DoWithout(err, "When self-made tenants expire is unknown")
+		}
+	}
+	return nil
+}

@@ -29,7 +29,7 @@ type SourceUsage struct {
 	usage.Report
 	// Source is nil if the object is gone, or is no source.
 	Source *source.Source
-	// Delivery is the zero value unless it describes that very version.
+	// Delivery is the status of the source's Delivery. If that is about another version, only CopyNames is set.
 	Delivery v1alpha1.DeliveryStatus
 }
 
@@ -57,7 +57,8 @@ func ReadUsage(ctx context.Context, hub *connection.Hub, kind kinds.Kind, key ob
 	} else if !apierrors.IsNotFound(missing) {
 		return u, missing
 	}
-	u.Source, u.Delivery.CopyNames = u.World.Sources.ByKey[key], delivery.Status.CopyNames
+	u.Source = u.World.Sources.ByKey[key]
+	u.Delivery.CopyNames = delivery.Status.CopyNames
 	if u.Source != nil && delivery.Status.SourceVersion == u.Source.Version {
 		u.Delivery = delivery.Status
 	}
@@ -95,7 +96,7 @@ func (u SourceUsage) TargetIn(id cluster.ID, namespace string) audience.Target {
 	return audience.TargetOf(u.World, contents, namespace)
 }
 
-// WaveIn returns the wave of such a namespace, or 0 if the source has none.
+// WaveIn returns the wave of a namespace, or 0 if the source has none.
 func (u SourceUsage) WaveIn(id cluster.ID, namespace string) int {
 	return audience.WaveOf(u.TargetIn(id, namespace), u.Source)
 }

@@ -20,7 +20,7 @@ func main() {
 		log.Fatal("usage: chartgen DIRECTORY")
 	}
 	generate("crds.yaml", "pkg/internal/manifests", manifests.Write)
-	generate("rights.yaml", "pkg/internal/rights", writeRights)
+	generate("rights.yaml", "pkg/internal/client/rights", writeRights)
 }
 
 func generate(name, source string, write func(io.Writer) error) {

@@ -1,5 +1,5 @@
 // Command kindpages writes the tables of each kind's reference page from its CRD.
-// What stands above the marker in a page is written by hand, and is kept.
+// The text above the marker in a page is written by hand, and is kept.
 package main
 
 import (

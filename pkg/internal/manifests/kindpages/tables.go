@@ -66,7 +66,7 @@ func fieldTable(title string, list []field) string {
 	return table(title, []string{"Field", "Type", "Default and limits", "Meaning"}, rows)
 }
 
-// typeName goes by the rules where the schema has no better word than string: for durations and quantities.
+// typeName returns the type to show. The schema calls a duration a string, so its validation rules have to tell.
 func typeName(s schema) string {
 	switch {
 	case standardType(s) != "":
@@ -107,7 +107,7 @@ func limits(f field) (list []string) {
 	return list
 }
 
-// bounds words a range. It returns nothing if both ends are open.
+// bounds describes a range. It returns nothing if both ends are open.
 func bounds[N int64 | float64](least, most *N, unit string) []string {
 	switch {
 	case least != nil && most != nil:

@@ -2,7 +2,8 @@
 //
 // That schema answers "4GB" with a regular expression, and 0.5 with a word about types. A CEL rule could say what
 // to write, but it does not run for a number that is not whole, and Kubernetes 1.31 refuses its estimated cost.
-// So the advice stands in an enum, whose values the API server prints. It is longer than a value may be.
+// So the advice is the only value of an enum, since the API server prints the allowed values in its error. The advice
+// is longer than maxLength, so it can never be accepted as a value.
 package main
 
 import (
@@ -12,7 +13,7 @@ import (
 	"regexp"
 )
 
-// generated matches the amounts of a v1alpha1.Quota. Those in a status keep the usual schema.
+// generated matches the amounts of a v1alpha1.Quota. The amounts in a status keep the usual schema.
 var generated = regexp.MustCompile(`( (?:quota|defaultQuota):\n +additionalProperties:\n)( +)anyOf:\n +- type: integer\n +- type: string\n +pattern: .*\n`)
 
 const spelling = `"no sign, no space and no B: write it as 2, '0.5', 500m, 512Mi or 4Gi"`

@@ -19,7 +19,7 @@ import (
 // adoption is one namespace and the Tenant that it gets, which has no UID if it is new.
 type adoption struct {
 	*tenancy.Tenant
-	// namespace is the one in the hub.
+	// namespace is the hub's namespace.
 	namespace *tenancy.Namespace
 	// unlabelled are the clusters in which the namespace is still to be labelled for the Tenant.
 	unlabelled []*snapshot.ClusterView

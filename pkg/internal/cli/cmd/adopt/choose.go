@@ -75,7 +75,7 @@ func (o *options) choose(s *session.Session, seen *snapshot.Snapshot, args []str
 	}
 	for _, name := range existing {
 		switch ns := seen.World.Hub.Namespaces[name]; {
-		case !selector.Matches(labels.Set(ns.Labels)) && !selector.Matches(labelsBeforeAdoption(seen, name)):
+		case !selector.Matches(labels.Set(ns.Labels)) && !selector.Matches(labelsBeforeAdoption(seen, name)): // It is not selected.
 		case seen.World.Rules.Reserved(name) || ns.Terminating:
 			s.Note("note: passing over namespace %q, which is reserved or being deleted", name)
 		default:
@@ -93,7 +93,8 @@ func (o *options) choose(s *session.Session, seen *snapshot.Snapshot, args []str
 func labelsBeforeAdoption(seen *snapshot.Snapshot, home string) labels.Set {
 	ns := seen.World.Hub.Namespaces[home]
 	before, name := maps.Clone(ns.Labels), usualName(seen, home)
-	if before[v1alpha1.LabelTenant] == name && seen.World.Tree.Tenants[name] == nil && ns.Annotations[v1alpha1.AnnotationTenantUID] == "" {
+	neverHadTenant := seen.World.Tree.Tenants[name] == nil && ns.Annotations[v1alpha1.AnnotationTenantUID] == ""
+	if before[v1alpha1.LabelTenant] == name && neverHadTenant {
 		delete(before, v1alpha1.LabelTenant)
 	}
 	return before
@@ -103,7 +104,8 @@ func usualName(seen *snapshot.Snapshot, home string) string {
 	return cmp.Or(strings.TrimPrefix(home, seen.World.Rules.NamespacePrefix), home)
 }
 
-// adoptionOf puts a new Tenant in the world, so that a later namespace cannot get the same name.
+// adoptionOf chooses a namespace's Tenant, or says why it cannot have one. It adds a new Tenant to the world, so that a
+// later namespace cannot get the same name.
 func (o *options) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, refusal string) {
 	a.namespace = seen.World.Hub.Namespaces[home]
 	name := cmp.Or(o.name, a.namespace.Labels[v1alpha1.LabelTenant])
@@ -117,7 +119,7 @@ func (o *options) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, 
 		return a, fmt.Sprintf("Namespace %q is reserved", home)
 	case t != nil && t.Home != home:
 		return a, fmt.Sprintf("Namespace %q cannot have Tenant %q, which has namespace %q; %s", home, name, t.Home, rename)
-	case t != nil:
+	case t != nil: // The namespace has its Tenant already.
 	case tenancy.SelfMade(name) || len(validation.IsDNS1123Label(name)) > 0:
 		return a, fmt.Sprintf("Namespace %q cannot have a Tenant named %q, which must be a DNS label without '--'; %s", home, name, rename)
 	default:
@@ -125,7 +127,8 @@ func (o *options) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, 
 		if o.roles != nil {
 			spec.Roles = append(v1alpha1.Roles{}, argument.List(o.roles)...)
 		}
-		// The policy Retain would also keep the namespace, but every preview would inherit it and never go.
+		// This annotation lets the namespace outlive the Tenant. The policy Retain would do that too, but every preview
+		// would inherit the policy, and its namespace would never be deleted.
 		adopted := map[string]string{v1alpha1.AnnotationAdopted: "true"}
 		seen.World.Tree.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: adopted}, Spec: spec})
 	}
@@ -133,6 +136,6 @@ func (o *options) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, 
 	if a.namespace.Labels[v1alpha1.LabelTenant] != name {
 		a.unlabelled = []*snapshot.ClusterView{seen.ClusterOf(cluster.Hub)}
 	}
-	// The remedy is left out, because it is for a Tenant that exists and could have another namespace.
+	// The planner's remedy is left out. It is advice for a Tenant that exists, and that could use another namespace.
 	return a, seen.World.Tree.Adoption(&seen.World.Hub.ClusterNamespaces, a.Tenant).Advice().Cause
 }

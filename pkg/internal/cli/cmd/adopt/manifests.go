@@ -15,11 +15,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// manifests returns the Namespace and the Tenant for a file that may end up in Git. Neither may cost the
-// namespace when it is later taken out of that file.
+// manifests returns the Namespace and the Tenant for a file that may end up in Git. They are annotated so that taking
+// either out of that file later does not delete the namespace.
 func (a adoption) manifests() []runtime.Object {
 	// The namespace keeps its other labels and annotations, which applying it could otherwise remove.
-	// Those that came from a Tenant's namespaceMetadata stay the controller's to set.
+	// The entries that came from a Tenant's namespaceMetadata are left out, since the controller sets those.
 	meta := a.namespace.Clone()
 	meta.RemoveRecorded()
 	for _, entries := range []map[string]string{meta.Labels, meta.Annotations} {
@@ -39,7 +39,8 @@ func (a adoption) manifests() []runtime.Object {
 		metav1.SetMetaDataAnnotation(&tenant.ObjectMeta, v1alpha1.AnnotationAdopted, "true")
 	}
 	// A Tenant that exists is printed with the policy that it has, so it may own its namespace.
-	if kept := a.Spec.DeletionPolicy == v1alpha1.DeletionPolicyRetain || (adopted && a.Spec.DeletionPolicy == ""); !kept {
+	namespaceOutlivesTenant := a.Spec.DeletionPolicy == v1alpha1.DeletionPolicyRetain || (adopted && a.Spec.DeletionPolicy == "")
+	if !namespaceOutlivesTenant {
 		tenant.Annotations = neverPruned(tenant.Annotations)
 	}
 	return []runtime.Object{namespace, tenant}
@@ -53,7 +54,7 @@ var recreating = []string{
 	"helm.sh/hook", "helm.sh/hook-delete-policy", "kustomize.toolkit.fluxcd.io/force",
 }
 
-// neverPruned returns the annotations together with those that keep Argo CD, Flux and Helm from deleting an object.
+// neverPruned returns the annotations with additions that keep Argo CD, Flux and Helm from deleting the object.
 func neverPruned(annotations map[string]string) map[string]string {
 	kept := object.Metadata{Annotations: annotations}.Clone().Annotations
 	maps.DeleteFunc(kept, func(key, _ string) bool { return slices.Contains(recreating, key) })

@@ -8,8 +8,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
 )
 
-// findInMembers adds the namespaces that the Tenant's predecessor has left in the members that the Tenant selects.
-// Those in other members keep their label, since a Tenant takes its copies out of a member that it does not select.
+// findInMembers adds the namespaces that an earlier Tenant has left behind in the members that the new Tenant selects.
+// A namespace in any other member keeps its label, because a Tenant takes its copies out of a member that it does not
+// select.
 func (a *adoption) findInMembers(ctx context.Context, seen *snapshot.Snapshot) error {
 	chain, _ := seen.World.Tree.Chain(a.Tenant)
 	if selector, _ := chain.MemberSelector(); selector == nil {

@@ -14,49 +14,50 @@ import (
 
 const ruleQuota = "quota"
 
-// isAboutBudget holds for the ResourceQuota that budgets are cut into, unless a source has its name.
-func (w *explainer) isAboutBudget(ctx context.Context) bool {
-	if w.kind.ID != kinds.ResourceQuotas || w.key.Name != v1alpha1.QuotaName {
+// isAboutBudget says whether the user asks about quota/allotment, the ResourceQuota that holds a tenant's part of its
+// budgets. That is not so if a source has the same name.
+func (e *explainer) isAboutBudget(ctx context.Context) bool {
+	if e.kind.ID != kinds.ResourceQuotas || e.key.Name != v1alpha1.QuotaName {
 		return false
 	}
-	found, err := w.hub.GetMetadata(ctx, w.kind.Resource(), w.key.Namespace, w.key.Name)
-	return err != nil || snapshot.WhyUnmarked(w.hub.Rules, w.kind, found).IsSet()
+	found, err := e.hub.GetMetadata(ctx, e.kind.Resource(), e.key.Namespace, e.key.Name)
+	return err != nil || snapshot.WhyUnmarked(e.hub.Rules, e.kind, found).IsSet()
 }
 
 // explainBudget says, for each key and cluster, what a tenant asks for, of whom, and why it gets that or not.
-func (w *explainer) explainBudget(ctx context.Context, target string) (Explanation, error) {
-	if _, err := w.readTarget(ctx, target); err != nil {
+func (e *explainer) explainBudget(ctx context.Context, target string) (Explanation, error) {
+	if _, err := e.readTarget(ctx, target); err != nil {
 		return Explanation{}, err
 	}
-	if w.tenant == nil {
-		return Explanation{}, fmt.Errorf("%s has no Tenant, and only tenants have budgets", w.Target)
+	if e.tenant == nil {
+		return Explanation{}, fmt.Errorf("%s has no Tenant, and only tenants have budgets", e.Target)
 	}
-	w.Connect(ctx, w.members())
-	if err := w.ReadTree(ctx); err != nil {
+	e.Connect(ctx, e.members())
+	if err := e.ReadTree(ctx); err != nil {
 		return Explanation{}, err
 	}
-	if err := w.ReadQuotas(ctx, "The ResourceQuotas were not read, so this goes by the Tenant's status"); err != nil {
+	if err := e.ReadQuotas(ctx, "The ResourceQuotas were not read, so this goes by the Tenant's status"); err != nil {
 		return Explanation{}, err
 	}
-	all, _ := w.QuotaLines()
-	w.Source, w.Result = "the quota that it asks for", Yes
-	for _, line := range all[w.tenant.Name] {
-		w.checkLine(line)
+	all, _ := e.QuotaLines()
+	e.Source, e.Result = "the quota that it asks for", Yes
+	for _, line := range all[e.tenant.Name] {
+		e.checkLine(line)
 	}
-	if refusal := budget.RulesOf(w.World).Refusal(w.chain()); refusal.IsSet() {
-		w.addQuota(Check{Result: No}, refusal.Advice())
-	} else if len(w.Checks) == 0 {
-		w.Source = "a quota"
-		w.addQuota(Check{Result: No}, text.Cause("Neither it nor an ancestor has a spec.quota, so no budget limits it"))
+	if refusal := budget.RulesOf(e.World).Refusal(e.chain()); refusal.IsSet() {
+		e.addQuota(Check{Result: No}, refusal.Advice())
+	} else if len(e.Checks) == 0 {
+		e.Source = "a quota"
+		e.addQuota(Check{Result: No}, text.Cause("Neither it nor an ancestor has a spec.quota, so no budget limits it"))
 	}
-	for _, lack := range w.MissingRights {
-		w.add(Check{Rule: ruleRights, Result: Unknown, Object: w.Target}, text.Advice{Cause: lack})
+	for _, lack := range e.MissingRights {
+		e.add(Check{Rule: ruleRights, Result: Unknown, Object: e.Target}, text.Advice{Cause: lack})
 	}
-	return w.Explanation, nil
+	return e.Explanation, nil
 }
 
-func (w *explainer) checkLine(l snapshot.QuotaLine) {
-	check, ready := Check{Cluster: l.Cluster, Result: Yes}, condition.Ready(w.tenant.Status.Conditions)
+func (e *explainer) checkLine(l snapshot.QuotaLine) {
+	check, ready := Check{Cluster: l.Cluster, Result: Yes}, condition.Ready(e.tenant.Status.Conditions)
 	says := text.Cause("%s: its spec.quota asks for %s of the budget of Tenant %q", l.Resource, l.Asked, l.From)
 	if l.From == "" {
 		says = text.Cause("%s: its spec.quota is a budget of %s", l.Resource, l.Asked)
@@ -72,13 +73,13 @@ func (w *explainer) checkLine(l snapshot.QuotaLine) {
 	case differs && l.Cluster.IsHub():
 		check.Result, says.Remedy = Pending, askAgain
 	}
-	w.addQuota(check, says)
+	e.addQuota(check, says)
 }
 
-func (w *explainer) addQuota(check Check, says text.Advice) {
-	check.Rule, check.Object = ruleQuota, "Tenant "+w.tenant.Name
-	w.add(check, says)
-	if check.Result != Yes && w.Result != No {
-		w.Result = check.Result
+func (e *explainer) addQuota(check Check, says text.Advice) {
+	check.Rule, check.Object = ruleQuota, "Tenant "+e.tenant.Name
+	e.add(check, says)
+	if check.Result != Yes && e.Result != No {
+		e.Result = check.Result
 	}
 }

@@ -19,10 +19,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// Result is how one check, or the whole walk, came out.
+// Result is how one check, or the whole explanation, came out.
 type Result string
 
-// The results. Only a whole walk is Partly: some shares or clusters have their copy and others do not.
+// The results. Only a whole explanation is Partly: some shares or clusters have their copy and others do not.
 const (
 	Yes     Result = "yes"
 	No      Result = "no"
@@ -55,6 +55,7 @@ type Check struct {
 	Remedy  string `json:"remedy,omitempty"`
 }
 
+// explainer follows one source to one target, and collects a Check for each rule on the way.
 type explainer struct {
 	*snapshot.Snapshot
 	Explanation
@@ -66,52 +67,52 @@ type explainer struct {
 	// tenant is nil if the target is not a tenant.
 	tenant   *tenancy.Tenant
 	delivery *v1alpha1.Delivery
-	// workloads has the labelled ones in the target's namespace, by cluster.
+	// workloads has the labelled workloads in the target's namespace, by cluster.
 	workloads map[cluster.ID][]*rotation.Workload
 }
 
 // explainSource reads only what bears on one source and one target, which is
 // tenant/NAME, namespace/NAME, or a name that is tried in that order.
 func explainSource(ctx context.Context, hub *connection.Hub, kind kinds.Kind, key object.Key, target string) (Explanation, error) {
-	w := &explainer{Snapshot: snapshot.New(hub), hub: hub, kind: kind, key: key}
-	w.Source = snapshot.Label(kind, key)
-	if w.isAboutBudget(ctx) {
-		return w.explainBudget(ctx, target)
+	e := &explainer{Snapshot: snapshot.New(hub), hub: hub, kind: kind, key: key}
+	e.Source = snapshot.Label(kind, key)
+	if e.isAboutBudget(ctx) {
+		return e.explainBudget(ctx, target)
 	}
-	if err := w.read(ctx, target); apierrors.IsForbidden(err) {
-		return w.explainWithFewerRights(ctx, target, err)
+	if err := e.read(ctx, target); apierrors.IsForbidden(err) {
+		return e.explainWithFewerRights(ctx, target, err)
 	} else if err != nil {
 		return Explanation{}, err
 	}
-	return w.explain(ctx)
+	return e.explain(ctx)
 }
 
 // explain applies the rules to what has been read.
-func (w *explainer) explain(ctx context.Context) (Explanation, error) {
-	home := audience.TargetOf(w.World, w.World.Hub, w.Namespace)
-	isSource := w.checkSource()
-	if w.checkTarget(home) {
+func (e *explainer) explain(ctx context.Context) (Explanation, error) {
+	home := audience.TargetOf(e.World, e.World.Hub, e.Namespace)
+	isSource := e.checkSource()
+	if e.checkTarget(home) {
 		if isSource {
-			w.checkShares(home, w.World.Sources.ByKey[w.key])
+			e.checkShares(home, e.World.Sources.ByKey[e.key])
 		}
-		if err := w.checkCopies(ctx); err != nil {
+		if err := e.checkCopies(ctx); err != nil {
 			return Explanation{}, err
 		}
 	}
-	w.Result = w.verdict()
-	return w.Explanation, nil
+	e.Result = e.verdict()
+	return e.Explanation, nil
 }
 
-func (w *explainer) add(check Check, says text.Advice) {
+func (e *explainer) add(check Check, says text.Advice) {
 	check.Message, check.Remedy = says.Cause, says.Remedy
-	w.Checks = append(w.Checks, check)
+	e.Checks = append(e.Checks, check)
 }
 
 // verdict sums up the checks of the copies. It ignores the audience checks, because a source may have several
 // shares, of which only one needs to match.
-func (w *explainer) verdict() Result {
+func (e *explainer) verdict() Result {
 	var ofCopies []Result
-	for _, c := range w.Checks {
+	for _, c := range e.Checks {
 		if c.Result == Held {
 			return Held
 		}

@@ -39,13 +39,13 @@ func TestVerdictAndRemedy(t *testing.T) {
 			if !c.noCopy {
 				snapshottest.Deliver(seen)
 			}
-			w := &explainer{
+			e := &explainer{
 				Snapshot: seen, kind: sourcetest.Secrets, key: object.KeyOf(kinds.Secrets, secret), tenant: seen.World.Tree.Tenants["shop"],
 				object:      &metav1.PartialObjectMetadata{ObjectMeta: secret.ObjectMeta},
 				delivery:    snapshottest.Delivery(v1alpha1.DeliveryStatus{Wanted: 2, Current: 2}, c.ready),
 				Explanation: Explanation{Source: "Secret garden/cert", Target: "Tenant shop", Namespace: "tenant-shop"},
 			}
-			got, err := w.explain(t.Context())
+			got, err := e.explain(t.Context())
 			found := slices.ContainsFunc(got.Checks, func(check Check) bool { return strings.Contains(check.Message, c.says) && check.Remedy == c.remedy })
 			if err != nil || got.Result != c.want || !found {
 				t.Errorf("got %+v and the error %v", got, err)

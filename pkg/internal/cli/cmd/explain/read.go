@@ -20,149 +20,151 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// readTarget finds the target, and returns the namespaces whose sources bear on it.
-func (w *explainer) readTarget(ctx context.Context, target string) (sets.Set[string], error) {
-	if err := w.ReadMembers(ctx); err != nil {
+// readTarget finds the target, and returns the namespaces whose sources can reach it.
+func (e *explainer) readTarget(ctx context.Context, target string) (sets.Set[string], error) {
+	if err := e.ReadMembers(ctx); err != nil {
 		return nil, err
 	}
-	if err := w.findTarget(ctx, target); err != nil {
+	if err := e.findTarget(ctx, target); err != nil {
 		return nil, err
 	}
-	suppliers := sets.New(w.World.Rules.Garden, w.key.Namespace)
-	for _, t := range w.chain() {
+	suppliers := sets.New(e.World.Rules.Garden, e.key.Namespace)
+	for _, t := range e.chain() {
 		suppliers.Insert(t.Home)
 	}
 	for namespace := range suppliers {
-		if err := w.ReadNamespace(ctx, namespace); err != nil {
+		if err := e.ReadNamespace(ctx, namespace); err != nil {
 			return nil, err
 		}
 	}
 	return suppliers, nil
 }
 
-func (w *explainer) read(ctx context.Context, target string) error {
-	suppliers, err := w.readTarget(ctx, target)
+func (e *explainer) read(ctx context.Context, target string) error {
+	suppliers, err := e.readTarget(ctx, target)
 	if err != nil {
 		return err
 	}
-	w.Connect(ctx, w.members())
-	q := snapshot.ObjectQuery{Kinds: []kinds.Kind{w.kind}, Namespace: w.Namespace}
-	if err := w.ReadNamespace(ctx, w.Namespace); err != nil {
+	e.Connect(ctx, e.members())
+	q := snapshot.ObjectQuery{Kinds: []kinds.Kind{e.kind}, Namespace: e.Namespace}
+	if err := e.ReadNamespace(ctx, e.Namespace); err != nil {
 		return err
 	}
-	if err := w.ReadObjects(ctx, q); err != nil {
+	if err := e.ReadObjects(ctx, q); err != nil {
 		return err
 	}
-	if err := w.ReadSources(ctx, q.Kinds, suppliers.UnsortedList()...); err != nil {
+	if err := e.ReadSources(ctx, q.Kinds, suppliers.UnsortedList()...); err != nil {
 		return err
 	}
-	if err := w.findSource(ctx); err != nil {
+	if err := e.findSource(ctx); err != nil {
 		return err
 	}
-	if w.object != nil {
-		w.World.SetUnselected(w.key, w.object)
+	if e.object != nil {
+		e.World.SetUnselected(e.key, e.object)
 	}
-	return w.readWorkloads(ctx)
+	return e.readWorkloads(ctx)
 }
 
-func (w *explainer) chain() tenancy.Chain {
-	if w.tenant == nil {
+func (e *explainer) chain() tenancy.Chain {
+	if e.tenant == nil {
 		return nil
 	}
-	chain, _ := w.World.Tree.Chain(w.tenant)
+	chain, _ := e.World.Tree.Chain(e.tenant)
 	return chain
 }
 
-// members returns those that the tenant selects, and those that it has selected before, where protected copies may be left.
-func (w *explainer) members() []cluster.ID {
-	selected, _ := w.World.MembersOf(w.chain())
-	return slices.DeleteFunc(w.World.MemberIDs(), func(id cluster.ID) bool {
-		recorded := w.tenant != nil && provision.MemberRecorded(w.tenant.Tenant, id)
+// members returns the members that the tenant selects, and the members that it selected before, where protected copies
+// may be left.
+func (e *explainer) members() []cluster.ID {
+	selected, _ := e.World.MembersOf(e.chain())
+	return slices.DeleteFunc(e.World.MemberIDs(), func(id cluster.ID) bool {
+		recorded := e.tenant != nil && provision.MemberRecorded(e.tenant.Tenant, id)
 		return !recorded && !slices.Contains(selected, id)
 	})
 }
 
 // hasCopy says whether the target has a copy of the source, in any cluster that was read.
-func (w *explainer) hasCopy() bool {
-	return slices.ContainsFunc(w.Clusters, func(view *snapshot.ClusterView) bool {
-		return slices.ContainsFunc(view.Copies(w.Namespace), func(key object.Key) bool { return view.Have(key).Source(key.Kind) == w.key })
+func (e *explainer) hasCopy() bool {
+	return slices.ContainsFunc(e.Clusters, func(view *snapshot.ClusterView) bool {
+		return slices.ContainsFunc(view.Copies(e.Namespace), func(key object.Key) bool { return view.Have(key).Source(key.Kind) == e.key })
 	})
 }
 
-func (w *explainer) findTarget(ctx context.Context, target string) error {
-	sort, name, qualified := strings.Cut(strings.TrimSpace(target), "/")
+func (e *explainer) findTarget(ctx context.Context, target string) error {
+	kind, name, qualified := strings.Cut(strings.TrimSpace(target), "/")
 	if !qualified {
-		sort, name = "", sort
+		kind, name = "", kind
 	}
-	sort, _, _ = strings.Cut(strings.ToLower(sort), ".")
-	mayBeTenant := slices.Contains([]string{"", "tenant", "tenants"}, sort)
-	mayBeNamespace := slices.Contains([]string{"", "namespace", "namespaces", "ns"}, sort)
+	kind, _, _ = strings.Cut(strings.ToLower(kind), ".")
+	mayBeTenant := slices.Contains([]string{"", "tenant", "tenants"}, kind)
+	mayBeNamespace := slices.Contains([]string{"", "namespace", "namespaces", "ns"}, kind)
 	if !mayBeTenant && !mayBeNamespace {
 		return fmt.Errorf("%q is no target; give NAME, tenant/NAME or namespace/NAME", target)
 	}
 	valid := len(validation.IsDNS1123Label(name)) == 0
 	var names []string
 	if mayBeTenant && valid {
-		if err := w.findTenant(ctx, name); err != nil || w.tenant != nil {
+		if err := e.findTenant(ctx, name); err != nil || e.tenant != nil {
 			return err
 		}
 	}
 	if mayBeNamespace && valid {
-		if err := w.findNamespace(ctx, name); err != nil || w.Namespace != "" {
+		if err := e.findNamespace(ctx, name); err != nil || e.Namespace != "" {
 			return err
 		}
 	}
 	if mayBeTenant {
-		names = w.hub.ListNames(ctx, w.hub.Tenants.GroupVersionResource, "", "")
+		names = e.hub.ListNames(ctx, e.hub.Tenants.GroupVersionResource, "", "")
 	}
 	if mayBeNamespace {
-		names = append(names, w.hub.ListNames(ctx, w.hub.Namespaces.GroupVersionResource, "", "")...)
+		names = append(names, e.hub.ListNames(ctx, e.hub.Namespaces.GroupVersionResource, "", "")...)
 	}
 	return fmt.Errorf("there is no Tenant or namespace %q%s", target, text.Suggest(name, names))
 }
 
-func (w *explainer) findTenant(ctx context.Context, name string) error {
-	if err := w.ReadChain(ctx, name); err != nil || w.World.Tree.Tenants[name] == nil {
+func (e *explainer) findTenant(ctx context.Context, name string) error {
+	if err := e.ReadChain(ctx, name); err != nil || e.World.Tree.Tenants[name] == nil {
 		return err
 	}
-	if ns := w.World.Hub.Namespaces[w.World.Tree.Tenants[name].Home]; ns == nil || ns.Labels[v1alpha1.LabelTenant] != name {
+	if ns := e.World.Hub.Namespaces[e.World.Tree.Tenants[name].Home]; ns == nil || ns.Labels[v1alpha1.LabelTenant] != name {
 		// Another Tenant may have the namespace, or ask for it too.
-		if err := w.ReadTenants(ctx); err != nil {
+		if err := e.ReadTenants(ctx); err != nil {
 			return err
 		}
 	}
-	w.tenant = w.World.Tree.Tenants[name]
-	w.Target, w.Namespace = "Tenant "+name, w.tenant.Home
+	e.tenant = e.World.Tree.Tenants[name]
+	e.Target, e.Namespace = "Tenant "+name, e.tenant.Home
 	return nil
 }
 
-func (w *explainer) findNamespace(ctx context.Context, name string) error {
-	if err := w.ReadNamespace(ctx, name); err != nil || w.World.Hub.Namespaces[name] == nil {
+func (e *explainer) findNamespace(ctx context.Context, name string) error {
+	if err := e.ReadNamespace(ctx, name); err != nil || e.World.Hub.Namespaces[name] == nil {
 		return err
 	}
-	ns := w.World.Hub.Namespaces[name]
-	err := w.ReadChain(ctx, ns.Labels[v1alpha1.LabelTenant])
-	if err == nil && w.World.Owner(w.World.Hub, name) == nil && ns.Annotations[v1alpha1.AnnotationTenantUID] != "" {
-		err = w.ReadTree(ctx) // Its label may have been stripped.
+	ns := e.World.Hub.Namespaces[name]
+	err := e.ReadChain(ctx, ns.Labels[v1alpha1.LabelTenant])
+	if err == nil && e.World.Owner(e.World.Hub, name) == nil && ns.Annotations[v1alpha1.AnnotationTenantUID] != "" {
+		err = e.ReadTree(ctx) // Its label may have been stripped.
 	}
-	w.tenant, w.Target, w.Namespace = w.World.Owner(w.World.Hub, name), "Namespace "+name, name
+	e.tenant = e.World.Owner(e.World.Hub, name)
+	e.Target, e.Namespace = "Namespace "+name, name
 	return err
 }
 
 // findSource fails for a source that does not exist, unless the target still has a copy of it.
-func (w *explainer) findSource(ctx context.Context) error {
-	found, err := w.hub.GetMetadata(ctx, w.kind.Resource(), w.key.Namespace, w.key.Name)
-	if apierrors.IsNotFound(err) && w.hasCopy() {
+func (e *explainer) findSource(ctx context.Context) error {
+	found, err := e.hub.GetMetadata(ctx, e.kind.Resource(), e.key.Namespace, e.key.Name)
+	if apierrors.IsNotFound(err) && e.hasCopy() {
 		return nil
 	}
 	if err != nil {
-		return w.hub.ExplainNotFound(ctx, err, w.kind, w.key)
+		return e.hub.ExplainNotFound(ctx, err, e.kind, e.key)
 	}
-	w.object = found
-	delivery, err := w.hub.DeliveryOf(ctx, w.kind, w.key)
+	e.object = found
+	delivery, err := e.hub.DeliveryOf(ctx, e.kind, e.key)
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
-	w.delivery = delivery
+	e.delivery = delivery
 	return err
 }

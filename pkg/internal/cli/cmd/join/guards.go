@@ -20,7 +20,7 @@ import (
 //go:embed guards.yaml
 var rendered string
 
-// roleLabelMark stands for the hub's role label in rendered.
+// roleLabelMark is the placeholder for the hub's role label in rendered.
 const roleLabelMark = "role-label-of-the-hub"
 
 // guardLabel lets a member's administrator find and remove the guards.
@@ -41,7 +41,8 @@ func guards(hubID, roleLabel string, copied []kinds.ID) (policies []admissionv1.
 		if name == "copies" {
 			// Hubs that share a member may differ in their kinds and their role label.
 			first, _, _ := strings.Cut(hubID, "-")
-			name, *rules = name+"-"+first, rulesFor((*rules)[0], copied)
+			name += "-" + first
+			*rules = rulesFor((*rules)[0], copied)
 		}
 		policy.Name = memberaccount.Namespace + "-" + name
 	}

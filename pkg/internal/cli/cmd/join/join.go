@@ -7,6 +7,7 @@ import (
 	"time"
 
 	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -42,7 +43,7 @@ type request struct {
 	Timeout time.Duration
 }
 
-// clusterClient is one of the two sides.
+// clusterClient is the client for the hub or for the member, and the word that names it in the report.
 type clusterClient struct {
 	client.Client
 	name string
@@ -91,7 +92,8 @@ func (j *joiner) run(ctx context.Context) error {
 	return j.awaitReady(ctx)
 }
 
-// ensure creates or corrects one object, and records that. change is given the object as it is stored, if it is.
+// ensure creates or corrects one object, and records that. change is called once obj has been filled with
+// the stored object, if there is one.
 func (j *joiner) ensure(ctx context.Context, in clusterClient, obj client.Object, change func()) error {
 	kind, err := in.GroupVersionKindFor(obj)
 	if err != nil {
@@ -103,7 +105,8 @@ func (j *joiner) ensure(ctx context.Context, in clusterClient, obj client.Object
 	}
 	step.Result, err = controllerutil.CreateOrUpdate(ctx, in, obj, func() error { change(); return nil })
 	// The server cannot judge an object in a namespace that the same dry run has only pretended to make.
-	if j.DryRun && in == j.member && obj.GetNamespace() != "" && err != nil && client.IgnoreNotFound(err) == nil {
+	inPretendedNamespace := j.DryRun && in == j.member && obj.GetNamespace() != "" && apierrors.IsNotFound(err)
+	if inPretendedNamespace {
 		step.Result, err = controllerutil.OperationResultCreated, nil
 	}
 	if err != nil {
@@ -115,20 +118,20 @@ func (j *joiner) ensure(ctx context.Context, in clusterClient, obj client.Object
 
 func (j *joiner) awaitReady(ctx context.Context) error {
 	var ready condition.Condition
-	// For a while after the kubeconfig has changed, Ready may still speak of the one before.
-	var doubtUntil time.Time
+	// For a while after the kubeconfig has changed, Ready may still be about the previous kubeconfig.
+	var mayBeStaleUntil time.Time
 	if j.kubeconfigChanged {
-		doubtUntil = time.Now().Add(probeCycle)
+		mayBeStaleUntil = time.Now().Add(probeCycle)
 	}
 	err := wait.PollUntilContextTimeout(ctx, pollEvery, j.Timeout, true, func(context.Context) (bool, error) {
 		m := &v1alpha1.MemberCluster{}
 		err := j.hub.Get(ctx, client.ObjectKey{Name: j.Name}, m)
 		ready = condition.Ready(m.Status.Conditions)
 		if ready.Reason != v1alpha1.ReasonConnected {
-			doubtUntil = time.Time{}
+			mayBeStaleUntil = time.Time{}
 			return false, err
 		}
-		return m.Status.ObservedGeneration == m.Generation && time.Now().After(doubtUntil), err
+		return m.Status.ObservedGeneration == m.Generation && time.Now().After(mayBeStaleUntil), err
 	})
 	j.report.Ready = err == nil
 	switch {

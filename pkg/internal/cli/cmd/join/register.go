@@ -22,11 +22,12 @@ import (
 type registration struct {
 	hubID, clusterUID string
 	ref               v1alpha1.KubeconfigSecretRef
-	// address is the one that the hub has for the member already, if it has one.
+	// address is how the hub reaches the member at present, or nil.
 	address *clientcmdapi.Cluster
 }
 
-// readRegistration refuses whatever would register a cluster twice, or would write over the way to another.
+// readRegistration reads what the hub knows of the member. It refuses to register a cluster twice, or to overwrite the
+// kubeconfig of another cluster.
 func (j *joiner) readRegistration(ctx context.Context) (found registration, err error) {
 	if found.hubID, err = j.hub.uid(ctx); err != nil {
 		return found, err
@@ -50,7 +51,8 @@ func (j *joiner) readRegistration(ctx context.Context) (found registration, err 
 		case m.Name == j.Name && uid != "" && uid != found.clusterUID:
 			return found, fmt.Errorf("MemberCluster %q is another cluster; choose another NAME, or delete it and its kubeconfig first", m.Name)
 		case m.Name == j.Name:
-			found.hubID, found.ref = cmp.Or(m.Annotations[v1alpha1.AnnotationHub], found.hubID), m.Spec.KubeconfigSecretRef
+			found.hubID = cmp.Or(m.Annotations[v1alpha1.AnnotationHub], found.hubID)
+			found.ref = m.Spec.KubeconfigSecretRef
 			remedy = "to replace it, give the MemberCluster's spec.kubeconfigSecretRef a name that is free"
 		}
 	}
@@ -58,7 +60,7 @@ func (j *joiner) readRegistration(ctx context.Context) (found registration, err 
 	return found, err
 }
 
-// uid is that of kube-system, which tells one cluster from another.
+// uid returns the UID of the namespace kube-system, which identifies a cluster.
 func (c clusterClient) uid(ctx context.Context) (string, error) {
 	system := &corev1.Namespace{}
 	if err := c.Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, system); err != nil {
@@ -69,8 +71,9 @@ func (c clusterClient) uid(ctx context.Context) (string, error) {
 
 func (r registration) key() string { return cmp.Or(r.ref.Key, "kubeconfig") }
 
-// storedAddress accepts a kubeconfig that this command made for this cluster, or that has the account's token.
-// Any other is somebody else's, and may log in as a user whom the guards would shut out.
+// storedAddress returns the address in the kubeconfig that the hub has for the member, or nil if it has none. It
+// accepts only a kubeconfig that this command made for this cluster, or that has the account's token. Any other
+// kubeconfig is somebody else's, and may log in as a user whom the guards would shut out.
 func (j *joiner) storedAddress(ctx context.Context, found registration, remedy string) (*clientcmdapi.Cluster, error) {
 	secret := &corev1.Secret{}
 	if err := j.hub.Get(ctx, client.ObjectKey{Namespace: j.Settings.Garden, Name: found.ref.Name}, secret); err != nil {
@@ -100,14 +103,16 @@ func readKubeconfig(data []byte) (address *clientcmdapi.Cluster, token string) {
 	return config.Clusters[current.Cluster], token
 }
 
-// addressForHub keeps an address that the hub was given before, unless the user gives another. Where the hub and
-// the user go to the same one, the user's certificate authority is taken, which may have been renewed.
+// addressForHub keeps the address that the hub was given before, unless the user gives another. If the hub and the user
+// have the same address, it takes the user's certificate authority, which may have been renewed.
 func addressForHub(users, stored *clientcmdapi.Cluster, server string) *clientcmdapi.Cluster {
 	address := users.DeepCopy()
-	if stored != nil && stored.Server != users.Server && cmp.Or(server, stored.Server) == stored.Server {
+	hubHasOwnAddress := stored != nil && stored.Server != users.Server
+	if hubHasOwnAddress && (server == "" || server == stored.Server) {
 		address = stored.DeepCopy()
 	}
-	address.Server, address.Extensions = cmp.Or(server, address.Server), nil
+	address.Server = cmp.Or(server, address.Server)
+	address.Extensions = nil
 	return address
 }
 
@@ -134,6 +139,7 @@ func (j *joiner) register(ctx context.Context, found registration, token string)
 	}
 	member := &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: j.Name}}
 	return j.ensure(ctx, j.hub, member, func() {
-		member.Labels, member.Spec.KubeconfigSecretRef = labels.Merge(member.Labels, j.Labels), found.ref
+		member.Labels = labels.Merge(member.Labels, j.Labels)
+		member.Spec.KubeconfigSecretRef = found.ref
 	})
 }

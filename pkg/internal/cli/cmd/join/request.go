@@ -52,7 +52,8 @@ func (o *options) request(s *session.Session, name string) (r request, err error
 	return r, err
 }
 
-// bindableInHub returns the ClusterRoles that the chart lets the controller bind. Without the chart, it returns its default.
+// bindableInHub returns the ClusterRoles that the chart lets the controller bind. Without the chart, it returns the
+// chart's default.
 func bindableInHub(ctx context.Context, s *session.Session) (names []string, err error) {
 	role, err := s.Hub.ClusterRoles().Get(ctx, "", "allotment")
 	if apierrors.IsNotFound(err) {

@@ -27,16 +27,17 @@ func forgetMember(ctx context.Context, s *session.Session, flags consent.Flags, 
 	if err := errors.Join(err, seen.ReadMembers(ctx)); err != nil {
 		return err
 	}
-	known, clusters := slices.Collect(maps.Keys(seen.World.Members)), sets.Set[string]{}
+	known, clusterUIDs := slices.Collect(maps.Keys(seen.World.Members)), sets.Set[string]{}
 	for _, m := range past.FormerMembers(seen.World.MemberClusters()) {
-		if known = append(known, m.Name); m.Name == name {
-			clusters.Insert(m.Cluster)
+		known = append(known, m.Name)
+		if m.Name == name {
+			clusterUIDs.Insert(m.Cluster)
 		}
 	}
 	// A MemberCluster that has taken the name of a former member is another cluster, and stays.
 	var member *v1alpha1.MemberCluster
 	switch present := seen.World.Members[name]; {
-	case clusters.Len() > 0:
+	case clusterUIDs.Len() > 0:
 		s.Say(console.Bold, "The former member %q is forgotten.", name)
 	case present == nil:
 		// Running the command twice is no error, but a name that may be mistyped is.
@@ -49,7 +50,7 @@ func forgetMember(ctx context.Context, s *session.Session, flags consent.Flags, 
 		return fmt.Errorf("the member %q is Ready, so it is not gone; take its copies away, and delete the MemberCluster first", name)
 	default:
 		member = present.MemberCluster
-		clusters.Insert(member.Annotations[v1alpha1.AnnotationClusterUID])
+		clusterUIDs.Insert(member.Annotations[v1alpha1.AnnotationClusterUID])
 		s.Say(console.Bold, "MemberCluster %q is deleted and forgotten.", name)
 	}
 	s.Say(console.Yellow, "From then on, `allotment wait --unused` no longer counts the copies and pods that it may still have.")
@@ -59,7 +60,7 @@ func forgetMember(ctx context.Context, s *session.Session, flags consent.Flags, 
 			return err
 		}
 		_, err := history.Change(ctx, s.Hub.Client, rules, rules.Garden, func(h *history.History) {
-			h.Members = slices.DeleteFunc(h.Members, func(m history.Member) bool { return m.Name == name && clusters.Has(m.Cluster) })
+			h.Members = slices.DeleteFunc(h.Members, func(m history.Member) bool { return m.Name == name && clusterUIDs.Has(m.Cluster) })
 		})
 		return err
 	})

@@ -1,7 +1,6 @@
 package memberrbac
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -33,7 +32,10 @@ func kindsOffline(spellings []string) (ids []kinds.ID, err error) {
 		group = versionPart.ReplaceAllString(group, "")
 		id := kinds.ID(strings.TrimSuffix(name+"."+group, "."))
 		for known, others := range builtIn {
-			if r := known.GroupResource(); cmp.Or(group, r.Group) == r.Group && (name == r.Resource || slices.Contains(strings.Fields(others), name)) {
+			r := known.GroupResource()
+			groupFits := group == "" || group == r.Group
+			nameFits := name == r.Resource || slices.Contains(strings.Fields(others), name)
+			if groupFits && nameFits {
 				id = known
 			}
 		}

@@ -23,80 +23,86 @@ import (
 
 // apply changes the world as applying the manifests would.
 func (s *applier) apply(ctx context.Context, all []*manifestChange) error {
-	err := bulk.Ask(all, func(a *manifestChange) error {
-		if err := a.resolve(ctx, s.hub); err != nil {
-			return fmt.Errorf("%s: %s: %w", a.Where, a.label(), err)
+	err := bulk.Ask(all, func(c *manifestChange) error {
+		if err := c.resolve(ctx, s.hub); err != nil {
+			return fmt.Errorf("%s: %s: %w", c.Where, c.label(), err)
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	for _, a := range all {
-		s.NoteServerWarnings(cluster.Hub, a.label(), a.warnings)
-		if a.refusal != "" {
-			s.NoteRefusedDryRun(a.refusal)
+	for _, c := range all {
+		s.NoteServerWarnings(cluster.Hub, c.label(), c.warnings)
+		if c.refusal != "" {
+			s.NoteRefusedDryRun(c.refusal)
 		}
-		if a.unread {
-			s.NoteNotJudged(a.Where, a.label(), "you may not get "+a.plural)
+		if c.unread {
+			s.NoteNotJudged(c.Where, c.label(), "you may not get "+c.plural)
 		}
-		if len(a.Encrypted) > 0 {
-			s.MarkUnknown(object.KeyOf(a.kind.ID, a), "the file is encrypted")
-			s.NoteNotJudged(a.Where, a.label(), "the values, which are encrypted with SOPS")
+		if len(c.Encrypted) > 0 {
+			s.MarkUnknown(object.KeyOf(c.kind.ID, c), "the file is encrypted")
+			s.NoteNotJudged(c.Where, c.label(), "the values, which are encrypted with SOPS")
 		}
-		if a.action != decide.None {
-			s.NoteApplied(a.action, a.label(), s.judge(a))
-			s.put(a)
+		if c.action != decide.None {
+			s.NoteApplied(c.action, c.label(), s.judge(c))
+			s.put(c)
 		}
 	}
 	return nil
 }
 
-// judge finds what a manifest does by itself, apart from what the controller makes of it.
-func (s *applier) judge(a *manifestChange) simulate.Impact {
-	impact := simulate.Impact{Fields: a.fields}
-	if a.resource == namespaces && a.old != nil {
-		impact.JudgePodSecurity(a.old.GetLabels(), a.result.GetLabels())
+// judge returns the impact of the manifest itself, without the writes that the controller makes because of it.
+func (s *applier) judge(c *manifestChange) simulate.Impact {
+	impact := simulate.Impact{Fields: c.fields}
+	if c.resource == namespaces && c.old != nil {
+		impact.JudgePodSecurity(c.old.GetLabels(), c.result.GetLabels())
 	}
-	if old, is := a.old.(*v1alpha1.VaultSecret); is && vaultspec.Retains(old) && vaultspec.PolicyOf(a.result.(*v1alpha1.VaultSecret)) == v1alpha1.DeletionPolicyDelete {
+	if c.stopsRetainingSecret() {
 		impact.Mark(simulate.Unprotects)
 		impact.AddDetail("its Secret will be deleted with it")
 	}
-	if a.kind.ID != "" {
-		before, after := a.contents()
-		impact.JudgeAccess(a.kind.ID, before, after, s.HadNamespace(a.GetNamespace()))
+	if c.kind.ID != "" {
+		before, after := c.contents()
+		impact.JudgeAccess(c.kind.ID, before, after, s.HadNamespace(c.GetNamespace()))
 	}
 	return impact
 }
 
+// stopsRetainingSecret says whether the manifest changes a VaultSecret's deletion policy from Retain to Delete.
+func (c *manifestChange) stopsRetainingSecret() bool {
+	old, is := c.old.(*v1alpha1.VaultSecret)
+	return is && vaultspec.Retains(old) && vaultspec.PolicyOf(c.result.(*v1alpha1.VaultSecret)) == v1alpha1.DeletionPolicyDelete
+}
+
 // contents returns what the object holds before and after the change. Its kind must be one that is copied.
-func (a *manifestChange) contents() (before, after kinds.Content) {
-	if a.old != nil {
-		before, _ = a.kind.Read(a.old)
+func (c *manifestChange) contents() (before, after kinds.Content) {
+	if c.old != nil {
+		before, _ = c.kind.Read(c.old)
 	}
-	after, _ = a.kind.Read(a.result)
+	after, _ = c.kind.Read(c.result)
 	return before, after
 }
 
-// empty returns the type that the manifest's object has in the world.
-func (a *manifestChange) empty() (kinds.Object, error) {
-	if a.kind.ID != "" {
-		return a.kind.New(), nil
+// empty returns an empty object of the Go type that the world uses for the manifest's kind.
+func (c *manifestChange) empty() (kinds.Object, error) {
+	if c.kind.ID != "" {
+		return c.kind.New(), nil
 	}
-	obj, err := kube.Scheme.New(a.GroupVersionKind())
+	obj, err := kube.Scheme.New(c.GroupVersionKind())
 	typed, _ := obj.(kinds.Object)
 	return typed, err
 }
 
-func (s *applier) put(a *manifestChange) {
-	switch obj := a.result.(type) {
+func (s *applier) put(c *manifestChange) {
+	switch obj := c.result.(type) {
 	case *v1alpha1.Tenant:
 		s.World.Tree.SetTenant(obj)
 	case *v1alpha1.Subtenant:
 		s.SetSubtenant(obj)
 	case *v1alpha1.VaultSecret: // See writeVaultSecrets.
 	case *corev1.Namespace:
-		if a.action == decide.Create {
+		if c.action == decide.Create {
 			metav1.SetMetaDataLabel(&obj.ObjectMeta, corev1.LabelMetadataName, obj.Name)
 			s.World.Hub.SetAccount(obj.Name, "default", &world.Account{})
 		}
@@ -106,11 +112,11 @@ func (s *applier) put(a *manifestChange) {
 			m.MemberCluster = obj
 		} else {
 			s.World.Members[obj.Name] = world.NewMember(obj)
-			s.NoteNotJudged(a.Where, a.label(), "what would be written in a cluster that has yet to join")
+			s.NoteNotJudged(c.Where, c.label(), "what would be written in a cluster that has yet to join")
 		}
 	default:
-		before, after := a.contents()
-		s.NoteNewKeys(object.KeyOf(a.kind.ID, obj), sets.New(after.Keys()...).Delete(before.Keys()...))
-		s.SetObject(a.kind, obj)
+		before, after := c.contents()
+		s.NoteNewKeys(object.KeyOf(c.kind.ID, obj), sets.New(after.Keys()...).Delete(before.Keys()...))
+		s.SetObject(c.kind, obj)
 	}
 }

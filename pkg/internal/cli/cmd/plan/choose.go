@@ -25,7 +25,7 @@ type resource struct {
 	kind kinds.Kind
 }
 
-// These kinds, beside those that are copied, bear on who gets what.
+// These kinds, and the kinds that are copied, affect who gets what.
 var (
 	tenants      = resource{gvk: v1alpha1.GroupVersion.WithKind("Tenant"), plural: "tenants", clusterScoped: true}
 	subtenants   = resource{gvk: v1alpha1.GroupVersion.WithKind("Subtenant"), plural: "subtenants"}
@@ -34,8 +34,8 @@ var (
 	namespaces   = resource{gvk: corev1.SchemeGroupVersion.WithKind("Namespace"), plural: "namespaces", clusterScoped: true}
 )
 
-// resources returns every kind that is judged. A prune goes through them in this order, which assumes the worst:
-// a Tenant that leaves the files together with its member goes while that member is still there to lose a namespace.
+// resources returns every kind that is judged. A prune deletes them in this order, which assumes the worst: if a Tenant
+// and its member both leave the files, the Tenant goes first, and so its namespace in the member is deleted.
 func (s *applier) resources() []resource {
 	all := []resource{subtenants, tenants, namespaces, members, vaultSecrets}
 	for _, kind := range s.hub.AllKinds() {
@@ -44,36 +44,37 @@ func (s *applier) resources() []resource {
 	return all
 }
 
-// choose keeps the manifests that can be judged. It lists the rest.
+// choose returns the manifests that can be judged, and notes the others as not judged.
 func (s *applier) choose(req request) (all []*manifestChange, err error) {
 	for _, skipped := range req.Skipped {
 		s.NoteNotJudged(skipped.Where, "", skipped.Why)
 	}
 	for _, m := range req.Manifests {
-		a, err := s.identify(m, req.Namespace)
+		c, err := s.identify(m, req.Namespace)
 		switch {
 		case err != nil:
 			return nil, fmt.Errorf("%s: %w", m.Where, err)
-		case a == nil:
+		case c == nil:
 			s.NoteNotJudged(m.Where, strings.TrimSpace(labelOf(m.GetKind(), m)), "a kind that is not copied")
 		default:
-			all = append(all, a)
+			all = append(all, c)
 		}
 	}
 	return input.Distinct(s.selected(all, req.Selector))
 }
 
-// selected leaves out the manifests that -l does not match, as kubectl does. If it matches none, kubectl would
-// refuse to go on. The selector is then taken to name labels that the deployment tool adds, as Flux does, and all count.
+// selected leaves out the manifests that -l does not match, as kubectl does. If it matches none, kubectl would refuse
+// to go on. We then assume that the selector names labels which the deployment tool adds, as Flux does, and keep all
+// manifests.
 func (s *applier) selected(all []*manifestChange, selector labels.Selector) (chosen []*manifestChange) {
-	if selector == nil || !slices.ContainsFunc(all, func(a *manifestChange) bool { return a.matches(selector) }) {
+	if selector == nil || !slices.ContainsFunc(all, func(c *manifestChange) bool { return c.matches(selector) }) {
 		return all
 	}
-	for _, a := range all {
-		if a.matches(selector) {
-			chosen = append(chosen, a)
+	for _, c := range all {
+		if c.matches(selector) {
+			chosen = append(chosen, c)
 		} else {
-			s.NoteNotJudged(a.Where, a.label(), "not selected by -l")
+			s.NoteNotJudged(c.Where, c.label(), "not selected by -l")
 		}
 	}
 	return chosen
@@ -81,27 +82,27 @@ func (s *applier) selected(all []*manifestChange, selector labels.Selector) (cho
 
 // identify finds the resource of a manifest. It returns nil for a kind that does not affect who gets what.
 func (s *applier) identify(m input.Manifest, namespace string) (*manifestChange, error) {
-	a, gvk := &manifestChange{Manifest: m}, m.GroupVersionKind()
+	c, gvk := &manifestChange{Manifest: m}, m.GroupVersionKind()
 	for _, r := range s.resources() {
 		if r.gvk.GroupKind() == gvk.GroupKind() {
-			a.resource = r
+			c.resource = r
 		}
 	}
 	switch {
 	case !s.hub.Catalog.ServesKind(gvk):
 		return nil, s.unserved(m)
-	case a.plural == "":
+	case c.plural == "":
 		return nil, nil //nolint:nilnil // A kind that does not matter is no error.
-	case a.gvk != gvk:
-		return nil, fmt.Errorf("the controller reads %s as %s; use that apiVersion", cmp.Or(string(a.kind.ID), a.plural), a.gvk.GroupVersion())
+	case c.gvk != gvk:
+		return nil, fmt.Errorf("the controller reads %s as %s; use that apiVersion", cmp.Or(string(c.kind.ID), c.plural), c.gvk.GroupVersion())
 	case m.GetName() == "":
 		return nil, fmt.Errorf("the %s needs metadata.name, as a string", gvk.Kind)
-	case a.clusterScoped:
+	case c.clusterScoped:
 		m.SetNamespace("")
 	case m.GetNamespace() == "":
 		m.SetNamespace(namespace)
 	}
-	return a, nil
+	return c, nil
 }
 
 // unserved returns an error if a kind that the cluster lacks looks like a misspelling of one that matters here.

@@ -127,7 +127,7 @@ func (o *options) run(ctx context.Context, s *session.Session, _ []string) error
 		return err
 	}
 	if o.output.Format == markdown {
-		err = writeMarkdown(result, s.Out)
+		err = writeMarkdown(s.Out, result)
 	} else {
 		err = o.output.Print(s.Console, result)
 	}

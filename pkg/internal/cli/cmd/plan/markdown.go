@@ -12,14 +12,14 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/simulate"
 )
 
-// writeMarkdown writes the result as a review comment. All that comes from the files or the cluster stands in
+// writeMarkdown writes the result as a review comment. All that comes from the files or the cluster is put in
 // code blocks, where no name can become a link, a mention, a heading or HTML.
-func writeMarkdown(r simulate.Result, out io.Writer) error {
+func writeMarkdown(out io.Writer, r simulate.Result) error {
 	var page strings.Builder
 	page.WriteString("## Allotment plan\n\n" + fenced("text", [][]console.Text{console.Row(r.Headline())}))
 	for _, s := range r.Sections() {
 		if len(s.Rows) > 0 {
-			// In a diff block, forges colour each line by the sign that it starts with.
+			// In a diff block, GitHub and GitLab colour each line by the sign that it starts with.
 			fmt.Fprintf(&page, "\n### %s\n\n%s", s.Title, fenced("diff", s.Rows))
 		}
 	}

@@ -12,7 +12,7 @@ import (
 func TestNamesStayTextInMarkdown(t *testing.T) {
 	var got strings.Builder
 	result := simulate.Result{NotJudged: []simulate.NotJudged{{Where: "a|b_c_.yaml:1", Object: "Note <b>@team</b>\n````\n# [x](y)", Reason: "why"}}}
-	if err := writeMarkdown(result, &got); err != nil {
+	if err := writeMarkdown(&got, result); err != nil {
 		t.Fatal(err)
 	}
 	want := strings.ReplaceAll(`## Allotment plan

@@ -40,73 +40,74 @@ type manifestChange struct {
 	unread bool
 }
 
-func (a *manifestChange) label() string { return labelOf(a.GetKind(), a) }
+func (c *manifestChange) label() string { return labelOf(c.GetKind(), c) }
 
 func labelOf(kind string, obj metav1.Object) string {
 	return kind + " " + strings.TrimPrefix(obj.GetNamespace()+"/"+obj.GetName(), "/")
 }
 
-func (a *manifestChange) matches(selector labels.Selector) bool {
-	return selector.Matches(labels.Set(a.GetLabels()))
+func (c *manifestChange) matches(selector labels.Selector) bool {
+	return selector.Matches(labels.Set(c.GetLabels()))
 }
 
-// resolve merges the manifest into the live object here, and then asks the server for a dry run, which
-// adds defaults and validation. It does without that where the user may not write, or the namespace is new.
-func (a *manifestChange) resolve(ctx context.Context, hub *connection.Hub) error {
-	api, err := hub.Untyped(a.gvk, a.plural)
+// resolve works out the object that applying the manifest would store. It merges the manifest into the live object
+// itself, and then asks the server for a dry run, which adds defaults and validation. It goes on without the dry run if
+// the user may not write, or if the namespace is new.
+func (c *manifestChange) resolve(ctx context.Context, hub *connection.Hub) error {
+	api, err := hub.Untyped(c.gvk, c.plural)
 	if err != nil {
 		return err
 	}
-	live, err := api.Get(ctx, a.GetNamespace(), a.GetName())
+	live, err := api.Get(ctx, c.GetNamespace(), c.GetName())
 	switch {
 	case apierrors.IsNotFound(err):
 		live = nil
 	// A role that was written for planning Tenants and sources may well lack VaultSecrets.
-	case apierrors.IsForbidden(err) && a.resource == vaultSecrets:
-		a.unread = true
+	case apierrors.IsForbidden(err) && c.resource == vaultSecrets:
+		c.unread = true
 		return nil
 	case err != nil:
 		return err
 	default:
-		if a.old, err = a.decode(live, false); err != nil {
+		if c.old, err = c.decode(live, false); err != nil {
 			return err
 		}
 	}
-	a.fillEncrypted(live)
-	merged, patch, err := a.merge(live)
+	c.fillEncrypted(live)
+	merged, patch, err := c.merge(live)
 	if err != nil {
 		return err
 	}
-	if a.result, err = a.decode(merged, true); err != nil {
+	if c.result, err = c.decode(merged, true); err != nil {
 		return err
 	}
 	if live != nil && sameObject(live, merged) {
 		return nil
 	}
-	if merged, err = a.dryRun(ctx, api, merged, patch); err != nil {
+	if merged, err = c.dryRun(ctx, api, merged, patch); err != nil {
 		return err
 	}
 	if live == nil {
 		simulate.SetServerFields(merged)
-		a.action = decide.Create
+		c.action = decide.Create
 	} else if !sameObject(live, merged) {
-		a.action = decide.Update
+		c.action = decide.Update
 	}
-	a.fields = simulate.ChangedFields(live, merged, hub.Rules.RoleLabel)
-	a.result, err = a.decode(merged, false)
+	c.fields = simulate.ChangedFields(live, merged, hub.Rules.RoleLabel)
+	c.result, err = c.decode(merged, false)
 	return err
 }
 
-// merge removes a field only if the last apply set it, which kubectl's annotation or managedFields tells. The
-// patch is nil for a new object.
-func (a *manifestChange) merge(live *unstructured.Unstructured) (merged *unstructured.Unstructured, patch []byte, err error) {
-	delete(a.Object, "status")
-	unstructured.RemoveNestedField(a.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+// merge merges the manifest into the live object, which may be nil. It removes a field only if the last apply set it,
+// as kubectl's annotation or managedFields shows. The patch is nil for a new object.
+func (c *manifestChange) merge(live *unstructured.Unstructured) (merged *unstructured.Unstructured, patch []byte, err error) {
+	delete(c.Object, "status")
+	unstructured.RemoveNestedField(c.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
 	if live == nil {
-		a.SetResourceVersion("")
-		return a.stored(a.DeepCopy()), nil, nil
+		c.SetResourceVersion("")
+		return c.stored(c.DeepCopy()), nil, nil
 	}
-	manifest, base := a.DeepCopy(), live
+	manifest, base := c.DeepCopy(), live
 	if t := toolOf(live); t != nil {
 		t.addMarks(manifest, live)
 		if base, err = t.withoutOwnFields(live); err != nil {
@@ -126,12 +127,12 @@ func (a *manifestChange) merge(live *unstructured.Unstructured) (merged *unstruc
 	if errors.Join(errWanted, errCurrent, errThreeWay, errMerge, errStored, errPatch, merged.UnmarshalJSON(result)) != nil {
 		return nil, nil, errors.New("it cannot be merged with the live object; remove that one's annotation " + corev1.LastAppliedConfigAnnotation)
 	}
-	return a.stored(merged), patch, nil
+	return c.stored(merged), patch, nil
 }
 
 // stored moves a Secret's stringData into data and defaults its type, as the API server does.
-func (a *manifestChange) stored(u *unstructured.Unstructured) *unstructured.Unstructured {
-	if a.kind.ID != kinds.Secrets {
+func (c *manifestChange) stored(u *unstructured.Unstructured) *unstructured.Unstructured {
+	if c.kind.ID != kinds.Secrets {
 		return u
 	}
 	plain, _, _ := unstructured.NestedNullCoercingStringMap(u.Object, "stringData")
@@ -149,8 +150,8 @@ func (a *manifestChange) stored(u *unstructured.Unstructured) *unstructured.Unst
 }
 
 // decode is strict about what comes from the files. What the server has stored may have fields that we do not know.
-func (a *manifestChange) decode(u *unstructured.Unstructured, strict bool) (kinds.Object, error) {
-	obj, err := a.empty()
+func (c *manifestChange) decode(u *unstructured.Unstructured, strict bool) (kinds.Object, error) {
+	obj, err := c.empty()
 	if _, untyped := obj.(*unstructured.Unstructured); untyped || err != nil {
 		return u, err
 	}
@@ -161,40 +162,40 @@ func (a *manifestChange) decode(u *unstructured.Unstructured, strict bool) (kind
 }
 
 // dryRun returns the object as the server would store it, or merged if the server will not say.
-func (a *manifestChange) dryRun(ctx context.Context, api *kube.Resource[*unstructured.Unstructured], merged *unstructured.Unstructured, patch []byte) (*unstructured.Unstructured, error) {
-	// The server would judge our stand-ins, and not the real values.
-	if len(a.Encrypted) > 0 {
+func (c *manifestChange) dryRun(ctx context.Context, api *kube.Resource[*unstructured.Unstructured], merged *unstructured.Unstructured, patch []byte) (*unstructured.Unstructured, error) {
+	// The server would judge our placeholders, and not the real values.
+	if len(c.Encrypted) > 0 {
 		return merged, nil
 	}
 	var trial kube.Trial[*unstructured.Unstructured]
 	var err error
 	if patch == nil {
-		trial, err = api.TryCreate(ctx, a.Unstructured)
+		trial, err = api.TryCreate(ctx, c.Unstructured)
 	} else {
-		trial, err = api.TryMergePatch(ctx, a.GetNamespace(), a.GetName(), patch)
+		trial, err = api.TryMergePatch(ctx, c.GetNamespace(), c.GetName(), patch)
 	}
 	for _, warning := range trial.Warnings {
-		a.warnings = append(a.warnings, a.redact(warning))
+		c.warnings = append(c.warnings, c.redact(warning))
 	}
 	switch {
 	case err == nil:
 		return trial.Stored, nil
 	case apierrors.IsForbidden(err):
-		a.refusal = a.redact(kube.Cause(err))
+		c.refusal = c.redact(kube.Cause(err))
 		return merged, nil
 	case apierrors.IsNotFound(err):
 		return merged, nil
 	default:
-		return nil, errors.New(a.redact(kube.Cause(err)))
+		return nil, errors.New(c.redact(kube.Cause(err)))
 	}
 }
 
 // redact takes a Secret's old and new values out of the server's words. An admission webhook may quote either.
-func (a *manifestChange) redact(message string) string {
-	if a.kind.ID != kinds.Secrets {
+func (c *manifestChange) redact(message string) string {
+	if c.kind.ID != kinds.Secrets {
 		return message
 	}
-	return kinds.Redact(kinds.Redact(message, a.result), a.old)
+	return kinds.Redact(kinds.Redact(message, c.result), c.old)
 }
 
 func sameObject(a, b *unstructured.Unstructured) bool {

@@ -23,15 +23,15 @@ func TestMergeRemovesOnlyWhatTheLastApplySet(t *testing.T) {
 	live := secret(`"metadata": {"labels": {"applied": "1", "theirs": "1"}}`)
 	live.SetAnnotations(map[string]string{corev1.LastAppliedConfigAnnotation: `{"metadata": {"labels": {"applied": "1"}}}`})
 	manifest := secret(`"metadata": {"labels": {"new": "1"}}, "stringData": {"key": "value"}, "imutable": true`)
-	a := manifestChange{Manifest: input.Manifest{Unstructured: manifest}, resource: resource{kind: sourcetest.Secrets}}
-	merged, _, err := a.merge(live)
+	c := manifestChange{Manifest: input.Manifest{Unstructured: manifest}, resource: resource{kind: sourcetest.Secrets}}
+	merged, _, err := c.merge(live)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := a.decode(merged, true); err == nil || !strings.Contains(err.Error(), "imutable") {
+	if _, err := c.decode(merged, true); err == nil || !strings.Contains(err.Error(), "imutable") {
 		t.Errorf("want the misspelt field named, got %v", err)
 	}
-	obj, err := a.decode(merged, false)
+	obj, err := c.decode(merged, false)
 	got := obj.(*corev1.Secret)
 	if err != nil || !maps.Equal(got.Labels, map[string]string{"new": "1", "theirs": "1"}) || string(got.Data["key"]) != "value" || got.Type != corev1.SecretTypeOpaque {
 		t.Errorf("got %+v and the error %v", got, err)

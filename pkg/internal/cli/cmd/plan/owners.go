@@ -16,23 +16,25 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// owner is an object of a kind that is not judged, such as a SealedSecret, with which Kubernetes deletes a source.
+// owner is an object that owns a source, so that Kubernetes deletes the source with it. Its own kind is not judged. A
+// SealedSecret is an example.
 type owner struct {
 	kind            schema.GroupKind
 	namespace, name string
 }
 
-// missingOwners returns the owners of sources that the request stands for, and that are not in its files.
+// missingOwners returns the owners of sources that --prune covers, and that are missing from the files.
 func (s *applier) missingOwners(ctx context.Context, req request) (all []candidate) {
-	settled := sets.Set[owner]{}
+	inFiles := sets.Set[owner]{}
 	for _, m := range req.Manifests {
-		settled.Insert(owner{m.GroupVersionKind().GroupKind(), cmp.Or(m.GetNamespace(), req.Namespace), m.GetName()})
+		inFiles.Insert(owner{m.GroupVersionKind().GroupKind(), cmp.Or(m.GetNamespace(), req.Namespace), m.GetName()})
 	}
 	owned := map[owner][]object.Key{}
 	var owners []owner
 	for _, key := range slices.SortedFunc(maps.Keys(s.World.Sources.ByKey), object.Key.Compare) {
-		if o, has := s.ownerOf(key); has && !settled.Has(o) {
-			if owned[o] = append(owned[o], key); len(owned[o]) == 1 {
+		if o, has := s.ownerOf(key); has && !inFiles.Has(o) {
+			owned[o] = append(owned[o], key)
+			if len(owned[o]) == 1 {
 				owners = append(owners, o)
 			}
 		}

@@ -13,8 +13,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 )
 
-// placeholder takes the place of a value that cannot be known. It has the source's tokens, and is long enough for
-// a seed, so that the source is not held for a fault that only the stand-in has.
+// placeholder takes the place of a value that cannot be known. It has the source's tokens, and is long enough for a
+// seed, so that the source is not held for a fault that only the placeholder has.
 func placeholder(annotations map[string]string) []byte {
 	return fmt.Appendf(nil, `{"a value that is not known in advance": %q}`, tokensOf(annotations))
 }
@@ -28,25 +28,26 @@ func tokensOf(annotations map[string]string) (tokens string) {
 	return tokens
 }
 
-// fillEncrypted assumes that an encrypted value is the one that the live object has, which may be nil. Otherwise
-// every plan would show a rotation of every encrypted source. New tokens show that the values are new too.
-func (a *manifestChange) fillEncrypted(live *unstructured.Unstructured) {
+// fillEncrypted assumes that each encrypted value equals the value in the live object, which may be nil. Otherwise
+// every plan would show a rotation of every encrypted source. If the source's tokens have changed, its values must have
+// changed too, so they get placeholders.
+func (c *manifestChange) fillEncrypted(live *unstructured.Unstructured) {
 	var stored map[string]any
-	if live != nil && tokensOf(live.GetAnnotations()) == tokensOf(a.GetAnnotations()) {
+	if live != nil && tokensOf(live.GetAnnotations()) == tokensOf(c.GetAnnotations()) {
 		stored = live.Object
 	}
-	for _, entry := range a.Encrypted {
+	for _, entry := range c.Encrypted {
 		value, has, _ := unstructured.NestedString(stored, entry.Field, entry.Key)
 		switch {
 		case has:
-		case a.kind.ID == kinds.ConfigMaps && entry.Field == "data":
-			value = string(placeholder(a.GetAnnotations()))
+		case c.kind.ID == kinds.ConfigMaps && entry.Field == "data":
+			value = string(placeholder(c.GetAnnotations()))
 		default:
-			value = base64.StdEncoding.EncodeToString(placeholder(a.GetAnnotations()))
+			value = base64.StdEncoding.EncodeToString(placeholder(c.GetAnnotations()))
 		}
-		if a.Object[entry.Field] == nil {
-			a.Object[entry.Field] = map[string]any{}
+		if c.Object[entry.Field] == nil {
+			c.Object[entry.Field] = map[string]any{}
 		}
-		_ = unstructured.SetNestedField(a.Object, value, entry.Field, entry.Key) // The reader has checked that the field is a map.
+		_ = unstructured.SetNestedField(c.Object, value, entry.Field, entry.Key) // The reader has checked that the field is a map.
 	}
 }

@@ -13,7 +13,7 @@ import (
 // request is what `allotment plan` was asked.
 type request struct {
 	input.Files
-	// Namespace is that of the manifests that name none.
+	// Namespace is for the manifests that name no namespace.
 	Namespace string
 	Prune     bool
 	// Selector limits Prune. It is nil for --all.

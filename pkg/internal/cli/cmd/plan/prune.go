@@ -19,7 +19,7 @@ import (
 type candidate struct {
 	resource
 	metav1.Object
-	// sources are those that it owns, if its own kind is not judged.
+	// sources are the sources that the object owns. They are set only if its own kind is not judged.
 	sources []object.Key
 }
 
@@ -42,7 +42,7 @@ func (s *applier) prune(ctx context.Context, req request, inFiles []*manifestCha
 		inUse.Insert(a.GetNamespace())
 	}
 	var missing []candidate
-	var spared simulate.Groups
+	var notPruned simulate.Groups
 	for _, c := range live {
 		if kept.Has(c.label()) || c.GetDeletionTimestamp() != nil || madeByController(c) {
 			continue
@@ -50,16 +50,17 @@ func (s *applier) prune(ctx context.Context, req request, inFiles []*manifestCha
 		if why := whyNotPruned(c, selector == nil, inUse); why == "" {
 			missing = append(missing, c)
 		} else if s.matters(c) {
-			spared.Add(why, c.label())
+			notPruned.Add(why, c.label())
 		}
 	}
-	for _, why := range spared.Keys {
-		s.Warn("Missing from the files, but not counted as pruned, since %s: %s", why, text.Few(spared.Items[why], ", "))
+	for _, why := range notPruned.Keys {
+		s.Warn("Missing from the files, but not counted as pruned, since %s: %s", why, text.Few(notPruned.Items[why], ", "))
 	}
 	return s.removeAll(ctx, missing)
 }
 
-// candidates lists the objects of every kind that is judged. The order is that of resources, and then by name.
+// candidates lists the objects of every kind that is judged, sorted by kind in the order of resources, and then by
+// name.
 func (s *applier) candidates(ctx context.Context, selector labels.Selector) (all []candidate, err error) {
 	options := metav1.ListOptions{LabelSelector: "!" + v1alpha1.LabelCopy}
 	if selector != nil {
@@ -80,7 +81,8 @@ func (s *applier) candidates(ctx context.Context, selector labels.Selector) (all
 	return all, nil
 }
 
-// madeByController recognises what never came from a file, even if it has been handed a deployment tool's marks.
+// madeByController recognises an object that never came from a file, even if it has inherited a deployment tool's
+// labels or annotations.
 func madeByController(c candidate) bool {
 	meta := object.MetadataOf(c.Object)
 	switch {
@@ -94,8 +96,8 @@ func madeByController(c candidate) bool {
 	}
 }
 
-// whyNotPruned says why an object that is missing from the files would stay all the same, or returns "". inUse has
-// the namespaces that the files stand for under --all, which would otherwise claim every team's own objects.
+// whyNotPruned says why an object that is missing from the files would stay all the same, or returns "". With --all,
+// only the namespaces in inUse are pruned. Otherwise the files would claim every team's own objects.
 func whyNotPruned(c candidate, all bool, inUse sets.Set[string]) string {
 	t := toolOf(c)
 	if t == nil && c.gvk.Group == v1alpha1.GroupVersion.Group && slices.ContainsFunc(c.GetManagedFields(), isApply) {
@@ -120,7 +122,7 @@ func isApply(entry metav1.ManagedFieldsEntry) bool {
 	return entry.Operation == metav1.ManagedFieldsOperationApply
 }
 
-// matters leaves the cluster's many unrelated Secrets and namespaces out of a warning.
+// matters says whether an object is worth naming in a warning. A cluster has many unrelated Secrets and namespaces.
 func (s *applier) matters(c candidate) bool {
 	return c.gvk.Group == v1alpha1.GroupVersion.Group || len(c.sources) > 0 || s.HadSource(object.KeyOf(c.kind.ID, c))
 }

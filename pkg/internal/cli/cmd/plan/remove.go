@@ -53,9 +53,9 @@ func (s *applier) remove(ctx context.Context, impact *simulate.Impact, c candida
 	return nil
 }
 
-// whyGuardRefuses words why the guard would not let a prune delete an object, or returns "". guarded are the Tenants that
-// are protected both before and after the change. For any other we assume the worst: protection that the same
-// change asks for may come too late, and a refused prune is tried again after protection has been lifted.
+// whyGuardRefuses says why the guard would not let a prune delete an object, or returns "". guarded are the Tenants
+// that are protected both before and after the change. For any other Tenant we assume the worst: protection that the
+// same change asks for may come too late, and a refused prune is tried again after protection has been lifted.
 func (s *applier) whyGuardRefuses(c candidate, guarded sets.Set[string]) string {
 	const refused = "it is protected, so the guard refuses to delete it; without the guard, "
 	switch name := c.GetName(); {

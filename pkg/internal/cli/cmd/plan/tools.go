@@ -62,7 +62,7 @@ func toolOf(obj metav1.Object) *tool {
 }
 
 // wrote says whether an entry of managedFields lists what the tool's manifest had. kubectl also writes for
-// `kubectl edit` and its kin, so of its entries only a server-side apply counts.
+// `kubectl edit` and similar commands, so of its entries only a server-side apply counts.
 func (t *tool) wrote(entry metav1.ManagedFieldsEntry) bool {
 	if t == kubectl {
 		return entry.Manager == "kubectl" && entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == ""
@@ -70,7 +70,7 @@ func (t *tool) wrote(entry metav1.ManagedFieldsEntry) bool {
 	return slices.Contains(t.managers, entry.Manager) && entry.Subresource == ""
 }
 
-// addMarks gives a manifest what the tool would add to it again, so that this does not look removed.
+// addMarks gives a manifest the labels and annotations that the tool would add to it again, so that they do not look removed.
 func (t *tool) addMarks(manifest, live *unstructured.Unstructured) {
 	for _, field := range []string{"labels", "annotations"} {
 		for _, key := range append([]string{t.tracking}, t.marks...) {
@@ -86,7 +86,7 @@ func (t *tool) addMarks(manifest, live *unstructured.Unstructured) {
 }
 
 // withoutOwnFields returns the live object less the fields that only this tool has set. A server-side apply, like a
-// Helm upgrade, removes those unless the manifest has them again.
+// Helm upgrade, removes such fields unless the manifest has them again.
 func (t *tool) withoutOwnFields(live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	own, others := fieldpath.NewSet(), fieldpath.NewSet()
 	var errs []error

@@ -22,16 +22,16 @@ import (
 
 // writeVaultSecrets gives each VaultSecret that the files change the Secret that it would have. Vault is not asked.
 func (s *applier) writeVaultSecrets(ctx context.Context, all []*manifestChange) error {
-	for _, a := range all {
-		vs, is := a.result.(*v1alpha1.VaultSecret)
-		if !is || a.action == decide.None {
+	for _, c := range all {
+		vs, is := c.result.(*v1alpha1.VaultSecret)
+		if !is || c.action == decide.None {
 			continue
 		}
 		live, err := s.liveSecret(ctx, vs.Namespace, vs.Name)
 		if err != nil {
-			return fmt.Errorf("%s: %s: %w", a.Where, a.label(), err)
+			return fmt.Errorf("%s: %s: %w", c.Where, c.label(), err)
 		}
-		old, _ := a.old.(*v1alpha1.VaultSecret)
+		old, _ := c.old.(*v1alpha1.VaultSecret)
 		unknown := live == nil || old == nil || !readsTheSame(old, vs)
 		secret, problem := vaultspec.Preview(s.World.Rules.Garden, vs, live, expectedData(vs, live, unknown))
 		s.NoteProblem(cluster.Hub, vs.Namespace, problem)
@@ -40,7 +40,7 @@ func (s *applier) writeVaultSecrets(ctx context.Context, all []*manifestChange) 
 		}
 		if unknown {
 			s.MarkUnknown(object.KeyOf(kinds.Secrets, secret), "Vault was not asked")
-			s.NoteNotJudged(a.Where, a.label(), "the keys and values in Vault, which was not asked")
+			s.NoteNotJudged(c.Where, c.label(), "the keys and values in Vault, which was not asked")
 		}
 		if kind, copied := s.World.Kinds[kinds.Secrets]; copied {
 			s.SetObject(kind, secret)
@@ -55,8 +55,8 @@ func readsTheSame(a, b *v1alpha1.VaultSecret) bool {
 		a.Annotations[v1alpha1.AnnotationRefresh] == b.Annotations[v1alpha1.AnnotationRefresh]
 }
 
-// expectedData stands in for Vault's answer. Where that is unknown, we expect new values under the present keys
-// and under those that the template shares.
+// expectedData returns the data to assume for Vault's answer. If that is unknown, we expect new values under the
+// Secret's present keys, and under the keys that the template shares.
 func expectedData(vs *v1alpha1.VaultSecret, live *corev1.Secret, unknown bool) map[string][]byte {
 	data := map[string][]byte{}
 	if live != nil {

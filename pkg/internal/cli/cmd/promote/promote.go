@@ -46,6 +46,7 @@ func (o options) run(ctx context.Context, s *session.Session, arg string) error 
 	case waves.WellSince == nil:
 		s.Say(console.Yellow, "%s", condition.Ready(shown.Status.Conditions).Message)
 	default:
+		// The open waves run well, so the promotion only cuts the soak short.
 		o.consent.Yes = true
 	}
 	done, err := o.consent.CarryOut(ctx, s.Console, fmt.Sprintf("Open wave %d all the same?", upTo), func(ctx context.Context) error {

@@ -21,7 +21,7 @@ import (
 type options struct {
 	consent consent.Flags
 	revoke  bool
-	// source is the zero Key unless one was named.
+	// source is the zero Key unless the user has named a source.
 	source object.Key
 }
 

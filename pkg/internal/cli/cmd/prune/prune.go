@@ -68,7 +68,8 @@ func (o options) sayNothingToPrune(s *session.Session, seen *snapshot.Snapshot) 
 	return nil
 }
 
-// stillPrunable reads again, since a source may have come back while we waited for the answer. It returns only what was shown.
+// stillPrunable reads the clusters again, since a source may have come back while we waited for the user to answer. It
+// returns only removals that the user was shown.
 func (o options) stillPrunable(ctx context.Context, s *session.Session, shown []offboard.Removal) ([]offboard.Removal, error) {
 	uids := sets.Set[types.UID]{}
 	for _, r := range shown {
@@ -85,16 +86,20 @@ func (o options) find(ctx context.Context, s *session.Session) (found prunable, 
 		return found, err
 	}
 	found = prunable{seen: seen, unconfirmed: sets.Set[object.Key]{}}
-	// With other settings than the controller's, we may take a live source for an ordinary object, or look for it in
-	// the wrong garden. So a copy then stays if an object has its source's name.
-	unsure := !s.Hub.HasPublishedSettings() || len(s.Hub.ContradictingSourceFlags()) > 0
+	// If our settings may differ from the controller's, we may take a live source for an ordinary object, or look for it
+	// in the wrong garden. In that case a copy stays as long as any object has its source's name.
+	settingsMayDiffer := !s.Hub.HasPublishedSettings() || len(s.Hub.ContradictingSourceFlags()) > 0
 	var alive []string
 	for _, view := range seen.Clusters {
 		for _, name := range sets.List(sets.KeySet(view.Namespaces)) {
 			for _, step := range seen.StepsIn(view, audience.TargetOf(seen.World, view.Contents, name)) {
-				switch pruned := copies.ConfirmRemoval(seen.World, copies.Prune(seen.World, step)); {
-				case step.Action.Removes() || !pruned.Action.Removes() || (o.source.Name != "" && step.Source != o.source):
-				case unsure && step.Loss == copies.LossSourceWithdrawn && seen.HubView().Others[step.Source] != nil:
+				pruned := copies.ConfirmRemoval(seen.World, copies.Prune(seen.World, step))
+				// A copy that the controller removes by itself needs no prune.
+				needsPrune := pruned.Action.Removes() && !step.Action.Removes()
+				wasAskedFor := o.source.Name == "" || step.Source == o.source
+				switch {
+				case !needsPrune || !wasAskedFor:
+				case settingsMayDiffer && step.Loss == copies.LossSourceWithdrawn && seen.HubView().Others[step.Source] != nil:
 					alive = append(alive, seen.Label(step.Source))
 				case step.Why == copies.RemovalHeld && o.source.Name == "":
 					found.unconfirmed.Insert(step.Source)

@@ -46,7 +46,8 @@ func refuseUnknownSource(seen *snapshot.Snapshot, src object.Key) error {
 	return fmt.Errorf("there is no %s, and no copy of one%s", seen.Label(src), text.Suggest(src.Name, names.UnsortedList()))
 }
 
-// refuseWrongSettings looks for the reason why sources that exist seem to be gone. If it finds none, it only names them.
+// refuseWrongSettings fails if a wrong flag explains why the sources in alive, which exist, seem to be gone. If it
+// finds no such flag, it only names those sources in a note.
 func refuseWrongSettings(s *session.Session, seen *snapshot.Snapshot, alive []string) error {
 	sources, flags := text.Few(alive, ", "), strings.Join(s.Hub.ContradictingSourceFlags(), " and ")
 	switch {
@@ -61,8 +62,8 @@ func refuseWrongSettings(s *session.Session, seen *snapshot.Snapshot, alive []st
 	return nil
 }
 
-// formerMembers fails if a cluster has left with its copies in place, since nothing can reach those.
-func formerMembers(ctx context.Context, s *session.Session, seen *snapshot.Snapshot) error {
+// checkFormerMembers fails if a cluster has left with its copies in place, since this command cannot reach them.
+func checkFormerMembers(ctx context.Context, s *session.Session, seen *snapshot.Snapshot) error {
 	past, err := history.Read(ctx, s.Hub.Client, s.Hub.Rules, s.Hub.Rules.Garden)
 	if err != nil {
 		return fmt.Errorf("it is not known whether a former member has copies: %w", err)

@@ -24,19 +24,22 @@ func revokeSource(ctx context.Context, s *session.Session, flags consent.Flags, 
 	if err != nil {
 		return err
 	}
-	// A run that was interrupted may have left nothing but the record.
+	// An interrupted run may have left nothing but the record of the source's rotations.
 	if err := refuseUnknownSource(seen, src); err != nil && len(removals) == 0 && !hasRecord(ctx, s, src) {
 		return errors.Join(err, unreadMembers(seen))
 	}
-	// The source would keep the label that counts, and its copies would be back as soon as the flag is corrected.
-	if seen.HubView().Others[src] != nil && seen.World.Sources.ByKey[src] == nil && slices.ContainsFunc(removals, func(r offboard.Removal) bool { return copies.MadeUnderAnotherRoleLabel(seen.World, r.Have) }) {
+	// With the wrong --role-label we would remove the wrong label. The source would stay shared, and its copies would
+	// be back as soon as the flag is corrected.
+	existsButIsNoSource := seen.HubView().Others[src] != nil && seen.World.Sources.ByKey[src] == nil
+	madeUnderAnotherLabel := func(r offboard.Removal) bool { return copies.MadeUnderAnotherRoleLabel(seen.World, r.Have) }
+	if existsButIsNoSource && slices.ContainsFunc(removals, madeUnderAnotherLabel) {
 		return fmt.Errorf("nothing was revoked, since the copies of %s were made under another --role-label than %s; correct the flag, or delete the source, and run this again",
 			seen.Label(src), seen.World.Rules.RoleLabel)
 	}
 	removals, _ = offboard.SplitDisputed(offboard.WithoutEmptied(ctx, s, removals))
 	s.Say(console.Bold, "%s is withdrawn, and loses %s:", seen.Label(src), console.Count(len(removals), "copy"))
 	s.Table("  ", offboard.RemovalRows(seen, removals))
-	// The controller removes the copies that are not protected, and may be quicker than we are.
+	// The copies are counted now, because the controller may remove some of them before we do.
 	removed := sets.Set[string]{}
 	for _, r := range removals {
 		removed.Insert(r.Name(s.Hub))
@@ -56,7 +59,7 @@ func revokeSource(ctx context.Context, s *session.Session, flags consent.Flags, 
 		})
 		return errors.Join(err, unconfirmed, deleteRecord(ctx, s, src))
 	})
-	unreached := errors.Join(unreadMembers(seen), formerMembers(ctx, s, seen))
+	unreached := errors.Join(unreadMembers(seen), checkFormerMembers(ctx, s, seen))
 	if done && unreached == nil {
 		s.Say(console.Plain, "Pruned %s. Whoever has read one still knows the value, so rotate it too.", console.Count(len(removed), "copy"))
 	} else if done {

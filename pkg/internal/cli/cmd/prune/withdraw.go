@@ -33,7 +33,7 @@ func withdraw(ctx context.Context, s *session.Session, src object.Key) error {
 		if err != nil {
 			return client.IgnoreNotFound(err)
 		}
-		// The mark tells, and not the owner: the Secret of a VaultSecret with the policy Retain has none.
+		// We go by the annotation, because the Secret of a VaultSecret with the policy Retain has no owner reference.
 		if src.Kind == kinds.Secrets && live.Annotations[v1alpha1.AnnotationVaultID] == src.Path() {
 			writer, err := s.Hub.VaultSecrets.Get(ctx, src.Namespace, src.Name)
 			if err == nil && labels.Set(writer.Spec.Template.Labels).Has(role) {
@@ -50,10 +50,11 @@ func withdraw(ctx context.Context, s *session.Session, src object.Key) error {
 	})
 }
 
-// awaitWithdrawal lets the controller learn that the source is gone, so that it does not put a copy back after our last
-// look. The command must also work while no controller runs, so it waits long, and fails, only if a leader is at work.
+// awaitWithdrawal waits until the controller has seen that the source is gone, so that it does not put a copy back
+// after our last read. The command must also work while no controller runs. So it waits for long, and fails, only if a
+// leader is renewing its Lease.
 func awaitWithdrawal(ctx context.Context, s *session.Session, src object.Key) error {
-	// A leader renews its Lease more often than briefly.
+	// Within the brief wait, a running leader renews its Lease at least once. That is how we tell that it runs.
 	const every, briefly, longest = 100 * time.Millisecond, 3 * time.Second, 12 * time.Second
 	confirmedWithin := func(timeout time.Duration) bool {
 		return wait.PollUntilContextTimeout(ctx, every, timeout, true, func(ctx context.Context) (bool, error) {
@@ -86,7 +87,7 @@ func hasRecord(ctx context.Context, s *session.Session, src object.Key) bool {
 	return err == nil && record.Type == v1alpha1.SecretTypeRotation
 }
 
-// deleteRecord removes the stable content that a source with waves has in its record.
+// deleteRecord deletes the record of a source's rotations, which holds the stable content of a source with waves.
 func deleteRecord(ctx context.Context, s *session.Session, src object.Key) error {
 	if src.Namespace != s.Hub.Rules.Garden {
 		return nil

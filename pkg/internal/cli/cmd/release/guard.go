@@ -18,7 +18,8 @@ import (
 // crdGuard names the policy that protects the CRDs, and its binding.
 const crdGuard = "allotment-crds"
 
-// releaseGuard lets the guard on the CRDs be deleted. It is for when deleting them would take nothing along any more.
+// releaseGuard removes the finalizer that keeps the guard on the CRDs from being deleted. Call it only once deleting
+// the CRDs would no longer delete any namespace or Secret.
 func releaseGuard(ctx context.Context, s *session.Session) error {
 	for _, name := range []string{"validatingadmissionpolicies", "validatingadmissionpolicybindings"} {
 		resource := registrationv1.SchemeGroupVersion.WithResource(name)

@@ -21,7 +21,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// A releasable is an owner, with what it must let go of.
+// A releasable is a Tenant or a VaultSecret, with the objects that it must stop owning.
 type releasable interface {
 	name() string
 	// words says what releasing it does.
@@ -115,7 +115,7 @@ func (o options) find(ctx context.Context, s *session.Session, released sets.Set
 	for _, name := range slices.Sorted(maps.Keys(seen.World.Tree.Tenants)) {
 		covers := func(top string) bool { return name == top || strings.HasPrefix(name, top+tenancy.SelfMadeSeparator) }
 		t := ownershipOf(seen, seen.World.Tree.Tenants[name], o.all && !released.Has(name))
-		if (o.all || slices.ContainsFunc(chosen, covers)) && (t.onTenant() || t.home != nil) {
+		if (o.all || slices.ContainsFunc(chosen, covers)) && (t.changesTenant() || t.home != nil) {
 			tenants = append(tenants, t)
 		}
 	}

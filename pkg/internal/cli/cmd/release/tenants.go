@@ -18,13 +18,14 @@ import (
 // ownership is what has to be removed so that one tenant's namespace outlives its Tenant.
 type ownership struct {
 	*tenancy.Tenant
-	// parent is set if the parent owns this self-made Tenant. home is set if this Tenant owns its namespace.
-	parent    *tenancy.Tenant
+	// parent is set if the parent owns this self-made Tenant.
+	parent *tenancy.Tenant
+	// home is set if this Tenant owns its namespace.
 	home      *tenancy.Namespace
 	finalizer bool
 }
 
-func (t ownership) onTenant() bool {
+func (t ownership) changesTenant() bool {
 	return t.Spec.DeletionPolicy != v1alpha1.DeletionPolicyRetain || t.parent != nil || t.finalizer
 }
 
@@ -60,7 +61,7 @@ func (t ownership) words() string {
 
 // release changes the policy first, so that a running controller does not put the owner reference back.
 func (t ownership) release(ctx context.Context, hub *kube.Client) (err error) {
-	if t.onTenant() {
+	if t.changesTenant() {
 		_, err = hub.Tenants.Patch(ctx, t.Tenant.Tenant, func(next *v1alpha1.Tenant) {
 			next.Spec.DeletionPolicy = v1alpha1.DeletionPolicyRetain
 			if t.parent != nil {

@@ -48,8 +48,9 @@ func findVaultSecrets(ctx context.Context, hub *connection.Hub) (found []releasa
 				v.secret = &in[i].ObjectMeta
 			}
 		}
-		// One in the garden may write its Secret at any moment.
-		if v.secret != nil || vs.Namespace == hub.Rules.Garden && !vaultspec.Retains(vs) {
+		// A VaultSecret in the garden may write its Secret at any moment, and would then own it.
+		mayComeToOwn := vs.Namespace == hub.Rules.Garden && !vaultspec.Retains(vs)
+		if v.secret != nil || mayComeToOwn {
 			found = append(found, v)
 		}
 	}

@@ -66,7 +66,8 @@ func worldFromFiles(rules *settings.Rules, files input.Files, sourceName, namesp
 	return w, src, err
 }
 
-// isNamedBy goes by the kind or its plural, with or without the group. Short names take a cluster to look up.
+// isNamedBy says whether KIND/NAME names a manifest. KIND may be the kind or its plural, with or without the group. A
+// short name such as cm does not work, because looking it up needs a cluster.
 func isNamedBy(m input.Manifest, arg string) bool {
 	spelled, name, _ := strings.Cut(strings.TrimSpace(arg), "/")
 	spelled, _, _ = strings.Cut(strings.ToLower(spelled), ".")

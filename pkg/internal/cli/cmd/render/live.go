@@ -13,8 +13,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// differenceFromHub says how the object in the hub differs from a rendered copy, or returns "". A hold, a shut wave, a
-// conflict and another source of the same name all show in this way.
+// differenceFromHub says how the object in the hub differs from a rendered copy, or returns "". The cause may be a
+// hold, a closed wave, a conflict, or another source of the same name.
 func differenceFromHub(ctx context.Context, hub *kube.Client, kind kinds.Kind, copied kinds.Object) string {
 	name := snapshot.Label(kind, object.KeyOf(kind.ID, copied))
 	switch live, err := hub.For(kind).Get(ctx, copied.GetNamespace(), copied.GetName()); {

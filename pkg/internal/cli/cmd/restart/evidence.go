@@ -34,7 +34,8 @@ func evidence(targets []*target, soak time.Duration, now time.Time) rotation.Evi
 	return e
 }
 
-// user describes a target as the controller describes a labelled workload. Its copy has the new value, or it would be none.
+// user describes a target as the controller describes a labelled workload. A workload becomes a target only once its
+// copy has the new value.
 func (t *target) user(now time.Time) rotation.User {
 	u := t.User(t.cluster, t.StatusFor(t.stamp, now), now)
 	u.Wave, u.Affected, u.HasTrial, u.Pods = t.wave, true, true, t.pods
@@ -46,9 +47,11 @@ func (t *target) finished(now time.Time) bool {
 	return t.Unrestartable != "" || (t.begun() && (t.excused || (!t.Restarting(now) && t.pods.Seen)))
 }
 
-// readPods takes each pod for one with the new value. That only matters once the rollout has replaced them all.
+// readPods assumes that each pod has the new value. The verdict is used only once the rollout has replaced all pods,
+// and is then right.
 func (t *target) readPods(ctx context.Context, margin time.Duration) error {
-	t.pods, t.podsAt = rotation.Pods{Seen: true}, time.Now()
+	t.pods = rotation.Pods{Seen: true}
+	t.podsAt = time.Now()
 	return usage.EachPod(ctx, t.client, t.Workload, func(pod *corev1.Pod) {
 		t.pods.Add(pod, rotation.Verdict{Value: rotation.Current}, t.stamp.Time().Add(margin), false)
 	})

@@ -25,19 +25,19 @@ import (
 
 const (
 	pollEvery = 100 * time.Millisecond
-	// lookEvery spaces the looks for a wave that has opened, each of which lists all pods.
+	// lookEvery is the time between two checks that list pods, which is costly.
 	lookEvery = 2 * time.Second
 )
 
 // restartAll restarts the work, and goes on with the later waves as they open. It tells show how far it has got.
-func (j *restarter) restartAll(ctx context.Context, work worklist, show func(done, total int, words string)) (err error) {
+func (r *restarter) restartAll(ctx context.Context, work worklist, show func(done, total int, words string)) (err error) {
 	if kube.IsDryRun(ctx) {
 		return dryRun(ctx, slices.Concat(work.now, work.later))
 	}
 	lagging := ""
 	for done := 0; err == nil; {
 		total := done + len(work.now) + len(work.later)
-		err = j.roll(ctx, work, j.Wait || len(work.later) > 0, func(finished int, words string) {
+		err = r.roll(ctx, work, r.Wait || len(work.later) > 0, func(finished int, words string) {
 			lagging = words
 			show(done+finished, total, words)
 		})
@@ -47,10 +47,11 @@ func (j *restarter) restartAll(ctx context.Context, work worklist, show func(don
 		if work.delivery.IsSet() && work.delivery.Reason != v1alpha1.ReasonInProgress && len(work.now) == 0 {
 			return fmt.Errorf("%s cannot get the new value yet: %s", console.Count(len(work.later), "workload"), work.delivery.Message)
 		}
-		done, lagging = done+len(work.now), cmp.Or(work.delivery.Message, "The controller has not reported on the source's latest version")
+		done += len(work.now)
+		lagging = cmp.Or(work.delivery.Message, "The controller has not reported on the source's latest version")
 		show(done, total, lagging)
 		if schedule.Sleep(ctx, lookEvery) {
-			work, err = j.findWork(ctx)
+			work, err = r.findWork(ctx)
 		} else {
 			err = ctx.Err()
 		}
@@ -75,14 +76,14 @@ func dryRun(ctx context.Context, targets []*target) error {
 
 // roll restarts the work wave by wave. The controller's own rules say when a wave has failed, and when the next may
 // start. With toTheEnd it also waits for the last rollouts.
-func (j *restarter) roll(ctx context.Context, work worklist, toTheEnd bool, show func(finished int, words string)) error {
+func (r *restarter) roll(ctx context.Context, work worklist, toTheEnd bool, show func(finished int, words string)) error {
 	if len(work.now) == 0 {
 		return nil
 	}
 	targets, last := slices.Concat(work.done, work.now), work.now[len(work.now)-1].wave
 	trial := newTrial(targets)
 	for {
-		if err := j.refresh(ctx, targets); err != nil {
+		if err := r.refresh(ctx, targets); err != nil {
 			return err
 		}
 		now := time.Now()
@@ -90,14 +91,14 @@ func (j *restarter) roll(ctx context.Context, work worklist, toTheEnd bool, show
 		if len(found.Failed) > 0 {
 			return failure(found)
 		}
-		for _, t := range startable(j.Hub.Rules, targets, trial.Open, now) {
-			if err := j.start(ctx, t); err != nil {
+		for _, t := range startable(r.Hub.Rules, targets, trial.Open, now) {
+			if err := r.start(ctx, t); err != nil {
 				return fmt.Errorf("restarting %s: %w", t, err)
 			}
 		}
 		awaited := slices.DeleteFunc(slices.Clone(work.now), func(t *target) bool { return t.finished(now) || (t.begun() && !toTheEnd) })
-		unbegun := slices.ContainsFunc(awaited, func(t *target) bool { return !t.begun() && t.wave <= trial.Open })
-		nextWaveWaits := trial.Open < last && !unbegun
+		openWaveHasMoreToStart := slices.ContainsFunc(awaited, func(t *target) bool { return !t.begun() && t.wave <= trial.Open })
+		nextWaveWaits := trial.Open < last && !openWaveHasMoreToStart
 		switch {
 		case len(awaited) == 0:
 			return nil
@@ -109,7 +110,7 @@ func (j *restarter) roll(ctx context.Context, work worklist, toTheEnd bool, show
 		case len(found.Awaited) > 0 && awaited[0].wave > trial.Open:
 			show(len(work.now)-len(awaited), fmt.Sprintf("Wave %d. %s", trial.Open, rotation.FirstOf(found.Awaited)))
 		default:
-			show(len(work.now)-len(awaited), lagging(j.Hub.Rules, awaited))
+			show(len(work.now)-len(awaited), lagging(r.Hub.Rules, awaited))
 		}
 		if !schedule.Sleep(ctx, pollEvery) {
 			return ctx.Err()
@@ -135,10 +136,10 @@ func startable(rules *settings.Rules, targets []*target, open int, now time.Time
 	return chosen
 }
 
-func (j *restarter) start(ctx context.Context, t *target) error {
+func (r *restarter) start(ctx context.Context, t *target) error {
 	stored, err := kube.Restart(ctx, t.api, t.Key, t.UID, t.Version, t.stamp.String())
 	if err == nil {
-		j.Restarted++
+		r.Restarted++
 		t.update(stored)
 	} else if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return t.reread(ctx)
@@ -146,16 +147,16 @@ func (j *restarter) start(ctx context.Context, t *target) error {
 	return err
 }
 
-// refresh reads the workloads that have been restarted. One that waits is read again only if its patch meets a conflict.
-func (j *restarter) refresh(ctx context.Context, targets []*target) error {
+// refresh reads the workloads that have been restarted. A workload that waits is read again only if its patch meets a conflict.
+func (r *restarter) refresh(ctx context.Context, targets []*target) error {
 	for _, t := range targets {
-		// Once a rollout has finished, only a container that exits is still news.
+		// Once a rollout has finished, only the exit of a container can still matter, so it is read less often.
 		if !t.begun() || (t.RolledOut && time.Since(t.podsAt) < lookEvery) {
 			continue
 		}
 		err := t.reread(ctx)
 		if err == nil && (t.RolledOut || time.Since(t.podsAt) >= lookEvery) {
-			err = t.readPods(ctx, j.Hub.Rules.Margin())
+			err = t.readPods(ctx, r.Hub.Rules.Margin())
 		}
 		if err != nil {
 			return fmt.Errorf("following %s: %w", t, err)

@@ -38,15 +38,18 @@ type restarter struct {
 	Restarted int
 }
 
-// worklist is what one look at the clusters has found.
+// worklist is what one read of the clusters has found.
 type worklist struct {
-	// now are the workloads that are due or rolling, and later those whose copy is still to change.
-	now, later []*target
-	// left are those for which a restart is not possible, or of no use.
+	// now are the workloads that are due or rolling, sorted by wave.
+	now []*target
+	// later are the workloads whose copy is still to change.
+	later []*target
+	// left has a row for each workload for which a restart is not possible, or of no use.
 	left     [][]console.Text
 	gaps     []usage.Gap
 	delivery condition.Condition
-	// done are the workloads of earlier waves that have been restarted before. One that has failed must still stop the later waves.
+	// done are the workloads of earlier waves that have been restarted before. They are watched too, because
+	// a failure among them must still stop the later waves.
 	done []*target
 	// soak is how long a wave must run well before the next is restarted.
 	soak time.Duration
@@ -60,7 +63,7 @@ type target struct {
 	api     *kube.Resource[kinds.Object]
 	wave    int
 	stamp   world.Stamp
-	// excused says that it was unwell before, so that its rollout proves nothing and is not waited for.
+	// excused says that the workload was unhealthy before, so that its rollout proves nothing and is not waited for.
 	excused bool
 	// pods is what its pods showed at podsAt.
 	pods   rotation.Pods
@@ -74,16 +77,16 @@ func (t *target) String() string { return fmt.Sprintf("%s in %s", t.Workload, t.
 func (t *target) begun() bool { return t.RestartedFor >= t.stamp }
 
 // findWork finds the workloads with a pod that is not current.
-func (j *restarter) findWork(ctx context.Context) (work worklist, err error) {
-	if !j.Kind.ID.HasKeys() {
-		return work, fmt.Errorf("pods use only Secrets and ConfigMaps, so there is nothing to restart for %s", j.Kind.ID)
+func (r *restarter) findWork(ctx context.Context) (work worklist, err error) {
+	if !r.Kind.ID.HasKeys() {
+		return work, fmt.Errorf("pods use only Secrets and ConfigMaps, so there is nothing to restart for %s", r.Kind.ID)
 	}
-	u, err := snapshot.ReadUsage(ctx, j.Hub, j.Kind, j.Key)
+	u, err := snapshot.ReadUsage(ctx, r.Hub, r.Kind, r.Key)
 	if err != nil {
 		return work, err
 	}
 	if u.Source == nil {
-		return work, fmt.Errorf("%s is no source, and a revocation restarts nothing; `allotment who` names the pods that may still have it", u.Label(j.Key))
+		return work, fmt.Errorf("%s is no source, and a revocation restarts nothing; `allotment who` names the pods that may still have it", u.Label(r.Key))
 	}
 	work.gaps, work.delivery = u.Gaps, condition.Ready(u.Delivery.Conditions)
 	for _, user := range u.Workloads {
@@ -106,7 +109,7 @@ func (j *restarter) findWork(ctx context.Context) (work worklist, err error) {
 	return work, nil
 }
 
-// addDone finds the workloads before the last wave to restart whose pods all have the new value.
+// addDone adds the workloads that have been restarted already, in the waves before the last wave that needs restarts.
 func (w *worklist) addDone(ctx context.Context, u snapshot.SourceUsage) error {
 	for _, user := range u.Workloads {
 		t := &target{cluster: user.Cluster, wave: u.WaveIn(user.Cluster, user.Namespace)}
@@ -116,7 +119,8 @@ func (w *worklist) addDone(ctx context.Context, u snapshot.SourceUsage) error {
 		if err := t.read(ctx, u.ClusterOf(user.Cluster).Client, user); client.IgnoreNotFound(err) != nil {
 			return err
 		} else if err == nil && t.RestartedFor != 0 {
-			t.stamp, w.done = t.RestartedFor, append(w.done, t)
+			t.stamp = t.RestartedFor
+			w.done = append(w.done, t)
 		}
 	}
 	return nil
@@ -132,10 +136,10 @@ func (t *target) read(ctx context.Context, api *kube.Client, user usage.Workload
 	return err
 }
 
-// add reads a workload and sorts it in, or says why it is left.
+// add reads a workload and puts it in now or later, or else says why it is not restarted.
 func (w *worklist) add(ctx context.Context, api *kube.Client, t *target, user usage.Workload) (why string, err error) {
 	kind := rotation.KindOf(user.Kind)
-	// Once all is delivered, a copy that still differs is one that nobody updates.
+	// If the Delivery says that all is delivered, a copy that still differs will never be updated.
 	later := user.AwaitsCopy && w.delivery.Reason != v1alpha1.ReasonDelivered
 	switch {
 	case kind == "":

@@ -31,7 +31,7 @@ func New() *cobra.Command {
 			if err := o.run(cmd.Context()); cmd.Context().Err() == nil {
 				return err
 			}
-			return nil // A signal asked for this end.
+			return nil // The controller was stopped by a signal, which is no error.
 		},
 	}
 	f := cmd.Flags()

@@ -16,7 +16,8 @@ func (o options) logger() logr.Logger {
 	return zap.New(zap.UseFlagOptions(&o.logging))
 }
 
-// unsampledLogger is for the record, which must lose no line. The library drops lines in a burst, unless it is this verbose.
+// unsampledLogger returns the logger for the audit log, which must lose no line. controller-runtime drops lines in a
+// burst, unless the level is at least this verbose.
 func (o options) unsampledLogger() logr.Logger {
 	o.logging.Level = zapcore.Level(-2)
 	return o.logger()

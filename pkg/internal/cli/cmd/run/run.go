@@ -51,8 +51,8 @@ func (o options) run(ctx context.Context) error {
 	mgr, err := manager.New(config, manager.Options{
 		Logger: logger, Metrics: server.Options{BindAddress: o.metrics}, HealthProbeBindAddress: o.probes, PprofBindAddress: o.pprofs,
 		LeaderElection: o.leaderElect, LeaderElectionID: rights.LeaseName, LeaderElectionNamespace: leaseNamespace,
-		// The leader writes the Lease once in each retry period, so a shorter one would burden an idle cluster. A leader
-		// that cannot write it exits after the period and the deadline, which is 2 s before a standby may take over.
+		// The leader writes the Lease once in each RetryPeriod, so a shorter period would burden an idle cluster. A leader
+		// that cannot write the Lease exits after RetryPeriod plus RenewDeadline, 2 s before a standby may take over.
 		LeaseDuration: new(12 * time.Second), RenewDeadline: new(8 * time.Second), RetryPeriod: new(2 * time.Second),
 		LeaderElectionReleaseOnCancel: true,
 	})
@@ -70,7 +70,7 @@ func (o options) run(ctx context.Context) error {
 	return mgr.Start(ctx)
 }
 
-// checkAddress listens once, since the manager would fail only after all else has started.
+// checkAddress tries to listen on an address. The manager would report a bad address only after all else has started.
 func checkAddress(name, address string) error {
 	if address == "0" || address == "" {
 		return nil

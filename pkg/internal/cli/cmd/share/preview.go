@@ -32,7 +32,8 @@ func preview(ctx context.Context, s *session.Session, kind kinds.Kind, key objec
 	return result, err
 }
 
-// checkAlone stands in for the preview of a user who was refused a read. It refuses what the controller would hold.
+// checkAlone takes the place of the preview for a user who may not read enough to simulate the change. It checks only
+// the object itself, and refuses it if the controller would hold it.
 func checkAlone(ctx context.Context, s *session.Session, kind kinds.Kind, obj kinds.Object, refusal error) (simulate.Result, error) {
 	seen := snapshot.New(s.Hub)
 	if err := seen.ReadNamespace(ctx, obj.GetNamespace()); err != nil {
@@ -48,14 +49,15 @@ func checkAlone(ctx context.Context, s *session.Session, kind kinds.Kind, obj ki
 	return simulate.Result{Applied: []simulate.Applied{}, Changes: []simulate.PlannedWrite{}, Warnings: []string{lack}}, nil
 }
 
+// shared is the answer of `allotment share`.
 type shared struct {
 	simulate.Result
-	unseen bool
+	withoutPreview bool
 }
 
 func (s shared) Print(c *console.Console) {
 	switch {
-	case s.unseen:
+	case s.withoutPreview:
 		c.Say(console.Yellow, "%s", s.Warnings[0])
 	case s.Differs() || len(s.Problems)+len(s.Warnings) > 0:
 		s.Result.Print(c)

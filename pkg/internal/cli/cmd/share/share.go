@@ -32,14 +32,14 @@ func (o options) run(ctx context.Context, s *session.Session, arg string) error 
 		return err
 	}
 	result, err := preview(ctx, s, kind, key, obj)
-	unseen := apierrors.IsForbidden(err)
-	if unseen {
+	withoutPreview := apierrors.IsForbidden(err)
+	if withoutPreview {
 		result, err = checkAlone(ctx, s, kind, obj, err)
 	}
 	if err != nil {
 		return fmt.Errorf("%s was not shared: %w", name, err)
 	}
-	if err := o.output.Print(s.Console, shared{result, unseen}); err != nil {
+	if err := o.output.Print(s.Console, shared{result, withoutPreview}); err != nil {
 		return err
 	}
 	if object.MetadataOf(obj).Equal(object.MetadataOf(before)) {
@@ -47,8 +47,8 @@ func (o options) run(ctx context.Context, s *session.Session, arg string) error 
 		return nil
 	}
 	// Without a preview, only a team's new source is sure to take nothing away.
-	unsure := unseen && (before.GetLabels()[s.Hub.Rules.RoleLabel] != "" || key.Namespace == s.Hub.Rules.Garden)
-	o.consent.Yes = o.consent.Yes || (!result.Destroys() && !unsure)
+	mayTakeAway := withoutPreview && (before.GetLabels()[s.Hub.Rules.RoleLabel] != "" || key.Namespace == s.Hub.Rules.Garden)
+	o.consent.Yes = o.consent.Yes || (!result.Destroys() && !mayTakeAway)
 	done, err := o.consent.CarryOut(ctx, s.Console, "Share it?", func(ctx context.Context) error {
 		_, err := api.Patch(ctx, before, func(next kinds.Object) {
 			next.SetLabels(obj.GetLabels())

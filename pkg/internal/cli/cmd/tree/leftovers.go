@@ -43,7 +43,8 @@ type Leftover struct {
 }
 
 func (b *builder) addLeftover(what LeftoverType, view *snapshot.ClusterView, namespace string, l Leftover) {
-	l.Type, l.Cluster, l.Namespace = what, view.ID, namespace
+	l.Type = what
+	l.Cluster, l.Namespace = view.ID, namespace
 	b.Leftovers = append(b.Leftovers, l)
 }
 

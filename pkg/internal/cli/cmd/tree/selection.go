@@ -24,7 +24,7 @@ func (b *builder) roots() (roots []*tenancy.Tenant, some bool) {
 	for _, name := range slices.Sorted(maps.Keys(b.World.Tree.Tenants)) {
 		t := b.World.Tree.Tenants[name]
 		chain, _ := b.World.Tree.Chain(t)
-		// Access is inherited, so the tenant nearest the top that names the user stands for all below it.
+		// Access is inherited, so the highest tenant that names the user also covers all tenants below it.
 		switch {
 		case t == root && slices.ContainsFunc(chain, names):
 			return []*tenancy.Tenant{root}, true

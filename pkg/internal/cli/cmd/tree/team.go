@@ -16,8 +16,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// describeTeam describes a team with no more than the role admin in its namespaces. It follows the Subtenants down, and
-// takes from them and from the ResourceQuotas what the Tenants would say. refusal is why those could not be read.
+// describeTeam draws one team's tenants for a user who has only the role admin in its namespaces. That user may not
+// read Tenants, so it follows the Subtenants down, and takes the status from them and from the ResourceQuotas. refusal
+// is the error from reading the Tenants.
 func describeTeam(ctx context.Context, hub *connection.Hub, namespace string, quota bool, refusal error) (Tree, error) {
 	ns, err := hub.GetMetadata(ctx, hub.Namespaces.GroupVersionResource, "", namespace)
 	if err != nil {
@@ -28,11 +29,11 @@ func describeTeam(ctx context.Context, hub *connection.Hub, namespace string, qu
 		return Tree{}, fmt.Errorf("namespace %q does not belong to a Tenant", namespace)
 	}
 	root := &Node{Name: home.Labels[v1alpha1.LabelTenant], Namespace: namespace, Protected: home.Protected(), Ready: metav1.ConditionUnknown, Reason: "NotPermitted"}
-	w := &teamBuilder{Snapshot: snapshot.New(hub), hub: hub, tree: Tree{Tenants: []*Node{root}, selection: selection{Quota: quota}}}
-	w.MissingRights = []string{snapshot.MissingRight(refusal, "Whether "+root.Name+" is ready is unknown, and tenants that an administrator made below it are left out")}
-	_, err = w.visit(ctx, root)
-	w.tree.Warnings = w.MissingRights
-	return w.tree, err
+	b := &teamBuilder{Snapshot: snapshot.New(hub), hub: hub, tree: Tree{Tenants: []*Node{root}, selection: selection{Quota: quota}}}
+	b.MissingRights = []string{snapshot.MissingRight(refusal, "Whether "+root.Name+" is ready is unknown, and tenants that an administrator made below it are left out")}
+	_, err = b.visit(ctx, root)
+	b.tree.Warnings = b.MissingRights
+	return b.tree, err
 }
 
 type teamBuilder struct {
@@ -42,37 +43,38 @@ type teamBuilder struct {
 }
 
 // visit fills in a node and those below it, and returns the quotas of all of them.
-func (w *teamBuilder) visit(ctx context.Context, n *Node) (quotas []*budget.Quota, err error) {
+func (b *teamBuilder) visit(ctx context.Context, n *Node) (quotas []*budget.Quota, err error) {
 	var subs []*v1alpha1.Subtenant
-	_, err = w.hub.Subtenants.Each(ctx, n.Namespace, "", func(sub *v1alpha1.Subtenant) { subs = append(subs, sub) })
-	if err := w.DoWithout(err, "The tenants below "+n.Name+" are left out"); err != nil {
+	_, err = b.hub.Subtenants.Each(ctx, n.Namespace, "", func(sub *v1alpha1.Subtenant) { subs = append(subs, sub) })
+	if err := b.DoWithout(err, "The tenants below "+n.Name+" are left out"); err != nil {
 		return nil, err
 	}
 	for _, sub := range subs {
 		if sub.Status.Namespace == "" {
-			w.tree.WithoutTenant = append(w.tree.WithoutTenant, withoutTenant(sub))
+			b.tree.WithoutTenant = append(b.tree.WithoutTenant, withoutTenant(sub))
 			continue
 		}
 		child := &Node{Name: n.Name + tenancy.SelfMadeSeparator + sub.Name, Namespace: sub.Status.Namespace, ExpiresAt: sub.Status.ExpiresAt}
 		child.setReady(&sub.ObjectMeta, sub.Status.ObservedGeneration, sub.Status.Conditions)
-		below, err := w.visit(ctx, child)
+		below, err := b.visit(ctx, child)
 		if err != nil {
 			return nil, err
 		}
 		for i := range child.Lines {
 			child.Lines[i].Asked = snapshot.AmountIn(budget.Amounts(sub.Spec.Quota), child.Lines[i].Resource)
 		}
-		n.Children, quotas = append(n.Children, child), append(quotas, below...)
+		n.Children = append(n.Children, child)
+		quotas = append(quotas, below...)
 	}
-	obj, err := w.hub.Quotas().Get(ctx, n.Namespace, v1alpha1.QuotaName)
+	obj, err := b.hub.Quotas().Get(ctx, n.Namespace, v1alpha1.QuotaName)
 	if own := budget.ReadQuota(obj, ""); err == nil && !own.Foreign {
 		quotas = append(quotas, own)
-		w.setQuota(n, own, quotas)
+		b.setQuota(n, own, quotas)
 	}
-	return quotas, w.DoWithout(client.IgnoreNotFound(err), "The quota of "+n.Name+" is unknown")
+	return quotas, b.DoWithout(client.IgnoreNotFound(err), "The quota of "+n.Name+" is unknown")
 }
 
-func (w *teamBuilder) setQuota(n *Node, own *budget.Quota, subtree []*budget.Quota) {
+func (b *teamBuilder) setQuota(n *Node, own *budget.Quota, subtree []*budget.Quota) {
 	n.Quota = new(own.Summary(subtree))
 	for _, key := range slices.Sorted(maps.Keys(n.Quota.Granted)) {
 		_, named := own.Granted[key]
@@ -83,7 +85,7 @@ func (w *teamBuilder) setQuota(n *Node, own *budget.Quota, subtree []*budget.Quo
 		if !named {
 			line.Used = snapshot.AmountIn(own.Used, key)
 		}
-		if w.tree.selection.Quota {
+		if b.tree.selection.Quota {
 			n.Lines = append(n.Lines, line)
 		}
 	}

@@ -28,7 +28,7 @@ type Tree struct {
 	PlainNamespaces map[string]int `json:"plainNamespaces,omitempty"`
 	HeldSources     []HeldSource   `json:"heldSources,omitempty"`
 	Leftovers       []Leftover     `json:"leftovers,omitempty"`
-	// WithoutTenant has the Subtenants that have no tenant, such as those that have expired.
+	// WithoutTenant has the Subtenants that have no tenant, for example because they have expired.
 	WithoutTenant []SubtenantWithoutTenant `json:"subtenantsWithoutTenant,omitempty"`
 	// Charges is set only for --quota.
 	Charges  []snapshot.LeftoverCharge `json:"charges,omitempty"`
@@ -80,9 +80,9 @@ type builder struct {
 	*snapshot.Snapshot
 	Tree
 	drawn sets.Set[string]
-	// homes are the namespaces of the tenants in the picture; nil stands for all namespaces.
+	// homes are the namespaces of the tenants that are shown. It is nil if all are.
 	homes sets.Set[string]
-	// counts are by member, then by tenant.
+	// counts are by cluster, then by tenant.
 	counts map[cluster.ID]map[string]Counts
 	// lines and expiries are by tenant.
 	lines    map[string][]snapshot.QuotaLine
@@ -129,7 +129,7 @@ func describeTenants(s *snapshot.Snapshot, choice selection) Tree {
 	return b.Tree
 }
 
-// onCycle takes a tenant whose ancestors form a cycle, and returns the first of them that is on the cycle.
+// onCycle takes a tenant whose ancestors form a cycle, and returns its nearest ancestor on the cycle, or itself.
 func (b *builder) onCycle(t *tenancy.Tenant) *tenancy.Tenant {
 	for seen := (sets.Set[string]{}); !seen.Has(t.Name); t = b.World.Tree.Tenants[t.Spec.Parent] {
 		seen.Insert(t.Name)
@@ -205,7 +205,7 @@ func (b *builder) addHeldSources() {
 	}
 }
 
-// addHeldDeliveries stands in for the sources that the user may not read.
+// addHeldDeliveries finds the held sources from their Deliveries, for a user who may not read the sources.
 func (b *builder) addHeldDeliveries() {
 	for _, d := range b.HeldDeliveries {
 		if ready := condition.Ready(d.Status.Conditions); d.Namespace == b.World.Rules.Garden || b.shows(d.Namespace) {

@@ -35,7 +35,8 @@ func (w *waiter) checkRecipients(ctx context.Context, state *Report) error {
 	// A member's copies are not looked at, so the Delivery must at least count them.
 	if missed, wanted := w.missed(s); len(missed) > 0 || wanted > state.Wanted {
 		const few = 10
-		state.Delivered, state.stuck, state.Pending = false, false, missed[:min(len(missed), few)]
+		state.Delivered, state.stuck = false, false
+		state.Pending = missed[:min(len(missed), few)]
 		state.Wanted, state.Current = wanted, min(state.Current, max(wanted-len(missed), 0))
 		state.Message = "The Delivery does not count every recipient yet; if that lasts, see that the controller runs"
 	}
@@ -80,7 +81,8 @@ func (w *waiter) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget,
 				}
 			}
 			selected, _ := s.World.MembersOf(target.Chain)
-			missed, wanted = append(missed, missedMembers(s, target, selected)...), wanted+len(selected)
+			missed = append(missed, missedMembers(s, target, selected)...)
+			wanted += len(selected)
 		}
 	}
 	return missed, wanted

@@ -26,7 +26,8 @@ func (w *waiter) checkUnused(ctx context.Context, state *Report) error {
 	if err != nil {
 		return err
 	}
-	if u.Source == nil || u.Source.Version != state.SourceVersion || latest != state.SourceVersion || condition.Ready(u.Delivery.Conditions).Reason != v1alpha1.ReasonDelivered {
+	sameVersion := u.Source != nil && u.Source.Version == state.SourceVersion && latest == state.SourceVersion
+	if !sameVersion || condition.Ready(u.Delivery.Conditions).Reason != v1alpha1.ReasonDelivered {
 		*state = Report{Source: state.Source, Unused: new(false), Message: "It has changed again"}
 		return nil
 	}
@@ -34,8 +35,9 @@ func (w *waiter) checkUnused(ctx context.Context, state *Report) error {
 	return nil
 }
 
-// pinContent ends a wait for Unused if the content changes. The caller is about to revoke the value that came before the
-// one it began with. After a revert that is the value in use, and "no pod has an earlier one" would be true but fatal.
+// pinContent ends a wait with --unused if the source's content changes. The caller is about to revoke the value that
+// came before the value with which the wait began. After a revert, that earlier value is in use again. "No pod has an
+// earlier value" would then be true, but revoking would break every pod.
 func (w *waiter) pinContent(ctx context.Context, latest string) error {
 	if !w.Unused || latest == "" || latest == w.pinned || !w.isAfterChange(latest) {
 		return nil
@@ -61,7 +63,8 @@ func judgeUsage(state *Report, report usage.Report, waveIn func(id cluster.ID, n
 		}
 	}
 	state.Pending = report.Obstacles()
-	state.Unused, state.stuck = new(len(state.Pending) == 0), slices.ContainsFunc(report.Gaps, func(gap usage.Gap) bool { return gap.Forbidden })
+	state.Unused = new(len(state.Pending) == 0)
+	state.stuck = slices.ContainsFunc(report.Gaps, func(gap usage.Gap) bool { return gap.Forbidden })
 	if *state.Unused {
 		state.Message = "No pod has an earlier value"
 		return

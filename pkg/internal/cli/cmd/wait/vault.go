@@ -47,7 +47,7 @@ const (
 	acceptLease
 )
 
-// transientReasons are the reasons that may go away while we wait. Any other needs somebody to act.
+// transientReasons are the reasons that may go away while we wait. Any other reason needs somebody to act.
 var transientReasons = []string{
 	v1alpha1.ReasonVaultUnreachable, v1alpha1.ReasonVaultTimeout, v1alpha1.ReasonVaultSealed,
 	v1alpha1.ReasonVaultError, v1alpha1.ReasonVaultKubernetesError, v1alpha1.ReasonVaultStaleAnswer,
@@ -56,7 +56,7 @@ var transientReasons = []string{
 // notWrittenYet are the reasons that a standby can cause until it has the version that is awaited.
 var notWrittenYet = []string{v1alpha1.ReasonVaultNotFound, v1alpha1.ReasonVaultVersionDeleted}
 
-// rereadEvery spaces the reads of a Vault that has not caught up.
+// rereadEvery is the time between two reads of a Vault that has not caught up.
 const rereadEvery = time.Second
 
 // asSecret turns vaultsecret/NAME, in any of kubectl's spellings, into secret/NAME. It leaves any other argument as it is.
@@ -90,12 +90,14 @@ func (w *waiter) lookAtVaultSecret(ctx context.Context, state *Report) error {
 		if err != nil {
 			return w.explainVaultSecret(ctx, err)
 		}
-		w.vault.requested, w.vault.observedBefore, w.vault.requestedAt = true, vs.Status.ObservedRefresh, time.Now()
+		w.vault.requested = true
+		w.vault.observedBefore = vs.Status.ObservedRefresh
+		w.vault.requestedAt = time.Now()
 	}
 	return nil
 }
 
-// judge says what to do next, and fills in the state if that is to wait. version is Waiter.VaultVersion.
+// judge says what to do next, and fills in the state if that is to wait. version is the value of --vault-version.
 func (p vaultProgress) judge(state *Report, vs *v1alpha1.VaultSecret, version int64, now time.Time) vaultStep {
 	status := vs.Status
 	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
@@ -113,7 +115,8 @@ func (p vaultProgress) judge(state *Report, vs *v1alpha1.VaultSecret, version in
 		return requestRefresh
 	case ready.Status != metav1.ConditionTrue:
 		state.Message = fmt.Sprintf("Its VaultSecret says %s: %s", ready.Reason, ready.Message)
-		state.stuck = !slices.Contains(transientReasons, ready.Reason) && (version == 0 || !slices.Contains(notWrittenYet, ready.Reason))
+		standbyMayLag := version != 0 && slices.Contains(notWrittenYet, ready.Reason)
+		state.stuck = !slices.Contains(transientReasons, ready.Reason) && !standbyMayLag
 		return keepWaiting
 	case status.Version < version && (answered || leased):
 		return p.awaitVersion(state, status, version, now)

@@ -24,7 +24,7 @@ const (
 	pollEvery = 100 * time.Millisecond
 	// grace is how long a hold must last to count: a Delivery may be a second behind the change that lifted it.
 	grace = 2 * time.Second
-	// checkEvery spaces the audits, each of which lists all Tenants.
+	// checkEvery is the time between two calls of checkRecipients, each of which lists all Tenants.
 	checkEvery = time.Second
 )
 
@@ -35,13 +35,13 @@ type waiter struct {
 	Key  object.Key
 	// ChangedFrom is a resourceVersion that the delivered one must be newer than. With it, the source need not be readable.
 	ChangedFrom string
-	// Unused has it also wait until no pod may have an earlier value.
+	// Unused says to also wait until no pod may have an earlier value.
 	Unused bool
-	// ReadVault has it first wait for the VaultSecret of the same name to read Vault.
+	// ReadVault says to first wait for the VaultSecret of the same name to read Vault.
 	ReadVault bool
 	// VaultVersion, unless it is 0, has Vault read again until it gives at least that version of a KV secret.
 	VaultVersion int64
-	// Timeout of 0 looks once.
+	// Timeout is how long to wait. With 0, the Delivery is read once.
 	Timeout time.Duration
 
 	// deliveryOnly says that the user may not read the source.
@@ -49,7 +49,7 @@ type waiter struct {
 	// fromVault says that a VaultSecret wrote the source.
 	fromVault bool
 	vault     vaultProgress
-	// pinned is the version of the source that was last read for Unused, and content is what it had.
+	// pinned is the version of the source that was last read for Unused, and content is the digest of that version.
 	pinned  string
 	content kinds.Sum
 }
@@ -59,9 +59,9 @@ type lastingError struct{ error }
 
 func (e lastingError) Unwrap() error { return e.error }
 
-// Wait reports each state that it sees, and returns the last. The error is nil only if that one is Done.
+// Wait reports each state that it sees, and returns the last. The error is nil only if the last is done.
 func (w *waiter) Wait(ctx context.Context, report func(Report)) (Report, error) {
-	deadline, moving := time.Now().Add(w.Timeout), time.Now()
+	deadline, lastUnstuck := time.Now().Add(w.Timeout), time.Now()
 	state := Report{Source: snapshot.Label(w.Kind, w.Key)}
 	for first := true; ; first = false {
 		pause, err := w.poll(ctx, &state, deadline, first)
@@ -69,8 +69,8 @@ func (w *waiter) Wait(ctx context.Context, report func(Report)) (Report, error) 
 			return state, err
 		}
 		if !state.stuck {
-			moving = time.Now()
-		} else if time.Since(moving) >= grace || !time.Now().Before(deadline) {
+			lastUnstuck = time.Now()
+		} else if time.Since(lastUnstuck) >= grace || !time.Now().Before(deadline) {
 			return state, state.failure()
 		}
 		report(state)
@@ -98,11 +98,13 @@ func (w *waiter) poll(ctx context.Context, state *Report, deadline time.Time, fi
 	}
 	err := w.look(ctx, &next)
 	waitsForVault := w.ReadVault && !w.vault.done
-	if err == nil && !waitsForVault && (next.Delivered || next.stuck && next.Wanted == 0 && !next.unobserved) {
-		pause, err = checkEvery, w.checkRecipients(ctx, &next)
+	seemsToHaveNoRecipient := next.stuck && next.Wanted == 0 && !next.unobserved
+	if err == nil && !waitsForVault && (next.Delivered || seemsToHaveNoRecipient) {
+		pause = checkEvery
+		err = w.checkRecipients(ctx, &next)
 	}
 	if err == nil && next.Delivered && w.Unused {
-		// Listing all pods is costly, so it takes no more than half of the time.
+		// Listing all pods is costly, so we pause for at least as long as it took.
 		began := time.Now()
 		err = w.checkUnused(ctx, &next)
 		pause = max(checkEvery, time.Since(began))
@@ -122,7 +124,8 @@ func (w *waiter) poll(ctx context.Context, state *Report, deadline time.Time, fi
 	return pause, nil
 }
 
-// look reads the Delivery before the source, so that a version which both have was the latest when it was reported.
+// look reads the Delivery and then the source. In that order, a version that both have was still the latest when the
+// controller reported on it.
 func (w *waiter) look(ctx context.Context, state *Report) error {
 	// The controller writes the Secret before the VaultSecret's status, so what is read below is at least as new.
 	if w.ReadVault && !w.vault.done {
@@ -148,7 +151,7 @@ func (w *waiter) judge(state *Report, status v1alpha1.DeliveryStatus, latest str
 	switch {
 	case ready == nil:
 		state.Message = "It has no Delivery yet; see that the controller runs, and that the name and namespace are a source's"
-	// A controller that cannot see may not know the latest version, so the versions and counts say nothing.
+	// A controller that cannot observe the source may not know the latest version, so the versions and counts say nothing.
 	case ready.Reason == v1alpha1.ReasonUnobserved:
 		state.Message, state.stuck, state.unobserved = ready.Message, true, true
 	case !w.deliveryOnly && status.SourceVersion != latest:
@@ -160,7 +163,8 @@ func (w *waiter) judge(state *Report, status v1alpha1.DeliveryStatus, latest str
 		state.Message, state.Pending, state.Wave = ready.Message, slices.Concat(status.Failing, status.Pending), status.Wave
 		switch ready.Reason {
 		case v1alpha1.ReasonDelivered:
-			state.Delivered, state.stuck = status.Wanted > 0 && status.Current == status.Wanted, status.Wanted == 0
+			state.Delivered = status.Wanted > 0 && status.Current == status.Wanted
+			state.stuck = status.Wanted == 0
 		case v1alpha1.ReasonInvalidSource, v1alpha1.ReasonPaused, v1alpha1.ReasonShadowed, v1alpha1.ReasonRemovalHeld, v1alpha1.ReasonHalted:
 			state.stuck = true
 		}

@@ -43,7 +43,7 @@ func TestWhatADeliverySaysOfTheLatestVersion(t *testing.T) {
 	}
 }
 
-func TestAuditFindsRecipientsThatCameLater(t *testing.T) {
+func TestRecipientsThatCameLaterAreFound(t *testing.T) {
 	seen, secret := snapshottest.New(t, "acme"), sourcetest.Secret()
 	snapshottest.Share(seen, secret)
 	snapshottest.Deliver(seen)

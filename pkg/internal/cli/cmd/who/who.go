@@ -39,11 +39,12 @@ type Holder struct {
 type Reader struct {
 	v1alpha1.Subject
 	ClusterRole string `json:"clusterRole"`
-	// Tenant is the one whose spec.access names it.
+	// Tenant is the Tenant whose spec.access names the subject.
 	Tenant string `json:"tenant"`
 }
 
-// describe adds to each copy its tenant, its wave and its readers. mayRead says whether a ClusterRole lets its holder read an object, in the hub or in a member.
+// describe adds to each copy its tenant, its wave and its readers. mayRead says whether a ClusterRole lets its holder
+// read an object, in the hub or in a member.
 func describe(u snapshot.SourceUsage, key object.Key, mayRead func(id cluster.ID, clusterRole, name string) bool) Answer {
 	a := Answer{Source: u.Label(key), Copies: []Holder{}, Workloads: u.Workloads, Unseen: u.Gaps, Caveat: snapshot.UsageCaveat}
 	for _, c := range u.Copies {
@@ -65,7 +66,7 @@ func describe(u snapshot.SourceUsage, key object.Key, mayRead func(id cluster.ID
 	return a
 }
 
-// readAccess returns a mayRead for Describe that reads each ClusterRole from its cluster. If we cannot read a role, we
+// readAccess returns a mayRead for describe that reads each ClusterRole from its cluster. If we cannot read a role, we
 // assume that it lets its holder read the copy.
 func readAccess(ctx context.Context, seen *snapshot.Snapshot, kind kinds.Kind) func(id cluster.ID, clusterRole, name string) bool {
 	type access struct {
@@ -83,13 +84,15 @@ func readAccess(ctx context.Context, seen *snapshot.Snapshot, kind kinds.Kind) f
 	}
 }
 
-// letsRead also holds for the right to make pods or workloads, since those can mount any Secret or ConfigMap beside them.
+// letsRead says whether rules allow reading an object. The right to create pods or workloads counts too, because a pod
+// can mount any Secret or ConfigMap in its namespace.
 func letsRead(rules []rbacv1.PolicyRule, kind kinds.ID, name string) bool {
 	allows := func(id kinds.ID, verb string, names ...string) bool {
 		r := id.GroupResource()
 		covered, _ := rbacvalidation.Covers(rules, []rbacv1.PolicyRule{{APIGroups: []string{r.Group}, Resources: []string{r.Resource}, Verbs: []string{verb}, ResourceNames: names}})
 		return covered
 	}
-	return allows(kind, "get", name) || allows(kind, "list", name) || allows(kind, "watch", name) ||
-		(kind.HasKeys() && slices.ContainsFunc(append([]kinds.ID{"pods", "jobs.batch"}, kinds.Workloads...), func(id kinds.ID) bool { return allows(id, "create") }))
+	mayRead := allows(kind, "get", name) || allows(kind, "list", name) || allows(kind, "watch", name)
+	makesPods := append([]kinds.ID{"pods", "jobs.batch"}, kinds.Workloads...)
+	return mayRead || (kind.HasKeys() && slices.ContainsFunc(makesPods, func(id kinds.ID) bool { return allows(id, "create") }))
 }
