@@ -44,7 +44,7 @@ type clusterSyncer struct {
 func (s *Syncer) newClusterSyncer(id cluster.ID) *clusterSyncer {
 	c := &clusterSyncer{
 		id: id, state: s.state, audit: s.audit, history: s.history, progress: s.progress.Add(id),
-		queue: newQueue(s.writers), abandoned: sets.Set[string]{},
+		queue: newQueue(s.writers), fights: newFights(), abandoned: sets.Set[string]{},
 	}
 	c.changes = schedule.NewFairWorkqueue("", func(change state.Change) string { return c.teamOf(change.Key.Namespace) })
 	return c

@@ -2,8 +2,9 @@ package syncer
 
 import (
 	"hash/maphash"
-	"sync"
 	"time"
+
+	"k8s.io/utils/clock"
 
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
@@ -17,53 +18,44 @@ const (
 
 // fights notices another controller that undoes our writes as fast as we make them.
 type fights struct {
-	lock   sync.Mutex
-	recent map[object.Key]fight
-	swept  time.Time
+	recent *schedule.Recent[object.Key, fight]
+}
+
+func newFights() fights {
+	return fights{schedule.NewRecent[object.Key](clock.RealClock{}, fight.lifetime)}
 }
 
 type fight struct {
-	// write stands for what was to be written.
+	// write is a hash of what was to be written.
 	write  uint64
 	rounds int
-	// until is when the fight is forgotten.
-	until time.Time
+}
+
+func (f fight) isContested() bool { return f.rounds > fightRounds }
+
+func (f fight) lifetime() time.Duration {
+	if f.isContested() {
+		return schedule.MaxBackoff
+	}
+	return fightGap
 }
 
 var seed = maphash.MakeSeed()
 
 // contested counts a write that is about to be made, and says whether to hold it back instead.
-// The same write is then held back for backoff.Max.
+// The same write is then held back for schedule.MaxBackoff.
 func contested[W comparable](f *fights, key object.Key, write W) bool {
-	f.lock.Lock()
-	defer f.lock.Unlock()
-	now := time.Now()
-	if now.Sub(f.swept) > fightGap {
-		// A new map gives back the memory that a rotation has taken.
-		kept := map[object.Key]fight{}
-		for key, last := range f.recent {
-			if now.Before(last.until) {
-				kept[key] = last
-			}
-		}
-		f.recent, f.swept = kept, now
+	hash := maphash.Comparable(seed, write)
+	last, _, found := f.recent.Get(key)
+	if !found || last.write != hash {
+		last = fight{write: hash}
 	}
-	last, hash := f.recent[key], maphash.Comparable(seed, write)
-	switch {
-	case last.write != hash || !now.Before(last.until):
-		last = fight{hash, 1, now.Add(fightGap)}
-	case last.rounds < fightRounds:
-		last = fight{hash, last.rounds + 1, now.Add(fightGap)}
-	case last.rounds == fightRounds:
-		last = fight{hash, last.rounds + 1, now.Add(schedule.MaxBackoff)}
+	if !last.isContested() {
+		last.rounds++
+		f.recent.Put(key, last)
 	}
-	f.recent[key] = last
-	return last.rounds > fightRounds
+	return last.isContested()
 }
 
 // settle forgets an object's fight.
-func (f *fights) settle(key object.Key) {
-	f.lock.Lock()
-	defer f.lock.Unlock()
-	delete(f.recent, key)
-}
+func (f *fights) settle(key object.Key) { f.recent.Delete(key) }

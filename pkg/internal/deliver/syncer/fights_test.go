@@ -19,7 +19,7 @@ func TestOnlyTheSameWriteInQuickSuccessionIsAFight(t *testing.T) {
 		"alternating writes": {0, 2, 100},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			f, made := &fights{}, 0
+			f, made := new(newFights()), 0
 			for ; made < 100 && !contested(f, jobAt("a/1", bulk).key, made%test.writes); made++ {
 				time.Sleep(test.gap)
 			}
@@ -32,7 +32,7 @@ func TestOnlyTheSameWriteInQuickSuccessionIsAFight(t *testing.T) {
 
 func TestFightIsSatOutAndThenForgotten(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		f, key := &fights{}, jobAt("a/1", bulk).key
+		f, key := new(newFights()), jobAt("a/1", bulk).key
 		for range fightRounds + 1 {
 			contested(f, key, "write")
 		}
@@ -41,7 +41,7 @@ func TestFightIsSatOutAndThenForgotten(t *testing.T) {
 			t.Error("want the one object held back, and no other")
 		}
 		time.Sleep(2 * fightGap)
-		if contested(f, key, "write") || len(f.recent) != 1 {
+		if contested(f, key, "write") || f.recent.Sweep() != 1 {
 			t.Errorf("the fight goes on, or others are remembered: %v", f.recent)
 		}
 	})
