@@ -60,7 +60,7 @@ var mutants = []mutant{
 		"case selected:", "case selected || t.Namespace != nil:",
 	},
 	{
-		"deletes a protected namespace in a member", ruleNamespacesStay, "protected tenant", "pkg/internal/controller/memberfinalizer/memberfinalizer.go",
+		"deletes a protected namespace in a member", ruleNamespacesStay, "protected tenant", "pkg/internal/controller/tenantfinalizer/delete.go",
 		"return !provision.TakesMembersAlong(live, home), nil", "return false && !provision.TakesMembersAlong(live, home), nil",
 	},
 	{

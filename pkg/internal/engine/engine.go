@@ -8,20 +8,22 @@ import (
 	"fmt"
 
 	"github.com/go-logr/logr"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/allotment-dev/allotment/pkg/internal/client/history"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/delivery"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/epoch"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/epochhistory"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/member"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/memberfinalizer"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/publisher"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/quota"
 	rotationcontroller "github.com/allotment-dev/allotment/pkg/internal/controller/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/secondcontroller"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/settingswriter"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/subtenant"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/tenant"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/tenantfinalizer"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/vaultsecret"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/audit"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
@@ -73,7 +75,9 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 		return err
 	}
 	observed, tracker := state.New(client, rules), progress.NewTracker()
-	log, published := mgr.GetLogger().WithName("allotment"), publisher.New(client, rules.Settings)
+	log := mgr.GetLogger().WithName("allotment")
+	detector := secondcontroller.Detector{Deliveries: client.Deliveries, Garden: rules.Garden, Clock: clock.RealClock{}}
+	published := settingswriter.New(settingswriter.Config{Settings: rules.Settings, ConfigMaps: client.ConfigMaps, SecondController: detector})
 	if config.AuditLog.IsZero() {
 		config.AuditLog = mgr.GetLogger()
 	}
@@ -83,9 +87,9 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 	copies = syncer.New(observed, tracker, audit.New(config.AuditLog.WithName("audit"), observed, tracker, events.Note), past, config.Writers)
 	deps := base.Deps{Client: client, State: observed, Syncer: copies, Progress: tracker, Events: events, History: past, SuspectRival: published.Recheck}
 	rotations := rotationcontroller.New(deps)
-	quotas, quotasErr := quota.Add(mgr, deps)
+	quotas := quota.New(quota.Config{State: observed, Tenants: client.Tenants, Clock: clock.RealClock{}})
 	return errors.Join(
-		rotations.AddTo(mgr), quotasErr,
+		rotations.AddTo(mgr), quotas.AddTo(mgr, copies.Started()),
 		// A standby observes too, so that its cache is warm when it takes over.
 		mgr.Add(runnable{log, false, func(ctx context.Context) error { return observe(ctx, observed) }}),
 		mgr.Add(runnable{log, false, events.Start}),
@@ -100,12 +104,24 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 			rotations.LoadRecords(ctx)
 			return copies.Start(ctx)
 		}}),
-		tenant.Add(mgr, deps, quotas),
+		tenant.New(tenant.Config{
+			State: observed, Tenants: client.Tenants, Syncer: copies, Progress: tracker, Quotas: quotas, Events: events, Clock: clock.RealClock{},
+			SuspectSecondController: published.Recheck,
+		}).AddTo(mgr, copies.Started()),
 		subtenant.Add(mgr, deps),
-		epoch.Add(mgr, deps),
-		delivery.Add(mgr, deps, rotations, published.Probe()),
-		member.Add(mgr, deps, config.AllowUnsafeKubeconfigs),
-		memberfinalizer.Add(mgr, deps),
+		epochhistory.New(epochhistory.Config{State: observed, Store: epochhistory.GardenStore{Hub: client, Rules: rules}}).AddTo(mgr, copies.Started()),
+		delivery.New(delivery.Config{
+			State: observed, Cache: observed.Deliveries, Deliveries: client.Deliveries, Metadata: client.Metadata, Progress: tracker,
+			Rotations: rotations, History: past, Events: events, Clock: clock.RealClock{}, Busy: copies.Busy,
+			Probe: detector.Probe(), SuspectSecondController: published.Recheck,
+		}).AddTo(mgr, copies.Started()),
+		member.New(member.Config{
+			State: observed, Members: client.Members, History: past, Events: events,
+			Dialer: member.GardenDialer{Hub: client, Garden: rules.Garden, AllowUnsafe: config.AllowUnsafeKubeconfigs},
+		}).AddTo(mgr, copies.Started()),
+		tenantfinalizer.New(tenantfinalizer.Config{
+			State: observed, Tenants: client.Tenants, HubNamespaces: client.Namespaces, CRDs: client, Member: tenantfinalizer.OnlineMembers(observed),
+		}).AddTo(mgr, copies.Started()),
 		vaultsecret.Add(mgr, deps, published.Cleared()),
 	)
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -17,7 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 )
 
-// preflight finds what would otherwise be a silent wait, and names the remedy.
+// preflight checks the connection, the CRDs and the rights. Without it, the controller would wait for those in silence.
 func preflight(ctx context.Context, client *kube.Client, rules *settings.Rules) error {
 	reaching, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
@@ -37,7 +36,7 @@ func preflight(ctx context.Context, client *kube.Client, rules *settings.Rules) 
 	}
 	found, errs := catalog.Kinds(rules.Kinds, rules.TenantKinds)
 	for _, err := range errs {
-		// A CRD may come later; that is logged, and holds up no other kind.
+		// A kind's CRD may be installed later. The state logs that it is missing, and the other kinds go ahead.
 		if !errors.Is(err, kube.ErrNotServed) && !errors.Is(err, kube.ErrUndiscovered) {
 			return fmt.Errorf("%w; take it off the list", err)
 		}
@@ -51,16 +50,15 @@ func preflight(ctx context.Context, client *kube.Client, rules *settings.Rules) 
 	return nil
 }
 
-// refuseDroppedFlags compares the flags with those that the last leader has published. In a Deployment the earlier pods
-// go on while this one refuses to start.
+// refuseDroppedFlags compares the flags with those that the last leader has published. In a Deployment, the earlier pods
+// keep running while this pod refuses to start.
 func refuseDroppedFlags(ctx context.Context, client *kube.Client, rules *settings.Rules, meant parse.UnsetList) error {
 	before := settings.Default()
-	switch record, err := client.ConfigMaps.Get(ctx, settings.Namespace, settings.Name); {
-	case apierrors.IsNotFound(err), apierrors.IsForbidden(err):
-	case err != nil:
+	switch published, err := client.ConfigMaps.Get(ctx, settings.Namespace, settings.Name); {
+	case err == nil:
+		before, _ = settings.Decode(published.Data) // A damaged ConfigMap counts as the defaults, and is replaced later.
+	case !apierrors.IsNotFound(err) && !apierrors.IsForbidden(err):
 		return fmt.Errorf("cannot read the ConfigMap %s/%s, which has the flags of the last run: %w", settings.Namespace, settings.Name, err)
-	case json.Unmarshal([]byte(record.Data[settings.Key]), &before) != nil:
-		before = settings.Default() // A damaged record is replaced.
 	}
 	return rules.CheckDropped(before, meant)
 }

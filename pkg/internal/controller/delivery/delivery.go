@@ -1,169 +1,103 @@
-// Package delivery reports on each source: its Delivery, its Events and the metrics.
+// Package delivery reports on each source: its Delivery, its Events and the metrics. It writes no copies.
 package delivery
 
 import (
 	"context"
 	"errors"
-	"iter"
-	"maps"
-	"slices"
-	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
-	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/deliverystatus"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
-	"github.com/allotment-dev/allotment/pkg/internal/deliver/progress"
-	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/model/object"
-	"github.com/allotment-dev/allotment/pkg/internal/model/source"
-	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
-	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
-	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
-const (
-	workers = 4
-	// settle lets the counts of a source move for a moment before it is reconciled, as they do for each new tenant.
-	settle = 50 * time.Millisecond
-)
-
-// Rotations says how the waves and the workloads of a source stand. A Delivery only reports that.
-type Rotations interface {
-	// ReportOn is false until this version of the source has been looked at.
-	ReportOn(*source.Source) (rotation.Report, bool)
-	Workloads(*source.Source) (*v1alpha1.DeliveryWorkloads, health.Status)
-	OnChange(func(object.Key))
-}
+const workers = 4
 
 // Reconciler keeps one Delivery for each source.
 type Reconciler struct {
-	base.Deps
-	deliveries *cache.Store[*v1alpha1.Delivery, *v1alpha1.Delivery]
-	pacer      *pacer
-	rotations  Rotations
-	// spared is a Delivery that is no source's, but must not be deleted.
-	spared cache.Key
+	Config
+	pacer *pacer
+	timer *deliveryTimer
 }
 
-// Add has the manager reconcile Deliveries. It leaves the one named by spared alone.
-func Add(mgr manager.Manager, deps base.Deps, rotations Rotations, spared cache.Key) error {
-	r := &Reconciler{Deps: deps, deliveries: deps.State.Deliveries, rotations: rotations, spared: spared}
-	return base.Add(mgr, base.Controller[reconcile.Request]{Name: "delivery", Workers: workers, GroupOf: deps.ByTeamOfNamespace, After: deps.Syncer.Started(), Watch: r.watch}, r)
+// New returns a reconciler.
+func New(config Config) *Reconciler {
+	return &Reconciler{Config: config, pacer: newPacer(config.Clock, config.Busy), timer: newDeliveryTimer(config.Clock)}
+}
+
+// AddTo has the manager reconcile Deliveries, once after is closed.
+func (r *Reconciler) AddTo(mgr manager.Manager, after <-chan struct{}) error {
+	return base.Add(mgr, base.Controller[reconcile.Request]{
+		Name: "delivery", Workers: workers, GroupOf: base.ByTeamOfNamespace(r.State.Rules()), After: after, Watch: r.watch,
+	}, r)
 }
 
 // Reconcile makes a Delivery say how far its source has got, or deletes it if there is
 // no such source, no held copy of one, and nothing more to remember.
 func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
-	have, _ := r.deliveries.Get(req.NamespacedName)
-	o := r.observe(req.NamespacedName, have)
-	r.observeRotation(&o, have)
-	if o.stillThere && (o.mayReturn || o.RemovalHeld > 0) {
-		r.State.KeepConfirming(o.key)
-	} else if o.mayReturn {
-		r.State.ConfirmGone(o.key)
-	}
-	switch lost := o.visibility.Lost.IsSet(); {
-	case req.NamespacedName == r.spared, o.source == nil && have == nil && o.RemovalHeld == 0:
-		r.forget(req.NamespacedName, o)
+	name := req.NamespacedName
+	if name == r.Probe {
 		return reconcile.Result{}, nil
-	case !lost && o.visibility.Loading, !lost && o.source != nil && !o.counted:
-		return reconcile.Result{}, nil // The end of the list, or of the count, brings it round again.
-	case !lost && o.source == nil && !o.holdsRemovals() && !o.mayReturn && !o.dormant:
-		r.forget(req.NamespacedName, o)
-		return reconcile.Result{}, r.delete(ctx, have)
 	}
-	if took, first := r.pacer.note(req.NamespacedName, o, r.State.SeenAt); first {
-		metrics.DeliveryDuration.Observe(took.Seconds())
+	stored, _ := r.Cache.Get(name)
+	facts := r.observe(name, stored)
+	r.confirmAbsence(facts)
+
+	switch deliverystatus.Decide(facts, stored != nil) {
+	case deliverystatus.Write:
+		return r.report(ctx, name, facts, stored)
+	case deliverystatus.Delete:
+		r.forget(name, facts)
+		return reconcile.Result{}, r.delete(ctx, stored)
+	case deliverystatus.Forget:
+		r.forget(name, facts)
+	case deliverystatus.Wait:
 	}
-	if wait := r.pacer.wait(req.NamespacedName, o, have); wait > 0 {
+	return reconcile.Result{}, nil
+}
+
+// report writes the Delivery, unless the pacer holds the write back.
+func (r *Reconciler) report(ctx context.Context, name cache.Key, facts deliverystatus.Facts, stored *v1alpha1.Delivery) (reconcile.Result, error) {
+	if facts.Counted {
+		if took, justDelivered := r.timer.measure(name, facts, r.State.SeenAt(facts.Key)); justDelivered {
+			metrics.DeliveryDuration.Observe(took.Seconds())
+		}
+	}
+	if wait := r.pacer.wait(name, facts, stored); wait > 0 {
 		return reconcile.Result{RequeueAfter: wait}, nil
 	}
-	// Counting reads all workloads, and a rotation brings the source round many times for each write, so it comes after the pacer.
-	if src := o.source; src != nil && src.Invalid == "" {
-		o.countWorkloads(r.rotations.Workloads(src))
+	// Counting reads all workloads, and a rotation enqueues the source many times for each write, so this comes after the pacer.
+	if src := facts.Source; src != nil && src.Invalid == "" {
+		facts.Workloads, facts.WorkloadHealth = r.Rotations.Workloads(src)
 	}
-	if err := errors.Join(r.rememberNames(ctx, o.source, have), r.write(ctx, req.NamespacedName, o, have)); err != nil || o.Pending == 0 {
+	if err := errors.Join(r.rememberNames(ctx, facts.Source, stored), r.write(ctx, name, facts, stored)); err != nil {
 		return reconcile.Result{}, err
 	}
-	// Nothing announces the single writes of a rotation.
-	return reconcile.Result{RequeueAfter: writeGap}, nil
+	if facts.Pending > 0 {
+		// The tracker does not announce each single copy that is written.
+		return reconcile.Result{RequeueAfter: writeGap}, nil
+	}
+	return reconcile.Result{}, nil
 }
 
-func (r *Reconciler) forget(name cache.Key, o observed) {
-	if r.pacer.forget(name); len(o.remembered) > 0 && !o.mayReturn {
-		r.State.Forget(name, o.key)
+// confirmAbsence has the state check, by a read, an absence that a Delivery depends on. The answer enqueues the Delivery again.
+func (r *Reconciler) confirmAbsence(facts deliverystatus.Facts) {
+	switch {
+	case facts.Absence == deliverystatus.Vanishing:
+		r.State.ConfirmGone(facts.Key)
+	case facts.Absence == deliverystatus.Unselected, facts.Absence == deliverystatus.Withdrawn && facts.RemovalHeld > 0:
+		r.State.KeepConfirming(facts.Key)
 	}
 }
 
-func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
-	r.pacer = newPacer(r.Syncer.Busy)
-	r.State.FollowAll(ctx, func(c state.Change) {
-		if c.Type == state.DeliveryChanged {
-			queue.Add(base.Request(c.Key.Namespace, c.Key.Name))
-		}
-	})
-	r.State.Hub.Watch(ctx, kinds.Deliveries, r.deliveries)
-	metrics.Serve(ctx, r.count, metrics.CopiesWanted, metrics.CopiesCurrent, metrics.CopiesFailed, metrics.CopiesRemovalHeld, metrics.SourcesHeld,
-		metrics.CopiesWaiting)
-	if !schedule.Await(ctx, r.deliveries.Listed()) {
-		return
+func (r *Reconciler) forget(name cache.Key, facts deliverystatus.Facts) {
+	r.pacer.forget(name)
+	r.timer.forget(name)
+	if len(facts.Remembered) > 0 && !facts.Absence.MayReturn() {
+		r.State.Forget(name, facts.Key)
 	}
-	enqueue := func(sources func(*world.World) iter.Seq[object.Key]) {
-		for _, req := range r.requestsFor(sources) {
-			queue.AddAfter(req, settle)
-		}
-	}
-	enqueueAll := func() {
-		enqueue(func(w *world.World) iter.Seq[object.Key] { return maps.Keys(w.Sources.ByKey) })
-		// A member that joins may bring held copies of a source that has neither an object nor a Delivery any more.
-		counted := r.Progress.Sources()
-		enqueue(func(*world.World) iter.Seq[object.Key] { return slices.Values(counted) })
-		for _, key := range r.deliveries.Keys(metav1.NamespaceAll) {
-			queue.AddAfter(reconcile.Request{NamespacedName: key}, settle)
-		}
-	}
-	enqueueOne := func(src object.Key) {
-		enqueue(func(*world.World) iter.Seq[object.Key] { return slices.Values([]object.Key{src}) })
-	}
-	r.rotations.OnChange(enqueueOne)
-	// The syncer counts every change to a source, so this also tells of those.
-	r.Progress.FollowSources(ctx, func(c progress.Change) {
-		if c.Recounted {
-			enqueueAll()
-		} else if c.Namespace == "" {
-			enqueueOne(c.Source)
-		}
-	})
-	r.State.FollowAll(ctx, func(c state.Change) {
-		switch c.Type {
-		case state.TargetChanged:
-			enqueue(func(w *world.World) iter.Seq[object.Key] { return maps.Keys(w.Sources.SourcesIn(c.Key.Namespace)) })
-			// A Delivery may have stayed for a source that went while the namespace had no Tenant.
-			for _, key := range r.deliveries.Keys(c.Key.Namespace) {
-				queue.AddAfter(reconcile.Request{NamespacedName: key}, settle)
-			}
-		case state.EverythingChanged, state.WatchHealthChanged:
-			enqueueAll()
-		default:
-		}
-	})
-	enqueueAll()
-}
-
-func (r *Reconciler) requestsFor(sources func(*world.World) iter.Seq[object.Key]) (requests []reconcile.Request) {
-	r.State.Read(func(w *world.World) {
-		for key := range sources(w) {
-			if kind, known := w.Kinds[key.Kind]; known {
-				requests = append(requests, base.Request(key.Namespace, source.DeliveryName(kind.GVK.Kind, key.Name)))
-			}
-		}
-	})
-	return requests
 }

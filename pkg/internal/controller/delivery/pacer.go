@@ -1,94 +1,67 @@
 package delivery
 
 import (
-	"sync"
+	"golang.org/x/time/rate"
 	"time"
 
-	"golang.org/x/time/rate"
+	"k8s.io/utils/clock"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/deliverystatus"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 const (
+	// writeGap is the least time between two writes of one Delivery.
 	writeGap = time.Second
-	// brief is how long InProgress goes unsaid: a quick delivery then costs one write, and shows at once.
-	brief = 300 * time.Millisecond
+	// inProgressAfter is how long InProgress goes unsaid. A quick delivery then costs one write, and shows at once.
+	inProgressAfter = 300 * time.Millisecond
 	// progressPerSecond bounds, over all sources, the writes that only move the numbers while copies wait.
 	progressPerSecond = 2
 )
 
 // pacer decides when a Delivery may be written, so that reporting on a rotation does not slow it down.
 type pacer struct {
-	began    time.Time
+	clock    clock.PassiveClock
 	busy     func() bool
 	progress *rate.Limiter
-
-	lock  sync.Mutex
-	paces map[cache.Key]pace
+	// behind runs while a source has writes outstanding.
+	behind     schedule.Stopwatches[cache.Key]
+	sinceWrite schedule.Stopwatches[cache.Key]
 }
 
-type pace struct {
-	// version is that of the source, and timed says that its time to deliver has been measured, or will not be.
-	version string
-	timed   bool
-	// behindSince is when the source began to have writes outstanding. It is zero while it has none.
-	behindSince time.Time
-	written     time.Time
-}
-
-func newPacer(busy func() bool) *pacer {
-	return &pacer{began: time.Now(), busy: busy, progress: rate.NewLimiter(progressPerSecond, 1), paces: map[cache.Key]pace{}}
-}
-
-func (p *pacer) edit(name cache.Key, change func(*pace)) pace {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	now := p.paces[name]
-	change(&now)
-	p.paces[name] = now
-	return now
-}
-
-// note takes in how a source stands. The first time that all copies of a version are current, it says how long that took.
-func (p *pacer) note(name cache.Key, o observed, seenAt func(object.Key) time.Time) (took time.Duration, first bool) {
-	if !o.counted {
-		return 0, false
+func newPacer(clock clock.PassiveClock, busy func() bool) *pacer {
+	return &pacer{
+		clock: clock, busy: busy, progress: rate.NewLimiter(progressPerSecond, 1),
+		behind: schedule.NewStopwatches[cache.Key](clock), sinceWrite: schedule.NewStopwatches[cache.Key](clock),
 	}
-	seen := seenAt(o.source.Key)
-	p.edit(name, func(pace *pace) {
-		if pace.version != o.source.Version {
-			// A version from before we led was not delivered by us alone.
-			pace.version, pace.timed = o.source.Version, seen.Before(p.began) || o.hold.IsSet() || o.Wanted == 0
-		}
-		if o.Pending+o.Waiting == 0 {
-			pace.behindSince = time.Time{}
-		} else if pace.behindSince.IsZero() {
-			pace.behindSince = time.Now()
-		}
-		first = !pace.timed && o.Current == o.Wanted
-		pace.timed = pace.timed || first
-	})
-	return time.Since(seen), first
 }
 
-// wait says how long a Delivery must stay as it is, whatever it should say.
-func (p *pacer) wait(name cache.Key, o observed, have *v1alpha1.Delivery) time.Duration {
-	pace, reason := p.edit(name, func(*pace) {}), o.reason()
-	wait := time.Until(pace.written.Add(writeGap))
+// wait notes whether the source is behind, and says how long its Delivery must stay as it is.
+func (p *pacer) wait(name cache.Key, facts deliverystatus.Facts, stored *v1alpha1.Delivery) time.Duration {
+	if facts.Counted && facts.Pending+facts.Waiting > 0 {
+		p.behind.Start(name)
+	} else if facts.Counted {
+		p.behind.Stop(name)
+	}
+
+	reason := facts.Reason()
+	wait := p.sinceWrite.Remaining(name, writeGap)
 	if reason == v1alpha1.ReasonInProgress {
-		wait = max(wait, time.Until(pace.behindSince.Add(brief)))
+		wait = max(wait, p.behind.Remaining(name, inProgressAfter))
 	}
-	if wait > 0 || have == nil || o.source == nil || reason == v1alpha1.ReasonUnobserved || have.Status.SourceVersion != o.source.Version {
+	sameVersion := stored != nil && facts.Source != nil && stored.Status.SourceVersion == facts.Source.Version
+	if wait > 0 || !sameVersion || reason == v1alpha1.ReasonUnobserved {
 		return wait
 	}
-	// After a restart, members that are still connecting are no news.
-	if o.Unknown > 0 && o.Pending == 0 {
+	// After a restart of the controller, members that are still connecting must not change the status.
+	if facts.Unknown > 0 && facts.Pending == 0 {
 		return writeGap
 	}
-	if condition.Ready(have.Status.Conditions).Reason == reason && p.busy() && !p.progress.Allow() {
+	onlyNumbersMove := condition.Ready(stored.Status.Conditions).Reason == reason
+	if onlyNumbersMove && p.busy() && !p.progress.AllowN(p.clock.Now(), 1) {
 		return writeGap
 	}
 	return 0
@@ -96,12 +69,12 @@ func (p *pacer) wait(name cache.Key, o observed, have *v1alpha1.Delivery) time.D
 
 // wrote records a write, and says whether there was one before.
 func (p *pacer) wrote(name cache.Key) (again bool) {
-	p.edit(name, func(pace *pace) { again, pace.written = !pace.written.IsZero(), time.Now() })
+	_, again = p.sinceWrite.Elapsed(name)
+	p.sinceWrite.Restart(name)
 	return again
 }
 
 func (p *pacer) forget(name cache.Key) {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	delete(p.paces, name)
+	p.behind.Stop(name)
+	p.sinceWrite.Stop(name)
 }

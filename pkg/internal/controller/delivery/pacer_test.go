@@ -5,8 +5,12 @@ import (
 	"testing/synctest"
 	"time"
 
+	"k8s.io/utils/clock"
+
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/deliverystatus"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tally"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
@@ -19,45 +23,50 @@ var (
 
 func idle() bool { return false }
 
-func seenAt(at time.Time) func(object.Key) time.Time { return func(object.Key) time.Time { return at } }
+var (
+	lost    = condition.Condition{Reason: v1alpha1.ReasonUnobserved, Message: "cannot see"}
+	invalid = condition.Condition{Reason: v1alpha1.ReasonInvalidSource, Message: "a typo"}
+)
 
-func deliveryOf(o observed) *v1alpha1.Delivery {
-	d := &v1alpha1.Delivery{}
-	o.fill(&d.Status, tally.Targets{})
+func counted(version string, counts tally.Counts) deliverystatus.Facts {
+	return deliverystatus.Facts{Source: &source.Source{Version: version, Role: "db"}, Counted: true, Counts: counts}
+}
+
+func deliveryOf(facts deliverystatus.Facts) *v1alpha1.Delivery {
+	d, _ := deliverystatus.Next(facts, db, nil, tally.Targets{}, time.Now())
 	return d
 }
 
-func assertWait(t *testing.T, what string, p *pacer, o observed, have *v1alpha1.Delivery, want time.Duration) {
+func assertWait(t *testing.T, what string, p *pacer, o deliverystatus.Facts, have *v1alpha1.Delivery, want time.Duration) {
 	t.Helper()
-	p.note(db, o, seenAt(time.Now()))
-	if got := max(p.wait(db, o, have), 0); got != want {
+	if got := p.wait(db, o, have); got != want {
 		t.Errorf("%s waits %s, want %s", what, got, want)
 	}
 }
 
 func TestQuickDeliveryCostsOneWriteAndWritesAreSpaced(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := newPacer(idle)
-		assertWait(t, "InProgress", p, counted("1", behind), nil, brief)
-		time.Sleep(brief / 3)
-		assertWait(t, "InProgress, later,", p, counted("1", behind), nil, brief*2/3)
+		p := newPacer(clock.RealClock{}, idle)
+		assertWait(t, "InProgress", p, counted("1", behind), nil, inProgressAfter)
+		time.Sleep(inProgressAfter / 3)
+		assertWait(t, "InProgress, later,", p, counted("1", behind), nil, inProgressAfter*2/3)
 		assertWait(t, "Delivered", p, counted("1", complete), nil, 0)
 
 		p.wrote(db)
 		time.Sleep(writeGap / 4)
 		assertWait(t, "the write after it", p, counted("2", complete), nil, writeGap*3/4)
 		time.Sleep(writeGap)
-		assertWait(t, "InProgress of the next version", p, counted("3", behind), nil, brief)
+		assertWait(t, "InProgress of the next version", p, counted("3", behind), nil, inProgressAfter)
 	})
 }
 
 func TestOnlyWritesThatMoveTheNumbersGiveWayToCopies(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		busy := true
-		p, o := newPacer(func() bool { return busy }), counted("1", behind)
+		p, o := newPacer(clock.RealClock{}, func() bool { return busy }), counted("1", behind)
 		have := deliveryOf(o)
-		p.note(db, o, seenAt(time.Now()))
-		time.Sleep(brief)
+		p.wait(db, o, have)
+		time.Sleep(inProgressAfter)
 		assertWait(t, "the first progress", p, o, have, 0)
 		assertWait(t, "the second", p, o, have, writeGap)
 		assertWait(t, "a new version", p, counted("2", behind), have, 0)
@@ -70,26 +79,27 @@ func TestOnlyWritesThatMoveTheNumbersGiveWayToCopies(t *testing.T) {
 	})
 }
 
-func TestConnectingMemberIsNoNewsButLostSightIs(t *testing.T) {
+func TestConnectingMemberChangesNoStatusButAFailingWatchDoes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p, have := newPacer(idle), deliveryOf(counted("1", complete))
+		p, have := newPacer(clock.RealClock{}, idle), deliveryOf(counted("1", complete))
 		o := counted("1", tally.Counts{Wanted: 2, Current: 1, Unknown: 1})
 		assertWait(t, "a member that is connecting", p, o, have, writeGap)
-		o.visibility.Lost = lost
+		o.WatchHealth.Lost = lost
 		assertWait(t, "Unobserved", p, o, have, 0)
-		assertWait(t, "Unobserved, without a source,", p, observed{visibility: o.visibility}, have, 0)
+		assertWait(t, "Unobserved, without a source,", p, deliverystatus.Facts{WatchHealth: o.WatchHealth}, have, 0)
 	})
 }
 
 func TestEachVersionIsTimedOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p, now := newPacer(idle), time.Now()
+		timer, now := newDeliveryTimer(clock.RealClock{}), time.Now()
+		timer.leadingSince = now
 		held := counted("4", complete)
-		held.hold = invalid
+		held.Hold = invalid
 		time.Sleep(time.Second)
 		for _, step := range []struct {
 			name  string
-			o     observed
+			o     deliverystatus.Facts
 			seen  time.Time
 			timed bool
 		}{
@@ -101,7 +111,7 @@ func TestEachVersionIsTimedOnce(t *testing.T) {
 			{"held", held, now, false},
 			{"the next version", counted("5", complete), now, true},
 		} {
-			if took, timed := p.note(db, step.o, seenAt(step.seen)); timed != step.timed || timed && took != time.Second {
+			if took, timed := timer.measure(db, step.o, step.seen); timed != step.timed || timed && took != time.Second {
 				t.Errorf("%s: timed = %t, took %s", step.name, timed, took)
 			}
 		}
@@ -109,7 +119,7 @@ func TestEachVersionIsTimedOnce(t *testing.T) {
 }
 
 func TestPacerRemembersAWriteUntilItForgets(t *testing.T) {
-	p := newPacer(idle)
+	p := newPacer(clock.RealClock{}, idle)
 	first, second := p.wrote(db), p.wrote(db)
 	p.forget(db)
 	if third := p.wrote(db); first || !second || third {

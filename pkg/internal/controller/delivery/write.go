@@ -2,83 +2,109 @@ package delivery
 
 import (
 	"context"
-	"maps"
-	"strings"
+	"slices"
 
-	"k8s.io/apimachinery/pkg/api/equality"
+	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/deliverystatus"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tally"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-// write stores the status, if it has changed.
-func (r *Reconciler) write(ctx context.Context, name cache.Key, o observed, have *v1alpha1.Delivery) error {
-	next, send := &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: name.Namespace, Name: name.Name}}, r.Client.Deliveries.Create
-	if have != nil {
-		next, send = have.DeepCopy(), r.Client.Deliveries.Update
-	}
-	before := next.Status.DeepCopy()
+// write stores the Delivery, if it has changed, and then records the Events that the change calls for.
+func (r *Reconciler) write(ctx context.Context, name cache.Key, facts deliverystatus.Facts, stored *v1alpha1.Delivery) error {
 	var targets tally.Targets
-	if (o.counted || o.RemovalHeld > 0) && o.reason() != v1alpha1.ReasonDelivered {
-		targets = r.Progress.Targets(o.key)
+	if facts.NamesTargets() {
+		targets = r.Progress.Targets(facts.Key)
 	}
-	o.fill(&next.Status, targets)
-	// The name of the record shows a later leader that there has been one, should it be lost.
-	if o.counted && o.rotation.Record != "" {
-		metav1.SetMetaDataAnnotation(&next.ObjectMeta, v1alpha1.AnnotationRecord, o.rotation.Record)
-	} else if o.counted && o.rotation.Wave == nil {
-		delete(next.Annotations, v1alpha1.AnnotationRecord)
-	}
-	if delete(next.Annotations, v1alpha1.AnnotationRemembered); len(o.remembered) > 0 {
-		metav1.SetMetaDataAnnotation(&next.ObjectMeta, v1alpha1.AnnotationRemembered, strings.Join(o.remembered, ","))
-	}
-	if have != nil && equality.Semantic.DeepEqual(*before, next.Status) && maps.Equal(have.Annotations, next.Annotations) {
+	next, changed := deliverystatus.Next(facts, name, stored, targets, r.Clock.Now())
+	if !changed {
 		return nil
 	}
-	if o.source != nil || o.RemovalHeld > 0 {
-		next.OwnerReferences = o.owners()
-	}
-	remade := r.pacer.wrote(name) && have == nil
-	if remade && len(next.OwnerReferences) > 0 {
-		if exists, err := r.sourceExists(ctx, o); !exists {
+	wroteBefore := r.pacer.wrote(name)
+	wasDeleted := wroteBefore && stored == nil
+	if wasDeleted && len(next.OwnerReferences) > 0 {
+		if exists, err := r.sourceExists(ctx, facts); !exists {
 			return err
 		}
 	}
-	stored, err := send(ctx, next)
-	// A controller with another garden deletes our Deliveries, since it knows no source of theirs.
-	if remade && err == nil {
-		r.SuspectRival()
+
+	var before v1alpha1.DeliveryStatus
+	send := r.Deliveries.Create
+	if stored != nil {
+		before = stored.Status
+		send = r.Deliveries.Update
 	}
-	if kube.LostRace(err) || (apierrors.IsNotFound(err) && have != nil) {
-		_, _, err = r.deliveries.Reread(ctx, name)
-		return err
-	} else if err != nil {
+	reply, err := send(ctx, next)
+	if cacheIsBehind := kube.LostRace(err) || (apierrors.IsNotFound(err) && stored != nil); cacheIsBehind {
+		_, _, err = r.Cache.Reread(ctx, name)
 		return err
 	}
-	r.deliveries.Put(stored)
-	r.warn(ctx, o, &next.Status, before)
+	if err != nil {
+		return err
+	}
+	// A controller with another garden deletes our Deliveries, because it knows none of their sources.
+	if wasDeleted {
+		r.SuspectSecondController()
+	}
+	r.Cache.Put(reply)
+	r.warn(ctx, facts, before, next.Status)
 	return nil
 }
 
 // sourceExists asks the server about a source whose Delivery has vanished. Kubernetes deletes a Delivery with its
 // source, and would delete it as often as we made it while our watch on sources lags or fails.
-func (r *Reconciler) sourceExists(ctx context.Context, o observed) (bool, error) {
-	live, err := r.Client.Metadata.Resource(o.kind.Resource()).Namespace(o.key.Namespace).Get(ctx, o.key.Name, metav1.GetOptions{})
-	return err == nil && live.UID == o.source.UID, client.IgnoreNotFound(err)
+func (r *Reconciler) sourceExists(ctx context.Context, facts deliverystatus.Facts) (bool, error) {
+	live, err := r.Metadata.Resource(facts.Kind.Resource()).Namespace(facts.Key.Namespace).Get(ctx, facts.Key.Name, metav1.GetOptions{})
+	return err == nil && live.UID == facts.Source.UID, client.IgnoreNotFound(err)
+}
+
+func (r *Reconciler) warn(ctx context.Context, facts deliverystatus.Facts, before, after v1alpha1.DeliveryStatus) {
+	ready := condition.Ready(after.Conditions)
+	if deliverystatus.IsNewProblem(condition.Ready(before.Conditions), ready) {
+		logr.FromContextOrDiscard(ctx).Info("A source is not delivered", "source", facts.Key.Path(), "reason", ready.Reason, "cause", ready.Message)
+		r.Events.Warn(facts.SourceReference(), ready)
+	}
+	for _, hint := range deliverystatus.Hints(facts, r.State.Rules().Garden, before, after) {
+		r.Events.Warn(facts.SourceReference(), hint)
+	}
+}
+
+// rememberNames hands the names that a Delivery lists, and the names that its source has now, to the history, which
+// outlives both. Without the right to the garden's Secrets, the Delivery's list is all there is.
+func (r *Reconciler) rememberNames(ctx context.Context, src *source.Source, stored *v1alpha1.Delivery) error {
+	if src == nil {
+		return nil
+	}
+	var names []string
+	if stored != nil {
+		names = slices.Clone(stored.Status.CopyNames)
+	}
+	for _, share := range src.Shares {
+		names = append(names, share.Name)
+	}
+	err := r.History.RememberNames(ctx, src, names...)
+	if apierrors.IsForbidden(err) {
+		logr.FromContextOrDiscard(ctx).Error(err, "The names of copies are remembered only for as long as their Delivery lasts")
+		return nil
+	}
+	return err
 }
 
 func (r *Reconciler) delete(ctx context.Context, d *v1alpha1.Delivery) error {
 	if d.DeletionTimestamp != nil {
 		return nil
 	}
-	err := client.IgnoreNotFound(r.Client.Deliveries.Delete(ctx, d.Namespace, d.Name, d.UID, d.ResourceVersion))
+	err := client.IgnoreNotFound(r.Deliveries.Delete(ctx, d.Namespace, d.Name, d.UID, d.ResourceVersion))
 	if err == nil {
-		r.deliveries.Forget(cache.KeyOf(d), d.ResourceVersion)
+		r.Cache.Forget(cache.KeyOf(d), d.ResourceVersion)
 	}
 	return err
 }

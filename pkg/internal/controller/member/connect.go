@@ -4,24 +4,19 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/history"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
-	"github.com/allotment-dev/allotment/pkg/internal/client/kubeconfig"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
-
-const probeTimeout = 5 * time.Second
 
 // connection is the way to one member. Only that member's reconciles use it, one at a time.
 type connection struct {
@@ -39,48 +34,82 @@ func (c *connection) close() {
 	if c.stop != nil {
 		c.stop()
 	}
-	c.cluster, c.stop = nil, nil
+	c.cluster = nil
+	c.stop = nil
 }
 
-// connect brings the member online, or says why it cannot be.
+// connect brings the member online, or says why it cannot be. An error is the hub's.
 func (r *Reconciler) connect(ctx context.Context, conn *connection, m *v1alpha1.MemberCluster) (condition.Condition, error) {
-	data, problem, err := kubeconfig.Fetch(ctx, r.Client, r.State.Rules().Garden, m)
-	if err != nil || problem.IsSet() {
+	if problem, err := r.ensureClient(ctx, conn, m); err != nil || problem.IsSet() {
 		return problem, err
 	}
-	if conn.client == nil || !bytes.Equal(data, conn.kubeconfig) {
-		fresh, problem := kubeconfig.Client(data, r.allowUnsafe)
-		if problem.IsSet() {
-			return problem, nil
-		}
-		r.dropIfOnline(conn, m)
-		conn.kubeconfig, conn.client = data, fresh
-	}
-	clusterUID, err := conn.probe(ctx)
+	clusterUID, err := r.probe(ctx, conn)
 	if err != nil && conn.cluster != nil {
-		clusterUID, err = conn.probe(ctx) // Going offline costs a full read, so one bad moment is not enough.
+		clusterUID, err = r.probe(ctx, conn) // Going offline costs a full read, so one bad moment is not enough.
 	}
 	if err != nil {
 		return r.unreachable(ctx, m, err), nil
 	}
 	id, problem, err := r.claim(ctx, m, clusterUID)
-	if err == nil && !problem.IsSet() {
-		// The proof that a value is unused must still know of this cluster once the MemberCluster has gone. The next probe tries again.
-		if err := r.History.RememberMember(ctx, history.Member{Name: m.Name, UID: m.UID, Cluster: clusterUID}); err != nil && ctx.Err() == nil {
-			logr.FromContextOrDiscard(ctx).Error(err, "Cannot note a member in the history")
-		}
-	}
-	if err != nil || problem.IsSet() || (conn.cluster != nil && conn.cluster == r.State.Cluster(cluster.Member(m.Name)) && id == conn.id) {
+	if err != nil || problem.IsSet() {
 		return problem, err
 	}
-	r.dropIfOnline(conn, m)
-	online, stop := context.WithCancel(logr.NewContext(r.leading, logr.FromContextOrDiscard(r.leading).WithValues("member", m.Name)))
-	conn.id, conn.stop = id, stop
-	if conn.cluster, err = r.State.Connect(online, cluster.Member(m.Name), id.hub, conn.client); err != nil {
-		return r.unreachable(ctx, m, err), nil
+	r.remember(ctx, m, clusterUID)
+	stillOnline := conn.cluster != nil && conn.cluster == r.State.Cluster(cluster.Member(m.Name)) && conn.id == id
+	if stillOnline {
+		return condition.Condition{}, nil
 	}
-	r.State.SetOnline(m, conn.cluster)
+	return r.bringOnline(ctx, conn, m, id), nil
+}
+
+// ensureClient reads the member's kubeconfig, and makes a new client if that has changed.
+func (r *Reconciler) ensureClient(ctx context.Context, conn *connection, m *v1alpha1.MemberCluster) (condition.Condition, error) {
+	data, problem, err := r.Dialer.Kubeconfig(ctx, m)
+	if err != nil || problem.IsSet() {
+		return problem, err
+	}
+	if conn.client != nil && bytes.Equal(data, conn.kubeconfig) {
+		return condition.Condition{}, nil
+	}
+	client, problem := r.Dialer.NewClient(data)
+	if problem.IsSet() {
+		return problem, nil
+	}
+	r.dropIfOnline(conn, m)
+	conn.kubeconfig = data
+	conn.client = client
 	return condition.Condition{}, nil
+}
+
+func (r *Reconciler) probe(ctx context.Context, conn *connection) (clusterUID string, err error) {
+	clusterUID, version, err := r.Dialer.Probe(ctx, conn.client)
+	conn.version = cmp.Or(version, conn.version)
+	return clusterUID, err
+}
+
+// remember notes the member in the history, because the proof that a value is unused must still know of this cluster
+// once the MemberCluster has gone. If that fails, the next probe tries again.
+func (r *Reconciler) remember(ctx context.Context, m *v1alpha1.MemberCluster, clusterUID string) {
+	err := r.History.RememberMember(ctx, history.Member{Name: m.Name, UID: m.UID, Cluster: clusterUID})
+	if err != nil && ctx.Err() == nil {
+		logr.FromContextOrDiscard(ctx).Error(err, "Cannot note a member in the history")
+	}
+}
+
+// bringOnline reads the member and hands it to the state, or says why that has failed.
+func (r *Reconciler) bringOnline(ctx context.Context, conn *connection, m *v1alpha1.MemberCluster, id identity) condition.Condition {
+	r.dropIfOnline(conn, m)
+	log := logr.FromContextOrDiscard(r.leading).WithValues("member", m.Name)
+	whileOnline, stop := context.WithCancel(logr.NewContext(r.leading, log))
+	conn.id = id
+	conn.stop = stop
+	online, err := r.State.Connect(whileOnline, cluster.Member(m.Name), id.hubID, conn.client)
+	if err != nil {
+		return r.unreachable(ctx, m, err)
+	}
+	conn.cluster = online
+	r.State.SetOnline(m, online)
+	return condition.Condition{}
 }
 
 // dropIfOnline is for a member that is about to be connected anew.
@@ -95,20 +124,7 @@ func (r *Reconciler) disconnect(conn *connection, m *v1alpha1.MemberCluster, why
 	conn.close()
 }
 
-// probe returns the UID of the member's kube-system, which tells one cluster from another.
-func (c *connection) probe(ctx context.Context) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	system, err := c.client.Namespaces.Get(ctx, "", metav1.NamespaceSystem)
-	if err != nil {
-		return "", err
-	}
-	version, err := c.client.Version(ctx)
-	c.version = cmp.Or(text.Line(version, 64), c.version)
-	return string(system.UID), err
-}
-
-// unreachable words a failed probe. The status has only what stays the same from try to try, so the error itself is logged.
+// unreachable returns the condition for a failed probe. The status has only what stays the same from try to try, so the error itself is logged.
 func (r *Reconciler) unreachable(ctx context.Context, m *v1alpha1.MemberCluster, err error) condition.Condition {
 	problem := problemOf(err, r.howToGrant())
 	if !problem.Equal(condition.Ready(m.Status.Conditions)) && ctx.Err() == nil {

@@ -1,4 +1,5 @@
-// Package member keeps a connection to each MemberCluster, and writes its status.
+// Package member keeps a connection to each MemberCluster, and writes its status. It makes the connections that
+// clusters.Registry follows for everybody else.
 package member
 
 import (
@@ -12,9 +13,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/client/history"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
-	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
@@ -24,11 +31,48 @@ const (
 	workers = 128
 )
 
+// State is what the reconciler reads of the observed world, and how it hands connections over.
+type State interface {
+	base.Follower
+	Rules() *settings.Rules
+	HubUID() string
+	CopiedKinds() []kinds.ID
+	HasBudgets(cluster.ID) bool
+	MemberCluster(name string) *v1alpha1.MemberCluster
+	AllMemberClusters() []*v1alpha1.MemberCluster
+	PutMemberCluster(*v1alpha1.MemberCluster)
+	HealthOfCluster(cluster.ID) health.Status
+
+	Cluster(cluster.ID) *state.Cluster
+	Connect(ctx context.Context, id cluster.ID, hubID string, client *kube.Client) (*state.Cluster, error)
+	SetOnline(*v1alpha1.MemberCluster, *state.Cluster)
+	SetOffline(m *v1alpha1.MemberCluster, why condition.Condition)
+}
+
+// Client writes MemberClusters on the hub's API server.
+type Client interface {
+	Patch(ctx context.Context, have *v1alpha1.MemberCluster, change func(*v1alpha1.MemberCluster)) (*v1alpha1.MemberCluster, error)
+	UpdateStatus(context.Context, *v1alpha1.MemberCluster) (*v1alpha1.MemberCluster, error)
+}
+
+// History remembers the clusters that have been members.
+type History interface {
+	RememberMember(context.Context, history.Member) error
+}
+
+// Config is what the reconciler works with.
+type Config struct {
+	State   State
+	Members Client
+	Dialer  Dialer
+	History History
+	Events  base.Events
+}
+
 // Reconciler reconciles MemberClusters.
 type Reconciler struct {
-	base.Deps
-	allowUnsafe bool
-	// leading ends when the controller does. Connections last that long, and not just one reconcile.
+	Config
+	// leading ends when the controller does. Connections last that long, and not just for one reconcile.
 	leading context.Context
 
 	lock        sync.Mutex
@@ -37,61 +81,57 @@ type Reconciler struct {
 	claiming sync.Mutex
 }
 
-// Add has the manager keep members connected. allowUnsafe lets kubeconfigs run programs and read files.
-func Add(mgr manager.Manager, deps base.Deps, allowUnsafe bool) error {
-	r := &Reconciler{Deps: deps, allowUnsafe: allowUnsafe, connections: map[string]*connection{}}
+// New returns a reconciler.
+func New(config Config) *Reconciler {
+	return &Reconciler{Config: config, connections: map[string]*connection{}}
+}
+
+// AddTo has the manager keep members connected, once after is closed.
+func (r *Reconciler) AddTo(mgr manager.Manager, after <-chan struct{}) error {
 	byName := func(req reconcile.Request) string { return req.Name }
-	return base.Add(mgr, base.Controller[reconcile.Request]{Name: "member", Workers: workers, GroupOf: byName, After: deps.Syncer.Started(), Watch: r.watch}, r)
+	return base.Add(mgr, base.Controller[reconcile.Request]{Name: "member", Workers: workers, GroupOf: byName, After: after, Watch: r.watch}, r)
 }
 
 func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
 	r.leading = ctx
-	r.State.FollowAll(ctx, func(c state.Change) {
-		if c.Type == state.MemberChanged {
-			queue.Add(base.Request("", c.Key.Name))
-		} else if c.Type == state.WatchHealthChanged && !c.Cluster.IsHub() {
+	r.State.Follow(ctx, func(c state.Change) { queue.Add(base.Request("", c.Key.Name)) }, state.MemberChanged)
+	r.State.Follow(ctx, func(c state.Change) {
+		if !c.Cluster.IsHub() {
 			queue.Add(base.Request("", c.Cluster.MemberName()))
 		}
-	})
-	r.State.Read(func(w *world.World) {
-		for name := range w.Members {
-			queue.Add(base.Request("", name))
-		}
-	})
+	}, state.WatchHealthChanged)
+	for _, m := range r.State.AllMemberClusters() {
+		queue.Add(base.Request("", m.Name))
+	}
 }
 
-// Reconcile probes a member, connects or disconnects it, and reports. When a probe fails, all that
-// was known of the member is dropped. When one passes again it is read anew, and only the difference is written.
+// Reconcile probes a member, connects or disconnects it, and reports. When a probe fails, all that was known of the
+// member is dropped. When a probe passes again, the member is read anew, and only the difference is written.
 func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
-	m := r.member(req.Name)
+	m := r.State.MemberCluster(req.Name)
 	conn := r.connectionOf(req.Name, m)
 	if m == nil {
 		return reconcile.Result{}, nil
 	}
-	problem, err := r.connect(ctx, conn, m)
-	if err == nil && ctx.Err() == nil {
-		if problem.IsSet() {
-			r.disconnect(conn, m, problem)
-		}
-		err = r.report(ctx, conn, m, problem)
-	}
 	// An error is the hub's, and says nothing about the member. Returning it would put the next probe off.
-	if err != nil && ctx.Err() == nil && !apierrors.IsConflict(err) {
+	if err := r.connectAndReport(ctx, conn, m); err != nil && ctx.Err() == nil && !apierrors.IsConflict(err) {
 		logr.FromContextOrDiscard(ctx).Error(err, "Cannot look after a member")
 	}
 	return reconcile.Result{RequeueAfter: probeEvery}, nil
 }
 
-func (r *Reconciler) member(name string) (m *v1alpha1.MemberCluster) {
-	r.State.Read(func(w *world.World) {
-		if member := w.Members[name]; member != nil {
-			m = member.MemberCluster
-		}
-	})
-	return m
+func (r *Reconciler) connectAndReport(ctx context.Context, conn *connection, m *v1alpha1.MemberCluster) error {
+	problem, err := r.connect(ctx, conn, m)
+	if err != nil || ctx.Err() != nil {
+		return err
+	}
+	if problem.IsSet() {
+		r.disconnect(conn, m, problem)
+	}
+	return r.report(ctx, conn, m, problem)
 }
 
-// connectionOf returns m's connection, and closes that of an earlier MemberCluster of the same name. m may be nil.
+// connectionOf returns m's connection, and closes the connection of an earlier MemberCluster of the same name. m may be nil.
 func (r *Reconciler) connectionOf(name string, m *v1alpha1.MemberCluster) *connection {
 	r.lock.Lock()
 	defer r.lock.Unlock()

@@ -10,46 +10,39 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
 // readiness returns a member's Ready condition. It is not set while it is too early to say.
-func readiness(problem condition.Condition, visibility health.Status, howToGrant string) condition.Condition {
+func readiness(problem condition.Condition, watches health.Status, howToGrant string) condition.Condition {
 	switch {
 	case problem.IsSet():
 		return problem
-	case visibility.Lost.IsSet():
-		visibility.Lost.Message += ". Other kinds go on; if a right is missing, " + howToGrant
-		return visibility.Lost
-	case visibility.Loading:
+	case watches.Lost.IsSet():
+		watches.Lost.Message += ". Other kinds go on; if a right is missing, " + howToGrant
+		return watches.Lost
+	case watches.Loading:
 		return condition.Condition{}
 	default:
 		return condition.Condition{Reason: v1alpha1.ReasonConnected, Message: "The member answers"}
 	}
 }
 
-// howToGrant words the command that gives the hub its rights in a member. The controller does not know which
+// howToGrant names the command that gives the hub its rights in a member. The controller does not know which
 // ClusterRoles it may bind there, so the command names none, and `auth reconcile` leaves the rights that exist.
 func (r *Reconciler) howToGrant() string {
 	var copied []string
-	var budgets bool
-	r.State.Read(func(w *world.World) {
-		budgets = budget.Any(w)
-		for _, id := range kinds.Copied(w.Kinds) {
-			copied = append(copied, string(id))
-		}
-	})
+	for _, id := range r.State.CopiedKinds() {
+		copied = append(copied, string(id))
+	}
 	flags := "--kinds=" + strings.Join(copied, ",") + " --bindable-cluster-roles="
 	if r.State.Rules().RestartWorkloads {
 		flags += " --restart-workloads"
 	}
-	if budgets {
+	if r.State.HasBudgets(cluster.Hub) {
 		flags += " --budgets"
 	}
 	return "run `allotment member-rbac " + flags + " | kubectl auth reconcile -f -` with the member as kubectl's context"
@@ -57,11 +50,8 @@ func (r *Reconciler) howToGrant() string {
 
 // report writes the status, if it has changed. probed is the version of the MemberCluster that problem is about.
 func (r *Reconciler) report(ctx context.Context, conn *connection, probed *v1alpha1.MemberCluster, problem condition.Condition) error {
-	var visibility health.Status
-	r.State.Read(func(w *world.World) {
-		visibility = r.State.LockedHealth().Of(func(watched health.Watched) bool { return watched.Cluster == cluster.Member(probed.Name) })
-	})
-	ready, m := readiness(problem, visibility, r.howToGrant()), r.member(probed.Name)
+	ready := readiness(problem, r.State.HealthOfCluster(cluster.Member(probed.Name)), r.howToGrant())
+	m := r.State.MemberCluster(probed.Name)
 	if !ready.IsSet() || m == nil || m.UID != probed.UID {
 		return nil
 	}
@@ -69,16 +59,17 @@ func (r *Reconciler) report(ctx context.Context, conn *connection, probed *v1alp
 	metrics.MemberReady.WithLabelValues(m.Name).Set(metrics.OneIf(connected))
 
 	next := m.DeepCopy()
-	next.Status.ObservedGeneration, next.Status.Version = probed.Generation, cmp.Or(conn.version, m.Status.Version)
+	next.Status.ObservedGeneration = probed.Generation
+	next.Status.Version = cmp.Or(conn.version, m.Status.Version)
 	condition.SetReady(&next.Status.Conditions, probed.Generation, ready)
 	if equality.Semantic.DeepEqual(m.Status, next.Status) {
 		return nil
 	}
-	stored, err := r.Client.Members.UpdateStatus(ctx, next)
+	stored, err := r.Members.UpdateStatus(ctx, next)
 	if err != nil {
 		return err
 	}
-	r.State.MemberClusters.Put(stored)
+	r.State.PutMemberCluster(stored)
 	logr.FromContextOrDiscard(ctx).Info("A member's state has changed", "member", m.Name, "reason", ready.Reason, "cause", ready.Message)
 	if about := base.About("MemberCluster", m); connected {
 		r.Events.Note(about, ready.Reason, ready.Message)

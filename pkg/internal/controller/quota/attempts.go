@@ -1,8 +1,9 @@
 package quota
 
 import (
-	"sync"
 	"time"
+
+	"k8s.io/utils/clock"
 
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
@@ -15,17 +16,23 @@ const firstPause = 2 * time.Second
 
 // attempts keeps a write from being repeated while the ledger does not show it yet, or while it keeps failing.
 type attempts struct {
-	lock sync.Mutex
-	last map[string]attempt
+	// last has the last attempt in each namespace.
+	last *schedule.Recent[string, attempt]
 }
 
 type attempt struct {
-	// version is the quota's before the write. It is empty if there was none.
+	// version is the quota's resourceVersion before the write. It is empty if there was no quota.
 	version string
-	until   time.Time
-	pause   time.Duration
+	// pause is how long the write must not be repeated.
+	pause time.Duration
 	// refusal is why the write failed.
 	refusal string
+}
+
+func newAttempts(clock clock.PassiveClock) attempts {
+	// An attempt is remembered beyond its pause, so that the next pause can be twice as long.
+	lifetime := func(a attempt) time.Duration { return a.pause + schedule.MaxBackoff }
+	return attempts{schedule.NewRecent[string](clock, lifetime)}
 }
 
 func versionOf(step budget.Step) string {
@@ -35,53 +42,42 @@ func versionOf(step budget.Step) string {
 	return step.Have.Version
 }
 
-// due returns the steps that may be made now, and how soon to look again. That is 0 if there are no steps.
-func (a *attempts) due(steps []budget.Step, now time.Time) (due []budget.Step, again time.Duration) {
-	a.lock.Lock()
-	defer a.lock.Unlock()
-	for namespace, last := range a.last {
-		if now.Sub(last.until) > schedule.MaxBackoff {
-			delete(a.last, namespace)
-		}
-	}
+// due returns the steps that may be made now, and how soon to look again. lookAgain is 0 if there are no steps.
+func (a attempts) due(steps []budget.Step) (due []budget.Step, lookAgain time.Duration) {
+	a.last.Sweep()
 	for _, step := range steps {
 		wait := firstPause
-		if last, tried := a.last[step.Namespace]; tried && last.version == versionOf(step) && now.Before(last.until) {
-			wait = last.until.Sub(now)
+		last, age, tried := a.last.Get(step.Namespace)
+		if tried && last.version == versionOf(step) && age < last.pause {
+			wait = last.pause - age
 		} else {
 			due = append(due, step)
 		}
-		if again == 0 || wait < again {
-			again = wait
+		if lookAgain == 0 || wait < lookAgain {
+			lookAgain = wait
 		}
 	}
-	return due, again
+	return due, lookAgain
 }
 
-func (a *attempts) made(step budget.Step, err error) {
-	a.lock.Lock()
-	defer a.lock.Unlock()
+// made records a write and its error.
+func (a attempts) made(step budget.Step, err error) {
 	next := attempt{version: versionOf(step), pause: firstPause}
-	if last, tried := a.last[step.Namespace]; tried && last.version == next.version {
+	if last, _, tried := a.last.Get(step.Namespace); tried && last.version == next.version {
 		next.pause = min(2*last.pause, schedule.MaxBackoff)
 	}
-	if next.until = time.Now().Add(next.pause); err != nil {
+	if err != nil {
 		next.refusal = text.Line(kube.Cause(err), 300)
 	}
-	if a.last == nil {
-		a.last = map[string]attempt{}
-	}
-	a.last[step.Namespace] = next
+	a.last.Put(step.Namespace, next)
 }
 
-// refusals says, by namespace, why those of the steps that were tried before have failed.
-func (a *attempts) refusals(steps []budget.Step) map[string]string {
-	a.lock.Lock()
-	defer a.lock.Unlock()
+// refusals says, by namespace, why the last attempt at each of these steps has failed, if it has.
+func (a attempts) refusals(steps []budget.Step) map[string]string {
 	refusals := map[string]string{}
 	for _, step := range steps {
-		if refusal := a.last[step.Namespace].refusal; refusal != "" {
-			refusals[step.Namespace] = refusal
+		if last, _, _ := a.last.Get(step.Namespace); last.refusal != "" {
+			refusals[step.Namespace] = last.refusal
 		}
 	}
 	return refusals

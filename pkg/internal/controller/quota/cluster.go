@@ -5,71 +5,113 @@ import (
 	"sync"
 	"sync/atomic"
 
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
-// clusterQuotas is the hub or a member, while its quotas are watched.
-type clusterQuotas struct {
-	*state.Cluster
-	api      *kube.Resource[*corev1.ResourceQuota]
-	store    state.Store
-	stop     context.CancelFunc
-	attempts attempts
-	// charged says that chargeTerminating has done its work.
-	charged atomic.Bool
-
-	// lock guards the rest. It is taken after the state's locks.
-	lock      sync.Mutex
-	standings map[string]*standing
-	// subtrees has the standings again, by the name in the request that made them.
-	subtrees map[string][]*standing
+// ledger is what the state knows about the quotas of one connection to a cluster.
+type ledger interface {
+	HubID() string
+	WatchQuotas(context.Context)
+	QuotasListed() bool
+	QuotaOwners() []string
+	Allocate(top string) (shares []*budget.Share, steps []budget.Step, known bool)
+	ChargeTerminating()
+	ChargeOf(namespace string) (tenants []string, gone bool)
+	ReleaseGone() (tenants []string)
+	ReleaseActive(context.Context) error
 }
 
-// connect returns a cluster whose quotas are watched, or nil if it is offline.
-func (r *Reconciler) connect(id cluster.ID) *clusterQuotas {
-	online := r.State.Cluster(id)
-	r.lock.Lock()
-	old := r.clusters[id]
-	if old != nil && old.Cluster == online {
-		r.lock.Unlock()
-		return old
-	}
-	var c *clusterQuotas
-	if delete(r.clusters, id); online != nil {
-		c = &clusterQuotas{Cluster: online, api: online.Client.Quotas(), standings: map[string]*standing{}, subtrees: map[string][]*standing{}}
-		c.store, r.clusters[id] = online.NewQuotaStore(c.api), c
-		r.start(c)
-	}
-	r.lock.Unlock()
-	if old != nil {
-		old.stop()
-	}
+// stateLedger is a connection together with the store that fills its ledger.
+type stateLedger struct {
+	*state.Cluster
+	store state.Store
+}
+
+func (l stateLedger) WatchQuotas(ctx context.Context) { l.Watch(ctx, kinds.ResourceQuotas, l.store) }
+func (l stateLedger) QuotasListed() bool              { return l.store.Health().Listed }
+
+func openConnection(connection *state.Cluster) (ledger, quotaClient) {
+	api := connection.Client.Quotas()
+	return stateLedger{connection, connection.NewQuotaStore(api)}, api
+}
+
+// watchedCluster is the hub or a member, for as long as its quotas are watched over one connection.
+type watchedCluster struct {
+	id         cluster.ID
+	connection *state.Cluster
+	ledger     ledger
+	api        quotaClient
+	attempts   attempts
+	results    results
+	allocating sync.Mutex
+
+	loading sync.Once
+	// loaded says that the quotas have been listed, and that the terminating namespaces have been charged.
+	loaded atomic.Bool
+}
+
+func (r *Reconciler) newWatchedCluster(id cluster.ID, connection *state.Cluster) *watchedCluster {
+	c := &watchedCluster{id: id, connection: connection, attempts: newAttempts(r.Clock)}
+	c.ledger, c.api = r.open(connection)
 	return c
 }
 
-// review ends the watch of a member that is offline. It also ends one that has never worked and is no longer
-// needed, which would otherwise count as unobserved for ever.
+// loadLedger completes the ledger after the first list of quotas. It is false until that list has come.
+func (c *watchedCluster) loadLedger() bool {
+	if !c.loaded.Load() && c.ledger.QuotasListed() {
+		c.loading.Do(c.ledger.ChargeTerminating)
+		c.loaded.Store(true)
+	}
+	return c.loaded.Load()
+}
+
+// ensureWatched returns a cluster, and starts to watch its quotas if need be. It returns nil for a member that is offline.
+func (r *Reconciler) ensureWatched(id cluster.ID) *watchedCluster {
+	r.changingWatches.Lock()
+	defer r.changingWatches.Unlock()
+	connection := r.State.Cluster(id)
+	c, watched := r.clusters.Get(id)
+	switch {
+	case watched && c.connection == connection:
+		return c
+	case connection == nil:
+		r.stopWatching(id)
+		return nil
+	}
+	r.wanted.Insert(id)
+	r.clusters.Sync(r.leading)
+	c, _ = r.clusters.Get(id)
+	return c
+}
+
+// review ends the charges of namespaces that have gone, and ends the watch of a member that is offline. It also ends
+// a watch that has never worked and is no longer needed, which would otherwise count as unobserved for ever.
 func (r *Reconciler) review(id cluster.ID) {
-	c := r.watched()[id]
-	if c == nil {
+	r.changingWatches.Lock()
+	defer r.changingWatches.Unlock()
+	c, watched := r.clusters.Get(id)
+	if !watched {
+		r.wanted.Delete(id) // The Sync for another cluster has found this member offline.
 		return
 	}
-	needed := false
-	c.ReadOnline(func(w *world.World, _ *world.Contents) { needed = c.charged.Load() || budget.AnyIn(w, id) })
-	if needed {
-		return
+	for _, tenant := range c.ledger.ReleaseGone() {
+		r.enqueueTenant(id, tenant, settle)
 	}
-	r.lock.Lock()
-	if r.clusters[id] == c {
-		delete(r.clusters, id)
+	online := c.connection == r.State.Cluster(id)
+	needed := online && (c.loaded.Load() || r.State.HasBudgets(id))
+	if !needed {
+		// A budget that is made at this moment is not missed: the end of a failing watch enqueues all tenants again.
+		r.stopWatching(id)
 	}
-	r.lock.Unlock()
-	// The end of the watch is a change of visibility, which brings any new budget round again.
-	c.stop()
+}
+
+// stopWatching must be called with changingWatches.
+func (r *Reconciler) stopWatching(id cluster.ID) {
+	if r.wanted.Has(id) {
+		r.wanted.Delete(id)
+		r.clusters.Sync(r.leading)
+	}
 }

@@ -6,31 +6,76 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
-	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
-	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/clusters"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 const workers = 4
+
+// State is what the reconciler reads about all clusters.
+type State interface {
+	clusters.State
+	TenantNames() []string
+	HasBudgets(cluster.ID) bool
+	BudgetTop(tenant string) string
+	BudgetClusters(tenant string) []cluster.ID
+}
+
+// TenantReader reads Tenants from the API server.
+type TenantReader interface {
+	Get(ctx context.Context, namespace, name string) (*v1alpha1.Tenant, error)
+}
+
+// Config is what the reconciler works with.
+type Config struct {
+	State   State
+	Tenants TenantReader
+	Clock   clock.PassiveClock
+}
+
+// Reconciler reconciles budgets.
+type Reconciler struct {
+	Config
+	// reports gets the name of each Tenant whose Report may have changed.
+	reports *schedule.Feed[string]
+	// open returns the ways to read and write the quotas of a connection.
+	open func(*state.Cluster) (ledger, quotaClient)
+
+	// leading ends when the controller does. A watch lasts that long, and not just for one reconcile.
+	leading context.Context
+	queue   workqueue.TypedDelayingInterface[request]
+
+	// clusters has the clusters whose quotas are watched.
+	clusters *clusters.Registry[*watchedCluster]
+	// changingWatches guards wanted, and is held for each Sync of clusters.
+	changingWatches sync.Mutex
+	wanted          sets.Set[cluster.ID]
+}
 
 // request asks for the budgets of one subtree to be divided in one cluster, or for a review of that cluster.
 type request struct {
 	Cluster cluster.ID
 	// Top is the Tenant at the top of a subtree with budgets. It may also be a Tenant that has no budget any more, so
-	// that its quota goes.
+	// that its quota is deleted.
 	Top string
-	// Review asks only whether the cluster must still be watched. Such a request has no Top.
+	// Review asks for the upkeep of the cluster as a whole; see Reconciler.review. Such a request has no Top.
 	Review bool
 }
+
+func (req request) team() string { return tenancy.TeamOf(req.Top) }
 
 func (req request) logFields() []any {
 	if req.Review {
@@ -39,26 +84,21 @@ func (req request) logFields() []any {
 	return []any{"member", req.Cluster.MemberName(), "tenant", req.Top}
 }
 
-// Reconciler reconciles budgets.
-type Reconciler struct {
-	base.Deps
-	queue base.Queue[request]
-	// start begins to watch a cluster, for as long as we lead.
-	start func(*clusterQuotas)
-
-	lock sync.Mutex
-	// clusters has those that are watched.
-	clusters map[cluster.ID]*clusterQuotas
-	// listener is told of each Tenant that stands differently than before.
-	listener func(tenant string)
+// New returns a reconciler that watches no cluster yet.
+func New(config Config) *Reconciler {
+	r := &Reconciler{Config: config, reports: schedule.NewFeed[string](), open: openConnection, wanted: sets.Set[cluster.ID]{}}
+	r.clusters = clusters.NewRegistry(config.State, clusters.Config[*watchedCluster]{
+		Wanted: r.wanted.Has,
+		New:    r.newWatchedCluster,
+		Start:  func(ctx context.Context, c *watchedCluster) { c.ledger.WatchQuotas(ctx) },
+	})
+	return r
 }
 
-// Add has the manager reconcile budgets.
-func Add(mgr manager.Manager, deps base.Deps) (*Reconciler, error) {
-	r := &Reconciler{Deps: deps, clusters: map[cluster.ID]*clusterQuotas{}, listener: func(string) {}}
-	byTeam := func(req request) string { return tenancy.TeamOf(req.Top) }
-	return r, base.Add(mgr, base.Controller[request]{
-		Name: "quota", Workers: workers, GroupOf: byTeam, LogFields: request.logFields, After: deps.Syncer.Started(), Watch: r.watch,
+// AddTo has the manager reconcile budgets, once after is closed.
+func (r *Reconciler) AddTo(mgr manager.Manager, after <-chan struct{}) error {
+	return base.Add(mgr, base.Controller[request]{
+		Name: "quota", Workers: workers, GroupOf: request.team, LogFields: request.logFields, After: after, Watch: r.watch,
 	}, r)
 }
 
@@ -69,54 +109,46 @@ func (r *Reconciler) Reconcile(ctx context.Context, req request) (reconcile.Resu
 		r.review(req.Cluster)
 		return reconcile.Result{}, nil
 	}
-	c := r.connect(req.Cluster)
+	c := r.ensureWatched(req.Cluster)
 	if c == nil {
 		return reconcile.Result{}, nil
 	}
-	// While this fails the charges stay, which takes nothing from anyone.
-	unconfirmed := c.releaseActive(ctx)
-	steps := r.plan(c, req.Top)
-	due, again := c.attempts.due(steps, time.Now())
-	due, err := r.confirmBudgets(ctx, due)
-	failed := c.writeAll(ctx, due)
-	if failed != nil {
-		r.plan(c, req.Top) // The Tenants' status names the failures.
+	// If this fails, the charges stay. That takes nothing from any tenant, so the allocation can go ahead.
+	releaseErr := c.ledger.ReleaseActive(ctx)
+	due, lookAgain := c.attempts.due(r.allocate(c, req.Top))
+	confirmed, confirmErr := r.confirmBudgets(ctx, due)
+	writeErr := c.writeAll(ctx, confirmed)
+	if writeErr != nil {
+		r.allocate(c, req.Top) // This puts the failures into the Tenants' reports.
 	}
-	if err = errors.Join(unconfirmed, err, failed); err != nil {
+	if err := errors.Join(releaseErr, confirmErr, writeErr); err != nil {
 		return reconcile.Result{}, err
 	}
-	return reconcile.Result{RequeueAfter: again}, nil
+	return reconcile.Result{RequeueAfter: lookAgain}, nil
 }
 
-// plan allocates, records how each tenant stands, and returns the steps. While it cannot see, it does nothing.
-func (r *Reconciler) plan(c *clusterQuotas, name string) (steps []budget.Step) {
-	var changed []string
-	c.chargeTerminating()
-	c.ReadOnline(func(w *world.World, cached *world.Contents) {
-		if !c.charged.Load() || !c.sees(w) {
-			return // A change of visibility brings it round again.
-		}
-		var shares []*budget.Share
-		if t := w.Tree.Tenants[name]; t != nil && (budget.TopOf(w, t) == nil || budget.TopOf(w, t) == t) {
-			allocation := budget.AllocateSubtree(w, cached, c.LockedLedger(), t)
-			shares, steps = allocation.Shares, allocation.Steps()
-		}
-		// This is recorded while the world stands still, so that a tenant which has moved is not claimed by its old subtree.
-		changed = c.record(name, shares, c.attempts.refusals(steps))
-	})
-	r.lock.Lock()
-	listener := r.listener
-	r.lock.Unlock()
+// allocate divides a subtree's budgets, records what each tenant gets, and returns the writes. It does nothing while a
+// watch that it depends on is unhealthy. When that watch recovers, all subtrees are enqueued again.
+func (r *Reconciler) allocate(c *watchedCluster, top string) []budget.Step {
+	if !c.loadLedger() {
+		return nil
+	}
+	// When a tenant moves, two workers may allocate its old and its new subtree at the same time. The lock
+	// makes them record in the order in which they have read, so the old subtree cannot claim the tenant back.
+	c.allocating.Lock()
+	defer c.allocating.Unlock()
+	shares, steps, known := c.ledger.Allocate(top)
+	if !known {
+		return nil
+	}
+	changed, hasNewTenant := c.results.record(top, shares, c.attempts.refusals(steps))
 	for _, tenant := range changed {
-		listener(tenant)
+		r.reports.Publish(tenant)
+	}
+	// tenantChanged finds a tenant's old subtree through its result. It would have missed a tenant that
+	// left between Allocate and record, before it had a result here. So we allocate once more.
+	if hasNewTenant {
+		r.enqueueSubtree(c.id, top, settle)
 	}
 	return steps
-}
-
-// sees says whether the tree, the namespaces and the quotas can all be seen.
-func (c *clusterQuotas) sees(w *world.World) bool {
-	return c.LockedHealth().Of(func(watched health.Watched) bool {
-		here := watched.Cluster == c.ID() && (watched.Resource == kinds.ResourceQuotas || watched.Resource == kinds.Namespaces)
-		return here || watched.Resource == kinds.Tenants
-	}).Clear()
 }

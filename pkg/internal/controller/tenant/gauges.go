@@ -1,12 +1,8 @@
 package tenant
 
 import (
-	"cmp"
-
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
-	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
 // tenantReasons all get a series, so that an alert sees a 0 and not a gap.
@@ -17,13 +13,9 @@ var tenantReasons = []string{
 	v1alpha1.ReasonUnobserved, v1alpha1.ReasonLimitReached, v1alpha1.ReasonQuotaShort, v1alpha1.ReasonOverBudget,
 }
 
-func (r *Reconciler) count(gauge metrics.Gauge) {
-	tenants := map[string]int{}
-	r.State.Read(func(w *world.World) {
-		for _, t := range w.Tree.Tenants {
-			tenants[cmp.Or(condition.Ready(t.Status.Conditions).Reason, v1alpha1.ReasonProvisioning)]++
-		}
-	})
+func (r *Reconciler) exportGauges(gauge metrics.Gauge) {
+	tenants := r.State.CountTenantsByReason()
+	tenants[v1alpha1.ReasonProvisioning] += tenants[""] // These Tenants have no status yet.
 	for _, reason := range tenantReasons {
 		gauge(metrics.Tenants, float64(tenants[reason]), reason)
 	}

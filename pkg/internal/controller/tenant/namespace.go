@@ -10,19 +10,21 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/tenantstatus"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/syncer"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
 // ensureNamespace makes, adopts or repairs the tenant's namespace in the hub, and returns the tenant as it is afterwards.
-func (r *Reconciler) ensureNamespace(ctx context.Context, t observed) (observed, error) {
-	step := t.namespace
+func (r *Reconciler) ensureNamespace(ctx context.Context, t tenantstatus.Facts) (tenantstatus.Facts, error) {
+	step := t.NamespaceStep
 	if step.Action == decide.None {
 		return t, nil
 	}
 	// The cache may not show yet that the Tenant is being deleted. An owner reference put back
 	// then would undo --cascade=orphan, and a namespace made again would outlive a retained Tenant.
-	if step.AddsOwner || (step.Action == decide.Create && t.Status.Namespace != "") {
+	makesAgain := step.Action == decide.Create && t.Status.Namespace != ""
+	if step.AddsOwner || makesAgain {
 		if err := r.confirmUnchanged(ctx, t); err != nil {
 			return t, err
 		}
@@ -39,7 +41,7 @@ func (r *Reconciler) ensureNamespace(ctx context.Context, t observed) (observed,
 	} else if step.Have.Annotations[v1alpha1.AnnotationTenantUID] != string(t.UID) {
 		reason, verb = "NamespaceAdopted", "Took up"
 	}
-	r.Events.Note(base.About("Tenant", t), reason, fmt.Sprintf("%s namespace %q", verb, step.Name))
+	r.Events.Note(base.About("Tenant", t.Tenant), reason, fmt.Sprintf("%s namespace %q", verb, step.Name))
 
 	if now, exists := r.observe(t.Name); exists {
 		return now, nil
@@ -47,8 +49,9 @@ func (r *Reconciler) ensureNamespace(ctx context.Context, t observed) (observed,
 	return t, syncer.ErrOutdated
 }
 
-func (r *Reconciler) confirmUnchanged(ctx context.Context, t observed) error {
-	live, err := r.Client.Tenants.Get(ctx, "", t.Name)
+// confirmUnchanged returns syncer.ErrOutdated if the API server has a Tenant that differs from the cached one.
+func (r *Reconciler) confirmUnchanged(ctx context.Context, t tenantstatus.Facts) error {
+	live, err := r.Tenants.Get(ctx, "", t.Name)
 	if err != nil {
 		return cmp.Or(client.IgnoreNotFound(err), syncer.ErrOutdated)
 	}

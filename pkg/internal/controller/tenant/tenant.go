@@ -3,81 +3,150 @@ package tenant
 
 import (
 	"context"
-	"slices"
+	"errors"
 	"sync"
 	"time"
 
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/quota"
-	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/tenantstatus"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/progress"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/syncer"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
-	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 const workers = 8
 
+// State is what the reconciler reads of the observed world.
+type State interface {
+	base.TenantFollower
+	Tenant(name string) *tenancy.Tenant
+	TenantFacts(name string) (tenantstatus.Facts, bool)
+	Claimants(namespace string) []string
+	CountTenantsByReason() map[string]int
+	OverLimit(id cluster.ID, namespace string) condition.Condition
+	QuotaInForce(ctx context.Context, id cluster.ID, namespace string) bool
+	PutTenant(*v1alpha1.Tenant)
+}
+
+// Client reads and writes Tenants on the API server.
+type Client interface {
+	Get(ctx context.Context, namespace, name string) (*v1alpha1.Tenant, error)
+	UpdateStatus(context.Context, *v1alpha1.Tenant) (*v1alpha1.Tenant, error)
+}
+
+// Syncer writes a tenant's namespace and its copies.
+type Syncer interface {
+	MakeWay()
+	WriteNamespace(context.Context, provision.NamespaceStep) error
+	Sync(namespace string, members []cluster.ID)
+	Backlog() int
+}
+
+// Progress says how far the copies in a namespace have got.
+type Progress interface {
+	Namespace(id cluster.ID, name string) progress.Report
+	FollowNamespaces(context.Context, func(progress.Change))
+}
+
+// Quotas says what a tenant has been granted of its budgets.
+type Quotas interface {
+	Report(t *tenancy.Tenant, hasBudget bool, members []cluster.ID) budget.Report
+	Subscribe(context.Context, schedule.Queue[string])
+}
+
+// Config is what the reconciler works with.
+type Config struct {
+	State    State
+	Tenants  Client
+	Syncer   Syncer
+	Progress Progress
+	Quotas   Quotas
+	Events   base.Events
+	Clock    clock.PassiveClock
+	// SuspectSecondController reports a change that only another Allotment controller would make.
+	SuspectSecondController func()
+}
+
 // Reconciler reconciles Tenants.
 type Reconciler struct {
-	base.Deps
-	quotas *quota.Reconciler
-	lock   sync.Mutex
-	// waiting has the Tenants whose status waits for writes, and since when.
-	waiting map[string]time.Time
-	// written has the Tenants under a budget, and when their status was last written.
-	written map[string]time.Time
+	Config
+	// waiting runs for each Tenant whose namespace, copies or quota are still being written.
+	waiting schedule.Stopwatches[string]
+	// sinceWrite runs for each Tenant under a budget, from the last write of its status.
+	sinceWrite schedule.Stopwatches[string]
 	// warned has the UID, by name, of each Tenant that has been told that its mark of protection is ignored.
 	warned sync.Map
 }
 
-// Add has the manager reconcile Tenants.
-func Add(mgr manager.Manager, deps base.Deps, quotas *quota.Reconciler) error {
-	r := &Reconciler{Deps: deps, quotas: quotas, waiting: map[string]time.Time{}, written: map[string]time.Time{}}
-	return base.Add(mgr, base.Controller[reconcile.Request]{Name: "tenant", Workers: workers, GroupOf: base.ByTeamOfTenant, After: deps.Syncer.Started(), Watch: r.watch}, r)
+// New returns a reconciler.
+func New(config Config) *Reconciler {
+	return &Reconciler{Config: config, waiting: schedule.NewStopwatches[string](config.Clock), sinceWrite: schedule.NewStopwatches[string](config.Clock)}
 }
 
-// Reconcile is Allotment's main job.
+// AddTo has the manager reconcile Tenants, once after is closed.
+func (r *Reconciler) AddTo(mgr manager.Manager, after <-chan struct{}) error {
+	return base.Add(mgr, base.Controller[reconcile.Request]{Name: "tenant", Workers: workers, GroupOf: base.ByTeamOfTenant, After: after, Watch: r.watch}, r)
+}
+
+// Reconcile makes sure that a Tenant has its namespace, has the syncer fill that, and reports how far it has got.
 func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	t, exists := r.observe(req.Name)
 	if !exists {
-		r.stopWaiting(req.Name)
-		r.noteWrite(req.Name, nil)
-		r.warned.Delete(req.Name)
+		r.forget(req.Name)
 		return reconcile.Result{}, nil
 	}
 	r.warnOfIgnoredProtection(t)
-	t, err := r.ensureNamespace(ctx, t)
-	if err != nil {
-		return r.report(ctx, t, err)
+
+	t, namespaceErr := r.ensureNamespace(ctx, t)
+	switch {
+	case errors.Is(namespaceErr, syncer.ErrOutdated):
+		return reconcile.Result{RequeueAfter: time.Second}, nil
+	case namespaceErr != nil:
+		t.NamespaceRefusal = syncer.NamespaceProblem(t.NamespaceStep, namespaceErr)
+	default:
+		r.Syncer.Sync(t.Home, t.Members) // Queues the writes of the wanted copies, and the removal of the stale ones.
 	}
-	r.Syncer.Sync(t.Home, t.members) // Creates and updates the wanted copies in parallel, and removes the stale ones.
-	return r.report(ctx, t, nil)
+
+	lookAgain, statusErr := r.report(ctx, t)
+	if err := errors.Join(namespaceErr, statusErr); err != nil {
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: lookAgain}, nil
 }
 
-func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Request]) {
-	r.Progress.FollowNamespaces(ctx, func(c progress.Change) {
-		if c.Namespace == "" {
-			return
-		}
-		// A rotation passes through every namespace, and is no news for a Tenant that is Ready.
-		var names []string
-		r.State.Read(func(w *world.World) {
-			names = slices.DeleteFunc(w.Tree.Claimants(c.Namespace), func(name string) bool { return !c.NewProblems && isReady(w.Tree.Tenants[name].Tenant) })
-		})
-		for _, name := range names {
-			queue.Add(base.Request("", name))
-		}
-	})
-	r.quotas.OnChange(func(name string) { queue.Add(base.Request("", name)) })
-	r.WatchTenants(ctx, func(name string) {
-		queue.Add(base.Request("", name))
-		// A parent's status says whether it owns its self-made children.
-		if parent, _, selfMade := tenancy.CutSelfMade(name); selfMade {
-			queue.Add(base.Request("", parent))
-		}
-	})
-	metrics.Serve(ctx, r.count, metrics.Tenants)
+func (r *Reconciler) observe(name string) (t tenantstatus.Facts, exists bool) {
+	t, exists = r.State.TenantFacts(name)
+	if exists {
+		t.Quota = r.Quotas.Report(t.Tenant, t.HasBudget, t.Selected)
+	}
+	return t, exists
+}
+
+func (r *Reconciler) forget(name string) {
+	r.waiting.Stop(name)
+	r.sinceWrite.Stop(name)
+	r.warned.Delete(name)
+}
+
+// warnOfIgnoredProtection warns once for each leader, since the status keeps no trace of the warning.
+func (r *Reconciler) warnOfIgnoredProtection(t tenantstatus.Facts) {
+	problem := tenantstatus.IgnoredProtection(t)
+	if !problem.IsSet() {
+		r.warned.Delete(t.Name)
+		return
+	}
+	warnedUID, _ := r.warned.Swap(t.Name, t.UID)
+	if warnedUID != t.UID {
+		r.Events.Warn(base.About("Tenant", t.Tenant), problem)
+	}
 }

@@ -1,0 +1,154 @@
+package member
+
+import (
+	"context"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/client/history"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/base/basetest"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source/sourcetest"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+)
+
+// fixture stands in for all that the reconciler works with. It has one member, paris, which answers.
+type fixture struct {
+	basetest.Calls
+	State
+	r     *Reconciler
+	rules *settings.Rules
+
+	paris                  *v1alpha1.MemberCluster
+	kubeconfig, clusterUID string
+	online                 *state.Cluster
+	// connected is the context of the last connection.
+	connected context.Context
+}
+
+func newFixture(t *testing.T) *fixture {
+	t.Helper()
+	f := &fixture{rules: sourcetest.Rules(t, nil), clusterUID: "paris"}
+	f.paris = &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "paris", Annotations: map[string]string{}}}
+	f.r = New(Config{State: f, Members: f, Dialer: f, History: f, Events: basetest.Events{Calls: &f.Calls}})
+	f.r.leading = t.Context()
+	return f
+}
+
+func newConnectedFixture(t *testing.T) *fixture {
+	t.Helper()
+	f := newFixture(t)
+	f.expectReconcile(t, "fetch", "probe", "claim", "connect", "online", "status Connected", "note Connected")
+	return f
+}
+
+// expectReconcile reconciles paris, and checks the calls. Whatever happens, the next probe must follow in time.
+func (f *fixture) expectReconcile(t *testing.T, calls ...string) {
+	t.Helper()
+	if result, err := f.r.Reconcile(t.Context(), base.Request("", "paris")); err != nil || result.RequeueAfter != probeEvery {
+		t.Errorf("got %+v and the error %v", result, err)
+	}
+	f.Expect(t, calls...)
+}
+
+func (f *fixture) Rules() *settings.Rules                             { return f.rules }
+func (*fixture) HubUID() string                                       { return "hub" }
+func (*fixture) CopiedKinds() []kinds.ID                              { return nil }
+func (*fixture) HasBudgets(cluster.ID) bool                           { return false }
+func (f *fixture) MemberCluster(string) *v1alpha1.MemberCluster       { return f.paris }
+func (*fixture) AllMemberClusters() []*v1alpha1.MemberCluster         { return nil }
+func (f *fixture) PutMemberCluster(m *v1alpha1.MemberCluster)         { f.paris = m }
+func (*fixture) HealthOfCluster(cluster.ID) health.Status             { return health.Status{} }
+func (f *fixture) Cluster(cluster.ID) *state.Cluster                  { return f.online }
+func (*fixture) RememberMember(context.Context, history.Member) error { return nil }
+func (*fixture) NewClient([]byte) (*kube.Client, condition.Condition) {
+	return &kube.Client{}, condition.Condition{}
+}
+
+func (f *fixture) Connect(ctx context.Context, _ cluster.ID, _ string, _ *kube.Client) (*state.Cluster, error) {
+	f.connected = ctx
+	return &state.Cluster{}, f.Add("connect")
+}
+
+func (f *fixture) SetOnline(_ *v1alpha1.MemberCluster, c *state.Cluster) {
+	f.online = c
+	_ = f.Add("online")
+}
+
+func (f *fixture) SetOffline(*v1alpha1.MemberCluster, condition.Condition) {
+	f.online = nil
+	_ = f.Add("offline")
+}
+
+func (f *fixture) Kubeconfig(context.Context, *v1alpha1.MemberCluster) ([]byte, condition.Condition, error) {
+	return []byte(f.kubeconfig), condition.Condition{}, f.Add("fetch")
+}
+
+func (f *fixture) Probe(context.Context, *kube.Client) (string, string, error) {
+	return f.clusterUID, "v1.34.0", f.Add("probe")
+}
+
+func (f *fixture) Patch(_ context.Context, m *v1alpha1.MemberCluster, change func(*v1alpha1.MemberCluster)) (*v1alpha1.MemberCluster, error) {
+	m = m.DeepCopy()
+	change(m)
+	return m, f.Add("claim")
+}
+
+func (f *fixture) UpdateStatus(_ context.Context, m *v1alpha1.MemberCluster) (*v1alpha1.MemberCluster, error) {
+	return m, f.Add("status %s", condition.Ready(m.Status.Conditions).Reason)
+}
+
+func TestMemberGoesOfflineAfterTwoFailedProbesAndComesBack(t *testing.T) {
+	f := newConnectedFixture(t)
+	f.expectReconcile(t, "fetch", "probe")
+	f.Fail("probe", context.DeadlineExceeded)
+	f.expectReconcile(t, "fetch", "probe", "probe", "offline", "status Unreachable", "warn Unreachable")
+	if f.connected.Err() == nil {
+		t.Error("the watches of an offline member go on")
+	}
+	f.expectReconcile(t, "fetch", "probe", "offline")
+	f.Fail("probe", nil)
+	f.expectReconcile(t, "fetch", "probe", "connect", "online", "status Connected", "note Connected")
+}
+
+func TestFailureOfTheHubLeavesTheMemberOnline(t *testing.T) {
+	f := newConnectedFixture(t)
+	f.Fail("fetch", basetest.ErrInternal)
+	f.expectReconcile(t, "fetch")
+}
+
+func TestMemberIsNotConnectedBeforeItsClaimIsStored(t *testing.T) {
+	f := newFixture(t)
+	f.Fail("claim", basetest.ErrConflict)
+	f.expectReconcile(t, "fetch", "probe", "claim")
+}
+
+func TestKubeconfigThatLeadsToTheHubIsRefused(t *testing.T) {
+	f := newFixture(t)
+	f.clusterUID = "hub"
+	f.expectReconcile(t, "fetch", "probe", "offline", "status MemberIsHub", "warn MemberIsHub")
+}
+
+func TestNewKubeconfigOrAnotherClusterIsConnectedAnew(t *testing.T) {
+	f := newConnectedFixture(t)
+	f.kubeconfig = "a new token"
+	f.expectReconcile(t, "fetch", "offline", "probe", "connect", "online")
+	f.clusterUID = "rebuilt"
+	f.expectReconcile(t, "fetch", "probe", "claim", "offline", "connect", "online")
+}
+
+func TestDeletedMemberIsDisconnectedAndNotProbedAgain(t *testing.T) {
+	f := newConnectedFixture(t)
+	f.paris = nil
+	if result, err := f.r.Reconcile(t.Context(), base.Request("", "paris")); err != nil || !result.IsZero() || f.connected.Err() == nil {
+		t.Errorf("got %+v and the error %v, and the connection ends with %v", result, err, f.connected.Err())
+	}
+}
