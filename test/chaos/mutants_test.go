@@ -93,7 +93,7 @@ var mutants = []mutant{
 	},
 	{
 		"forgets a failure when the canary stops", ruleWaves, "incident", "pkg/internal/decide/rotation/evidence.go",
-		"failure.WellSince = time.Time{}\n\t\t\tstillFailing = true", "if stillFailing = true; slices.ContainsFunc(users, func(u User) bool { return u.UserID == failure.UserID && u.State == Skipped }) { continue }",
+		"failure.WellSince = time.Time{}\n\t\t\tstillFailing = true", "if stillFailing = true; slices.ContainsFunc(workloads, func(u User) bool { return u.UserID == failure.UserID && u.State == Skipped }) { continue }",
 	},
 	{
 		"makes a missing copy from the source", ruleWaves, "incident", "pkg/internal/decide/copies/waves.go",
