@@ -18,6 +18,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/controller/epochhistory"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/member"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/quota"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/restart"
 	rotationcontroller "github.com/allotment-dev/allotment/pkg/internal/controller/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/secondcontroller"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/settingswriter"
@@ -32,6 +33,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/parse"
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/workloads"
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
@@ -85,11 +87,13 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 	events := base.NewRecorder(client, rules, func() bool { return copies.Busy() })
 	past := history.NewKeeper(client, rules)
 	copies = syncer.New(observed, tracker, audit.New(config.AuditLog.WithName("audit"), observed, tracker, events.Note), past, config.Writers)
-	deps := base.Deps{Client: client, State: observed, Syncer: copies, Progress: tracker, Events: events, History: past, SuspectRival: published.Recheck}
-	rotations := rotationcontroller.New(deps)
+	labelled := workloads.New(observed, clock.RealClock{})
+	rotations := rotationcontroller.New(rotationcontroller.Config{
+		Client: client, State: observed, Deliveries: observed.Deliveries, Progress: tracker, Workloads: labelled, Events: events, Clock: clock.RealClock{},
+	})
 	quotas := quota.New(quota.Config{State: observed, Tenants: client.Tenants, Clock: clock.RealClock{}})
 	return errors.Join(
-		rotations.AddTo(mgr), quotas.AddTo(mgr, copies.Started()),
+		rotations.AddTo(mgr, copies.Started()), quotas.AddTo(mgr, copies.Started()),
 		// A standby observes too, so that its cache is warm when it takes over.
 		mgr.Add(runnable{log, false, func(ctx context.Context) error { return observe(ctx, observed) }}),
 		mgr.Add(runnable{log, false, events.Start}),
@@ -108,7 +112,7 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 			State: observed, Tenants: client.Tenants, Syncer: copies, Progress: tracker, Quotas: quotas, Events: events, Clock: clock.RealClock{},
 			SuspectSecondController: published.Recheck,
 		}).AddTo(mgr, copies.Started()),
-		subtenant.Add(mgr, deps),
+		subtenant.New(subtenant.Config{Client: client, State: observed, Hub: observed.Hub, Events: events, Clock: clock.RealClock{}}).AddTo(mgr, copies.Started()),
 		epochhistory.New(epochhistory.Config{State: observed, Store: epochhistory.GardenStore{Hub: client, Rules: rules}}).AddTo(mgr, copies.Started()),
 		delivery.New(delivery.Config{
 			State: observed, Cache: observed.Deliveries, Deliveries: client.Deliveries, Metadata: client.Metadata, Progress: tracker,
@@ -122,7 +126,14 @@ func Add(ctx context.Context, mgr manager.Manager, config Config) error {
 		tenantfinalizer.New(tenantfinalizer.Config{
 			State: observed, Tenants: client.Tenants, HubNamespaces: client.Namespaces, CRDs: client, Member: tenantfinalizer.OnlineMembers(observed),
 		}).AddTo(mgr, copies.Started()),
-		vaultsecret.Add(mgr, deps, published.Cleared()),
+		vaultsecret.New(vaultsecret.Config{Client: client, State: observed, Hub: observed.Hub, Events: events, Clock: clock.RealClock{}}).AddTo(mgr, published.Cleared()),
+		restart.New(restart.Config{State: observed, Workloads: labelled, Progress: tracker, Events: events, Clock: clock.RealClock{}}).AddTo(mgr, copies.Started()),
+		mgr.Add(runnable{log, true, func(ctx context.Context) error {
+			if schedule.Await(ctx, copies.Started()) {
+				labelled.Run(ctx)
+			}
+			return nil
+		}}),
 	)
 }
 

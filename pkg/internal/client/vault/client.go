@@ -24,11 +24,12 @@ type client struct {
 	Endpoint
 	api       *api.Client
 	transport *http.Transport
+	count     func(Success)
 	// retryAfter has the seconds that the last 429 asked for. Vault's client leaves the headers out of its errors.
 	retryAfter atomic.Int64
 }
 
-func newClient(e Endpoint) (*client, error) {
+func newClient(e Endpoint, count func(Success)) (*client, error) {
 	transport := &http.Transport{
 		Proxy:           http.ProxyFromEnvironment,
 		TLSClientConfig: &tls.Config{MinVersion: tls.VersionTLS12},
@@ -40,12 +41,12 @@ func newClient(e Endpoint) (*client, error) {
 			return nil, Failf(v1alpha1.ReasonVaultInvalidReference, "spec.caSecretRef holds no PEM certificate")
 		}
 	}
-	made := &client{Endpoint: e, transport: transport}
+	made := &client{Endpoint: e, transport: transport, count: count}
 	// MaxRetries stays 0: a repeated read of a dynamic path issues a second credential.
 	c, err := newAPIClient(&api.Config{
 		Address: e.Address,
 		HttpClient: &http.Client{
-			Transport: guard{next: transport, allowHTTP: e.AllowHTTP, retryAfter: &made.retryAfter},
+			Transport: checkedTransport{next: transport, allowHTTP: e.AllowHTTP, retryAfter: &made.retryAfter},
 			// Vault's client follows a standby's redirect itself.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
@@ -86,24 +87,24 @@ func newAPIClient(config *api.Config) (*api.Client, error) {
 	return api.NewClient(config)
 }
 
-// guard refuses a redirect to plain http, bounds every answer, and notes how long a 429 asks us to wait.
-type guard struct {
+// checkedTransport refuses a redirect to plain http, bounds every answer, and notes how long a 429 asks us to wait.
+type checkedTransport struct {
 	next       http.RoundTripper
 	allowHTTP  bool
 	retryAfter *atomic.Int64
 }
 
-func (g guard) RoundTrip(req *http.Request) (*http.Response, error) {
-	if err := checkScheme(req.URL, g.allowHTTP); err != nil {
+func (t checkedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if err := checkScheme(req.URL, t.allowHTTP); err != nil {
 		return nil, err
 	}
-	resp, err := g.next.RoundTrip(req)
+	resp, err := t.next.RoundTrip(req)
 	if err != nil {
 		return nil, err
 	}
 	if resp.StatusCode == http.StatusTooManyRequests {
 		seconds, _ := strconv.ParseInt(resp.Header.Get("Retry-After"), 10, 32) // Vault sends seconds, and never a date.
-		g.retryAfter.Store(seconds)
+		t.retryAfter.Store(seconds)
 	}
 	resp.Body = http.MaxBytesReader(nil, resp.Body, maxAnswer)
 	return resp, nil

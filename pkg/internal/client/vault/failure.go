@@ -58,7 +58,7 @@ func (a answer) summary() string {
 	return fmt.Sprint(a.status)
 }
 
-// errNoContent stands for a success that lacks what Vault would have sent.
+// errNoContent is for a success that lacks what Vault would have sent.
 var errNoContent = errors.New("the answer has no content")
 
 // explain turns an error of Vault's client into a Failure. The action completes "Vault refused to".

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/hashicorp/vault/api"
-
-	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 )
 
 // Lease is all that it takes to keep a credential alive or to end it, even
@@ -25,9 +23,10 @@ type Lease struct {
 // Life is the term that will end the credential.
 func (l *Lease) Life() Term { return l.Term.Sooner(l.Token.Term) }
 
-// Keep renews the lease and its token, where they are due. If the token is the shared one, its
-// renewal there serves here. A failure is no error once the term is Spent, since a replacement is then the remedy.
-func (l *Lease) Keep(ctx context.Context, shared Token) error {
+// Keep renews a lease and its token, where they are due. shared is the session's token. If the lease was issued to
+// that token, then the session renews it. A failure is no error once the term is Spent, since a replacement is then
+// the remedy.
+func (v *Connector) Keep(ctx context.Context, l *Lease, shared Token) error {
 	now := time.Now()
 	outdated := l.Token.Term.isDue(now) || l.Token.Term.Expires.IsZero()
 	if outdated && shared.Value == l.Token.Value && !shared.Term.Expires.IsZero() {
@@ -35,7 +34,7 @@ func (l *Lease) Keep(ctx context.Context, shared Token) error {
 	}
 	var tokenErr, leaseErr error
 	if l.Token.Term.needsRenewal(now) {
-		tokenErr = l.with(func(c *client) error {
+		tokenErr = v.withClient(l.Endpoint, func(c *client) error {
 			l.Token = c.renewToken(ctx, l.Token)
 			if l.Token.Term.Spent(now) {
 				return nil
@@ -44,7 +43,7 @@ func (l *Lease) Keep(ctx context.Context, shared Token) error {
 		})
 	}
 	if l.Term.needsRenewal(now) {
-		leaseErr = l.with(func(c *client) error { return l.renew(ctx, c) })
+		leaseErr = v.withClient(l.Endpoint, func(c *client) error { return l.renew(ctx, c) })
 	}
 	return cmp.Or(tokenErr, leaseErr)
 }
@@ -62,7 +61,7 @@ func (l *Lease) renew(ctx context.Context, c *client) error {
 		err = errNoContent
 	}
 	if err == nil {
-		metrics.VaultRenewals.WithLabelValues("lease").Inc()
+		c.count(LeaseRenewed)
 		l.Term = l.Term.extended(asked, reply.LeaseDuration, reply.Renewable)
 		return nil
 	}
@@ -74,9 +73,9 @@ func (l *Lease) renew(ctx context.Context, c *client) error {
 	return c.explain(leaseRenewal, err, "renew the lease")
 }
 
-// Check ends the term if the lease was revoked behind our back.
-func (l *Lease) Check(ctx context.Context) error {
-	return l.with(func(c *client) error {
+// Check ends a lease's term if somebody else has revoked the lease.
+func (v *Connector) Check(ctx context.Context, l *Lease) error {
+	return v.withClient(l.Endpoint, func(c *client) error {
 		_, err := c.as(l.Token.Value).Sys().LookupWithContext(ctx, l.ID)
 		switch {
 		case l.gone(ctx, c, leaseLookup, err):
@@ -88,12 +87,12 @@ func (l *Lease) Check(ctx context.Context) error {
 	})
 }
 
-// Revoke ends the lease. One that is already gone counts as revoked.
-func (l *Lease) Revoke(ctx context.Context) error {
-	return l.with(func(c *client) error {
+// Revoke ends a lease. A lease that is already gone counts as revoked.
+func (v *Connector) Revoke(ctx context.Context, l *Lease) error {
+	return v.withClient(l.Endpoint, func(c *client) error {
 		switch err := c.as(l.Token.Value).Sys().RevokeWithContext(ctx, l.ID); {
 		case err == nil:
-			metrics.VaultRevocations.Inc()
+			c.count(LeaseRevoked)
 			return nil
 		case l.gone(ctx, c, leaseRevocation, err):
 			return nil
@@ -105,14 +104,5 @@ func (l *Lease) Revoke(ctx context.Context) error {
 
 // gone says whether a call failed because the lease has ended, by itself or along with its token.
 func (l *Lease) gone(ctx context.Context, c *client, failed call, err error) bool {
-	return decide(failed, err).finding == gone || answerIn(err).status == http.StatusForbidden && c.dead(ctx, l.Token)
-}
-
-func (l *Lease) with(f func(*client) error) error {
-	c, err := newClient(l.Endpoint)
-	if err != nil {
-		return err
-	}
-	defer c.close()
-	return f(c)
+	return decide(failed, err).finding == gone || answerIn(err).status == http.StatusForbidden && c.isTokenGone(ctx, l.Token)
 }

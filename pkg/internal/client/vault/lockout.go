@@ -14,15 +14,15 @@ import (
 // counting anew only once 15 minutes have passed without one.
 const (
 	holdBack = 16 * time.Minute
-	// maxRefusals is where requests to try again stop being followed. It leaves room for a corrected ID.
+	// After maxRefusals, a user's request to try again is ignored. That leaves room for a login with a corrected ID.
 	maxRefusals = 3
 )
 
-// LockoutGuard keeps the secret IDs that Vault has refused from being sent again soon. All sessions
+// lockoutGuard keeps the secret IDs that Vault has refused from being sent again soon. All sessions
 // share one, because Vault counts failures by role. The zero value is ready for use.
-type LockoutGuard struct {
-	// roles has a *roleHistory for each roleKey.
-	roles sync.Map
+type lockoutGuard struct {
+	lock  sync.Mutex
+	roles map[roleKey]*roleHistory
 }
 
 type roleKey struct{ address, namespace, mount, roleID string }
@@ -30,7 +30,7 @@ type roleKey struct{ address, namespace, mount, roleID string }
 type roleHistory struct {
 	// lock is held across a login, so that sessions with the same wrong ID do not all send it.
 	lock *semaphore.Weighted
-	// refusals counts those since the role last went without one for holdBack.
+	// refusals counts the refused logins. It starts again once holdBack has passed without any.
 	refusals    int
 	lastRefusal time.Time
 	// refused is keyed by the digest of the secret ID.
@@ -43,11 +43,21 @@ type refusal struct {
 	requests []string
 }
 
+func (g *lockoutGuard) historyOf(key roleKey) *roleHistory {
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	if g.roles == nil {
+		g.roles = map[roleKey]*roleHistory{}
+	}
+	if g.roles[key] == nil {
+		g.roles[key] = &roleHistory{lock: semaphore.NewWeighted(1), refused: map[[sha256.Size]byte]refusal{}}
+	}
+	return g.roles[key]
+}
+
 // logIn calls send, unless the secret ID is held back. It then returns the failure from before.
-func (g *LockoutGuard) logIn(ctx context.Context, e Endpoint, creds Credentials, send func() error) error {
-	stored, _ := g.roles.LoadOrStore(roleKey{e.Address, e.Namespace, creds.Mount, creds.RoleID},
-		&roleHistory{lock: semaphore.NewWeighted(1), refused: map[[sha256.Size]byte]refusal{}})
-	role := stored.(*roleHistory)
+func (g *lockoutGuard) logIn(ctx context.Context, e Endpoint, creds Credentials, send func() error) error {
+	role := g.historyOf(roleKey{e.Address, e.Namespace, creds.Mount, creds.RoleID})
 	if err := role.lock.Acquire(ctx, 1); err != nil {
 		return err
 	}
@@ -68,7 +78,8 @@ func (g *LockoutGuard) logIn(ctx context.Context, e Endpoint, creds Credentials,
 	case err == nil:
 		delete(role.refused, id)
 	case v.finding == refusedID:
-		role.refusals, role.lastRefusal = role.refusals+1, time.Now()
+		role.refusals++
+		role.lastRefusal = time.Now()
 		if requested {
 			before.requests = append(before.requests, creds.Request)
 		}

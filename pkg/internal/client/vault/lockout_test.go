@@ -9,7 +9,7 @@ import (
 
 func TestRefusedSecretIDIsHeldBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var guard LockoutGuard
+		var guard lockoutGuard
 		wrong, locked := fromVault(400, "invalid role or secret ID"), fromVault(403, "permission denied")
 		for _, step := range []struct {
 			name              string

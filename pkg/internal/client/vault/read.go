@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/vault/api"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 )
 
 const (
@@ -123,7 +122,7 @@ func (c *client) read(ctx context.Context, token Token, t target) (Reading, erro
 		reading.StaticRole = stamp(fields["last_vault_rotation"])
 		delete(fields, "ttl")
 	}
-	metrics.VaultReads.Inc()
+	c.count(PathRead)
 	reading.Data, err = encode(fields)
 	return reading, err
 }

@@ -23,10 +23,10 @@ type Credentials struct {
 	Login func(context.Context) (map[string]any, error)
 }
 
-// Session is one login, shared by all who read from one Vault as one identity.
+// Session is one login, shared by all VaultSecrets that read from one Vault as one identity.
 type Session struct {
 	client *client
-	guard  *LockoutGuard
+	guard  *lockoutGuard
 
 	// lock guards what follows. It is held across requests, so waiting for it must be able to time out.
 	lock    *semaphore.Weighted
@@ -36,15 +36,6 @@ type Session struct {
 	// revocable means that the token is our own and that no lease can depend on
 	// it: Vault ends a token's leases along with the token.
 	revocable bool
-}
-
-// NewSession sends nothing yet.
-func NewSession(e Endpoint, guard *LockoutGuard) (*Session, error) {
-	c, err := newClient(e)
-	if err != nil {
-		return nil, err
-	}
-	return &Session{client: c, guard: guard, lock: semaphore.NewWeighted(1)}, nil
 }
 
 func (s *Session) locked(ctx context.Context, f func() error) error {
@@ -61,18 +52,19 @@ func (s *Session) Token(ctx context.Context, creds Credentials, resume Token) (t
 	err = s.locked(ctx, func() error {
 		// The user's token is looked up afresh unless the record shows it in good health.
 		healthy := !resume.Term.Expires.IsZero() && !resume.Term.Final
-		if !s.started && (creds.Login != nil || resume.Value == creds.Secret && healthy) {
+		mayResume := creds.Login != nil || (resume.Value == creds.Secret && healthy)
+		if !s.started && mayResume {
 			s.secret, s.token = creds.Secret, resume
 		}
 		s.started = true
-		err := s.freshen(ctx, creds)
+		err := s.refreshToken(ctx, creds)
 		token = s.token
 		return err
 	})
 	return token, err
 }
 
-func (s *Session) freshen(ctx context.Context, creds Credentials) error {
+func (s *Session) refreshToken(ctx context.Context, creds Credentials) error {
 	if s.secret != creds.Secret {
 		s.drop(ctx)
 		s.secret = creds.Secret
@@ -85,11 +77,12 @@ func (s *Session) freshen(ctx context.Context, creds Credentials) error {
 	if s.token.Term.needsRenewal(time.Now()) {
 		s.token = s.client.renewToken(ctx, s.token)
 	}
-	// A token that could not be renewed still reads, unless Vault has used up our time.
+	// A token that could not be renewed still reads, unless the renewal has taken the whole timeout.
 	if s.token.UpkeepErr != nil && ctx.Err() != nil {
 		return s.token.UpkeepErr
 	}
-	if creds.Login == nil || s.token.Value != "" && !s.token.Term.Spent(time.Now()) {
+	usable := s.token.Value != "" && !s.token.Term.Spent(time.Now())
+	if creds.Login == nil || usable {
 		return nil
 	}
 	return s.logIn(ctx, creds)
@@ -147,7 +140,7 @@ func (s *Session) Read(ctx context.Context, creds Credentials, path string) (Rea
 			return Reading{}, err
 		}
 		reading, err := s.read(ctx, token, path)
-		if retried || !hasReason(err, v1alpha1.ReasonVaultForbidden) || !s.client.dead(ctx, token) {
+		if retried || !hasReason(err, v1alpha1.ReasonVaultForbidden) || !s.client.isTokenGone(ctx, token) {
 			return reading, err
 		}
 		err = s.locked(ctx, func() error {

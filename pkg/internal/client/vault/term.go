@@ -21,15 +21,15 @@ func newTerm(asked time.Time, seconds int, renewable bool) Term {
 	return Term{Seconds: seconds}.extended(asked, seconds, renewable)
 }
 
-// extended takes a short grant for what it is: the maximum TTL has been reached.
+// extended is t after a renewal. A grant that is shorter than asked for means that the maximum TTL has been reached.
 func (t Term) extended(asked time.Time, granted int, renewable bool) Term {
 	t.Expires = asked.UTC().Add(time.Duration(granted) * time.Second)
 	t.Final, t.Stalled = !renewable || granted < t.Seconds, false
 	return t
 }
 
-// unrenewed is t after a renewal has failed. A fault that may pass gets until a quarter of the
-// time is left, so that one bad answer replaces no credential and a lasting one leaves time to.
+// unrenewed is t after a renewal has failed. A fault that may pass is retried until a quarter of the time is left.
+// So a single bad answer replaces no credential, and a lasting fault still leaves time for a replacement.
 func (t Term) unrenewed(v verdict, now time.Time) Term {
 	switch {
 	case v.finding == gone:

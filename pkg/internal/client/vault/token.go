@@ -11,20 +11,19 @@ import (
 	"github.com/hashicorp/vault/api"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 )
 
 // Token is a Vault token and what is known of its life.
 type Token struct {
 	Value string `json:"value"`
 	Term  Term   `json:"term"`
-	// Blind means that it may not look itself up, so a 403 there says nothing of its health.
+	// Blind means that the token may not look itself up, so a 403 there says nothing of its health.
 	Blind bool `json:"blind,omitempty"`
 	// UpkeepErr says why the last look-up or renewal failed, if it is to be tried again. The token may still be good.
 	UpkeepErr error `json:"-"`
 }
 
-func (c *client) login(ctx context.Context, guard *LockoutGuard, creds Credentials, fields map[string]any) (Token, error) {
+func (c *client) login(ctx context.Context, guard *lockoutGuard, creds Credentials, fields map[string]any) (Token, error) {
 	var reply *api.Secret
 	asked, path := time.Now(), "auth/"+creds.Mount
 	send := func() (err error) {
@@ -34,7 +33,8 @@ func (c *client) login(ctx context.Context, guard *LockoutGuard, creds Credentia
 	var err error
 	method := kubernetesLogin
 	if creds.RoleID != "" {
-		method, err = appRoleLogin, guard.logIn(ctx, c.Endpoint, creds, send)
+		method = appRoleLogin
+		err = guard.logIn(ctx, c.Endpoint, creds, send)
 	} else {
 		err = send()
 	}
@@ -44,7 +44,7 @@ func (c *client) login(ctx context.Context, guard *LockoutGuard, creds Credentia
 	case reply == nil || reply.Auth == nil || reply.Auth.ClientToken == "":
 		return Token{}, Failf(v1alpha1.ReasonVaultLoginFailed, "the login at %q gave no token", path)
 	}
-	metrics.VaultLogins.Inc()
+	c.count(LoggedIn)
 	token := Token{Value: reply.Auth.ClientToken, Term: newTerm(asked, reply.Auth.LeaseDuration, reply.Auth.Renewable)}
 	_, err = c.as(token.Value).Auth().Token().LookupSelfWithContext(ctx)
 	token.Blind = decide(tokenLookup, err).finding == hidden
@@ -66,7 +66,7 @@ func (c *client) inspect(ctx context.Context, value string) Token {
 	case err != nil:
 		token.UpkeepErr = c.explain(tokenLookup, err, "look the token up")
 	case integer(reply.Data["ttl"]) > 0 || reply.Data["expire_time"] != nil:
-		// A token in its last second has a ttl of 0, as has one that never ends.
+		// A token in its last second has a ttl of 0, as has a token that never ends.
 		left := max(integer(reply.Data["ttl"]), 1)
 		renewable, _ := reply.Data["renewable"].(bool)
 		token.Term = newTerm(asked, int(left), renewable)
@@ -75,7 +75,7 @@ func (c *client) inspect(ctx context.Context, value string) Token {
 	return token
 }
 
-// renewToken returns the token as it stands after a renewal, whether or not that succeeded.
+// renewToken returns the token as it is after a renewal, whether or not that succeeded.
 func (c *client) renewToken(ctx context.Context, token Token) Token {
 	asked := time.Now()
 	reply, kept, err := c.renew(token.Value, token.Term,
@@ -98,7 +98,7 @@ func (c *client) renewToken(ctx context.Context, token Token) Token {
 		}
 		return token
 	}
-	metrics.VaultRenewals.WithLabelValues("token").Inc()
+	c.count(TokenRenewed)
 	// A periodic token gets its role's present period, whatever it asks for. Only Vault's warning
 	// tells a grant that the maximum TTL has cut short from a period that has been lowered.
 	capped := slices.ContainsFunc(reply.Warnings, func(warning string) bool { return strings.Contains(warning, "TTL value is capped") })
@@ -109,8 +109,8 @@ func (c *client) renewToken(ctx context.Context, token Token) Token {
 	return token
 }
 
-// dead tells, after a 403, a token that is gone from one that lacks a right.
-func (c *client) dead(ctx context.Context, token Token) bool {
+// isTokenGone tells, after a 403, a token that is gone from a token that lacks a right.
+func (c *client) isTokenGone(ctx context.Context, token Token) bool {
 	_, err := c.as(token.Value).Auth().Token().LookupSelfWithContext(ctx)
 	return decide(tokenLookup, err).finding == hidden &&
 		(!token.Blind || token.Term.Over(time.Now()) || strings.Contains(answerIn(err).words, "invalid token"))

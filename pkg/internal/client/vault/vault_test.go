@@ -42,6 +42,8 @@ func TestParseEndpoint(t *testing.T) {
 	}
 }
 
+func uncounted() *Connector { return NewConnector(func(Success) {}) }
+
 func TestDataPath(t *testing.T) {
 	for _, c := range [][3]string{
 		{"secret/", "secret/app", "secret/data/app"},
@@ -100,7 +102,7 @@ func readFrom(t *testing.T, handle http.HandlerFunc) error {
 		_, _ = fmt.Fprint(w, `{"data": {"type": "kv", "path": "kv/"}}`)
 	}))
 	defer server.Close()
-	session, err := NewSession(Endpoint{Address: server.URL}, &LockoutGuard{})
+	session, err := uncounted().NewSession(Endpoint{Address: server.URL})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -181,11 +183,11 @@ func TestPauseAfterA429FollowsRetryAfter(t *testing.T) {
 func TestProxyThatForbidsAllIsNotTakenForARevocation(t *testing.T) {
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "blocked", http.StatusForbidden) }))
 	defer proxy.Close()
-	lease := Lease{Endpoint: Endpoint{Address: proxy.URL}, ID: "1", Term: newTerm(time.Now(), 3600, true), Token: Token{Value: "ours"}}
-	if err := lease.Check(t.Context()); err != nil || lease.Term.Over(time.Now()) {
+	lease := &Lease{Endpoint: Endpoint{Address: proxy.URL}, ID: "1", Term: newTerm(time.Now(), 3600, true), Token: Token{Value: "ours"}}
+	if err := uncounted().Check(t.Context(), lease); err != nil || lease.Term.Over(time.Now()) {
 		t.Errorf("the check left %+v, with %v", lease.Term, err)
 	}
-	if lease.Revoke(t.Context()) == nil {
+	if uncounted().Revoke(t.Context(), lease) == nil {
 		t.Error("the lease counts as revoked")
 	}
 }
@@ -214,8 +216,8 @@ func TestCachedRenewalIsNotBelieved(t *testing.T) {
 			}
 		}))
 		due := newTerm(time.Now().Add(-70*time.Second), 90, true)
-		lease := Lease{Endpoint: Endpoint{Address: cache.URL}, ID: "1", Term: due, Token: Token{Value: "ours", Term: due}}
-		if err := lease.Keep(t.Context(), Token{}); err != nil || int(reachedVault.Load()) != c.reachVault {
+		lease := &Lease{Endpoint: Endpoint{Address: cache.URL}, ID: "1", Term: due, Token: Token{Value: "ours", Term: due}}
+		if err := uncounted().Keep(t.Context(), lease, Token{}); err != nil || int(reachedVault.Load()) != c.reachVault {
 			t.Errorf("%s: %d renewals reached Vault, with %v", name, reachedVault.Load(), err)
 		}
 		for _, term := range []Term{lease.Term, lease.Token.Term} {
@@ -232,7 +234,7 @@ type transportFunc func(*http.Request) (*http.Response, error)
 func (f transportFunc) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
 func TestRedirectCannotLeadToPlainHTTP(t *testing.T) {
-	c, err := newClient(Endpoint{Address: "http://127.0.0.1"})
+	c, err := newClient(Endpoint{Address: "http://127.0.0.1"}, func(Success) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -53,7 +53,7 @@ const (
 	final
 	// hidden means that we may not look the token or the lease up, and have to do without.
 	hidden
-	// refusedID means that Vault does not accept the secret ID. See LockoutGuard.
+	// refusedID means that Vault does not accept the secret ID. See lockoutGuard.
 	refusedID
 )
 

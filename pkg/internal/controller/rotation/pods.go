@@ -10,73 +10,87 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/workloads"
 )
 
-// podCache has what the pods of a rotation's workloads last showed. Only the source's reconcile uses it.
-type podCache map[rotation.UserID]podsSeen
+// A container that exits need not show on its workload, so the pods are listed a dozen times in a soak, within these
+// bounds. They are listed less often if there are many workloads.
+const (
+	shortestPodInterval    = 2 * time.Second
+	longestPodInterval     = 30 * time.Second
+	podIntervalPerWorkload = 250 * time.Millisecond
+	concurrentPodLists     = 8
+)
 
-type podsSeen struct {
+// podScans has what the pods of a rotation's workloads last showed. Only the source's reconcile uses it.
+type podScans map[rotation.UserID]podScan
+
+// podScan is the result of listing the pods of one workload.
+type podScan struct {
 	rotation.Pods
-	// version is the workload's, and stamp its copies', when the pods were listed.
+	// version is the workload's, and stamp is that of its copies, when the pods were listed.
 	version string
 	stamp   world.Stamp
 	at      time.Time
 }
 
-// fill returns the users with their pods, and when those should be listed again. A container that exits need not show
-// on its workload, so they are listed a dozen times in a soak, and less often if there are many. With fresh, all are listed now.
-func (cache podCache) fill(ctx context.Context, users []user, soak time.Duration, fresh bool) (filled []rotation.User, again time.Time) {
-	const shortest, longest, perList, atOnce = 2 * time.Second, 30 * time.Second, 250 * time.Millisecond, 8
-	every := max(min(max(soak/12, shortest), longest), time.Duration(len(cache))*perList)
-	seen := make([]podsSeen, len(users))
-	var lists errgroup.Group
-	lists.SetLimit(atOnce)
-	ctx, cancel := context.WithTimeout(ctx, longest)
+// withPods returns the users with their pods, and when those should be listed again. It reuses the scans that are
+// recent enough, unless fresh is set.
+func (r *Reconciler) withPods(ctx context.Context, scans podScans, users []workloads.User, soak time.Duration, fresh bool) (filled []rotation.User, again time.Time) {
+	interval := max(min(max(soak/12, shortestPodInterval), longestPodInterval), time.Duration(len(scans))*podIntervalPerWorkload)
+	ctx, cancel := context.WithTimeout(ctx, longestPodInterval)
 	defer cancel()
+	var lists errgroup.Group
+	lists.SetLimit(concurrentPodLists)
+	results := make([]podScan, len(users))
 	for i, u := range users {
-		last := cache[u.UserID]
 		if !u.NeedsPods() {
 			continue
-		} else if seen[i] = last; fresh || last.outdated(u, every) {
+		}
+		results[i] = scans[u.UserID]
+		if fresh || results[i].isOutdated(u, interval, r.clock.Now()) {
 			lists.Go(func() error {
-				seen[i] = u.listPods(ctx)
+				results[i] = scanPods(ctx, u, r.clock.Now())
 				return nil
 			})
 		}
 	}
 	_ = lists.Wait() // A list that has failed shows in its result.
-	clear(cache)
+	clear(scans)
 	for i, u := range users {
-		if u.Pods = seen[i].Pods; u.NeedsPods() {
-			cache[u.UserID], again = seen[i], time.Now().Add(every)
+		u.Pods = results[i].Pods
+		if u.NeedsPods() {
+			scans[u.UserID] = results[i]
+			again = r.clock.Now().Add(interval)
 		}
 		filled = append(filled, u.User)
 	}
 	return filled, again
 }
 
-func (s podsSeen) outdated(u user, maxAge time.Duration) bool {
-	reloaded := !s.ReloadsAt.IsZero() && !time.Now().Before(s.ReloadsAt)
-	return s.version != u.consumer.Version || s.stamp != u.stamp() || time.Since(s.at) >= maxAge || reloaded
+func (s podScan) isOutdated(u workloads.User, maxAge time.Duration, now time.Time) bool {
+	reloaded := !s.ReloadsAt.IsZero() && !now.Before(s.ReloadsAt)
+	return s.version != u.Consumer.Version || s.stamp != newestStamp(u) || now.Sub(s.at) >= maxAge || reloaded
 }
 
-// stamp is when the keys that the user reads last changed.
-func (u user) stamp() (newest world.Stamp) {
-	for _, used := range u.consumer.Copies {
+// newestStamp is when the keys that a workload reads last changed.
+func newestStamp(u workloads.User) (newest world.Stamp) {
+	for _, used := range u.Consumer.Copies {
 		newest = max(newest, used.Stamp())
 	}
 	return newest
 }
 
-func (u user) listPods(ctx context.Context) podsSeen {
-	c, seen := u.consumer, podsSeen{version: u.consumer.Version, stamp: u.stamp(), at: time.Now()}
-	judge := usage.NewJudge(ctx, u.cluster.Client, u.cluster.Rules(), c.Workload)
-	err := usage.EachPod(ctx, u.cluster.Client, c.Workload, func(pod *corev1.Pod) {
-		seen.Add(pod, judge.Copies(pod, c.Copies), seen.stamp.Time().Add(c.Margin), c.OnRotation == v1alpha1.OnRotationReload)
+func scanPods(ctx context.Context, u workloads.User, now time.Time) podScan {
+	c := u.Consumer
+	scan := podScan{version: c.Version, stamp: newestStamp(u), at: now}
+	var pods rotation.Pods
+	err := u.Lister.EachPod(ctx, c.Workload, func(pod *corev1.Pod, judge rotation.Judge) {
+		pods.Add(pod, judge.Copies(pod, c.Copies), scan.stamp.Time().Add(c.Margin), c.OnRotation == v1alpha1.OnRotationReload)
 	})
-	if seen.Seen = err == nil; err != nil {
-		seen.Pods = rotation.Pods{}
+	if err == nil {
+		scan.Pods = pods
+		scan.Seen = true
 	}
-	return seen
+	return scan
 }

@@ -14,29 +14,29 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/expiry"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
-	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-// warning is kept only in memory, where its age is safe from a clock that jumps. A new leader warns again.
-type warning struct {
+// givenWarning is kept only in memory, where its age is safe from a clock that jumps. A new leader warns again.
+type givenWarning struct {
 	expiry.Warning
 	uid   types.UID
 	given time.Time
 }
 
-// decide says what is due for a tenant that exists and has a TTL.
-func (r *Reconciler) decide(o observed) expiry.Verdict {
+// decideExpiry says what is due for a tenant that exists and has a TTL.
+func (r *Reconciler) decideExpiry(o observation) expiry.Verdict {
 	var warned *expiry.Warning
 	if last, wasWarned := r.warnings[o.key]; wasWarned && last.uid == o.step.Have.UID {
-		last.Age, warned = time.Since(last.given), &last.Warning
+		last.Age = r.clock.Since(last.given)
+		warned = &last.Warning
 	}
-	return expiry.Decide(expiry.Start(o.sub), o.step.TTL, warned, time.Now())
+	return expiry.Decide(expiry.Start(o.next), o.step.TTL, warned, r.clock.Now())
 }
 
-// followTTL warns of a tenant's own end when that is due, and sets status.expiresAt of o.sub. It returns whether
+// checkOwnEnd warns of a tenant's own end when that is due, and sets status.expiresAt in o.next. It returns whether
 // the end has come, and otherwise how soon to look again.
-func (r *Reconciler) followTTL(ctx context.Context, o observed, outer outerEnd) (over bool, again time.Duration, err error) {
-	sub, step := o.sub, o.step
+func (r *Reconciler) checkOwnEnd(ctx context.Context, o observation, ancestor ancestorEnd) (over bool, again time.Duration, err error) {
+	sub, step := o.next, o.step
 	running := sub != nil && !expiry.Expired(sub)
 	if running {
 		sub.Status.ExpiresAt, sub.Status.ExpiresWith = nil, ""
@@ -46,28 +46,29 @@ func (r *Reconciler) followTTL(ctx context.Context, o observed, outer outerEnd) 
 		return false, 0, nil
 	}
 	// Without a tenant there is nothing to lose, and so nothing to warn of.
-	if end := expiry.Start(sub).Add(step.TTL); step.Have == nil {
+	if step.Have == nil {
 		delete(r.warnings, o.key)
+		end := expiry.Start(sub).Add(step.TTL)
 		sub.Status.ExpiresAt = new(metav1.NewTime(end).Rfc3339Copy())
-		if time.Now().Before(end) {
-			return false, time.Until(end), nil
+		if left := end.Sub(r.clock.Now()); left > 0 {
+			return false, left, nil
 		}
 		over, err = r.confirmNoTenant(ctx, step.Parent.Name+tenancy.SelfMadeSeparator+sub.Name)
 		return over, 0, err
 	}
-	verdict := r.decide(o)
+	verdict := r.decideExpiry(o)
 	sub.Status.ExpiresAt = new(metav1.NewTime(verdict.At).Rfc3339Copy())
 	if verdict.Warning == nil {
 		delete(r.warnings, o.key)
 	}
 	if verdict.Action == expiry.Warn {
 		delete(r.warnings, o.key)
-		if err := r.Events.WarnNow(ctx, base.About("Subtenant", sub), expiring(o, outer)); err != nil {
+		if err := r.events.WarnNow(ctx, base.About("Subtenant", sub), expiring(o, ancestor)); err != nil {
 			sub.Status.ExpiresAt = nil
 			return false, 0, fmt.Errorf("the tenant cannot expire until its warning has been recorded: %w", err)
 		}
-		r.warnings[o.key] = warning{*verdict.Warning, step.Have.UID, time.Now()}
-		r.enqueueInner(step.Have.Name)
+		r.warnings[o.key] = givenWarning{Warning: *verdict.Warning, uid: step.Have.UID, given: r.clock.Now()}
+		r.enqueueBelow(step.Have.Name)
 	}
 	return verdict.Action == expiry.Expire, verdict.Again, nil
 }
@@ -75,21 +76,12 @@ func (r *Reconciler) followTTL(ctx context.Context, o observed, outer outerEnd) 
 // confirmNoTenant asks the server, because the cache may not yet show a Tenant that a restore or an earlier leader
 // has made. That Tenant would go with no warning. Once the cache has it, its Subtenant is reconciled again.
 func (r *Reconciler) confirmNoTenant(ctx context.Context, name string) (bool, error) {
-	live, err := r.Client.Tenants.Get(ctx, "", name)
+	live, err := r.api.tenants.Get(ctx, "", name)
 	if err != nil {
 		return apierrors.IsNotFound(err), client.IgnoreNotFound(err)
 	}
 	if live.DeletionTimestamp != nil || live.Labels[v1alpha1.LabelSelfMade] != "true" {
 		return true, nil
 	}
-	return false, r.State.AwaitTenant(ctx, live)
-}
-
-// deleteExpired deletes the Tenant of a Subtenant that says Expired, unless a renewal is on its way to us.
-func (r *Reconciler) deleteExpired(ctx context.Context, sub *v1alpha1.Subtenant, t *v1alpha1.Tenant) error {
-	live, exists, err := r.subtenants.Reread(ctx, cache.KeyOf(sub))
-	if !exists || live.ResourceVersion != sub.ResourceVersion {
-		return err
-	}
-	return client.IgnoreNotFound(r.Client.Tenants.Delete(ctx, "", t.Name, t.UID, t.ResourceVersion))
+	return false, r.state.AwaitTenant(ctx, live)
 }

@@ -2,31 +2,33 @@ package subtenant
 
 import (
 	"context"
-	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/expiry"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
-	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-// observed is one name in one namespace, with the plan for it.
-type observed struct {
+// observation is one name in one namespace, with the plan for it.
+type observation struct {
 	key cache.Key
-	// stored is the Subtenant, and sub a copy in which its next status is put together. Both are nil if there is none.
-	stored, sub *v1alpha1.Subtenant
-	// readable is false for a new renewal that is no time.
-	readable bool
-	step     provision.SubtenantStep
+	// stored is the Subtenant, and next is a copy in which its next status is put together. Both are nil if there is none.
+	stored, next *v1alpha1.Subtenant
+	// invalidRenewal says that the Subtenant has a new renewal annotation whose value is not a time.
+	invalidRenewal bool
+	step           provision.SubtenantStep
 }
 
-// observe asks the server for a Subtenant that has a Tenant and is not in the cache. The cache lacks those that have
-// expired and those past their team's limit, and neither may keep its Tenant from ending, or be taken for deleted.
-func (r *Reconciler) observe(ctx context.Context, key cache.Key) (observed, error) {
+// endHasChanged says that the Subtenant has gone, or that its next status has another end than the stored one.
+func (o observation) endHasChanged() bool {
+	return o.next == nil || !o.next.Status.ExpiresAt.Equal(o.stored.Status.ExpiresAt)
+}
+
+// observe asks the server for a Subtenant that has a Tenant and is not in the cache. The cache lacks the Subtenants that
+// have expired or are past their team's limit. Such a Subtenant must not be taken for deleted, and its Tenant must still end.
+func (r *Reconciler) observe(ctx context.Context, key cache.Key) (observation, error) {
 	stored, cached := r.subtenants.Get(key)
-	o := r.planFor(key, stored)
+	o := r.plan(key, stored)
 	if cached || o.step.Have == nil {
 		return o, nil
 	}
@@ -34,16 +36,16 @@ func (r *Reconciler) observe(ctx context.Context, key cache.Key) (observed, erro
 	if !exists {
 		return o, err
 	}
-	return r.planFor(key, live), nil
+	return r.plan(key, live), nil
 }
 
-func (r *Reconciler) planFor(key cache.Key, stored *v1alpha1.Subtenant) observed {
-	o := observed{key: key, stored: stored}
-	o.sub, o.readable = expiry.WithRenewal(stored, time.Now())
-	r.State.Read(func(w *world.World) {
-		o.step = provision.Subtenant(w, key.Namespace, key.Name, o.sub)
-		// This is noted while the world stands still, so that room which is made afterwards finds it.
-		r.refused.note(base.Request(key.Namespace, key.Name), o.step)
-	})
-	return o
+func (r *Reconciler) plan(key cache.Key, stored *v1alpha1.Subtenant) observation {
+	next, readable := expiry.WithRenewal(stored, r.clock.Now())
+	// If the team got room between the plan and the note, the handler of that change would not find the refusal, and
+	// the Subtenant would wait for ever. The lock makes the handler look only after the note.
+	r.refused.lock.Lock()
+	defer r.refused.lock.Unlock()
+	step := r.state.SubtenantStep(key, next)
+	r.refused.note(key, step)
+	return observation{key: key, stored: stored, next: next, invalidRenewal: !readable, step: step}
 }

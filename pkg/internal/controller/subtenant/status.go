@@ -14,24 +14,27 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-func (r *Reconciler) report(ctx context.Context, o observed) error {
-	sub, next, step := o.stored, o.sub, o.step
+// report writes the status if it has changed, and records an Event for a new problem.
+func (r *Reconciler) report(ctx context.Context, o observation) error {
+	sub, next, step := o.stored, o.next, o.step
 	if sub == nil {
 		return nil
 	}
 	ready := step.Problem
-	next.Status.ObservedGeneration, next.Status.Namespace = sub.Generation, ""
+	next.Status.ObservedGeneration = sub.Generation
+	next.Status.Namespace = ""
 	if t := step.Have; t != nil && !ready.IsSet() {
 		if t.Status.ObservedGeneration != t.Generation {
-			return nil // Its Tenant's status is on the way, and brings it round again.
+			return nil // The Tenant's status is about to be written, which enqueues the Subtenant again.
 		}
-		next.Status.Namespace, ready = t.Status.Namespace, condition.Ready(t.Status.Conditions)
+		next.Status.Namespace = t.Status.Namespace
+		ready = condition.Ready(t.Status.Conditions)
 	}
 	if ready.Reason == v1alpha1.ReasonSynced && step.Stays != "" && next.Status.ExpiresAt != nil {
 		ready.Message += ". When the tenant ends, " + step.Stays
 	}
 	problem := step.Problem
-	// The reason is all that remembers a hold, so no other may take its place while there is a tenant.
+	// Only the reason in the status remembers a hold, so no other reason may replace it while there is a tenant.
 	if hold := expiry.Hold(next); hold.IsSet() && step.Have != nil {
 		ready, problem = hold, hold
 	}
@@ -39,7 +42,7 @@ func (r *Reconciler) report(ctx context.Context, o observed) error {
 	if equality.Semantic.DeepEqual(sub.Status, next.Status) {
 		return nil
 	}
-	stored, err := r.Client.Subtenants.UpdateStatus(ctx, next)
+	stored, err := r.api.subtenants.UpdateStatus(ctx, next)
 	if apierrors.IsConflict(err) {
 		_, _, err = r.subtenants.Reread(ctx, cache.KeyOf(sub))
 		return err
@@ -49,7 +52,7 @@ func (r *Reconciler) report(ctx context.Context, o observed) error {
 	}
 	r.subtenants.Put(stored)
 	if problem.IsSet() && !problem.Equal(condition.Ready(sub.Status.Conditions)) {
-		r.Events.Warn(base.About("Subtenant", sub), problem)
+		r.events.Warn(base.About("Subtenant", sub), problem)
 	}
 	return nil
 }

@@ -6,12 +6,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
 func TestTrimKeepsOnlyTheFieldsInUse(t *testing.T) {
@@ -42,19 +41,19 @@ func TestSubtenantCountsUntilItHasItsNamespace(t *testing.T) {
 
 func TestRefusalsAreFoundByTheirTeamsNamespaces(t *testing.T) {
 	var r refusals
-	note := func(req reconcile.Request, parent, reason string) {
-		r.note(req, provision.SubtenantStep{Parent: &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: parent}}, Problem: condition.Condition{Reason: reason}})
+	note := func(key cache.Key, parent, reason string) {
+		r.note(key, provision.SubtenantStep{Parent: &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: parent}}, Problem: condition.Condition{Reason: reason}})
 	}
-	assertFinds := func(namespace string, want ...reconcile.Request) {
+	assertFinds := func(namespace string, want ...cache.Key) {
 		t.Helper()
 		if got := r.of(namespace); !slices.Equal(got, want) {
 			t.Errorf("%s finds %v, want %v", namespace, got, want)
 		}
 	}
-	nested, other := base.Request("tenant-acme--dev", "pr"), base.Request("tenant-globex", "pr")
+	nested, other := cache.Key{Namespace: "tenant-acme--dev", Name: "pr"}, cache.Key{Namespace: "tenant-globex", Name: "pr"}
 	note(nested, "acme--dev", v1alpha1.ReasonLimitReached)
 	note(other, "globex", v1alpha1.ReasonLimitReached)
-	note(base.Request("tenant-acme", "odd"), "acme", v1alpha1.ReasonNamespaceConflict)
+	note(cache.Key{Namespace: "tenant-acme", Name: "odd"}, "acme", v1alpha1.ReasonNamespaceConflict)
 	assertFinds("tenant-acme--old", nested)
 	assertFinds("earlier-prefix-globex--old", other)
 	assertFinds("tenant-acme2--old")

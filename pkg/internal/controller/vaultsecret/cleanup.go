@@ -29,7 +29,7 @@ type keptLeases struct {
 func (r *Reconciler) cleanUp(ctx context.Context, req reconcile.Request) (time.Time, error) {
 	name := req.Name
 	r.lastSyncs.Delete(name)
-	r.published.Delete(name)
+	r.lastStamps.Delete(name)
 	r.blocked.Delete(name)
 	setLeaseGauges(name, vault.Term{})
 	metrics.VaultTokenExpiring.DeleteLabelValues(name)
@@ -37,11 +37,13 @@ func (r *Reconciler) cleanUp(ctx context.Context, req reconcile.Request) (time.T
 
 	var live *corev1.Secret
 	err := r.withAPISlot(ctx, func() (err error) {
-		if live, err = r.secret(ctx, name); live == nil || !vaultspec.Owns(live) {
+		live, err = r.secret(ctx, name)
+		if live == nil || !vaultspec.Owns(live) {
 			return err
 		}
 		// The garbage collector would delete it too, but it can be slow to learn of a new CRD.
-		err, live = r.deleteSecret(ctx, live), nil
+		err = r.deleteSecret(ctx, live)
+		live = nil
 		return err
 	})
 	switch {
@@ -49,7 +51,7 @@ func (r *Reconciler) cleanUp(ctx context.Context, req reconcile.Request) (time.T
 		return time.Time{}, err
 	case live != nil && vaultspec.IsOurs(live):
 		// The Secret was retained or orphaned on purpose, or restored ahead of its VaultSecret. Its credential is still in use.
-		return r.withRecord(ctx, req, r.keepNeeded)
+		return r.withRecord(ctx, req, r.renewNeeded)
 	default:
 		return r.withRecord(ctx, req, r.revokeUnheld)
 	}
@@ -74,13 +76,13 @@ func (r *Reconciler) withRecord(ctx context.Context, req reconcile.Request, work
 	return next, cmp.Or(r.saveRecord(ctx, rec), failure)
 }
 
-// keepNeeded renews, with their own tokens, the leases that a Secret may have.
-func (r *Reconciler) keepNeeded(ctx context.Context, rec *record) (next time.Time, failure error) {
-	began := time.Now()
+// renewNeeded renews, with their own tokens, the leases that a Secret may have.
+func (r *Reconciler) renewNeeded(ctx context.Context, rec *record) (next time.Time, failure error) {
+	began := r.clock.Now()
 	var moments []time.Time
 	for _, lease := range rec.needed() {
 		if !lease.Term.Over(began) {
-			failure = cmp.Or(failure, within(ctx, defaultTimeout, func(ctx context.Context) error { return lease.Keep(ctx, vault.Token{}) }))
+			failure = cmp.Or(failure, r.keepLease(ctx, lease, vault.Token{}, defaultTimeout))
 			moments = append(moments, lease.Term.Due(), lease.Token.Term.Due())
 		}
 	}
@@ -89,12 +91,12 @@ func (r *Reconciler) keepNeeded(ctx context.Context, rec *record) (next time.Tim
 
 // revokeUnheld revokes the leases that no Secret has any more, and keeps the others alive.
 func (r *Reconciler) revokeUnheld(ctx context.Context, rec *record) (time.Time, error) {
-	name, now := rec.owner(), time.Now()
+	name, now := rec.owner(), r.clock.Now()
 	live := slices.DeleteFunc(rec.needed(), func(lease *vault.Lease) bool { return lease.Term.Over(now) })
-	held := r.holders(ctx, name, rec.traces(live))
+	held := r.users.holders(ctx, name, rec.traces(live))
 	// A credential that is held stays the current one, so that a new VaultSecret of this name takes it up.
 	if rec.Current != nil && held[rec.Current.Lease.ID] == "" {
-		rec.replace(nil)
+		rec.replace(nil, now)
 	}
 	rec.Retired = slices.DeleteFunc(rec.Retired, func(old *retired) bool { return old.Lease.Term.Over(now) })
 	for _, old := range rec.Retired {
@@ -106,17 +108,19 @@ func (r *Reconciler) revokeUnheld(ctx context.Context, rec *record) (time.Time, 
 		return time.Time{}, revokeErr
 	}
 	since := r.announceKept(name, slices.Min(slices.Collect(maps.Values(held))))
-	next, keepErr := r.keepNeeded(ctx, rec)
-	return soonest(next, time.Now().Add(pollPause(time.Since(since)))), cmp.Or(revokeErr, keepErr)
+	next, keepErr := r.renewNeeded(ctx, rec)
+	return soonest(next, r.clock.Now().Add(pollPause(r.clock.Since(since)))), cmp.Or(revokeErr, keepErr)
 }
 
 // announceKept records an Event for each new holder, since no status is left to name it. It returns when the wait began.
 func (r *Reconciler) announceKept(name, holder string) time.Time {
-	stored, _ := r.kept.LoadOrStore(name, keptLeases{since: time.Now()})
-	before := stored.(keptLeases)
+	before, known := r.kept.Load(name)
+	if !known {
+		before.since = r.clock.Now()
+	}
 	if before.holder != holder {
-		r.kept.Store(name, keptLeases{before.since, holder})
-		r.Events.Note(base.About(vaultspec.Kind, &metav1.ObjectMeta{Namespace: r.garden, Name: name}), "LeaseKept",
+		r.kept.Store(name, keptLeases{since: before.since, holder: holder})
+		r.events.Note(base.About(vaultspec.Kind, &metav1.ObjectMeta{Namespace: r.garden, Name: name}), "LeaseKept",
 			"The VaultSecret has been deleted, but its lease stays valid while it may be in use: "+holder)
 	}
 	return before.since

@@ -45,7 +45,8 @@ func (r *Reconciler) connect(ctx context.Context, vs *v1alpha1.VaultSecret, curr
 		return c, err
 	}
 	c.origin = origin{Address: endpoint.Address, Namespace: endpoint.Namespace}
-	if c.origin.Path, err = vault.CleanPath("spec.path", spec.Path); err != nil {
+	c.origin.Path, err = vault.CleanPath("spec.path", spec.Path)
+	if err != nil {
 		return c, err
 	}
 	if spec.CASecretRef != nil {
@@ -73,7 +74,8 @@ func (r *Reconciler) connect(ctx context.Context, vs *v1alpha1.VaultSecret, curr
 	return c, err
 }
 
-// tokenWarning says that the user's token is about to end, or is empty. Any other token is replaced by a login.
+// tokenWarning says that the user's token is about to end, or is empty. A token that came from a login needs no
+// warning, since another login replaces it.
 func (c connection) tokenWarning(now time.Time) string {
 	if c.creds.Login != nil || !c.token.Term.Spent(now) {
 		return ""
@@ -157,7 +159,7 @@ func (r *Reconciler) resolveLine(ctx context.Context, field string, ref v1alpha1
 
 func (r *Reconciler) serviceAccountToken(ctx context.Context, name, audience string) (string, error) {
 	// The controller may run in the garden, where its own ServiceAccount could be named.
-	self, err := r.Client.SelfReviews.Create(ctx, &authenticationv1.SelfSubjectReview{})
+	self, err := r.reviewSelf(ctx, &authenticationv1.SelfSubjectReview{})
 	if err != nil {
 		return "", kubeFailure("asking who the controller is", err)
 	}
@@ -165,7 +167,7 @@ func (r *Reconciler) serviceAccountToken(ctx context.Context, name, audience str
 		return "", invalidReference("ServiceAccount %q is the controller's own, whose token is never sent; make another for Vault", name)
 	}
 	const shortestAllowed = 600
-	token, err := r.Client.RequestToken(ctx, r.garden, name,
+	token, err := r.requestToken(ctx, r.garden, name,
 		authenticationv1.TokenRequestSpec{Audiences: []string{audience}, ExpirationSeconds: new(int64(shortestAllowed))})
 	if apierrors.IsNotFound(err) {
 		return "", invalidReference("spec.auth.kubernetes: there is no ServiceAccount %q in namespace %q", name, r.garden)

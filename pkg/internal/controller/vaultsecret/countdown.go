@@ -13,7 +13,7 @@ type countdown struct {
 	due      time.Time
 }
 
-// after returns the countdown that follows a read. An overdue one stays until the password changes, because the ttl
+// after returns the countdown that follows a read. An overdue countdown stays until the password changes, because the ttl
 // then says nothing: it stays 0 while the rotation fails, and on a schedule it starts again before the rotation.
 func (c countdown) after(value *vault.Reading, now time.Time) countdown {
 	if c.password == value.StaticRole && !now.Before(c.due) {

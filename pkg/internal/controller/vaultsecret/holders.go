@@ -23,7 +23,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
-// traces are the values by which one lease's credential is recognised in a Secret. Nil stands for a credential that
+// traces are the values by which one lease's credential is recognised in a Secret. Nil means a credential that
 // is not on record, which any copy may have.
 type traces [][]byte
 
@@ -58,13 +58,13 @@ func (t traces) in(secret *corev1.Secret) bool {
 }
 
 // A holderSearch looks for the Secrets that still have some credentials of one VaultSecret. It goes by their
-// content, so that a copy which was left behind long ago keeps its own lease alive, and no later one.
+// content, so that a copy which was left behind long ago keeps its own lease alive, but not the later leases.
 type holderSearch struct {
-	*Reconciler
+	clusterReader
 	source object.Key
 	// sought has the credentials, by lease ID, for which no holder has been found yet.
 	sought map[string]traces
-	// found has, by lease ID, the words for a holder.
+	// found has, by lease ID, the message that names a holder.
 	found map[string]string
 
 	// names are all that the source's copies have had.
@@ -73,11 +73,9 @@ type holderSearch struct {
 	retains, protects bool
 }
 
-// holders says, by lease ID, what still has each of some credentials: the Secret itself, or a copy that is held,
-// retained or left behind. A place that cannot be read counts as a holder. It trusts no cache.
-func (r *Reconciler) holders(ctx context.Context, name string, sought map[string]traces) map[string]string {
+func (r clusterReader) holders(ctx context.Context, name string, sought map[string]traces) map[string]string {
 	s := &holderSearch{
-		Reconciler: r, source: object.Key{Kind: kinds.Secrets, Namespace: r.garden, Name: name},
+		clusterReader: r, source: object.Key{Kind: kinds.Secrets, Namespace: r.state.Rules().Garden, Name: name},
 		sought: maps.Clone(sought), found: map[string]string{},
 	}
 	if len(sought) > 0 {
@@ -87,7 +85,7 @@ func (r *Reconciler) holders(ctx context.Context, name string, sought map[string
 }
 
 func (s *holderSearch) run(ctx context.Context) {
-	if s.State.CheckReady(nil) != nil {
+	if s.state.CheckReady(nil) != nil {
 		s.cannotTell("the controller has not read the cluster yet")
 		return
 	}
@@ -95,35 +93,34 @@ func (s *holderSearch) run(ctx context.Context) {
 		s.cannotTell(err.Error())
 		return
 	}
-	s.readCluster(ctx, s.State.Hub)
-	for _, id := range s.Members() {
-		if cluster := s.State.Cluster(id); cluster != nil {
-			s.readCluster(ctx, cluster)
+	s.readCluster(ctx, s.state.Cluster(cluster.Hub))
+	for _, id := range s.state.Members() {
+		if member := s.state.Cluster(id); member != nil {
+			s.readCluster(ctx, member)
 		} else if s.mustAwait(id) {
 			s.cannotTell(fmt.Sprintf("MemberCluster %q cannot be reached", id.MemberName()))
 		}
 	}
 }
 
-// mustAwait is asked about a member that is not connected. If that is down and no copy was meant to stay, then the
-// end of the lease is the only way to take the credential from it.
+// mustAwait is asked about a member that is not connected. If the member is down and no copy was meant to stay, then
+// revoking the lease is the only way to take the credential from it.
 func (s *holderSearch) mustAwait(id cluster.ID) bool {
-	var down bool
-	s.State.Read(func(w *world.World) { down = w.MemberProblem(id).IsSet() })
-	return !down || s.retains || s.protects
+	return !s.state.IsMemberDown(id) || s.retains || s.protects
 }
 
 func (s *holderSearch) readPast(ctx context.Context) error {
-	past, err := history.Read(ctx, s.Client, s.State.Rules(), s.garden)
+	past, err := history.Read(ctx, s.hub, s.state.Rules(), s.source.Namespace)
 	if err != nil {
 		return kubeFailure("reading the history of names", err)
 	}
-	s.names, s.retains = sets.New(s.source.Name), past.Full
+	s.names = sets.New(s.source.Name)
+	s.retains = past.Full
 	for name, was := range past.Of(s.source) {
 		s.names.Insert(name)
 		s.retains = s.retains || was.Retained
 	}
-	delivery, err := s.Client.Deliveries.Get(ctx, s.garden, source.DeliveryName("Secret", s.source.Name))
+	delivery, err := s.hub.Deliveries.Get(ctx, s.source.Namespace, source.DeliveryName("Secret", s.source.Name))
 	if err == nil {
 		s.names.Insert(delivery.Status.CopyNames...)
 		// The Delivery of a protected source has no owner, and stays until its last copy has gone.

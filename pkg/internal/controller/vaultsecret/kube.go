@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"net/http"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -15,6 +18,35 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
+
+// apis has the requests that a reconcile sends to the hub.
+type apis struct {
+	secrets interface {
+		Get(ctx context.Context, namespace, name string) (*corev1.Secret, error)
+		EachMatching(ctx context.Context, namespace string, selectors metav1.ListOptions, visit func(*corev1.Secret)) (string, error)
+		Create(ctx context.Context, secret *corev1.Secret) (*corev1.Secret, error)
+		DryRunCreate(ctx context.Context, secret *corev1.Secret) (*corev1.Secret, error)
+		Update(ctx context.Context, secret *corev1.Secret) (*corev1.Secret, error)
+		Delete(ctx context.Context, namespace, name string, uid types.UID, version string) error
+	}
+	vaultSecrets interface {
+		Get(ctx context.Context, namespace, name string) (*v1alpha1.VaultSecret, error)
+		UpdateStatus(ctx context.Context, vs *v1alpha1.VaultSecret) (*v1alpha1.VaultSecret, error)
+	}
+	deliveries interface {
+		Get(ctx context.Context, namespace, name string) (*v1alpha1.Delivery, error)
+		Update(ctx context.Context, delivery *v1alpha1.Delivery) (*v1alpha1.Delivery, error)
+	}
+	reviewSelf   func(context.Context, *authenticationv1.SelfSubjectReview) (*authenticationv1.SelfSubjectReview, error)
+	requestToken func(ctx context.Context, namespace, account string, spec authenticationv1.TokenRequestSpec) (string, error)
+}
+
+func newAPIs(c *kube.Client) apis {
+	return apis{
+		secrets: c.Secrets.WithFieldManager(fieldManager), vaultSecrets: c.VaultSecrets.WithFieldManager(fieldManager),
+		deliveries: c.Deliveries, reviewSelf: c.SelfReviews.Create, requestToken: c.RequestToken,
+	}
+}
 
 // secret reads a Secret of the garden from the API server. It is nil if there is none.
 func (r *Reconciler) secret(ctx context.Context, name string) (*corev1.Secret, error) {
@@ -40,12 +72,12 @@ func (r *Reconciler) deleteSecret(ctx context.Context, secret *corev1.Secret) er
 	return kubeFailure(fmt.Sprintf("deleting Secret %q", secret.Name), client.IgnoreNotFound(err))
 }
 
-// errStale means that the VaultSecret went, or was released, while it was being worked on.
-var errStale = errors.New("the VaultSecret is being deleted or released")
+// errOwnerChanged means that the VaultSecret went, or was released, while it was being worked on.
+var errOwnerChanged = errors.New("the VaultSecret is being deleted or released")
 
 // lostRace says that somebody else changed an object first. That is retried, but not reported as a failure.
 func lostRace(err error) bool {
-	return kube.LostRace(err) || errors.Is(err, errStale)
+	return kube.LostRace(err) || errors.Is(err, errOwnerChanged)
 }
 
 // rejected means that a write has certainly not taken effect.

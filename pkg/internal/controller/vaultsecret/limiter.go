@@ -2,10 +2,11 @@ package vaultsecret
 
 import (
 	"errors"
-	"slices"
 	"sync"
 
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 // slotsPerMount is how many VaultSecrets of one mount are worked on at once.
@@ -21,44 +22,39 @@ type limiter struct {
 
 	lock   sync.Mutex
 	claims map[reconcile.Request]*claim
-	mounts map[string]*mount
+	mounts map[string]*mountLine
 	// taken counts the slots of all mounts that are reserved or in use.
 	taken int
 }
 
-type mount struct {
-	taken int
-	// waiting is in the order of arrival.
-	waiting []reconcile.Request
-}
+type mountLine = schedule.WaitingLine[reconcile.Request]
 
-// A claim is one request's slot at a mount, or its place in the line for one.
+// A claim says in which mount's line a request is, whether it waits or has a slot.
 type claim struct {
-	mount   string
-	hasSlot bool
-	// refused says that acquire has refused the reconcile that is running, so the claim is for a later one.
+	mount string
+	// refused says that acquire has refused the reconcile that is running, so the claim is for a later reconcile.
 	refused bool
 }
 
 func newLimiter(enqueue func(reconcile.Request)) *limiter {
-	return &limiter{enqueue: enqueue, claims: map[reconcile.Request]*claim{}, mounts: map[string]*mount{}}
+	return &limiter{enqueue: enqueue, claims: map[reconcile.Request]*claim{}, mounts: map[string]*mountLine{}}
 }
 
-// acquire says whether a request may use a mount now. If not, the request joins the line or keeps its place in it.
-func (l *limiter) acquire(req reconcile.Request, name string) bool {
+// acquire says whether a request may use a mount now. If not, the request joins the line or keeps its position in it.
+func (l *limiter) acquire(req reconcile.Request, mount string) bool {
 	l.lock.Lock()
 	defer l.lock.Unlock()
-	if c := l.claims[req]; c == nil || c.mount != name {
+	if c := l.claims[req]; c == nil || c.mount != mount {
 		l.drop(req)
-		l.join(req, name)
+		l.join(req, mount)
 	}
-	c := l.claims[req]
-	c.refused = !c.hasSlot
-	return c.hasSlot
+	hasSlot := l.mounts[mount].HasSlot(req)
+	l.claims[req].refused = !hasSlot
+	return hasSlot
 }
 
 // done must end every reconcile, whether or not it has called acquire. Unless the reconcile was
-// refused, the request gives up its slot or its place: its VaultSecret may have gone meanwhile.
+// refused, the request gives up its slot or its position: its VaultSecret may have gone meanwhile.
 func (l *limiter) done(req reconcile.Request) {
 	l.lock.Lock()
 	defer l.lock.Unlock()
@@ -69,51 +65,47 @@ func (l *limiter) done(req reconcile.Request) {
 	}
 }
 
-func (l *limiter) join(req reconcile.Request, name string) {
-	if l.mounts[name] == nil {
-		l.mounts[name] = &mount{}
+func (l *limiter) join(req reconcile.Request, mount string) {
+	if l.mounts[mount] == nil {
+		l.mounts[mount] = &mountLine{}
 	}
-	l.claims[req] = &claim{mount: name}
-	if m := l.mounts[name]; len(m.waiting) == 0 && l.hasRoom(m) {
-		l.giveSlot(req)
-	} else {
-		m.waiting = append(m.waiting, req)
+	line := l.mounts[mount]
+	l.claims[req] = &claim{mount: mount}
+	line.Join(req)
+	if line.NumWaiting() == 1 && l.freeSlots(line) > 0 {
+		line.Admit(req)
+		l.taken++
 	}
 }
 
-// hasRoom allows each mount only one slot once half of the workers are taken. A Vault that hangs
+// freeSlots allows each mount only one slot once half of the workers are taken. A Vault that hangs
 // with many mounts thus leaves workers for other Vaults.
-func (l *limiter) hasRoom(m *mount) bool {
-	return m.taken == 0 || m.taken < slotsPerMount && l.taken < workers/2
+func (l *limiter) freeSlots(line *mountLine) int {
+	free := min(slotsPerMount-line.NumAdmitted(), workers/2-l.taken)
+	if line.NumAdmitted() == 0 {
+		return max(free, 1)
+	}
+	return free
 }
 
-func (l *limiter) giveSlot(req reconcile.Request) {
-	c := l.claims[req]
-	c.hasSlot = true
-	l.mounts[c.mount].taken++
-	l.taken++
-}
-
-// drop forgets a request, and reserves the free slots of its mount for those that have waited longest.
+// drop forgets a request, and reserves the free slots of its mount for the requests that have waited longest.
 func (l *limiter) drop(req reconcile.Request) {
 	c := l.claims[req]
 	if c == nil {
 		return
 	}
 	delete(l.claims, req)
-	m := l.mounts[c.mount]
-	if c.hasSlot {
-		m.taken--
+	line := l.mounts[c.mount]
+	if line.HasSlot(req) {
 		l.taken--
-	} else {
-		m.waiting = slices.DeleteFunc(m.waiting, func(other reconcile.Request) bool { return other == req })
 	}
-	for len(m.waiting) > 0 && l.hasRoom(m) {
-		l.giveSlot(m.waiting[0])
-		l.enqueue(m.waiting[0])
-		m.waiting = m.waiting[1:]
+	line.Leave(req)
+	for _, next := range line.Next(l.freeSlots(line), nil) {
+		line.Admit(next)
+		l.taken++
+		l.enqueue(next)
 	}
-	if m.taken == 0 {
+	if line.NumAdmitted() == 0 {
 		delete(l.mounts, c.mount)
 	}
 }

@@ -53,7 +53,7 @@ type retired struct {
 	Delivered time.Time   `json:"delivered,omitzero"`
 	// Data shows which copies have the credential. It may be absent.
 	Data map[string][]byte `json:"data,omitempty"`
-	// Released says that this VaultSecret has done with the lease, which is revoked unless another has it too.
+	// Released says that this VaultSecret no longer needs the lease. It is revoked unless another VaultSecret has it too.
 	Released bool `json:"released,omitempty"`
 	// Superseded says that every wave has been opened to a later credential.
 	Superseded bool `json:"superseded,omitempty"`
@@ -71,16 +71,16 @@ func (rec *record) stable() *retired {
 }
 
 // replace makes next, which may be nil, the current credential.
-func (rec *record) replace(next *credential) {
+func (rec *record) replace(next *credential, now time.Time) {
 	if rec.Current != nil {
-		rec.Retired = append(rec.Retired, &retired{Lease: rec.Current.Lease, Data: rec.Current.Data, Since: time.Now().UTC()})
+		rec.Retired = append(rec.Retired, &retired{Lease: rec.Current.Lease, Data: rec.Current.Data, Since: now.UTC()})
 	}
 	rec.Current = next
 }
 
 func (rec *record) owner() string { return strings.TrimSuffix(rec.name, recordSuffix) }
 
-// with returns the current lease, and the replaced ones that match.
+// with returns the current lease, and the replaced leases that match.
 func (rec *record) with(match func(*retired) bool) (all []*vault.Lease) {
 	if rec.Current != nil {
 		all = append(all, &rec.Current.Lease)

@@ -47,8 +47,8 @@ func TestOtherSecretsAreNoRecords(t *testing.T) {
 func TestReplacedLeaseCountsUntilItsSuccessorIsDelivered(t *testing.T) {
 	old, successor := leased(time.Minute), leased(time.Hour)
 	rec := &record{}
-	rec.replace(old)
-	rec.replace(successor)
+	rec.replace(old, time.Now())
+	rec.replace(successor, time.Now())
 	if len(rec.leases()) != 2 || rec.life() != old.Lease.Term {
 		t.Fatalf("before the delivery, there are %d leases and life is %v", len(rec.leases()), rec.life())
 	}

@@ -4,59 +4,22 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
-	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
-
-func checkData(data map[string][]byte) error {
-	size, badKeys := 0, []string(nil)
-	for key, value := range data {
-		size += len(value)
-		if len(validation.IsConfigMapKey(key)) > 0 {
-			badKeys = append(badKeys, strconv.Quote(text.Line(key, 80)))
-		}
-	}
-	switch {
-	case len(data) == 0:
-		return vault.Failf(v1alpha1.ReasonVaultEmpty, "Vault's answer has no keys; check spec.path")
-	case len(badKeys) > 0:
-		return vault.Failf(v1alpha1.ReasonVaultInvalidKey,
-			"a Secret cannot have the key %s; rename it in Vault, with only letters, digits, '-', '_' and '.'", text.Few(badKeys, ", "))
-	case size > corev1.MaxSecretSize:
-		return vault.Failf(v1alpha1.ReasonVaultTooLarge, "the values come to %d bytes, over the 1 MiB that a Secret can hold", size)
-	default:
-		return nil
-	}
-}
-
-// dataFor returns what the Secret is to hold of Vault's answer, or why it cannot.
-func dataFor(vs *v1alpha1.VaultSecret, read map[string][]byte) (map[string][]byte, error) {
-	if len(read) == 0 {
-		return nil, checkData(read)
-	}
-	data, err := shape(vs.Spec.Template, read)
-	if err != nil {
-		return nil, err
-	}
-	return data, checkData(data)
-}
 
 // publish makes the Secret hold what Vault has given, and writes nothing if it does.
 func (a *attempt) publish(ctx context.Context, value *vault.Reading) error {
 	data, err := dataFor(a.vs, value.Data)
-	if err = cmp.Or(err, vaultspec.CheckTypeKept(a.vs.Spec.Template, a.live)); err != nil {
+	if err := cmp.Or(err, vaultspec.CheckTypeKept(a.vs.Spec.Template, a.live)); err != nil {
 		return err
 	}
 	secret := vaultspec.Render(a.vs, a.live, vaultspec.TypeOf(a.vs.Spec.Template), data)
@@ -74,7 +37,8 @@ func (a *attempt) relabel(ctx context.Context) error {
 
 func (a *attempt) apply(ctx context.Context, want *corev1.Secret) error {
 	live := a.live
-	if live == nil || metav1.IsControlledBy(want, a.vs) && !metav1.IsControlledBy(live, a.vs) {
+	addsOwner := live != nil && metav1.IsControlledBy(want, a.vs) && !metav1.IsControlledBy(live, a.vs)
+	if live == nil || addsOwner {
 		// A delete with --cascade=orphan removes the owner reference, as `allotment release` does, and we must not put it back.
 		if err := a.confirmOwner(ctx); err != nil {
 			return err
@@ -85,7 +49,8 @@ func (a *attempt) apply(ctx context.Context, want *corev1.Secret) error {
 		if sameContent && equality.Semantic.DeepEqual(live.ObjectMeta, want.ObjectMeta) {
 			return nil
 		}
-		if live.Type != want.Type || !sameContent && ptr.Deref(live.Immutable, false) {
+		cannotUpdate := live.Type != want.Type || (!sameContent && ptr.Deref(live.Immutable, false))
+		if cannotUpdate {
 			if err := a.deleteToRecreate(ctx, want); err != nil {
 				return err
 			}
@@ -116,11 +81,12 @@ func (a *attempt) deleteToRecreate(ctx context.Context, want *corev1.Secret) err
 	return nil
 }
 
-// confirmOwner returns errStale if the VaultSecret has been deleted, or has changed its deletion policy, since the attempt began.
+// confirmOwner returns errOwnerChanged if the VaultSecret has been deleted, or has changed its deletion policy, since the attempt began.
 func (a *attempt) confirmOwner(ctx context.Context) error {
 	now, err := a.vaultSecrets.Get(ctx, a.vs.Namespace, a.vs.Name)
-	if apierrors.IsNotFound(err) || err == nil && (now.UID != a.vs.UID || now.DeletionTimestamp != nil || vaultspec.PolicyOf(now) != vaultspec.PolicyOf(a.vs)) {
-		return errStale
+	changed := err == nil && (now.UID != a.vs.UID || now.DeletionTimestamp != nil || vaultspec.PolicyOf(now) != vaultspec.PolicyOf(a.vs))
+	if changed || apierrors.IsNotFound(err) {
+		return errOwnerChanged
 	}
 	return kubeFailure("reading the VaultSecret", err)
 }

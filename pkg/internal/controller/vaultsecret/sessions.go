@@ -15,28 +15,30 @@ type sessionKey struct {
 
 // sessions keeps each login for as long as a VaultSecret uses it.
 type sessions struct {
-	mu    sync.Mutex
-	open  map[sessionKey]*vault.Session
+	vault *vault.Connector
+
+	lock sync.Mutex
+	open map[sessionKey]*vault.Session
+	// users has, by a VaultSecret's name, the key of its session.
 	users map[string]sessionKey
-	guard vault.LockoutGuard
 }
 
-// use returns the session for a key, and releases the one that the VaultSecret had before, if that is another.
+// use returns the session for a key, and releases any other session that the VaultSecret had before.
 func (s *sessions) use(ctx context.Context, name string, key sessionKey) (*vault.Session, error) {
-	s.mu.Lock()
+	s.lock.Lock()
 	before, known := s.users[name]
-	s.mu.Unlock()
+	s.lock.Unlock()
 	if known && before != key {
 		s.release(ctx, name)
 	}
 
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.lock.Lock()
+	defer s.lock.Unlock()
 	if s.open == nil {
 		s.open, s.users = map[sessionKey]*vault.Session{}, map[string]sessionKey{}
 	}
 	if s.open[key] == nil {
-		session, err := vault.NewSession(key.endpoint, &s.guard)
+		session, err := s.vault.NewSession(key.endpoint)
 		if err != nil {
 			return nil, err
 		}
@@ -55,8 +57,8 @@ func (s *sessions) release(ctx context.Context, name string) {
 }
 
 func (s *sessions) takeIfLast(name string) *vault.Session {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.lock.Lock()
+	defer s.lock.Unlock()
 	key := s.users[name]
 	delete(s.users, name)
 	for _, other := range s.users {
@@ -70,8 +72,8 @@ func (s *sessions) takeIfLast(name string) *vault.Session {
 }
 
 func (s *sessions) closeAll(ctx context.Context) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.lock.Lock()
+	defer s.lock.Unlock()
 	var closing sync.WaitGroup
 	for _, session := range s.open {
 		closing.Go(func() { session.Close(ctx) })

@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
@@ -68,4 +70,37 @@ func makeDockerConfig(config v1alpha1.VaultDockerConfig, data map[string][]byte)
 	delete(data, passwordKey)
 	data[corev1.DockerConfigJsonKey] = encoded
 	return err
+}
+
+func checkData(data map[string][]byte) error {
+	size, badKeys := 0, []string(nil)
+	for key, value := range data {
+		size += len(value)
+		if len(validation.IsConfigMapKey(key)) > 0 {
+			badKeys = append(badKeys, strconv.Quote(text.Line(key, 80)))
+		}
+	}
+	switch {
+	case len(data) == 0:
+		return vault.Failf(v1alpha1.ReasonVaultEmpty, "Vault's answer has no keys; check spec.path")
+	case len(badKeys) > 0:
+		return vault.Failf(v1alpha1.ReasonVaultInvalidKey,
+			"a Secret cannot have the key %s; rename it in Vault, with only letters, digits, '-', '_' and '.'", text.Few(badKeys, ", "))
+	case size > corev1.MaxSecretSize:
+		return vault.Failf(v1alpha1.ReasonVaultTooLarge, "the values come to %d bytes, over the 1 MiB that a Secret can hold", size)
+	default:
+		return nil
+	}
+}
+
+// dataFor returns what the Secret is to hold of Vault's answer, or why it cannot.
+func dataFor(vs *v1alpha1.VaultSecret, read map[string][]byte) (map[string][]byte, error) {
+	if len(read) == 0 {
+		return nil, checkData(read)
+	}
+	data, err := shape(vs.Spec.Template, read)
+	if err != nil {
+		return nil, err
+	}
+	return data, checkData(data)
 }

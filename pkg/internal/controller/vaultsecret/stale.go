@@ -38,11 +38,11 @@ func (s stamp) precedes(other stamp) bool {
 	return s.samePath(other) && !at.IsZero() && at.Before(otherAt)
 }
 
-// refuseStale fails for a value that is older than one that the Secret has had. That may be the very value which has leaked.
+// refuseStale fails for a value that is older than a value that the Secret has had. That may be the very value which has leaked.
 func (a *attempt) refuseStale(value *vault.Reading) error {
 	var known []stamp
-	if last, ok := a.published.Load(a.vs.Name); ok {
-		known = append(known, last.(stamp))
+	if last, ok := a.lastStamps.Load(a.vs.Name); ok {
+		known = append(known, last)
 	}
 	if a.live != nil {
 		known = append(known, stamp(a.live.Annotations[v1alpha1.AnnotationVaultWritten]), stamp(a.live.Annotations[v1alpha1.AnnotationVaultStaticRole]))
@@ -64,12 +64,14 @@ func (a *attempt) refuseStale(value *vault.Reading) error {
 func noteStamps(secret, live *corev1.Secret, value *vault.Reading) {
 	written := value.Written
 	// A new version with the same values is no reason to write.
-	if had := secret.Annotations[v1alpha1.AnnotationVaultWritten]; live != nil && stamp(had).samePath(stamp(written)) &&
-		equality.Semantic.DeepEqual(live.Data, secret.Data) {
+	had := secret.Annotations[v1alpha1.AnnotationVaultWritten]
+	sameValues := live != nil && equality.Semantic.DeepEqual(live.Data, secret.Data)
+	if sameValues && stamp(had).samePath(stamp(written)) {
 		written = had
 	}
 	for key, mark := range map[string]string{v1alpha1.AnnotationVaultWritten: written, v1alpha1.AnnotationVaultStaticRole: value.StaticRole} {
-		if delete(secret.Annotations, key); mark != "" {
+		delete(secret.Annotations, key)
+		if mark != "" {
 			secret.Annotations[key] = mark
 		}
 	}

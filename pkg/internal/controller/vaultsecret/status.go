@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
@@ -43,25 +42,16 @@ func (r *Reconciler) report(ctx context.Context, vs *v1alpha1.VaultSecret, out o
 
 	was := meta.FindStatusCondition(before.Conditions, v1alpha1.ConditionReady)
 	is := readyOf(vs, out)
-	if is.Reason == v1alpha1.ReasonSynced && out.warning == nil || was != nil && was.Message == is.Message {
+	allWell := is.Reason == v1alpha1.ReasonSynced && out.warning == nil
+	alreadyReported := was != nil && was.Message == is.Message
+	if allWell || alreadyReported {
 		return nil
 	}
 	if is.Reason == v1alpha1.ReasonSynced {
 		is.Reason = "RevokeFailed"
 	}
-	r.Events.Warn(base.About(vaultspec.Kind, vs), condition.Condition{Reason: is.Reason, Message: is.Message})
+	r.events.Warn(base.About(vaultspec.Kind, vs), condition.Condition{Reason: is.Reason, Message: is.Message})
 	return nil
-}
-
-// setLeaseGauges sets the gauges of a VaultSecret, or removes them for the zero Term.
-func setLeaseGauges(name string, life vault.Term) {
-	if life.Expires.IsZero() {
-		metrics.VaultLeaseExpiry.DeleteLabelValues(name)
-		metrics.VaultLeaseDuration.DeleteLabelValues(name)
-		return
-	}
-	metrics.VaultLeaseExpiry.WithLabelValues(name).Set(float64(life.Expires.UnixMilli()) / 1000)
-	metrics.VaultLeaseDuration.WithLabelValues(name).Set(float64(life.Seconds))
 }
 
 func statusOf(vs *v1alpha1.VaultSecret, out outcome) v1alpha1.VaultSecretStatus {
@@ -81,7 +71,7 @@ func statusOf(vs *v1alpha1.VaultSecret, out outcome) v1alpha1.VaultSecretStatus 
 	return status
 }
 
-// expiryOf is about the credential in the Secret, which is an older one if the newest could not be written.
+// expiryOf is about the credential in the Secret, which is an older credential if the newest could not be written.
 func expiryOf(out outcome) time.Time {
 	switch {
 	case out.record == nil || out.upToDate && out.record.Current == nil:

@@ -88,12 +88,15 @@ func (a *attempt) run(ctx context.Context) outcome {
 	out.failure = cmp.Or(out.failure, upkeepErr)
 	if out.upToDate {
 		out.warning = a.revokeRetired(ctx)
-		out.stillUsed, out.revokeAt = a.stillUsed, a.nextRevocation()
+		out.stillUsed = a.stillUsed
+		out.revokeAt = a.nextRevocation()
 		out.staysRetained = vaultspec.StaysRetained(a.vs, a.live.ObjectMeta)
 	}
 	out.failure = cmp.Or(out.failure, a.saveRecord(ctx, a.record))
-	out.tokenErr, out.tokenWarning = conn.token.UpkeepErr, conn.tokenWarning(time.Now())
-	out.record, out.next = a.record, a.schedule(conn.token, out.upToDate)
+	out.tokenErr = conn.token.UpkeepErr
+	out.tokenWarning = conn.tokenWarning(a.clock.Now())
+	out.record = a.record
+	out.next = a.nextReconcile(conn.token, out.upToDate)
 	return out
 }
 
@@ -101,8 +104,8 @@ func (a *attempt) observe(ctx context.Context) (err error) {
 	if a.record, err = a.loadRecord(ctx, a.vs.Name); err != nil {
 		return err
 	}
-	// The name goes in before the read, or a Secret that is deleted just after the read would wake nobody.
-	a.blocked.Store(a.vs.Name, nil)
+	// The name goes in before the read, or a Secret that is deleted just after the read would not enqueue the VaultSecret.
+	a.blocked.Store(a.vs.Name, struct{}{})
 	if a.live, err = a.secret(ctx, a.vs.Name); err != nil {
 		return err
 	}
@@ -115,12 +118,12 @@ func (a *attempt) observe(ctx context.Context) (err error) {
 
 // sync brings the Secret up to date. If there is no value to write, it still applies the template's metadata.
 func (a *attempt) sync(ctx context.Context, conn connection, connErr error, readAt time.Time) (out outcome) {
-	if out.failure = vaultspec.Check(a.vs); out.failure != nil {
-		return out
+	if err := vaultspec.Check(a.vs); err != nil {
+		return outcome{failure: err}
 	}
 	due := !a.began.Before(readAt)
 	if due {
-		readAt = time.Now().Add(intervalOf(a.vs))
+		readAt = a.clock.Now().Add(intervalOf(a.vs))
 	}
 	var value *vault.Reading
 	switch current := a.record.Current; {
@@ -136,7 +139,8 @@ func (a *attempt) sync(ctx context.Context, conn connection, connErr error, read
 	}
 	if value != nil {
 		err := a.publish(ctx, value)
-		if out.failure = cmp.Or(out.failure, err); err == nil {
+		out.failure = cmp.Or(out.failure, err)
+		if err == nil {
 			a.noteSync(value, readAt)
 			out.published, out.upToDate = value, true
 			return out
@@ -148,15 +152,14 @@ func (a *attempt) sync(ctx context.Context, conn connection, connErr error, read
 
 // noteSync remembers that the Secret has a value, and that Vault is to be read again by readAt.
 func (a *attempt) noteSync(value *vault.Reading, readAt time.Time) {
-	now := time.Now()
+	now := a.clock.Now()
 	rotation := a.lastSync().rotation.after(value, now)
-	a.lastSyncs.Store(a.vs.Name, lastSync{inputsOf(a.vs, a.live), soonest(readAt, rotation.nextRead(now)), rotation})
-	a.published.Store(a.vs.Name, stampOf(value))
+	a.lastSyncs.Store(a.vs.Name, lastSync{inputs: inputsOf(a.vs, a.live), until: soonest(readAt, rotation.nextRead(now)), rotation: rotation})
+	a.lastStamps.Store(a.vs.Name, stampOf(value))
 }
 
 func (a *attempt) lastSync() lastSync {
-	stored, _ := a.lastSyncs.Load(a.vs.Name)
-	last, _ := stored.(lastSync)
+	last, _ := a.lastSyncs.Load(a.vs.Name)
 	return last
 }
 

@@ -1,4 +1,4 @@
-package rotation
+package workloads
 
 import (
 	"slices"
@@ -18,11 +18,11 @@ type volume struct {
 	uses    []rotation.Use
 }
 
-// newVolumeStore returns a store that is run only once a labelled workload has a claim. It is not among what must be
-// seen before a restart, since the controller works without the right to it.
-func (c *clusterWorkloads) newVolumeStore() *cache.Store[*corev1.PersistentVolume, *volume] {
+// newVolumeStore returns a store that is run only once a labelled workload has a claim. Health does not cover it,
+// since restarts must work without the right to read PersistentVolumes.
+func (c *Cluster) newVolumeStore() *cache.Store[*corev1.PersistentVolume, *volume] {
 	return cache.New(cache.Config[*corev1.PersistentVolume, *volume]{
-		Client: c.Client.PersistentVolumes(),
+		Client: c.client.PersistentVolumes(),
 		Transform: func(pv *corev1.PersistentVolume) (*volume, int) {
 			claim, uses := rotation.UsesOfVolume(pv)
 			v := &volume{version: pv.ResourceVersion, claim: claim}
@@ -42,20 +42,23 @@ func (c *clusterWorkloads) newVolumeStore() *cache.Store[*corev1.PersistentVolum
 	})
 }
 
-func (c *clusterWorkloads) countVolume(name string, v *volume, n int) {
+func (c *Cluster) countVolume(name string, v *volume, n int) {
 	if v == nil || len(v.uses) == 0 {
 		return
 	}
-	if c.countUses(v.claim.Namespace, v.uses, n); n > 0 {
+	c.countReferences(v.claim.Namespace, v.uses, n)
+	if n > 0 {
 		index.Put(c.volumes, v.claim.Namespace, name, v)
 	} else {
 		index.Delete(c.volumes, v.claim.Namespace, name)
 	}
-	c.guard.Emit(workloadChange{namespace: v.claim.Namespace, affects: v.uses, written: true})
+	c.emitAffected(v.claim.Namespace, v.uses)
+	c.emitWritten(v.claim.Namespace)
 }
 
-// usesOf returns the references of a workload's template, and those of the volumes that it claims.
-func (c *clusterWorkloads) usesOf(w *rotation.Workload) []rotation.Use {
+// usesOf returns the references of a workload's template, and those of the volumes that it claims. It must be called
+// with the lock held.
+func (c *Cluster) usesOf(w *rotation.Workload) []rotation.Use {
 	if w == nil {
 		return nil
 	}

@@ -1,17 +1,48 @@
 package vaultsecret
 
 import (
+	"errors"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/clock"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
-	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
+
+func TestRequeue(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, failure := &Reconciler{retries: newRetries(), clock: clock.RealClock{}}, errors.New("sealed")
+		throttled := &vault.Failure{Pause: time.Minute}
+		in := time.Now().Add
+		for _, step := range []struct {
+			name    string
+			next    time.Time
+			failure error
+			want    time.Duration
+		}{
+			{"nothing to do", time.Time{}, nil, 0},
+			{"the next read", in(time.Minute), nil, time.Minute},
+			{"something overdue", in(-time.Second), nil, time.Millisecond},
+			{"a first failure", in(time.Minute), failure, firstRetry},
+			{"a second", time.Time{}, failure, 2 * firstRetry},
+			{"a wait for the limiter", time.Time{}, errBusy, 0},
+			{"a third, after that wait", in(time.Minute), failure, 4 * firstRetry},
+			{"a renewal that is due before the retry", in(time.Second), failure, time.Second},
+			{"a success", in(time.Minute), nil, time.Minute},
+			{"a failure after it", in(time.Minute), failure, firstRetry},
+			{"a pause, which leaves half of the time", in(8 * time.Second), throttled, 4 * time.Second},
+		} {
+			if got := r.requeue(t.Context(), request("db"), step.next, step.failure).RequeueAfter; got != step.want {
+				t.Errorf("%s: requeued after %s, want %s", step.name, got, step.want)
+			}
+		}
+	})
+}
 
 // term is one of 30 minutes, which is due when 10 are left.
 func term(left time.Duration) vault.Term {
@@ -20,7 +51,7 @@ func term(left time.Duration) vault.Term {
 
 func leased(left time.Duration) *credential { return &credential{Lease: vault.Lease{Term: term(left)}} }
 
-func TestSchedule(t *testing.T) {
+func TestNextReconcile(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const minute = time.Minute
 		now := time.Now()
@@ -50,29 +81,11 @@ func TestSchedule(t *testing.T) {
 			"a Delivery, at the longest":        {record: replaced(time.Hour), want: schedule.MaxBackoff},
 			"no Delivery of an outdated Secret": {record: replaced(0), failed: true, want: time.Hour},
 		} {
-			a := &attempt{Reconciler: &Reconciler{}, began: now, vs: vs, record: &c.record}
+			a := &attempt{Reconciler: &Reconciler{clock: clock.RealClock{}}, began: now, vs: vs, record: &c.record}
 			a.lastSyncs.Store(vs.Name, c.last)
-			if got := a.schedule(vault.Token{Term: c.token}, !c.failed).Sub(now); got != c.want {
+			if got := a.nextReconcile(vault.Token{Term: c.token}, !c.failed).Sub(now); got != c.want {
 				t.Errorf("%s: next in %s, want %s", name, got, c.want)
 			}
 		}
 	})
-}
-
-func TestIsDelivered(t *testing.T) {
-	for _, c := range []struct {
-		reason, version string
-		want            bool
-	}{
-		{v1alpha1.ReasonDelivered, "2", true},
-		{v1alpha1.ReasonDelivered, "1", false},
-		{v1alpha1.ReasonUnobserved, "2", false},
-		{v1alpha1.ReasonPaused, "2", false},
-	} {
-		status := v1alpha1.DeliveryStatus{SourceVersion: c.version, Wanted: 3, Current: 3}
-		condition.SetReady(&status.Conditions, 0, condition.Condition{Reason: c.reason})
-		if got := isDelivered(status, "2"); got != c.want {
-			t.Errorf("%s at version %s: delivered = %t", c.reason, c.version, got)
-		}
-	}
 }

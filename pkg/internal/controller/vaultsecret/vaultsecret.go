@@ -7,31 +7,36 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/go-logr/logr"
 	"golang.org/x/sync/semaphore"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
-	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
-	"github.com/allotment-dev/allotment/pkg/internal/schedule"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
 const (
 	fieldManager = "allotment-vault"
-	// workers is high because a Vault that does not answer holds some for as long as spec.timeout. See limiter.
+	// workers is high because a Vault that does not answer holds a worker for as long as spec.timeout. See limiter.
 	workers = 256
 	// apiWorkers is how many of them may at once do work that needs only the API server.
 	apiWorkers = 8
@@ -41,40 +46,79 @@ const (
 	cleanupTimeout = 5 * time.Second
 )
 
-// Reconciler reconciles VaultSecrets. A request may also name one that has gone and left its leases.
+// State is what the reconciler reads from the observed state. *state.State implements it.
+type State interface {
+	base.Follower
+	Rules() *settings.Rules
+	CheckReady(*http.Request) error
+	Members() []cluster.ID
+	Cluster(cluster.ID) *state.Cluster
+	IsMemberDown(cluster.ID) bool
+	UsageScope(kinds.ID) state.UsageScope
+	HasContentOfVersion(src object.Key, version string, id cluster.ID, key object.Key, have *world.Object) bool
+}
+
+// Hub runs the reconciler's watches. *state.Cluster implements it.
+type Hub interface {
+	TeamLimit() *cache.Limit
+	Watch(ctx context.Context, resource kinds.ID, store state.Store)
+}
+
+// Config is what the reconciler works with.
+type Config struct {
+	Client *kube.Client
+	State  State
+	Hub    Hub
+	Events base.Events
+	Clock  clock.PassiveClock
+}
+
+// Reconciler reconciles VaultSecrets. A request may also name a VaultSecret that has gone and left its leases.
 type Reconciler struct {
-	base.Deps
-	garden       string
-	secrets      *kube.Resource[*corev1.Secret]
-	vaultSecrets *kube.Resource[*v1alpha1.VaultSecret]
+	apis
+	watched watched
+	rules   *settings.Rules
+	garden  string
+	vault   *vault.Connector
+	users   userFinder
+	events  base.Events
+	clock   clock.PassiveClock
 
 	limiter  *limiter
 	apiSlots *semaphore.Weighted
 	retries  workqueue.TypedRateLimiter[reconcile.Request]
 	sessions sessions
-	// lastSyncs has a lastSync, by name, for each VaultSecret whose last reconcile went well.
-	lastSyncs sync.Map
-	// published has, by name, the stamp of the last value that each Secret was given. It outlasts a deleted Secret.
-	published sync.Map
-	// kept has keptLeases, by name, for the deleted VaultSecrets whose credentials are still in use.
-	kept sync.Map
-	// blocked has, as keys, the names of the VaultSecrets that may be waiting for somebody else's Secret to go.
-	blocked sync.Map
+	// lastSyncs has the VaultSecrets whose last reconcile went well.
+	lastSyncs byName[lastSync]
+	// lastStamps has the stamp of the last value that each Secret was given. It outlasts a deleted Secret.
+	lastStamps byName[stamp]
+	// kept has the deleted VaultSecrets whose credentials are still in use.
+	kept byName[keptLeases]
+	// blocked has the VaultSecrets that may be waiting for somebody else's Secret to go.
+	blocked byName[struct{}]
 	// running is read-locked by each reconcile, so that sessions are closed only once nothing uses them.
 	running sync.RWMutex
 }
 
-// Add has the manager reconcile VaultSecrets, once after is closed. The reconciler does not wait for
-// the observed state, because leases must be renewed even while that cannot be loaded.
-func Add(mgr manager.Manager, deps base.Deps, after <-chan struct{}) error {
-	r := &Reconciler{
-		Deps: deps, garden: deps.State.Rules().Garden,
-		secrets:      deps.Client.Secrets.WithFieldManager(fieldManager),
-		vaultSecrets: deps.Client.VaultSecrets.WithFieldManager(fieldManager),
-		apiSlots:     semaphore.NewWeighted(apiWorkers), retries: newRetries(),
+// New returns a reconciler that does nothing until it is added to a manager.
+func New(config Config) *Reconciler {
+	return newReconciler(config, newAPIs(config.Client), clusterReader{config.Client, config.State})
+}
+
+func newReconciler(config Config, api apis, users userFinder) *Reconciler {
+	rules, connector := config.State.Rules(), vault.NewConnector(countSuccess)
+	return &Reconciler{
+		apis: api, rules: rules, garden: rules.Garden, vault: connector, users: users, events: config.Events, clock: config.Clock,
+		watched:  watched{client: config.Client, state: config.State, hub: config.Hub},
+		apiSlots: semaphore.NewWeighted(apiWorkers), retries: newRetries(), sessions: sessions{vault: connector},
 	}
+}
+
+// AddTo has the manager reconcile VaultSecrets, once after is closed. That should not wait for the observed state,
+// because leases must be renewed even while the state cannot be loaded.
+func (r *Reconciler) AddTo(mgr manager.Manager, after <-chan struct{}) error {
 	return errors.Join(
-		base.Add(mgr, base.Controller[reconcile.Request]{Name: "vault", Workers: workers, GroupOf: deps.ByTeamOfNamespace, After: after, Watch: r.watch}, r),
+		base.Add(mgr, base.Controller[reconcile.Request]{Name: "vault", Workers: workers, GroupOf: base.ByTeamOfNamespace(r.rules), After: after, Watch: r.watch}, r),
 		mgr.Add(manager.RunnableFunc(r.closeSessionsOnShutdown)),
 	)
 }
@@ -99,20 +143,20 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		return r.requeue(ctx, req, next, err), nil
 	case errors.Is(err, kube.ErrNotServed) && req.Namespace == r.garden:
 		// Without the CRD, we cannot tell whether the VaultSecret exists. Its credential is in use either way.
-		next, keepErr := r.withRecord(ctx, req, r.keepNeeded)
+		next, keepErr := r.withRecord(ctx, req, r.renewNeeded)
 		return r.requeue(ctx, req, next, cmp.Or(keepErr, kubeFailure("reading the VaultSecret", err))), nil
 	case err != nil || vs.DeletionTimestamp != nil:
-		return reconcile.Result{}, counted(kubeFailure("reading the VaultSecret", client.IgnoreNotFound(err)))
+		return reconcile.Result{}, countFailure(kubeFailure("reading the VaultSecret", client.IgnoreNotFound(err)))
 	case req.Namespace != r.garden:
 		refusal := vaultspec.NotInGarden(r.garden)
-		return reconcile.Result{}, counted(r.withAPISlot(ctx, func() error { return r.report(ctx, vs, outcome{failure: refusal}) }))
+		return reconcile.Result{}, countFailure(r.withAPISlot(ctx, func() error { return r.report(ctx, vs, outcome{failure: refusal}) }))
 	}
 	if !r.limiter.acquire(req, mountOf(vs)) {
 		return reconcile.Result{}, nil // The limiter enqueues it again when its turn comes.
 	}
 
 	r.kept.Delete(vs.Name)
-	out := (&attempt{Reconciler: r, vs: vs, began: time.Now()}).run(ctx)
+	out := (&attempt{Reconciler: r, vs: vs, began: r.clock.Now()}).run(ctx)
 	err = cmp.Or(r.report(ctx, vs, out), out.failure)
 	if err != nil {
 		r.lastSyncs.Delete(vs.Name)
@@ -133,52 +177,6 @@ func (r *Reconciler) withAPISlot(ctx context.Context, work func() error) error {
 	}
 	defer r.apiSlots.Release(1)
 	return work()
-}
-
-func newRetries() workqueue.TypedRateLimiter[reconcile.Request] {
-	return workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, schedule.MaxBackoff)
-}
-
-// requeue asks for another reconcile at next, which may be zero, or sooner if a failure is to be retried.
-//
-// The failure is not returned to controller-runtime. That would ignore next, so a renewal could be
-// late, and it would start its back-off anew whenever the request had to wait for the limiter.
-func (r *Reconciler) requeue(ctx context.Context, req reconcile.Request, next time.Time, failure error) reconcile.Result {
-	switch {
-	case ctx.Err() != nil, errors.Is(failure, errBusy):
-		return reconcile.Result{}
-	case failure == nil:
-		r.retries.Forget(req)
-	default:
-		cause := asFailure(counted(failure))
-		if !lostRace(failure) && r.retries.NumRequeues(req) == 0 {
-			logr.FromContextOrDiscard(ctx).Info("A VaultSecret has failed, and will be tried again", "reason", cause.Reason, "cause", cause.Message)
-		}
-		next = soonest(next, time.Now().Add(max(r.retries.When(req), pauseBefore(next, cause.Pause))))
-	}
-	if next.IsZero() {
-		return reconcile.Result{}
-	}
-	// A RequeueAfter of zero or less would mean never.
-	return reconcile.Result{RequeueAfter: max(time.Until(next), time.Millisecond)}
-}
-
-// pauseBefore spreads the pauses of VaultSecrets that failed together. A pause takes at most half
-// of the time until next, which may be the end of a lease.
-func pauseBefore(next time.Time, pause time.Duration) time.Duration {
-	pause = wait.Jitter(pause, 1)
-	if next.IsZero() {
-		return pause
-	}
-	return min(pause, time.Until(next)/2)
-}
-
-// counted adds a failure to the metric, and returns it.
-func counted(err error) error {
-	if err != nil && !lostRace(err) {
-		metrics.VaultFailures.WithLabelValues(asFailure(err).Reason).Inc()
-	}
-	return err
 }
 
 func (r *Reconciler) closeSessionsOnShutdown(ctx context.Context) error {

@@ -1,0 +1,71 @@
+package restart
+
+import (
+	"context"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/workloads"
+)
+
+// clusterWorkloads reads and restarts the labelled workloads of one cluster.
+type clusterWorkloads interface {
+	workloads.PodLister
+	Health() health.Status
+	Consumers(namespace string) []rotation.Consumer
+	RollingNamespaces() sets.Set[string]
+	SetNotes(*rotation.Workload, rotation.Notes)
+	Announce(namespace string, consumers []rotation.Consumer)
+	// Restart fails with a conflict unless the API server has this very version of the workload.
+	Restart(ctx context.Context, w *rotation.Workload, stamp world.Stamp) error
+}
+
+// patchable adds the one write of this package to a cluster's cache.
+type patchable struct{ *workloads.Cluster }
+
+// Restart puts the reply into the cache, so that the rollout holds its restart slot before the watch shows it.
+func (c patchable) Restart(ctx context.Context, w *rotation.Workload, stamp world.Stamp) error {
+	stored, err := kube.Restart(ctx, c.API(w.Kind), w.Key, w.UID, w.Version, stamp.String())
+	if err == nil {
+		c.Put(w.Kind, stored)
+	}
+	return err
+}
+
+// clusterMemory is what the reconciler keeps for one cluster. A new leader starts without it.
+type clusterMemory struct {
+	slots slots
+	// lock guards the map warned. Only a namespace's own reconcile uses its entry.
+	lock   sync.Mutex
+	warned map[string]warnedStamps
+}
+
+// warnedStamps has, by workload, the newest stamp for which an Event has said that the workload is not restarted.
+type warnedStamps map[types.UID]world.Stamp
+
+func newClusterMemory(rules *settings.Rules) *clusterMemory {
+	return &clusterMemory{slots: slots{rules: rules}, warned: map[string]warnedStamps{}}
+}
+
+func (m *clusterMemory) warnedIn(namespace string) warnedStamps {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	return m.warned[namespace]
+}
+
+func (m *clusterMemory) setWarned(namespace string, stamps warnedStamps) {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	if len(stamps) == 0 {
+		delete(m.warned, namespace)
+	} else {
+		m.warned[namespace] = stamps
+	}
+}

@@ -1,0 +1,218 @@
+// Package restart restarts the labelled workloads whose copies have changed, a few namespaces at a time. A restart is
+// one patch that also records what it is for, so a controller that is killed neither loses nor repeats one. The
+// decisions themselves are made in decide/rotation.
+package restart
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/clusters"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/workloads"
+)
+
+// recheck is how soon a namespace is reconciled again after a patch, or while one of its copies is being written.
+const recheck = time.Second
+
+// State is what the reconciler reads from the observed state. *state.State implements it.
+type State interface {
+	clusters.State
+	Rules() *settings.Rules
+	Reference(src object.Key) *corev1.ObjectReference
+}
+
+// Progress knows which copies are still to be written. *progress.Tracker implements it.
+type Progress interface {
+	IsPending(id cluster.ID, key object.Key) bool
+}
+
+// Config is what the reconciler works with.
+type Config struct {
+	State     State
+	Workloads *workloads.Cache
+	Progress  Progress
+	Events    base.Events
+	Clock     clock.PassiveClock
+}
+
+// Request names a namespace and not a workload, because the workloads of one namespace take turns.
+type Request struct {
+	Cluster   cluster.ID
+	Namespace string
+}
+
+// Reconciler reconciles the namespaces that have labelled workloads.
+type Reconciler struct {
+	state     State
+	progress  Progress
+	events    base.Events
+	clock     clock.PassiveClock
+	workloads *workloads.Cache
+	// workloadsOf is what a reconcile uses of that cache. It is false for a member that is offline.
+	workloadsOf func(cluster.ID) (clusterWorkloads, bool)
+	memories    *clusters.Registry[*clusterMemory]
+	enqueue     func(Request)
+}
+
+// New returns a reconciler that does nothing until it is added to a manager.
+func New(config Config) *Reconciler {
+	return newReconciler(config, func(id cluster.ID) (clusterWorkloads, bool) {
+		found, online := config.Workloads.Cluster(id)
+		return patchable{found}, online
+	})
+}
+
+// AddTo has the manager restart workloads once after is closed, if the settings ask for that.
+func (r *Reconciler) AddTo(mgr manager.Manager, after <-chan struct{}) error {
+	const workers = 10
+	rules := r.state.Rules()
+	if !rules.RestartWorkloads {
+		return nil
+	}
+	return base.Add(mgr, base.Controller[Request]{
+		Name: "restart", Workers: workers, After: after, Watch: r.watch,
+		GroupOf:   func(req Request) string { return tenancy.TeamOfNamespace(rules, req.Namespace) },
+		LogFields: func(req Request) []any { return []any{"member", req.Cluster.MemberName(), "namespace", req.Namespace} },
+	}, r)
+}
+
+func newReconciler(config Config, workloadsOf func(cluster.ID) (clusterWorkloads, bool)) *Reconciler {
+	return &Reconciler{
+		state: config.State, progress: config.Progress, events: config.Events, clock: config.Clock,
+		workloads: config.Workloads, workloadsOf: workloadsOf,
+		memories: clusters.NewRegistry(config.State, clusters.Config[*clusterMemory]{
+			New:   func(cluster.ID, *state.Cluster) *clusterMemory { return newClusterMemory(config.State.Rules()) },
+			Start: func(context.Context, *clusterMemory) {},
+		}),
+	}
+}
+
+// Reconcile restarts the next workload of a namespace that is due, if there is a restart slot for it.
+func (r *Reconciler) Reconcile(ctx context.Context, req Request) (reconcile.Result, error) {
+	c, online := r.workloadsOf(req.Cluster)
+	memory, known := r.memories.Get(req.Cluster)
+	if !online || !known || !c.Health().Clear() {
+		return reconcile.Result{}, nil // Every namespace is enqueued when a member comes online, or a watch recovers.
+	}
+	again, err := r.restartNext(ctx, req, c, &memory.slots)
+
+	consumers := c.Consumers(req.Namespace)
+	r.warnOfSkipped(ctx, req, memory, consumers)
+	c.Announce(req.Namespace, consumers)
+	for _, waiting := range memory.slots.next(c.RollingNamespaces) {
+		r.enqueue(Request{Cluster: req.Cluster, Namespace: waiting})
+	}
+	if err != nil || again.IsZero() {
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: max(again.Sub(r.clock.Now()), time.Millisecond)}, nil
+}
+
+// restartNext returns when there is something to do again, or the zero time if only a change will bring that.
+func (r *Reconciler) restartNext(ctx context.Context, req Request, c clusterWorkloads, slots *slots) (time.Time, error) {
+	now := r.clock.Now()
+	due, again := rotation.Due(r.state.Rules(), c.Consumers(req.Namespace), now)
+	// A copy that is still to be written may get a new stamp, and changes that come together are to share one restart.
+	settled := slices.DeleteFunc(due, func(consumer rotation.Consumer) bool { return r.hasPendingCopy(req, consumer) })
+	if len(settled) < len(due) {
+		again = now.Add(recheck)
+	}
+	if len(settled) == 0 {
+		slots.leave(req.Namespace)
+		return again, nil
+	}
+	if !slots.take(req.Namespace, c.RollingNamespaces) {
+		return again, nil
+	}
+	defer slots.leave(req.Namespace)
+	var errs []error
+	for _, consumer := range settled {
+		decideAgain, err := restartIfNeeded(ctx, req.Cluster, c, consumer)
+		if decideAgain {
+			return now.Add(recheck), nil
+		}
+		errs = append(errs, err)
+	}
+	return again, errors.Join(errs...)
+}
+
+func (r *Reconciler) hasPendingCopy(req Request, consumer rotation.Consumer) bool {
+	return slices.ContainsFunc(consumer.Copies, func(used rotation.UsedCopy) bool {
+		return r.progress.IsPending(req.Cluster, used.In(req.Namespace))
+	})
+}
+
+// restartIfNeeded looks at the pods first, since they may all have been replaced after the change, as by the owner's
+// own rollout. decideAgain says that the workload is no longer as it was when it was found to be due.
+func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, consumer rotation.Consumer) (decideAgain bool, err error) {
+	stamp, notes := consumer.Owed(), consumer.Notes
+	pods, err := scanPods(ctx, c, consumer)
+	switch {
+	case err != nil:
+	case !pods.needRestart:
+		notes.Cleared = stamp
+	case consumer.KeepsBeingUndone(stamp):
+		// The workload counts as failed until somebody has replaced its pods.
+	case !pods.undoneRestartAt.Equal(consumer.SeenRestart):
+		// The pods show an earlier restart, from which the minute between two restarts must be counted.
+		notes.SeenRestart = pods.undoneRestartAt
+		c.SetNotes(consumer.Workload, notes)
+		return true, nil
+	default:
+		err = c.Restart(ctx, consumer.Workload, stamp)
+		if err == nil {
+			decideAgain = true
+			metrics.Restarts.WithLabelValues(id.MemberName()).Inc()
+			logr.FromContextOrDiscard(ctx).Info("Restarted a workload", "kind", consumer.KindName(), "workload", consumer.Path(), "for", stamp.String())
+		}
+		err = client.IgnoreNotFound(err)
+	}
+	if apierrors.IsConflict(err) {
+		return true, nil
+	}
+	notes.Refusal = ""
+	if err != nil {
+		notes.Refusal = text.Line(kube.Cause(err), 300)
+	}
+	c.SetNotes(consumer.Workload, notes)
+	return decideAgain, err
+}
+
+// podScan is what the pods of a workload that is due show.
+type podScan struct {
+	needRestart bool
+	// undoneRestartAt is when a restart began whose annotation has been taken off the workload, but is still on a pod.
+	undoneRestartAt time.Time
+}
+
+func scanPods(ctx context.Context, pods workloads.PodLister, consumer rotation.Consumer) (podScan, error) {
+	owed := slices.DeleteFunc(slices.Clone(consumer.Copies), func(used rotation.UsedCopy) bool { return !consumer.Owes(used) })
+	scan := podScan{undoneRestartAt: consumer.SeenRestart}
+	err := pods.EachPod(ctx, consumer.Workload, func(pod *corev1.Pod, judge rotation.Judge) {
+		scan.needRestart = scan.needRestart || (pod.DeletionTimestamp == nil && judge.Copies(pod, owed).RestartFor != 0)
+		if at := consumer.UndoneRestartAt(pod); consumer.SeenRestart.IsZero() && at.After(scan.undoneRestartAt) {
+			scan.undoneRestartAt = at
+		}
+	})
+	return scan, err
+}

@@ -1,0 +1,98 @@
+package state
+
+import (
+	"slices"
+	"time"
+
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+)
+
+// ObservedWorkload is a labelled workload as its cache had it at one moment.
+type ObservedWorkload struct {
+	Workload *rotation.Workload
+	Notes    rotation.Notes
+	// Uses has the references of the workload's template, and those of the volumes that it claims.
+	Uses []rotation.Use
+}
+
+// SourceUser is a workload that uses a copy of one source.
+type SourceUser struct {
+	rotation.User
+	// Consumer has only the copies of that source.
+	Consumer rotation.Consumer
+}
+
+// Consumers pairs some workloads of one namespace with the copies that they use now.
+func (c *Cluster) Consumers(namespace string, workloads []ObservedWorkload) []rotation.Consumer {
+	v := c.view()
+	defer v.close()
+	t, consumers := v.target(namespace), make([]rotation.Consumer, len(workloads))
+	for i, w := range workloads {
+		consumers[i] = v.consumer(t, w)
+	}
+	return consumers
+}
+
+// UsersOf picks, from some workloads of one namespace, those that use a copy of a source. With onTrial it also
+// compares their copies with the stable content and the content on trial.
+func (c *Cluster) UsersOf(src *source.Source, namespace string, workloads []ObservedWorkload, onTrial bool, now time.Time) (users []SourceUser) {
+	v := c.view()
+	defer v.close()
+	t := v.target(namespace)
+	for _, w := range workloads {
+		consumer := v.consumer(t, w)
+		ofSource := consumer.Of(src.Key)
+		if len(ofSource) == 0 {
+			continue
+		}
+		// The workload's status depends on its other copies too, so they are dropped only afterwards.
+		user := SourceUser{User: consumer.User(c.ID(), src.Key, now), Consumer: consumer}
+		user.Consumer.Copies = ofSource
+		if onTrial {
+			user.Expose(v.Planner, t, src, ofSource, now)
+		}
+		users = append(users, user)
+	}
+	return users
+}
+
+func (v view) consumer(t audience.Target, w ObservedWorkload) rotation.Consumer {
+	consumer := rotation.Consumer{Workload: w.Workload, Notes: w.Notes, Held: t.Hold.IsSet() || t.Type == audience.Ignored, Margin: v.World.Rules.Margin()}
+	for _, use := range w.Uses {
+		if used, isCopy := v.usedCopy(t.Name, use); isCopy {
+			consumer.Copies = append(consumer.Copies, used)
+		}
+	}
+	return consumer
+}
+
+// usedCopy is false unless a reference leads to a copy whose changes matter to a running pod.
+func (v view) usedCopy(namespace string, use rotation.Use) (rotation.UsedCopy, bool) {
+	used := rotation.UsedCopy{Use: use, Copy: v.contents.Have(use.In(namespace))}
+	return used, used.Copy.IsCopy(v.contents.HubID) && used.Counts()
+}
+
+// SourceBehind returns the source of the copy that a workload's reference leads to, if it leads to a copy.
+func (c *Cluster) SourceBehind(namespace string, use rotation.Use) (object.Key, bool) {
+	v := c.view()
+	defer v.close()
+	used, isCopy := v.usedCopy(namespace, use)
+	if !isCopy {
+		return object.Key{}, false
+	}
+	return used.Source(), true
+}
+
+// HealthOfConsumers says whether the cluster's watches of workloads, and of the copies that they may use, are healthy.
+func (c *Cluster) HealthOfConsumers() health.Status {
+	c.state.guard.RLock()
+	defer c.state.guard.RUnlock()
+	return c.state.live.Health.Of(func(watched health.Watched) bool {
+		return watched.Cluster == c.ID() && (watched.Resource.HasKeys() || slices.Contains(kinds.Workloads, watched.Resource))
+	})
+}
