@@ -55,7 +55,7 @@ type State interface {
 	DeliveriesOfSourcesIn(namespace string) []cache.Key
 	DeliveryFacts(cache.Key, *v1alpha1.Delivery) deliverystatus.Facts
 	WithAbsence(deliverystatus.Facts, *v1alpha1.Delivery, deliverystatus.Remains) deliverystatus.Facts
-	WaysOutOfRemovalHeld(object.Key) string
+	RemedyForRemovalHeld(object.Key) string
 
 	ConfirmGone(object.Key)
 	KeepConfirming(object.Key)

@@ -19,7 +19,7 @@ func (r *Reconciler) observe(name cache.Key, stored *v1alpha1.Delivery) delivery
 		facts.Counted = false
 	}
 	if facts.RemovalHeld > 0 {
-		facts.WaysOut = r.State.WaysOutOfRemovalHeld(src.Key)
+		facts.Remedy = r.State.RemedyForRemovalHeld(src.Key)
 	}
 	if src.Invalid == "" {
 		facts.AddRotation(r.Rotations.ReportOn(src))

@@ -52,7 +52,7 @@ func (r *Reconciler) deleteNamespaces(ctx context.Context, t *tenancy.Tenant, me
 // releaseHubNamespace turns the Tenant's deletion into a foreground deletion, in which the garbage collector does not
 // wait for finalizers. Otherwise the hub's namespace, and the team's rights there, would stay while a member is down.
 func (r *Reconciler) releaseHubNamespace(ctx context.Context, t *tenancy.Tenant) error {
-	if !r.State.OwnsActiveHome(t) || slices.Contains(t.Finalizers, metav1.FinalizerDeleteDependents) {
+	if !r.State.OwnsActiveNamespace(t) || slices.Contains(t.Finalizers, metav1.FinalizerDeleteDependents) {
 		return nil
 	}
 	return client.IgnoreNotFound(r.Tenants.DeleteWith(ctx, metav1.DeletePropagationForeground, "", t.Name, t.UID, t.ResourceVersion))

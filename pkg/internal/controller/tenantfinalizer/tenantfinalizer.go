@@ -32,7 +32,7 @@ type State interface {
 	HasMembers() bool
 	Members() []cluster.ID
 	MustRecordMember(*tenancy.Tenant, cluster.ID) bool
-	OwnsActiveHome(*tenancy.Tenant) bool
+	OwnsActiveNamespace(*tenancy.Tenant) bool
 }
 
 // TenantClient reads and writes Tenants on the hub's API server.

@@ -61,11 +61,11 @@ func (f *fixture) expectReconcile(t *testing.T, calls ...string) {
 	f.Expect(t, calls...)
 }
 
-func (f *fixture) Rules() *settings.Rules            { return f.rules }
-func (f *fixture) Tenant(string) *tenancy.Tenant     { return &tenancy.Tenant{Tenant: f.acme} }
-func (f *fixture) PutTenant(t *v1alpha1.Tenant)      { f.acme = t }
-func (*fixture) Members() []cluster.ID               { return cluster.Members([]string{"paris", "rome"}) }
-func (*fixture) OwnsActiveHome(*tenancy.Tenant) bool { return true }
+func (f *fixture) Rules() *settings.Rules                 { return f.rules }
+func (f *fixture) Tenant(string) *tenancy.Tenant          { return &tenancy.Tenant{Tenant: f.acme} }
+func (f *fixture) PutTenant(t *v1alpha1.Tenant)           { f.acme = t }
+func (*fixture) Members() []cluster.ID                    { return cluster.Members([]string{"paris", "rome"}) }
+func (*fixture) OwnsActiveNamespace(*tenancy.Tenant) bool { return true }
 func (*fixture) MustRecordMember(t *tenancy.Tenant, _ cluster.ID) bool {
 	return t.DeletionTimestamp == nil
 }

@@ -108,7 +108,7 @@ func isOutOfScope(w *world.World, key object.Key) bool {
 func (f *Facts) addHeldRemovals(w *world.World, watches *health.Watches, remains Remains) {
 	kind := f.Kind.ID
 	f.RemovalHeld = remains.RemovalHeld
-	f.WaysOut = copies.WaysOutOfRemovalHeld(w, f.Key)
+	f.Remedy = copies.WaysOutOfRemovalHeld(w, f.Key)
 	f.WatchHealth = watches.Of(func(watched health.Watched) bool { return watched.Resource == kind })
 	var problems []condition.Condition
 	for _, id := range remains.Unread {

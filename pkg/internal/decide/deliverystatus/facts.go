@@ -40,8 +40,8 @@ type Facts struct {
 	// Counted says that Counts and Rotation describe this very version of the source, in every cluster.
 	Counted bool
 	tally.Counts
-	// WaysOut is the remedy for the copies in Counts.RemovalHeld.
-	WaysOut string
+	// Remedy tells the user how to release the copies in Counts.RemovalHeld.
+	Remedy string
 	// WhyUnselected says why copies are held although the absent source was not protected.
 	WhyUnselected text.Advice
 	// Unreachable is set if a protected source has gone, and a member that may have copies of it is offline.

@@ -96,9 +96,9 @@ func (f Facts) removalHeldMessage(held []v1alpha1.DeliveryTarget) string {
 	case f.WhyUnselected.IsSet():
 		return fmt.Sprintf("%s held (%s): %s", copiesAre, where, f.WhyUnselected)
 	case f.Source == nil:
-		return fmt.Sprintf("%s left without a source, but protected (%s); %s", copiesAre, where, f.WaysOut)
+		return fmt.Sprintf("%s left without a source, but protected (%s); %s", copiesAre, where, f.Remedy)
 	default:
-		return fmt.Sprintf("%s no longer wanted, but protected (%s); %s", copiesAre, where, f.WaysOut)
+		return fmt.Sprintf("%s no longer wanted, but protected (%s); %s", copiesAre, where, f.Remedy)
 	}
 }
 

@@ -35,8 +35,8 @@ func (s *State) WithAbsence(f deliverystatus.Facts, stored *v1alpha1.Delivery, r
 	return deliverystatus.WithAbsence(s.world, s.live.Health, f, stored, remains)
 }
 
-// WaysOutOfRemovalHeld tells the user how to release a source's held copies.
-func (s *State) WaysOutOfRemovalHeld(src object.Key) string {
+// RemedyForRemovalHeld tells the user how to release a source's held copies.
+func (s *State) RemedyForRemovalHeld(src object.Key) string {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
 	return copies.WaysOutOfRemovalHeld(s.world, src)

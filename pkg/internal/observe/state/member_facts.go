@@ -55,8 +55,8 @@ func (s *State) MustRecordMember(t *tenancy.Tenant, id cluster.ID) bool {
 	return provision.MustRecord(v.World, v.contents, t)
 }
 
-// OwnsActiveHome says whether a Tenant is the owner of its namespace in the hub, and that namespace is not terminating.
-func (s *State) OwnsActiveHome(t *tenancy.Tenant) bool {
+// OwnsActiveNamespace says whether a Tenant is the owner of its namespace in the hub, and that namespace is not terminating.
+func (s *State) OwnsActiveNamespace(t *tenancy.Tenant) bool {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
 	home := s.world.Hub.Namespaces[t.Home]
