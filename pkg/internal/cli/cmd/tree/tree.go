@@ -12,7 +12,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
@@ -170,11 +169,10 @@ func (b *builder) count(view *snapshot.ClusterView, target audience.Target) (cou
 		if step.Source.Name == "" {
 			continue // An access RoleBinding, or somebody's clone.
 		}
-		there := step.Have.IsCopy(view.HubID)
-		if there {
+		if step.Have.IsCopy(view.HubID) {
 			counts.Copies++
 		}
-		if step.Want != nil || (there && step.Action == decide.Hold) {
+		if step.IsWanted() {
 			counts.Wanted++
 		}
 		if step.Orphaned() {

@@ -65,3 +65,13 @@ func TestTreeShowsWhatIsProtected(t *testing.T) {
 		}
 	}
 }
+
+func TestCopyWhoseRemovalIsHeldIsNotCountedAsWanted(t *testing.T) {
+	seen := snapshottest.New(t, "acme")
+	snapshottest.Share(seen, sourcetest.Secret("/protected=true"))
+	snapshottest.Deliver(seen)
+	snapshottest.Share(seen, sourcetest.Secret("/protected=true", "/tenants=env=production"))
+	if got := *describeTenants(seen, selection{}).Tenants[0].Counts; got != (Counts{Copies: 1, Wanted: 0}) {
+		t.Errorf("got %+v, want one copy that is not wanted, as the Delivery counts it", got)
+	}
+}

@@ -63,26 +63,31 @@ func (w *waiter) read(ctx context.Context) (*snapshot.Snapshot, error) {
 	return s, nil
 }
 
+// missed returns the targets that certainly lack the source, or still have a revoked copy. wanted is how many copies
+// the Delivery must count at least.
 func (w *waiter) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget, wanted int) {
 	for _, name := range sets.List(audience.Targets(s.World, s.World.Hub)) {
 		target := audience.TargetOf(s.World, s.World.Hub, name)
 		for _, step := range s.StepsIn(s.HubView(), target.Anywhere()) {
-			// The Delivery does not count a copy that the controller has not seen, as when a team's cache is full.
-			if step.Source == w.Key && step.Action == decide.Delete && !step.Have.Terminating {
-				missed = append(missed, v1alpha1.DeliveryTarget{Namespace: name, Message: "still has a copy that is revoked"})
-			}
-			if step.Source != w.Key || step.Want == nil {
+			if step.Source != w.Key {
 				continue
 			}
-			if !target.Excludes(s.World.Sources.ByKey[w.Key]) {
+			// The Delivery does not count a copy that the controller has not seen, as when a team's cache is full.
+			if step.Action == decide.Delete && !step.Have.Terminating {
+				missed = append(missed, v1alpha1.DeliveryTarget{Namespace: name, Message: "still has a copy that is revoked"})
+			}
+			if step.IsWanted() && !target.Excludes(s.World.Sources.ByKey[w.Key]) {
 				wanted++
 				if !step.Have.IsCopy("") {
 					missed = append(missed, v1alpha1.DeliveryTarget{Namespace: name, Message: "has no copy"})
 				}
 			}
-			selected, _ := s.World.MembersOf(target.Chain)
-			missed = append(missed, missedMembers(s, target, selected)...)
-			wanted += len(selected)
+			// A step without Want is about the copy in the hub alone. The members' copies have not been read.
+			if step.Want != nil {
+				selected, _ := s.World.MembersOf(target.Chain)
+				missed = append(missed, missedMembers(s, target, selected)...)
+				wanted += len(selected)
+			}
 		}
 	}
 	return missed, wanted

@@ -56,3 +56,17 @@ func TestRecipientsThatCameLaterAreFound(t *testing.T) {
 		t.Errorf("%d are wanted, and these missed: %+v", wanted, missed)
 	}
 }
+
+func TestCopyThatAPausedTenantKeepsIsCountedAsWanted(t *testing.T) {
+	seen, secret := snapshottest.New(t, "acme"), sourcetest.Secret()
+	snapshottest.Share(seen, secret)
+	snapshottest.Deliver(seen)
+	paused := snapshottest.Tenant("acme")
+	paused.Annotations = map[string]string{v1alpha1.AnnotationPaused: "true"}
+	seen.World.Tree.SetTenant(paused)
+	snapshottest.Share(seen, sourcetest.Secret("/tenants=env=production"))
+	missed, wanted := (&waiter{Key: object.KeyOf(kinds.Secrets, secret)}).missed(seen)
+	if wanted != 1 || len(missed) > 0 {
+		t.Errorf("%d are wanted, and these missed: %+v; want 1, as the Delivery counts it", wanted, missed)
+	}
+}
