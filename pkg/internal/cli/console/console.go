@@ -50,7 +50,7 @@ type Text struct {
 	Words  string
 }
 
-// Of gives words the colour.
+// Of returns the words in this colour.
 func (c Colour) Of(words string) Text { return Text{c, words} }
 
 // Row returns cells without colour.
