@@ -29,7 +29,7 @@ func Main() int {
 	cmd, err := execute(ctx, invoked(os.Args), os.Args[1:])
 	code, message := exitStatus(cmd, err)
 	if message != "" {
-		fmt.Fprintln(os.Stderr, "error:", text.Line(strings.Join(strings.Fields(message), " "), 2000))
+		fmt.Fprintln(os.Stderr, "error:", text.OneLine(strings.Join(strings.Fields(message), " "), 2000))
 	}
 	return code
 }

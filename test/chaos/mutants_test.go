@@ -93,7 +93,7 @@ var mutants = []mutant{
 	},
 	{
 		"forgets a failure when the canary stops", ruleWaves, "incident", "pkg/internal/decide/rotation/evidence.go",
-		"failure.WellSince = time.Time{}\n\t\t\tstillFailing = true", "if stillFailing = true; slices.ContainsFunc(workloads, func(u User) bool { return u.UserID == failure.UserID && u.State == Skipped }) { continue }",
+		"failure.WellSince = time.Time{}\n\t\t\tstillFailing = true", "if stillFailing = true; slices.ContainsFunc(workloads, func(u WorkloadEvidence) bool { return u.WorkloadID == failure.WorkloadID && u.State == Skipped }) { continue }",
 	},
 	{
 		"makes a missing copy from the source", ruleWaves, "incident", "pkg/internal/decide/copies/waves.go",
@@ -105,7 +105,7 @@ var mutants = []mutant{
 	},
 	{
 		"overlooks an exit in the soak", ruleWaves, "incident", "pkg/internal/decide/rotation/workload_evidence.go",
-		"case !u.HasTrial:\n\t\treturn Status{}", "case !u.HasTrial || u.State != Failed:\n\t\treturn Status{}",
+		"case !u.HasTrial:\n\t\treturn WorkloadStatus{}", "case !u.HasTrial || u.State != Failed:\n\t\treturn WorkloadStatus{}",
 	},
 	{
 		"does not soak", ruleWaves, "incident", "pkg/internal/decide/rotation/advance.go",

@@ -189,7 +189,7 @@ func TestRestoreInAnyOrderRemovesNothing(t *testing.T) {
 		for _, o := range f.Sources {
 			arrivals[o.Path()] = func() { p.Share(o) }
 			// However long the source takes to come back.
-			p.Gone.Insert(object.Key{Kind: "secrets", Namespace: decidetest.NamespaceOf(o.Sharer), Name: o.Name})
+			p.GoneSources.Insert(object.Key{Kind: "secrets", Namespace: decidetest.NamespaceOf(o.Sharer), Name: o.Name})
 		}
 		for _, name := range rapid.Permutation(slices.Sorted(maps.Keys(arrivals))).Draw(t, "order") {
 			arrivals[name]()

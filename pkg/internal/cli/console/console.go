@@ -63,7 +63,7 @@ func Row(cells ...string) []Text {
 }
 
 func (c *Console) paint(t Text) string {
-	words := text.Line(t.Words, longestText)
+	words := text.OneLine(t.Words, longestText)
 	if !c.colour || t.Colour == Plain {
 		return words
 	}
@@ -80,7 +80,7 @@ func (c *Console) Gap() { fmt.Fprintln(c.Out) }
 
 // Note prints one line that is no part of the answer.
 func (c *Console) Note(format string, args ...any) {
-	fmt.Fprintln(c.ErrOut, text.Line(fmt.Sprintf(format, args...), longestText))
+	fmt.Fprintln(c.ErrOut, text.OneLine(fmt.Sprintf(format, args...), longestText))
 }
 
 // Table prints rows in columns. text/tabwriter would count colour codes as width.

@@ -38,7 +38,7 @@ func (p *Progress) Show(done, total int, words string) {
 	}
 	p.last, p.shown = line, time.Now()
 	if !p.terminal {
-		fmt.Fprintln(p.out, text.Line(line, longestText))
+		fmt.Fprintln(p.out, text.OneLine(line, longestText))
 		return
 	}
 	if total > 0 {
@@ -46,7 +46,7 @@ func (p *Progress) Show(done, total int, words string) {
 		line = "[" + strings.Repeat("=", full) + strings.Repeat(" ", cells-full) + "] " + line
 	}
 	// A line that wraps could not be drawn over.
-	fmt.Fprint(p.out, "\r\x1b[K"+text.Line(line, max(widthOf(p.out)-1, 10)))
+	fmt.Fprint(p.out, "\r\x1b[K"+text.OneLine(line, max(widthOf(p.out)-1, 10)))
 }
 
 // End takes the bar away.

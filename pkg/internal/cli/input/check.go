@@ -30,7 +30,7 @@ func checkKind(u *unstructured.Unstructured) error {
 	for kind := range schemas {
 		known = append(known, v1alpha1.GroupVersion.String()+" "+kind)
 	}
-	typed := text.Line(u.GetAPIVersion()+" "+u.GetKind(), 200)
+	typed := text.OneLine(u.GetAPIVersion()+" "+u.GetKind(), 200)
 	if slices.Contains(known, typed) {
 		return nil
 	}

@@ -21,7 +21,7 @@ func RowsBySource(seen *snapshot.Snapshot, removals []Removal) (rows [][]console
 		places[what] = append(places[what], snapshot.Place(r.Cluster.ID, r.Key.Namespace))
 	}
 	for _, what := range slices.Sorted(maps.Keys(places)) {
-		rows = append(rows, console.Row(what, console.Count(len(places[what]), "copy"), text.Few(places[what], ", ")))
+		rows = append(rows, console.Row(what, console.Count(len(places[what]), "copy"), text.JoinFew(places[what], ", ")))
 	}
 	return rows
 }

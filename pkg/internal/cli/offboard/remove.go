@@ -72,9 +72,9 @@ func removeCopy(ctx context.Context, s *session.Session, r Removal) error {
 func unlist(ctx context.Context, s *session.Session, view *snapshot.ClusterView, namespace string, goes func(secret string) bool) error {
 	accounts := view.Client.Accounts
 	return retry.RetryOnConflict(bulk.ConflictBackoff, func() error {
-		steps := map[string]copies.PullStep{}
+		steps := map[string]copies.PullSecretsStep{}
 		_, err := accounts.Each(ctx, namespace, "", func(a *corev1.ServiceAccount) {
-			if step, needed := copies.Unlist(world.ReadAccount(s.Hub.Rules, a), goes); needed {
+			if step, needed := copies.DropPullSecrets(world.ReadAccount(s.Hub.Rules, a), goes); needed {
 				steps[a.Name] = step
 			}
 		})

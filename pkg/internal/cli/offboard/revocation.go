@@ -70,7 +70,7 @@ func (r Revocation) Find(ctx context.Context, namespaces []Namespace) (going, st
 			lock.Lock()
 			for i := range items {
 				have := world.ReadMetadata(kind, &items[i])
-				switch step := copies.Revoke(r.seen.World, ns.Cluster.Contents, object.KeyOf(kind.ID, &items[i]), have); step.Action {
+				switch step := copies.Revoke(r.seen.World, ns.Cluster.ClusterContents, object.KeyOf(kind.ID, &items[i]), have); step.Action {
 				case decide.None:
 				case decide.Hold:
 					staying = append(staying, Removal{step, ns.Cluster})

@@ -22,11 +22,11 @@ func FindCopiesOf(ctx context.Context, s *session.Session, src object.Key) (seen
 		objects := maps.Clone(view.Others)
 		for namespace := range view.Namespaces {
 			for _, key := range view.Copies(namespace) {
-				objects[key] = view.Have(key)
+				objects[key] = view.Lookup(key)
 			}
 		}
 		for _, key := range slices.SortedFunc(maps.Keys(objects), object.Key.Compare) {
-			if step := copies.Recall(seen.World, view.Contents, key, objects[key]); step.Source == src {
+			if step := copies.Recall(seen.World, view.ClusterContents, key, objects[key]); step.Source == src {
 				found = append(found, Removal{step, view})
 			}
 		}

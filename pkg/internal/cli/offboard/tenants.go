@@ -25,12 +25,12 @@ func LeftWithoutRecipient(w *world.World, leaving sets.Set[string], copied sets.
 		for name := range audience.Reach(w, src) {
 			t := audience.TargetOf(w, w.Hub, name)
 			// A tenant whose place in the tree is unknown holds its copies, and so may still be a recipient.
-			gets := t.Unplaced || audience.Entitled(w, t.Anywhere(), src)
+			gets := t.Undetermined || audience.Entitled(w, t.InAnyCluster(), src)
 			if gets && !leaving.Has(name) {
 				keeps = true
 				break
 			}
-			loses = loses || (gets && !t.Unplaced)
+			loses = loses || (gets && !t.Undetermined)
 		}
 		if loses && !keeps {
 			keys = append(keys, key)
@@ -41,10 +41,10 @@ func LeftWithoutRecipient(w *world.World, leaving sets.Set[string], copied sets.
 }
 
 // GoesWith says whether deleting a Tenant now would also delete its namespace in a cluster.
-func GoesWith(w *world.World, c *world.Contents, t *tenancy.Tenant) bool {
-	ns, home := c.Namespaces[t.Home], w.Hub.Namespaces[t.Home]
+func GoesWith(w *world.World, c *world.ClusterContents, t *tenancy.Tenant) bool {
+	ns, home := c.Namespaces[t.NamespaceName], w.Hub.Namespaces[t.NamespaceName]
 	if c.ID.IsHub() {
-		return home.OwnedBy(t.Tenant) && w.Tree.Owns(t, home)
+		return home.OwnedBy(t.Tenant) && w.Tree.ShouldOwnNamespace(t, home)
 	}
 	deletesInMembers := !w.Tree.Protected(t) && provision.TakesMembersAlong(t.Tenant, home)
 	return deletesInMembers && provision.MemberRecorded(t.Tenant, c.ID) && provision.GoesInMember(w.Rules, t.Tenant, c.HubID, ns)
@@ -53,7 +53,7 @@ func GoesWith(w *world.World, c *world.Contents, t *tenancy.Tenant) bool {
 // MustOrphan says whether a Tenant must be deleted with orphaning. That is so if its policy is Retain, but the
 // controller may not have removed the owner references yet.
 func MustOrphan(w *world.World, t *tenancy.Tenant) bool {
-	if home := w.Hub.Namespaces[t.Home]; home.OwnedBy(t.Tenant) && !w.Tree.Owns(t, home) {
+	if home := w.Hub.Namespaces[t.NamespaceName]; home.OwnedBy(t.Tenant) && !w.Tree.ShouldOwnNamespace(t, home) {
 		return true
 	}
 	controllerHasSeenRetain := t.Status.DeletionPolicy == v1alpha1.DeletionPolicyRetain && t.Status.ObservedGeneration == t.Generation

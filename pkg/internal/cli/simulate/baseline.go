@@ -81,7 +81,7 @@ func (s *Simulation) contents() map[kinds.Sum]kinds.Content {
 		}
 	}
 	for _, t := range s.World.Tree.Tenants {
-		for grant := range maps.Values(t.Grants) {
+		for grant := range maps.Values(t.AccessBindings) {
 			all[grant.Sum] = grant.Content
 		}
 	}

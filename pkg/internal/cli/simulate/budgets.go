@@ -21,7 +21,7 @@ type Budget struct {
 
 // settleBudgets gives each namespace the quota that it ends with, and records the difference.
 func (s *Simulation) settleBudgets(ctx context.Context) error {
-	if !s.withBudgets || (!s.quotasRead && !budget.Any(s.World)) {
+	if !s.withBudgets || (!s.quotasRead && !budget.InUse(s.World)) {
 		return nil
 	}
 	if !s.quotasRead {
@@ -33,7 +33,7 @@ func (s *Simulation) settleBudgets(ctx context.Context) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.World.Tree.Tenants)) {
 		chain, _ := s.World.Tree.Chain(s.World.Tree.Tenants[name])
-		s.NoteProblem(cluster.Hub, chain[0].Home, budget.RulesOf(s.World).Refusal(chain))
+		s.NoteProblem(cluster.Hub, chain[0].NamespaceName, budget.KeyRulesOf(s.World).Refusal(chain))
 	}
 	for _, view := range s.Clusters {
 		if view.Quotas != nil {
@@ -53,12 +53,12 @@ func (s *Simulation) settleBudgetsIn(view *snapshot.ClusterView) {
 	// A tenant that has moved frees its share in the old subtree only in the second round.
 	for range 2 {
 		for _, allocation := range s.Allocations(view) {
-			allocation.Settle(view.Quotas)
+			allocation.SimulateSteps(view.Quotas)
 		}
 	}
 	for _, allocation := range s.Allocations(view) {
 		for _, share := range allocation.Shares {
-			s.NoteProblem(view.ID, share.Tenant.Home, share.Problem())
+			s.NoteProblem(view.ID, share.Tenant.NamespaceName, share.Problem())
 			s.noteBudgets(view.ID, share)
 		}
 	}
@@ -67,10 +67,10 @@ func (s *Simulation) settleBudgetsIn(view *snapshot.ClusterView) {
 	}
 }
 
-func (s *Simulation) noteBudgets(id cluster.ID, share *budget.Share) {
-	for _, l := range share.Lines {
+func (s *Simulation) noteBudgets(id cluster.ID, share *budget.TenantShare) {
+	for _, l := range share.KeyShares {
 		b := Budget{share.Tenant.Name, snapshot.LineOf(id, l)}
-		if l.Named && !s.before.budgets.Has(b.words()) {
+		if l.IsBudget && !s.before.budgets.Has(b.words()) {
 			s.result.Budgets = append(s.result.Budgets, b)
 		}
 	}
@@ -86,7 +86,7 @@ func (s *Simulation) recordQuota(at place, old, next *budget.Quota) {
 	case next == nil:
 		next, action = &budget.Quota{}, decide.Delete
 		change.AddDetail("the namespace is no longer limited")
-	case budget.Same(old.Hard, next.Hard):
+	case budget.EqualAmounts(old.Hard, next.Hard):
 		return
 	}
 	change.Fields = compare(limitValues(old), limitValues(next))

@@ -36,13 +36,13 @@ func (s *Simulation) syncTarget(ctx context.Context, view *snapshot.ClusterView,
 		}
 		if step.Action == decide.Protect {
 			s.protectCopy(view, step)
-		} else if step.Action.Writes() && target.Open() {
+		} else if step.Action.Writes() && target.Writable() {
 			s.recordStep(view, target, step)
 			s.writeCopy(view, step)
 		}
 	}
-	pulls := copies.AtRest(s.World).PullSteps(target)
-	slices.SortFunc(pulls, func(a, b copies.PullStep) int { return strings.Compare(a.Name, b.Name) })
+	pulls := copies.AtRest(s.World).PullSecretsSteps(target)
+	slices.SortFunc(pulls, func(a, b copies.PullSecretsStep) int { return strings.Compare(a.Name, b.Name) })
 	for _, step := range pulls {
 		view.SetAccount(name, step.Name, &world.Account{PullSecrets: step.PullSecrets, Added: step.Added, Source: step.Have.Source})
 		s.record(PlannedWrite{Cluster: view.ID, Kind: "ServiceAccount", Namespace: name, Name: step.Name, Impact: Impact{Detail: "imagePullSecrets"}}, decide.Update)
@@ -70,7 +70,7 @@ func (s *Simulation) noteStep(view *snapshot.ClusterView, step copies.Step) {
 func (s *Simulation) noteEmptyAudiences() {
 	for _, key := range slices.SortedFunc(maps.Keys(s.World.Sources.ByKey), object.Key.Compare) {
 		src := s.World.Sources.ByKey[key]
-		if !s.World.InForce(key) || s.World.SourceHold(src).IsSet() {
+		if !s.World.CountsAsSource(key) || s.World.SourceHold(src).IsSet() {
 			continue
 		}
 		if s.reached.Has(key) {

@@ -33,15 +33,15 @@ func (s *Simulation) DeleteMember(impact *Impact, name string) {
 func (s *Simulation) deleteTenant(impact *Impact, t *tenancy.Tenant) {
 	// The hub comes last, because its namespace decides what becomes of those in members.
 	for _, view := range slices.Backward(s.Clusters) {
-		if offboard.GoesWith(s.World, view.Contents, t) {
-			s.DeleteNamespace(view, t.Home)
+		if offboard.GoesWith(s.World, view.ClusterContents, t) {
+			s.DeleteNamespace(view, t.NamespaceName)
 		} else if s.outlives(view, t) {
-			impact.AddDetail(fmt.Sprintf("namespace %s stays, with copies and access that are no longer updated", place{view.ID, t.Home}))
+			impact.AddDetail(fmt.Sprintf("namespace %s stays, with copies and access that are no longer updated", place{view.ID, t.NamespaceName}))
 		}
 	}
 	for _, id := range cluster.Members(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers)) {
 		if s.World.Members[id.MemberName()] != nil && s.ClusterOf(id) == nil {
-			impact.AddDetail(fmt.Sprintf("namespace %s was not read, and follows the hub's", place{id, t.Home}))
+			impact.AddDetail(fmt.Sprintf("namespace %s was not read, and follows the hub's", place{id, t.NamespaceName}))
 		}
 	}
 	for _, name := range s.World.Tree.Children(t.Name) {
@@ -55,8 +55,8 @@ func (s *Simulation) deleteTenant(impact *Impact, t *tenancy.Tenant) {
 // outlives says whether a namespace that is not deleted with its Tenant really stays. The same change may delete it
 // directly.
 func (s *Simulation) outlives(view *snapshot.ClusterView, t *tenancy.Tenant) bool {
-	pruned := view.ID.IsHub() && s.PrunedNamespaces.Has(t.Home)
-	return !pruned && view.Namespaces[t.Home] != nil && s.World.Owner(view.Contents, t.Home) == t
+	pruned := view.ID.IsHub() && s.PrunedNamespaces.Has(t.NamespaceName)
+	return !pruned && view.Namespaces[t.NamespaceName] != nil && s.World.TenantOf(view.ClusterContents, t.NamespaceName) == t
 }
 
 // deleteSelfMade deletes a self-made Tenant, and records that. why may be empty if the rest of the result shows the
@@ -101,7 +101,7 @@ func (s *Simulation) DeleteNamespace(view *snapshot.ClusterView, name string) {
 		}
 		s.subtenants = slices.DeleteFunc(s.subtenants, func(sub *v1alpha1.Subtenant) bool { return sub.Namespace == name })
 	}
-	s.World.SetNamespace(view.Contents, name, nil)
+	s.World.SetNamespace(view.ClusterContents, name, nil)
 	s.record(PlannedWrite{Cluster: view.ID, Kind: namespaceKind, Namespace: name, Impact: Impact{Detail: "is deleted, with all that is in it"}}, decide.Delete)
 }
 

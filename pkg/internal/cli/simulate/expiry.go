@@ -63,7 +63,7 @@ func (s *Simulation) recordEarlierEnds() {
 		parent, subtenant, _ := tenancy.CutSelfMade(name)
 		change := PlannedWrite{Kind: "Subtenant", Name: subtenant, Impact: Impact{Effect: Unprotects}}
 		if t := s.World.Tree.Tenants[parent]; t != nil {
-			change.Namespace = t.Home
+			change.Namespace = t.NamespaceName
 		}
 		if s.subtenantsUnread {
 			change.AddDetail("may expire at once; its age is unknown, since you may not list Subtenants")

@@ -28,12 +28,12 @@ const namespaceKind = "Namespace"
 
 func (s *Simulation) writeNamespace(view *snapshot.ClusterView, t *tenancy.Tenant, step provision.NamespaceStep) {
 	next := &tenancy.Namespace{Metadata: step.Want, Owners: step.Owners}
-	change := PlannedWrite{Cluster: view.ID, Kind: namespaceKind, Namespace: t.Home}
-	at := place{view.ID, t.Home}
+	change := PlannedWrite{Cluster: view.ID, Kind: namespaceKind, Namespace: t.NamespaceName}
+	at := place{view.ID, t.NamespaceName}
 	if step.Have == nil {
 		next.UID = uuid.NewUUID()
-		next.Labels[corev1.LabelMetadataName] = t.Home
-		view.SetAccount(t.Home, "default", &world.Account{})
+		next.Labels[corev1.LabelMetadataName] = t.NamespaceName
+		view.SetAccount(t.NamespaceName, "default", &world.Account{})
 	} else {
 		next.UID = step.Have.UID
 		change.Impact = judgeNamespace(step, t, s.before.namespaces.Has(at))
@@ -41,7 +41,7 @@ func (s *Simulation) writeNamespace(view *snapshot.ClusterView, t *tenancy.Tenan
 	if !slices.Contains(s.relabelled, at) {
 		s.relabelled = append(s.relabelled, at)
 	}
-	s.World.SetNamespace(view.Contents, t.Home, next)
+	s.World.SetNamespace(view.ClusterContents, t.NamespaceName, next)
 	s.record(change, step.Action)
 }
 

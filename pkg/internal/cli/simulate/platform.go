@@ -26,7 +26,7 @@ func (s *Simulation) notePlatformReach(target audience.Target, step copies.Step)
 }
 
 func looksLikePlatforms(namespace string) bool {
-	return audience.IsPlatforms(namespace) || strings.HasSuffix(namespace, "-system")
+	return audience.IsPlatformNamespace(namespace) || strings.HasSuffix(namespace, "-system")
 }
 
 // warnOfPlatformReach warns of each source that reaches the platform's namespaces, if the change writes that source or
@@ -39,7 +39,7 @@ func (s *Simulation) warnOfPlatformReach() {
 	for _, key := range slices.SortedFunc(maps.Keys(s.platformReach), object.Key.Compare) {
 		if reached := s.platformReach[key]; applied.Has(key) || !s.before.platformReach[key].IsSuperset(reached) {
 			s.Warn("%s reaches what looks like the platform's own namespaces: %s; narrow its audience, or reserve them with the chart's excludeNamespaces",
-				s.Label(key), text.Few(reached.UnsortedList(), ", "))
+				s.Label(key), text.JoinFew(reached.UnsortedList(), ", "))
 		}
 	}
 }

@@ -134,7 +134,7 @@ func (r Result) changeRows(include func(PlannedWrite) bool) (rows [][]console.Te
 		if c.Action == decide.Replace.String() {
 			c.AddDetail("is deleted and made again")
 		}
-		rows = append(rows, signed(signs[c.Action], what, text.Few(grouped.Items[key], ", "), c.Detail))
+		rows = append(rows, signed(signs[c.Action], what, text.JoinFew(grouped.Items[key], ", "), c.Detail))
 		rows = append(rows, fieldRows(c.Fields)...)
 	}
 	return rows
@@ -164,7 +164,7 @@ func (r Result) problemRows() (rows [][]console.Text) {
 		grouped.Add(p.Message, snapshot.Place(p.Cluster, p.Namespace))
 	}
 	for _, message := range grouped.Keys {
-		rows = append(rows, signed(console.Red.Of("!"), text.Few(grouped.Items[message], ", "), message))
+		rows = append(rows, signed(console.Red.Of("!"), text.JoinFew(grouped.Items[message], ", "), message))
 	}
 	return rows
 }

@@ -33,10 +33,10 @@ func (s *Simulation) liftProtection(t *tenancy.Tenant) *tenancy.Tenant {
 	s.World.Tree.SetTenant(lifted)
 	t = s.World.Tree.Tenants[t.Name]
 	if step := provision.Namespace(s.World, s.World.Hub, t); step.AddsOwner {
-		s.World.SetNamespace(s.World.Hub, t.Home, &tenancy.Namespace{Metadata: step.Want, UID: step.Have.UID, Owners: step.Owners})
+		s.World.SetNamespace(s.World.Hub, t.NamespaceName, &tenancy.Namespace{Metadata: step.Want, UID: step.Have.UID, Owners: step.Owners})
 	}
 	for _, sub := range s.subtenants {
-		if sub.Namespace != t.Home {
+		if sub.Namespace != t.NamespaceName {
 			continue
 		}
 		if step := provision.Subtenant(s.World, sub.Namespace, sub.Name, sub); step.AddsOwner {
@@ -89,7 +89,7 @@ func (s *Simulation) heldRemoval(step copies.Step) condition.Condition {
 		return condition.Condition{}
 	}
 	return condition.New(v1alpha1.ReasonRemovalHeld, "%s is protected, so its copy is held, not removed, and gets no new value (%s)", s.Label(step.Source), step.Loss).
-		WithRemedy("%s", copies.WaysOutOfRemovalHeld(s.World, step.Source))
+		WithRemedy("%s", copies.RemedyForRemovalHeld(s.World, step.Source))
 }
 
 // ProtectedThroughout returns the Tenants that were protected before the change, and still are.

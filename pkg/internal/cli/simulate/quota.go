@@ -53,7 +53,7 @@ func (s *Simulation) checkQuotas(ctx context.Context) error {
 		}
 	}
 	for _, warning := range warnings.Keys {
-		s.Warn("In %s, %s", text.Few(warnings.Items[warning], ", "), warning)
+		s.Warn("In %s, %s", text.JoinFew(warnings.Items[warning], ", "), warning)
 	}
 	return nil
 }

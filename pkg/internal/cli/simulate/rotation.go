@@ -100,7 +100,7 @@ func (s *Simulation) findRestarts(ctx context.Context) error {
 		}
 		for _, w := range all {
 			if s.rotated.restarts(view.ID, w) {
-				outlook, _ := w.Outlook(s.World.Rules)
+				outlook, _ := w.DescribeRestartPolicy(s.World.Rules)
 				s.result.Restarts = append(s.result.Restarts, Restart{view.ID, w.Namespace, w.KindName(), w.Name, outlook})
 			}
 		}
@@ -117,7 +117,7 @@ func (r Result) restartRows() (rows [][]console.Text) {
 		grouped.Add(key, snapshot.Place(restart.Cluster, restart.Namespace))
 	}
 	for _, key := range grouped.Keys {
-		rows = append(rows, signed(signs["update"], first[key].Kind+" "+first[key].Name, text.Few(grouped.Items[key], ", "), first[key].Detail))
+		rows = append(rows, signed(signs["update"], first[key].Kind+" "+first[key].Name, text.JoinFew(grouped.Items[key], ", "), first[key].Detail))
 	}
 	return rows
 }

@@ -23,9 +23,9 @@ const maxRounds = 2 * tenancy.MaxDepth
 
 // settle carries out the planner's pending steps in memory, and records each, until there are none.
 func (s *Simulation) settle(ctx context.Context) error {
-	var clusters []*world.Contents
+	var clusters []*world.ClusterContents
 	for _, view := range s.Clusters {
-		clusters = append(clusters, view.Contents)
+		clusters = append(clusters, view.ClusterContents)
 	}
 	earlier := slices.Clip(s.result.Problems)
 	for range maxRounds {
@@ -96,15 +96,15 @@ func (s *Simulation) writeTenant(step provision.SubtenantStep) {
 
 // endPruneDelay lets the prune delay pass in a cluster, so that every absent source which a copy names counts as gone.
 // A source that is absent may still exist as an ordinary object.
-func (s *Simulation) endPruneDelay(c *world.Contents) {
+func (s *Simulation) endPruneDelay(c *world.ClusterContents) {
 	for namespace := range c.NamespacesWithObjects() {
 		for name, o := range c.ObjectsIn(namespace) {
 			if from := o.Source(name.Kind); s.World.Sources.ByKey[from] == nil {
-				s.World.Gone.Insert(from)
+				s.World.GoneSources.Insert(from)
 			}
 		}
 	}
-	for key := range s.World.Gone {
+	for key := range s.World.GoneSources {
 		if o := s.HubView().Others[key]; o != nil {
 			s.World.SetUnselected(key, new(o.Meta(key)))
 		} else {

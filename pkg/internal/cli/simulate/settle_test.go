@@ -74,7 +74,7 @@ func TestChangesAreFollowedToTheEnd(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			seen := snapshottest.New(t, "acme")
 			seen.World.Members["eu"] = world.NewMember(&v1alpha1.MemberCluster{})
-			seen.Clusters = append(seen.Clusters, &snapshot.ClusterView{Contents: world.NewContents(cluster.Member("eu"), "hub")})
+			seen.Clusters = append(seen.Clusters, &snapshot.ClusterView{ClusterContents: world.NewClusterContents(cluster.Member("eu"), "hub")})
 			snapshottest.Share(seen, sourcetest.Secret())
 			result := outcome(t, seen, c.change)
 			var got []string

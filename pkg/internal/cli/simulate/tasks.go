@@ -38,7 +38,7 @@ type task struct {
 
 // tasks yields all the work of the controller's reconcilers. Each task is planned when its turn comes, so the caller
 // may change the world between two tasks. A task can lead to others, so the caller asks again until nothing is written.
-func tasks(w *world.World, clusters []*world.Contents, subtenants []*v1alpha1.Subtenant) iter.Seq[task] {
+func tasks(w *world.World, clusters []*world.ClusterContents, subtenants []*v1alpha1.Subtenant) iter.Seq[task] {
 	return func(yield func(task) bool) {
 		treeChanged := false
 		for p := range tasksInTree(w, subtenants) {
@@ -69,7 +69,7 @@ func tasksInTree(w *world.World, subtenants []*v1alpha1.Subtenant) iter.Seq[task
 	namespaceOf := func(name string) task {
 		t := w.Tree.Tenants[name]
 		step := provision.Namespace(w, w.Hub, t)
-		return task{Namespace: t.Home, Problem: step.Problem, NamespaceStep: step, Tenant: t}
+		return task{Namespace: t.NamespaceName, Problem: step.Problem, NamespaceStep: step, Tenant: t}
 	}
 	return func(yield func(task) bool) {
 		for _, name := range slices.Sorted(maps.Keys(w.Tree.Tenants)) {
@@ -89,7 +89,7 @@ func tasksInTree(w *world.World, subtenants []*v1alpha1.Subtenant) iter.Seq[task
 	}
 }
 
-func yieldTargets(w *world.World, c *world.Contents, yield func(task) bool) bool {
+func yieldTargets(w *world.World, c *world.ClusterContents, yield func(task) bool) bool {
 	for _, name := range sets.List(audience.Targets(w, c)) {
 		if !c.ID.IsHub() && !yieldMemberNamespace(w, c, name, yield) {
 			return false
@@ -101,8 +101,8 @@ func yieldTargets(w *world.World, c *world.Contents, yield func(task) bool) bool
 	return true
 }
 
-func yieldMemberNamespace(w *world.World, c *world.Contents, name string, yield func(task) bool) bool {
-	for _, claimant := range w.Tree.Claimants(name) {
+func yieldMemberNamespace(w *world.World, c *world.ClusterContents, name string, yield func(task) bool) bool {
+	for _, claimant := range w.Tree.TenantsRequesting(name) {
 		t := w.Tree.Tenants[claimant]
 		if provision.MustRecord(w, c, t) && !provision.MemberRecorded(t.Tenant, c.ID) && !yield(task{Record: withMember(t.Tenant, c.ID)}) {
 			return false
@@ -112,10 +112,10 @@ func yieldMemberNamespace(w *world.World, c *world.Contents, name string, yield 
 		t := target.Chain[0]
 		return yield(task{Cluster: c.ID, Namespace: name, Problem: provision.Namespace(w, c, t).Problem, NamespaceStep: provision.MemberNamespace(w, target), Tenant: t})
 	}
-	for _, claimant := range w.Tree.Claimants(name) {
+	for _, claimant := range w.Tree.TenantsRequesting(name) {
 		chain, _ := w.Tree.Chain(w.Tree.Tenants[claimant])
 		selected, _ := w.Selects(chain, c.ID)
-		if selected && !yield(task{Cluster: c.ID, Namespace: name, Problem: w.Claim(c, chain[0])}) {
+		if selected && !yield(task{Cluster: c.ID, Namespace: name, Problem: w.NamespaceProblem(c, chain[0])}) {
 			return false
 		}
 	}

@@ -21,7 +21,7 @@ import (
 func (s *Snapshot) ReadQuotas(ctx context.Context, consequence string) error {
 	return s.inEachCluster(func(view *ClusterView) error {
 		// A member that no budget covers is not asked, because the hub's account there may have no right to quotas.
-		if !view.ID.IsHub() && !budget.AnyIn(s.World, view.ID) {
+		if !view.ID.IsHub() && !budget.InUseIn(s.World, view.ID) {
 			return nil
 		}
 		ledger := budget.NewLedger()
@@ -41,10 +41,10 @@ func (s *Snapshot) ReadQuotas(ctx context.Context, consequence string) error {
 func (s *Snapshot) Allocations(view *ClusterView) (all []*budget.Allocation) {
 	for _, name := range slices.Sorted(maps.Keys(s.World.Tree.Tenants)) {
 		t := s.World.Tree.Tenants[name]
-		top := budget.TopOf(s.World, t)
-		hasQuotaWithoutBudget := top == nil && view.Quotas.Quotas[t.Home] != nil
+		top := budget.OutermostOf(s.World, t)
+		hasQuotaWithoutBudget := top == nil && view.Quotas.Quotas[t.NamespaceName] != nil
 		if top == t || hasQuotaWithoutBudget {
-			all = append(all, budget.AllocateSubtree(s.World, view.Contents, view.Quotas, t))
+			all = append(all, budget.AllocateSubtree(s.World, view.ClusterContents, view.Quotas, t))
 		}
 	}
 	return all
@@ -70,10 +70,10 @@ type QuotaLine struct {
 }
 
 // LineOf describes a line of an allocation.
-func LineOf(id cluster.ID, l *budget.Line) QuotaLine {
-	line := QuotaLine{Cluster: id, Resource: l.Key, Budget: l.Named, From: l.From(), Asked: &l.Asked, Granted: &l.Hard, Used: &l.Used, Problem: l.Problem()}
+func LineOf(id cluster.ID, l *budget.KeyShare) QuotaLine {
+	line := QuotaLine{Cluster: id, Resource: l.Key, Budget: l.IsBudget, From: l.CutFrom(), Asked: &l.Asked, Granted: &l.Hard, Used: &l.Used, Problem: l.Problem()}
 	line.Reason, line.Message = line.Problem.Reason, line.Problem.Message
-	if l.Named {
+	if l.IsBudget {
 		line.Free = &l.Free
 	}
 	return line
@@ -99,8 +99,8 @@ func (s *Snapshot) QuotaLines() (lines map[string][]QuotaLine, charges []Leftove
 		}
 		for _, allocation := range s.Allocations(view) {
 			for _, share := range allocation.Shares {
-				for _, l := range share.Lines {
-					if id.IsHub() || share.Here || !l.Hard.IsZero() {
+				for _, l := range share.KeyShares {
+					if id.IsHub() || share.InCluster || !l.Hard.IsZero() {
 						lines[share.Tenant.Name] = append(lines[share.Tenant.Name], LineOf(id, l))
 					}
 				}
@@ -118,13 +118,13 @@ func (s *Snapshot) QuotaLines() (lines map[string][]QuotaLine, charges []Leftove
 
 func (s *Snapshot) addReportedLines(lines map[string][]QuotaLine, id cluster.ID) {
 	// What a tenant asks for, and of whom, does not depend on the quotas.
-	for _, allocation := range s.Allocations(&ClusterView{Contents: s.World.Hub, Quotas: budget.NewLedger()}) {
+	for _, allocation := range s.Allocations(&ClusterView{ClusterContents: s.World.Hub, Quotas: budget.NewLedger()}) {
 		for _, share := range allocation.Shares {
 			has, reported := reportedIn(share.Tenant, id)
-			for _, l := range share.Lines {
+			for _, l := range share.KeyShares {
 				if reported || id.IsHub() {
 					lines[share.Tenant.Name] = append(lines[share.Tenant.Name], QuotaLine{
-						Cluster: id, Resource: l.Key, Budget: l.Named, From: l.From(), Asked: &l.Asked,
+						Cluster: id, Resource: l.Key, Budget: l.IsBudget, From: l.CutFrom(), Asked: &l.Asked,
 						Granted: AmountIn(has.Granted, l.Key), Used: AmountIn(has.Used, l.Key), Free: AmountIn(has.Free, l.Key),
 					})
 				}

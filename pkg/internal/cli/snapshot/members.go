@@ -41,7 +41,7 @@ func (s *Snapshot) Connect(ctx context.Context, members []cluster.ID) {
 			}
 			s.lock.Lock()
 			defer s.lock.Unlock()
-			s.Clusters = append(s.Clusters, newClusterView(world.NewContents(id, m.Annotations[v1alpha1.AnnotationHub]), client))
+			s.Clusters = append(s.Clusters, newClusterView(world.NewClusterContents(id, m.Annotations[v1alpha1.AnnotationHub]), client))
 		})
 	}
 	running.Wait()

@@ -44,7 +44,7 @@ type Snapshot struct {
 
 // ClusterView is what has been read of the hub or of one member, and the client that has read it.
 type ClusterView struct {
-	*world.Contents
+	*world.ClusterContents
 	Client *kube.Client
 	// Others are the objects that are not copies. The controller does not cache these, and learns of such an object
 	// only when it is in the way of a write.
@@ -61,8 +61,8 @@ func New(hub *connection.Hub) *Snapshot {
 	return &Snapshot{World: w, Clusters: []*ClusterView{newClusterView(w.Hub, hub.Client)}, hub: hub, staged: map[object.Key]kinds.Object{}}
 }
 
-func newClusterView(contents *world.Contents, client *kube.Client) *ClusterView {
-	return &ClusterView{Contents: contents, Client: client, Others: map[object.Key]*world.Object{}}
+func newClusterView(contents *world.ClusterContents, client *kube.Client) *ClusterView {
+	return &ClusterView{ClusterContents: contents, Client: client, Others: map[object.Key]*world.Object{}}
 }
 
 // Read takes a snapshot of the hub and of every member that answers. It reads the copies before their sources, so that

@@ -69,9 +69,9 @@ func (s *Snapshot) Admit() {
 	}
 	for _, a := range s.World.Admit(marked) {
 		if a.Exceeds != 0 {
-			s.World.Remember(a.Refused(a.Exceeds))
+			s.World.SetSourceVersion(a.Refused(a.Exceeds))
 		} else {
-			s.World.Remember(source.Read(s.World.Rules, s.World.Kinds[a.Kind], s.staged[a.Key]))
+			s.World.SetSourceVersion(source.Read(s.World.Rules, s.World.Kinds[a.Kind], s.staged[a.Key]))
 		}
 	}
 }

@@ -63,6 +63,6 @@ func decideFromMetadata(w *world.World, t audience.Target, name object.Name, hav
 	}
 	assumed, rest := *have, have.Attached()
 	rest.PullSecrets = step.Want.PullSecrets
-	assumed.Sum, assumed.Rest = step.Want.Sum, &rest
+	assumed.Sum, assumed.Attachments = step.Want.Sum, &rest
 	return copies.AtRest(w).Decide(t, name, &assumed)
 }

@@ -40,7 +40,7 @@ func (s *Snapshot) ReadTree(ctx context.Context) error {
 func (s *Snapshot) setNamespace(view *ClusterView, ns metav1.Object) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	s.World.SetNamespace(view.Contents, ns.GetName(), tenancy.ReadNamespace(ns))
+	s.World.SetNamespace(view.ClusterContents, ns.GetName(), tenancy.ReadNamespace(ns))
 }
 
 // ReadTenants reads all Tenants.
@@ -62,7 +62,7 @@ func (s *Snapshot) ReadChain(ctx context.Context, name string) error {
 			return client.IgnoreNotFound(err)
 		}
 		s.World.Tree.SetTenant(t)
-		if err := s.ReadNamespace(ctx, s.World.Tree.Tenants[name].Home); err != nil {
+		if err := s.ReadNamespace(ctx, s.World.Tree.Tenants[name].NamespaceName); err != nil {
 			return err
 		}
 	}

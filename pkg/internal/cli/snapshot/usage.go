@@ -70,14 +70,14 @@ func ReadUsage(ctx context.Context, hub *connection.Hub, kind kinds.Kind, key ob
 }
 
 func (u *SourceUsage) ask(ctx context.Context, kind kinds.Kind, key object.Key) {
-	var clusters []usage.Cluster
+	var clusters []usage.ScanTarget
 	for _, c := range u.Clusters {
-		clusters = append(clusters, usage.Cluster{ID: c.ID, HubID: c.HubID, Client: c.Client, Namespaces: slices.Sorted(maps.Keys(c.Namespaces))})
+		clusters = append(clusters, usage.ScanTarget{ID: c.ID, HubID: c.HubID, Client: c.Client, Namespaces: slices.Sorted(maps.Keys(c.Namespaces))})
 	}
 	u.Report = usage.Question{
 		Rules: u.World.Rules, Hub: u.hub.Client, Members: u.World.MemberClusters(), Kind: kind, Source: key, Delivery: u.Delivery,
 		HasPresentContent: func(id cluster.ID, key object.Key, have *world.Object) bool {
-			return copies.HasPresentContent(u.World, u.ClusterOf(id).Contents, key, have)
+			return copies.HasPresentContent(u.World, u.ClusterOf(id).ClusterContents, key, have)
 		},
 	}.Ask(ctx, clusters)
 	for _, id := range u.World.MemberIDs() {
@@ -89,9 +89,9 @@ func (u *SourceUsage) ask(ctx context.Context, kind kinds.Kind, key object.Key) 
 
 // TargetIn returns a namespace of the hub or of a member, which may be one that was not read.
 func (u SourceUsage) TargetIn(id cluster.ID, namespace string) audience.Target {
-	contents := world.OfflineContents(id)
+	contents := world.OfflineClusterContents(id)
 	if read := u.ClusterOf(id); read != nil {
-		contents = read.Contents
+		contents = read.ClusterContents
 	}
 	return audience.TargetOf(u.World, contents, namespace)
 }

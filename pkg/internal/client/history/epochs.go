@@ -23,20 +23,20 @@ const (
 
 // ReadEpochs returns the book of epochs as it applies to the garden with this UID. stored is the book's Secret, or nil
 // if there is none yet.
-func ReadEpochs(ctx context.Context, hub *kube.Client, rules *settings.Rules, garden types.UID) (book epochs.Book, stored *corev1.Secret, err error) {
+func ReadEpochs(ctx context.Context, hub *kube.Client, rules *settings.Rules, garden types.UID) (book epochs.History, stored *corev1.Secret, err error) {
 	stored, err = hub.Secrets.Get(ctx, rules.Garden, EpochsName)
 	if err != nil {
-		return book.In(garden), nil, client.IgnoreNotFound(err)
+		return book.ForGarden(garden), nil, client.IgnoreNotFound(err)
 	}
 	err = json.Unmarshal(stored.Data[epochsKey], &book)
 	if err != nil || stored.Type != v1alpha1.SecretTypeHistory {
-		return epochs.Book{}, nil, fmt.Errorf("the Secret %s/%s is not a book of epochs that can be read; restore it, or delete it", rules.Garden, EpochsName)
+		return epochs.History{}, nil, fmt.Errorf("the Secret %s/%s is not a book of epochs that can be read; restore it, or delete it", rules.Garden, EpochsName)
 	}
-	return book.In(garden), stored, nil
+	return book.ForGarden(garden), stored, nil
 }
 
 // WriteEpochs stores the book in place of the Secret that was read, which may be nil.
-func WriteEpochs(ctx context.Context, hub *kube.Client, rules *settings.Rules, book epochs.Book, read *corev1.Secret) error {
+func WriteEpochs(ctx context.Context, hub *kube.Client, rules *settings.Rules, book epochs.History, read *corev1.Secret) error {
 	encoded, _ := json.Marshal(book) // Strings and numbers always encode.
 	return write(ctx, hub, rules, EpochsName, read, map[string][]byte{epochsKey: encoded})
 }

@@ -109,8 +109,8 @@ func read(ctx context.Context, hub *kube.Client, rules *settings.Rules, namespac
 	return h, stored, nil
 }
 
-// Change edits the history of a namespace's sources, and writes it if that has made a difference.
-func Change(ctx context.Context, hub *kube.Client, rules *settings.Rules, namespace string, edit func(*History)) (h History, err error) {
+// Edit edits the history of a namespace's sources, and writes it if that has made a difference.
+func Edit(ctx context.Context, hub *kube.Client, rules *settings.Rules, namespace string, edit func(*History)) (h History, err error) {
 	err = retry.OnError(retry.DefaultBackoff, kube.LostRace, func() (err error) {
 		var stored *corev1.Secret
 		h, stored, err = read(ctx, hub, rules, namespace)

@@ -124,7 +124,7 @@ func (k *Keeper) ensure(ctx context.Context, namespace string, has func(*storedF
 	}
 	ctx, cancel := context.WithTimeout(ctx, pauseAfterFailure)
 	defer cancel()
-	h, err := Change(ctx, k.hub, k.rules, namespace, add)
+	h, err := Edit(ctx, k.hub, k.rules, namespace, add)
 	if err != nil {
 		b.failure = fmt.Errorf("writing the Secret %s/%s: %w", k.rules.Garden, SecretFor(k.rules, namespace), err)
 		b.failedAt = time.Now()

@@ -47,7 +47,7 @@ func Check(ctx context.Context, client *kube.Client, namespace string, needed []
 	for what, verbs := range missing {
 		lacks = append(lacks, what+" ("+strings.Join(verbs, ", ")+")")
 	}
-	return fmt.Errorf("missing permissions on %s; grant the RBAC roles of the Helm chart, or run as a cluster admin", text.Few(lacks, ", "))
+	return fmt.Errorf("missing permissions on %s; grant the RBAC roles of the Helm chart, or run as a cluster admin", text.JoinFew(lacks, ", "))
 }
 
 // unlisted returns the needed rights that the server does not list as allowed. Each rule in the result has one verb,

@@ -47,7 +47,7 @@ func CheckTypeKept(template v1alpha1.VaultTemplate, live *corev1.Secret) error {
 	}
 	return vault.Failf(v1alpha1.ReasonVaultInvalidSpec,
 		"Secret %q has the type %s, and the template names none; put back spec.template.type or dockerConfig, or set the type to Opaque",
-		live.Name, text.Line(string(live.Type), 80))
+		live.Name, text.OneLine(string(live.Type), 80))
 }
 
 func checkTemplate(template v1alpha1.VaultTemplate) error {
@@ -67,7 +67,7 @@ func checkTemplate(template v1alpha1.VaultTemplate) error {
 	}
 	// Maps have no order, so the problems are sorted to keep the status the same from try to try.
 	first := slices.MinFunc(problems, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
-	return vault.Failf(v1alpha1.ReasonVaultInvalidSpec, "%s", text.Line(first.Error(), 500))
+	return vault.Failf(v1alpha1.ReasonVaultInvalidSpec, "%s", text.OneLine(first.Error(), 500))
 }
 
 // NotInGarden is the error for a VaultSecret outside the garden.

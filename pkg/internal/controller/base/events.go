@@ -98,13 +98,13 @@ func About(kind string, obj metav1.Object) *corev1.ObjectReference {
 // Note records a Normal Event.
 func (e *Recorder) Note(about *corev1.ObjectReference, reason, message string) {
 	<-e.started
-	e.recorder.Event(about, corev1.EventTypeNormal, reason, text.Line(message, maxNote))
+	e.recorder.Event(about, corev1.EventTypeNormal, reason, text.OneLine(message, maxNote))
 }
 
 // Warn records a Warning Event.
 func (e *Recorder) Warn(about *corev1.ObjectReference, problem condition.Condition) {
 	<-e.started
-	e.recorder.Event(about, corev1.EventTypeWarning, problem.Reason, text.Line(problem.Message, maxNote))
+	e.recorder.Event(about, corev1.EventTypeWarning, problem.Reason, text.OneLine(problem.Message, maxNote))
 }
 
 // WarnNow returns once a Warning Event has been stored. Warn may delay or drop an Event, which will not do for
@@ -113,7 +113,7 @@ func (e *Recorder) WarnNow(ctx context.Context, about *corev1.ObjectReference, p
 	now := metav1.Now()
 	_, err := e.client.Events.Create(ctx, &corev1.Event{
 		ObjectMeta:     metav1.ObjectMeta{Namespace: about.Namespace, GenerateName: about.Name + "-"},
-		InvolvedObject: *about, Type: corev1.EventTypeWarning, Reason: problem.Reason, Message: text.Line(problem.Message, maxNote),
+		InvolvedObject: *about, Type: corev1.EventTypeWarning, Reason: problem.Reason, Message: text.OneLine(problem.Message, maxNote),
 		Source: corev1.EventSource{Component: object.FieldManager}, FirstTimestamp: now, LastTimestamp: now, Count: 1,
 	})
 	return err

@@ -81,12 +81,12 @@ type Client interface {
 
 // Progress says how far the copies of each source have got.
 type Progress interface {
-	FollowSources(context.Context, func(progress.Change))
+	FollowSources(context.Context, func(progress.Notification))
 	Sources() []object.Key
 	Counts(src *source.Source, members []cluster.ID) (total tally.Counts, counted bool)
 	Remains(src object.Key, members []cluster.ID) (total tally.Counts, unread []cluster.ID)
 	HasObjects(object.Key) bool
-	Targets(object.Key) tally.Targets
+	Targets(object.Key) tally.ListedTargets
 	Total([]object.Key) tally.Counts
 }
 
@@ -94,7 +94,7 @@ type Progress interface {
 type Rotations interface {
 	// ReportOn is false until this version of the source has been looked at.
 	ReportOn(*source.Source) (rotation.Report, bool)
-	Workloads(*source.Source) (*v1alpha1.DeliveryWorkloads, health.Status)
+	Workloads(*source.Source) (*v1alpha1.DeliveryWorkloads, health.WatchStatus)
 	OnChange(func(object.Key))
 }
 

@@ -100,14 +100,14 @@ func (f *fixture) Counts(*source.Source, []cluster.ID) (tally.Counts, bool) { re
 func (f *fixture) Remains(object.Key, []cluster.ID) (tally.Counts, []cluster.ID) {
 	return f.counts, nil
 }
-func (*fixture) HasObjects(object.Key) bool       { return false }
-func (*fixture) Targets(object.Key) tally.Targets { return tally.Targets{} }
+func (*fixture) HasObjects(object.Key) bool             { return false }
+func (*fixture) Targets(object.Key) tally.ListedTargets { return tally.ListedTargets{} }
 func (f *fixture) ReportOn(*source.Source) (rotation.Report, bool) {
 	return rotation.Report{}, !f.unreported
 }
 
-func (*fixture) Workloads(*source.Source) (*v1alpha1.DeliveryWorkloads, health.Status) {
-	return nil, health.Status{}
+func (*fixture) Workloads(*source.Source) (*v1alpha1.DeliveryWorkloads, health.WatchStatus) {
+	return nil, health.WatchStatus{}
 }
 
 func (f *fixture) RememberNames(context.Context, *source.Source, ...string) error {

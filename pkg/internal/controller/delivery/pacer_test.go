@@ -33,7 +33,7 @@ func counted(version string, counts tally.Counts) deliverystatus.Facts {
 }
 
 func deliveryOf(facts deliverystatus.Facts) *v1alpha1.Delivery {
-	d, _ := deliverystatus.Next(facts, db, nil, tally.Targets{}, time.Now())
+	d, _ := deliverystatus.Next(facts, db, nil, tally.ListedTargets{}, time.Now())
 	return d
 }
 
@@ -84,7 +84,7 @@ func TestConnectingMemberChangesNoStatusButAFailingWatchDoes(t *testing.T) {
 		p, have := newPacer(clock.RealClock{}, idle), deliveryOf(counted("1", complete))
 		o := counted("1", tally.Counts{Wanted: 2, Current: 1, Unknown: 1})
 		assertWait(t, "a member that is connecting", p, o, have, writeGap)
-		o.WatchHealth.Lost = lost
+		o.WatchHealth.Problem = lost
 		assertWait(t, "Unobserved", p, o, have, 0)
 		assertWait(t, "Unobserved, without a source,", p, deliverystatus.Facts{WatchHealth: o.WatchHealth}, have, 0)
 	})

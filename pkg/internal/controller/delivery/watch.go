@@ -46,7 +46,7 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Reque
 	}
 	r.Rotations.OnChange(func(src object.Key) { enqueue(r.State.DeliveriesOf(src)) })
 	// The syncer counts again after every change to a source, so this also tells of those changes.
-	r.Progress.FollowSources(ctx, func(c progress.Change) {
+	r.Progress.FollowSources(ctx, func(c progress.Notification) {
 		if c.Recounted {
 			enqueueAll()
 		} else {

@@ -20,7 +20,7 @@ import (
 
 // write stores the Delivery, if it has changed, and then records the Events that the change calls for.
 func (r *Reconciler) write(ctx context.Context, name cache.Key, facts deliverystatus.Facts, stored *v1alpha1.Delivery) error {
-	var targets tally.Targets
+	var targets tally.ListedTargets
 	if facts.NamesTargets() {
 		targets = r.Progress.Targets(facts.Key)
 	}

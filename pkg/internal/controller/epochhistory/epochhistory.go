@@ -30,10 +30,10 @@ type State interface {
 	Source(object.Key) *source.Source
 	GeneratesValues() bool
 	Epochs() state.LoadedEpochs
-	ChangesToEpochs(epochs.Book) copies.EpochChanges
-	AddInheritedEpochs(copies.EpochChanges, epochs.Book)
+	ChangesToEpochs(epochs.History) copies.EpochChanges
+	AddInheritedEpochs(copies.EpochChanges, epochs.History)
 
-	SetEpochs(book epochs.Book, tenants []string)
+	SetEpochs(book epochs.History, tenants []string)
 	SetEpochFailure(text.Advice)
 }
 
@@ -105,7 +105,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 	case kube.LostRace(err):
 	case err != nil:
 		r.State.SetEpochFailure(text.Cause("waits, since its generated values cannot be recorded in the Secret %s/%s: %s",
-			r.State.Rules().Garden, history.EpochsName, text.Line(kube.Cause(err), 300)))
+			r.State.Rules().Garden, history.EpochsName, text.OneLine(kube.Cause(err), 300)))
 	case trusted:
 		r.State.SetEpochs(stored, changedTenants(loaded.Book, stored))
 	default:
@@ -115,7 +115,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 }
 
 // update reads the history from its Secret, adds the entries that it lacks, and returns it as it is stored afterwards.
-func (r *Reconciler) update(ctx context.Context, loaded state.LoadedEpochs) (epochs.Book, error) {
+func (r *Reconciler) update(ctx context.Context, loaded state.LoadedEpochs) (epochs.History, error) {
 	book, secret, err := r.Store.Read(ctx, loaded.Garden)
 	if err != nil {
 		return book, err
@@ -124,7 +124,7 @@ func (r *Reconciler) update(ctx context.Context, loaded state.LoadedEpochs) (epo
 	// back to a name that is in use.
 	deleted := secret == nil && loaded.Book.Garden == loaded.Garden && len(loaded.Book.Tenants) > 0
 	if deleted {
-		book = loaded.Book.In(loaded.Garden)
+		book = loaded.Book.ForGarden(loaded.Garden)
 		maps.DeleteFunc(book.Tenants, func(_ string, entry epochs.Entry) bool { return entry.Gone })
 	}
 	missing := r.missingEntries(book)
@@ -135,7 +135,7 @@ func (r *Reconciler) update(ctx context.Context, loaded state.LoadedEpochs) (epo
 	return book, r.Store.Write(ctx, book, secret)
 }
 
-func (r *Reconciler) missingEntries(book epochs.Book) map[string]epochs.Entry {
+func (r *Reconciler) missingEntries(book epochs.History) map[string]epochs.Entry {
 	changes := r.State.ChangesToEpochs(book)
 	r.anyRefused.Store(len(changes.Refused) > 0)
 	if len(changes.Refused) > 0 {
@@ -145,7 +145,7 @@ func (r *Reconciler) missingEntries(book epochs.Book) map[string]epochs.Entry {
 }
 
 // changedTenants names the tenants whose copies must be planned again. It never returns nil, which SetEpochs takes for all tenants.
-func changedTenants(before, after epochs.Book) []string {
+func changedTenants(before, after epochs.History) []string {
 	names := []string{}
 	for name, entry := range after.Tenants {
 		if was := before.Tenants[name]; was.Holder != entry.Holder || was.Epoch != entry.Epoch || was.Turn != entry.Turn {

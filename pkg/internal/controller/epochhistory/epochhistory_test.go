@@ -31,7 +31,7 @@ type fixture struct {
 	unused, refused bool
 	tenants         []string
 	loaded          state.LoadedEpochs
-	stored          *epochs.Book
+	stored          *epochs.History
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -56,12 +56,14 @@ func (f *fixture) expectReconcile(t *testing.T, failure error, calls ...string) 
 	f.Expect(t, calls...)
 }
 
-func (f *fixture) Rules() *settings.Rules                              { return f.rules }
-func (f *fixture) GeneratesValues() bool                               { return !f.unused }
-func (f *fixture) Epochs() state.LoadedEpochs                          { return f.loaded }
-func (f *fixture) AddInheritedEpochs(copies.EpochChanges, epochs.Book) { _ = f.Add("look in clusters") }
+func (f *fixture) Rules() *settings.Rules     { return f.rules }
+func (f *fixture) GeneratesValues() bool      { return !f.unused }
+func (f *fixture) Epochs() state.LoadedEpochs { return f.loaded }
+func (f *fixture) AddInheritedEpochs(copies.EpochChanges, epochs.History) {
+	_ = f.Add("look in clusters")
+}
 
-func (f *fixture) ChangesToEpochs(book epochs.Book) copies.EpochChanges {
+func (f *fixture) ChangesToEpochs(book epochs.History) copies.EpochChanges {
 	changes := copies.EpochChanges{Entries: map[string]epochs.Entry{}}
 	for _, name := range f.tenants {
 		if book.Tenants[name].Holder == "" {
@@ -74,7 +76,7 @@ func (f *fixture) ChangesToEpochs(book epochs.Book) copies.EpochChanges {
 	return changes
 }
 
-func (f *fixture) SetEpochs(book epochs.Book, tenants []string) {
+func (f *fixture) SetEpochs(book epochs.History, tenants []string) {
 	f.loaded.Book = book
 	f.loaded.Failing = false
 	if tenants == nil {
@@ -89,14 +91,14 @@ func (f *fixture) SetEpochFailure(text.Advice) {
 	_ = f.Add("report failure")
 }
 
-func (f *fixture) Read(_ context.Context, garden types.UID) (epochs.Book, *corev1.Secret, error) {
+func (f *fixture) Read(_ context.Context, garden types.UID) (epochs.History, *corev1.Secret, error) {
 	if f.stored == nil {
-		return epochs.Book{}.In(garden), nil, f.Add("read")
+		return epochs.History{}.ForGarden(garden), nil, f.Add("read")
 	}
-	return f.stored.In(garden), &corev1.Secret{}, f.Add("read")
+	return f.stored.ForGarden(garden), &corev1.Secret{}, f.Add("read")
 }
 
-func (f *fixture) Write(_ context.Context, book epochs.Book, _ *corev1.Secret) error {
+func (f *fixture) Write(_ context.Context, book epochs.History, _ *corev1.Secret) error {
 	err := f.Add("write %v", slices.Sorted(maps.Keys(book.Tenants)))
 	if err == nil {
 		f.stored = &book

@@ -15,9 +15,9 @@ import (
 // Store keeps the history.
 type Store interface {
 	// Read returns a nil Secret, and an empty history, if none is stored.
-	Read(ctx context.Context, garden types.UID) (epochs.Book, *corev1.Secret, error)
+	Read(ctx context.Context, garden types.UID) (epochs.History, *corev1.Secret, error)
 	// Write replaces the Secret that was read, and fails if that has changed since.
-	Write(ctx context.Context, book epochs.Book, read *corev1.Secret) error
+	Write(ctx context.Context, book epochs.History, read *corev1.Secret) error
 }
 
 // GardenStore keeps the history in the garden.
@@ -26,10 +26,10 @@ type GardenStore struct {
 	Rules *settings.Rules
 }
 
-func (s GardenStore) Read(ctx context.Context, garden types.UID) (epochs.Book, *corev1.Secret, error) {
+func (s GardenStore) Read(ctx context.Context, garden types.UID) (epochs.History, *corev1.Secret, error) {
 	return history.ReadEpochs(ctx, s.Hub, s.Rules, garden)
 }
 
-func (s GardenStore) Write(ctx context.Context, book epochs.Book, read *corev1.Secret) error {
+func (s GardenStore) Write(ctx context.Context, book epochs.History, read *corev1.Secret) error {
 	return history.WriteEpochs(ctx, s.Hub, s.Rules, book, read)
 }

@@ -25,7 +25,7 @@ type connection struct {
 	client     *kube.Client
 	version    string
 	// cluster, id and stop are set while the member is online.
-	cluster *state.Cluster
+	cluster *state.Connection
 	id      identity
 	stop    context.CancelFunc
 }
@@ -128,7 +128,7 @@ func (r *Reconciler) disconnect(conn *connection, m *v1alpha1.MemberCluster, why
 func (r *Reconciler) unreachable(ctx context.Context, m *v1alpha1.MemberCluster, err error) condition.Condition {
 	problem := problemOf(err, r.howToGrant())
 	if !problem.Equal(condition.Ready(m.Status.Conditions)) && ctx.Err() == nil {
-		logr.FromContextOrDiscard(ctx).Info("A member fails its health probe", "error", text.Line(err.Error(), 1000))
+		logr.FromContextOrDiscard(ctx).Info("A member fails its health probe", "error", text.OneLine(err.Error(), 1000))
 	}
 	return problem
 }
@@ -138,8 +138,8 @@ func problemOf(err error, howToGrant string) condition.Condition {
 	case apierrors.IsUnauthorized(err):
 		return condition.Condition{Reason: v1alpha1.ReasonUnauthorized, Message: "The member refuses the login; put a valid credential in the kubeconfig"}
 	case apierrors.IsForbidden(err):
-		return condition.Condition{Reason: v1alpha1.ReasonUnauthorized, Message: "The hub lacks a right in the member; " + howToGrant + ": " + text.Line(kube.Cause(err), 300)}
+		return condition.Condition{Reason: v1alpha1.ReasonUnauthorized, Message: "The hub lacks a right in the member; " + howToGrant + ": " + text.OneLine(kube.Cause(err), 300)}
 	default:
-		return condition.Condition{Reason: v1alpha1.ReasonUnreachable, Message: "The member fails its health probe; check the kubeconfig's server and the network, or delete the MemberCluster to let go of it: " + text.Line(kube.Cause(err), 300)}
+		return condition.Condition{Reason: v1alpha1.ReasonUnreachable, Message: "The member fails its health probe; check the kubeconfig's server and the network, or delete the MemberCluster to let go of it: " + text.OneLine(kube.Cause(err), 300)}
 	}
 }

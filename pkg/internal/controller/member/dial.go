@@ -51,5 +51,5 @@ func (GardenDialer) Probe(ctx context.Context, member *kube.Client) (clusterUID,
 		return "", "", err
 	}
 	version, err = member.Version(ctx)
-	return string(system.UID), text.Line(version, 64), err
+	return string(system.UID), text.OneLine(version, 64), err
 }

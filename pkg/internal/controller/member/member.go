@@ -41,11 +41,11 @@ type State interface {
 	MemberCluster(name string) *v1alpha1.MemberCluster
 	AllMemberClusters() []*v1alpha1.MemberCluster
 	PutMemberCluster(*v1alpha1.MemberCluster)
-	HealthOfCluster(cluster.ID) health.Status
+	HealthOfCluster(cluster.ID) health.WatchStatus
 
-	Cluster(cluster.ID) *state.Cluster
-	Connect(ctx context.Context, id cluster.ID, hubID string, client *kube.Client) (*state.Cluster, error)
-	SetOnline(*v1alpha1.MemberCluster, *state.Cluster)
+	Cluster(cluster.ID) *state.Connection
+	Connect(ctx context.Context, id cluster.ID, hubID string, client *kube.Client) (*state.Connection, error)
+	SetOnline(*v1alpha1.MemberCluster, *state.Connection)
 	SetOffline(m *v1alpha1.MemberCluster, why condition.Condition)
 }
 

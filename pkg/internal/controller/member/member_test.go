@@ -29,7 +29,7 @@ type fixture struct {
 
 	paris                  *v1alpha1.MemberCluster
 	kubeconfig, clusterUID string
-	online                 *state.Cluster
+	online                 *state.Connection
 	// connected is the context of the last connection.
 	connected context.Context
 }
@@ -66,19 +66,19 @@ func (*fixture) HasBudgets(cluster.ID) bool                           { return f
 func (f *fixture) MemberCluster(string) *v1alpha1.MemberCluster       { return f.paris }
 func (*fixture) AllMemberClusters() []*v1alpha1.MemberCluster         { return nil }
 func (f *fixture) PutMemberCluster(m *v1alpha1.MemberCluster)         { f.paris = m }
-func (*fixture) HealthOfCluster(cluster.ID) health.Status             { return health.Status{} }
-func (f *fixture) Cluster(cluster.ID) *state.Cluster                  { return f.online }
+func (*fixture) HealthOfCluster(cluster.ID) health.WatchStatus        { return health.WatchStatus{} }
+func (f *fixture) Cluster(cluster.ID) *state.Connection               { return f.online }
 func (*fixture) RememberMember(context.Context, history.Member) error { return nil }
 func (*fixture) NewClient([]byte) (*kube.Client, condition.Condition) {
 	return &kube.Client{}, condition.Condition{}
 }
 
-func (f *fixture) Connect(ctx context.Context, _ cluster.ID, _ string, _ *kube.Client) (*state.Cluster, error) {
+func (f *fixture) Connect(ctx context.Context, _ cluster.ID, _ string, _ *kube.Client) (*state.Connection, error) {
 	f.connected = ctx
-	return &state.Cluster{}, f.Add("connect")
+	return &state.Connection{}, f.Add("connect")
 }
 
-func (f *fixture) SetOnline(_ *v1alpha1.MemberCluster, c *state.Cluster) {
+func (f *fixture) SetOnline(_ *v1alpha1.MemberCluster, c *state.Connection) {
 	f.online = c
 	_ = f.Add("online")
 }

@@ -17,13 +17,13 @@ import (
 )
 
 // readiness returns a member's Ready condition. It is not set while it is too early to say.
-func readiness(problem condition.Condition, watches health.Status, howToGrant string) condition.Condition {
+func readiness(problem condition.Condition, watches health.WatchStatus, howToGrant string) condition.Condition {
 	switch {
 	case problem.IsSet():
 		return problem
-	case watches.Lost.IsSet():
-		watches.Lost.Message += ". Other kinds go on; if a right is missing, " + howToGrant
-		return watches.Lost
+	case watches.Problem.IsSet():
+		watches.Problem.Message += ". Other kinds go on; if a right is missing, " + howToGrant
+		return watches.Problem
 	case watches.Loading:
 		return condition.Condition{}
 	default:

@@ -14,13 +14,13 @@ func TestReadiness(t *testing.T) {
 	lost := condition.Condition{Reason: v1alpha1.ReasonUnobserved, Message: "cannot list secrets"}
 	for name, c := range map[string]struct {
 		problem         condition.Condition
-		watches         health.Status
+		watches         health.WatchStatus
 		reason, message string
 	}{
 		"all is seen":                      {reason: v1alpha1.ReasonConnected},
-		"a list is outstanding":            {watches: health.Status{Loading: true}},
-		"a kind is lost while others load": {watches: health.Status{Lost: lost, Loading: true}, reason: lost.Reason, message: lost.Message + ". Other kinds go on"},
-		"the probe fails too":              {problem: down, watches: health.Status{Lost: lost}, reason: down.Reason},
+		"a list is outstanding":            {watches: health.WatchStatus{Loading: true}},
+		"a kind is lost while others load": {watches: health.WatchStatus{Problem: lost, Loading: true}, reason: lost.Reason, message: lost.Message + ". Other kinds go on"},
+		"the probe fails too":              {problem: down, watches: health.WatchStatus{Problem: lost}, reason: down.Reason},
 	} {
 		if got := readiness(c.problem, c.watches, "grant it"); got.Reason != c.reason || !strings.HasPrefix(got.Message, c.message) {
 			t.Errorf("%s: got %+v", name, got)

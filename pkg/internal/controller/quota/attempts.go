@@ -35,7 +35,7 @@ func newAttempts(clock clock.PassiveClock) attempts {
 	return attempts{schedule.NewRecent[string](clock, lifetime)}
 }
 
-func versionOf(step budget.Step) string {
+func versionOf(step budget.QuotaStep) string {
 	if step.Have == nil {
 		return ""
 	}
@@ -43,7 +43,7 @@ func versionOf(step budget.Step) string {
 }
 
 // due returns the steps that may be made now, and how soon to look again. lookAgain is 0 if there are no steps.
-func (a attempts) due(steps []budget.Step) (due []budget.Step, lookAgain time.Duration) {
+func (a attempts) due(steps []budget.QuotaStep) (due []budget.QuotaStep, lookAgain time.Duration) {
 	a.last.Sweep()
 	for _, step := range steps {
 		wait := firstPause
@@ -61,19 +61,19 @@ func (a attempts) due(steps []budget.Step) (due []budget.Step, lookAgain time.Du
 }
 
 // made records a write and its error.
-func (a attempts) made(step budget.Step, err error) {
+func (a attempts) made(step budget.QuotaStep, err error) {
 	next := attempt{version: versionOf(step), pause: firstPause}
 	if last, _, tried := a.last.Get(step.Namespace); tried && last.version == next.version {
 		next.pause = min(2*last.pause, schedule.MaxBackoff)
 	}
 	if err != nil {
-		next.refusal = text.Line(kube.Cause(err), 300)
+		next.refusal = text.OneLine(kube.Cause(err), 300)
 	}
 	a.last.Put(step.Namespace, next)
 }
 
 // refusals says, by namespace, why the last attempt at each of these steps has failed, if it has.
-func (a attempts) refusals(steps []budget.Step) map[string]string {
+func (a attempts) refusals(steps []budget.QuotaStep) map[string]string {
 	refusals := map[string]string{}
 	for _, step := range steps {
 		if last, _, _ := a.last.Get(step.Namespace); last.refusal != "" {

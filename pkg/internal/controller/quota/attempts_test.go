@@ -12,8 +12,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
-func stepAt(version string) []budget.Step {
-	return []budget.Step{{Namespace: "tenant-acme", Have: &budget.Quota{Version: version}}}
+func stepAt(version string) []budget.QuotaStep {
+	return []budget.QuotaStep{{Namespace: "tenant-acme", Have: &budget.Quota{Version: version}}}
 }
 
 func TestAWriteIsRepeatedOnlyAfterAPauseThatGrows(t *testing.T) {

@@ -17,7 +17,7 @@ type ledger interface {
 	WatchQuotas(context.Context)
 	QuotasListed() bool
 	QuotaOwners() []string
-	Allocate(top string) (shares []*budget.Share, steps []budget.Step, known bool)
+	Allocate(top string) (shares []*budget.TenantShare, steps []budget.QuotaStep, known bool)
 	ChargeTerminating()
 	ChargeOf(namespace string) (tenants []string, gone bool)
 	ReleaseGone() (tenants []string)
@@ -26,14 +26,14 @@ type ledger interface {
 
 // stateLedger is a connection together with the store that fills its ledger.
 type stateLedger struct {
-	*state.Cluster
+	*state.Connection
 	store state.Store
 }
 
 func (l stateLedger) WatchQuotas(ctx context.Context) { l.Watch(ctx, kinds.ResourceQuotas, l.store) }
 func (l stateLedger) QuotasListed() bool              { return l.store.Health().Listed }
 
-func openConnection(connection *state.Cluster) (ledger, quotaClient) {
+func openConnection(connection *state.Connection) (ledger, quotaClient) {
 	api := connection.Client.Quotas()
 	return stateLedger{connection, connection.NewQuotaStore(api)}, api
 }
@@ -41,7 +41,7 @@ func openConnection(connection *state.Cluster) (ledger, quotaClient) {
 // watchedCluster is the hub or a member, for as long as its quotas are watched over one connection.
 type watchedCluster struct {
 	id         cluster.ID
-	connection *state.Cluster
+	connection *state.Connection
 	ledger     ledger
 	api        quotaClient
 	attempts   attempts
@@ -53,7 +53,7 @@ type watchedCluster struct {
 	loaded atomic.Bool
 }
 
-func (r *Reconciler) newWatchedCluster(id cluster.ID, connection *state.Cluster) *watchedCluster {
+func (r *Reconciler) newWatchedCluster(id cluster.ID, connection *state.Connection) *watchedCluster {
 	c := &watchedCluster{id: id, connection: connection, attempts: newAttempts(r.Clock)}
 	c.ledger, c.api = r.open(connection)
 	return c

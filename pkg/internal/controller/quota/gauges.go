@@ -20,8 +20,8 @@ func (r *Reconciler) exportGauges(gauge metrics.Gauge) {
 		waits := r.longestWaits(all)
 		for _, last := range all {
 			name := last.Tenant.Name
-			for _, line := range last.Lines {
-				if !line.Named || tenancy.SelfMade(name) {
+			for _, line := range last.KeyShares {
+				if !line.IsBudget || tenancy.SelfMade(name) {
 					continue
 				}
 				labels := []string{name, id.MemberName(), string(line.Key)}
@@ -44,9 +44,9 @@ type budgetKey struct {
 func (r *Reconciler) longestWaits(all []*result) map[budgetKey]time.Duration {
 	waits := map[budgetKey]time.Duration{}
 	for _, last := range all {
-		for _, line := range last.Lines {
+		for _, line := range last.KeyShares {
 			if line.Waits() {
-				from := budgetKey{tenancy.TeamOf(line.From()), line.Key}
+				from := budgetKey{tenancy.TeamOf(line.CutFrom()), line.Key}
 				waits[from] = max(waits[from], r.notReadyFor(last.Tenant))
 			}
 		}

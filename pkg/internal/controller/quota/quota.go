@@ -27,7 +27,7 @@ const workers = 4
 
 // State is what the reconciler reads about all clusters.
 type State interface {
-	clusters.State
+	clusters.Membership
 	TenantNames() []string
 	HasBudgets(cluster.ID) bool
 	BudgetTop(tenant string) string
@@ -52,7 +52,7 @@ type Reconciler struct {
 	// reports gets the name of each Tenant whose Report may have changed.
 	reports *schedule.Feed[string]
 	// open returns the ways to read and write the quotas of a connection.
-	open func(*state.Cluster) (ledger, quotaClient)
+	open func(*state.Connection) (ledger, quotaClient)
 
 	// leading ends when the controller does. A watch lasts that long, and not just for one reconcile.
 	leading context.Context
@@ -129,7 +129,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req request) (reconcile.Resu
 
 // allocate divides a subtree's budgets, records what each tenant gets, and returns the writes. It does nothing while a
 // watch that it depends on is unhealthy. When that watch recovers, all subtrees are enqueued again.
-func (r *Reconciler) allocate(c *watchedCluster, top string) []budget.Step {
+func (r *Reconciler) allocate(c *watchedCluster, top string) []budget.QuotaStep {
 	if !c.loadLedger() {
 		return nil
 	}

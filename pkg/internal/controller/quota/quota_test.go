@@ -25,8 +25,8 @@ import (
 var (
 	paris  = cluster.Member("paris")
 	inHub  = request{Top: "acme"}
-	create = budget.Step{Namespace: "tenant-acme", Want: &budget.Limits{}}
-	lower  = budget.Step{Namespace: "tenant-shop", Have: &budget.Quota{Version: "1"}, Want: &budget.Limits{}}
+	create = budget.QuotaStep{Namespace: "tenant-acme", Want: &budget.Limits{}}
+	lower  = budget.QuotaStep{Namespace: "tenant-shop", Have: &budget.Quota{Version: "1"}, Want: &budget.Limits{}}
 )
 
 // fixture stands in for the state, the Tenants, the queue, and the ledger and the quotas of every cluster.
@@ -36,24 +36,24 @@ type fixture struct {
 	r     *Reconciler
 	clock *clocktesting.FakeClock
 
-	connections                      map[cluster.ID]*state.Cluster
+	connections                      map[cluster.ID]*state.Connection
 	watches                          []context.Context
 	unlisted, unobserved, hasBudgets bool
 	acme, liveAcme                   *v1alpha1.Tenant
-	shares                           []*budget.Share
-	steps                            []budget.Step
+	shares                           []*budget.TenantShare
+	steps                            []budget.QuotaStep
 	gone                             bool
 	enqueued                         []request
 }
 
 func newFixture(t *testing.T) *fixture {
 	t.Helper()
-	f := &fixture{clock: clocktesting.NewFakeClock(time.Now()), connections: map[cluster.ID]*state.Cluster{cluster.Hub: {}, paris: {}}}
+	f := &fixture{clock: clocktesting.NewFakeClock(time.Now()), connections: map[cluster.ID]*state.Connection{cluster.Hub: {}, paris: {}}}
 	f.acme = &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: "acme"}}
 	f.acme.Spec.Quota = v1alpha1.Quota{"pods": resource.MustParse("10")}
 	f.liveAcme = f.acme.DeepCopy()
 	f.r = New(Config{State: f, Tenants: tenantReader{f}, Clock: f.clock})
-	f.r.open = func(*state.Cluster) (ledger, quotaClient) { return f, f }
+	f.r.open = func(*state.Connection) (ledger, quotaClient) { return f, f }
 	f.r.leading, f.r.queue = t.Context(), f
 	return f
 }
@@ -77,18 +77,18 @@ func (f *fixture) reconcile(t *testing.T, req request) time.Duration {
 }
 
 func (f *fixture) tenant() *tenancy.Tenant {
-	return &tenancy.Tenant{Tenant: f.acme, Home: "tenant-acme"}
+	return &tenancy.Tenant{Tenant: f.acme, NamespaceName: "tenant-acme"}
 }
 
 func (f *fixture) grant(pods string) {
-	f.shares = []*budget.Share{{Tenant: f.tenant(), Lines: []*budget.Line{{Key: "pods", Hard: resource.MustParse(pods)}}}}
+	f.shares = []*budget.TenantShare{{Tenant: f.tenant(), KeyShares: []*budget.KeyShare{{Key: "pods", Hard: resource.MustParse(pods)}}}}
 }
 
 func (f *fixture) Add(req request)                       { f.enqueued = append(f.enqueued, req) }
 func (f *fixture) AddAfter(req request, _ time.Duration) { f.Add(req) }
 
 func (*fixture) Members() []cluster.ID                                           { return []cluster.ID{paris} }
-func (f *fixture) Cluster(id cluster.ID) *state.Cluster                          { return f.connections[id] }
+func (f *fixture) Cluster(id cluster.ID) *state.Connection                       { return f.connections[id] }
 func (*fixture) Follow(context.Context, func(state.Change), ...state.ChangeType) {}
 func (*fixture) TenantNames() []string                                           { return nil }
 func (f *fixture) HasBudgets(cluster.ID) bool                                    { return f.hasBudgets }
@@ -107,7 +107,7 @@ func (f *fixture) WatchQuotas(ctx context.Context) {
 	_ = f.Calls.Add("watch")
 }
 
-func (f *fixture) Allocate(string) ([]*budget.Share, []budget.Step, bool) {
+func (f *fixture) Allocate(string) ([]*budget.TenantShare, []budget.QuotaStep, bool) {
 	return f.shares, f.steps, !f.unobserved
 }
 
@@ -143,7 +143,7 @@ func (q reportQueue) Add(tenant string) { _ = q.calls.Add("report %s", tenant) }
 
 func TestNothingIsWrittenUntilAllCanBeSeen(t *testing.T) {
 	f := newFixture(t)
-	f.steps, f.unlisted = []budget.Step{create}, true
+	f.steps, f.unlisted = []budget.QuotaStep{create}, true
 	f.reconcile(t, inHub)
 	f.Expect(t, "watch")
 	f.unlisted, f.unobserved = false, true
@@ -156,7 +156,7 @@ func TestNothingIsWrittenUntilAllCanBeSeen(t *testing.T) {
 
 func TestWriteIsNotRepeatedWhileTheCacheIsBehind(t *testing.T) {
 	f := newWatchingFixture(t)
-	f.steps = []budget.Step{{Namespace: "tenant-acme", Have: &budget.Quota{Version: "7"}}}
+	f.steps = []budget.QuotaStep{{Namespace: "tenant-acme", Have: &budget.Quota{Version: "7"}}}
 	f.reconcile(t, inHub)
 	f.Expect(t, "delete tenant-acme at 7")
 	f.clock.Step(firstPause / 4)
@@ -173,7 +173,7 @@ func TestRaiseIsMadeOnlyIfAReadShowsItsBudgetUnchanged(t *testing.T) {
 	f := newWatchingFixture(t)
 	raise := create
 	raise.RaisesUnder = tenancy.Chain{f.tenant()}
-	f.steps = []budget.Step{raise, lower}
+	f.steps = []budget.QuotaStep{raise, lower}
 	f.liveAcme.Generation++
 	f.reconcile(t, inHub)
 	f.Expect(t, "get acme", "patch tenant-shop at 1")
@@ -194,7 +194,7 @@ func TestRefusalIsReportedButALostRaceIsNot(t *testing.T) {
 	for failure, reported := range map[error]bool{basetest.ErrInternal: true, basetest.ErrConflict: false, basetest.ErrNotFound: false} {
 		f := newWatchingFixture(t)
 		f.grant("5")
-		f.steps = []budget.Step{create}
+		f.steps = []budget.QuotaStep{create}
 		f.Fail("create tenant-acme", failure)
 		_, err := f.r.Reconcile(t.Context(), inHub)
 		problem := condition.Summarise(f.r.Report(f.tenant(), true, nil).Problems)
@@ -296,7 +296,7 @@ func TestNewConnectionGetsANewWatch(t *testing.T) {
 	f := newFixture(t)
 	inParis := request{Cluster: paris, Top: "acme"}
 	f.reconcile(t, inParis)
-	f.connections[paris] = &state.Cluster{}
+	f.connections[paris] = &state.Connection{}
 	f.reconcile(t, inParis)
 	f.Expect(t, "watch", "charge terminating", "watch", "charge terminating")
 	if f.watches[0].Err() == nil || f.watches[1].Err() != nil {

@@ -27,7 +27,7 @@ func (r *Reconciler) Report(t *tenancy.Tenant, hasBudget bool, members []cluster
 	for _, id := range cluster.WithHub(members) {
 		last := r.resultOf(id, t.Name)
 		// An ancestor's budget can come or go without a change to this Tenant's generation.
-		upToDate := last.describes(t) && (last.Held || hasBudget == (len(last.Lines) > 0))
+		upToDate := last.describes(t) && (last.Held || hasBudget == (len(last.KeyShares) > 0))
 		if !upToDate {
 			allAllocated = false
 			continue

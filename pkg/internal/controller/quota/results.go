@@ -13,7 +13,7 @@ import (
 
 // result is what the last allocation in one cluster gave one tenant. It is never changed.
 type result struct {
-	*budget.Share
+	*budget.TenantShare
 	top     string
 	problem condition.Condition
 	pending bool
@@ -27,12 +27,12 @@ func (r *result) describes(t *tenancy.Tenant) bool {
 // givesSameReport says whether a Tenant's status would be the same with either result.
 func (r *result) givesSameReport(other *result) bool {
 	return r.describes(other.Tenant) && r.pending == other.pending && r.problem.Equal(other.problem) &&
-		slices.EqualFunc(r.Lines, other.Lines, showSameAmounts)
+		slices.EqualFunc(r.KeyShares, other.KeyShares, showSameAmounts)
 }
 
-func showSameAmounts(a, b *budget.Line) bool {
-	sameGrant := a.Key == b.Key && a.Named == b.Named && a.Hard.Equal(b.Hard)
-	return sameGrant && (!a.Named || (a.Used.Equal(b.Used) && a.Free.Equal(b.Free)))
+func showSameAmounts(a, b *budget.KeyShare) bool {
+	sameGrant := a.Key == b.Key && a.IsBudget == b.IsBudget && a.Hard.Equal(b.Hard)
+	return sameGrant && (!a.IsBudget || (a.Used.Equal(b.Used) && a.Free.Equal(b.Free)))
 }
 
 // results has the results of one cluster. The zero value is empty and ready to use.
@@ -44,7 +44,7 @@ type results struct {
 
 // record replaces the results of a subtree. refusals says, by namespace, why a write has failed. It returns the
 // tenants whose status may have to change, and whether any tenant is new to the subtree.
-func (all *results) record(top string, shares []*budget.Share, refusals map[string]string) (changed []string, hasNewTenant bool) {
+func (all *results) record(top string, shares []*budget.TenantShare, refusals map[string]string) (changed []string, hasNewTenant bool) {
 	all.lock.Lock()
 	defer all.lock.Unlock()
 	if all.byTenant == nil {
@@ -53,11 +53,11 @@ func (all *results) record(top string, shares []*budget.Share, refusals map[stri
 	}
 	subtree := make([]*result, 0, len(shares))
 	for _, share := range shares {
-		next := &result{Share: share, top: top, problem: share.Problem(), pending: share.Pending()}
-		if refusal := refusals[share.Tenant.Home]; refusal != "" {
+		next := &result{TenantShare: share, top: top, problem: share.Problem(), pending: share.Pending()}
+		if refusal := refusals[share.Tenant.NamespaceName]; refusal != "" {
 			next.problem = condition.New(v1alpha1.ReasonCopyFailed, "ResourceQuota %q could not be written; see to the cause: %s", v1alpha1.QuotaName, refusal)
 		}
-		hasOrHadBudget := len(share.Lines) > 0 || next.pending || share.Tenant.Status.Quota != nil
+		hasOrHadBudget := len(share.KeyShares) > 0 || next.pending || share.Tenant.Status.Quota != nil
 		if !hasOrHadBudget {
 			continue
 		}

@@ -33,8 +33,8 @@ type quotaClient interface {
 
 // confirmBudgets reads the Tenants whose budgets a raise draws on. If any of them has changed, the raises are left out:
 // a watch that lags must not let us spend a budget that was cut before.
-func (r *Reconciler) confirmBudgets(ctx context.Context, steps []budget.Step) ([]budget.Step, error) {
-	raises := func(step budget.Step) bool { return step.RaisesUnder != nil }
+func (r *Reconciler) confirmBudgets(ctx context.Context, steps []budget.QuotaStep) ([]budget.QuotaStep, error) {
+	raises := func(step budget.QuotaStep) bool { return step.RaisesUnder != nil }
 	budgets := sets.Set[*tenancy.Tenant]{}
 	for _, step := range steps {
 		for _, t := range step.RaisesUnder {
@@ -67,7 +67,7 @@ func (r *Reconciler) confirmBudgets(ctx context.Context, steps []budget.Step) ([
 var errOutdated = errors.New("the Tenant has changed")
 
 // writeAll returns the first failure. One failure stops no other write.
-func (c *watchedCluster) writeAll(ctx context.Context, steps []budget.Step) error {
+func (c *watchedCluster) writeAll(ctx context.Context, steps []budget.QuotaStep) error {
 	var group errgroup.Group
 	group.SetLimit(writers)
 	for _, step := range steps {
@@ -84,7 +84,7 @@ func (c *watchedCluster) writeAll(ctx context.Context, steps []budget.Step) erro
 	return group.Wait()
 }
 
-func (c *watchedCluster) write(ctx context.Context, step budget.Step) (err error) {
+func (c *watchedCluster) write(ctx context.Context, step budget.QuotaStep) (err error) {
 	have := &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: step.Namespace, Name: v1alpha1.QuotaName}}
 	apply := func(obj *corev1.ResourceQuota) { step.Want.Apply(obj, c.ledger.HubID()) }
 	switch q := step.Have; {

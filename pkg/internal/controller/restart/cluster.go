@@ -18,11 +18,11 @@ import (
 // clusterWorkloads reads and restarts the labelled workloads of one cluster.
 type clusterWorkloads interface {
 	workloads.PodLister
-	Health() health.Status
-	Consumers(namespace string) []rotation.Consumer
+	Health() health.WatchStatus
+	Consumers(namespace string) []rotation.LabelledWorkload
 	RollingNamespaces() sets.Set[string]
-	SetNotes(*rotation.Workload, rotation.Notes)
-	Announce(namespace string, consumers []rotation.Consumer)
+	SetNotes(*rotation.Workload, rotation.RestartNotes)
+	Announce(namespace string, consumers []rotation.LabelledWorkload)
 	// Restart fails with a conflict unless the API server has this very version of the workload.
 	Restart(ctx context.Context, w *rotation.Workload, stamp world.Stamp) error
 }

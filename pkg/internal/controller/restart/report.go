@@ -15,7 +15,7 @@ import (
 )
 
 // warnOfSkipped reports, once for each change of a copy, the workloads that have the label but cannot be restarted.
-func (r *Reconciler) warnOfSkipped(ctx context.Context, req Request, memory *clusterMemory, consumers []rotation.Consumer) {
+func (r *Reconciler) warnOfSkipped(ctx context.Context, req Request, memory *clusterMemory, consumers []rotation.LabelledWorkload) {
 	before, warned := memory.warnedIn(req.Namespace), warnedStamps{}
 	for _, consumer := range consumers {
 		newest := before[consumer.UID]
@@ -23,7 +23,7 @@ func (r *Reconciler) warnOfSkipped(ctx context.Context, req Request, memory *clu
 			missesChange := consumer.Skipped() != "" && used.Copy.Change != world.Created && consumer.MayBeBehind(used)
 			if missesChange && used.Stamp() > newest {
 				newest = used.Stamp()
-				r.warn(ctx, used.Source(), consumer.User(req.Cluster, used.Source(), r.clock.Now()))
+				r.warn(ctx, used.Source(), consumer.Evidence(req.Cluster, used.Source(), r.clock.Now()))
 			}
 		}
 		if newest != 0 {
@@ -34,8 +34,8 @@ func (r *Reconciler) warnOfSkipped(ctx context.Context, req Request, memory *clu
 }
 
 // warn puts the Event on the source, since the workload may be in a member, where the controller records no Events.
-func (r *Reconciler) warn(ctx context.Context, src object.Key, user rotation.User) {
-	cause := rotation.FirstOf([]v1alpha1.DeliveryTarget{user.Target(user.Why)})
+func (r *Reconciler) warn(ctx context.Context, src object.Key, user rotation.WorkloadEvidence) {
+	cause := rotation.DescribeFirst([]v1alpha1.DeliveryTarget{user.Target(user.Why)})
 	logr.FromContextOrDiscard(ctx).Info("A workload is not restarted", "source", src.Path(), "cause", cause)
 	if about := r.state.Reference(src); about.UID != "" {
 		r.events.Warn(about, condition.New("NotRestarted", "%s", cause))
@@ -44,7 +44,7 @@ func (r *Reconciler) warn(ctx context.Context, src object.Key, user rotation.Use
 
 // serveGauge exports the number of workloads in each state, until ctx ends.
 func serveGauge(ctx context.Context, cached *workloads.Cache) {
-	labels := map[rotation.State]string{
+	labels := map[rotation.WorkloadState]string{
 		rotation.RolledOut: "current", rotation.Waiting: "waiting", rotation.Rolling: "rolling", rotation.Failed: "failed", rotation.Skipped: "skipped",
 	}
 	metrics.Serve(ctx, func(gauge metrics.Gauge) {

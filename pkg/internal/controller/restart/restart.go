@@ -36,7 +36,7 @@ const recheck = time.Second
 
 // State is what the reconciler reads from the observed state. *state.State implements it.
 type State interface {
-	clusters.State
+	clusters.Membership
 	Rules() *settings.Rules
 	Reference(src object.Key) *corev1.ObjectReference
 }
@@ -101,7 +101,7 @@ func newReconciler(config Config, workloadsOf func(cluster.ID) (clusterWorkloads
 		state: config.State, progress: config.Progress, events: config.Events, clock: config.Clock,
 		workloads: config.Workloads, workloadsOf: workloadsOf,
 		memories: clusters.NewRegistry(config.State, clusters.Config[*clusterMemory]{
-			New:   func(cluster.ID, *state.Cluster) *clusterMemory { return newClusterMemory(config.State.Rules()) },
+			New:   func(cluster.ID, *state.Connection) *clusterMemory { return newClusterMemory(config.State.Rules()) },
 			Start: func(context.Context, *clusterMemory) {},
 		}),
 	}
@@ -111,7 +111,7 @@ func newReconciler(config Config, workloadsOf func(cluster.ID) (clusterWorkloads
 func (r *Reconciler) Reconcile(ctx context.Context, req Request) (reconcile.Result, error) {
 	c, online := r.workloadsOf(req.Cluster)
 	memory, known := r.memories.Get(req.Cluster)
-	if !online || !known || !c.Health().Clear() {
+	if !online || !known || !c.Health().Healthy() {
 		return reconcile.Result{}, nil // Every namespace is enqueued when a member comes online, or a watch recovers.
 	}
 	again, err := r.restartNext(ctx, req, c, &memory.slots)
@@ -133,7 +133,7 @@ func (r *Reconciler) restartNext(ctx context.Context, req Request, c clusterWork
 	now := r.clock.Now()
 	due, again := rotation.Due(r.state.Rules(), c.Consumers(req.Namespace), now)
 	// A copy that is still to be written may get a new stamp, and changes that come together are to share one restart.
-	settled := slices.DeleteFunc(due, func(consumer rotation.Consumer) bool { return r.hasPendingCopy(req, consumer) })
+	settled := slices.DeleteFunc(due, func(consumer rotation.LabelledWorkload) bool { return r.hasPendingCopy(req, consumer) })
 	if len(settled) < len(due) {
 		again = now.Add(recheck)
 	}
@@ -156,7 +156,7 @@ func (r *Reconciler) restartNext(ctx context.Context, req Request, c clusterWork
 	return again, errors.Join(errs...)
 }
 
-func (r *Reconciler) hasPendingCopy(req Request, consumer rotation.Consumer) bool {
+func (r *Reconciler) hasPendingCopy(req Request, consumer rotation.LabelledWorkload) bool {
 	return slices.ContainsFunc(consumer.Copies, func(used rotation.UsedCopy) bool {
 		return r.progress.IsPending(req.Cluster, used.In(req.Namespace))
 	})
@@ -164,8 +164,8 @@ func (r *Reconciler) hasPendingCopy(req Request, consumer rotation.Consumer) boo
 
 // restartIfNeeded looks at the pods first, since they may all have been replaced after the change, as by the owner's
 // own rollout. decideAgain says that the workload is no longer as it was when it was found to be due.
-func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, consumer rotation.Consumer) (decideAgain bool, err error) {
-	stamp, notes := consumer.Owed(), consumer.Notes
+func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, consumer rotation.LabelledWorkload) (decideAgain bool, err error) {
+	stamp, notes := consumer.RestartNeededFor(), consumer.RestartNotes
 	pods, err := scanPods(ctx, c, consumer)
 	switch {
 	case err != nil:
@@ -192,7 +192,7 @@ func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, con
 	}
 	notes.Refusal = ""
 	if err != nil {
-		notes.Refusal = text.Line(kube.Cause(err), 300)
+		notes.Refusal = text.OneLine(kube.Cause(err), 300)
 	}
 	c.SetNotes(consumer.Workload, notes)
 	return decideAgain, err
@@ -205,10 +205,10 @@ type podScan struct {
 	undoneRestartAt time.Time
 }
 
-func scanPods(ctx context.Context, pods workloads.PodLister, consumer rotation.Consumer) (podScan, error) {
-	owed := slices.DeleteFunc(slices.Clone(consumer.Copies), func(used rotation.UsedCopy) bool { return !consumer.Owes(used) })
+func scanPods(ctx context.Context, pods workloads.PodLister, consumer rotation.LabelledWorkload) (podScan, error) {
+	owed := slices.DeleteFunc(slices.Clone(consumer.Copies), func(used rotation.UsedCopy) bool { return !consumer.MayNeedRestartFor(used) })
 	scan := podScan{undoneRestartAt: consumer.SeenRestart}
-	err := pods.EachPod(ctx, consumer.Workload, func(pod *corev1.Pod, judge rotation.Judge) {
+	err := pods.EachPod(ctx, consumer.Workload, func(pod *corev1.Pod, judge rotation.PodJudge) {
 		scan.needRestart = scan.needRestart || (pod.DeletionTimestamp == nil && judge.Copies(pod, owed).RestartFor != 0)
 		if at := consumer.UndoneRestartAt(pod); consumer.SeenRestart.IsZero() && at.After(scan.undoneRestartAt) {
 			scan.undoneRestartAt = at

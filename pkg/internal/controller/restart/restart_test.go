@@ -33,9 +33,9 @@ type fixture struct {
 	reconciler *Reconciler
 	rules      *settings.Rules
 	clock      *clocktesting.FakePassiveClock
-	consumers  map[string]*rotation.Consumer
+	consumers  map[string]*rotation.LabelledWorkload
 	rolling    sets.Set[string]
-	health     health.Status
+	health     health.WatchStatus
 	podCreated time.Time
 	pending    bool
 }
@@ -45,10 +45,10 @@ func newFixture(t *testing.T) *fixture {
 	t.Helper()
 	f := &fixture{
 		rules: sourcetest.Rules(t, func(s *settings.Settings) { s.MaxConcurrentRestarts = 1 }), clock: clocktesting.NewFakePassiveClock(changedAt.Add(time.Hour)),
-		consumers: map[string]*rotation.Consumer{}, rolling: sets.Set[string]{}, podCreated: changedAt.Add(-time.Hour),
+		consumers: map[string]*rotation.LabelledWorkload{}, rolling: sets.Set[string]{}, podCreated: changedAt.Add(-time.Hour),
 	}
 	for _, namespace := range []string{"a", "b"} {
-		f.consumers[namespace] = &rotation.Consumer{
+		f.consumers[namespace] = &rotation.LabelledWorkload{
 			Workload: &rotation.Workload{Key: object.Key{Kind: kinds.Deployments, Namespace: namespace, Name: "api"}, OnRotation: v1alpha1.OnRotationRestart, RolledOut: true},
 			Copies: []rotation.UsedCopy{{Use: rotation.Use{Name: object.Name{Kind: kinds.Secrets, Name: "db"}}, Copy: &world.Object{
 				Metadata: &object.Metadata{}, Stamps: world.Stamps{ChangedAt: world.StampOf(changedAt), Change: world.Updated},
@@ -62,32 +62,32 @@ func newFixture(t *testing.T) *fixture {
 	return f
 }
 
-func (f *fixture) Rules() *settings.Rules            { return f.rules }
-func (f *fixture) Members() []cluster.ID             { return nil }
-func (f *fixture) Cluster(cluster.ID) *state.Cluster { return &state.Cluster{} }
+func (f *fixture) Rules() *settings.Rules               { return f.rules }
+func (f *fixture) Members() []cluster.ID                { return nil }
+func (f *fixture) Cluster(cluster.ID) *state.Connection { return &state.Connection{} }
 func (f *fixture) Reference(object.Key) *corev1.ObjectReference {
 	return &corev1.ObjectReference{UID: "source"}
 }
 func (f *fixture) IsPending(cluster.ID, object.Key) bool { return f.pending }
-func (f *fixture) Health() health.Status                 { return f.health }
+func (f *fixture) Health() health.WatchStatus            { return f.health }
 func (f *fixture) RollingNamespaces() sets.Set[string]   { return f.rolling.Clone() }
-func (f *fixture) Announce(namespace string, _ []rotation.Consumer) {
+func (f *fixture) Announce(namespace string, _ []rotation.LabelledWorkload) {
 	_ = f.Add("announce %s", namespace)
 }
 
-func (f *fixture) Consumers(namespace string) []rotation.Consumer {
-	return []rotation.Consumer{*f.consumers[namespace]}
+func (f *fixture) Consumers(namespace string) []rotation.LabelledWorkload {
+	return []rotation.LabelledWorkload{*f.consumers[namespace]}
 }
 
-func (f *fixture) SetNotes(w *rotation.Workload, notes rotation.Notes) {
-	f.consumers[w.Namespace].Notes = notes
+func (f *fixture) SetNotes(w *rotation.Workload, notes rotation.RestartNotes) {
+	f.consumers[w.Namespace].RestartNotes = notes
 }
 
-func (f *fixture) EachPod(_ context.Context, w *rotation.Workload, visit func(*corev1.Pod, rotation.Judge)) error {
+func (f *fixture) EachPod(_ context.Context, w *rotation.Workload, visit func(*corev1.Pod, rotation.PodJudge)) error {
 	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(f.podCreated)}, Spec: corev1.PodSpec{
 		NodeName: "node", Containers: []corev1.Container{{EnvFrom: []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "db"}}}}}},
 	}}
-	visit(pod, rotation.Judge{Rules: f.rules, Now: f.clock.Now()})
+	visit(pod, rotation.PodJudge{Rules: f.rules, Now: f.clock.Now()})
 	return f.Add("list pods in %s", w.Namespace)
 }
 

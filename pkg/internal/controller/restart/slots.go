@@ -55,6 +55,6 @@ func (s *slots) next(rolling func() sets.Set[string]) []string {
 func (s *slots) withRoom(rolling sets.Set[string]) []string {
 	taken := rolling.Clone().Insert(s.line.Admitted()...)
 	return s.line.Next(s.rules.MaxConcurrentRestarts-taken.Len(), func(namespace string, ahead []string) bool {
-		return rotation.HasRoom(s.rules, taken.Insert(ahead...), namespace)
+		return rotation.HasFreeSlot(s.rules, taken.Insert(ahead...), namespace)
 	})
 }

@@ -23,11 +23,11 @@ const (
 )
 
 // podScans has what the pods of a rotation's workloads last showed. Only the source's reconcile uses it.
-type podScans map[rotation.UserID]podScan
+type podScans map[rotation.WorkloadID]podScan
 
 // podScan is the result of listing the pods of one workload.
 type podScan struct {
-	rotation.Pods
+	rotation.PodSummary
 	// version is the workload's, and stamp is that of its copies, when the pods were listed.
 	version string
 	stamp   world.Stamp
@@ -36,7 +36,7 @@ type podScan struct {
 
 // withPods returns the users with their pods, and when those should be listed again. It reuses the scans that are
 // recent enough, unless fresh is set.
-func (r *Reconciler) withPods(ctx context.Context, scans podScans, users []workloads.User, soak time.Duration, fresh bool) (filled []rotation.User, again time.Time) {
+func (r *Reconciler) withPods(ctx context.Context, scans podScans, users []workloads.User, soak time.Duration, fresh bool) (filled []rotation.WorkloadEvidence, again time.Time) {
 	interval := max(min(max(soak/12, shortestPodInterval), longestPodInterval), time.Duration(len(scans))*podIntervalPerWorkload)
 	ctx, cancel := context.WithTimeout(ctx, longestPodInterval)
 	defer cancel()
@@ -47,7 +47,7 @@ func (r *Reconciler) withPods(ctx context.Context, scans podScans, users []workl
 		if !u.NeedsPods() {
 			continue
 		}
-		results[i] = scans[u.UserID]
+		results[i] = scans[u.WorkloadID]
 		if fresh || results[i].isOutdated(u, interval, r.clock.Now()) {
 			lists.Go(func() error {
 				results[i] = scanPods(ctx, u, r.clock.Now())
@@ -58,12 +58,12 @@ func (r *Reconciler) withPods(ctx context.Context, scans podScans, users []workl
 	_ = lists.Wait() // A list that has failed shows in its result.
 	clear(scans)
 	for i, u := range users {
-		u.Pods = results[i].Pods
+		u.Pods = results[i].PodSummary
 		if u.NeedsPods() {
-			scans[u.UserID] = results[i]
+			scans[u.WorkloadID] = results[i]
 			again = r.clock.Now().Add(interval)
 		}
-		filled = append(filled, u.User)
+		filled = append(filled, u.WorkloadEvidence)
 	}
 	return filled, again
 }
@@ -84,12 +84,12 @@ func newestStamp(u workloads.User) (newest world.Stamp) {
 func scanPods(ctx context.Context, u workloads.User, now time.Time) podScan {
 	c := u.Consumer
 	scan := podScan{version: c.Version, stamp: newestStamp(u), at: now}
-	var pods rotation.Pods
-	err := u.Lister.EachPod(ctx, c.Workload, func(pod *corev1.Pod, judge rotation.Judge) {
+	var pods rotation.PodSummary
+	err := u.Lister.EachPod(ctx, c.Workload, func(pod *corev1.Pod, judge rotation.PodJudge) {
 		pods.Add(pod, judge.Copies(pod, c.Copies), scan.stamp.Time().Add(c.Margin), c.OnRotation == v1alpha1.OnRotationReload)
 	})
 	if err == nil {
-		scan.Pods = pods
+		scan.PodSummary = pods
 		scan.Seen = true
 	}
 	return scan

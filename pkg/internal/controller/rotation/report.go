@@ -31,13 +31,13 @@ func (r *Reconciler) ReportOn(src *source.Source) (rotation.Report, bool) {
 }
 
 // Workloads counts the workloads that are restarted for a source, and says whether all can be seen.
-func (r *Reconciler) Workloads(src *source.Source) (*v1alpha1.DeliveryWorkloads, health.Status) {
+func (r *Reconciler) Workloads(src *source.Source) (*v1alpha1.DeliveryWorkloads, health.WatchStatus) {
 	users, status := r.workloads.UsersOf(src, false)
-	states := make([]rotation.State, len(users))
+	states := make([]rotation.WorkloadState, len(users))
 	for i := range users {
 		states[i] = users[i].State
 	}
-	return rotation.Count(states), status
+	return rotation.CountWorkloads(states), status
 }
 
 // OnChange calls handle for each source for which ReportOn or Workloads may answer differently than before. A handler
@@ -70,7 +70,7 @@ func (r *Reconciler) reportUnstored(src *source.Source, have storedRecord, verb 
 		}
 	}
 	report.Condition = condition.New(v1alpha1.ReasonHalted, "No further wave opens, because the record of this rotation, the Secret %s/%s, cannot be %s",
-		src.Namespace, rotation.RecordName(src.Key), verb).WithRemedy("see to the cause: %s", text.Line(kube.Cause(err), 300))
+		src.Namespace, rotation.RecordName(src.Key), verb).WithRemedy("see to the cause: %s", text.OneLine(kube.Cause(err), 300))
 	r.setReport(report, true)
 }
 

@@ -68,12 +68,12 @@ type Progress interface {
 	EachBehind(src object.Key, visit func(id cluster.ID, namespace string, e tally.Entry))
 	Remains(src object.Key, members []cluster.ID) (total tally.Counts, unread []cluster.ID)
 	HasObjects(src object.Key) bool
-	FollowSources(ctx context.Context, handle func(progress.Change))
+	FollowSources(ctx context.Context, handle func(progress.Notification))
 }
 
 // Workloads knows the labelled workloads that use each source. *workloads.Cache implements it.
 type Workloads interface {
-	UsersOf(src *source.Source, onTrial bool) ([]workloads.User, health.Status)
+	UsersOf(src *source.Source, onTrial bool) ([]workloads.User, health.WatchStatus)
 	FollowSources(ctx context.Context, handle func(src object.Key))
 }
 
@@ -178,10 +178,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, key object.Key) (reconcile.R
 	if !next.Partial {
 		r.report(ctx, src, next)
 	}
-	if next.Again.IsZero() {
+	if next.RecheckAt.IsZero() {
 		return reconcile.Result{}, nil
 	}
-	return reconcile.Result{RequeueAfter: max(next.Again.Sub(r.clock.Now()), time.Millisecond)}, nil
+	return reconcile.Result{RequeueAfter: max(next.RecheckAt.Sub(r.clock.Now()), time.Millisecond)}, nil
 }
 
 // decide is false while workloads are still being listed, or if the source has changed meanwhile. The source is
@@ -208,10 +208,10 @@ func (r *Reconciler) decide(ctx context.Context, src *source.Source, have stored
 	}
 	advance := func(freshPods bool) rotation.Outcome {
 		var rescan time.Time
-		seen.Users, rescan = r.withPods(ctx, tracked.pods, users, seen.Soak, freshPods)
+		seen.Workloads, rescan = r.withPods(ctx, tracked.pods, users, seen.Soak, freshPods)
 		outcome := rotation.Advance(record, seen, r.clock.Now())
-		if !rescan.IsZero() && (outcome.Again.IsZero() || rescan.Before(outcome.Again)) {
-			outcome.Again = rescan
+		if !rescan.IsZero() && (outcome.RecheckAt.IsZero() || rescan.Before(outcome.RecheckAt)) {
+			outcome.RecheckAt = rescan
 		}
 		return outcome
 	}
@@ -221,7 +221,7 @@ func (r *Reconciler) decide(ctx context.Context, src *source.Source, have stored
 		next = advance(true)
 	}
 	if next.Opened != "" {
-		next.Again = r.clock.Now()
+		next.RecheckAt = r.clock.Now()
 	}
 	return next, true
 }
@@ -239,7 +239,7 @@ func (r *Reconciler) observe(seen *rotation.Observation) (users []workloads.User
 	seen.Copies = r.copiesBehind(src.Key)
 
 	users, workloadHealth := r.workloads.UsersOf(src, true)
-	seen.Unseen = workloadHealth.Lost.Message
+	seen.WhyIncomplete = workloadHealth.Problem.Message
 	for i, c := range seen.Copies {
 		// A hold that has just been lifted may not have been planned for yet.
 		if c.State == tally.Held && c.Problem.IsSet() && !r.state.IsNamespaceHeld(c.Cluster, c.Namespace) {
@@ -248,19 +248,19 @@ func (r *Reconciler) observe(seen *rotation.Observation) (users []workloads.User
 	}
 
 	facts := r.state.WaveFacts(src)
-	seen.Paused = facts.Held || facts.Health.Lost.IsSet()
+	seen.Paused = facts.Held || facts.Health.Problem.IsSet()
 	seen.Uncounted = !counted || facts.Health.Loading
 	seen.Label = facts.Label
 	seen.LastWave = facts.LastWave
-	workloadsLoading := workloadHealth.Loading && !workloadHealth.Lost.IsSet()
+	workloadsLoading := workloadHealth.Loading && !workloadHealth.Problem.IsSet()
 	return users, !facts.Superseded && !workloadsLoading
 }
 
 // copiesBehind returns the copies of a source that are wanted, and are not current.
-func (r *Reconciler) copiesBehind(src object.Key) (behind []rotation.Copy) {
+func (r *Reconciler) copiesBehind(src object.Key) (behind []rotation.OutdatedCopy) {
 	r.progress.EachBehind(src, func(id cluster.ID, namespace string, e tally.Entry) {
 		if e.Wanted && e.State != tally.Current {
-			behind = append(behind, rotation.Copy{Cluster: id, Namespace: namespace, Entry: e})
+			behind = append(behind, rotation.OutdatedCopy{Cluster: id, Namespace: namespace, Entry: e})
 		}
 	})
 	return behind

@@ -131,10 +131,10 @@ func (p *fakeProgress) HasObjects(object.Key) bool { return p.hasObjects }
 type fakeWorkloads struct {
 	Workloads
 	users  []workloads.User
-	health health.Status
+	health health.WatchStatus
 }
 
-func (w *fakeWorkloads) UsersOf(*source.Source, bool) ([]workloads.User, health.Status) {
+func (w *fakeWorkloads) UsersOf(*source.Source, bool) ([]workloads.User, health.WatchStatus) {
 	return w.users, w.health
 }
 
@@ -216,8 +216,8 @@ func TestUserOfACopyThatHasJustBeenCountedHoldsItsWave(t *testing.T) {
 	f.rotate("2")
 	// The copy is written just before it is counted as current, and from then on its user waits for a restart.
 	f.copies.counted = func() {
-		user := rotation.User{Status: rotation.Status{State: rotation.Waiting, Why: "is still to be restarted"}, Wave: 1, Affected: true, HasTrial: true}
-		f.workloads.users = []workloads.User{{SourceUser: state.SourceUser{User: user}}}
+		user := rotation.WorkloadEvidence{WorkloadStatus: rotation.WorkloadStatus{State: rotation.Waiting, Why: "is still to be restarted"}, Wave: 1, Affected: true, HasTrial: true}
+		f.workloads.users = []workloads.User{{SourceUser: state.SourceUser{WorkloadEvidence: user}}}
 	}
 	f.reconcile(t, 0, nil, "update the record", "open up to wave 1")
 	if report, _ := f.reconciler.ReportOn(f.source); len(report.Pending) != 1 {

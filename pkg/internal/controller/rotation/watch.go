@@ -19,7 +19,7 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue[object.Key]) {
 	metrics.Serve(ctx, r.countHalted, metrics.RotationsHalted)
 
 	r.workloads.FollowSources(ctx, r.enqueueIfUnderWay)
-	r.progress.FollowSources(ctx, func(c progress.Change) {
+	r.progress.FollowSources(ctx, func(c progress.Notification) {
 		if c.Recounted {
 			r.enqueueAll()
 		} else if c.Namespace == "" {

@@ -24,7 +24,7 @@ type givenWarning struct {
 }
 
 // decideExpiry says what is due for a tenant that exists and has a TTL.
-func (r *Reconciler) decideExpiry(o observation) expiry.Verdict {
+func (r *Reconciler) decideExpiry(o observation) expiry.Decision {
 	var warned *expiry.Warning
 	if last, wasWarned := r.warnings[o.key]; wasWarned && last.uid == o.step.Have.UID {
 		last.Age = r.clock.Since(last.given)
@@ -70,7 +70,7 @@ func (r *Reconciler) checkOwnEnd(ctx context.Context, o observation, ancestor an
 		r.warnings[o.key] = givenWarning{Warning: *verdict.Warning, uid: step.Have.UID, given: r.clock.Now()}
 		r.enqueueBelow(step.Have.Name)
 	}
-	return verdict.Action == expiry.Expire, verdict.Again, nil
+	return verdict.Action == expiry.Expire, verdict.RecheckAfter, nil
 }
 
 // confirmNoTenant asks the server, because the cache may not yet show a Tenant that a restore or an earlier leader

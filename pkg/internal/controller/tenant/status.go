@@ -45,9 +45,9 @@ func (r *Reconciler) report(ctx context.Context, t tenantstatus.Facts) (lookAgai
 // observeCopies adds how far the copies have got, in the hub and in the tenant's members.
 func (r *Reconciler) observeCopies(t *tenantstatus.Facts) {
 	for _, id := range cluster.WithHub(t.Members) {
-		report := r.Progress.Namespace(id, t.Home)
+		report := r.Progress.Namespace(id, t.NamespaceName)
 		t.PendingCopies += report.Pending
-		if over := r.State.OverLimit(id, t.Home); over.IsSet() {
+		if over := r.State.OverLimit(id, t.NamespaceName); over.IsSet() {
 			report.Problems = []condition.Condition{over}
 		}
 		for _, problem := range report.Problems {
@@ -66,7 +66,7 @@ func (r *Reconciler) confirmQuotas(ctx context.Context, t tenantstatus.Facts) bo
 	ctx, cancel := context.WithTimeout(ctx, tenantstatus.Slow)
 	defer cancel()
 	for _, id := range cluster.WithHub(t.Members) {
-		if !r.State.QuotaInForce(ctx, id, t.Home) {
+		if !r.State.QuotaInForce(ctx, id, t.NamespaceName) {
 			return false
 		}
 	}

@@ -55,7 +55,7 @@ type Syncer interface {
 // Progress says how far the copies in a namespace have got.
 type Progress interface {
 	Namespace(id cluster.ID, name string) progress.Report
-	FollowNamespaces(context.Context, func(progress.Change))
+	FollowNamespaces(context.Context, func(progress.Notification))
 }
 
 // Quotas says what a tenant has been granted of its budgets.
@@ -114,7 +114,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	case namespaceErr != nil:
 		t.NamespaceRefusal = syncer.NamespaceProblem(t.NamespaceStep, namespaceErr)
 	default:
-		r.Syncer.Sync(t.Home, t.Members) // Queues the writes of the wanted copies, and the removal of the stale ones.
+		r.Syncer.Sync(t.NamespaceName, t.Members) // Queues the writes of the wanted copies, and the removal of the stale ones.
 	}
 
 	lookAgain, statusErr := r.report(ctx, t)

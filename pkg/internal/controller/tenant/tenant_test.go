@@ -44,7 +44,7 @@ type fixture struct {
 
 func newFixture() *fixture {
 	f := &fixture{clock: clocktesting.NewFakeClock(time.Now()), live: &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: "acme", UID: "1"}}}
-	f.facts.Tenant = &tenancy.Tenant{Tenant: f.live.DeepCopy(), Home: "tenant-acme"}
+	f.facts.Tenant = &tenancy.Tenant{Tenant: f.live.DeepCopy(), NamespaceName: "tenant-acme"}
 	f.facts.NamespaceStep = provision.NamespaceStep{Name: "tenant-acme", Have: &tenancy.Namespace{}}
 	f.r = New(Config{
 		State: f, Tenants: f, Syncer: f, Progress: f, Quotas: f, Events: basetest.Events{Calls: &f.Calls}, Clock: f.clock,
@@ -79,7 +79,7 @@ func (f *fixture) QuotaInForce(context.Context, cluster.ID, string) bool {
 	return f.Add("read quota") == nil
 }
 func (f *fixture) PutTenant(t *v1alpha1.Tenant) {
-	f.facts.Tenant = &tenancy.Tenant{Tenant: t, Home: "tenant-acme"}
+	f.facts.Tenant = &tenancy.Tenant{Tenant: t, NamespaceName: "tenant-acme"}
 }
 func (f *fixture) Namespace(cluster.ID, string) progress.Report             { return f.copies }
 func (f *fixture) Report(*tenancy.Tenant, bool, []cluster.ID) budget.Report { return f.quota }

@@ -40,7 +40,7 @@ func (r *Reconciler) deleteNamespaces(ctx context.Context, t *tenancy.Tenant, me
 			left = append(left, id)
 		}
 		if failure != nil {
-			err = errors.Join(err, fmt.Errorf("deleting namespace %q in member %q: %w", t.Home, id.MemberName(), failure))
+			err = errors.Join(err, fmt.Errorf("deleting namespace %q in member %q: %w", t.NamespaceName, id.MemberName(), failure))
 		}
 	}
 	if len(left) > 0 {
@@ -73,7 +73,7 @@ func (r *Reconciler) namespacesStay(ctx context.Context, t *tenancy.Tenant) (boo
 		return true, client.IgnoreNotFound(err)
 	}
 	var home *tenancy.Namespace
-	if ns, err := r.HubNamespaces.Get(ctx, "", t.Home); err == nil {
+	if ns, err := r.HubNamespaces.Get(ctx, "", t.NamespaceName); err == nil {
 		home = tenancy.ReadNamespace(ns)
 	} else if !apierrors.IsNotFound(err) {
 		return true, err
@@ -88,7 +88,7 @@ func (r *Reconciler) deleteIn(ctx context.Context, id cluster.ID, t *tenancy.Ten
 	}
 	ctx, cancel := context.WithTimeout(ctx, memberTimeout)
 	defer cancel()
-	obj, err := member.Namespaces.Get(ctx, "", t.Home)
+	obj, err := member.Namespaces.Get(ctx, "", t.NamespaceName)
 	if err == nil {
 		ns := tenancy.ReadNamespace(obj)
 		if ns.Terminating || !provision.GoesInMember(r.State.Rules(), t.Tenant, member.HubID, ns) {

@@ -129,7 +129,7 @@ func (s *holderSearch) readPast(ctx context.Context) error {
 	return kubeFailure("reading the Delivery", client.IgnoreNotFound(err))
 }
 
-func (s *holderSearch) readCluster(ctx context.Context, cluster *state.Cluster) {
+func (s *holderSearch) readCluster(ctx context.Context, cluster *state.Connection) {
 	// A source may have thousands of copies, and one holder for each lease is enough.
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -157,7 +157,7 @@ func (s *holderSearch) readCluster(ctx context.Context, cluster *state.Cluster) 
 }
 
 // stemsFromSource leaves out what a tenant has cloned, or that tenant could keep a credential alive at will.
-func (s *holderSearch) stemsFromSource(cluster *state.Cluster, secret *corev1.Secret) bool {
+func (s *holderSearch) stemsFromSource(cluster *state.Connection, secret *corev1.Secret) bool {
 	have := world.ReadMetadata(kinds.Kind{ID: kinds.Secrets}, secret)
 	switch {
 	case have.Terminating:

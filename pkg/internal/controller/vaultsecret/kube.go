@@ -113,7 +113,7 @@ func kubeFailure(action string, err error) error {
 			for _, c := range status.Details.Causes {
 				fields = append(fields, fmt.Sprintf("%s (%s)", c.Field, c.Type))
 			}
-			cause = "Kubernetes does not accept " + text.Few(fields, ", ") + "; check spec.template against what Vault holds"
+			cause = "Kubernetes does not accept " + text.JoinFew(fields, ", ") + "; check spec.template against what Vault holds"
 		}
 	}
 	return redactedError{vault.Failf(v1alpha1.ReasonVaultKubernetesError, "%s failed: %s", action, cause), err}

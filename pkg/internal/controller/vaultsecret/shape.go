@@ -28,7 +28,7 @@ func shape(template v1alpha1.VaultTemplate, read map[string][]byte) (data map[st
 			return nil, err
 		}
 		if data[key], err = decodeBase64(value); err != nil {
-			return nil, vault.Failf(v1alpha1.ReasonVaultInvalidKey, "the value of %q is not base64; correct it in Vault, or take it out of spec.template.decodeBase64", text.Line(key, 80))
+			return nil, vault.Failf(v1alpha1.ReasonVaultInvalidKey, "the value of %q is not base64; correct it in Vault, or take it out of spec.template.decodeBase64", text.OneLine(key, 80))
 		}
 	}
 	if template.DockerConfig != nil {
@@ -47,7 +47,7 @@ func valueOf(data map[string][]byte, key, field string) ([]byte, error) {
 		return value, nil
 	}
 	return nil, vault.Failf(v1alpha1.ReasonVaultInvalidKey, "Vault's answer has no key %q, which spec.template.%s names%s",
-		text.Line(key, 80), field, text.Line(text.Suggest(key, slices.Collect(maps.Keys(data))), 300))
+		text.OneLine(key, 80), field, text.OneLine(text.Suggest(key, slices.Collect(maps.Keys(data))), 300))
 }
 
 func makeDockerConfig(config v1alpha1.VaultDockerConfig, data map[string][]byte) error {
@@ -77,7 +77,7 @@ func checkData(data map[string][]byte) error {
 	for key, value := range data {
 		size += len(value)
 		if len(validation.IsConfigMapKey(key)) > 0 {
-			badKeys = append(badKeys, strconv.Quote(text.Line(key, 80)))
+			badKeys = append(badKeys, strconv.Quote(text.OneLine(key, 80)))
 		}
 	}
 	switch {
@@ -85,7 +85,7 @@ func checkData(data map[string][]byte) error {
 		return vault.Failf(v1alpha1.ReasonVaultEmpty, "Vault's answer has no keys; check spec.path")
 	case len(badKeys) > 0:
 		return vault.Failf(v1alpha1.ReasonVaultInvalidKey,
-			"a Secret cannot have the key %s; rename it in Vault, with only letters, digits, '-', '_' and '.'", text.Few(badKeys, ", "))
+			"a Secret cannot have the key %s; rename it in Vault, with only letters, digits, '-', '_' and '.'", text.JoinFew(badKeys, ", "))
 	case size > corev1.MaxSecretSize:
 		return vault.Failf(v1alpha1.ReasonVaultTooLarge, "the values come to %d bytes, over the 1 MiB that a Secret can hold", size)
 	default:

@@ -107,6 +107,6 @@ func readyOf(vs *v1alpha1.VaultSecret, out outcome) metav1.Condition {
 	if out.staysRetained && out.failure == nil {
 		ready.Message += fmt.Sprintf("; it stays retained until this VaultSecret has the annotation %s: Delete", v1alpha1.AnnotationDeletionPolicy)
 	}
-	ready.Message = text.Line(ready.Message, maxMessage)
+	ready.Message = text.OneLine(ready.Message, maxMessage)
 	return ready
 }

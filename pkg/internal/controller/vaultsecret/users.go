@@ -38,13 +38,13 @@ func (r clusterReader) whyStillUsed(ctx context.Context, src object.Key, status 
 	for _, m := range scope.Members {
 		ids = append(ids, cluster.Member(m.Name))
 	}
-	var clusters []usage.Cluster
+	var clusters []usage.ScanTarget
 	for _, id := range ids {
 		c := r.state.Cluster(id)
 		if c == nil {
 			return fmt.Sprintf("MemberCluster %q cannot be reached", id.MemberName())
 		}
-		clusters = append(clusters, usage.Cluster{ID: id, HubID: c.HubID(), Client: c.Client})
+		clusters = append(clusters, usage.ScanTarget{ID: id, HubID: c.HubID(), Client: c.Client})
 	}
 	if scope.Kind.ID == "" {
 		return "the controller has not read the cluster yet"
@@ -61,6 +61,6 @@ func (r clusterReader) whyStillUsed(ctx context.Context, src object.Key, status 
 	case obstacles[0].Namespace == "":
 		return world.InMember(cluster.Member(obstacles[0].Member), condition.New("", "%s", obstacles[0].Message)).Message
 	default:
-		return tally.FirstOf(obstacles, len(obstacles))
+		return tally.DescribeFirst(obstacles, len(obstacles))
 	}
 }

@@ -38,22 +38,22 @@ const (
 	MembersOnly
 )
 
-// Verdict says whether a target gets a share, by naming the rule that decided. Tenant is set for RoleRefused and
+// Entitlement says whether a target gets a share, by naming the rule that decided. Tenant is set for RoleRefused and
 // TeamNotSelected, and is the tenant at which that rule applied.
-type Verdict struct {
+type Entitlement struct {
 	Rule   Rule
 	Tenant *tenancy.Tenant
 }
 
 // Judge says whether a target is entitled to a share. If several shares want the same name there, the planner in
 // package copies chooses among them.
-func Judge(w *world.World, t Target, share *source.Share) Verdict {
+func Judge(w *world.World, t Target, share *source.Share) Entitlement {
 	for _, from := range t.Suppliers {
 		if from.Namespace == share.Source.Namespace {
 			return JudgeFrom(w, t, from, share)
 		}
 	}
-	return Verdict{Rule: NotOffered}
+	return Entitlement{Rule: NotOffered}
 }
 
 // Entitled says whether a target is entitled to any share of a source.
@@ -62,27 +62,27 @@ func Entitled(w *world.World, t Target, src *source.Source) bool {
 }
 
 // JudgeFrom is Judge for a caller that knows which of the target's suppliers has the source.
-func JudgeFrom(w *world.World, t Target, from Supplier, share *source.Share) Verdict {
+func JudgeFrom(w *world.World, t Target, from Supplier, share *source.Share) Entitlement {
 	src := share.Source
 	kind := w.Kinds[src.Kind]
 	kindAllowed := kind.Shared && (from.Namespace == w.Rules.Garden || kind.FromTenants)
 	if !kindAllowed || w.KubeconfigOf(src.Key) != "" {
-		return Verdict{Rule: NotOffered}
+		return Entitlement{Rule: NotOffered}
 	}
 	if t.Type == Plain {
-		return Verdict{Rule: judgePlain(w, t, share)}
+		return Entitlement{Rule: judgePlain(w, t, share)}
 	}
-	if refuser := t.Chain[:from.depth].Refuses(src.Role); refuser != nil && !src.Required {
-		return Verdict{RoleRefused, refuser}
+	if refuser := t.Chain[:from.depth].TenantRefusing(src.Role); refuser != nil && !src.Required {
+		return Entitlement{RoleRefused, refuser}
 	}
 	if t.Excludes(src) {
-		return Verdict{Rule: MembersOnly}
+		return Entitlement{Rule: MembersOnly}
 	}
 	if share.Tenants == nil {
-		return Verdict{Rule: NotForTenants}
+		return Entitlement{Rule: NotForTenants}
 	}
 	if share.Tenants.Empty() {
-		return Verdict{}
+		return Entitlement{}
 	}
 	team := t.Chain.TeamIndex()
 	selected := t.Chain.Matches(share.Tenants, team != 0)
@@ -96,13 +96,13 @@ func JudgeFrom(w *world.World, t Target, from Supplier, share *source.Share) Ver
 		case src.Required:
 			selected = selected || teamSelected
 		case selected && !teamSelected:
-			return Verdict{TeamNotSelected, t.Chain[team]}
+			return Entitlement{TeamNotSelected, t.Chain[team]}
 		}
 	}
 	if !selected {
-		return Verdict{Rule: TenantNotSelected}
+		return Entitlement{Rule: TenantNotSelected}
 	}
-	return Verdict{}
+	return Entitlement{}
 }
 
 func judgePlain(w *world.World, t Target, share *source.Share) Rule {

@@ -39,7 +39,7 @@ func reach(w *world.World, src *source.Source, counts func(*tenancy.Tenant) bool
 		if share.Tenants != nil {
 			for _, t := range w.Tree.MayMatch(share.Tenants) {
 				if counts(t) {
-					reach.Insert(t.Home)
+					reach.Insert(t.NamespaceName)
 				}
 			}
 		}
@@ -66,10 +66,10 @@ func reachPlain(w *world.World, share *source.Share, reach sets.Set[string]) {
 // tenants for which counts is false.
 func descendantNamespaces(w *world.World, namespace string, counts func(*tenancy.Tenant) bool) sets.Set[string] {
 	below := sets.Set[string]{}
-	for _, sharer := range w.Tree.Claimants(namespace) {
+	for _, sharer := range w.Tree.TenantsRequesting(namespace) {
 		for _, t := range w.Tree.Subtree(sharer)[1:] {
 			if counts(t) {
-				below.Insert(t.Home)
+				below.Insert(t.NamespaceName)
 			}
 		}
 	}

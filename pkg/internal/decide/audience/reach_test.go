@@ -73,15 +73,15 @@ func TestReachInAClusterIsWhoIsGrantedThere(t *testing.T) {
 		secret := sourcetest.Secret(rapid.SampledFrom([]string{"a=b", "/required=true"}).Draw(r, "annotation"))
 		secret.Namespace = rapid.SampledFrom([]string{"garden", "tenant-acme"}).Draw(r, "namespace")
 		src := worldtest.AddSource(t, w, secret)
-		for _, c := range []*world.Contents{w.Hub, world.NewContents(cluster.Member("eu"), "hub"), world.OfflineContents(cluster.Member("eu")), world.OfflineContents(cluster.Member("deleted"))} {
+		for _, c := range []*world.ClusterContents{w.Hub, world.NewClusterContents(cluster.Member("eu"), "hub"), world.OfflineClusterContents(cluster.Member("eu")), world.OfflineClusterContents(cluster.Member("deleted"))} {
 			reach := ReachIn(w, c.ID, src)
 			for _, name := range tenants {
-				home := w.Tree.Tenants[name].Home
+				home := w.Tree.Tenants[name].NamespaceName
 				gets := Entitled(w, TargetOf(w, c, home), src)
 				if gets {
 					granted++
 				}
-				if gets != reach.Has(home) && Entitled(w, TargetOf(w, w.Hub, home).Anywhere(), src) {
+				if gets != reach.Has(home) && Entitled(w, TargetOf(w, w.Hub, home).InAnyCluster(), src) {
 					r.Fatalf("%s is granted in %q: %t, but the reach there is %v", name, c.ID.MemberName(), gets, sets.List(reach))
 				}
 			}

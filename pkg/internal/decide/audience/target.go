@@ -29,7 +29,7 @@ const (
 
 // Target is a namespace that may get copies. It is valid until the World changes.
 type Target struct {
-	Cluster *world.Contents
+	Cluster *world.ClusterContents
 	Name    string
 	Type    TargetType
 	// Namespace is nil until a tenant's namespace has been made.
@@ -38,8 +38,8 @@ type Target struct {
 	Chain tenancy.Chain
 	// Hold says why nothing may be written here. Copies and access that are certainly revoked are still removed.
 	Hold condition.Condition
-	// Unplaced says that it is unknown what the tenant should get, as when its parent is missing or it has lost a field.
-	Unplaced bool
+	// Undetermined says that it is unknown what the tenant should get, as when its parent is missing or it has lost a field.
+	Undetermined bool
 	// membersOnly says that spec.membersOnly keeps all but the required copies out. It is set in the hub alone.
 	membersOnly bool
 	// Suppliers has the garden first, and then the ancestors from the root down.
@@ -57,26 +57,26 @@ type Supplier struct {
 }
 
 // Targets returns the names of all namespaces in a cluster that exist or are asked for.
-func Targets(w *world.World, c *world.Contents) sets.Set[string] {
+func Targets(w *world.World, c *world.ClusterContents) sets.Set[string] {
 	names := sets.KeySet(c.Namespaces)
-	for name := range w.Tree.Claimed() {
+	for name := range w.Tree.RequestedNamespaces() {
 		names.Insert(name)
 	}
 	return names
 }
 
 // TargetOf works out what a namespace is.
-func TargetOf(w *world.World, c *world.Contents, name string) Target {
+func TargetOf(w *world.World, c *world.ClusterContents, name string) Target {
 	t := Target{Cluster: c, Name: name, Namespace: c.Namespaces[name]}
-	if owner := w.Owner(c, name); owner != nil {
-		Place(w, &t, owner)
+	if owner := w.TenantOf(c, name); owner != nil {
+		FillFromTenant(w, &t, owner)
 	} else if isPlain(w, &t) {
 		t.Type = Plain
 		if w.GardenPaused() {
 			t.Hold = w.GardenPause()
 		}
 	}
-	if t.Type == Plain || (t.Type == Tenanted && !t.Unplaced) {
+	if t.Type == Plain || (t.Type == Tenanted && !t.Undetermined) {
 		FindSuppliers(w, &t)
 	}
 	return t
@@ -87,36 +87,36 @@ func isPlain(w *world.World, t *Target) bool {
 	if !t.Cluster.ID.IsHub() || !t.Namespace.Active() || t.Name == w.Rules.Garden {
 		return false
 	}
-	marked := w.Tree.Holder(t.Namespace, t.Name) != "" || labels.Set(t.Namespace.Labels).Has(v1alpha1.LabelTenant)
+	marked := w.Tree.MarkedTenant(t.Namespace, t.Name) != "" || labels.Set(t.Namespace.Labels).Has(v1alpha1.LabelTenant)
 	return !marked && !w.Tree.HasLostItsMarks(t.Name)
 }
 
-// Place fills in a target's type, chain and hold from the tenant that has the namespace. It leaves the target as it
+// FillFromTenant fills in a target's type, chain and hold from the tenant that has the namespace. It leaves the target as it
 // is if that Tenant is being deleted.
-func Place(w *world.World, t *Target, owner *tenancy.Tenant) {
+func FillFromTenant(w *world.World, t *Target, owner *tenancy.Tenant) {
 	if owner.DeletionTimestamp != nil {
 		return
 	}
 	t.Type = Tenanted
 	t.Chain, t.Hold = w.ChainAndHold(owner)
-	t.Unplaced = t.Hold.IsSet() && t.Hold.Reason != v1alpha1.ReasonPaused
+	t.Undetermined = t.Hold.IsSet() && t.Hold.Reason != v1alpha1.ReasonPaused
 	if t.Cluster.ID.IsHub() {
 		t.membersOnly = t.Chain.MembersOnly() != nil
 		if t.Namespace == nil && !t.Hold.IsSet() {
 			_, t.Hold = t.Chain.NamespaceMetadata()
-			t.Unplaced = t.Hold.IsSet()
+			t.Undetermined = t.Hold.IsSet()
 		}
 		return
 	}
 	selected, problem := w.Selects(t.Chain, t.Cluster.ID)
 	switch {
-	case t.Unplaced:
+	case t.Undetermined:
 	case problem.IsSet():
 		t.Hold = problem
-		t.Unplaced = true
+		t.Undetermined = true
 	case selected:
 		// A tenant gets a new namespace in a member only if it can have that name in the hub.
-		if t.Namespace == nil && w.Owner(w.Hub, t.Name) != owner {
+		if t.Namespace == nil && w.TenantOf(w.Hub, t.Name) != owner {
 			t.Type = Ignored
 		}
 	case t.Namespace != nil && t.Namespace.Annotations[v1alpha1.AnnotationHub] == t.Cluster.HubID:
@@ -134,14 +134,14 @@ func FindSuppliers(w *world.World, t *Target) {
 	}
 	for depth := len(t.Chain) - 1; depth > 0; depth-- {
 		ancestor := t.Chain[depth]
-		if len(w.Sources.SharesIn(ancestor.Home)) > 0 && w.Tree.HasHome(ancestor) {
-			t.Suppliers = append(t.Suppliers, Supplier{ancestor.Home, w.Hub.Namespaces[ancestor.Home].UID, ancestor.Name, depth})
+		if len(w.Sources.SharesIn(ancestor.NamespaceName)) > 0 && w.Tree.HasNamespace(ancestor) {
+			t.Suppliers = append(t.Suppliers, Supplier{ancestor.NamespaceName, w.Hub.Namespaces[ancestor.NamespaceName].UID, ancestor.Name, depth})
 		}
 	}
 }
 
-// Anywhere returns the target without regard to spec.membersOnly, for asking what a tenant gets in any of its clusters.
-func (t Target) Anywhere() Target {
+// InAnyCluster returns the target without regard to spec.membersOnly, for asking what a tenant gets in any of its clusters.
+func (t Target) InAnyCluster() Target {
 	t.membersOnly = false
 	return t
 }
@@ -149,9 +149,9 @@ func (t Target) Anywhere() Target {
 // Excludes says whether spec.membersOnly keeps a source's copies out of the target.
 func (t Target) Excludes(src *source.Source) bool { return t.membersOnly && !src.Required }
 
-// Open says whether objects can be written into the target now. A tenant's namespace is open once the controller
+// Writable says whether objects can be written into the target now. A tenant's namespace is open once the controller
 // has put the Tenant's UID on it.
-func (t Target) Open() bool {
+func (t Target) Writable() bool {
 	if t.Namespace == nil || t.Cluster.Offline {
 		return false
 	}

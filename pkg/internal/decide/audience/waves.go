@@ -22,9 +22,9 @@ func WaveOf(t Target, src *source.Source) int {
 // LastWaveOf returns the last wave of a source that has a recipient, or 0.
 func LastWaveOf(w *world.World, src *source.Source) (last int) {
 	for namespace := range Reach(w, src) {
-		t := TargetOf(w, w.Hub, namespace).Anywhere()
+		t := TargetOf(w, w.Hub, namespace).InAnyCluster()
 		// Either the tenant's wave is unknown, or the tenant has its namespace only in a member. We assume the last wave.
-		if t.Unplaced || t.Type == Ignored {
+		if t.Undetermined || t.Type == Ignored {
 			return src.Waves.Total()
 		}
 		if wave := WaveOf(t, src); wave > last && Entitled(w, t, src) {

@@ -9,13 +9,13 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// Place is what an allocation needs to know of one tenant in one cluster.
-type Place struct {
+// TenantInCluster is what an allocation needs to know of one tenant in one cluster.
+type TenantInCluster struct {
 	Chain tenancy.Chain
-	// Here says that the tenant has its namespace in the cluster, or is about to get it.
-	Here bool
-	// Open says that the namespace is there, so that a ResourceQuota can be written into it.
-	Open bool
+	// InCluster says that the tenant has its namespace in the cluster, or is about to get it.
+	InCluster bool
+	// Writable says that the namespace is there, so that a ResourceQuota can be written into it.
+	Writable bool
 	// Held says that nothing may be written for the tenant, as while it is paused.
 	Held bool
 }
@@ -23,11 +23,11 @@ type Place struct {
 // Allocation is how the budgets of one subtree are divided in one cluster.
 type Allocation struct {
 	// Shares has the tenants, parents first.
-	Shares []*Share
+	Shares []*TenantShare
 	// Leftovers has the namespaces that are charged although none of the tenants has them now. They are
 	// retained, being deleted, or have just been moved to another subtree.
 	Leftovers []Leftover
-	byTenant  map[string]*Share
+	byTenant  map[string]*TenantShare
 }
 
 // Leftover is a namespace that still counts against a budget, although no tenant under that budget has it. Its limits
@@ -36,35 +36,35 @@ type Leftover struct {
 	Namespace string
 	*Quota
 	// under is the nearest of its former ancestors that is in the subtree.
-	under *Share
+	under *TenantShare
 	// exists is false if Kubernetes has deleted the ResourceQuota already, while the namespace is still terminating.
 	exists bool
 }
 
 // Allocate divides the budgets of a subtree. places has all its tenants, parents first.
-func (r Rules) Allocate(places []Place, ledger *Ledger) *Allocation {
-	a := &Allocation{byTenant: make(map[string]*Share, len(places))}
+func (r KeyRules) Allocate(places []TenantInCluster, ledger *Ledger) *Allocation {
+	a := &Allocation{byTenant: make(map[string]*TenantShare, len(places))}
 	for _, p := range places {
-		s := &Share{Place: p, Tenant: p.Chain[0]}
+		s := &TenantShare{TenantInCluster: p, Tenant: p.Chain[0]}
 		s.parent = a.byTenant[s.Tenant.Spec.Parent]
-		if p.Open {
-			s.Quota = ledger.Quotas[s.Tenant.Home]
+		if p.Writable {
+			s.Quota = ledger.Quotas[s.Tenant.NamespaceName]
 		}
-		r.addLines(s)
+		r.addKeyShares(s)
 		a.Shares = append(a.Shares, s)
 		a.byTenant[s.Tenant.Name] = s
 	}
 	a.findLeftovers(ledger)
 	for _, s := range slices.Backward(a.Shares) {
-		for _, l := range s.Lines {
+		for _, l := range s.KeyShares {
 			l.sumUp()
 		}
 	}
 	// The first pass leaves each tenant what it has received before. Only when that is done at every depth do we know
 	// what is free, which the second pass hands out.
-	for _, pass := range []func(*Line){(*Line).keepShares, (*Line).divide} {
+	for _, pass := range []func(*KeyShare){(*KeyShare).keepShares, (*KeyShare).divide} {
 		for _, s := range a.Shares {
-			for _, l := range s.Lines {
+			for _, l := range s.KeyShares {
 				pass(l)
 			}
 		}
@@ -73,26 +73,26 @@ func (r Rules) Allocate(places []Place, ledger *Ledger) *Allocation {
 }
 
 // Of returns a tenant's share, or nil.
-func (a *Allocation) Of(tenant string) *Share { return a.byTenant[tenant] }
+func (a *Allocation) Of(tenant string) *TenantShare { return a.byTenant[tenant] }
 
-func (r Rules) addLines(s *Share) {
+func (r KeyRules) addKeyShares(s *TenantShare) {
 	keys := slices.Collect(maps.Keys(s.Tenant.Spec.Quota))
 	if s.parent != nil {
-		for _, l := range s.parent.Lines {
+		for _, l := range s.parent.KeyShares {
 			keys = append(keys, l.Key)
 		}
 	}
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		l := &Line{Key: key, share: s, from: s.parent.budgetFor(key)}
-		l.Asked, l.Named = r.ownQuota(s.Chain, key)
-		if !l.Named && l.from == nil {
+		l := &KeyShare{Key: key, share: s, from: s.parent.budgetFor(key)}
+		l.Asked, l.IsBudget = r.ownQuota(s.Chain, key)
+		if !l.IsBudget && l.from == nil {
 			continue
 		}
-		if !l.Named {
+		if !l.IsBudget {
 			l.Asked = defaultOf(s.Chain, key)
 		}
-		s.Lines = append(s.Lines, l)
+		s.KeyShares = append(s.KeyShares, l)
 		if l.from != nil {
 			l.from.cuts = append(l.from.cuts, l)
 		}
@@ -103,7 +103,7 @@ func (a *Allocation) findLeftovers(ledger *Ledger) {
 	seen := make(sets.Set[string], len(a.Shares))
 	for _, s := range a.Shares {
 		if s.Quota != nil {
-			seen.Insert(s.Tenant.Home)
+			seen.Insert(s.Tenant.NamespaceName)
 		}
 	}
 	counted := sets.Set[budgetID]{}
@@ -111,11 +111,11 @@ func (a *Allocation) findLeftovers(ledger *Ledger) {
 	for _, s := range slices.Backward(a.Shares) {
 		for _, namespace := range sets.List(ledger.charged[s.Tenant.Name].Difference(seen)) {
 			seen.Insert(namespace)
-			a.Leftovers = append(a.Leftovers, Leftover{namespace, ledger.Charge(namespace).countOnce(counted), s, !ledger.IsLeaving(namespace)})
+			a.Leftovers = append(a.Leftovers, Leftover{namespace, ledger.ChargedQuota(namespace).countOnce(counted), s, !ledger.IsTerminating(namespace)})
 		}
 	}
 	for _, left := range a.Leftovers {
-		for _, l := range left.under.Lines {
+		for _, l := range left.under.KeyShares {
 			b, charge := l.budget(), left.chargeWithRaise(l.Key)
 			b.Hard = plus(b.Hard, left.Hard[l.Key])
 			b.Used = plus(b.Used, left.Used[l.Key])
@@ -128,13 +128,13 @@ func (a *Allocation) findLeftovers(ledger *Ledger) {
 
 // sumUp adds the tenant's own namespace to the sums, and then adds those to the budget above. It must run for children
 // before parents. Granted starts at the present limits, or at Asked if that is less.
-func (l *Line) sumUp() {
+func (l *KeyShare) sumUp() {
 	q := l.share.quotaOrEmpty()
 	l.Hard = plus(l.Hard, q.Hard[l.Key])
 	l.Used = plus(l.Used, q.Used[l.Key])
 	l.taken = l.taken.plus(l.ownTaken())
 	l.announced = plus(l.announced, larger(q.Hard[l.Key], q.RaisingTo[l.Key]))
-	l.present = l.present || (l.share.Here && !l.share.frozen())
+	l.present = l.present || (l.share.InCluster && !l.share.frozen())
 	if l.from == nil {
 		l.Granted = l.Asked
 		return

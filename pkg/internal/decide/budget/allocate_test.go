@@ -39,7 +39,7 @@ func TestAllocation(t *testing.T) {
 			if _, ok := w.settle(true); !ok || w.String() != c.want {
 				t.Errorf("got %s (settled: %t), want %s", w, ok, c.want)
 			}
-			if !slices.ContainsFunc(w.allocate(w.quotas).Shares, func(s *Share) bool { return strings.Contains(s.Problem().Message, c.says) }) {
+			if !slices.ContainsFunc(w.allocate(w.quotas).Shares, func(s *TenantShare) bool { return strings.Contains(s.Problem().Message, c.says) }) {
 				t.Errorf("no tenant says %q", c.says)
 			}
 		})
@@ -82,7 +82,7 @@ func TestShareThatIsKeptCountsInEveryBudgetAbove(t *testing.T) {
 	w.use("x", "c", "25")
 	w.set("y/z", "c=4", "")
 	w.settle(false)
-	if free := &w.allocate(w.quotas).Of("team").Lines[0].Free; free.String() != "63" {
+	if free := &w.allocate(w.quotas).Of("team").KeyShares[0].Free; free.String() != "63" {
 		t.Errorf("while room moves within y, the team has %s free", free)
 	}
 }
@@ -153,17 +153,17 @@ func TestRoomWithoutAQuotaStaysChargedUntilTheLastNamespaceGoes(t *testing.T) {
 		}
 		estimates := w.allocate(w.quotas).Estimate(lines)
 		for gone, want := range c.free {
-			ledger, places := NewLedger(), []Place{}
+			ledger, places := NewLedger(), []TenantInCluster{}
 			for _, tenant := range w.tenants {
 				here := w.quotas[tenant.Name] != nil
 				ledger.Set(tenant.Name, w.quotas[tenant.Name])
-				places = append(places, Place{Chain: w.chain(tenant.Name), Here: here, Open: here})
+				places = append(places, TenantInCluster{Chain: w.chain(tenant.Name), InCluster: here, Writable: here})
 			}
 			for _, namespace := range c.unseen[gone:] {
-				ledger.SetLeaving(namespace, estimates[namespace])
+				ledger.SetTerminating(namespace, estimates[namespace])
 			}
-			a := Rules{}.Allocate(places, ledger)
-			if got := fmt.Sprint(&a.Of("team").Lines[0].Free, &a.Of("b").Lines[0].Free); got != want {
+			a := KeyRules{}.Allocate(places, ledger)
+			if got := fmt.Sprint(&a.Of("team").KeyShares[0].Free, &a.Of("b").KeyShares[0].Free); got != want {
 				t.Errorf("%s, after %d have gone: %s are free, want %s", name, gone, got, want)
 			}
 		}
@@ -171,7 +171,7 @@ func TestRoomWithoutAQuotaStaysChargedUntilTheLastNamespaceGoes(t *testing.T) {
 }
 
 func TestKeysThatDoNotCountAreNamed(t *testing.T) {
-	w, rules := team(), Rules{Copied: map[kinds.ID]kinds.Kind{"limitranges": {}}}
+	w, rules := team(), KeyRules{Copied: map[kinds.ID]kinds.Kind{"limitranges": {}}}
 	w.set("other", "count/limitranges=1", "")
 	w.set("a/a--x", "c=1", "")
 	for name, want := range map[string]string{"other": "would block", "a--x": `Tenant "a" has no spec.quota for c`, "b": ""} {
@@ -179,7 +179,7 @@ func TestKeysThatDoNotCountAreNamed(t *testing.T) {
 			t.Errorf("%s: got %q", name, got.Message)
 		}
 	}
-	if top := rules.Top(w.chain("other")); top != nil {
+	if top := rules.Outermost(w.chain("other")); top != nil {
 		t.Errorf("%s has a budget", top.Name)
 	}
 }

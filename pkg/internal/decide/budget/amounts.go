@@ -49,8 +49,8 @@ func smaller(a, b Amount) Amount {
 // excess is how far a is above b, or zero.
 func excess(a, b Amount) Amount { return larger(Amount{}, minus(a, b)) }
 
-// Same says whether two lists have the same keys and amounts.
-func Same(a, b Amounts) bool { return maps.EqualFunc(a, b, Amount.Equal) }
+// EqualAmounts says whether two lists have the same keys and amounts.
+func EqualAmounts(a, b Amounts) bool { return maps.EqualFunc(a, b, Amount.Equal) }
 
 func put(list *Amounts, key Key, amount Amount) {
 	if *list == nil {

@@ -13,11 +13,11 @@ import (
 )
 
 // divide hands out what is free of a budget whose own size has been decided.
-func (l *Line) divide() {
+func (l *KeyShare) divide() {
 	if l.from != nil {
 		l.overcommitted = l.from.overcommitted
 	}
-	if !l.Named {
+	if !l.IsBudget {
 		l.Limit = l.Granted
 		return
 	}
@@ -48,20 +48,20 @@ func (l *Line) divide() {
 }
 
 // waiting returns the shares of this budget that ask for more than they get, oldest request first.
-func (l *Line) waiting() []*Line {
-	waiting := slices.DeleteFunc(slices.Clone(l.cuts), func(m *Line) bool { return !m.Waits() })
-	slices.SortFunc(waiting, func(a, b *Line) int { return compareWaits(a.share.Tenant, b.share.Tenant) })
+func (l *KeyShare) waiting() []*KeyShare {
+	waiting := slices.DeleteFunc(slices.Clone(l.cuts), func(m *KeyShare) bool { return !m.Waits() })
+	slices.SortFunc(waiting, func(a, b *KeyShare) int { return compareWaits(a.share.Tenant, b.share.Tenant) })
 	return waiting
 }
 
 // Waits says that the tenant asks for more than it gets.
-func (l *Line) Waits() bool { return l.present && less(l.Granted, l.Asked) }
+func (l *KeyShare) Waits() bool { return l.present && less(l.Granted, l.Asked) }
 
 // received is how much of its spec.quota the tenant has been granted before, as far as it still asks for that. We read
 // it from the annotation granted, because the limits add up to less while room moves from one of the tenant's
 // namespaces to another.
-func (l *Line) received() Amount {
-	if !l.Named {
+func (l *KeyShare) received() Amount {
+	if !l.IsBudget {
 		return Amount{}
 	}
 	return smaller(l.share.quotaOrEmpty().Granted[l.Key], l.Asked)
@@ -69,7 +69,7 @@ func (l *Line) received() Amount {
 
 // keepShares leaves each tenant under this budget the amount that it has received, whatever its neighbours use. Only
 // the limits have to fit for that.
-func (l *Line) keepShares() {
+func (l *KeyShare) keepShares() {
 	for _, m := range l.waiting() {
 		amount := m.received()
 		more := m.taken.atLeast(m.Granted).upTo(amount)
@@ -81,7 +81,7 @@ func (l *Line) keepShares() {
 }
 
 // take adds to what is taken of a budget. What goes beyond its size is taken of the budget above it.
-func (l *Line) take(more load) {
+func (l *KeyShare) take(more load) {
 	for b := l; b != nil; b = b.from {
 		before := b.taken.atLeast(b.Granted)
 		b.taken = b.taken.plus(more)
@@ -91,7 +91,7 @@ func (l *Line) take(more load) {
 
 // promised is the amount that the tenant will have once its announced raises have been made, as far as it asks for
 // that.
-func (l *Line) promised() Amount {
+func (l *KeyShare) promised() Amount {
 	// While room moves between two namespaces under this tenant, it is announced for one and the other still has it. The
 	// sum is then too high, so it counts only if it covers the whole request.
 	if len(l.cuts) > 0 && less(l.announced, l.Asked) {
@@ -101,10 +101,10 @@ func (l *Line) promised() Amount {
 }
 
 // needs is how much more the tenant would take of the budget above if it were granted an amount.
-func (l *Line) needs(amount Amount) Amount { return l.taken.atLeast(l.Granted).upTo(amount).total }
+func (l *KeyShare) needs(amount Amount) Amount { return l.taken.atLeast(l.Granted).upTo(amount).total }
 
 // grant raises m's grant to an amount if this budget has that free. It never grants a part.
-func (l *Line) grant(m *Line, amount Amount) {
+func (l *KeyShare) grant(m *KeyShare, amount Amount) {
 	if need := m.needs(amount); less(m.Granted, amount) && !less(l.Free, need) {
 		l.Free = minus(l.Free, need)
 		m.Granted = amount

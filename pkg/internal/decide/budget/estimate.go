@@ -20,13 +20,13 @@ type budgetID struct {
 // accounts for must belong to these namespaces. Any one of them may have all of it, so each is charged all of it, and
 // an allocation counts it only once.
 func (a *Allocation) Estimate(chains map[string][]string) map[string]*Quota {
-	budgets, concerned := map[string][]*Line{}, sets.Set[*Line]{}
+	budgets, concerned := map[string][]*KeyShare{}, sets.Set[*KeyShare]{}
 	for namespace, names := range chains {
 		nearest := slices.IndexFunc(names, func(name string) bool { return a.byTenant[name] != nil })
 		if nearest < 0 {
 			continue
 		}
-		for _, l := range a.byTenant[names[nearest]].Lines {
+		for _, l := range a.byTenant[names[nearest]].KeyShares {
 			if b := l.nearestDividedBudget(chains); b != nil {
 				budgets[namespace] = append(budgets[namespace], b)
 				concerned.Insert(b)
@@ -47,12 +47,12 @@ func (a *Allocation) Estimate(chains map[string][]string) map[string]*Quota {
 
 // nearestDividedBudget returns the nearest budget that has been handed out, and whose size is known. It is nil if the
 // budgets are too new for that.
-func (l *Line) nearestDividedBudget(terminating map[string][]string) *Line {
+func (l *KeyShare) nearestDividedBudget(terminating map[string][]string) *KeyShare {
 	for b := l.budget(); b != nil; b = b.from {
 		_, divided := b.share.quotaOrEmpty().Hard[l.Key]
 		// A budget's own quota may be among the lost ones, and with it the record of what was granted. Only the outermost
 		// budget needs no such record, since it has all that it asks for.
-		outermostIsTerminating := b.from == nil && terminating[b.share.Tenant.Home] != nil
+		outermostIsTerminating := b.from == nil && terminating[b.share.Tenant.NamespaceName] != nil
 		if divided || outermostIsTerminating {
 			return b
 		}
@@ -62,11 +62,11 @@ func (l *Line) nearestDividedBudget(terminating map[string][]string) *Line {
 
 // unaccountedRoom returns how much of each budget no quota accounts for. It goes from the innermost budgets outwards,
 // so that the room in one is not found again in the budget that it is cut from.
-func (a *Allocation) unaccountedRoom(budgets sets.Set[*Line]) map[*Line]Amount {
+func (a *Allocation) unaccountedRoom(budgets sets.Set[*KeyShare]) map[*KeyShare]Amount {
 	a.chargeAll()
-	rooms := map[*Line]Amount{}
+	rooms := map[*KeyShare]Amount{}
 	for _, s := range slices.Backward(a.Shares) {
-		for _, l := range s.Lines {
+		for _, l := range s.KeyShares {
 			if budgets.Has(l) {
 				rooms[l] = excess(l.Granted, l.charged.total)
 				a.charge(s, noQuota, l.Key, load{}.atLeast(rooms[l]))

@@ -14,13 +14,13 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// Rules says which keys of a spec.quota count.
-type Rules struct {
+// KeyRules says which keys of a spec.quota count.
+type KeyRules struct {
 	// Copied has the kinds that are copied. The schema refuses the keys that would block the usual ones, but cannot know the others.
 	Copied map[kinds.ID]kinds.Kind
 }
 
-func (r Rules) blocksCopies(key Key) bool {
+func (r KeyRules) blocksCopies(key Key) bool {
 	_, copied := r.Copied[kinds.ID(strings.TrimPrefix(string(key), "count/"))]
 	return copied
 }
@@ -38,7 +38,7 @@ func lacksTeamBudget(chain tenancy.Chain, key Key) bool {
 
 // ownQuota returns the amount for a key in the spec.quota of the chain's first tenant, and whether there is one that
 // counts.
-func (r Rules) ownQuota(chain tenancy.Chain, key Key) (Amount, bool) {
+func (r KeyRules) ownQuota(chain tenancy.Chain, key Key) (Amount, bool) {
 	amount, named := chain[0].Spec.Quota[key]
 	return rounded(amount), named && !r.blocksCopies(key) && !lacksTeamBudget(chain, key)
 }
@@ -60,7 +60,7 @@ func rounded(amount Amount) Amount {
 }
 
 // budgets yields each key that a tenant of the chain has a budget for, with that tenant's index.
-func (r Rules) budgets(chain tenancy.Chain) iter.Seq2[int, Key] {
+func (r KeyRules) budgets(chain tenancy.Chain) iter.Seq2[int, Key] {
 	return func(yield func(int, Key) bool) {
 		for i, t := range chain {
 			for key := range t.Spec.Quota {
@@ -72,8 +72,8 @@ func (r Rules) budgets(chain tenancy.Chain) iter.Seq2[int, Key] {
 	}
 }
 
-// Top returns the tenant nearest the root that has a budget, or nil. All below it are allocated together.
-func (r Rules) Top(chain tenancy.Chain) (top *tenancy.Tenant) {
+// Outermost returns the tenant nearest the root that has a budget, or nil. All below it are allocated together.
+func (r KeyRules) Outermost(chain tenancy.Chain) (top *tenancy.Tenant) {
 	for i := range r.budgets(chain) {
 		top = chain[i]
 	}
@@ -81,7 +81,7 @@ func (r Rules) Top(chain tenancy.Chain) (top *tenancy.Tenant) {
 }
 
 // InForce says whether Kubernetes limits a namespace by every key that it has a budget for. q may be nil.
-func (r Rules) InForce(chain tenancy.Chain, q *Quota) bool {
+func (r KeyRules) InForce(chain tenancy.Chain, q *Quota) bool {
 	for _, key := range r.budgets(chain) {
 		if q == nil || q.Foreign {
 			return false
@@ -94,7 +94,7 @@ func (r Rules) InForce(chain tenancy.Chain, q *Quota) bool {
 }
 
 // Refusal says why a key of the first tenant's spec.quota does not count, if one does not.
-func (r Rules) Refusal(chain tenancy.Chain) condition.Condition {
+func (r KeyRules) Refusal(chain tenancy.Chain) condition.Condition {
 	for _, key := range slices.Sorted(maps.Keys(chain[0].Spec.Quota)) {
 		switch {
 		case r.blocksCopies(key):

@@ -23,28 +23,28 @@ func NewLedger() *Ledger {
 	return &Ledger{Quotas: map[string]*Quota{}, terminating: map[string]*Quota{}, charged: index.Sets[string, string]{}}
 }
 
-// Charge returns what a namespace is charged by: its quota, or the last that it had if it is being deleted.
-func (l *Ledger) Charge(namespace string) *Quota {
+// ChargedQuota returns what a namespace is charged by: its quota, or the last that it had if it is being deleted.
+func (l *Ledger) ChargedQuota(namespace string) *Quota {
 	if q := l.Quotas[namespace]; q != nil {
 		return q
 	}
 	return l.terminating[namespace]
 }
 
-// IsLeaving says whether a namespace is charged for a quota that has gone.
-func (l *Ledger) IsLeaving(namespace string) bool { return l.terminating[namespace] != nil }
+// IsTerminating says whether a namespace is charged for a quota that has gone.
+func (l *Ledger) IsTerminating(namespace string) bool { return l.terminating[namespace] != nil }
 
-// Leaving yields the namespaces that are charged for a quota that has gone.
-func (l *Ledger) Leaving() iter.Seq2[string, *Quota] { return maps.All(l.terminating) }
+// Terminating yields the namespaces that are charged for a quota that has gone.
+func (l *Ledger) Terminating() iter.Seq2[string, *Quota] { return maps.All(l.terminating) }
 
 // Set records a namespace's quota. With nil, the namespace is no longer charged.
 func (l *Ledger) Set(namespace string, q *Quota) { l.set(l.Quotas, namespace, q) }
 
-// SetLeaving records what a namespace that is being deleted, and has no quota any more, is still charged.
-func (l *Ledger) SetLeaving(namespace string, q *Quota) { l.set(l.terminating, namespace, q) }
+// SetTerminating records what a namespace that is being deleted, and has no quota any more, is still charged.
+func (l *Ledger) SetTerminating(namespace string, q *Quota) { l.set(l.terminating, namespace, q) }
 
 func (l *Ledger) set(into map[string]*Quota, namespace string, q *Quota) {
-	if old := l.Charge(namespace); old != nil {
+	if old := l.ChargedQuota(namespace); old != nil {
 		for _, tenant := range old.ChargedTo {
 			l.charged.Delete(tenant, namespace)
 		}

@@ -22,7 +22,7 @@ type play struct {
 	dice *rand.Rand
 	past []*simCluster
 	// sent has the writes that are on their way.
-	sent   []Step
+	sent   []QuotaStep
 	raises int
 }
 
@@ -91,7 +91,7 @@ func (p *play) step() {
 }
 
 func (p *play) deliver() {
-	p.sent = slices.DeleteFunc(p.sent, func(s Step) bool { return p.quotas[s.Namespace] != s.Have })
+	p.sent = slices.DeleteFunc(p.sent, func(s QuotaStep) bool { return p.quotas[s.Namespace] != s.Have })
 	if len(p.sent) == 0 {
 		return
 	}
@@ -110,7 +110,7 @@ func (p *play) deliver() {
 
 // checkRaise checks that the present limits fit each budget above the namespace. A leader may act on any moment of the
 // past, so a budget counts at its largest, and a namespace only under the budgets that it has always been under.
-func (p *play) checkRaise(s Step, key Key) {
+func (p *play) checkRaise(s QuotaStep, key Key) {
 	for _, holder := range s.RaisesUnder {
 		var sum, most int64
 		limited := true
@@ -145,16 +145,16 @@ func (p *play) checkEnd() {
 		if s.Pending() || len(s.Quota.RaisingTo) > 0 {
 			p.Errorf("%s is stuck with %+v: %s", s.Tenant.Name, s.Quota.Limits, p.simCluster)
 		}
-		for _, l := range s.Lines {
-			p.checkLine(s, l)
+		for _, l := range s.KeyShares {
+			p.checkKeyShare(s, l)
 		}
 	}
 }
 
-func (p *play) checkLine(s *Share, l *Line) {
+func (p *play) checkKeyShare(s *TenantShare, l *KeyShare) {
 	var charged int64
 	for _, namespace := range slices.Sorted(maps.Keys(p.quotas)) {
-		if q := p.quotas[namespace]; namespace == s.Tenant.Name || (l.Named && p.index(namespace) >= 0 && slices.Contains(q.ChargedTo, s.Tenant.Name)) {
+		if q := p.quotas[namespace]; namespace == s.Tenant.Name || (l.IsBudget && p.index(namespace) >= 0 && slices.Contains(q.ChargedTo, s.Tenant.Name)) {
 			charged += q.Hard.Name(l.Key, "").Value()
 		}
 	}
@@ -163,7 +163,7 @@ func (p *play) checkLine(s *Share, l *Line) {
 		p.Errorf("%s waits for %s, although there is room: %s", s.Tenant.Name, l.Key, p.simCluster)
 	case !problem.IsSet() && charged > l.Asked.Value():
 		p.Errorf("%s has %d of %s and says nothing, although it asks for %s: %s", s.Tenant.Name, charged, l.Key, &l.Asked, p.simCluster)
-	case !problem.IsSet() && !l.Named && charged != l.Asked.Value():
+	case !problem.IsSet() && !l.IsBudget && charged != l.Asked.Value():
 		p.Errorf("%s lacks %s and says nothing: %s", s.Tenant.Name, l.Key, p.simCluster)
 	}
 }

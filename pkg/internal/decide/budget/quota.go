@@ -69,5 +69,5 @@ func (l Limits) Apply(obj *corev1.ResourceQuota, hubID string) {
 
 // Equal says whether writing one in place of the other would change nothing.
 func (l Limits) Equal(other Limits) bool {
-	return Same(l.Hard, other.Hard) && Same(l.RaisingTo, other.RaisingTo) && Same(l.Granted, other.Granted) && slices.Equal(l.ChargedTo, other.ChargedTo)
+	return EqualAmounts(l.Hard, other.Hard) && EqualAmounts(l.RaisingTo, other.RaisingTo) && EqualAmounts(l.Granted, other.Granted) && slices.Equal(l.ChargedTo, other.ChargedTo)
 }

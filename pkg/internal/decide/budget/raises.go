@@ -8,19 +8,19 @@ import (
 
 // raises returns the announced limits for which there is room. It goes through the announcements in the order of their
 // resourceVersion, and charges each to its budgets before it looks at the next.
-func (a *Allocation) raises() map[*Line]Amount {
-	if !slices.ContainsFunc(a.Shares, func(s *Share) bool { return len(s.quotaOrEmpty().RaisingTo) > 0 }) {
+func (a *Allocation) raises() map[*KeyShare]Amount {
+	if !slices.ContainsFunc(a.Shares, func(s *TenantShare) bool { return len(s.quotaOrEmpty().RaisingTo) > 0 }) {
 		return nil
 	}
 	announced := a.chargeAll()
-	slices.SortFunc(announced, func(a, b *Share) int {
+	slices.SortFunc(announced, func(a, b *TenantShare) int {
 		order, _ := resourceversion.CompareResourceVersion(a.Quota.Version, b.Quota.Version) // Both come from the server.
 		return order
 	})
-	raised := map[*Line]Amount{}
+	raised := map[*KeyShare]Amount{}
 	for _, s := range announced {
 		q := s.Quota
-		for _, l := range s.Lines {
+		for _, l := range s.KeyShares {
 			amount := smaller(q.RaisingTo[l.Key], l.Limit)
 			// A raise that was announced before the tenant was moved has been counted under other budgets.
 			announcedHere := less(q.Hard[l.Key], amount) && slices.Equal(q.ChargedTo, namesOf(s.Chain))
@@ -38,7 +38,7 @@ func (a *Allocation) raises() map[*Line]Amount {
 // hasRoomFor says whether a raise fits each budget above a namespace. The limits must fit in all of them. Usage counts
 // only up to the first budget that has received the room already, so that excess usage by its neighbours cannot stop a
 // tenant from dividing its own share.
-func (l *Line) hasRoomFor(raise load) bool {
+func (l *KeyShare) hasRoomFor(raise load) bool {
 	fits, withinShare := true, false
 	for b := l.budget(); b != nil && fits; b = b.from {
 		after := b.charged.plus(raise)
@@ -49,10 +49,10 @@ func (l *Line) hasRoomFor(raise load) bool {
 }
 
 // chargeAll sums up what each budget is charged now, and returns the shares whose announced raises it has left out.
-func (a *Allocation) chargeAll() (announced []*Share) {
+func (a *Allocation) chargeAll() (announced []*TenantShare) {
 	var keys []Key
 	for _, s := range a.Shares {
-		for _, l := range s.Lines {
+		for _, l := range s.KeyShares {
 			l.charged = load{}
 			if !slices.Contains(keys, l.Key) {
 				keys = append(keys, l.Key)
@@ -80,9 +80,9 @@ func (a *Allocation) chargeAll() (announced []*Share) {
 
 // charge adds an amount to each budget that covers a namespace. A tenant that has been moved is also charged
 // where its quota says that it is, because another leader may still take it to be there.
-func (a *Allocation) charge(under *Share, q *Quota, key Key, amount load) {
-	budgets := make([]*Line, 0, 4)
-	add := func(s *Share) {
+func (a *Allocation) charge(under *TenantShare, q *Quota, key Key, amount load) {
+	budgets := make([]*KeyShare, 0, 4)
+	add := func(s *TenantShare) {
 		for b := s.budgetFor(key); b != nil && !slices.Contains(budgets, b); b = b.from {
 			budgets = append(budgets, b)
 			b.charged = b.charged.plus(amount)

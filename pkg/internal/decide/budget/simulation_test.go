@@ -38,7 +38,7 @@ func (w *simCluster) set(spelled, quota, defaults string) {
 	if !hasParent {
 		parent, name = "", parent
 	}
-	t := &tenancy.Tenant{Home: name, Tenant: &v1alpha1.Tenant{
+	t := &tenancy.Tenant{NamespaceName: name, Tenant: &v1alpha1.Tenant{
 		ObjectMeta: metav1.ObjectMeta{Name: name, CreationTimestamp: metav1.NewTime(time.Unix(int64(len(w.tenants)), 0))},
 		Spec:       v1alpha1.TenantSpec{Parent: parent, Quota: v1alpha1.Quota(parseAmounts(quota)), DefaultQuota: v1alpha1.Quota(parseAmounts(defaults))},
 	}}
@@ -71,11 +71,11 @@ func (w *simCluster) allocate(quotas map[string]*Quota) *Allocation {
 	for namespace, q := range quotas {
 		ledger.Set(namespace, q)
 	}
-	var places []Place
+	var places []TenantInCluster
 	for _, t := range w.tenants {
-		places = append(places, Place{Chain: w.chain(t.Name), Here: true, Open: true, Held: w.held[t.Name]})
+		places = append(places, TenantInCluster{Chain: w.chain(t.Name), InCluster: true, Writable: true, Held: w.held[t.Name]})
 	}
-	return Rules{}.Allocate(places, ledger)
+	return KeyRules{}.Allocate(places, ledger)
 }
 
 func (w *simCluster) edit(namespace string, change func(*Quota)) {
@@ -89,7 +89,7 @@ func (w *simCluster) edit(namespace string, change func(*Quota)) {
 }
 
 // write says whether the server took the step.
-func (w *simCluster) write(step Step) bool {
+func (w *simCluster) write(step QuotaStep) bool {
 	if w.quotas[step.Namespace] != step.Have {
 		return false
 	}
@@ -103,7 +103,7 @@ func (w *simCluster) write(step Step) bool {
 
 // enforce plays the quota controller: it puts a quota in force, and says whether that changed anything.
 func (w *simCluster) enforce(namespace string) bool {
-	if q := w.quotas[namespace]; q == nil || Same(q.Hard, q.Enforced) {
+	if q := w.quotas[namespace]; q == nil || EqualAmounts(q.Hard, q.Enforced) {
 		return false
 	}
 	w.edit(namespace, func(q *Quota) {

@@ -3,26 +3,26 @@ package budget
 import "github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 
 // Pending says that the namespace's quota is still to become what it should be, or to be put in force.
-func (s *Share) Pending() bool {
-	if !s.Here || s.frozen() {
+func (s *TenantShare) Pending() bool {
+	if !s.InCluster || s.frozen() {
 		return false
 	}
 	q := s.quotaOrEmpty()
-	for _, l := range s.Lines {
+	for _, l := range s.KeyShares {
 		enforced, limited := q.Enforced[l.Key]
 		inForce := limited && enforced.Equal(l.Limit) && enforced.Equal(q.Hard[l.Key])
 		if !inForce {
 			return true
 		}
 	}
-	return len(s.Lines) == 0 && s.Quota != nil
+	return len(s.KeyShares) == 0 && s.Quota != nil
 }
 
 // Amounts returns what a Tenant's status says. Only a budget has usage, so that pods do not cause a write for each tenant.
-func (s *Share) Amounts() (amounts v1alpha1.QuotaAmounts) {
-	for _, l := range s.Lines {
+func (s *TenantShare) Amounts() (amounts v1alpha1.QuotaAmounts) {
+	for _, l := range s.KeyShares {
 		put(&amounts.Granted, l.Key, l.Hard)
-		if l.Named {
+		if l.IsBudget {
 			put(&amounts.Used, l.Key, l.Used)
 			put(&amounts.Free, l.Key, l.Free)
 		}

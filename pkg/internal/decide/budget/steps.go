@@ -6,8 +6,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// Step is one write to a ResourceQuota. It must fail if the quota is no longer at the version of Have.
-type Step struct {
+// QuotaStep is one write to a ResourceQuota. It must fail if the quota is no longer at the version of Have.
+type QuotaStep struct {
 	Namespace string
 	// Have is nil if the quota is to be created, and Want if it is to be deleted.
 	Have *Quota
@@ -24,14 +24,14 @@ type Step struct {
 // This keeps two leaders that overlap from spending the same room. The room must also cover all raises that were
 // announced on quotas with a lower resourceVersion, so the leader that raises the later quota always counts what the
 // other may still do. For that, the ledger must come from one watch, so that it has every write up to some moment.
-func (a *Allocation) Steps() (steps []Step) {
+func (a *Allocation) Steps() (steps []QuotaStep) {
 	raised := a.raises()
 	for _, s := range a.Shares {
 		switch {
-		case !s.Open || s.frozen():
-		case len(s.Lines) == 0 && s.Quota != nil:
-			steps = append(steps, Step{Namespace: s.Tenant.Home, Have: s.Quota})
-		case len(s.Lines) > 0:
+		case !s.Writable || s.frozen():
+		case len(s.KeyShares) == 0 && s.Quota != nil:
+			steps = append(steps, QuotaStep{Namespace: s.Tenant.NamespaceName, Have: s.Quota})
+		case len(s.KeyShares) > 0:
 			if step := s.step(raised); s.Quota == nil || !step.Want.Equal(s.Quota.Limits) {
 				steps = append(steps, step)
 			}
@@ -42,12 +42,12 @@ func (a *Allocation) Steps() (steps []Step) {
 
 // movesOfLeftovers updates ChargedTo on the namespaces that deleted tenants have left behind. When a former ancestor
 // gets another parent, they are charged to its new ancestors.
-func (a *Allocation) movesOfLeftovers() (steps []Step) {
+func (a *Allocation) movesOfLeftovers() (steps []QuotaStep) {
 	for _, left := range a.Leftovers {
 		want := left.Limits
 		want.ChargedTo = slices.Concat(left.ChargedTo[:slices.Index(left.ChargedTo, left.under.Tenant.Name)], namesOf(left.under.Chain))
 		if left.exists && !left.under.Held && !want.Equal(left.Limits) {
-			steps = append(steps, Step{Namespace: left.Namespace, Have: left.Quota, Want: &want})
+			steps = append(steps, QuotaStep{Namespace: left.Namespace, Have: left.Quota, Want: &want})
 		}
 	}
 	return steps
@@ -55,9 +55,9 @@ func (a *Allocation) movesOfLeftovers() (steps []Step) {
 
 // step returns the next write for the tenant's quota. raised has the announced raises that may be made now. Any other
 // raise is only announced.
-func (s *Share) step(raised map[*Line]Amount) Step {
-	step := Step{Namespace: s.Tenant.Home, Have: s.Quota, Want: s.End()}
-	for _, l := range s.Lines {
+func (s *TenantShare) step(raised map[*KeyShare]Amount) QuotaStep {
+	step := QuotaStep{Namespace: s.Tenant.NamespaceName, Have: s.Quota, Want: s.FinalLimits()}
+	for _, l := range s.KeyShares {
 		hard, limited := s.quotaOrEmpty().Hard[l.Key]
 		if amount, is := raised[l]; is {
 			hard, limited = amount, true
@@ -65,7 +65,7 @@ func (s *Share) step(raised map[*Line]Amount) Step {
 		}
 		// We record only as much of a grant as the limits have reached. Until then, usage elsewhere can still take the
 		// room.
-		if l.Named && l.from != nil {
+		if l.IsBudget && l.from != nil {
 			reached := plus(l.Hard, excess(hard, s.quotaOrEmpty().Hard[l.Key]))
 			step.Want.Granted[l.Key] = smaller(l.Granted, larger(l.received(), reached))
 		}
@@ -83,15 +83,15 @@ func (s *Share) step(raised map[*Line]Amount) Step {
 	return step
 }
 
-// End returns the limits that the namespace has once all steps have been made. It is nil without a budget.
-func (s *Share) End() *Limits {
-	if len(s.Lines) == 0 {
+// FinalLimits returns the limits that the namespace has once all steps have been made. It is nil without a budget.
+func (s *TenantShare) FinalLimits() *Limits {
+	if len(s.KeyShares) == 0 {
 		return nil
 	}
 	end := &Limits{ChargedTo: namesOf(s.Chain)}
-	for _, l := range s.Lines {
+	for _, l := range s.KeyShares {
 		put(&end.Hard, l.Key, l.Limit)
-		if l.Named {
+		if l.IsBudget {
 			put(&end.Granted, l.Key, l.Granted)
 		}
 	}
@@ -106,24 +106,24 @@ func namesOf(chain tenancy.Chain) []string {
 	return names
 }
 
-// Settle changes a ledger as all steps would, once Kubernetes has put them in force. It is for a caller that simulates.
-func (a *Allocation) Settle(ledger *Ledger) {
+// SimulateSteps changes a ledger as all steps would, once Kubernetes has put them in force. It is for a caller that simulates.
+func (a *Allocation) SimulateSteps(ledger *Ledger) {
 	for _, step := range a.movesOfLeftovers() {
 		moved := *step.Have
 		moved.Limits = *step.Want
 		ledger.Set(step.Namespace, &moved)
 	}
 	for _, s := range a.Shares {
-		switch end := s.End(); {
-		case !s.Open || s.frozen():
+		switch end := s.FinalLimits(); {
+		case !s.Writable || s.frozen():
 		case end == nil:
-			ledger.Set(s.Tenant.Home, nil)
+			ledger.Set(s.Tenant.NamespaceName, nil)
 		default:
 			q := &Quota{Limits: *end, Enforced: end.Hard}
 			for key := range end.Hard {
 				put(&q.Used, key, s.quotaOrEmpty().Used[key])
 			}
-			ledger.Set(s.Tenant.Home, q)
+			ledger.Set(s.Tenant.NamespaceName, q)
 		}
 	}
 }

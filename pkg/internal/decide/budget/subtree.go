@@ -7,22 +7,22 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// RulesOf returns the rules that budgets go by.
-func RulesOf(w *world.World) Rules { return Rules{Copied: w.Kinds} }
+// KeyRulesOf returns the rules that budgets go by.
+func KeyRulesOf(w *world.World) KeyRules { return KeyRules{Copied: w.Kinds} }
 
-// TopOf returns the Tenant under which a tenant's quota is allocated, or nil if it has no budget.
-func TopOf(w *world.World, t *tenancy.Tenant) *tenancy.Tenant {
+// OutermostOf returns the Tenant under which a tenant's quota is allocated, or nil if it has no budget.
+func OutermostOf(w *world.World, t *tenancy.Tenant) *tenancy.Tenant {
 	chain, _ := w.Tree.Chain(t)
-	return RulesOf(w).Top(chain)
+	return KeyRulesOf(w).Outermost(chain)
 }
 
-// Any says whether any Tenant has a budget, or had one until just now.
-func Any(w *world.World) bool { return AnyIn(w, cluster.Hub) }
+// InUse says whether any Tenant has a budget, or had one until just now.
+func InUse(w *world.World) bool { return InUseIn(w, cluster.Hub) }
 
-// AnyIn asks the same only of the tenants that are in one cluster. All tenants are in the hub.
-func AnyIn(w *world.World, id cluster.ID) bool {
+// InUseIn asks the same only of the tenants that are in one cluster. All tenants are in the hub.
+func InUseIn(w *world.World, id cluster.ID) bool {
 	for _, t := range w.Tree.Tenants {
-		if t.Status.Quota == nil && TopOf(w, t) == nil {
+		if t.Status.Quota == nil && OutermostOf(w, t) == nil {
 			continue
 		}
 		chain, _ := w.Tree.Chain(t)
@@ -35,18 +35,18 @@ func AnyIn(w *world.World, id cluster.ID) bool {
 
 // AllocateSubtree divides the budgets of a subtree in one cluster. top is the tenant with the outermost budget. If top
 // has no budget, the allocation covers that tenant alone, and its ResourceQuota is to be deleted.
-func AllocateSubtree(w *world.World, c *world.Contents, ledger *Ledger, top *tenancy.Tenant) *Allocation {
+func AllocateSubtree(w *world.World, c *world.ClusterContents, ledger *Ledger, top *tenancy.Tenant) *Allocation {
 	tenants := []*tenancy.Tenant{top}
-	if TopOf(w, top) != nil {
+	if OutermostOf(w, top) != nil {
 		tenants = w.Tree.Subtree(top.Name)
 	}
-	places := make([]Place, len(tenants))
+	places := make([]TenantInCluster, len(tenants))
 	for i, t := range tenants {
-		if target := audience.TargetOf(w, c, t.Home); target.Type == audience.Tenanted && target.Chain[0] == t {
-			places[i] = Place{Chain: target.Chain, Here: true, Open: target.Open(), Held: target.Hold.IsSet()}
+		if target := audience.TargetOf(w, c, t.NamespaceName); target.Type == audience.Tenanted && target.Chain[0] == t {
+			places[i] = TenantInCluster{Chain: target.Chain, InCluster: true, Writable: target.Writable(), Held: target.Hold.IsSet()}
 		} else {
 			places[i].Chain, _ = w.Tree.Chain(t)
 		}
 	}
-	return RulesOf(w).Allocate(places, ledger)
+	return KeyRulesOf(w).Allocate(places, ledger)
 }

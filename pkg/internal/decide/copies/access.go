@@ -19,7 +19,7 @@ func isAccess(name object.Name) bool {
 // grantFor returns the RoleBinding of this name that spec.access gives a target, or nil.
 func grantFor(t audience.Target, name string) *Desired {
 	for _, tenant := range t.Chain {
-		if grant, ok := tenant.Grants[name]; ok && t.Type == audience.Tenanted {
+		if grant, ok := tenant.AccessBindings[name]; ok && t.Type == audience.Tenanted {
 			return &Desired{Template: grant, Origin: Origin{HubID: t.Cluster.HubID}}
 		}
 	}

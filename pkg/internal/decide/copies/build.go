@@ -51,7 +51,7 @@ func (s Step) Build(kind kinds.Kind, now time.Time) kinds.Object {
 		meta.Annotations[v1alpha1.AnnotationFilledIn] = kinds.RecordFilled(rest.Filled)
 	}
 
-	obj := kind.Build(s.Want.Content, rest.Shared)
+	obj := kind.Build(s.Want.Content, rest.MergedFields)
 	obj.SetNamespace(s.Key.Namespace)
 	obj.SetName(s.Key.Name)
 	obj.SetLabels(meta.Labels)

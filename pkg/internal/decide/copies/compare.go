@@ -12,12 +12,12 @@ import (
 )
 
 // satisfies says whether an object is what a step wants, so that writing it would change nothing.
-func satisfies(c *world.Contents, o *world.Object, step Step) bool {
+func satisfies(c *world.ClusterContents, o *world.Object, step Step) bool {
 	return hasContent(c, o, step) && HasMetadataOf(o, step.Want)
 }
 
 // hasContent is Satisfies for the content alone.
-func hasContent(c *world.Contents, o *world.Object, step Step) bool {
+func hasContent(c *world.ClusterContents, o *world.Object, step Step) bool {
 	return o.Sum == step.Want.Sum || c.Defaults[step.Source][sentBy(step)].Has(o.Sum)
 }
 
@@ -69,7 +69,7 @@ func anyShareGives(w *world.World, from object.Key, name string, have *world.Obj
 
 // HasPresentContent says whether a copy has the content that its source gives it once all waves are open, whether or
 // not it is held. In a namespace that is no longer entitled, the content of any share with the copy's name counts.
-func HasPresentContent(w *world.World, c *world.Contents, key object.Key, have *world.Object) bool {
+func HasPresentContent(w *world.World, c *world.ClusterContents, key object.Key, have *world.Object) bool {
 	from := have.Source(key.Kind)
 	step := Step{Key: key, Have: have}
 	elect(w, audience.TargetOf(w, c, key.Namespace), &step)

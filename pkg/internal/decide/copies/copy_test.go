@@ -23,7 +23,7 @@ func TestWhatBecomesOfACopy(t *testing.T) {
 		}
 	}
 	vanish := func(w *world.World) { w.Sources.DeleteSource(ref) }
-	confirm := func(w *world.World) { w.Gone.Insert(ref) }
+	confirm := func(w *world.World) { w.GoneSources.Insert(ref) }
 	refuse := func(w *world.World) { w.Tree.Tenants["acme"].Spec.Roles = []string{} }
 	rival := func(w *world.World) {
 		secret := sourcetest.Secret("/rename=cert")

@@ -55,7 +55,7 @@ func missingNames(w *world.World, t audience.Target) sets.Set[object.Name] {
 		}
 	}
 	for _, tenant := range t.Chain {
-		for name := range tenant.Grants {
+		for name := range tenant.AccessBindings {
 			add(object.Name{Kind: kinds.RoleBindings, Name: name})
 		}
 	}
@@ -97,7 +97,7 @@ func (p Planner) holdIfUnsure(t audience.Target, step *Step) {
 	switch {
 	case !seesCopies || !seesSources:
 		step.Action, step.Why = decide.Hold, Unobserved
-	case step.Action != decide.None && t.Open() && !p.Runtime.Confirmed(step.Source, t.Recipient()):
+	case step.Action != decide.None && t.Writable() && !p.Runtime.Confirmed(step.Source, t.Recipient()):
 		step.Action, step.Why = decide.Hold, Unconfirmed
 	}
 }

@@ -31,7 +31,7 @@ func TestObjectThatAnOperatorDerivesFromACopyIsLeftAlone(t *testing.T) {
 		w, copied := worldWithCopy(t)
 		key := object.Key{Kind: kinds.Secrets, Namespace: "garden", Name: "cert"}
 		w.Sources.DeleteSource(key)
-		w.Gone.Insert(key)
+		w.GoneSources.Insert(key)
 		key.Kind = c.sourceKind
 		if key.Kind != "" {
 			w.Kinds[key.Kind] = kinds.Kind{ID: key.Kind, Shared: true}

@@ -45,7 +45,7 @@ func desiredFor(t audience.Target, from audience.Supplier, share *source.Share) 
 	if share.Substitution == nil {
 		return want
 	}
-	target := substitute.Target{Namespace: t.Name}
+	target := substitute.Inputs{Namespace: t.Name}
 	if len(t.Chain) > 0 {
 		tenant := t.Chain[0]
 		target.Tenant, target.Parent, target.Labels = tenant.Name, tenant.Spec.Parent, t.Chain.LabelView()

@@ -18,7 +18,7 @@ type EpochChanges struct {
 
 // ChangesToEpochs compares the history of epochs with the Tenants. If any are refused, the caller then calls
 // AddInherited for each cluster.
-func ChangesToEpochs(w *world.World, book epochs.Book) EpochChanges {
+func ChangesToEpochs(w *world.World, book epochs.History) EpochChanges {
 	changes := EpochChanges{Entries: map[string]epochs.Entry{}}
 	for t := range unrecordedTenants(w, book) {
 		if entry, allowed := book.Next(t.Tenant, false); allowed {
@@ -43,10 +43,10 @@ func ChangesToEpochs(w *world.World, book epochs.Book) EpochChanges {
 
 // AddInherited records the refused tenants that may keep the old values after all, because in this cluster they have
 // the namespace of the last Tenant of their name.
-func (changes EpochChanges) AddInherited(w *world.World, c *world.Contents, book epochs.Book) {
+func (changes EpochChanges) AddInherited(w *world.World, c *world.ClusterContents, book epochs.History) {
 	sources := w.Generating()
 	for _, t := range changes.Refused {
-		if entry, allowed := book.Next(t.Tenant, TakesUp(w, c, t, book.Tenants[t.Name].Holder, sources)); allowed {
+		if entry, allowed := book.Next(t.Tenant, InheritsNamespace(w, c, t, book.Tenants[t.Name].Holder, sources)); allowed {
 			changes.Entries[t.Name] = entry
 		}
 	}
@@ -54,7 +54,7 @@ func (changes EpochChanges) AddInherited(w *world.World, c *world.Contents, book
 
 // unrecordedTenants returns the tenants that get generated values and that the history does not describe. A team
 // counts if one of its previews gets such a value, because a preview's values depend on the team's name.
-func unrecordedTenants(w *world.World, book epochs.Book) sets.Set[*tenancy.Tenant] {
+func unrecordedTenants(w *world.World, book epochs.History) sets.Set[*tenancy.Tenant] {
 	sources := w.Generating()
 	found := sets.Set[*tenancy.Tenant]{}
 	for _, t := range w.Tree.Tenants {

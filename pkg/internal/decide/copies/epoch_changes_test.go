@@ -31,7 +31,7 @@ func TestChangesToEpochs(t *testing.T) {
 		if src := worldtest.AddSource(t, w, secret); !src.Generates() {
 			t.Fatalf("the source generates no value: %s", src.Invalid)
 		}
-		book := epochs.Book{Tenants: map[string]epochs.Entry{}}
+		book := epochs.History{Tenants: map[string]epochs.Entry{}}
 		if c.before != nil {
 			book.Tenants[c.tenant] = *c.before
 		}

@@ -33,7 +33,7 @@ func TestCacheKeepsLittleOfWhatOthersAttach(t *testing.T) {
 		w, copied := worldWithCopy(t)
 		c.change(copied)
 		key, o := object.KeyOf(kinds.Secrets, copied), world.ReadObject(sourcetest.Secrets, copied).Trimmed(w.Rules.RoleLabel)
-		if expected := Expects(w, w.Hub, key, o); o.Partial != c.partial || expected != c.expected {
+		if expected := IsExpected(w, w.Hub, key, o); o.Partial != c.partial || expected != c.expected {
 			t.Errorf("%s: partial is %t and expected %t, with %d bytes", name, o.Partial, expected, o.Size())
 		}
 		if c.expected {

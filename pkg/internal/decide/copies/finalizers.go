@@ -21,10 +21,10 @@ func (s Step) losesValue() bool {
 // it would be revoked then, or if its Tenant is gone.
 func (p Planner) decideInDeletedNamespace(t audience.Target, step *Step) {
 	alive := audience.Target{Cluster: t.Cluster, Name: t.Name, Namespace: t.Namespace, Type: audience.Plain}
-	if holder := p.World.Tree.Holder(t.Namespace, t.Name); holder != "" || !t.Cluster.ID.IsHub() {
+	if holder := p.World.Tree.MarkedTenant(t.Namespace, t.Name); holder != "" || !t.Cluster.ID.IsHub() {
 		alive.Type = audience.Ignored
 		if owner := p.World.Tree.Tenants[holder]; owner != nil && string(owner.UID) == t.Namespace.Annotations[v1alpha1.AnnotationTenantUID] {
-			audience.Place(p.World, &alive, owner)
+			audience.FillFromTenant(p.World, &alive, owner)
 		}
 	}
 	if alive.Type == audience.Ignored {
@@ -32,7 +32,7 @@ func (p Planner) decideInDeletedNamespace(t audience.Target, step *Step) {
 		step.emptyTerminating(NotGranted)
 		return
 	}
-	if alive.Type != audience.Deselected && !alive.Unplaced {
+	if alive.Type != audience.Deselected && !alive.Undetermined {
 		audience.FindSuppliers(p.World, &alive)
 	}
 	planned := p.Decide(alive, step.Key.Local(), step.Have)

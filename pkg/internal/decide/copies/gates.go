@@ -71,7 +71,7 @@ func (g *Gates) Set(key object.Key, gate *Gate) {
 		applied.isStable = src.Matches(rules, gate.Stable)
 		applied.isTrial = src.Matches(rules, gate.Trial)
 		if !applied.isStable && gate.Content != nil {
-			applied.stableShares = src.SharesOf(rules, *gate.Content, gate.Stable.Shapes)
+			applied.stableShares = src.EarlierShares(rules, *gate.Content, gate.Stable.Shapes)
 		}
 	}
 	g.bySource[key] = applied

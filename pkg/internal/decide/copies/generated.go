@@ -21,7 +21,7 @@ func (p Planner) guardGenerated(t audience.Target, step *Step) {
 	refusal := p.World.Epochs.Refusal(tenant)
 	if refusal.IsSet() {
 		holder := p.World.Epochs.Tenants[tenant.Name].Holder
-		inherits := TakesUp(p.World, t.Cluster, t.Chain[0], holder, []*source.Source{step.Share.Source})
+		inherits := InheritsNamespace(p.World, t.Cluster, t.Chain[0], holder, []*source.Source{step.Share.Source})
 		if _, allowed := p.World.Epochs.Next(tenant, inherits); allowed {
 			refusal = text.Advice{}
 		}
@@ -49,7 +49,7 @@ func (d *Desired) reasonOfFault() string {
 
 // GetsGenerated says whether a tenant is entitled to a generated value of one of these sources, in any cluster.
 func GetsGenerated(w *world.World, t *tenancy.Tenant, sources []*source.Source) bool {
-	target := audience.Target{Cluster: w.Hub, Name: t.Home, Type: audience.Tenanted}
+	target := audience.Target{Cluster: w.Hub, Name: t.NamespaceName, Type: audience.Tenanted}
 	target.Chain, _ = w.Tree.Chain(t)
 	audience.FindSuppliers(w, &target)
 	for _, src := range sources {
@@ -62,19 +62,19 @@ func GetsGenerated(w *world.World, t *tenancy.Tenant, sources []*source.Source) 
 	return false
 }
 
-// TakesUp says whether a tenant's namespace in a cluster is the one that the last Tenant of its name had, which was
+// InheritsNamespace says whether a tenant's namespace in a cluster is the one that the last Tenant of its name had, which was
 // retained or restored. holder is the start of that Tenant's UID. The namespace's annotation can show this, and so can
 // a copy with a generated value in it.
-func TakesUp(w *world.World, c *world.Contents, t *tenancy.Tenant, holder string, sources []*source.Source) bool {
-	if w.Claim(c, t).IsSet() {
+func InheritsNamespace(w *world.World, c *world.ClusterContents, t *tenancy.Tenant, holder string, sources []*source.Source) bool {
+	if w.NamespaceProblem(c, t).IsSet() {
 		return false
 	}
-	if c.Namespaces[t.Home].ComesFrom(holder) {
+	if c.Namespaces[t.NamespaceName].BelongsOrBelongedTo(holder) {
 		return true
 	}
 	for _, src := range sources {
 		for _, share := range src.Shares {
-			have := c.Have(object.Key{Kind: src.Kind, Namespace: t.Home, Name: share.Name})
+			have := c.Lookup(object.Key{Kind: src.Kind, Namespace: t.NamespaceName, Name: share.Name})
 			hasCopy := have.IsCopy(c.HubID) && !have.Terminating && have.Source(src.Kind) == src.Key
 			if hasCopy && share.Generates() {
 				return true

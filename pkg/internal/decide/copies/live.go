@@ -54,7 +54,7 @@ func (r liveRuntime) Confirmed(src object.Key, recipient audience.Recipient) boo
 func (r liveRuntime) GateOf(src *source.Source) *AppliedGate { return r.Gates.Of(src) }
 
 func (r liveRuntime) QuotaInForce(t audience.Target) bool {
-	return r.ledger == nil || budget.RulesOf(r.world).InForce(t.Chain, r.ledger.Quotas[t.Name])
+	return r.ledger == nil || budget.KeyRulesOf(r.world).InForce(t.Chain, r.ledger.Quotas[t.Name])
 }
 
 func (r liveRuntime) EpochRecorded(t *v1alpha1.Tenant) (bool, text.Advice) {

@@ -28,7 +28,7 @@ func TestUnobservedKindIsHeldButRolesStillRevoke(t *testing.T) {
 	key := worldtest.AddSource(t, w, rotated()).Key
 	assertStep(t, "a stale copy", decideCertWith(p, copied), decide.Hold, Unobserved)
 	w.Sources.DeleteSource(key)
-	w.Gone.Insert(key)
+	w.GoneSources.Insert(key)
 	assertStep(t, "a source that seems gone", decideCertWith(p, copied), decide.Hold, Unobserved)
 	w.Tree.Tenants["acme"].Spec.Roles = []string{}
 	assertStep(t, "a refused role", decideCertWith(p, copied), decide.Delete, NotGranted)

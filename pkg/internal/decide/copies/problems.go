@@ -44,8 +44,8 @@ func ProblemOf(w *world.World, step Step) condition.Condition {
 	}
 }
 
-// Shadowing returns the condition for the sources in step.Shadowed, which have lost the name to the step's source.
-func Shadowing(step Step) condition.Condition {
+// ShadowedProblem returns the condition for the sources in step.Shadowed, which have lost the name to the step's source.
+func ShadowedProblem(step Step) condition.Condition {
 	return condition.New(v1alpha1.ReasonShadowed,
 		"the name %q is taken by the source %s", step.Key.Name, step.Source.Path()).
 		WithRemedy("set %s on one of them", v1alpha1.AnnotationRename)

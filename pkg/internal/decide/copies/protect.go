@@ -36,7 +36,7 @@ func markIfProtected(w *world.World, t audience.Target, step *Step) {
 	if !lacksMark || have.Terminating {
 		return
 	}
-	if src := w.Sources.ByKey[have.Source(step.Key.Kind)]; src != nil && src.Protected && t.Open() {
+	if src := w.Sources.ByKey[have.Source(step.Key.Kind)]; src != nil && src.Protected && t.Writable() {
 		step.Action = decide.Protect
 	}
 }
@@ -46,8 +46,8 @@ func MarkProtected(meta object.Metadata) {
 	object.SetList(meta.Annotations, v1alpha1.AnnotationCopyPolicy, append(object.ListIn(meta.Annotations, v1alpha1.AnnotationCopyPolicy), object.PolicyProtected))
 }
 
-// WaysOutOfRemovalHeld is the remedy for a protected source's held copies.
-func WaysOutOfRemovalHeld(w *world.World, src object.Key) string {
+// RemedyForRemovalHeld is the remedy for a protected source's held copies.
+func RemedyForRemovalHeld(w *world.World, src object.Key) string {
 	resume := "make the source's audience and role fit again"
 	if w.Sources.ByKey[src] == nil {
 		resume = "restore the source, with its label,"

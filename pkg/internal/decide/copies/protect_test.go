@@ -22,7 +22,7 @@ func TestWhatBecomesOfAProtectedCopy(t *testing.T) {
 	edit := func(annotations ...string) change {
 		return func(w *world.World, _ *corev1.Secret) { worldtest.AddSource(t, w, sourcetest.Secret(annotations...)) }
 	}
-	withdraw := func(w *world.World, _ *corev1.Secret) { w.Sources.DeleteSource(key); w.Gone.Insert(key) }
+	withdraw := func(w *world.World, _ *corev1.Secret) { w.Sources.DeleteSource(key); w.GoneSources.Insert(key) }
 	admitOnly := func(roles ...string) change {
 		return func(w *world.World, _ *corev1.Secret) {
 			w.Tree.Tenants["acme"].Spec.Roles = append(v1alpha1.Roles{}, roles...)

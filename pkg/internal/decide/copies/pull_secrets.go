@@ -14,8 +14,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// PullStep changes the imagePullSecrets of one ServiceAccount.
-type PullStep struct {
+// PullSecretsStep changes the imagePullSecrets of one ServiceAccount.
+type PullSecretsStep struct {
 	Name string
 	Have *world.Account
 	// PullSecrets and Added are the new lists.
@@ -25,12 +25,12 @@ type PullStep struct {
 }
 
 // Apply gives a ServiceAccount the step's lists.
-func (s PullStep) Apply(obj *corev1.ServiceAccount) {
+func (s PullSecretsStep) Apply(obj *corev1.ServiceAccount) {
 	world.SetPullSecrets(obj, s.PullSecrets, s.Added)
 }
 
-// PullSteps returns the changes that a target's ServiceAccounts need.
-func (p Planner) PullSteps(t audience.Target) (steps []PullStep) {
+// PullSecretsSteps returns the changes that a target's ServiceAccounts need.
+func (p Planner) PullSecretsSteps(t audience.Target) (steps []PullSecretsStep) {
 	for name := range t.Cluster.Accounts[t.Name] {
 		if step, needed := p.PlanAccount(t, name); needed {
 			steps = append(steps, step)
@@ -41,25 +41,25 @@ func (p Planner) PullSteps(t audience.Target) (steps []PullStep) {
 
 // PlanAccount plans one ServiceAccount. Its list follows from the copies that exist,
 // so a held copy stays listed and a foreign Secret never is.
-func (p Planner) PlanAccount(t audience.Target, name string) (step PullStep, needed bool) {
+func (p Planner) PlanAccount(t audience.Target, name string) (step PullSecretsStep, needed bool) {
 	account, pulled := t.Cluster.Accounts[t.Name][name], t.Cluster.PullSecrets[t.Name]
-	writable := t.Type != audience.Ignored && t.Open()
+	writable := t.Type != audience.Ignored && t.Writable()
 	if !writable || account == nil || len(pulled)+len(account.Added) == 0 {
 		return step, false
 	}
-	if account.Source && p.World.InForce(object.Key{Kind: kinds.ServiceAccounts, Namespace: t.Name, Name: name}) {
+	if account.Source && p.World.CountsAsSource(object.Key{Kind: kinds.ServiceAccounts, Namespace: t.Name, Name: name}) {
 		return step, false
 	}
 	step = p.listPullSecrets(t, name, account, pulled)
 	return step, !slices.Equal(step.PullSecrets, account.PullSecrets) || !slices.Equal(step.Added, account.Added)
 }
 
-func (p Planner) listPullSecrets(t audience.Target, name string, account *world.Account, pulled sets.Set[string]) PullStep {
-	step := PullStep{Name: name, Have: account}
+func (p Planner) listPullSecrets(t audience.Target, name string, account *world.Account, pulled sets.Set[string]) PullSecretsStep {
+	step := PullSecretsStep{Name: name, Have: account}
 
 	for secretName := range pulled {
 		secret := world.SecretKey(t.Name, secretName)
-		have := t.Cluster.Have(secret)
+		have := t.Cluster.Lookup(secret)
 		listed := slices.Contains(account.PullSecrets, secret.Name)
 		listedByOthers := listed && !slices.Contains(account.Added, secret.Name)
 		if listedByOthers || !isPulledBy(have.Annotations, name) {
@@ -73,7 +73,7 @@ func (p Planner) listPullSecrets(t audience.Target, name string, account *world.
 	// A missing copy that is about to be created again stays listed. A pod reads the list only when it is created,
 	// so one made in between would never get the Secret.
 	for _, added := range account.Added {
-		if secret := world.SecretKey(t.Name, added); t.Cluster.Have(secret) == nil && p.mayComeBack(t, secret, name) {
+		if secret := world.SecretKey(t.Name, added); t.Cluster.Lookup(secret) == nil && p.mayComeBack(t, secret, name) {
 			step.Added = append(step.Added, added)
 		}
 	}
@@ -99,12 +99,12 @@ func isPulledBy(annotations map[string]string, account string) bool {
 	return slices.Contains(accounts, account) || slices.Contains(accounts, "*")
 }
 
-// Unlist plans a ServiceAccount for Secrets that a command removes. Only entries that Allotment added are dropped.
-func Unlist(a *world.Account, goes func(secret string) bool) (step PullStep, needed bool) {
+// DropPullSecrets plans a ServiceAccount for Secrets that a command removes. Only entries that Allotment added are dropped.
+func DropPullSecrets(a *world.Account, goes func(secret string) bool) (step PullSecretsStep, needed bool) {
 	if !slices.ContainsFunc(a.Added, goes) {
-		return PullStep{Have: a}, false
+		return PullSecretsStep{Have: a}, false
 	}
-	step = PullStep{Have: a, Added: slices.DeleteFunc(slices.Clone(a.Added), goes)}
+	step = PullSecretsStep{Have: a, Added: slices.DeleteFunc(slices.Clone(a.Added), goes)}
 	step.PullSecrets = slices.DeleteFunc(slices.Clone(a.PullSecrets), func(secret string) bool { return slices.Contains(a.Added, secret) && goes(secret) })
 	return step, true
 }

@@ -23,11 +23,11 @@ func TestHeldCopyStaysListedThoughItHasLostItsLabel(t *testing.T) {
 	w.Hub.SetUnlabelled(step.Key, world.ReadObject(sourcetest.Secrets, copied))
 	w.Hub.SetObject(step.Key, nil)
 	w.Hub.SetAccount(step.Key.Namespace, "default", &world.Account{PullSecrets: []string{"cert"}, Added: []string{"cert"}})
-	if steps := AtRest(w).PullSteps(audience.TargetOf(w, w.Hub, step.Key.Namespace)); len(steps) > 0 {
+	if steps := AtRest(w).PullSecretsSteps(audience.TargetOf(w, w.Hub, step.Key.Namespace)); len(steps) > 0 {
 		t.Errorf("want the entry kept, got %+v", steps)
 	}
 	w.Hub.SetUnlabelled(step.Key, nil)
-	if steps := AtRest(w).PullSteps(audience.TargetOf(w, w.Hub, step.Key.Namespace)); len(steps) != 1 || len(steps[0].PullSecrets) > 0 {
+	if steps := AtRest(w).PullSecretsSteps(audience.TargetOf(w, w.Hub, step.Key.Namespace)); len(steps) != 1 || len(steps[0].PullSecrets) > 0 {
 		t.Errorf("want the entry of a copy that is gone removed, got %+v", steps)
 	}
 }

@@ -11,7 +11,7 @@ import (
 // Recall plans the deletion of an object that has come from us, whatever protects or retains it: a copy, an access
 // RoleBinding, or a copy that was retained. The action is None for any other object. It is Conflict for a retained copy
 // that has since become a source or another controller's, which only a person can judge.
-func Recall(w *world.World, c *world.Contents, key object.Key, have *world.Object) Step {
+func Recall(w *world.World, c *world.ClusterContents, key object.Key, have *world.Object) Step {
 	step := Step{Key: key, Action: decide.Delete, Why: NotGranted, Source: have.Source(key.Kind), Have: have}
 	if have.IsCopy(c.HubID) {
 		return step
@@ -32,7 +32,7 @@ func Recall(w *world.World, c *world.Contents, key object.Key, have *world.Objec
 // Revoke is Recall in a namespace that outlives its Tenant, for `allotment delete --revoke`.
 // A required copy stays, because workloads go on running there and must not lose a default-deny policy or a quota.
 // A Secret restrains nobody, so it goes even if it is required.
-func Revoke(w *world.World, c *world.Contents, key object.Key, have *world.Object) Step {
+func Revoke(w *world.World, c *world.ClusterContents, key object.Key, have *world.Object) Step {
 	step := Recall(w, c, key, have)
 	src := w.Sources.ByKey[step.Source]
 	if required := have.HasPolicy(object.PolicyRequired) || (src != nil && src.Required); required && key.Kind != kinds.Secrets && step.Action != decide.None {

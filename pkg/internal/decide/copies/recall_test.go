@@ -33,11 +33,11 @@ func TestRevokeSparesOnlyGuardRails(t *testing.T) {
 
 func TestUnlistDropsOnlyWhatAllotmentAdded(t *testing.T) {
 	account := &world.Account{PullSecrets: []string{"theirs", "goes", "stays"}, Added: []string{"goes", "stays"}}
-	step, needed := Unlist(account, func(secret string) bool { return secret != "stays" })
+	step, needed := DropPullSecrets(account, func(secret string) bool { return secret != "stays" })
 	if !needed || !slices.Equal(step.PullSecrets, []string{"theirs", "stays"}) || !slices.Equal(step.Added, []string{"stays"}) {
 		t.Errorf("got %+v", step)
 	}
-	if _, needed := Unlist(account, func(secret string) bool { return secret == "theirs" }); needed {
+	if _, needed := DropPullSecrets(account, func(secret string) bool { return secret == "theirs" }); needed {
 		t.Error("an entry that is not ours would be dropped")
 	}
 }

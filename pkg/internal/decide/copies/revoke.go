@@ -75,12 +75,12 @@ func (p Planner) whyNotFollowing(t audience.Target, from object.Key, have *world
 	below := t.Chain
 	if i := t.Chain.Index(sharer); i > 0 {
 		below = t.Chain[:i]
-	} else if sharer != "" && !t.Unplaced && !t.Hold.IsSet() {
+	} else if sharer != "" && !t.Undetermined && !t.Hold.IsSet() {
 		return NotGranted, LossTenantMoved
 	}
 
 	role, hasRole := have.Labels[p.World.Rules.RoleLabel]
-	refused := hasRole && below.Refuses(role) != nil && (src == nil || !src.Required)
+	refused := hasRole && below.TenantRefusing(role) != nil && (src == nil || !src.Required)
 	switch {
 	case refused && !have.HasPolicy(object.PolicyRequired):
 		return NotGranted, LossRoleRefused
@@ -100,9 +100,9 @@ func (p Planner) whyNotFollowing(t audience.Target, from object.Key, have *world
 		return SourceHeld, ""
 	case refused:
 		return NotGranted, LossRoleRefused
-	case t.Excludes(src) && audience.Entitled(p.World, t.Anywhere(), src):
+	case t.Excludes(src) && audience.Entitled(p.World, t.InAnyCluster(), src):
 		return NotGranted, LossMembersOnly
-	case src.Required || below.Refuses(src.Role) == nil:
+	case src.Required || below.TenantRefusing(src.Role) == nil:
 		return NotGranted, LossNotInAudience
 	case hasRole:
 		return NotGranted, LossRoleChanged
@@ -121,7 +121,7 @@ func (p Planner) whySourceIsAbsent(from object.Key, have *world.Object) (Why, Lo
 		return SourceUnknown, LossSourceWithdrawn
 	case holdsUnselected(p.World, from, have):
 		return SourceUnselected, LossSourceWithdrawn
-	case p.World.Gone.Has(from):
+	case p.World.GoneSources.Has(from):
 		return SourceGone, LossSourceWithdrawn
 	default:
 		return SourceVanishing, LossSourceWithdrawn
@@ -134,7 +134,7 @@ func stillSupplies(w *world.World, t audience.Target, namespace, sharer string) 
 		return namespace == w.Rules.Garden && w.Hub.Namespaces[namespace].Active()
 	}
 	tenant := t.Chain[t.Chain.Index(sharer)]
-	return tenant.Home == namespace && w.Tree.HasHome(tenant)
+	return tenant.NamespaceName == namespace && w.Tree.HasNamespace(tenant)
 }
 
 // remove makes the step take the copy away: it is deleted, or released if the deletion policy is Retain.

@@ -24,7 +24,7 @@ func sentBy(step Step) world.SentContent {
 // AcceptDefaults records that the API server has only added fields to the content that a step wrote. stored is the
 // digest of the result. A copy with that content counts as current from now on, since writing it again would change
 // nothing. It also forgets the defaults of sources and templates that have gone.
-func AcceptDefaults(w *world.World, c *world.Contents, step Step, stored kinds.Sum) {
+func AcceptDefaults(w *world.World, c *world.ClusterContents, step Step, stored kinds.Sum) {
 	if c.Defaults[step.Source] == nil {
 		c.Defaults[step.Source] = index.Sets[world.SentContent, kinds.Sum]{}
 		maps.DeleteFunc(c.Defaults, func(key object.Key, _ index.Sets[world.SentContent, kinds.Sum]) bool {
@@ -42,9 +42,9 @@ func AcceptDefaults(w *world.World, c *world.Contents, step Step, stored kinds.S
 	known.Insert(sentBy(step), stored)
 }
 
-// Overwritten returns the annotations from the source that the API server or a webhook has changed. o is the server's
+// AnnotationsSetByServer returns the annotations from the source that the API server or a webhook has changed. o is the server's
 // reply to a write.
-func Overwritten(o *world.Object, sent *Desired) (keys []string) {
+func AnnotationsSetByServer(o *world.Object, sent *Desired) (keys []string) {
 	for key, value := range sent.Annotations {
 		if stored, has := o.Annotations[key]; has && stored != value && !object.IsOurs(key) {
 			keys = append(keys, key)

@@ -18,7 +18,7 @@ func TestServersDefaultsAreAcceptedForOneContentInOneCluster(t *testing.T) {
 	assertStep(t, "at first", step, decide.Update, Wanted)
 	AcceptDefaults(w, w.Hub, step, step.Have.Sum)
 	assertStep(t, "once accepted", decideCert(w, stored), decide.None, Wanted)
-	if satisfies(world.NewContents(cluster.Member("eu"), ""), step.Have, step) {
+	if satisfies(world.NewClusterContents(cluster.Member("eu"), ""), step.Have, step) {
 		t.Error("the defaults count in another cluster")
 	}
 	worldtest.AddSource(t, w, rotated())

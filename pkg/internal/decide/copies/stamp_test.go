@@ -105,7 +105,7 @@ func TestStampFollowsWhatOthersWrite(t *testing.T) {
 	before := world.ReadObject(sourcetest.Secrets, copied)
 	copied.Data = rotated().Data
 	edited := world.ReadObject(sourcetest.Secrets, copied)
-	edited.Follows(before)
+	edited.NoticeEditSince(before)
 	if !edited.Unstamped {
 		t.Error("an edit under the same stamp goes unnoticed")
 	}

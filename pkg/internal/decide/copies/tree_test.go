@@ -39,7 +39,7 @@ func TestWhatChangesAtTheTopDoToALeaf(t *testing.T) {
 		"a sharer's lost namespace takes nothing": {func(p decidetest.Simulation) {
 			ref := object.Key{Kind: kinds.Secrets, Namespace: "tenant-t2", Name: "from-t2"}
 			p.Sources.DeleteSource(ref)
-			p.Gone.Insert(ref)
+			p.GoneSources.Insert(ref)
 			p.Hub.Namespaces["tenant-t2"].UID = "made-again"
 		}, nil},
 		"becoming a root ends all that ancestors gave": {

@@ -8,8 +8,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// Exposure says which of the two contents of a rotation one copy has.
-type Exposure struct {
+// TrialComparison says which of the two contents of a rotation one copy has.
+type TrialComparison struct {
 	// HasTrial says that it has the source's present content.
 	HasTrial bool
 	// HasStable says that it has the stable content or, if there is none, any other than the present.
@@ -18,14 +18,14 @@ type Exposure struct {
 	Changed sets.Set[string]
 }
 
-// ExposureOf compares a copy with the stable and the present content of its source.
-func (p Planner) ExposureOf(t audience.Target, name object.Name, have *world.Object) Exposure {
+// CompareWithTrial compares a copy with the stable and the present content of its source.
+func (p Planner) CompareWithTrial(t audience.Target, name object.Name, have *world.Object) TrialComparison {
 	step := Step{Key: name.In(t.Name), Have: have}
 	elect(p.World, t, &step)
 	if step.Share == nil || step.Source != have.Source(name.Kind) {
-		return Exposure{}
+		return TrialComparison{}
 	}
-	e := Exposure{HasTrial: have.Sum == step.Want.Sum && !have.Unstamped}
+	e := TrialComparison{HasTrial: have.Sum == step.Want.Sum && !have.Unstamped}
 	stable := p.Runtime.GateOf(step.Share.Source).stableFor(t, step.Share)
 	if stable == nil {
 		e.HasStable = !e.HasTrial

@@ -127,7 +127,7 @@ func (p Simulation) Apply() (writes []string) {
 	for namespace := range audience.Targets(p.World, p.Hub) {
 		target := audience.TargetOf(p.World, p.Hub, namespace)
 		for _, step := range slices.Collect(copies.AtRest(p.World).Steps(target)) {
-			if step.Action.Writes() && target.Open() {
+			if step.Action.Writes() && target.Writable() {
 				p.carryOut(step)
 				writes = append(writes, fmt.Sprint(step.Action, " ", step.Key.Path()))
 			}

@@ -82,7 +82,7 @@ func WithAbsence(w *world.World, watches *health.Watches, f Facts, stored *v1alp
 	// A user who deletes the Delivery of an object that has no copies left wants its annotations forgotten.
 	dismissed := stored == nil && !remains.HasObjects
 	switch {
-	case remembers && !w.Gone.Has(f.Key):
+	case remembers && !w.GoneSources.Has(f.Key):
 		f.Absence = Vanishing
 	case remembers && unselected.Hold.IsSet() && !dismissed:
 		f.Absence = Unselected
@@ -100,7 +100,7 @@ func WithAbsence(w *world.World, watches *health.Watches, f Facts, stored *v1alp
 
 // isOutOfScope is true for a source that the world has but that is not in force, and in a namespace that can have no sources.
 func isOutOfScope(w *world.World, key object.Key) bool {
-	mayHaveSources := key.Namespace == w.Rules.Garden || w.Owner(w.Hub, key.Namespace) != nil
+	mayHaveSources := key.Namespace == w.Rules.Garden || w.TenantOf(w.Hub, key.Namespace) != nil
 	return w.Sources.ByKey[key] != nil || !mayHaveSources
 }
 
@@ -108,7 +108,7 @@ func isOutOfScope(w *world.World, key object.Key) bool {
 func (f *Facts) addHeldRemovals(w *world.World, watches *health.Watches, remains Remains) {
 	kind := f.Kind.ID
 	f.RemovalHeld = remains.RemovalHeld
-	f.Remedy = copies.WaysOutOfRemovalHeld(w, f.Key)
+	f.Remedy = copies.RemedyForRemovalHeld(w, f.Key)
 	f.WatchHealth = watches.Of(func(watched health.Watched) bool { return watched.Resource == kind })
 	var problems []condition.Condition
 	for _, id := range remains.Unread {

@@ -55,7 +55,7 @@ func TestWhatHasBecomeOfAnAbsentSource(t *testing.T) {
 			stored = nil
 		}
 		if c.confirmed {
-			w.Gone.Insert(f.Key)
+			w.GoneSources.Insert(f.Key)
 		}
 		if c.object != nil {
 			w.Unselected[f.Key] = *c.object

@@ -19,7 +19,7 @@ func Decide(f Facts, exists bool) Action {
 	switch {
 	case f.Source == nil && !exists && f.RemovalHeld == 0:
 		return Forget
-	case f.WatchHealth.Lost.IsSet():
+	case f.WatchHealth.Problem.IsSet():
 		return Write // The status must say that the source cannot be seen.
 	case f.WatchHealth.Loading, f.Source != nil && !f.Counted:
 		return Wait

@@ -16,8 +16,8 @@ func TestDecide(t *testing.T) {
 	}{
 		"a new source":                    {present, false, Write},
 		"it is still being counted":       {Facts{Source: present.Source}, true, Wait},
-		"it cannot be seen":               {Facts{Source: present.Source, WatchHealth: health.Status{Lost: lost, Loading: true}}, true, Write},
-		"it may only not be listed yet":   {Facts{Absence: Gone, WatchHealth: health.Status{Loading: true}}, true, Wait},
+		"it cannot be seen":               {Facts{Source: present.Source, WatchHealth: health.WatchStatus{Problem: lost, Loading: true}}, true, Write},
+		"it may only not be listed yet":   {Facts{Absence: Gone, WatchHealth: health.WatchStatus{Loading: true}}, true, Wait},
 		"it has gone":                     {Facts{Absence: Gone}, true, Delete},
 		"its Delivery has gone too":       {Facts{Absence: Gone}, false, Forget},
 		"it has been withdrawn":           {Facts{Absence: Withdrawn}, true, Delete},

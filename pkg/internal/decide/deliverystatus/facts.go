@@ -31,7 +31,7 @@ type Facts struct {
 	Kind kinds.Kind
 	// Hold is why the source is held, if it is.
 	Hold        condition.Condition
-	WatchHealth health.Status
+	WatchHealth health.WatchStatus
 	// Remembered has the annotations that the source must not lose.
 	Remembered []string
 	// Members has all members, whether or not they are online.
@@ -51,7 +51,7 @@ type Facts struct {
 	Rotation  rotation.Report
 	Workloads *v1alpha1.DeliveryWorkloads
 	// WorkloadHealth says whether Workloads is complete.
-	WorkloadHealth health.Status
+	WorkloadHealth health.WatchStatus
 }
 
 // Gather returns what the world says about the source of a Delivery. stored is nil if that Delivery does not exist.
@@ -64,7 +64,7 @@ func Gather(w *world.World, watches *health.Watches, name types.NamespacedName, 
 	}
 	f.Kind = kind
 	src := w.Sources.OfDelivery(kind, name.Namespace, name.Name)
-	if src == nil || !w.InForce(src.Key) {
+	if src == nil || !w.CountsAsSource(src.Key) {
 		f.WatchHealth = watches.OfMissingSource(kind, name.Namespace, name.Name)
 		return f
 	}
@@ -76,7 +76,7 @@ func Gather(w *world.World, watches *health.Watches, name types.NamespacedName, 
 }
 
 // healthOfUnknownKind keeps a Delivery from being deleted if its kind may be unknown only because an API group does not answer.
-func healthOfUnknownKind(w *world.World, watches *health.Watches, d *v1alpha1.Delivery) health.Status {
+func healthOfUnknownKind(w *world.World, watches *health.Watches, d *v1alpha1.Delivery) health.WatchStatus {
 	var group string
 	if d != nil && len(d.OwnerReferences) > 0 {
 		group = schema.FromAPIVersionAndKind(d.OwnerReferences[0].APIVersion, "").Group

@@ -13,7 +13,7 @@ import (
 // Reason returns the reason of the Ready condition. It is Delivered only when nothing at all is outstanding.
 func (f Facts) Reason() string {
 	switch {
-	case f.WatchHealth.Lost.IsSet():
+	case f.WatchHealth.Problem.IsSet():
 		return v1alpha1.ReasonUnobserved
 	case f.Hold.IsSet():
 		return f.Hold.Reason
@@ -45,10 +45,10 @@ func (f Facts) NamesTargets() bool {
 	return (f.Counted || f.RemovalHeld > 0) && f.Reason() != v1alpha1.ReasonDelivered
 }
 
-func (f Facts) message(targets tally.Targets) string {
-	for _, problem := range []condition.Condition{f.WatchHealth.Lost, f.Hold, f.Rotation.Condition} {
+func (f Facts) message(targets tally.ListedTargets) string {
+	for _, problem := range []condition.Condition{f.WatchHealth.Problem, f.Hold, f.Rotation.Condition} {
 		if problem.IsSet() {
-			return text.Line(problem.Message, 1000)
+			return text.OneLine(problem.Message, 1000)
 		}
 	}
 	switch f.Reason() {
@@ -63,16 +63,16 @@ func (f Facts) message(targets tally.Targets) string {
 		if f.Absence.isDormant() {
 			return "The object is no source as things stand, and this Delivery remembers its annotations in case it becomes one again; delete the Delivery to forget them"
 		}
-		return tally.FirstOf(targets.Held, f.Held)
+		return tally.DescribeFirst(targets.Held, f.Held)
 	case v1alpha1.ReasonShadowed:
-		return tally.FirstOf(targets.Shadowed, f.Shadowed)
+		return tally.DescribeFirst(targets.Shadowed, f.Shadowed)
 	case v1alpha1.ReasonDelivered:
 		if f.Wanted == 0 {
 			return "No tenant or namespace is entitled to this source"
 		}
 		return "Every recipient has this version"
 	default:
-		return tally.FirstOf(targets.Failing, f.Failed+f.Conflicted)
+		return tally.DescribeFirst(targets.Failing, f.Failed+f.Conflicted)
 	}
 }
 

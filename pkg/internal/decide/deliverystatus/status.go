@@ -20,7 +20,7 @@ import (
 const maxCopyNames = 128
 
 // Next returns the Delivery as it should be stored, and whether that differs from stored, which may be nil.
-func Next(f Facts, name types.NamespacedName, stored *v1alpha1.Delivery, targets tally.Targets, now time.Time) (next *v1alpha1.Delivery, changed bool) {
+func Next(f Facts, name types.NamespacedName, stored *v1alpha1.Delivery, targets tally.ListedTargets, now time.Time) (next *v1alpha1.Delivery, changed bool) {
 	next = &v1alpha1.Delivery{ObjectMeta: metav1.ObjectMeta{Namespace: name.Namespace, Name: name.Name}}
 	if stored != nil {
 		next = stored.DeepCopy()
@@ -61,7 +61,7 @@ func (f Facts) fillAnnotations(meta *metav1.ObjectMeta) {
 
 // fillStatus brings a status up to date. Without counts, as for a source that cannot be seen, it keeps the
 // version and the number of recipients that were last known, and calls no copy current.
-func (f Facts) fillStatus(status *v1alpha1.DeliveryStatus, targets tally.Targets, now time.Time) {
+func (f Facts) fillStatus(status *v1alpha1.DeliveryStatus, targets tally.ListedTargets, now time.Time) {
 	reason := f.Reason()
 	switch {
 	case f.Source == nil && reason != v1alpha1.ReasonUnobserved:
@@ -81,7 +81,7 @@ func (f Facts) fillStatus(status *v1alpha1.DeliveryStatus, targets tally.Targets
 
 func count(n int) int32 { return int32(n) } //nolint:gosec // A count of objects in memory.
 
-func (f Facts) fillCopies(status *v1alpha1.DeliveryStatus, targets tally.Targets) {
+func (f Facts) fillCopies(status *v1alpha1.DeliveryStatus, targets tally.ListedTargets) {
 	status.Role = f.Source.Role
 	status.Audience = f.Source.Audience()
 	status.SourceVersion = f.Source.Version
@@ -124,7 +124,7 @@ func (f Facts) fillHistory(status *v1alpha1.DeliveryStatus, now time.Time) {
 }
 
 func (f Facts) fillWorkloads(status *v1alpha1.DeliveryStatus) {
-	before, lost := status.Workloads, f.WorkloadHealth.Lost.IsSet()
+	before, lost := status.Workloads, f.WorkloadHealth.Problem.IsSet()
 	switch {
 	case f.WorkloadHealth.Loading && !lost:
 		// The counts stay while workloads are being read, so that a restart of the controller changes no status.

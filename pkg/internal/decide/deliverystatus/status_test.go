@@ -16,7 +16,7 @@ import (
 var (
 	lost    = condition.Condition{Reason: v1alpha1.ReasonUnobserved, Message: "cannot see"}
 	invalid = condition.Condition{Reason: v1alpha1.ReasonInvalidSource, Message: "a typo"}
-	targets = tally.Targets{
+	targets = tally.ListedTargets{
 		Failing:  []v1alpha1.DeliveryTarget{{Namespace: "a", Member: "eu", Message: "refused"}},
 		Held:     []v1alpha1.DeliveryTarget{{Namespace: "b", Message: "paused"}},
 		Shadowed: []v1alpha1.DeliveryTarget{{Namespace: "c", Message: "shadowed"}},
@@ -43,7 +43,7 @@ func TestReasonAndMessageNameWhatMattersMost(t *testing.T) {
 		{func() { o.Conflicted = 1 }, v1alpha1.ReasonCopyConflict, `In namespace "a" of member "eu": refused`},
 		{func() { o.Failed = 1 }, v1alpha1.ReasonCopyFailed, `In namespace "a" of member "eu" (and 1 more): refused`},
 		{func() { o.Hold = invalid }, invalid.Reason, invalid.Message},
-		{func() { o.WatchHealth.Lost = lost }, lost.Reason, lost.Message},
+		{func() { o.WatchHealth.Problem = lost }, lost.Reason, lost.Message},
 	} {
 		step.add()
 		if reason, message := o.Reason(), o.message(targets); reason != step.reason || message != step.message {
@@ -56,21 +56,21 @@ func TestFillStatus(t *testing.T) {
 	type status = v1alpha1.DeliveryStatus
 	held, unobserved := counted("2", tally.Counts{Wanted: 1, Held: 1}), Facts{}
 	held.Hold = invalid
-	unobserved.WatchHealth.Lost = lost
+	unobserved.WatchHealth.Problem = lost
 	for name, c := range map[string]struct {
 		facts   Facts
-		targets tally.Targets
+		targets tally.ListedTargets
 		want    status
 		ready   bool
 	}{
-		"delivered": {counted("2", tally.Counts{Wanted: 4, Current: 4}), tally.Targets{}, status{Role: "db", SourceVersion: "2", Wanted: 4, Current: 4}, true},
+		"delivered": {counted("2", tally.Counts{Wanted: 4, Current: 4}), tally.ListedTargets{}, status{Role: "db", SourceVersion: "2", Wanted: 4, Current: 4}, true},
 		"conflicts count as failed, and paused targets as pending": {
 			counted("2", tally.Counts{Wanted: 3, Failed: 1, Conflicted: 1, Held: 1}), targets,
 			status{Role: "db", SourceVersion: "2", Wanted: 3, Failed: 2, Failing: targets.Failing, Pending: targets.Held},
 			false,
 		},
-		"a held source names no target":         {held, tally.Targets{Held: targets.Held}, status{Role: "db", SourceVersion: "2", Wanted: 1}, false},
-		"unobserved, no copy counts as current": {unobserved, tally.Targets{}, status{Role: "old", SourceVersion: "1", Wanted: 9}, false},
+		"a held source names no target":         {held, tally.ListedTargets{Held: targets.Held}, status{Role: "db", SourceVersion: "2", Wanted: 1}, false},
+		"unobserved, no copy counts as current": {unobserved, tally.ListedTargets{}, status{Role: "old", SourceVersion: "1", Wanted: 9}, false},
 	} {
 		got := status{Role: "old", SourceVersion: "1", Wanted: 9, Current: 8, Pending: targets.Shadowed}
 		c.facts.fillStatus(&got, c.targets, time.Time{})

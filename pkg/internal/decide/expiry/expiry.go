@@ -58,45 +58,45 @@ type Warning struct {
 	Age time.Duration
 }
 
-// Action is what is due.
-type Action int
+// DueAction is what is due.
+type DueAction int
 
 // The actions.
 const (
-	Wait Action = iota
+	Wait DueAction = iota
 	Warn
 	Expire
 )
 
-// Verdict is what to do about a tenant that exists.
-type Verdict struct {
-	Action Action
+// Decision is what to do about a tenant that exists.
+type Decision struct {
+	Action DueAction
 	// Warning is the warning to give now, or the one that was given and still applies. It is nil while none is due.
 	Warning *Warning
 	// At is when the tenant ends, as far as is known now.
 	At time.Time
-	// Again is how soon to decide again, unless Action is Expire.
-	Again time.Duration
+	// RecheckAfter is how soon to decide again, unless Action is Expire.
+	RecheckAfter time.Duration
 }
 
 // Decide says whether to wait, to warn or to end a tenant. warned is the last warning, or nil. A tenant never expires
 // until a warning of this very end has been out for the full notice, even if the controller was down or the clock
 // jumped.
-func Decide(start time.Time, ttl time.Duration, warned *Warning, now time.Time) Verdict {
+func Decide(start time.Time, ttl time.Duration, warned *Warning, now time.Time) Decision {
 	end, notice := start.Add(ttl), noticeFor(ttl)
 	left := end.Sub(now)
 	switch {
 	case left > notice+warningLead:
-		return Verdict{At: end, Again: left - notice - warningLead}
+		return Decision{At: end, RecheckAfter: left - notice - warningLead}
 	case warned == nil || !warned.End.Equal(end):
 		until := end
 		if left < notice {
 			until = now.Add(notice + time.Second).Truncate(time.Second)
 		}
-		return Verdict{Warn, &Warning{End: end, Until: until}, until, until.Sub(now)}
+		return Decision{Warn, &Warning{End: end, Until: until}, until, until.Sub(now)}
 	}
 	if again := max(warned.Until.Sub(now), notice-warned.Age); again > 0 {
-		return Verdict{Wait, warned, warned.Until, again}
+		return Decision{Wait, warned, warned.Until, again}
 	}
-	return Verdict{Expire, warned, warned.Until, 0}
+	return Decision{Expire, warned, warned.Until, 0}
 }

@@ -21,7 +21,7 @@ func RenewCommandFor(namespace, name string) string {
 
 // RenewedAt returns the annotation renewed-at, trimmed as the status records it.
 func RenewedAt(sub metav1.Object) string {
-	return text.Line(strings.TrimSpace(sub.GetAnnotations()[v1alpha1.AnnotationRenewedAt]), 64)
+	return text.OneLine(strings.TrimSpace(sub.GetAnnotations()[v1alpha1.AnnotationRenewedAt]), 64)
 }
 
 // Start returns the moment from which a Subtenant's TTL counts.

@@ -31,16 +31,16 @@ type Outage struct {
 	Cause string
 }
 
-// Status says whether the watches that something depends on are healthy. The zero value means that they are.
-type Status struct {
-	// Lost is set if a watch has failed, and says which and why.
-	Lost condition.Condition
+// WatchStatus says whether the watches that something depends on are healthy. The zero value means that they are.
+type WatchStatus struct {
+	// Problem is set if a watch has failed, and says which and why.
+	Problem condition.Condition
 	// Loading says that a list is under way that may still succeed.
 	Loading bool
 }
 
-// Clear says that all the watches are healthy.
-func (v Status) Clear() bool { return !v.Lost.IsSet() && !v.Loading }
+// Healthy says that all the watches are healthy.
+func (v WatchStatus) Healthy() bool { return !v.Problem.IsSet() && !v.Loading }
 
 // Watches has the failures of the controller's watches and reads. It has no lock of its own.
 type Watches struct {
@@ -64,7 +64,7 @@ func (h *Watches) Observes(id cluster.ID, resource kinds.ID) bool {
 }
 
 // Of sums up the outages of the resources for which matters is true.
-func (h *Watches) Of(matters func(Watched) bool) (v Status) {
+func (h *Watches) Of(matters func(Watched) bool) (v WatchStatus) {
 	var lost []condition.Condition
 	for watched, outage := range h.Unobserved {
 		switch {
@@ -77,7 +77,7 @@ func (h *Watches) Of(matters func(Watched) bool) (v Status) {
 				WithRemedy("see to the cause: %s", outage.Cause)))
 		}
 	}
-	v.Lost = condition.Summarise(lost)
+	v.Problem = condition.Summarise(lost)
 	return v
 }
 
@@ -87,7 +87,7 @@ func decidesEntitlement(resource kinds.ID) bool {
 
 // OfSource sums up the watches that a source's Delivery depends on: those that decide who is entitled, and those on its
 // copies in every cluster. src is nil for a source that is not known.
-func (h *Watches) OfSource(kind kinds.ID, src *source.Source) Status {
+func (h *Watches) OfSource(kind kinds.ID, src *source.Source) WatchStatus {
 	v := h.Of(func(watched Watched) bool {
 		// A member that is still being listed shows in the counts of the sources that go there.
 		if !watched.Cluster.IsHub() && h.Unobserved[watched].Cause == "" {
@@ -98,18 +98,18 @@ func (h *Watches) OfSource(kind kinds.ID, src *source.Source) Status {
 			(isPullSecret && watched.Resource == kinds.ServiceAccounts)
 	})
 	if src != nil {
-		v.Lost = cmp.Or(v.Lost, h.unreadable(src.Key))
+		v.Problem = cmp.Or(v.Problem, h.unreadable(src.Key))
 	}
 	return v
 }
 
 // OfMissingSource is for a Delivery whose source is not in the world. It says whether the source may exist and just not
 // have been read. Sources are in the hub, so outages in members do not matter.
-func (h *Watches) OfMissingSource(kind kinds.Kind, namespace, delivery string) Status {
+func (h *Watches) OfMissingSource(kind kinds.Kind, namespace, delivery string) WatchStatus {
 	v := h.Of(func(watched Watched) bool { return watched == Watched{Resource: kind.ID} })
 	for src := range h.Unreadable[namespace] {
 		if src.Kind == kind.ID && source.DeliveryName(kind.GVK.Kind, src.Name) == delivery {
-			v.Lost = cmp.Or(v.Lost, h.unreadable(src))
+			v.Problem = cmp.Or(v.Problem, h.unreadable(src))
 			v.Loading = true
 		}
 	}
@@ -127,7 +127,7 @@ func (h *Watches) unreadable(src object.Key) condition.Condition {
 }
 
 // OfTenant sums up the watches that a Tenant's status depends on, in the hub and in the members that it selects.
-func (h *Watches) OfTenant(chain tenancy.Chain, members []cluster.ID) Status {
+func (h *Watches) OfTenant(chain tenancy.Chain, members []cluster.ID) WatchStatus {
 	v := h.Of(func(watched Watched) bool {
 		kind, known := h.world.Kinds[watched.Resource]
 		switch {
@@ -138,9 +138,9 @@ func (h *Watches) OfTenant(chain tenancy.Chain, members []cluster.ID) Status {
 		case !known && slices.Contains(kinds.Workloads, watched.Resource):
 			return false // They are watched only for restarts.
 		case watched.Resource == kinds.ResourceQuotas && !known:
-			return budget.RulesOf(h.world).Top(chain) != nil
+			return budget.KeyRulesOf(h.world).Outermost(chain) != nil
 		case watched.Resource == kinds.RoleBindings && known && !kind.Shared:
-			return slices.ContainsFunc(chain, func(t *tenancy.Tenant) bool { return len(t.Grants) > 0 })
+			return slices.ContainsFunc(chain, func(t *tenancy.Tenant) bool { return len(t.AccessBindings) > 0 })
 		default:
 			// A source that cannot be seen may be required, so spec.roles rules no kind out.
 			return true
@@ -148,7 +148,7 @@ func (h *Watches) OfTenant(chain tenancy.Chain, members []cluster.ID) Status {
 	})
 	var unreadable []condition.Condition
 	for _, ancestor := range chain[1:] {
-		for src := range h.Unreadable[ancestor.Home] {
+		for src := range h.Unreadable[ancestor.NamespaceName] {
 			if problem := h.unreadable(src); problem.IsSet() {
 				unreadable = append(unreadable, problem)
 			} else {
@@ -156,7 +156,7 @@ func (h *Watches) OfTenant(chain tenancy.Chain, members []cluster.ID) Status {
 			}
 		}
 	}
-	v.Lost = cmp.Or(v.Lost, condition.Summarise(unreadable))
+	v.Problem = cmp.Or(v.Problem, condition.Summarise(unreadable))
 	return v
 }
 

@@ -13,14 +13,14 @@ import (
 )
 
 func TestWhichOutagesConcernASourceAndATenant(t *testing.T) {
-	word := func(v Status) string {
+	word := func(v WatchStatus) string {
 		switch {
-		case v.Lost.Reason == v1alpha1.ReasonUnobserved && strings.Contains(v.Lost.Message, "denied"):
+		case v.Problem.Reason == v1alpha1.ReasonUnobserved && strings.Contains(v.Problem.Message, "denied"):
 			return "lost"
 		case v.Loading:
 			return "loading"
 		default:
-			return v.Lost.Message
+			return v.Problem.Message
 		}
 	}
 	for _, c := range []struct {

@@ -28,8 +28,8 @@ func MemberNamespace(w *world.World, t audience.Target) NamespaceStep {
 
 // MustRecord says whether a Tenant must record a member, because it has a namespace there or is about to get
 // one. It is false for a member that is offline.
-func MustRecord(w *world.World, c *world.Contents, t *tenancy.Tenant) bool {
-	target := audience.TargetOf(w, c, t.Home)
+func MustRecord(w *world.World, c *world.ClusterContents, t *tenancy.Tenant) bool {
+	target := audience.TargetOf(w, c, t.NamespaceName)
 	isTenants := !c.Offline && target.Type != audience.Ignored && target.Chain[0].UID == t.UID
-	return isTenants && (!target.Hold.IsSet() || target.Open())
+	return isTenants && (!target.Hold.IsSet() || target.Writable())
 }

@@ -33,19 +33,19 @@ type NamespaceStep struct {
 }
 
 // Namespace plans a tenant's namespace.
-func Namespace(w *world.World, c *world.Contents, t *tenancy.Tenant) NamespaceStep {
-	step := NamespaceStep{Name: t.Home}
-	step.Problem = w.Claim(c, t)
+func Namespace(w *world.World, c *world.ClusterContents, t *tenancy.Tenant) NamespaceStep {
+	step := NamespaceStep{Name: t.NamespaceName}
+	step.Problem = w.NamespaceProblem(c, t)
 	if step.Problem.IsSet() || t.DeletionTimestamp != nil {
 		return step
 	}
-	if owner := w.Owner(c, t.Home); owner != t {
+	if owner := w.TenantOf(c, t.NamespaceName); owner != t {
 		step.Problem = condition.New(v1alpha1.ReasonNamespaceConflict,
-			"Namespace %q belongs to Tenant %q", t.Home, owner.Name).
+			"Namespace %q belongs to Tenant %q", t.NamespaceName, owner.Name).
 			WithRemedy("re-create the Tenant with another spec.namespace")
 		return step
 	}
-	step.Have = c.Namespaces[t.Home]
+	step.Have = c.Namespaces[t.NamespaceName]
 	chain, problem := w.ChainAndHold(t)
 	var passed object.Metadata
 	if !problem.IsSet() {
@@ -82,7 +82,7 @@ func Namespace(w *world.World, c *world.Contents, t *tenancy.Tenant) NamespaceSt
 		step.Want.Labels[v1alpha1.LabelProtected] = "true"
 	}
 
-	owned := c.ID.IsHub() && w.Tree.Owns(t, have)
+	owned := c.ID.IsHub() && w.Tree.ShouldOwnNamespace(t, have)
 	step.Owners = tenancy.WithOwner(have.Owners, t.Tenant, owned)
 	switch {
 	case step.Have == nil:
@@ -99,18 +99,18 @@ func Namespace(w *world.World, c *world.Contents, t *tenancy.Tenant) NamespaceSt
 	return step
 }
 
-func isRetained(w *world.World, c *world.Contents, ns *tenancy.Namespace, t *tenancy.Tenant) bool {
+func isRetained(w *world.World, c *world.ClusterContents, ns *tenancy.Namespace, t *tenancy.Tenant) bool {
 	return hasOutlived(w, c, ns, t) || tenancy.PolicyFor(w.Rules, t.Tenant, ns) == v1alpha1.DeletionPolicyRetain
 }
 
 // hasOutlived says whether a namespace was left behind by an earlier Tenant. After a restore of the hub, a namespace in
 // a member has an earlier Tenant's UID too. But then the namespace in the hub has had that same UID.
-func hasOutlived(w *world.World, c *world.Contents, ns *tenancy.Namespace, t *tenancy.Tenant) bool {
+func hasOutlived(w *world.World, c *world.ClusterContents, ns *tenancy.Namespace, t *tenancy.Tenant) bool {
 	if c.ID.IsHub() {
 		return ns.HasOutlived(t.Tenant)
 	}
 	uid := ns.Annotations[v1alpha1.AnnotationTenantUID]
-	return uid != "" && uid != string(t.UID) && !w.Hub.Namespaces[t.Home].ComesFrom(uid)
+	return uid != "" && uid != string(t.UID) && !w.Hub.Namespaces[t.NamespaceName].BelongsOrBelongedTo(uid)
 }
 
 // ChangesOwners says whether the step changes the owner references of a namespace that exists.

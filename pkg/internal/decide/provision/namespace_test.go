@@ -75,10 +75,10 @@ func TestWhoseNamespaceItIs(t *testing.T) {
 			p := decidetest.NewSimulation(decidetest.TenantWith("acme", c.spec))
 			in, tenant := p.Hub, p.Tree.Tenants["acme"]
 			if c.inMember {
-				in = world.NewContents(cluster.Member("paris"), "this-hub")
+				in = world.NewClusterContents(cluster.Member("paris"), "this-hub")
 			}
 			if c.have != nil {
-				p.SetNamespace(in, tenant.Home, c.have)
+				p.SetNamespace(in, tenant.NamespaceName, c.have)
 			}
 			step := provision.Namespace(p.World, in, tenant)
 			assertProblem(t, step.Problem, c.reason, c.says)
@@ -170,7 +170,7 @@ func TestNamespacesOfAnAdoptedTenantAreKeptWhoeverMadeThem(t *testing.T) {
 		p := decidetest.NewSimulation(tenant)
 		cluster := p.Hub
 		if !c.in.IsHub() {
-			cluster = world.NewContents(c.in, "this-hub")
+			cluster = world.NewClusterContents(c.in, "this-hub")
 		}
 		p.SetNamespace(cluster, "tenant-acme", c.have)
 		step := provision.Namespace(p.World, cluster, p.Tree.Tenants["acme"])

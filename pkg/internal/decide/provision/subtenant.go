@@ -38,7 +38,7 @@ type SubtenantStep struct {
 // Subtenant plans the Tenant for the Subtenant of this namespace and name. sub is nil if there is no such Subtenant.
 func Subtenant(w *world.World, namespace, name string, sub *v1alpha1.Subtenant) (step SubtenantStep) {
 	parentTarget := audience.TargetOf(w, w.Hub, namespace)
-	if parentTarget.Type != audience.Tenanted || !parentTarget.Open() {
+	if parentTarget.Type != audience.Tenanted || !parentTarget.Writable() {
 		step.Problem = condition.New(v1alpha1.ReasonNotATenant,
 			"Namespace %q does not belong to a Tenant", namespace).
 			WithRemedy("create the Subtenant in your tenant's namespace")
@@ -100,14 +100,14 @@ func mayExpire(w *world.World, parentTarget audience.Target, t *tenancy.Tenant) 
 }
 
 func whyNamespaceStays(w *world.World, parentTarget audience.Target, t *tenancy.Tenant) string {
-	if t == nil || !w.Tree.HasHome(t) {
+	if t == nil || !w.Tree.HasNamespace(t) {
 		return ""
 	}
-	stays := fmt.Sprintf("namespace %q stays with its copies until an administrator deletes it, because ", t.Home)
+	stays := fmt.Sprintf("namespace %q stays with its copies until an administrator deletes it, because ", t.NamespaceName)
 	switch team := parentTarget.Chain.TeamIndex(); {
 	case team >= 0 && parentTarget.Chain[team].Spec.DeletionPolicy == v1alpha1.DeletionPolicyRetain:
 		return stays + fmt.Sprintf("Tenant %q has deletionPolicy: Retain", parentTarget.Chain[team].Name)
-	case !w.Tree.Owns(t, w.Hub.Namespaces[t.Home]):
+	case !w.Tree.ShouldOwnNamespace(t, w.Hub.Namespaces[t.NamespaceName]):
 		return stays + "it was adopted or retained"
 	default:
 		return ""
@@ -140,7 +140,7 @@ func withdrawal(w *world.World, parentTarget audience.Target, t *tenancy.Tenant)
 func hasWantedFields(have, want *v1alpha1.Tenant) bool {
 	// An empty list admits no role, and an absent one admits all.
 	sameRoles := slices.Equal(have.Spec.Roles, want.Spec.Roles) && (have.Spec.Roles == nil) == (want.Spec.Roles == nil)
-	sameQuota := budget.Same(budget.Amounts(have.Spec.Quota), budget.Amounts(want.Spec.Quota))
+	sameQuota := budget.EqualAmounts(budget.Amounts(have.Spec.Quota), budget.Amounts(want.Spec.Quota))
 	return sameRoles && sameQuota && have.Spec.DeletionPolicy == want.Spec.DeletionPolicy && object.Within(want.Annotations, have.Annotations)
 }
 
@@ -161,7 +161,7 @@ func selfMadeTenant(w *world.World, base *v1alpha1.Tenant, parentTarget audience
 	}
 	// The parent owns the Tenant only if it also owns its own namespace. Otherwise that namespace outlives the parent
 	// with the Subtenants in it, so their Tenants must stay too.
-	t.OwnerReferences = tenancy.WithOwner(t.OwnerReferences, parent, w.Tree.Owns(parentTarget.Chain[0], parentTarget.Namespace))
+	t.OwnerReferences = tenancy.WithOwner(t.OwnerReferences, parent, w.Tree.ShouldOwnNamespace(parentTarget.Chain[0], parentTarget.Namespace))
 	return t
 }
 
@@ -173,7 +173,7 @@ func refuseSelfMade(w *world.World, parentTarget audience.Target, name string) c
 			"Namespace %q would be longer than 63 characters", w.Rules.NamespacePrefix+name).
 			WithRemedy("choose a name that is at least %d shorter", over)
 	}
-	if parentTarget.Unplaced {
+	if parentTarget.Undetermined {
 		return parentTarget.Hold
 	}
 	if len(parentTarget.Chain) == tenancy.MaxDepth {

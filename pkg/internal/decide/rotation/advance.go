@@ -41,14 +41,14 @@ type Outcome struct {
 	Awaited, Ignored []v1alpha1.DeliveryTarget
 	// Partial says that the record is to be stored, but that there is nothing to report until the copies have been counted.
 	Partial bool
-	// Well says that the open waves are healthy, so that the next waits only for the soak or for a promotion.
-	Well bool
+	// WavesHealthy says that the open waves are healthy, so that the next waits only for the soak or for a promotion.
+	WavesHealthy bool
 	// Opened is the message for a wave that has just been opened, and is otherwise empty.
 	Opened string
 	// OnEvidence says that the wave was opened because its workloads ran well, and not by a promotion.
 	OnEvidence bool
-	// Again is when to call Advance again, even if nothing else changes.
-	Again time.Time
+	// RecheckAt is when to call Advance again, even if nothing else changes.
+	RecheckAt time.Time
 }
 
 // Advance takes a rotation one step further. Without a promotion it opens at most one wave, because that wave must be
@@ -99,14 +99,14 @@ func (a *advance) backToStable() {
 func (a *advance) beginTrial() {
 	r, t := a.Record, &Trial{Order: a.Source.Waves.Order()}
 	if before := r.Trial; before != nil && before.Order == t.Order {
-		t.Populated, t.LastWave = before.Populated, before.LastWave
+		t.WavesWithWorkloads, t.LastWave = before.WavesWithWorkloads, before.LastWave
 	}
 	if r.Stable.Digest != "" && r.Content == nil {
 		t.Blocked = fmt.Sprintf("the stable content has more than %d KiB, and is too large to be kept", maxContent>>10)
 	}
 	if r.Trial != nil {
 		t.Replaces = r.Trial.Replaces
-		t.Excused = slices.DeleteFunc(r.Trial.Excused, func(id UserID) bool { return slices.Contains(r.Trial.Overridden, id) })
+		t.Excused = slices.DeleteFunc(r.Trial.Excused, func(id WorkloadID) bool { return slices.Contains(r.Trial.Overridden, id) })
 	}
 	r.Trial = t
 	r.newRevision(a.Source.Version, a.now)
@@ -121,8 +121,8 @@ func (a *advance) reorder() {
 	t.resetSoak()
 	// If the old waves had workloads, the new first wave must prove the content too. Otherwise a mistyped selector would
 	// make an empty wave, which passes without any proof.
-	if len(t.Populated) > 0 {
-		t.Populated = []int{1}
+	if len(t.WavesWithWorkloads) > 0 {
+		t.WavesWithWorkloads = []int{1}
 	}
 	r.Revision = a.Source.Version
 	r.Unproven = nil
@@ -138,11 +138,11 @@ func (a *advance) step() {
 	}
 	halted := t.Blocked != "" || len(t.Failures) > 0
 	if t.Open == 0 && waves != nil && !halted {
-		t.OpenUpTo(1, a.Users, a.now)
+		t.OpenUpTo(1, a.Workloads, a.now)
 	}
-	f := t.Weigh(a.Evidence, a.now)
+	f := t.Assess(a.Evidence, a.now)
 	a.Ignored = firstFew(f.Ignored)
-	a.Again = f.Again
+	a.RecheckAt = f.RecheckAt
 	isFirstDelivery := !t.Replaces && len(t.Failures) == 0 && a.Wanted > 0
 	switch upTo := promotedUpTo(a.Promoted, r.Revision); {
 	case a.Paused:
@@ -180,7 +180,7 @@ func (a *advance) firstDelivery() {
 }
 
 // decide opens the next wave, or says why it stays shut. The first case that applies wins.
-func (a *advance) decide(f Finding) {
+func (a *advance) decide(f Assessment) {
 	t, waves := a.Record.Trial, a.Source.Waves
 	where := fmt.Sprintf("Wave %d of %d", t.Open, waves.Total())
 	promote := fmt.Sprintf("`allotment promote %s --wave %d`", a.Label, t.Open+1)
@@ -199,26 +199,26 @@ func (a *advance) decide(f Finding) {
 	case audienceInDoubt: // The Delivery says that it has no recipient, or that removals are held.
 	case len(f.Awaited) > 0:
 		a.Awaited = firstFew(f.Awaited)
-		a.Condition = condition.New(v1alpha1.ReasonInProgress, "%s is under way. %s", where, FirstOf(f.Awaited))
-	case a.Unseen != "":
-		a.Condition = condition.New(v1alpha1.ReasonInProgress, "%s cannot be judged: %s", where, a.Unseen)
+		a.Condition = condition.New(v1alpha1.ReasonInProgress, "%s is under way. %s", where, DescribeFirst(f.Awaited))
+	case a.WhyIncomplete != "":
+		a.Condition = condition.New(v1alpha1.ReasonInProgress, "%s cannot be judged: %s", where, a.WhyIncomplete)
 	case len(f.Abandoned) > 0:
 		a.Awaited = firstFew(f.Abandoned)
-		a.Condition = condition.New(v1alpha1.ReasonAwaitingPromotion, "%s has not proved the new value. %s", where, FirstOf(f.Abandoned)).
+		a.Condition = condition.New(v1alpha1.ReasonAwaitingPromotion, "%s has not proved the new value. %s", where, DescribeFirst(f.Abandoned)).
 			WithRemedy("have it run with the value, or open the next with %s", promote)
-	case f.NoWitness:
+	case f.Unproved:
 		a.Condition = condition.New(v1alpha1.ReasonAwaitingPromotion, "%s had labelled workloads, but none has proved the new value%s", where, because(f.Ignored)).
 			WithRemedy("have one run with it, or open the next with %s", promote)
 	case waves.Manual:
-		a.Well = true
+		a.WavesHealthy = true
 		a.Condition = condition.New(v1alpha1.ReasonAwaitingPromotion, "%s is done%s", where, t.butUnproven()).WithRemedy("open the next with %s", promote)
 	case !f.Soaked:
 		end := t.WellSince.Add(waves.Soak).UTC().Format(time.RFC3339)
-		a.Well = true
+		a.WavesHealthy = true
 		a.Condition = condition.New(v1alpha1.ReasonInProgress, "%s is done%s, and soaks until %s", where, t.butUnproven(), end)
 	default:
 		a.OnEvidence = true
-		a.open(t.Open+1, len(t.Witnesses) == 0, "")
+		a.open(t.Open+1, len(t.ProvedBy) == 0, "")
 	}
 }
 
@@ -226,10 +226,10 @@ func because(ignored []v1alpha1.DeliveryTarget) string {
 	if len(ignored) == 0 {
 		return ", and none is in it now"
 	}
-	return ". " + FirstOf(ignored)
+	return ". " + DescribeFirst(ignored)
 }
 
-func (a *advance) halt(f Finding, promote string) {
+func (a *advance) halt(f Assessment, promote string) {
 	what, remedy := fmt.Sprintf("Wave %d of %d has failed, so the later ones keep the old value", a.Record.Trial.Open, a.Source.Waves.Total()), "see to that cause"
 	if t := a.Record.Trial; t.Open == 0 && t.Blocked != "" {
 		what = "No wave opens, because " + t.Blocked
@@ -240,17 +240,17 @@ func (a *advance) halt(f Finding, promote string) {
 		remedy = "revert the source"
 	}
 	a.Awaited = firstFew(f.Failed)
-	a.Condition = condition.New(v1alpha1.ReasonHalted, "%s. %s", what, FirstOf(f.Failed)).WithRemedy("%s, or go on regardless with %s", remedy, promote)
+	a.Condition = condition.New(v1alpha1.ReasonHalted, "%s. %s", what, DescribeFirst(f.Failed)).WithRemedy("%s, or go on regardless with %s", remedy, promote)
 }
 
 // promote overrides the failures so far. The workloads that had them do not halt the later waves again.
-func (a *advance) promote(upTo int, f Finding) {
+func (a *advance) promote(upTo int, f Assessment) {
 	t := a.Record.Trial
 	for _, failure := range t.Failures {
-		t.Excused = append(t.Excused, failure.UserID)
-		t.Overridden = append(t.Overridden, failure.UserID)
+		t.Excused = append(t.Excused, failure.WorkloadID)
+		t.Overridden = append(t.Overridden, failure.WorkloadID)
 	}
-	unproven := t.Open > 0 && len(t.Witnesses) == 0 && len(f.Failed)+len(f.Awaited) == 0
+	unproven := t.Open > 0 && len(t.ProvedBy) == 0 && len(f.Failed)+len(f.Awaited) == 0
 	t.Failures, t.Trying, t.Blocked = nil, nil, ""
 	a.open(upTo, unproven, " by promotion")
 }
@@ -258,7 +258,7 @@ func (a *advance) promote(upTo int, f Finding) {
 const whyUnproven = "no workload in it has run with the new value"
 
 func (t *Trial) butUnproven() string {
-	if len(t.Witnesses) > 0 {
+	if len(t.ProvedBy) > 0 {
 		return ""
 	}
 	return ", but proved nothing (" + whyUnproven + ")"
@@ -283,7 +283,7 @@ func (a *advance) open(wave int, unproven bool, how string) {
 		a.finish(opened)
 		return
 	}
-	t.OpenUpTo(wave, a.Users, a.now)
+	t.OpenUpTo(wave, a.Workloads, a.now)
 	a.Opened = opened
 	a.Condition = condition.New(v1alpha1.ReasonInProgress, "Wave %d of %d is under way", wave, total)
 }
@@ -293,5 +293,5 @@ func (a *advance) finish(opened string) {
 	a.Record.makeStable(a.Source)
 	a.Opened = opened
 	a.Ignored = nil
-	a.Again = time.Time{}
+	a.RecheckAt = time.Time{}
 }

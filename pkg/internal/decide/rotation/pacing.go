@@ -61,10 +61,10 @@ func (w *Workload) HasSlot(now time.Time) bool {
 	return w.Restarting(now) && now.Before(w.progressAt.Add(longestStall))
 }
 
-// HasRoom says whether a restart may begin in a namespace. rolling has the namespaces that hold a restart slot, and
+// HasFreeSlot says whether a restart may begin in a namespace. rolling has the namespaces that hold a restart slot, and
 // each may hold only one. A team with its previews gets another slot only while more are free than it holds. So one
 // team takes half at most, and the last slot is kept for a team that has none.
-func HasRoom(rules *settings.Rules, rolling sets.Set[string], namespace string) bool {
+func HasFreeSlot(rules *settings.Rules, rolling sets.Set[string], namespace string) bool {
 	ofTeam, team := 0, tenancy.TeamOfNamespace(rules, namespace)
 	for other := range rolling {
 		if tenancy.TeamOfNamespace(rules, other) == team {
@@ -77,13 +77,13 @@ func HasRoom(rules *settings.Rules, rolling sets.Set[string], namespace string) 
 
 // Due returns the workloads of one namespace that may be restarted now, longest waiting first, and the next
 // moment at which that may change. While one of them rolls, only that one may be restarted again.
-func Due(rules *settings.Rules, all []Consumer, now time.Time) (due []Consumer, next time.Time) {
-	busy := slices.ContainsFunc(all, func(c Consumer) bool { return c.HasSlot(now) })
+func Due(rules *settings.Rules, all []LabelledWorkload, now time.Time) (due []LabelledWorkload, next time.Time) {
+	busy := slices.ContainsFunc(all, func(c LabelledWorkload) bool { return c.HasSlot(now) })
 	for _, c := range all {
 		if !c.RolledOut {
 			next = soonestAfter(now, next, c.failsAt(), c.progressAt.Add(longestStall))
 		}
-		stamp := c.Owed()
+		stamp := c.RestartNeededFor()
 		if stamp == 0 || (busy && !c.HasSlot(now)) {
 			continue
 		}
@@ -93,7 +93,9 @@ func Due(rules *settings.Rules, all []Consumer, now time.Time) (due []Consumer, 
 			due = append(due, c)
 		}
 	}
-	slices.SortFunc(due, func(a, b Consumer) int { return cmp.Or(cmp.Compare(a.Owed(), b.Owed()), a.Compare(b.Key)) })
+	slices.SortFunc(due, func(a, b LabelledWorkload) int {
+		return cmp.Or(cmp.Compare(a.RestartNeededFor(), b.RestartNeededFor()), a.Compare(b.Key))
+	})
 	return due, next
 }
 

@@ -19,8 +19,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-func changedAgo(name string, ago time.Duration, change func(*Consumer)) Consumer {
-	s := Consumer{
+func changedAgo(name string, ago time.Duration, change func(*LabelledWorkload)) LabelledWorkload {
+	s := LabelledWorkload{
 		Workload: &Workload{Key: object.Key{Name: name}, OnRotation: v1alpha1.OnRotationRestart, RolledOut: true},
 		Copies:   []UsedCopy{{Copy: &world.Object{Stamps: world.Stamps{ChangedAt: world.StampOf(now.Add(-ago)), Change: world.Updated}}}},
 		Margin:   5 * time.Second,
@@ -32,23 +32,23 @@ func changedAgo(name string, ago time.Duration, change func(*Consumer)) Consumer
 }
 
 func TestWhichWorkloadsAreDue(t *testing.T) {
-	rolling := changedAgo("rolling", time.Minute, func(s *Consumer) {
+	rolling := changedAgo("rolling", time.Minute, func(s *LabelledWorkload) {
 		s.RestartedFor, s.RestartedAt, s.progressAt, s.RolledOut = s.Copies[0].Copy.ChangedAt, now, now, false
 	})
 	for name, c := range map[string]struct {
-		all  []Consumer
+		all  []LabelledWorkload
 		due  string
 		next time.Duration
 	}{
-		"the oldest change first": {[]Consumer{changedAgo("a", time.Minute, nil), changedAgo("b", time.Hour, nil), changedAgo("c", time.Second, nil)}, "b a", 9 * time.Second},
-		"one in a namespace":      {[]Consumer{changedAgo("a", time.Minute, nil), rolling}, "", 10 * time.Minute},
-		"made within the margin":  {[]Consumer{changedAgo("a", time.Minute, func(s *Consumer) { s.Created = now.Add(-56 * time.Second) })}, "a", 0},
-		"none that needs none": {[]Consumer{
-			changedAgo("installed since", time.Minute, func(s *Consumer) { s.Created = now }),
-			changedAgo("rolled by its owner", time.Minute, func(s *Consumer) { s.Cleared = s.Copies[0].Copy.ChangedAt }),
-			changedAgo("paused tenant", time.Minute, func(s *Consumer) { s.Held = true }),
-			changedAgo("taken over", time.Minute, func(s *Consumer) { s.Copies[0].Copy.Change = world.Adopted }),
-			changedAgo("no stamp", time.Minute, func(s *Consumer) { s.Copies[0].Copy.ChangedAt = 0 }),
+		"the oldest change first": {[]LabelledWorkload{changedAgo("a", time.Minute, nil), changedAgo("b", time.Hour, nil), changedAgo("c", time.Second, nil)}, "b a", 9 * time.Second},
+		"one in a namespace":      {[]LabelledWorkload{changedAgo("a", time.Minute, nil), rolling}, "", 10 * time.Minute},
+		"made within the margin":  {[]LabelledWorkload{changedAgo("a", time.Minute, func(s *LabelledWorkload) { s.Created = now.Add(-56 * time.Second) })}, "a", 0},
+		"none that needs none": {[]LabelledWorkload{
+			changedAgo("installed since", time.Minute, func(s *LabelledWorkload) { s.Created = now }),
+			changedAgo("rolled by its owner", time.Minute, func(s *LabelledWorkload) { s.Cleared = s.Copies[0].Copy.ChangedAt }),
+			changedAgo("paused tenant", time.Minute, func(s *LabelledWorkload) { s.Held = true }),
+			changedAgo("taken over", time.Minute, func(s *LabelledWorkload) { s.Copies[0].Copy.Change = world.Adopted }),
+			changedAgo("no stamp", time.Minute, func(s *LabelledWorkload) { s.Copies[0].Copy.ChangedAt = 0 }),
 		}, "", 0},
 	} {
 		due, next := Due(sourcetest.Rules(t, nil), c.all, now)
@@ -67,7 +67,7 @@ func TestTeamsTakeTurnsForTheSlots(t *testing.T) {
 	got := map[string]int{}
 	for _, team := range []string{"a", "b", "c", "d", "e"} {
 		for i := range 10 {
-			if namespace := fmt.Sprintf("tenant-%s--%d", team, i); HasRoom(rules, rolling, namespace) {
+			if namespace := fmt.Sprintf("tenant-%s--%d", team, i); HasFreeSlot(rules, rolling, namespace) {
 				rolling.Insert(namespace)
 				got[team]++
 			}
@@ -117,11 +117,11 @@ func TestPacing(t *testing.T) {
 	}
 	rolling := sets.New("tenant-a--x", "tenant-a--y", "tenant-b")
 	for namespace, want := range map[string]bool{"tenant-a": false, "tenant-b": false, "tenant-b--x": false, "tenant-c": true} {
-		if HasRoom(rules, rolling, namespace) != want {
+		if HasFreeSlot(rules, rolling, namespace) != want {
 			t.Errorf("want room for %s: %t", namespace, want)
 		}
 	}
-	if HasRoom(rules, rolling.Insert("tenant-d"), "tenant-c") {
+	if HasFreeSlot(rules, rolling.Insert("tenant-d"), "tenant-c") {
 		t.Error("there is room for a fifth")
 	}
 }

@@ -10,8 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Unfinished is the field selector for the pods that may have a running container.
-const Unfinished = "status.phase!=Succeeded,status.phase!=Failed"
+// UnfinishedPods is the field selector for the pods that may have a running container.
+const UnfinishedPods = "status.phase!=Succeeded,status.phase!=Failed"
 
 // startedBefore says whether a container of a pod has certainly started before a moment. The kubelet's times are
 // rounded down to seconds.

@@ -11,12 +11,12 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// Pods is what the pods of one workload show about the content on trial. Terminating pods are left out.
-type Pods struct {
+// PodSummary is what the pods of one workload show about the content on trial. Terminating pods are left out.
+type PodSummary struct {
 	// Seen is false if they have not been read.
 	Seen bool
 	// Verdict is the worst verdict of any of the pods.
-	Verdict
+	PodVerdict
 	Ready int
 	// ExitedAt is when a container that had the content last exited, and Exit words that.
 	ExitedAt time.Time
@@ -27,11 +27,11 @@ type Pods struct {
 
 // Add takes in a pod, with its verdict. A container that starts at settled or later certainly has the content on trial.
 // reloads says that an older container may have taken it up without starting again.
-func (p *Pods) Add(pod *corev1.Pod, v Verdict, settled time.Time, reloads bool) {
+func (p *PodSummary) Add(pod *corev1.Pod, v PodVerdict, settled time.Time, reloads bool) {
 	if pod.DeletionTimestamp != nil {
 		return
 	}
-	p.Verdict = p.And(v)
+	p.PodVerdict = p.And(v)
 	if isReady(pod) {
 		p.Ready++
 	}
@@ -75,7 +75,7 @@ func lastExit(pod *corev1.Pod, c corev1.ContainerStatus) *corev1.ContainerStateT
 func whyStuck(pod *corev1.Pod) string {
 	for _, c := range pod.Status.Conditions {
 		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse {
-			return "a pod cannot be scheduled: " + text.Line(c.Message, 300)
+			return "a pod cannot be scheduled: " + text.OneLine(c.Message, 300)
 		}
 	}
 	return ""

@@ -36,8 +36,8 @@ func TestWhichExitsCountAgainstTheNewContent(t *testing.T) {
 		} else {
 			pod.Status.ContainerStatuses = []corev1.ContainerStatus{c.status}
 		}
-		var pods Pods
-		pods.Add(pod, Verdict{}, now, c.reloads)
+		var pods PodSummary
+		pods.Add(pod, PodVerdict{}, now, c.reloads)
 		if pods.ExitedAt.IsZero() == c.counts {
 			t.Errorf("%s: got %+v", name, pods)
 		}

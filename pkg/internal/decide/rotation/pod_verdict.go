@@ -23,8 +23,8 @@ const (
 	Retained Value = "retained"
 )
 
-// Verdict says which value one pod has. The zero value says that the pod has nothing of the source.
-type Verdict struct {
+// PodVerdict says which value one pod has. The zero value says that the pod has nothing of the source.
+type PodVerdict struct {
 	Value Value
 	Why   string
 	// RestartFor is the stamp for which a restart would help. It is zero if none would.
@@ -36,7 +36,7 @@ type Verdict struct {
 }
 
 // And joins two verdicts, and takes the value of the worse. It gives the same answer in whichever order they come.
-func (v Verdict) And(other Verdict) Verdict {
+func (v PodVerdict) And(other PodVerdict) PodVerdict {
 	order, worse := []Value{"", Current, Unknown, Old}, v
 	if cmp.Or(cmp.Compare(slices.Index(order, v.Value), slices.Index(order, other.Value)), cmp.Compare(other.Why, v.Why)) < 0 {
 		worse = other
@@ -54,8 +54,8 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
-// Named is what is known of one object name in a pod's spec, which a copy of the source has or once had.
-type Named struct {
+// ReferencedName is what is known of one object name in a pod's spec, which a copy of the source has or once had.
+type ReferencedName struct {
 	// Object has the name now. It is nil if nothing has.
 	Object *world.Object
 	// Created is when that was made, or zero if that is not known.
@@ -80,27 +80,27 @@ type Lookups interface {
 	Satisfied(namespace string, need Need) (since time.Time, err error)
 }
 
-// Judge says which value pods have, at one moment.
-type Judge struct {
+// PodJudge says which value pods have, at one moment.
+type PodJudge struct {
 	Rules *settings.Rules
 	Lookups
 	Now time.Time
 }
 
 // Pod judges one reference of a pod.
-func (j Judge) Pod(pod *corev1.Pod, use Use, named Named) Verdict {
+func (j PodJudge) Pod(pod *corev1.Pod, use Use, named ReferencedName) PodVerdict {
 	switch {
 	case use.Pull && !named.mayBeCachedForGood():
-		return Verdict{}
+		return PodVerdict{}
 	case named.IsSource:
 		return j.withSourceItself(pod, use, named)
 		// The copies that the release d096084 has stored have no stamp until their content changes.
 	case named.Value == Current && named.Object.ChangedAt == 0:
-		return Verdict{Value: Unknown, Why: "an earlier release wrote its copy, and left no time; the next rotation stamps it"}
+		return PodVerdict{Value: Unknown, Why: "an earlier release wrote its copy, and left no time; the next rotation stamps it"}
 	case named.Value == Current:
 		return j.withCurrentCopy(pod, use, named)
 	case named.Value != "":
-		return Verdict{Value: Old, Why: "its copy does not have the present value", AwaitsCopy: named.Value == Old}
+		return PodVerdict{Value: Old, Why: "its copy does not have the present value", AwaitsCopy: named.Value == Old}
 	default:
 		return j.withoutCopy(pod, use, named)
 	}
@@ -109,12 +109,12 @@ func (j Judge) Pod(pod *corev1.Pod, use Use, named Named) Verdict {
 // mayBeCachedForGood says whether a kubelet may have an immutable object under the name. It keeps that for as long as
 // any pod on its node refers to it. So in a rolling restart each old pod keeps the old value alive for its successor,
 // and nothing on the new pods shows that.
-func (n Named) mayBeCachedForGood() bool {
+func (n ReferencedName) mayBeCachedForGood() bool {
 	return n.WasImmutable || (n.Object != nil && (n.Object.Sum.Immutable() || n.Object.Change == world.Replaced))
 }
 
 // withCurrentCopy judges a pod whose copy has the present value.
-func (j Judge) withCurrentCopy(pod *corev1.Pod, use Use, named Named) Verdict {
+func (j PodJudge) withCurrentCopy(pod *corev1.Pod, use Use, named ReferencedName) PodVerdict {
 	v, changed := j.byTime(pod, use, named.Object.Stamps), named.Object.ChangedAt.Time()
 	if use.ByNode || named.mayBeCachedForGood() {
 		// A mutable object has come after every immutable one, so a node that is younger than it has never seen those.
@@ -126,7 +126,7 @@ func (j Judge) withCurrentCopy(pod *corev1.Pod, use Use, named Named) Verdict {
 			if v.Value == Old {
 				return v
 			}
-			return Verdict{Value: Unknown, RestartFor: v.RestartFor, Why: why}
+			return PodVerdict{Value: Unknown, RestartFor: v.RestartFor, Why: why}
 		}
 	}
 	seesUpdates := !use.Once && isReady(pod)
@@ -138,7 +138,7 @@ func (j Judge) withCurrentCopy(pod *corev1.Pod, use Use, named Named) Verdict {
 
 // whyNodeMayHaveOldValue says why a pod's node may still serve an earlier value. It returns "" if the node joined the
 // cluster after clean, from when on there was no such value to read.
-func (j Judge) whyNodeMayHaveOldValue(pod *corev1.Pod, use Use, clean time.Time) string {
+func (j PodJudge) whyNodeMayHaveOldValue(pod *corev1.Pod, use Use, clean time.Time) string {
 	if pod.Spec.NodeName == "" {
 		return ""
 	}
@@ -158,20 +158,20 @@ func (j Judge) whyNodeMayHaveOldValue(pod *corev1.Pod, use Use, clean time.Time)
 }
 
 // byTime compares a pod's start with the last change of the keys that it reads.
-func (j Judge) byTime(pod *corev1.Pod, use Use, stamps world.Stamps) Verdict {
+func (j PodJudge) byTime(pod *corev1.Pod, use Use, stamps world.Stamps) PodVerdict {
 	stamps = stamps.For(use.Keys)
 	stamp := stamps.ChangedAt
 	switch changed := stamp.Time(); {
 	case startsAfter(pod, changed.Add(j.Rules.Margin())):
-		return Verdict{Value: Current}
+		return PodVerdict{Value: Current}
 	case stamps.Change == world.Adopted && startedBefore(pod, changed):
-		return Verdict{Value: Unknown, RestartFor: stamp, Why: "a pod started before the last write to the object that was taken over"}
+		return PodVerdict{Value: Unknown, RestartFor: stamp, Why: "a pod started before the last write to the object that was taken over"}
 	case startedBefore(pod, changed):
-		return Verdict{Value: Old, RestartFor: stamp, Why: "a pod started before the change"}
+		return PodVerdict{Value: Old, RestartFor: stamp, Why: "a pod started before the change"}
 	case hadOnlyThisValue(use, stamps):
-		return Verdict{Value: Current}
+		return PodVerdict{Value: Current}
 	default:
-		return Verdict{Value: Unknown, RestartFor: stamp, Why: "a pod started so near the change that it may have either value"}
+		return PodVerdict{Value: Unknown, RestartFor: stamp, Why: "a pod started so near the change that it may have either value"}
 	}
 }
 
@@ -183,25 +183,25 @@ func hadOnlyThisValue(use Use, stamps world.Stamps) bool {
 
 // reloading is for a ready pod that reads its files again by itself. The kubelet leaves a volume as it is while one of
 // its required sources or keys is missing, and the pod stays ready.
-func (j Judge) reloading(pod *corev1.Pod, use Use, changed time.Time) Verdict {
+func (j PodJudge) reloading(pod *corev1.Pod, use Use, changed time.Time) PodVerdict {
 	for _, need := range use.Needs {
 		since, err := j.Satisfied(pod.Namespace, need)
 		if err != nil {
-			return Verdict{Value: Unknown, Why: fmt.Sprintf("the kubelet may be unable to rebuild its volume, which then keeps the old files: %s", err)}
+			return PodVerdict{Value: Unknown, Why: fmt.Sprintf("the kubelet may be unable to rebuild its volume, which then keeps the old files: %s", err)}
 		}
 		changed = later(changed, since)
 	}
 	if at := changed.Add(j.Rules.ReloadTime()); j.Now.Before(at) {
-		return Verdict{Value: Old, ReloadsAt: at, Why: "it reloads by itself, and counts as current from " + at.UTC().Format(time.RFC3339)}
+		return PodVerdict{Value: Old, ReloadsAt: at, Why: "it reloads by itself, and counts as current from " + at.UTC().Format(time.RFC3339)}
 	}
-	return Verdict{Value: Current}
+	return PodVerdict{Value: Current}
 }
 
 // withSourceItself judges a pod that reads the source itself. A source has no stamp, but it has had its content at
 // least since that was delivered.
-func (j Judge) withSourceItself(pod *corev1.Pod, use Use, named Named) Verdict {
+func (j PodJudge) withSourceItself(pod *corev1.Pod, use Use, named ReferencedName) PodVerdict {
 	if named.DeliveredAt.IsZero() {
-		return Verdict{Value: Unknown, Why: "it reads the source itself, and no Delivery says since when that has its value", AwaitsCopy: true}
+		return PodVerdict{Value: Unknown, Why: "it reads the source itself, and no Delivery says since when that has its value", AwaitsCopy: true}
 	}
 	named.Object = &world.Object{Sum: named.Object.Sum, Stamps: world.Stamps{ChangedAt: world.StampOf(named.DeliveredAt), Change: world.Updated}}
 	v := j.withCurrentCopy(pod, use, named)
@@ -213,31 +213,31 @@ func (j Judge) withSourceItself(pod *corev1.Pod, use Use, named Named) Verdict {
 
 // withoutCopy judges a pod that refers to a name which a copy once had. A pod keeps what it has read when the copy is
 // removed, so it counts as free of the value only on evidence that there was no copy to read.
-func (j Judge) withoutCopy(pod *corev1.Pod, use Use, named Named) Verdict {
+func (j PodJudge) withoutCopy(pod *corev1.Pod, use Use, named ReferencedName) PodVerdict {
 	margin, other := j.Rules.Margin(), named.Object
 	// The controller does not see retained copies, and a kubelet serves an immutable one after it has gone.
 	mayHaveLingered := named.WasRetained || named.WasImmutable
 	noStaleCopy := !named.DeliveredAt.IsZero() && !mayHaveLingered && startsAfter(pod, named.DeliveredAt.Add(margin))
 	switch {
 	case !mayHaveRead(pod, use):
-		return Verdict{}
+		return PodVerdict{}
 	case other == nil && use.Required:
-		return Verdict{Value: Unknown, Why: "it runs with a copy that has been removed since; stop it"}
+		return PodVerdict{Value: Unknown, Why: "it runs with a copy that has been removed since; stop it"}
 	case noStaleCopy:
-		return Verdict{}
+		return PodVerdict{}
 	case other == nil && mayHaveLingered:
-		return Verdict{Value: Unknown, Why: "it may run with a copy that has been removed since; take the reference out of the pod"}
+		return PodVerdict{Value: Unknown, Why: "it may run with a copy that has been removed since; take the reference out of the pod"}
 	case other == nil:
-		return Verdict{Value: Unknown, Why: "it may run with a copy that has been removed since; restart it"}
+		return PodVerdict{Value: Unknown, Why: "it may run with a copy that has been removed since; restart it"}
 	case j.mayPredate(pod, named):
-		return Verdict{Value: Unknown, Why: "it started before another object took the name, and may run with a copy from then; restart it"}
+		return PodVerdict{Value: Unknown, Why: "it started before another object took the name, and may run with a copy from then; restart it"}
 	default:
-		return Verdict{}
+		return PodVerdict{}
 	}
 }
 
 // mayPredate says whether a pod may have started before the present object took the name, and so may have read a copy.
-func (j Judge) mayPredate(pod *corev1.Pod, named Named) bool {
+func (j PodJudge) mayPredate(pod *corev1.Pod, named ReferencedName) bool {
 	// Another source's copy, or a retained one that was edited, may be the very object that was ours.
 	if other := named.Object; other.ChangedAt != 0 && (other.HasOwnID || named.WasRetained) {
 		return j.byTime(pod, Use{Reading: Reading{Required: true}}, other.Stamps).Value != Current
@@ -246,7 +246,7 @@ func (j Judge) mayPredate(pod *corev1.Pod, named Named) bool {
 }
 
 // Copies judges a pod against the content that some copies have now.
-func (j Judge) Copies(pod *corev1.Pod, copies []UsedCopy) (v Verdict) {
+func (j PodJudge) Copies(pod *corev1.Pod, copies []UsedCopy) (v PodVerdict) {
 	for _, use := range UsesOf(&pod.Spec) {
 		if i := slices.IndexFunc(copies, func(u UsedCopy) bool { return u.Name == use.Name }); i >= 0 {
 			v = v.And(j.Pod(pod, use, copies[i].named()))

@@ -34,15 +34,17 @@ func runningPod(created time.Time, ready bool) *corev1.Pod {
 
 func TestWhichValueAPodHas(t *testing.T) {
 	const s, hour = time.Second, time.Hour
-	copied := func(value Value, change world.ContentChange) Named {
-		return Named{Object: &world.Object{Stamps: world.Stamps{ChangedAt: world.StampOf(now), Change: change}}, Value: value}
+	copied := func(value Value, change world.ContentChange) ReferencedName {
+		return ReferencedName{Object: &world.Object{Stamps: world.Stamps{ChangedAt: world.StampOf(now), Change: change}}, Value: value}
 	}
 	current, replaced, remade := copied(Current, world.Updated), copied(Current, world.Replaced), copied(Current, world.Created)
 	remade.WasImmutable = true
-	foreign := func(age time.Duration) Named { return Named{Object: &world.Object{}, Created: now.Add(-age)} }
+	foreign := func(age time.Duration) ReferencedName {
+		return ReferencedName{Object: &world.Object{}, Created: now.Add(-age)}
+	}
 	required, optional, pull := Reading{Required: true}, Reading{Variable: true}, Reading{Once: true, Pull: true}
 	for name, c := range map[string]struct {
-		named   Named
+		named   ReferencedName
 		reading Reading
 		// created is the pod's, and now the judge's time, both after the change.
 		created, now                                        time.Duration
@@ -57,7 +59,7 @@ func TestWhichValueAPodHas(t *testing.T) {
 		"has no node yet":                 {named: current, created: -hour, unscheduled: true, want: Current},
 		"its copy is behind":              {named: copied(Old, world.Updated), created: hour, want: Old},
 		"its copy was retained":           {named: copied(Retained, world.Updated), created: hour, want: Old},
-		"its copy has no stamp":           {named: Named{Object: &world.Object{}, Value: Current}, created: hour, want: Unknown},
+		"its copy has no stamp":           {named: ReferencedName{Object: &world.Object{}, Value: Current}, created: hour, want: Unknown},
 		"older than what was taken over":  {named: copied(Current, world.Adopted), created: -hour, want: Unknown},
 		"reloads, too early":              {named: current, created: -hour, now: 119 * s, reload: true, want: Old},
 		"reloads":                         {named: current, created: -hour, now: 120 * s, reload: true, want: Current},
@@ -75,7 +77,7 @@ func TestWhichValueAPodHas(t *testing.T) {
 		"started beside a stale copy":     {reading: required, created: hour, now: hour, want: Unknown},
 		"optional, and none was stale":    {reading: optional, created: hour, now: hour},
 		"optional, and one was left":      {reading: optional, created: hour, now: hour, unknown: true, want: Unknown},
-		"optional, and one was retained":  {named: Named{WasRetained: true}, reading: optional, created: hour, now: hour, want: Unknown},
+		"optional, and one was retained":  {named: ReferencedName{WasRetained: true}, reading: optional, created: hour, now: hour, want: Unknown},
 		"has no node, and no copy either": {reading: required, unscheduled: true},
 		"uses another's older Secret":     {named: foreign(2 * hour), created: -hour},
 		"another's Secret came later":     {named: foreign(s), created: -hour, want: Unknown},
@@ -93,7 +95,7 @@ func TestWhichValueAPodHas(t *testing.T) {
 		if !c.unknown {
 			c.named.DeliveredAt = now
 		}
-		if got := (Judge{sourcetest.Rules(t, nil), known, now.Add(c.now)}).Pod(pod, Use{Reading: c.reading, Needs: []Need{{}}}, c.named); got.Value != c.want {
+		if got := (PodJudge{sourcetest.Rules(t, nil), known, now.Add(c.now)}).Pod(pod, Use{Reading: c.reading, Needs: []Need{{}}}, c.named); got.Value != c.want {
 			t.Errorf("%s: got %+v, want %q", name, got, c.want)
 		}
 	}

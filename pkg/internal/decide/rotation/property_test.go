@@ -137,7 +137,7 @@ func (s *story) promote() {
 func (s *story) failOver() {
 	for _, t := range s.tenants {
 		if t.app != nil {
-			t.app.seen, t.app.notes = nil, Notes{}
+			t.app.seen, t.app.notes = nil, RestartNotes{}
 		}
 	}
 	s.note("failover")
@@ -223,7 +223,7 @@ func (s *story) watchPods() {
 		if !well {
 			delete(s.wellSince, t)
 		}
-		if t.value() != s.onTrial && !t.app.seen.UnwellSince.IsZero() {
+		if t.value() != s.onTrial && !t.app.seen.UnhealthySince.IsZero() {
 			s.excused.Insert(t)
 		}
 		crashes := slices.ContainsFunc(t.app.pods, func(p *simPod) bool {
@@ -293,8 +293,8 @@ func (s *story) judgeWrite(t *simTenant, before string) {
 	}
 }
 
-func (s *story) verdict(t *simTenant, p *simPod) Verdict {
-	named := Named{Object: s.have(t)}
+func (s *story) verdict(t *simTenant, p *simPod) PodVerdict {
+	named := ReferencedName{Object: s.have(t)}
 	if named.Object != nil {
 		named.Value = Old
 		if copies.HasPresentContent(s.World, s.Hub, copyName.In(t.namespace()), named.Object) {

@@ -55,7 +55,7 @@ func (r Record) clone() *Record {
 	r.Unproven = slices.Clone(r.Unproven)
 	if r.Trial != nil {
 		t := *r.Trial
-		t.Witnesses, t.Populated, t.Failures = slices.Clone(t.Witnesses), slices.Clone(t.Populated), slices.Clone(t.Failures)
+		t.ProvedBy, t.WavesWithWorkloads, t.Failures = slices.Clone(t.ProvedBy), slices.Clone(t.WavesWithWorkloads), slices.Clone(t.Failures)
 		t.Excused, t.Overridden, t.Trying = slices.Clone(t.Excused), slices.Clone(t.Overridden), slices.Clone(t.Trying)
 		r.Trial = &t
 	}

@@ -43,7 +43,7 @@ func Recover(src *source.Source, delivery *v1alpha1.Delivery, lost bool, now tim
 		halted := condition.Ready(delivery.Status.Conditions).Reason == v1alpha1.ReasonHalted
 		for _, target := range delivery.Status.Pending {
 			if found := failedWorkload.FindStringSubmatch(target.Message); found != nil && halted {
-				trial.Failures = append(trial.Failures, Failure{UserID: UserID{cluster.Member(target.Member), target.Namespace, found[1]}, Why: found[2]})
+				trial.Failures = append(trial.Failures, Failure{WorkloadID: WorkloadID{cluster.Member(target.Member), target.Namespace, found[1]}, Why: found[2]})
 			}
 		}
 	}

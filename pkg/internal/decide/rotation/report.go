@@ -38,7 +38,7 @@ func (o Outcome) Report(src *source.Source) Report {
 	if r.Trial != nil {
 		wave.Open = int32(r.Trial.Open) //nolint:gosec // The same.
 	}
-	if o.Well {
+	if o.WavesHealthy {
 		wave.WellSince = new(metav1.NewMicroTime(r.Trial.WellSince.Truncate(time.Microsecond)))
 	}
 	return Report{src, wave, o.Condition, o.Awaited, RecordName(src.Key)}
@@ -59,7 +59,7 @@ func firstFew(targets []v1alpha1.DeliveryTarget) []v1alpha1.DeliveryTarget {
 	return slices.Clone(targets[:min(len(targets), 5)])
 }
 
-// FirstOf words the first of some targets, and how many more there are.
-func FirstOf(targets []v1alpha1.DeliveryTarget) string {
-	return tally.FirstOf(firstFew(targets), len(targets))
+// DescribeFirst words the first of some targets, and how many more there are.
+func DescribeFirst(targets []v1alpha1.DeliveryTarget) string {
+	return tally.DescribeFirst(firstFew(targets), len(targets))
 }

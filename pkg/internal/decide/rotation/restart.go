@@ -25,12 +25,12 @@ func (u UsedCopy) Stamp() world.Stamp { return u.Copy.For(u.Keys).ChangedAt }
 // reads anew for each pull unless it is immutable.
 func (u UsedCopy) Counts() bool { return !u.Pull || u.named().mayBeCachedForGood() }
 
-func (u UsedCopy) named() Named { return Named{Object: u.Copy, Value: Current} }
+func (u UsedCopy) named() ReferencedName { return ReferencedName{Object: u.Copy, Value: Current} }
 
-// Consumer is a workload with the label on-rotation, together with the copies that it uses.
-type Consumer struct {
+// LabelledWorkload is a workload with the label on-rotation, together with the copies that it uses.
+type LabelledWorkload struct {
 	*Workload
-	Notes
+	RestartNotes
 	Copies []UsedCopy
 	// Held says that its tenant is paused, or is not looked after.
 	Held bool
@@ -38,9 +38,9 @@ type Consumer struct {
 	Margin time.Duration
 }
 
-// Notes are what the controller has found out about a workload's restarts. They are not stored, so a new leader finds
+// RestartNotes are what the controller has found out about a workload's restarts. They are not stored, so a new leader finds
 // them out again.
-type Notes struct {
+type RestartNotes struct {
 	// Cleared is the newest stamp for which the pods have shown that no restart is needed.
 	Cleared world.Stamp
 	// Refusal is why the last try at a restart failed.
@@ -50,7 +50,7 @@ type Notes struct {
 }
 
 // MayBeBehind says whether the workload may have a pod from before the last change to a copy.
-func (c Consumer) MayBeBehind(u UsedCopy) bool {
+func (c LabelledWorkload) MayBeBehind(u UsedCopy) bool {
 	stamps := u.Copy.For(u.Keys)
 	settled := stamps.ChangedAt.Time()
 	if !hadOnlyThisValue(u.Use, stamps) {
@@ -59,16 +59,16 @@ func (c Consumer) MayBeBehind(u UsedCopy) bool {
 	return stamps.ChangedAt > c.RestartedFor && c.Created.Before(settled) && stamps.Change != world.Adopted
 }
 
-// Owes says whether the controller may have to restart the workload for a copy.
-func (c Consumer) Owes(u UsedCopy) bool {
+// MayNeedRestartFor says whether the controller may have to restart the workload for a copy.
+func (c LabelledWorkload) MayNeedRestartFor(u UsedCopy) bool {
 	restartable := c.OnRotation == v1alpha1.OnRotationRestart && c.Unrestartable == ""
 	return restartable && c.MayBeBehind(u) && u.Stamp() > c.Cleared
 }
 
-// Owed returns the newest stamp for which the workload may need a restart now, or zero.
-func (c Consumer) Owed() (newest world.Stamp) {
+// RestartNeededFor returns the newest stamp for which the workload may need a restart now, or zero.
+func (c LabelledWorkload) RestartNeededFor() (newest world.Stamp) {
 	for _, u := range c.Copies {
-		if c.Owes(u) && !c.Held {
+		if c.MayNeedRestartFor(u) && !c.Held {
 			newest = max(newest, u.Stamp())
 		}
 	}
@@ -76,6 +76,6 @@ func (c Consumer) Owed() (newest world.Stamp) {
 }
 
 // Of returns the copies of one source.
-func (c Consumer) Of(src object.Key) []UsedCopy {
+func (c LabelledWorkload) Of(src object.Key) []UsedCopy {
 	return slices.DeleteFunc(slices.Clone(c.Copies), func(u UsedCopy) bool { return u.Source() != src })
 }

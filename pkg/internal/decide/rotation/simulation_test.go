@@ -72,7 +72,7 @@ type simApp struct {
 	progressAt time.Time
 	// seen and notes are the controller's memory, which a failover wipes.
 	seen  *Workload
-	notes Notes
+	notes RestartNotes
 }
 
 type simCluster struct {
@@ -129,7 +129,9 @@ func (c *simCluster) target(t *simTenant) audience.Target {
 	return audience.TargetOf(c.World, c.Hub, t.namespace())
 }
 
-func (c *simCluster) have(t *simTenant) *world.Object { return c.Hub.Have(copyName.In(t.namespace())) }
+func (c *simCluster) have(t *simTenant) *world.Object {
+	return c.Hub.Lookup(copyName.In(t.namespace()))
+}
 
 func (c *simCluster) setCopy(t *simTenant, copied *corev1.Secret) {
 	if t.copy != nil && (copied == nil || string(copied.Data["k"]) != t.value()) {
@@ -224,10 +226,10 @@ func (c *simCluster) runPod(t *simTenant, p *simPod) {
 	}
 }
 
-func (c *simCluster) judge() Judge { return Judge{c.Rules, fixedLookups{}, c.now} }
+func (c *simCluster) judge() PodJudge { return PodJudge{c.Rules, fixedLookups{}, c.now} }
 
-func (c *simCluster) consumer(t *simTenant) Consumer {
-	consumer := Consumer{Workload: t.app.seen, Notes: t.app.notes, Margin: c.Rules.Margin()}
+func (c *simCluster) consumer(t *simTenant) LabelledWorkload {
+	consumer := LabelledWorkload{Workload: t.app.seen, RestartNotes: t.app.notes, Margin: c.Rules.Margin()}
 	if t.copy != nil {
 		consumer.Copies = []UsedCopy{{Use: t.app.seen.Uses[0], Copy: c.have(t)}}
 	}
@@ -236,14 +238,14 @@ func (c *simCluster) consumer(t *simTenant) Consumer {
 
 func (c *simCluster) restart(t *simTenant) {
 	consumer := c.consumer(t)
-	if due, _ := Due(c.Rules, []Consumer{consumer}, c.now); len(due) == 0 {
+	if due, _ := Due(c.Rules, []LabelledWorkload{consumer}, c.now); len(due) == 0 {
 		return
 	}
 	if !slices.ContainsFunc(t.app.pods, func(p *simPod) bool { return c.judge().Copies(p.Pod, consumer.Copies).RestartFor != 0 }) {
-		t.app.notes.Cleared = consumer.Owed()
+		t.app.notes.Cleared = consumer.RestartNeededFor()
 		return
 	}
-	t.app.Spec.Template.Annotations = map[string]string{v1alpha1.AnnotationRestartedFor: consumer.Owed().String()}
+	t.app.Spec.Template.Annotations = map[string]string{v1alpha1.AnnotationRestartedFor: consumer.RestartNeededFor().String()}
 	t.app.Generation, t.app.ManagedFields = t.app.Generation+1, []metav1.ManagedFieldsEntry{{Manager: object.FieldManager, Time: new(metav1.NewTime(c.now))}}
 	seen := ReadWorkload(t.app.Deployment, c.now)
 	seen.Remember(t.app.seen, c.now)
@@ -262,20 +264,20 @@ func (c *simCluster) observe() Observation {
 		case copies.UpToDate(c.World, step):
 			seen.Wanted++
 		case step.Action.Writes():
-			seen.Wanted, seen.Pending, seen.Copies = seen.Wanted+1, seen.Pending+1, append(seen.Copies, Copy{Entry: entry})
+			seen.Wanted, seen.Pending, seen.Copies = seen.Wanted+1, seen.Pending+1, append(seen.Copies, OutdatedCopy{Entry: entry})
 		default:
-			seen.Wanted, seen.Waiting, seen.Copies = seen.Wanted+1, seen.Waiting+1, append(seen.Copies, Copy{Entry: entry})
+			seen.Wanted, seen.Waiting, seen.Copies = seen.Wanted+1, seen.Waiting+1, append(seen.Copies, OutdatedCopy{Entry: entry})
 		}
 		if t.app == nil || t.copy == nil {
 			continue
 		}
 		consumer := c.consumer(t)
-		u := consumer.User(cluster.Hub, c.src.Key, c.now)
-		u.Expose(c.live.Planner(nil), c.target(t), c.src, consumer.Copies, c.now)
+		u := consumer.Evidence(cluster.Hub, c.src.Key, c.now)
+		u.CompareCopies(c.live.Planner(nil), c.target(t), c.src, consumer.Copies, c.now)
 		for _, p := range t.app.pods {
 			u.Pods.Add(p.Pod, c.judge().Copies(p.Pod, consumer.Copies), consumer.Copies[0].Stamp().Time().Add(c.Rules.Margin()), false)
 		}
-		u.Pods.Seen, seen.Users = true, append(seen.Users, u)
+		u.Pods.Seen, seen.Workloads = true, append(seen.Workloads, u)
 	}
 	return seen
 }

@@ -33,26 +33,26 @@ type Trial struct {
 	Blocked string `json:"blocked,omitempty"`
 	// WellSince is when the soak began. It is zero before that.
 	WellSince time.Time `json:"wellSince,omitzero"`
-	// Witnesses are the workloads in the last open wave that prove the content, by having run well since the soak began.
-	Witnesses []UserID `json:"witnesses,omitempty"`
-	// Populated are the waves in which labelled workloads have been seen. Some workload must prove the content in such a
+	// ProvedBy are the workloads in the last open wave that prove the content, by having run well since the soak began.
+	ProvedBy []WorkloadID `json:"witnesses,omitempty"`
+	// WavesWithWorkloads are the waves in which labelled workloads have been seen. Some workload must prove the content in such a
 	// wave, so deleting them all does not open the next.
-	Populated []int     `json:"populated,omitempty"`
-	Failures  []Failure `json:"failures,omitempty"`
+	WavesWithWorkloads []int     `json:"populated,omitempty"`
+	Failures           []Failure `json:"failures,omitempty"`
 	// Trying are the workloads that have taken the content up, and have yet to run well with it.
-	Trying []UserID `json:"trying,omitempty"`
+	Trying []WorkloadID `json:"trying,omitempty"`
 	// HealedAt is when a failed workload last recovered for good. A container's exit before then is not counted again.
 	HealedAt time.Time `json:"healedAt,omitzero"`
 	// Excused are the workloads that the waves ignore. They were unhealthy with the stable content already, or a
 	// promotion has overridden their failure.
-	Excused []UserID `json:"excused,omitempty"`
+	Excused []WorkloadID `json:"excused,omitempty"`
 	// Overridden are the workloads in Excused that a promotion has put there. That excuse holds only for this content.
-	Overridden []UserID `json:"overridden,omitempty"`
+	Overridden []WorkloadID `json:"overridden,omitempty"`
 }
 
 // Failure is a workload that has failed with the content on trial. It stays when the workload is paused, scaled or deleted.
 type Failure struct {
-	UserID
+	WorkloadID
 	Why        string `json:"why"`
 	OtherCause bool   `json:"otherCause,omitempty"`
 	// WellSince is since when it has run well again, or zero.
@@ -62,55 +62,55 @@ type Failure struct {
 // resetSoak makes the soak start from the beginning, the next time that the open waves are healthy.
 func (t *Trial) resetSoak() {
 	t.WellSince = time.Time{}
-	t.Witnesses = nil
+	t.ProvedBy = nil
 }
 
 // excuse notes the workloads that are unhealthy while they still have the stable content. The record is stored before a
 // wave opens, so the content on trial cannot be the cause. The excuse ends if the workload recovers before it has taken
 // the new content up.
-func (t *Trial) excuse(workloads []User) {
+func (t *Trial) excuse(workloads []WorkloadEvidence) {
 	for _, u := range workloads {
-		healthyWithStable := !u.Unwell && (u.HasStable || u.State == Waiting)
-		if healthyWithStable && !slices.Contains(t.Overridden, u.UserID) {
-			t.Excused = slices.DeleteFunc(t.Excused, func(id UserID) bool { return id == u.UserID })
+		healthyWithStable := !u.Unhealthy && (u.HasStable || u.State == Waiting)
+		if healthyWithStable && !slices.Contains(t.Overridden, u.WorkloadID) {
+			t.Excused = slices.DeleteFunc(t.Excused, func(id WorkloadID) bool { return id == u.WorkloadID })
 		}
-		unhealthyWithStable := u.Affected && u.Wave <= t.Open && u.HasStable && u.Unwell && !u.Restarting
-		mayBeExcused := unhealthyWithStable && t.failureOf(u.UserID) == nil
-		if mayBeExcused && len(t.Excused) < maxExcused && !slices.Contains(t.Excused, u.UserID) {
-			t.Excused = append(t.Excused, u.UserID)
+		unhealthyWithStable := u.Affected && u.Wave <= t.Open && u.HasStable && u.Unhealthy && !u.Restarting
+		mayBeExcused := unhealthyWithStable && t.failureOf(u.WorkloadID) == nil
+		if mayBeExcused && len(t.Excused) < maxExcused && !slices.Contains(t.Excused, u.WorkloadID) {
+			t.Excused = append(t.Excused, u.WorkloadID)
 		}
 	}
 }
 
 // isNewcomer says whether a workload was created during the soak. Such a workload counts only if it fails.
-func (t *Trial) isNewcomer(u User) bool {
+func (t *Trial) isNewcomer(u WorkloadEvidence) bool {
 	return !t.WellSince.IsZero() && !u.Created.Before(t.WellSince.Truncate(time.Second)) && u.Created.After(t.OpenedAt)
 }
 
-func (t *Trial) failureOf(id UserID) *Failure {
-	if i := slices.IndexFunc(t.Failures, func(f Failure) bool { return f.UserID == id }); i >= 0 {
+func (t *Trial) failureOf(id WorkloadID) *Failure {
+	if i := slices.IndexFunc(t.Failures, func(f Failure) bool { return f.WorkloadID == id }); i >= 0 {
 		return &t.Failures[i]
 	}
 	return nil
 }
 
-func (t *Trial) addFailure(id UserID, status Status) {
+func (t *Trial) addFailure(id WorkloadID, status WorkloadStatus) {
 	switch {
 	case status.State != Failed:
 	case len(t.Failures) < maxFailures:
-		t.Failures = append(t.Failures, Failure{UserID: id, Why: status.Why, OtherCause: status.OtherCause})
+		t.Failures = append(t.Failures, Failure{WorkloadID: id, Why: status.Why, OtherCause: status.OtherCause})
 	default:
 		t.Blocked = fmt.Sprintf("more than %d workloads have failed", maxFailures)
 	}
 }
 
 // OpenUpTo opens more waves, and starts their evidence afresh.
-func (t *Trial) OpenUpTo(wave int, workloads []User, now time.Time) {
+func (t *Trial) OpenUpTo(wave int, workloads []WorkloadEvidence, now time.Time) {
 	t.Open = wave
 	t.OpenedAt = now
 	t.resetSoak()
 	t.excuse(workloads)
-	if slices.ContainsFunc(workloads, func(u User) bool { return u.Affected && u.Wave == wave }) && !slices.Contains(t.Populated, wave) {
-		t.Populated = append(t.Populated, wave)
+	if slices.ContainsFunc(workloads, func(u WorkloadEvidence) bool { return u.Affected && u.Wave == wave }) && !slices.Contains(t.WavesWithWorkloads, wave) {
+		t.WavesWithWorkloads = append(t.WavesWithWorkloads, wave)
 	}
 }

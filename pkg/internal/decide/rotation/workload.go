@@ -36,8 +36,8 @@ type Workload struct {
 	RestartedAt  time.Time
 	// RolledOut says that all its pods have its present template, and have been available.
 	RolledOut bool
-	// UnwellSince is zero while it has enough available pods.
-	UnwellSince time.Time
+	// UnhealthySince is zero while it has enough available pods.
+	UnhealthySince time.Time
 	// deadline is how long its rollout may go without progress. It is zero while Kubernetes keeps the deadline itself,
 	// and pastDeadline then says that the rollout has failed.
 	deadline     time.Duration
@@ -88,8 +88,8 @@ func (w *Workload) Skipped() string {
 	}
 }
 
-// Outlook words what the controller does for a labelled workload when a copy that it uses changes, and says whether that is enough.
-func (w *Workload) Outlook(rules *settings.Rules) (words string, enough bool) {
+// DescribeRestartPolicy words what the controller does for a labelled workload when a copy that it uses changes, and says whether that is enough.
+func (w *Workload) DescribeRestartPolicy(rules *settings.Rules) (words string, enough bool) {
 	switch {
 	case w.Skipped() != "":
 		return "is not restarted: " + w.Skipped(), false
@@ -116,7 +116,7 @@ func (w *Workload) Remember(earlier *Workload, now time.Time) {
 	}
 	w.lostAt = earlier.lostAt
 	lostPod := sameSpec && earlier.RolledOut && w.available < earlier.available
-	if lostPod && !w.UnwellSince.IsZero() {
+	if lostPod && !w.UnhealthySince.IsZero() {
 		w.lostAt = now
 	}
 	// A restart that has finished stays so when the workload is scaled, or loses a pod.
@@ -124,10 +124,10 @@ func (w *Workload) Remember(earlier *Workload, now time.Time) {
 	sameRestart := w.RestartedFor != 0 && w.RestartedFor == earlier.RestartedFor
 	w.RolledOut = rolledOut || (sameRestart && earlier.RolledOut)
 	// A new rollout clears a Deployment's failure, but makes it well only once it has finished.
-	stillUnhealthy := !earlier.UnwellSince.IsZero() && (!w.UnwellSince.IsZero() || !rolledOut)
-	earlierKnowsBetter := w.sinceUnknown || w.UnwellSince.IsZero() || earlier.UnwellSince.Before(w.UnwellSince)
+	stillUnhealthy := !earlier.UnhealthySince.IsZero() && (!w.UnhealthySince.IsZero() || !rolledOut)
+	earlierKnowsBetter := w.sinceUnknown || w.UnhealthySince.IsZero() || earlier.UnhealthySince.Before(w.UnhealthySince)
 	if stillUnhealthy && earlierKnowsBetter {
-		w.UnwellSince = earlier.UnwellSince
+		w.UnhealthySince = earlier.UnhealthySince
 	}
 }
 
@@ -146,9 +146,9 @@ func (w *Workload) rememberRestart(earlier *Workload) {
 	}
 }
 
-// UnwellBeforeRestarts says that the workload is unhealthy, and that no restart of ours has made it so.
-func (w *Workload) UnwellBeforeRestarts() bool {
-	return !w.UnwellSince.IsZero() && (w.RestartedFor == 0 || w.UnwellSince.Before(w.RestartedFor.Time()))
+// UnhealthyBeforeRestarts says that the workload is unhealthy, and that no restart of ours has made it so.
+func (w *Workload) UnhealthyBeforeRestarts() bool {
+	return !w.UnhealthySince.IsZero() && (w.RestartedFor == 0 || w.UnhealthySince.Before(w.RestartedFor.Time()))
 }
 
 // Refers says whether the workload's template refers to an object.
@@ -156,12 +156,12 @@ func (w *Workload) Refers(name object.Name) bool {
 	return slices.ContainsFunc(w.Uses, func(use Use) bool { return use.Name == name })
 }
 
-// StandsAs says whether another version of the workload has the same spec, is as far with the same restart,
+// SameProgressAs says whether another version of the workload has the same spec, is as far with the same restart,
 // is as healthy, and is as open to restarts.
-func (w *Workload) StandsAs(other *Workload) bool {
+func (w *Workload) SameProgressAs(other *Workload) bool {
 	sameSpec := w.UID == other.UID && w.generation == other.generation
 	sameRestart := w.RestartedFor == other.RestartedFor && w.RolledOut == other.RolledOut && w.pastDeadline == other.pastDeadline
-	sameHealth := w.lostAt.Equal(other.lostAt) && w.refusal == other.refusal && w.UnwellSince.IsZero() == other.UnwellSince.IsZero()
+	sameHealth := w.lostAt.Equal(other.lostAt) && w.refusal == other.refusal && w.UnhealthySince.IsZero() == other.UnhealthySince.IsZero()
 	samePolicy := w.OnRotation == other.OnRotation && w.Unrestartable == other.Unrestartable
 	return sameSpec && sameRestart && sameHealth && samePolicy
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// UserID names a workload in any cluster. It is part of a Record.
-type UserID struct {
+// WorkloadID names a workload in any cluster. It is part of a Record.
+type WorkloadID struct {
 	Cluster   cluster.ID `json:"member,omitzero"`
 	Namespace string     `json:"namespace"`
 	// Name is as in Deployment "api".
@@ -22,19 +22,19 @@ type UserID struct {
 }
 
 // Target returns an entry about the workload for a Delivery's status. why is worded to follow the workload's name.
-func (id UserID) Target(why string) v1alpha1.DeliveryTarget {
+func (id WorkloadID) Target(why string) v1alpha1.DeliveryTarget {
 	return v1alpha1.DeliveryTarget{Member: id.Cluster.MemberName(), Namespace: id.Namespace, Reason: v1alpha1.TargetWorkload, Message: id.Name + " " + why}
 }
 
-// User is what one labelled workload shows about a source's rotation: its health, its restart, and which content its
+// WorkloadEvidence is what one labelled workload shows about a source's rotation: its health, its restart, and which content its
 // copies and pods have.
-type User struct {
-	UserID
-	Status
+type WorkloadEvidence struct {
+	WorkloadID
+	WorkloadStatus
 	Created time.Time
-	// Unwell says that it has too few available pods. LostAt is when it last became so by losing a pod.
-	Unwell bool
-	LostAt time.Time
+	// Unhealthy says that it has too few available pods. LostAt is when it last became so by losing a pod.
+	Unhealthy bool
+	LostAt    time.Time
 	// downSince is since when it has been unhealthy and has made no progress. deadline is how long that may last.
 	downSince time.Time
 	deadline  time.Duration
@@ -48,29 +48,29 @@ type User struct {
 	Affected bool
 	// HasTrial and HasStable say that all its affected copies have the content on trial, or the stable content.
 	HasTrial, HasStable bool
-	Pods                Pods
+	Pods                PodSummary
 }
 
-// User returns what the workload shows about a source.
-func (c Consumer) User(id cluster.ID, src object.Key, now time.Time) User {
-	return c.Workload.User(id, c.Status(src, now), now)
+// Evidence returns what the workload shows about a source.
+func (c LabelledWorkload) Evidence(id cluster.ID, src object.Key, now time.Time) WorkloadEvidence {
+	return c.Workload.Evidence(id, c.Status(src, now), now)
 }
 
-// User returns what the workload shows about a source, given its status for that source.
-func (w *Workload) User(id cluster.ID, status Status, now time.Time) User {
-	return User{
-		UserID: UserID{id, w.Namespace, w.String()}, Status: status, Created: w.Created,
-		Unwell: !w.UnwellSince.IsZero(), LostAt: w.lostAt, Restarting: status.State == Waiting || w.Restarting(now),
-		downSince: later(w.UnwellSince, w.progressAt), deadline: cmp.Or(w.deadline, defaultDeadline),
+// Evidence returns what the workload shows about a source, given its status for that source.
+func (w *Workload) Evidence(id cluster.ID, status WorkloadStatus, now time.Time) WorkloadEvidence {
+	return WorkloadEvidence{
+		WorkloadID: WorkloadID{id, w.Namespace, w.String()}, WorkloadStatus: status, Created: w.Created,
+		Unhealthy: !w.UnhealthySince.IsZero(), LostAt: w.lostAt, Restarting: status.State == Waiting || w.Restarting(now),
+		downSince: later(w.UnhealthySince, w.progressAt), deadline: cmp.Or(w.deadline, defaultDeadline),
 	}
 }
 
-// Expose fills in the workload's wave, and which content of the source's rotation its copies have.
-func (u *User) Expose(p copies.Planner, t audience.Target, src *source.Source, all []UsedCopy, now time.Time) {
+// CompareCopies fills in the workload's wave, and which content of the source's rotation its copies have.
+func (u *WorkloadEvidence) CompareCopies(p copies.Planner, t audience.Target, src *source.Source, all []UsedCopy, now time.Time) {
 	u.Wave = max(audience.WaveOf(t, src), 1)
 	u.HasTrial, u.HasStable = true, true
 	for _, used := range all {
-		if e := p.ExposureOf(t, used.Name, used.Copy); used.Reads(e.Changed) {
+		if e := p.CompareWithTrial(t, used.Name, used.Copy); used.Reads(e.Changed) {
 			u.Affected = true
 			u.HasTrial = u.HasTrial && e.HasTrial
 			u.HasStable = u.HasStable && e.HasStable
@@ -81,46 +81,46 @@ func (u *User) Expose(p copies.Planner, t audience.Target, src *source.Source, a
 }
 
 // NeedsPods says whether a decision can depend on the workload's pods.
-func (u User) NeedsPods() bool { return u.Affected && u.HasTrial && u.State != Waiting }
+func (u WorkloadEvidence) NeedsPods() bool { return u.Affected && u.HasTrial && u.State != Waiting }
 
 // runsWell says whether the workload proves that the content on trial works.
-func (u User) runsWell() bool {
+func (u WorkloadEvidence) runsWell() bool {
 	tookItUp := u.HasTrial && u.State < Waiting && u.Pods.Value == Current
-	return tookItUp && !u.Unwell && u.Pods.Ready > 0
+	return tookItUp && !u.Unhealthy && u.Pods.Ready > 0
 }
 
 // failure says how the workload has failed with the content on trial, or returns the zero value. A container's exit
 // counts if it came after exitsSince. A loss of availability counts if it came after lossesSince, unless that is zero.
-func (u User) failure(exitsSince, lossesSince time.Time) Status {
+func (u WorkloadEvidence) failure(exitsSince, lossesSince time.Time) WorkloadStatus {
 	switch {
 	case !u.HasTrial:
-		return Status{}
+		return WorkloadStatus{}
 	case u.Pods.ExitedAt.After(exitsSince):
-		return Status{State: Failed, Why: u.Pods.Exit}
+		return WorkloadStatus{State: Failed, Why: u.Pods.Exit}
 	case u.State == Failed && !u.OtherCause && u.Pods.Stuck != "":
-		return Status{Failed, u.Why + ", because " + u.Pods.Stuck, true}
+		return WorkloadStatus{Failed, u.Why + ", because " + u.Pods.Stuck, true}
 	case u.State == Failed:
-		return u.Status
+		return u.WorkloadStatus
 	case !lossesSince.IsZero() && u.LostAt.After(lossesSince):
-		return Status{State: Failed, Why: "has lost its availability"}
+		return WorkloadStatus{State: Failed, Why: "has lost its availability"}
 	default:
-		return Status{}
+		return WorkloadStatus{}
 	}
 }
 
 // givenUpAt is for a workload that is unhealthy with the content on trial, but has no rollout that could pass its
 // deadline. One that has reloaded a bad value is an example. It returns when that counts as a failure, and zero for any
 // other workload.
-func (u User) givenUpAt(opened time.Time) time.Time {
+func (u WorkloadEvidence) givenUpAt(opened time.Time) time.Time {
 	nothingUnderWay := (u.State == RolledOut || u.State == Reloads) && u.Pods.ReloadsAt.IsZero()
-	if !u.HasTrial || !u.Unwell || !nothingUnderWay {
+	if !u.HasTrial || !u.Unhealthy || !nothingUnderWay {
 		return time.Time{}
 	}
 	return later(u.downSince, opened).Add(u.deadline)
 }
 
 // awaited says why a wave waits for the workload, if it does. A wave never waits for what will not happen by itself.
-func (u User) awaited() string {
+func (u WorkloadEvidence) awaited() string {
 	switch {
 	case u.State == Skipped:
 		return ""
@@ -128,7 +128,7 @@ func (u User) awaited() string {
 		return "" // The wave waits for the copy, unless that is held.
 	case u.State >= Waiting:
 		return u.Why
-	case u.Unwell:
+	case u.Unhealthy:
 		return "has too few available pods"
 	case !u.Pods.Seen:
 		return "has pods that could not be read"
@@ -140,7 +140,7 @@ func (u User) awaited() string {
 }
 
 // whyNoProof says why a workload proves nothing, although the wave does not wait for it.
-func (u User) whyNoProof() string {
+func (u WorkloadEvidence) whyNoProof() string {
 	switch {
 	case u.State == Skipped:
 		return u.Why

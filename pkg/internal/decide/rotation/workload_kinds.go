@@ -54,7 +54,7 @@ func ReadWorkload(obj kinds.Object, now time.Time) *Workload {
 	case obj.GetDeletionTimestamp() != nil:
 		w.Unrestartable = "it is being deleted"
 	case owner != nil:
-		w.Unrestartable = fmt.Sprintf("it belongs to %s %q, which would undo a restart", text.Line(owner.Kind, 80), text.Line(owner.Name, 253))
+		w.Unrestartable = fmt.Sprintf("it belongs to %s %q, which would undo a restart", text.OneLine(owner.Kind, 80), text.OneLine(owner.Name, 253))
 	case obj.GetLabels()[v1alpha1.LabelCopy] != "":
 		w.Unrestartable = "it is a copy itself"
 	}
@@ -111,16 +111,16 @@ func (w *Workload) readDeployment(d *appsv1.Deployment, now time.Time) {
 		}
 	}
 	if failure := conditions[appsv1.DeploymentReplicaFailure]; failure.Status == corev1.ConditionTrue {
-		w.refusal = text.Line(podName.ReplaceAllString(failure.Message, "a pod"), 300)
+		w.refusal = text.OneLine(podName.ReplaceAllString(failure.Message, "a pod"), 300)
 	}
 	w.pastDeadline = observed && progressing.Reason == "ProgressDeadlineExceeded"
 	switch {
 	case available.Status == corev1.ConditionFalse:
-		w.UnwellSince = available.LastTransitionTime.Time
+		w.UnhealthySince = available.LastTransitionTime.Time
 	case available.Status == "":
-		w.UnwellSince = w.Created
+		w.UnhealthySince = w.Created
 	case w.pastDeadline:
-		w.UnwellSince = progressing.LastTransitionTime.Time
+		w.UnhealthySince = progressing.LastTransitionTime.Time
 	// With a maxUnavailable that covers all its pods, Kubernetes calls a Deployment available that has none.
 	case status.AvailableReplicas == 0 && replicas > 0:
 		w.markUnhealthy(now)
@@ -166,4 +166,4 @@ func (w *Workload) readDaemonSet(d *appsv1.DaemonSet, now time.Time) {
 	}
 }
 
-func (w *Workload) markUnhealthy(now time.Time) { w.UnwellSince, w.sinceUnknown = now, true }
+func (w *Workload) markUnhealthy(now time.Time) { w.UnhealthySince, w.sinceUnknown = now, true }

@@ -9,13 +9,13 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// State is how far a workload is with taking up the copies of one source. The later a state comes in this list, the
+// WorkloadState is how far a workload is with taking up the copies of one source. The later a state comes in this list, the
 // more attention it needs.
-type State uint8
+type WorkloadState uint8
 
 const (
 	// Reloads reads its files again by itself.
-	Reloads State = iota
+	Reloads WorkloadState = iota
 	// RolledOut needs no restart, or has finished it.
 	RolledOut
 	// Skipped is never restarted.
@@ -28,9 +28,9 @@ const (
 	Failed
 )
 
-// Status is a state, and the reason for one that needs attention.
-type Status struct {
-	State State
+// WorkloadStatus is a state, and the reason for one that needs attention.
+type WorkloadStatus struct {
+	State WorkloadState
 	// Why is worded to follow the workload's name.
 	Why string
 	// OtherCause says that the failure has a known cause which is not the value, so that a revert would not help.
@@ -38,58 +38,58 @@ type Status struct {
 }
 
 // Status says how far the workload is with taking up the copies of one source.
-func (c Consumer) Status(src object.Key, now time.Time) Status {
-	owes := slices.ContainsFunc(c.Copies, func(u UsedCopy) bool { return u.Source() == src && c.Owes(u) })
+func (c LabelledWorkload) Status(src object.Key, now time.Time) WorkloadStatus {
+	owes := slices.ContainsFunc(c.Copies, func(u UsedCopy) bool { return u.Source() == src && c.MayNeedRestartFor(u) })
 	switch skipped := c.Skipped(); {
 	case skipped != "":
-		return Status{State: Skipped, Why: "is not restarted: " + skipped}
+		return WorkloadStatus{State: Skipped, Why: "is not restarted: " + skipped}
 	case c.OnRotation == v1alpha1.OnRotationReload:
-		return Status{State: Reloads}
+		return WorkloadStatus{State: Reloads}
 	case !owes:
 		return c.Rollout(now)
 	case c.Held:
-		return Status{State: Skipped, Why: "is not restarted while its tenant is held"}
+		return WorkloadStatus{State: Skipped, Why: "is not restarted while its tenant is held"}
 	case c.Refusal != "":
-		return Status{Failed, "could not be restarted: " + c.Refusal, true}
+		return WorkloadStatus{Failed, "could not be restarted: " + c.Refusal, true}
 	default:
-		return c.StatusFor(c.Owed(), now)
+		return c.StatusFor(c.RestartNeededFor(), now)
 	}
 }
 
 // StatusFor says how far a workload is with the restart for the change at a stamp.
-func (w *Workload) StatusFor(stamp world.Stamp, now time.Time) Status {
+func (w *Workload) StatusFor(stamp world.Stamp, now time.Time) WorkloadStatus {
 	switch {
 	case w.Unrestartable != "":
-		return Status{State: Skipped, Why: "is not restarted: " + w.Unrestartable}
+		return WorkloadStatus{State: Skipped, Why: "is not restarted: " + w.Unrestartable}
 	case w.RestartedFor >= stamp:
 		return w.Rollout(now)
 	case w.KeepsBeingUndone(stamp):
 		const why = "has had its restart undone twice, so another tool reverts it; have that tool ignore the annotation " + v1alpha1.AnnotationRestartedFor
-		return Status{Failed, why + ", and replace the pods", true}
+		return WorkloadStatus{Failed, why + ", and replace the pods", true}
 	default:
-		return Status{State: Waiting, Why: "is still to be restarted"}
+		return WorkloadStatus{State: Waiting, Why: "is still to be restarted"}
 	}
 }
 
 // Rollout returns the status of the workload's last rollout.
-func (w *Workload) Rollout(now time.Time) Status {
+func (w *Workload) Rollout(now time.Time) WorkloadStatus {
 	switch {
 	case w.Failed(now) && w.refusal != "":
-		return Status{Failed, "has made no progress for its deadline, because Kubernetes cannot create a pod: " + w.refusal, true}
+		return WorkloadStatus{Failed, "has made no progress for its deadline, because Kubernetes cannot create a pod: " + w.refusal, true}
 	case w.Failed(now):
-		return Status{State: Failed, Why: "has not finished its rollout, and has made no progress for its deadline"}
+		return WorkloadStatus{State: Failed, Why: "has not finished its rollout, and has made no progress for its deadline"}
 	case w.RolledOut:
-		return Status{State: RolledOut}
+		return WorkloadStatus{State: RolledOut}
 	case w.refusal != "":
-		return Status{State: Rolling, Why: "has not finished its rollout, because Kubernetes cannot create a pod: " + w.refusal}
+		return WorkloadStatus{State: Rolling, Why: "has not finished its rollout, because Kubernetes cannot create a pod: " + w.refusal}
 	default:
-		return Status{State: Rolling, Why: "has not finished its rollout"}
+		return WorkloadStatus{State: Rolling, Why: "has not finished its rollout"}
 	}
 }
 
-// Count returns a Delivery's status.workloads, which is nil if no workload is restarted for the source.
-func Count(states []State) *v1alpha1.DeliveryWorkloads {
-	counts := map[State]int32{}
+// CountWorkloads returns a Delivery's status.workloads, which is nil if no workload is restarted for the source.
+func CountWorkloads(states []WorkloadState) *v1alpha1.DeliveryWorkloads {
+	counts := map[WorkloadState]int32{}
 	for _, state := range states {
 		counts[state]++
 	}

@@ -78,7 +78,7 @@ func TestNewRolloutDoesNotHideAnOldIllness(t *testing.T) {
 	failed, again, healed := ReadWorkload(deployment(1, 3, 1, 2, "ProgressDeadlineExceeded"), now), ReadWorkload(deployment(1, 3, 1, 2, "ReplicaSetUpdated"), now), ReadWorkload(deployment(1, 2, 2, 2, ""), now)
 	again.Remember(failed, now)
 	healed.Remember(again, now)
-	if !again.UnwellSince.Equal(now) || !healed.UnwellSince.IsZero() {
-		t.Errorf("it is unwell since %s, and then since %s", again.UnwellSince, healed.UnwellSince)
+	if !again.UnhealthySince.Equal(now) || !healed.UnhealthySince.IsZero() {
+		t.Errorf("it is unwell since %s, and then since %s", again.UnhealthySince, healed.UnhealthySince)
 	}
 }

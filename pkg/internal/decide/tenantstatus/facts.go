@@ -19,7 +19,7 @@ type Facts struct {
 	// NamespaceStep is what the tenant's namespace in the hub needs.
 	NamespaceStep provision.NamespaceStep
 	GardenProblem condition.Condition
-	WatchHealth   health.Status
+	WatchHealth   health.WatchStatus
 	// OwnsAnything says that deleting the Tenant would delete its namespace, or a self-made child.
 	OwnsAnything bool
 	Protected    bool
@@ -46,11 +46,11 @@ type Facts struct {
 // Gather returns what the hub says about a Tenant. The caller then calls AddMember for each of Facts.Selected.
 func Gather(w *world.World, watches *health.Watches, t *tenancy.Tenant) Facts {
 	chain, _ := w.Tree.Chain(t)
-	rules := budget.RulesOf(w)
+	rules := budget.KeyRulesOf(w)
 	f := Facts{
 		Tenant: t, NamespaceStep: provision.Namespace(w, w.Hub, t), GardenProblem: w.GardenProblem(),
 		OwnsAnything: w.Tree.OwnsAnything(t), Protected: w.Tree.Protected(t),
-		HasBudget: rules.Top(chain) != nil, RefusedQuotaKey: rules.Refusal(chain),
+		HasBudget: rules.Outermost(chain) != nil, RefusedQuotaKey: rules.Refusal(chain),
 	}
 	if t.DeletionTimestamp != nil {
 		f.Selected = cluster.Members(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers))
@@ -66,9 +66,9 @@ func Gather(w *world.World, watches *health.Watches, t *tenancy.Tenant) Facts {
 }
 
 // AddMember notes whether a selected member can take the tenant.
-func (f *Facts) AddMember(w *world.World, member *world.Contents) {
+func (f *Facts) AddMember(w *world.World, member *world.ClusterContents) {
 	problem := w.MemberProblem(member.ID)
-	if claim := w.Claim(member, f.Tenant); !problem.IsSet() && claim.IsSet() {
+	if claim := w.NamespaceProblem(member, f.Tenant); !problem.IsSet() && claim.IsSet() {
 		problem = world.InMember(member.ID, claim)
 	}
 	if problem.IsSet() {

@@ -49,10 +49,10 @@ func Decide(f Facts) Readiness {
 		r.Condition = Synced
 		return r
 	case f.Quota.Pending:
-		r.Condition = condition.New(v1alpha1.ReasonProvisioning, "ResourceQuota %q of namespace %q is not in force yet", v1alpha1.QuotaName, f.Home).
+		r.Condition = condition.New(v1alpha1.ReasonProvisioning, "ResourceQuota %q of namespace %q is not in force yet", v1alpha1.QuotaName, f.NamespaceName).
 			WithRemedy("if that lasts, see that kube-controller-manager runs, which counts quotas")
 	default:
-		r.Condition = condition.New(v1alpha1.ReasonProvisioning, "Namespace %q or its copies are still being written", f.Home)
+		r.Condition = condition.New(v1alpha1.ReasonProvisioning, "Namespace %q or its copies are still being written", f.NamespaceName)
 	}
 	r.Waiting = true
 	return r
@@ -68,9 +68,9 @@ func (f Facts) outstanding() (problem condition.Condition, pending int) {
 		return problem, 0
 	}
 	if f.NamespaceStep.Action != decide.None {
-		return f.WatchHealth.Lost, 1
+		return f.WatchHealth.Problem, 1
 	}
-	if problem := cmp.Or(f.GardenProblem, f.WatchHealth.Lost); problem.IsSet() {
+	if problem := cmp.Or(f.GardenProblem, f.WatchHealth.Problem); problem.IsSet() {
 		return problem, 0
 	}
 	problems := slices.Concat(f.MemberProblems, f.Quota.Problems, f.CopyProblems)

@@ -53,7 +53,7 @@ func TestReadinessNamesTheMostPressingProblem(t *testing.T) {
 		where  *condition.Condition
 		reason string
 	}{
-		{&f.WatchHealth.Lost, v1alpha1.ReasonUnobserved},
+		{&f.WatchHealth.Problem, v1alpha1.ReasonUnobserved},
 		{&f.GardenProblem, v1alpha1.ReasonGardenNotFound},
 		{&f.NamespaceStep.Problem, v1alpha1.ReasonNamespaceConflict},
 		{&f.NamespaceRefusal, v1alpha1.ReasonNamespaceInvalid},

@@ -66,7 +66,7 @@ func (l *Log) Start(ctx context.Context) {
 	listed := schedule.NewSignal()
 	l.state.RecordHolders(ctx, l.holderChanged)
 	l.state.Follow(ctx, func(state.Change) { listed.Send() }, state.CopiesListed, state.EverythingChanged)
-	l.progress.FollowSources(ctx, func(c progress.Change) {
+	l.progress.FollowSources(ctx, func(c progress.Notification) {
 		if c.Source.Name != "" {
 			l.sourceProgressed(c.Source)
 		}

@@ -43,7 +43,7 @@ func TestRotationIsLoggedOnceAndARepairIsNone(t *testing.T) {
 		src = source.Read(observed.Rules(), sourcetest.Secrets, secret)
 		w.Sources.SetSource(src)
 	}
-	count := func(copyState tally.State) {
+	count := func(copyState tally.CopyState) {
 		hub.Set([]progress.Object{{Key: src.Local().In("shop"), Entries: []tally.Entry{{Source: src.Key, State: copyState, Wanted: true}}}})
 		hub.Counted(src.Key, src)
 		l.sourceProgressed(src.Key)

@@ -19,7 +19,7 @@ import (
 // ClusterProgress is the progress in the hub or in one member.
 type ClusterProgress struct {
 	id         cluster.ID
-	guard      *cache.Guard[Change]
+	guard      *cache.Guard[Notification]
 	namespaces map[string]*namespace
 	sources    map[object.Key]*sourceCounts
 	// complete says that the cluster is online, and that all its namespaces have been counted.
@@ -101,7 +101,7 @@ func (c *ClusterProgress) Counted(key object.Key, src *source.Source) {
 func (c *ClusterProgress) counted(key object.Key, src *source.Source) {
 	c.countsOf(key).counted = src
 	c.releaseMemory(key)
-	c.guard.Emit(Change{Source: key})
+	c.guard.Emit(Notification{Source: key})
 }
 
 // Uncount records that no source's counts can be trusted until it has been counted again.
@@ -122,7 +122,7 @@ func (c *ClusterProgress) Recounted(sources map[object.Key]*source.Source, onlin
 			c.counted(key, src)
 		}
 		c.complete = online
-		c.guard.Emit(Change{Recounted: true})
+		c.guard.Emit(Notification{Recounted: true})
 	})
 }
 
@@ -155,7 +155,7 @@ func (c *ClusterProgress) set(key object.Key, entries []tally.Entry) {
 	newProblems := !slices.Equal(problemsOf(old), problemsOf(entries))
 	justFinished := wasPending && ns.pending == 0
 	if newProblems || justFinished {
-		c.guard.Emit(Change{Namespace: ns.name, NewProblems: newProblems})
+		c.guard.Emit(Notification{Namespace: ns.name, NewProblems: newProblems})
 	}
 }
 
@@ -211,7 +211,7 @@ func (c *ClusterProgress) recount(at place, old record, now *record) {
 		// needs no notice.
 		stillBusy := busy && c.sources[src].Pending != 0
 		if src != (object.Key{}) && !stillBusy {
-			c.guard.Emit(Change{Source: src})
+			c.guard.Emit(Notification{Source: src})
 		}
 		c.releaseMemory(src)
 	}

@@ -17,8 +17,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
-// Change says that a status may have to change. It names either a source or a namespace.
-type Change struct {
+// Notification says that a status may have to change. It names either a source or a namespace.
+type Notification struct {
 	Source object.Key
 	// Namespace is set when a namespace's last pending write is done, or when it has NewProblems.
 	Namespace   string
@@ -29,7 +29,7 @@ type Change struct {
 
 // Tracker is the progress in all clusters.
 type Tracker struct {
-	changes *schedule.Feed[Change]
+	changes *schedule.Feed[Notification]
 
 	lock     sync.RWMutex
 	clusters map[cluster.ID]*ClusterProgress
@@ -37,7 +37,7 @@ type Tracker struct {
 
 // NewTracker returns a tracker without clusters.
 func NewTracker() *Tracker {
-	return &Tracker{changes: schedule.NewFeed[Change](), clusters: map[cluster.ID]*ClusterProgress{}}
+	return &Tracker{changes: schedule.NewFeed[Notification](), clusters: map[cluster.ID]*ClusterProgress{}}
 }
 
 // Run tells the handlers of changes until ctx ends.
@@ -45,13 +45,13 @@ func (t *Tracker) Run(ctx context.Context) { t.changes.Run(ctx) }
 
 // FollowSources calls handle for the changes that name a source, and for those that say Recounted, until ctx ends. A
 // handler may ask the state what to enqueue, but must not wait for anything, since all take turns on one goroutine.
-func (t *Tracker) FollowSources(ctx context.Context, handle func(Change)) {
-	t.changes.Follow(ctx, func(c Change) bool { return c.Namespace == "" }, handle)
+func (t *Tracker) FollowSources(ctx context.Context, handle func(Notification)) {
+	t.changes.Follow(ctx, func(c Notification) bool { return c.Namespace == "" }, handle)
 }
 
 // FollowNamespaces is FollowSources for the changes that name a namespace.
-func (t *Tracker) FollowNamespaces(ctx context.Context, handle func(Change)) {
-	t.changes.Follow(ctx, func(c Change) bool { return c.Namespace != "" }, handle)
+func (t *Tracker) FollowNamespaces(ctx context.Context, handle func(Notification)) {
+	t.changes.Follow(ctx, func(c Notification) bool { return c.Namespace != "" }, handle)
 }
 
 // Add starts the records of the hub or a member afresh.

@@ -25,7 +25,7 @@ func copyKey(namespace, name int) object.Key {
 	return sourceKey(name).Local().In(fmt.Sprintf("ns%03d", namespace))
 }
 
-func entry(src int, state tally.State) tally.Entry {
+func entry(src int, state tally.CopyState) tally.Entry {
 	e := tally.Entry{Source: sourceKey(src), State: state, Wanted: true}
 	if state == tally.Failed || state == tally.Conflicted {
 		e.Problem = condition.New("Refused", "s%d was refused", src)
@@ -35,15 +35,15 @@ func entry(src int, state tally.State) tally.Entry {
 
 func set(c *ClusterProgress, key object.Key, entries ...tally.Entry) { c.Set([]Object{{key, entries}}) }
 
-type changeList []Change
+type changeList []Notification
 
-func (l *changeList) Add(c Change) { *l = append(*l, c) }
+func (l *changeList) Add(c Notification) { *l = append(*l, c) }
 
 // model answers every question by looking at all entries.
 type model map[object.Key][]tally.Entry
 
 func (m model) ofSource(src object.Key) (counts tally.Counts, namespaces, failing sets.Set[string]) {
-	byState := map[tally.State]int{}
+	byState := map[tally.CopyState]int{}
 	namespaces, failing = sets.Set[string]{}, sets.Set[string]{}
 	for key, entries := range m {
 		for _, e := range entries {
@@ -111,7 +111,7 @@ func TestAnyHistoryAgreesWithTheModelAndLeavesNothingBehind(t *testing.T) {
 		key := copyKey(random.IntN(20), random.IntN(3))
 		m[key] = nil
 		for range random.IntN(3) {
-			e := entry(random.IntN(3), tally.State(random.IntN(int(tally.Related)+1))) //nolint:gosec // There are few states.
+			e := entry(random.IntN(3), tally.CopyState(random.IntN(int(tally.Related)+1))) //nolint:gosec // There are few states.
 			e.Wanted = random.IntN(4) > 0
 			m[key] = append(m[key], e)
 		}
@@ -131,7 +131,7 @@ func TestCopiesShareTheirRecordsAndOnlyThoseBehindAreSearched(t *testing.T) {
 	const sources, namespaces = 500, 20
 	tracker := NewTracker()
 	c := tracker.Add(cluster.Hub)
-	for _, state := range []tally.State{tally.Pending, tally.Current} {
+	for _, state := range []tally.CopyState{tally.Pending, tally.Current} {
 		for i := range sources * namespaces {
 			set(c, copyKey(i/sources, i%sources), entry(i%sources, state))
 		}
@@ -186,18 +186,18 @@ func TestListenersHearOfWhatCanChangeAStatus(t *testing.T) {
 	tracker, got := NewTracker(), changeList{}
 	tracker.changes.Subscribe(t.Context(), &got)
 	c := tracker.Add(cluster.Hub)
-	ofSource := Change{Source: sourceKey(0)}
+	ofSource := Notification{Source: sourceKey(0)}
 	for i, step := range []struct {
 		namespace int
-		state     tally.State
-		want      []Change
+		state     tally.CopyState
+		want      []Notification
 	}{
-		{0, tally.Pending, []Change{ofSource}},
+		{0, tally.Pending, []Notification{ofSource}},
 		{1, tally.Pending, nil},
-		{0, tally.Current, []Change{{Namespace: "ns000"}}},
-		{1, tally.Failed, []Change{ofSource, {Namespace: "ns001", NewProblems: true}}},
+		{0, tally.Current, []Notification{{Namespace: "ns000"}}},
+		{1, tally.Failed, []Notification{ofSource, {Namespace: "ns001", NewProblems: true}}},
 		{1, tally.Failed, nil},
-		{1, tally.Current, []Change{ofSource, {Namespace: "ns001", NewProblems: true}}},
+		{1, tally.Current, []Notification{ofSource, {Namespace: "ns001", NewProblems: true}}},
 	} {
 		got = nil
 		set(c, copyKey(step.namespace, 0), entry(0, step.state))

@@ -82,7 +82,7 @@ func (t *Tracker) Total(sources []object.Key) (total tally.Counts) {
 }
 
 // Targets returns a few of the places where a source's copies are not as they should be.
-func (t *Tracker) Targets(src object.Key) (targets tally.Targets) {
+func (t *Tracker) Targets(src object.Key) (targets tally.ListedTargets) {
 	t.EachBehind(src, targets.Add)
 	return targets
 }

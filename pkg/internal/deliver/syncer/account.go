@@ -21,17 +21,17 @@ import (
 // pullStep completes the plan for a ServiceAccount. The planner keeps a missing copy in imagePullSecrets if the copy is
 // about to be created again. But a foreign Secret may have taken its name, and then the entry must go. Foreign Secrets
 // are not watched, so only the syncer knows of that, from its failed write.
-func (c *clusterSyncer) pullStep(namespace string, plan state.AccountPlan) (step copies.PullStep, needed bool) {
+func (c *clusterSyncer) pullStep(namespace string, plan state.AccountPlan) (step copies.PullSecretsStep, needed bool) {
 	if plan.Needed || len(plan.Missing) == 0 {
 		return plan.Step, plan.Needed
 	}
-	return copies.Unlist(plan.Step.Have, func(secret string) bool {
+	return copies.DropPullSecrets(plan.Step.Have, func(secret string) bool {
 		return slices.Contains(plan.Missing, secret) && c.queue.conflicts(world.SecretKey(namespace, secret))
 	})
 }
 
 // writeAccount updates a ServiceAccount's imagePullSecrets to match the copies in its namespace.
-func (c *clusterSyncer) writeAccount(ctx context.Context, cluster *state.Cluster, key object.Key) outcome {
+func (c *clusterSyncer) writeAccount(ctx context.Context, cluster *state.Connection, key object.Key) outcome {
 	step, needed := c.pullStep(key.Namespace, cluster.AccountStep(key.Namespace, key.Name))
 	if !needed {
 		return outcome{}
@@ -54,5 +54,5 @@ func (c *clusterSyncer) writeAccount(ctx context.Context, cluster *state.Cluster
 	}
 	// The write has failed, so having to repeat it does not mean that another controller undid it.
 	c.fights.settle(key)
-	return outcome{action: decide.Update, problem: failed(text.Line(kube.Cause(err), 300)), detail: err.Error()}
+	return outcome{action: decide.Update, problem: failed(text.OneLine(kube.Cause(err), 300)), detail: err.Error()}
 }

@@ -32,7 +32,7 @@ type clusterSyncer struct {
 	late    lateStamps
 	running sync.WaitGroup
 	// connection is the connection that the last full diff saw. It is nil while a member is offline.
-	connection *state.Cluster
+	connection *state.Connection
 
 	// diffing is held from asking the state for a plan until that plan's progress is recorded, so that an older result
 	// never replaces a newer one. It also guards abandoned.

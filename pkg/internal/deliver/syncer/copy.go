@@ -29,7 +29,7 @@ var (
 
 // copyWriter carries out the job for one copy.
 type copyWriter struct {
-	cluster *state.Cluster
+	cluster *state.Connection
 	// copies is nil if the cluster does not serve the kind.
 	copies  *state.Copies
 	fights  *fights
@@ -85,8 +85,8 @@ func (w copyWriter) write(ctx context.Context) outcome {
 		waiting.problem.Reason = v1alpha1.ReasonProvisioning
 		return waiting
 	default:
-		failed := w.failed(fmt.Sprintf("could not be written (%s): %s", step.Action, text.Line(redact(step, kube.Cause(err)), 300)))
-		failed.detail = text.Line(redact(step, err.Error()), 1000)
+		failed := w.failed(fmt.Sprintf("could not be written (%s): %s", step.Action, text.OneLine(redact(step, kube.Cause(err)), 300)))
+		failed.detail = text.OneLine(redact(step, err.Error()), 1000)
 		return failed
 	}
 }

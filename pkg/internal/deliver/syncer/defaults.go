@@ -30,7 +30,7 @@ func (w copyWriter) acceptDefaults(step copies.Step, reply kinds.Object) bool {
 // keys are recorded on the copy, where later leaders and the commands find them. The next write drops that record, and
 // so tests the server again.
 func (w copyWriter) learnSetByServer(ctx context.Context, step copies.Step, reply kinds.Object, have *world.Object) error {
-	keys := copies.Overwritten(have, step.Want)
+	keys := copies.AnnotationsSetByServer(have, step.Want)
 	if len(keys) == 0 {
 		return errAltered
 	}

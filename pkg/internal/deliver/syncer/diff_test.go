@@ -103,7 +103,7 @@ func TestSourceThatGoesQueuesARevocationAndCountsIt(t *testing.T) {
 		t.Errorf("at first the counts are %+v", got)
 	}
 	c.world.Sources.DeleteSource(key)
-	c.world.Gone.Insert(key)
+	c.world.GoneSources.Insert(key)
 	c.diff(state.Change{Type: state.SourceChanged, Key: key})
 	if j := c.queue.queued[key.Local().In("tenant-1")]; j == nil || j.priority != revoke || c.queue.backlog() != 1 {
 		t.Errorf("the queue has %v", c.queue.queued)

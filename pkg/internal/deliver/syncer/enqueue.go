@@ -48,7 +48,7 @@ func (e enqueuer) appendObjects(objects []progress.Object) []progress.Object {
 }
 
 // requestWrite queues a write. It returns the state in which the object counts, and the problem of its last try.
-func (e enqueuer) requestWrite(name object.Name, p priority, step copies.Step) (tally.State, condition.Condition) {
+func (e enqueuer) requestWrite(name object.Name, p priority, step copies.Step) (tally.CopyState, condition.Condition) {
 	j := job{key: name.In(e.plan.Name), cause: e.cause}
 	j.priority = min(j.priority, p)
 	// Others may have attached megabytes to a copy, which the cache leaves out. A write must read that and send it
@@ -68,7 +68,7 @@ func (e enqueuer) requestWrite(name object.Name, p priority, step copies.Step) (
 	return stateOf(problem), problem
 }
 
-func stateOf(problem condition.Condition) tally.State {
+func stateOf(problem condition.Condition) tally.CopyState {
 	switch problem.Reason {
 	case "":
 		return tally.Pending
@@ -114,7 +114,7 @@ func (e enqueuer) copy(plan *state.CopyPlan) progress.Object {
 		o.Entries = append(o.Entries, entry)
 	}
 	for _, loser := range plan.Shadowed {
-		o.Entries = append(o.Entries, tally.Entry{Source: loser, State: tally.Shadowed, Problem: copies.Shadowing(plan.Step)})
+		o.Entries = append(o.Entries, tally.Entry{Source: loser, State: tally.Shadowed, Problem: copies.ShadowedProblem(plan.Step)})
 	}
 	// What becomes of an object also depends on the source that it names.
 	if plan.Have != nil {

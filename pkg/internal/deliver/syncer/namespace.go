@@ -31,7 +31,7 @@ func (s *Syncer) WriteNamespace(ctx context.Context, step provision.NamespaceSte
 	return s.hub.writeNamespace(ctx, s.state.Hub, step)
 }
 
-func (c *clusterSyncer) writeNamespace(ctx context.Context, cluster *state.Cluster, step provision.NamespaceStep) error {
+func (c *clusterSyncer) writeNamespace(ctx context.Context, cluster *state.Connection, step provision.NamespaceStep) error {
 	apply := func(ns *corev1.Namespace) {
 		ns.Labels, ns.Annotations, ns.OwnerReferences = step.Want.Labels, step.Want.Annotations, step.Owners
 	}
@@ -72,18 +72,18 @@ func (c *clusterSyncer) writeNamespace(ctx context.Context, cluster *state.Clust
 func NamespaceProblem(step provision.NamespaceStep, err error) condition.Condition {
 	switch name := step.Name; {
 	case apierrors.IsForbidden(err) && step.ChangesOwners():
-		return condition.New(v1alpha1.ReasonNamespaceInvalid, "The owner of namespace %q could not be changed: %s", name, text.Line(kube.Cause(err), 300)).
+		return condition.New(v1alpha1.ReasonNamespaceInvalid, "The owner of namespace %q could not be changed: %s", name, text.OneLine(kube.Cause(err), 300)).
 			WithRemedy("if the cluster has OwnerReferencesPermissionEnforcement, as OpenShift does, set the chart value rbac.deleteNamespaces=true")
 	case errors.Is(err, errAltered), errors.Is(err, errContested):
 		return condition.New(v1alpha1.ReasonNamespaceInvalid, "Namespace %q %s", name, err)
 	case apierrors.IsForbidden(err), apierrors.IsInvalid(err), apierrors.IsBadRequest(err), apierrors.IsInternalError(err):
-		return condition.New(v1alpha1.ReasonNamespaceInvalid, "Namespace %q was refused; see to the cause: %s", name, text.Line(kube.Cause(err), 300))
+		return condition.New(v1alpha1.ReasonNamespaceInvalid, "Namespace %q was refused; see to the cause: %s", name, text.OneLine(kube.Cause(err), 300))
 	default:
 		return condition.Condition{}
 	}
 }
 
-func (c *clusterSyncer) writeMemberNamespace(ctx context.Context, cluster *state.Cluster, name string) outcome {
+func (c *clusterSyncer) writeMemberNamespace(ctx context.Context, cluster *state.Connection, name string) outcome {
 	step := cluster.MemberNamespaceStep(name)
 	if step.Action == decide.None {
 		return outcome{}

@@ -54,7 +54,7 @@ func (l *lateStamps) needsStampNow(ns *state.NamespacePlan, step copies.Step) bo
 func (w copyWriter) stampAgain(ctx context.Context, step copies.Step) outcome {
 	err := w.patchMetadata(ctx, step.Have, func(meta object.Metadata) { step.Have.StampAgain(meta.Annotations, time.Now()) })
 	if err != nil {
-		failed := w.failed("could not be stamped with the time of its change: " + text.Line(kube.Cause(err), 300))
+		failed := w.failed("could not be stamped with the time of its change: " + text.OneLine(kube.Cause(err), 300))
 		failed.action, failed.revision = decide.Update, copies.Revision{}
 		return failed
 	}

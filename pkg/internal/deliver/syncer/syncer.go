@@ -38,7 +38,7 @@ func New(observed *state.State, tracker *progress.Tracker, log *audit.Log, past 
 	s.hub = s.newClusterSyncer(cluster.Hub)
 	s.clusters = clusters.NewRegistry(observed, clusters.Config[*clusterSyncer]{
 		WhileOffline: true,
-		New: func(id cluster.ID, _ *state.Cluster) *clusterSyncer {
+		New: func(id cluster.ID, _ *state.Connection) *clusterSyncer {
 			if id.IsHub() {
 				return s.hub
 			}

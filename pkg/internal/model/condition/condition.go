@@ -79,5 +79,5 @@ func Summarise(problems []Condition) Condition {
 		messages = append(messages, p.Message)
 	}
 	first := slices.Index(messages, slices.Min(messages))
-	return Condition{Reason: problems[first].Reason, Message: text.Few(messages, ". ")}
+	return Condition{Reason: problems[first].Reason, Message: text.JoinFew(messages, ". ")}
 }

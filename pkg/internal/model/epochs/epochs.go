@@ -18,9 +18,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// Book has an entry for each Tenant name that has been given generated values. It is stored in the garden as JSON,
+// History has an entry for each Tenant name that has been given generated values. It is stored in the garden as JSON,
 // which later releases must be able to read.
-type Book struct {
+type History struct {
 	// Garden is the UID that the garden had when this was stored. If the garden has another UID now, the cluster has been
 	// restored from a backup.
 	Garden  types.UID        `json:"garden"`
@@ -71,8 +71,8 @@ func (e Entry) mayReuse(t *v1alpha1.Tenant) bool {
 }
 
 // Refusal says why a Tenant must not get the values of its epoch, if it must not.
-func (b Book) Refusal(t *v1alpha1.Tenant) text.Advice {
-	e, known := b.Tenants[t.Name]
+func (h History) Refusal(t *v1alpha1.Tenant) text.Advice {
+	e, known := h.Tenants[t.Name]
 	var cause string
 	switch epoch := Of(t); {
 	case !known, !e.hasHad(epoch), e.mayReuse(t):
@@ -94,11 +94,11 @@ func (b Book) Refusal(t *v1alpha1.Tenant) text.Advice {
 }
 
 // Records says whether a Tenant's present UID and epoch are recorded already, so that nothing need be stored for it.
-func (b Book) Records(t *v1alpha1.Tenant) bool {
-	e, known := b.Tenants[t.Name]
+func (h History) Records(t *v1alpha1.Tenant) bool {
+	e, known := h.Tenants[t.Name]
 	if tenancy.SelfMade(t.Name) {
 		// Teams make any number of previews, so only one that has been given an epoch of its own gets an entry.
-		hasTeamsEpoch := !known && Of(t) == b.Tenants[tenancy.TeamOf(t.Name)].Previews
+		hasTeamsEpoch := !known && Of(t) == h.Tenants[tenancy.TeamOf(t.Name)].Previews
 		return hasTeamsEpoch || Of(t) == e.Epoch
 	}
 	return e.Holder == holderOf(t) && e.Epoch == Of(t)
@@ -108,17 +108,17 @@ func (b Book) Records(t *v1alpha1.Tenant) bool {
 //
 // inheritsNamespace says that the Tenant has the last holder's namespace, which was retained or restored. The old
 // values are in that namespace already, so the Tenant may go on with the same epoch.
-func (b Book) Next(t *v1alpha1.Tenant, inheritsNamespace bool) (Entry, bool) {
-	e, known := b.Tenants[t.Name]
+func (h History) Next(t *v1alpha1.Tenant, inheritsNamespace bool) (Entry, bool) {
+	e, known := h.Tenants[t.Name]
 	continues := inheritsNamespace && Of(t) == e.Epoch
-	if b.Refusal(t).IsSet() && !continues {
+	if h.Refusal(t).IsSet() && !continues {
 		return e, false
 	}
 	if e.passesTo(t) && !continues {
 		e.Previews = holderOf(t)
 	}
 	if !known && tenancy.SelfMade(t.Name) {
-		e.Epoch = b.Tenants[tenancy.TeamOf(t.Name)].Previews
+		e.Epoch = h.Tenants[tenancy.TeamOf(t.Name)].Previews
 	}
 	e.Retired = slices.DeleteFunc(append(slices.Clone(e.Retired), e.Epoch), func(epoch string) bool { return epoch == "" || epoch == Of(t) })
 	e.Holder = holderOf(t)
@@ -132,20 +132,20 @@ func (b Book) Next(t *v1alpha1.Tenant, inheritsNamespace bool) (Entry, bool) {
 
 // OfPreviews returns the epoch that a team's new self-made tenants start with. It is empty unless an earlier Tenant had
 // the team's name. The previews of that Tenant may have had the same names, and so would have the same values.
-func (b Book) OfPreviews(team *v1alpha1.Tenant) string {
-	if e := b.Tenants[team.Name]; !e.passesTo(team) {
+func (h History) OfPreviews(team *v1alpha1.Tenant) string {
+	if e := h.Tenants[team.Name]; !e.passesTo(team) {
 		return e.Previews
 	}
 	return holderOf(team)
 }
 
-// In returns a copy for use in the garden with this UID. If the UID has changed, the cluster has been restored and
+// ForGarden returns a copy for use in the garden with this UID. If the UID has changed, the cluster has been restored and
 // every Tenant has a new UID too. The holders that were not deleted are then forgotten, so that each name goes to the
 // first Tenant that appears with it.
-func (b Book) In(garden types.UID) Book {
-	moved := Book{garden, make(map[string]Entry, len(b.Tenants))}
-	for name, e := range b.Tenants {
-		if b.Garden != garden && !e.Gone {
+func (h History) ForGarden(garden types.UID) History {
+	moved := History{garden, make(map[string]Entry, len(h.Tenants))}
+	for name, e := range h.Tenants {
+		if h.Garden != garden && !e.Gone {
 			e.Holder = ""
 		}
 		moved.Tenants[name] = e

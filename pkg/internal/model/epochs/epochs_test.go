@@ -15,10 +15,10 @@ func tenant(name string, uid int, epoch string) *v1alpha1.Tenant {
 	return &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(strconv.Itoa(uid)), Annotations: map[string]string{v1alpha1.AnnotationEpoch: epoch}}}
 }
 
-func (b Book) admits(t *v1alpha1.Tenant) bool {
-	e, allowed := b.Next(t, false)
-	if allowed && !b.Records(t) {
-		b.Tenants[t.Name] = e
+func (h History) admits(t *v1alpha1.Tenant) bool {
+	e, allowed := h.Next(t, false)
+	if allowed && !h.Records(t) {
+		h.Tenants[t.Name] = e
 	}
 	return allowed
 }
@@ -26,13 +26,13 @@ func (b Book) admits(t *v1alpha1.Tenant) bool {
 func TestValueGoesToOneTenantForOneSpellOnly(t *testing.T) {
 	for seed := range uint64(200) {
 		dice := rand.New(rand.NewPCG(seed, 0))
-		book, given := Book{}.In("garden"), map[string]bool{}
+		history, given := History{}.ForGarden("garden"), map[string]bool{}
 		var last *v1alpha1.Tenant
 		for uid, step := 1, 0; step < 20; step++ {
 			uid += dice.IntN(4) / 3
 			now := tenant("shop", uid, []string{"", "1", "2", "3", "4", "5"}[dice.IntN(6)])
 			same := last != nil && last.UID == now.UID && Of(last) == Of(now)
-			if got, want := book.admits(now), same || !given[Of(now)]; got != want {
+			if got, want := history.admits(now), same || !given[Of(now)]; got != want {
 				t.Fatalf("seed %d: Tenant %d at epoch %q is admitted: %t, after %v", seed, uid, Of(now), got, given)
 			} else if got {
 				// A name may have had the empty epoch before any history was stored.
@@ -43,23 +43,23 @@ func TestValueGoesToOneTenantForOneSpellOnly(t *testing.T) {
 }
 
 func TestRestoreKeepsTheValuesOfTenantsThatWereThere(t *testing.T) {
-	book := Book{Garden: "old", Tenants: map[string]Entry{"shop": {Holder: "1", Epoch: "2"}, "left": {Holder: "2", Gone: true}}}.In("new")
+	history := History{Garden: "old", Tenants: map[string]Entry{"shop": {Holder: "1", Epoch: "2"}, "left": {Holder: "2", Gone: true}}}.ForGarden("new")
 	switch {
-	case book.admits(tenant("shop", 3, "")), book.admits(tenant("left", 4, "")):
+	case history.admits(tenant("shop", 3, "")), history.admits(tenant("left", 4, "")):
 		t.Error("a restore has let an old value through")
-	case !book.admits(tenant("shop", 3, "2")):
+	case !history.admits(tenant("shop", 3, "2")):
 		t.Error("a restored Tenant is held")
-	case book.admits(tenant("shop", 5, "2")):
+	case history.admits(tenant("shop", 5, "2")):
 		t.Error("a restored name has passed on with its value")
 	}
 }
 
 func TestPreviewsCostNoEntryAndKeepTheirValues(t *testing.T) {
-	book := Book{}.In("garden")
-	if !book.admits(tenant("shop--pr", 1, "")) || !book.admits(tenant("shop--pr", 2, "")) || len(book.Tenants) > 0 {
-		t.Errorf("a preview that is made again is held, or has an entry: %+v", book)
+	history := History{}.ForGarden("garden")
+	if !history.admits(tenant("shop--pr", 1, "")) || !history.admits(tenant("shop--pr", 2, "")) || len(history.Tenants) > 0 {
+		t.Errorf("a preview that is made again is held, or has an entry: %+v", history)
 	}
-	if !book.admits(tenant("shop--pr", 2, "2")) || book.admits(tenant("shop--pr", 3, "")) {
+	if !history.admits(tenant("shop--pr", 2, "2")) || history.admits(tenant("shop--pr", 3, "")) {
 		t.Error("a preview that was given an epoch has got its first value back")
 	}
 }

@@ -24,24 +24,24 @@ type Content struct {
 	Fields map[string]any `json:"fields,omitempty"`
 }
 
-// Shared is the part of an object that other controllers write too. An update of a copy must keep it.
-type Shared struct {
+// MergedFields is the part of an object that other controllers write too. An update of a copy must keep it.
+type MergedFields struct {
 	// PullSecrets are a ServiceAccount's imagePullSecrets. They merge, as labels do.
 	PullSecrets []string
 	// Fields are top-level fields that controllers fill in.
 	Fields map[string]any
-	Filled []Filled
+	Filled []FilledField
 }
 
 const pullSecretsField = "imagePullSecrets"
 
 // Read splits an object made by New into its content and the part that other controllers write too.
-func (k Kind) Read(obj Object) (Content, Shared) {
+func (k Kind) Read(obj Object) (Content, MergedFields) {
 	switch o := obj.(type) {
 	case *corev1.Secret:
-		return Content{Type: o.Type, Immutable: ptr.Deref(o.Immutable, false), Binary: o.Data}, Shared{}
+		return Content{Type: o.Type, Immutable: ptr.Deref(o.Immutable, false), Binary: o.Data}, MergedFields{}
 	case *corev1.ConfigMap:
-		return Content{Immutable: ptr.Deref(o.Immutable, false), Binary: o.BinaryData, Text: o.Data}, Shared{}
+		return Content{Immutable: ptr.Deref(o.Immutable, false), Binary: o.BinaryData, Text: o.Data}, MergedFields{}
 	case *unstructured.Unstructured:
 		return k.readFields(o)
 	default:
@@ -49,8 +49,8 @@ func (k Kind) Read(obj Object) (Content, Shared) {
 	}
 }
 
-func (k Kind) readFields(obj *unstructured.Unstructured) (Content, Shared) {
-	content, shared := Content{Fields: map[string]any{}}, Shared{}
+func (k Kind) readFields(obj *unstructured.Unstructured) (Content, MergedFields) {
+	content, shared := Content{Fields: map[string]any{}}, MergedFields{}
 	for name, value := range obj.Object {
 		switch {
 		case value == nil, k.ignores(name):
@@ -92,7 +92,7 @@ func referenceNames(list any) (names []string) {
 }
 
 // Build returns an object with this content and no metadata.
-func (k Kind) Build(content Content, shared Shared) Object {
+func (k Kind) Build(content Content, shared MergedFields) Object {
 	var immutable *bool
 	if content.Immutable {
 		immutable = new(true)

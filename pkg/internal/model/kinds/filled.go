@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// Filled is a field of a custom resource that another controller fills in. We cannot know such fields
+// FilledField is a field of a custom resource that another controller fills in. We cannot know such fields
 // beforehand, so we notice them when they appear, and record them on the copy.
-type Filled struct {
+type FilledField struct {
 	Path []string
 	// Value is nil while the field is not filled in.
 	Value any
@@ -25,17 +25,17 @@ func (id ID) Custom() bool {
 }
 
 // takeFilled splits off the fields that record names, which is the value of the annotation filled-in.
-func takeFilled(fields map[string]any, record string) (map[string]any, []Filled) {
+func takeFilled(fields map[string]any, record string) (map[string]any, []FilledField) {
 	var paths [][]string
 	if json.Unmarshal([]byte(record), &paths) != nil {
 		return fields, nil
 	}
 	fields = runtime.DeepCopyJSON(fields)
-	var filled []Filled
+	var filled []FilledField
 	for _, path := range paths {
 		if len(path) > 0 {
 			value, _, _ := unstructured.NestedFieldNoCopy(fields, path...)
-			filled = append(filled, Filled{path, value})
+			filled = append(filled, FilledField{path, value})
 			unstructured.RemoveNestedField(fields, path...)
 		}
 	}
@@ -43,8 +43,8 @@ func takeFilled(fields map[string]any, record string) (map[string]any, []Filled)
 }
 
 // StillFilled drops the fields that the source now sets itself, and those whose parent field the source no longer has.
-func (c Content) StillFilled(filled []Filled) []Filled {
-	return slices.DeleteFunc(slices.Clone(filled), func(f Filled) bool {
+func (c Content) StillFilled(filled []FilledField) []FilledField {
+	return slices.DeleteFunc(slices.Clone(filled), func(f FilledField) bool {
 		last := len(f.Path) - 1
 		value, _, _ := unstructured.NestedFieldNoCopy(c.Fields, f.Path[:last]...)
 		parent, isObject := value.(map[string]any)
@@ -54,7 +54,7 @@ func (c Content) StillFilled(filled []Filled) []Filled {
 }
 
 // RecordFilled returns the annotation's value for these fields; it is empty for none.
-func RecordFilled(filled []Filled) string {
+func RecordFilled(filled []FilledField) string {
 	if len(filled) == 0 {
 		return ""
 	}
@@ -88,7 +88,7 @@ func within(part, whole any) bool {
 }
 
 // Additions returns the fields that were added to c to give have. It returns nil if the two differ in any other way.
-func (c Content) Additions(have Content) []Filled {
+func (c Content) Additions(have Content) []FilledField {
 	added := additions(c.Fields, have.Fields, nil)
 	if rest, _ := takeFilled(have.Fields, RecordFilled(added)); string(encode(rest)) != string(encode(c.Fields)) {
 		return nil
@@ -96,12 +96,12 @@ func (c Content) Additions(have Content) []Filled {
 	return added
 }
 
-func additions(want, have map[string]any, at []string) (added []Filled) {
+func additions(want, have map[string]any, at []string) (added []FilledField) {
 	for _, name := range slices.Sorted(maps.Keys(have)) {
 		path := append(slices.Clone(at), name)
 		wanted, set := want[name]
 		if !set {
-			added = append(added, Filled{path, have[name]})
+			added = append(added, FilledField{path, have[name]})
 		} else if object, ok := wanted.(map[string]any); ok {
 			inner, _ := have[name].(map[string]any)
 			added = append(added, additions(object, inner, path)...)

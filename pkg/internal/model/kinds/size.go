@@ -36,7 +36,7 @@ func entries(value any) (n int) {
 }
 
 // Size is about how many bytes the shared part takes in memory.
-func (s Shared) Size() (size int) {
+func (s MergedFields) Size() (size int) {
 	for _, name := range s.PullSecrets {
 		size += EntryOverhead + len(name)
 	}

@@ -76,8 +76,8 @@ func split(value, separators string) (items []string) {
 // Names splits a list at commas and new lines. It also cuts at spaces, which is what YAML's folded style makes of new lines.
 func Names(value string) []string { return split(value, ", \n") }
 
-// Steps splits a list at semicolons and new lines, so that its items can have commas and spaces.
-func Steps(value string) []string {
+// SemicolonList splits a list at semicolons and new lines, so that its items can have commas and spaces.
+func SemicolonList(value string) []string {
 	return slices.DeleteFunc(split(value, ";\n"), func(item string) bool { return strings.Trim(item, ", ") == "" })
 }
 
@@ -100,7 +100,7 @@ func Word(value string, words ...string) (string, error) {
 			return word, nil
 		}
 	}
-	return "", text.Cause("%q is not one of %s", text.Line(value, 80), strings.Join(words, ", ")).Suggest(value, words)
+	return "", text.Cause("%q is not one of %s", text.OneLine(value, 80), strings.Join(words, ", ")).Suggest(value, words)
 }
 
 // Bool reads the word true or false.

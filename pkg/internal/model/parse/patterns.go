@@ -95,10 +95,10 @@ func (p *Patterns) add(item string) error {
 	}
 	switch {
 	case templateDebris.MatchString(item), err == nil && (spellsNoName(tree) || isTooLongForAName(tree)):
-		return text.Cause("%q can match no namespace", text.Line(item, 80)).
+		return text.Cause("%q can match no namespace", text.OneLine(item, 80)).
 			WithRemedy("give lower-case names or regular expressions, separated by commas")
 	case err != nil:
-		return fmt.Errorf("%q is not a regular expression: %w", text.Line(item, 80), err)
+		return fmt.Errorf("%q is not a regular expression: %w", text.OneLine(item, 80), err)
 	}
 	p.patterns = append(p.patterns, re)
 	return nil

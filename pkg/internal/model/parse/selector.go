@@ -38,7 +38,7 @@ func Selector(value string) (labels.Selector, error) {
 	}
 	selector, err := labels.Parse(terms)
 	if err != nil {
-		return nil, fmt.Errorf("%q is not a label selector such as tier=gold, or *: %w", text.Line(terms, 80), err)
+		return nil, fmt.Errorf("%q is not a label selector such as tier=gold, or *: %w", text.OneLine(terms, 80), err)
 	}
 	requirements, _ := selector.Requirements()
 	for i, r := range requirements {

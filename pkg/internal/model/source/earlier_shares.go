@@ -10,10 +10,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 )
 
-// SharesOf builds what the tenants in a shut wave get during a rotation. It maps each share of the source to a share
+// EarlierShares builds what the tenants in a shut wave get during a rotation. It maps each share of the source to a share
 // that gives out an earlier content, in its earlier shape. That share has the present metadata, and lacks any key that
 // the source has stopped listing. It is nil if the earlier content cannot be given that shape.
-func (s *Source) SharesOf(rules *settings.Rules, content kinds.Content, shapes map[string]Shape) map[*Share]*Share {
+func (s *Source) EarlierShares(rules *settings.Rules, content kinds.Content, shapes map[string]Shape) map[*Share]*Share {
 	p := parser{rules: rules, source: s, content: content}
 	seedErr, all := p.takeSeed(), map[*Share]*Share{}
 	for _, share := range s.Shares {

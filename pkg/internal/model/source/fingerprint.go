@@ -53,7 +53,7 @@ func (s *Source) Matches(rules *settings.Rules, f Fingerprint) bool {
 	if f.Digest == "" || f.Digest != s.Fingerprint().Digest {
 		return false
 	}
-	for share, earlier := range s.SharesOf(rules, s.content, f.Shapes) {
+	for share, earlier := range s.EarlierShares(rules, s.content, f.Shapes) {
 		sameValues := earlier != nil && earlier.Template.Sum == share.Template.Sum && earlier.tokensSum() == share.tokensSum()
 		if !sameValues {
 			return false

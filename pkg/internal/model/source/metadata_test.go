@@ -138,7 +138,7 @@ func TestToolsKeysAreSettingsOnlyUnderTheNameOfTheKind(t *testing.T) {
 
 func TestOnlyThePlatformsOwnPullSecretIsLeftOut(t *testing.T) {
 	kind := kinds.Kind{ID: kinds.ServiceAccounts, GVK: schema.GroupVersionKind{Version: "v1", Kind: "ServiceAccount"}}
-	account := kind.Build(kinds.Content{}, kinds.Shared{PullSecrets: []string{"mirror", "ci-dockercfg-x7k2p", "registry"}})
+	account := kind.Build(kinds.Content{}, kinds.MergedFields{PullSecrets: []string{"mirror", "ci-dockercfg-x7k2p", "registry"}})
 	account.SetLabels(map[string]string{v1alpha1.LabelRole: "ci"})
 	account.SetAnnotations(map[string]string{
 		"openshift.io/internal-registry-pull-secret-ref": "ci-dockercfg-x7k2p", "example.com/pull-secret-ref": "registry", "configsync.gke.io/manager": "mirror",

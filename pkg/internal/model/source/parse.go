@@ -41,7 +41,7 @@ type parser struct {
 	kindName string
 	meta     object.Metadata
 	content  kinds.Content
-	shared   kinds.Shared
+	shared   kinds.MergedFields
 	pulledBy []string
 	// seed is nil unless the source is a seeded Secret. content is then without it.
 	seed []byte
@@ -156,7 +156,7 @@ func (p *parser) parseAccounts(value string) ([]string, error) {
 	}
 	for _, name := range names {
 		if name != "*" && len(validation.IsDNS1123Subdomain(name)) > 0 {
-			return nil, fmt.Errorf("%q is neither a ServiceAccount's name nor *", text.Line(name, 80))
+			return nil, fmt.Errorf("%q is neither a ServiceAccount's name nor *", text.OneLine(name, 80))
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names))), nil

@@ -72,7 +72,7 @@ func (p *parser) checkPrefixesAndUnset() error {
 	}
 	for _, name := range w.unset {
 		if base, _ := cutSuffix(v1alpha1.Prefix + strings.ToLower(name)); !slices.Contains(sourceAnnotations, base) && !isToken(name) {
-			return text.Cause("annotation %s: Allotment has no annotation %q", v1alpha1.AnnotationUnset, text.Line(name, 80)).
+			return text.Cause("annotation %s: Allotment has no annotation %q", v1alpha1.AnnotationUnset, text.OneLine(name, 80)).
 				WithRemedy("did you mean %q?", nameOf(nearestAnnotation(v1alpha1.Prefix+name)))
 		}
 	}
@@ -147,9 +147,9 @@ func LostSince(remembered []string, annotations map[string]string) []string {
 	return readAnnotationNames(annotations).lostSince(remembered)
 }
 
-// Following compares the source with what is remembered of its earlier versions. It returns the source, or a held one
+// HoldIfLost compares the source with what is remembered of its earlier versions. It returns the source, or a held one
 // if an annotation has been lost, and the names to remember from now on. resource is the kind as kubectl takes it.
-func (s *Source) Following(remembered []string, resource string) (*Source, []string) {
+func (s *Source) HoldIfLost(remembered []string, resource string) (*Source, []string) {
 	if s.Invalid != "" {
 		return s.keepingProtection(remembered), boundedUnion(remembered, s.annotations.guarded)
 	}

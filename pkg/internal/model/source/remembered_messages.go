@@ -13,7 +13,7 @@ import (
 // describeLoss words what has been lost. The list has either annotations or tokens, never both.
 func describeLoss(lost []string) text.Advice {
 	if token, is := strings.CutPrefix(lost[0], tokenPrefix); is {
-		return text.Cause("%s no longer names %q, which stood for a generated value", v1alpha1.AnnotationSubstitute, text.Line(token, 80))
+		return text.Cause("%s no longer names %q, which stood for a generated value", v1alpha1.AnnotationSubstitute, text.OneLine(token, 80))
 	}
 	return text.Cause("it has lost %s", ListAnnotations(lost))
 }
@@ -60,5 +60,5 @@ func ListAnnotations(names []string) string {
 	if len(keys) == 1 {
 		return "the annotation " + keys[0]
 	}
-	return "the annotations " + text.Few(keys, ", ")
+	return "the annotations " + text.JoinFew(keys, ", ")
 }

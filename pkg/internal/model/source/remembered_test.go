@@ -14,7 +14,7 @@ import (
 func follow(t *testing.T, versions ...string) (src *Source, remembered []string) {
 	t.Helper()
 	for _, annotations := range versions {
-		src, remembered = Read(sourcetest.Rules(t, nil), sourcetest.Secrets, sourcetest.Secret(strings.Fields(annotations)...)).Following(remembered, "secret")
+		src, remembered = Read(sourcetest.Rules(t, nil), sourcetest.Secrets, sourcetest.Secret(strings.Fields(annotations)...)).HoldIfLost(remembered, "secret")
 	}
 	return src, remembered
 }
@@ -89,7 +89,7 @@ func TestOneGeneratedTokenCannotBeLostByItself(t *testing.T) {
 		secret := sourcetest.Secret("/substitute="+step.substitute, "/unset="+step.unset)
 		secret.Type, secret.Data[v1alpha1.SeedKey] = v1alpha1.SecretTypeSeeded, []byte(strings.Repeat("s", 32))
 		var src *Source
-		src, remembered = Read(sourcetest.Rules(t, nil), sourcetest.Secrets, secret).Following(remembered, "secret")
+		src, remembered = Read(sourcetest.Rules(t, nil), sourcetest.Secrets, secret).HoldIfLost(remembered, "secret")
 		if (src.Invalid == "") != (step.want == "") || !strings.Contains(src.Invalid, step.want) {
 			t.Errorf("%+v: got %q", step, src.Invalid)
 		}

@@ -117,9 +117,9 @@ func (p *parser) parseKeys(value string) (map[string]string, error) {
 		case old == v1alpha1.SeedKey && p.seed != nil:
 			return nil, text.Cause("the key %s is never copied", old).WithRemedy("leave it out")
 		case !slices.Contains(present, old):
-			return nil, text.Cause("the source has no key %q", text.Line(old, 80)).Suggest(old, present)
+			return nil, text.Cause("the source has no key %q", text.OneLine(old, 80)).Suggest(old, present)
 		case len(validation.IsConfigMapKey(name)) > 0:
-			return nil, text.Cause("%q cannot be a key", text.Line(name, 80)).WithRemedy("use letters, digits, '-', '_' and '.'")
+			return nil, text.Cause("%q cannot be a key", text.OneLine(name, 80)).WithRemedy("use letters, digits, '-', '_' and '.'")
 		case keys[name] != "" && keys[name] != old:
 			return nil, text.Cause("the key %q is given twice", name).WithRemedy("keep one")
 		}
@@ -145,7 +145,7 @@ func (p *parser) parseName(value string) (string, error) {
 		valid = rbacName.MatchString(names[0])
 	}
 	if len(names) > 1 || !valid {
-		return "", text.Cause("%q is not one object's name", text.Line(parse.Tidy(value), 80)).
+		return "", text.Cause("%q is not one object's name", text.OneLine(parse.Tidy(value), 80)).
 			WithRemedy("use lower-case letters, digits, '-' and '.'")
 	}
 	if what := p.source.Kind.NeverCopied(names[0], kinds.Content{}, nil); what != "" {

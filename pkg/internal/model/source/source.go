@@ -119,7 +119,7 @@ func Read(rules *settings.Rules, kind kinds.Kind, obj kinds.Object) *Source {
 func (s *Source) hold(fault text.Advice) {
 	s.Shares, s.Waves = nil, nil
 	// Libraries quote what they were given in full, so the message is cut to one printable line.
-	s.Invalid = text.Line(fault.Error(), maxCause)
+	s.Invalid = text.OneLine(fault.Error(), maxCause)
 	s.Fault = fault
 	if fault.Error() != s.Invalid {
 		s.Fault = text.Advice{Cause: s.Invalid}

@@ -23,7 +23,7 @@ func (p *parser) takeSeed() error {
 	case kind == v1alpha1.SecretTypeSeeded:
 	// A misspelt type would hand the seed to every tenant.
 	case LooksLikeOurs(kind), strings.EqualFold(kind, "seeded"):
-		return text.Cause("Allotment does not know the type %q", text.Line(kind, 80)).WithRemedy("did you mean %q?", v1alpha1.SecretTypeSeeded)
+		return text.Cause("Allotment does not know the type %q", text.OneLine(kind, 80)).WithRemedy("did you mean %q?", v1alpha1.SecretTypeSeeded)
 	default:
 		return nil
 	}
@@ -82,7 +82,7 @@ func (p *parser) checkGenerated() error {
 		for _, token := range generating.generatedTokens() {
 			if i := slices.IndexFunc(p.source.Shares, func(s *Share) bool { return s.leavesUnreplaced(token) }); i >= 0 {
 				share := p.source.Shares[i]
-				return text.Cause("the token %q stands for a generated value in one share, and would be copied as it is in another", text.Line(token, 80)).
+				return text.Cause("the token %q stands for a generated value in one share, and would be copied as it is in another", text.OneLine(token, 80)).
 					WithRemedy("name it in %s, or leave its key out of %s", share.Annotation(v1alpha1.AnnotationSubstitute), share.Annotation(v1alpha1.AnnotationKeys))
 			}
 		}

@@ -72,7 +72,7 @@ func (p *parser) readWaves() error {
 }
 
 func parseWaves(value string) (selectors []labels.Selector, err error) {
-	items := parse.Steps(value)
+	items := parse.SemicolonList(value)
 	switch {
 	case len(items) == 0:
 		return nil, parse.ErrEmpty
@@ -105,7 +105,7 @@ func parseSoak(value string) (soak time.Duration, manual bool, err error) {
 	}
 	soak, err = time.ParseDuration(spelled)
 	if err != nil || soak < 0 || splitAmount.MatchString(parse.Tidy(value)) {
-		return 0, false, text.Cause("%q is neither a duration nor manual", text.Line(parse.Tidy(value), 80)).WithRemedy("write 90s, 15m, 24h or manual")
+		return 0, false, text.Cause("%q is neither a duration nor manual", text.OneLine(parse.Tidy(value), 80)).WithRemedy("write 90s, 15m, 24h or manual")
 	}
 	return soak, false, nil
 }

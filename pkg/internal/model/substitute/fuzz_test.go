@@ -92,7 +92,7 @@ func FuzzReplace(f *testing.F) {
 		var pairs, numbered []string
 		for i, token := range slices.SortedFunc(slices.Values(tokens), func(a, b Token) int { return len(b.Text) - len(a.Text) }) {
 			set[token.Argument] = name
-			pairs = append(pairs, token.Text, map[Kind]string{Tenant: name + "t", Parent: "p" + name, Namespace: name + name, Label: name}[token.Kind])
+			pairs = append(pairs, token.Text, map[VariableKind]string{Tenant: name + "t", Parent: "p" + name, Namespace: name + name, Label: name}[token.Kind])
 			numbered = append(numbered, token.Text, fmt.Sprintf("=%d,", i))
 		}
 		// No token has an equals sign or a comma, so these marks show which tokens are replaced at all.
@@ -109,7 +109,7 @@ func FuzzReplace(f *testing.F) {
 		} else if err != nil {
 			return
 		}
-		got, err := s.Render(template, Target{Tenant: name + "t", Parent: "p" + name, Namespace: name + name, Labels: set})
+		got, err := s.Render(template, Inputs{Tenant: name + "t", Parent: "p" + name, Namespace: name + name, Labels: set})
 		replaced := strings.NewReplacer(pairs...).Replace(value)
 		want := object.NewTemplate(kinds.ConfigMaps, object.Metadata{}, kinds.Content{Binary: map[string][]byte{"a": []byte(replaced)}, Text: map[string]string{"b": replaced}})
 		if err != nil || string(got.Content.Binary["a"]) != replaced || got.Content.Text["b"] != replaced || got.Sum != want.Sum || got.Size != want.Size {

@@ -19,15 +19,15 @@ const (
 	maxMetadata = apivalidation.TotalAnnotationSizeLimitB
 )
 
-// Target has what the variables are filled in from, for one copy. Tenant is empty for a plain namespace, and Parent for
+// Inputs has what the variables are filled in from, for one copy. Tenant is empty for a plain namespace, and Parent for
 // a tenant that has none.
-type Target struct {
+type Inputs struct {
 	Tenant, Parent, Namespace, Epoch string
 	// Labels are the tenant's, as audiences see them.
 	Labels labels.Labels
 }
 
-func (s *Substitution) valueOf(v Variable, t Target) (string, error) {
+func (s *Substitution) valueOf(v Variable, t Inputs) (string, error) {
 	lacks := func(why, remedy string) (string, error) {
 		return "", text.Cause("needs the variable %s, but %s", v, why).WithRemedy("%s", remedy)
 	}
@@ -52,7 +52,7 @@ func (s *Substitution) valueOf(v Variable, t Target) (string, error) {
 }
 
 // Render returns the template as a target gets it. An error is worded to follow the copy's name, and quotes no value.
-func (s *Substitution) Render(template object.Template, t Target) (object.Template, error) {
+func (s *Substitution) Render(template object.Template, t Inputs) (object.Template, error) {
 	values, contentGrows, metadataGrows := make([]string, len(s.Tokens)), 0, 0
 	for i, token := range s.Tokens {
 		var err error

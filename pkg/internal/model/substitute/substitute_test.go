@@ -63,7 +63,7 @@ func TestGenerateGivesTheManualsVectors(t *testing.T) {
 func TestRenderAgreesWithTheStandardReplacer(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		word := func(label string) string { return rapid.StringMatching(`[ab]{1,3}`).Draw(t, label) }
-		target := Target{Tenant: word("tenant"), Parent: word("parent"), Namespace: word("namespace")}
+		target := Inputs{Tenant: word("tenant"), Parent: word("parent"), Namespace: word("namespace")}
 		texts := rapid.SliceOfNDistinct(rapid.StringMatching(`[ab]{1,3}`), 3, 3, rapid.ID).Draw(t, "tokens")
 		tokens, err := Parse(fmt.Sprintf("%s=tenant,%s=parent,%s=namespace", texts[0], texts[1], texts[2]))
 		if err != nil {
@@ -71,7 +71,7 @@ func TestRenderAgreesWithTheStandardReplacer(t *testing.T) {
 		}
 		var pairs []string
 		for _, token := range tokens {
-			pairs = append(pairs, token.Text, map[Kind]string{Tenant: target.Tenant, Parent: target.Parent, Namespace: target.Namespace}[token.Kind])
+			pairs = append(pairs, token.Text, map[VariableKind]string{Tenant: target.Tenant, Parent: target.Parent, Namespace: target.Namespace}[token.Kind])
 		}
 		value := string(rapid.SliceOf(rapid.SampledFrom([]byte("ab\n-"))).Draw(t, "value")) + "-" + strings.Join(texts, "-")
 		template := object.NewTemplate(kinds.Secrets, object.Metadata{}, kinds.Content{Binary: map[string][]byte{"ab": []byte(value)}})
@@ -93,12 +93,12 @@ func TestWhatIsTooLargeIsNeverBuilt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := s.Render(template, Target{Namespace: "four"}); err != nil {
+	if _, err := s.Render(template, Inputs{Namespace: "four"}); err != nil {
 		t.Errorf("exactly the limit is refused: %v", err)
 	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	_, err = s.Render(template, Target{Namespace: "seven"})
+	_, err = s.Render(template, Inputs{Namespace: "seven"})
 	runtime.ReadMemStats(&after)
 	if err == nil || after.TotalAlloc-before.TotalAlloc > maxData/4 {
 		t.Errorf("got %v, after %d bytes were allocated", err, after.TotalAlloc-before.TotalAlloc)

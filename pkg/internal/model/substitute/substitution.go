@@ -57,7 +57,7 @@ func New(tokens []Token, kind kinds.ID, t object.Template, passedOn object.Metad
 		}
 	}
 	for i, token := range tokens {
-		switch quoted := text.Line(token.Text, 80); {
+		switch quoted := text.OneLine(token.Text, 80); {
 		case s.inContent[i]+s.inMetadata[i] == 0:
 			return nil, text.Cause("the token %q occurs nowhere in what is copied", quoted).WithRemedy("correct its spelling, or remove it; a value that is not text is never searched")
 		case token.Kind == Generated && seed == nil:

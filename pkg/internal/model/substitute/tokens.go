@@ -19,21 +19,21 @@ import (
 
 const maxTokens = 32
 
-// Kind is what a variable stands for.
-type Kind string
+// VariableKind is what a variable stands for.
+type VariableKind string
 
 // The variables. Label and Generated take an argument after a colon.
 const (
-	Tenant    Kind = "tenant"
-	Parent    Kind = "parent"
-	Namespace Kind = "namespace"
-	Label     Kind = "label"
-	Generated Kind = "generated"
+	Tenant    VariableKind = "tenant"
+	Parent    VariableKind = "parent"
+	Namespace VariableKind = "namespace"
+	Label     VariableKind = "label"
+	Generated VariableKind = "generated"
 )
 
 // Variable is what a token is replaced with.
 type Variable struct {
-	Kind     Kind
+	Kind     VariableKind
 	Argument string
 }
 
@@ -58,7 +58,7 @@ func Parse(value string) (tokens []Token, err error) {
 		if i := slices.IndexFunc(tokens, func(other Token) bool { return other.Text == token.Text }); i < 0 {
 			tokens = append(tokens, token)
 		} else if tokens[i] != token {
-			return nil, text.Cause("the token %q is given twice", text.Line(token.Text, 80)).WithRemedy("keep one")
+			return nil, text.Cause("the token %q is given twice", text.OneLine(token.Text, 80)).WithRemedy("keep one")
 		}
 	}
 	switch {
@@ -74,10 +74,10 @@ func Parse(value string) (tokens []Token, err error) {
 func parseToken(item string) (Token, error) {
 	token, spelled, _ := strings.Cut(item, "=")
 	if token == "" || spelled == "" {
-		return Token{}, text.Cause("%q is not TOKEN=VARIABLE", text.Line(item, 80)).WithRemedy("write my-team=label:team; a token has no space, comma or equals sign")
+		return Token{}, text.Cause("%q is not TOKEN=VARIABLE", text.OneLine(item, 80)).WithRemedy("write my-team=label:team; a token has no space, comma or equals sign")
 	}
 	kind, argument, hasArgument := strings.Cut(spelled, ":")
-	v := Variable{Kind(strings.ToLower(kind)), argument}
+	v := Variable{VariableKind(strings.ToLower(kind)), argument}
 	switch v.Kind {
 	case Tenant, Parent, Namespace:
 		if !hasArgument {
@@ -85,14 +85,14 @@ func parseToken(item string) (Token, error) {
 		}
 	case Label:
 		if len(validation.IsQualifiedName(argument)) > 0 {
-			return Token{}, text.Cause("%q names no label", text.Line(spelled, 80)).WithRemedy("write label:KEY, as in label:team")
+			return Token{}, text.Cause("%q names no label", text.OneLine(spelled, 80)).WithRemedy("write label:KEY, as in label:team")
 		}
 		return Token{token, v}, nil
 	case Generated:
 		if len(validation.IsConfigMapKey(argument)) > 0 {
-			return Token{}, text.Cause("%q gives the value no name", text.Line(spelled, 80)).WithRemedy("write generated:NAME, with letters, digits, '-', '_' and '.'")
+			return Token{}, text.Cause("%q gives the value no name", text.OneLine(spelled, 80)).WithRemedy("write generated:NAME, with letters, digits, '-', '_' and '.'")
 		}
 		return Token{token, v}, nil
 	}
-	return Token{}, text.Cause("there is no variable %q", text.Line(spelled, 80)).WithRemedy("use tenant, parent, namespace, label:KEY or generated:NAME")
+	return Token{}, text.Cause("there is no variable %q", text.OneLine(spelled, 80)).WithRemedy("use tenant, parent, namespace, label:KEY or generated:NAME")
 }

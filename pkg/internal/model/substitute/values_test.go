@@ -16,7 +16,7 @@ func renderValue(token, value string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	got, err := s.Render(template, Target{Tenant: "shop"})
+	got, err := s.Render(template, Inputs{Tenant: "shop"})
 	return string(got.Content.Binary["value"]), err
 }
 

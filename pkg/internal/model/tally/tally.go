@@ -12,12 +12,12 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
-// State is the state of one copy, or of another object that a source has to change.
-type State uint8
+// CopyState is the state of one copy, or of another object that a source has to change.
+type CopyState uint8
 
 const (
 	// Current is a copy that matches its source.
-	Current State = iota
+	Current CopyState = iota
 	// Pending is still to be written or removed.
 	Pending
 	// Unknown is in a member that has not been reached yet, or of a kind that cannot be seen.
@@ -44,7 +44,7 @@ const (
 type Entry struct {
 	// Source is the zero Key for what comes from no source, such as a namespace.
 	Source object.Key
-	State  State
+	State  CopyState
 	// Wanted says that the object is one of the copies that the source should have.
 	Wanted bool
 	// Wave is set on a wanted copy that is not current, if the source has waves.
@@ -78,14 +78,14 @@ func (c Counts) Plus(o Counts) Counts {
 	}
 }
 
-// Targets lists the first few namespaces in which a source's copies are not as they should be, sorted.
-type Targets struct {
+// ListedTargets lists the first few namespaces in which a source's copies are not as they should be, sorted.
+type ListedTargets struct {
 	Failing, Pending, Held, RemovalHeld, Shadowed []v1alpha1.DeliveryTarget
 }
 
 // Add puts a namespace on the list for its entry's state, if that state has a list.
-func (t *Targets) Add(id cluster.ID, namespace string, e Entry) {
-	lists := map[State]*[]v1alpha1.DeliveryTarget{
+func (t *ListedTargets) Add(id cluster.ID, namespace string, e Entry) {
+	lists := map[CopyState]*[]v1alpha1.DeliveryTarget{
 		Pending: &t.Pending, Unknown: &t.Pending, Held: &t.Held, RemovalHeld: &t.RemovalHeld,
 		Shadowed: &t.Shadowed, Conflicted: &t.Failing, Failed: &t.Failing,
 	}
@@ -106,8 +106,8 @@ func keepFirst(list []v1alpha1.DeliveryTarget, target v1alpha1.DeliveryTarget) [
 	return slices.Insert(list[:min(len(list), few-1)], i, target)
 }
 
-// FirstOf words the first of some targets for a status message. count is how many there are in all, listed or not.
-func FirstOf(targets []v1alpha1.DeliveryTarget, count int) string {
+// DescribeFirst words the first of some targets for a status message. count is how many there are in all, listed or not.
+func DescribeFirst(targets []v1alpha1.DeliveryTarget, count int) string {
 	if len(targets) == 0 {
 		return "Copies are being written"
 	}

@@ -25,7 +25,7 @@ func grantsOf(t *Tenant) map[string]object.Template {
 	for role := range subjects {
 		content := kinds.Content{Fields: map[string]any{
 			"roleRef":  map[string]any{"apiGroup": rbacv1.GroupName, "kind": "ClusterRole", "name": role},
-			"subjects": storedSubjects(subjects[role], t.Home),
+			"subjects": storedSubjects(subjects[role], t.NamespaceName),
 		}}
 		grants[object.AccessPrefix+t.Name+":"+role] = object.NewTemplate(kinds.RoleBindings, marks, content)
 	}

@@ -15,20 +15,20 @@ func Adopted(t *v1alpha1.Tenant) bool {
 
 // Abandoned says whether a namespace is labelled for a Tenant that is gone, or that has another namespace.
 func (tr *Tree) Abandoned(ns *Namespace, name string) bool {
-	holder := tr.Holder(ns, name)
+	holder := tr.MarkedTenant(ns, name)
 	t := tr.Tenants[holder]
-	return holder != "" && (t == nil || t.Home != name)
+	return holder != "" && (t == nil || t.NamespaceName != name)
 }
 
-// Adoption says why a Tenant could not have its namespace in a cluster, even if that were labelled for it.
+// AdoptionProblem says why a Tenant could not have its namespace in a cluster, even if that were labelled for it.
 // The namespace must exist, and the Tenant must have been added to the tree.
-func (tr *Tree) Adoption(c *ClusterNamespaces, t *Tenant) condition.Condition {
-	ns := *c.Namespaces[t.Home]
-	if tr.Holder(&ns, t.Home) == "" || tr.Abandoned(&ns, t.Home) {
+func (tr *Tree) AdoptionProblem(c *ClusterNamespaces, t *Tenant) condition.Condition {
+	ns := *c.Namespaces[t.NamespaceName]
+	if tr.MarkedTenant(&ns, t.NamespaceName) == "" || tr.Abandoned(&ns, t.NamespaceName) {
 		ns.Metadata = ns.Clone()
 		LabelFor(ns.Metadata, t.Tenant)
 	}
-	return tr.Claim(&ClusterNamespaces{ID: c.ID, HubID: c.HubID, Namespaces: map[string]*Namespace{t.Home: &ns}}, t)
+	return tr.NamespaceProblem(&ClusterNamespaces{ID: c.ID, HubID: c.HubID, Namespaces: map[string]*Namespace{t.NamespaceName: &ns}}, t)
 }
 
 // LabelFor marks a namespace as a Tenant's. If Allotment made the namespace for another Tenant, it counts as adopted

@@ -48,7 +48,7 @@ func (tr *Tree) WhyTooLong(t *Tenant) condition.Condition {
 	for ; t != nil; t = tr.Tenants[t.Spec.Parent] {
 		if first, again := seen[t.Name]; again {
 			return condition.New(v1alpha1.ReasonParentCycle,
-				"Tenants %s are each other's ancestors", text.Few(path[first:], ", ")).WithRemedy("change spec.parent of one of them")
+				"Tenants %s are each other's ancestors", text.JoinFew(path[first:], ", ")).WithRemedy("change spec.parent of one of them")
 		}
 		seen[t.Name] = len(path)
 		path = append(path, t.Name)
@@ -68,8 +68,8 @@ func (c Chain) TeamIndex() int {
 	return slices.IndexFunc(c, func(t *Tenant) bool { return !SelfMade(t.Name) })
 }
 
-// Refuses returns the tenant nearest the root whose spec.roles does not admit the role, or nil if all admit it.
-func (c Chain) Refuses(role string) *Tenant {
+// TenantRefusing returns the tenant nearest the root whose spec.roles does not admit the role, or nil if all admit it.
+func (c Chain) TenantRefusing(role string) *Tenant {
 	for _, t := range slices.Backward(c) {
 		if t.Spec.Roles != nil && !slices.Contains(t.Spec.Roles, role) {
 			return t
@@ -84,7 +84,7 @@ func (c Chain) MemberSelector() (labels.Selector, condition.Condition) {
 		if t.badMembers != nil {
 			return nil, condition.New(v1alpha1.ReasonMemberNotReady,
 				"spec.memberSelector of Tenant %q cannot be understood", t.Name).
-				WithRemedy("correct it: %s", text.Line(t.badMembers.Error(), 200))
+				WithRemedy("correct it: %s", text.OneLine(t.badMembers.Error(), 200))
 		}
 		if t.Spec.MemberSelector != nil {
 			return t.members, condition.Condition{}

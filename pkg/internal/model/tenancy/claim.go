@@ -9,22 +9,22 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// Claim says why a tenant cannot have its namespace in a cluster, if it cannot. It is no problem if the namespace does
+// NamespaceProblem says why a tenant cannot have its namespace in a cluster, if it cannot. It is no problem if the namespace does
 // not exist yet.
-func (tr *Tree) Claim(c *ClusterNamespaces, t *Tenant) condition.Condition {
+func (tr *Tree) NamespaceProblem(c *ClusterNamespaces, t *Tenant) condition.Condition {
 	refuse := func(reason, format string, args ...any) condition.Condition {
-		return condition.Advise(reason, text.Cause(format, args...).WithPrefix("Namespace %q ", t.Home))
+		return condition.Advise(reason, text.Cause(format, args...).WithPrefix("Namespace %q ", t.NamespaceName))
 	}
 	another := remedyForConflict(c, t)
-	if len(t.Home) > validation.DNS1123LabelMaxLength {
+	if len(t.NamespaceName) > validation.DNS1123LabelMaxLength {
 		return refuse(v1alpha1.ReasonNamespaceInvalid, "would be longer than 63 characters").WithRemedy("choose a shorter name, or %s", another)
 	}
 	if len(t.possibleNamespaces) > 0 {
-		return condition.New(v1alpha1.ReasonNamespaceConflict, "Namespaces %s are all labelled for this Tenant", text.Few(t.possibleNamespaces, ", ")).
+		return condition.New(v1alpha1.ReasonNamespaceConflict, "Namespaces %s are all labelled for this Tenant", text.JoinFew(t.possibleNamespaces, ", ")).
 			WithRemedy("remove the label %s from all but the one that it should have", v1alpha1.LabelTenant)
 	}
-	ns := c.Namespaces[t.Home]
-	if tr.rules.Reserved(t.Home) {
+	ns := c.Namespaces[t.NamespaceName]
+	if tr.rules.Reserved(t.NamespaceName) {
 		if ns.OwnedBy(t.Tenant) {
 			another = "take it out of --exclude-namespaces, or delete the Tenant with --cascade=orphan, which keeps the namespace"
 		}
@@ -33,7 +33,7 @@ func (tr *Tree) Claim(c *ClusterNamespaces, t *Tenant) condition.Condition {
 	if ns == nil {
 		return condition.Condition{}
 	}
-	holder, owner := tr.Holder(ns, t.Home), ControllerOf(ns.Owners)
+	holder, owner := tr.MarkedTenant(ns, t.NamespaceName), ControllerOf(ns.Owners)
 	hub, uid := ns.Annotations[v1alpha1.AnnotationHub], ns.Annotations[v1alpha1.AnnotationTenantUID]
 	// In a member, a namespace without the hub annotation may belong to a Tenant of that cluster's own Allotment.
 	ofAnotherHub := hub != c.HubID && (hub != "" || (uid != "" && uid != string(t.UID)))
@@ -45,7 +45,7 @@ func (tr *Tree) Claim(c *ClusterNamespaces, t *Tenant) condition.Condition {
 		return refuse(v1alpha1.ReasonNamespaceConflict, "belongs to another hub").WithRemedy("%s", another)
 	case holder == "":
 		return refuse(v1alpha1.ReasonNamespaceConflict, "is not managed by Allotment").WithRemedy("label it %s=%s to adopt it, or %s", v1alpha1.LabelTenant, t.Name, another)
-	case holder != t.Name && !tr.Abandoned(ns, t.Home):
+	case holder != t.Name && !tr.Abandoned(ns, t.NamespaceName):
 		return refuse(v1alpha1.ReasonNamespaceConflict, "belongs to Tenant %q", holder).WithRemedy("%s", another)
 	case holder != t.Name && noOtherController:
 		kept := ", which keeps it on Retain"
@@ -53,13 +53,13 @@ func (tr *Tree) Claim(c *ClusterNamespaces, t *Tenant) condition.Condition {
 			kept = ""
 		}
 		return refuse(v1alpha1.ReasonNamespaceConflict, "is labelled for Tenant %q, which is gone or has another namespace", holder).
-			WithRemedy("run `allotment adopt %s --name %s`%s, or %s", t.Home, t.Name, kept, another)
+			WithRemedy("run `allotment adopt %s --name %s`%s, or %s", t.NamespaceName, t.Name, kept, another)
 	case noOtherController:
 		return condition.Condition{}
 	case refersToTenantNamed(owner, t.Name):
 		return refuse(v1alpha1.ReasonNamespaceTerminating, "is owned by an earlier Tenant of this name, and is made again once Kubernetes has collected it")
 	default:
-		return refuse(v1alpha1.ReasonNamespaceConflict, "is controlled by %s %q", text.Line(owner.Kind, 63), owner.Name).WithRemedy("remove that owner reference, or %s", another)
+		return refuse(v1alpha1.ReasonNamespaceConflict, "is controlled by %s %q", text.OneLine(owner.Kind, 63), owner.Name).WithRemedy("remove that owner reference, or %s", another)
 	}
 }
 
@@ -81,9 +81,9 @@ func remedyForConflict(c *ClusterNamespaces, t *Tenant) string {
 	}
 }
 
-// Holder names the Tenant that a namespace is marked for. The UID annotation counts before the label, so that
+// MarkedTenant names the Tenant that a namespace is marked for. The UID annotation counts before the label, so that
 // the Tenant keeps its namespace when someone removes or alters the label.
-func (tr *Tree) Holder(ns *Namespace, name string) string {
+func (tr *Tree) MarkedTenant(ns *Namespace, name string) string {
 	if uid := ns.Annotations[v1alpha1.AnnotationTenantUID]; uid != "" {
 		for claimant := range tr.byNamespace[name] {
 			if string(tr.Tenants[claimant].UID) == uid {
@@ -106,11 +106,11 @@ func (tr *Tree) HasLostItsMarks(namespace string) bool {
 	return false
 }
 
-// Owner returns the tenant that has a namespace, or will have it once it is made.
-func (tr *Tree) Owner(c *ClusterNamespaces, namespace string) (owner *Tenant) {
+// TenantOf returns the tenant that has a namespace, or will have it once it is made.
+func (tr *Tree) TenantOf(c *ClusterNamespaces, namespace string) (owner *Tenant) {
 	for name := range tr.byNamespace[namespace] {
 		t := tr.Tenants[name]
-		if !tr.Claim(c, t).IsSet() && (owner == nil || t.precedes(owner)) {
+		if !tr.NamespaceProblem(c, t).IsSet() && (owner == nil || t.precedes(owner)) {
 			owner = t
 		}
 	}

@@ -23,8 +23,8 @@ func PolicyFor(rules *settings.Rules, t *v1alpha1.Tenant, ns *Namespace) v1alpha
 	}
 }
 
-// Owns says whether a Tenant should own its namespace in the hub, so that Kubernetes deletes the two together.
-func (tr *Tree) Owns(t *Tenant, ns *Namespace) bool {
+// ShouldOwnNamespace says whether a Tenant should own its namespace in the hub, so that Kubernetes deletes the two together.
+func (tr *Tree) ShouldOwnNamespace(t *Tenant, ns *Namespace) bool {
 	return PolicyFor(tr.rules, t.Tenant, ns) == v1alpha1.DeletionPolicyDelete && !tr.Protected(t)
 }
 
@@ -39,7 +39,7 @@ func (tr *Tree) Protected(t *Tenant) bool {
 	// tenant was moved or the field was lost. The namespace's label counts beside the status, because a restored backup
 	// has no status.
 	return slices.ContainsFunc(chain, func(t *Tenant) bool {
-		return t.Status.Protected || (tr.hub.Namespaces[t.Home].Protected() && tr.HasHome(t))
+		return t.Status.Protected || (tr.hub.Namespaces[t.NamespaceName].Protected() && tr.HasNamespace(t))
 	})
 }
 
@@ -77,5 +77,5 @@ func (tr *Tree) OwnsAnything(t *Tenant) bool {
 			return true
 		}
 	}
-	return tr.hub.Namespaces[t.Home].OwnedBy(t.Tenant)
+	return tr.hub.Namespaces[t.NamespaceName].OwnedBy(t.Tenant)
 }

@@ -56,7 +56,7 @@ func TestProtectionIsInheritedAndHeldWhileTheTreeIsBroken(t *testing.T) {
 	}
 	for _, c := range cases {
 		tenant := tree.Tenants[c.name]
-		if protected, owns := tree.Protected(tenant), tree.Owns(tenant, hub.Namespaces[tenant.Home]); protected != c.want || owns == c.want {
+		if protected, owns := tree.Protected(tenant), tree.ShouldOwnNamespace(tenant, hub.Namespaces[tenant.NamespaceName]); protected != c.want || owns == c.want {
 			t.Errorf("%s is protected: %t, and owns its namespace: %t", c.name, protected, owns)
 		}
 	}

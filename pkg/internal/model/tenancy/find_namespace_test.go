@@ -43,8 +43,8 @@ func TestTenantWithoutAStatusTakesUpTheNamespaceThatIsLabelledForIt(t *testing.T
 				tree.SetTenant(shop)
 			}
 			got := tree.Tenants["shop"]
-			if conflict := tree.Claim(hub, got); conflict.IsSet() != (c.want == "") || (c.want != "" && got.Home != c.want) {
-				t.Errorf("%s, with the Tenant first (%t): it has %q, and says %q", name, tenantFirst, got.Home, conflict.Message)
+			if conflict := tree.NamespaceProblem(hub, got); conflict.IsSet() != (c.want == "") || (c.want != "" && got.NamespaceName != c.want) {
+				t.Errorf("%s, with the Tenant first (%t): it has %q, and says %q", name, tenantFirst, got.NamespaceName, conflict.Message)
 			}
 		}
 	}

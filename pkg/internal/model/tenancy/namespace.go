@@ -64,14 +64,14 @@ func (n *Namespace) rememberFormerTenant(old *Namespace) {
 	}
 }
 
-// ComesFrom says whether the namespace is or was that of a Tenant whose UID starts like this.
-func (n *Namespace) ComesFrom(uid string) bool {
+// BelongsOrBelongedTo says whether the namespace is or was that of a Tenant whose UID starts like this.
+func (n *Namespace) BelongsOrBelongedTo(uid string) bool {
 	return n != nil && uid != "" && (strings.HasPrefix(n.Annotations[v1alpha1.AnnotationTenantUID], uid) || strings.HasPrefix(n.formerTenant, uid))
 }
 
-// Line returns the names of the namespace's tenant and of its ancestors, nearest first. It reads them from the depth
+// ChainNames returns the names of the namespace's tenant and of its ancestors, nearest first. It reads them from the depth
 // labels, so it works when the Tenants are gone.
-func (n *Namespace) Line() (names []string) {
+func (n *Namespace) ChainNames() (names []string) {
 	depths := map[string]int{}
 	for key, value := range n.Labels {
 		if name, isDepth := strings.CutSuffix(key, v1alpha1.LabelDepthSuffix); isDepth {

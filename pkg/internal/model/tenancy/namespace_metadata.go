@@ -25,7 +25,7 @@ func (c Chain) NamespaceMetadata() (object.Metadata, condition.Condition) {
 		if fault := metadataFault(own); fault != "" {
 			return object.Metadata{}, condition.New(v1alpha1.ReasonNamespaceInvalid,
 				"spec.namespaceMetadata of Tenant %q cannot be used", t.Name).
-				WithRemedy("correct it: %s", text.Line(fault, 300))
+				WithRemedy("correct it: %s", text.OneLine(fault, 300))
 		}
 		merged.Add(own)
 	}

@@ -69,8 +69,8 @@ func (t *Tenant) findLostFields(old *Tenant) {
 	}
 }
 
-// HasLostTheSameAs says whether two versions of a Tenant lack the same fields.
-func (t *Tenant) HasLostTheSameAs(other *Tenant) bool {
+// HasLostSameFields says whether two versions of a Tenant lack the same fields.
+func (t *Tenant) HasLostSameFields(other *Tenant) bool {
 	return slices.Equal(t.lost, other.lost) && ChosenPolicy(t.Tenant) == ChosenPolicy(other.Tenant)
 }
 

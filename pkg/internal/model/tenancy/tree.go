@@ -24,10 +24,10 @@ import (
 // Tenant is a Tenant object, together with values that are computed from it once.
 type Tenant struct {
 	*v1alpha1.Tenant
-	// Home is the name of the namespace that the Tenant has or asks for. It is the same in every cluster.
-	Home string
-	// Grants are the RoleBindings of spec.access, by name.
-	Grants map[string]object.Template
+	// NamespaceName is the name of the namespace that the Tenant has or asks for. It is the same in every cluster.
+	NamespaceName string
+	// AccessBindings are the RoleBindings of spec.access, by name.
+	AccessBindings map[string]object.Template
 	// Remembered is what status.remembered should be. lost has the remembered fields that are missing from the spec, for
 	// which the tenant is held.
 	Remembered, lost []string
@@ -44,9 +44,9 @@ type Tenant struct {
 type Tree struct {
 	// Tenants is changed only through SetTenant and DeleteTenant, which keep the indexes.
 	Tenants map[string]*Tenant
-	// JustGone has the Tenants that were deleted within the prune delay. A Tenant that is made again, as by `kubectl
+	// RecentlyDeleted has the Tenants that were deleted within the prune delay. A Tenant that is made again, as by `kubectl
 	// replace --force`, is compared with its predecessor to find lost fields.
-	JustGone map[string]*Tenant
+	RecentlyDeleted map[string]*Tenant
 
 	rules *settings.Rules
 	hub   *ClusterNamespaces
@@ -67,7 +67,7 @@ type label struct{ key, value string }
 func NewTree(rules *settings.Rules, hub *ClusterNamespaces) *Tree {
 	type names = index.Sets[string, string]
 	return &Tree{
-		Tenants: map[string]*Tenant{}, JustGone: map[string]*Tenant{}, rules: rules, hub: hub, children: names{}, byNamespace: names{},
+		Tenants: map[string]*Tenant{}, RecentlyDeleted: map[string]*Tenant{}, rules: rules, hub: hub, children: names{}, byNamespace: names{},
 		byLabel: index.Sets[label, string]{}, selfMade: names{}, selfMadeNamespaces: names{}, underOtherPrefix: names{},
 	}
 }
@@ -75,16 +75,16 @@ func NewTree(rules *settings.Rules, hub *ClusterNamespaces) *Tree {
 // SetTenant adds or replaces a Tenant, which must not be changed afterwards.
 func (tr *Tree) SetTenant(obj *v1alpha1.Tenant) {
 	t := &Tenant{Tenant: obj}
-	t.findLostFields(cmp.Or(tr.Tenants[obj.Name], tr.JustGone[obj.Name]))
+	t.findLostFields(cmp.Or(tr.Tenants[obj.Name], tr.RecentlyDeleted[obj.Name]))
 	tr.DeleteTenant(obj.Name)
-	t.Home, t.possibleNamespaces = tr.findNamespace(obj)
-	t.Grants = grantsOf(t)
+	t.NamespaceName, t.possibleNamespaces = tr.findNamespace(obj)
+	t.AccessBindings = grantsOf(t)
 	if obj.Spec.MemberSelector != nil {
 		t.members, t.badMembers = metav1.LabelSelectorAsSelector(obj.Spec.MemberSelector)
 	}
 	tr.Tenants[t.Name] = t
 	tr.children.Insert(t.Spec.Parent, t.Name)
-	tr.byNamespace.Insert(t.Home, t.Name)
+	tr.byNamespace.Insert(t.NamespaceName, t.Name)
 	for key, value := range t.Labels {
 		tr.byLabel.Insert(label{key, value}, t.Name)
 	}
@@ -101,7 +101,7 @@ func (tr *Tree) DeleteTenant(name string) {
 	}
 	delete(tr.Tenants, name)
 	tr.children.Delete(t.Spec.Parent, name)
-	tr.byNamespace.Delete(t.Home, name)
+	tr.byNamespace.Delete(t.NamespaceName, name)
 	for key, value := range t.Labels {
 		tr.byLabel.Delete(label{key, value}, name)
 	}
@@ -133,7 +133,7 @@ func (tr *Tree) SetNamespace(c *ClusterNamespaces, name string, ns *Namespace) (
 	}
 	for _, tenant := range [...]string{was, is} {
 		if t := tr.Tenants[tenant]; t != nil {
-			if home, possible := tr.findNamespace(t.Tenant); home != t.Home || !slices.Equal(possible, t.possibleNamespaces) {
+			if home, possible := tr.findNamespace(t.Tenant); home != t.NamespaceName || !slices.Equal(possible, t.possibleNamespaces) {
 				moved = append(moved, t)
 				tr.SetTenant(t.Tenant)
 			}
@@ -145,8 +145,10 @@ func (tr *Tree) SetNamespace(c *ClusterNamespaces, name string, ns *Namespace) (
 // Children returns the names of the Tenants with this parent, sorted; "" gives the roots.
 func (tr *Tree) Children(name string) []string { return sets.List(tr.children[name]) }
 
-// Claimants returns the names of the Tenants that have or ask for a namespace, sorted.
-func (tr *Tree) Claimants(namespace string) []string { return sets.List(tr.byNamespace[namespace]) }
+// TenantsRequesting returns the names of the Tenants that have or ask for a namespace, sorted.
+func (tr *Tree) TenantsRequesting(namespace string) []string {
+	return sets.List(tr.byNamespace[namespace])
+}
 
 // Subtree returns the Tenant of this name, if there is one, and all below it, parents first.
 func (tr *Tree) Subtree(name string) (tenants []*Tenant) {
@@ -165,8 +167,8 @@ func (tr *Tree) Subtree(name string) (tenants []*Tenant) {
 	return tenants
 }
 
-// NearestOf returns the first of the named Tenants that exists, or nil.
-func (tr *Tree) NearestOf(names []string) *Tenant {
+// FirstExisting returns the first of the named Tenants that exists, or nil.
+func (tr *Tree) FirstExisting(names []string) *Tenant {
 	for _, name := range names {
 		if t := tr.Tenants[name]; t != nil {
 			return t
@@ -175,10 +177,10 @@ func (tr *Tree) NearestOf(names []string) *Tenant {
 	return nil
 }
 
-// HasHome says whether the tenant's namespace in the hub is there, active and its own.
-func (tr *Tree) HasHome(t *Tenant) bool {
-	return tr.hub.Namespaces[t.Home] != nil && !tr.Claim(tr.hub, t).IsSet()
+// HasNamespace says whether the tenant's namespace in the hub is there, active and its own.
+func (tr *Tree) HasNamespace(t *Tenant) bool {
+	return tr.hub.Namespaces[t.NamespaceName] != nil && !tr.NamespaceProblem(tr.hub, t).IsSet()
 }
 
-// Claimed yields every namespace that a Tenant has or asks for.
-func (tr *Tree) Claimed() iter.Seq[string] { return maps.Keys(tr.byNamespace) }
+// RequestedNamespaces yields every namespace that a Tenant has or asks for.
+func (tr *Tree) RequestedNamespaces() iter.Seq[string] { return maps.Keys(tr.byNamespace) }

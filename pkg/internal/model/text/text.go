@@ -10,8 +10,8 @@ import (
 	"unicode"
 )
 
-// Few joins the first three items, in sorted order, and counts the rest.
-func Few(items []string, separator string) string {
+// JoinFew joins the first three items, in sorted order, and counts the rest.
+func JoinFew(items []string, separator string) string {
 	const shown = 3
 	items = slices.Compact(slices.Sorted(slices.Values(items)))
 	if len(items) <= shown {
@@ -20,8 +20,8 @@ func Few(items []string, separator string) string {
 	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:shown], separator), separator, len(items)-shown)
 }
 
-// Line makes s one printable line of at most limit bytes.
-func Line(s string, limit int) string {
+// OneLine makes s one printable line of at most limit bytes.
+func OneLine(s string, limit int) string {
 	s = strings.Map(func(r rune) rune {
 		if !unicode.IsPrint(r) {
 			return ' '

@@ -4,7 +4,7 @@ import "testing"
 
 func TestFewNamesThreeAndCountsTheRest(t *testing.T) {
 	for want, items := range map[string][]string{"": nil, "a, b, c": {"c", "a", "b", "a"}, "a, b, c, and 2 more": {"e", "d", "c", "b", "a"}} {
-		if got := Few(items, ", "); got != want {
+		if got := JoinFew(items, ", "); got != want {
 			t.Errorf("%q: %q, want %q", items, got, want)
 		}
 	}
@@ -20,7 +20,7 @@ func TestLineIsSafeForATerminal(t *testing.T) {
 		"a\xffb":       "a\ufffdb",
 		"éééééé":       "ééé...",
 	} {
-		if got := Line(in, 10); got != want {
+		if got := OneLine(in, 10); got != want {
 			t.Errorf("%q: %q, want %q", in, got, want)
 		}
 	}

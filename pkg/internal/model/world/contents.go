@@ -16,8 +16,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// Contents is what exists in the hub or in one member.
-type Contents struct {
+// ClusterContents is what exists in the hub or in one member.
+type ClusterContents struct {
 	tenancy.ClusterNamespaces
 	// Offline says that nothing is known of the cluster, so nothing can be done there.
 	Offline bool
@@ -36,9 +36,9 @@ type Contents struct {
 	listedBy index.Sets[object.Key, string]
 }
 
-// NewContents returns an empty cluster.
-func NewContents(id cluster.ID, hubID string) *Contents {
-	return &Contents{
+// NewClusterContents returns an empty cluster.
+func NewClusterContents(id cluster.ID, hubID string) *ClusterContents {
+	return &ClusterContents{
 		ClusterNamespaces: tenancy.ClusterNamespaces{ID: id, HubID: hubID, Namespaces: map[string]*tenancy.Namespace{}},
 		labelled:          map[kinds.ID]map[string]map[string]*Object{}, Unlabelled: map[string]map[object.Name]*Object{},
 		Accounts: map[string]map[string]*Account{}, PullSecrets: index.Sets[string, string]{},
@@ -46,22 +46,22 @@ func NewContents(id cluster.ID, hubID string) *Contents {
 	}
 }
 
-// OfflineContents returns the empty contents of a member of which nothing is known.
-func OfflineContents(id cluster.ID) *Contents {
-	c := NewContents(id, "")
+// OfflineClusterContents returns the empty contents of a member of which nothing is known.
+func OfflineClusterContents(id cluster.ID) *ClusterContents {
+	c := NewClusterContents(id, "")
 	c.Offline = true
 	return c
 }
 
 // SetObject records an object that has the copy label, or forgets it if o is nil.
-func (c *Contents) SetObject(key object.Key, o *Object) {
+func (c *ClusterContents) SetObject(key object.Key, o *Object) {
 	index.PutOrDelete(c.TableOf(key.Kind), key.Namespace, key.Name, o)
 	c.Reindex(key)
 }
 
 // TableOf returns a kind's labelled objects, by namespace and name, for a cache to keep current in place of SetObject.
 // The cache must call Reindex after each change.
-func (c *Contents) TableOf(kind kinds.ID) map[string]map[string]*Object {
+func (c *ClusterContents) TableOf(kind kinds.ID) map[string]map[string]*Object {
 	if c.labelled[kind] == nil {
 		c.labelled[kind] = map[string]map[string]*Object{}
 	}
@@ -69,12 +69,12 @@ func (c *Contents) TableOf(kind kinds.ID) map[string]map[string]*Object {
 }
 
 // Labelled returns the object with the copy label that exists under a key, or nil.
-func (c *Contents) Labelled(key object.Key) *Object {
+func (c *ClusterContents) Labelled(key object.Key) *Object {
 	return c.labelled[key.Kind][key.Namespace][key.Name]
 }
 
 // LabelledIn yields a namespace's objects that have the copy label, in no fixed order.
-func (c *Contents) LabelledIn(namespace string) iter.Seq2[object.Name, *Object] {
+func (c *ClusterContents) LabelledIn(namespace string) iter.Seq2[object.Name, *Object] {
 	return func(yield func(object.Name, *Object) bool) {
 		for kind, table := range c.labelled {
 			for name, o := range table[namespace] {
@@ -87,7 +87,7 @@ func (c *Contents) LabelledIn(namespace string) iter.Seq2[object.Name, *Object] 
 }
 
 // NamespacesWithObjects returns the namespaces that have a labelled object, or a copy that has lost its label.
-func (c *Contents) NamespacesWithObjects() sets.Set[string] {
+func (c *ClusterContents) NamespacesWithObjects() sets.Set[string] {
 	names := sets.KeySet(c.Unlabelled)
 	for _, table := range c.labelled {
 		names.Insert(slices.Collect(maps.Keys(table))...)
@@ -96,7 +96,7 @@ func (c *Contents) NamespacesWithObjects() sets.Set[string] {
 }
 
 // ObjectsIn returns a namespace's objects with the copy label, and its copies that have lost that label.
-func (c *Contents) ObjectsIn(namespace string) map[object.Name]*Object {
+func (c *ClusterContents) ObjectsIn(namespace string) map[object.Name]*Object {
 	objects := map[object.Name]*Object{}
 	maps.Copy(objects, c.Unlabelled[namespace])
 	maps.Insert(objects, c.LabelledIn(namespace))
@@ -104,11 +104,11 @@ func (c *Contents) ObjectsIn(namespace string) map[object.Name]*Object {
 }
 
 // Reindex brings the index of pull secrets up to date for one key.
-func (c *Contents) Reindex(key object.Key) {
+func (c *ClusterContents) Reindex(key object.Key) {
 	if key.Kind != kinds.Secrets {
 		return
 	}
-	if o := c.Have(key); o.IsCopy(c.HubID) && o.Annotations[v1alpha1.AnnotationPulledBy] != "" {
+	if o := c.Lookup(key); o.IsCopy(c.HubID) && o.Annotations[v1alpha1.AnnotationPulledBy] != "" {
 		c.PullSecrets.Insert(key.Namespace, key.Name)
 	} else {
 		c.PullSecrets.Delete(key.Namespace, key.Name)
@@ -116,18 +116,18 @@ func (c *Contents) Reindex(key object.Key) {
 }
 
 // SetUnlabelled records a copy that has lost the copy label, or forgets it if o is nil.
-func (c *Contents) SetUnlabelled(key object.Key, o *Object) {
+func (c *ClusterContents) SetUnlabelled(key object.Key, o *Object) {
 	index.PutOrDelete(c.Unlabelled, key.Namespace, key.Local(), o)
 	c.Reindex(key)
 }
 
-// Have returns the object that is known to exist under a key, or nil.
-func (c *Contents) Have(key object.Key) *Object {
+// Lookup returns the object that is known to exist under a key, or nil.
+func (c *ClusterContents) Lookup(key object.Key) *Object {
 	return cmp.Or(c.Labelled(key), c.Unlabelled[key.Namespace][key.Local()])
 }
 
 // SetAccount records a ServiceAccount, or forgets it if a is nil.
-func (c *Contents) SetAccount(namespace, name string, a *Account) {
+func (c *ClusterContents) SetAccount(namespace, name string, a *Account) {
 	if old := c.Accounts[namespace][name]; old != nil {
 		for _, secret := range old.Added {
 			c.listedBy.Delete(SecretKey(namespace, secret), name)
@@ -142,7 +142,7 @@ func (c *Contents) SetAccount(namespace, name string, a *Account) {
 }
 
 // IsPullSecret says whether a change under this key can change a ServiceAccount's imagePullSecrets.
-func (c *Contents) IsPullSecret(key object.Key) bool {
+func (c *ClusterContents) IsPullSecret(key object.Key) bool {
 	return key.Kind == kinds.Secrets && (c.PullSecrets[key.Namespace].Has(key.Name) || len(c.listedBy[key]) > 0)
 }
 

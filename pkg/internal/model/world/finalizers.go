@@ -21,7 +21,7 @@ func (o *Object) IsEmptied() bool { return o != nil && o.Remains == kinds.Emptie
 func (o *Object) WhyKept() text.Advice {
 	finalizer := "a finalizer"
 	if names := o.Attached().Finalizers; len(names) > 0 {
-		finalizer = "the finalizer " + text.Line(strings.Join(names, ", "), 200)
+		finalizer = "the finalizer " + text.OneLine(strings.Join(names, ", "), 200)
 	}
 	if o.Remains == kinds.Immutable {
 		return text.Cause("is still readable, since it is immutable and %s keeps it", finalizer).WithRemedy("remove the finalizer")

@@ -58,7 +58,7 @@ func (o *Object) readManagedFields(obj metav1.Object) {
 	if !o.OwnsKeys && len(others) > 0 {
 		rest := o.Attached()
 		rest.Managers = others
-		o.Rest = &rest
+		o.Attachments = &rest
 	}
 	// The release d096084 stored copies without a stamp. Their content has an unknown age, so they stay without one.
 	neverStamped := o.HasOwnID && o.ChangedAt == 0
@@ -90,10 +90,10 @@ func ClaimKeys(obj kinds.Object, kind kinds.ID, content kinds.Content, others []
 	}))
 }
 
-// Follows compares a copy with the version of it that was seen before, which may be nil. It notices a change that
+// NoticeEditSince compares a copy with the version of it that was seen before, which may be nil. It notices a change that
 // managedFields does not show: a key that was removed, or an edit of a copy for which the server keeps no entries. The
 // copies that the release 5ab94ce has updated have none.
-func (o *Object) Follows(before *Object) {
+func (o *Object) NoticeEditSince(before *Object) {
 	sameObject := before != nil && before.UID == o.UID
 	if sameObject && o.ChangedAt != 0 && o.ChangedAt == before.ChangedAt {
 		o.Unstamped = before.Unstamped || !before.Sum.SameData(o.Sum)

@@ -29,8 +29,8 @@ type Object struct {
 	Version string
 	// Metadata lacks the id annotation and the stamp if the id is right, so that copies of one source can share it.
 	*object.Metadata
-	// Rest is nil unless others have attached something, which keeps the usual copy small.
-	Rest *Rest
+	// Attachments is nil unless others have attached something, which keeps the usual copy small.
+	Attachments *Attachments
 	// Stamps say when the content last changed. For an object that is not a copy, they come from managedFields.
 	Stamps
 	Keys kinds.KeySums
@@ -59,9 +59,9 @@ type Object struct {
 	Partial bool
 }
 
-// Rest is what others have put on an object, beside labels and annotations.
-type Rest struct {
-	kinds.Shared
+// Attachments is what others have put on an object, beside labels and annotations.
+type Attachments struct {
+	kinds.MergedFields
 	Owners     []metav1.OwnerReference
 	Finalizers []string
 	// Managers are the others' entries in managedFields. They are kept only if the next update must write that field.
@@ -79,8 +79,8 @@ func ReadObject(kind kinds.Kind, obj kinds.Object) *Object {
 	}
 	if len(shared.PullSecrets)+len(shared.Fields)+len(shared.Filled) > 0 {
 		rest := o.Attached()
-		rest.Shared = shared
-		o.Rest = &rest
+		rest.MergedFields = shared
+		o.Attachments = &rest
 	}
 	return o
 }
@@ -105,7 +105,7 @@ func ReadMetadata(kind kinds.Kind, obj metav1.Object) *Object {
 		removeStamps(o.Annotations)
 	}
 	if owners, finalizers := obj.GetOwnerReferences(), obj.GetFinalizers(); len(owners)+len(finalizers) > 0 {
-		o.Rest = &Rest{Owners: owners, Finalizers: finalizers}
+		o.Attachments = &Attachments{Owners: owners, Finalizers: finalizers}
 	}
 	if kind.ID.HasKeys() {
 		o.readManagedFields(obj)
@@ -124,11 +124,11 @@ func ReadMetadata(kind kinds.Kind, obj metav1.Object) *Object {
 }
 
 // Attached returns what others have put on the object. It is empty if there is nothing, or if o is nil.
-func (o *Object) Attached() Rest {
-	if o == nil || o.Rest == nil {
-		return Rest{}
+func (o *Object) Attached() Attachments {
+	if o == nil || o.Attachments == nil {
+		return Attachments{}
 	}
-	return *o.Rest
+	return *o.Attachments
 }
 
 // IsCopy says whether the object is a copy that the hub with this ID wrote. The ID is "" for a copy in the hub itself.

@@ -10,12 +10,12 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 )
 
-// Remember adds a new version of a source to the world. The source is held if it has lost an annotation that an earlier
+// SetSourceVersion adds a new version of a source to the world. The source is held if it has lost an annotation that an earlier
 // version had.
-func (w *World) Remember(src *source.Source) {
+func (w *World) SetSourceVersion(src *source.Source) {
 	if w.Remembered != nil {
 		name := w.DeliveryOf(src.Key)
-		src, w.Remembered[name] = src.Following(w.Remembered[name], w.Kinds[src.Kind].Singular())
+		src, w.Remembered[name] = src.HoldIfLost(w.Remembered[name], w.Kinds[src.Kind].Singular())
 		if len(w.Remembered[name]) == 0 {
 			delete(w.Remembered, name)
 		}
@@ -23,12 +23,12 @@ func (w *World) Remember(src *source.Source) {
 	w.Sources.SetSource(src)
 }
 
-// TakeInRemembered loads the annotation names that the Deliveries have stored, and checks the known sources against
+// LoadRemembered loads the annotation names that the Deliveries have stored, and checks the known sources against
 // them.
-func (w *World) TakeInRemembered(deliveries map[types.NamespacedName][]string) {
+func (w *World) LoadRemembered(deliveries map[types.NamespacedName][]string) {
 	w.Remembered = deliveries
 	for _, src := range slices.Collect(maps.Values(w.Sources.ByKey)) {
-		w.Remember(src)
+		w.SetSourceVersion(src)
 	}
 }
 

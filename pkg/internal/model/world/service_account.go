@@ -39,7 +39,7 @@ func ReadAccount(rules *settings.Rules, obj *corev1.ServiceAccount) *Account {
 // Size is about how many bytes the account's lists take in memory.
 func (a *Account) Size() int {
 	// Each entry that we added is in an index too.
-	return kinds.Shared{PullSecrets: a.PullSecrets}.Size() + 4*kinds.Shared{PullSecrets: a.Added}.Size()
+	return kinds.MergedFields{PullSecrets: a.PullSecrets}.Size() + 4*kinds.MergedFields{PullSecrets: a.Added}.Size()
 }
 
 // Object returns the ServiceAccount as far as it is known, to be the base of a patch.

@@ -39,13 +39,13 @@ func (w *World) TakesSources(namespace string) bool {
 	return namespace == w.Rules.Garden || markedForTenant
 }
 
-// InForce says whether an object with the role label counts as a source where it is. It does in the garden. In a
+// CountsAsSource says whether an object with the role label counts as a source where it is. It does in the garden. In a
 // namespace that a Tenant really has, it does if its kind is in --tenant-kinds.
-func (w *World) InForce(src object.Key) bool {
+func (w *World) CountsAsSource(src object.Key) bool {
 	if src.Namespace == w.Rules.Garden {
 		return w.Hub.Namespaces[w.Rules.Garden].Active()
 	}
-	return w.Kinds[src.Kind].FromTenants && w.Hub.Namespaces[src.Namespace].Active() && w.Owner(w.Hub, src.Namespace) != nil
+	return w.Kinds[src.Kind].FromTenants && w.Hub.Namespaces[src.Namespace].Active() && w.TenantOf(w.Hub, src.Namespace) != nil
 }
 
 // Generating returns the sources that give tenants generated values.

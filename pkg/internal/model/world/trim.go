@@ -23,12 +23,12 @@ func (o *Object) Trimmed(roleLabel string) *Object {
 		Annotations: pick(o.Annotations, object.ListIn(o.Annotations, v1alpha1.AnnotationSetAnnotations), CopyMarks...),
 	}
 	trimmed := *o
-	trimmed.Metadata, trimmed.Rest, trimmed.Partial = &ours, nil, true
+	trimmed.Metadata, trimmed.Attachments, trimmed.Partial = &ours, nil, true
 	for _, name := range object.ListIn(o.Annotations, v1alpha1.AnnotationSetPullSecrets) {
 		if slices.Contains(o.Attached().PullSecrets, name) {
 			rest := trimmed.Attached()
 			rest.PullSecrets = append(rest.PullSecrets, name)
-			trimmed.Rest = &rest
+			trimmed.Attachments = &rest
 		}
 	}
 	if o.Size()-trimmed.Size() <= MaxForeignBytes {

@@ -28,45 +28,45 @@ type World struct {
 	Tree    *tenancy.Tree
 	Sources *source.Set
 	// Hub is the cluster that has the Tenants and the sources.
-	Hub *Contents
+	Hub *ClusterContents
 	// Members has the MemberClusters, by name.
 	Members map[string]*Member
 	// Kinds has the kinds that are copied and that the hub serves.
 	Kinds map[kinds.ID]kinds.Kind
-	// Gone has the sources whose absence was confirmed after the prune delay.
-	Gone sets.Set[object.Key]
-	// Unselected has those of the sources in Gone whose object is still there.
+	// GoneSources has the sources whose absence was confirmed after the prune delay.
+	GoneSources sets.Set[object.Key]
+	// Unselected has those of the sources in GoneSources whose object is still there.
 	Unselected map[object.Key]Unselected
 	// Remembered has, by the name of its Delivery, the annotations that each source must not lose. It is nil until the
 	// Deliveries have been read.
 	Remembered map[types.NamespacedName][]string
 	// Epochs says which generated values each tenant's name has had.
-	Epochs epochs.Book
+	Epochs epochs.History
 }
 
 // New returns an empty world.
 func New(rules *settings.Rules) *World {
-	hub := NewContents(cluster.Hub, "")
+	hub := NewClusterContents(cluster.Hub, "")
 	return &World{
 		Rules: rules, Tree: tenancy.NewTree(rules, &hub.ClusterNamespaces), Sources: source.NewSet(), Hub: hub,
 		Members: map[string]*Member{}, Kinds: map[kinds.ID]kinds.Kind{},
-		Gone: sets.Set[object.Key]{}, Unselected: map[object.Key]Unselected{},
+		GoneSources: sets.Set[object.Key]{}, Unselected: map[object.Key]Unselected{},
 	}
 }
 
-// Claim says why a tenant cannot have its namespace in a cluster, if it cannot.
-func (w *World) Claim(c *Contents, t *tenancy.Tenant) condition.Condition {
-	return w.Tree.Claim(&c.ClusterNamespaces, t)
+// NamespaceProblem says why a tenant cannot have its namespace in a cluster, if it cannot.
+func (w *World) NamespaceProblem(c *ClusterContents, t *tenancy.Tenant) condition.Condition {
+	return w.Tree.NamespaceProblem(&c.ClusterNamespaces, t)
 }
 
-// Owner returns the tenant that has a namespace in a cluster, or will have it once it is made.
-func (w *World) Owner(c *Contents, namespace string) *tenancy.Tenant {
-	return w.Tree.Owner(&c.ClusterNamespaces, namespace)
+// TenantOf returns the tenant that has a namespace in a cluster, or will have it once it is made.
+func (w *World) TenantOf(c *ClusterContents, namespace string) *tenancy.Tenant {
+	return w.Tree.TenantOf(&c.ClusterNamespaces, namespace)
 }
 
 // SetNamespace records a namespace of a cluster, or forgets it if ns is nil. It returns what tenancy.Tree.SetNamespace
 // does.
-func (w *World) SetNamespace(c *Contents, name string, ns *tenancy.Namespace) (moved []*tenancy.Tenant) {
+func (w *World) SetNamespace(c *ClusterContents, name string, ns *tenancy.Namespace) (moved []*tenancy.Tenant) {
 	return w.Tree.SetNamespace(&c.ClusterNamespaces, name, ns)
 }
 

@@ -74,7 +74,7 @@ func dependenciesOfTargets(w *world.World, targets, suppliers sets.Set[string]) 
 	for name := range targets {
 		t := audience.TargetOf(w, w.Hub, name)
 		// The ancestors of an unplaced tenant are not all known, so nothing can be confirmed for it.
-		if t.Type == audience.Ignored || t.Unplaced {
+		if t.Type == audience.Ignored || t.Undetermined {
 			continue
 		}
 		d.addNamespace(w, name)

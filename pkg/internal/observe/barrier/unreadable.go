@@ -48,7 +48,7 @@ func (b *Barrier) noteReads(batch *batch) (failed map[object.Key]string, recover
 		team := b.teamOf(key)
 		f := cmp.Or(b.unreadable[team][key], readFailure{since: batch.teams[team].since})
 		if f.cause == "" && time.Since(f.since) >= health.UnobservedAfter {
-			f.cause = text.Line(kube.Cause(err), 300)
+			f.cause = text.OneLine(kube.Cause(err), 300)
 		}
 		index.Put(b.unreadable, team, key, f)
 		failed[key] = f.cause

@@ -15,10 +15,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
-// State says which clusters there are. *state.State implements it.
-type State interface {
+// Membership says which clusters there are. *state.State implements it.
+type Membership interface {
 	Members() []cluster.ID
-	Cluster(cluster.ID) *state.Cluster
+	Cluster(cluster.ID) *state.Connection
 	Follow(ctx context.Context, handle func(state.Change), types ...state.ChangeType)
 }
 
@@ -30,7 +30,7 @@ type Config[T any] struct {
 	// Wanted, if set, picks the clusters that need a value.
 	Wanted func(cluster.ID) bool
 	// New makes a value, and must not call the registry. The connection is nil with WhileOffline.
-	New func(cluster.ID, *state.Cluster) T
+	New func(cluster.ID, *state.Connection) T
 	// Start is called once Get finds the value. Its context ends when the value is dropped.
 	Start func(context.Context, T)
 	// Stop, if set, is called after that context has ended.
@@ -39,7 +39,7 @@ type Config[T any] struct {
 
 // Registry has a value for the hub and for each member.
 type Registry[T any] struct {
-	state  State
+	state  Membership
 	config Config[T]
 
 	// syncing lets one Sync run at a time.
@@ -51,12 +51,12 @@ type Registry[T any] struct {
 
 type entry[T any] struct {
 	value      T
-	connection *state.Cluster
+	connection *state.Connection
 	cancel     context.CancelFunc
 }
 
 // NewRegistry returns a registry that is empty until Sync or Run is called.
-func NewRegistry[T any](observed State, config Config[T]) *Registry[T] {
+func NewRegistry[T any](observed Membership, config Config[T]) *Registry[T] {
 	return &Registry[T]{state: observed, config: config}
 }
 
@@ -128,8 +128,8 @@ func (r *Registry[T]) Sync(ctx context.Context) {
 }
 
 // wanted returns the clusters that should have a value, each with the connection that the value belongs to.
-func (r *Registry[T]) wanted() map[cluster.ID]*state.Cluster {
-	wanted := map[cluster.ID]*state.Cluster{}
+func (r *Registry[T]) wanted() map[cluster.ID]*state.Connection {
+	wanted := map[cluster.ID]*state.Connection{}
 	for _, id := range cluster.WithHub(r.state.Members()) {
 		switch connection := r.state.Cluster(id); {
 		case r.config.Wanted != nil && !r.config.Wanted(id):

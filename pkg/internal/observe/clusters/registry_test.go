@@ -13,13 +13,13 @@ import (
 )
 
 // connections is a State. A member that is offline has a nil connection.
-type connections map[cluster.ID]*state.Cluster
+type connections map[cluster.ID]*state.Connection
 
 func (c connections) Members() []cluster.ID {
 	return slices.DeleteFunc(slices.Collect(maps.Keys(c)), cluster.ID.IsHub)
 }
 
-func (c connections) Cluster(id cluster.ID) *state.Cluster { return c[id] }
+func (c connections) Cluster(id cluster.ID) *state.Connection { return c[id] }
 
 func (connections) Follow(context.Context, func(state.Change), ...state.ChangeType) {}
 
@@ -32,8 +32,8 @@ func TestValueLastsForAConnectionOrForAMember(t *testing.T) {
 	}{
 		{"at first", func(connections) {}, "start hub", "start hub"},
 		{"a member is added", func(c connections) { c[paris] = nil }, "", "start paris"},
-		{"it is connected", func(c connections) { c[paris] = &state.Cluster{} }, "start paris", ""},
-		{"it is connected anew", func(c connections) { c[paris] = &state.Cluster{} }, "stop paris, start paris", ""},
+		{"it is connected", func(c connections) { c[paris] = &state.Connection{} }, "start paris", ""},
+		{"it is connected anew", func(c connections) { c[paris] = &state.Connection{} }, "stop paris, start paris", ""},
 		{"it goes offline", func(c connections) { c[paris] = nil }, "stop paris", ""},
 		{"it is deleted", func(c connections) { delete(c, paris) }, "", "stop paris"},
 	}
@@ -43,7 +43,7 @@ func TestValueLastsForAConnectionOrForAMember(t *testing.T) {
 		present, contexts := connections{cluster.Hub: {}}, map[cluster.ID]context.Context{}
 		registry = NewRegistry(present, Config[cluster.ID]{
 			WhileOffline: whileOffline,
-			New:          func(id cluster.ID, _ *state.Cluster) cluster.ID { return id },
+			New:          func(id cluster.ID, _ *state.Connection) cluster.ID { return id },
 			Start: func(ctx context.Context, id cluster.ID) {
 				if _, found := registry.Get(id); !found {
 					t.Error("a value is started before Get finds it")

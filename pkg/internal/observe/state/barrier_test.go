@@ -171,10 +171,10 @@ func (h *fakeHub) unobserved(tenants ...string) (messages []string) {
 	h.state.guard.RLock()
 	defer h.state.guard.RUnlock()
 	w := h.state.world
-	messages = append(messages, h.state.live.Health.OfSource(secrets.ID, w.Sources.ByKey[keyOf("tenant-0")]).Lost.Message)
+	messages = append(messages, h.state.live.Health.OfSource(secrets.ID, w.Sources.ByKey[keyOf("tenant-0")]).Problem.Message)
 	for _, name := range tenants {
 		chain, _ := w.Tree.Chain(w.Tree.Tenants[name])
-		messages = append(messages, h.state.live.Health.OfTenant(chain, nil).Lost.Message)
+		messages = append(messages, h.state.live.Health.OfTenant(chain, nil).Problem.Message)
 	}
 	return messages
 }

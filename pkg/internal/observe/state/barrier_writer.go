@@ -58,7 +58,7 @@ func (s sourceWriter) setSource(src *source.Source) {
 	if old := s.world.Sources.ByKey[src.Key]; old != nil && old.Version == src.Version {
 		change.Type = SourceReread
 	}
-	s.world.Remember(src)
+	s.world.SetSourceVersion(src)
 	s.live.Gates.Reapply(src.Key)
 	s.forgetGone(src.Key)
 	s.guard.Emit(change)
@@ -67,7 +67,7 @@ func (s sourceWriter) setSource(src *source.Source) {
 // setGone lets the copies of a source be removed, for the next barrier.GoneFor.
 func (s sourceWriter) setGone(key object.Key, unmarked metav1.Object) {
 	now := time.Now()
-	s.world.Gone.Insert(key)
+	s.world.GoneSources.Insert(key)
 	s.world.SetUnselected(key, unmarked)
 	s.goneAt[key] = now
 	time.AfterFunc(barrier.GoneFor, func() {
@@ -81,7 +81,7 @@ func (s sourceWriter) setGone(key object.Key, unmarked metav1.Object) {
 }
 
 func (s sourceWriter) forgetGone(key object.Key) {
-	s.world.Gone.Delete(key)
+	s.world.GoneSources.Delete(key)
 	s.world.SetUnselected(key, nil)
 	delete(s.goneAt, key)
 }

@@ -14,7 +14,7 @@ import (
 func (s *State) HasBudgets(id cluster.ID) bool {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
-	return budget.AnyIn(s.world, id)
+	return budget.InUseIn(s.world, id)
 }
 
 // BudgetTop names the Tenant under which a tenant's quota is allocated. For a tenant without a budget that is the
@@ -26,7 +26,7 @@ func (s *State) BudgetTop(tenant string) string {
 	if t == nil {
 		return ""
 	}
-	return cmp.Or(budget.TopOf(s.world, t), t).Name
+	return cmp.Or(budget.OutermostOf(s.world, t), t).Name
 }
 
 // BudgetClusters returns the clusters in which a tenant needs a quota, or may have one left from a budget that has
@@ -35,7 +35,7 @@ func (s *State) BudgetClusters(tenant string) []cluster.ID {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
 	t := s.world.Tree.Tenants[tenant]
-	if t == nil || (t.Status.Quota == nil && budget.TopOf(s.world, t) == nil) {
+	if t == nil || (t.Status.Quota == nil && budget.OutermostOf(s.world, t) == nil) {
 		return nil
 	}
 	chain, _ := s.world.Tree.Chain(t)
@@ -52,31 +52,31 @@ func (s *State) QuotaInForce(ctx context.Context, id cluster.ID, namespace strin
 // Allocate divides the budgets of the subtree below top, and returns the writes that are safe now. It returns nothing
 // if that Tenant is not at the top of a subtree any more. known is false if the member has lost this connection, or if
 // the Tenants, the namespaces or the quotas cannot be seen.
-func (c *Cluster) Allocate(top string) (shares []*budget.Share, steps []budget.Step, known bool) {
+func (c *Connection) Allocate(top string) (shares []*budget.TenantShare, steps []budget.QuotaStep, known bool) {
 	v := c.view()
 	defer v.close()
-	if !v.online() || !c.state.live.Health.Of(c.mattersToBudgets).Clear() {
+	if !v.online() || !c.state.live.Health.Of(c.mattersToBudgets).Healthy() {
 		return nil, nil, false
 	}
 	t := v.World.Tree.Tenants[top]
-	if t == nil || cmp.Or(budget.TopOf(v.World, t), t) != t {
+	if t == nil || cmp.Or(budget.OutermostOf(v.World, t), t) != t {
 		return nil, nil, true
 	}
 	allocation := budget.AllocateSubtree(v.World, v.contents, c.ledger, t)
 	return allocation.Shares, allocation.Steps(), true
 }
 
-func (c *Cluster) mattersToBudgets(watched health.Watched) bool {
+func (c *Connection) mattersToBudgets(watched health.Watched) bool {
 	here := watched.Cluster == c.ID() && (watched.Resource == kinds.ResourceQuotas || watched.Resource == kinds.Namespaces)
 	return here || watched.Resource == kinds.Tenants
 }
 
 // QuotaOwners returns the tenants that have a quota in the cluster.
-func (c *Cluster) QuotaOwners() (tenants []string) {
+func (c *Connection) QuotaOwners() (tenants []string) {
 	v := c.view()
 	defer v.close()
 	for namespace := range c.ledger.Quotas {
-		tenants = append(tenants, v.World.Tree.Claimants(namespace)...)
+		tenants = append(tenants, v.World.Tree.TenantsRequesting(namespace)...)
 	}
 	return tenants
 }

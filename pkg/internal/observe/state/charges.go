@@ -12,25 +12,25 @@ import (
 
 // ChargeTerminating charges the namespaces whose quotas were deleted before the watch on quotas began. Call it once,
 // after the first list.
-func (c *Cluster) ChargeTerminating() {
+func (c *Connection) ChargeTerminating() {
 	withWorld{c}.Write(func() { budget.ChargeTerminating(c.state.world, c.contents, c.ledger) })
 }
 
 // ChargeOf returns the tenants that a namespace is charged to. gone says that ReleaseGone would end the charge.
-func (c *Cluster) ChargeOf(namespace string) (tenants []string, gone bool) {
+func (c *Connection) ChargeOf(namespace string) (tenants []string, gone bool) {
 	v := c.view()
 	defer v.close()
-	q := c.ledger.Charge(namespace)
+	q := c.ledger.ChargedQuota(namespace)
 	if q == nil {
 		return nil, false
 	}
-	return q.ChargedTo, c.ledger.IsLeaving(namespace) && v.contents.Namespaces[namespace] == nil
+	return q.ChargedTo, c.ledger.IsTerminating(namespace) && v.contents.Namespaces[namespace] == nil
 }
 
 // ReleaseGone ends the charges of the namespaces that have finished terminating, and returns the tenants that were charged.
-func (c *Cluster) ReleaseGone() (tenants []string) {
+func (c *Connection) ReleaseGone() (tenants []string) {
 	withWorld{c}.Write(func() {
-		for namespace, q := range c.ledger.Leaving() {
+		for namespace, q := range c.ledger.Terminating() {
 			if c.contents.Namespaces[namespace] == nil {
 				tenants = append(tenants, q.ChargedTo...)
 				c.ledger.Set(namespace, nil)
@@ -42,7 +42,7 @@ func (c *Cluster) ReleaseGone() (tenants []string) {
 
 // ReleaseActive ends the charges of the namespaces that have lost their quota without being deleted. It first catches
 // up on namespaces, because the news that a quota has gone can come before the news that its namespace is terminating.
-func (c *Cluster) ReleaseActive(ctx context.Context) error {
+func (c *Connection) ReleaseActive(ctx context.Context) error {
 	active := c.activeWithoutQuota()
 	if len(active) == 0 {
 		return nil
@@ -52,7 +52,7 @@ func (c *Cluster) ReleaseActive(ctx context.Context) error {
 	}
 	withWorld{c}.Write(func() {
 		for namespace, q := range active {
-			if c.ledger.Charge(namespace) == q && c.contents.Namespaces[namespace].Active() {
+			if c.ledger.ChargedQuota(namespace) == q && c.contents.Namespaces[namespace].Active() {
 				c.ledger.Set(namespace, nil)
 			}
 		}
@@ -61,11 +61,11 @@ func (c *Cluster) ReleaseActive(ctx context.Context) error {
 }
 
 // activeWithoutQuota returns the last quota of each namespace that has lost it, and that looks active in the cache.
-func (c *Cluster) activeWithoutQuota() map[string]*budget.Quota {
+func (c *Connection) activeWithoutQuota() map[string]*budget.Quota {
 	v := c.view()
 	defer v.close()
 	active := map[string]*budget.Quota{}
-	for namespace, q := range c.ledger.Leaving() {
+	for namespace, q := range c.ledger.Terminating() {
 		if v.contents.Namespaces[namespace].Active() {
 			active[namespace] = q
 		}

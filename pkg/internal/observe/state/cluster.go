@@ -15,8 +15,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-// Cluster observes the hub, or a member for as long as one connection to it lasts.
-type Cluster struct {
+// Connection observes the hub, or a member for as long as one connection to it lasts.
+type Connection struct {
 	Client *kube.Client
 	// Namespaces and Accounts are exported so that a writer can Put the reply to its write.
 	Namespaces *cache.Store[*corev1.Namespace, *tenancy.Namespace]
@@ -28,7 +28,7 @@ type Cluster struct {
 	// guard guards the rest, except for the hub's namespaces. They decide who gets what in every cluster, so the
 	// world's lock guards them.
 	guard    *cache.Guard[Change]
-	contents *world.Contents
+	contents *world.ClusterContents
 	byKind   map[kinds.ID]*Copies
 	// quotas is the table of every store that NewQuotaStore makes. A new store therefore notices the quotas that were
 	// deleted while no store ran.
@@ -36,8 +36,8 @@ type Cluster struct {
 	ledger *budget.Ledger
 }
 
-func (s *State) newCluster(client *kube.Client, contents *world.Contents) *Cluster {
-	c := &Cluster{
+func (s *State) newCluster(client *kube.Client, contents *world.ClusterContents) *Connection {
+	c := &Connection{
 		Client: client, guard: cache.NewGuard(s.recordAndPublish), contents: contents, byKind: map[kinds.ID]*Copies{},
 		quotas: cache.Table[*budget.Quota]{}, ledger: budget.NewLedger(), state: s,
 	}
@@ -47,13 +47,13 @@ func (s *State) newCluster(client *kube.Client, contents *world.Contents) *Clust
 }
 
 // ID says which cluster this is.
-func (c *Cluster) ID() cluster.ID { return c.contents.ID }
+func (c *Connection) ID() cluster.ID { return c.contents.ID }
 
 // Rules returns the settings.
-func (c *Cluster) Rules() *settings.Rules { return c.state.Rules() }
+func (c *Connection) Rules() *settings.Rules { return c.state.Rules() }
 
 // HubID identifies the hub in the marks on a member's objects.
-func (c *Cluster) HubID() string { return c.contents.HubID }
+func (c *Connection) HubID() string { return c.contents.HubID }
 
 func keyIn(kind kinds.ID, key cache.Key) object.Key {
 	return object.Key{Kind: kind, Namespace: key.Namespace, Name: key.Name}

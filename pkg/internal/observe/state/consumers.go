@@ -15,23 +15,23 @@ import (
 // ObservedWorkload is a labelled workload as its cache had it at one moment.
 type ObservedWorkload struct {
 	Workload *rotation.Workload
-	Notes    rotation.Notes
+	Notes    rotation.RestartNotes
 	// Uses has the references of the workload's template, and those of the volumes that it claims.
 	Uses []rotation.Use
 }
 
 // SourceUser is a workload that uses a copy of one source.
 type SourceUser struct {
-	rotation.User
+	rotation.WorkloadEvidence
 	// Consumer has only the copies of that source.
-	Consumer rotation.Consumer
+	Consumer rotation.LabelledWorkload
 }
 
 // Consumers pairs some workloads of one namespace with the copies that they use now.
-func (c *Cluster) Consumers(namespace string, workloads []ObservedWorkload) []rotation.Consumer {
+func (c *Connection) Consumers(namespace string, workloads []ObservedWorkload) []rotation.LabelledWorkload {
 	v := c.view()
 	defer v.close()
-	t, consumers := v.target(namespace), make([]rotation.Consumer, len(workloads))
+	t, consumers := v.target(namespace), make([]rotation.LabelledWorkload, len(workloads))
 	for i, w := range workloads {
 		consumers[i] = v.consumer(t, w)
 	}
@@ -40,7 +40,7 @@ func (c *Cluster) Consumers(namespace string, workloads []ObservedWorkload) []ro
 
 // UsersOf picks, from some workloads of one namespace, those that use a copy of a source. With onTrial it also
 // compares their copies with the stable content and the content on trial.
-func (c *Cluster) UsersOf(src *source.Source, namespace string, workloads []ObservedWorkload, onTrial bool, now time.Time) (users []SourceUser) {
+func (c *Connection) UsersOf(src *source.Source, namespace string, workloads []ObservedWorkload, onTrial bool, now time.Time) (users []SourceUser) {
 	v := c.view()
 	defer v.close()
 	t := v.target(namespace)
@@ -51,18 +51,18 @@ func (c *Cluster) UsersOf(src *source.Source, namespace string, workloads []Obse
 			continue
 		}
 		// The workload's status depends on its other copies too, so they are dropped only afterwards.
-		user := SourceUser{User: consumer.User(c.ID(), src.Key, now), Consumer: consumer}
+		user := SourceUser{WorkloadEvidence: consumer.Evidence(c.ID(), src.Key, now), Consumer: consumer}
 		user.Consumer.Copies = ofSource
 		if onTrial {
-			user.Expose(v.Planner, t, src, ofSource, now)
+			user.CompareCopies(v.Planner, t, src, ofSource, now)
 		}
 		users = append(users, user)
 	}
 	return users
 }
 
-func (v view) consumer(t audience.Target, w ObservedWorkload) rotation.Consumer {
-	consumer := rotation.Consumer{Workload: w.Workload, Notes: w.Notes, Held: t.Hold.IsSet() || t.Type == audience.Ignored, Margin: v.World.Rules.Margin()}
+func (v view) consumer(t audience.Target, w ObservedWorkload) rotation.LabelledWorkload {
+	consumer := rotation.LabelledWorkload{Workload: w.Workload, RestartNotes: w.Notes, Held: t.Hold.IsSet() || t.Type == audience.Ignored, Margin: v.World.Rules.Margin()}
 	for _, use := range w.Uses {
 		if used, isCopy := v.usedCopy(t.Name, use); isCopy {
 			consumer.Copies = append(consumer.Copies, used)
@@ -73,12 +73,12 @@ func (v view) consumer(t audience.Target, w ObservedWorkload) rotation.Consumer 
 
 // usedCopy is false unless a reference leads to a copy whose changes matter to a running pod.
 func (v view) usedCopy(namespace string, use rotation.Use) (rotation.UsedCopy, bool) {
-	used := rotation.UsedCopy{Use: use, Copy: v.contents.Have(use.In(namespace))}
+	used := rotation.UsedCopy{Use: use, Copy: v.contents.Lookup(use.In(namespace))}
 	return used, used.Copy.IsCopy(v.contents.HubID) && used.Counts()
 }
 
 // SourceBehind returns the source of the copy that a workload's reference leads to, if it leads to a copy.
-func (c *Cluster) SourceBehind(namespace string, use rotation.Use) (object.Key, bool) {
+func (c *Connection) SourceBehind(namespace string, use rotation.Use) (object.Key, bool) {
 	v := c.view()
 	defer v.close()
 	used, isCopy := v.usedCopy(namespace, use)
@@ -89,7 +89,7 @@ func (c *Cluster) SourceBehind(namespace string, use rotation.Use) (object.Key, 
 }
 
 // HealthOfConsumers says whether the cluster's watches of workloads, and of the copies that they may use, are healthy.
-func (c *Cluster) HealthOfConsumers() health.Status {
+func (c *Connection) HealthOfConsumers() health.WatchStatus {
 	c.state.guard.RLock()
 	defer c.state.guard.RUnlock()
 	return c.state.live.Health.Of(func(watched health.Watched) bool {

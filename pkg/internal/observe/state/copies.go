@@ -20,7 +20,7 @@ type Copies struct {
 	Kind kinds.Kind
 	API  *kube.Resource[kinds.Object]
 
-	cluster *Cluster
+	cluster *Connection
 	store   *cache.Store[kinds.Object, *world.Object]
 	// sources watches the objects with the role label. It is set only in the hub, for a kind that is shared.
 	sources  *cache.Store[kinds.Object, *labelled]
@@ -33,17 +33,17 @@ type Copies struct {
 }
 
 // Copies returns the cluster's copies of a kind, or nil if it does not serve that kind.
-func (c *Cluster) Copies(id kinds.ID) (found *Copies) {
+func (c *Connection) Copies(id kinds.ID) (found *Copies) {
 	c.guard.Read(func() { found = c.byKind[id] })
 	return found
 }
 
-func (c *Cluster) allCopies() (all map[kinds.ID]*Copies) {
+func (c *Connection) allCopies() (all map[kinds.ID]*Copies) {
 	c.guard.Read(func() { all = maps.Clone(c.byKind) })
 	return all
 }
 
-func (c *Cluster) newCopies(kind kinds.Kind) *Copies {
+func (c *Connection) newCopies(kind kinds.Kind) *Copies {
 	ofKind := &Copies{Kind: kind, API: c.Client.For(kind), cluster: c, removed: utilcache.NewExpiring()}
 	// The copies are most of the controller's memory, so the planner reads the store's own table.
 	var table cache.Table[*world.Object]
@@ -80,7 +80,7 @@ func (c *Copies) noteSuccessor(key object.Key, before, now *world.Object) {
 	case now == nil:
 		c.removed.Set(key, nil, max(shortest, c.cluster.Rules().Margin()))
 	default:
-		now.Follows(before)
+		now.NoticeEditSince(before)
 	}
 }
 
@@ -92,7 +92,7 @@ func (c *Copies) JustRemoved(key object.Key) bool {
 
 // asCopy returns o if it is a copy of a source. It returns nil for a foreign object, for a copy that has been emptied,
 // and for a RoleBinding of spec.access.
-func (c *Cluster) asCopy(o *world.Object) *world.Object {
+func (c *Connection) asCopy(o *world.Object) *world.Object {
 	copiesASource := o.IsCopy(c.contents.HubID) && sourceOf(o) != ""
 	if !copiesASource || o.IsEmptied() {
 		return nil
@@ -124,7 +124,7 @@ func (c *Copies) toKeep(key object.Key, whole *world.Object) (*world.Object, int
 func (c *Copies) isExpected(key object.Key, o *world.Object) bool {
 	v := c.cluster.view()
 	defer v.close()
-	return copies.Expects(v.World, v.contents, key, o)
+	return copies.IsExpected(v.World, v.contents, key, o)
 }
 
 // mustBeRevoked says whether an unexpected object is a copy that has been revoked, or is about to be. Such a copy gets
@@ -144,7 +144,7 @@ func (c *Copies) mustBeRevoked(key cache.Key, o *world.Object) bool {
 func (c *Copies) Put(obj kinds.Object, had *world.Object) *world.Object {
 	key, whole := object.KeyOf(c.Kind.ID, obj), world.ReadObject(c.Kind, obj)
 	if _, watched := whole.Labels[v1alpha1.LabelCopy]; watched {
-		whole.Follows(had)
+		whole.NoticeEditSince(had)
 		kept, bytes := c.toKeep(key, whole)
 		c.store.PutValue(obj, kept, bytes)
 	} else {

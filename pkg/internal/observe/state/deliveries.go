@@ -40,7 +40,7 @@ func (s *State) readRemembered(ctx context.Context) error {
 		return err
 	}
 	s.guard.Write(func() {
-		s.world.TakeInRemembered(remembered)
+		s.world.LoadRemembered(remembered)
 		for _, key := range s.live.Gates.SourcesInWaves() {
 			s.live.Gates.Reapply(key)
 		}

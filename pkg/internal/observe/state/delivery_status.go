@@ -39,7 +39,7 @@ func (s *State) WithAbsence(f deliverystatus.Facts, stored *v1alpha1.Delivery, r
 func (s *State) RemedyForRemovalHeld(src object.Key) string {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
-	return copies.WaysOutOfRemovalHeld(s.world, src)
+	return copies.RemedyForRemovalHeld(s.world, src)
 }
 
 // DeliveriesOf names the Deliveries of some sources. It leaves out the sources whose kind is not known.
@@ -80,10 +80,10 @@ func (s *State) SummariseSources() (summary SourceSummary) {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
 	for key, src := range s.world.Sources.ByKey {
-		if !s.world.InForce(key) {
+		if !s.world.CountsAsSource(key) {
 			continue
 		}
-		if s.live.Health.OfSource(key.Kind, src).Lost.IsSet() {
+		if s.live.Health.OfSource(key.Kind, src).Problem.IsSet() {
 			summary.Unobserved = append(summary.Unobserved, key)
 		} else {
 			summary.Observed = append(summary.Observed, key)

@@ -29,7 +29,7 @@ const (
 // kindFollower starts and stops a cluster's stores as the cluster begins or ceases to serve a kind, or changes the
 // version that it serves.
 type kindFollower struct {
-	*Cluster
+	*Connection
 	// rediscover is sent when the answer of discovery may have changed.
 	rediscover schedule.Signal
 	// undiscovered has the kinds whose API group does not answer discovery, each with the function that ends its
@@ -40,8 +40,8 @@ type kindFollower struct {
 }
 
 // followKinds starts watching the kinds that are copied. If that works, it follows them until ctx ends.
-func (c *Cluster) followKinds(ctx context.Context) error {
-	f := &kindFollower{Cluster: c, rediscover: schedule.NewSignal(), undiscovered: map[kinds.ID]context.CancelFunc{}}
+func (c *Connection) followKinds(ctx context.Context) error {
+	f := &kindFollower{Connection: c, rediscover: schedule.NewSignal(), undiscovered: map[kinds.ID]context.CancelFunc{}}
 	// A member copies the kinds that the hub serves. Every change to those kinds is reported as a WatchHealthChanged.
 	if !c.ID().IsHub() {
 		c.state.Follow(ctx, func(change Change) {
@@ -234,7 +234,7 @@ func (s *State) Kinds() map[kinds.ID]kinds.Kind {
 
 // awaitFirstLists gives the cluster's stores a moment to be filled, or to fail. Going ahead without a store is safe,
 // but every namespace is then planned once more when that store has been filled.
-func (c *Cluster) awaitFirstLists(ctx context.Context) {
+func (c *Connection) awaitFirstLists(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, firstListPatience)
 	defer cancel()
 	changed := schedule.NewSignal()

@@ -18,7 +18,7 @@ func (s *State) GeneratesValues() bool {
 // LoadedEpochs is the history of epochs as the world has it.
 type LoadedEpochs struct {
 	// Book must not be changed.
-	Book epochs.Book
+	Book epochs.History
 	// Garden is the UID of the garden. It is empty while the garden is missing or terminating.
 	Garden types.UID
 	// Failing says that SetEpochFailure has been called since the last SetEpochs.
@@ -37,14 +37,14 @@ func (s *State) Epochs() LoadedEpochs {
 }
 
 // ChangesToEpochs returns the entries that a history lacks, as far as the Tenants show.
-func (s *State) ChangesToEpochs(book epochs.Book) copies.EpochChanges {
+func (s *State) ChangesToEpochs(book epochs.History) copies.EpochChanges {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
 	return copies.ChangesToEpochs(s.world, book)
 }
 
 // AddInheritedEpochs looks in every cluster for the namespaces that let refused tenants keep their values, and adds their entries.
-func (s *State) AddInheritedEpochs(changes copies.EpochChanges, book epochs.Book) {
+func (s *State) AddInheritedEpochs(changes copies.EpochChanges, book epochs.History) {
 	for _, id := range cluster.WithHub(s.Members()) {
 		v := s.viewOf(id)
 		changes.AddInherited(v.World, v.contents, book)

@@ -8,7 +8,7 @@ import (
 
 // SetEpochs gives the world the book of epochs as it is stored. tenants names the Tenants whose entries have changed,
 // and is nil if any entry may have changed.
-func (s *State) SetEpochs(book epochs.Book, tenants []string) {
+func (s *State) SetEpochs(book epochs.History, tenants []string) {
 	s.guard.Write(func() {
 		s.world.Epochs = book
 		s.live.EpochFailure = text.Advice{}
@@ -17,7 +17,7 @@ func (s *State) SetEpochs(book epochs.Book, tenants []string) {
 		}
 		for _, name := range tenants {
 			if t := s.world.Tree.Tenants[name]; t != nil {
-				s.guard.Emit(targetChange(cluster.Hub, t.Home))
+				s.guard.Emit(targetChange(cluster.Hub, t.NamespaceName))
 			}
 		}
 	})

@@ -278,7 +278,7 @@ func (h *fakeHub) isGone(want bool) {
 	h.state.guard.RLock()
 	defer h.state.guard.RUnlock()
 	w := h.state.world
-	if got := w.Gone.Has(keyOf(namespace)); got != want {
+	if got := w.GoneSources.Has(keyOf(namespace)); got != want {
 		h.Errorf("the source in %s is gone: %t, want %t", namespace, got, want)
 	}
 }

@@ -59,7 +59,7 @@ func (s *State) MustRecordMember(t *tenancy.Tenant, id cluster.ID) bool {
 func (s *State) OwnsActiveNamespace(t *tenancy.Tenant) bool {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
-	home := s.world.Hub.Namespaces[t.Home]
+	home := s.world.Hub.Namespaces[t.NamespaceName]
 	return home.OwnedBy(t.Tenant) && !home.Terminating
 }
 

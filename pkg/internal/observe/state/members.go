@@ -15,8 +15,8 @@ import (
 
 // Connect starts to watch a member, until ctx ends. A kind that cannot be read there becomes unobserved, and does not
 // fail the connection. The planner does not use the result until it is passed to SetOnline.
-func (s *State) Connect(ctx context.Context, id cluster.ID, hubID string, client *kube.Client) (*Cluster, error) {
-	c := s.newCluster(client, world.NewContents(id, hubID))
+func (s *State) Connect(ctx context.Context, id cluster.ID, hubID string, client *kube.Client) (*Connection, error) {
+	c := s.newCluster(client, world.NewClusterContents(id, hubID))
 	if err := c.Namespaces.CatchUp(ctx); err != nil {
 		return nil, err
 	}
@@ -29,7 +29,7 @@ func (s *State) Connect(ctx context.Context, id cluster.ID, hubID string, client
 }
 
 // SetOnline lets planning use a member's cluster.
-func (s *State) SetOnline(m *v1alpha1.MemberCluster, c *Cluster) {
+func (s *State) SetOnline(m *v1alpha1.MemberCluster, c *Connection) {
 	s.setMember(m, c, condition.Condition{})
 }
 
@@ -38,7 +38,7 @@ func (s *State) SetOffline(m *v1alpha1.MemberCluster, why condition.Condition) {
 	s.setMember(m, nil, why)
 }
 
-func (s *State) setMember(m *v1alpha1.MemberCluster, c *Cluster, problem condition.Condition) {
+func (s *State) setMember(m *v1alpha1.MemberCluster, c *Connection, problem condition.Condition) {
 	id := cluster.Member(m.Name)
 	s.guard.Write(func() {
 		old := s.world.Members[m.Name]
@@ -59,12 +59,12 @@ func (s *State) setMember(m *v1alpha1.MemberCluster, c *Cluster, problem conditi
 }
 
 // Cluster returns the hub or a member, or nil if that member is offline.
-func (s *State) Cluster(id cluster.ID) (c *Cluster) {
+func (s *State) Cluster(id cluster.ID) (c *Connection) {
 	s.guard.Read(func() { c = s.connection(id) })
 	return c
 }
 
-func (s *State) connection(id cluster.ID) *Cluster {
+func (s *State) connection(id cluster.ID) *Connection {
 	if id.IsHub() {
 		return s.Hub
 	}

@@ -29,7 +29,7 @@ type Store interface {
 }
 
 // Watch runs a store until ctx ends, and makes its health part of the world.
-func (c *Cluster) Watch(ctx context.Context, resource kinds.ID, store Store) {
+func (c *Connection) Watch(ctx context.Context, resource kinds.ID, store Store) {
 	c.newMonitor(resource, store).start(ctx)
 	go store.Run(ctx)
 }
@@ -63,7 +63,7 @@ type watchHealth struct {
 	since time.Time
 }
 
-func (c *Cluster) newMonitor(resource kinds.ID, stores ...Store) *monitor {
+func (c *Connection) newMonitor(resource kinds.ID, stores ...Store) *monitor {
 	return &monitor{
 		Watched: health.Watched{Cluster: c.ID(), Resource: resource}, state: c.state, stores: stores, changed: schedule.NewSignal(),
 		beforeRecovery: func(context.Context) error { return nil }, onFailure: func() {},
@@ -162,7 +162,7 @@ func watchHealthOf(stores []Store, strict bool) (s watchHealth, cause error) {
 	case errors.Is(cause, errFirstList), errors.Is(cause, cache.ErrStalled), errors.Is(cause, cache.ErrCut):
 		s.Cause = cause.Error()
 	default:
-		s.Cause = text.Line(kube.Cause(cause), 300)
+		s.Cause = text.OneLine(kube.Cause(cause), 300)
 	}
 	return s, cause
 }
@@ -219,7 +219,7 @@ func (s *State) UnobservedFor() map[health.Watched]time.Duration {
 }
 
 // HealthOfCluster says whether all watches in a cluster are healthy.
-func (s *State) HealthOfCluster(id cluster.ID) health.Status {
+func (s *State) HealthOfCluster(id cluster.ID) health.WatchStatus {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
 	return s.live.Health.Of(func(watched health.Watched) bool { return watched.Cluster == id })

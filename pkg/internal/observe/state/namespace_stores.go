@@ -11,12 +11,12 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-func (c *Cluster) watchNamespacesAndAccounts(ctx context.Context) {
+func (c *Connection) watchNamespacesAndAccounts(ctx context.Context) {
 	c.Watch(ctx, kinds.Namespaces, c.Namespaces)
 	c.Watch(ctx, kinds.ServiceAccounts, c.Accounts)
 }
 
-func (c *Cluster) newNamespaceStore() *cache.Store[*corev1.Namespace, *tenancy.Namespace] {
+func (c *Connection) newNamespaceStore() *cache.Store[*corev1.Namespace, *tenancy.Namespace] {
 	s, id := c.state, c.ID()
 	lock, emit := cache.Lock(withWorld{c}), c.guard.Emit
 	if id.IsHub() {
@@ -29,11 +29,11 @@ func (c *Cluster) newNamespaceStore() *cache.Store[*corev1.Namespace, *tenancy.N
 		Lock:      lock,
 		Apply: func(key cache.Key, _, after *tenancy.Namespace) {
 			for _, moved := range s.world.SetNamespace(c.contents, key.Name, after) {
-				emit(targetChange(id, moved.Home))
+				emit(targetChange(id, moved.NamespaceName))
 				s.emitSubtreeChanged(emit, id, moved.Name)
 			}
 			emit(targetChange(id, key.Name))
-			for _, claimant := range s.world.Tree.Claimants(key.Name) {
+			for _, claimant := range s.world.Tree.TenantsRequesting(key.Name) {
 				s.emitSubtreeChanged(emit, id, claimant)
 			}
 			if id.IsHub() && key.Name == s.Rules().Garden {
@@ -43,7 +43,7 @@ func (c *Cluster) newNamespaceStore() *cache.Store[*corev1.Namespace, *tenancy.N
 	})
 }
 
-func (c *Cluster) newAccountStore() *cache.Store[*corev1.ServiceAccount, *world.Account] {
+func (c *Connection) newAccountStore() *cache.Store[*corev1.ServiceAccount, *world.Account] {
 	return cache.New(cache.Config[*corev1.ServiceAccount, *world.Account]{
 		Client: c.Client.Accounts, Limit: c.TeamLimit(),
 		Transform: func(obj *corev1.ServiceAccount) (*world.Account, int) {

@@ -57,7 +57,7 @@ type CopyPlan struct {
 // AccountPlan is the step for the imagePullSecrets of one ServiceAccount.
 type AccountPlan struct {
 	Name   string
-	Step   copies.PullStep
+	Step   copies.PullSecretsStep
 	Needed bool
 	// Missing has the Secrets that Allotment has added to the list, and that do not exist as copies.
 	Missing []string
@@ -96,7 +96,7 @@ func (s *State) PlanCopies(id cluster.ID, namespace string, names []object.Name)
 	plan.Copies = make([]CopyPlan, len(names))
 	for i, name := range names {
 		key := name.In(namespace)
-		plan.Copies[i] = v.planCopy(t, v.Decide(t, name, v.contents.Have(key)))
+		plan.Copies[i] = v.planCopy(t, v.Decide(t, name, v.contents.Lookup(key)))
 		hasPullSecret = hasPullSecret || v.contents.IsPullSecret(key)
 	}
 	if hasPullSecret {
@@ -116,7 +116,7 @@ func (s *State) PlanAccount(id cluster.ID, namespace, name string) NamespacePlan
 }
 
 func (v view) newPlan(t audience.Target) NamespacePlan {
-	plan := NamespacePlan{Name: t.Name, Type: t.Type, Open: t.Open(), Hold: t.Hold, Offline: v.contents.Offline}
+	plan := NamespacePlan{Name: t.Name, Type: t.Type, Open: t.Writable(), Hold: t.Hold, Offline: v.contents.Offline}
 	if plan.Offline {
 		plan.MemberProblem = v.World.MemberProblem(v.contents.ID)
 	}
@@ -164,7 +164,7 @@ func (v view) planAccount(t audience.Target, name string) AccountPlan {
 		return plan
 	}
 	for _, secret := range plan.Step.Have.Added {
-		if v.contents.Have(world.SecretKey(t.Name, secret)) == nil {
+		if v.contents.Lookup(world.SecretKey(t.Name, secret)) == nil {
 			plan.Missing = append(plan.Missing, secret)
 		}
 	}

@@ -95,7 +95,7 @@ func TestManyAbsentSourcesDoNotHoldARotationUp(t *testing.T) {
 		elapse(time.Second)
 		h.gets("1", "value")
 		elapse(2 * absent * latency)
-		if gone := len(h.state.world.Gone); gone != absent {
+		if gone := len(h.state.world.GoneSources); gone != absent {
 			h.Errorf("%d sources are gone, want %d", gone, absent)
 		}
 	})

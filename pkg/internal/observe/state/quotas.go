@@ -18,7 +18,7 @@ import (
 
 // NewQuotaStore returns a store that fills the cluster's ledger once it is passed to Watch. It has no Put, because the
 // reply to a write would overtake other changes, and budget.Allocation.Steps must see all changes in order.
-func (c *Cluster) NewQuotaStore(api *kube.Resource[*corev1.ResourceQuota]) Store {
+func (c *Connection) NewQuotaStore(api *kube.Resource[*corev1.ResourceQuota]) Store {
 	return cache.New(cache.Config[*corev1.ResourceQuota, *budget.Quota]{
 		Client:    api,
 		Transform: func(obj *corev1.ResourceQuota) (*budget.Quota, int) { return budget.ReadQuota(obj, c.HubID()), 0 },
@@ -29,22 +29,22 @@ func (c *Cluster) NewQuotaStore(api *kube.Resource[*corev1.ResourceQuota]) Store
 	})
 }
 
-func (c *Cluster) setQuota(namespace string, q *budget.Quota) {
-	old := c.ledger.Charge(namespace)
+func (c *Connection) setQuota(namespace string, q *budget.Quota) {
+	old := c.ledger.ChargedQuota(namespace)
 	// The watch on namespaces may lag behind this one, so a namespace that looks active may be terminating too.
 	if q == nil && c.contents.Namespaces[namespace] != nil {
-		c.ledger.SetLeaving(namespace, old)
+		c.ledger.SetTerminating(namespace, old)
 	} else {
 		c.ledger.Set(namespace, q)
 	}
 	none := &budget.Quota{}
 	before, after := cmp.Or(old, none), cmp.Or(q, none)
 	what := QuotaChanged
-	sameLimits := before.UID == after.UID && before.Equal(after.Limits) && budget.Same(before.Enforced, after.Enforced)
+	sameLimits := before.UID == after.UID && before.Equal(after.Limits) && budget.EqualAmounts(before.Enforced, after.Enforced)
 	if sameLimits && before.Foreign == after.Foreign {
 		what = UsageChanged
 	}
-	for tenant := range sets.New(slices.Concat(before.ChargedTo, after.ChargedTo, c.state.world.Tree.Claimants(namespace))...) {
+	for tenant := range sets.New(slices.Concat(before.ChargedTo, after.ChargedTo, c.state.world.Tree.TenantsRequesting(namespace))...) {
 		c.guard.Emit(Change{Type: what, Cluster: c.ID(), Key: object.Key{Namespace: namespace, Name: tenant}})
 	}
 	// The RoleBindings of spec.access are not written until every resource of the quota is enforced.
@@ -59,7 +59,7 @@ var ErrQuotaPending = errors.New("the namespace's ResourceQuota is not in force 
 
 // ConfirmQuota returns an error unless a read shows that a namespace's quota is in force, or it has no budget.
 // The cache cannot tell: while its watch lags, it may have the quota of an earlier namespace of the same name.
-func (c *Cluster) ConfirmQuota(ctx context.Context, namespace string) error {
+func (c *Connection) ConfirmQuota(ctx context.Context, namespace string) error {
 	if c.isEnforced(namespace, nil) {
 		return nil
 	}
@@ -73,8 +73,8 @@ func (c *Cluster) ConfirmQuota(ctx context.Context, namespace string) error {
 }
 
 // isEnforced says whether a quota, which may be nil, enforces all the budgets of a namespace.
-func (c *Cluster) isEnforced(namespace string, q *budget.Quota) bool {
+func (c *Connection) isEnforced(namespace string, q *budget.Quota) bool {
 	v := c.view()
 	defer v.close()
-	return budget.RulesOf(v.World).InForce(v.target(namespace).Chain, q)
+	return budget.KeyRulesOf(v.World).InForce(v.target(namespace).Chain, q)
 }

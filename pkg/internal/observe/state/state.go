@@ -36,7 +36,7 @@ import (
 // State is the observed world, safe for concurrent use.
 type State struct {
 	// Hub is the cluster that has the Tenants and the sources.
-	Hub *Cluster
+	Hub *Connection
 	// MemberClusters is exported so that a writer can Put the reply to its write.
 	MemberClusters *cache.Store[*v1alpha1.MemberCluster, *v1alpha1.MemberCluster]
 	// Deliveries is empty until the leader starts to watch them.
@@ -55,7 +55,7 @@ type State struct {
 	world *world.World
 	live  *copies.Live
 	// connections has the members that are online.
-	connections map[cluster.ID]*Cluster
+	connections map[cluster.ID]*Connection
 	monitors    sets.Set[*monitor]
 	// goneAt has when each source in World.Gone was last seen to be absent.
 	goneAt map[object.Key]time.Time
@@ -68,7 +68,7 @@ func New(client *kube.Client, rules *settings.Rules) *State { return NewFrom(cli
 func NewFrom(client *kube.Client, w *world.World) *State {
 	s := &State{
 		changes: schedule.NewFeed[Change](), loaded: make(chan struct{}), world: w, live: copies.NewLive(w),
-		connections: map[cluster.ID]*Cluster{}, monitors: sets.Set[*monitor]{}, goneAt: map[object.Key]time.Time{},
+		connections: map[cluster.ID]*Connection{}, monitors: sets.Set[*monitor]{}, goneAt: map[object.Key]time.Time{},
 	}
 	s.guard = cache.NewGuard(s.changes.Publish)
 	s.Hub = s.newCluster(client, w.Hub)

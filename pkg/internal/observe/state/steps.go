@@ -13,14 +13,14 @@ import (
 // connection, and return no step once the member has gone offline or has been connected again.
 
 // CopyStep plans a copy from the cache.
-func (c *Cluster) CopyStep(key object.Key) copies.Step {
+func (c *Connection) CopyStep(key object.Key) copies.Step {
 	v := c.view()
 	defer v.close()
-	return v.copyStep(key, v.contents.Have(key))
+	return v.copyStep(key, v.contents.Lookup(key))
 }
 
 // CopyStepAfterRead plans a copy from what a read has just shown. seen is nil if there is no such object.
-func (c *Cluster) CopyStepAfterRead(key object.Key, seen *world.Object) (copies.Step, condition.Condition) {
+func (c *Connection) CopyStepAfterRead(key object.Key, seen *world.Object) (copies.Step, condition.Condition) {
 	v := c.view()
 	defer v.close()
 	step := v.copyStep(key, seen)
@@ -29,14 +29,14 @@ func (c *Cluster) CopyStepAfterRead(key object.Key, seen *world.Object) (copies.
 
 func (v view) copyStep(key object.Key, have *world.Object) copies.Step {
 	t := v.target(key.Namespace)
-	if !v.online() || !t.Open() {
+	if !v.online() || !t.Writable() {
 		return copies.Step{}
 	}
 	return v.Decide(t, key.Local(), have)
 }
 
 // AccountStep plans the imagePullSecrets of a ServiceAccount.
-func (c *Cluster) AccountStep(namespace, name string) AccountPlan {
+func (c *Connection) AccountStep(namespace, name string) AccountPlan {
 	v := c.view()
 	defer v.close()
 	if !v.online() {
@@ -46,7 +46,7 @@ func (c *Cluster) AccountStep(namespace, name string) AccountPlan {
 }
 
 // MemberNamespaceStep plans a tenant's namespace in a member.
-func (c *Cluster) MemberNamespaceStep(name string) provision.NamespaceStep {
+func (c *Connection) MemberNamespaceStep(name string) provision.NamespaceStep {
 	v := c.view()
 	defer v.close()
 	if !v.online() {
@@ -56,7 +56,7 @@ func (c *Cluster) MemberNamespaceStep(name string) provision.NamespaceStep {
 }
 
 // Describe names an object as messages do: Secret "registry".
-func (c *Cluster) Describe(name object.Name) string {
+func (c *Connection) Describe(name object.Name) string {
 	c.state.guard.RLock()
 	defer c.state.guard.RUnlock()
 	return c.state.world.Describe(name)
@@ -64,6 +64,6 @@ func (c *Cluster) Describe(name object.Name) string {
 
 // AcceptDefaults records that the server adds defaults to a step's copy, so that a copy with the digest stored counts
 // as current in this cluster.
-func (c *Cluster) AcceptDefaults(step copies.Step, stored kinds.Sum) {
+func (c *Connection) AcceptDefaults(step copies.Step, stored kinds.Sum) {
 	withWorld{c}.Write(func() { copies.AcceptDefaults(c.state.world, c.contents, step, stored) })
 }

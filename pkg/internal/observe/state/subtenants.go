@@ -20,7 +20,7 @@ func (s *State) SubtenantsBehind(tenant string) (keys []cache.Key) {
 	defer s.guard.RUnlock()
 	for above, name, selfMade := tenancy.CutSelfMade(tenant); selfMade; above, name, selfMade = tenancy.CutSelfMade(above) {
 		if parent := s.world.Tree.Tenants[above]; parent != nil {
-			keys = append(keys, cache.Key{Namespace: parent.Home, Name: name})
+			keys = append(keys, cache.Key{Namespace: parent.NamespaceName, Name: name})
 		}
 	}
 	return keys
@@ -31,7 +31,7 @@ func (s *State) NamespacesOfSubtree(tenant string) (namespaces []string) {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
 	for _, t := range s.world.Tree.Subtree(tenant) {
-		namespaces = append(namespaces, t.Home)
+		namespaces = append(namespaces, t.NamespaceName)
 	}
 	return namespaces
 }

@@ -18,7 +18,7 @@ const teamLimitBytes = 2 << 20
 const entryBytes = 256
 
 // TeamLimit returns the limit for a resource that teams can write.
-func (c *Cluster) TeamLimit() *cache.Limit {
+func (c *Connection) TeamLimit() *cache.Limit {
 	teamOf := func(namespace string) string { return tenancy.TeamOfNamespace(c.Rules(), namespace) }
 	return &cache.Limit{
 		Bytes: teamLimitBytes, GroupOf: teamOf,
@@ -53,5 +53,5 @@ func (s *State) OverLimit(id cluster.ID, namespace string) condition.Condition {
 	}
 	return condition.New(v1alpha1.ReasonLimitReached,
 		"the team's %s are over the limit of %d MiB that the controller keeps of each resource, so some are ignored; delete some",
-		text.Few(over, " and "), teamLimitBytes>>20)
+		text.JoinFew(over, " and "), teamLimitBytes>>20)
 }

@@ -26,8 +26,8 @@ func (s *State) emitTenantChanged(name string, old, now *tenancy.Tenant) {
 	s.emitSubtreeChanged(s.guard.Emit, cluster.Hub, name)
 	for _, t := range []*tenancy.Tenant{old, now} {
 		if t != nil {
-			s.guard.Emit(targetChange(cluster.Hub, t.Home))
-			for _, rival := range s.world.Tree.Claimants(t.Home) {
+			s.guard.Emit(targetChange(cluster.Hub, t.NamespaceName))
+			for _, rival := range s.world.Tree.TenantsRequesting(t.NamespaceName) {
 				s.guard.Emit(tenantChange(rival))
 			}
 		}
@@ -40,7 +40,7 @@ func plansTheSame(old, now *tenancy.Tenant) bool {
 		return false
 	}
 	sameMetadata := maps.Equal(old.Labels, now.Labels) && maps.Equal(old.Annotations, now.Annotations) && slices.Equal(old.Finalizers, now.Finalizers)
-	sameStatus := old.Home == now.Home && old.Status.Protected == now.Status.Protected && old.HasLostTheSameAs(now)
+	sameStatus := old.NamespaceName == now.NamespaceName && old.Status.Protected == now.Status.Protected && old.HasLostSameFields(now)
 	if !sameMetadata || !sameStatus {
 		return false
 	}
@@ -51,7 +51,7 @@ func plansTheSame(old, now *tenancy.Tenant) bool {
 func (s *State) emitSubtreeChanged(emit func(Change), id cluster.ID, name string) {
 	for _, t := range s.world.Tree.Subtree(name) {
 		emit(tenantChange(t.Name))
-		emit(targetChange(id, t.Home))
+		emit(targetChange(id, t.NamespaceName))
 	}
 }
 
@@ -121,7 +121,7 @@ func (s *State) rememberDeleted(t *tenancy.Tenant) {
 	if t == nil || len(t.Remembered) == 0 || tenancy.SelfMade(t.Name) {
 		return
 	}
-	justGone := s.world.Tree.JustGone
+	justGone := s.world.Tree.RecentlyDeleted
 	justGone[t.Name] = t
 	time.AfterFunc(s.Rules().PruneDelay.Duration, func() {
 		s.guard.Write(func() {
@@ -150,5 +150,5 @@ func (s *State) TenantNames() []string {
 func (s *State) Claimants(namespace string) []string {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
-	return s.world.Tree.Claimants(namespace)
+	return s.world.Tree.TenantsRequesting(namespace)
 }

@@ -11,10 +11,10 @@ import (
 // package. Neither must anything that points into its maps, such as an audience.Target.
 type view struct {
 	copies.Planner
-	contents *world.Contents
+	contents *world.ClusterContents
 	state    *State
 	// cluster is nil for a member that is offline.
-	cluster *Cluster
+	cluster *Connection
 }
 
 // viewOf returns the view of the hub or of a member, which may be offline.
@@ -23,16 +23,16 @@ func (s *State) viewOf(id cluster.ID) view {
 	if c := s.connection(id); c != nil {
 		return c.lockContents()
 	}
-	return view{Planner: s.live.Planner(nil), contents: world.OfflineContents(id), state: s}
+	return view{Planner: s.live.Planner(nil), contents: world.OfflineClusterContents(id), state: s}
 }
 
 // view returns the view of this connection, even if the member has been disconnected since.
-func (c *Cluster) view() view {
+func (c *Connection) view() view {
 	c.state.guard.RLock()
 	return c.lockContents()
 }
 
-func (c *Cluster) lockContents() view {
+func (c *Connection) lockContents() view {
 	c.guard.RLock()
 	return view{Planner: c.planner, contents: c.contents, state: c.state, cluster: c}
 }
@@ -54,7 +54,7 @@ func (v view) target(namespace string) audience.Target {
 }
 
 // withWorld is the cache.Lock for a writer that changes a cluster's contents, and reads the world while it does so.
-type withWorld struct{ *Cluster }
+type withWorld struct{ *Connection }
 
 func (l withWorld) Read(f func()) { l.guard.Read(f) }
 

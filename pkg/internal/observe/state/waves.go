@@ -16,7 +16,7 @@ type WaveFacts struct {
 	// Held says that the source is held, for example because it is paused.
 	Held bool
 	// Health is that of the watches which the source's copies depend on.
-	Health health.Status
+	Health health.WatchStatus
 	// Label names the source as the commands take it: secret/registry.
 	Label string
 	// LastWave is the last wave that has a recipient.
@@ -64,7 +64,7 @@ func (s *State) IsKnownToBeAbsent(src object.Key) bool {
 	defer s.guard.RUnlock()
 	_, copied := s.world.Kinds[src.Kind]
 	return copied && s.world.Sources.ByKey[src] == nil &&
-		s.live.Health.Of(func(watched health.Watched) bool { return watched.Resource == src.Kind }).Clear()
+		s.live.Health.Of(func(watched health.Watched) bool { return watched.Resource == src.Kind }).Healthy()
 }
 
 // GardenSourceOf returns the source that a Delivery in the garden describes, or nil.

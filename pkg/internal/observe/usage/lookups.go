@@ -42,10 +42,10 @@ type requiredObject struct {
 }
 
 // NewJudge returns a judge for one scan of a cluster's pods. owner is their workload, or nil if they have several.
-func NewJudge(ctx context.Context, client *kube.Client, rules *settings.Rules, owner *rotation.Workload) rotation.Judge {
+func NewJudge(ctx context.Context, client *kube.Client, rules *settings.Rules, owner *rotation.Workload) rotation.PodJudge {
 	l := &lookups{ctx: ctx, client: client, workload: owner, required: map[object.Key]requiredObject{}}
 	l.nodes = sync.OnceValues(l.readNodes)
-	return rotation.Judge{Rules: rules, Lookups: l, Now: time.Now()}
+	return rotation.PodJudge{Rules: rules, Lookups: l, Now: time.Now()}
 }
 
 // Reloads says whether a pod's workload rereads its files by itself. To be safe, the answer is no if the workload
@@ -76,7 +76,7 @@ func (l *lookups) NodeCreated(name string) (time.Time, error) {
 func (l *lookups) readNodes() (map[string]time.Time, error) {
 	list, err := l.client.Metadata.Resource(corev1.SchemeGroupVersion.WithResource("nodes")).List(l.ctx, metav1.ListOptions{})
 	if err != nil {
-		return nil, errors.New(text.Line(kube.Cause(err), 300))
+		return nil, errors.New(text.OneLine(kube.Cause(err), 300))
 	}
 	nodes := map[string]time.Time{}
 	for i := range list.Items {
@@ -100,7 +100,7 @@ func (l *lookups) Satisfied(namespace string, need rotation.Need) (time.Time, er
 		l.required[key] = found
 	}
 	if found.err != nil {
-		return time.Time{}, errors.New(text.Line(kube.Cause(found.err), 300))
+		return time.Time{}, errors.New(text.OneLine(kube.Cause(found.err), 300))
 	}
 	for _, name := range need.Keys {
 		if !found.HasKeys(name) {

@@ -29,16 +29,16 @@ import (
 // podScan answers a Question for one cluster. It reads the copies first, and then the pods.
 type podScan struct {
 	Question
-	Cluster
+	ScanTarget
 	report Report
 	// names has every name under which a pod may have read the source.
 	names sets.Set[string]
 	// past has the names that the history lists.
 	past map[string]history.Name
 	// objects has the objects that exist under any of the names.
-	objects   map[object.Key]rotation.Named
+	objects   map[object.Key]rotation.ReferencedName
 	workloads map[owner]*Workload
-	judge     rotation.Judge
+	judge     rotation.PodJudge
 	// claims is read only once a pod with a PersistentVolumeClaim is found.
 	claims map[types.NamespacedName][]rotation.VolumeUse
 	// withdrawn caches, by name, whether another source has been deleted or has lost its label.
@@ -48,7 +48,7 @@ type podScan struct {
 type owner struct{ namespace, kind, name string }
 
 func (s *podScan) run(ctx context.Context) Report {
-	s.objects = map[object.Key]rotation.Named{}
+	s.objects = map[object.Key]rotation.ReferencedName{}
 	s.workloads = map[owner]*Workload{}
 	s.withdrawn = map[string]bool{}
 	if err := s.readCopies(ctx); err != nil {
@@ -125,7 +125,7 @@ func (s *podScan) addObject(ctx context.Context, obj kinds.Object) {
 		return
 	}
 	// There may be tens of thousands, so only what a verdict needs is kept.
-	named := rotation.Named{
+	named := rotation.ReferencedName{
 		Object: &world.Object{Sum: have.Sum, Stamps: have.Stamps, HasOwnID: have.HasOwnID}, Created: obj.GetCreationTimestamp().Time,
 		IsSource: s.ID.IsHub() && key == s.Source,
 	}
@@ -164,7 +164,7 @@ func (s *podScan) isPredecessor(ctx context.Context, path string) bool {
 
 func (s *podScan) readPods(ctx context.Context) {
 	list := func(namespace string) error {
-		_, err := s.Client.Pods.EachMatching(ctx, namespace, metav1.ListOptions{FieldSelector: rotation.Unfinished}, func(pod *corev1.Pod) { s.addPod(ctx, pod) })
+		_, err := s.Client.Pods.EachMatching(ctx, namespace, metav1.ListOptions{FieldSelector: rotation.UnfinishedPods}, func(pod *corev1.Pod) { s.addPod(ctx, pod) })
 		return err
 	}
 	err := list(metav1.NamespaceAll)
@@ -180,7 +180,7 @@ func (s *podScan) readPods(ctx context.Context) {
 }
 
 // judgePod combines the verdicts on all of a pod's references to any of the names.
-func (s *podScan) judgePod(ctx context.Context, pod *corev1.Pod) (v rotation.Verdict) {
+func (s *podScan) judgePod(ctx context.Context, pod *corev1.Pod) (v rotation.PodVerdict) {
 	add := func(namespace string, use rotation.Use) {
 		if use.Kind != s.Kind.ID || !s.names.Has(use.Name.Name) {
 			return
@@ -235,14 +235,14 @@ func (s *podScan) addPod(ctx context.Context, pod *corev1.Pod) {
 		w.Pods.Unknown++
 	}
 	if pod.DeletionTimestamp != nil && v.Value != rotation.Current {
-		v = rotation.Verdict{Value: v.Value, Why: v.Why + ", and is still terminating"}
+		v = rotation.PodVerdict{Value: v.Value, Why: v.Why + ", and is still terminating"}
 	}
-	v = v.And(rotation.Verdict{Value: w.State, Why: w.Why, RestartFor: w.RestartFor, AwaitsCopy: w.AwaitsCopy})
+	v = v.And(rotation.PodVerdict{Value: w.State, Why: w.Why, RestartFor: w.RestartFor, AwaitsCopy: w.AwaitsCopy})
 	w.State, w.Why, w.RestartFor, w.AwaitsCopy = v.Value, v.Why, v.RestartFor, v.AwaitsCopy
 }
 
 // EachPod visits the pods of a workload that have not finished.
 func EachPod(ctx context.Context, client *kube.Client, w *rotation.Workload, visit func(*corev1.Pod)) error {
-	_, err := client.Pods.EachMatching(ctx, w.Namespace, metav1.ListOptions{LabelSelector: w.Selector, FieldSelector: rotation.Unfinished}, visit)
+	_, err := client.Pods.EachMatching(ctx, w.Namespace, metav1.ListOptions{LabelSelector: w.Selector, FieldSelector: rotation.UnfinishedPods}, visit)
 	return err
 }

@@ -26,8 +26,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// Cluster is the hub or a member that could be reached.
-type Cluster struct {
+// ScanTarget is the hub or a member that could be reached.
+type ScanTarget struct {
 	ID     cluster.ID
 	HubID  string
 	Client *kube.Client
@@ -102,12 +102,12 @@ type Report struct {
 }
 
 // Ask reads all clusters at once. A failure becomes a Gap.
-func (q Question) Ask(ctx context.Context, clusters []Cluster) Report {
+func (q Question) Ask(ctx context.Context, clusters []ScanTarget) Report {
 	parts := make([]Report, len(clusters))
 	past, gaps := q.readHistory(ctx)
 	var running sync.WaitGroup
 	for i, cluster := range clusters {
-		running.Go(func() { parts[i] = (&podScan{Question: q, Cluster: cluster, past: past}).run(ctx) })
+		running.Go(func() { parts[i] = (&podScan{Question: q, ScanTarget: cluster, past: past}).run(ctx) })
 	}
 	running.Wait()
 	all := Report{Copies: []Copy{}, Workloads: []Workload{}, Gaps: gaps}
@@ -143,7 +143,7 @@ func (q Question) readHistory(ctx context.Context) (names map[string]history.Nam
 }
 
 func gapOf(id cluster.ID, namespace, what string, err error) Gap {
-	return Gap{Cluster: id, Namespace: namespace, Message: what + " could not be read: " + text.Line(kube.Cause(err), 300), Forbidden: apierrors.IsForbidden(err)}
+	return Gap{Cluster: id, Namespace: namespace, Message: what + " could not be read: " + text.OneLine(kube.Cause(err), 300), Forbidden: apierrors.IsForbidden(err)}
 }
 
 // Obstacles returns every reason not to revoke an earlier value. Revoking it is safe only if there is no obstacle.

@@ -78,12 +78,12 @@ func (c *Cluster) emitWritten(namespace string) {
 // sourceStatus is how one workload stands with one source.
 type sourceStatus struct {
 	source unique.Handle[object.Key]
-	state  rotation.State
+	state  rotation.WorkloadState
 }
 
 // Announce tells the followers of sources how a namespace's workloads differ from the last call. It covers what no
 // watch of workloads shows: a copy has changed, a tenant has been paused, or a deadline has passed.
-func (c *Cluster) Announce(namespace string, consumers []rotation.Consumer) {
+func (c *Cluster) Announce(namespace string, consumers []rotation.LabelledWorkload) {
 	var statuses []sourceStatus
 	now := c.clock.Now()
 	for _, consumer := range consumers {

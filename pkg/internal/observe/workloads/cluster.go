@@ -30,8 +30,8 @@ type connection interface {
 	Rules() *settings.Rules
 	TeamLimit() *cache.Limit
 	Watch(ctx context.Context, resource kinds.ID, store state.Store)
-	HealthOfConsumers() health.Status
-	Consumers(namespace string, workloads []state.ObservedWorkload) []rotation.Consumer
+	HealthOfConsumers() health.WatchStatus
+	Consumers(namespace string, workloads []state.ObservedWorkload) []rotation.LabelledWorkload
 	UsersOf(src *source.Source, namespace string, workloads []state.ObservedWorkload, onTrial bool, now time.Time) []state.SourceUser
 	SourceBehind(namespace string, use rotation.Use) (object.Key, bool)
 }
@@ -55,7 +55,7 @@ type Cluster struct {
 	volumes map[string]map[string]*volume
 	// unfinished has the workloads whose last restart has not finished.
 	unfinished map[object.Key]*rotation.Workload
-	notes      map[object.Key]rotation.Notes
+	notes      map[object.Key]rotation.RestartNotes
 	// announced has, for each namespace, how its workloads stood at the last Announce.
 	announced map[string][]sourceStatus
 }
@@ -69,7 +69,7 @@ func newCluster(conn connection, client *kube.Client, clock clock.PassiveClock, 
 		references: map[object.Name]map[string]int{},
 		volumes:    map[string]map[string]*volume{},
 		unfinished: map[object.Key]*rotation.Workload{},
-		notes:      map[object.Key]rotation.Notes{},
+		notes:      map[object.Key]rotation.RestartNotes{},
 		announced:  map[string][]sourceStatus{},
 	}
 	for _, kind := range kinds.Workloads {
@@ -127,7 +127,7 @@ func (c *Cluster) apply(key object.Key, before, after *rotation.Workload) {
 	}
 	index.PutOrDelete(c.workloads, key.Namespace, key.Local(), after)
 	// Most writes to a workload only change counts in its status, and matter to no source.
-	if !sameObject || !after.StandsAs(before) {
+	if !sameObject || !after.SameProgressAs(before) {
 		c.emitAffected(key.Namespace, slices.Concat(c.usesOf(before), c.usesOf(after)))
 	}
 	c.emitWritten(key.Namespace)
@@ -154,7 +154,7 @@ func (c *Cluster) Put(kind kinds.ID, workload kinds.Object) { c.stores[kind].Put
 
 // SetNotes keeps what a look at a workload's pods, or a try at a restart, has shown. It does nothing if the workload
 // has been deleted or made anew since it was read.
-func (c *Cluster) SetNotes(w *rotation.Workload, notes rotation.Notes) {
+func (c *Cluster) SetNotes(w *rotation.Workload, notes rotation.RestartNotes) {
 	c.guard.Write(func() {
 		present := c.workloads[w.Namespace][w.Local()]
 		if present != nil && present.UID == w.UID && notes != c.notes[w.Key] {
@@ -165,7 +165,7 @@ func (c *Cluster) SetNotes(w *rotation.Workload, notes rotation.Notes) {
 }
 
 // Health says whether the workloads, and the copies that they may use, can be seen.
-func (c *Cluster) Health() health.Status {
+func (c *Cluster) Health() health.WatchStatus {
 	status := c.connection.HealthOfConsumers()
 	for _, store := range c.stores {
 		status.Loading = status.Loading || !store.IsListed()

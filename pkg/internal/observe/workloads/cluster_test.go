@@ -39,14 +39,14 @@ type oneCopy struct {
 
 func (s *oneCopy) TeamLimit() *cache.Limit { return nil }
 
-func (s *oneCopy) Consumers(_ string, workloads []state.ObservedWorkload) (consumers []rotation.Consumer) {
+func (s *oneCopy) Consumers(_ string, workloads []state.ObservedWorkload) (consumers []rotation.LabelledWorkload) {
 	s.beforeRead()
 	copied := &world.Object{
 		Metadata: &object.Metadata{Annotations: map[string]string{v1alpha1.AnnotationSource: dbKey.Path()}},
 		Stamps:   world.Stamps{ChangedAt: world.StampOf(s.changedAt), Change: world.Updated},
 	}
 	for _, w := range workloads {
-		consumers = append(consumers, rotation.Consumer{Workload: w.Workload, Notes: w.Notes, Copies: []rotation.UsedCopy{{Use: w.Uses[0], Copy: copied}}})
+		consumers = append(consumers, rotation.LabelledWorkload{Workload: w.Workload, RestartNotes: w.Notes, Copies: []rotation.UsedCopy{{Use: w.Uses[0], Copy: copied}}})
 	}
 	return consumers
 }
@@ -86,7 +86,7 @@ func (f *fixture) put(uid types.UID, restartedFor time.Time) {
 	})
 }
 
-func (f *fixture) expectState(t *testing.T, want rotation.State) {
+func (f *fixture) expectState(t *testing.T, want rotation.WorkloadState) {
 	t.Helper()
 	if got := f.Consumers("app")[0].Status(dbKey, f.clock.Now()); got.State != want {
 		t.Errorf("the workload has the status %+v, want the state %d", got, want)
@@ -127,7 +127,7 @@ func TestOnlyWhatMattersToASourceIsPublishedForIt(t *testing.T) {
 	f.put("1", start)
 	f.expectChanges(t, namespaceWritten)
 
-	f.SetNotes(f.Consumers("app")[0].Workload, rotation.Notes{Refusal: "forbidden"})
+	f.SetNotes(f.Consumers("app")[0].Workload, rotation.RestartNotes{Refusal: "forbidden"})
 	f.expectChanges(t, referenceAffected)
 
 	f.Announce("app", f.Consumers("app"))
@@ -142,15 +142,15 @@ func TestOnlyWhatMattersToASourceIsPublishedForIt(t *testing.T) {
 func TestNotesDoNotPassToANewWorkloadOfTheSameName(t *testing.T) {
 	f := newFixture(t)
 	f.put("1", start)
-	old, notes := f.Consumers("app")[0].Workload, rotation.Notes{Cleared: world.StampOf(start)}
+	old, notes := f.Consumers("app")[0].Workload, rotation.RestartNotes{Cleared: world.StampOf(start)}
 	f.SetNotes(old, notes)
 	f.put("1", start)
-	if got := f.Consumers("app")[0].Notes; got != notes {
+	if got := f.Consumers("app")[0].RestartNotes; got != notes {
 		t.Errorf("after an update, the notes are %+v", got)
 	}
 	f.put("2", start)
 	f.SetNotes(old, notes)
-	if got := f.Consumers("app")[0].Notes; got != (rotation.Notes{}) {
+	if got := f.Consumers("app")[0].RestartNotes; got != (rotation.RestartNotes{}) {
 		t.Errorf("the new workload has the notes %+v", got)
 	}
 }

@@ -23,10 +23,10 @@ import (
 // cannot restart the workload twice, since the patch names the version that was read.
 
 // Consumers returns a namespace's labelled workloads in sorted order, each with the copies that it uses.
-func (c *Cluster) Consumers(namespace string) []rotation.Consumer {
+func (c *Cluster) Consumers(namespace string) []rotation.LabelledWorkload {
 	workloads := c.snapshot(namespace, func(*rotation.Workload) bool { return true })
 	consumers := c.connection.Consumers(namespace, workloads)
-	slices.SortFunc(consumers, func(a, b rotation.Consumer) int { return a.Compare(b.Key) })
+	slices.SortFunc(consumers, func(a, b rotation.LabelledWorkload) int { return a.Compare(b.Key) })
 	return consumers
 }
 
@@ -72,11 +72,11 @@ func (c *Cluster) namespacesThatReferTo(names []object.Name) []string {
 type PodLister interface {
 	// EachPod visits the pods of a workload that have not finished. The judge says which value a pod has, and may ask
 	// the API server to find that out.
-	EachPod(ctx context.Context, w *rotation.Workload, visit func(*corev1.Pod, rotation.Judge)) error
+	EachPod(ctx context.Context, w *rotation.Workload, visit func(*corev1.Pod, rotation.PodJudge)) error
 }
 
 // EachPod implements PodLister.
-func (c *Cluster) EachPod(ctx context.Context, w *rotation.Workload, visit func(*corev1.Pod, rotation.Judge)) error {
+func (c *Cluster) EachPod(ctx context.Context, w *rotation.Workload, visit func(*corev1.Pod, rotation.PodJudge)) error {
 	judge := usage.NewJudge(ctx, c.client, c.connection.Rules(), w)
 	return usage.EachPod(ctx, c.client, w, func(pod *corev1.Pod) { visit(pod, judge) })
 }

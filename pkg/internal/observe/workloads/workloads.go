@@ -31,7 +31,7 @@ type Cache struct {
 func New(observed *state.State, clock clock.PassiveClock) *Cache {
 	c := &Cache{state: observed, clock: clock, changes: schedule.NewFeed[change]()}
 	c.clusters = clusters.NewRegistry(observed, clusters.Config[*Cluster]{
-		New: func(_ cluster.ID, connection *state.Cluster) *Cluster {
+		New: func(_ cluster.ID, connection *state.Connection) *Cluster {
 			return newCluster(connection, connection.Client, clock, c.changes.Publish)
 		},
 		Start: func(ctx context.Context, workloads *Cluster) { workloads.start(ctx) },
@@ -64,7 +64,7 @@ type User struct {
 // UsersOf returns the labelled workloads that use a copy of a source, in all clusters. It leaves out the clusters whose
 // watches are not healthy, and the status says so. With onTrial it also compares the workloads' copies with the stable
 // content and the content on trial.
-func (c *Cache) UsersOf(src *source.Source, onTrial bool) (users []User, status health.Status) {
+func (c *Cache) UsersOf(src *source.Source, onTrial bool) (users []User, status health.WatchStatus) {
 	if !c.state.Rules().RestartWorkloads || !src.Kind.HasKeys() {
 		return nil, status
 	}
@@ -79,8 +79,8 @@ func (c *Cache) UsersOf(src *source.Source, onTrial bool) (users []User, status 
 			status.Loading = true
 			continue
 		}
-		if h := workloads.Health(); !h.Clear() {
-			status = health.Status{Lost: cmp.Or(status.Lost, h.Lost), Loading: status.Loading || h.Loading}
+		if h := workloads.Health(); !h.Healthy() {
+			status = health.WatchStatus{Problem: cmp.Or(status.Problem, h.Problem), Loading: status.Loading || h.Loading}
 			continue
 		}
 		users = append(users, workloads.usersOf(src, onTrial, now)...)
@@ -90,10 +90,10 @@ func (c *Cache) UsersOf(src *source.Source, onTrial bool) (users []User, status 
 
 // CountByState counts the workloads of the clusters whose watches are healthy. A workload that uses several sources
 // counts once, with the state that needs most attention.
-func (c *Cache) CountByState() map[rotation.State]int {
-	counts, now := map[rotation.State]int{}, c.clock.Now()
+func (c *Cache) CountByState() map[rotation.WorkloadState]int {
+	counts, now := map[rotation.WorkloadState]int{}, c.clock.Now()
 	for _, workloads := range c.clusters.All() {
-		if !workloads.Health().Clear() {
+		if !workloads.Health().Healthy() {
 			continue
 		}
 		for _, namespace := range workloads.Namespaces() {

@@ -46,7 +46,7 @@ func (o *options) run(ctx context.Context, s *session.Session, args []string) er
 	if o.consent.DryRun {
 		rows := [][]console.Text{console.Row("NAMESPACE", "TENANT")}
 		for _, a := range due {
-			rows = append(rows, console.Row(a.Home, a.Name))
+			rows = append(rows, console.Row(a.NamespaceName, a.Name))
 		}
 		s.Table("", rows)
 	}
@@ -70,7 +70,7 @@ func (o *options) run(ctx context.Context, s *session.Session, args []string) er
 // leaves the namespace alone, and the next run completes it.
 func (a adoption) write(ctx context.Context, hub *kube.Client) error {
 	for _, view := range a.unlabelled {
-		have := view.Namespaces[a.Home].Object(a.Home).ObjectMeta
+		have := view.Namespaces[a.NamespaceName].Object(a.NamespaceName).ObjectMeta
 		_, err := view.Client.Namespaces.PatchMetadata(ctx, have, func(ns object.Metadata) { tenancy.LabelFor(ns, a.Tenant.Tenant) })
 		if err != nil {
 			return err

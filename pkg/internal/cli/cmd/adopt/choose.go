@@ -49,7 +49,7 @@ func (o *options) prepare(ctx context.Context, s *session.Session, args []string
 		}
 	}
 	if len(refusals) > 0 {
-		return nil, errors.New("nothing was adopted: " + text.Few(refusals, ". "))
+		return nil, errors.New("nothing was adopted: " + text.JoinFew(refusals, ". "))
 	}
 	if o.name != "" && o.output == "" {
 		err = all[0].findInMembers(ctx, seen)
@@ -109,7 +109,7 @@ func usualName(seen *snapshot.Snapshot, home string) string {
 func (o *options) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, refusal string) {
 	a.namespace = seen.World.Hub.Namespaces[home]
 	name := cmp.Or(o.name, a.namespace.Labels[v1alpha1.LabelTenant])
-	if claimants := seen.World.Tree.Claimants(home); name == "" && len(claimants) > 0 {
+	if claimants := seen.World.Tree.TenantsRequesting(home); name == "" && len(claimants) > 0 {
 		name = claimants[0]
 	}
 	name = cmp.Or(name, usualName(seen, home))
@@ -117,8 +117,8 @@ func (o *options) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, 
 	switch t := seen.World.Tree.Tenants[name]; {
 	case seen.World.Rules.Reserved(home):
 		return a, fmt.Sprintf("Namespace %q is reserved", home)
-	case t != nil && t.Home != home:
-		return a, fmt.Sprintf("Namespace %q cannot have Tenant %q, which has namespace %q; %s", home, name, t.Home, rename)
+	case t != nil && t.NamespaceName != home:
+		return a, fmt.Sprintf("Namespace %q cannot have Tenant %q, which has namespace %q; %s", home, name, t.NamespaceName, rename)
 	case t != nil: // The namespace has its Tenant already.
 	case tenancy.SelfMade(name) || len(validation.IsDNS1123Label(name)) > 0:
 		return a, fmt.Sprintf("Namespace %q cannot have a Tenant named %q, which must be a DNS label without '--'; %s", home, name, rename)
@@ -137,5 +137,5 @@ func (o *options) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, 
 		a.unlabelled = []*snapshot.ClusterView{seen.ClusterOf(cluster.Hub)}
 	}
 	// The planner's remedy is left out. It is advice for a Tenant that exists, and that could use another namespace.
-	return a, seen.World.Tree.Adoption(&seen.World.Hub.ClusterNamespaces, a.Tenant).Advice().Cause
+	return a, seen.World.Tree.AdoptionProblem(&seen.World.Hub.ClusterNamespaces, a.Tenant).Advice().Cause
 }

@@ -28,7 +28,7 @@ func (a adoption) manifests() []runtime.Object {
 	meta.Labels[v1alpha1.LabelTenant] = a.Name
 	namespace := &metav1.PartialObjectMetadata{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"},
-		ObjectMeta: metav1.ObjectMeta{Name: a.Home, Labels: meta.Labels, Annotations: neverPruned(meta.Annotations)},
+		ObjectMeta: metav1.ObjectMeta{Name: a.NamespaceName, Labels: meta.Labels, Annotations: neverPruned(meta.Annotations)},
 	}
 	tenant := &v1alpha1.Tenant{
 		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: "Tenant"},

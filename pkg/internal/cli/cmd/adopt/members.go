@@ -21,7 +21,7 @@ func (a *adoption) findInMembers(ctx context.Context, seen *snapshot.Snapshot) e
 	}
 	selected, _ := seen.World.MembersOf(chain)
 	seen.Connect(ctx, selected)
-	if err := seen.ReadNamespace(ctx, a.Home); err != nil {
+	if err := seen.ReadNamespace(ctx, a.NamespaceName); err != nil {
 		return err
 	}
 	var refusals []string
@@ -31,8 +31,8 @@ func (a *adoption) findInMembers(ctx context.Context, seen *snapshot.Snapshot) e
 			refusals = append(refusals, seen.WhyUnread(id).Error())
 			continue
 		}
-		ns := view.Namespaces[a.Home]
-		if ns != nil && seen.World.Tree.Abandoned(ns, a.Home) && !seen.World.Tree.Adoption(&view.ClusterNamespaces, a.Tenant).IsSet() {
+		ns := view.Namespaces[a.NamespaceName]
+		if ns != nil && seen.World.Tree.Abandoned(ns, a.NamespaceName) && !seen.World.Tree.AdoptionProblem(&view.ClusterNamespaces, a.Tenant).IsSet() {
 			a.unlabelled = append(a.unlabelled, view)
 		}
 	}

@@ -41,13 +41,13 @@ func simulateAdoptions(ctx context.Context, hub *connection.Hub, due []adoption)
 		for _, unlabelled := range a.unlabelled {
 			// The simulation has a snapshot of its own, in which a member or the namespace may be missing.
 			view := simulation.ClusterOf(unlabelled.ID)
-			if view == nil || view.Namespaces[a.Home] == nil {
+			if view == nil || view.Namespaces[a.NamespaceName] == nil {
 				continue
 			}
-			labelled := *view.Namespaces[a.Home]
+			labelled := *view.Namespaces[a.NamespaceName]
 			labelled.Metadata = labelled.Clone()
 			tenancy.LabelFor(labelled.Metadata, a.Tenant.Tenant)
-			simulation.World.SetNamespace(view.Contents, a.Home, &labelled)
+			simulation.World.SetNamespace(view.ClusterContents, a.NamespaceName, &labelled)
 		}
 		if a.UID == "" {
 			created := a.DeepCopy()

@@ -50,7 +50,7 @@ func (d *deletion) prepare(name string) error {
 		return nil
 	}
 	if children := d.seen.World.Tree.Children(name); len(children) > 0 && !d.cascade {
-		return fmt.Errorf("%q has children (%s); pass --cascade to delete them too, or give them another parent", name, text.Few(children, ", "))
+		return fmt.Errorf("%q has children (%s); pass --cascade to delete them too, or give them another parent", name, text.JoinFew(children, ", "))
 	}
 	d.tenants = d.seen.World.Tree.Subtree(name)
 	slices.SortFunc(d.tenants, func(a, b *tenancy.Tenant) int {
@@ -83,9 +83,9 @@ func (d *deletion) refuseProtected() error {
 	}
 	switch {
 	case len(protected) > 0:
-		return fmt.Errorf("nothing was deleted, since these Tenants are protected: %s; set protected: false in their spec first", text.Few(protected, ", "))
+		return fmt.Errorf("nothing was deleted, since these Tenants are protected: %s; set protected: false in their spec first", text.JoinFew(protected, ", "))
 	case len(lifting) > 0:
-		return fmt.Errorf("nothing was deleted, since the controller has yet to lift the protection of %s; see that it runs, and try again", text.Few(lifting, ", "))
+		return fmt.Errorf("nothing was deleted, since the controller has yet to lift the protection of %s; see that it runs, and try again", text.JoinFew(lifting, ", "))
 	default:
 		return nil
 	}
@@ -101,18 +101,18 @@ func (d *deletion) depth(t *tenancy.Tenant) int {
 
 func (d *deletion) addTenant(t *tenancy.Tenant) error {
 	for _, id := range cluster.WithHub(cluster.Members(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers))) {
-		view, row := d.seen.ClusterOf(id), console.Row(t.Name, snapshot.Place(id, t.Home))
-		switch kept := (offboard.Namespace{Cluster: view, Name: t.Home}); {
+		view, row := d.seen.ClusterOf(id), console.Row(t.Name, snapshot.Place(id, t.NamespaceName))
+		switch kept := (offboard.Namespace{Cluster: view, Name: t.NamespaceName}); {
 		case view == nil && d.seen.World.Members[id.MemberName()] == nil: // The cluster is no longer a member.
 		case view == nil && d.revoke:
 			return errors.New("nothing was changed, since --revoke has to reach every member: " + d.seen.WhyUnread(id).Error())
 		case view == nil:
 			d.rows = append(d.rows, append(row, console.Yellow.Of("follows the hub's; "+d.seen.WhyUnread(id).Error())))
-		case offboard.GoesWith(d.seen.World, view.Contents, t):
+		case offboard.GoesWith(d.seen.World, view.ClusterContents, t):
 			d.drop(t.Name, kept)
-		case view.Namespaces[t.Home] != nil && d.seen.World.Owner(view.Contents, t.Home) == t:
+		case view.Namespaces[t.NamespaceName] != nil && d.seen.World.TenantOf(view.ClusterContents, t.NamespaceName) == t:
 			d.keep(t.Name, kept)
-			if d.revoke && !d.labelledUnderRoot(view.Namespaces[t.Home]) {
+			if d.revoke && !d.labelledUnderRoot(view.Namespaces[t.NamespaceName]) {
 				d.mislabelled = append(d.mislabelled, kept)
 			}
 		case !slices.Contains(d.kept, kept) && !slices.Contains(d.going, kept):
@@ -149,7 +149,7 @@ func (d *deletion) addLeftovers() {
 // isLeftover says whether this hub made a namespace for a tenant under root, and no Tenant has the namespace now.
 func (d *deletion) isLeftover(view *snapshot.ClusterView, name string) bool {
 	ns := view.Namespaces[name]
-	return ns.Annotations[v1alpha1.AnnotationHub] == view.HubID && d.labelledUnderRoot(ns) && d.seen.World.Owner(view.Contents, name) == nil
+	return ns.Annotations[v1alpha1.AnnotationHub] == view.HubID && d.labelledUnderRoot(ns) && d.seen.World.TenantOf(view.ClusterContents, name) == nil
 }
 
 // labelledUnderRoot says whether a namespace is labelled for root, for a preview of root or, with --cascade, for any

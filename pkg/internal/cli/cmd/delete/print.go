@@ -23,8 +23,8 @@ func (d *deletion) show(ctx context.Context, s *session.Session) error {
 	}
 	leaving, copied := sets.Set[string]{}, sets.Set[object.Key]{}
 	for _, t := range d.tenants {
-		if d.seen.World.Owner(d.seen.World.Hub, t.Home) == t {
-			leaving.Insert(t.Home)
+		if d.seen.World.TenantOf(d.seen.World.Hub, t.NamespaceName) == t {
+			leaving.Insert(t.NamespaceName)
 		}
 	}
 	var guardRails []offboard.Removal

@@ -112,7 +112,7 @@ func (d *deletion) requestDeletion(ctx context.Context, hub *connection.Hub, t *
 	}
 	// While its Subtenant is there, the controller would make a self-made Tenant again.
 	if parent, name, selfMade := tenancy.CutSelfMade(t.Name); selfMade && d.seen.World.Tree.Tenants[parent] != nil {
-		if err := hub.Subtenants.DeleteByName(ctx, d.seen.World.Tree.Tenants[parent].Home, name); client.IgnoreNotFound(err) != nil {
+		if err := hub.Subtenants.DeleteByName(ctx, d.seen.World.Tree.Tenants[parent].NamespaceName, name); client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}

@@ -44,7 +44,7 @@ func (e *explainer) explainBudget(ctx context.Context, target string) (Explanati
 	for _, line := range all[e.tenant.Name] {
 		e.checkLine(line)
 	}
-	if refusal := budget.RulesOf(e.World).Refusal(e.chain()); refusal.IsSet() {
+	if refusal := budget.KeyRulesOf(e.World).Refusal(e.chain()); refusal.IsSet() {
 		e.addQuota(Check{Result: No}, refusal.Advice())
 	} else if len(e.Checks) == 0 {
 		e.Source = "a quota"

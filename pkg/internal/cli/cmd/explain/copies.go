@@ -30,7 +30,7 @@ func (e *explainer) checkCopies(ctx context.Context) error {
 			continue
 		}
 		if e.tenant != nil && entitled {
-			if problem := e.World.Claim(view.Contents, e.tenant); problem.IsSet() {
+			if problem := e.World.NamespaceProblem(view.ClusterContents, e.tenant); problem.IsSet() {
 				e.add(Check{Rule: ruleCopy, Cluster: id, Result: No, Object: "Namespace " + e.Namespace}, problem.Advice())
 				continue
 			}
@@ -43,7 +43,7 @@ func (e *explainer) checkCopies(ctx context.Context) error {
 }
 
 func (e *explainer) checkCluster(ctx context.Context, view *snapshot.ClusterView) error {
-	t := audience.TargetOf(e.World, view.Contents, e.Namespace)
+	t := audience.TargetOf(e.World, view.ClusterContents, e.Namespace)
 	for _, step := range e.StepsIn(view, t) {
 		check := Check{Rule: ruleCopy, Cluster: view.ID, Result: No, Object: e.Label(step.Key)}
 		switch {
@@ -82,7 +82,7 @@ func (e *explainer) checkCopy(check Check, step copies.Step) {
 	case step.Why == copies.RemovalHeld:
 		check.Result = Held
 		e.add(check, text.Cause("%s is still there, with the value that it had, because it is protected and nobody has confirmed its removal (%s)", check.Object, step.Loss).
-			WithRemedy("%s", copies.WaysOutOfRemovalHeld(e.World, e.key)))
+			WithRemedy("%s", copies.RemedyForRemovalHeld(e.World, e.key)))
 	case step.Why == copies.SourceVanishing:
 		e.add(check, text.Cause("%s is still there, and goes after the prune delay of %s", check.Object, e.World.Rules.PruneDelay.Duration).
 			WithRemedy("to keep it, share the source again"))

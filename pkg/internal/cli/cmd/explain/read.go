@@ -30,7 +30,7 @@ func (e *explainer) readTarget(ctx context.Context, target string) (sets.Set[str
 	}
 	suppliers := sets.New(e.World.Rules.Garden, e.key.Namespace)
 	for _, t := range e.chain() {
-		suppliers.Insert(t.Home)
+		suppliers.Insert(t.NamespaceName)
 	}
 	for namespace := range suppliers {
 		if err := e.ReadNamespace(ctx, namespace); err != nil {
@@ -86,7 +86,7 @@ func (e *explainer) members() []cluster.ID {
 // hasCopy says whether the target has a copy of the source, in any cluster that was read.
 func (e *explainer) hasCopy() bool {
 	return slices.ContainsFunc(e.Clusters, func(view *snapshot.ClusterView) bool {
-		return slices.ContainsFunc(view.Copies(e.Namespace), func(key object.Key) bool { return view.Have(key).Source(key.Kind) == e.key })
+		return slices.ContainsFunc(view.Copies(e.Namespace), func(key object.Key) bool { return view.Lookup(key).Source(key.Kind) == e.key })
 	})
 }
 
@@ -126,14 +126,14 @@ func (e *explainer) findTenant(ctx context.Context, name string) error {
 	if err := e.ReadChain(ctx, name); err != nil || e.World.Tree.Tenants[name] == nil {
 		return err
 	}
-	if ns := e.World.Hub.Namespaces[e.World.Tree.Tenants[name].Home]; ns == nil || ns.Labels[v1alpha1.LabelTenant] != name {
+	if ns := e.World.Hub.Namespaces[e.World.Tree.Tenants[name].NamespaceName]; ns == nil || ns.Labels[v1alpha1.LabelTenant] != name {
 		// Another Tenant may have the namespace, or ask for it too.
 		if err := e.ReadTenants(ctx); err != nil {
 			return err
 		}
 	}
 	e.tenant = e.World.Tree.Tenants[name]
-	e.Target, e.Namespace = "Tenant "+name, e.tenant.Home
+	e.Target, e.Namespace = "Tenant "+name, e.tenant.NamespaceName
 	return nil
 }
 
@@ -143,10 +143,10 @@ func (e *explainer) findNamespace(ctx context.Context, name string) error {
 	}
 	ns := e.World.Hub.Namespaces[name]
 	err := e.ReadChain(ctx, ns.Labels[v1alpha1.LabelTenant])
-	if err == nil && e.World.Owner(e.World.Hub, name) == nil && ns.Annotations[v1alpha1.AnnotationTenantUID] != "" {
+	if err == nil && e.World.TenantOf(e.World.Hub, name) == nil && ns.Annotations[v1alpha1.AnnotationTenantUID] != "" {
 		err = e.ReadTree(ctx) // Its label may have been stripped.
 	}
-	e.tenant = e.World.Owner(e.World.Hub, name)
+	e.tenant = e.World.TenantOf(e.World.Hub, name)
 	e.Target, e.Namespace = "Namespace "+name, name
 	return err
 }

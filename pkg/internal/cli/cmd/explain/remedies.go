@@ -24,7 +24,7 @@ func (e *explainer) shareCommand() string {
 	}
 	command := fmt.Sprintf("allotment share %s -n %s --role ", text.ShellWord(kind+"/"+e.key.Name), e.key.Namespace)
 	for _, key := range e.HubView().Copies(e.Namespace) {
-		if have := e.World.Hub.Have(key); have.Source(key.Kind) == e.key && have.Labels[e.World.Rules.RoleLabel] != "" {
+		if have := e.World.Hub.Lookup(key); have.Source(key.Kind) == e.key && have.Labels[e.World.Rules.RoleLabel] != "" {
 			return command + have.Labels[e.World.Rules.RoleLabel]
 		}
 	}
@@ -55,11 +55,11 @@ func namesAudience(annotation string) bool {
 func (e *explainer) remedyForAbandoned(t audience.Target) string {
 	unlabel := fmt.Sprintf("remove the label %s, after which it has only the copies of a plain namespace", v1alpha1.LabelTenant)
 	name := t.Namespace.Labels[v1alpha1.LabelTenant]
-	switch claimants := e.World.Tree.Claimants(t.Name); {
+	switch claimants := e.World.Tree.TenantsRequesting(t.Name); {
 	case e.World.Rules.Reserved(t.Name):
 		return unlabel
 	case len(claimants) > 0:
-		return e.World.Claim(e.World.Hub, e.World.Tree.Tenants[claimants[0]]).Advice().Remedy
+		return e.World.NamespaceProblem(e.World.Hub, e.World.Tree.Tenants[claimants[0]]).Advice().Remedy
 	case e.World.Tree.Tenants[name] != nil || tenancy.SelfMade(name):
 		return fmt.Sprintf("choose a name for a new Tenant with `allotment adopt %s --name NAME`, or %s", t.Name, unlabel)
 	default:
@@ -70,7 +70,7 @@ func (e *explainer) remedyForAbandoned(t audience.Target) string {
 // whereSpecIsSet names the object to edit. An edit to a self-made Tenant would be undone from its Subtenant.
 func (e *explainer) whereSpecIsSet(t *tenancy.Tenant) string {
 	if parent, name, selfMade := tenancy.CutSelfMade(t.Name); selfMade && e.World.Tree.Tenants[parent] != nil {
-		return fmt.Sprintf("Subtenant %q in namespace %q", name, e.World.Tree.Tenants[parent].Home)
+		return fmt.Sprintf("Subtenant %q in namespace %q", name, e.World.Tree.Tenants[parent].NamespaceName)
 	}
 	return fmt.Sprintf("Tenant %q", t.Name)
 }

@@ -108,7 +108,7 @@ func (e *explainer) checkReportedCopies(home audience.Target) {
 	if !home.Excludes(e.World.Sources.ByKey[e.key]) {
 		clusters = cluster.WithHub(clusters)
 	}
-	for _, step := range e.StepsIn(e.HubView(), home.Anywhere()) {
+	for _, step := range e.StepsIn(e.HubView(), home.InAnyCluster()) {
 		check := Check{Rule: ruleCopy, Result: No, Object: e.Label(step.Key)}
 		if slices.Contains(step.Shadowed, e.key) {
 			e.addShadowed(check, step)

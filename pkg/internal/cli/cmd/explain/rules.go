@@ -61,7 +61,7 @@ func (e *explainer) checkTarget(t audience.Target) bool {
 	case e.tenant != nil && e.tenant.DeletionTimestamp != nil:
 		check.Object = "Tenant " + e.tenant.Name
 		e.add(check, text.Cause("Tenant %q is being deleted", e.tenant.Name))
-	case e.tenant != nil && e.World.Owner(e.World.Hub, t.Name) != e.tenant:
+	case e.tenant != nil && e.World.TenantOf(e.World.Hub, t.Name) != e.tenant:
 		e.add(check, provision.Namespace(e.World, e.World.Hub, e.tenant).Problem.Advice())
 	case t.Name == e.World.Rules.Garden:
 		e.add(check, text.Cause("Namespace %q is the garden, which never gets copies", t.Name))
@@ -81,7 +81,7 @@ func (e *explainer) checkTarget(t audience.Target) bool {
 }
 
 func (e *explainer) checkShares(home audience.Target, src *source.Source) {
-	t := home.Anywhere()
+	t := home.InAnyCluster()
 	if t.Hold.IsSet() && t.Hold.Reason != v1alpha1.ReasonPaused {
 		return // Without its place in the tree, we cannot tell which sources reach a tenant.
 	}
@@ -114,10 +114,10 @@ func (e *explainer) checkMembersOnly(chain tenancy.Chain) {
 
 // sharer returns the index in the chain of the tenant whose namespace has the source, or -1.
 func (e *explainer) sharer(t audience.Target) int {
-	return slices.IndexFunc(t.Chain, func(tenant *tenancy.Tenant) bool { return tenant.Home == e.key.Namespace })
+	return slices.IndexFunc(t.Chain, func(tenant *tenancy.Tenant) bool { return tenant.NamespaceName == e.key.Namespace })
 }
 
-func (e *explainer) checkLocation(t audience.Target, verdict audience.Verdict) bool {
+func (e *explainer) checkLocation(t audience.Target, verdict audience.Entitlement) bool {
 	check := Check{Rule: ruleLocation, Result: Yes, Object: "Namespace " + e.key.Namespace}
 	if verdict.Rule == audience.NotOffered {
 		check.Result = No
@@ -132,7 +132,7 @@ func (e *explainer) checkLocation(t audience.Target, verdict audience.Verdict) b
 	case sharer == 0:
 		e.add(check, text.Cause("It stands in the tenant's own namespace, and is offered only to the tenants below"))
 	case sharer > 0:
-		e.add(check, e.World.Claim(e.World.Hub, t.Chain[sharer]).Advice())
+		e.add(check, e.World.NamespaceProblem(e.World.Hub, t.Chain[sharer]).Advice())
 	default:
 		e.add(check, text.Cause("It is offered only to the tenants below the one that has namespace %q", e.key.Namespace).
 			WithRemedy("move it to the garden or to an ancestor's namespace"))
@@ -140,7 +140,7 @@ func (e *explainer) checkLocation(t audience.Target, verdict audience.Verdict) b
 	return check.Result == Yes
 }
 
-func (e *explainer) checkRoles(t audience.Target, src *source.Source, verdict audience.Verdict) bool {
+func (e *explainer) checkRoles(t audience.Target, src *source.Source, verdict audience.Entitlement) bool {
 	if verdict.Rule == audience.RoleRefused {
 		refuser := verdict.Tenant
 		e.add(Check{Rule: ruleRoles, Result: No, Object: "Tenant " + refuser.Name},
@@ -188,7 +188,7 @@ func (e *explainer) checkAudience(t audience.Target, share *source.Share) {
 		e.add(check, text.Cause("%s does not select namespace %q, %s", e.quote(selector), t.Name, mismatch(share.NamespaceSelector, t.Namespace.Labels)).
 			WithRemedy("change the namespace's labels, or that annotation"))
 	default:
-		if audience.KeptOut(t, share, e.World.Hub.Have(object.Key{Kind: e.key.Kind, Namespace: t.Name, Name: share.Name})) {
+		if audience.KeptOut(t, share, e.World.Hub.Lookup(object.Key{Kind: e.key.Kind, Namespace: t.Name, Name: share.Name})) {
 			e.add(check, text.Cause("Namespace %q is the platform's own, so no pattern or selector makes a copy there", t.Name).WithRemedy("give its literal name in %s", names))
 			return
 		}

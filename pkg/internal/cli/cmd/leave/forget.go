@@ -59,7 +59,7 @@ func forgetMember(ctx context.Context, s *session.Session, flags consent.Flags, 
 		if err := deleteMember(ctx, s, member); err != nil {
 			return err
 		}
-		_, err := history.Change(ctx, s.Hub.Client, rules, rules.Garden, func(h *history.History) {
+		_, err := history.Edit(ctx, s.Hub.Client, rules, rules.Garden, func(h *history.History) {
 			h.Members = slices.DeleteFunc(h.Members, func(m history.Member) bool { return m.Name == name && clusterUIDs.Has(m.Cluster) })
 		})
 		return err

@@ -54,10 +54,10 @@ func (s *applier) missingOwners(ctx context.Context, req request) (all []candida
 
 func (s *applier) ownerOf(source object.Key) (o owner, has bool) {
 	live := s.HubView().Others[source]
-	if live == nil || live.Rest == nil {
+	if live == nil || live.Attachments == nil {
 		return o, false
 	}
-	ref := tenancy.ControllerOf(live.Rest.Owners)
+	ref := tenancy.ControllerOf(live.Attachments.Owners)
 	if ref == nil {
 		return o, false
 	}

@@ -54,7 +54,7 @@ func (s *applier) prune(ctx context.Context, req request, inFiles []*manifestCha
 		}
 	}
 	for _, why := range notPruned.Keys {
-		s.Warn("Missing from the files, but not counted as pruned, since %s: %s", why, text.Few(notPruned.Items[why], ", "))
+		s.Warn("Missing from the files, but not counted as pruned, since %s: %s", why, text.JoinFew(notPruned.Items[why], ", "))
 	}
 	return s.removeAll(ctx, missing)
 }

@@ -59,12 +59,12 @@ func (s *applier) remove(ctx context.Context, impact *simulate.Impact, c candida
 func (s *applier) whyGuardRefuses(c candidate, guarded sets.Set[string]) string {
 	const refused = "it is protected, so the guard refuses to delete it; without the guard, "
 	switch name := c.GetName(); {
-	case c.resource == tenants && guarded.Has(name) && s.PrunedNamespaces.Has(s.World.Tree.Tenants[name].Home):
+	case c.resource == tenants && guarded.Has(name) && s.PrunedNamespaces.Has(s.World.Tree.Tenants[name].NamespaceName):
 		return refused + "it is deleted"
 	case c.resource == tenants && guarded.Has(name):
-		return refused + "namespace " + s.World.Tree.Tenants[name].Home + " survives too"
+		return refused + "namespace " + s.World.Tree.Tenants[name].NamespaceName + " survives too"
 	case c.resource == namespaces && s.World.Hub.Namespaces[name].Protected():
-		if owner := s.World.Owner(s.World.Hub, name); owner == nil || guarded.Has(owner.Name) {
+		if owner := s.World.TenantOf(s.World.Hub, name); owner == nil || guarded.Has(owner.Name) {
 			return refused + "it is deleted with all that is in it"
 		}
 	}

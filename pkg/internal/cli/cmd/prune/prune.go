@@ -34,7 +34,7 @@ func (o options) run(ctx context.Context, s *session.Session) error {
 	}
 	seen, removals := found.seen, found.removals
 	for _, src := range slices.SortedFunc(maps.Keys(found.unconfirmed), object.Key.Compare) {
-		s.Say(console.Yellow, "%s is protected, so its held copies stay; %s.", seen.Label(src), copies.WaysOutOfRemovalHeld(seen.World, src))
+		s.Say(console.Yellow, "%s is protected, so its held copies stay; %s.", seen.Label(src), copies.RemedyForRemovalHeld(seen.World, src))
 	}
 	if len(removals) == 0 {
 		return errors.Join(o.sayNothingToPrune(s, seen), unreadMembers(seen))
@@ -92,7 +92,7 @@ func (o options) find(ctx context.Context, s *session.Session) (found prunable, 
 	var alive []string
 	for _, view := range seen.Clusters {
 		for _, name := range sets.List(sets.KeySet(view.Namespaces)) {
-			for _, step := range seen.StepsIn(view, audience.TargetOf(seen.World, view.Contents, name)) {
+			for _, step := range seen.StepsIn(view, audience.TargetOf(seen.World, view.ClusterContents, name)) {
 				pruned := copies.ConfirmRemoval(seen.World, copies.Prune(seen.World, step))
 				// A copy that the controller removes by itself needs no prune.
 				needsPrune := pruned.Action.Removes() && !step.Action.Removes()

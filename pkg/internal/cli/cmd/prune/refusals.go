@@ -33,7 +33,7 @@ func refuseUnknownSource(seen *snapshot.Snapshot, src object.Key) error {
 	for _, view := range seen.Clusters {
 		for namespace := range view.Namespaces {
 			for _, key := range view.Copies(namespace) {
-				note(view.Have(key).Source(key.Kind))
+				note(view.Lookup(key).Source(key.Kind))
 			}
 		}
 	}
@@ -49,7 +49,7 @@ func refuseUnknownSource(seen *snapshot.Snapshot, src object.Key) error {
 // refuseWrongSettings fails if a wrong flag explains why the sources in alive, which exist, seem to be gone. If it
 // finds no such flag, it only names those sources in a note.
 func refuseWrongSettings(s *session.Session, seen *snapshot.Snapshot, alive []string) error {
-	sources, flags := text.Few(alive, ", "), strings.Join(s.Hub.ContradictingSourceFlags(), " and ")
+	sources, flags := text.JoinFew(alive, ", "), strings.Join(s.Hub.ContradictingSourceFlags(), " and ")
 	switch {
 	case len(alive) == 0:
 	case flags != "":

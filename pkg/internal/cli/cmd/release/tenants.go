@@ -34,7 +34,7 @@ func ownershipOf(seen *snapshot.Snapshot, tenant *tenancy.Tenant, finalizers boo
 	if parent := seen.World.Tree.Tenants[t.Spec.Parent]; parent != nil && metav1.IsControlledBy(t, parent) {
 		t.parent = parent
 	}
-	if home := seen.World.Hub.Namespaces[t.Home]; home.OwnedBy(tenant.Tenant) {
+	if home := seen.World.Hub.Namespaces[t.NamespaceName]; home.OwnedBy(tenant.Tenant) {
 		t.home = home
 	}
 	return t
@@ -45,7 +45,7 @@ func (t ownership) name() string { return t.Name }
 func (t ownership) words() string {
 	var parts []string
 	if t.home != nil {
-		parts = append(parts, "gives up namespace "+t.Home)
+		parts = append(parts, "gives up namespace "+t.NamespaceName)
 	}
 	if t.parent != nil {
 		parts = append(parts, "is freed from Tenant "+t.parent.Name)
@@ -73,7 +73,7 @@ func (t ownership) release(ctx context.Context, hub *kube.Client) (err error) {
 		})
 	}
 	if err == nil && t.home != nil {
-		_, err = hub.Namespaces.Patch(ctx, t.home.Object(t.Home), func(ns *corev1.Namespace) {
+		_, err = hub.Namespaces.Patch(ctx, t.home.Object(t.NamespaceName), func(ns *corev1.Namespace) {
 			ns.OwnerReferences = tenancy.WithOwner(ns.OwnerReferences, t.Tenant.Tenant, false)
 		})
 	}

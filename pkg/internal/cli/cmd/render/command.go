@@ -109,7 +109,7 @@ func (o *options) fromFiles(cmd *cobra.Command, conn *connection.Connection, arg
 		return err
 	}
 	for _, skipped := range files.Skipped {
-		cmd.PrintErrln(text.Line("note: passing over "+skipped.Where+": "+skipped.Why, 1000))
+		cmd.PrintErrln(text.OneLine("note: passing over "+skipped.Where+": "+skipped.Why, 1000))
 	}
 	w, src, err := worldFromFiles(rules, files, args[0], conn.Kubeconfig.NamespaceFlag(), argument.Tenant(args[1]))
 	if err != nil {

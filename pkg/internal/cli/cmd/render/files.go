@@ -78,7 +78,7 @@ func isNamedBy(m input.Manifest, arg string) bool {
 func addTenant(w *world.World, t *v1alpha1.Tenant) {
 	t.UID = types.UID(t.Name)
 	w.Tree.SetTenant(t)
-	home := w.Tree.Tenants[t.Name].Home
+	home := w.Tree.Tenants[t.Name].NamespaceName
 	if w.Hub.Namespaces[home] == nil {
 		ns := &tenancy.Namespace{UID: types.UID(home), Metadata: object.Metadata{}.Clone()}
 		ns.Labels[v1alpha1.LabelTenant], ns.Annotations[v1alpha1.AnnotationTenantUID] = t.Name, string(t.UID)

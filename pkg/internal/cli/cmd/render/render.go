@@ -29,9 +29,9 @@ func copiesFor(w *world.World, src *source.Source, tenant *tenancy.Tenant) (rend
 	if _, broken := w.Tree.Chain(tenant); broken.IsSet() {
 		return nil, errors.New(broken.Message)
 	}
-	target := audience.TargetOf(w, w.Hub, tenant.Home).Anywhere()
+	target := audience.TargetOf(w, w.Hub, tenant.NamespaceName).InAnyCluster()
 	if target.Type != audience.Tenanted || target.Chain[0] != tenant {
-		return nil, fmt.Errorf("tenant %q cannot have namespace %q: %s", tenant.Name, tenant.Home, w.Claim(w.Hub, tenant).Message)
+		return nil, fmt.Errorf("tenant %q cannot have namespace %q: %s", tenant.Name, tenant.NamespaceName, w.NamespaceProblem(w.Hub, tenant).Message)
 	}
 	for _, share := range src.Shares {
 		step := copies.AtRest(w).Decide(target, object.Name{Kind: src.Kind, Name: share.Name}, nil)
@@ -41,7 +41,7 @@ func copiesFor(w *world.World, src *source.Source, tenant *tenancy.Tenant) (rend
 		if step.Why == copies.Unrenderable {
 			return nil, errors.New(copies.ProblemOf(w, step).Message)
 		}
-		copied := kind.Build(step.Want.Content, kinds.Shared{PullSecrets: step.Want.PullSecrets})
+		copied := kind.Build(step.Want.Content, kinds.MergedFields{PullSecrets: step.Want.PullSecrets})
 		copied.GetObjectKind().SetGroupVersionKind(kind.GVK)
 		copied.SetNamespace(step.Key.Namespace)
 		copied.SetName(step.Key.Name)

@@ -20,7 +20,7 @@ func newTrial(targets []*target) *rotation.Trial {
 	trial.OpenUpTo(first.wave, nil, time.Now())
 	for _, t := range targets {
 		if t.excused {
-			trial.Excused = append(trial.Excused, t.user(time.Now()).UserID)
+			trial.Excused = append(trial.Excused, t.user(time.Now()).WorkloadID)
 		}
 	}
 	return trial
@@ -29,15 +29,15 @@ func newTrial(targets []*target) *rotation.Trial {
 func evidence(targets []*target, soak time.Duration, now time.Time) rotation.Evidence {
 	e := rotation.Evidence{Soak: soak}
 	for _, t := range targets {
-		e.Users = append(e.Users, t.user(now))
+		e.Workloads = append(e.Workloads, t.user(now))
 	}
 	return e
 }
 
 // user describes a target as the controller describes a labelled workload. A workload becomes a target only once its
 // copy has the new value.
-func (t *target) user(now time.Time) rotation.User {
-	u := t.User(t.cluster, t.StatusFor(t.stamp, now), now)
+func (t *target) user(now time.Time) rotation.WorkloadEvidence {
+	u := t.Evidence(t.cluster, t.StatusFor(t.stamp, now), now)
 	u.Wave, u.Affected, u.HasTrial, u.Pods = t.wave, true, true, t.pods
 	return u
 }
@@ -50,17 +50,17 @@ func (t *target) finished(now time.Time) bool {
 // readPods assumes that each pod has the new value. The verdict is used only once the rollout has replaced all pods,
 // and is then right.
 func (t *target) readPods(ctx context.Context, margin time.Duration) error {
-	t.pods = rotation.Pods{Seen: true}
+	t.pods = rotation.PodSummary{Seen: true}
 	t.podsAt = time.Now()
 	return usage.EachPod(ctx, t.client, t.Workload, func(pod *corev1.Pod) {
-		t.pods.Add(pod, rotation.Verdict{Value: rotation.Current}, t.stamp.Time().Add(margin), false)
+		t.pods.Add(pod, rotation.PodVerdict{Value: rotation.Current}, t.stamp.Time().Add(margin), false)
 	})
 }
 
-func failure(found rotation.Finding) error {
+func failure(found rotation.Assessment) error {
 	remedy := "see to that cause"
 	if found.ValueAtFault {
 		remedy = "see to it, or revert the source"
 	}
-	return fmt.Errorf("no more workloads were restarted. %s; %s", rotation.FirstOf(found.Failed), remedy)
+	return fmt.Errorf("no more workloads were restarted. %s; %s", rotation.DescribeFirst(found.Failed), remedy)
 }

@@ -87,7 +87,7 @@ func (r *restarter) roll(ctx context.Context, work worklist, toTheEnd bool, show
 			return err
 		}
 		now := time.Now()
-		found := trial.Weigh(evidence(targets, work.soak, now), now)
+		found := trial.Assess(evidence(targets, work.soak, now), now)
 		if len(found.Failed) > 0 {
 			return failure(found)
 		}
@@ -106,9 +106,9 @@ func (r *restarter) roll(ctx context.Context, work worklist, toTheEnd bool, show
 			trial.OpenUpTo(trial.Open+1, nil, now)
 			continue
 		case nextWaveWaits && len(found.Awaited) == 0:
-			show(len(work.now)-len(awaited), fmt.Sprintf("Wave %d soaks until %s", trial.Open, found.Again.Local().Format(time.TimeOnly)))
+			show(len(work.now)-len(awaited), fmt.Sprintf("Wave %d soaks until %s", trial.Open, found.RecheckAt.Local().Format(time.TimeOnly)))
 		case len(found.Awaited) > 0 && awaited[0].wave > trial.Open:
-			show(len(work.now)-len(awaited), fmt.Sprintf("Wave %d. %s", trial.Open, rotation.FirstOf(found.Awaited)))
+			show(len(work.now)-len(awaited), fmt.Sprintf("Wave %d. %s", trial.Open, rotation.DescribeFirst(found.Awaited)))
 		default:
 			show(len(work.now)-len(awaited), lagging(r.Hub.Rules, awaited))
 		}
@@ -128,7 +128,7 @@ func startable(rules *settings.Rules, targets []*target, open int, now time.Time
 	}
 	for _, t := range targets {
 		due := !t.begun() && t.Unrestartable == "" && t.wave <= open && !now.Before(t.DueAt(rules, t.stamp))
-		if due && rotation.HasRoom(rules, rolling[t.cluster], t.Namespace) {
+		if due && rotation.HasFreeSlot(rules, rolling[t.cluster], t.Namespace) {
 			rolling.Insert(t.cluster, t.Namespace)
 			chosen = append(chosen, t)
 		}
@@ -191,7 +191,7 @@ func lagging(rules *settings.Rules, targets []*target) string {
 		}
 	}
 	first := targets[0]
-	words := "Rolling: " + text.Few(rolling, ", ")
+	words := "Rolling: " + text.JoinFew(rolling, ", ")
 	if len(rolling) == 0 {
 		words = fmt.Sprintf("%s is due at %s", first, first.DueAt(rules, first.stamp).Local().Format(time.TimeOnly))
 	}

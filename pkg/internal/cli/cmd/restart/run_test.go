@@ -25,7 +25,7 @@ func TestRestartsGoWaveByWaveWithTheControllersPacing(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 	all[4].RestartedFor = stamp
-	weigh := func() rotation.Finding { return newTrial(all[4:]).Weigh(evidence(all[4:], 0, now), now) }
+	weigh := func() rotation.Assessment { return newTrial(all[4:]).Assess(evidence(all[4:], 0, now), now) }
 	if got := startable(rules, all[4:], 1, now); len(got) > 0 || weigh().Soaked {
 		t.Errorf("%v do not wait for the first wave", got)
 	}

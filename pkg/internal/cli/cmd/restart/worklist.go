@@ -66,7 +66,7 @@ type target struct {
 	// excused says that the workload was unhealthy before, so that its rollout proves nothing and is not waited for.
 	excused bool
 	// pods is what its pods showed at podsAt.
-	pods   rotation.Pods
+	pods   rotation.PodSummary
 	podsAt time.Time
 }
 
@@ -131,7 +131,7 @@ func (t *target) read(ctx context.Context, api *kube.Client, user usage.Workload
 	obj, err := t.api.Get(ctx, user.Namespace, user.Name)
 	if err == nil {
 		t.Workload = rotation.ReadWorkload(obj, time.Now())
-		t.excused = t.UnwellBeforeRestarts()
+		t.excused = t.UnhealthyBeforeRestarts()
 	}
 	return err
 }
@@ -177,7 +177,7 @@ func (w worklist) incomplete() error {
 	if len(places) == 0 {
 		return nil
 	}
-	return errors.New("not every workload was seen: " + text.Few(places, ". "))
+	return errors.New("not every workload was seen: " + text.JoinFew(places, ". "))
 }
 
 // print lists what will be restarted, and what will not.

@@ -57,7 +57,7 @@ func (b *builder) addLeftoverNamespace(view *snapshot.ClusterView, target audien
 	switch t := b.World.Tree.Tenants[name]; {
 	case target.Type == audience.Deselected:
 		b.addLeftover(DeselectedNamespace, view, target.Name, Leftover{Tenant: name})
-	case target.Type == audience.Ignored && name != "" && (t == nil || t.Home != target.Name):
+	case target.Type == audience.Ignored && name != "" && (t == nil || t.NamespaceName != target.Name):
 		b.addLeftover(RetainedNamespace, view, target.Name, Leftover{Tenant: name, Copies: len(view.Copies(target.Name))})
 	}
 }

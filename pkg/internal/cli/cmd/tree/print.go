@@ -43,7 +43,7 @@ func (t Tree) Print(c *console.Console) {
 	}
 	if len(t.PlainNamespaces) > 0 {
 		c.Gap()
-		c.Say(console.Plain, "Plain namespaces with copies: %s", text.Few(slices.Collect(maps.Keys(t.PlainNamespaces)), ", "))
+		c.Say(console.Plain, "Plain namespaces with copies: %s", text.JoinFew(slices.Collect(maps.Keys(t.PlainNamespaces)), ", "))
 	}
 	c.Section("Not ready", d.problems)
 	var held, warnings [][]console.Text
@@ -149,7 +149,7 @@ func (t Tree) leftoverRows() (rows [][]console.Text) {
 	add := func(what LeftoverType, word, advice string) {
 		for _, source := range slices.Sorted(maps.Keys(places[what])) {
 			in := places[what][source]
-			rows = append(rows, console.Row(word, console.Count(len(in), "copy")+" of "+source, "in "+text.Few(in, ", ")+"; "+cmp.Or(advice, remedies[source])))
+			rows = append(rows, console.Row(word, console.Count(len(in), "copy")+" of "+source, "in "+text.JoinFew(in, ", ")+"; "+cmp.Or(advice, remedies[source])))
 		}
 	}
 	add(RetainedCopy, "retained", "no longer updated")

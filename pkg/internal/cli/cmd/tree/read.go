@@ -24,7 +24,7 @@ func (o options) describe(ctx context.Context, s *session.Session, name string) 
 	if err := cmp.Or(seen.ReadDeliveries(ctx), seen.ReadSubtenants(ctx)); err != nil {
 		return Tree{}, err
 	}
-	if o.quota && budget.Any(seen.World) {
+	if o.quota && budget.InUse(seen.World) {
 		if err := seen.ReadQuotas(ctx, "Amounts are as the Tenants' status last gave them"); err != nil {
 			return Tree{}, err
 		}
@@ -49,7 +49,7 @@ func rootOf(s *session.Session, seen *snapshot.Snapshot, name string) (*tenancy.
 		return snapshot.FindTenant(seen.World, name)
 	}
 	namespace := s.Hub.SourceNamespace()
-	owner := seen.World.Owner(seen.World.Hub, namespace)
+	owner := seen.World.TenantOf(seen.World.Hub, namespace)
 	if owner == nil && namespace != seen.World.Rules.Garden {
 		s.Note("note: no Tenant has the namespace %q, so all are shown", namespace)
 	}

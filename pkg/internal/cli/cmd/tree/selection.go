@@ -42,7 +42,7 @@ func namesUser(t *tenancy.Tenant, user *authenticationv1.UserInfo) bool {
 			case rbacv1.GroupKind:
 				return slices.Contains(user.Groups, s.Name)
 			case rbacv1.ServiceAccountKind:
-				return user.Username == "system:serviceaccount:"+cmp.Or(s.Namespace, t.Home)+":"+s.Name
+				return user.Username == "system:serviceaccount:"+cmp.Or(s.Namespace, t.NamespaceName)+":"+s.Name
 			default:
 				return user.Username == s.Name
 			}

@@ -39,7 +39,7 @@ func (t Tree) withoutTenantRows() (rows [][]console.Text) {
 		case u.Reason != v1alpha1.ReasonExpired || len(names) <= few:
 			rows = append(rows, console.Row(u.Namespace+"/"+u.Name, u.Reason, u.Message))
 		case u.Name == names[0]:
-			rows = append(rows, console.Row(u.Namespace+"/"+text.Few(names, ", "), u.Reason, "`kubectl get subtenants -n "+u.Namespace+" -o wide` lists them"))
+			rows = append(rows, console.Row(u.Namespace+"/"+text.JoinFew(names, ", "), u.Reason, "`kubectl get subtenants -n "+u.Namespace+" -o wide` lists them"))
 		}
 	}
 	return rows
@@ -49,7 +49,7 @@ func (b *builder) addSubtenants() {
 	b.expiries = map[string]*metav1.Time{}
 	for _, sub := range b.Subtenants {
 		var name string
-		if parent := b.World.Owner(b.World.Hub, sub.Namespace); parent != nil {
+		if parent := b.World.TenantOf(b.World.Hub, sub.Namespace); parent != nil {
 			name = parent.Name + tenancy.SelfMadeSeparator + sub.Name
 		}
 		b.expiries[name] = sub.Status.ExpiresAt

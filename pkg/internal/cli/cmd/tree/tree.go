@@ -98,7 +98,7 @@ func describeTenants(s *snapshot.Snapshot, choice selection) Tree {
 	}
 	for _, root := range roots {
 		for _, t := range s.World.Tree.Subtree(root.Name) {
-			b.homes.Insert(t.Home)
+			b.homes.Insert(t.NamespaceName)
 		}
 	}
 	for _, view := range s.Clusters {
@@ -142,11 +142,11 @@ func (b *builder) addCluster(addCluster *snapshot.ClusterView) {
 	if !b.CopiesUnread {
 		b.counts[addCluster.ID] = map[string]Counts{}
 	}
-	for _, name := range sets.List(audience.Targets(b.World, addCluster.Contents)) {
+	for _, name := range sets.List(audience.Targets(b.World, addCluster.ClusterContents)) {
 		if !b.shows(name) {
 			continue
 		}
-		target := audience.TargetOf(b.World, addCluster.Contents, name)
+		target := audience.TargetOf(b.World, addCluster.ClusterContents, name)
 		b.addLeftoverNamespace(addCluster, target)
 		if b.CopiesUnread {
 			continue
@@ -178,7 +178,7 @@ func (b *builder) count(view *snapshot.ClusterView, target audience.Target) (cou
 		if step.Orphaned() {
 			b.addLeftover(OrphanedCopy, view, target.Name, Leftover{Name: step.Key.Name, Source: b.Label(step.Source)})
 		} else if step.Why == copies.RemovalHeld {
-			b.addLeftover(ProtectedCopy, view, target.Name, Leftover{Name: step.Key.Name, Source: b.Label(step.Source), Remedy: copies.WaysOutOfRemovalHeld(b.World, step.Source)})
+			b.addLeftover(ProtectedCopy, view, target.Name, Leftover{Name: step.Key.Name, Source: b.Label(step.Source), Remedy: copies.RemedyForRemovalHeld(b.World, step.Source)})
 		}
 	}
 	return counts
@@ -227,7 +227,7 @@ func (b *builder) warnOfUnobserved() {
 
 func (b *builder) node(t *tenancy.Tenant) *Node {
 	b.drawn.Insert(t.Name)
-	n := &Node{Name: t.Name, Namespace: t.Home, Protected: t.Status.Protected, Lines: b.lines[t.Name], ExpiresAt: b.expiries[t.Name]}
+	n := &Node{Name: t.Name, Namespace: t.NamespaceName, Protected: t.Status.Protected, Lines: b.lines[t.Name], ExpiresAt: b.expiries[t.Name]}
 	n.setReady(&t.ObjectMeta, t.Status.ObservedGeneration, t.Status.Conditions)
 	if !b.CopiesUnread {
 		n.Counts = new(b.counts[cluster.Hub][t.Name])

@@ -68,7 +68,7 @@ func (w *waiter) read(ctx context.Context) (*snapshot.Snapshot, error) {
 func (w *waiter) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget, wanted int) {
 	for _, name := range sets.List(audience.Targets(s.World, s.World.Hub)) {
 		target := audience.TargetOf(s.World, s.World.Hub, name)
-		for _, step := range s.StepsIn(s.HubView(), target.Anywhere()) {
+		for _, step := range s.StepsIn(s.HubView(), target.InAnyCluster()) {
 			if step.Source != w.Key {
 				continue
 			}

@@ -75,7 +75,7 @@ func judgeUsage(state *Report, report usage.Report, waveIn func(id cluster.ID, n
 	first := state.Pending[0]
 	state.Message = first.Message
 	if first.Namespace != "" {
-		state.Message = tally.FirstOf(state.Pending, len(state.Pending))
+		state.Message = tally.DescribeFirst(state.Pending, len(state.Pending))
 		if wave := waveIn(cluster.Member(first.Member), first.Namespace); wave > 0 {
 			state.Message = fmt.Sprintf("Wave %d. %s", wave, state.Message)
 		}

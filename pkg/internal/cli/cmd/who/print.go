@@ -65,7 +65,7 @@ func (a Answer) copyRows() [][]console.Text {
 			readers = append(readers, fmt.Sprintf("%s %s", r.Kind, strings.TrimPrefix(r.Namespace+"/"+r.Name, "/")))
 		}
 		row := append(console.Row(snapshot.Place(h.Cluster, h.Namespace), h.Tenant, h.Name), colours[h.State].Of(state))
-		rows = append(rows, append(row, console.Row(changed, text.Few(readers, ", "))...))
+		rows = append(rows, append(row, console.Row(changed, text.JoinFew(readers, ", "))...))
 	}
 	return rows
 }
