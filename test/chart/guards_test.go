@@ -39,9 +39,9 @@ func TestGuards(t *testing.T) {
 }
 
 // forSubtest returns a copy of the installation that reports to t.
-func (forSubtest installation) forSubtest(t *testing.T) installation {
+func (in installation) forSubtest(t *testing.T) installation {
 	t.Helper()
-	cluster := *forSubtest.Cluster
+	cluster := *in.Cluster
 	cluster.T = t
 	return installation{&cluster}
 }

@@ -1,8 +1,9 @@
 package delivery
 
 import (
-	"golang.org/x/time/rate"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"k8s.io/utils/clock"
 

@@ -31,7 +31,7 @@ type State interface {
 	base.TenantFollower
 	Tenant(name string) *tenancy.Tenant
 	TenantFacts(name string) (tenantstatus.Facts, bool)
-	Claimants(namespace string) []string
+	TenantsRequesting(namespace string) []string
 	CountTenantsByReason() map[string]int
 	OverLimit(id cluster.ID, namespace string) condition.Condition
 	QuotaInForce(ctx context.Context, id cluster.ID, namespace string) bool

@@ -78,6 +78,7 @@ func (*fixture) OverLimit(cluster.ID, string) (none condition.Condition) { retur
 func (f *fixture) QuotaInForce(context.Context, cluster.ID, string) bool {
 	return f.Add("read quota") == nil
 }
+
 func (f *fixture) PutTenant(t *v1alpha1.Tenant) {
 	f.facts.Tenant = &tenancy.Tenant{Tenant: t, NamespaceName: "tenant-acme"}
 }

@@ -20,7 +20,7 @@ func (q nameQueue) Add(name string) { q.requests.Add(base.Request("", name)) }
 func (r *Reconciler) watch(ctx context.Context, requests base.Queue[reconcile.Request]) {
 	queue := nameQueue{requests}
 	r.Progress.FollowNamespaces(ctx, func(c progress.Notification) {
-		for _, name := range r.State.Claimants(c.Namespace) {
+		for _, name := range r.State.TenantsRequesting(c.Namespace) {
 			// A rotation passes through every namespace, and does not change the status of a Tenant that is Ready.
 			if c.NewProblems || !r.isReady(name) {
 				queue.Add(name)

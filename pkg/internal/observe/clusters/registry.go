@@ -146,7 +146,7 @@ func (r *Registry[T]) start(ctx context.Context, id cluster.ID, e *entry[T]) {
 	if !id.IsHub() {
 		ctx = logr.NewContext(ctx, logr.FromContextOrDiscard(ctx).WithValues("member", id.MemberName()))
 	}
-	ctx, e.cancel = context.WithCancel(ctx)
+	ctx, e.cancel = context.WithCancel(ctx) //nolint:gosec // drop calls it.
 	r.config.Start(ctx, e.value)
 }
 

@@ -24,7 +24,7 @@ func (c *Connection) TeamLimit() *cache.Limit {
 		Bytes: teamLimitBytes, GroupOf: teamOf,
 		Changed: func(namespace string) {
 			// The status of the team's top Tenant also reports on its self-made tenants.
-			for _, name := range slices.Concat(c.state.Claimants(namespace), c.state.Claimants(teamOf(namespace))) {
+			for _, name := range slices.Concat(c.state.TenantsRequesting(namespace), c.state.TenantsRequesting(teamOf(namespace))) {
 				c.state.changes.Publish(tenantChange(name))
 			}
 		},

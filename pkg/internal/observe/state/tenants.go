@@ -146,8 +146,8 @@ func (s *State) TenantNames() []string {
 	return slices.Collect(maps.Keys(s.world.Tree.Tenants))
 }
 
-// Claimants returns the names of the Tenants that have or ask for a namespace, sorted.
-func (s *State) Claimants(namespace string) []string {
+// TenantsRequesting returns the names of the Tenants that have or ask for a namespace, sorted.
+func (s *State) TenantsRequesting(namespace string) []string {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
 	return s.world.Tree.TenantsRequesting(namespace)
