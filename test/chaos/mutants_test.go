@@ -137,7 +137,7 @@ var mutants = []mutant{
 	},
 	{
 		"ends a preview without a warning", ruleExpiry, "", "pkg/internal/controller/subtenant/expiry.go",
-		"if verdict.Action == expiry.Warn {", "if verdict.Action == expiry.Warn {\n\t\treturn true, 0, nil\n\t} else if false {",
+		"if decision.Action == expiry.Warn {", "if decision.Action == expiry.Warn {\n\t\treturn true, 0, nil\n\t} else if false {",
 	},
 }
 

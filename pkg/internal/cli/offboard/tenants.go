@@ -42,18 +42,18 @@ func LeftWithoutRecipient(w *world.World, leaving sets.Set[string], copied sets.
 
 // GoesWith says whether deleting a Tenant now would also delete its namespace in a cluster.
 func GoesWith(w *world.World, c *world.ClusterContents, t *tenancy.Tenant) bool {
-	ns, home := c.Namespaces[t.NamespaceName], w.Hub.Namespaces[t.NamespaceName]
+	ns, inHub := c.Namespaces[t.NamespaceName], w.Hub.Namespaces[t.NamespaceName]
 	if c.ID.IsHub() {
-		return home.OwnedBy(t.Tenant) && w.Tree.ShouldOwnNamespace(t, home)
+		return inHub.OwnedBy(t.Tenant) && w.Tree.ShouldOwnNamespace(t, inHub)
 	}
-	deletesInMembers := !w.Tree.Protected(t) && provision.TakesMembersAlong(t.Tenant, home)
+	deletesInMembers := !w.Tree.Protected(t) && provision.TakesMembersAlong(t.Tenant, inHub)
 	return deletesInMembers && provision.MemberRecorded(t.Tenant, c.ID) && provision.GoesInMember(w.Rules, t.Tenant, c.HubID, ns)
 }
 
 // MustOrphan says whether a Tenant must be deleted with orphaning. That is so if its policy is Retain, but the
 // controller may not have removed the owner references yet.
 func MustOrphan(w *world.World, t *tenancy.Tenant) bool {
-	if home := w.Hub.Namespaces[t.NamespaceName]; home.OwnedBy(t.Tenant) && !w.Tree.ShouldOwnNamespace(t, home) {
+	if inHub := w.Hub.Namespaces[t.NamespaceName]; inHub.OwnedBy(t.Tenant) && !w.Tree.ShouldOwnNamespace(t, inHub) {
 		return true
 	}
 	controllerHasSeenRetain := t.Status.DeletionPolicy == v1alpha1.DeletionPolicyRetain && t.Status.ObservedGeneration == t.Generation

@@ -102,8 +102,8 @@ func yieldTargets(w *world.World, c *world.ClusterContents, yield func(task) boo
 }
 
 func yieldMemberNamespace(w *world.World, c *world.ClusterContents, name string, yield func(task) bool) bool {
-	for _, claimant := range w.Tree.TenantsRequesting(name) {
-		t := w.Tree.Tenants[claimant]
+	for _, requester := range w.Tree.TenantsRequesting(name) {
+		t := w.Tree.Tenants[requester]
 		if provision.MustRecord(w, c, t) && !provision.MemberRecorded(t.Tenant, c.ID) && !yield(task{Record: withMember(t.Tenant, c.ID)}) {
 			return false
 		}
@@ -112,8 +112,8 @@ func yieldMemberNamespace(w *world.World, c *world.ClusterContents, name string,
 		t := target.Chain[0]
 		return yield(task{Cluster: c.ID, Namespace: name, Problem: provision.Namespace(w, c, t).Problem, NamespaceStep: provision.MemberNamespace(w, target), Tenant: t})
 	}
-	for _, claimant := range w.Tree.TenantsRequesting(name) {
-		chain, _ := w.Tree.Chain(w.Tree.Tenants[claimant])
+	for _, requester := range w.Tree.TenantsRequesting(name) {
+		chain, _ := w.Tree.Chain(w.Tree.Tenants[requester])
 		selected, _ := w.Selects(chain, c.ID)
 		if selected && !yield(task{Cluster: c.ID, Namespace: name, Problem: w.NamespaceProblem(c, chain[0])}) {
 			return false

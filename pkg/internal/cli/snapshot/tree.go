@@ -36,7 +36,8 @@ func (s *Snapshot) ReadTree(ctx context.Context) error {
 	return group.Wait()
 }
 
-// setNamespace takes the lock because a namespace can decide the home of a Tenant, and Tenants are read meanwhile.
+// setNamespace takes the lock because a namespace's labels can decide which namespace a Tenant has, and Tenants are
+// read meanwhile.
 func (s *Snapshot) setNamespace(view *ClusterView, ns metav1.Object) {
 	s.lock.Lock()
 	defer s.lock.Unlock()

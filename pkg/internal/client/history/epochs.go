@@ -16,27 +16,27 @@ import (
 )
 
 const (
-	// EpochsName is the Secret that has the book of epochs.
+	// EpochsName is the Secret that has the history of epochs.
 	EpochsName = "allotment-epochs"
 	epochsKey  = "epochs.json"
 )
 
-// ReadEpochs returns the book of epochs as it applies to the garden with this UID. stored is the book's Secret, or nil
-// if there is none yet.
-func ReadEpochs(ctx context.Context, hub *kube.Client, rules *settings.Rules, garden types.UID) (book epochs.History, stored *corev1.Secret, err error) {
+// ReadEpochs returns the history of epochs as it applies to the garden with this UID. stored is the Secret that has it,
+// or nil if there is none yet.
+func ReadEpochs(ctx context.Context, hub *kube.Client, rules *settings.Rules, garden types.UID) (all epochs.History, stored *corev1.Secret, err error) {
 	stored, err = hub.Secrets.Get(ctx, rules.Garden, EpochsName)
 	if err != nil {
-		return book.ForGarden(garden), nil, client.IgnoreNotFound(err)
+		return all.ForGarden(garden), nil, client.IgnoreNotFound(err)
 	}
-	err = json.Unmarshal(stored.Data[epochsKey], &book)
+	err = json.Unmarshal(stored.Data[epochsKey], &all)
 	if err != nil || stored.Type != v1alpha1.SecretTypeHistory {
 		return epochs.History{}, nil, fmt.Errorf("the Secret %s/%s is not a book of epochs that can be read; restore it, or delete it", rules.Garden, EpochsName)
 	}
-	return book.ForGarden(garden), stored, nil
+	return all.ForGarden(garden), stored, nil
 }
 
-// WriteEpochs stores the book in place of the Secret that was read, which may be nil.
-func WriteEpochs(ctx context.Context, hub *kube.Client, rules *settings.Rules, book epochs.History, read *corev1.Secret) error {
-	encoded, _ := json.Marshal(book) // Strings and numbers always encode.
+// WriteEpochs stores the history of epochs in place of the Secret that was read, which may be nil.
+func WriteEpochs(ctx context.Context, hub *kube.Client, rules *settings.Rules, all epochs.History, read *corev1.Secret) error {
+	encoded, _ := json.Marshal(all) // Strings and numbers always encode.
 	return write(ctx, hub, rules, EpochsName, read, map[string][]byte{epochsKey: encoded})
 }

@@ -3,8 +3,8 @@
 // and the source have gone. They are stored in Secrets in the garden: one for the garden's sources, and one for each
 // team that needs it.
 //
-// Start with History in history.go. keeper.go is how the controller adds to a history, and epochs.go stores the book of
-// epochs in the same way.
+// Start with History in history.go. keeper.go is how the controller adds to a history, and epochs.go stores the history
+// of epochs in the same way.
 package history
 
 import (

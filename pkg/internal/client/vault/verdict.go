@@ -91,7 +91,7 @@ type rule struct {
 	calls    call
 	statuses []int
 	words    []string
-	// evenForeign has the rule apply whoever answered. Other rules are for Vault's own answers.
+	// evenForeign makes the rule apply to an answer from any server. Other rules are for Vault's own answers.
 	evenForeign bool
 	verdict     verdict
 }

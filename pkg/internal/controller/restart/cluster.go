@@ -19,16 +19,16 @@ import (
 type clusterWorkloads interface {
 	workloads.PodLister
 	Health() health.WatchStatus
-	Consumers(namespace string) []rotation.LabelledWorkload
+	InNamespace(namespace string) []rotation.LabelledWorkload
 	RollingNamespaces() sets.Set[string]
 	SetNotes(*rotation.Workload, rotation.RestartNotes)
-	Announce(namespace string, consumers []rotation.LabelledWorkload)
+	Announce(namespace string, labelled []rotation.LabelledWorkload)
 	// Restart fails with a conflict unless the API server has this very version of the workload.
 	Restart(ctx context.Context, w *rotation.Workload, stamp world.Stamp) error
 }
 
 // patchable adds the one write of this package to a cluster's cache.
-type patchable struct{ *workloads.Cluster }
+type patchable struct{ *workloads.ClusterCache }
 
 // Restart puts the reply into the cache, so that the rollout holds its restart slot before the watch shows it.
 func (c patchable) Restart(ctx context.Context, w *rotation.Workload, stamp world.Stamp) error {

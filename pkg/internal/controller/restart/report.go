@@ -15,27 +15,27 @@ import (
 )
 
 // warnOfSkipped reports, once for each change of a copy, the workloads that have the label but cannot be restarted.
-func (r *Reconciler) warnOfSkipped(ctx context.Context, req Request, memory *clusterMemory, consumers []rotation.LabelledWorkload) {
+func (r *Reconciler) warnOfSkipped(ctx context.Context, req Request, memory *clusterMemory, labelled []rotation.LabelledWorkload) {
 	before, warned := memory.warnedIn(req.Namespace), warnedStamps{}
-	for _, consumer := range consumers {
-		newest := before[consumer.UID]
-		for _, used := range consumer.Copies {
-			missesChange := consumer.Skipped() != "" && used.Copy.Change != world.Created && consumer.MayBeBehind(used)
+	for _, w := range labelled {
+		newest := before[w.UID]
+		for _, used := range w.Copies {
+			missesChange := w.Skipped() != "" && used.Copy.Change != world.Created && w.MayBeBehind(used)
 			if missesChange && used.Stamp() > newest {
 				newest = used.Stamp()
-				r.warn(ctx, used.Source(), consumer.Evidence(req.Cluster, used.Source(), r.clock.Now()))
+				r.warn(ctx, used.Source(), w.Evidence(req.Cluster, used.Source(), r.clock.Now()))
 			}
 		}
 		if newest != 0 {
-			warned[consumer.UID] = newest
+			warned[w.UID] = newest
 		}
 	}
 	memory.setWarned(req.Namespace, warned)
 }
 
 // warn puts the Event on the source, since the workload may be in a member, where the controller records no Events.
-func (r *Reconciler) warn(ctx context.Context, src object.Key, user rotation.WorkloadEvidence) {
-	cause := rotation.DescribeFirst([]v1alpha1.DeliveryTarget{user.Target(user.Why)})
+func (r *Reconciler) warn(ctx context.Context, src object.Key, evidence rotation.WorkloadEvidence) {
+	cause := rotation.DescribeFirst([]v1alpha1.DeliveryTarget{evidence.Target(evidence.Why)})
 	logr.FromContextOrDiscard(ctx).Info("A workload is not restarted", "source", src.Path(), "cause", cause)
 	if about := r.state.Reference(src); about.UID != "" {
 		r.events.Warn(about, condition.New("NotRestarted", "%s", cause))

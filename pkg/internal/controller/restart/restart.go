@@ -116,9 +116,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, req Request) (reconcile.Resu
 	}
 	again, err := r.restartNext(ctx, req, c, &memory.slots)
 
-	consumers := c.Consumers(req.Namespace)
-	r.warnOfSkipped(ctx, req, memory, consumers)
-	c.Announce(req.Namespace, consumers)
+	labelled := c.InNamespace(req.Namespace)
+	r.warnOfSkipped(ctx, req, memory, labelled)
+	c.Announce(req.Namespace, labelled)
 	for _, waiting := range memory.slots.next(c.RollingNamespaces) {
 		r.enqueue(Request{Cluster: req.Cluster, Namespace: waiting})
 	}
@@ -131,9 +131,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, req Request) (reconcile.Resu
 // restartNext returns when there is something to do again, or the zero time if only a change will bring that.
 func (r *Reconciler) restartNext(ctx context.Context, req Request, c clusterWorkloads, slots *slots) (time.Time, error) {
 	now := r.clock.Now()
-	due, again := rotation.Due(r.state.Rules(), c.Consumers(req.Namespace), now)
+	due, again := rotation.Due(r.state.Rules(), c.InNamespace(req.Namespace), now)
 	// A copy that is still to be written may get a new stamp, and changes that come together are to share one restart.
-	settled := slices.DeleteFunc(due, func(consumer rotation.LabelledWorkload) bool { return r.hasPendingCopy(req, consumer) })
+	settled := slices.DeleteFunc(due, func(w rotation.LabelledWorkload) bool { return r.hasPendingCopy(req, w) })
 	if len(settled) < len(due) {
 		again = now.Add(recheck)
 	}
@@ -146,8 +146,8 @@ func (r *Reconciler) restartNext(ctx context.Context, req Request, c clusterWork
 	}
 	defer slots.leave(req.Namespace)
 	var errs []error
-	for _, consumer := range settled {
-		decideAgain, err := restartIfNeeded(ctx, req.Cluster, c, consumer)
+	for _, w := range settled {
+		decideAgain, err := restartIfNeeded(ctx, req.Cluster, c, w)
 		if decideAgain {
 			return now.Add(recheck), nil
 		}
@@ -156,34 +156,34 @@ func (r *Reconciler) restartNext(ctx context.Context, req Request, c clusterWork
 	return again, errors.Join(errs...)
 }
 
-func (r *Reconciler) hasPendingCopy(req Request, consumer rotation.LabelledWorkload) bool {
-	return slices.ContainsFunc(consumer.Copies, func(used rotation.UsedCopy) bool {
+func (r *Reconciler) hasPendingCopy(req Request, w rotation.LabelledWorkload) bool {
+	return slices.ContainsFunc(w.Copies, func(used rotation.UsedCopy) bool {
 		return r.progress.IsPending(req.Cluster, used.In(req.Namespace))
 	})
 }
 
 // restartIfNeeded looks at the pods first, since they may all have been replaced after the change, as by the owner's
 // own rollout. decideAgain says that the workload is no longer as it was when it was found to be due.
-func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, consumer rotation.LabelledWorkload) (decideAgain bool, err error) {
-	stamp, notes := consumer.RestartNeededFor(), consumer.RestartNotes
-	pods, err := scanPods(ctx, c, consumer)
+func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, w rotation.LabelledWorkload) (decideAgain bool, err error) {
+	stamp, notes := w.RestartNeededFor(), w.RestartNotes
+	pods, err := scanPods(ctx, c, w)
 	switch {
 	case err != nil:
 	case !pods.needRestart:
 		notes.Cleared = stamp
-	case consumer.KeepsBeingUndone(stamp):
+	case w.KeepsBeingUndone(stamp):
 		// The workload counts as failed until somebody has replaced its pods.
-	case !pods.undoneRestartAt.Equal(consumer.SeenRestart):
+	case !pods.undoneRestartAt.Equal(w.SeenRestart):
 		// The pods show an earlier restart, from which the minute between two restarts must be counted.
 		notes.SeenRestart = pods.undoneRestartAt
-		c.SetNotes(consumer.Workload, notes)
+		c.SetNotes(w.Workload, notes)
 		return true, nil
 	default:
-		err = c.Restart(ctx, consumer.Workload, stamp)
+		err = c.Restart(ctx, w.Workload, stamp)
 		if err == nil {
 			decideAgain = true
 			metrics.Restarts.WithLabelValues(id.MemberName()).Inc()
-			logr.FromContextOrDiscard(ctx).Info("Restarted a workload", "kind", consumer.KindName(), "workload", consumer.Path(), "for", stamp.String())
+			logr.FromContextOrDiscard(ctx).Info("Restarted a workload", "kind", w.KindName(), "workload", w.Path(), "for", stamp.String())
 		}
 		err = client.IgnoreNotFound(err)
 	}
@@ -194,7 +194,7 @@ func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, con
 	if err != nil {
 		notes.Refusal = text.OneLine(kube.Cause(err), 300)
 	}
-	c.SetNotes(consumer.Workload, notes)
+	c.SetNotes(w.Workload, notes)
 	return decideAgain, err
 }
 
@@ -205,12 +205,12 @@ type podScan struct {
 	undoneRestartAt time.Time
 }
 
-func scanPods(ctx context.Context, pods workloads.PodLister, consumer rotation.LabelledWorkload) (podScan, error) {
-	owed := slices.DeleteFunc(slices.Clone(consumer.Copies), func(used rotation.UsedCopy) bool { return !consumer.MayNeedRestartFor(used) })
-	scan := podScan{undoneRestartAt: consumer.SeenRestart}
-	err := pods.EachPod(ctx, consumer.Workload, func(pod *corev1.Pod, judge rotation.PodJudge) {
-		scan.needRestart = scan.needRestart || (pod.DeletionTimestamp == nil && judge.Copies(pod, owed).RestartFor != 0)
-		if at := consumer.UndoneRestartAt(pod); consumer.SeenRestart.IsZero() && at.After(scan.undoneRestartAt) {
+func scanPods(ctx context.Context, pods workloads.PodLister, w rotation.LabelledWorkload) (podScan, error) {
+	changed := slices.DeleteFunc(slices.Clone(w.Copies), func(used rotation.UsedCopy) bool { return !w.MayNeedRestartFor(used) })
+	scan := podScan{undoneRestartAt: w.SeenRestart}
+	err := pods.EachPod(ctx, w.Workload, func(pod *corev1.Pod, judge rotation.PodJudge) {
+		scan.needRestart = scan.needRestart || (pod.DeletionTimestamp == nil && judge.Copies(pod, changed).RestartFor != 0)
+		if at := w.UndoneRestartAt(pod); w.SeenRestart.IsZero() && at.After(scan.undoneRestartAt) {
 			scan.undoneRestartAt = at
 		}
 	})

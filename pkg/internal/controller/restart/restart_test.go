@@ -33,7 +33,7 @@ type fixture struct {
 	reconciler *Reconciler
 	rules      *settings.Rules
 	clock      *clocktesting.FakePassiveClock
-	consumers  map[string]*rotation.LabelledWorkload
+	labelled   map[string]*rotation.LabelledWorkload
 	rolling    sets.Set[string]
 	health     health.WatchStatus
 	podCreated time.Time
@@ -45,10 +45,10 @@ func newFixture(t *testing.T) *fixture {
 	t.Helper()
 	f := &fixture{
 		rules: sourcetest.Rules(t, func(s *settings.Settings) { s.MaxConcurrentRestarts = 1 }), clock: clocktesting.NewFakePassiveClock(changedAt.Add(time.Hour)),
-		consumers: map[string]*rotation.LabelledWorkload{}, rolling: sets.Set[string]{}, podCreated: changedAt.Add(-time.Hour),
+		labelled: map[string]*rotation.LabelledWorkload{}, rolling: sets.Set[string]{}, podCreated: changedAt.Add(-time.Hour),
 	}
 	for _, namespace := range []string{"a", "b"} {
-		f.consumers[namespace] = &rotation.LabelledWorkload{
+		f.labelled[namespace] = &rotation.LabelledWorkload{
 			Workload: &rotation.Workload{Key: object.Key{Kind: kinds.Deployments, Namespace: namespace, Name: "api"}, OnRotation: v1alpha1.OnRotationRestart, RolledOut: true},
 			Copies: []rotation.UsedCopy{{Use: rotation.Use{Name: object.Name{Kind: kinds.Secrets, Name: "db"}}, Copy: &world.Object{
 				Metadata: &object.Metadata{}, Stamps: world.Stamps{ChangedAt: world.StampOf(changedAt), Change: world.Updated},
@@ -75,12 +75,12 @@ func (f *fixture) Announce(namespace string, _ []rotation.LabelledWorkload) {
 	_ = f.Add("announce %s", namespace)
 }
 
-func (f *fixture) Consumers(namespace string) []rotation.LabelledWorkload {
-	return []rotation.LabelledWorkload{*f.consumers[namespace]}
+func (f *fixture) InNamespace(namespace string) []rotation.LabelledWorkload {
+	return []rotation.LabelledWorkload{*f.labelled[namespace]}
 }
 
 func (f *fixture) SetNotes(w *rotation.Workload, notes rotation.RestartNotes) {
-	f.consumers[w.Namespace].RestartNotes = notes
+	f.labelled[w.Namespace].RestartNotes = notes
 }
 
 func (f *fixture) EachPod(_ context.Context, w *rotation.Workload, visit func(*corev1.Pod, rotation.PodJudge)) error {
@@ -112,7 +112,7 @@ func (f *fixture) reconcile(t *testing.T, namespace string, wantAgain time.Durat
 func TestWorkloadIsRestartedOnceAfterTheDelay(t *testing.T) {
 	f := newFixture(t)
 	f.clock.SetTime(changedAt)
-	due := f.consumers["a"].DueAt(f.rules, world.StampOf(changedAt))
+	due := f.labelled["a"].DueAt(f.rules, world.StampOf(changedAt))
 	f.reconcile(t, "a", due.Sub(changedAt), nil, "announce a")
 	f.clock.SetTime(due)
 	f.reconcile(t, "a", recheck, nil, "list pods in a", "restart in a", "announce a")
@@ -147,7 +147,7 @@ func TestFailedRestartIsNotedAndFreesItsSlot(t *testing.T) {
 	f := newFixture(t)
 	expectRefusal := func(want bool) {
 		t.Helper()
-		if refusal := f.consumers["a"].Refusal; (refusal != "") != want {
+		if refusal := f.labelled["a"].Refusal; (refusal != "") != want {
 			t.Errorf("the refusal is %q", refusal)
 		}
 	}
@@ -167,9 +167,9 @@ func TestFailedRestartIsNotedAndFreesItsSlot(t *testing.T) {
 
 func TestSkippedWorkloadIsReportedOnceForEachChange(t *testing.T) {
 	f := newFixture(t)
-	f.consumers["a"].Unrestartable = "it is paused"
+	f.labelled["a"].Unrestartable = "it is paused"
 	f.reconcile(t, "a", 0, nil, "warn NotRestarted", "announce a")
 	f.reconcile(t, "a", 0, nil, "announce a")
-	f.consumers["a"].Copies[0].Copy.ChangedAt = world.StampOf(changedAt.Add(time.Minute))
+	f.labelled["a"].Copies[0].Copy.ChangedAt = world.StampOf(changedAt.Add(time.Minute))
 	f.reconcile(t, "a", 0, nil, "warn NotRestarted", "announce a")
 }

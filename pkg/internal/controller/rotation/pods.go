@@ -34,59 +34,59 @@ type podScan struct {
 	at      time.Time
 }
 
-// withPods returns the users with their pods, and when those should be listed again. It reuses the scans that are
-// recent enough, unless fresh is set.
-func (r *Reconciler) withPods(ctx context.Context, scans podScans, users []workloads.User, soak time.Duration, fresh bool) (filled []rotation.WorkloadEvidence, again time.Time) {
+// withPods returns the workloads with their pods, and when the pods should be listed again. It reuses the scans that
+// are recent enough, unless fresh is set.
+func (r *Reconciler) withPods(ctx context.Context, scans podScans, using []workloads.WorkloadWithLister, soak time.Duration, fresh bool) (filled []rotation.WorkloadEvidence, again time.Time) {
 	interval := max(min(max(soak/12, shortestPodInterval), longestPodInterval), time.Duration(len(scans))*podIntervalPerWorkload)
 	ctx, cancel := context.WithTimeout(ctx, longestPodInterval)
 	defer cancel()
 	var lists errgroup.Group
 	lists.SetLimit(concurrentPodLists)
-	results := make([]podScan, len(users))
-	for i, u := range users {
-		if !u.NeedsPods() {
+	results := make([]podScan, len(using))
+	for i, w := range using {
+		if !w.NeedsPods() {
 			continue
 		}
-		results[i] = scans[u.WorkloadID]
-		if fresh || results[i].isOutdated(u, interval, r.clock.Now()) {
+		results[i] = scans[w.WorkloadID]
+		if fresh || results[i].isOutdated(w, interval, r.clock.Now()) {
 			lists.Go(func() error {
-				results[i] = scanPods(ctx, u, r.clock.Now())
+				results[i] = scanPods(ctx, w, r.clock.Now())
 				return nil
 			})
 		}
 	}
 	_ = lists.Wait() // A list that has failed shows in its result.
 	clear(scans)
-	for i, u := range users {
-		u.Pods = results[i].PodSummary
-		if u.NeedsPods() {
-			scans[u.WorkloadID] = results[i]
+	for i, w := range using {
+		w.Pods = results[i].PodSummary
+		if w.NeedsPods() {
+			scans[w.WorkloadID] = results[i]
 			again = r.clock.Now().Add(interval)
 		}
-		filled = append(filled, u.WorkloadEvidence)
+		filled = append(filled, w.WorkloadEvidence)
 	}
 	return filled, again
 }
 
-func (s podScan) isOutdated(u workloads.User, maxAge time.Duration, now time.Time) bool {
+func (s podScan) isOutdated(w workloads.WorkloadWithLister, maxAge time.Duration, now time.Time) bool {
 	reloaded := !s.ReloadsAt.IsZero() && !now.Before(s.ReloadsAt)
-	return s.version != u.Consumer.Version || s.stamp != newestStamp(u) || now.Sub(s.at) >= maxAge || reloaded
+	return s.version != w.Labelled.Version || s.stamp != newestStamp(w) || now.Sub(s.at) >= maxAge || reloaded
 }
 
 // newestStamp is when the keys that a workload reads last changed.
-func newestStamp(u workloads.User) (newest world.Stamp) {
-	for _, used := range u.Consumer.Copies {
+func newestStamp(w workloads.WorkloadWithLister) (newest world.Stamp) {
+	for _, used := range w.Labelled.Copies {
 		newest = max(newest, used.Stamp())
 	}
 	return newest
 }
 
-func scanPods(ctx context.Context, u workloads.User, now time.Time) podScan {
-	c := u.Consumer
-	scan := podScan{version: c.Version, stamp: newestStamp(u), at: now}
+func scanPods(ctx context.Context, w workloads.WorkloadWithLister, now time.Time) podScan {
+	labelled := w.Labelled
+	scan := podScan{version: labelled.Version, stamp: newestStamp(w), at: now}
 	var pods rotation.PodSummary
-	err := u.Lister.EachPod(ctx, c.Workload, func(pod *corev1.Pod, judge rotation.PodJudge) {
-		pods.Add(pod, judge.Copies(pod, c.Copies), scan.stamp.Time().Add(c.Margin), c.OnRotation == v1alpha1.OnRotationReload)
+	err := w.Lister.EachPod(ctx, labelled.Workload, func(pod *corev1.Pod, judge rotation.PodJudge) {
+		pods.Add(pod, judge.Copies(pod, labelled.Copies), scan.stamp.Time().Add(labelled.Margin), labelled.OnRotation == v1alpha1.OnRotationReload)
 	})
 	if err == nil {
 		scan.PodSummary = pods

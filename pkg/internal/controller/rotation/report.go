@@ -16,8 +16,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// ReportOn says how a source's rotation stands. It is false until this version of the source has been reconciled. A
-// source that does not go in waves has the zero Report.
+// ReportOn returns the status of a source's rotation. It is false until this version of the source has been
+// reconciled. A source that does not go in waves has the zero Report.
 func (r *Reconciler) ReportOn(src *source.Source) (rotation.Report, bool) {
 	if !r.concerns(src.Key) {
 		return rotation.Report{}, true
@@ -32,10 +32,10 @@ func (r *Reconciler) ReportOn(src *source.Source) (rotation.Report, bool) {
 
 // Workloads counts the workloads that are restarted for a source, and says whether all can be seen.
 func (r *Reconciler) Workloads(src *source.Source) (*v1alpha1.DeliveryWorkloads, health.WatchStatus) {
-	users, status := r.workloads.UsersOf(src, false)
-	states := make([]rotation.WorkloadState, len(users))
-	for i := range users {
-		states[i] = users[i].State
+	using, status := r.workloads.WorkloadsUsing(src, false)
+	states := make([]rotation.WorkloadState, len(using))
+	for i := range using {
+		states[i] = using[i].State
 	}
 	return rotation.CountWorkloads(states), status
 }

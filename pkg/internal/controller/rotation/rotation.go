@@ -73,7 +73,7 @@ type Progress interface {
 
 // Workloads knows the labelled workloads that use each source. *workloads.Cache implements it.
 type Workloads interface {
-	UsersOf(src *source.Source, onTrial bool) ([]workloads.User, health.WatchStatus)
+	WorkloadsUsing(src *source.Source, onTrial bool) ([]workloads.WorkloadWithLister, health.WatchStatus)
 	FollowSources(ctx context.Context, handle func(src object.Key))
 }
 
@@ -202,13 +202,13 @@ func (r *Reconciler) decide(ctx context.Context, src *source.Source, have stored
 	if src.Matches(seen.Rules, record.Stable) {
 		return rotation.Advance(record, seen, r.clock.Now()), true
 	}
-	users, complete := r.observe(&seen)
+	using, complete := r.observe(&seen)
 	if !complete {
 		return next, false
 	}
 	advance := func(freshPods bool) rotation.Outcome {
 		var rescan time.Time
-		seen.Workloads, rescan = r.withPods(ctx, tracked.pods, users, seen.Soak, freshPods)
+		seen.Workloads, rescan = r.withPods(ctx, tracked.pods, using, seen.Soak, freshPods)
 		outcome := rotation.Advance(record, seen, r.clock.Now())
 		if !rescan.IsZero() && (outcome.RecheckAt.IsZero() || rescan.Before(outcome.RecheckAt)) {
 			outcome.RecheckAt = rescan
@@ -227,8 +227,8 @@ func (r *Reconciler) decide(ctx context.Context, src *source.Source, have stored
 }
 
 // observe fills in all that a rotation under way depends on, except the pods. It counts the copies before it reads
-// the workloads, so that the users of a copy that counts as current are seen to need a restart.
-func (r *Reconciler) observe(seen *rotation.Observation) (users []workloads.User, complete bool) {
+// the workloads. Otherwise a copy could count as current while its workloads do not yet seem to need a restart.
+func (r *Reconciler) observe(seen *rotation.Observation) (using []workloads.WorkloadWithLister, complete bool) {
 	src := seen.Source
 	seen.Soak = source.DefaultSoak
 	if src.Waves != nil && !src.Waves.Manual {
@@ -238,7 +238,7 @@ func (r *Reconciler) observe(seen *rotation.Observation) (users []workloads.User
 	seen.Counts = counts
 	seen.Copies = r.copiesBehind(src.Key)
 
-	users, workloadHealth := r.workloads.UsersOf(src, true)
+	using, workloadHealth := r.workloads.WorkloadsUsing(src, true)
 	seen.WhyIncomplete = workloadHealth.Problem.Message
 	for i, c := range seen.Copies {
 		// A hold that has just been lifted may not have been planned for yet.
@@ -253,7 +253,7 @@ func (r *Reconciler) observe(seen *rotation.Observation) (users []workloads.User
 	seen.Label = facts.Label
 	seen.LastWave = facts.LastWave
 	workloadsLoading := workloadHealth.Loading && !workloadHealth.Problem.IsSet()
-	return users, !facts.Superseded && !workloadsLoading
+	return using, !facts.Superseded && !workloadsLoading
 }
 
 // copiesBehind returns the copies of a source that are wanted, and are not current.

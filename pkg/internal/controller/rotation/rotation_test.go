@@ -130,12 +130,12 @@ func (p *fakeProgress) HasObjects(object.Key) bool { return p.hasObjects }
 
 type fakeWorkloads struct {
 	Workloads
-	users  []workloads.User
+	using  []workloads.WorkloadWithLister
 	health health.WatchStatus
 }
 
-func (w *fakeWorkloads) UsersOf(*source.Source, bool) ([]workloads.User, health.WatchStatus) {
-	return w.users, w.health
+func (w *fakeWorkloads) WorkloadsUsing(*source.Source, bool) ([]workloads.WorkloadWithLister, health.WatchStatus) {
+	return w.using, w.health
 }
 
 // fakeSecrets is an API server with at most one Secret.
@@ -211,13 +211,13 @@ func TestNothingIsDecidedWhileWorkloadsAreBeingListed(t *testing.T) {
 	f.reconcile(t, 0, nil)
 }
 
-func TestUserOfACopyThatHasJustBeenCountedHoldsItsWave(t *testing.T) {
+func TestWorkloadOfACopyThatHasJustBeenCountedHoldsItsWave(t *testing.T) {
 	f := newFixture(t)
 	f.rotate("2")
-	// The copy is written just before it is counted as current, and from then on its user waits for a restart.
+	// The copy is written just before it is counted as current, and from then on its workload waits for a restart.
 	f.copies.counted = func() {
-		user := rotation.WorkloadEvidence{WorkloadStatus: rotation.WorkloadStatus{State: rotation.Waiting, Why: "is still to be restarted"}, Wave: 1, Affected: true, HasTrial: true}
-		f.workloads.users = []workloads.User{{SourceUser: state.SourceUser{WorkloadEvidence: user}}}
+		evidence := rotation.WorkloadEvidence{WorkloadStatus: rotation.WorkloadStatus{State: rotation.Waiting, Why: "is still to be restarted"}, Wave: 1, Affected: true, HasTrial: true}
+		f.workloads.using = []workloads.WorkloadWithLister{{SourceWorkload: state.SourceWorkload{WorkloadEvidence: evidence}}}
 	}
 	f.reconcile(t, 0, nil, "update the record", "open up to wave 1")
 	if report, _ := f.reconciler.ReportOn(f.source); len(report.Pending) != 1 {

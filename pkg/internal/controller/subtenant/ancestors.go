@@ -52,9 +52,9 @@ func (r *Reconciler) endOf(o observation) ancestorEnd {
 	case o.step.TTL == 0:
 		return ancestorEnd{}
 	}
-	verdict := r.decideExpiry(o)
-	warned := verdict.Warning != nil && verdict.Action != expiry.Warn
-	return ancestorEnd{sub: o.next, at: verdict.At.Truncate(time.Second), warned: warned}
+	decision := r.decideExpiry(o)
+	warned := decision.Warning != nil && decision.Action != expiry.Warn
+	return ancestorEnd{sub: o.next, at: decision.At.Truncate(time.Second), warned: warned}
 }
 
 // checkAncestorEnd puts the ancestor's end into the next status if that end comes first. Once the ancestor has been

@@ -56,21 +56,21 @@ func (r *Reconciler) checkOwnEnd(ctx context.Context, o observation, ancestor an
 		over, err = r.confirmNoTenant(ctx, step.Parent.Name+tenancy.SelfMadeSeparator+sub.Name)
 		return over, 0, err
 	}
-	verdict := r.decideExpiry(o)
-	sub.Status.ExpiresAt = new(metav1.NewTime(verdict.At).Rfc3339Copy())
-	if verdict.Warning == nil {
+	decision := r.decideExpiry(o)
+	sub.Status.ExpiresAt = new(metav1.NewTime(decision.At).Rfc3339Copy())
+	if decision.Warning == nil {
 		delete(r.warnings, o.key)
 	}
-	if verdict.Action == expiry.Warn {
+	if decision.Action == expiry.Warn {
 		delete(r.warnings, o.key)
 		if err := r.events.WarnNow(ctx, base.About("Subtenant", sub), expiring(o, ancestor)); err != nil {
 			sub.Status.ExpiresAt = nil
 			return false, 0, fmt.Errorf("the tenant cannot expire until its warning has been recorded: %w", err)
 		}
-		r.warnings[o.key] = givenWarning{Warning: *verdict.Warning, uid: step.Have.UID, given: r.clock.Now()}
+		r.warnings[o.key] = givenWarning{Warning: *decision.Warning, uid: step.Have.UID, given: r.clock.Now()}
 		r.enqueueBelow(step.Have.Name)
 	}
-	return verdict.Action == expiry.Expire, verdict.RecheckAfter, nil
+	return decision.Action == expiry.Expire, decision.RecheckAfter, nil
 }
 
 // confirmNoTenant asks the server, because the cache may not yet show a Tenant that a restore or an earlier leader

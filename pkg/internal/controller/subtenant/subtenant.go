@@ -40,7 +40,7 @@ type State interface {
 	CatchUpTenants(ctx context.Context) error
 }
 
-// Hub runs the reconciler's cache of Subtenants. *state.Cluster implements it.
+// Hub runs the reconciler's cache of Subtenants. *state.Connection implements it.
 type Hub interface {
 	TeamLimit() *cache.Limit
 	Watch(ctx context.Context, resource kinds.ID, store state.Store)

@@ -93,7 +93,7 @@ func (r *Reconciler) renewNeeded(ctx context.Context, rec *record) (next time.Ti
 func (r *Reconciler) revokeUnheld(ctx context.Context, rec *record) (time.Time, error) {
 	name, now := rec.owner(), r.clock.Now()
 	live := slices.DeleteFunc(rec.needed(), func(lease *vault.Lease) bool { return lease.Term.Over(now) })
-	held := r.users.holders(ctx, name, rec.traces(live))
+	held := r.inUse.holders(ctx, name, rec.traces(live))
 	// A credential that is held stays the current one, so that a new VaultSecret of this name takes it up.
 	if rec.Current != nil && held[rec.Current.Lease.ID] == "" {
 		rec.replace(nil, now)

@@ -41,7 +41,7 @@ func (a *attempt) delivered(ctx context.Context) (bool, error) {
 		return false, a.openWavesIfStableEnds(ctx, delivery)
 	}
 	if a.vs.Spec.RevokeWhenUnused {
-		a.stillUsed = a.users.whyStillUsed(ctx, object.KeyOf(kinds.Secrets, a.live), delivery.Status)
+		a.stillUsed = a.inUse.whyStillUsed(ctx, object.KeyOf(kinds.Secrets, a.live), delivery.Status)
 	}
 	return a.stillUsed == "", nil
 }

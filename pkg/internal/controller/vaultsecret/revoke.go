@@ -103,7 +103,7 @@ func (a *attempt) noteDelivered(ctx context.Context) {
 			delete(traces, id)
 		}
 	}
-	held := a.users.holders(ctx, a.vs.Name, traces)
+	held := a.inUse.holders(ctx, a.vs.Name, traces)
 	for _, old := range a.record.Retired {
 		if holder := held[old.Lease.ID]; holder != "" {
 			a.stillUsed = holder

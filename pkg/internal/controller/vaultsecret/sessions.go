@@ -19,14 +19,14 @@ type sessions struct {
 
 	lock sync.Mutex
 	open map[sessionKey]*vault.Session
-	// users has, by a VaultSecret's name, the key of its session.
-	users map[string]sessionKey
+	// keys has, by a VaultSecret's name, the key of its session.
+	keys map[string]sessionKey
 }
 
 // use returns the session for a key, and releases any other session that the VaultSecret had before.
 func (s *sessions) use(ctx context.Context, name string, key sessionKey) (*vault.Session, error) {
 	s.lock.Lock()
-	before, known := s.users[name]
+	before, known := s.keys[name]
 	s.lock.Unlock()
 	if known && before != key {
 		s.release(ctx, name)
@@ -35,7 +35,7 @@ func (s *sessions) use(ctx context.Context, name string, key sessionKey) (*vault
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	if s.open == nil {
-		s.open, s.users = map[sessionKey]*vault.Session{}, map[string]sessionKey{}
+		s.open, s.keys = map[sessionKey]*vault.Session{}, map[string]sessionKey{}
 	}
 	if s.open[key] == nil {
 		session, err := s.vault.NewSession(key.endpoint)
@@ -44,7 +44,7 @@ func (s *sessions) use(ctx context.Context, name string, key sessionKey) (*vault
 		}
 		s.open[key] = session
 	}
-	s.users[name] = key
+	s.keys[name] = key
 	return s.open[key], nil
 }
 
@@ -59,9 +59,9 @@ func (s *sessions) release(ctx context.Context, name string) {
 func (s *sessions) takeIfLast(name string) *vault.Session {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	key := s.users[name]
-	delete(s.users, name)
-	for _, other := range s.users {
+	key := s.keys[name]
+	delete(s.keys, name)
+	for _, other := range s.keys {
 		if other == key {
 			return nil
 		}
@@ -79,5 +79,5 @@ func (s *sessions) closeAll(ctx context.Context) {
 		closing.Go(func() { session.Close(ctx) })
 	}
 	closing.Wait()
-	s.open, s.users = nil, nil
+	s.open, s.keys = nil, nil
 }

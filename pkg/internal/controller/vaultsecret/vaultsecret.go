@@ -58,7 +58,7 @@ type State interface {
 	HasContentOfVersion(src object.Key, version string, id cluster.ID, key object.Key, have *world.Object) bool
 }
 
-// Hub runs the reconciler's watches. *state.Cluster implements it.
+// Hub runs the reconciler's watches. *state.Connection implements it.
 type Hub interface {
 	TeamLimit() *cache.Limit
 	Watch(ctx context.Context, resource kinds.ID, store state.Store)
@@ -80,7 +80,7 @@ type Reconciler struct {
 	rules   *settings.Rules
 	garden  string
 	vault   *vault.Connector
-	users   userFinder
+	inUse   inUseChecker
 	events  base.Events
 	clock   clock.PassiveClock
 
@@ -105,10 +105,10 @@ func New(config Config) *Reconciler {
 	return newReconciler(config, newAPIs(config.Client), clusterReader{config.Client, config.State})
 }
 
-func newReconciler(config Config, api apis, users userFinder) *Reconciler {
+func newReconciler(config Config, api apis, inUse inUseChecker) *Reconciler {
 	rules, connector := config.State.Rules(), vault.NewConnector(countSuccess)
 	return &Reconciler{
-		apis: api, rules: rules, garden: rules.Garden, vault: connector, users: users, events: config.Events, clock: config.Clock,
+		apis: api, rules: rules, garden: rules.Garden, vault: connector, inUse: inUse, events: config.Events, clock: config.Clock,
 		watched:  watched{client: config.Client, state: config.State, hub: config.Hub},
 		apiSlots: semaphore.NewWeighted(apiWorkers), retries: newRetries(), sessions: sessions{vault: connector},
 	}

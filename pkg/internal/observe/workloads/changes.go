@@ -16,16 +16,16 @@ type changeType int
 const (
 	// namespaceWritten means that a workload or a volume of the namespace has come, changed or gone.
 	namespaceWritten changeType = iota
-	// referenceAffected means that a workload which refers to a name in the namespace stands differently than before.
+	// referenceAffected means that the status of a workload that refers to a name in the namespace has changed.
 	// The watches publish this and not the source, so that they never wait for the state's locks.
 	referenceAffected
-	// sourceAffected means that a workload which uses a copy of the source stands differently than before.
+	// sourceAffected means that the status of a workload that uses a copy of the source has changed.
 	sourceAffected
 )
 
 type change struct {
 	changeType
-	cluster   *Cluster
+	cluster   *ClusterCache
 	namespace string
 	// name and pull describe the reference, for referenceAffected.
 	name object.Name
@@ -45,7 +45,7 @@ func (c *Cache) FollowNamespaces(ctx context.Context, handle func(id cluster.ID,
 	c.changes.Follow(ctx, ofType(namespaceWritten), func(written change) { handle(written.cluster.ID(), written.namespace) })
 }
 
-// FollowSources calls handle for each source whose workloads may stand differently than before, until ctx ends. A
+// FollowSources calls handle for each source whose workloads may have changed their status, until ctx ends. A
 // handler must not wait for anything.
 func (c *Cache) FollowSources(ctx context.Context, handle func(src object.Key)) {
 	c.changes.Follow(ctx, ofType(sourceAffected), func(affected change) { handle(affected.source) })
@@ -64,18 +64,18 @@ func followReferences(ctx context.Context, changes *schedule.Feed[change]) {
 }
 
 // emitAffected must be called within a write.
-func (c *Cluster) emitAffected(namespace string, uses []rotation.Use) {
+func (c *ClusterCache) emitAffected(namespace string, uses []rotation.Use) {
 	for _, use := range uses {
 		c.guard.Emit(change{changeType: referenceAffected, cluster: c, namespace: namespace, name: use.Name, pull: use.Pull})
 	}
 }
 
 // emitWritten must be called within a write.
-func (c *Cluster) emitWritten(namespace string) {
+func (c *ClusterCache) emitWritten(namespace string) {
 	c.guard.Emit(change{changeType: namespaceWritten, cluster: c, namespace: namespace})
 }
 
-// sourceStatus is how one workload stands with one source.
+// sourceStatus is the status of one workload with regard to one source.
 type sourceStatus struct {
 	source unique.Handle[object.Key]
 	state  rotation.WorkloadState
@@ -83,13 +83,13 @@ type sourceStatus struct {
 
 // Announce tells the followers of sources how a namespace's workloads differ from the last call. It covers what no
 // watch of workloads shows: a copy has changed, a tenant has been paused, or a deadline has passed.
-func (c *Cluster) Announce(namespace string, consumers []rotation.LabelledWorkload) {
+func (c *ClusterCache) Announce(namespace string, labelled []rotation.LabelledWorkload) {
 	var statuses []sourceStatus
 	now := c.clock.Now()
-	for _, consumer := range consumers {
-		for _, used := range consumer.Copies {
+	for _, w := range labelled {
+		for _, used := range w.Copies {
 			src := used.Source()
-			statuses = append(statuses, sourceStatus{unique.Make(src), consumer.Status(src, now).State})
+			statuses = append(statuses, sourceStatus{unique.Make(src), w.Status(src, now).State})
 		}
 	}
 	c.guard.Write(func() {
@@ -105,7 +105,7 @@ func (c *Cluster) Announce(namespace string, consumers []rotation.LabelledWorklo
 }
 
 // emitDiffering emits the source of each status that the other list does not have at the same index.
-func (c *Cluster) emitDiffering(statuses, others []sourceStatus) {
+func (c *ClusterCache) emitDiffering(statuses, others []sourceStatus) {
 	for i, status := range statuses {
 		if i >= len(others) || others[i] != status {
 			c.guard.Emit(change{changeType: sourceAffected, source: status.source.Value()})

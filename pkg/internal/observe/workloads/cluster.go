@@ -24,20 +24,20 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
-// connection is what the state knows of one cluster. *state.Cluster implements it.
+// connection is what the state knows of one cluster. *state.Connection implements it.
 type connection interface {
 	ID() cluster.ID
 	Rules() *settings.Rules
 	TeamLimit() *cache.Limit
 	Watch(ctx context.Context, resource kinds.ID, store state.Store)
-	HealthOfConsumers() health.WatchStatus
-	Consumers(namespace string, workloads []state.ObservedWorkload) []rotation.LabelledWorkload
-	UsersOf(src *source.Source, namespace string, workloads []state.ObservedWorkload, onTrial bool, now time.Time) []state.SourceUser
+	HealthOfWorkloads() health.WatchStatus
+	WithCopies(namespace string, workloads []state.ObservedWorkload) []rotation.LabelledWorkload
+	WorkloadsUsing(src *source.Source, namespace string, workloads []state.ObservedWorkload, onTrial bool, now time.Time) []state.SourceWorkload
 	SourceBehind(namespace string, use rotation.Use) (object.Key, bool)
 }
 
-// Cluster has the labelled workloads of the hub, or of a member for as long as one connection to it lasts.
-type Cluster struct {
+// ClusterCache has the labelled workloads of the hub, or of a member for as long as one connection to it lasts.
+type ClusterCache struct {
 	connection connection
 	client     *kube.Client
 	clock      clock.PassiveClock
@@ -56,12 +56,12 @@ type Cluster struct {
 	// unfinished has the workloads whose last restart has not finished.
 	unfinished map[object.Key]*rotation.Workload
 	notes      map[object.Key]rotation.RestartNotes
-	// announced has, for each namespace, how its workloads stood at the last Announce.
+	// announced has, for each namespace, the status that its workloads had at the last Announce.
 	announced map[string][]sourceStatus
 }
 
-func newCluster(conn connection, client *kube.Client, clock clock.PassiveClock, publish func(change)) *Cluster {
-	c := &Cluster{
+func newClusterCache(conn connection, client *kube.Client, clock clock.PassiveClock, publish func(change)) *ClusterCache {
+	c := &ClusterCache{
 		connection: conn, client: client, clock: clock, claimSeen: schedule.NewSignal(), guard: cache.NewGuard(publish),
 		apis:       map[kinds.ID]*kube.Resource[kinds.Object]{},
 		stores:     map[kinds.ID]*cache.Store[kinds.Object, *rotation.Workload]{},
@@ -79,7 +79,7 @@ func newCluster(conn connection, client *kube.Client, clock clock.PassiveClock, 
 	return c
 }
 
-func (c *Cluster) newStore(kind kinds.ID) *cache.Store[kinds.Object, *rotation.Workload] {
+func (c *ClusterCache) newStore(kind kinds.ID) *cache.Store[kinds.Object, *rotation.Workload] {
 	return cache.New(cache.Config[kinds.Object, *rotation.Workload]{
 		Client: c.apis[kind], Selector: v1alpha1.LabelOnRotation, Limit: c.connection.TeamLimit(),
 		Transform: func(obj kinds.Object) (*rotation.Workload, int) {
@@ -94,7 +94,7 @@ func (c *Cluster) newStore(kind kinds.ID) *cache.Store[kinds.Object, *rotation.W
 	})
 }
 
-func (c *Cluster) start(ctx context.Context) {
+func (c *ClusterCache) start(ctx context.Context) {
 	for kind, store := range c.stores {
 		c.connection.Watch(ctx, kind, store)
 	}
@@ -106,7 +106,7 @@ func (c *Cluster) start(ctx context.Context) {
 }
 
 // apply updates the indexes. before is nil for a new workload, and after for a workload that has gone.
-func (c *Cluster) apply(key object.Key, before, after *rotation.Workload) {
+func (c *ClusterCache) apply(key object.Key, before, after *rotation.Workload) {
 	sameObject := before != nil && after != nil && before.UID == after.UID
 	if !sameObject {
 		delete(c.notes, key)
@@ -133,7 +133,7 @@ func (c *Cluster) apply(key object.Key, before, after *rotation.Workload) {
 	c.emitWritten(key.Namespace)
 }
 
-func (c *Cluster) countReferences(namespace string, uses []rotation.Use, n int) {
+func (c *ClusterCache) countReferences(namespace string, uses []rotation.Use, n int) {
 	for _, use := range uses {
 		if count := c.references[use.Name][namespace] + n; count > 0 {
 			index.Put(c.references, use.Name, namespace, count)
@@ -144,17 +144,17 @@ func (c *Cluster) countReferences(namespace string, uses []rotation.Use, n int) 
 }
 
 // ID says which cluster this is.
-func (c *Cluster) ID() cluster.ID { return c.connection.ID() }
+func (c *ClusterCache) ID() cluster.ID { return c.connection.ID() }
 
 // API returns the client for one kind of workload.
-func (c *Cluster) API(kind kinds.ID) *kube.Resource[kinds.Object] { return c.apis[kind] }
+func (c *ClusterCache) API(kind kinds.ID) *kube.Resource[kinds.Object] { return c.apis[kind] }
 
 // Put takes in the reply to a write, ahead of the watch.
-func (c *Cluster) Put(kind kinds.ID, workload kinds.Object) { c.stores[kind].Put(workload) }
+func (c *ClusterCache) Put(kind kinds.ID, workload kinds.Object) { c.stores[kind].Put(workload) }
 
 // SetNotes keeps what a look at a workload's pods, or a try at a restart, has shown. It does nothing if the workload
 // has been deleted or made anew since it was read.
-func (c *Cluster) SetNotes(w *rotation.Workload, notes rotation.RestartNotes) {
+func (c *ClusterCache) SetNotes(w *rotation.Workload, notes rotation.RestartNotes) {
 	c.guard.Write(func() {
 		present := c.workloads[w.Namespace][w.Local()]
 		if present != nil && present.UID == w.UID && notes != c.notes[w.Key] {
@@ -165,8 +165,8 @@ func (c *Cluster) SetNotes(w *rotation.Workload, notes rotation.RestartNotes) {
 }
 
 // Health says whether the workloads, and the copies that they may use, can be seen.
-func (c *Cluster) Health() health.WatchStatus {
-	status := c.connection.HealthOfConsumers()
+func (c *ClusterCache) Health() health.WatchStatus {
+	status := c.connection.HealthOfWorkloads()
 	for _, store := range c.stores {
 		status.Loading = status.Loading || !store.IsListed()
 	}
@@ -174,28 +174,28 @@ func (c *Cluster) Health() health.WatchStatus {
 }
 
 // Namespaces returns the namespaces that have a labelled workload, in no fixed order.
-func (c *Cluster) Namespaces() []string {
+func (c *ClusterCache) Namespaces() []string {
 	c.guard.RLock()
 	defer c.guard.RUnlock()
 	return slices.Collect(maps.Keys(c.workloads))
 }
 
 // HasWorkloads says whether a namespace has a labelled workload.
-func (c *Cluster) HasWorkloads(namespace string) bool {
+func (c *ClusterCache) HasWorkloads(namespace string) bool {
 	c.guard.RLock()
 	defer c.guard.RUnlock()
 	return len(c.workloads[namespace]) > 0
 }
 
 // IsReferredTo says whether a labelled workload or a volume refers to a Secret or ConfigMap.
-func (c *Cluster) IsReferredTo(key object.Key) bool {
+func (c *ClusterCache) IsReferredTo(key object.Key) bool {
 	c.guard.RLock()
 	defer c.guard.RUnlock()
 	return c.references[key.Local()][key.Namespace] > 0
 }
 
 // RollingNamespaces returns the namespaces in which a restart is under way, and holds a restart slot.
-func (c *Cluster) RollingNamespaces() sets.Set[string] {
+func (c *ClusterCache) RollingNamespaces() sets.Set[string] {
 	namespaces, now := sets.Set[string]{}, c.clock.Now()
 	c.guard.RLock()
 	defer c.guard.RUnlock()

@@ -39,20 +39,20 @@ type oneCopy struct {
 
 func (s *oneCopy) TeamLimit() *cache.Limit { return nil }
 
-func (s *oneCopy) Consumers(_ string, workloads []state.ObservedWorkload) (consumers []rotation.LabelledWorkload) {
+func (s *oneCopy) WithCopies(_ string, workloads []state.ObservedWorkload) (labelled []rotation.LabelledWorkload) {
 	s.beforeRead()
 	copied := &world.Object{
 		Metadata: &object.Metadata{Annotations: map[string]string{v1alpha1.AnnotationSource: dbKey.Path()}},
 		Stamps:   world.Stamps{ChangedAt: world.StampOf(s.changedAt), Change: world.Updated},
 	}
 	for _, w := range workloads {
-		consumers = append(consumers, rotation.LabelledWorkload{Workload: w.Workload, RestartNotes: w.Notes, Copies: []rotation.UsedCopy{{Use: w.Uses[0], Copy: copied}}})
+		labelled = append(labelled, rotation.LabelledWorkload{Workload: w.Workload, RestartNotes: w.Notes, Copies: []rotation.UsedCopy{{Use: w.Uses[0], Copy: copied}}})
 	}
-	return consumers
+	return labelled
 }
 
 type fixture struct {
-	*Cluster
+	*ClusterCache
 	state   *oneCopy
 	changes []changeType
 	version int
@@ -66,7 +66,7 @@ func newFixture(t *testing.T) *fixture {
 		t.Fatal(err)
 	}
 	f := &fixture{state: &oneCopy{changedAt: start, beforeRead: func() {}}}
-	f.Cluster = newCluster(f.state, client, clocktesting.NewFakePassiveClock(start.Add(time.Hour)), func(c change) { f.changes = append(f.changes, c.changeType) })
+	f.ClusterCache = newClusterCache(f.state, client, clocktesting.NewFakePassiveClock(start.Add(time.Hour)), func(c change) { f.changes = append(f.changes, c.changeType) })
 	return f
 }
 
@@ -88,7 +88,7 @@ func (f *fixture) put(uid types.UID, restartedFor time.Time) {
 
 func (f *fixture) expectState(t *testing.T, want rotation.WorkloadState) {
 	t.Helper()
-	if got := f.Consumers("app")[0].Status(dbKey, f.clock.Now()); got.State != want {
+	if got := f.InNamespace("app")[0].Status(dbKey, f.clock.Now()); got.State != want {
 		t.Errorf("the workload has the status %+v, want the state %d", got, want)
 	}
 }
@@ -127,30 +127,30 @@ func TestOnlyWhatMattersToASourceIsPublishedForIt(t *testing.T) {
 	f.put("1", start)
 	f.expectChanges(t, namespaceWritten)
 
-	f.SetNotes(f.Consumers("app")[0].Workload, rotation.RestartNotes{Refusal: "forbidden"})
+	f.SetNotes(f.InNamespace("app")[0].Workload, rotation.RestartNotes{Refusal: "forbidden"})
 	f.expectChanges(t, referenceAffected)
 
-	f.Announce("app", f.Consumers("app"))
+	f.Announce("app", f.InNamespace("app"))
 	f.expectChanges(t, sourceAffected)
-	f.Announce("app", f.Consumers("app"))
+	f.Announce("app", f.InNamespace("app"))
 	f.expectChanges(t)
 	f.state.changedAt = start.Add(time.Minute)
-	f.Announce("app", f.Consumers("app"))
+	f.Announce("app", f.InNamespace("app"))
 	f.expectChanges(t, sourceAffected)
 }
 
 func TestNotesDoNotPassToANewWorkloadOfTheSameName(t *testing.T) {
 	f := newFixture(t)
 	f.put("1", start)
-	old, notes := f.Consumers("app")[0].Workload, rotation.RestartNotes{Cleared: world.StampOf(start)}
+	old, notes := f.InNamespace("app")[0].Workload, rotation.RestartNotes{Cleared: world.StampOf(start)}
 	f.SetNotes(old, notes)
 	f.put("1", start)
-	if got := f.Consumers("app")[0].RestartNotes; got != notes {
+	if got := f.InNamespace("app")[0].RestartNotes; got != notes {
 		t.Errorf("after an update, the notes are %+v", got)
 	}
 	f.put("2", start)
 	f.SetNotes(old, notes)
-	if got := f.Consumers("app")[0].RestartNotes; got != (rotation.RestartNotes{}) {
+	if got := f.InNamespace("app")[0].RestartNotes; got != (rotation.RestartNotes{}) {
 		t.Errorf("the new workload has the notes %+v", got)
 	}
 }

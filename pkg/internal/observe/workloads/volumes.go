@@ -20,7 +20,7 @@ type volume struct {
 
 // newVolumeStore returns a store that is run only once a labelled workload has a claim. Health does not cover it,
 // since restarts must work without the right to read PersistentVolumes.
-func (c *Cluster) newVolumeStore() *cache.Store[*corev1.PersistentVolume, *volume] {
+func (c *ClusterCache) newVolumeStore() *cache.Store[*corev1.PersistentVolume, *volume] {
 	return cache.New(cache.Config[*corev1.PersistentVolume, *volume]{
 		Client: c.client.PersistentVolumes(),
 		Transform: func(pv *corev1.PersistentVolume) (*volume, int) {
@@ -42,7 +42,7 @@ func (c *Cluster) newVolumeStore() *cache.Store[*corev1.PersistentVolume, *volum
 	})
 }
 
-func (c *Cluster) countVolume(name string, v *volume, n int) {
+func (c *ClusterCache) countVolume(name string, v *volume, n int) {
 	if v == nil || len(v.uses) == 0 {
 		return
 	}
@@ -58,7 +58,7 @@ func (c *Cluster) countVolume(name string, v *volume, n int) {
 
 // usesOf returns the references of a workload's template, and those of the volumes that it claims. It must be called
 // with the lock held.
-func (c *Cluster) usesOf(w *rotation.Workload) []rotation.Use {
+func (c *ClusterCache) usesOf(w *rotation.Workload) []rotation.Use {
 	if w == nil {
 		return nil
 	}

@@ -1,5 +1,5 @@
 // Package workloads caches the workloads that have the label allotment.dev/on-rotation, and the volumes that they
-// claim, in the hub and in each member that is online. It says how each workload stands with the copies that it uses.
+// claim, in the hub and in each member that is online. It says whether each workload runs with the current copies.
 // Every answer is a value, and no lock of this package is held while the state is asked.
 package workloads
 
@@ -23,18 +23,18 @@ import (
 type Cache struct {
 	state    *state.State
 	clock    clock.PassiveClock
-	clusters *clusters.Registry[*Cluster]
+	clusters *clusters.Registry[*ClusterCache]
 	changes  *schedule.Feed[change]
 }
 
 // New returns a cache that is empty, and costs nothing, until Run is called.
 func New(observed *state.State, clock clock.PassiveClock) *Cache {
 	c := &Cache{state: observed, clock: clock, changes: schedule.NewFeed[change]()}
-	c.clusters = clusters.NewRegistry(observed, clusters.Config[*Cluster]{
-		New: func(_ cluster.ID, connection *state.Connection) *Cluster {
-			return newCluster(connection, connection.Client, clock, c.changes.Publish)
+	c.clusters = clusters.NewRegistry(observed, clusters.Config[*ClusterCache]{
+		New: func(_ cluster.ID, connection *state.Connection) *ClusterCache {
+			return newClusterCache(connection, connection.Client, clock, c.changes.Publish)
 		},
-		Start: func(ctx context.Context, workloads *Cluster) { workloads.start(ctx) },
+		Start: func(ctx context.Context, workloads *ClusterCache) { workloads.start(ctx) },
 	})
 	return c
 }
@@ -50,21 +50,21 @@ func (c *Cache) Run(ctx context.Context) {
 }
 
 // Cluster returns the workloads of the hub or of a member. It is false for a member that is offline.
-func (c *Cache) Cluster(id cluster.ID) (*Cluster, bool) { return c.clusters.Get(id) }
+func (c *Cache) Cluster(id cluster.ID) (*ClusterCache, bool) { return c.clusters.Get(id) }
 
 // Clusters yields the hub and the members that are online, in no fixed order.
-func (c *Cache) Clusters() iter.Seq2[cluster.ID, *Cluster] { return c.clusters.All() }
+func (c *Cache) Clusters() iter.Seq2[cluster.ID, *ClusterCache] { return c.clusters.All() }
 
-// User is a workload that uses a copy of a source, with the way to its pods.
-type User struct {
-	state.SourceUser
+// WorkloadWithLister is a workload that uses a copy of a source, together with the lister for its pods.
+type WorkloadWithLister struct {
+	state.SourceWorkload
 	Lister PodLister
 }
 
-// UsersOf returns the labelled workloads that use a copy of a source, in all clusters. It leaves out the clusters whose
+// WorkloadsUsing returns the labelled workloads that use a copy of a source, in all clusters. It leaves out the clusters whose
 // watches are not healthy, and the status says so. With onTrial it also compares the workloads' copies with the stable
 // content and the content on trial.
-func (c *Cache) UsersOf(src *source.Source, onTrial bool) (users []User, status health.WatchStatus) {
+func (c *Cache) WorkloadsUsing(src *source.Source, onTrial bool) (using []WorkloadWithLister, status health.WatchStatus) {
 	if !c.state.Rules().RestartWorkloads || !src.Kind.HasKeys() {
 		return nil, status
 	}
@@ -83,9 +83,9 @@ func (c *Cache) UsersOf(src *source.Source, onTrial bool) (users []User, status 
 			status = health.WatchStatus{Problem: cmp.Or(status.Problem, h.Problem), Loading: status.Loading || h.Loading}
 			continue
 		}
-		users = append(users, workloads.usersOf(src, onTrial, now)...)
+		using = append(using, workloads.workloadsUsing(src, onTrial, now)...)
 	}
-	return users, status
+	return using, status
 }
 
 // CountByState counts the workloads of the clusters whose watches are healthy. A workload that uses several sources
@@ -97,10 +97,10 @@ func (c *Cache) CountByState() map[rotation.WorkloadState]int {
 			continue
 		}
 		for _, namespace := range workloads.Namespaces() {
-			for _, consumer := range workloads.Consumers(namespace) {
+			for _, w := range workloads.InNamespace(namespace) {
 				worst := rotation.Reloads
-				for _, used := range consumer.Copies {
-					worst = max(worst, consumer.Status(used.Source(), now).State)
+				for _, used := range w.Copies {
+					worst = max(worst, w.Status(used.Source(), now).State)
 				}
 				counts[worst]++
 			}

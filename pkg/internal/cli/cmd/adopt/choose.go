@@ -90,9 +90,9 @@ func (o *options) choose(s *session.Session, seen *snapshot.Snapshot, args []str
 
 // labelsBeforeAdoption leaves out the label that an interrupted run may have set. A selector such as
 // !allotment.dev/tenant would otherwise miss the namespace when the command is run again.
-func labelsBeforeAdoption(seen *snapshot.Snapshot, home string) labels.Set {
-	ns := seen.World.Hub.Namespaces[home]
-	before, name := maps.Clone(ns.Labels), usualName(seen, home)
+func labelsBeforeAdoption(seen *snapshot.Snapshot, namespace string) labels.Set {
+	ns := seen.World.Hub.Namespaces[namespace]
+	before, name := maps.Clone(ns.Labels), usualName(seen, namespace)
 	neverHadTenant := seen.World.Tree.Tenants[name] == nil && ns.Annotations[v1alpha1.AnnotationTenantUID] == ""
 	if before[v1alpha1.LabelTenant] == name && neverHadTenant {
 		delete(before, v1alpha1.LabelTenant)
@@ -100,30 +100,30 @@ func labelsBeforeAdoption(seen *snapshot.Snapshot, home string) labels.Set {
 	return before
 }
 
-func usualName(seen *snapshot.Snapshot, home string) string {
-	return cmp.Or(strings.TrimPrefix(home, seen.World.Rules.NamespacePrefix), home)
+func usualName(seen *snapshot.Snapshot, namespace string) string {
+	return cmp.Or(strings.TrimPrefix(namespace, seen.World.Rules.NamespacePrefix), namespace)
 }
 
 // adoptionOf chooses a namespace's Tenant, or says why it cannot have one. It adds a new Tenant to the world, so that a
 // later namespace cannot get the same name.
-func (o *options) adoptionOf(seen *snapshot.Snapshot, home string) (a adoption, refusal string) {
-	a.namespace = seen.World.Hub.Namespaces[home]
+func (o *options) adoptionOf(seen *snapshot.Snapshot, namespace string) (a adoption, refusal string) {
+	a.namespace = seen.World.Hub.Namespaces[namespace]
 	name := cmp.Or(o.name, a.namespace.Labels[v1alpha1.LabelTenant])
-	if claimants := seen.World.Tree.TenantsRequesting(home); name == "" && len(claimants) > 0 {
-		name = claimants[0]
+	if requesters := seen.World.Tree.TenantsRequesting(namespace); name == "" && len(requesters) > 0 {
+		name = requesters[0]
 	}
-	name = cmp.Or(name, usualName(seen, home))
-	rename := fmt.Sprintf("choose a name with `allotment adopt %s --name NAME`", home)
+	name = cmp.Or(name, usualName(seen, namespace))
+	rename := fmt.Sprintf("choose a name with `allotment adopt %s --name NAME`", namespace)
 	switch t := seen.World.Tree.Tenants[name]; {
-	case seen.World.Rules.Reserved(home):
-		return a, fmt.Sprintf("Namespace %q is reserved", home)
-	case t != nil && t.NamespaceName != home:
-		return a, fmt.Sprintf("Namespace %q cannot have Tenant %q, which has namespace %q; %s", home, name, t.NamespaceName, rename)
+	case seen.World.Rules.Reserved(namespace):
+		return a, fmt.Sprintf("Namespace %q is reserved", namespace)
+	case t != nil && t.NamespaceName != namespace:
+		return a, fmt.Sprintf("Namespace %q cannot have Tenant %q, which has namespace %q; %s", namespace, name, t.NamespaceName, rename)
 	case t != nil: // The namespace has its Tenant already.
 	case tenancy.SelfMade(name) || len(validation.IsDNS1123Label(name)) > 0:
-		return a, fmt.Sprintf("Namespace %q cannot have a Tenant named %q, which must be a DNS label without '--'; %s", home, name, rename)
+		return a, fmt.Sprintf("Namespace %q cannot have a Tenant named %q, which must be a DNS label without '--'; %s", namespace, name, rename)
 	default:
-		spec := v1alpha1.TenantSpec{Namespace: home, Parent: o.parent}
+		spec := v1alpha1.TenantSpec{Namespace: namespace, Parent: o.parent}
 		if o.roles != nil {
 			spec.Roles = append(v1alpha1.Roles{}, argument.List(o.roles)...)
 		}

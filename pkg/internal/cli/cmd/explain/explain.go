@@ -89,11 +89,11 @@ func explainSource(ctx context.Context, hub *connection.Hub, kind kinds.Kind, ke
 
 // explain applies the rules to what has been read.
 func (e *explainer) explain(ctx context.Context) (Explanation, error) {
-	home := audience.TargetOf(e.World, e.World.Hub, e.Namespace)
+	inHub := audience.TargetOf(e.World, e.World.Hub, e.Namespace)
 	isSource := e.checkSource()
-	if e.checkTarget(home) {
+	if e.checkTarget(inHub) {
 		if isSource {
-			e.checkShares(home, e.World.Sources.ByKey[e.key])
+			e.checkShares(inHub, e.World.Sources.ByKey[e.key])
 		}
 		if err := e.checkCopies(ctx); err != nil {
 			return Explanation{}, err

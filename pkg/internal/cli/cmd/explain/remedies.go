@@ -55,11 +55,11 @@ func namesAudience(annotation string) bool {
 func (e *explainer) remedyForAbandoned(t audience.Target) string {
 	unlabel := fmt.Sprintf("remove the label %s, after which it has only the copies of a plain namespace", v1alpha1.LabelTenant)
 	name := t.Namespace.Labels[v1alpha1.LabelTenant]
-	switch claimants := e.World.Tree.TenantsRequesting(t.Name); {
+	switch requesters := e.World.Tree.TenantsRequesting(t.Name); {
 	case e.World.Rules.Reserved(t.Name):
 		return unlabel
-	case len(claimants) > 0:
-		return e.World.NamespaceProblem(e.World.Hub, e.World.Tree.Tenants[claimants[0]]).Advice().Remedy
+	case len(requesters) > 0:
+		return e.World.NamespaceProblem(e.World.Hub, e.World.Tree.Tenants[requesters[0]]).Advice().Remedy
 	case e.World.Tree.Tenants[name] != nil || tenancy.SelfMade(name):
 		return fmt.Sprintf("choose a name for a new Tenant with `allotment adopt %s --name NAME`, or %s", t.Name, unlabel)
 	default:

@@ -96,19 +96,19 @@ func (e *explainer) explainByDelivery() {
 	}
 	check.Result = Yes
 	e.add(check, text.Cause("%s has the role %q", e.Source, src.Role))
-	if home := audience.TargetOf(e.World, e.World.Hub, e.Namespace); e.checkTarget(home) {
-		e.checkShares(home, src)
-		e.checkReportedCopies(home)
+	if inHub := audience.TargetOf(e.World, e.World.Hub, e.Namespace); e.checkTarget(inHub) {
+		e.checkShares(inHub, src)
+		e.checkReportedCopies(inHub)
 	}
 	e.Result = e.verdict()
 }
 
-func (e *explainer) checkReportedCopies(home audience.Target) {
-	clusters, _ := e.World.MembersOf(home.Chain)
-	if !home.Excludes(e.World.Sources.ByKey[e.key]) {
+func (e *explainer) checkReportedCopies(inHub audience.Target) {
+	clusters, _ := e.World.MembersOf(inHub.Chain)
+	if !inHub.Excludes(e.World.Sources.ByKey[e.key]) {
 		clusters = cluster.WithHub(clusters)
 	}
-	for _, step := range e.StepsIn(e.HubView(), home.InAnyCluster()) {
+	for _, step := range e.StepsIn(e.HubView(), inHub.InAnyCluster()) {
 		check := Check{Rule: ruleCopy, Result: No, Object: e.Label(step.Key)}
 		if slices.Contains(step.Shadowed, e.key) {
 			e.addShadowed(check, step)

@@ -80,20 +80,20 @@ func (e *explainer) checkTarget(t audience.Target) bool {
 	return false
 }
 
-func (e *explainer) checkShares(home audience.Target, src *source.Source) {
-	t := home.InAnyCluster()
+func (e *explainer) checkShares(inHub audience.Target, src *source.Source) {
+	t := inHub.InAnyCluster()
 	if t.Hold.IsSet() && t.Hold.Reason != v1alpha1.ReasonPaused {
 		return // Without its place in the tree, we cannot tell which sources reach a tenant.
 	}
 	// Where the source is, and its role, are the same for every share, so it is enough to judge the first.
-	verdict := audience.Judge(e.World, t, src.Shares[0])
-	if !e.checkLocation(t, verdict) || (t.Type == audience.Tenanted && !e.checkRoles(t, src, verdict)) {
+	entitlement := audience.Judge(e.World, t, src.Shares[0])
+	if !e.checkLocation(t, entitlement) || (t.Type == audience.Tenanted && !e.checkRoles(t, src, entitlement)) {
 		return
 	}
 	for _, share := range src.Shares {
 		e.checkAudience(t, share)
 	}
-	if home.Excludes(src) && e.inAudience() {
+	if inHub.Excludes(src) && e.inAudience() {
 		e.checkMembersOnly(t.Chain)
 	}
 }
@@ -117,9 +117,9 @@ func (e *explainer) sharer(t audience.Target) int {
 	return slices.IndexFunc(t.Chain, func(tenant *tenancy.Tenant) bool { return tenant.NamespaceName == e.key.Namespace })
 }
 
-func (e *explainer) checkLocation(t audience.Target, verdict audience.Entitlement) bool {
+func (e *explainer) checkLocation(t audience.Target, entitlement audience.Entitlement) bool {
 	check := Check{Rule: ruleLocation, Result: Yes, Object: "Namespace " + e.key.Namespace}
-	if verdict.Rule == audience.NotOffered {
+	if entitlement.Rule == audience.NotOffered {
 		check.Result = No
 	}
 	switch sharer := e.sharer(t); {
@@ -140,9 +140,9 @@ func (e *explainer) checkLocation(t audience.Target, verdict audience.Entitlemen
 	return check.Result == Yes
 }
 
-func (e *explainer) checkRoles(t audience.Target, src *source.Source, verdict audience.Entitlement) bool {
-	if verdict.Rule == audience.RoleRefused {
-		refuser := verdict.Tenant
+func (e *explainer) checkRoles(t audience.Target, src *source.Source, entitlement audience.Entitlement) bool {
+	if entitlement.Rule == audience.RoleRefused {
+		refuser := entitlement.Tenant
 		e.add(Check{Rule: ruleRoles, Result: No, Object: "Tenant " + refuser.Name},
 			text.Cause("Tenant %q has spec.roles [%s], which lacks %q", refuser.Name, strings.Join(refuser.Spec.Roles, ", "), src.Role).
 				WithRemedy("add %q to spec.roles of %s", src.Role, e.whereSpecIsSet(refuser)))
@@ -168,16 +168,16 @@ func (e *explainer) checkAudience(t audience.Target, share *source.Share) {
 	tenants, names := share.Annotation(v1alpha1.AnnotationTenants), share.Annotation(v1alpha1.AnnotationNamespaces)
 	selector := share.Annotation(v1alpha1.AnnotationNamespaceSelector)
 	check := Check{Rule: ruleAudience, Share: share.Suffix, Result: No, Object: e.Source}
-	switch verdict := audience.Judge(e.World, t, share); verdict.Rule {
+	switch entitlement := audience.Judge(e.World, t, share); entitlement.Rule {
 	case audience.NotForTenants:
 		e.add(check, text.Cause("It names only plain namespaces").WithRemedy("add the annotation %s to the source", tenants))
 	case audience.TenantNotSelected:
 		e.add(check, text.Cause("%s does not select Tenant %q, %s", e.quote(tenants), t.Chain[0].Name, mismatch(share.Tenants, t.Chain.Labels())).
 			WithRemedy("change the Tenant's labels, or that annotation"))
 	case audience.TeamNotSelected:
-		check.Object = "Tenant " + verdict.Tenant.Name
-		e.add(check, text.Cause("%s does not select Tenant %q, and a self-made tenant gets no more than its team's", e.quote(tenants), verdict.Tenant.Name).
-			WithRemedy("select %q too", verdict.Tenant.Name))
+		check.Object = "Tenant " + entitlement.Tenant.Name
+		e.add(check, text.Cause("%s does not select Tenant %q, and a self-made tenant gets no more than its team's", e.quote(tenants), entitlement.Tenant.Name).
+			WithRemedy("select %q too", entitlement.Tenant.Name))
 	case audience.NotForNamespaces:
 		e.add(check, text.Cause("It is for tenants only, and %q is a plain namespace", t.Name).WithRemedy("name it in the source's annotation %s", names))
 	case audience.NameNotListed:

@@ -115,7 +115,7 @@ func (o options) find(ctx context.Context, s *session.Session, released sets.Set
 	for _, name := range slices.Sorted(maps.Keys(seen.World.Tree.Tenants)) {
 		covers := func(top string) bool { return name == top || strings.HasPrefix(name, top+tenancy.SelfMadeSeparator) }
 		t := ownershipOf(seen, seen.World.Tree.Tenants[name], o.all && !released.Has(name))
-		if (o.all || slices.ContainsFunc(chosen, covers)) && (t.changesTenant() || t.home != nil) {
+		if (o.all || slices.ContainsFunc(chosen, covers)) && (t.changesTenant() || t.namespace != nil) {
 			tenants = append(tenants, t)
 		}
 	}

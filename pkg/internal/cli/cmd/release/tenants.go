@@ -20,8 +20,8 @@ type ownership struct {
 	*tenancy.Tenant
 	// parent is set if the parent owns this self-made Tenant.
 	parent *tenancy.Tenant
-	// home is set if this Tenant owns its namespace.
-	home      *tenancy.Namespace
+	// namespace is set if this Tenant owns its namespace.
+	namespace *tenancy.Namespace
 	finalizer bool
 }
 
@@ -34,8 +34,8 @@ func ownershipOf(seen *snapshot.Snapshot, tenant *tenancy.Tenant, finalizers boo
 	if parent := seen.World.Tree.Tenants[t.Spec.Parent]; parent != nil && metav1.IsControlledBy(t, parent) {
 		t.parent = parent
 	}
-	if home := seen.World.Hub.Namespaces[t.NamespaceName]; home.OwnedBy(tenant.Tenant) {
-		t.home = home
+	if namespace := seen.World.Hub.Namespaces[t.NamespaceName]; namespace.OwnedBy(tenant.Tenant) {
+		t.namespace = namespace
 	}
 	return t
 }
@@ -44,7 +44,7 @@ func (t ownership) name() string { return t.Name }
 
 func (t ownership) words() string {
 	var parts []string
-	if t.home != nil {
+	if t.namespace != nil {
 		parts = append(parts, "gives up namespace "+t.NamespaceName)
 	}
 	if t.parent != nil {
@@ -72,8 +72,8 @@ func (t ownership) release(ctx context.Context, hub *kube.Client) (err error) {
 			}
 		})
 	}
-	if err == nil && t.home != nil {
-		_, err = hub.Namespaces.Patch(ctx, t.home.Object(t.NamespaceName), func(ns *corev1.Namespace) {
+	if err == nil && t.namespace != nil {
+		_, err = hub.Namespaces.Patch(ctx, t.namespace.Object(t.NamespaceName), func(ns *corev1.Namespace) {
 			ns.OwnerReferences = tenancy.WithOwner(ns.OwnerReferences, t.Tenant.Tenant, false)
 		})
 	}

@@ -32,8 +32,8 @@ func worldFromFiles(rules *settings.Rules, files input.Files, sourceName, namesp
 		if m.IsTenant() {
 			m.SetNamespace("")
 			relevant = append(relevant, m)
-		} else if home := cmp.Or(m.GetNamespace(), namespace, rules.Garden); isNamedBy(m, sourceName) && cmp.Or(namespace, home) == home {
-			m.SetNamespace(home)
+		} else if actual := cmp.Or(m.GetNamespace(), namespace, rules.Garden); isNamedBy(m, sourceName) && cmp.Or(namespace, actual) == actual {
+			m.SetNamespace(actual)
 			relevant = append(relevant, m)
 		}
 	}
@@ -78,11 +78,11 @@ func isNamedBy(m input.Manifest, arg string) bool {
 func addTenant(w *world.World, t *v1alpha1.Tenant) {
 	t.UID = types.UID(t.Name)
 	w.Tree.SetTenant(t)
-	home := w.Tree.Tenants[t.Name].NamespaceName
-	if w.Hub.Namespaces[home] == nil {
-		ns := &tenancy.Namespace{UID: types.UID(home), Metadata: object.Metadata{}.Clone()}
+	namespace := w.Tree.Tenants[t.Name].NamespaceName
+	if w.Hub.Namespaces[namespace] == nil {
+		ns := &tenancy.Namespace{UID: types.UID(namespace), Metadata: object.Metadata{}.Clone()}
 		ns.Labels[v1alpha1.LabelTenant], ns.Annotations[v1alpha1.AnnotationTenantUID] = t.Name, string(t.UID)
-		w.SetNamespace(w.Hub, home, ns)
+		w.SetNamespace(w.Hub, namespace, ns)
 	}
 }
 

@@ -20,7 +20,7 @@ func newTrial(targets []*target) *rotation.Trial {
 	trial.OpenUpTo(first.wave, nil, time.Now())
 	for _, t := range targets {
 		if t.excused {
-			trial.Excused = append(trial.Excused, t.user(time.Now()).WorkloadID)
+			trial.Excused = append(trial.Excused, t.describe(time.Now()).WorkloadID)
 		}
 	}
 	return trial
@@ -29,14 +29,14 @@ func newTrial(targets []*target) *rotation.Trial {
 func evidence(targets []*target, soak time.Duration, now time.Time) rotation.Evidence {
 	e := rotation.Evidence{Soak: soak}
 	for _, t := range targets {
-		e.Workloads = append(e.Workloads, t.user(now))
+		e.Workloads = append(e.Workloads, t.describe(now))
 	}
 	return e
 }
 
-// user describes a target as the controller describes a labelled workload. A workload becomes a target only once its
-// copy has the new value.
-func (t *target) user(now time.Time) rotation.WorkloadEvidence {
+// describe returns the same evidence as the controller has of a labelled workload. A workload becomes a target only once
+// its copy has the new value.
+func (t *target) describe(now time.Time) rotation.WorkloadEvidence {
 	u := t.Evidence(t.cluster, t.StatusFor(t.stamp, now), now)
 	u.Wave, u.Affected, u.HasTrial, u.Pods = t.wave, true, true, t.pods
 	return u

@@ -31,6 +31,6 @@ func TestRestartsGoWaveByWaveWithTheControllersPacing(t *testing.T) {
 	}
 	all[4].excused = true
 	if !weigh().Soaked || !slices.Equal(startable(rules, all[4:], 2, now), all[5:]) {
-		t.Error("the second wave waits, although the first has only a workload that was unwell before")
+		t.Error("the second wave waits, although the first has only a workload that was unhealthy before")
 	}
 }

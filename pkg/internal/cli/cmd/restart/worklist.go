@@ -89,16 +89,16 @@ func (r *restarter) findWork(ctx context.Context) (work worklist, err error) {
 		return work, fmt.Errorf("%s is no source, and a revocation restarts nothing; `allotment who` names the pods that may still have it", u.Label(r.Key))
 	}
 	work.gaps, work.delivery = u.Gaps, condition.Ready(u.Delivery.Conditions)
-	for _, user := range u.Workloads {
-		if user.State == rotation.Current {
+	for _, scanned := range u.Workloads {
+		if scanned.State == rotation.Current {
 			continue
 		}
-		t := &target{cluster: user.Cluster, wave: u.WaveIn(user.Cluster, user.Namespace), stamp: user.RestartFor}
-		why, err := work.add(ctx, u.ClusterOf(user.Cluster).Client, t, user)
+		t := &target{cluster: scanned.Cluster, wave: u.WaveIn(scanned.Cluster, scanned.Namespace), stamp: scanned.RestartFor}
+		why, err := work.add(ctx, u.ClusterOf(scanned.Cluster).Client, t, scanned)
 		if err != nil {
 			return work, err
 		} else if why != "" {
-			work.left = append(work.left, console.Row(snapshot.Place(user.Cluster, user.Namespace), user.Kind+" "+user.Name, why))
+			work.left = append(work.left, console.Row(snapshot.Place(scanned.Cluster, scanned.Namespace), scanned.Kind+" "+scanned.Name, why))
 		}
 	}
 	slices.SortStableFunc(work.now, func(a, b *target) int { return cmp.Compare(a.wave, b.wave) })
@@ -111,12 +111,12 @@ func (r *restarter) findWork(ctx context.Context) (work worklist, err error) {
 
 // addDone adds the workloads that have been restarted already, in the waves before the last wave that needs restarts.
 func (w *worklist) addDone(ctx context.Context, u snapshot.SourceUsage) error {
-	for _, user := range u.Workloads {
-		t := &target{cluster: user.Cluster, wave: u.WaveIn(user.Cluster, user.Namespace)}
-		if user.State != rotation.Current || rotation.KindOf(user.Kind) == "" || t.wave >= w.now[len(w.now)-1].wave {
+	for _, scanned := range u.Workloads {
+		t := &target{cluster: scanned.Cluster, wave: u.WaveIn(scanned.Cluster, scanned.Namespace)}
+		if scanned.State != rotation.Current || rotation.KindOf(scanned.Kind) == "" || t.wave >= w.now[len(w.now)-1].wave {
 			continue
 		}
-		if err := t.read(ctx, u.ClusterOf(user.Cluster).Client, user); client.IgnoreNotFound(err) != nil {
+		if err := t.read(ctx, u.ClusterOf(scanned.Cluster).Client, scanned); client.IgnoreNotFound(err) != nil {
 			return err
 		} else if err == nil && t.RestartedFor != 0 {
 			t.stamp = t.RestartedFor
@@ -126,9 +126,9 @@ func (w *worklist) addDone(ctx context.Context, u snapshot.SourceUsage) error {
 	return nil
 }
 
-func (t *target) read(ctx context.Context, api *kube.Client, user usage.Workload) error {
-	t.client, t.api = api, api.Workloads(rotation.KindOf(user.Kind))
-	obj, err := t.api.Get(ctx, user.Namespace, user.Name)
+func (t *target) read(ctx context.Context, api *kube.Client, scanned usage.Workload) error {
+	t.client, t.api = api, api.Workloads(rotation.KindOf(scanned.Kind))
+	obj, err := t.api.Get(ctx, scanned.Namespace, scanned.Name)
 	if err == nil {
 		t.Workload = rotation.ReadWorkload(obj, time.Now())
 		t.excused = t.UnhealthyBeforeRestarts()
@@ -137,17 +137,17 @@ func (t *target) read(ctx context.Context, api *kube.Client, user usage.Workload
 }
 
 // add reads a workload and puts it in now or later, or else says why it is not restarted.
-func (w *worklist) add(ctx context.Context, api *kube.Client, t *target, user usage.Workload) (why string, err error) {
-	kind := rotation.KindOf(user.Kind)
+func (w *worklist) add(ctx context.Context, api *kube.Client, t *target, scanned usage.Workload) (why string, err error) {
+	kind := rotation.KindOf(scanned.Kind)
 	// If the Delivery says that all is delivered, a copy that still differs will never be updated.
-	later := user.AwaitsCopy && w.delivery.Reason != v1alpha1.ReasonDelivered
+	later := scanned.AwaitsCopy && w.delivery.Reason != v1alpha1.ReasonDelivered
 	switch {
 	case kind == "":
-		return "only Deployments, StatefulSets and DaemonSets are restarted; " + user.Why, nil
-	case user.RestartFor == 0 && !later:
-		return user.Why, nil
+		return "only Deployments, StatefulSets and DaemonSets are restarted; " + scanned.Why, nil
+	case scanned.RestartFor == 0 && !later:
+		return scanned.Why, nil
 	}
-	if err := t.read(ctx, api, user); apierrors.IsNotFound(err) {
+	if err := t.read(ctx, api, scanned); apierrors.IsNotFound(err) {
 		return "it is gone, but its pods are still there", nil
 	} else if err != nil {
 		return "", err
@@ -158,7 +158,7 @@ func (w *worklist) add(ctx context.Context, api *kube.Client, t *target, user us
 	case later:
 		w.later = append(w.later, t)
 	case t.begun() && t.RolledOut:
-		return "it has been restarted, but " + user.Why, nil
+		return "it has been restarted, but " + scanned.Why, nil
 	default:
 		w.now = append(w.now, t)
 	}

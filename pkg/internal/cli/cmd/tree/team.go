@@ -24,11 +24,11 @@ func describeTeam(ctx context.Context, hub *connection.Hub, namespace string, qu
 	if err != nil {
 		return Tree{}, err
 	}
-	home := tenancy.ReadNamespace(ns)
-	if home.Labels[v1alpha1.LabelTenant] == "" {
+	top := tenancy.ReadNamespace(ns)
+	if top.Labels[v1alpha1.LabelTenant] == "" {
 		return Tree{}, fmt.Errorf("namespace %q does not belong to a Tenant", namespace)
 	}
-	root := &Node{Name: home.Labels[v1alpha1.LabelTenant], Namespace: namespace, Protected: home.Protected(), Ready: metav1.ConditionUnknown, Reason: "NotPermitted"}
+	root := &Node{Name: top.Labels[v1alpha1.LabelTenant], Namespace: namespace, Protected: top.Protected(), Ready: metav1.ConditionUnknown, Reason: "NotPermitted"}
 	b := &teamBuilder{Snapshot: snapshot.New(hub), hub: hub, tree: Tree{Tenants: []*Node{root}, selection: selection{Quota: quota}}}
 	b.MissingRights = []string{snapshot.MissingRight(refusal, "Whether "+root.Name+" is ready is unknown, and tenants that an administrator made below it are left out")}
 	_, err = b.visit(ctx, root)

@@ -79,8 +79,8 @@ type builder struct {
 	*snapshot.Snapshot
 	Tree
 	drawn sets.Set[string]
-	// homes are the namespaces of the tenants that are shown. It is nil if all are.
-	homes sets.Set[string]
+	// shownNamespaces are the namespaces of the tenants that are shown. It is nil if all are.
+	shownNamespaces sets.Set[string]
 	// counts are by cluster, then by tenant.
 	counts map[cluster.ID]map[string]Counts
 	// lines and expiries are by tenant.
@@ -94,11 +94,11 @@ func describeTenants(s *snapshot.Snapshot, choice selection) Tree {
 	b.Tree = Tree{Tenants: []*Node{}, Warnings: append(s.UnreadMembers(), s.MissingRights...), selection: choice, copiesUnread: s.CopiesUnread}
 	roots, some := b.roots()
 	if some {
-		b.homes = sets.Set[string]{}
+		b.shownNamespaces = sets.Set[string]{}
 	}
 	for _, root := range roots {
 		for _, t := range s.World.Tree.Subtree(root.Name) {
-			b.homes.Insert(t.NamespaceName)
+			b.shownNamespaces.Insert(t.NamespaceName)
 		}
 	}
 	for _, view := range s.Clusters {
@@ -136,7 +136,9 @@ func (b *builder) onCycle(t *tenancy.Tenant) *tenancy.Tenant {
 	return t
 }
 
-func (b *builder) shows(namespace string) bool { return b.homes == nil || b.homes.Has(namespace) }
+func (b *builder) shows(namespace string) bool {
+	return b.shownNamespaces == nil || b.shownNamespaces.Has(namespace)
+}
 
 func (b *builder) addCluster(addCluster *snapshot.ClusterView) {
 	if !b.CopiesUnread {

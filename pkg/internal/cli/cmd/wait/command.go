@@ -86,18 +86,18 @@ gets a further check, for recipients that came while the controller was down.`,
 		}
 		w.Hub = s.Hub
 		progress := s.Progress()
-		state, err := w.Wait(ctx, func(state Report) {
-			if state.Workloads != nil {
-				progress.Show(state.Workloads.Current, state.Workloads.Total, state.Message)
+		report, err := w.Wait(ctx, func(report Report) {
+			if report.Workloads != nil {
+				progress.Show(report.Workloads.Current, report.Workloads.Total, report.Message)
 			} else {
-				progress.Show(state.Current, state.Wanted, state.Message)
+				progress.Show(report.Current, report.Wanted, report.Message)
 			}
 		})
 		progress.End()
-		if state.Message == "" {
+		if report.Message == "" {
 			return err
 		}
-		return errors.Join(err, format.Print(s.Console, state))
+		return errors.Join(err, format.Print(s.Console, report))
 	})
 	cmd.ValidArgsFunction = complete.ByPosition(complete.Sources(conn))
 	return cmd

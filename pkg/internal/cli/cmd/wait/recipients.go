@@ -17,28 +17,28 @@ import (
 
 // checkRecipients asks the planner for recipients that the Delivery does not know of, because they were created or lost
 // their copy while the controller was down. It is skipped for a user who lacks the rights to read them.
-func (w *waiter) checkRecipients(ctx context.Context, state *Report) error {
+func (w *waiter) checkRecipients(ctx context.Context, report *Report) error {
 	if w.deliveryOnly || !w.Hub.HasPublishedSettings() {
 		return nil
 	}
 	s, err := w.read(ctx)
 	if apierrors.IsForbidden(err) {
-		state.Unchecked = snapshot.MissingRight(err, "recipients that came while the controller was down were not looked for")
+		report.Unchecked = snapshot.MissingRight(err, "recipients that came while the controller was down were not looked for")
 		return nil
 	} else if err != nil {
 		return err
 	}
-	if src := s.World.Sources.ByKey[w.Key]; src == nil || src.Version != state.SourceVersion {
-		*state = Report{Source: state.Source, Unused: state.Unused, Message: "It has changed again"}
+	if src := s.World.Sources.ByKey[w.Key]; src == nil || src.Version != report.SourceVersion {
+		*report = Report{Source: report.Source, Unused: report.Unused, Message: "It has changed again"}
 		return nil
 	}
 	// A member's copies are not looked at, so the Delivery must at least count them.
-	if missed, wanted := w.missed(s); len(missed) > 0 || wanted > state.Wanted {
+	if missed, wanted := w.missed(s); len(missed) > 0 || wanted > report.Wanted {
 		const few = 10
-		state.Delivered, state.stuck = false, false
-		state.Pending = missed[:min(len(missed), few)]
-		state.Wanted, state.Current = wanted, min(state.Current, max(wanted-len(missed), 0))
-		state.Message = "The Delivery does not count every recipient yet; if that lasts, see that the controller runs"
+		report.Delivered, report.stuck = false, false
+		report.Pending = missed[:min(len(missed), few)]
+		report.Wanted, report.Current = wanted, min(report.Current, max(wanted-len(missed), 0))
+		report.Message = "The Delivery does not count every recipient yet; if that lasts, see that the controller runs"
 	}
 	return nil
 }

@@ -40,22 +40,22 @@ type WorkloadCounts struct {
 }
 
 // done says whether all that was waited for holds.
-func (s Report) done() bool { return s.Delivered && ptr.Deref(s.Unused, true) }
+func (r Report) done() bool { return r.Delivered && ptr.Deref(r.Unused, true) }
 
-func (s Report) failure() error {
-	if s.Delivered {
-		return fmt.Errorf("an earlier value of %s may still be in use: %s", s.Source, s.Message)
+func (r Report) failure() error {
+	if r.Delivered {
+		return fmt.Errorf("an earlier value of %s may still be in use: %s", r.Source, r.Message)
 	}
-	return fmt.Errorf("%s has not been delivered: %s", s.Source, s.Message)
+	return fmt.Errorf("%s has not been delivered: %s", r.Source, r.Message)
 }
 
 // describe says what is being waited for.
-func (s Report) describe() string {
-	if s.Workloads != nil {
-		return fmt.Sprintf("%d of %s current. %s", s.Workloads.Current, console.Count(s.Workloads.Total, "workload"), s.Message)
+func (r Report) describe() string {
+	if r.Workloads != nil {
+		return fmt.Sprintf("%d of %s current. %s", r.Workloads.Current, console.Count(r.Workloads.Total, "workload"), r.Message)
 	}
-	if s.Wanted == 0 {
-		return s.Message
+	if r.Wanted == 0 {
+		return r.Message
 	}
-	return fmt.Sprintf("%d of %s current. %s", s.Current, console.Count(s.Wanted, "copy"), s.Message)
+	return fmt.Sprintf("%d of %s current. %s", r.Current, console.Count(r.Wanted, "copy"), r.Message)
 }

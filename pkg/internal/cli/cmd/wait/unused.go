@@ -16,7 +16,7 @@ import (
 )
 
 // checkUnused is for a source that has been delivered. It looks for pods that may still have an earlier value.
-func (w *waiter) checkUnused(ctx context.Context, state *Report) error {
+func (w *waiter) checkUnused(ctx context.Context, report *Report) error {
 	u, err := snapshot.ReadUsage(ctx, w.Hub, w.Kind, w.Key)
 	if err != nil {
 		return err
@@ -26,12 +26,12 @@ func (w *waiter) checkUnused(ctx context.Context, state *Report) error {
 	if err != nil {
 		return err
 	}
-	sameVersion := u.Source != nil && u.Source.Version == state.SourceVersion && latest == state.SourceVersion
+	sameVersion := u.Source != nil && u.Source.Version == report.SourceVersion && latest == report.SourceVersion
 	if !sameVersion || condition.Ready(u.Delivery.Conditions).Reason != v1alpha1.ReasonDelivered {
-		*state = Report{Source: state.Source, Unused: new(false), Message: "It has changed again"}
+		*report = Report{Source: report.Source, Unused: new(false), Message: "It has changed again"}
 		return nil
 	}
-	judgeUsage(state, u.Report, u.WaveIn)
+	judgeUsage(report, u.Report, u.WaveIn)
 	return nil
 }
 
@@ -55,29 +55,29 @@ func (w *waiter) pinContent(ctx context.Context, latest string) error {
 	return nil
 }
 
-func judgeUsage(state *Report, report usage.Report, waveIn func(id cluster.ID, namespace string) int) {
-	state.Workloads = &WorkloadCounts{Total: len(report.Workloads)}
-	for _, w := range report.Workloads {
+func judgeUsage(report *Report, scan usage.Report, waveIn func(id cluster.ID, namespace string) int) {
+	report.Workloads = &WorkloadCounts{Total: len(scan.Workloads)}
+	for _, w := range scan.Workloads {
 		if w.State == rotation.Current {
-			state.Workloads.Current++
+			report.Workloads.Current++
 		}
 	}
-	state.Pending = report.Obstacles()
-	state.Unused = new(len(state.Pending) == 0)
-	state.stuck = slices.ContainsFunc(report.Gaps, func(gap usage.Gap) bool { return gap.Forbidden })
-	if *state.Unused {
-		state.Message = "No pod has an earlier value"
+	report.Pending = scan.Obstacles()
+	report.Unused = new(len(report.Pending) == 0)
+	report.stuck = slices.ContainsFunc(scan.Gaps, func(gap usage.Gap) bool { return gap.Forbidden })
+	if *report.Unused {
+		report.Message = "No pod has an earlier value"
 		return
 	}
-	slices.SortStableFunc(state.Pending, func(a, b v1alpha1.DeliveryTarget) int {
+	slices.SortStableFunc(report.Pending, func(a, b v1alpha1.DeliveryTarget) int {
 		return cmp.Compare(waveIn(cluster.Member(a.Member), a.Namespace), waveIn(cluster.Member(b.Member), b.Namespace))
 	})
-	first := state.Pending[0]
-	state.Message = first.Message
+	first := report.Pending[0]
+	report.Message = first.Message
 	if first.Namespace != "" {
-		state.Message = tally.DescribeFirst(state.Pending, len(state.Pending))
+		report.Message = tally.DescribeFirst(report.Pending, len(report.Pending))
 		if wave := waveIn(cluster.Member(first.Member), first.Namespace); wave > 0 {
-			state.Message = fmt.Sprintf("Wave %d. %s", wave, state.Message)
+			report.Message = fmt.Sprintf("Wave %d. %s", wave, report.Message)
 		}
 	}
 }

@@ -71,12 +71,12 @@ func asSecret(arg string) (secret string, wasVaultSecret bool) {
 }
 
 // lookAtVaultSecret has the controller read Vault, and notes in w.vault once it has.
-func (w *waiter) lookAtVaultSecret(ctx context.Context, state *Report) error {
+func (w *waiter) lookAtVaultSecret(ctx context.Context, report *Report) error {
 	vs, err := w.Hub.VaultSecrets.Get(ctx, w.Key.Namespace, w.Key.Name)
 	if err != nil {
 		return w.explainVaultSecret(ctx, err)
 	}
-	switch w.vault.judge(state, vs, w.VaultVersion, time.Now()) {
+	switch w.vault.judge(report, vs, w.VaultVersion, time.Now()) {
 	case keepWaiting:
 	case acceptLease:
 		w.vault.done = true
@@ -97,8 +97,8 @@ func (w *waiter) lookAtVaultSecret(ctx context.Context, state *Report) error {
 	return nil
 }
 
-// judge says what to do next, and fills in the state if that is to wait. version is the value of --vault-version.
-func (p vaultProgress) judge(state *Report, vs *v1alpha1.VaultSecret, version int64, now time.Time) vaultStep {
+// judge says what to do next, and fills in the report if that is to wait. version is the value of --vault-version.
+func (p vaultProgress) judge(report *Report, vs *v1alpha1.VaultSecret, version int64, now time.Time) vaultStep {
 	status := vs.Status
 	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
 	pending := vs.Annotations[v1alpha1.AnnotationRefresh] != status.ObservedRefresh
@@ -106,7 +106,7 @@ func (p vaultProgress) judge(state *Report, vs *v1alpha1.VaultSecret, version in
 	answered := p.requested && status.ObservedRefresh != p.observedBefore
 	leased := status.LeaseExpiresAt != nil
 
-	state.Message = "The controller has not read Vault yet; if that lasts, see that it runs"
+	report.Message = "The controller has not read Vault yet; if that lasts, see that it runs"
 	switch {
 	case ready == nil || status.ObservedGeneration != vs.Generation:
 		// Until the controller has reported, we cannot tell whether a refresh would issue a credential.
@@ -114,18 +114,18 @@ func (p vaultProgress) judge(state *Report, vs *v1alpha1.VaultSecret, version in
 	case !leased && !answered && (!p.requested || !pending):
 		return requestRefresh
 	case ready.Status != metav1.ConditionTrue:
-		state.Message = fmt.Sprintf("Its VaultSecret says %s: %s", ready.Reason, ready.Message)
+		report.Message = fmt.Sprintf("Its VaultSecret says %s: %s", ready.Reason, ready.Message)
 		standbyMayLag := version != 0 && slices.Contains(notWrittenYet, ready.Reason)
-		state.stuck = !slices.Contains(transientReasons, ready.Reason) && !standbyMayLag
+		report.stuck = !slices.Contains(transientReasons, ready.Reason) && !standbyMayLag
 		return keepWaiting
 	case status.Version < version && (answered || leased):
-		return p.awaitVersion(state, status, version, now)
+		return p.awaitVersion(report, status, version, now)
 	case answered:
 		return acceptRead
 	case !leased || pending:
 		return keepWaiting
 	case !now.Before(status.LeaseExpiresAt.Time):
-		state.Message = "Its lease has ended; see that the controller runs"
+		report.Message = "Its lease has ended; see that the controller runs"
 		return keepWaiting
 	default:
 		return acceptLease
@@ -133,12 +133,12 @@ func (p vaultProgress) judge(state *Report, vs *v1alpha1.VaultSecret, version in
 }
 
 // awaitVersion is for a read that has not given the version that was asked for.
-func (p vaultProgress) awaitVersion(state *Report, status v1alpha1.VaultSecretStatus, version int64, now time.Time) vaultStep {
+func (p vaultProgress) awaitVersion(report *Report, status v1alpha1.VaultSecretStatus, version int64, now time.Time) vaultStep {
 	if status.Version == 0 {
-		state.Message, state.stuck = fmt.Sprintf("Its path is on a %s mount, which has no versions; leave --vault-version out", status.Engine), true
+		report.Message, report.stuck = fmt.Sprintf("Its path is on a %s mount, which has no versions; leave --vault-version out", status.Engine), true
 		return keepWaiting
 	}
-	state.Message = fmt.Sprintf("Vault has answered with version %d, and not yet with %d", status.Version, version)
+	report.Message = fmt.Sprintf("Vault has answered with version %d, and not yet with %d", status.Version, version)
 	if now.Sub(p.requestedAt) < rereadEvery {
 		return keepWaiting
 	}
@@ -160,11 +160,11 @@ func (w *waiter) explainVaultSecret(ctx context.Context, err error) error {
 }
 
 // noteVault says, of a Secret that has been delivered, whether Vault was read for it.
-func (w *waiter) noteVault(state *Report) {
+func (w *waiter) noteVault(report *Report) {
 	var note string
 	switch {
 	case w.vault.read != nil:
-		state.Vault = w.vault.read
+		report.Vault = w.vault.read
 		return
 	case w.ReadVault:
 		note = "Vault was not read: the Secret holds a leased credential, and a read would issue another"
@@ -173,8 +173,8 @@ func (w *waiter) noteVault(state *Report) {
 	default:
 		return
 	}
-	if state.Unchecked != "" {
-		note += ". Also, " + state.Unchecked
+	if report.Unchecked != "" {
+		note += ". Also, " + report.Unchecked
 	}
-	state.Unchecked = note
+	report.Unchecked = note
 }

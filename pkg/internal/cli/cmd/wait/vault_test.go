@@ -69,9 +69,9 @@ func TestWhatAVaultSecretSaysOfOurRequest(t *testing.T) {
 		if c.leaseLeft != 0 {
 			vs.Status.LeaseExpiresAt = new(metav1.NewTime(now.Add(c.leaseLeft)))
 		}
-		var state Report
-		if got := c.progress.judge(&state, vs, c.wants, now); got != c.want || state.stuck != c.stuck || !strings.Contains(state.Message, c.says) {
-			t.Errorf("%s: got step %d and %+v", name, got, state)
+		var report Report
+		if got := c.progress.judge(&report, vs, c.wants, now); got != c.want || report.stuck != c.stuck || !strings.Contains(report.Message, c.says) {
+			t.Errorf("%s: got step %d and %+v", name, got, report)
 		}
 	}
 }

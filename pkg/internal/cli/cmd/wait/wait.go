@@ -59,40 +59,40 @@ type lastingError struct{ error }
 
 func (e lastingError) Unwrap() error { return e.error }
 
-// Wait reports each state that it sees, and returns the last. The error is nil only if the last is done.
-func (w *waiter) Wait(ctx context.Context, report func(Report)) (Report, error) {
+// Wait calls show with each report that it makes, and returns the last report. The error is nil only if that report is done.
+func (w *waiter) Wait(ctx context.Context, show func(Report)) (Report, error) {
 	deadline, lastUnstuck := time.Now().Add(w.Timeout), time.Now()
-	state := Report{Source: snapshot.Label(w.Kind, w.Key)}
+	report := Report{Source: snapshot.Label(w.Kind, w.Key)}
 	for first := true; ; first = false {
-		pause, err := w.poll(ctx, &state, deadline, first)
-		if err != nil || state.done() {
-			return state, err
+		pause, err := w.poll(ctx, &report, deadline, first)
+		if err != nil || report.done() {
+			return report, err
 		}
-		if !state.stuck {
+		if !report.stuck {
 			lastUnstuck = time.Now()
 		} else if time.Since(lastUnstuck) >= grace || !time.Now().Before(deadline) {
-			return state, state.failure()
+			return report, report.failure()
 		}
-		report(state)
+		show(report)
 		select {
 		case <-ctx.Done():
-			return state, ctx.Err()
+			return report, ctx.Err()
 		case <-time.After(min(pause, time.Until(deadline))):
 		}
 		if !time.Now().Before(deadline) {
-			return state, fmt.Errorf("timed out after %s waiting for %s: %s", w.Timeout, state.Source, state.describe())
+			return report, fmt.Errorf("timed out after %s waiting for %s: %s", w.Timeout, report.Source, report.describe())
 		}
 	}
 }
 
-// poll brings state up to date, and says how long to pause. An error that may pass is only noted.
-func (w *waiter) poll(ctx context.Context, state *Report, deadline time.Time, first bool) (time.Duration, error) {
+// poll brings the report up to date, and says how long to pause. An error that may pass is only noted.
+func (w *waiter) poll(ctx context.Context, report *Report, deadline time.Time, first bool) (time.Duration, error) {
 	if !first {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, deadline)
 		defer cancel()
 	}
-	next, pause := Report{Source: state.Source}, pollEvery
+	next, pause := Report{Source: report.Source}, pollEvery
 	if w.Unused {
 		next.Unused = new(false)
 	}
@@ -115,21 +115,21 @@ func (w *waiter) poll(ctx context.Context, state *Report, deadline time.Time, fi
 	_, lasting := errors.AsType[lastingError](err)
 	switch {
 	case err == nil:
-		*state = next
+		*report = next
 	case lasting || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
 		return 0, err
 	case ctx.Err() == nil:
-		state.Message, state.stuck = kube.Cause(err), false
+		report.Message, report.stuck = kube.Cause(err), false
 	}
 	return pause, nil
 }
 
 // look reads the Delivery and then the source. In that order, a version that both have was still the latest when the
 // controller reported on it.
-func (w *waiter) look(ctx context.Context, state *Report) error {
+func (w *waiter) look(ctx context.Context, report *Report) error {
 	// The controller writes the Secret before the VaultSecret's status, so what is read below is at least as new.
 	if w.ReadVault && !w.vault.done {
-		if err := w.lookAtVaultSecret(ctx, state); err != nil || !w.vault.done {
+		if err := w.lookAtVaultSecret(ctx, report); err != nil || !w.vault.done {
 			return err
 		}
 	}
@@ -141,32 +141,32 @@ func (w *waiter) look(ctx context.Context, state *Report) error {
 	if err != nil {
 		return err
 	}
-	w.judge(state, delivery.Status, latest)
+	w.judge(report, delivery.Status, latest)
 	return w.pinContent(ctx, latest)
 }
 
-// judge fills in the state from a Delivery's status, which is empty if there is no Delivery, and the source's latest version.
-func (w *waiter) judge(state *Report, status v1alpha1.DeliveryStatus, latest string) {
+// judge fills in the report from a Delivery's status, which is empty if there is no Delivery, and the source's latest version.
+func (w *waiter) judge(report *Report, status v1alpha1.DeliveryStatus, latest string) {
 	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
 	switch {
 	case ready == nil:
-		state.Message = "It has no Delivery yet; see that the controller runs, and that the name and namespace are a source's"
+		report.Message = "It has no Delivery yet; see that the controller runs, and that the name and namespace are a source's"
 	// A controller that cannot observe the source may not know the latest version, so the versions and counts say nothing.
 	case ready.Reason == v1alpha1.ReasonUnobserved:
-		state.Message, state.stuck, state.unobserved = ready.Message, true, true
+		report.Message, report.stuck, report.unobserved = ready.Message, true, true
 	case !w.deliveryOnly && status.SourceVersion != latest:
-		state.Message = "The controller has not reported on its latest version yet; if that lasts, see that it runs"
+		report.Message = "The controller has not reported on its latest version yet; if that lasts, see that it runs"
 	case !w.isAfterChange(status.SourceVersion):
-		state.Message = fmt.Sprintf("No version after %s has been reported yet; see that the source has changed, and that the controller runs", w.ChangedFrom)
+		report.Message = fmt.Sprintf("No version after %s has been reported yet; see that the source has changed, and that the controller runs", w.ChangedFrom)
 	default:
-		state.SourceVersion, state.Wanted, state.Current = status.SourceVersion, int(status.Wanted), int(status.Current)
-		state.Message, state.Pending, state.Wave = ready.Message, slices.Concat(status.Failing, status.Pending), status.Wave
+		report.SourceVersion, report.Wanted, report.Current = status.SourceVersion, int(status.Wanted), int(status.Current)
+		report.Message, report.Pending, report.Wave = ready.Message, slices.Concat(status.Failing, status.Pending), status.Wave
 		switch ready.Reason {
 		case v1alpha1.ReasonDelivered:
-			state.Delivered = status.Wanted > 0 && status.Current == status.Wanted
-			state.stuck = status.Wanted == 0
+			report.Delivered = status.Wanted > 0 && status.Current == status.Wanted
+			report.stuck = status.Wanted == 0
 		case v1alpha1.ReasonInvalidSource, v1alpha1.ReasonPaused, v1alpha1.ReasonShadowed, v1alpha1.ReasonRemovalHeld, v1alpha1.ReasonHalted:
-			state.stuck = true
+			report.stuck = true
 		}
 	}
 }

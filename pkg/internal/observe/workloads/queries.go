@@ -18,19 +18,19 @@ import (
 // A workload must never seem current when its copy has just changed, or a wave could open on a value that no pod has
 // tried. So each answer is worked out anew, and always reads the workloads first and their copies afterwards.
 //
-// A copy that changes between the two reads is then seen with its new stamp, and the workload owes a restart. A
-// workload that is restarted between the two reads only seems to owe one still. That holds a wave a moment longer, and
+// A copy that changes between the two reads is then seen with its new stamp, and the workload needs a restart. A
+// workload that is restarted between the two reads only seems to need one still. That holds a wave a moment longer, and
 // cannot restart the workload twice, since the patch names the version that was read.
 
-// Consumers returns a namespace's labelled workloads in sorted order, each with the copies that it uses.
-func (c *Cluster) Consumers(namespace string) []rotation.LabelledWorkload {
+// InNamespace returns a namespace's labelled workloads in sorted order, each with the copies that it uses.
+func (c *ClusterCache) InNamespace(namespace string) []rotation.LabelledWorkload {
 	workloads := c.snapshot(namespace, func(*rotation.Workload) bool { return true })
-	consumers := c.connection.Consumers(namespace, workloads)
-	slices.SortFunc(consumers, func(a, b rotation.LabelledWorkload) int { return a.Compare(b.Key) })
-	return consumers
+	labelled := c.connection.WithCopies(namespace, workloads)
+	slices.SortFunc(labelled, func(a, b rotation.LabelledWorkload) int { return a.Compare(b.Key) })
+	return labelled
 }
 
-func (c *Cluster) usersOf(src *source.Source, onTrial bool, now time.Time) (users []User) {
+func (c *ClusterCache) workloadsUsing(src *source.Source, onTrial bool, now time.Time) (using []WorkloadWithLister) {
 	var names []object.Name
 	for _, share := range src.Shares {
 		names = append(names, object.Name{Kind: src.Kind, Name: share.Name})
@@ -38,14 +38,14 @@ func (c *Cluster) usersOf(src *source.Source, onTrial bool, now time.Time) (user
 	mayUse := func(w *rotation.Workload) bool { return len(w.Claims) > 0 || slices.ContainsFunc(names, w.Refers) }
 	for _, namespace := range c.namespacesThatReferTo(names) {
 		workloads := c.snapshot(namespace, mayUse)
-		for _, user := range c.connection.UsersOf(src, namespace, workloads, onTrial, now) {
-			users = append(users, User{SourceUser: user, Lister: c})
+		for _, found := range c.connection.WorkloadsUsing(src, namespace, workloads, onTrial, now) {
+			using = append(using, WorkloadWithLister{SourceWorkload: found, Lister: c})
 		}
 	}
-	return users
+	return using
 }
 
-func (c *Cluster) snapshot(namespace string, wanted func(*rotation.Workload) bool) (workloads []state.ObservedWorkload) {
+func (c *ClusterCache) snapshot(namespace string, wanted func(*rotation.Workload) bool) (workloads []state.ObservedWorkload) {
 	c.guard.RLock()
 	defer c.guard.RUnlock()
 	for _, w := range c.workloads[namespace] {
@@ -56,7 +56,7 @@ func (c *Cluster) snapshot(namespace string, wanted func(*rotation.Workload) boo
 	return workloads
 }
 
-func (c *Cluster) namespacesThatReferTo(names []object.Name) []string {
+func (c *ClusterCache) namespacesThatReferTo(names []object.Name) []string {
 	namespaces := sets.Set[string]{}
 	c.guard.Read(func() {
 		for _, name := range names {
@@ -76,7 +76,7 @@ type PodLister interface {
 }
 
 // EachPod implements PodLister.
-func (c *Cluster) EachPod(ctx context.Context, w *rotation.Workload, visit func(*corev1.Pod, rotation.PodJudge)) error {
+func (c *ClusterCache) EachPod(ctx context.Context, w *rotation.Workload, visit func(*corev1.Pod, rotation.PodJudge)) error {
 	judge := usage.NewJudge(ctx, c.client, c.connection.Rules(), w)
 	return usage.EachPod(ctx, c.client, w, func(pod *corev1.Pod) { visit(pod, judge) })
 }

@@ -20,55 +20,55 @@ type ObservedWorkload struct {
 	Uses []rotation.Use
 }
 
-// SourceUser is a workload that uses a copy of one source.
-type SourceUser struct {
+// SourceWorkload is a workload that uses a copy of one source.
+type SourceWorkload struct {
 	rotation.WorkloadEvidence
-	// Consumer has only the copies of that source.
-	Consumer rotation.LabelledWorkload
+	// Labelled has only the copies of that source.
+	Labelled rotation.LabelledWorkload
 }
 
-// Consumers pairs some workloads of one namespace with the copies that they use now.
-func (c *Connection) Consumers(namespace string, workloads []ObservedWorkload) []rotation.LabelledWorkload {
+// WithCopies pairs some workloads of one namespace with the copies that they use now.
+func (c *Connection) WithCopies(namespace string, workloads []ObservedWorkload) []rotation.LabelledWorkload {
 	v := c.view()
 	defer v.close()
-	t, consumers := v.target(namespace), make([]rotation.LabelledWorkload, len(workloads))
+	t, all := v.target(namespace), make([]rotation.LabelledWorkload, len(workloads))
 	for i, w := range workloads {
-		consumers[i] = v.consumer(t, w)
+		all[i] = v.withCopies(t, w)
 	}
-	return consumers
+	return all
 }
 
-// UsersOf picks, from some workloads of one namespace, those that use a copy of a source. With onTrial it also
+// WorkloadsUsing picks, from some workloads of one namespace, those that use a copy of a source. With onTrial it also
 // compares their copies with the stable content and the content on trial.
-func (c *Connection) UsersOf(src *source.Source, namespace string, workloads []ObservedWorkload, onTrial bool, now time.Time) (users []SourceUser) {
+func (c *Connection) WorkloadsUsing(src *source.Source, namespace string, workloads []ObservedWorkload, onTrial bool, now time.Time) (using []SourceWorkload) {
 	v := c.view()
 	defer v.close()
 	t := v.target(namespace)
 	for _, w := range workloads {
-		consumer := v.consumer(t, w)
-		ofSource := consumer.Of(src.Key)
+		labelled := v.withCopies(t, w)
+		ofSource := labelled.Of(src.Key)
 		if len(ofSource) == 0 {
 			continue
 		}
 		// The workload's status depends on its other copies too, so they are dropped only afterwards.
-		user := SourceUser{WorkloadEvidence: consumer.Evidence(c.ID(), src.Key, now), Consumer: consumer}
-		user.Consumer.Copies = ofSource
+		found := SourceWorkload{WorkloadEvidence: labelled.Evidence(c.ID(), src.Key, now), Labelled: labelled}
+		found.Labelled.Copies = ofSource
 		if onTrial {
-			user.CompareCopies(v.Planner, t, src, ofSource, now)
+			found.CompareCopies(v.Planner, t, src, ofSource, now)
 		}
-		users = append(users, user)
+		using = append(using, found)
 	}
-	return users
+	return using
 }
 
-func (v view) consumer(t audience.Target, w ObservedWorkload) rotation.LabelledWorkload {
-	consumer := rotation.LabelledWorkload{Workload: w.Workload, RestartNotes: w.Notes, Held: t.Hold.IsSet() || t.Type == audience.Ignored, Margin: v.World.Rules.Margin()}
+func (v view) withCopies(t audience.Target, w ObservedWorkload) rotation.LabelledWorkload {
+	labelled := rotation.LabelledWorkload{Workload: w.Workload, RestartNotes: w.Notes, Held: t.Hold.IsSet() || t.Type == audience.Ignored, Margin: v.World.Rules.Margin()}
 	for _, use := range w.Uses {
 		if used, isCopy := v.usedCopy(t.Name, use); isCopy {
-			consumer.Copies = append(consumer.Copies, used)
+			labelled.Copies = append(labelled.Copies, used)
 		}
 	}
-	return consumer
+	return labelled
 }
 
 // usedCopy is false unless a reference leads to a copy whose changes matter to a running pod.
@@ -88,8 +88,8 @@ func (c *Connection) SourceBehind(namespace string, use rotation.Use) (object.Ke
 	return used.Source(), true
 }
 
-// HealthOfConsumers says whether the cluster's watches of workloads, and of the copies that they may use, are healthy.
-func (c *Connection) HealthOfConsumers() health.WatchStatus {
+// HealthOfWorkloads says whether the cluster's watches of workloads, and of the copies that they may use, are healthy.
+func (c *Connection) HealthOfWorkloads() health.WatchStatus {
 	c.state.guard.RLock()
 	defer c.state.guard.RUnlock()
 	return c.state.live.Health.Of(func(watched health.Watched) bool {

@@ -14,8 +14,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
 )
 
-// userFinder says what may still use a credential that has been replaced, or whose VaultSecret has been deleted.
-type userFinder interface {
+// inUseChecker says what may still use a credential that has been replaced, or whose VaultSecret has been deleted.
+type inUseChecker interface {
 	// holders says, by lease ID, what still has each of some credentials: the Secret of this name, or a copy that is
 	// held, retained or left behind. A namespace or cluster that cannot be read counts as a holder.
 	holders(ctx context.Context, name string, sought map[string]traces) map[string]string
@@ -23,7 +23,7 @@ type userFinder interface {
 	whyStillUsed(ctx context.Context, src object.Key, status v1alpha1.DeliveryStatus) string
 }
 
-// clusterReader implements userFinder. It lists copies and pods in every cluster, and trusts no cache of them.
+// clusterReader implements inUseChecker. It lists copies and pods in every cluster, and trusts no cache of them.
 type clusterReader struct {
 	hub   *kube.Client
 	state State
