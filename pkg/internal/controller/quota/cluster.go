@@ -21,7 +21,7 @@ type ledger interface {
 	ChargeTerminating()
 	ChargeOf(namespace string) (tenants []string, gone bool)
 	ReleaseGone() (tenants []string)
-	ReleaseActive(context.Context) error
+	ReleaseActive(context.Context) (tenants []string, err error)
 }
 
 // stateLedger is a connection together with the store that fills its ledger.

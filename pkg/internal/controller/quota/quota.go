@@ -114,7 +114,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, req request) (reconcile.Resu
 		return reconcile.Result{}, nil
 	}
 	// If this fails, the charges stay. That takes nothing from any tenant, so the allocation can go ahead.
-	releaseErr := c.ledger.ReleaseActive(ctx)
+	released, releaseErr := c.ledger.ReleaseActive(ctx)
+	for _, tenant := range released {
+		r.enqueueTenant(c.id, tenant, settle) // The namespace may have been charged to another subtree, which now has room.
+	}
 	due, lookAgain := c.attempts.due(r.allocate(c, req.Top))
 	confirmed, confirmErr := r.confirmBudgets(ctx, due)
 	writeErr := c.writeAll(ctx, confirmed)
@@ -141,14 +144,12 @@ func (r *Reconciler) allocate(c *watchedCluster, top string) []budget.QuotaStep 
 	if !known {
 		return nil
 	}
-	changed, hasNewTenant := c.results.record(top, shares, c.attempts.refusals(steps))
+	changed, allocateAgain := c.results.record(top, shares, c.attempts.refusals(steps))
 	for _, tenant := range changed {
 		r.reports.Publish(tenant)
 	}
-	// tenantChanged finds a tenant's old subtree through its result. It would have missed a tenant that
-	// left between Allocate and record, before it had a result here. So we allocate once more.
-	if hasNewTenant {
-		r.enqueueSubtree(c.id, top, settle)
+	for other := range allocateAgain {
+		r.enqueueSubtree(c.id, other, settle)
 	}
 	return steps
 }

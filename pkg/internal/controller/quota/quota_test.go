@@ -43,6 +43,7 @@ type fixture struct {
 	shares                           []*budget.TenantShare
 	steps                            []budget.QuotaStep
 	gone                             bool
+	releasedActive                   []string
 	enqueued                         []request
 }
 
@@ -95,12 +96,13 @@ func (f *fixture) HasBudgets(cluster.ID) bool                                   
 func (*fixture) BudgetTop(tenant string) string                                  { return tenant }
 func (*fixture) BudgetClusters(string) []cluster.ID                              { return nil }
 
-func (*fixture) HubID() string                       { return "" }
-func (f *fixture) QuotasListed() bool                { return !f.unlisted }
-func (*fixture) QuotaOwners() []string               { return nil }
-func (f *fixture) ChargeTerminating()                { _ = f.Calls.Add("charge terminating") }
-func (f *fixture) ChargeOf(string) ([]string, bool)  { return []string{"acme"}, f.gone }
-func (*fixture) ReleaseActive(context.Context) error { return nil }
+func (*fixture) HubID() string                      { return "" }
+func (f *fixture) QuotasListed() bool               { return !f.unlisted }
+func (*fixture) QuotaOwners() []string              { return nil }
+func (f *fixture) ChargeTerminating()               { _ = f.Calls.Add("charge terminating") }
+func (f *fixture) ChargeOf(string) ([]string, bool) { return []string{"acme"}, f.gone }
+
+func (f *fixture) ReleaseActive(context.Context) ([]string, error) { return f.releasedActive, nil }
 
 func (f *fixture) WatchQuotas(ctx context.Context) {
 	f.watches = append(f.watches, ctx)
@@ -255,6 +257,31 @@ func TestSubtreeIsAllocatedAgainWhenATenantJoinsOrMayHaveLeft(t *testing.T) {
 	f.reconcile(t, oldSubtree)
 	if last := f.r.resultOf(cluster.Hub, "acme"); last == nil || last.top != "acme" {
 		t.Errorf("the old subtree has changed the result from the new one to %+v", last)
+	}
+}
+
+// The handler of the move runs late here, and finds only the result from the new subtree.
+func TestOldSubtreeIsAllocatedAgainIfTheNewOneWasFirst(t *testing.T) {
+	f := newWatchingFixture(t)
+	oldSubtree := request{Top: "holding"}
+	f.grant("5")
+	f.reconcile(t, oldSubtree)
+	f.enqueued = nil
+
+	f.reconcile(t, inHub)
+	f.r.tenantChanged("acme")
+	if !slices.Contains(f.enqueued, oldSubtree) {
+		t.Errorf("enqueued only %v", f.enqueued)
+	}
+}
+
+// A namespace may be made again, for another team, before a review has seen that it was gone.
+func TestSubtreeIsAllocatedAgainWhenAnotherEndsItsCharge(t *testing.T) {
+	f := newWatchingFixture(t)
+	f.releasedActive = []string{"holding"}
+	f.reconcile(t, inHub)
+	if want := []request{{Top: "holding"}}; !slices.Equal(f.enqueued, want) {
+		t.Errorf("enqueued %v, want %v", f.enqueued, want)
 	}
 }
 

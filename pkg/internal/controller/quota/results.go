@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
@@ -43,14 +45,19 @@ type results struct {
 }
 
 // record replaces the results of a subtree. refusals says, by namespace, why a write has failed. It returns the
-// tenants whose status may have to change, and whether any tenant is new to the subtree.
-func (all *results) record(top string, shares []*budget.TenantShare, refusals map[string]string) (changed []string, hasNewTenant bool) {
+// tenants whose status may have to change, and the tops of the subtrees that must be allocated once more.
+//
+// That is needed when a tenant is new to the subtree, because tenantChanged finds a tenant's old subtree only through
+// its result. If the handler runs after this record, it misses the subtree that the tenant has come from. If the tenant
+// has left again since Allocate, the handler has run before this record, and has missed this subtree.
+func (all *results) record(top string, shares []*budget.TenantShare, refusals map[string]string) (changed []string, allocateAgain sets.Set[string]) {
 	all.lock.Lock()
 	defer all.lock.Unlock()
 	if all.byTenant == nil {
 		all.byTenant = map[string]*result{}
 		all.byTop = map[string][]*result{}
 	}
+	allocateAgain = sets.Set[string]{}
 	subtree := make([]*result, 0, len(shares))
 	for _, share := range shares {
 		next := &result{TenantShare: share, top: top, problem: share.Problem(), pending: share.Pending()}
@@ -66,7 +73,11 @@ func (all *results) record(top string, shares []*budget.TenantShare, refusals ma
 		if !last.givesSameReport(next) {
 			changed = append(changed, name)
 		}
-		hasNewTenant = hasNewTenant || last == nil || last.top != top
+		if last == nil {
+			allocateAgain.Insert(top)
+		} else if last.top != top {
+			allocateAgain.Insert(top, last.top)
+		}
 		all.byTenant[name] = next
 		subtree = append(subtree, next)
 	}
@@ -82,7 +93,7 @@ func (all *results) record(top string, shares []*budget.TenantShare, refusals ma
 	} else {
 		all.byTop[top] = subtree
 	}
-	return changed, hasNewTenant
+	return changed, allocateAgain
 }
 
 // of returns a tenant's result, or nil.

@@ -40,24 +40,26 @@ func (c *Connection) ReleaseGone() (tenants []string) {
 	return tenants
 }
 
-// ReleaseActive ends the charges of the namespaces that have lost their quota without being deleted. It first catches
-// up on namespaces, because the news that a quota has gone can come before the news that its namespace is terminating.
-func (c *Connection) ReleaseActive(ctx context.Context) error {
+// ReleaseActive ends the charges of the namespaces that have lost their quota without being deleted, or that have been
+// made again, and returns the tenants that were charged. It first catches up on namespaces, because the news that a
+// quota has gone can come before the news that its namespace is terminating.
+func (c *Connection) ReleaseActive(ctx context.Context) (tenants []string, err error) {
 	active := c.activeWithoutQuota()
 	if len(active) == 0 {
-		return nil
+		return nil, nil
 	}
 	if err := c.Namespaces.CatchUp(ctx); err != nil {
-		return fmt.Errorf("checking whether a namespace that has lost its quota is terminating: %w", err)
+		return nil, fmt.Errorf("checking whether a namespace that has lost its quota is terminating: %w", err)
 	}
 	withWorld{c}.Write(func() {
 		for namespace, q := range active {
 			if c.ledger.ChargedQuota(namespace) == q && c.contents.Namespaces[namespace].Active() {
+				tenants = append(tenants, q.ChargedTo...)
 				c.ledger.Set(namespace, nil)
 			}
 		}
 	})
-	return nil
+	return tenants, nil
 }
 
 // activeWithoutQuota returns the last quota of each namespace that has lost it, and that looks active in the cache.
