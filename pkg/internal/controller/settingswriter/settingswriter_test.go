@@ -71,6 +71,7 @@ func TestWhatIsWrittenAtTheStart(t *testing.T) {
 		"the same settings":               {same, false, []string{"get"}},
 		"other flags":                     {map[string]string{settings.Key: `{"gardenNamespace": "garden"}`}, false, []string{"get", "update"}},
 		"a damaged ConfigMap":             {map[string]string{settings.Key: "{"}, false, []string{"get", "update"}},
+		"no garden, so the default one":   {map[string]string{settings.Key: "{}"}, false, []string{"get", "update"}},
 		"another garden, which has ended": {inOrchard, false, []string{"get", "probe", "update"}},
 		"another garden, still running":   {inOrchard, true, []string{"get", "probe"}},
 	} {
