@@ -61,7 +61,7 @@ var mutants = []mutant{
 	},
 	{
 		"deletes a protected namespace in a member", ruleNamespacesStay, "protected tenant", "pkg/internal/controller/tenantfinalizer/delete.go",
-		"return !provision.TakesMembersAlong(live, home), nil", "return false && !provision.TakesMembersAlong(live, home), nil",
+		"return !provision.TakesMembersAlong(live, inHub), nil", "return false && !provision.TakesMembersAlong(live, inHub), nil",
 	},
 	{
 		"says nothing of a dead member", ruleGreenMeansSeen, "member for long", "pkg/internal/controller/member/connect.go",

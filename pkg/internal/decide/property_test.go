@@ -173,15 +173,15 @@ func TestRestoreInAnyOrderRemovesNothing(t *testing.T) {
 		p.SetNamespace(p.Hub, p.Rules.Garden, &tenancy.Namespace{UID: "restored-garden"})
 		arrivals := map[string]func(){}
 		for _, n := range f.Nodes {
-			tenant, home := n.tenant(), decidetest.NamespaceOf(n.Name)
+			tenant, namespace := n.tenant(), decidetest.NamespaceOf(n.Name)
 			tenant.UID += "-restored"
 			arrivals[n.Name] = func() { p.Tree.SetTenant(tenant) }
 			// A namespace that the controller has made meanwhile is passed over, as are its copies.
-			arrivals[home] = func() {
-				if saved := backup.Hub.Namespaces[home]; p.Hub.Namespaces[home] == nil {
-					p.SetNamespace(p.Hub, home, &tenancy.Namespace{Metadata: saved.Metadata, UID: saved.UID + "-restored"})
-					for name, o := range backup.Hub.LabelledIn(home) {
-						p.Hub.SetObject(name.In(home), o)
+			arrivals[namespace] = func() {
+				if saved := backup.Hub.Namespaces[namespace]; p.Hub.Namespaces[namespace] == nil {
+					p.SetNamespace(p.Hub, namespace, &tenancy.Namespace{Metadata: saved.Metadata, UID: saved.UID + "-restored"})
+					for name, o := range backup.Hub.LabelledIn(namespace) {
+						p.Hub.SetObject(name.In(namespace), o)
 					}
 				}
 			}

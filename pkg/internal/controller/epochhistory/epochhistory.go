@@ -33,7 +33,7 @@ type State interface {
 	ChangesToEpochs(epochs.History) copies.EpochChanges
 	AddInheritedEpochs(copies.EpochChanges, epochs.History)
 
-	SetEpochs(book epochs.History, tenants []string)
+	SetEpochs(recorded epochs.History, tenants []string)
 	SetEpochFailure(text.Advice)
 }
 
@@ -95,8 +95,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 	if !r.inUse.Load() || loaded.Garden == "" {
 		return reconcile.Result{}, nil
 	}
-	trusted := loaded.Book.Garden == loaded.Garden && !loaded.Failing
-	if trusted && len(r.missingEntries(loaded.Book)) == 0 {
+	trusted := loaded.History.Garden == loaded.Garden && !loaded.Failing
+	if trusted && len(r.missingEntries(loaded.History)) == 0 {
 		return reconcile.Result{}, nil
 	}
 
@@ -107,7 +107,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 		r.State.SetEpochFailure(text.Cause("waits, since its generated values cannot be recorded in the Secret %s/%s: %s",
 			r.State.Rules().Garden, history.EpochsName, text.OneLine(kube.Cause(err), 300)))
 	case trusted:
-		r.State.SetEpochs(stored, changedTenants(loaded.Book, stored))
+		r.State.SetEpochs(stored, changedTenants(loaded.History, stored))
 	default:
 		r.State.SetEpochs(stored, nil)
 	}
@@ -116,30 +116,30 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 
 // update reads the history from its Secret, adds the entries that it lacks, and returns it as it is stored afterwards.
 func (r *Reconciler) update(ctx context.Context, loaded state.LoadedEpochs) (epochs.History, error) {
-	book, secret, err := r.Store.Read(ctx, loaded.Garden)
+	recorded, secret, err := r.Store.Read(ctx, loaded.Garden)
 	if err != nil {
-		return book, err
+		return recorded, err
 	}
 	// A user who deletes the Secret wants the names of deleted Tenants forgotten. That must not bring an old value
 	// back to a name that is in use.
-	deleted := secret == nil && loaded.Book.Garden == loaded.Garden && len(loaded.Book.Tenants) > 0
+	deleted := secret == nil && loaded.History.Garden == loaded.Garden && len(loaded.History.Tenants) > 0
 	if deleted {
-		book = loaded.Book.ForGarden(loaded.Garden)
-		maps.DeleteFunc(book.Tenants, func(_ string, entry epochs.Entry) bool { return entry.Gone })
+		recorded = loaded.History.ForGarden(loaded.Garden)
+		maps.DeleteFunc(recorded.Tenants, func(_ string, entry epochs.Entry) bool { return entry.Gone })
 	}
-	missing := r.missingEntries(book)
+	missing := r.missingEntries(recorded)
 	if len(missing) == 0 && !deleted {
-		return book, nil
+		return recorded, nil
 	}
-	maps.Copy(book.Tenants, missing)
-	return book, r.Store.Write(ctx, book, secret)
+	maps.Copy(recorded.Tenants, missing)
+	return recorded, r.Store.Write(ctx, recorded, secret)
 }
 
-func (r *Reconciler) missingEntries(book epochs.History) map[string]epochs.Entry {
-	changes := r.State.ChangesToEpochs(book)
+func (r *Reconciler) missingEntries(recorded epochs.History) map[string]epochs.Entry {
+	changes := r.State.ChangesToEpochs(recorded)
 	r.anyRefused.Store(len(changes.Refused) > 0)
 	if len(changes.Refused) > 0 {
-		r.State.AddInheritedEpochs(changes, book)
+		r.State.AddInheritedEpochs(changes, recorded)
 	}
 	return changes.Entries
 }

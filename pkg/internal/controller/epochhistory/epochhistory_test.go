@@ -63,10 +63,10 @@ func (f *fixture) AddInheritedEpochs(copies.EpochChanges, epochs.History) {
 	_ = f.Add("look in clusters")
 }
 
-func (f *fixture) ChangesToEpochs(book epochs.History) copies.EpochChanges {
+func (f *fixture) ChangesToEpochs(recorded epochs.History) copies.EpochChanges {
 	changes := copies.EpochChanges{Entries: map[string]epochs.Entry{}}
 	for _, name := range f.tenants {
-		if book.Tenants[name].Holder == "" {
+		if recorded.Tenants[name].Holder == "" {
 			changes.Entries[name] = epochs.Entry{Holder: name}
 		}
 	}
@@ -76,8 +76,8 @@ func (f *fixture) ChangesToEpochs(book epochs.History) copies.EpochChanges {
 	return changes
 }
 
-func (f *fixture) SetEpochs(book epochs.History, tenants []string) {
-	f.loaded.Book = book
+func (f *fixture) SetEpochs(recorded epochs.History, tenants []string) {
+	f.loaded.History = recorded
 	f.loaded.Failing = false
 	if tenants == nil {
 		_ = f.Add("replan all")
@@ -98,10 +98,10 @@ func (f *fixture) Read(_ context.Context, garden types.UID) (epochs.History, *co
 	return f.stored.ForGarden(garden), &corev1.Secret{}, f.Add("read")
 }
 
-func (f *fixture) Write(_ context.Context, book epochs.History, _ *corev1.Secret) error {
-	err := f.Add("write %v", slices.Sorted(maps.Keys(book.Tenants)))
+func (f *fixture) Write(_ context.Context, recorded epochs.History, _ *corev1.Secret) error {
+	err := f.Add("write %v", slices.Sorted(maps.Keys(recorded.Tenants)))
 	if err == nil {
-		f.stored = &book
+		f.stored = &recorded
 	}
 	return err
 }
@@ -137,7 +137,7 @@ func TestFailureIsReportedUntilTheHistoryCanBeRead(t *testing.T) {
 
 func TestDeletedSecretForgetsOnlyTheNamesOfDeletedTenants(t *testing.T) {
 	f := newLoadedFixture(t)
-	f.loaded.Book.Tenants["former"] = epochs.Entry{Holder: "former", Gone: true}
+	f.loaded.History.Tenants["former"] = epochs.Entry{Holder: "former", Gone: true}
 	f.stored = nil
 	f.tenants = []string{"shop"}
 	f.expectReconcile(t, nil, "read", "write [acme shop]", "replan [shop]")

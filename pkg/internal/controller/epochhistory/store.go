@@ -17,7 +17,7 @@ type Store interface {
 	// Read returns a nil Secret, and an empty history, if none is stored.
 	Read(ctx context.Context, garden types.UID) (epochs.History, *corev1.Secret, error)
 	// Write replaces the Secret that was read, and fails if that has changed since.
-	Write(ctx context.Context, book epochs.History, read *corev1.Secret) error
+	Write(ctx context.Context, recorded epochs.History, read *corev1.Secret) error
 }
 
 // GardenStore keeps the history in the garden.
@@ -30,6 +30,6 @@ func (s GardenStore) Read(ctx context.Context, garden types.UID) (epochs.History
 	return history.ReadEpochs(ctx, s.Hub, s.Rules, garden)
 }
 
-func (s GardenStore) Write(ctx context.Context, book epochs.History, read *corev1.Secret) error {
-	return history.WriteEpochs(ctx, s.Hub, s.Rules, book, read)
+func (s GardenStore) Write(ctx context.Context, recorded epochs.History, read *corev1.Secret) error {
+	return history.WriteEpochs(ctx, s.Hub, s.Rules, recorded, read)
 }

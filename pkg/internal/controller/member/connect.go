@@ -24,17 +24,17 @@ type connection struct {
 	kubeconfig []byte
 	client     *kube.Client
 	version    string
-	// cluster, id and stop are set while the member is online.
-	cluster *state.Connection
-	id      identity
-	stop    context.CancelFunc
+	// online, id and stop are set while the member is online.
+	online *state.Connection
+	id     identity
+	stop   context.CancelFunc
 }
 
 func (c *connection) close() {
 	if c.stop != nil {
 		c.stop()
 	}
-	c.cluster = nil
+	c.online = nil
 	c.stop = nil
 }
 
@@ -44,7 +44,7 @@ func (r *Reconciler) connect(ctx context.Context, conn *connection, m *v1alpha1.
 		return problem, err
 	}
 	clusterUID, err := r.probe(ctx, conn)
-	if err != nil && conn.cluster != nil {
+	if err != nil && conn.online != nil {
 		clusterUID, err = r.probe(ctx, conn) // Going offline costs a full read, so one bad moment is not enough.
 	}
 	if err != nil {
@@ -55,7 +55,7 @@ func (r *Reconciler) connect(ctx context.Context, conn *connection, m *v1alpha1.
 		return problem, err
 	}
 	r.remember(ctx, m, clusterUID)
-	stillOnline := conn.cluster != nil && conn.cluster == r.State.Cluster(cluster.Member(m.Name)) && conn.id == id
+	stillOnline := conn.online != nil && conn.online == r.State.Connection(cluster.Member(m.Name)) && conn.id == id
 	if stillOnline {
 		return condition.Condition{}, nil
 	}
@@ -107,14 +107,14 @@ func (r *Reconciler) bringOnline(ctx context.Context, conn *connection, m *v1alp
 	if err != nil {
 		return r.unreachable(ctx, m, err)
 	}
-	conn.cluster = online
+	conn.online = online
 	r.State.SetOnline(m, online)
 	return condition.Condition{}
 }
 
 // dropIfOnline is for a member that is about to be connected anew.
 func (r *Reconciler) dropIfOnline(conn *connection, m *v1alpha1.MemberCluster) {
-	if conn.cluster != nil {
+	if conn.online != nil {
 		r.disconnect(conn, m, condition.Condition{})
 	}
 }

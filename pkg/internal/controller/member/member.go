@@ -43,7 +43,7 @@ type State interface {
 	PutMemberCluster(*v1alpha1.MemberCluster)
 	HealthOfCluster(cluster.ID) health.WatchStatus
 
-	Cluster(cluster.ID) *state.Connection
+	Connection(cluster.ID) *state.Connection
 	Connect(ctx context.Context, id cluster.ID, hubID string, client *kube.Client) (*state.Connection, error)
 	SetOnline(*v1alpha1.MemberCluster, *state.Connection)
 	SetOffline(m *v1alpha1.MemberCluster, why condition.Condition)

@@ -67,7 +67,7 @@ func (f *fixture) MemberCluster(string) *v1alpha1.MemberCluster       { return f
 func (*fixture) AllMemberClusters() []*v1alpha1.MemberCluster         { return nil }
 func (f *fixture) PutMemberCluster(m *v1alpha1.MemberCluster)         { f.paris = m }
 func (*fixture) HealthOfCluster(cluster.ID) health.WatchStatus        { return health.WatchStatus{} }
-func (f *fixture) Cluster(cluster.ID) *state.Connection               { return f.online }
+func (f *fixture) Connection(cluster.ID) *state.Connection            { return f.online }
 func (*fixture) RememberMember(context.Context, history.Member) error { return nil }
 func (*fixture) NewClient([]byte) (*kube.Client, condition.Condition) {
 	return &kube.Client{}, condition.Condition{}

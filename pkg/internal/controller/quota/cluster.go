@@ -72,7 +72,7 @@ func (c *watchedCluster) loadLedger() bool {
 func (r *Reconciler) ensureWatched(id cluster.ID) *watchedCluster {
 	r.changingWatches.Lock()
 	defer r.changingWatches.Unlock()
-	connection := r.State.Cluster(id)
+	connection := r.State.Connection(id)
 	c, watched := r.clusters.Get(id)
 	switch {
 	case watched && c.connection == connection:
@@ -100,7 +100,7 @@ func (r *Reconciler) review(id cluster.ID) {
 	for _, tenant := range c.ledger.ReleaseGone() {
 		r.enqueueTenant(id, tenant, settle)
 	}
-	online := c.connection == r.State.Cluster(id)
+	online := c.connection == r.State.Connection(id)
 	needed := online && (c.loaded.Load() || r.State.HasBudgets(id))
 	if !needed {
 		// A budget that is made at this moment is not missed: the end of a failing watch enqueues all tenants again.

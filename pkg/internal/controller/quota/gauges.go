@@ -20,15 +20,15 @@ func (r *Reconciler) exportGauges(gauge metrics.Gauge) {
 		waits := r.longestWaits(all)
 		for _, last := range all {
 			name := last.Tenant.Name
-			for _, line := range last.KeyShares {
-				if !line.IsBudget || tenancy.SelfMade(name) {
+			for _, share := range last.KeyShares {
+				if !share.IsBudget || tenancy.SelfMade(name) {
 					continue
 				}
-				labels := []string{name, id.MemberName(), string(line.Key)}
-				gauge(metrics.BudgetLimit, line.Asked.AsApproximateFloat64(), labels...)
-				gauge(metrics.BudgetGranted, line.Hard.AsApproximateFloat64(), labels...)
-				gauge(metrics.BudgetUsed, line.Used.AsApproximateFloat64(), labels...)
-				gauge(metrics.BudgetWait, waits[budgetKey{name, line.Key}].Seconds(), labels...)
+				labels := []string{name, id.MemberName(), string(share.Key)}
+				gauge(metrics.BudgetLimit, share.Asked.AsApproximateFloat64(), labels...)
+				gauge(metrics.BudgetGranted, share.Hard.AsApproximateFloat64(), labels...)
+				gauge(metrics.BudgetUsed, share.Used.AsApproximateFloat64(), labels...)
+				gauge(metrics.BudgetWait, waits[budgetKey{name, share.Key}].Seconds(), labels...)
 			}
 		}
 	}
@@ -44,9 +44,9 @@ type budgetKey struct {
 func (r *Reconciler) longestWaits(all []*result) map[budgetKey]time.Duration {
 	waits := map[budgetKey]time.Duration{}
 	for _, last := range all {
-		for _, line := range last.KeyShares {
-			if line.Waits() {
-				from := budgetKey{tenancy.TeamOf(line.CutFrom()), line.Key}
+		for _, share := range last.KeyShares {
+			if share.Waits() {
+				from := budgetKey{tenancy.TeamOf(share.CutFrom()), share.Key}
 				waits[from] = max(waits[from], r.notReadyFor(last.Tenant))
 			}
 		}

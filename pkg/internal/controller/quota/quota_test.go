@@ -89,7 +89,7 @@ func (f *fixture) Add(req request)                       { f.enqueued = append(f
 func (f *fixture) AddAfter(req request, _ time.Duration) { f.Add(req) }
 
 func (*fixture) Members() []cluster.ID                                           { return []cluster.ID{paris} }
-func (f *fixture) Cluster(id cluster.ID) *state.Connection                       { return f.connections[id] }
+func (f *fixture) Connection(id cluster.ID) *state.Connection                    { return f.connections[id] }
 func (*fixture) Follow(context.Context, func(state.Change), ...state.ChangeType) {}
 func (*fixture) TenantNames() []string                                           { return nil }
 func (f *fixture) HasBudgets(cluster.ID) bool                                    { return f.hasBudgets }

@@ -62,9 +62,9 @@ func newFixture(t *testing.T) *fixture {
 	return f
 }
 
-func (f *fixture) Rules() *settings.Rules               { return f.rules }
-func (f *fixture) Members() []cluster.ID                { return nil }
-func (f *fixture) Cluster(cluster.ID) *state.Connection { return &state.Connection{} }
+func (f *fixture) Rules() *settings.Rules                  { return f.rules }
+func (f *fixture) Members() []cluster.ID                   { return nil }
+func (f *fixture) Connection(cluster.ID) *state.Connection { return &state.Connection{} }
 func (f *fixture) Reference(object.Key) *corev1.ObjectReference {
 	return &corev1.ObjectReference{UID: "source"}
 }

@@ -72,13 +72,13 @@ func (r *Reconciler) namespacesStay(ctx context.Context, t *tenancy.Tenant) (boo
 	if err != nil || crd.DeletionTimestamp != nil {
 		return true, client.IgnoreNotFound(err)
 	}
-	var home *tenancy.Namespace
+	var inHub *tenancy.Namespace
 	if ns, err := r.HubNamespaces.Get(ctx, "", t.NamespaceName); err == nil {
-		home = tenancy.ReadNamespace(ns)
+		inHub = tenancy.ReadNamespace(ns)
 	} else if !apierrors.IsNotFound(err) {
 		return true, err
 	}
-	return !provision.TakesMembersAlong(live, home), nil
+	return !provision.TakesMembersAlong(live, inHub), nil
 }
 
 func (r *Reconciler) deleteIn(ctx context.Context, id cluster.ID, t *tenancy.Tenant) (done bool, err error) {

@@ -74,7 +74,7 @@ type Config struct {
 // OnlineMembers returns Config.Member for the connections of a state.
 func OnlineMembers(observed *state.State) func(cluster.ID) (Member, bool) {
 	return func(id cluster.ID) (Member, bool) {
-		connection := observed.Cluster(id)
+		connection := observed.Connection(id)
 		if connection == nil {
 			return Member{}, false
 		}

@@ -93,9 +93,9 @@ func (s *holderSearch) run(ctx context.Context) {
 		s.cannotTell(err.Error())
 		return
 	}
-	s.readCluster(ctx, s.state.Cluster(cluster.Hub))
+	s.readCluster(ctx, s.state.Connection(cluster.Hub))
 	for _, id := range s.state.Members() {
-		if member := s.state.Cluster(id); member != nil {
+		if member := s.state.Connection(id); member != nil {
 			s.readCluster(ctx, member)
 		} else if s.mustAwait(id) {
 			s.cannotTell(fmt.Sprintf("MemberCluster %q cannot be reached", id.MemberName()))

@@ -40,7 +40,7 @@ func (r clusterReader) whyStillUsed(ctx context.Context, src object.Key, status 
 	}
 	var clusters []usage.ScanTarget
 	for _, id := range ids {
-		c := r.state.Cluster(id)
+		c := r.state.Connection(id)
 		if c == nil {
 			return fmt.Sprintf("MemberCluster %q cannot be reached", id.MemberName())
 		}

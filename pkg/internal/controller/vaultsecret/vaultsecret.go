@@ -52,7 +52,7 @@ type State interface {
 	Rules() *settings.Rules
 	CheckReady(*http.Request) error
 	Members() []cluster.ID
-	Cluster(cluster.ID) *state.Connection
+	Connection(cluster.ID) *state.Connection
 	IsMemberDown(cluster.ID) bool
 	UsageScope(kinds.ID) state.UsageScope
 	HasContentOfVersion(src object.Key, version string, id cluster.ID, key object.Key, have *world.Object) bool

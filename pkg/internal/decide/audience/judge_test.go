@@ -57,16 +57,16 @@ func TestAudiences(t *testing.T) {
 
 func TestSourceOfATenantIsOfferedOnlyBelowIt(t *testing.T) {
 	w := worldtest.Sample(t)
-	for home, wants := range map[string]map[string]Rule{
+	for from, wants := range map[string]map[string]Rule{
 		"tenant-shop":   {"tenant-shop--api": Granted, "tenant-shop": NotOffered, "tenant-acme": NotOffered, "tenant-trial": NotOffered, "dev": NotOffered},
 		"tenant-closed": {"tenant-heir": Granted},
 	} {
 		secret := sourcetest.Secret()
-		secret.Namespace = home
+		secret.Namespace = from
 		share := worldtest.AddSource(t, w, secret).Shares[0]
 		for namespace, want := range wants {
 			if got := Judge(w, TargetOf(w, w.Hub, namespace), share).Rule; got != want {
-				t.Errorf("from %s to %s: rule %d, want %d", home, namespace, got, want)
+				t.Errorf("from %s to %s: rule %d, want %d", from, namespace, got, want)
 			}
 		}
 	}

@@ -76,12 +76,12 @@ func TestReachInAClusterIsWhoIsGrantedThere(t *testing.T) {
 		for _, c := range []*world.ClusterContents{w.Hub, world.NewClusterContents(cluster.Member("eu"), "hub"), world.OfflineClusterContents(cluster.Member("eu")), world.OfflineClusterContents(cluster.Member("deleted"))} {
 			reach := ReachIn(w, c.ID, src)
 			for _, name := range tenants {
-				home := w.Tree.Tenants[name].NamespaceName
-				gets := Entitled(w, TargetOf(w, c, home), src)
+				namespace := w.Tree.Tenants[name].NamespaceName
+				gets := Entitled(w, TargetOf(w, c, namespace), src)
 				if gets {
 					granted++
 				}
-				if gets != reach.Has(home) && Entitled(w, TargetOf(w, w.Hub, home).InAnyCluster(), src) {
+				if gets != reach.Has(namespace) && Entitled(w, TargetOf(w, w.Hub, namespace).InAnyCluster(), src) {
 					r.Fatalf("%s is granted in %q: %t, but the reach there is %v", name, c.ID.MemberName(), gets, sets.List(reach))
 				}
 			}

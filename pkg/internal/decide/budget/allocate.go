@@ -41,10 +41,10 @@ type Leftover struct {
 	exists bool
 }
 
-// Allocate divides the budgets of a subtree. places has all its tenants, parents first.
-func (r KeyRules) Allocate(places []TenantInCluster, ledger *Ledger) *Allocation {
-	a := &Allocation{byTenant: make(map[string]*TenantShare, len(places))}
-	for _, p := range places {
+// Allocate divides the budgets of a subtree, which must list all its tenants, parents first.
+func (r KeyRules) Allocate(subtree []TenantInCluster, ledger *Ledger) *Allocation {
+	a := &Allocation{byTenant: make(map[string]*TenantShare, len(subtree))}
+	for _, p := range subtree {
 		s := &TenantShare{TenantInCluster: p, Tenant: p.Chain[0]}
 		s.parent = a.byTenant[s.Tenant.Spec.Parent]
 		if p.Writable {
@@ -56,16 +56,16 @@ func (r KeyRules) Allocate(places []TenantInCluster, ledger *Ledger) *Allocation
 	}
 	a.findLeftovers(ledger)
 	for _, s := range slices.Backward(a.Shares) {
-		for _, l := range s.KeyShares {
-			l.sumUp()
+		for _, ks := range s.KeyShares {
+			ks.sumUp()
 		}
 	}
 	// The first pass leaves each tenant what it has received before. Only when that is done at every depth do we know
 	// what is free, which the second pass hands out.
 	for _, pass := range []func(*KeyShare){(*KeyShare).keepShares, (*KeyShare).divide} {
 		for _, s := range a.Shares {
-			for _, l := range s.KeyShares {
-				pass(l)
+			for _, ks := range s.KeyShares {
+				pass(ks)
 			}
 		}
 	}
@@ -78,23 +78,23 @@ func (a *Allocation) Of(tenant string) *TenantShare { return a.byTenant[tenant] 
 func (r KeyRules) addKeyShares(s *TenantShare) {
 	keys := slices.Collect(maps.Keys(s.Tenant.Spec.Quota))
 	if s.parent != nil {
-		for _, l := range s.parent.KeyShares {
-			keys = append(keys, l.Key)
+		for _, ks := range s.parent.KeyShares {
+			keys = append(keys, ks.Key)
 		}
 	}
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		l := &KeyShare{Key: key, share: s, from: s.parent.budgetFor(key)}
-		l.Asked, l.IsBudget = r.ownQuota(s.Chain, key)
-		if !l.IsBudget && l.from == nil {
+		ks := &KeyShare{Key: key, share: s, from: s.parent.budgetFor(key)}
+		ks.Asked, ks.IsBudget = r.ownQuota(s.Chain, key)
+		if !ks.IsBudget && ks.from == nil {
 			continue
 		}
-		if !l.IsBudget {
-			l.Asked = defaultOf(s.Chain, key)
+		if !ks.IsBudget {
+			ks.Asked = defaultOf(s.Chain, key)
 		}
-		s.KeyShares = append(s.KeyShares, l)
-		if l.from != nil {
-			l.from.cuts = append(l.from.cuts, l)
+		s.KeyShares = append(s.KeyShares, ks)
+		if ks.from != nil {
+			ks.from.cuts = append(ks.from.cuts, ks)
 		}
 	}
 }
@@ -115,36 +115,36 @@ func (a *Allocation) findLeftovers(ledger *Ledger) {
 		}
 	}
 	for _, left := range a.Leftovers {
-		for _, l := range left.under.KeyShares {
-			b, charge := l.budget(), left.chargeWithRaise(l.Key)
-			b.Hard = plus(b.Hard, left.Hard[l.Key])
-			b.Used = plus(b.Used, left.Used[l.Key])
+		for _, ks := range left.under.KeyShares {
+			b, charge := ks.budget(), left.chargeWithRaise(ks.Key)
+			b.Hard = plus(b.Hard, left.Hard[ks.Key])
+			b.Used = plus(b.Used, left.Used[ks.Key])
 			b.taken = b.taken.plus(charge)
 			b.leftover = plus(b.leftover, charge.total)
-			b.announced = plus(b.announced, left.Hard[l.Key])
+			b.announced = plus(b.announced, left.Hard[ks.Key])
 		}
 	}
 }
 
 // sumUp adds the tenant's own namespace to the sums, and then adds those to the budget above. It must run for children
 // before parents. Granted starts at the present limits, or at Asked if that is less.
-func (l *KeyShare) sumUp() {
-	q := l.share.quotaOrEmpty()
-	l.Hard = plus(l.Hard, q.Hard[l.Key])
-	l.Used = plus(l.Used, q.Used[l.Key])
-	l.taken = l.taken.plus(l.ownTaken())
-	l.announced = plus(l.announced, larger(q.Hard[l.Key], q.RaisingTo[l.Key]))
-	l.present = l.present || (l.share.InCluster && !l.share.frozen())
-	if l.from == nil {
-		l.Granted = l.Asked
+func (ks *KeyShare) sumUp() {
+	q := ks.share.quotaOrEmpty()
+	ks.Hard = plus(ks.Hard, q.Hard[ks.Key])
+	ks.Used = plus(ks.Used, q.Used[ks.Key])
+	ks.taken = ks.taken.plus(ks.ownTaken())
+	ks.announced = plus(ks.announced, larger(q.Hard[ks.Key], q.RaisingTo[ks.Key]))
+	ks.present = ks.present || (ks.share.InCluster && !ks.share.frozen())
+	if ks.from == nil {
+		ks.Granted = ks.Asked
 		return
 	}
-	l.Granted = smaller(l.Hard, l.Asked)
+	ks.Granted = smaller(ks.Hard, ks.Asked)
 
-	b := l.from
-	b.Hard = plus(b.Hard, l.Hard)
-	b.Used = plus(b.Used, l.Used)
-	b.taken = b.taken.plus(l.taken.atLeast(l.Granted))
-	b.announced = plus(b.announced, l.announced)
-	b.present = b.present || l.present
+	b := ks.from
+	b.Hard = plus(b.Hard, ks.Hard)
+	b.Used = plus(b.Used, ks.Used)
+	b.taken = b.taken.plus(ks.taken.atLeast(ks.Granted))
+	b.announced = plus(b.announced, ks.announced)
+	b.present = b.present || ks.present
 }

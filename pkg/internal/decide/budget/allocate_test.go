@@ -143,26 +143,26 @@ func TestRoomWithoutAQuotaStaysChargedUntilTheLastNamespaceGoes(t *testing.T) {
 		w.set("b/x", "c=10", "")
 		w.set("b/y", "c=5", "")
 		w.settle(true)
-		lines := map[string][]string{}
+		chains := map[string][]string{}
 		for _, namespace := range c.unseen {
-			lines[namespace] = w.quotas[namespace].ChargedTo
+			chains[namespace] = w.quotas[namespace].ChargedTo
 			delete(w.quotas, namespace)
 			if namespace != "b" && namespace != "team" {
 				w.retain(namespace)
 			}
 		}
-		estimates := w.allocate(w.quotas).Estimate(lines)
+		estimates := w.allocate(w.quotas).Estimate(chains)
 		for gone, want := range c.free {
-			ledger, places := NewLedger(), []TenantInCluster{}
+			ledger, subtree := NewLedger(), []TenantInCluster{}
 			for _, tenant := range w.tenants {
 				here := w.quotas[tenant.Name] != nil
 				ledger.Set(tenant.Name, w.quotas[tenant.Name])
-				places = append(places, TenantInCluster{Chain: w.chain(tenant.Name), InCluster: here, Writable: here})
+				subtree = append(subtree, TenantInCluster{Chain: w.chain(tenant.Name), InCluster: here, Writable: here})
 			}
 			for _, namespace := range c.unseen[gone:] {
 				ledger.SetTerminating(namespace, estimates[namespace])
 			}
-			a := KeyRules{}.Allocate(places, ledger)
+			a := KeyRules{}.Allocate(subtree, ledger)
 			if got := fmt.Sprint(&a.Of("team").KeyShares[0].Free, &a.Of("b").KeyShares[0].Free); got != want {
 				t.Errorf("%s, after %d have gone: %s are free, want %s", name, gone, got, want)
 			}

@@ -13,76 +13,76 @@ import (
 )
 
 // divide hands out what is free of a budget whose own size has been decided.
-func (l *KeyShare) divide() {
-	if l.from != nil {
-		l.overcommitted = l.from.overcommitted
+func (ks *KeyShare) divide() {
+	if ks.from != nil {
+		ks.overcommitted = ks.from.overcommitted
 	}
-	if !l.IsBudget {
-		l.Limit = l.Granted
+	if !ks.IsBudget {
+		ks.Limit = ks.Granted
 		return
 	}
-	if less(l.Granted, l.taken.limits) {
-		l.overcommitted = l
+	if less(ks.Granted, ks.taken.limits) {
+		ks.overcommitted = ks
 	}
-	free := minus(l.Granted, l.taken.total)
-	l.overdrawn = l.overcommitted
+	free := minus(ks.Granted, ks.taken.total)
+	ks.overdrawn = ks.overcommitted
 	if free.Sign() < 0 {
-		l.overdrawn = l
+		ks.overdrawn = ks
 	}
-	if l.overdrawn != nil {
-		l.Limit = smaller(larger(Amount{}, plus(free, l.ownTaken().total)), l.share.quotaOrEmpty().Hard[l.Key])
+	if ks.overdrawn != nil {
+		ks.Limit = smaller(larger(Amount{}, plus(free, ks.ownTaken().total)), ks.share.quotaOrEmpty().Hard[ks.Key])
 		return
 	}
-	l.Free = free
-	waiting := l.waiting()
+	ks.Free = free
+	waiting := ks.waiting()
 	// A raise that has been announced comes first, so that an older request cannot take its room before it is made.
 	for _, m := range waiting {
-		l.grant(m, m.promised())
+		ks.grant(m, m.promised())
 	}
 	// A request that does not fit is skipped, and later ones are still served. Otherwise one team could block all others
 	// by asking for too much.
 	for _, m := range waiting {
-		l.grant(m, m.Asked)
+		ks.grant(m, m.Asked)
 	}
-	l.Limit = plus(l.Free, l.ownTaken().total)
+	ks.Limit = plus(ks.Free, ks.ownTaken().total)
 }
 
 // waiting returns the shares of this budget that ask for more than they get, oldest request first.
-func (l *KeyShare) waiting() []*KeyShare {
-	waiting := slices.DeleteFunc(slices.Clone(l.cuts), func(m *KeyShare) bool { return !m.Waits() })
+func (ks *KeyShare) waiting() []*KeyShare {
+	waiting := slices.DeleteFunc(slices.Clone(ks.cuts), func(m *KeyShare) bool { return !m.Waits() })
 	slices.SortFunc(waiting, func(a, b *KeyShare) int { return compareWaits(a.share.Tenant, b.share.Tenant) })
 	return waiting
 }
 
 // Waits says that the tenant asks for more than it gets.
-func (l *KeyShare) Waits() bool { return l.present && less(l.Granted, l.Asked) }
+func (ks *KeyShare) Waits() bool { return ks.present && less(ks.Granted, ks.Asked) }
 
 // received is how much of its spec.quota the tenant has been granted before, as far as it still asks for that. We read
 // it from the annotation granted, because the limits add up to less while room moves from one of the tenant's
 // namespaces to another.
-func (l *KeyShare) received() Amount {
-	if !l.IsBudget {
+func (ks *KeyShare) received() Amount {
+	if !ks.IsBudget {
 		return Amount{}
 	}
-	return smaller(l.share.quotaOrEmpty().Granted[l.Key], l.Asked)
+	return smaller(ks.share.quotaOrEmpty().Granted[ks.Key], ks.Asked)
 }
 
 // keepShares leaves each tenant under this budget the amount that it has received, whatever its neighbours use. Only
 // the limits have to fit for that.
-func (l *KeyShare) keepShares() {
-	for _, m := range l.waiting() {
+func (ks *KeyShare) keepShares() {
+	for _, m := range ks.waiting() {
 		amount := m.received()
 		more := m.taken.atLeast(m.Granted).upTo(amount)
-		if less(m.Granted, amount) && !less(l.Granted, plus(l.taken.limits, more.limits)) {
+		if less(m.Granted, amount) && !less(ks.Granted, plus(ks.taken.limits, more.limits)) {
 			m.Granted = amount
-			l.take(more)
+			ks.take(more)
 		}
 	}
 }
 
 // take adds to what is taken of a budget. What goes beyond its size is taken of the budget above it.
-func (l *KeyShare) take(more load) {
-	for b := l; b != nil; b = b.from {
+func (ks *KeyShare) take(more load) {
+	for b := ks; b != nil; b = b.from {
 		before := b.taken.atLeast(b.Granted)
 		b.taken = b.taken.plus(more)
 		more = load{excess(b.taken.limits, before.limits), excess(b.taken.total, before.total)}
@@ -91,22 +91,24 @@ func (l *KeyShare) take(more load) {
 
 // promised is the amount that the tenant will have once its announced raises have been made, as far as it asks for
 // that.
-func (l *KeyShare) promised() Amount {
+func (ks *KeyShare) promised() Amount {
 	// While room moves between two namespaces under this tenant, it is announced for one and the other still has it. The
 	// sum is then too high, so it counts only if it covers the whole request.
-	if len(l.cuts) > 0 && less(l.announced, l.Asked) {
+	if len(ks.cuts) > 0 && less(ks.announced, ks.Asked) {
 		return Amount{}
 	}
-	return smaller(l.announced, l.Asked)
+	return smaller(ks.announced, ks.Asked)
 }
 
 // needs is how much more the tenant would take of the budget above if it were granted an amount.
-func (l *KeyShare) needs(amount Amount) Amount { return l.taken.atLeast(l.Granted).upTo(amount).total }
+func (ks *KeyShare) needs(amount Amount) Amount {
+	return ks.taken.atLeast(ks.Granted).upTo(amount).total
+}
 
 // grant raises m's grant to an amount if this budget has that free. It never grants a part.
-func (l *KeyShare) grant(m *KeyShare, amount Amount) {
-	if need := m.needs(amount); less(m.Granted, amount) && !less(l.Free, need) {
-		l.Free = minus(l.Free, need)
+func (ks *KeyShare) grant(m *KeyShare, amount Amount) {
+	if need := m.needs(amount); less(m.Granted, amount) && !less(ks.Free, need) {
+		ks.Free = minus(ks.Free, need)
 		m.Granted = amount
 	}
 }

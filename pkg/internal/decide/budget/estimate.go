@@ -26,8 +26,8 @@ func (a *Allocation) Estimate(chains map[string][]string) map[string]*Quota {
 		if nearest < 0 {
 			continue
 		}
-		for _, l := range a.byTenant[names[nearest]].KeyShares {
-			if b := l.nearestDividedBudget(chains); b != nil {
+		for _, ks := range a.byTenant[names[nearest]].KeyShares {
+			if b := ks.nearestDividedBudget(chains); b != nil {
 				budgets[namespace] = append(budgets[namespace], b)
 				concerned.Insert(b)
 			}
@@ -47,9 +47,9 @@ func (a *Allocation) Estimate(chains map[string][]string) map[string]*Quota {
 
 // nearestDividedBudget returns the nearest budget that has been handed out, and whose size is known. It is nil if the
 // budgets are too new for that.
-func (l *KeyShare) nearestDividedBudget(terminating map[string][]string) *KeyShare {
-	for b := l.budget(); b != nil; b = b.from {
-		_, divided := b.share.quotaOrEmpty().Hard[l.Key]
+func (ks *KeyShare) nearestDividedBudget(terminating map[string][]string) *KeyShare {
+	for b := ks.budget(); b != nil; b = b.from {
+		_, divided := b.share.quotaOrEmpty().Hard[ks.Key]
 		// A budget's own quota may be among the lost ones, and with it the record of what was granted. Only the outermost
 		// budget needs no such record, since it has all that it asks for.
 		outermostIsTerminating := b.from == nil && terminating[b.share.Tenant.NamespaceName] != nil
@@ -66,10 +66,10 @@ func (a *Allocation) unaccountedRoom(budgets sets.Set[*KeyShare]) map[*KeyShare]
 	a.chargeAll()
 	rooms := map[*KeyShare]Amount{}
 	for _, s := range slices.Backward(a.Shares) {
-		for _, l := range s.KeyShares {
-			if budgets.Has(l) {
-				rooms[l] = excess(l.Granted, l.charged.total)
-				a.charge(s, noQuota, l.Key, load{}.atLeast(rooms[l]))
+		for _, ks := range s.KeyShares {
+			if budgets.Has(ks) {
+				rooms[ks] = excess(ks.Granted, ks.charged.total)
+				a.charge(s, noQuota, ks.Key, load{}.atLeast(rooms[ks]))
 			}
 		}
 	}

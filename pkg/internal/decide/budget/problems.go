@@ -8,22 +8,22 @@ import (
 )
 
 // Problem says why the tenant does not have all that it asks for of the key, if it does not.
-func (l *KeyShare) Problem() condition.Condition {
+func (ks *KeyShare) Problem() condition.Condition {
 	switch {
-	case l.Waits() && l.from.overdrawn != nil:
+	case ks.Waits() && ks.from.overdrawn != nil:
 		return condition.New(v1alpha1.ReasonQuotaShort, "%s: asks for %s and has %s, which is %s short; nothing is free, because Tenant %q is over its budget",
-			l.Key, &l.Asked, &l.Granted, new(minus(l.Asked, l.Granted)), l.from.overdrawn.share.Tenant.Name).
+			ks.Key, &ks.Asked, &ks.Granted, new(minus(ks.Asked, ks.Granted)), ks.from.overdrawn.share.Tenant.Name).
 			WithRemedy("see the status of that Tenant")
-	case l.Waits():
+	case ks.Waits():
 		return condition.New(v1alpha1.ReasonQuotaShort, "%s: asks for %s and has %s; the budget of Tenant %q has %s free, which is %s short%s",
-			l.Key, &l.Asked, &l.Granted, l.CutFrom(), &l.from.Free, new(minus(l.needs(l.Asked), l.from.Free)), l.from.leftoverWords()).
+			ks.Key, &ks.Asked, &ks.Granted, ks.CutFrom(), &ks.from.Free, new(minus(ks.needs(ks.Asked), ks.from.Free)), ks.from.leftoverWords()).
 			WithRemedy("ask for less, or make room there")
-	case l.overdrawn == l && less(l.Asked, l.taken.total):
+	case ks.overdrawn == ks && less(ks.Asked, ks.taken.total):
 		return condition.New(v1alpha1.ReasonOverBudget, "%s: the budget is %s, but %s is granted or in use%s, so nothing more is granted",
-			l.Key, &l.Asked, &l.taken.total, l.leftoverWords()).
-			WithRemedy("lower shares or usage by %s, or raise spec.quota", new(minus(l.taken.total, l.Asked)))
-	case l.IsBudget && l.share.uncounted(l.Key):
-		return condition.New(v1alpha1.ReasonNamespaceInvalid, "Kubernetes does not count %s, so that key of spec.quota limits nothing", l.Key).
+			ks.Key, &ks.Asked, &ks.taken.total, ks.leftoverWords()).
+			WithRemedy("lower shares or usage by %s, or raise spec.quota", new(minus(ks.taken.total, ks.Asked)))
+	case ks.IsBudget && ks.share.uncounted(ks.Key):
+		return condition.New(v1alpha1.ReasonNamespaceInvalid, "Kubernetes does not count %s, so that key of spec.quota limits nothing", ks.Key).
 			WithRemedy("write it as count/PLURAL.GROUP, with the names that `kubectl api-resources` gives")
 	default:
 		return condition.Condition{}
@@ -38,11 +38,11 @@ func (s *TenantShare) uncounted(key Key) bool {
 	return enforced && !counted
 }
 
-func (l *KeyShare) leftoverWords() string {
-	if l.leftover.IsZero() {
+func (ks *KeyShare) leftoverWords() string {
+	if ks.leftover.IsZero() {
 		return ""
 	}
-	return fmt.Sprintf(" (retained and terminating namespaces have %s)", &l.leftover)
+	return fmt.Sprintf(" (retained and terminating namespaces have %s)", &ks.leftover)
 }
 
 func foreignQuota() condition.Condition {
@@ -53,8 +53,8 @@ func foreignQuota() condition.Condition {
 // Problem says why the tenant does not have all that it asks for, if it does not.
 func (s *TenantShare) Problem() condition.Condition {
 	var problems []condition.Condition
-	for _, l := range s.KeyShares {
-		if p := l.Problem(); p.IsSet() {
+	for _, ks := range s.KeyShares {
+		if p := ks.Problem(); p.IsSet() {
 			problems = append(problems, p)
 		}
 	}

@@ -145,25 +145,25 @@ func (p *play) checkEnd() {
 		if s.Pending() || len(s.Quota.RaisingTo) > 0 {
 			p.Errorf("%s is stuck with %+v: %s", s.Tenant.Name, s.Quota.Limits, p.simCluster)
 		}
-		for _, l := range s.KeyShares {
-			p.checkKeyShare(s, l)
+		for _, ks := range s.KeyShares {
+			p.checkKeyShare(s, ks)
 		}
 	}
 }
 
-func (p *play) checkKeyShare(s *TenantShare, l *KeyShare) {
+func (p *play) checkKeyShare(s *TenantShare, ks *KeyShare) {
 	var charged int64
 	for _, namespace := range slices.Sorted(maps.Keys(p.quotas)) {
-		if q := p.quotas[namespace]; namespace == s.Tenant.Name || (l.IsBudget && p.index(namespace) >= 0 && slices.Contains(q.ChargedTo, s.Tenant.Name)) {
-			charged += q.Hard.Name(l.Key, "").Value()
+		if q := p.quotas[namespace]; namespace == s.Tenant.Name || (ks.IsBudget && p.index(namespace) >= 0 && slices.Contains(q.ChargedTo, s.Tenant.Name)) {
+			charged += q.Hard.Name(ks.Key, "").Value()
 		}
 	}
-	switch problem := l.Problem(); {
-	case problem.IsSet() && l.Waits() && l.from.overdrawn == nil && !less(l.from.Free, l.needs(l.Asked)):
-		p.Errorf("%s waits for %s, although there is room: %s", s.Tenant.Name, l.Key, p.simCluster)
-	case !problem.IsSet() && charged > l.Asked.Value():
-		p.Errorf("%s has %d of %s and says nothing, although it asks for %s: %s", s.Tenant.Name, charged, l.Key, &l.Asked, p.simCluster)
-	case !problem.IsSet() && !l.IsBudget && charged != l.Asked.Value():
-		p.Errorf("%s lacks %s and says nothing: %s", s.Tenant.Name, l.Key, p.simCluster)
+	switch problem := ks.Problem(); {
+	case problem.IsSet() && ks.Waits() && ks.from.overdrawn == nil && !less(ks.from.Free, ks.needs(ks.Asked)):
+		p.Errorf("%s waits for %s, although there is room: %s", s.Tenant.Name, ks.Key, p.simCluster)
+	case !problem.IsSet() && charged > ks.Asked.Value():
+		p.Errorf("%s has %d of %s and says nothing, although it asks for %s: %s", s.Tenant.Name, charged, ks.Key, &ks.Asked, p.simCluster)
+	case !problem.IsSet() && !ks.IsBudget && charged != ks.Asked.Value():
+		p.Errorf("%s lacks %s and says nothing: %s", s.Tenant.Name, ks.Key, p.simCluster)
 	}
 }

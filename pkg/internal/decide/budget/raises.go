@@ -20,12 +20,12 @@ func (a *Allocation) raises() map[*KeyShare]Amount {
 	raised := map[*KeyShare]Amount{}
 	for _, s := range announced {
 		q := s.Quota
-		for _, l := range s.KeyShares {
-			amount := smaller(q.RaisingTo[l.Key], l.Limit)
+		for _, ks := range s.KeyShares {
+			amount := smaller(q.RaisingTo[ks.Key], ks.Limit)
 			// A raise that was announced before the tenant was moved has been counted under other budgets.
-			announcedHere := less(q.Hard[l.Key], amount) && slices.Equal(q.ChargedTo, namesOf(s.Chain))
-			if announcedHere && l.hasRoomFor(q.charge(l.Key).upTo(amount)) {
-				raised[l] = amount
+			announcedHere := less(q.Hard[ks.Key], amount) && slices.Equal(q.ChargedTo, namesOf(s.Chain))
+			if announcedHere && ks.hasRoomFor(q.charge(ks.Key).upTo(amount)) {
+				raised[ks] = amount
 			}
 		}
 		for key, amount := range q.RaisingTo {
@@ -38,9 +38,9 @@ func (a *Allocation) raises() map[*KeyShare]Amount {
 // hasRoomFor says whether a raise fits each budget above a namespace. The limits must fit in all of them. Usage counts
 // only up to the first budget that has received the room already, so that excess usage by its neighbours cannot stop a
 // tenant from dividing its own share.
-func (l *KeyShare) hasRoomFor(raise load) bool {
+func (ks *KeyShare) hasRoomFor(raise load) bool {
 	fits, withinShare := true, false
-	for b := l.budget(); b != nil && fits; b = b.from {
+	for b := ks.budget(); b != nil && fits; b = b.from {
 		after := b.charged.plus(raise)
 		fits = !less(b.Granted, after.limits) && (withinShare || !less(b.Granted, after.total))
 		withinShare = withinShare || !less(b.received(), after.total)
@@ -52,10 +52,10 @@ func (l *KeyShare) hasRoomFor(raise load) bool {
 func (a *Allocation) chargeAll() (announced []*TenantShare) {
 	var keys []Key
 	for _, s := range a.Shares {
-		for _, l := range s.KeyShares {
-			l.charged = load{}
-			if !slices.Contains(keys, l.Key) {
-				keys = append(keys, l.Key)
+		for _, ks := range s.KeyShares {
+			ks.charged = load{}
+			if !slices.Contains(keys, ks.Key) {
+				keys = append(keys, ks.Key)
 			}
 		}
 	}

@@ -14,7 +14,7 @@ type TenantShare struct {
 }
 
 // KeyShare is what one tenant gets of one key, such as requests.cpu. These values form a tree for each key. If the tenant's
-// spec.quota names the key, its line is a budget, and the lines of the tenants below are cut out of it.
+// spec.quota names the key, its KeyShare is a budget, and the KeyShares of the tenants below are cut out of it.
 type KeyShare struct {
 	Key Key
 	// IsBudget says that the tenant's own spec.quota has the key, so that this is a budget for the tenant and all below it.
@@ -57,27 +57,27 @@ func (s *TenantShare) budgetFor(key Key) *KeyShare {
 	if s == nil {
 		return nil
 	}
-	for _, l := range s.KeyShares {
-		if l.Key == key {
-			return l.budget()
+	for _, ks := range s.KeyShares {
+		if ks.Key == key {
+			return ks.budget()
 		}
 	}
 	return nil
 }
 
-func (l *KeyShare) budget() *KeyShare {
-	if l.IsBudget {
-		return l
+func (ks *KeyShare) budget() *KeyShare {
+	if ks.IsBudget {
+		return ks
 	}
-	return l.from
+	return ks.from
 }
 
 // CutFrom names the Tenant whose budget this amount is cut out of. It is empty for the outermost budget.
-func (l *KeyShare) CutFrom() string {
-	if l.from == nil {
+func (ks *KeyShare) CutFrom() string {
+	if ks.from == nil {
 		return ""
 	}
-	return l.from.share.Tenant.Name
+	return ks.from.share.Tenant.Name
 }
 
 // frozen says that we must not write the namespace's ResourceQuota, because the tenant is held or the quota is foreign.
@@ -94,9 +94,9 @@ func (s *TenantShare) quotaOrEmpty() *Quota {
 }
 
 // ownTaken is what the tenant's own namespace cannot give up.
-func (l *KeyShare) ownTaken() load {
-	if l.share.frozen() {
-		return l.share.quotaOrEmpty().chargeWithRaise(l.Key)
+func (ks *KeyShare) ownTaken() load {
+	if ks.share.frozen() {
+		return ks.share.quotaOrEmpty().chargeWithRaise(ks.Key)
 	}
-	return load{total: l.share.quotaOrEmpty().Used[l.Key]}
+	return load{total: ks.share.quotaOrEmpty().Used[ks.Key]}
 }

@@ -71,11 +71,11 @@ func (w *simCluster) allocate(quotas map[string]*Quota) *Allocation {
 	for namespace, q := range quotas {
 		ledger.Set(namespace, q)
 	}
-	var places []TenantInCluster
+	var subtree []TenantInCluster
 	for _, t := range w.tenants {
-		places = append(places, TenantInCluster{Chain: w.chain(t.Name), InCluster: true, Writable: true, Held: w.held[t.Name]})
+		subtree = append(subtree, TenantInCluster{Chain: w.chain(t.Name), InCluster: true, Writable: true, Held: w.held[t.Name]})
 	}
-	return KeyRules{}.Allocate(places, ledger)
+	return KeyRules{}.Allocate(subtree, ledger)
 }
 
 func (w *simCluster) edit(namespace string, change func(*Quota)) {

@@ -8,9 +8,9 @@ func (s *TenantShare) Pending() bool {
 		return false
 	}
 	q := s.quotaOrEmpty()
-	for _, l := range s.KeyShares {
-		enforced, limited := q.Enforced[l.Key]
-		inForce := limited && enforced.Equal(l.Limit) && enforced.Equal(q.Hard[l.Key])
+	for _, ks := range s.KeyShares {
+		enforced, limited := q.Enforced[ks.Key]
+		inForce := limited && enforced.Equal(ks.Limit) && enforced.Equal(q.Hard[ks.Key])
 		if !inForce {
 			return true
 		}
@@ -20,11 +20,11 @@ func (s *TenantShare) Pending() bool {
 
 // Amounts returns what a Tenant's status says. Only a budget has usage, so that pods do not cause a write for each tenant.
 func (s *TenantShare) Amounts() (amounts v1alpha1.QuotaAmounts) {
-	for _, l := range s.KeyShares {
-		put(&amounts.Granted, l.Key, l.Hard)
-		if l.IsBudget {
-			put(&amounts.Used, l.Key, l.Used)
-			put(&amounts.Free, l.Key, l.Free)
+	for _, ks := range s.KeyShares {
+		put(&amounts.Granted, ks.Key, ks.Hard)
+		if ks.IsBudget {
+			put(&amounts.Used, ks.Key, ks.Used)
+			put(&amounts.Free, ks.Key, ks.Free)
 		}
 	}
 	return amounts

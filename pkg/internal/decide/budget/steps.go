@@ -57,27 +57,27 @@ func (a *Allocation) movesOfLeftovers() (steps []QuotaStep) {
 // raise is only announced.
 func (s *TenantShare) step(raised map[*KeyShare]Amount) QuotaStep {
 	step := QuotaStep{Namespace: s.Tenant.NamespaceName, Have: s.Quota, Want: s.FinalLimits()}
-	for _, l := range s.KeyShares {
-		hard, limited := s.quotaOrEmpty().Hard[l.Key]
-		if amount, is := raised[l]; is {
+	for _, ks := range s.KeyShares {
+		hard, limited := s.quotaOrEmpty().Hard[ks.Key]
+		if amount, is := raised[ks]; is {
 			hard, limited = amount, true
 			step.RaisesUnder = s.Chain
 		}
 		// We record only as much of a grant as the limits have reached. Until then, usage elsewhere can still take the
 		// room.
-		if l.IsBudget && l.from != nil {
-			reached := plus(l.Hard, excess(hard, s.quotaOrEmpty().Hard[l.Key]))
-			step.Want.Granted[l.Key] = smaller(l.Granted, larger(l.received(), reached))
+		if ks.IsBudget && ks.from != nil {
+			reached := plus(ks.Hard, excess(hard, s.quotaOrEmpty().Hard[ks.Key]))
+			step.Want.Granted[ks.Key] = smaller(ks.Granted, larger(ks.received(), reached))
 		}
-		if !less(hard, l.Limit) {
+		if !less(hard, ks.Limit) {
 			continue
 		}
-		put(&step.Want.RaisingTo, l.Key, l.Limit)
+		put(&step.Want.RaisingTo, ks.Key, ks.Limit)
 		if limited {
-			step.Want.Hard[l.Key] = hard
+			step.Want.Hard[ks.Key] = hard
 		} else {
 			// The namespace may have been in use before it had a budget. A limit of zero until the raise would refuse its pods.
-			delete(step.Want.Hard, l.Key)
+			delete(step.Want.Hard, ks.Key)
 		}
 	}
 	return step
@@ -88,14 +88,14 @@ func (s *TenantShare) FinalLimits() *Limits {
 	if len(s.KeyShares) == 0 {
 		return nil
 	}
-	end := &Limits{ChargedTo: namesOf(s.Chain)}
-	for _, l := range s.KeyShares {
-		put(&end.Hard, l.Key, l.Limit)
-		if l.IsBudget {
-			put(&end.Granted, l.Key, l.Granted)
+	final := &Limits{ChargedTo: namesOf(s.Chain)}
+	for _, ks := range s.KeyShares {
+		put(&final.Hard, ks.Key, ks.Limit)
+		if ks.IsBudget {
+			put(&final.Granted, ks.Key, ks.Granted)
 		}
 	}
-	return end
+	return final
 }
 
 func namesOf(chain tenancy.Chain) []string {
@@ -114,13 +114,13 @@ func (a *Allocation) SimulateSteps(ledger *Ledger) {
 		ledger.Set(step.Namespace, &moved)
 	}
 	for _, s := range a.Shares {
-		switch end := s.FinalLimits(); {
+		switch final := s.FinalLimits(); {
 		case !s.Writable || s.frozen():
-		case end == nil:
+		case final == nil:
 			ledger.Set(s.Tenant.NamespaceName, nil)
 		default:
-			q := &Quota{Limits: *end, Enforced: end.Hard}
-			for key := range end.Hard {
+			q := &Quota{Limits: *final, Enforced: final.Hard}
+			for key := range final.Hard {
 				put(&q.Used, key, s.quotaOrEmpty().Used[key])
 			}
 			ledger.Set(s.Tenant.NamespaceName, q)

@@ -40,13 +40,13 @@ func AllocateSubtree(w *world.World, c *world.ClusterContents, ledger *Ledger, t
 	if OutermostOf(w, top) != nil {
 		tenants = w.Tree.Subtree(top.Name)
 	}
-	places := make([]TenantInCluster, len(tenants))
+	subtree := make([]TenantInCluster, len(tenants))
 	for i, t := range tenants {
 		if target := audience.TargetOf(w, c, t.NamespaceName); target.Type == audience.Tenanted && target.Chain[0] == t {
-			places[i] = TenantInCluster{Chain: target.Chain, InCluster: true, Writable: target.Writable(), Held: target.Hold.IsSet()}
+			subtree[i] = TenantInCluster{Chain: target.Chain, InCluster: true, Writable: target.Writable(), Held: target.Hold.IsSet()}
 		} else {
-			places[i].Chain, _ = w.Tree.Chain(t)
+			subtree[i].Chain, _ = w.Tree.Chain(t)
 		}
 	}
-	return KeyRulesOf(w).Allocate(places, ledger)
+	return KeyRulesOf(w).Allocate(subtree, ledger)
 }

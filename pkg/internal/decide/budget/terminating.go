@@ -23,8 +23,8 @@ func ChargeTerminating(w *world.World, c *world.ClusterContents, ledger *Ledger)
 			index.Put(uncharged, top, name, ns.ChainNames())
 		}
 	}
-	for top, lines := range uncharged {
-		for namespace, estimate := range AllocateSubtree(w, c, ledger, top).Estimate(lines) {
+	for top, chains := range uncharged {
+		for namespace, estimate := range AllocateSubtree(w, c, ledger, top).Estimate(chains) {
 			ledger.SetTerminating(namespace, estimate)
 		}
 	}

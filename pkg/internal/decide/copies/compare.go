@@ -16,7 +16,7 @@ func satisfies(c *world.ClusterContents, o *world.Object, step Step) bool {
 	return hasContent(c, o, step) && HasMetadataOf(o, step.Want)
 }
 
-// hasContent is Satisfies for the content alone.
+// hasContent says whether the object has the wanted content, or that content with the server's defaults filled in.
 func hasContent(c *world.ClusterContents, o *world.Object, step Step) bool {
 	return o.Sum == step.Want.Sum || c.Defaults[step.Source][sentBy(step)].Has(o.Sum)
 }

@@ -18,21 +18,21 @@ type EpochChanges struct {
 
 // ChangesToEpochs compares the history of epochs with the Tenants. If any are refused, the caller then calls
 // AddInherited for each cluster.
-func ChangesToEpochs(w *world.World, book epochs.History) EpochChanges {
+func ChangesToEpochs(w *world.World, history epochs.History) EpochChanges {
 	changes := EpochChanges{Entries: map[string]epochs.Entry{}}
-	for t := range unrecordedTenants(w, book) {
-		if entry, allowed := book.Next(t.Tenant, false); allowed {
+	for t := range unrecordedTenants(w, history) {
+		if entry, allowed := history.Next(t.Tenant, false); allowed {
 			changes.Entries[t.Name] = entry
 			continue
 		}
 		changes.Refused = append(changes.Refused, t)
 		// The team is held, but its previews can go ahead under an epoch of their own.
-		if entry := book.Tenants[t.Name]; entry.Previews != book.OfPreviews(t.Tenant) {
-			entry.Previews = book.OfPreviews(t.Tenant)
+		if entry := history.Tenants[t.Name]; entry.Previews != history.OfPreviews(t.Tenant) {
+			entry.Previews = history.OfPreviews(t.Tenant)
 			changes.Entries[t.Name] = entry
 		}
 	}
-	for name, entry := range book.Tenants {
+	for name, entry := range history.Tenants {
 		if w.Tree.Tenants[name] == nil && entry.Holder != "" && !entry.Gone {
 			entry.Gone = true
 			changes.Entries[name] = entry
@@ -43,10 +43,10 @@ func ChangesToEpochs(w *world.World, book epochs.History) EpochChanges {
 
 // AddInherited records the refused tenants that may keep the old values after all, because in this cluster they have
 // the namespace of the last Tenant of their name.
-func (changes EpochChanges) AddInherited(w *world.World, c *world.ClusterContents, book epochs.History) {
+func (changes EpochChanges) AddInherited(w *world.World, c *world.ClusterContents, history epochs.History) {
 	sources := w.Generating()
 	for _, t := range changes.Refused {
-		if entry, allowed := book.Next(t.Tenant, InheritsNamespace(w, c, t, book.Tenants[t.Name].Holder, sources)); allowed {
+		if entry, allowed := history.Next(t.Tenant, InheritsNamespace(w, c, t, history.Tenants[t.Name].Holder, sources)); allowed {
 			changes.Entries[t.Name] = entry
 		}
 	}
@@ -54,12 +54,12 @@ func (changes EpochChanges) AddInherited(w *world.World, c *world.ClusterContent
 
 // unrecordedTenants returns the tenants that get generated values and that the history does not describe. A team
 // counts if one of its previews gets such a value, because a preview's values depend on the team's name.
-func unrecordedTenants(w *world.World, book epochs.History) sets.Set[*tenancy.Tenant] {
+func unrecordedTenants(w *world.World, history epochs.History) sets.Set[*tenancy.Tenant] {
 	sources := w.Generating()
 	found := sets.Set[*tenancy.Tenant]{}
 	for _, t := range w.Tree.Tenants {
 		for _, tenantOrTeam := range []*tenancy.Tenant{t, w.Tree.Tenants[tenancy.TeamOf(t.Name)]} {
-			if tenantOrTeam == nil || found.Has(tenantOrTeam) || book.Records(tenantOrTeam.Tenant) {
+			if tenantOrTeam == nil || found.Has(tenantOrTeam) || history.Records(tenantOrTeam.Tenant) {
 				continue
 			}
 			if GetsGenerated(w, t, sources) {

@@ -31,11 +31,11 @@ func TestChangesToEpochs(t *testing.T) {
 		if src := worldtest.AddSource(t, w, secret); !src.Generates() {
 			t.Fatalf("the source generates no value: %s", src.Invalid)
 		}
-		book := epochs.History{Tenants: map[string]epochs.Entry{}}
+		history := epochs.History{Tenants: map[string]epochs.Entry{}}
 		if c.before != nil {
-			book.Tenants[c.tenant] = *c.before
+			history.Tenants[c.tenant] = *c.before
 		}
-		changes, got := ChangesToEpochs(w, book), noEntry
+		changes, got := ChangesToEpochs(w, history), noEntry
 		if entry, has := changes.Entries[c.tenant]; entry.Gone {
 			got = gone
 		} else if has && entry.Holder == c.tenant {

@@ -58,6 +58,6 @@ func (r liveRuntime) QuotaInForce(t audience.Target) bool {
 }
 
 func (r liveRuntime) EpochRecorded(t *v1alpha1.Tenant) (bool, text.Advice) {
-	book := r.world.Epochs
-	return book.Tenants != nil && book.Records(t), r.EpochFailure
+	history := r.world.Epochs
+	return history.Tenants != nil && history.Records(t), r.EpochFailure
 }

@@ -15,20 +15,20 @@ func TestNamespacesInMembersFollowTheOneInTheHub(t *testing.T) {
 	for name, c := range map[string]struct {
 		spec, status v1alpha1.DeletionPolicy
 		finalizer    string
-		home         *tenancy.Namespace
+		inHub        *tenancy.Namespace
 		want         bool
 	}{
-		"owned":                    {home: owned, want: true},
-		"not owned":                {status: remove, home: &tenancy.Namespace{}},
-		"just switched to Retain":  {spec: retain, status: remove, home: owned},
-		"deleted with orphaning":   {finalizer: metav1.FinalizerOrphanDependents, home: owned},
-		"terminating":              {status: remove, home: &tenancy.Namespace{Terminating: true}, want: true},
+		"owned":                    {inHub: owned, want: true},
+		"not owned":                {status: remove, inHub: &tenancy.Namespace{}},
+		"just switched to Retain":  {spec: retain, status: remove, inHub: owned},
+		"deleted with orphaning":   {finalizer: metav1.FinalizerOrphanDependents, inHub: owned},
+		"terminating":              {status: remove, inHub: &tenancy.Namespace{Terminating: true}, want: true},
 		"gone":                     {status: remove, want: true},
 		"retained, and since gone": {status: retain},
 	} {
 		tenant := &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{UID: "acme", Finalizers: []string{c.finalizer}}}
 		tenant.Spec.DeletionPolicy, tenant.Status.DeletionPolicy = c.spec, c.status
-		if TakesMembersAlong(tenant, c.home) != c.want {
+		if TakesMembersAlong(tenant, c.inHub) != c.want {
 			t.Errorf("%s: want %t", name, c.want)
 		}
 	}

@@ -18,10 +18,10 @@ func TestWorkloadThatStaysDownWithoutARolloutFailsAtItsDeadline(t *testing.T) {
 		trial, evidence := Trial{Open: 1, OpenedAt: opened}, Evidence{Workloads: []WorkloadEvidence{u}}
 		early := trial.Assess(evidence, opened.Add(time.Minute))
 		if len(early.Awaited) != 1 || len(early.Failed) != 0 || !early.RecheckAt.Equal(opened.Add(defaultDeadline)) {
-			t.Fatalf("before the deadline, the finding is %+v", early)
+			t.Fatalf("before the deadline, the assessment is %+v", early)
 		}
 		if late := trial.Assess(evidence, early.RecheckAt); len(late.Failed) != 1 || !late.ValueAtFault {
-			t.Errorf("at the deadline, the finding is %+v", late)
+			t.Errorf("at the deadline, the assessment is %+v", late)
 		}
 	}
 }

@@ -18,7 +18,7 @@ func RequestedSoak(waves *source.Waves) time.Duration {
 	return min(source.DefaultSoak, waves.Soak)
 }
 
-// MayContinueOnRequest says whether the next wave may be restarted, given what Weigh has found. The user has asked for
+// MayContinueOnRequest says whether the next wave may be restarted, given what Assess has found. The user has asked for
 // the restarts, so a wave that can prove nothing is no reason to wait. The controller would wait for a promotion.
 func (t *Trial) MayContinueOnRequest(f Assessment) bool {
 	canProveNothing := len(t.ProvedBy) == 0 && len(f.Awaited) == 0

@@ -50,25 +50,25 @@ type RestartNotes struct {
 }
 
 // MayBeBehind says whether the workload may have a pod from before the last change to a copy.
-func (c LabelledWorkload) MayBeBehind(u UsedCopy) bool {
+func (w LabelledWorkload) MayBeBehind(u UsedCopy) bool {
 	stamps := u.Copy.For(u.Keys)
 	settled := stamps.ChangedAt.Time()
 	if !hadOnlyThisValue(u.Use, stamps) {
-		settled = settled.Add(c.Margin)
+		settled = settled.Add(w.Margin)
 	}
-	return stamps.ChangedAt > c.RestartedFor && c.Created.Before(settled) && stamps.Change != world.Adopted
+	return stamps.ChangedAt > w.RestartedFor && w.Created.Before(settled) && stamps.Change != world.Adopted
 }
 
 // MayNeedRestartFor says whether the controller may have to restart the workload for a copy.
-func (c LabelledWorkload) MayNeedRestartFor(u UsedCopy) bool {
-	restartable := c.OnRotation == v1alpha1.OnRotationRestart && c.Unrestartable == ""
-	return restartable && c.MayBeBehind(u) && u.Stamp() > c.Cleared
+func (w LabelledWorkload) MayNeedRestartFor(u UsedCopy) bool {
+	restartable := w.OnRotation == v1alpha1.OnRotationRestart && w.Unrestartable == ""
+	return restartable && w.MayBeBehind(u) && u.Stamp() > w.Cleared
 }
 
 // RestartNeededFor returns the newest stamp for which the workload may need a restart now, or zero.
-func (c LabelledWorkload) RestartNeededFor() (newest world.Stamp) {
-	for _, u := range c.Copies {
-		if c.MayNeedRestartFor(u) && !c.Held {
+func (w LabelledWorkload) RestartNeededFor() (newest world.Stamp) {
+	for _, u := range w.Copies {
+		if w.MayNeedRestartFor(u) && !w.Held {
 			newest = max(newest, u.Stamp())
 		}
 	}
@@ -76,6 +76,6 @@ func (c LabelledWorkload) RestartNeededFor() (newest world.Stamp) {
 }
 
 // Of returns the copies of one source.
-func (c LabelledWorkload) Of(src object.Key) []UsedCopy {
-	return slices.DeleteFunc(slices.Clone(c.Copies), func(u UsedCopy) bool { return u.Source() != src })
+func (w LabelledWorkload) Of(src object.Key) []UsedCopy {
+	return slices.DeleteFunc(slices.Clone(w.Copies), func(u UsedCopy) bool { return u.Source() != src })
 }

@@ -228,24 +228,24 @@ func (c *simCluster) runPod(t *simTenant, p *simPod) {
 
 func (c *simCluster) judge() PodJudge { return PodJudge{c.Rules, fixedLookups{}, c.now} }
 
-func (c *simCluster) consumer(t *simTenant) LabelledWorkload {
-	consumer := LabelledWorkload{Workload: t.app.seen, RestartNotes: t.app.notes, Margin: c.Rules.Margin()}
+func (c *simCluster) labelled(t *simTenant) LabelledWorkload {
+	labelled := LabelledWorkload{Workload: t.app.seen, RestartNotes: t.app.notes, Margin: c.Rules.Margin()}
 	if t.copy != nil {
-		consumer.Copies = []UsedCopy{{Use: t.app.seen.Uses[0], Copy: c.have(t)}}
+		labelled.Copies = []UsedCopy{{Use: t.app.seen.Uses[0], Copy: c.have(t)}}
 	}
-	return consumer
+	return labelled
 }
 
 func (c *simCluster) restart(t *simTenant) {
-	consumer := c.consumer(t)
-	if due, _ := Due(c.Rules, []LabelledWorkload{consumer}, c.now); len(due) == 0 {
+	labelled := c.labelled(t)
+	if due, _ := Due(c.Rules, []LabelledWorkload{labelled}, c.now); len(due) == 0 {
 		return
 	}
-	if !slices.ContainsFunc(t.app.pods, func(p *simPod) bool { return c.judge().Copies(p.Pod, consumer.Copies).RestartFor != 0 }) {
-		t.app.notes.Cleared = consumer.RestartNeededFor()
+	if !slices.ContainsFunc(t.app.pods, func(p *simPod) bool { return c.judge().Copies(p.Pod, labelled.Copies).RestartFor != 0 }) {
+		t.app.notes.Cleared = labelled.RestartNeededFor()
 		return
 	}
-	t.app.Spec.Template.Annotations = map[string]string{v1alpha1.AnnotationRestartedFor: consumer.RestartNeededFor().String()}
+	t.app.Spec.Template.Annotations = map[string]string{v1alpha1.AnnotationRestartedFor: labelled.RestartNeededFor().String()}
 	t.app.Generation, t.app.ManagedFields = t.app.Generation+1, []metav1.ManagedFieldsEntry{{Manager: object.FieldManager, Time: new(metav1.NewTime(c.now))}}
 	seen := ReadWorkload(t.app.Deployment, c.now)
 	seen.Remember(t.app.seen, c.now)
@@ -271,11 +271,11 @@ func (c *simCluster) observe() Observation {
 		if t.app == nil || t.copy == nil {
 			continue
 		}
-		consumer := c.consumer(t)
-		u := consumer.Evidence(cluster.Hub, c.src.Key, c.now)
-		u.CompareCopies(c.live.Planner(nil), c.target(t), c.src, consumer.Copies, c.now)
+		labelled := c.labelled(t)
+		u := labelled.Evidence(cluster.Hub, c.src.Key, c.now)
+		u.CompareCopies(c.live.Planner(nil), c.target(t), c.src, labelled.Copies, c.now)
 		for _, p := range t.app.pods {
-			u.Pods.Add(p.Pod, c.judge().Copies(p.Pod, consumer.Copies), consumer.Copies[0].Stamp().Time().Add(c.Rules.Margin()), false)
+			u.Pods.Add(p.Pod, c.judge().Copies(p.Pod, labelled.Copies), labelled.Copies[0].Stamp().Time().Add(c.Rules.Margin()), false)
 		}
 		u.Pods.Seen, seen.Workloads = true, append(seen.Workloads, u)
 	}

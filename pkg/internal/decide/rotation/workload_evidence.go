@@ -52,8 +52,8 @@ type WorkloadEvidence struct {
 }
 
 // Evidence returns what the workload shows about a source.
-func (c LabelledWorkload) Evidence(id cluster.ID, src object.Key, now time.Time) WorkloadEvidence {
-	return c.Workload.Evidence(id, c.Status(src, now), now)
+func (w LabelledWorkload) Evidence(id cluster.ID, src object.Key, now time.Time) WorkloadEvidence {
+	return w.Workload.Evidence(id, w.Status(src, now), now)
 }
 
 // Evidence returns what the workload shows about a source, given its status for that source.

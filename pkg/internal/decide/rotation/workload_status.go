@@ -38,21 +38,21 @@ type WorkloadStatus struct {
 }
 
 // Status says how far the workload is with taking up the copies of one source.
-func (c LabelledWorkload) Status(src object.Key, now time.Time) WorkloadStatus {
-	owes := slices.ContainsFunc(c.Copies, func(u UsedCopy) bool { return u.Source() == src && c.MayNeedRestartFor(u) })
-	switch skipped := c.Skipped(); {
+func (w LabelledWorkload) Status(src object.Key, now time.Time) WorkloadStatus {
+	mayNeedRestart := slices.ContainsFunc(w.Copies, func(u UsedCopy) bool { return u.Source() == src && w.MayNeedRestartFor(u) })
+	switch skipped := w.Skipped(); {
 	case skipped != "":
 		return WorkloadStatus{State: Skipped, Why: "is not restarted: " + skipped}
-	case c.OnRotation == v1alpha1.OnRotationReload:
+	case w.OnRotation == v1alpha1.OnRotationReload:
 		return WorkloadStatus{State: Reloads}
-	case !owes:
-		return c.Rollout(now)
-	case c.Held:
+	case !mayNeedRestart:
+		return w.Rollout(now)
+	case w.Held:
 		return WorkloadStatus{State: Skipped, Why: "is not restarted while its tenant is held"}
-	case c.Refusal != "":
-		return WorkloadStatus{Failed, "could not be restarted: " + c.Refusal, true}
+	case w.Refusal != "":
+		return WorkloadStatus{Failed, "could not be restarted: " + w.Refusal, true}
 	default:
-		return c.StatusFor(c.RestartNeededFor(), now)
+		return w.StatusFor(w.RestartNeededFor(), now)
 	}
 }
 

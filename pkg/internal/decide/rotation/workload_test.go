@@ -79,6 +79,6 @@ func TestNewRolloutDoesNotHideAnOldIllness(t *testing.T) {
 	again.Remember(failed, now)
 	healed.Remember(again, now)
 	if !again.UnhealthySince.Equal(now) || !healed.UnhealthySince.IsZero() {
-		t.Errorf("it is unwell since %s, and then since %s", again.UnhealthySince, healed.UnhealthySince)
+		t.Errorf("it is unhealthy since %s, and then since %s", again.UnhealthySince, healed.UnhealthySince)
 	}
 }

@@ -68,8 +68,8 @@ func Gather(w *world.World, watches *health.Watches, t *tenancy.Tenant) Facts {
 // AddMember notes whether a selected member can take the tenant.
 func (f *Facts) AddMember(w *world.World, member *world.ClusterContents) {
 	problem := w.MemberProblem(member.ID)
-	if claim := w.NamespaceProblem(member, f.Tenant); !problem.IsSet() && claim.IsSet() {
-		problem = world.InMember(member.ID, claim)
+	if conflict := w.NamespaceProblem(member, f.Tenant); !problem.IsSet() && conflict.IsSet() {
+		problem = world.InMember(member.ID, conflict)
 	}
 	if problem.IsSet() {
 		f.MemberProblems = append(f.MemberProblems, problem)

@@ -23,8 +23,8 @@ func acme() Facts {
 
 func TestStatusSaysWhatDeletingWouldDo(t *testing.T) {
 	type policy = v1alpha1.DeletionPolicy
-	const retain, remove, home = v1alpha1.DeletionPolicyRetain, v1alpha1.DeletionPolicyDelete, "tenant-acme"
-	had := v1alpha1.TenantStatus{Namespace: home, DeletionPolicy: remove}
+	const retain, remove, ofAcme = v1alpha1.DeletionPolicyRetain, v1alpha1.DeletionPolicyDelete, "tenant-acme"
+	had := v1alpha1.TenantStatus{Namespace: ofAcme, DeletionPolicy: remove}
 	for name, c := range map[string]struct {
 		before    v1alpha1.TenantStatus
 		spec      policy
@@ -33,10 +33,10 @@ func TestStatusSaysWhatDeletingWouldDo(t *testing.T) {
 		want      policy
 	}{
 		"no namespace yet":                       {spec: retain},
-		"Retain is asked for, but not in force":  {spec: retain, has: true, owns: true, namespace: home, want: remove},
-		"Delete is asked for, but not in force":  {spec: remove, has: true, namespace: home, want: retain},
-		"the namespace is missing":               {before: had, spec: remove, namespace: home, want: remove},
-		"it is missing, and Retain is asked for": {before: had, spec: retain, namespace: home, want: retain},
+		"Retain is asked for, but not in force":  {spec: retain, has: true, owns: true, namespace: ofAcme, want: remove},
+		"Delete is asked for, but not in force":  {spec: remove, has: true, namespace: ofAcme, want: retain},
+		"the namespace is missing":               {before: had, spec: remove, namespace: ofAcme, want: remove},
+		"it is missing, and Retain is asked for": {before: had, spec: retain, namespace: ofAcme, want: retain},
 	} {
 		o := acme()
 		o.Status, o.Spec.DeletionPolicy, o.OwnsAnything = c.before, c.spec, c.owns

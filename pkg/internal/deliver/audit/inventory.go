@@ -45,7 +45,7 @@ func (l *Log) takeInventory(all bool) {
 	done := l.inventoried
 	l.inventoried = map[health.Watched]*state.Copies{}
 	for _, id := range cluster.WithHub(members) {
-		online := l.state.Cluster(id)
+		online := l.state.Connection(id)
 		if online == nil {
 			continue
 		}

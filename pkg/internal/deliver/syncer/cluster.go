@@ -99,7 +99,7 @@ func (c *clusterSyncer) Add(change state.Change) {
 }
 
 func (c *clusterSyncer) write(ctx context.Context, j job) outcome {
-	connection := c.state.Cluster(c.id)
+	connection := c.state.Connection(c.id)
 	switch {
 	case connection == nil:
 		return outcome{}

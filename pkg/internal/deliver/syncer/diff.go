@@ -29,7 +29,7 @@ func (c *clusterSyncer) diff(change state.Change) {
 // diffEverything plans every namespace of the cluster. It releases the state's locks between namespaces, so that
 // planning thousands of them does not stop the watches.
 func (c *clusterSyncer) diffEverything() {
-	if connection := c.state.Cluster(c.id); connection != c.connection {
+	if connection := c.state.Connection(c.id); connection != c.connection {
 		c.connection = connection
 		c.queue.forgetFailures()
 	}

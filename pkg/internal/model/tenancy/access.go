@@ -33,14 +33,14 @@ func grantsOf(t *Tenant) map[string]object.Template {
 }
 
 // storedSubjects spells subjects as the API server stores them, so that the two compare equal.
-func storedSubjects(subjects []v1alpha1.Subject, home string) (stored []any) {
+func storedSubjects(subjects []v1alpha1.Subject, namespace string) (stored []any) {
 	for i, s := range subjects {
 		if slices.Contains(subjects[:i], s) {
 			continue
 		}
 		subject := map[string]any{"kind": s.Kind, "name": s.Name}
 		if s.Kind == rbacv1.ServiceAccountKind {
-			subject["namespace"] = cmp.Or(s.Namespace, home)
+			subject["namespace"] = cmp.Or(s.Namespace, namespace)
 		} else {
 			subject["apiGroup"] = rbacv1.GroupName
 		}

@@ -133,7 +133,7 @@ func (tr *Tree) SetNamespace(c *ClusterNamespaces, name string, ns *Namespace) (
 	}
 	for _, tenant := range [...]string{was, is} {
 		if t := tr.Tenants[tenant]; t != nil {
-			if home, possible := tr.findNamespace(t.Tenant); home != t.NamespaceName || !slices.Equal(possible, t.possibleNamespaces) {
+			if namespace, possible := tr.findNamespace(t.Tenant); namespace != t.NamespaceName || !slices.Equal(possible, t.possibleNamespaces) {
 				moved = append(moved, t)
 				tr.SetTenant(t.Tenant)
 			}

@@ -74,7 +74,7 @@ func parseChange(word string) ContentChange {
 	return ContentChange(max(slices.Index(changeWords, word), 0)) //nolint:gosec // An index into four words.
 }
 
-// ChangeOnUpdate returns the Change that an object has once it gets other content. replaces says that an immutable
+// ChangeOnUpdate returns the ContentChange that an object has once it gets other content. replaces says that an immutable
 // object is deleted for that. Replaced stays for good, because a kubelet may serve the immutable object for any length
 // of time.
 func (o *Object) ChangeOnUpdate(replaces bool) ContentChange {

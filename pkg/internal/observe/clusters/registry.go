@@ -18,7 +18,7 @@ import (
 // Membership says which clusters there are. *state.State implements it.
 type Membership interface {
 	Members() []cluster.ID
-	Cluster(cluster.ID) *state.Connection
+	Connection(cluster.ID) *state.Connection
 	Follow(ctx context.Context, handle func(state.Change), types ...state.ChangeType)
 }
 
@@ -131,7 +131,7 @@ func (r *Registry[T]) Sync(ctx context.Context) {
 func (r *Registry[T]) wanted() map[cluster.ID]*state.Connection {
 	wanted := map[cluster.ID]*state.Connection{}
 	for _, id := range cluster.WithHub(r.state.Members()) {
-		switch connection := r.state.Cluster(id); {
+		switch connection := r.state.Connection(id); {
 		case r.config.Wanted != nil && !r.config.Wanted(id):
 		case r.config.WhileOffline:
 			wanted[id] = nil

@@ -12,14 +12,14 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
-// connections is a State. A member that is offline has a nil connection.
+// connections is a Membership. A member that is offline has a nil connection.
 type connections map[cluster.ID]*state.Connection
 
 func (c connections) Members() []cluster.ID {
 	return slices.DeleteFunc(slices.Collect(maps.Keys(c)), cluster.ID.IsHub)
 }
 
-func (c connections) Cluster(id cluster.ID) *state.Connection { return c[id] }
+func (c connections) Connection(id cluster.ID) *state.Connection { return c[id] }
 
 func (connections) Follow(context.Context, func(state.Change), ...state.ChangeType) {}
 

@@ -43,9 +43,10 @@ func (s *State) BudgetClusters(tenant string) []cluster.ID {
 	return cluster.WithHub(members)
 }
 
-// QuotaInForce says whether Cluster.ConfirmQuota succeeds in the hub or in a member. It is false for a member that is offline.
+// QuotaInForce says whether Connection.ConfirmQuota succeeds in the hub or in a member. It is false for a member
+// that is offline.
 func (s *State) QuotaInForce(ctx context.Context, id cluster.ID, namespace string) bool {
-	c := s.Cluster(id)
+	c := s.Connection(id)
 	return c != nil && c.ConfirmQuota(ctx, namespace) == nil
 }
 

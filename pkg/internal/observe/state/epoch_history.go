@@ -17,8 +17,8 @@ func (s *State) GeneratesValues() bool {
 
 // LoadedEpochs is the history of epochs as the world has it.
 type LoadedEpochs struct {
-	// Book must not be changed.
-	Book epochs.History
+	// History must not be changed.
+	History epochs.History
 	// Garden is the UID of the garden. It is empty while the garden is missing or terminating.
 	Garden types.UID
 	// Failing says that SetEpochFailure has been called since the last SetEpochs.
@@ -29,7 +29,7 @@ type LoadedEpochs struct {
 func (s *State) Epochs() LoadedEpochs {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
-	loaded := LoadedEpochs{Book: s.world.Epochs, Failing: s.live.EpochFailure.IsSet()}
+	loaded := LoadedEpochs{History: s.world.Epochs, Failing: s.live.EpochFailure.IsSet()}
 	if garden := s.world.Hub.Namespaces[s.world.Rules.Garden]; garden.Active() {
 		loaded.Garden = garden.UID
 	}
@@ -37,17 +37,17 @@ func (s *State) Epochs() LoadedEpochs {
 }
 
 // ChangesToEpochs returns the entries that a history lacks, as far as the Tenants show.
-func (s *State) ChangesToEpochs(book epochs.History) copies.EpochChanges {
+func (s *State) ChangesToEpochs(history epochs.History) copies.EpochChanges {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
-	return copies.ChangesToEpochs(s.world, book)
+	return copies.ChangesToEpochs(s.world, history)
 }
 
 // AddInheritedEpochs looks in every cluster for the namespaces that let refused tenants keep their values, and adds their entries.
-func (s *State) AddInheritedEpochs(changes copies.EpochChanges, book epochs.History) {
+func (s *State) AddInheritedEpochs(changes copies.EpochChanges, history epochs.History) {
 	for _, id := range cluster.WithHub(s.Members()) {
 		v := s.viewOf(id)
-		changes.AddInherited(v.World, v.contents, book)
+		changes.AddInherited(v.World, v.contents, history)
 		v.close()
 	}
 }

@@ -6,11 +6,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
-// SetEpochs gives the world the book of epochs as it is stored. tenants names the Tenants whose entries have changed,
+// SetEpochs gives the world the history of epochs as it is stored. tenants names the Tenants whose entries have changed,
 // and is nil if any entry may have changed.
-func (s *State) SetEpochs(book epochs.History, tenants []string) {
+func (s *State) SetEpochs(history epochs.History, tenants []string) {
 	s.guard.Write(func() {
-		s.world.Epochs = book
+		s.world.Epochs = history
 		s.live.EpochFailure = text.Advice{}
 		if tenants == nil {
 			s.replanGenerated()
@@ -23,7 +23,7 @@ func (s *State) SetEpochs(book epochs.History, tenants []string) {
 	})
 }
 
-// SetEpochFailure records why the book cannot be read or written. The next SetEpochs ends the failure.
+// SetEpochFailure records why the history cannot be read or written. The next SetEpochs ends the failure.
 func (s *State) SetEpochFailure(failure text.Advice) {
 	s.guard.Write(func() {
 		s.live.EpochFailure = failure

@@ -59,8 +59,8 @@ func (s *State) MustRecordMember(t *tenancy.Tenant, id cluster.ID) bool {
 func (s *State) OwnsActiveNamespace(t *tenancy.Tenant) bool {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
-	home := s.world.Hub.Namespaces[t.NamespaceName]
-	return home.OwnedBy(t.Tenant) && !home.Terminating
+	ns := s.world.Hub.Namespaces[t.NamespaceName]
+	return ns.OwnedBy(t.Tenant) && !ns.Terminating
 }
 
 // HasMembers says whether there is any MemberCluster.

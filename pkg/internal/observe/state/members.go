@@ -16,7 +16,7 @@ import (
 // Connect starts to watch a member, until ctx ends. A kind that cannot be read there becomes unobserved, and does not
 // fail the connection. The planner does not use the result until it is passed to SetOnline.
 func (s *State) Connect(ctx context.Context, id cluster.ID, hubID string, client *kube.Client) (*Connection, error) {
-	c := s.newCluster(client, world.NewClusterContents(id, hubID))
+	c := s.newConnection(client, world.NewClusterContents(id, hubID))
 	if err := c.Namespaces.CatchUp(ctx); err != nil {
 		return nil, err
 	}
@@ -28,7 +28,7 @@ func (s *State) Connect(ctx context.Context, id cluster.ID, hubID string, client
 	return c, ctx.Err()
 }
 
-// SetOnline lets planning use a member's cluster.
+// SetOnline lets planning use a member's connection.
 func (s *State) SetOnline(m *v1alpha1.MemberCluster, c *Connection) {
 	s.setMember(m, c, condition.Condition{})
 }
@@ -58,8 +58,8 @@ func (s *State) setMember(m *v1alpha1.MemberCluster, c *Connection, problem cond
 	})
 }
 
-// Cluster returns the hub or a member, or nil if that member is offline.
-func (s *State) Cluster(id cluster.ID) (c *Connection) {
+// Connection returns the connection to the hub or to a member, or nil if that member is offline.
+func (s *State) Connection(id cluster.ID) (c *Connection) {
 	s.guard.Read(func() { c = s.connection(id) })
 	return c
 }

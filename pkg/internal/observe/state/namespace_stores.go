@@ -33,8 +33,8 @@ func (c *Connection) newNamespaceStore() *cache.Store[*corev1.Namespace, *tenanc
 				s.emitSubtreeChanged(emit, id, moved.Name)
 			}
 			emit(targetChange(id, key.Name))
-			for _, claimant := range s.world.Tree.TenantsRequesting(key.Name) {
-				s.emitSubtreeChanged(emit, id, claimant)
+			for _, tenant := range s.world.Tree.TenantsRequesting(key.Name) {
+				s.emitSubtreeChanged(emit, id, tenant)
 			}
 			if id.IsHub() && key.Name == s.Rules().Garden {
 				emit(Change{Type: EverythingChanged})

@@ -29,7 +29,7 @@ type NamespacePlan struct {
 	// known.
 	Offline       bool
 	MemberProblem condition.Condition
-	// NeedsWrite says that a namespace in a member must itself be created or repaired. If the namespace is Open, only
+	// NeedsWrite says that a namespace in a member must itself be created or repaired. If the namespace is writable, only
 	// PlanNamespace checks this.
 	NeedsWrite bool
 	// NewTenant says that an administrator has just made the namespace's Tenant.

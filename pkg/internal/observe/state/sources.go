@@ -77,7 +77,7 @@ func (s *State) Source(key object.Key) *source.Source {
 // SeenAt returns when the present version of a source was first seen.
 func (s *State) SeenAt(src object.Key) time.Time { return s.barrier.SeenAt(src) }
 
-// ConfirmGone asks that a source enter World.Gone, if a read after the prune delay shows it to be absent.
+// ConfirmGone asks that a source enter World.GoneSources, if a read after the prune delay shows it to be absent.
 func (s *State) ConfirmGone(src object.Key) { s.barrier.ConfirmGone(src) }
 
 // KeepConfirming is ConfirmGone for a source that has been confirmed, and whose object is still there.

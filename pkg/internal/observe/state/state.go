@@ -57,7 +57,7 @@ type State struct {
 	// connections has the members that are online.
 	connections map[cluster.ID]*Connection
 	monitors    sets.Set[*monitor]
-	// goneAt has when each source in World.Gone was last seen to be absent.
+	// goneAt has when each source in World.GoneSources was last seen to be absent.
 	goneAt map[object.Key]time.Time
 }
 
@@ -71,7 +71,7 @@ func NewFrom(client *kube.Client, w *world.World) *State {
 		connections: map[cluster.ID]*Connection{}, monitors: sets.Set[*monitor]{}, goneAt: map[object.Key]time.Time{},
 	}
 	s.guard = cache.NewGuard(s.changes.Publish)
-	s.Hub = s.newCluster(client, w.Hub)
+	s.Hub = s.newConnection(client, w.Hub)
 	s.tenants = s.newTenantStore(client)
 	s.MemberClusters = s.newMemberStore(client)
 	s.Deliveries = s.newDeliveryStore(client)

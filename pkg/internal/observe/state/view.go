@@ -13,8 +13,8 @@ type view struct {
 	copies.Planner
 	contents *world.ClusterContents
 	state    *State
-	// cluster is nil for a member that is offline.
-	cluster *Connection
+	// connection is nil for a member that is offline.
+	connection *Connection
 }
 
 // viewOf returns the view of the hub or of a member, which may be offline.
@@ -34,19 +34,19 @@ func (c *Connection) view() view {
 
 func (c *Connection) lockContents() view {
 	c.guard.RLock()
-	return view{Planner: c.planner, contents: c.contents, state: c.state, cluster: c}
+	return view{Planner: c.planner, contents: c.contents, state: c.state, connection: c}
 }
 
 func (v view) close() {
-	if v.cluster != nil {
-		v.cluster.guard.RUnlock()
+	if v.connection != nil {
+		v.connection.guard.RUnlock()
 	}
 	v.state.guard.RUnlock()
 }
 
 // online is false once the member has gone offline, or has been connected anew. Nothing may be written from such a view.
 func (v view) online() bool {
-	return v.cluster != nil && v.state.connection(v.contents.ID) == v.cluster
+	return v.connection != nil && v.state.connection(v.contents.ID) == v.connection
 }
 
 func (v view) target(namespace string) audience.Target {

@@ -70,7 +70,7 @@ func (c *Cache) WorkloadsUsing(src *source.Source, onTrial bool) (using []Worklo
 	}
 	now := c.clock.Now()
 	for _, id := range cluster.WithHub(c.state.Members()) {
-		connection := c.state.Cluster(id)
+		connection := c.state.Connection(id)
 		if connection == nil {
 			continue // The copies in an offline member are not current, and that alone holds the waves.
 		}

@@ -85,9 +85,9 @@ func remedyForConflict(c *ClusterNamespaces, t *Tenant) string {
 // the Tenant keeps its namespace when someone removes or alters the label.
 func (tr *Tree) MarkedTenant(ns *Namespace, name string) string {
 	if uid := ns.Annotations[v1alpha1.AnnotationTenantUID]; uid != "" {
-		for claimant := range tr.byNamespace[name] {
-			if string(tr.Tenants[claimant].UID) == uid {
-				return claimant
+		for tenant := range tr.byNamespace[name] {
+			if string(tr.Tenants[tenant].UID) == uid {
+				return tenant
 			}
 		}
 	}

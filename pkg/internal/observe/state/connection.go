@@ -36,7 +36,7 @@ type Connection struct {
 	ledger *budget.Ledger
 }
 
-func (s *State) newCluster(client *kube.Client, contents *world.ClusterContents) *Connection {
+func (s *State) newConnection(client *kube.Client, contents *world.ClusterContents) *Connection {
 	c := &Connection{
 		Client: client, guard: cache.NewGuard(s.recordAndPublish), contents: contents, byKind: map[kinds.ID]*Copies{},
 		quotas: cache.Table[*budget.Quota]{}, ledger: budget.NewLedger(), state: s,
