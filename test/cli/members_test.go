@@ -38,7 +38,10 @@ func TestCommandsCoverMembers(t *testing.T) {
 	g.Rotate(source)
 	g.Annotate(member, "probe=now")
 	g.AwaitReason("shop", v1alpha1.ReasonMemberNotReady)
-	g.AwaitDelivery("garden", "secret.registry", v1alpha1.ReasonCopyFailed)
+	// The outage may be reported for the version before the rotation first.
+	g.AwaitTrue("the Delivery to describe the rotation", func() bool {
+		return g.AwaitDelivery("garden", "secret.registry", v1alpha1.ReasonCopyFailed).Status.SourceVersion == source.ResourceVersion
+	})
 	g.Allotment("wait", "secret/registry", "--timeout=0").Fails("eu:tenant-shop")
 	harness.AssertSays(t, g.Allotment("tree").OK(), "eu:?", `MemberCluster "eu" was not read`)
 	harness.AssertSays(t, g.Allotment("explain", "secret/registry", "shop").OK(), "unknown copy in eu")
