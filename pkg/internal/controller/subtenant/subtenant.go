@@ -22,10 +22,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/decide/expiry"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
-	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
 // State is what the reconciler reads from the observed state. *state.State implements it.
@@ -40,17 +38,11 @@ type State interface {
 	CatchUpTenants(ctx context.Context) error
 }
 
-// Hub runs the reconciler's cache of Subtenants. *state.Connection implements it.
-type Hub interface {
-	TeamLimit() *cache.Limit
-	Watch(ctx context.Context, resource kinds.ID, store state.Store)
-}
-
 // Config is what the reconciler works with.
 type Config struct {
 	Client *kube.Client
 	State  State
-	Hub    Hub
+	Hub    base.Hub
 	Events base.Events
 	Clock  clock.PassiveClock
 }
@@ -75,7 +67,7 @@ type apis struct {
 type Reconciler struct {
 	api        apis
 	state      State
-	hub        Hub
+	hub        base.Hub
 	events     base.Events
 	clock      clock.PassiveClock
 	subtenants *cache.Store[*v1alpha1.Subtenant, *v1alpha1.Subtenant]

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base/basetest"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
@@ -87,7 +88,7 @@ func (f *fixture) AwaitTenant(context.Context, *v1alpha1.Tenant) error {
 }
 func (f *fixture) CatchUpTenants(context.Context) error { return f.Add("catch up") }
 
-type noLimit struct{ Hub }
+type noLimit struct{ base.Hub }
 
 func (noLimit) TeamLimit() *cache.Limit { return nil }
 

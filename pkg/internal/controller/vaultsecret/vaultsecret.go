@@ -30,7 +30,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
-	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 )
 
@@ -58,17 +57,11 @@ type State interface {
 	HasContentOfVersion(src object.Key, version string, id cluster.ID, key object.Key, have *world.Object) bool
 }
 
-// Hub runs the reconciler's watches. *state.Connection implements it.
-type Hub interface {
-	TeamLimit() *cache.Limit
-	Watch(ctx context.Context, resource kinds.ID, store state.Store)
-}
-
 // Config is what the reconciler works with.
 type Config struct {
 	Client *kube.Client
 	State  State
-	Hub    Hub
+	Hub    base.Hub
 	Events base.Events
 	Clock  clock.PassiveClock
 }

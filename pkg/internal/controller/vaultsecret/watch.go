@@ -19,7 +19,7 @@ import (
 type watched struct {
 	client *kube.Client
 	state  base.Follower
-	hub    Hub
+	hub    base.Hub
 }
 
 // entry is all that is cached of an object. The stores only say when to reconcile.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
@@ -39,7 +38,7 @@ func (l *Log) keepInventory(ctx context.Context, listed schedule.Signal) {
 // are new since the last inventory. An inventory makes up for the grants and revocations that no leader saw, and for
 // lines that the log store has dropped.
 func (l *Log) takeInventory(all bool) {
-	members, copied := l.state.Members(), kinds.Copied(l.state.Kinds())
+	members, copied := l.state.Members(), l.state.CopiedKinds()
 	l.orderLock.Lock()
 	defer l.orderLock.Unlock()
 	done := l.inventoried
