@@ -11,7 +11,16 @@ ROOT_PACKAGES = $(filter-out ./test/gitops%,$(PACKAGES))
 WITH_GITOPS = $(filter ./... ./test/... ./test/gitops%,$(PACKAGES))
 # So is hack/dist/image, for the library that writes images.
 WITH_IMAGE = $(filter ./... ./hack/...,$(PACKAGES))
-GO_TEST = ALLOTMENT_BIN="$(CURDIR)/bin/test/allotment" go test $(RACE) -vet=off -count=1 -timeout=30m $(TESTFLAGS)
+
+# The longest packages start first, so that the run does not end with one of them alone.
+ALL_PACKAGES = $(addprefix ./test/,e2e members chaos rotation limits cli vault chart ...) ./cmd/... ./hack/... ./pkg/...
+TEST_PACKAGES = $(if $(ROOT_PACKAGES),$(shell go list -e $(patsubst ./...,$(ALL_PACKAGES),$(ROOT_PACKAGES))))
+# The race detector would only slow these down. The stories reach Allotment through bin/test/allotment, which has it, and the model and
+# the decisions start no goroutine.
+WITHOUT_RACE = $(addprefix $(shell go list -m)/,test/% pkg/internal/model% pkg/internal/decide%)
+GO_TEST = ALLOTMENT_BIN="$(CURDIR)/bin/test/allotment" ALLOTMENT_KUBE_FRUGAL=true go test -vet=off -count=1 -timeout=30m $(TESTFLAGS)
+# $(call go-test,FLAGS,PACKAGES) does nothing if there are no packages.
+go-test = $(if $(2),$(GO_TEST) $(1) $(2),:)
 
 .PHONY: help
 help: ## List the targets
@@ -40,8 +49,16 @@ test: ## Run unit and end-to-end tests; narrow them with PACKAGES and TESTFLAGS,
 	@command -v vault >/dev/null || go run ./hack/controlplane/fetch vault >/dev/null || echo "SKIPPING the Vault tests: no vault on PATH or from conda-forge."
 	@command -v initdb >/dev/null || go run ./hack/controlplane/fetch postgresql >/dev/null || echo "SKIPPING the Vault lease tests: no PostgreSQL on PATH or from conda-forge."
 	go build $(RACE) -o bin/test/allotment ./cmd/allotment
-	$(if $(ROOT_PACKAGES),$(GO_TEST) $(ROOT_PACKAGES))
-	$(if $(WITH_GITOPS),cd test/gitops && $(GO_TEST) ./...)
+	@$(MAKE) --no-print-directory --jobs=2 --keep-going run-stories run-units run-gitops
+
+# These are the parts of `make test`. Stories mostly wait, so more packages run at once than a small machine has cores.
+.PHONY: run-stories run-units run-gitops
+run-stories:
+	@$(call go-test,-p=4,$(filter $(WITHOUT_RACE),$(TEST_PACKAGES)))
+run-units:
+	@$(call go-test,$(RACE),$(filter-out $(WITHOUT_RACE),$(TEST_PACKAGES)))
+run-gitops:
+	@cd test/gitops && $(call go-test,,$(if $(WITH_GITOPS),./...))
 
 QUICK_PACKAGES = ./test/e2e ./test/teams ./test/cli
 QUICK_STORIES = \

@@ -27,6 +27,8 @@ type Options struct {
 	APIServerFlags []string
 	// Controllers are added to those that kube-controller-manager runs.
 	Controllers []string
+	// Frugal makes the programs use less CPU and answer more slowly. It suits many small planes that run side by side.
+	Frugal bool
 }
 
 // Plane is a running control plane.

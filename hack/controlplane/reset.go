@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"path"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,7 +14,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-const namespaceKeys = "/registry/namespaces/"
+const (
+	namespaceKeys = "/registry/namespaces/"
+	// controllerAccounts matches the keys of kube-controller-manager's ServiceAccounts. It makes each on first use, which may be
+	// after the checkpoint, and its tokens stop working if the account goes.
+	controllerAccounts = "/registry/serviceaccounts/kube-system/*-controller"
+)
 
 // Checkpoint is what etcd held at one moment, by key.
 type Checkpoint map[string][]byte
@@ -51,19 +57,31 @@ func (p *Plane) Reset(ctx context.Context, to Checkpoint) error {
 			return err
 		}
 	}
+	if err := p.manager.Await(ctx, func(ctx context.Context) error { return p.removeNewKeys(ctx, to) }); err != nil {
+		return err
+	}
+	return p.awaitDeletion(ctx, terminating)
+}
+
+// removeNewKeys deletes what was made since the checkpoint, namespaces aside. It passes only if it found nothing, since
+// kube-controller-manager may replace a pod or a ReplicaSet before it sees that the owner is gone too.
+func (p *Plane) removeNewKeys(ctx context.Context, to Checkpoint) error {
 	now, err := p.Checkpoint(ctx)
 	if err != nil {
 		return err
 	}
+	var found error
 	for key := range now {
-		if _, old := to[key]; old || strings.HasPrefix(key, namespaceKeys) {
+		_, old := to[key]
+		if account, _ := path.Match(controllerAccounts, key); old || account || strings.HasPrefix(key, namespaceKeys) {
 			continue
 		}
 		if err := p.resetKey(ctx, to, key); err != nil {
 			return err
 		}
+		found = fmt.Errorf("new objects keep appearing, such as %s", key)
 	}
-	return p.awaitDeletion(ctx, terminating)
+	return found
 }
 
 // resetKey gives a key the value that it had at the checkpoint, or deletes it if it had none.

@@ -119,5 +119,17 @@ func (p *Plane) managerHasWorked(ctx context.Context) error {
 }
 
 func (p *Plane) run(program string, args ...string) (*Process, error) {
-	return StartProcess(exec.Command(filepath.Join(p.Bin, program), args...), p.path(program+".log"))
+	cmd := exec.Command(filepath.Join(p.Bin, program), args...)
+	if p.options.Frugal {
+		cmd = frugal(cmd)
+	}
+	return StartProcess(cmd, p.path(program+".log"))
+}
+
+// frugal runs a Go program on one thread, and has it collect garbage less often. It also lets Linux delay the program's timers by up
+// to 100 ms, so that several fire at once: an idle server spends most of its CPU time on waking up. Only a process itself may set that
+// slack, so a shell sets it and then becomes the program.
+func frugal(cmd *exec.Cmd) *exec.Cmd {
+	const script = `echo 100000000 >/proc/self/timerslack_ns; GOMAXPROCS=1 GOGC=200 exec "$@"`
+	return exec.Command("sh", append([]string{"-c", script, "sh"}, cmd.Args...)...)
 }

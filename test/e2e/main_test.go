@@ -15,4 +15,4 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { harness.MainWithParallel(m, 12) }

@@ -31,16 +31,17 @@ type Cluster struct {
 
 // NewCluster lends the test an empty cluster with Allotment's CRDs. Whatever the test creates is removed afterwards, and the next
 // test gets the same cluster. So a test needs NewFreshCluster if it stops a server, or if it changes objects other than namespaces
-// that were there before it.
-func NewCluster(t *testing.T) *Cluster {
+// that were there before it. The controllers are added to those that kube-controller-manager runs.
+func NewCluster(t *testing.T, controllers ...string) *Cluster {
 	t.Helper()
-	return asAdministrator(t, planes.lease(t))
+	return asAdministrator(t, planes.lease(t, controllers))
 }
 
 // NewFreshCluster starts a control plane for this test alone, which costs seconds.
 func NewFreshCluster(t *testing.T, options controlplane.Options) *Cluster {
 	t.Helper()
 	activeSlots.acquire(t)
+	options.Frugal = isFrugal()
 	plane, err := controlplane.Start(t.Context(), options)
 	Must(t, err)
 	t.Cleanup(plane.Stop)

@@ -40,10 +40,16 @@ func TestNextTestFindsTheClusterEmpty(t *testing.T) {
 }
 
 func TestStoryFreesItsSlotOnReleaseOrWhenItEnds(t *testing.T) {
-	r := newSlotPool(2)
+	r := &slotPool{dir: t.TempDir(), size: 2}
 	assertActive := func(when string, want int) {
 		t.Helper()
-		if got := len(r.active); got != want {
+		// Another pool on the same folder stands for the tests of another package.
+		other, got := &slotPool{dir: r.dir, size: r.size}, r.size
+		for file := other.lockFreeSlot(t); file != nil; file = other.lockFreeSlot(t) {
+			defer file.Close()
+			got--
+		}
+		if got != want {
 			t.Errorf("%s, %d slots are taken, want %d", when, got, want)
 		}
 	}

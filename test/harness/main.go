@@ -28,9 +28,13 @@ import (
 var scratch string
 
 // Main runs a package's tests and then stops the control planes that they started.
-func Main(m *testing.M) {
+func Main(m *testing.M) { MainWithParallel(m, 6) }
+
+// MainWithParallel is Main with another number of stories at once. Each needs a control plane, whose start costs as much CPU as
+// several stories, so only a package with very many stories gains from a higher number.
+func MainWithParallel(m *testing.M, stories int) {
 	// This only changes the default. The command line is parsed later, so a -parallel there overrides it.
-	err := flag.Set("test.parallel", strconv.Itoa(maxStories))
+	err := flag.Set("test.parallel", strconv.Itoa(stories))
 	if err == nil {
 		// Fetch the control plane's programs before any test starts, since that may take minutes.
 		_, err = controlplane.Programs(context.Background())

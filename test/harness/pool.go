@@ -2,11 +2,17 @@ package harness
 
 import (
 	"context"
+	"os"
+	"slices"
 	"sync"
 	"testing"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
 )
+
+// isFrugal says whether the control planes should save CPU at the cost of speed. `make test` asks for that, since it runs dozens
+// of them at once.
+func isFrugal() bool { return os.Getenv("ALLOTMENT_KUBE_FRUGAL") == "true" }
 
 // planes has the control planes that no test is using. Tenants are cluster-scoped, so a test needs a control plane to itself.
 // Starting one takes seconds, so each is emptied and used again.
@@ -19,17 +25,19 @@ type planePool struct {
 
 type pooledPlane struct {
 	*controlplane.Plane
-	empty controlplane.Checkpoint
+	controllers []string
+	empty       controlplane.Checkpoint
 }
 
-// lease returns an empty control plane, which goes back to the pool when the test ends.
-func (p *planePool) lease(t *testing.T) *controlplane.Plane {
+// lease returns an empty control plane that also runs the given controllers. It goes back to the pool when the test ends.
+func (p *planePool) lease(t *testing.T, controllers []string) *controlplane.Plane {
 	t.Helper()
 	activeSlots.acquire(t)
-	plane, ok := p.take()
+	plane, ok := p.take(controllers)
 	if !ok {
 		var err error
-		plane.Plane, err = controlplane.Start(t.Context(), controlplane.Options{})
+		plane.controllers = controllers
+		plane.Plane, err = controlplane.Start(t.Context(), controlplane.Options{Controllers: controllers, Frugal: isFrugal()})
 		Must(t, err)
 		plane.empty, err = plane.Checkpoint(t.Context())
 		Must(t, err)
@@ -47,19 +55,23 @@ func (p *planePool) lease(t *testing.T) *controlplane.Plane {
 	return plane.Plane
 }
 
-func (p *planePool) take() (pooledPlane, bool) {
+func (p *planePool) take(controllers []string) (pooledPlane, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.idle) == 0 {
-		return pooledPlane{}, false
+	for i, plane := range p.idle {
+		if slices.Equal(plane.controllers, controllers) {
+			p.idle = slices.Delete(p.idle, i, i+1)
+			return plane, true
+		}
 	}
-	plane := p.idle[0]
-	p.idle = p.idle[1:]
-	return plane, true
+	return pooledPlane{}, false
 }
 
 func (p *planePool) stop() {
-	for plane, ok := p.take(); ok; plane, ok = p.take() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, plane := range p.idle {
 		plane.Stop()
 	}
+	p.idle = nil
 }

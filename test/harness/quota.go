@@ -13,10 +13,10 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
-// NewQuotaCluster is NewFreshCluster with Kubernetes' quota controller, without which ResourceQuotas are not enforced.
+// NewQuotaCluster is NewCluster with Kubernetes' quota controller, without which ResourceQuotas are not enforced.
 func NewQuotaCluster(t *testing.T) *Cluster {
 	t.Helper()
-	return NewFreshCluster(t, controlplane.Options{Controllers: []string{controlplane.QuotaController}})
+	return NewCluster(t, controlplane.QuotaController)
 }
 
 // Quota returns the amounts that are written as "key=amount".

@@ -1,34 +1,37 @@
 package harness
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
+	"time"
 )
 
-// maxStories limits how many stories of a package run at once, and so the memory that their control planes take.
-const maxStories = 12
+// activeSlots limits how many stories do work at once, so that none misses a deadline for lack of CPU. The other stories are in
+// their final wait for the controller to settle, which costs almost no CPU. `go test` runs each package as a process of its own,
+// and the limit holds for all of them together.
+var activeSlots = &slotPool{dir: filepath.Join(os.TempDir(), "allotment-slots-"+strconv.Itoa(os.Getuid())), size: 3 * runtime.NumCPU()}
 
-// maxActive limits how many of the running stories do work at once, so that none misses a deadline for lack of CPU. The other
-// stories are in their final wait for the controller to settle, which costs almost no CPU.
-var maxActive = min(2*runtime.GOMAXPROCS(0), 8)
-
-var activeSlots = newSlotPool(maxActive)
-
-// slotPool is a semaphore with a slot for each story that may do work. A test shares its slot with its subtests, which could
-// otherwise wait for the slot that their own parent holds.
+// slotPool is a semaphore that processes share. A slot is a locked file, so it is freed even if its process is killed. A test
+// shares its slot with its subtests, which could otherwise wait for the slot that their own parent holds.
 type slotPool struct {
-	active  chan struct{}
+	dir  string
+	size int
+	// waiting lets one story of the process look for a slot at a time, so that each package gets the same share of them.
+	waiting sync.Mutex
 	stories sync.Map
 }
 
 type storySlot struct {
 	sync.Mutex
-	held bool
+	file *os.File
 }
-
-func newSlotPool(size int) *slotPool { return &slotPool{active: make(chan struct{}, size)} }
 
 func (r *slotPool) slotOf(t *testing.T) *storySlot {
 	t.Helper()
@@ -43,11 +46,34 @@ func (r *slotPool) acquire(t *testing.T) {
 	own := r.slotOf(t)
 	own.Lock()
 	defer own.Unlock()
-	if !own.held {
-		r.active <- struct{}{}
-		own.held = true
-		t.Cleanup(func() { r.release(t) })
+	if own.file != nil {
+		return
 	}
+	r.waiting.Lock()
+	defer r.waiting.Unlock()
+	for own.file = r.lockFreeSlot(t); own.file == nil; own.file = r.lockFreeSlot(t) {
+		time.Sleep(200 * time.Millisecond)
+	}
+	t.Cleanup(func() { r.release(t) })
+}
+
+// lockFreeSlot returns nil if every slot is taken.
+func (r *slotPool) lockFreeSlot(t *testing.T) *os.File {
+	t.Helper()
+	Must(t, os.MkdirAll(r.dir, 0o700))
+	for n := range r.size {
+		file, err := os.Create(filepath.Join(r.dir, strconv.Itoa(n)))
+		Must(t, err)
+		err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		if err == nil {
+			return file
+		}
+		Must(t, file.Close())
+		if !errors.Is(err, syscall.EWOULDBLOCK) {
+			t.Fatalf("locking %s: %v", file.Name(), err)
+		}
+	}
+	return nil
 }
 
 // release frees the story's slot, if it has one.
@@ -56,8 +82,9 @@ func (r *slotPool) release(t *testing.T) {
 	own := r.slotOf(t)
 	own.Lock()
 	defer own.Unlock()
-	if own.held {
-		<-r.active
-		own.held = false
+	if own.file != nil {
+		// Closing alone would leave the lock to a child process that is just starting, and still shares the file.
+		Must(t, errors.Join(syscall.Flock(int(own.file.Fd()), syscall.LOCK_UN), own.file.Close()))
+		own.file = nil
 	}
 }

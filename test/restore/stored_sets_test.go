@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/test/harness"
 	"github.com/allotment-dev/allotment/test/harness/estate"
 )
@@ -49,11 +50,12 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 	}
 	for _, set := range sets {
 		t.Run(filepath.Base(set), func(t *testing.T) {
-			withTeams, newHub := !slices.Contains(beforeTeams, filepath.Base(set)), harness.NewCluster
+			var controllers []string
+			withTeams := !slices.Contains(beforeTeams, filepath.Base(set))
 			if withTeams {
-				newHub = harness.NewQuotaCluster
+				controllers = []string{controlplane.QuotaController}
 			}
-			w := newEnvironment(newHub(t))
+			w := newEnvironment(harness.NewCluster(t, controllers...))
 			w.load(set)
 			withWork := !slices.Contains(withoutWork, filepath.Base(set))
 			if withWork {

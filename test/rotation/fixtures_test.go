@@ -29,7 +29,7 @@ type podCluster struct {
 
 func newPodCluster(t *testing.T) podCluster {
 	t.Helper()
-	c := harness.NewFreshCluster(t, controlplane.Options{Controllers: append([]string{controlplane.QuotaController}, standin.Controllers...)})
+	c := harness.NewCluster(t, append([]string{controlplane.QuotaController}, standin.Controllers...)...)
 	node, err := standin.Start(t.Context(), c.Config, 300*time.Millisecond)
 	c.Must(err)
 	return podCluster{c, node}
