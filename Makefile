@@ -13,12 +13,13 @@ WITH_GITOPS = $(filter ./... ./test/... ./test/gitops%,$(PACKAGES))
 WITH_IMAGE = $(filter ./... ./hack/...,$(PACKAGES))
 
 # The longest packages start first, so that the run does not end with one of them alone.
-ALL_PACKAGES = $(addprefix ./test/,e2e members chaos rotation limits cli vault chart ...) ./cmd/... ./hack/... ./pkg/...
+ALL_PACKAGES = $(addprefix ./test/,e2e members vault cli restore chaos release rotation limits teams chart ...) ./cmd/... ./hack/... ./pkg/...
 TEST_PACKAGES = $(if $(ROOT_PACKAGES),$(shell go list -e $(patsubst ./...,$(ALL_PACKAGES),$(ROOT_PACKAGES))))
 # The race detector would only slow these down. The stories reach Allotment through bin/test/allotment, which has it, and the model and
 # the decisions start no goroutine.
 WITHOUT_RACE = $(addprefix $(shell go list -m)/,test/% pkg/internal/model% pkg/internal/decide%)
-GO_TEST = ALLOTMENT_BIN="$(CURDIR)/bin/test/allotment" ALLOTMENT_KUBE_FRUGAL=true go test -vet=off -count=1 -timeout=30m $(TESTFLAGS)
+GO_TEST = ALLOTMENT_BIN="$(CURDIR)/bin/test/allotment" ALLOTMENT_COMMAND_BIN="$(CURDIR)/bin/$(if $(RACE),,test/)allotment" \
+	ALLOTMENT_KUBE_FRUGAL=true go test -vet=off -count=1 -timeout=30m $(TESTFLAGS)
 # $(call go-test,FLAGS,PACKAGES) does nothing if there are no packages.
 go-test = $(if $(2),$(GO_TEST) $(1) $(2),:)
 
@@ -48,13 +49,14 @@ test: ## Run unit and end-to-end tests; narrow them with PACKAGES and TESTFLAGS,
 	@go run ./hack/controlplane/fetch >/dev/null
 	@command -v vault >/dev/null || go run ./hack/controlplane/fetch vault >/dev/null || echo "SKIPPING the Vault tests: no vault on PATH or from conda-forge."
 	@command -v initdb >/dev/null || go run ./hack/controlplane/fetch postgresql >/dev/null || echo "SKIPPING the Vault lease tests: no PostgreSQL on PATH or from conda-forge."
-	go build $(RACE) -o bin/test/allotment ./cmd/allotment
+	go build $(RACE) -ldflags=-w -o bin/test/allotment ./cmd/allotment
+	$(if $(RACE),@$(MAKE) --no-print-directory build)
 	@$(MAKE) --no-print-directory --jobs=2 --keep-going run-stories run-units run-gitops
 
 # These are the parts of `make test`. Stories mostly wait, so more packages run at once than a small machine has cores.
 .PHONY: run-stories run-units run-gitops
 run-stories:
-	@$(call go-test,-p=4,$(filter $(WITHOUT_RACE),$(TEST_PACKAGES)))
+	@$(call go-test,-p=5,$(filter $(WITHOUT_RACE),$(TEST_PACKAGES)))
 run-units:
 	@$(call go-test,$(RACE),$(filter-out $(WITHOUT_RACE),$(TEST_PACKAGES)))
 run-gitops:
@@ -77,7 +79,7 @@ test-quick: ## Run the unit tests and a few stories, without the race detector
 		grep -q "^func $$story(" $(QUICK_PACKAGES:=/*_test.go) || { echo "QUICK_STORIES names $$story, which is not in $(QUICK_PACKAGES)." >&2; exit 1; }; \
 	done
 	@go run ./hack/controlplane/fetch >/dev/null
-	go build -o bin/test/allotment ./cmd/allotment
+	go build -ldflags=-w -o bin/test/allotment ./cmd/allotment
 	go test -vet=off -short ./pkg/...
 	$(GO_TEST) -short -run "^($$(echo $(QUICK_STORIES) | tr ' ' '|'))$$" $(QUICK_PACKAGES)
 

@@ -33,7 +33,7 @@ func TestEveryCommandRefusesTheSameFiles(t *testing.T) {
 	} {
 		for _, command := range []string{"plan", "render secret/db shop"} {
 			t.Run(name+"/"+command, func(t *testing.T) {
-				harness.Run(t, reviewer.Env(), good+c.manifest, harness.Binary(t), append(strings.Fields(command), "-f", "-")...).Fails(c.says)
+				harness.Run(t, reviewer.Env(), good+c.manifest, harness.CommandBinary(t), append(strings.Fields(command), "-f", "-")...).Fails(c.says)
 			})
 		}
 	}

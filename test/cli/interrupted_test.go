@@ -44,7 +44,7 @@ func TestInterruptedCommandsFinishOnASecondRunAndDryRunsAreAccurate(t *testing.T
 			var writes harness.Requests
 			c.try(g, 0, func(s trial, args []string) {
 				judged := assertDryRunIsHonest(s, intern, args)
-				writes = writesOf(g, func(c *harness.Cluster) { c.Allotment(args...).OK() })
+				writes = writesOf(g, func(c *harness.Cluster) { c.AllotmentWithRaceDetector(args...).OK() })
 				for _, write := range writes {
 					if len(judged.Matching(matchOf(write))) == 0 {
 						t.Errorf("the dry run did not ask the server about %s", write)
@@ -97,7 +97,7 @@ func killAfter(g *harness.Garden, n int, args []string) {
 			panic(http.ErrAbortHandler)
 		}
 	})
-	cmd := exec.Command(harness.Binary(g.T), args...)
+	cmd := exec.Command(harness.CommandBinary(g.T), args...)
 	cmd.Env = g.Through(proxy.Config).Env()
 	process, err := controlplane.StartProcess(cmd, filepath.Join(g.T.TempDir(), "killed.log"))
 	g.Must(err)

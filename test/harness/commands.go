@@ -46,7 +46,18 @@ func (c *Cluster) Allotment(args ...string) Result {
 // AllotmentWithInput is Allotment with text on standard input.
 func (c *Cluster) AllotmentWithInput(input string, args ...string) Result {
 	c.T.Helper()
-	result := Run(c.T, c.Env(), input, Binary(c.T), args...)
+	return c.runAllotment(CommandBinary(c.T), input, args)
+}
+
+// AllotmentWithRaceDetector is Allotment with the build that controllers run, which has the race detector if the tests ask for it.
+func (c *Cluster) AllotmentWithRaceDetector(args ...string) Result {
+	c.T.Helper()
+	return c.runAllotment(Binary(c.T), "", args)
+}
+
+func (c *Cluster) runAllotment(program, input string, args []string) Result {
+	c.T.Helper()
+	result := Run(c.T, c.Env(), input, program, args...)
 	checkOutput(c.T, result.command, result.Stdout+result.Stderr)
 	return result
 }
@@ -112,5 +123,5 @@ func Run(t *testing.T, env []string, input, program string, args ...string) Resu
 // AllotmentOffline runs an allotment command in an environment that leads to no cluster.
 func AllotmentOffline(t *testing.T, args ...string) Result {
 	t.Helper()
-	return Run(t, Env(t), "", Binary(t), args...)
+	return Run(t, Env(t), "", CommandBinary(t), args...)
 }

@@ -28,7 +28,7 @@ import (
 var scratch string
 
 // Main runs a package's tests and then stops the control planes that they started.
-func Main(m *testing.M) { MainWithParallel(m, 6) }
+func Main(m *testing.M) { MainWithParallel(m, 4) }
 
 // MainWithParallel is Main with another number of stories at once. Each needs a control plane, whose start costs as much CPU as
 // several stories, so only a package with very many stories gains from a higher number.
@@ -59,6 +59,16 @@ func Binary(t *testing.T) string {
 	path, err := binary()
 	Must(t, err)
 	return path
+}
+
+// CommandBinary is Binary, unless ALLOTMENT_COMMAND_BIN names a build for one-shot commands. The stories run thousands of those, and
+// the race detector makes each cost four times as much.
+func CommandBinary(t *testing.T) string {
+	t.Helper()
+	if path := os.Getenv("ALLOTMENT_COMMAND_BIN"); path != "" {
+		return path
+	}
+	return Binary(t)
 }
 
 var binary = sync.OnceValues(func() (string, error) {
