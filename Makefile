@@ -13,7 +13,7 @@ WITH_GITOPS = $(filter ./... ./test/... ./test/gitops%,$(PACKAGES))
 WITH_IMAGE = $(filter ./... ./hack/...,$(PACKAGES))
 
 # The longest packages start first, so that the run does not end with one of them alone.
-ALL_PACKAGES = $(addprefix ./test/,e2e members vault cli restore chaos release rotation limits teams chart ...) ./cmd/... ./hack/... ./pkg/...
+ALL_PACKAGES = $(addprefix ./test/,e2e vault cli members rotation chaos restore limits release teams chart ...) ./cmd/... ./hack/... ./pkg/...
 TEST_PACKAGES = $(if $(ROOT_PACKAGES),$(shell go list -e $(patsubst ./...,$(ALL_PACKAGES),$(ROOT_PACKAGES))))
 # The race detector would only slow these down. The stories reach Allotment through bin/test/allotment, which has it, and the model and
 # the decisions start no goroutine.

@@ -52,12 +52,15 @@ func TestLeakedPasswordDoesNotComeBack(t *testing.T) {
 	g.AwaitData("tenant-shop", "db", "password="+second)
 	g.Shell(g.QuotedCommand(message)).OK()
 	third := password("shop", leaked, second)
+	// The status lags the copy, and the next step must not take its command from the old message.
+	g.AwaitReady("shop")
 
 	t.Log("Someone who knows that an old value is safe can have it once.")
 	g.Annotate(shop, v1alpha1.AnnotationEpoch+"=2")
 	_, otherWay, _ := strings.Cut(g.AwaitReason("shop", v1alpha1.ReasonValueReused), " or ")
 	g.Shell(g.QuotedCommand(otherWay)).OK()
 	g.AwaitData("tenant-shop", "db", "password="+second)
+	g.AwaitReady("shop")
 	g.Annotate(shop, v1alpha1.AnnotationEpoch+"-")
 	g.AwaitReason("shop", v1alpha1.ReasonValueReused)
 
