@@ -77,6 +77,10 @@ linters:
             - github.com/allotment-dev/allotment/pkg/internal/deliver
           deny:
             - { pkg: github.com/allotment-dev/allotment/pkg/internal, desc: "deliver uses no reconciler and no command" }
+        manifests:
+          files: ["**/pkg/internal/manifests/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/allotment-dev/allotment/pkg/internal, desc: "manifests holds the CRDs, and uses no layer" }
         controller:
           list-mode: lax
           files: ["**/pkg/internal/controller/**", "!$test"]

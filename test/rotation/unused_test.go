@@ -71,6 +71,8 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 		t.Errorf("the role view reads no Secret:\n%s", answer)
 	}
 	harness.AssertSays(t, s.Allotment("who", "secret/db", "-o", "json").OK(), `"kind": "Job", "name": "report", "state": "old"`)
+	s.Allotment("who", "secret/db", "-n", "tenant-shop").Fails("is a copy", "use its source, garden/db")
+	s.Allotment("restart", "secret/db", "-n", "tenant-shop", "--yes").Fails("is a copy", "use its source, garden/db")
 	for _, o := range obstacles {
 		s.Allotment("wait", "secret/db", "--unused", "--timeout=0").Fails(o.named)
 		o.remove()

@@ -52,6 +52,10 @@ func ReadUsage(ctx context.Context, hub *connection.Hub, kind kinds.Kind, key ob
 	}
 	obj, missing := hub.For(kind).Get(ctx, key.Namespace, key.Name)
 	if missing == nil {
+		// A former source may still have copies to ask about, but a copy never has.
+		if source.Classify(hub.Rules, kind, obj) == source.IsCopy {
+			return u, fmt.Errorf("%s %w", Label(kind, key), WhyUnmarked(hub.Rules, kind, obj))
+		}
 		u.Stage(kind, obj)
 		u.Admit()
 	} else if !apierrors.IsNotFound(missing) {

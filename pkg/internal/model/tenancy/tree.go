@@ -150,13 +150,14 @@ func (tr *Tree) TenantsRequesting(namespace string) []string {
 	return sets.List(tr.byNamespace[namespace])
 }
 
-// Subtree returns the Tenant of this name, if there is one, and all below it, parents first.
+// Subtree returns the Tenant of this name, if there is one, and all below it. Parents come first, and siblings in the
+// order of their names, so that whatever is printed from it reads the same every time.
 func (tr *Tree) Subtree(name string) (tenants []*Tenant) {
 	if t := tr.Tenants[name]; t != nil {
 		tenants = append(tenants, t)
 	}
 	for queue := []string{name}; len(queue) > 0; queue = queue[1:] {
-		for child := range tr.children[queue[0]] {
+		for _, child := range tr.Children(queue[0]) {
 			// Each tenant has one parent, so a cycle can only lead back to the start.
 			if child != name {
 				tenants = append(tenants, tr.Tenants[child])

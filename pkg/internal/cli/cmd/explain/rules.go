@@ -187,7 +187,8 @@ func (e *explainer) checkAudience(t audience.Target, share *source.Share) {
 	case audience.NamespaceNotSelected:
 		e.add(check, text.Cause("%s does not select namespace %q, %s", e.quote(selector), t.Name, mismatch(share.NamespaceSelector, t.Namespace.Labels)).
 			WithRemedy("change the namespace's labels, or that annotation"))
-	default:
+	// Other checks report the last three. There is no default, so that the linter asks for the wording of a new rule.
+	case audience.Granted, audience.NotOffered, audience.RoleRefused, audience.MembersOnly:
 		if audience.KeptOut(t, share, e.World.Hub.Lookup(object.Key{Kind: e.key.Kind, Namespace: t.Name, Name: share.Name})) {
 			e.add(check, text.Cause("Namespace %q is the platform's own, so no pattern or selector makes a copy there", t.Name).WithRemedy("give its literal name in %s", names))
 			return
