@@ -4,6 +4,39 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
+// Annotations that `allotment join` and `allotment leave` write. They are a stored format: every later version reads them.
+const (
+	// AnnotationTokenTTL is the lifetime that the hub asks for when it renews a bound token, such as "24h0m0s". It is on
+	// the kubeconfig Secret. In the member it is on the Secret to which the token is bound, once the hub has that token.
+	AnnotationTokenTTL = Prefix + "token-ttl"
+	// AnnotationSwitchingToken is "true" on a kubeconfig Secret from the write that gives it a bound token in place of
+	// the permanent one, until `allotment join` has dealt with the permanent one.
+	AnnotationSwitchingToken = Prefix + "switching-token"
+	// AnnotationLeaving is on a MemberCluster while `allotment leave` is under way, and keeps the hub out of that member.
+	// It is "true", or LeavingKeepsCopies.
+	AnnotationLeaving = Prefix + "leaving"
+	// AnnotationHubLeft is "true" on a namespace in a member that the namespace's hub has left.
+	AnnotationHubLeft = Prefix + "hub-left"
+)
+
+// LeavingKeepsCopies is the value of AnnotationLeaving under `allotment leave --keep-copies`.
+const LeavingKeepsCopies = "keep-copies"
+
+// ConditionTokenRenewed is a condition of a MemberCluster that has joined with --token-ttl. It is False from the
+// moment that a renewal is overdue, while Ready is still True.
+const ConditionTokenRenewed = "TokenRenewed"
+
+// Further reasons of a MemberCluster's conditions.
+const (
+	// ReasonLeaving is a reason of Ready.
+	ReasonLeaving = "Leaving"
+	// ReasonTokenCurrent and ReasonTokenExpiring are reasons of ConditionTokenRenewed.
+	ReasonTokenCurrent  = "TokenCurrent"
+	ReasonTokenExpiring = "TokenExpiring"
+	// ReasonTokenExpired is a reason of both conditions.
+	ReasonTokenExpired = "TokenExpired"
+)
+
 // MemberCluster is another cluster in which tenants also get their namespace
 // and copies. A Tenant's memberSelector picks members by their labels.
 // Deleting a MemberCluster leaves everything in that cluster as it is.

@@ -1,5 +1,5 @@
 // Package memberaccount describes the ServiceAccount with which the hub logs in to a member. `allotment join` creates
-// it, and `allotment member-rbac` prints it.
+// it, `allotment member-rbac` prints it, and `allotment leave` removes it. hubs.go says which hubs share it.
 package memberaccount
 
 import (
@@ -60,4 +60,13 @@ func Rights(copied []kinds.ID, bindable []string, restarts, budgets bool) []rbac
 		rules = append(rules, rights.Budgets()...)
 	}
 	return rules
+}
+
+// RenewalRights returns the Role that lets the account ask for tokens of its own, and the binding of that Role.
+func RenewalRights() (*rbacv1.Role, *rbacv1.RoleBinding) {
+	named := metav1.ObjectMeta{Namespace: Namespace, Name: Name + "-renewal"}
+	rule := rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"serviceaccounts/token"}, Verbs: []string{"create"}, ResourceNames: []string{Name}}
+	return &rbacv1.Role{ObjectMeta: named, Rules: []rbacv1.PolicyRule{rule}}, &rbacv1.RoleBinding{
+		ObjectMeta: named, RoleRef: rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: named.Name}, Subjects: []rbacv1.Subject{Subject},
+	}
 }

@@ -62,6 +62,11 @@ type Member struct {
 	// UID is the UID of the MemberCluster. Cluster is the UID of the namespace kube-system in that cluster.
 	UID     types.UID `json:"uid"`
 	Cluster string    `json:"cluster"`
+	// Hub is what the marks in that cluster call the hub. It is set only if that is not the UID of the hub's own
+	// kube-system, as after a restore into a new cluster.
+	Hub string `json:"hub,omitempty"`
+	// Left says that `allotment leave --keep-copies` has taken all but the copies out of the cluster.
+	Left bool `json:"left,omitempty"`
 }
 
 // SecretFor returns the name of the Secret that has the history of a namespace's sources.
@@ -88,6 +93,19 @@ func (h History) FormerMembers(present []*v1alpha1.MemberCluster) []Member {
 	return slices.DeleteFunc(slices.Clone(h.Members), func(m Member) bool {
 		return slices.ContainsFunc(present, func(p *v1alpha1.MemberCluster) bool { return p.Annotations[v1alpha1.AnnotationClusterUID] == m.Cluster })
 	})
+}
+
+// PutMember adds a member, in place of any earlier entry for the same cluster.
+func (h *History) PutMember(m Member) {
+	if !slices.Contains(h.Members, m) {
+		h.ForgetCluster(m.Cluster)
+		h.Members = append(h.Members, m)
+	}
+}
+
+// ForgetCluster removes the entry for the cluster whose kube-system has this UID.
+func (h *History) ForgetCluster(uid string) {
+	h.Members = slices.DeleteFunc(h.Members, func(m Member) bool { return m.Cluster == uid })
 }
 
 // Read returns an empty history if there is none yet.

@@ -101,11 +101,7 @@ func (k *Keeper) RememberNames(ctx context.Context, src *source.Source, names ..
 
 // RememberMember stores that a cluster gets copies.
 func (k *Keeper) RememberMember(ctx context.Context, m Member) error {
-	return k.ensure(ctx, k.rules.Garden, func(h *storedFacts) bool { return slices.Contains(h.members, m) }, func(h *History) {
-		if !slices.Contains(h.Members, m) {
-			h.Members = append(slices.DeleteFunc(h.Members, func(other Member) bool { return other.Cluster == m.Cluster }), m)
-		}
-	})
+	return k.ensure(ctx, k.rules.Garden, func(h *storedFacts) bool { return slices.Contains(h.members, m) }, func(h *History) { h.PutMember(m) })
 }
 
 // ensure edits the history of a namespace's sources with add, unless has says that the fact is stored already.

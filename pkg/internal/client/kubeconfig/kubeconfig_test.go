@@ -140,3 +140,29 @@ func TestProgramsAndFilesNeedTheFlag(t *testing.T) {
 	assertLogsIn(t, unsafe["exec"], true)
 	assertLogsIn(t, unsafe["tokenFile"], true)
 }
+
+func TestOnlyANewTokenIsSwappedIn(t *testing.T) {
+	good := sample(t)
+	stale := strings.Replace(good, token, "stale", 1)
+	login, _ := kubeconfig.NewLogin([]byte(stale), false)
+	for name, other := range map[string]string{
+		"another server": strings.Replace(good, "https://127.0.0.1:", "https://localhost:", 1),
+		"a proxy":        strings.Replace(good, "    server:", "    proxy-url: http://127.0.0.1:1\n    server:", 1),
+		"another user":   good + "    as: somebody\n",
+		"no token":       strings.Replace(good, token, `""`, 1),
+		"no kubeconfig":  "[",
+	} {
+		if login.SwapToken([]byte(other)) {
+			t.Errorf("a kubeconfig with %s was taken for a new token", name)
+		}
+	}
+	if _, err := login.Client.Version(t.Context()); err == nil {
+		t.Error("the server took the stale token")
+	}
+	if !login.SwapToken([]byte(strings.ReplaceAll(good, "paris", "renamed"))) {
+		t.Fatal("the new token was not swapped in")
+	}
+	if _, err := login.Client.Version(t.Context()); err != nil {
+		t.Error(err)
+	}
+}

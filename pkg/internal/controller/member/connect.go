@@ -12,6 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/history"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kubeconfig"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
@@ -20,10 +21,13 @@ import (
 
 // connection is the way to one member. Only that member's reconciles use it, one at a time.
 type connection struct {
-	uid        types.UID
-	kubeconfig []byte
-	client     *kube.Client
-	version    string
+	uid types.UID
+	// stored is the kubeconfig that login uses, as it was last read.
+	stored  kubeconfig.Stored
+	login   *kubeconfig.Login
+	version string
+	// token is nil unless the kubeconfig has a token that we renew.
+	token *renewal
 	// online, id and stop are set while the member is online.
 	online *state.Connection
 	id     identity
@@ -40,7 +44,11 @@ func (c *connection) close() {
 
 // connect brings the member online, or says why it cannot be. An error is the hub's.
 func (r *Reconciler) connect(ctx context.Context, conn *connection, m *v1alpha1.MemberCluster) (condition.Condition, error) {
-	if problem, err := r.ensureClient(ctx, conn, m); err != nil || problem.IsSet() {
+	if how, leaving := m.Annotations[v1alpha1.AnnotationLeaving]; leaving {
+		conn.token = nil
+		return whileLeaving(m.Name, how), nil
+	}
+	if problem, err := r.ensureLogin(ctx, conn, m); err != nil || problem.IsSet() {
 		return problem, err
 	}
 	clusterUID, err := r.probe(ctx, conn)
@@ -48,13 +56,17 @@ func (r *Reconciler) connect(ctx context.Context, conn *connection, m *v1alpha1.
 		clusterUID, err = r.probe(ctx, conn) // Going offline costs a full read, so one bad moment is not enough.
 	}
 	if err != nil {
+		// The clocks may differ, so a token counts as expired only once the member no longer answers to it.
+		if expired := conn.token.expired(m.Name, r.Clock.Now()); expired.IsSet() {
+			return expired, nil
+		}
 		return r.unreachable(ctx, m, err), nil
 	}
 	id, problem, err := r.claim(ctx, m, clusterUID)
 	if err != nil || problem.IsSet() {
 		return problem, err
 	}
-	r.remember(ctx, m, clusterUID)
+	r.remember(ctx, m, id)
 	stillOnline := conn.online != nil && conn.online == r.State.Connection(cluster.Member(m.Name)) && conn.id == id
 	if stillOnline {
 		return condition.Condition{}, nil
@@ -62,35 +74,59 @@ func (r *Reconciler) connect(ctx context.Context, conn *connection, m *v1alpha1.
 	return r.bringOnline(ctx, conn, m, id), nil
 }
 
-// ensureClient reads the member's kubeconfig, and makes a new client if that has changed.
-func (r *Reconciler) ensureClient(ctx context.Context, conn *connection, m *v1alpha1.MemberCluster) (condition.Condition, error) {
-	data, problem, err := r.Dialer.Kubeconfig(ctx, m)
-	if err != nil || problem.IsSet() {
+// whileLeaving is what a member says from the first write of `allotment leave` to its last. The command waits for
+// this status before it removes anything, because the hub has then stopped putting copies back.
+func whileLeaving(name, how string) condition.Condition {
+	command := "allotment leave " + name
+	if how == v1alpha1.LeavingKeepsCopies {
+		command += " --keep-copies"
+	}
+	return condition.New(v1alpha1.ReasonLeaving, "The member is leaving, and gets no more changes").
+		WithRemedy("if the command has stopped, run `%s` to finish, or `allotment join` to keep the member", command)
+}
+
+// ensureLogin reads the member's kubeconfig. A new token goes into the client that is in use, so that the member need
+// not be read again. Any other change takes a new client.
+func (r *Reconciler) ensureLogin(ctx context.Context, conn *connection, m *v1alpha1.MemberCluster) (condition.Condition, error) {
+	stored, problem, err := r.Dialer.Kubeconfig(ctx, m)
+	if err != nil {
 		return problem, err
 	}
-	if conn.client != nil && bytes.Equal(data, conn.kubeconfig) {
-		return condition.Condition{}, nil
+	if !problem.IsSet() && !conn.takesUp(stored) {
+		var login *kubeconfig.Login
+		if login, problem = r.Dialer.NewLogin(stored.Data()); !problem.IsSet() {
+			r.dropIfOnline(conn, m)
+			conn.login = login
+		}
 	}
-	client, problem := r.Dialer.NewClient(data)
 	if problem.IsSet() {
+		conn.token = nil
 		return problem, nil
 	}
-	r.dropIfOnline(conn, m)
-	conn.kubeconfig = data
-	conn.client = client
+	conn.stored = stored
+	conn.followToken()
 	return condition.Condition{}, nil
 }
 
+// takesUp says whether the client that is in use can serve for this kubeconfig. If so, it has that token afterwards.
+func (c *connection) takesUp(stored kubeconfig.Stored) bool {
+	return c.login != nil && (bytes.Equal(stored.Data(), c.stored.Data()) || c.login.SwapToken(stored.Data()))
+}
+
 func (r *Reconciler) probe(ctx context.Context, conn *connection) (clusterUID string, err error) {
-	clusterUID, version, err := r.Dialer.Probe(ctx, conn.client)
+	clusterUID, version, err := r.Dialer.Probe(ctx, conn.login.Client)
 	conn.version = cmp.Or(version, conn.version)
 	return clusterUID, err
 }
 
 // remember notes the member in the history, because the proof that a value is unused must still know of this cluster
 // once the MemberCluster has gone. If that fails, the next probe tries again.
-func (r *Reconciler) remember(ctx context.Context, m *v1alpha1.MemberCluster, clusterUID string) {
-	err := r.History.RememberMember(ctx, history.Member{Name: m.Name, UID: m.UID, Cluster: clusterUID})
+func (r *Reconciler) remember(ctx context.Context, m *v1alpha1.MemberCluster, id identity) {
+	entry := history.Member{Name: m.Name, UID: m.UID, Cluster: id.clusterUID}
+	if id.hubID != r.State.HubUID() {
+		entry.Hub = id.hubID
+	}
+	err := r.History.RememberMember(ctx, entry)
 	if err != nil && ctx.Err() == nil {
 		logr.FromContextOrDiscard(ctx).Error(err, "Cannot note a member in the history")
 	}
@@ -103,7 +139,7 @@ func (r *Reconciler) bringOnline(ctx context.Context, conn *connection, m *v1alp
 	whileOnline, stop := context.WithCancel(logr.NewContext(r.leading, log))
 	conn.id = id
 	conn.stop = stop
-	online, err := r.State.Connect(whileOnline, cluster.Member(m.Name), id.hubID, conn.client)
+	online, err := r.State.Connect(whileOnline, cluster.Member(m.Name), id.hubID, conn.login.Client)
 	if err != nil {
 		return r.unreachable(ctx, m, err)
 	}

@@ -1,5 +1,5 @@
-// Package member keeps a connection to each MemberCluster, and writes its status. It makes the connections that
-// clusters.Registry follows for everybody else.
+// Package member keeps a connection to each MemberCluster, renews its token, and writes its status. It makes the
+// connections that clusters.Registry follows for everybody else.
 package member
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -67,6 +68,8 @@ type Config struct {
 	Dialer  Dialer
 	History History
 	Events  base.Events
+	// Clock is the real one if it is nil.
+	Clock clock.PassiveClock
 }
 
 // Reconciler reconciles MemberClusters.
@@ -83,6 +86,9 @@ type Reconciler struct {
 
 // New returns a reconciler.
 func New(config Config) *Reconciler {
+	if config.Clock == nil {
+		config.Clock = clock.RealClock{}
+	}
 	return &Reconciler{Config: config, connections: map[string]*connection{}}
 }
 
@@ -127,6 +133,8 @@ func (r *Reconciler) connectAndReport(ctx context.Context, conn *connection, m *
 	}
 	if problem.IsSet() {
 		r.disconnect(conn, m, problem)
+	} else {
+		r.renewIfDue(ctx, conn)
 	}
 	return r.report(ctx, conn, m, problem)
 }

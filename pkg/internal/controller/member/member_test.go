@@ -2,13 +2,19 @@ package member
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"testing"
+	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clocktesting "k8s.io/utils/clock/testing"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/history"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kubeconfig"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base/basetest"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
@@ -27,20 +33,36 @@ type fixture struct {
 	r     *Reconciler
 	rules *settings.Rules
 
-	paris                  *v1alpha1.MemberCluster
-	kubeconfig, clusterUID string
-	online                 *state.Connection
+	clock *clocktesting.FakePassiveClock
+
+	paris *v1alpha1.MemberCluster
+	// server and token make up the kubeconfig, and ttl is the annotation on its Secret.
+	server, token, ttl string
+	clusterUID         string
+	// grants is the longest lifetime that the member gives a token. Its clock is behind by lag.
+	grants, lag time.Duration
+	online      *state.Connection
+	// probedWith is the token of the last probe.
+	probedWith string
 	// connected is the context of the last connection.
 	connected context.Context
 }
 
 func newFixture(t *testing.T) *fixture {
 	t.Helper()
-	f := &fixture{rules: sourcetest.Rules(t, nil), clusterUID: "paris"}
+	f := &fixture{rules: sourcetest.Rules(t, nil), server: "https://127.0.0.1:1", token: "permanent", clusterUID: "paris"}
+	f.clock = clocktesting.NewFakePassiveClock(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
 	f.paris = &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "paris", Annotations: map[string]string{}}}
-	f.r = New(Config{State: f, Members: f, Dialer: f, History: f, Events: basetest.Events{Calls: &f.Calls}})
-	f.r.leading = t.Context()
+	f.takeOver(t)
 	return f
+}
+
+// takeOver starts a new leader, which remembers nothing.
+func (f *fixture) takeOver(t *testing.T) {
+	t.Helper()
+	f.r = New(Config{State: f, Members: f, Dialer: f, History: f, Events: basetest.Events{Calls: &f.Calls}, Clock: f.clock})
+	f.r.leading = t.Context()
+	f.online = nil
 }
 
 func newConnectedFixture(t *testing.T) *fixture {
@@ -69,8 +91,9 @@ func (f *fixture) PutMemberCluster(m *v1alpha1.MemberCluster)         { f.paris 
 func (*fixture) HealthOfCluster(cluster.ID) health.WatchStatus        { return health.WatchStatus{} }
 func (f *fixture) Connection(cluster.ID) *state.Connection            { return f.online }
 func (*fixture) RememberMember(context.Context, history.Member) error { return nil }
-func (*fixture) NewClient([]byte) (*kube.Client, condition.Condition) {
-	return &kube.Client{}, condition.Condition{}
+
+func (*fixture) NewLogin(data []byte) (*kubeconfig.Login, condition.Condition) {
+	return kubeconfig.NewLogin(data, false)
 }
 
 func (f *fixture) Connect(ctx context.Context, _ cluster.ID, _ string, _ *kube.Client) (*state.Connection, error) {
@@ -88,11 +111,14 @@ func (f *fixture) SetOffline(*v1alpha1.MemberCluster, condition.Condition) {
 	_ = f.Add("offline")
 }
 
-func (f *fixture) Kubeconfig(context.Context, *v1alpha1.MemberCluster) ([]byte, condition.Condition, error) {
-	return []byte(f.kubeconfig), condition.Condition{}, f.Add("fetch")
+func (f *fixture) Kubeconfig(context.Context, *v1alpha1.MemberCluster) (kubeconfig.Stored, condition.Condition, error) {
+	data := fmt.Appendf(nil, `{contexts: [{name: c, context: {cluster: c, user: u}}], clusters: [{name: c, cluster: {server: %q}}], users: [{name: u, user: {token: %q}}], kind: Config}`, f.server, f.token)
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{v1alpha1.AnnotationTokenTTL: f.ttl}}, Data: map[string][]byte{"value": append([]byte("---\n"), data...)}}
+	return kubeconfig.Stored{Secret: secret, Key: "value"}, condition.Condition{}, f.Add("fetch")
 }
 
 func (f *fixture) Probe(context.Context, *kube.Client) (string, string, error) {
+	f.probedWith = f.r.connections["paris"].login.Token()
 	return f.clusterUID, "v1.34.0", f.Add("probe")
 }
 
@@ -139,7 +165,7 @@ func TestKubeconfigThatLeadsToTheHubIsRefused(t *testing.T) {
 
 func TestNewKubeconfigOrAnotherClusterIsConnectedAnew(t *testing.T) {
 	f := newConnectedFixture(t)
-	f.kubeconfig = "a new token"
+	f.server = "https://127.0.0.1:2"
 	f.expectReconcile(t, "fetch", "offline", "probe", "connect", "online")
 	f.clusterUID = "rebuilt"
 	f.expectReconcile(t, "fetch", "probe", "claim", "offline", "connect", "online")
@@ -151,4 +177,24 @@ func TestDeletedMemberIsDisconnectedAndNotProbedAgain(t *testing.T) {
 	if result, err := f.r.Reconcile(t.Context(), base.Request("", "paris")); err != nil || !result.IsZero() || f.connected.Err() == nil {
 		t.Errorf("got %+v and the error %v, and the connection ends with %v", result, err, f.connected.Err())
 	}
+}
+
+func TestNewTokenIsSwappedInWithoutConnectingAnew(t *testing.T) {
+	f := newConnectedFixture(t)
+	f.token = "another"
+	f.expectReconcile(t, "fetch", "probe")
+	if f.probedWith != "another" || f.connected.Err() != nil {
+		t.Errorf("the probe had the token %q, and the connection ends with %v", f.probedWith, f.connected.Err())
+	}
+}
+
+func TestLeavingMemberIsLetGoBeforeItsStatusSaysSo(t *testing.T) {
+	f := newConnectedFixture(t)
+	f.paris.Annotations[v1alpha1.AnnotationLeaving] = v1alpha1.LeavingKeepsCopies
+	f.expectReconcile(t, "offline", "status Leaving", "warn Leaving")
+	if message := condition.Ready(f.paris.Status.Conditions).Message; f.connected.Err() == nil || !strings.Contains(message, "`allotment leave paris --keep-copies`") {
+		t.Errorf("the connection ends with %v, and the status says %q", f.connected.Err(), message)
+	}
+	f.takeOver(t)
+	f.expectReconcile(t, "offline")
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
@@ -58,10 +60,20 @@ func (r *Reconciler) report(ctx context.Context, conn *connection, probed *v1alp
 	connected := ready.Reason == v1alpha1.ReasonConnected
 	metrics.MemberReady.WithLabelValues(m.Name).Set(metrics.OneIf(connected))
 
+	token := conn.token.status(m.Name, ready, r.Clock.Now())
+	if connected && token.Reason == v1alpha1.ReasonTokenExpiring {
+		// kubectl shows only Ready in its table.
+		ready.Message += ". " + token.Message
+	}
+	if connected && token.IsSet() && metav1.HasAnnotation(conn.stored.Secret.ObjectMeta, v1alpha1.AnnotationSwitchingToken) {
+		ready.Message += ". The hub's earlier, permanent token may still work; if `allotment join` has stopped, run it again"
+	}
+
 	next := m.DeepCopy()
 	next.Status.ObservedGeneration = probed.Generation
 	next.Status.Version = cmp.Or(conn.version, m.Status.Version)
 	condition.SetReady(&next.Status.Conditions, probed.Generation, ready)
+	setTokenRenewed(&next.Status.Conditions, probed.Generation, token)
 	if equality.Semantic.DeepEqual(m.Status, next.Status) {
 		return nil
 	}
@@ -70,11 +82,41 @@ func (r *Reconciler) report(ctx context.Context, conn *connection, probed *v1alp
 		return err
 	}
 	r.State.PutMemberCluster(stored)
+	r.announce(ctx, m, ready, token)
+	return nil
+}
+
+// announce logs a new status and records its Events. m has the status as it was before. A token that was renewed in
+// time is no news.
+func (r *Reconciler) announce(ctx context.Context, m *v1alpha1.MemberCluster, ready, token condition.Condition) {
+	about := base.About("MemberCluster", m)
+	before := meta.FindStatusCondition(m.Status.Conditions, v1alpha1.ConditionTokenRenewed)
+	if token.Reason == v1alpha1.ReasonTokenExpiring && (before == nil || before.Message != token.Message) {
+		r.Events.Warn(about, token)
+	}
+	connected, was := ready.Reason == v1alpha1.ReasonConnected, condition.Ready(m.Status.Conditions)
+	if token.IsSet() && (ready.Equal(was) || (connected && was.Reason == ready.Reason)) {
+		return
+	}
 	logr.FromContextOrDiscard(ctx).Info("A member's state has changed", "member", m.Name, "reason", ready.Reason, "cause", ready.Message)
-	if about := base.About("MemberCluster", m); connected {
+	if connected {
 		r.Events.Note(about, ready.Reason, ready.Message)
 	} else {
 		r.Events.Warn(about, ready)
 	}
-	return nil
+}
+
+// setTokenRenewed sets the condition TokenRenewed, or removes it if c is not set.
+func setTokenRenewed(conditions *[]metav1.Condition, generation int64, c condition.Condition) {
+	if !c.IsSet() {
+		meta.RemoveStatusCondition(conditions, v1alpha1.ConditionTokenRenewed)
+		return
+	}
+	status := metav1.ConditionFalse
+	if c.Reason == v1alpha1.ReasonTokenCurrent {
+		status = metav1.ConditionTrue
+	}
+	meta.SetStatusCondition(conditions, metav1.Condition{
+		Type: v1alpha1.ConditionTokenRenewed, Status: status, Reason: c.Reason, Message: c.Message, ObservedGeneration: generation,
+	})
 }

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/component-helpers/auth/rbac/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,10 +18,17 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/memberaccount"
 )
 
-const tokenTimeout = 30 * time.Second
+// namespaceTimeout is how long Kubernetes may take to remove the account's namespace after `allotment leave`.
+const namespaceTimeout = time.Minute
 
 func (j *joiner) ensureAccount(ctx context.Context) error {
+	if err := j.awaitOldNamespace(ctx); err != nil {
+		return err
+	}
 	objects := memberaccount.Objects(nil)
+	if j.ttl != 0 {
+		objects = slices.DeleteFunc(objects, func(obj runtime.Object) bool { _, isToken := obj.(*corev1.Secret); return isToken })
+	}
 	// The printed form of the namespace has no spec, and a client cannot create that.
 	objects[0] = &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: memberaccount.Namespace}}
 	for _, obj := range objects {
@@ -29,9 +37,7 @@ func (j *joiner) ensureAccount(ctx context.Context) error {
 			case *rbacv1.ClusterRole:
 				obj.Rules = withRules(obj.Rules, j.Rights)
 			case *rbacv1.ClusterRoleBinding:
-				if !slices.Contains(obj.Subjects, memberaccount.Subject) {
-					obj.Subjects = append(obj.Subjects, memberaccount.Subject)
-				}
+				obj.Subjects = withAccount(obj.Subjects)
 			}
 		})
 		if err != nil {
@@ -39,6 +45,13 @@ func (j *joiner) ensureAccount(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func withAccount(subjects []rbacv1.Subject) []rbacv1.Subject {
+	if slices.Contains(subjects, memberaccount.Subject) {
+		return subjects
+	}
+	return append(subjects, memberaccount.Subject)
 }
 
 // withRules adds what is missing. It takes no right away, because another hub may use the same account.
@@ -51,20 +64,15 @@ func withRules(have, needed []rbacv1.PolicyRule) []rbacv1.PolicyRule {
 	return have
 }
 
-// token returns the account's token, or "" if it has none yet.
-func (j *joiner) token(ctx context.Context) (string, error) {
-	secret := &corev1.Secret{}
-	err := j.member.Get(ctx, client.ObjectKey{Namespace: memberaccount.Namespace, Name: memberaccount.TokenName}, secret)
-	return string(secret.Data[corev1.ServiceAccountTokenKey]), client.IgnoreNotFound(err)
-}
-
-func (j *joiner) awaitToken(ctx context.Context) (token string, err error) {
-	err = wait.PollUntilContextTimeout(ctx, pollEvery, tokenTimeout, true, func(context.Context) (_ bool, err error) {
-		token, err = j.token(ctx)
-		return token != "" || j.DryRun, err
+// awaitOldNamespace waits while the account's namespace is being deleted, since nothing can be created in it then.
+func (j *joiner) awaitOldNamespace(ctx context.Context) error {
+	err := wait.PollUntilContextTimeout(ctx, pollEvery, namespaceTimeout, true, func(context.Context) (bool, error) {
+		namespace := &corev1.Namespace{}
+		err := j.member.Get(ctx, client.ObjectKey{Name: memberaccount.Namespace}, namespace)
+		return namespace.DeletionTimestamp == nil, client.IgnoreNotFound(err)
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
-		return "", fmt.Errorf("the member has put no token in Secret %s/%s within %s; see that its kube-controller-manager runs", memberaccount.Namespace, memberaccount.TokenName, tokenTimeout)
+		return fmt.Errorf("the namespace %s in the member is still being deleted after %s; see its conditions", memberaccount.Namespace, namespaceTimeout)
 	}
-	return token, err
+	return err
 }

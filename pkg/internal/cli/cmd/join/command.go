@@ -25,6 +25,8 @@ type options struct {
 	dryRun           consent.DryRun
 	output           output.Format
 	timeout          time.Duration
+	// tokenTTL is nil if the flag was not given.
+	tokenTTL *time.Duration
 }
 
 // New returns the command.
@@ -38,6 +40,7 @@ kubeconfig in the garden and makes the MemberCluster. It then waits until that i
 Run it again after the hub's kinds have changed, or after an upgrade. It does only what is missing, and takes no
 right or label away. You need to be an administrator of both clusters.`,
 		Example: `  allotment join paris --member-context paris --labels region=eu
+  allotment join paris --member-context paris --token-ttl 24h
   allotment join paris --context hub --member-context paris --member-server https://10.0.3.1:6443`,
 	}
 	var o options
@@ -48,10 +51,14 @@ right or label away. You need to be an administrator of both clusters.`,
 	f.StringSliceVar(&o.labels, "labels", nil, "Labels for the MemberCluster, as key=value, for Tenants to select it by")
 	f.StringSliceVar(&o.bindable, "bindable-cluster-roles", nil, "The ClusterRoles that spec.access may grant; by default those of the hub's chart, or else admin, edit and view")
 	f.DurationVar(&o.timeout, "timeout", time.Minute, "How long to wait for the hub to connect; 0 does not wait")
+	tokenTTL := f.Duration("token-ttl", 0, "Give the hub a token of this lifetime, at least 10m, which it renews itself; 0 is a permanent token; later runs keep the choice")
 	o.dryRun.AddTo(cmd)
 	o.output.AddTo(cmd, output.Help)
 	cmd.MarkFlagsOneRequired("member-context", "member-kubeconfig")
 	session.Attach(cmd, func(ctx context.Context, s *session.Session, args []string) error {
+		if f.Changed("token-ttl") {
+			o.tokenTTL = tokenTTL
+		}
 		request, err := o.request(s, argument.Member(args[0]))
 		if err != nil {
 			return err

@@ -23,9 +23,6 @@ var rendered string
 // roleLabelMark is the placeholder for the hub's role label in rendered.
 const roleLabelMark = "role-label-of-the-hub"
 
-// guardLabel lets a member's administrator find and remove the guards.
-const guardLabel = "app.kubernetes.io/part-of"
-
 // guards returns the policies for a member. Their names differ from the chart's, since a member may be a hub too.
 func guards(hubID, roleLabel string, copied []kinds.ID) (policies []admissionv1.ValidatingAdmissionPolicy, err error) {
 	if err := yaml.Unmarshal([]byte(strings.ReplaceAll(rendered, roleLabelMark, roleLabel)), &policies); err != nil {
@@ -37,14 +34,12 @@ func guards(hubID, roleLabel string, copied []kinds.ID) (policies []admissionv1.
 		*rules = slices.DeleteFunc(*rules, func(r admissionv1.NamedRuleWithOperations) bool {
 			return slices.Contains(r.APIGroups, v1alpha1.GroupVersion.Group)
 		})
-		name := strings.TrimPrefix(policy.Name, "allotment-")
-		if name == "copies" {
-			// Hubs that share a member may differ in their kinds and their role label.
-			first, _, _ := strings.Cut(hubID, "-")
-			name += "-" + first
+		if name := strings.TrimPrefix(policy.Name, "allotment-"); name == "copies" {
+			policy.Name = memberaccount.CopiesGuard(hubID)
 			*rules = rulesFor((*rules)[0], copied)
+		} else {
+			policy.Name = memberaccount.Namespace + "-" + name
 		}
-		policy.Name = memberaccount.Namespace + "-" + name
 	}
 	return policies, nil
 }
@@ -66,7 +61,7 @@ func (j *joiner) ensureGuards(ctx context.Context, hubID string) error {
 	}
 	for _, want := range policies {
 		named := func() metav1.ObjectMeta {
-			return metav1.ObjectMeta{Name: want.Name, Labels: map[string]string{guardLabel: memberaccount.Namespace}}
+			return metav1.ObjectMeta{Name: want.Name, Labels: map[string]string{memberaccount.GuardLabel: memberaccount.Namespace}}
 		}
 		policy, binding := &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: named()}, &admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: named()}
 		if err := j.ensure(ctx, j.member, policy, func() { policy.Spec = want.Spec }); err != nil {

@@ -112,3 +112,27 @@ func TestAddressForHub(t *testing.T) {
 		}
 	}
 }
+
+func TestHubWithAnAddressOfItsOwnDoesNotGetTheUsersRoute(t *testing.T) {
+	via := func(server, proxy, name string) *clientcmdapi.Cluster {
+		return &clientcmdapi.Cluster{Server: server, ProxyURL: proxy, TLSServerName: name}
+	}
+	users := via("outside", "socks5://laptop", "tunnel")
+	for name, c := range map[string]struct {
+		stored *clientcmdapi.Cluster
+		server string
+		want   *clientcmdapi.Cluster
+	}{
+		"without the flag":              {nil, "", users},
+		"without the flag, again":       {users, "", users},
+		"another address":               {nil, "inside", via("inside", "", "")},
+		"the same address":              {nil, "outside", via("outside", "", "")},
+		"a later run keeps that":        {via("outside", "", ""), "", via("outside", "", "")},
+		"an inherited route is removed": {via("inside", "socks5://laptop", "tunnel"), "inside", via("inside", "", "")},
+		"the hub's own route stays":     {via("inside", "http://egress", "api"), "inside", via("inside", "http://egress", "api")},
+	} {
+		if diff := cmp.Diff(c.want, addressForHub(users, c.stored, c.server)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}

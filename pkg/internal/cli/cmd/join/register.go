@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/memberaccount"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kubeconfig"
 )
 
 // registration is what the two clusters know of each other before anything is written.
@@ -24,6 +26,9 @@ type registration struct {
 	ref               v1alpha1.KubeconfigSecretRef
 	// address is how the hub reaches the member at present, or nil.
 	address *clientcmdapi.Cluster
+	// token is the hub's present token. ttl is the lifetime that was chosen for it, or zero if it is permanent.
+	token string
+	ttl   time.Duration
 }
 
 // readRegistration reads what the hub knows of the member. It refuses to register a cluster twice, or to overwrite the
@@ -56,8 +61,7 @@ func (j *joiner) readRegistration(ctx context.Context) (found registration, err 
 			remedy = "to replace it, give the MemberCluster's spec.kubeconfigSecretRef a name that is free"
 		}
 	}
-	found.address, err = j.storedAddress(ctx, found, remedy)
-	return found, err
+	return j.withStoredLogin(ctx, found, remedy)
 }
 
 // uid returns the UID of the namespace kube-system, which identifies a cluster.
@@ -71,45 +75,49 @@ func (c clusterClient) uid(ctx context.Context) (string, error) {
 
 func (r registration) key() string { return cmp.Or(r.ref.Key, "kubeconfig") }
 
-// storedAddress returns the address in the kubeconfig that the hub has for the member, or nil if it has none. It
+// withStoredLogin adds the address and the token from the kubeconfig that the hub has for the member, if it has one. It
 // accepts only a kubeconfig that this command made for this cluster, or that has the account's token. Any other
 // kubeconfig is somebody else's, and may log in as a user whom the guards would shut out.
-func (j *joiner) storedAddress(ctx context.Context, found registration, remedy string) (*clientcmdapi.Cluster, error) {
+func (j *joiner) withStoredLogin(ctx context.Context, found registration, remedy string) (_ registration, err error) {
 	secret := &corev1.Secret{}
-	if err := j.hub.Get(ctx, client.ObjectKey{Namespace: j.Settings.Garden, Name: found.ref.Name}, secret); err != nil {
-		return nil, client.IgnoreNotFound(err)
+	if err := j.hub.Get(ctx, client.ObjectKey{Namespace: j.Settings.Garden, Name: found.ref.Name}, secret); client.IgnoreNotFound(err) != nil {
+		return found, err
 	}
-	token, err := j.token(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("in the member: %w", err)
+	found.address, found.token = kubeconfig.Read(secret.Data[found.key()])
+	if secret.UID != "" && secret.Annotations[v1alpha1.AnnotationClusterUID] != found.clusterUID {
+		permanent, err := j.permanentToken(ctx)
+		if err != nil {
+			return found, err
+		}
+		if permanent == "" || found.token != permanent {
+			return found, fmt.Errorf("the Secret %s/%s exists, and was not made for this cluster by join; %s", secret.Namespace, secret.Name, remedy)
+		}
 	}
-	address, stored := readKubeconfig(secret.Data[found.key()])
-	if secret.Annotations[v1alpha1.AnnotationClusterUID] != found.clusterUID && (token == "" || stored != token) {
-		return nil, fmt.Errorf("the Secret %s/%s exists, and was not made for this cluster by join; %s", secret.Namespace, secret.Name, remedy)
-	}
-	return address, nil
-}
-
-// readKubeconfig returns nothing for a kubeconfig that cannot be used.
-func readKubeconfig(data []byte) (address *clientcmdapi.Cluster, token string) {
-	config, err := clientcmd.Load(data)
-	if err != nil || clientcmdapi.MinifyConfig(config) != nil {
-		return nil, ""
-	}
-	current := config.Contexts[config.CurrentContext]
-	if user := config.AuthInfos[current.AuthInfo]; user != nil {
-		token = user.Token
-	}
-	return config.Clusters[current.Cluster], token
+	found.ttl, err = j.chosenTTL(ctx, found, secret.Annotations[v1alpha1.AnnotationTokenTTL])
+	return found, err
 }
 
 // addressForHub keeps the address that the hub was given before, unless the user gives another. If the hub and the user
 // have the same address, it takes the user's certificate authority, which may have been renewed.
+//
+// A context's proxy-url and tls-server-name describe the user's route to the member. The hub does not get them once it
+// has been given an address of its own.
 func addressForHub(users, stored *clientcmdapi.Cluster, server string) *clientcmdapi.Cluster {
 	address := users.DeepCopy()
 	hubHasOwnAddress := stored != nil && stored.Server != users.Server
-	if hubHasOwnAddress && (server == "" || server == stored.Server) {
+	keepsOwnAddress := hubHasOwnAddress && (server == "" || server == stored.Server)
+	if keepsOwnAddress {
 		address = stored.DeepCopy()
+	}
+	hubGoesDirectly := stored != nil && stored.ProxyURL == "" && stored.TLSServerName == ""
+	if server != "" || hubGoesDirectly {
+		// A stored value that is not the user's was put there for the hub, and stays.
+		if address.ProxyURL == users.ProxyURL {
+			address.ProxyURL = ""
+		}
+		if address.TLSServerName == users.TLSServerName {
+			address.TLSServerName = ""
+		}
 	}
 	address.Server = cmp.Or(server, address.Server)
 	address.Extensions = nil
@@ -117,8 +125,12 @@ func addressForHub(users, stored *clientcmdapi.Cluster, server string) *clientcm
 }
 
 func (j *joiner) register(ctx context.Context, found registration, token string) error {
-	kubeconfig, err := clientcmd.Write(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{j.Name: addressForHub(j.Address, found.address, j.Server)},
+	address := addressForHub(j.Address, found.address, j.Server)
+	if j.Server != "" && (address.ProxyURL != j.Address.ProxyURL || address.TLSServerName != j.Address.TLSServerName) {
+		j.report.note("the hub does not get your context's proxy-url or tls-server-name, so it must reach %s itself, and find that name in the certificate", j.Server)
+	}
+	data, err := clientcmd.Write(clientcmdapi.Config{
+		Clusters:       map[string]*clientcmdapi.Cluster{j.Name: address},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{memberaccount.Name: {Token: token}},
 		Contexts:       map[string]*clientcmdapi.Context{j.Name: {Cluster: j.Name, AuthInfo: memberaccount.Name}},
 		CurrentContext: j.Name,
@@ -129,17 +141,23 @@ func (j *joiner) register(ctx context.Context, found registration, token string)
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: j.Settings.Garden, Name: found.ref.Name}}
 	if err := j.ensure(ctx, j.hub, secret, func() {
 		metav1.SetMetaDataAnnotation(&secret.ObjectMeta, v1alpha1.AnnotationClusterUID, found.clusterUID)
+		setTTL(secret, j.ttl)
+		if j.ttl != 0 && found.ttl == 0 && found.token != "" {
+			secret.Annotations[v1alpha1.AnnotationSwitchingToken] = "true"
+		}
 		if secret.Data == nil {
 			secret.Data = map[string][]byte{}
 		}
-		j.kubeconfigChanged = secret.ResourceVersion != "" && !bytes.Equal(secret.Data[found.key()], kubeconfig)
-		secret.Data[found.key()] = kubeconfig
+		j.kubeconfigChanged = secret.ResourceVersion != "" && !bytes.Equal(secret.Data[found.key()], data)
+		secret.Data[found.key()] = data
 	}); err != nil {
 		return err
 	}
 	member := &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: j.Name}}
 	return j.ensure(ctx, j.hub, member, func() {
 		member.Labels = labels.Merge(member.Labels, j.Labels)
+		// Joining calls off a leave that has stopped half way.
+		delete(member.Annotations, v1alpha1.AnnotationLeaving)
 		member.Spec.KubeconfigSecretRef = found.ref
 	})
 }

@@ -18,15 +18,19 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/memberaccount"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/session"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kubeconfig"
 )
 
 func (o *options) request(s *session.Session, name string) (r request, err error) {
-	r = request{Name: name, Server: strings.TrimSpace(o.server), Settings: s.Hub.Rules, DryRun: bool(o.dryRun), Timeout: o.timeout}
+	r = request{Name: name, Server: strings.TrimSpace(o.server), Settings: s.Hub.Rules, DryRun: bool(o.dryRun), Timeout: o.timeout, TokenTTL: o.tokenTTL}
 	if len(validation.IsDNS1123Label(name)) > 0 {
 		return r, fmt.Errorf("%q cannot be a member's name; use at most 63 lower-case letters, digits or '-'", name)
 	}
 	if err := argument.CheckTimeout(o.timeout); err != nil {
 		return r, err
+	}
+	if ttl := r.TokenTTL; ttl != nil && *ttl != 0 && (*ttl < kubeconfig.MinTokenTTL || *ttl > kubeconfig.MaxTokenTTL) {
+		return r, fmt.Errorf("--token-ttl %s is not a lifetime that Kubernetes grants; give one from 10m to 136 years, or 0 for a permanent token", ttl)
 	}
 	if address, err := url.Parse(r.Server); r.Server != "" && (err != nil || address.Scheme != "https" || address.Host == "") {
 		return r, fmt.Errorf("--member-server %q is no https address, such as https://10.0.3.1:6443", r.Server)
