@@ -1,5 +1,5 @@
-// Package offboard takes copies and access away, for `allotment delete` and `allotment prune`, and says what goes with
-// a Tenant. It does not need a running controller, and it checks that what it has removed stays gone.
+// Package offboard takes copies and access away, for the commands `delete`, `prune` and `leave`, and says what goes
+// with a Tenant or a member. It does not need a running controller, and it checks that what it has removed stays gone.
 package offboard
 
 import (
@@ -66,6 +66,11 @@ func removeCopy(ctx context.Context, s *session.Session, r Removal) error {
 	}
 	_, err := api.PatchMetadata(ctx, r.Have.Meta(r.Key), func(meta object.Metadata) { copies.Unmark(s.Hub.Rules, meta) })
 	return err
+}
+
+// UnlistAll removes every entry that Allotment added from the imagePullSecrets of a namespace's ServiceAccounts.
+func UnlistAll(ctx context.Context, s *session.Session, ns Namespace) error {
+	return unlist(ctx, s, ns.Cluster, ns.Name, func(string) bool { return true })
 }
 
 // unlist removes entries that Allotment added from the imagePullSecrets of a namespace's ServiceAccounts.

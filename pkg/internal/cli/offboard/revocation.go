@@ -44,7 +44,7 @@ func (r Revocation) Revoke(ctx context.Context, namespaces []Namespace) error {
 	// No copied Secret is left, so every entry that Allotment added must go. The controller may have put an entry back
 	// since its copy was removed.
 	return bulk.ForAll(ctx, r.session.Console, namespaces, "namespaces cleared of imagePullSecrets", func(ns Namespace) error {
-		return unlist(ctx, r.session, ns.Cluster, ns.Name, func(string) bool { return true })
+		return UnlistAll(ctx, r.session, ns)
 	})
 }
 

@@ -47,7 +47,7 @@ func forgetMember(ctx context.Context, s *session.Session, flags consent.Flags, 
 		s.Say(console.Plain, "There is no member or former member %q to forget.", name)
 		return nil
 	case meta.IsStatusConditionTrue(present.Status.Conditions, v1alpha1.ConditionReady):
-		return fmt.Errorf("the member %q is Ready, so it is not gone; take its copies away, and delete the MemberCluster first", name)
+		return fmt.Errorf("the member %q is Ready, so it is not gone; run `allotment leave %s` without --forget", name, name)
 	default:
 		member = present.MemberCluster
 		clusterUIDs.Insert(member.Annotations[v1alpha1.AnnotationClusterUID])
