@@ -94,6 +94,9 @@ rbac:
   aggregate: true
   # The groups that get the ClusterRole allotment-viewer: the tree and the Deliveries, and no Secret.
   viewers: []
+  # Let the controller give the admins in a Tenant's spec.access the right to get the Tenants of its subtree,
+  # so that `allotment tree` shows them all their namespaces.
+  tenantReaders: true
   # The groups, beside the viewers, that may read the controller's settings, which the commands go by.
   settingsReaders: ["system:authenticated"]
   # Let the controller delete namespaces. It never does so in the hub, but an API server with

@@ -16,6 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/promote"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/prune"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/release"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/rename"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/render"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/renew"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/restart"
@@ -43,7 +44,7 @@ func commands() []*cobra.Command {
 		prune.New(),
 		release.New(),
 		render.New(),
-		renew.New(),
+		rename.New(), renew.New(),
 		restart.New(),
 		run.New(),
 		share.New(),

@@ -935,6 +935,22 @@ spec:
                 - Delete
                 - Retain
                 type: string
+              deniedRoles:
+                description: |-
+                  The roles of the sources that this tenant and its descendants do not get, whatever roles says. Adding
+                  one revokes at once. It does not stop a required source.
+                items:
+                  maxLength: 63
+                  pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                  type: string
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: atomic
+              folder:
+                description: |-
+                  Whether this Tenant only groups others. A folder has no namespace in any cluster. It passes down all
+                  that a parent does, and can hold a budget. The field cannot be changed later.
+                type: boolean
               maxSubtenantTTL:
                 description: |-
                   The longest that a Subtenant below this tenant lasts without being renewed, such as 72h. It is also
@@ -1100,6 +1116,23 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
             type: object
+            x-kubernetes-validations:
+            - message: a folder has no namespace; leave out spec.namespace, or spec.folder
+              rule: '!has(self.folder) || !self.folder || !has(self.__namespace__)
+                || size(self.__namespace__) == 0'
+            - message: a folder has no namespace to make Subtenants in; set spec.maxSubtenants
+                on the Tenants below it
+              rule: '!has(self.folder) || !self.folder || !has(self.maxSubtenants)
+                || self.maxSubtenants == 0'
+            - message: a folder has no namespace to delete or retain, and spec.deletionPolicy
+                is not inherited; set it on the Tenants below, or set spec.protected
+                here
+              rule: '!has(self.folder) || !self.folder || !has(self.deletionPolicy)'
+            - message: a folder has no namespace, so each ServiceAccount in spec.access
+                must name its own
+              rule: '!has(self.folder) || !self.folder || !has(self.access) || self.access.all(a,
+                a.subjects.all(s, s.kind != ''ServiceAccount'' || (has(s.__namespace__)
+                && size(s.__namespace__) > 0)))'
           status:
             default:
               observedGeneration: -1
@@ -1303,6 +1336,13 @@ spec:
             > 0 ? has(oldSelf.spec) && has(oldSelf.spec.__namespace__) && self.spec.__namespace__
             == oldSelf.spec.__namespace__ : !has(oldSelf.spec) || !has(oldSelf.spec.__namespace__)
             || size(oldSelf.spec.__namespace__) == 0'
+        - message: spec.folder is immutable; make another Tenant, and move the children
+            to it
+          rule: (has(self.spec) && has(self.spec.folder) && self.spec.folder) == (has(oldSelf.spec)
+            && has(oldSelf.spec.folder) && oldSelf.spec.folder)
+        - message: a self-made Tenant cannot be a folder; leave out spec.folder
+          rule: '!self.metadata.name.contains(''--'') || !has(self.spec) || !has(self.spec.folder)
+            || !self.spec.folder'
     served: true
     storage: true
     subresources:

@@ -261,6 +261,25 @@ settings:
   verbs:
   - get
   - update
+tenantReaders:
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - clusterroles
+  verbs:
+  - list
+  - create
+  - update
+  - delete
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - clusterrolebindings
+  verbs:
+  - list
+  - create
+  - update
+  - delete
 vault:
 - apiGroups:
   - ""

@@ -35,6 +35,9 @@ rules:
 {{- if (.Values.restarts | default dict).enabled -}}
   {{- $cluster = concat $cluster $rights.restarts -}}
 {{- end -}}
+{{- if dig "tenantReaders" true .Values.rbac -}}
+  {{- $cluster = concat $cluster $rights.tenantReaders -}}
+{{- end -}}
 {{- $deleteNamespaces := .Values.rbac.deleteNamespaces -}}
 {{- if or $deleteNamespaces (and (kindIs "invalid" $deleteNamespaces) (.Capabilities.APIVersions.Has "security.openshift.io/v1")) -}}
   {{- $cluster = append $cluster $rights.deleteNamespaces -}}

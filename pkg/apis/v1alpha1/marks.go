@@ -13,6 +13,8 @@ const (
 	LabelCopy = Prefix + "copy"
 	// LabelAccess names the Tenant whose spec.access a RoleBinding was made from.
 	LabelAccess = Prefix + "access"
+	// LabelReadersOf names the Tenant whose administrators a ClusterRole and its binding let read the Tenants of its subtree.
+	LabelReadersOf = Prefix + "readers-of"
 	// LabelSelfMade is "true" on a Tenant that a Subtenant made.
 	LabelSelfMade = Prefix + "self-made"
 	// LabelProtected is "true" on the namespaces of a protected Tenant.
@@ -69,6 +71,10 @@ const AnnotationEpoch = Prefix + "epoch"
 // AnnotationAdopted is read on a Tenant, where `allotment adopt` sets it to "true". All of that Tenant's namespaces
 // count as adopted, also one that Allotment makes in a member or after a loss. Its previews do not inherit that.
 const AnnotationAdopted = Prefix + "adopted"
+
+// AnnotationRenaming is "<old name>:<new name>" on both Tenants while `allotment rename` is under way. It pauses them
+// and all below them, and neither owns a namespace meanwhile.
+const AnnotationRenaming = Prefix + "renaming"
 
 // AnnotationRenewedAt is read on a Subtenant. It is the time, in RFC 3339, from which spec.ttl counts.
 const AnnotationRenewedAt = Prefix + "renewed-at"

@@ -21,6 +21,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:validation:XValidation:rule="!self.metadata.name.contains('--') || !has(self.spec) || !has(self.spec.protected) || !self.spec.protected",message="a self-made Tenant cannot be protected, since it goes with its Subtenant; leave out spec.protected"
 // +kubebuilder:validation:XValidation:rule="!has(self.spec) || !has(self.spec.parent) || self.spec.parent != self.metadata.name",message="a Tenant cannot be its own parent"
 // +kubebuilder:validation:XValidation:rule="has(self.spec) && has(self.spec.__namespace__) && size(self.spec.__namespace__) > 0 ? has(oldSelf.spec) && has(oldSelf.spec.__namespace__) && self.spec.__namespace__ == oldSelf.spec.__namespace__ : !has(oldSelf.spec) || !has(oldSelf.spec.__namespace__) || size(oldSelf.spec.__namespace__) == 0",message="spec.namespace is immutable"
+// +kubebuilder:validation:XValidation:rule="(has(self.spec) && has(self.spec.folder) && self.spec.folder) == (has(oldSelf.spec) && has(oldSelf.spec.folder) && oldSelf.spec.folder)",message="spec.folder is immutable; make another Tenant, and move the children to it"
+// +kubebuilder:validation:XValidation:rule="!self.metadata.name.contains('--') || !has(self.spec) || !has(self.spec.folder) || !self.spec.folder",message="a self-made Tenant cannot be a folder; leave out spec.folder"
 type Tenant struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -35,7 +37,16 @@ type Tenant struct {
 }
 
 // TenantSpec says where a tenant stands in the tree and what it gets.
+// +kubebuilder:validation:XValidation:rule="!has(self.folder) || !self.folder || !has(self.__namespace__) || size(self.__namespace__) == 0",message="a folder has no namespace; leave out spec.namespace, or spec.folder"
+// +kubebuilder:validation:XValidation:rule="!has(self.folder) || !self.folder || !has(self.maxSubtenants) || self.maxSubtenants == 0",message="a folder has no namespace to make Subtenants in; set spec.maxSubtenants on the Tenants below it"
+// +kubebuilder:validation:XValidation:rule="!has(self.folder) || !self.folder || !has(self.deletionPolicy)",message="a folder has no namespace to delete or retain, and spec.deletionPolicy is not inherited; set it on the Tenants below, or set spec.protected here"
+// +kubebuilder:validation:XValidation:rule="!has(self.folder) || !self.folder || !has(self.access) || self.access.all(a, a.subjects.all(s, s.kind != 'ServiceAccount' || (has(s.__namespace__) && size(s.__namespace__) > 0)))",message="a folder has no namespace, so each ServiceAccount in spec.access must name its own"
 type TenantSpec struct {
+	// Whether this Tenant only groups others. A folder has no namespace in any cluster. It passes down all
+	// that a parent does, and can hold a budget. The field cannot be changed later.
+	// +optional
+	Folder bool `json:"folder,omitempty"`
+
 	// The Tenant above this one. Absent means that this one is a root. Changing it moves the whole
 	// subtree. A tenant inherits labels, namespaceMetadata, access, memberSelector, membersOnly and
 	// protected from its ancestors. It is offered the sources in their namespaces. A tree is at most 16
@@ -58,6 +69,11 @@ type TenantSpec struct {
 	// parent's roles, never widen them.
 	// +optional
 	Roles Roles `json:"roles,omitzero"`
+
+	// The roles of the sources that this tenant and its descendants do not get, whatever roles says. Adding
+	// one revokes at once. It does not stop a required source.
+	// +optional
+	DeniedRoles Roles `json:"deniedRoles,omitzero"`
 
 	// What deleting the Tenant does to its namespace. Under Delete, Kubernetes collects the namespace with
 	// all that is in it. Under Retain, the namespace stays with its copies. Absent means the controller's
@@ -122,7 +138,7 @@ type TenantSpec struct {
 	MembersOnly *bool `json:"membersOnly,omitempty"`
 }
 
-// Roles lists values of the role label. Nil admits every role; empty admits none.
+// Roles lists values of the role label. An empty list is stored, and differs from an absent one.
 // +listType=atomic
 // +kubebuilder:validation:MaxItems=64
 // +kubebuilder:validation:items:MaxLength=63

@@ -718,6 +718,11 @@ func (in *TenantSpec) DeepCopyInto(out *TenantSpec) {
 		*out = make(Roles, len(*in))
 		copy(*out, *in)
 	}
+	if in.DeniedRoles != nil {
+		in, out := &in.DeniedRoles, &out.DeniedRoles
+		*out = make(Roles, len(*in))
+		copy(*out, *in)
+	}
 	if in.Protected != nil {
 		in, out := &in.Protected, &out.Protected
 		*out = new(bool)

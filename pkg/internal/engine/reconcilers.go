@@ -13,6 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/controller/subtenant"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/tenant"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/tenantfinalizer"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/tenantreaders"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/vaultsecret"
 )
 
@@ -26,6 +27,7 @@ func addReconcilers(mgr manager.Manager, c *core, config Config) error {
 	finalizers := tenantfinalizer.New(tenantfinalizer.Config{
 		State: c.state, Tenants: c.client.Tenants, HubNamespaces: c.client.Namespaces, CRDs: c.client, Member: tenantfinalizer.OnlineMembers(c.state),
 	})
+	readers := tenantreaders.New(tenantreaders.Config{State: c.state, Client: c.client})
 	subtenants := subtenant.New(subtenant.Config{Client: c.client, State: c.state, Hub: c.state.Hub, Events: c.events, Clock: c.clock})
 	epochs := epochhistory.New(epochhistory.Config{State: c.state, Store: epochhistory.GardenStore{Hub: c.client, Rules: c.rules}})
 	deliveries := delivery.New(delivery.Config{
@@ -45,6 +47,7 @@ func addReconcilers(mgr manager.Manager, c *core, config Config) error {
 	return errors.Join(
 		tenants.AddTo(mgr, planned),
 		finalizers.AddTo(mgr, planned),
+		readers.AddTo(mgr, planned),
 		subtenants.AddTo(mgr, planned),
 		quotas.AddTo(mgr, planned),
 		epochs.AddTo(mgr, planned),

@@ -36,7 +36,7 @@ func TestChartGrantsTheControllerExactlyItsRights(t *testing.T) {
 				return r.APIGroups[0] != rbacv1.GroupName
 			})
 			want := map[string][]rbacv1.PolicyRule{
-				"": slices.Concat(rights.Hub(c.copied), rights.Budgets(), handingOut, []rbacv1.PolicyRule{
+				"": slices.Concat(rights.Hub(c.copied), rights.Budgets(), rights.TenantReaders(), handingOut, []rbacv1.PolicyRule{
 					rule("allotment.dev", "tenants", "override"),
 					rule("allotment.dev", "vaultsecrets", "get list watch"),
 					rule("allotment.dev", "vaultsecrets/status", "update"),

@@ -44,8 +44,11 @@ func (s *Simulation) catchUp(ctx context.Context) error {
 	}
 	due := len(s.result.Changes)
 	s.before = baseline{
-		problems: sets.New(s.result.Problems...), sources: sets.KeySet(s.World.Sources.ByKey), namespaces: sets.KeySet(s.namespaces()),
+		problems: sets.Set[Problem]{}, sources: sets.KeySet(s.World.Sources.ByKey), namespaces: sets.KeySet(s.namespaces()),
 		protected: s.protectedTenants(), stored: stored, contents: s.contents(), budgets: sets.Set[[3]string]{}, platformReach: s.platformReach,
+	}
+	for _, p := range s.result.Problems {
+		s.before.problems.Insert(p.identity())
 	}
 	s.before.ends = s.ends()
 	s.before.tenants = sets.KeySet(s.World.Tree.Tenants)

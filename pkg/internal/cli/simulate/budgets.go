@@ -33,7 +33,7 @@ func (s *Simulation) settleBudgets(ctx context.Context) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.World.Tree.Tenants)) {
 		chain, _ := s.World.Tree.Chain(s.World.Tree.Tenants[name])
-		s.NoteProblem(cluster.Hub, chain[0].NamespaceName, budget.KeyRulesOf(s.World).Refusal(chain))
+		s.noteProblemOf(cluster.Hub, chain[0], budget.KeyRulesOf(s.World).Refusal(chain))
 	}
 	for _, view := range s.Clusters {
 		if view.Quotas != nil {
@@ -58,7 +58,7 @@ func (s *Simulation) settleBudgetsIn(view *snapshot.ClusterView) {
 	}
 	for _, allocation := range s.Allocations(view) {
 		for _, share := range allocation.Shares {
-			s.NoteProblem(view.ID, share.Tenant.NamespaceName, share.Problem())
+			s.noteProblemOf(view.ID, share.Tenant, share.Problem())
 			s.noteBudgets(view.ID, share)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
 // Warn adds a warning to the result.
@@ -16,9 +17,27 @@ func (s *Simulation) Warn(format string, args ...any) {
 
 // NoteProblem adds a problem to the result, unless it is empty or was there before the change.
 func (s *Simulation) NoteProblem(id cluster.ID, namespace string, p condition.Condition) {
-	if problem := (Problem{p.Reason, id, namespace, p.Message}); p.IsSet() && !s.before.problems.Has(problem) {
-		s.result.Problems = append(s.result.Problems, problem)
+	s.noteProblem(Problem{Cluster: id, Namespace: namespace}, p)
+}
+
+// noteProblemOf is NoteProblem for a tenant, which may be a folder.
+func (s *Simulation) noteProblemOf(id cluster.ID, t *tenancy.Tenant, p condition.Condition) {
+	about := Problem{Cluster: id, Namespace: t.NamespaceName}
+	if t.Spec.Folder {
+		about.Folder = t.Name
 	}
+	s.noteProblem(about, p)
+}
+
+func (s *Simulation) noteProblem(problem Problem, p condition.Condition) {
+	problem.Reason, problem.Message = p.Reason, p.Message
+	if !p.IsSet() || s.before.problems.Has(problem) {
+		return
+	}
+	if requesters := s.World.Tree.TenantsRequesting(problem.Namespace); len(requesters) > 0 {
+		problem.tenant = requesters[0]
+	}
+	s.result.Problems = append(s.result.Problems, problem)
 }
 
 // NoteServerWarnings adds a server's warnings to the result, without repeating any. A namespace may get two dry runs:

@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -149,32 +150,53 @@ func (r Result) appliedRows(effect Effect) (rows [][]console.Text) {
 	return rows
 }
 
+// writtenRows gives one row to the new objects of a kind, and one to the objects that change alike.
 func (r Result) writtenRows() (rows [][]console.Text) {
-	for _, a := range r.Applied {
-		if !a.pruned() {
-			rows = append(append(rows, signed(signs[a.Action], a.Object)), fieldRows(a.Fields)...)
+	written := slices.DeleteFunc(slices.Clone(r.Applied), Applied.pruned)
+	for i, a := range written {
+		if a.isNew() && !r.ShowNew {
+			written[i].Fields = nil
 		}
+	}
+	for _, g := range text.GroupAlike(written, func(a Applied) (string, []string) {
+		if a.isNew() && r.ShowNew {
+			return a.Object, nil
+		}
+		return fmt.Sprintf("%s %s %q", a.Action, a.kind(), a.Fields), strings.Split(a.name(), "/")
+	}) {
+		first := g.Items[0]
+		rows = append(rows, signed(signs[first.Action], first.kind()+" "+g.Join(Applied.name)))
+		if g.Varies {
+			rows = append(rows, console.Row("", "  such as "+first.name()+":"))
+		}
+		rows = append(rows, fieldRows(first.Fields)...)
 	}
 	return rows
 }
 
+func (a Applied) isNew() bool { return a.Action == decide.Create.String() }
+
+func (a Applied) kind() string { return strings.TrimSuffix(a.Object, " "+a.name()) }
+
+func (a Applied) name() string { _, name, _ := strings.Cut(a.Object, " "); return name }
+
 func (r Result) problemRows() (rows [][]console.Text) {
-	var grouped Groups
-	for _, p := range r.Problems {
-		grouped.Add(p.Message, snapshot.Place(p.Cluster, p.Namespace))
-	}
-	for _, message := range grouped.Keys {
-		rows = append(rows, signed(console.Red.Of("!"), text.JoinFew(grouped.Items[message], ", "), message))
+	where := func(p Problem) string { return snapshot.Place(p.Cluster, cmp.Or(p.Namespace, p.Folder)) }
+	for _, g := range text.GroupAlike(r.Problems, func(p Problem) (string, []string) { return p.Message, []string{p.Namespace, p.Folder, p.tenant} }) {
+		rows = append(rows, signed(console.Red.Of("!"), g.Join(where), g.Words(g.Items[0].Message)))
 	}
 	return rows
 }
 
 func (r Result) serverRows() (rows [][]console.Text) {
-	for _, w := range r.ServerWarnings {
-		if !w.Cluster.IsHub() {
-			w.Object += " in " + w.Cluster.MemberName()
+	what := func(w ServerWarning) string {
+		if w.Cluster.IsHub() {
+			return w.Object
 		}
-		rows = append(rows, signed(console.Yellow.Of("!"), w.Object, w.Message))
+		return w.Object + " in " + w.Cluster.MemberName()
+	}
+	for _, g := range text.GroupAlike(r.ServerWarnings, func(w ServerWarning) (string, []string) { return w.Message, strings.Fields(w.Object)[1:] }) {
+		rows = append(rows, signed(console.Yellow.Of("!"), g.Join(what), g.Words(g.Items[0].Message)))
 	}
 	return rows
 }

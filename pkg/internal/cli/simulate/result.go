@@ -27,6 +27,9 @@ type Result struct {
 	ServerWarnings []ServerWarning `json:"serverWarnings,omitempty"`
 	NotJudged      []NotJudged     `json:"notJudged,omitempty"`
 	Warnings       []string        `json:"warnings,omitempty"`
+
+	// ShowNew has the printed result list each new object of the files with its fields.
+	ShowNew bool `json:"-"`
 }
 
 // Applied is one object that the files write.
@@ -109,7 +112,18 @@ type Problem struct {
 	Reason    string     `json:"reason"`
 	Cluster   cluster.ID `json:"member,omitzero"`
 	Namespace string     `json:"namespace"`
-	Message   string     `json:"message"`
+	// Folder is set in place of Namespace for a problem of a folder.
+	Folder  string `json:"folder,omitempty"`
+	Message string `json:"message"`
+
+	// tenant names the Tenant that asks for the namespace, if there is one.
+	tenant string
+}
+
+// identity is what makes a problem the same as one from before the change.
+func (p Problem) identity() Problem {
+	p.tenant = ""
+	return p
 }
 
 // ServerWarning is a warning that an API server gave in a dry run.

@@ -47,6 +47,14 @@ func SetServerFields(obj metav1.Object) {
 	obj.SetCreationTimestamp(metav1.Now())
 }
 
+// CreateTenant adds a copy of a new Tenant, and returns that copy.
+func (s *Simulation) CreateTenant(t *v1alpha1.Tenant) *v1alpha1.Tenant {
+	created := t.DeepCopy()
+	SetServerFields(created)
+	s.World.Tree.SetTenant(created)
+	return created
+}
+
 // NoteNewKeys records the keys that the change adds to a Secret or ConfigMap. Nobody was being denied such a key, so
 // a copy that gains it does not count as a widening.
 func (s *Simulation) NoteNewKeys(key object.Key, added sets.Set[string]) { s.newKeys[key] = added }

@@ -56,7 +56,11 @@ func (s *Simulation) settle(ctx context.Context) error {
 
 func (s *Simulation) perform(ctx context.Context, p task) error {
 	view := s.ClusterOf(p.Cluster)
-	s.NoteProblem(p.Cluster, p.Namespace, p.Problem)
+	if p.Tenant != nil {
+		s.noteProblemOf(p.Cluster, p.Tenant, p.Problem)
+	} else {
+		s.NoteProblem(p.Cluster, p.Namespace, p.Problem)
+	}
 	switch {
 	case p.Record != nil:
 		s.World.Tree.SetTenant(p.Record)

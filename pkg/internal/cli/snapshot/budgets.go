@@ -9,11 +9,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
 // ReadQuotas reads the ResourceQuotas of budgets in each cluster. Where the user may not, it notes the consequence in
@@ -100,7 +98,7 @@ func (s *Snapshot) QuotaLines() (lines map[string][]QuotaLine, charges []Leftove
 		for _, allocation := range s.Allocations(view) {
 			for _, share := range allocation.Shares {
 				for _, l := range share.KeyShares {
-					if id.IsHub() || share.InCluster || !l.Hard.IsZero() {
+					if !share.PassesThrough(l) && (id.IsHub() || share.InCluster || !l.Hard.IsZero()) {
 						lines[share.Tenant.Name] = append(lines[share.Tenant.Name], LineOf(id, l))
 					}
 				}
@@ -120,9 +118,9 @@ func (s *Snapshot) addReportedLines(lines map[string][]QuotaLine, id cluster.ID)
 	// What a tenant asks for, and of whom, does not depend on the quotas.
 	for _, allocation := range s.Allocations(&ClusterView{ClusterContents: s.World.Hub, Quotas: budget.NewLedger()}) {
 		for _, share := range allocation.Shares {
-			has, reported := reportedIn(share.Tenant, id)
+			has, reported := budget.ReportedIn(share.Tenant, id)
 			for _, l := range share.KeyShares {
-				if reported || id.IsHub() {
+				if !share.PassesThrough(l) && (reported || id.IsHub()) {
 					lines[share.Tenant.Name] = append(lines[share.Tenant.Name], QuotaLine{
 						Cluster: id, Resource: l.Key, Budget: l.IsBudget, From: l.CutFrom(), Asked: &l.Asked,
 						Granted: AmountIn(has.Granted, l.Key), Used: AmountIn(has.Used, l.Key), Free: AmountIn(has.Free, l.Key),
@@ -131,21 +129,6 @@ func (s *Snapshot) addReportedLines(lines map[string][]QuotaLine, id cluster.ID)
 			}
 		}
 	}
-}
-
-func reportedIn(t *tenancy.Tenant, id cluster.ID) (amounts v1alpha1.QuotaAmounts, reported bool) {
-	if t.Status.Quota == nil {
-		return amounts, false
-	}
-	for _, m := range t.Status.Quota.Members {
-		if cluster.Member(m.Name) == id {
-			return m.QuotaAmounts, true
-		}
-	}
-	if !id.IsHub() {
-		return amounts, false
-	}
-	return t.Status.Quota.QuotaAmounts, true
 }
 
 // AmountIn returns the amount of a resource, or nil if the list lacks it.

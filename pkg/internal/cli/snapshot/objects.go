@@ -21,7 +21,7 @@ import (
 // ObjectQuery says which objects to read, and how.
 type ObjectQuery struct {
 	Kinds []kinds.Kind
-	// Namespace and Name narrow a query for metadata.
+	// Namespace narrows a query for metadata, and Name any query.
 	Namespace, Name string
 	// Content says that copies are downloaded in full, so that they can be compared. Otherwise only metadata is read.
 	Content bool
@@ -55,8 +55,9 @@ func (s *Snapshot) readKind(ctx context.Context, view *ClusterView, kind kinds.K
 		options.FieldSelector = fields.OneTermEqualSelector(metav1.ObjectNameField, q.Name).String()
 	}
 	if q.Content {
+		copies := metav1.ListOptions{LabelSelector: v1alpha1.LabelCopy, FieldSelector: options.FieldSelector}
 		options.LabelSelector = "!" + v1alpha1.LabelCopy
-		_, err := view.Client.For(kind).Each(ctx, "", v1alpha1.LabelCopy, func(obj kinds.Object) { s.PutObject(view, kind, obj, world.ReadObject(kind, obj)) })
+		_, err := view.Client.For(kind).EachMatching(ctx, "", copies, func(obj kinds.Object) { s.PutObject(view, kind, obj, world.ReadObject(kind, obj)) })
 		if err != nil {
 			return err
 		}

@@ -24,6 +24,9 @@ type Snapshot struct {
 	World *world.World
 	// Clusters are the hub and then, by name, the members that could be read.
 	Clusters []*ClusterView
+	// Deliveries has all Deliveries, if DeliveriesRead is set.
+	Deliveries     []*v1alpha1.Delivery
+	DeliveriesRead bool
 	// UnobservedDeliveries are the Deliveries whose reason is Unobserved. ReadDeliveries fills it.
 	UnobservedDeliveries []*v1alpha1.Delivery
 	// HeldDeliveries are the Deliveries whose source is invalid or paused.
@@ -98,5 +101,5 @@ func ReadVisible(ctx context.Context, hub *connection.Hub, q ObjectQuery) (*Snap
 		err = s.ReadSources(ctx, q.Kinds, metav1.NamespaceAll)
 	}
 	s.CopiesUnread = err != nil
-	return s, s.DoWithout(err, "Copies are not counted")
+	return s, s.DoWithout(err, "Copies were not read, so counts go by the controller's last report")
 }

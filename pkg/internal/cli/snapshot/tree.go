@@ -21,19 +21,22 @@ import (
 func (s *Snapshot) ReadTree(ctx context.Context) error {
 	var group errgroup.Group
 	group.Go(func() error { return s.ReadTenants(ctx) })
-	group.Go(func() error {
-		return s.inEachCluster(func(view *ClusterView) error {
-			list, err := view.Client.Namespaces.ListMetadata(ctx, metav1.ListOptions{})
-			if err != nil {
-				return err
-			}
-			for i := range list.Items {
-				s.setNamespace(view, &list.Items[i])
-			}
-			return nil
-		})
-	})
+	group.Go(func() error { return s.ReadNamespaces(ctx) })
 	return group.Wait()
+}
+
+// ReadNamespaces reads the namespaces of every cluster.
+func (s *Snapshot) ReadNamespaces(ctx context.Context) error {
+	return s.inEachCluster(func(view *ClusterView) error {
+		list, err := view.Client.Namespaces.ListMetadata(ctx, metav1.ListOptions{})
+		if err != nil {
+			return err
+		}
+		for i := range list.Items {
+			s.setNamespace(view, &list.Items[i])
+		}
+		return nil
+	})
 }
 
 // setNamespace takes the lock because a namespace's labels can decide which namespace a Tenant has, and Tenants are
@@ -70,8 +73,11 @@ func (s *Snapshot) ReadChain(ctx context.Context, name string) error {
 	return nil
 }
 
-// ReadNamespace reads a namespace in each cluster that has it.
+// ReadNamespace reads a namespace in each cluster that has it. The empty name, which a folder has, reads nothing.
 func (s *Snapshot) ReadNamespace(ctx context.Context, name string) error {
+	if name == "" {
+		return nil
+	}
 	return s.inEachCluster(func(view *ClusterView) error {
 		if view.Namespaces[name] != nil {
 			return nil

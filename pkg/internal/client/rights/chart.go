@@ -23,6 +23,8 @@ type Chart struct {
 	Bind rbacv1.PolicyRule `json:"bind"`
 	// Restarts is granted everywhere if restarts are enabled.
 	Restarts []rbacv1.PolicyRule `json:"restarts"`
+	// TenantReaders is granted everywhere, unless the values turn it off.
+	TenantReaders []rbacv1.PolicyRule `json:"tenantReaders"`
 	// DeleteNamespaces is granted everywhere if the API server asks for it before it lets a namespace's owner change.
 	DeleteNamespaces rbacv1.PolicyRule `json:"deleteNamespaces"`
 	// Settings is granted in the namespace where the controller publishes its settings.
@@ -47,6 +49,7 @@ func ForChart() Chart {
 		IfCopied:         ifCopied,
 		Bind:             bind(nil),
 		Restarts:         append(Restarts(), Proof()...),
+		TenantReaders:    TenantReaders(),
 		DeleteNamespaces: deleteNamespaces(),
 		Settings:         []rbacv1.PolicyRule{rule("", "configmaps", "create"), rule("", "configmaps", "get update", settings.Name)},
 		Vault:            []rbacv1.PolicyRule{rule("", "secrets", "get list watch create update delete"), rule("", "serviceaccounts/token", "create")},

@@ -4,6 +4,7 @@ package rights
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +16,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
+
+// ErrMissing is in the error of a Check that has found a right to be missing.
+var ErrMissing = errors.New("missing permissions")
 
 // Check returns an error that names the needed rights which the client lacks. It checks one namespace, or the whole
 // cluster if namespace is empty.
@@ -47,12 +51,19 @@ func Check(ctx context.Context, client *kube.Client, namespace string, needed []
 	for what, verbs := range missing {
 		lacks = append(lacks, what+" ("+strings.Join(verbs, ", ")+")")
 	}
-	return fmt.Errorf("missing permissions on %s; grant the RBAC roles of the Helm chart, or run as a cluster admin", text.JoinFew(lacks, ", "))
+	return fmt.Errorf("%w on %s; grant the RBAC roles of the Helm chart, or run as a cluster admin", ErrMissing, text.JoinFew(lacks, ", "))
 }
 
 // unlisted returns the needed rights that the server does not list as allowed. Each rule in the result has one verb,
 // one resource and at most one name.
 func unlisted(ctx context.Context, client *kube.Client, namespace string, needed []rbacv1.PolicyRule) ([]rbacv1.PolicyRule, error) {
+	granted, err := Listed(ctx, client, namespace)
+	_, rest := validation.Covers(granted, needed)
+	return rest, err
+}
+
+// Listed returns what the server lists as allowed to the client in one namespace, or in the whole cluster for "".
+func Listed(ctx context.Context, client *kube.Client, namespace string) ([]rbacv1.PolicyRule, error) {
 	if namespace == "" {
 		namespace = "allotment-nowhere" // Only cluster-wide rules apply in a namespace that does not exist.
 	}
@@ -64,6 +75,5 @@ func unlisted(ctx context.Context, client *kube.Client, namespace string, needed
 	for _, r := range review.Status.ResourceRules {
 		granted = append(granted, rbacv1.PolicyRule{APIGroups: r.APIGroups, Resources: r.Resources, Verbs: r.Verbs, ResourceNames: r.ResourceNames})
 	}
-	_, rest := validation.Covers(granted, needed)
-	return rest, nil
+	return granted, nil
 }

@@ -105,6 +105,13 @@ func Budgets() []rbacv1.PolicyRule {
 	return []rbacv1.PolicyRule{rule("", "resourcequotas", "create"), rule("", "resourcequotas", "list watch patch delete", v1alpha1.QuotaName)}
 }
 
+// TenantReaders returns the further rules with which the controller lets the admins of a subtree read its Tenants. It can
+// start without them. Kubernetes lets it grant only rights that it has or may bind.
+func TenantReaders() []rbacv1.PolicyRule {
+	const verbs = "list create update delete"
+	return []rbacv1.PolicyRule{rule(rbacv1.GroupName, "clusterroles", verbs), rule(rbacv1.GroupName, "clusterrolebindings", verbs)}
+}
+
 // Lease returns the rules for leader election, in the controller's own namespace.
 func Lease(name string) []rbacv1.PolicyRule {
 	return []rbacv1.PolicyRule{rule("coordination.k8s.io", "leases", "create"), rule("coordination.k8s.io", "leases", "get update", name)}

@@ -44,6 +44,9 @@ func (r *Reconciler) report(ctx context.Context, t tenantstatus.Facts) (lookAgai
 
 // observeCopies adds how far the copies have got, in the hub and in the tenant's members.
 func (r *Reconciler) observeCopies(t *tenantstatus.Facts) {
+	if t.Spec.Folder {
+		return
+	}
 	for _, id := range cluster.WithHub(t.Members) {
 		report := r.Progress.Namespace(id, t.NamespaceName)
 		t.PendingCopies += report.Pending
@@ -59,7 +62,7 @@ func (r *Reconciler) observeCopies(t *tenantstatus.Facts) {
 // confirmQuotas says whether a read shows the tenant's quota in force in each of its clusters. It is asked before a
 // Tenant turns Ready, because the cache may still have the quota of an earlier namespace of the same name.
 func (r *Reconciler) confirmQuotas(ctx context.Context, t tenantstatus.Facts) bool {
-	if t.Quota.Status == nil {
+	if t.Quota.Status == nil || t.Spec.Folder {
 		return true
 	}
 	// A member that has just died must not hold the worker for long.

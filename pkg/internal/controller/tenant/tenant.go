@@ -113,7 +113,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		return reconcile.Result{RequeueAfter: time.Second}, nil
 	case namespaceErr != nil:
 		t.NamespaceRefusal = syncer.NamespaceProblem(t.NamespaceStep, namespaceErr)
-	default:
+	case !t.Spec.Folder:
 		r.Syncer.Sync(t.NamespaceName, t.Members) // Queues the writes of the wanted copies, and the removal of the stale ones.
 	}
 

@@ -18,7 +18,8 @@ const (
 	Granted Rule = iota
 	// NotOffered means that the source is neither in the garden nor in an ancestor's namespace, or is never copied.
 	NotOffered
-	// RoleRefused means that spec.roles of the target's tenant, or of an ancestor, lacks the source's role.
+	// RoleRefused means that spec.roles of the target's tenant, or of an ancestor, lacks the source's role, or that
+	// spec.deniedRoles has it.
 	RoleRefused
 	// NotForTenants means that the share names only plain namespaces.
 	NotForTenants

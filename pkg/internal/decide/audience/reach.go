@@ -38,7 +38,7 @@ func reach(w *world.World, src *source.Source, counts func(*tenancy.Tenant) bool
 	for _, share := range src.Shares {
 		if share.Tenants != nil {
 			for _, t := range w.Tree.MayMatch(share.Tenants) {
-				if counts(t) {
+				if !t.Spec.Folder && counts(t) {
 					reach.Insert(t.NamespaceName)
 				}
 			}
@@ -68,7 +68,7 @@ func descendantNamespaces(w *world.World, namespace string, counts func(*tenancy
 	below := sets.Set[string]{}
 	for _, sharer := range w.Tree.TenantsRequesting(namespace) {
 		for _, t := range w.Tree.Subtree(sharer)[1:] {
-			if counts(t) {
+			if !t.Spec.Folder && counts(t) {
 				below.Insert(t.NamespaceName)
 			}
 		}

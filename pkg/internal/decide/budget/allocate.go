@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
@@ -18,6 +19,8 @@ type TenantInCluster struct {
 	Writable bool
 	// Held says that nothing may be written for the tenant, as while it is paused.
 	Held bool
+	// Reported is what a folder's status says for this cluster. It stands in for the ResourceQuota that a folder lacks.
+	Reported v1alpha1.QuotaAmounts
 }
 
 // Allocation is how the budgets of one subtree are divided in one cluster.
@@ -69,6 +72,7 @@ func (r KeyRules) Allocate(subtree []TenantInCluster, ledger *Ledger) *Allocatio
 			}
 		}
 	}
+	a.countUnspentOfFolders()
 	return a
 }
 
@@ -89,7 +93,7 @@ func (r KeyRules) addKeyShares(s *TenantShare) {
 		if !ks.IsBudget && ks.from == nil {
 			continue
 		}
-		if !ks.IsBudget {
+		if !ks.IsBudget && !s.Tenant.Spec.Folder {
 			ks.Asked = defaultOf(s.Chain, key)
 		}
 		s.KeyShares = append(s.KeyShares, ks)

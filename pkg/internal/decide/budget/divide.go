@@ -64,6 +64,9 @@ func (ks *KeyShare) received() Amount {
 	if !ks.IsBudget {
 		return Amount{}
 	}
+	if ks.share.Tenant.Spec.Folder {
+		return smaller(ks.share.Reported.Granted[ks.Key], ks.Asked)
+	}
 	return smaller(ks.share.quotaOrEmpty().Granted[ks.Key], ks.Asked)
 }
 

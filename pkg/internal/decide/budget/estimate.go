@@ -50,6 +50,9 @@ func (a *Allocation) Estimate(chains map[string][]string) map[string]*Quota {
 func (ks *KeyShare) nearestDividedBudget(terminating map[string][]string) *KeyShare {
 	for b := ks.budget(); b != nil; b = b.from {
 		_, divided := b.share.quotaOrEmpty().Hard[ks.Key]
+		if b.share.Tenant.Spec.Folder {
+			_, divided = b.share.Reported.Free[ks.Key]
+		}
 		// A budget's own quota may be among the lost ones, and with it the record of what was granted. Only the outermost
 		// budget needs no such record, since it has all that it asks for.
 		outermostIsTerminating := b.from == nil && terminating[b.share.Tenant.NamespaceName] != nil
@@ -67,6 +70,8 @@ func (a *Allocation) unaccountedRoom(budgets sets.Set[*KeyShare]) map[*KeyShare]
 	rooms := map[*KeyShare]Amount{}
 	for _, s := range slices.Backward(a.Shares) {
 		for _, ks := range s.KeyShares {
+			// The room that a folder had free is in no quota either.
+			a.charge(s, noQuota, ks.Key, load{}.atLeast(smaller(s.Reported.Free[ks.Key], excess(ks.Granted, ks.charged.total))))
 			if budgets.Has(ks) {
 				rooms[ks] = excess(ks.Granted, ks.charged.total)
 				a.charge(s, noQuota, ks.Key, load{}.atLeast(rooms[ks]))

@@ -1,10 +1,14 @@
 package budget
 
-import "github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+import (
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+)
 
 // Pending says that the namespace's quota is still to become what it should be, or to be put in force.
 func (s *TenantShare) Pending() bool {
-	if !s.InCluster || s.frozen() {
+	if !s.InCluster || s.frozen() || s.Tenant.Spec.Folder {
 		return false
 	}
 	q := s.quotaOrEmpty()
@@ -21,7 +25,9 @@ func (s *TenantShare) Pending() bool {
 // Amounts returns what a Tenant's status says. Only a budget has usage, so that pods do not cause a write for each tenant.
 func (s *TenantShare) Amounts() (amounts v1alpha1.QuotaAmounts) {
 	for _, ks := range s.KeyShares {
-		put(&amounts.Granted, ks.Key, ks.Hard)
+		if !s.PassesThrough(ks) {
+			put(&amounts.Granted, ks.Key, ks.Hard)
+		}
 		if ks.IsBudget {
 			put(&amounts.Used, ks.Key, ks.Used)
 			put(&amounts.Free, ks.Key, ks.Free)
@@ -51,4 +57,20 @@ func (q *Quota) Summary(subtree []*Quota) (amounts v1alpha1.QuotaAmounts) {
 		}
 	}
 	return amounts
+}
+
+// ReportedIn returns the amounts that a Tenant's status gives for a cluster, and whether it gives any.
+func ReportedIn(t *tenancy.Tenant, id cluster.ID) (amounts v1alpha1.QuotaAmounts, reported bool) {
+	if t.Status.Quota == nil {
+		return amounts, false
+	}
+	for _, m := range t.Status.Quota.Members {
+		if cluster.Member(m.Name) == id {
+			return m.QuotaAmounts, true
+		}
+	}
+	if !id.IsHub() {
+		return amounts, false
+	}
+	return t.Status.Quota.QuotaAmounts, true
 }

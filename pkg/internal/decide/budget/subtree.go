@@ -42,7 +42,9 @@ func AllocateSubtree(w *world.World, c *world.ClusterContents, ledger *Ledger, t
 	}
 	subtree := make([]TenantInCluster, len(tenants))
 	for i, t := range tenants {
-		if target := audience.TargetOf(w, c, t.NamespaceName); target.Type == audience.Tenanted && target.Chain[0] == t {
+		if t.Spec.Folder {
+			subtree[i] = folderIn(w, c.ID, t)
+		} else if target := audience.TargetOf(w, c, t.NamespaceName); target.Type == audience.Tenanted && target.Chain[0] == t {
 			subtree[i] = TenantInCluster{Chain: target.Chain, InCluster: true, Writable: target.Writable(), Held: target.Hold.IsSet()}
 		} else {
 			subtree[i].Chain, _ = w.Tree.Chain(t)

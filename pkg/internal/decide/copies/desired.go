@@ -49,7 +49,7 @@ func desiredFor(t audience.Target, from audience.Supplier, share *source.Share) 
 	if len(t.Chain) > 0 {
 		tenant := t.Chain[0]
 		target.Tenant, target.Parent, target.Labels = tenant.Name, tenant.Spec.Parent, t.Chain.LabelView()
-		target.Epoch = epochs.Of(tenant.Tenant)
+		target.Epoch, target.Annotations = epochs.Of(tenant.Tenant), t.Chain
 	}
 	var err error
 	want.Template, err = share.Substitution.Render(share.Template, target)

@@ -49,6 +49,9 @@ func (d *Desired) reasonOfFault() string {
 
 // GetsGenerated says whether a tenant is entitled to a generated value of one of these sources, in any cluster.
 func GetsGenerated(w *world.World, t *tenancy.Tenant, sources []*source.Source) bool {
+	if t.Spec.Folder {
+		return false
+	}
 	target := audience.Target{Cluster: w.Hub, Name: t.NamespaceName, Type: audience.Tenanted}
 	target.Chain, _ = w.Tree.Chain(t)
 	audience.FindSuppliers(w, &target)

@@ -8,6 +8,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
@@ -70,7 +71,7 @@ func (p Planner) mayRewrite(t audience.Target, step *Step) bool {
 // target.
 func (p Planner) whyNotFollowing(t audience.Target, from object.Key, have *world.Object) (Why, Loss) {
 	src := p.World.Sources.ByKey[from]
-	sharer := have.Annotations[v1alpha1.AnnotationSourceTenant]
+	sharer := sharerOf(p.World, t, from, have)
 	// Only spec.roles of the tenants below the sharer applies to its sources.
 	below := t.Chain
 	if i := t.Chain.Index(sharer); i > 0 {
@@ -110,6 +111,19 @@ func (p Planner) whyNotFollowing(t audience.Target, from object.Key, have *world
 		// Stripping the label must not let a protected copy escape spec.roles.
 		return NotGranted, LossRoleRefused
 	}
+}
+
+// sharerOf names the tenant that a copy came from, or returns "" for the garden. If that Tenant is gone or is being
+// renamed, an ancestor that asks for its namespace takes its place. The target has then not left the sharer's subtree.
+func sharerOf(w *world.World, t audience.Target, from object.Key, have *world.Object) string {
+	sharer := have.Annotations[v1alpha1.AnnotationSourceTenant]
+	if known := w.Tree.Tenants[sharer]; sharer == "" || (known != nil && known.DeletionTimestamp == nil && !tenancy.RenameOf(known.Tenant).IsSet()) {
+		return sharer
+	}
+	if i := slices.IndexFunc(t.Chain, func(a *tenancy.Tenant) bool { return !a.Spec.Folder && a.NamespaceName == from.Namespace }); i > 0 {
+		return t.Chain[i].Name
+	}
+	return sharer
 }
 
 // whySourceIsAbsent tells a source that has been deleted from one that may only seem so.

@@ -32,9 +32,13 @@ type NamespaceStep struct {
 	Problem condition.Condition
 }
 
-// Namespace plans a tenant's namespace.
+// Namespace plans a tenant's namespace. The step of a folder has no action, but says what holds the tenants below it.
 func Namespace(w *world.World, c *world.ClusterContents, t *tenancy.Tenant) NamespaceStep {
 	step := NamespaceStep{Name: t.NamespaceName}
+	if t.Spec.Folder {
+		_, _, step.Problem = passedDown(w, t)
+		return step
+	}
 	step.Problem = w.NamespaceProblem(c, t)
 	if step.Problem.IsSet() || t.DeletionTimestamp != nil {
 		return step
@@ -46,11 +50,7 @@ func Namespace(w *world.World, c *world.ClusterContents, t *tenancy.Tenant) Name
 		return step
 	}
 	step.Have = c.Namespaces[t.NamespaceName]
-	chain, problem := w.ChainAndHold(t)
-	var passed object.Metadata
-	if !problem.IsSet() {
-		passed, problem = chain.NamespaceMetadata()
-	}
+	chain, passed, problem := passedDown(w, t)
 	step.Problem = problem
 	if problem.IsSet() && step.Have == nil {
 		return step
@@ -97,6 +97,14 @@ func Namespace(w *world.World, c *world.ClusterContents, t *tenancy.Tenant) Name
 		delete(step.Want.Annotations, v1alpha1.AnnotationCreated)
 	}
 	return step
+}
+
+// passedDown returns the labels and annotations that a tenant's chain puts on its namespace, or what holds the tenant.
+func passedDown(w *world.World, t *tenancy.Tenant) (chain tenancy.Chain, passed object.Metadata, problem condition.Condition) {
+	if chain, problem = w.ChainAndHold(t); !problem.IsSet() {
+		passed, problem = chain.NamespaceMetadata()
+	}
+	return chain, passed, problem
 }
 
 func isRetained(w *world.World, c *world.ClusterContents, ns *tenancy.Namespace, t *tenancy.Tenant) bool {

@@ -56,8 +56,11 @@ func Gather(w *world.World, watches *health.Watches, t *tenancy.Tenant) Facts {
 		f.Selected = cluster.Members(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers))
 	} else {
 		selected, problem := w.MembersOf(chain)
-		f.Selected = selected
-		if problem.IsSet() {
+		// A folder has nothing in a member but its budget, and leaves the choice of members to the tenants below it.
+		if !t.Spec.Folder || f.HasBudget || t.Status.Quota != nil {
+			f.Selected = selected
+		}
+		if problem.IsSet() && (!t.Spec.Folder || problem.Reason != v1alpha1.ReasonNoMemberSelected) {
 			f.MemberProblems = append(f.MemberProblems, problem)
 		}
 	}
@@ -73,7 +76,7 @@ func (f *Facts) AddMember(w *world.World, member *world.ClusterContents) {
 	}
 	if problem.IsSet() {
 		f.MemberProblems = append(f.MemberProblems, problem)
-	} else if w.Members[member.ID.MemberName()] != nil {
+	} else if w.Members[member.ID.MemberName()] != nil && !f.Spec.Folder {
 		f.Members = append(f.Members, member.ID)
 	}
 }

@@ -16,6 +16,9 @@ const Slow = 3 * time.Second
 // Synced is the condition of a Tenant that is Ready.
 var Synced = condition.Condition{Reason: v1alpha1.ReasonSynced, Message: "The namespace and its copies are in place"}
 
+// folderSynced takes the place of Synced for a folder.
+var folderSynced = condition.Condition{Reason: v1alpha1.ReasonSynced, Message: "The folder has its place in the tree"}
+
 // IsReady says whether a Tenant's stored status says Ready, and is about its present spec.
 func IsReady(t *v1alpha1.Tenant) bool {
 	return t.Status.ObservedGeneration == t.Generation && condition.Ready(t.Status.Conditions).Reason == v1alpha1.ReasonSynced
@@ -43,8 +46,13 @@ func Decide(f Facts) Readiness {
 	r := Readiness{PendingWrites: pending, Completes: pending == 0 && !wasReady}
 	allInPlace := pending == 0 && !f.WatchHealth.Loading
 	// A Tenant that is Ready stays so while a rotation or a restart of the controller passes through.
-	staysReady := wasReady && f.NamespaceStep.Have != nil
+	staysReady := wasReady && (f.NamespaceStep.Have != nil || f.Spec.Folder)
 	switch {
+	case f.Spec.Folder && (allInPlace || staysReady):
+		r.Condition = folderSynced
+		return r
+	case f.Spec.Folder:
+		r.Condition = condition.New(v1alpha1.ReasonProvisioning, "The controller is still reading what the folder depends on")
 	case allInPlace, staysReady:
 		r.Condition = Synced
 		return r
@@ -88,7 +96,7 @@ func (f Facts) outstanding() (problem condition.Condition, pending int) {
 // good time therefore costs one write of its status. backlog counts the writes that wait in the hub, for all tenants.
 func TooEarlyToSay(f Facts, r Readiness, waited time.Duration, backlog int) bool {
 	// The admission guard reads protection from the status, so a change to it cannot wait once the Tenant is in use.
-	if f.Protected != f.Status.Protected && f.Status.Namespace != "" {
+	if f.Protected != f.Status.Protected && (f.Status.Namespace != "" || f.Spec.Folder) {
 		return false
 	}
 	// A Tenant that waits for its turn among many is not slow, and a status for each would only lengthen the queue.

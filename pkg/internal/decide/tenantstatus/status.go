@@ -67,7 +67,7 @@ func onlyAmountsDiffer(was, ready condition.Condition) bool {
 // IsNewProblem says whether a change of the Ready condition deserves a Warning Event and a line in the log.
 func IsNewProblem(was, ready condition.Condition) bool {
 	// A watch that fails concerns every Tenant at once, and is logged where it is noticed.
-	if ready == Synced || ready.Reason == v1alpha1.ReasonProvisioning || ready.Reason == v1alpha1.ReasonUnobserved {
+	if ready.Reason == v1alpha1.ReasonSynced || ready.Reason == v1alpha1.ReasonProvisioning || ready.Reason == v1alpha1.ReasonUnobserved {
 		return false
 	}
 	return !ready.Equal(was) && !onlyAmountsDiffer(was, ready)

@@ -40,7 +40,7 @@ func TestOneChangeGivesOneEventHoweverLongItTakes(t *testing.T) {
 		busy.Store(false)
 		time.Sleep(2 * quietPeriod)
 		expect("db Withdrawn: Removed 40 copies, because the source was deleted, or has lost its label",
-			"tls Revoked: Removed 1 copy, because spec.roles no longer admits the role")
+			"tls Revoked: Removed 1 copy, because spec.roles or spec.deniedRoles no longer admits the role")
 
 		busy.Store(true)
 		r.count(object.Key{Name: "restless"}, copies.LossNotInAudience)

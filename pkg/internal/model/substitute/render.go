@@ -24,7 +24,13 @@ const (
 type Inputs struct {
 	Tenant, Parent, Namespace, Epoch string
 	// Labels are the tenant's, as audiences see them.
-	Labels labels.Labels
+	Labels      labels.Labels
+	Annotations Annotations
+}
+
+// Annotations looks up the annotations of a tenant and its ancestors.
+type Annotations interface {
+	Annotation(key string) (value string, found bool)
 }
 
 func (s *Substitution) valueOf(v Variable, t Inputs) (string, error) {
@@ -38,6 +44,13 @@ func (s *Substitution) valueOf(v Variable, t Inputs) (string, error) {
 		return lacks("a plain namespace has only the variable namespace", "give such namespaces a share of their own")
 	case v.Kind == Tenant:
 		return t.Tenant, nil
+	case v.Kind == Epoch:
+		return t.Epoch, nil
+	case v.Kind == Annotation:
+		if value, found := t.Annotations.Annotation(v.Argument); found {
+			return value, nil
+		}
+		return lacks(fmt.Sprintf("Tenant %q has no annotation %s", t.Tenant, v.Argument), "annotate it or an ancestor, or leave it out of the audience")
 	case v.Kind == Generated:
 		return generate(s.seed, v.Argument, t.Tenant, t.Epoch), nil
 	case v.Kind == Parent && t.Parent == "":

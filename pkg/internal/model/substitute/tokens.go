@@ -11,8 +11,10 @@ import (
 	"strings"
 	"unicode"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/parse"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
@@ -22,13 +24,15 @@ const maxTokens = 32
 // VariableKind is what a variable stands for.
 type VariableKind string
 
-// The variables. Label and Generated take an argument after a colon.
+// The variables. Label, Annotation and Generated take an argument after a colon.
 const (
-	Tenant    VariableKind = "tenant"
-	Parent    VariableKind = "parent"
-	Namespace VariableKind = "namespace"
-	Label     VariableKind = "label"
-	Generated VariableKind = "generated"
+	Tenant     VariableKind = "tenant"
+	Parent     VariableKind = "parent"
+	Namespace  VariableKind = "namespace"
+	Label      VariableKind = "label"
+	Generated  VariableKind = "generated"
+	Annotation VariableKind = "annotation"
+	Epoch      VariableKind = "epoch"
 )
 
 // Variable is what a token is replaced with.
@@ -45,7 +49,7 @@ type Token struct {
 	Variable
 }
 
-var spacedColon = regexp.MustCompile(`(?i)=(label|generated) *: *`)
+var spacedColon = regexp.MustCompile(`(?i)=(label|annotation|generated) *: *`)
 
 // Parse reads the annotation, and returns the longest token first. A token has no space, comma or equals sign.
 func Parse(value string) (tokens []Token, err error) {
@@ -79,7 +83,7 @@ func parseToken(item string) (Token, error) {
 	kind, argument, hasArgument := strings.Cut(spelled, ":")
 	v := Variable{VariableKind(strings.ToLower(kind)), argument}
 	switch v.Kind {
-	case Tenant, Parent, Namespace:
+	case Tenant, Parent, Namespace, Epoch:
 		if !hasArgument {
 			return Token{token, v}, nil
 		}
@@ -88,11 +92,20 @@ func parseToken(item string) (Token, error) {
 			return Token{}, text.Cause("%q names no label", text.OneLine(spelled, 80)).WithRemedy("write label:KEY, as in label:team")
 		}
 		return Token{token, v}, nil
+	case Annotation:
+		if len(validation.IsQualifiedName(strings.ToLower(argument))) > 0 {
+			return Token{}, text.Cause("%q names no annotation", text.OneLine(spelled, 80)).WithRemedy("write annotation:KEY, as in annotation:example.com/owner")
+		}
+		// Some of our marks follow a Subtenant, and the controller does not keep what kubectl has last applied.
+		if object.IsOurs(argument) || argument == corev1.LastAppliedConfigAnnotation {
+			return Token{}, text.Cause("the annotation %s is reserved", argument).WithRemedy("use one of your own, or the variable epoch")
+		}
+		return Token{token, v}, nil
 	case Generated:
 		if len(validation.IsConfigMapKey(argument)) > 0 {
 			return Token{}, text.Cause("%q gives the value no name", text.OneLine(spelled, 80)).WithRemedy("write generated:NAME, with letters, digits, '-', '_' and '.'")
 		}
 		return Token{token, v}, nil
 	}
-	return Token{}, text.Cause("there is no variable %q", text.OneLine(spelled, 80)).WithRemedy("use tenant, parent, namespace, label:KEY or generated:NAME")
+	return Token{}, text.Cause("there is no variable %q", text.OneLine(spelled, 80)).WithRemedy("use tenant, parent, namespace, epoch, label:KEY, annotation:KEY or generated:NAME")
 }

@@ -68,15 +68,19 @@ func (c Chain) TeamIndex() int {
 	return slices.IndexFunc(c, func(t *Tenant) bool { return !SelfMade(t.Name) })
 }
 
-// TenantRefusing returns the tenant nearest the root whose spec.roles does not admit the role, or nil if all admit it.
+// TenantRefusing returns the tenant nearest the root whose spec.roles lacks the role, or whose spec.deniedRoles has it.
+// It returns nil if all admit the role.
 func (c Chain) TenantRefusing(role string) *Tenant {
 	for _, t := range slices.Backward(c) {
-		if t.Spec.Roles != nil && !slices.Contains(t.Spec.Roles, role) {
+		if t.Denies(role) || (t.Spec.Roles != nil && !slices.Contains(t.Spec.Roles, role)) {
 			return t
 		}
 	}
 	return nil
 }
+
+// Denies says whether the tenant's own spec.deniedRoles has a role.
+func (t *Tenant) Denies(role string) bool { return slices.Contains(t.Spec.DeniedRoles, role) }
 
 // MemberSelector returns the selector for the members of the chain's first tenant, or nil if there is none.
 func (c Chain) MemberSelector() (labels.Selector, condition.Condition) {

@@ -25,7 +25,8 @@ func PolicyFor(rules *settings.Rules, t *v1alpha1.Tenant, ns *Namespace) v1alpha
 
 // ShouldOwnNamespace says whether a Tenant should own its namespace in the hub, so that Kubernetes deletes the two together.
 func (tr *Tree) ShouldOwnNamespace(t *Tenant, ns *Namespace) bool {
-	return PolicyFor(tr.rules, t.Tenant, ns) == v1alpha1.DeletionPolicyDelete && !tr.Protected(t)
+	// Someone may try to call a rename off by deleting either Tenant.
+	return PolicyFor(tr.rules, t.Tenant, ns) == v1alpha1.DeletionPolicyDelete && !tr.Protected(t) && !RenameOf(t.Tenant).IsSet()
 }
 
 // Protected says whether a Tenant and its namespaces are protected from deletion. The nearest tenant

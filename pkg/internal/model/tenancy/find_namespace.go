@@ -10,6 +10,9 @@ import (
 // restored backup has no status, though, and --namespace-prefix may have changed since the namespace was made. So a
 // Tenant that names no namespace gets the one that is labelled for it. If several are, it returns them as possible.
 func (tr *Tree) findNamespace(t *v1alpha1.Tenant) (namespace string, possible []string) {
+	if t.Spec.Folder {
+		return "", nil
+	}
 	usual := tr.rules.NamespaceOf(t)
 	if t.Status.Namespace != "" || t.Spec.Namespace != "" || len(tr.underOtherPrefix[t.Name]) == 0 {
 		return usual, nil

@@ -75,3 +75,13 @@ func (l chainLabels) Lookup(key string) (string, bool) {
 	}
 	return "", false
 }
+
+// Annotation returns the value of an annotation on the nearest tenant that has it.
+func (c Chain) Annotation(key string) (value string, found bool) {
+	for _, t := range c {
+		if value, found = t.Annotations[key]; found {
+			break
+		}
+	}
+	return value, found
+}

@@ -12,6 +12,9 @@ import (
 // NamespaceProblem says why a tenant cannot have its namespace in a cluster, if it cannot. It is no problem if the namespace does
 // not exist yet.
 func (tr *Tree) NamespaceProblem(c *ClusterNamespaces, t *Tenant) condition.Condition {
+	if t.Spec.Folder {
+		return condition.Condition{}
+	}
 	refuse := func(reason, format string, args ...any) condition.Condition {
 		return condition.Advise(reason, text.Cause(format, args...).WithPrefix("Namespace %q ", t.NamespaceName))
 	}
@@ -41,6 +44,8 @@ func (tr *Tree) NamespaceProblem(c *ClusterNamespaces, t *Tenant) condition.Cond
 	switch {
 	case ns.Terminating:
 		return refuse(v1alpha1.ReasonNamespaceTerminating, "is being deleted, and is made again once it is gone").WithRemedy("if that takes long, look at its conditions")
+	case holder != t.Name && RenameOf(t.Tenant).Involves(holder):
+		return RenameOf(t.Tenant).Pause()
 	case ofAnotherHub:
 		return refuse(v1alpha1.ReasonNamespaceConflict, "belongs to another hub").WithRemedy("%s", another)
 	case holder == "":

@@ -13,7 +13,10 @@ import (
 // remembers which fields each Tenant has, and holds a Tenant that has lost one. The list is in the status, because
 // `kubectl replace` resets the spec and the annotations but not the status.
 
-const fieldDeletionPolicy = "deletionPolicy"
+const (
+	fieldDeletionPolicy = "deletionPolicy"
+	fieldDeniedRoles    = "deniedRoles"
+)
 
 // guardedField is a field whose loss could share more, or delete something.
 type guardedField struct {
@@ -26,6 +29,7 @@ func guardedFields(s v1alpha1.TenantSpec) []guardedField {
 	inherits := s.Parent != ""
 	return []guardedField{
 		{fieldDeletionPolicy, s.DeletionPolicy != "", s.DeletionPolicy == v1alpha1.DeletionPolicyRetain},
+		{fieldDeniedRoles, s.DeniedRoles != nil, len(s.DeniedRoles) > 0},
 		// An ancestor's shorter limit would end previews.
 		{"maxSubtenantTTL", s.MaxSubtenantTTL != nil, inherits},
 		{"memberSelector", s.MemberSelector != nil, true},
@@ -44,14 +48,15 @@ func (t *Tenant) findLostFields(old *Tenant) {
 	if old != nil && t.Status.ObservedGeneration != t.Generation {
 		earlier = slices.Concat(earlier, old.Remembered)
 	}
-	// The spec of a self-made Tenant follows its Subtenant, for as long as it has its label.
+	// The spec of a self-made Tenant follows its Subtenant, for as long as it has its label. Only an administrator sets
+	// its deniedRoles.
 	follows := SelfMade(t.Name) && t.Labels[v1alpha1.LabelSelfMade] == "true"
 	if follows {
-		earlier = nil
+		earlier = slices.DeleteFunc(slices.Clone(earlier), func(field string) bool { return field != fieldDeniedRoles })
 	}
 	meant := parse.UnsetIn(t.Annotations)
 	for _, f := range guardedFields(t.Spec) {
-		if follows && f.name != "roles" {
+		if follows && f.name != "roles" && f.name != fieldDeniedRoles {
 			continue
 		}
 		guarded := f.set && f.matters

@@ -3,6 +3,8 @@ package tenancy
 import (
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 )
@@ -50,3 +52,6 @@ func (tr *Tree) CountSelfMade(team, except string) int {
 	}
 	return names.Delete(except).Len()
 }
+
+// ValidName says whether an administrator may give a Tenant this name.
+func ValidName(name string) bool { return !SelfMade(name) && len(validation.IsDNS1123Label(name)) == 0 }

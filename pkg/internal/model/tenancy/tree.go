@@ -25,6 +25,7 @@ import (
 type Tenant struct {
 	*v1alpha1.Tenant
 	// NamespaceName is the name of the namespace that the Tenant has or asks for. It is the same in every cluster.
+	// It is empty for a folder. A request takes that to mean all namespaces, so ask about Spec.Folder first.
 	NamespaceName string
 	// AccessBindings are the RoleBindings of spec.access, by name.
 	AccessBindings map[string]object.Template
@@ -84,7 +85,9 @@ func (tr *Tree) SetTenant(obj *v1alpha1.Tenant) {
 	}
 	tr.Tenants[t.Name] = t
 	tr.children.Insert(t.Spec.Parent, t.Name)
-	tr.byNamespace.Insert(t.NamespaceName, t.Name)
+	if !t.Spec.Folder {
+		tr.byNamespace.Insert(t.NamespaceName, t.Name)
+	}
 	for key, value := range t.Labels {
 		tr.byLabel.Insert(label{key, value}, t.Name)
 	}

@@ -10,14 +10,16 @@ import (
 	"unicode"
 )
 
+// few is how many items a message lists before it counts the rest.
+const few = 3
+
 // JoinFew joins the first three items, in sorted order, and counts the rest.
 func JoinFew(items []string, separator string) string {
-	const shown = 3
 	items = slices.Compact(slices.Sorted(slices.Values(items)))
-	if len(items) <= shown {
+	if len(items) <= few {
 		return strings.Join(items, separator)
 	}
-	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:shown], separator), separator, len(items)-shown)
+	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:few], separator), separator, len(items)-few)
 }
 
 // OneLine makes s one printable line of at most limit bytes.

@@ -29,6 +29,9 @@ func (w *World) SourceHold(src *source.Source) condition.Condition {
 // ChainAndHold returns a tenant's chain, and what holds the tenant, if anything does.
 func (w *World) ChainAndHold(t *tenancy.Tenant) (tenancy.Chain, condition.Condition) {
 	chain, problem := w.Tree.Chain(t)
+	if !problem.IsSet() {
+		problem = chain.PauseFromAbove()
+	}
 	switch {
 	case problem.IsSet():
 	case tenancy.Paused(t.Annotations):

@@ -16,7 +16,7 @@ func (s *State) SetEpochs(history epochs.History, tenants []string) {
 			s.replanGenerated()
 		}
 		for _, name := range tenants {
-			if t := s.world.Tree.Tenants[name]; t != nil {
+			if t := s.world.Tree.Tenants[name]; t != nil && !t.Spec.Folder {
 				s.guard.Emit(targetChange(cluster.Hub, t.NamespaceName))
 			}
 		}

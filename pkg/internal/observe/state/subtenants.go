@@ -19,7 +19,7 @@ func (s *State) SubtenantsBehind(tenant string) (keys []cache.Key) {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
 	for above, name, selfMade := tenancy.CutSelfMade(tenant); selfMade; above, name, selfMade = tenancy.CutSelfMade(above) {
-		if parent := s.world.Tree.Tenants[above]; parent != nil {
+		if parent := s.world.Tree.Tenants[above]; parent != nil && !parent.Spec.Folder {
 			keys = append(keys, cache.Key{Namespace: parent.NamespaceName, Name: name})
 		}
 	}
@@ -31,7 +31,9 @@ func (s *State) NamespacesOfSubtree(tenant string) (namespaces []string) {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
 	for _, t := range s.world.Tree.Subtree(tenant) {
-		namespaces = append(namespaces, t.NamespaceName)
+		if !t.Spec.Folder {
+			namespaces = append(namespaces, t.NamespaceName)
+		}
 	}
 	return namespaces
 }

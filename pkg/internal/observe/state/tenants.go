@@ -10,6 +10,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
@@ -25,7 +26,7 @@ func (s *State) emitTenantChanged(name string, old, now *tenancy.Tenant) {
 	}
 	s.emitSubtreeChanged(s.guard.Emit, cluster.Hub, name)
 	for _, t := range []*tenancy.Tenant{old, now} {
-		if t != nil {
+		if t != nil && !t.Spec.Folder {
 			s.guard.Emit(targetChange(cluster.Hub, t.NamespaceName))
 			for _, rival := range s.world.Tree.TenantsRequesting(t.NamespaceName) {
 				s.guard.Emit(tenantChange(rival))
@@ -51,7 +52,9 @@ func plansTheSame(old, now *tenancy.Tenant) bool {
 func (s *State) emitSubtreeChanged(emit func(Change), id cluster.ID, name string) {
 	for _, t := range s.world.Tree.Subtree(name) {
 		emit(tenantChange(t.Name))
-		emit(targetChange(id, t.NamespaceName))
+		if !t.Spec.Folder {
+			emit(targetChange(id, t.NamespaceName))
+		}
 	}
 }
 
@@ -151,4 +154,11 @@ func (s *State) TenantsRequesting(namespace string) []string {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
 	return s.world.Tree.TenantsRequesting(namespace)
+}
+
+// ReaderGrants returns what provision.ReaderGrants does.
+func (s *State) ReaderGrants() (grants map[string]provision.ReaderGrant, relevant bool) {
+	s.guard.RLock()
+	defer s.guard.RUnlock()
+	return provision.ReaderGrants(s.world)
 }

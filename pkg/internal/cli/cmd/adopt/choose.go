@@ -40,6 +40,9 @@ func (o *options) prepare(ctx context.Context, s *session.Session, args []string
 	if err != nil {
 		return nil, err
 	}
+	if err := o.checkLabelsExist(seen.World, names); err != nil {
+		return nil, err
+	}
 	var refusals []string
 	for _, name := range names {
 		if a, refusal := o.adoptionOf(seen, name); refusal != "" {
@@ -51,10 +54,15 @@ func (o *options) prepare(ctx context.Context, s *session.Session, args []string
 	if len(refusals) > 0 {
 		return nil, errors.New("nothing was adopted: " + text.JoinFew(refusals, ". "))
 	}
-	if o.name != "" && o.output == "" {
-		err = all[0].findInMembers(ctx, seen)
+	o.noteIgnoredFlags(s.Console, all)
+	if !slices.ContainsFunc(all, func(a adoption) bool { return a.selectsMembers(seen.World) }) {
+		return all, nil
 	}
-	return all, err
+	if o.output != "" {
+		s.Note("note: these files are for the hub; once they are applied, run the command without -o to adopt the namespaces in members too")
+		return all, nil
+	}
+	return all, findInMembers(ctx, seen, all)
 }
 
 func (o *options) choose(s *session.Session, seen *snapshot.Snapshot, args []string) ([]string, error) {
@@ -117,22 +125,35 @@ func (o *options) adoptionOf(seen *snapshot.Snapshot, namespace string) (a adopt
 	switch t := seen.World.Tree.Tenants[name]; {
 	case seen.World.Rules.Reserved(namespace):
 		return a, fmt.Sprintf("Namespace %q is reserved", namespace)
+	case t != nil && t.Spec.Folder:
+		return a, fmt.Sprintf("Namespace %q cannot have Tenant %q, which is a folder; %s", namespace, name, rename)
 	case t != nil && t.NamespaceName != namespace:
 		return a, fmt.Sprintf("Namespace %q cannot have Tenant %q, which has namespace %q; %s", namespace, name, t.NamespaceName, rename)
 	case t != nil: // The namespace has its Tenant already.
-	case tenancy.SelfMade(name) || len(validation.IsDNS1123Label(name)) > 0:
+	case !tenancy.ValidName(name):
 		return a, fmt.Sprintf("Namespace %q cannot have a Tenant named %q, which must be a DNS label without '--'; %s", namespace, name, rename)
 	default:
-		spec := v1alpha1.TenantSpec{Namespace: namespace, Parent: o.parent}
+		if o.groupBy != "" {
+			if name == o.parentName(a.namespace) {
+				return a, fmt.Sprintf("Namespace %q cannot have a Tenant named %q, which is the name of its folder; %s", namespace, name, rename)
+			}
+			if refusal := o.ensureFolder(seen.World, namespace); refusal != "" {
+				return a, refusal
+			}
+		}
+		spec := v1alpha1.TenantSpec{Namespace: namespace, Parent: o.parentName(a.namespace)}
 		if o.roles != nil {
 			spec.Roles = append(v1alpha1.Roles{}, argument.List(o.roles)...)
 		}
 		// This annotation lets the namespace outlive the Tenant. The policy Retain would do that too, but every preview
 		// would inherit the policy, and its namespace would never be deleted.
 		adopted := map[string]string{v1alpha1.AnnotationAdopted: "true"}
-		seen.World.Tree.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: adopted}, Spec: spec})
+		seen.World.Tree.SetTenant(&v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: o.copiedLabels(a.namespace), Annotations: adopted}, Spec: spec})
 	}
 	a.Tenant = seen.World.Tree.Tenants[name]
+	if o.groupBy != "" && a.Spec.Parent == o.parentName(a.namespace) {
+		a.folder = seen.World.Tree.Tenants[a.Spec.Parent]
+	}
 	if a.namespace.Labels[v1alpha1.LabelTenant] != name {
 		a.unlabelled = []*snapshot.ClusterView{seen.ClusterOf(cluster.Hub)}
 	}

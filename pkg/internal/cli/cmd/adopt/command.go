@@ -15,10 +15,10 @@ import (
 )
 
 type options struct {
-	consent                consent.Flags
-	selector, name, parent string
-	roles                  []string
-	output                 output.Format
+	consent                         consent.Flags
+	selector, name, parent, groupBy string
+	roles, copyLabels               []string
+	output                          output.Format
 }
 
 // New returns the command.
@@ -26,30 +26,31 @@ func New() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "adopt (NAMESPACE... | -l SELECTOR)", GroupID: help.Change,
 		Short: "Make tenants of namespaces that exist",
-		Long: `Labels each namespace, and makes a Tenant for it, which the namespace outlives. The Tenant has the name
-that the namespace is labelled for, or else the namespace's, less the controller's prefix.
+		Long: `Labels each namespace, in the hub and in the members that its Tenant selects, and makes a Tenant for it,
+which the namespace outlives. The Tenant has the name that the namespace is labelled for, or else the
+namespace's, less the controller's prefix. --name also gives a retained namespace to a Tenant with a new name.
 
---name also gives a retained namespace to a Tenant with a new name, in the hub and in the members that
-this Tenant selects. The namespace stays on Retain, unless the Tenant exists and says Delete.
+--group-by team puts a namespace with the label team=pay below a folder team-pay, which has that label.
+
+The command shows what the namespaces gain and lose. It asks first if one would lose a copy, a right or a
+label, get other content or come under a quota, or if you may not read the copies.
 
 If one namespace cannot be adopted, none is; a selector passes over reserved ones. After an
 interruption, run the command again: Tenants that exist are left as they are.
 
-If a namespace would lose a copy, a right or a label, get other content or come under a quota, the command
-shows that and asks. It also asks if you may not read the copies.
-
 What -o prints can go into Git: it is annotated so that Argo CD, Flux and Helm never delete a namespace.`,
 		Example: `  allotment adopt shop blog --parent acme
-  allotment adopt tenant-shop --name store
-  allotment adopt -l team --dry-run
-  allotment adopt -l team -o yaml > tenants.yaml`,
+  allotment adopt -l team --group-by team --copy-labels env --dry-run
+  allotment adopt -l team --group-by team -o yaml > tenants.yaml`,
 	}
 	var o options
 	o.consent.AddTo(cmd)
 	o.output.AddTo(cmd, "Print the Namespaces and Tenants as json or yaml, and change nothing")
 	cmd.Flags().StringVarP(&o.selector, "selector", "l", "", "Adopt the namespaces with these labels")
 	cmd.Flags().StringVar(&o.name, "name", "", "The Tenant's name, for a single namespace")
-	cmd.Flags().StringVar(&o.parent, "parent", "", "The parent of the new Tenants")
+	cmd.Flags().StringVar(&o.parent, "parent", "", "The parent of the new Tenants, or of their folders")
+	cmd.Flags().StringVar(&o.groupBy, "group-by", "", "Make a folder for each value of this label, and put the namespaces below it")
+	cmd.Flags().StringSliceVar(&o.copyLabels, "copy-labels", nil, "Labels of each namespace to put on its Tenant, by key")
 	cmd.Flags().StringSliceVar(&o.roles, "roles", nil, "The roles of the new Tenants; by default all, and '' for none")
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		o.selector = strings.TrimSpace(o.selector)
@@ -59,7 +60,7 @@ What -o prints can go into Git: it is annotated so that Argo CD, Flux and Helm n
 		if o.name != "" && len(args) != 1 {
 			return errors.New("--name is for a single namespace; name just one")
 		}
-		return nil
+		return o.checkLabelKeys()
 	}
 	conn := session.Attach(cmd, o.run)
 	cmd.ValidArgsFunction = complete.Namespaces(conn)

@@ -100,6 +100,10 @@ func (d *deletion) depth(t *tenancy.Tenant) int {
 }
 
 func (d *deletion) addTenant(t *tenancy.Tenant) error {
+	if t.Spec.Folder {
+		d.rows = append(d.rows, console.Row(t.Name, "(folder)", "has no namespace"))
+		return nil
+	}
 	for _, id := range cluster.WithHub(cluster.Members(object.ListIn(t.Annotations, v1alpha1.AnnotationMembers))) {
 		view, row := d.seen.ClusterOf(id), console.Row(t.Name, snapshot.Place(id, t.NamespaceName))
 		switch kept := (offboard.Namespace{Cluster: view, Name: t.NamespaceName}); {

@@ -46,6 +46,9 @@ func (e *explainer) explainBudget(ctx context.Context, target string) (Explanati
 	}
 	if refusal := budget.KeyRulesOf(e.World).Refusal(e.chain()); refusal.IsSet() {
 		e.addQuota(Check{Result: No}, refusal.Advice())
+	} else if len(e.Checks) == 0 && e.isFolder() {
+		e.Source = "a quota"
+		e.addQuota(Check{Result: No}, text.Cause("It is a folder without a spec.quota, so it has neither a budget nor a namespace to limit"))
 	} else if len(e.Checks) == 0 {
 		e.Source = "a quota"
 		e.addQuota(Check{Result: No}, text.Cause("Neither it nor an ancestor has a spec.quota, so no budget limits it"))

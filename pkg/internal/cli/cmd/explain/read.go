@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -30,7 +31,9 @@ func (e *explainer) readTarget(ctx context.Context, target string) (sets.Set[str
 	}
 	suppliers := sets.New(e.World.Rules.Garden, e.key.Namespace)
 	for _, t := range e.chain() {
-		suppliers.Insert(t.NamespaceName)
+		if !t.Spec.Folder {
+			suppliers.Insert(t.NamespaceName)
+		}
 	}
 	for namespace := range suppliers {
 		if err := e.ReadNamespace(ctx, namespace); err != nil {
@@ -44,6 +47,9 @@ func (e *explainer) read(ctx context.Context, target string) error {
 	suppliers, err := e.readTarget(ctx, target)
 	if err != nil {
 		return err
+	}
+	if e.isFolder() {
+		return cmp.Or(e.ReadSources(ctx, []kinds.Kind{e.kind}, e.key.Namespace), e.findSource(ctx))
 	}
 	e.Connect(ctx, e.members())
 	q := snapshot.ObjectQuery{Kinds: []kinds.Kind{e.kind}, Namespace: e.Namespace}
@@ -64,6 +70,8 @@ func (e *explainer) read(ctx context.Context, target string) error {
 	}
 	return e.readWorkloads(ctx)
 }
+
+func (e *explainer) isFolder() bool { return e.tenant != nil && e.tenant.Spec.Folder }
 
 func (e *explainer) chain() tenancy.Chain {
 	if e.tenant == nil {
@@ -127,7 +135,7 @@ func (e *explainer) findTenant(ctx context.Context, name string) error {
 		return err
 	}
 	if ns := e.World.Hub.Namespaces[e.World.Tree.Tenants[name].NamespaceName]; ns == nil || ns.Labels[v1alpha1.LabelTenant] != name {
-		// Another Tenant may have the namespace, or ask for it too.
+		// Another Tenant may have the namespace, or ask for it too. For a folder, we name the tenants below it.
 		if err := e.ReadTenants(ctx); err != nil {
 			return err
 		}

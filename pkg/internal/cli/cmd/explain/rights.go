@@ -54,7 +54,7 @@ func (e *explainer) readDeliveries(ctx context.Context, target string) error {
 	asked := source.DeliveryName(e.kind.GVK.Kind, e.key.Name)
 	for namespace := range suppliers {
 		_, err := e.hub.Deliveries.Each(ctx, namespace, "", func(d *v1alpha1.Delivery) {
-			name, ofKind := strings.CutPrefix(d.Name, strings.ToLower(e.kind.GVK.Kind)+".")
+			name, ofKind := snapshot.SourceOfDelivery(e.kind, d)
 			isAsked := d.Namespace == e.key.Namespace && d.Name == asked
 			if isAsked {
 				name = e.key.Name
@@ -63,9 +63,7 @@ func (e *explainer) readDeliveries(ctx context.Context, target string) error {
 			if !ofKind || d.Status.Audience == nil {
 				return
 			}
-			obj := source.FromDelivery(e.World.Rules, e.kind, name, d)
-			e.World.Sources.SetSource(source.Read(e.World.Rules, e.kind, obj))
-			if isAsked {
+			if obj := e.AssumeSource(e.kind, name, d); isAsked {
 				e.object = &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Annotations: obj.GetAnnotations()}}
 			}
 		})

@@ -61,6 +61,13 @@ func (e *explainer) checkTarget(t audience.Target) bool {
 	case e.tenant != nil && e.tenant.DeletionTimestamp != nil:
 		check.Object = "Tenant " + e.tenant.Name
 		e.add(check, text.Cause("Tenant %q is being deleted", e.tenant.Name))
+	case e.isFolder():
+		check.Object = e.Target
+		says := text.Cause("Tenant %q is a folder, so it has no namespace to get a copy", e.tenant.Name)
+		if children := e.World.Tree.Children(e.tenant.Name); len(children) > 0 {
+			says = says.WithRemedy("ask about a tenant below it: %s", text.JoinFew(children, ", "))
+		}
+		e.add(check, says)
 	case e.tenant != nil && e.World.TenantOf(e.World.Hub, t.Name) != e.tenant:
 		e.add(check, provision.Namespace(e.World, e.World.Hub, e.tenant).Problem.Advice())
 	case t.Name == e.World.Rules.Garden:
@@ -141,15 +148,19 @@ func (e *explainer) checkLocation(t audience.Target, entitlement audience.Entitl
 }
 
 func (e *explainer) checkRoles(t audience.Target, src *source.Source, entitlement audience.Entitlement) bool {
-	if entitlement.Rule == audience.RoleRefused {
-		refuser := entitlement.Tenant
+	if refuser := entitlement.Tenant; entitlement.Rule == audience.RoleRefused && refuser.Denies(src.Role) {
+		e.add(Check{Rule: ruleRoles, Result: No, Object: "Tenant " + refuser.Name},
+			text.Cause("Tenant %q has %q in spec.deniedRoles", refuser.Name, src.Role).
+				WithRemedy("take %q out of spec.deniedRoles of Tenant %q", src.Role, refuser.Name))
+		return false
+	} else if entitlement.Rule == audience.RoleRefused {
 		e.add(Check{Rule: ruleRoles, Result: No, Object: "Tenant " + refuser.Name},
 			text.Cause("Tenant %q has spec.roles [%s], which lacks %q", refuser.Name, strings.Join(refuser.Spec.Roles, ", "), src.Role).
 				WithRemedy("add %q to spec.roles of %s", src.Role, e.whereSpecIsSet(refuser)))
 		return false
 	}
 	if src.Required {
-		e.add(Check{Rule: ruleRoles, Result: Yes, Object: e.Source}, text.Cause("%s is true, so spec.roles does not apply", v1alpha1.AnnotationRequired))
+		e.add(Check{Rule: ruleRoles, Result: Yes, Object: e.Source}, text.Cause("%s is true, so spec.roles does not apply, nor spec.deniedRoles", v1alpha1.AnnotationRequired))
 		return true
 	}
 	below := t.Chain

@@ -21,10 +21,10 @@ import (
 
 type options struct {
 	request
-	output         reviewFormat
-	paths          []string
-	selector       string
-	recursive, all bool
+	output                  reviewFormat
+	paths                   []string
+	selector                string
+	recursive, all, showNew bool
 	// failOn is empty if every difference counts.
 	failOn []string
 }
@@ -63,6 +63,7 @@ and 2 on an error. With --fail-on, only the differences that it names give 1.`,
 	flags.BoolVar(&o.Prune, "prune", false, "Also show the deletion of what is missing from the files")
 	flags.StringVarP(&o.selector, "selector", "l", "", "With --prune: the files stand for the objects with these labels")
 	flags.BoolVar(&o.all, "all", false, "With --prune: the files stand for all objects that were applied")
+	flags.BoolVar(&o.showNew, "show-new", false, "List each new object of the files with its fields, instead of counting them")
 	flags.Func("fail-on", "Exit with 1 only for these, separated by commas: loss, widening", o.addFailOn)
 	_ = cmd.MarkFlagFilename("filename", "yaml", "yml", "json")
 	_ = cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions([]string{"loss", "widening", "loss,widening"}, cobra.ShellCompDirectiveNoFileComp))
@@ -126,6 +127,7 @@ func (o *options) run(ctx context.Context, s *session.Session, _ []string) error
 	if err != nil {
 		return err
 	}
+	result.ShowNew = o.showNew
 	if o.output.Format == markdown {
 		err = writeMarkdown(s.Out, result)
 	} else {

@@ -59,7 +59,7 @@ func (s *applier) remove(ctx context.Context, impact *simulate.Impact, c candida
 func (s *applier) whyGuardRefuses(c candidate, guarded sets.Set[string]) string {
 	const refused = "it is protected, so the guard refuses to delete it; without the guard, "
 	switch name := c.GetName(); {
-	case c.resource == tenants && guarded.Has(name) && s.PrunedNamespaces.Has(s.World.Tree.Tenants[name].NamespaceName):
+	case c.resource == tenants && guarded.Has(name) && (s.World.Tree.Tenants[name].Spec.Folder || s.PrunedNamespaces.Has(s.World.Tree.Tenants[name].NamespaceName)):
 		return refused + "it is deleted"
 	case c.resource == tenants && guarded.Has(name):
 		return refused + "namespace " + s.World.Tree.Tenants[name].NamespaceName + " survives too"

@@ -4,14 +4,16 @@ package render
 import (
 	"context"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
 
 	"github.com/allotment-dev/allotment/pkg/internal/cli/argument"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/complete"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/connection"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/help"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/input"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/output"
@@ -25,24 +27,30 @@ import (
 )
 
 type options struct {
-	files                 []string
-	recursive, showValues bool
-	output                output.Format
+	files                      []string
+	recursive, showValues, all bool
+	// epoch is nil unless --epoch is given.
+	epoch  *string
+	output output.Format
 }
 
 // New returns the command.
 func New() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "render KIND/NAME TENANT", GroupID: help.Ask, Args: argument.Between(2, 2),
-		Short: "Print a copy as one tenant would get it",
+		Use: "render KIND/NAME (TENANT | --all)", GroupID: help.Ask,
+		Short: "Print a copy as one tenant would get it, or the copies of all",
 		Long: `Replaces the source's tokens for the tenant, and prints the result without Allotment's own marks. A
 Secret's values are hidden unless you pass --show-values. That is how a database administrator learns the
 password for which to make an account. A note says if the tenant has something else at present.
+
+With --all it prints every recipient's copy, or nothing if one of them cannot be made. With --epoch it
+prints the copies as they would be if the Tenants had that epoch, so that accounts can be made first.
 
 With -f it reads the source, the Tenant and its ancestors from files, and needs no cluster. It then goes
 by the default settings and by the flags, and cannot know of other sources or of what the tenant has.`,
 		Example: `  allotment render networkpolicy/same-team shop
   allotment render secret/db shop --show-values
+  allotment render secret/db --all --epoch 2 --show-values -o json
   allotment render secret/db shop -f tenants/ -f db.yaml`,
 	}
 	var o options
@@ -50,6 +58,14 @@ by the default settings and by the flags, and cannot know of other sources or of
 	cmd.Flags().StringSliceVarP(&o.files, "filename", "f", nil, "Files or folders to read in place of the cluster; - is standard input")
 	cmd.Flags().BoolVarP(&o.recursive, "recursive", "R", false, "Read subfolders too")
 	cmd.Flags().BoolVar(&o.showValues, "show-values", false, "Print a Secret's values")
+	cmd.Flags().BoolVar(&o.all, "all", false, "Print the copy of every recipient")
+	cmd.Flags().Func("epoch", "Render as if the Tenants had this allotment.dev/epoch; '' is none", func(epoch string) error { o.epoch = &epoch; return nil })
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if !o.all {
+			return argument.Between(2, 2)(cmd, args)
+		}
+		return argument.Between(1, 1)(cmd, args)
+	}
 	conn := session.Attach(cmd, o.fromCluster)
 	withCluster := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -86,13 +102,19 @@ func (o *options) fromCluster(ctx context.Context, s *session.Session, args []st
 	if err := seen.ReadEpochs(ctx); err != nil {
 		return err
 	}
-	rendered, err := o.print(s.Out, seen.World, seen.World.Sources.ByKey[key], argument.Tenant(args[1]))
-	for _, copied := range rendered {
-		if difference := differenceFromHub(ctx, s.Hub.Client, kind, copied); difference != "" {
-			s.Note("note: %s", difference)
-		}
+	rendered, err := o.print(s.Console, seen.World, seen.World.Sources.ByKey[key], tenantIn(args))
+	if o.epoch == nil {
+		noteDifferences(ctx, s, kind, rendered)
 	}
 	return err
+}
+
+// tenantIn returns the tenant that the arguments name, or "" for --all.
+func tenantIn(args []string) string {
+	if len(args) < 2 {
+		return ""
+	}
+	return argument.Tenant(args[1])
 }
 
 func (o *options) fromFiles(cmd *cobra.Command, conn *connection.Connection, args []string) error {
@@ -111,28 +133,36 @@ func (o *options) fromFiles(cmd *cobra.Command, conn *connection.Connection, arg
 	for _, skipped := range files.Skipped {
 		cmd.PrintErrln(text.OneLine("note: passing over "+skipped.Where+": "+skipped.Why, 1000))
 	}
-	w, src, err := worldFromFiles(rules, files, args[0], conn.Kubeconfig.NamespaceFlag(), argument.Tenant(args[1]))
+	w, src, err := worldFromFiles(rules, files, args[0], conn.Kubeconfig.NamespaceFlag(), tenantIn(args))
 	if err != nil {
 		return err
 	}
-	_, err = o.print(cmd.OutOrStdout(), w, src, argument.Tenant(args[1]))
+	_, err = o.print(console.New(genericiooptions.IOStreams{Out: cmd.OutOrStdout(), ErrOut: cmd.ErrOrStderr()}), w, src, tenantIn(args))
 	return err
 }
 
-func (o *options) print(out io.Writer, w *world.World, src *source.Source, name string) ([]kinds.Object, error) {
-	tenant, err := snapshot.FindTenant(w, name)
+func (o *options) print(c *console.Console, w *world.World, src *source.Source, name string) (rendered []kinds.Object, err error) {
+	if invalid := w.Invalid(src); invalid != "" {
+		return nil, fmt.Errorf("%s is held: %s", labelOf(w, src), invalid)
+	}
+	var reusing sets.Set[string]
+	if o.epoch != nil {
+		reusing = assumeEpoch(w, *o.epoch)
+	}
+	if o.all {
+		rendered, err = copiesForAll(w, src)
+	} else {
+		rendered, err = copiesForTenant(w, src, name)
+	}
 	if err != nil {
 		return nil, err
 	}
-	rendered, err := copiesFor(w, src, tenant)
-	if err != nil {
-		return nil, err
-	}
+	noteReuse(c, w, src, rendered, reusing)
 	printed := make([]runtime.Object, len(rendered))
 	for i, copied := range rendered {
 		if printed[i], err = printable(copied, o.showValues); err != nil {
 			return nil, err
 		}
 	}
-	return rendered, o.output.PrintManifests(out, printed)
+	return rendered, o.output.PrintManifests(c.Out, printed)
 }

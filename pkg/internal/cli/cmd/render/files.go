@@ -79,7 +79,7 @@ func addTenant(w *world.World, t *v1alpha1.Tenant) {
 	t.UID = types.UID(t.Name)
 	w.Tree.SetTenant(t)
 	namespace := w.Tree.Tenants[t.Name].NamespaceName
-	if w.Hub.Namespaces[namespace] == nil {
+	if w.Hub.Namespaces[namespace] == nil && !t.Spec.Folder {
 		ns := &tenancy.Namespace{UID: types.UID(namespace), Metadata: object.Metadata{}.Clone()}
 		ns.Labels[v1alpha1.LabelTenant], ns.Annotations[v1alpha1.AnnotationTenantUID] = t.Name, string(t.UID)
 		w.SetNamespace(w.Hub, namespace, ns)

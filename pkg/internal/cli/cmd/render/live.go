@@ -3,15 +3,36 @@ package render
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/allotment-dev/allotment/pkg/internal/cli/bulk"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/session"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
+
+// noteDifferences says which of the rendered copies the hub does not have at present.
+func noteDifferences(ctx context.Context, s *session.Session, kind kinds.Kind, rendered []kinds.Object) {
+	var lock sync.Mutex
+	var differences []string
+	_ = bulk.Ask(rendered, func(copied kinds.Object) error {
+		if difference := differenceFromHub(ctx, s.Hub.Client, kind, copied); difference != "" {
+			lock.Lock()
+			defer lock.Unlock()
+			differences = append(differences, difference)
+		}
+		return nil
+	})
+	if len(differences) > 0 {
+		s.Note("note: %s", text.JoinFew(differences, ". "))
+	}
+}
 
 // differenceFromHub says how the object in the hub differs from a rendered copy, or returns "". The cause may be a
 // hold, a closed wave, a conflict, or another source of the same name.

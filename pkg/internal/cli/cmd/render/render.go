@@ -9,30 +9,73 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
-	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// copiesFor returns what a tenant gets of a source. It asks the planner, and ignores holds, waves and whatever has the
-// copies' names at present.
-func copiesFor(w *world.World, src *source.Source, tenant *tenancy.Tenant) (rendered []kinds.Object, err error) {
-	kind, what := w.Kinds[src.Kind], w.Kinds[src.Kind].GVK.Kind+" "+src.Path()
-	if invalid := w.Invalid(src); invalid != "" {
-		return nil, fmt.Errorf("%s is held: %s", what, invalid)
+func labelOf(w *world.World, src *source.Source) string {
+	return snapshot.Label(w.Kinds[src.Kind], src.Key)
+}
+
+// copiesForTenant returns what a tenant gets of a source, and fails if that is nothing.
+func copiesForTenant(w *world.World, src *source.Source, name string) ([]kinds.Object, error) {
+	tenant, err := snapshot.FindTenant(w, name)
+	if err != nil {
+		return nil, err
+	}
+	if tenant.Spec.Folder {
+		return nil, fmt.Errorf("tenant %q is a folder, and gets no copy; name a tenant below it, or pass --all", name)
 	}
 	if _, broken := w.Tree.Chain(tenant); broken.IsSet() {
 		return nil, errors.New(broken.Message)
 	}
-	target := audience.TargetOf(w, w.Hub, tenant.NamespaceName).InAnyCluster()
+	target := audience.TargetOf(w, w.Hub, tenant.NamespaceName)
 	if target.Type != audience.Tenanted || target.Chain[0] != tenant {
 		return nil, fmt.Errorf("tenant %q cannot have namespace %q: %s", tenant.Name, tenant.NamespaceName, w.NamespaceProblem(w.Hub, tenant).Message)
 	}
+	rendered, err := copiesFor(w, src, target)
+	if err == nil && len(rendered) == 0 {
+		err = fmt.Errorf("tenant %q does not get %s; `allotment explain` says why", tenant.Name, labelOf(w, src))
+	}
+	return rendered, err
+}
+
+// copiesForAll returns every recipient's copies, by namespace. People make accounts from the result, so it fails rather
+// than leave a recipient out.
+func copiesForAll(w *world.World, src *source.Source) (all []kinds.Object, err error) {
+	var failures []string
+	for _, namespace := range sets.List(audience.Reach(w, src)) {
+		target := audience.TargetOf(w, w.Hub, namespace)
+		rendered, err := copiesFor(w, src, target)
+		if target.Undetermined {
+			failures = append(failures, target.Hold.Message)
+		} else if err != nil {
+			failures = append(failures, err.Error())
+		}
+		all = append(all, rendered...)
+	}
+	switch {
+	case len(failures) > 0:
+		return nil, errors.New("nothing was printed, since not every recipient's copy is known: " + text.JoinFew(failures, ". "))
+	case len(all) == 0:
+		return nil, fmt.Errorf("nobody gets %s; `allotment explain` says why", labelOf(w, src))
+	default:
+		return all, nil
+	}
+}
+
+// copiesFor returns what a target gets of a source in any cluster. It asks the planner, and ignores holds, waves and whatever
+// has the copies' names at present.
+func copiesFor(w *world.World, src *source.Source, target audience.Target) (rendered []kinds.Object, err error) {
+	kind, target := w.Kinds[src.Kind], target.InAnyCluster()
 	for _, share := range src.Shares {
 		step := copies.AtRest(w).Decide(target, object.Name{Kind: src.Kind, Name: share.Name}, nil)
 		if step.Share != share {
@@ -49,9 +92,6 @@ func copiesFor(w *world.World, src *source.Source, tenant *tenancy.Tenant) (rend
 		copied.SetLabels(object.WithoutOurs(step.Want.Labels))
 		copied.SetAnnotations(object.WithoutOurs(step.Want.Annotations))
 		rendered = append(rendered, copied)
-	}
-	if len(rendered) == 0 {
-		return nil, fmt.Errorf("tenant %q does not get %s; `allotment explain` says why", tenant.Name, what)
 	}
 	return rendered, nil
 }

@@ -55,7 +55,7 @@ func rendered(t *testing.T, manifests, tenant string) string {
 	if err != nil {
 		return err.Error()
 	}
-	copies, err := copiesFor(w, src, w.Tree.Tenants[tenant])
+	copies, err := copiesForTenant(w, src, tenant)
 	if err != nil {
 		return err.Error()
 	}

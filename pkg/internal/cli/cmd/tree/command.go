@@ -31,8 +31,8 @@ Below the tree come the tenants that are not ready, held sources, and leftovers:
 and copies, copies whose source is gone, and protected copies whose removal is held. The content of
 copies is not downloaded.
 
-It shows what your rights allow, and names those that you lack. With -n it starts at the tenant of that
-namespace, and the role admin there is enough.`,
+It shows what your rights allow, and names those that you lack. The role admin from a Tenant's spec.access
+is enough to see the tenants below it. With -n it starts at the tenant of that namespace.`,
 		Example: `  allotment tree
   allotment tree payments -o json
   allotment tree --mine --quota

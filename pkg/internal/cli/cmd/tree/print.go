@@ -18,8 +18,9 @@ import (
 )
 
 type drawing struct {
-	rows, problems [][]console.Text
-	quota          bool
+	rows     [][]console.Text
+	notReady []*Node
+	quota    bool
 }
 
 // Print draws the tree, and lists below it what needs attention.
@@ -45,7 +46,7 @@ func (t Tree) Print(c *console.Console) {
 		c.Gap()
 		c.Say(console.Plain, "Plain namespaces with copies: %s", text.JoinFew(slices.Collect(maps.Keys(t.PlainNamespaces)), ", "))
 	}
-	c.Section("Not ready", d.problems)
+	c.Section("Not ready", d.problemRows())
 	var held, warnings [][]console.Text
 	c.Section("Subtenants without a tenant", t.withoutTenantRows())
 	for _, s := range t.HeldSources {
@@ -67,20 +68,23 @@ func (d *drawing) draw(n *Node, branch, trunk string) {
 	}
 	if n.Ready == metav1.ConditionFalse {
 		ready.Colour = console.Red
-		d.problems = append(d.problems, console.Row(n.Name, n.Message))
+		d.notReady = append(d.notReady, n)
 	}
 	var members []string
 	for _, m := range n.Members {
 		members = append(members, m.Name+":"+m.words())
 	}
-	namespace := n.Namespace
+	namespace, copies := n.Namespace, n.words()
+	if n.Folder {
+		namespace, copies = "(folder)", ""
+	}
 	if n.Protected {
 		namespace += " (protected)"
 	}
 	if d.quota {
 		d.drawLines(n, branch, trunk)
 	} else {
-		row := append(console.Row(branch+n.Name, namespace, n.words()), ready)
+		row := append(console.Row(branch+n.Name, namespace, copies), ready)
 		d.rows = append(d.rows, append(row, console.Row(strings.Join(members, " "), quotaWords(n.Quota), expiryWords(n.ExpiresAt))...))
 	}
 	for i, child := range n.Children {
@@ -90,6 +94,13 @@ func (d *drawing) draw(n *Node, branch, trunk string) {
 			d.draw(child, trunk+"└── ", trunk+"    ")
 		}
 	}
+}
+
+func (d *drawing) problemRows() (rows [][]console.Text) {
+	for _, g := range text.GroupAlike(d.notReady, func(n *Node) (string, []string) { return n.Message, []string{n.Name, n.Namespace} }) {
+		rows = append(rows, console.Row(g.Join(func(n *Node) string { return n.Name }), g.Words(g.Items[0].Message)))
+	}
+	return rows
 }
 
 // withoutEmptyColumns keeps the table as narrow as the features in use allow.
@@ -127,24 +138,21 @@ func (c *Counts) words() string {
 	}
 }
 
-// leftoverRows gives each namespace a row, and all the copies of one source another.
+// leftoverRows gives one row to the namespaces that were left alike, and one to all the copies of a source.
 func (t Tree) leftoverRows() (rows [][]console.Text) {
 	places := map[LeftoverType]map[string][]string{OrphanedCopy: {}, ProtectedCopy: {}, RetainedCopy: {}}
 	remedies := map[string]string{}
+	var namespaces []Leftover
 	for _, l := range t.Leftovers {
-		switch place := snapshot.Place(l.Cluster, l.Namespace); l.Type {
-		case RetainedNamespace:
-			words := fmt.Sprintf("is labelled for Tenant %q, which is gone or has another", l.Tenant)
-			if !t.copiesUnread {
-				words += "; it has " + console.Count(l.Copies, "copy")
-			}
-			rows = append(rows, console.Row("retained", "Namespace "+place, words))
-		case DeselectedNamespace:
-			rows = append(rows, console.Row("retained", "Namespace "+place, fmt.Sprintf("is in a member that Tenant %q no longer selects", l.Tenant)))
-		case OrphanedCopy, ProtectedCopy, RetainedCopy:
-			places[l.Type][l.Source] = append(places[l.Type][l.Source], place)
+		if ofType, isCopy := places[l.Type]; isCopy {
+			ofType[l.Source] = append(ofType[l.Source], l.place())
 			remedies[l.Source] = cmp.Or(l.Remedy, remedies[l.Source])
+		} else {
+			namespaces = append(namespaces, l)
 		}
+	}
+	for _, g := range text.GroupAlike(namespaces, func(l Leftover) (string, []string) { return t.whyLeft(l), []string{l.Tenant} }) {
+		rows = append(rows, console.Row("retained", "Namespace "+g.Join(Leftover.place), g.Words(t.whyLeft(g.Items[0]))))
 	}
 	add := func(what LeftoverType, word, advice string) {
 		for _, source := range slices.Sorted(maps.Keys(places[what])) {
@@ -156,4 +164,18 @@ func (t Tree) leftoverRows() (rows [][]console.Text) {
 	add(ProtectedCopy, "protected", "")
 	add(OrphanedCopy, "orphaned", "restore the source, or run `allotment prune`")
 	return rows
+}
+
+func (l Leftover) place() string { return snapshot.Place(l.Cluster, l.Namespace) }
+
+// whyLeft says how a namespace came to be left behind.
+func (t Tree) whyLeft(l Leftover) string {
+	if l.Type == DeselectedNamespace {
+		return fmt.Sprintf("is in a member that Tenant %q no longer selects", l.Tenant)
+	}
+	words := fmt.Sprintf("is labelled for Tenant %q, which is gone or has another", l.Tenant)
+	if !t.copiesUnread {
+		words += "; it has " + console.Count(l.Copies, "copy")
+	}
+	return words
 }

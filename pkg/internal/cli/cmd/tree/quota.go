@@ -62,7 +62,7 @@ func (b *builder) addBudgets() {
 	b.lines, b.Charges = b.QuotaLines()
 	b.Charges = slices.DeleteFunc(b.Charges, func(c snapshot.LeftoverCharge) bool {
 		return !slices.ContainsFunc(c.ChargedTo, func(name string) bool {
-			return b.World.Tree.Tenants[name] != nil && b.shows(b.World.Tree.Tenants[name].NamespaceName)
+			return b.World.Tree.Tenants[name] != nil && (b.shownTenants == nil || b.shownTenants.Has(name))
 		})
 	})
 }

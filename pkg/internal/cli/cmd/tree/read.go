@@ -59,11 +59,18 @@ func rootOf(s *session.Session, seen *snapshot.Snapshot, name string) (*tenancy.
 // describeOwn is for a user who was refused the Tenants.
 func (o options) describeOwn(ctx context.Context, s *session.Session, name string, refusal error) (Tree, error) {
 	namespace := s.Hub.Kubeconfig.NamespaceFlag()
+	team := newTeamBuilder(s.Hub, o.quota)
+	if err := team.readGrantedTenants(ctx); err != nil {
+		return Tree{}, err
+	}
+	if roots := team.grantedRoots(name, namespace); len(roots) > 0 {
+		return team.describeGranted(ctx, roots)
+	}
 	if namespace == "" && name != "" {
 		namespace = s.Hub.Rules.NamespacePrefix + name
 	}
 	if namespace == "" {
 		return Tree{}, fmt.Errorf("%w; ask for the ClusterRole allotment-viewer, or name your team's namespace with -n", refusal)
 	}
-	return describeTeam(ctx, s.Hub, namespace, o.quota, refusal)
+	return team.describeNamespace(ctx, namespace, refusal)
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -14,13 +15,24 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// describeTeam draws one team's tenants for a user who has only the role admin in its namespaces. That user may not
-// read Tenants, so it follows the Subtenants down, and takes the status from them and from the ResourceQuotas. refusal
-// is the error from reading the Tenants.
-func describeTeam(ctx context.Context, hub *connection.Hub, namespace string, quota bool, refusal error) (Tree, error) {
-	ns, err := hub.GetMetadata(ctx, hub.Namespaces.GroupVersionResource, "", namespace)
+// teamBuilder draws the tenants of a user who has only the role admin in their namespaces, and may not list Tenants.
+type teamBuilder struct {
+	*snapshot.Snapshot
+	hub  *connection.Hub
+	tree Tree
+}
+
+func newTeamBuilder(hub *connection.Hub, quota bool) *teamBuilder {
+	return &teamBuilder{Snapshot: snapshot.New(hub), hub: hub, tree: Tree{selection: selection{Quota: quota}}}
+}
+
+// describeNamespace is for a user who may not read even the team's own Tenant. It follows the Subtenants down, and takes
+// the status from them and from the ResourceQuotas. refusal is the error from reading the Tenants.
+func (b *teamBuilder) describeNamespace(ctx context.Context, namespace string, refusal error) (Tree, error) {
+	ns, err := b.hub.GetMetadata(ctx, b.hub.Namespaces.GroupVersionResource, "", namespace)
 	if err != nil {
 		return Tree{}, err
 	}
@@ -29,21 +41,41 @@ func describeTeam(ctx context.Context, hub *connection.Hub, namespace string, qu
 		return Tree{}, fmt.Errorf("namespace %q does not belong to a Tenant", namespace)
 	}
 	root := &Node{Name: top.Labels[v1alpha1.LabelTenant], Namespace: namespace, Protected: top.Protected(), Ready: metav1.ConditionUnknown, Reason: "NotPermitted"}
-	b := &teamBuilder{Snapshot: snapshot.New(hub), hub: hub, tree: Tree{Tenants: []*Node{root}, selection: selection{Quota: quota}}}
 	b.MissingRights = []string{snapshot.MissingRight(refusal, "Whether "+root.Name+" is ready is unknown, and tenants that an administrator made below it are left out")}
 	_, err = b.visit(ctx, root)
-	b.tree.Warnings = b.MissingRights
+	b.tree.Tenants, b.tree.Warnings = []*Node{root}, b.MissingRights
 	return b.tree, err
 }
 
-type teamBuilder struct {
-	*snapshot.Snapshot
-	hub  *connection.Hub
-	tree Tree
+// countCopies counts the copies in a tenant's namespace. How many it should have is known only if it is Ready.
+func (b *teamBuilder) countCopies(ctx context.Context, n *Node) error {
+	if n.Ready != metav1.ConditionTrue {
+		return nil
+	}
+	counts := &Counts{}
+	for _, kind := range b.hub.SharedKinds() {
+		items, err := b.hub.ListMetadataIn(ctx, kind.Resource(), n.Namespace, metav1.ListOptions{LabelSelector: v1alpha1.LabelCopy + ",!" + v1alpha1.LabelAccess})
+		if apierrors.IsForbidden(err) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for i := range items {
+			if world.ReadMetadata(kind, &items[i]).IsCopy("") {
+				counts.Copies++
+				counts.Wanted++
+			}
+		}
+	}
+	n.Counts = counts
+	return nil
 }
 
 // visit fills in a node and those below it, and returns the quotas of all of them.
 func (b *teamBuilder) visit(ctx context.Context, n *Node) (quotas []*budget.Quota, err error) {
+	if err := b.countCopies(ctx, n); err != nil {
+		return nil, err
+	}
 	var subs []*v1alpha1.Subtenant
 	_, err = b.hub.Subtenants.Each(ctx, n.Namespace, "", func(sub *v1alpha1.Subtenant) { subs = append(subs, sub) })
 	if err := b.DoWithout(err, "The tenants below "+n.Name+" are left out"); err != nil {

@@ -41,7 +41,9 @@ type Tree struct {
 type Node struct {
 	Name      string `json:"name"`
 	Namespace string `json:"namespace"`
-	Protected bool   `json:"protected,omitempty"`
+	// Folder says that the tenant has no namespace, and so no counts.
+	Folder    bool `json:"folder,omitempty"`
+	Protected bool `json:"protected,omitempty"`
 	// Counts is nil if the copies could not be read.
 	*Counts
 	// Quota sums up the hub's quotas. Lines has the details, for --quota.
@@ -79,10 +81,12 @@ type builder struct {
 	*snapshot.Snapshot
 	Tree
 	drawn sets.Set[string]
-	// shownNamespaces are the namespaces of the tenants that are shown. It is nil if all are.
-	shownNamespaces sets.Set[string]
+	// shownTenants are the tenants that are shown, and shownNamespaces their namespaces. Both are nil if all are.
+	shownTenants, shownNamespaces sets.Set[string]
 	// counts are by cluster, then by tenant.
 	counts map[cluster.ID]map[string]Counts
+	// reported takes the place of counts if the copies were not read.
+	reported reportedCounts
 	// lines and expiries are by tenant.
 	lines    map[string][]snapshot.QuotaLine
 	expiries map[string]*metav1.Time
@@ -94,10 +98,11 @@ func describeTenants(s *snapshot.Snapshot, choice selection) Tree {
 	b.Tree = Tree{Tenants: []*Node{}, Warnings: append(s.UnreadMembers(), s.MissingRights...), selection: choice, copiesUnread: s.CopiesUnread}
 	roots, some := b.roots()
 	if some {
-		b.shownNamespaces = sets.Set[string]{}
+		b.shownTenants, b.shownNamespaces = sets.Set[string]{}, sets.Set[string]{}
 	}
 	for _, root := range roots {
 		for _, t := range s.World.Tree.Subtree(root.Name) {
+			b.shownTenants.Insert(t.Name)
 			b.shownNamespaces.Insert(t.NamespaceName)
 		}
 	}
@@ -108,6 +113,9 @@ func describeTenants(s *snapshot.Snapshot, choice selection) Tree {
 	b.warnOfUnobserved()
 	b.addSubtenants()
 	b.addBudgets()
+	if s.CopiesUnread {
+		b.reported = newReportedCounts(s)
+	}
 	if some {
 		for _, root := range roots {
 			b.Tenants = append(b.Tenants, b.node(root))
@@ -140,22 +148,22 @@ func (b *builder) shows(namespace string) bool {
 	return b.shownNamespaces == nil || b.shownNamespaces.Has(namespace)
 }
 
-func (b *builder) addCluster(addCluster *snapshot.ClusterView) {
+func (b *builder) addCluster(view *snapshot.ClusterView) {
 	if !b.CopiesUnread {
-		b.counts[addCluster.ID] = map[string]Counts{}
+		b.counts[view.ID] = map[string]Counts{}
 	}
-	for _, name := range sets.List(audience.Targets(b.World, addCluster.ClusterContents)) {
+	for _, name := range sets.List(audience.Targets(b.World, view.ClusterContents)) {
 		if !b.shows(name) {
 			continue
 		}
-		target := audience.TargetOf(b.World, addCluster.ClusterContents, name)
-		b.addLeftoverNamespace(addCluster, target)
+		target := audience.TargetOf(b.World, view.ClusterContents, name)
+		b.addLeftoverNamespace(view, target)
 		if b.CopiesUnread {
 			continue
 		}
-		switch counts := b.count(addCluster, target); {
+		switch counts := b.count(view, target); {
 		case target.Type == audience.Tenanted:
-			b.counts[addCluster.ID][target.Chain[0].Name] = counts
+			b.counts[view.ID][target.Chain[0].Name] = counts
 		case target.Type == audience.Plain && counts.Copies > 0:
 			if b.PlainNamespaces == nil {
 				b.PlainNamespaces = map[string]int{}
@@ -163,7 +171,7 @@ func (b *builder) addCluster(addCluster *snapshot.ClusterView) {
 			b.PlainNamespaces[name] = counts.Copies
 		}
 	}
-	b.addRetainedCopies(addCluster)
+	b.addRetainedCopies(view)
 }
 
 func (b *builder) count(view *snapshot.ClusterView, target audience.Target) (counts Counts) {
@@ -227,24 +235,36 @@ func (b *builder) warnOfUnobserved() {
 	}
 }
 
-func (b *builder) node(t *tenancy.Tenant) *Node {
-	b.drawn.Insert(t.Name)
-	n := &Node{Name: t.Name, Namespace: t.NamespaceName, Protected: t.Status.Protected, Lines: b.lines[t.Name], ExpiresAt: b.expiries[t.Name]}
+// nodeOf describes a Tenant as far as the object itself says.
+func nodeOf(t *tenancy.Tenant) *Node {
+	n := &Node{Name: t.Name, Namespace: t.NamespaceName, Folder: t.Spec.Folder, Protected: t.Status.Protected}
 	n.setReady(&t.ObjectMeta, t.Status.ObservedGeneration, t.Status.Conditions)
-	if !b.CopiesUnread {
-		n.Counts = new(b.counts[cluster.Hub][t.Name])
-	}
 	if t.Status.Quota != nil {
 		n.Quota = &t.Status.Quota.QuotaAmounts
 	}
-	chain, _ := b.World.Tree.Chain(t)
-	selected, _ := b.World.MembersOf(chain)
-	for _, id := range selected {
-		m := MemberCounts{Name: id.MemberName()}
-		if counts, read := b.counts[id]; read {
-			m.Counts = new(counts[t.Name])
+	return n
+}
+
+func (b *builder) countsOf(id cluster.ID, chain tenancy.Chain) *Counts {
+	if b.CopiesUnread {
+		return b.reported.of(id, chain)
+	}
+	if counts, read := b.counts[id]; read {
+		return new(counts[chain[0].Name])
+	}
+	return nil
+}
+
+func (b *builder) node(t *tenancy.Tenant) *Node {
+	b.drawn.Insert(t.Name)
+	n := nodeOf(t)
+	n.Lines, n.ExpiresAt = b.lines[t.Name], b.expiries[t.Name]
+	if chain, _ := b.World.Tree.Chain(t); !n.Folder {
+		n.Counts = b.countsOf(cluster.Hub, chain)
+		selected, _ := b.World.MembersOf(chain)
+		for _, id := range selected {
+			n.Members = append(n.Members, MemberCounts{id.MemberName(), b.countsOf(id, chain)})
 		}
-		n.Members = append(n.Members, m)
 	}
 	for _, child := range b.World.Tree.Children(t.Name) {
 		if !b.drawn.Has(child) {

@@ -2,6 +2,7 @@ package wait
 
 import (
 	"context"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -10,10 +11,17 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/provision"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
+
+// few is how many targets a report names.
+const few = 10
 
 // checkRecipients asks the planner for recipients that the Delivery does not know of, because they were created or lost
 // their copy while the controller was down. It is skipped for a user who lacks the rights to read them.
@@ -21,7 +29,7 @@ func (w *waiter) checkRecipients(ctx context.Context, report *Report) error {
 	if w.deliveryOnly || !w.Hub.HasPublishedSettings() {
 		return nil
 	}
-	s, err := w.read(ctx)
+	s, err := w.read(ctx, report)
 	if apierrors.IsForbidden(err) {
 		report.Unchecked = snapshot.MissingRight(err, "recipients that came while the controller was down were not looked for")
 		return nil
@@ -32,9 +40,14 @@ func (w *waiter) checkRecipients(ctx context.Context, report *Report) error {
 		*report = Report{Source: report.Source, Unused: report.Unused, Message: "It has changed again"}
 		return nil
 	}
-	// A member's copies are not looked at, so the Delivery must at least count them.
+	if stale := w.staleCopies(s); len(stale) > 0 {
+		report.Delivered, report.stuck = false, false
+		report.Pending, report.Current = stale[:min(len(stale), few)], max(report.Wanted-len(stale), 0)
+		report.Message = "A Tenant has changed since the Delivery's report; if that lasts, see that the controller runs"
+		return nil
+	}
+	// A member's copies may not have been looked at, so the Delivery must at least count them.
 	if missed, wanted := w.missed(s); len(missed) > 0 || wanted > report.Wanted {
-		const few = 10
 		report.Delivered, report.stuck = false, false
 		report.Pending = missed[:min(len(missed), few)]
 		report.Wanted, report.Current = wanted, min(report.Current, max(wanted-len(missed), 0))
@@ -43,7 +56,7 @@ func (w *waiter) checkRecipients(ctx context.Context, report *Report) error {
 	return nil
 }
 
-func (w *waiter) read(ctx context.Context) (*snapshot.Snapshot, error) {
+func (w *waiter) read(ctx context.Context, report *Report) (*snapshot.Snapshot, error) {
 	s, q := snapshot.New(w.Hub), snapshot.ObjectQuery{Kinds: []kinds.Kind{w.Kind}, Cached: true}
 	if err := s.ReadMembers(ctx); err != nil {
 		return nil, err
@@ -54,6 +67,14 @@ func (w *waiter) read(ctx context.Context) (*snapshot.Snapshot, error) {
 	if err := s.ReadSources(ctx, q.Kinds, w.Key.Namespace); err != nil || s.World.Sources.ByKey[w.Key] == nil {
 		return s, err
 	}
+	if q.Content = w.variesByTenant(s); q.Content && len(s.World.Members) > 0 {
+		// A member that the user cannot reach may well be within the controller's reach, so its status counts.
+		defer noteUnreadMembers(s, report)
+		s.Connect(ctx, s.World.MemberIDs())
+		if err := s.ReadNamespaces(ctx); err != nil {
+			return nil, err
+		}
+	}
 	for _, share := range s.World.Sources.ByKey[w.Key].Shares {
 		q.Name = share.Name
 		if err := s.ReadObjects(ctx, q); err != nil {
@@ -61,6 +82,41 @@ func (w *waiter) read(ctx context.Context) (*snapshot.Snapshot, error) {
 		}
 	}
 	return s, nil
+}
+
+// noteUnreadMembers says in the report that some members' copies were not compared, and puts the members back as their status
+// describes them.
+func noteUnreadMembers(s *snapshot.Snapshot, report *Report) {
+	if unread := s.UnreadMembers(); len(unread) > 0 {
+		report.Unchecked = "a change to a Tenant may not have reached every member yet: " + text.JoinFew(unread, ". ")
+	}
+	for _, m := range s.World.MemberClusters() {
+		s.World.Members[m.Name] = world.NewMember(m)
+	}
+}
+
+// variesByTenant says whether the source is a Secret or ConfigMap with tokens. A new epoch or label then changes a copy without
+// a new version of the source, so the Delivery cannot show whether the controller has seen that.
+func (w *waiter) variesByTenant(s *snapshot.Snapshot) bool {
+	return w.Kind.ID.HasKeys() && slices.ContainsFunc(s.World.Sources.ByKey[w.Key].Shares, func(share *source.Share) bool { return share.Substitution != nil })
+}
+
+// staleCopies returns the targets whose copy does not have what its tokens stand for now, in the clusters that could be read.
+func (w *waiter) staleCopies(s *snapshot.Snapshot) (stale []v1alpha1.DeliveryTarget) {
+	if !w.variesByTenant(s) {
+		return nil
+	}
+	for _, view := range s.Clusters {
+		for _, name := range sets.List(audience.Targets(s.World, view.ClusterContents)) {
+			for _, step := range s.StepsIn(view, audience.TargetOf(s.World, view.ClusterContents, name)) {
+				isCopy := step.Source == w.Key && step.Want != nil && step.Have.IsCopy(view.HubID)
+				if isCopy && !copies.HasPresentContent(s.World, view.ClusterContents, step.Key, step.Have) {
+					stale = append(stale, v1alpha1.DeliveryTarget{Member: view.ID.MemberName(), Namespace: name, Message: "has other content than its tenant should get"})
+				}
+			}
+		}
+	}
+	return stale
 }
 
 // missed returns the targets that certainly lack the source, or still have a revoked copy. wanted is how many copies
@@ -93,7 +149,7 @@ func (w *waiter) missed(s *snapshot.Snapshot) (missed []v1alpha1.DeliveryTarget,
 	return missed, wanted
 }
 
-// missedMembers uses only what the hub records about members, so that waiting needs no credentials for them.
+// missedMembers uses only what the hub records about members, so that waiting needs no way to reach them.
 func missedMembers(s *snapshot.Snapshot, target audience.Target, selected []cluster.ID) (missed []v1alpha1.DeliveryTarget) {
 	for _, id := range selected {
 		behind := v1alpha1.DeliveryTarget{Member: id.MemberName(), Namespace: target.Name, Reason: v1alpha1.ReasonMemberNotReady, Message: s.World.MemberProblem(id).Message}

@@ -1,4 +1,4 @@
-package adopt
+package gitops
 
 import (
 	"testing"
@@ -7,7 +7,7 @@ import (
 )
 
 func TestNeverPrunedOverridesWhatWouldDelete(t *testing.T) {
-	got := neverPruned(map[string]string{
+	got := NeverPruned(map[string]string{
 		"team":                              "web",
 		"argocd.argoproj.io/sync-options":   "Prune=confirm, ServerSideApply=true,Force=true ,Replace=true,",
 		"argocd.argoproj.io/hook":           "PreSync",

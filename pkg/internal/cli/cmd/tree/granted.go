@@ -1,0 +1,104 @@
+package tree
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/bulk"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/client/rights"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+)
+
+// readGrantedTenants reads the Tenants that the user may get by name. The controller grants that to the admins of a
+// subtree, and the user's own rules give the names.
+func (b *teamBuilder) readGrantedTenants(ctx context.Context) error {
+	granted, err := rights.Listed(ctx, b.hub.Client, "")
+	if err != nil {
+		return fmt.Errorf("asking what you may read: %w", err)
+	}
+	names := sets.Set[string]{}
+	for _, rule := range granted {
+		if slices.Contains(rule.APIGroups, v1alpha1.GroupVersion.Group) && slices.Contains(rule.Resources, "tenants") && slices.Contains(rule.Verbs, "get") {
+			names.Insert(rule.ResourceNames...)
+		}
+	}
+	var lock sync.Mutex
+	return bulk.Ask(sets.List(names), func(name string) error {
+		t, err := b.hub.Tenants.Get(ctx, "", name)
+		if err == nil {
+			lock.Lock()
+			defer lock.Unlock()
+			b.World.Tree.SetTenant(t)
+		}
+		return client.IgnoreNotFound(err)
+	})
+}
+
+// grantedRoots returns the Tenant that a name or a namespace stands for, or without either the tops of all that were read.
+func (b *teamBuilder) grantedRoots(name, namespace string) (roots []*tenancy.Tenant) {
+	all := b.World.Tree.Tenants
+	for _, t := range slices.SortedFunc(maps.Values(all), func(a, b *tenancy.Tenant) int { return cmp.Compare(a.Name, b.Name) }) {
+		chosen := all[t.Spec.Parent] == nil
+		if name != "" {
+			chosen = t.Name == name
+		} else if namespace != "" {
+			chosen = t.Status.Namespace == namespace
+		}
+		if chosen {
+			roots = append(roots, t)
+		}
+	}
+	return roots
+}
+
+func (b *teamBuilder) describeGranted(ctx context.Context, roots []*tenancy.Tenant) (Tree, error) {
+	nodes := map[string]*Node{}
+	for _, root := range roots {
+		for _, t := range b.World.Tree.Subtree(root.Name) {
+			n := nodeOf(t)
+			nodes[t.Name] = n
+			if t == root {
+				b.tree.Tenants = append(b.tree.Tenants, n)
+			} else {
+				nodes[t.Spec.Parent].Children = append(nodes[t.Spec.Parent].Children, n)
+			}
+			if err := b.completeGranted(ctx, n, t); err != nil {
+				return Tree{}, err
+			}
+		}
+	}
+	b.tree.Warnings = b.MissingRights
+	return b.tree, nil
+}
+
+// completeGranted adds a tenant's copies and previews. Its amounts are those of its status, which covers the whole subtree.
+func (b *teamBuilder) completeGranted(ctx context.Context, n *Node, t *tenancy.Tenant) error {
+	reported := n.Quota
+	if t.Status.Namespace != "" {
+		if _, err := b.visit(ctx, n); err != nil {
+			return err
+		}
+	}
+	n.Quota, n.Lines = reported, nil
+	if reported == nil || !b.tree.selection.Quota {
+		return nil
+	}
+	for _, key := range slices.Sorted(maps.Keys(reported.Granted)) {
+		_, isBudget := reported.Free[key]
+		n.Lines = append(n.Lines, snapshot.QuotaLine{
+			Resource: key, Budget: isBudget, Asked: snapshot.AmountIn(budget.Amounts(t.Spec.Quota), key), Granted: snapshot.AmountIn(reported.Granted, key),
+			Used: snapshot.AmountIn(reported.Used, key), Free: snapshot.AmountIn(reported.Free, key),
+		})
+	}
+	return nil
+}
