@@ -188,6 +188,7 @@ func TestEachSwitchLeavesOutOnlyItsOwnObjects(t *testing.T) {
 	for values, want := range map[string][]string{
 		"guards: {copies: false}":                    slices.Sorted(slices.Values(slices.Concat(guard("copies"), guard("quotas"), guard("records")))),
 		"guards: {namespaces: false}":                guard("namespaces"),
+		"rbac: {tenantReaders: false}":               guard("readers"),
 		"guards: {crds: false}":                      guard("crds"),
 		"guards: {retain: false}":                    guard("retain"),
 		"guards: {protected: false}":                 guard("protected"),

@@ -69,6 +69,21 @@ var writingCommands = []writingCommand{{
 	arrange: func(s trial) { s.Create(harness.Namespace(s.withID("@shop")), harness.Namespace(s.withID("@blog"))) },
 	want:    []string{"Tenant @blog", "Tenant @shop", "@blog for @blog", "@shop for @shop"},
 }, {
+	name: "adopt into a folder", command: "adopt @shop --group-by @team",
+	arrange: func(s trial) { s.Create(harness.Labelled(harness.Namespace(s.withID("@shop")), s.withID("@team=pay"))) },
+	want:    []string{"Tenant @shop", "Tenant @team-pay", "@shop for @shop"},
+}, {
+	name: "rename", command: "rename @acme @apex --yes", alreadyDone: "nothing is left to do",
+	arrange: func(s trial) {
+		s.share(harness.Source("@db"))
+		teamWithPreview(s)
+		s.tenant("@shop", v1alpha1.TenantSpec{Parent: "@acme"})
+	},
+	want: []string{
+		"Tenant @apex", "Tenant @apex--api owned", "Tenant @shop", "Subtenant tenant-@acme/api",
+		"tenant-@acme for @apex owned copy:@db", "tenant-@acme--api for @apex--api owned copy:@db", "tenant-@shop for @shop owned copy:@db",
+	},
+}, {
 	name: "share", command: "share secret/@cert --role tls --tenants allotment.dev/tenant=@shop",
 	arrange: func(s trial) {
 		s.Create(harness.Secret("garden", s.withID("@cert"), "key="+harness.Value()))

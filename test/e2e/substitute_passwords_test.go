@@ -1,9 +1,12 @@
 package e2e
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
@@ -99,4 +102,47 @@ func TestNewTeamOfAnOldNameGetsOtherPasswordsForItsPreviews(t *testing.T) {
 	if passwords[0] == passwords[1] {
 		t.Error("the second team's preview has the first one's password")
 	}
+}
+
+func TestAnnotationAndEpochFillInTokensAndRenderShowsThemAhead(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	g.AwaitPresent(harness.PublishedSettings())
+	db := withSubstitute(seededSource("db", "user=WHO-EPOCH", "password=PW"), "WHO=annotation:example.com/account, EPOCH=epoch, PW=generated:db")
+	team := harness.Annotated(harness.Folder("team", ""), "example.com/account=team")
+	shop := harness.Annotated(harness.TenantWith("shop", v1alpha1.TenantSpec{Parent: "team", MaxSubtenants: 1}), "example.com/account=Shop & Co")
+	g.Create(db, team, shop, harness.Child("blog", "team"), harness.Tenant("bare"))
+	g.AwaitReady("shop")
+	g.Create(harness.Annotated(harness.Subtenant("shop", "pr"), "example.com/account=admin"))
+	awaitUser := func(tenant, user string) *corev1.Secret {
+		t.Helper()
+		copied := harness.CopyOf(db, tenant)
+		g.AwaitObject(copied, "to be for "+user, func() bool { return string(copied.Data["user"]) == user })
+		return copied
+	}
+	awaitUser("blog", "team-")
+	awaitUser("shop--pr", "Shop & Co-")
+	harness.AssertContains(t, g.AwaitReason("bare", v1alpha1.ReasonCopyFailed), "has no annotation example.com/account")
+	g.Allotment("render", "secret/db", "--all").Fails("nothing was printed", `"bare"`)
+	g.Annotate(harness.Tenant("bare"), "example.com/account=bare")
+	g.Annotate(team, "example.com/account=crew")
+	awaitUser("blog", "crew-")
+	g.Allotment("wait", "secret/db").OK()
+
+	var ahead corev1.SecretList
+	g.Must(json.Unmarshal([]byte(g.Allotment("render", "secret/db", "--all", "--epoch=2", "--show-values", "-o=json").OK()), &ahead))
+	if len(ahead.Items) != 4 {
+		t.Fatalf("got %d copies", len(ahead.Items))
+	}
+	t.Log("Neither wait is over before the controller has seen the new epoch.")
+	stall := g.Proxy.Stall(harness.Match{Verb: harness.Write})
+	g.Kubectl("annotate", "tenants", "--all", v1alpha1.AnnotationEpoch+"=2").OK()
+	g.Allotment("wait", "secret/db", "--timeout=0").Fails()
+	g.Allotment("wait", "secret/db", "--unused", "--timeout=0").Fails()
+	stall.Lift()
+	for _, want := range ahead.Items {
+		g.AwaitData(want.Namespace, "db", "user="+want.StringData["user"], "password="+want.StringData["password"])
+	}
+	g.Allotment("wait", "secret/db").OK()
+	harness.AssertContains(t, g.Allotment("render", "secret/db", "blog", "--epoch=").Stderr, "old values", "blog")
 }

@@ -17,6 +17,9 @@ type step struct{ command, output string }
 type guide struct {
 	text  string
 	steps []step
+	// shellSetup runs before each command, and files are in the folder in which the commands are typed.
+	shellSetup string
+	files      map[string][]byte
 }
 
 func readGuide(t *testing.T, name string) guide {
@@ -71,10 +74,13 @@ func (g guide) follow(user *harness.Cluster, controller *harness.Controller) {
 	dir := user.T.TempDir()
 	examples, err := filepath.Abs("../../examples")
 	user.Must(errors.Join(err, os.Symlink(examples, filepath.Join(dir, "examples"))))
+	for name, content := range g.files {
+		user.Must(os.WriteFile(filepath.Join(dir, name), content, 0o600))
+	}
 	for _, s := range g.steps {
 		try := func() error {
 			user.Must(os.WriteFile(filepath.Join(dir, "allotment.log"), []byte(controller.Log()), 0o600))
-			result := user.Shell("cd '" + dir + "'\nexec 2>&1\n" + s.command)
+			result := user.Shell("cd '" + dir + "'\nexec 2>&1\n" + g.shellSetup + s.command)
 			if (result.ExitCode != 0) != failure.MatchString(s.output) || !outputMatches(s.output, result.Stdout) {
 				return errors.New("it printed:\n" + result.Stdout + "\nbut the guide has:\n" + s.output)
 			}

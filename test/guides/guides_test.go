@@ -38,30 +38,49 @@ func TestGettingStarted(t *testing.T) {
 	readGuide(t, "getting-started.md").follow(g.Allowing(harness.GarbageCollection), g.Controller)
 }
 
-func TestLeakedSecret(t *testing.T) {
-	t.Parallel()
+// clusterWithPods returns a cluster in which pods seem to run, and the controller that the chart has put there.
+func clusterWithPods(t *testing.T) (*harness.Cluster, *harness.Controller) {
+	t.Helper()
 	c := harness.NewFreshCluster(t, controlplane.Options{Controllers: standin.Controllers})
 	_, err := standin.Start(t.Context(), c.Config, 0)
 	c.Must(err)
-	controller := install(c, "restarts: {delay: 2s}")
-	c.Create(harness.Source("db", "password=first"), harness.Tenant("blog"), harness.Tenant("shop"))
-	c.AwaitReady("blog", "shop")
-	c.Allotment("wait", "secret/db").OK()
-	// A pod that starts at about the time of a change counts as unknown. So the guide's pods start well after the first value, and
-	// well before the second.
+	return c, install(c, "restarts: {delay: 2s}")
+}
+
+// deploy starts the Deployment api of a manifest in the tenants blog and shop. A pod that starts at about the time of a change
+// counts as unknown, so the pods start well after the first value, and well before the second.
+func deploy(c *harness.Cluster, manifest string) {
+	c.T.Helper()
 	c.AwaitAged(time.Now(), 3*time.Second)
 	for _, namespace := range []string{"tenant-blog", "tenant-shop"} {
-		c.Kubectl("apply", "--namespace", namespace, "--filename=../../examples/rotation/app.yaml").OK()
+		c.KubectlWithInput(manifest, "apply", "--namespace", namespace, "--filename=-").OK()
 		c.Kubectl("wait", "--namespace", namespace, "deployment/api", "--for=condition=Available").OK()
 	}
 	c.AwaitAged(time.Now(), time.Second)
+}
+
+// exampleApp returns a Deployment that reads the Secret db.
+func exampleApp(t *testing.T) string {
+	t.Helper()
+	manifest, err := os.ReadFile("../../examples/rotation/app.yaml")
+	harness.Must(t, err)
+	return string(manifest)
+}
+
+func TestLeakedSecret(t *testing.T) {
+	t.Parallel()
+	c, controller := clusterWithPods(t)
+	c.Create(harness.Source("db", "password=first"), harness.Source("pull"), harness.Tenant("blog"), harness.Tenant("shop"))
+	c.AwaitReady("blog", "shop")
+	c.Allotment("wait", "secret/db").OK()
+	deploy(c, exampleApp(t))
 	readGuide(t, "leaked-secret.md").follow(c, controller)
 }
 
 func TestTeamLeads(t *testing.T) {
 	t.Parallel()
 	c, guide := harness.NewQuotaCluster(t), readGuide(t, "team-leads.md")
-	controller := install(c, "rbac: {viewers: [payments-team]}")
+	controller := install(c, readGuide(t, "production.md").blocks("yaml")[0]+"rbac: {viewers: [payments-team]}")
 	c.Create(harness.Annotated(harness.WithRole(harness.Source("wildcard"), "tls"), v1alpha1.AnnotationTenants+"=tier=gold"))
 	c.Apply(guide.blocks("yaml")[0]).OK()
 	c.AwaitReady("payments")

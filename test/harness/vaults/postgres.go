@@ -28,7 +28,8 @@ type Database struct {
 	bin, address string
 }
 
-func startPostgres(t *testing.T) *Database {
+// StartPostgres starts a server that ends with the test.
+func StartPostgres(t *testing.T) *Database {
 	t.Helper()
 	db := &Database{t: t, bin: requireDir(t, postgresBin), address: freeAddress(t)}
 	dir, remove, err := controlplane.TempDir()
@@ -83,6 +84,12 @@ func (db *Database) run(user, password, statement string) (string, error) {
 	return string(out), nil
 }
 
+// ShellSetup returns the shell commands after which `psql` reaches the server as its administrator.
+func (db *Database) ShellSetup() string {
+	host, port, _ := net.SplitHostPort(db.address)
+	return fmt.Sprintf("export PATH=$PATH:'%s' PGHOST=%s PGPORT=%s PGUSER=postgres PGPASSWORD=%s\n", db.bin, host, port, adminPassword)
+}
+
 // Exec runs a statement as the administrator.
 func (db *Database) Exec(statement string) (string, error) {
 	return db.run("postgres", adminPassword, statement)
@@ -111,7 +118,7 @@ func (db *Database) AssertAccepts(secret *corev1.Secret) {
 // MountDatabase starts a PostgreSQL server, and mounts Vault's database engine for it at database/.
 func (s *Server) MountDatabase() *Database {
 	s.t.Helper()
-	db := startPostgres(s.t)
+	db := StartPostgres(s.t)
 	s.Write("sys/mounts/database", Fields{"type": "database"})
 	s.Write("database/config/main", Fields{
 		"plugin_name": "postgresql-database-plugin", "allowed_roles": "*", "username": "postgres", "password": adminPassword,
