@@ -26,11 +26,11 @@ func New() *cobra.Command {
 		Short: "Let namespaces outlive their Tenants, as before an uninstall",
 		Long: `Sets deletionPolicy to Retain on the Tenants and on their self-made descendants, and takes the owner
 references off their namespaces and off the self-made Tenants. It holds with the controller running or
-not. If Git has the Tenants and says Delete, change it there too.
+not. If Git has the Tenants and says Delete, change it there too. A folder has no namespace, so it is skipped.
 
 --all prepares for deleting the CRDs. It also lets the Secrets that came from Vault outlive their
 VaultSecrets, and drops the finalizer that waits for members. A running controller puts that finalizer back.
-Last, it lets the guard on the CRDs be deleted.`,
+Last, it lets the guard on the CRDs be deleted, and names each member that still has to leave.`,
 		Example: `  allotment release payments
   allotment release --all --yes`,
 	}
@@ -45,10 +45,15 @@ Last, it lets the guard on the CRDs be deleted.`,
 		return nil
 	}
 	conn := session.Attach(cmd, func(ctx context.Context, s *session.Session, _ []string) error {
-		if err := o.run(ctx, s); err != nil || !o.all || bool(o.consent.DryRun) {
+		if err := o.run(ctx, s); err != nil || !o.all {
 			return err
 		}
-		return releaseGuard(ctx, s)
+		if !o.consent.DryRun {
+			if err := releaseGuard(ctx, s); err != nil {
+				return err
+			}
+		}
+		return nameMembers(ctx, s)
 	})
 	cmd.ValidArgsFunction = complete.Tenants(conn)
 	return cmd

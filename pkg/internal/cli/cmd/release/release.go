@@ -110,9 +110,15 @@ func (o options) find(ctx context.Context, s *session.Session, released sets.Set
 		if team := tenancy.TeamOf(t.Name); team != t.Name && seen.World.Tree.Tenants[team] != nil {
 			return nil, nil, fmt.Errorf("%q is self-made, and has the deletion policy of Tenant %q; run `allotment release %s`", t.Name, team, team)
 		}
+		if t.Spec.Folder {
+			return nil, nil, fmt.Errorf("%q is a folder, which has no namespace to release; name the Tenants below it, which `allotment tree %s` shows", t.Name, t.Name)
+		}
 		chosen = append(chosen, t.Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(seen.World.Tree.Tenants)) {
+		if seen.World.Tree.Tenants[name].Spec.Folder {
+			continue
+		}
 		covers := func(top string) bool { return name == top || strings.HasPrefix(name, top+tenancy.SelfMadeSeparator) }
 		t := ownershipOf(seen, seen.World.Tree.Tenants[name], o.all && !released.Has(name))
 		if (o.all || slices.ContainsFunc(chosen, covers)) && (t.changesTenant() || t.namespace != nil) {
