@@ -28,6 +28,9 @@ var withoutRecords = append(slices.Clone(withoutWork), "work-under-way")
 // withoutLostMarks are the sets from versions that remembered no annotation, field or epoch.
 var withoutLostMarks = append(slices.Clone(withoutRecords), "stable-content-and-history")
 
+// withoutFolders are the sets from versions without folders, denied roles and renames.
+var withoutFolders = append(slices.Clone(withoutLostMarks), "remembered-marks")
+
 func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 	t.Parallel()
 	if *addFlag != "" {
@@ -40,6 +43,7 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			estate.BuildRotation(w.Garden)
 			w.BuildTeams()
 			estate.BuildLostMarks(w.Garden)
+			estate.BuildFolders(w.Garden)
 			estate.BuildWorkUnderWay(w.Garden)
 			w.store(filepath.Join("testdata", *addFlag))
 		})
@@ -86,6 +90,9 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			}
 			if !slices.Contains(withoutLostMarks, filepath.Base(set)) {
 				estate.AssertLostMarksAreRemembered(w.Garden)
+			}
+			if !slices.Contains(withoutFolders, filepath.Base(set)) {
+				estate.AssertFoldersGoOn(w.Garden)
 			}
 			if !slices.Contains(beforeProtection, filepath.Base(set)) {
 				estate.AssertProtectionHolds(w.Garden)

@@ -53,6 +53,32 @@ func TestRestoreInVelerosOrderLosesNothing(t *testing.T) {
 	}
 }
 
+func TestTenantsThatAreRestoredBeforeTheirFolderGainAndLoseNothing(t *testing.T) {
+	t.Parallel()
+	old := harness.NewGarden(t)
+	team := harness.Labelled(harness.Protected(harness.Folder("team", "")), "team=pay")
+	team.Spec.DeniedRoles = v1alpha1.Roles{"db"}
+	old.Create(harness.Source("db"), harness.Annotated(harness.Source("pay"), v1alpha1.AnnotationTenants+"=team=pay"), team, harness.Child("dev", "team"))
+	old.AwaitReady("team", "dev")
+	old.AwaitCopies("dev", "pay")
+	backup := backUp(old.Cluster)
+	old.Stop()
+
+	g := harness.NewGarden(t)
+	for _, object := range backup {
+		if object.GetName() == team.Name {
+			g.AwaitReason("dev", v1alpha1.ReasonParentNotFound)
+			g.AwaitProtection(true, "dev")
+		}
+		g.Must(client.IgnoreAlreadyExists(g.Client.Create(g.Context(), asVeleroRestores(object))))
+	}
+	g.AwaitReady("team", "dev")
+	g.AwaitCopies("dev", "pay")
+	g.AssertNoRequests(harness.Match{Verb: "create", Name: "db"})
+	g.AssertNoRequests(harness.Match{Verb: "create", Resource: "namespaces"})
+	g.AssertNoRequests(harness.Match{Verb: "delete", Resource: "secrets"})
+}
+
 // asVeleroRestores keeps names, labels, annotations and content, and adds a label as Velero does.
 func asVeleroRestores(saved *unstructured.Unstructured) *unstructured.Unstructured {
 	object := saved.DeepCopy()
