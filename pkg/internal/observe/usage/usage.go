@@ -137,7 +137,7 @@ func (q Question) readHistory(ctx context.Context) (names map[string]history.Nam
 	}
 	for _, m := range garden.FormerMembers(q.Members) {
 		gaps = append(gaps, Gap{Cluster: cluster.Member(m.Name), Forbidden: true, Message: fmt.Sprintf(
-			"the cluster that was the member %q has left with its copies in place; join it again, or run `allotment leave %s --forget` once it holds none", m.Name, m.Name)})
+			"the cluster that was the member %q has left with its copies in place; join it again, take them out with `allotment leave %[1]s`, or run `allotment leave %[1]s --forget` once it holds none", m.Name)})
 	}
 	return own.Of(q.Source), gaps
 }

@@ -69,7 +69,7 @@ func checkFormerMembers(ctx context.Context, s *session.Session, seen *snapshot.
 		return fmt.Errorf("it is not known whether a former member has copies: %w", err)
 	}
 	for _, m := range past.FormerMembers(seen.World.MemberClusters()) {
-		err = errors.Join(err, fmt.Errorf("the former member %q may still have copies; join it again and repeat this, or run `allotment leave %s --forget` if it has none", m.Name, m.Name))
+		err = errors.Join(err, fmt.Errorf("the former member %q may still have copies; take them all out with `allotment leave %[1]s`, join it again and repeat this, or run `allotment leave %[1]s --forget` if it has none", m.Name))
 	}
 	return err
 }
