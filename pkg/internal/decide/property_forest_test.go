@@ -32,6 +32,8 @@ var (
 	roleList = rapid.OneOf(rapid.Just[[]string](nil), rapid.Map(rapid.SliceOfDistinct(someRole, rapid.ID), func(roles []string) []string {
 		return append([]string{}, roles...)
 	}))
+	// Most tenants deny nothing, so that sources still get far down.
+	deniedList   = rapid.OneOf(rapid.Just[[]string](nil), roleList)
 	someAudience = rapid.SampledFrom([]string{
 		"", "", "*", "tier=gold", "tier!=gold", "!tier", "allotment.dev/tenant=t1", "allotment.dev/tenant notin (t0,t1)",
 		"t0.tree.allotment.dev/depth", "t0.tree.allotment.dev/depth=1", "t1.tree.allotment.dev/depth notin (0)",
@@ -40,12 +42,12 @@ var (
 
 type node struct {
 	Name, Parent, Tier, Team string
-	Roles                    []string
-	Grants                   bool
+	Roles, Denied            []string
+	Grants, Folder           bool
 }
 
 func (n node) tenant() *v1alpha1.Tenant {
-	t := decidetest.TenantWith(n.Name, v1alpha1.TenantSpec{Parent: n.Parent, Roles: n.Roles})
+	t := decidetest.TenantWith(n.Name, v1alpha1.TenantSpec{Parent: n.Parent, Roles: n.Roles, DeniedRoles: n.Denied, Folder: n.Folder})
 	if n.Tier != "" {
 		t.Labels = map[string]string{"tier": n.Tier}
 	}
@@ -64,24 +66,27 @@ type forest struct {
 	Sources []decidetest.SourceSpec
 }
 
-func drawNode(t *rapid.T, name string, parents []string) node {
+func drawNode(t *rapid.T, name string, folder bool, parents []string) node {
 	return node{
 		Name: name, Parent: rapid.SampledFrom(parents).Draw(t, "parent"), Tier: someTier.Draw(t, "tier"), Team: someTier.Draw(t, "team"),
-		Roles: roleList.Draw(t, "roles"), Grants: rapid.Bool().Draw(t, "grants"),
+		Roles: roleList.Draw(t, "roles"), Denied: deniedList.Draw(t, "denied"), Grants: rapid.Bool().Draw(t, "grants"), Folder: folder,
 	}
 }
 
 var someForest = rapid.Custom(func(t *rapid.T) (f forest) {
 	places := []string{""}
-	for i := range rapid.IntRange(2, 12).Draw(t, "tenants") {
+	count := rapid.IntRange(2, 12).Draw(t, "tenants")
+	for i := range count {
+		// The last is never a folder, so that each forest has a namespace.
+		folder := i < count-1 && rapid.SampledFrom([]bool{false, false, true}).Draw(t, "folder")
 		// Rapid favours the first choices, so the newest tenant comes first and trees grow deep.
-		f.Nodes = append(f.Nodes, drawNode(t, fmt.Sprint("t", i), places))
+		f.Nodes = append(f.Nodes, drawNode(t, fmt.Sprint("t", i), folder, places))
 		places = slices.Insert(places, 0, f.Nodes[i].Name)
 	}
-	slices.Reverse(places)
+	sharers := append([]string{""}, f.withNamespace()...)
 	f.Sources = rapid.SliceOfNDistinct(rapid.Custom(func(t *rapid.T) decidetest.SourceSpec {
 		o := decidetest.SourceSpec{
-			Sharer: rapid.SampledFrom(places).Draw(t, "sharer"), Name: someName.Draw(t, "name"), Role: someRole.Draw(t, "role"),
+			Sharer: rapid.SampledFrom(sharers).Draw(t, "sharer"), Name: someName.Draw(t, "name"), Role: someRole.Draw(t, "role"),
 			Audience: someAudience.Draw(t, "audience"), Rename: rapid.OneOf(rapid.Just(""), someName).Draw(t, "rename"),
 		}
 		o.Required = o.Sharer == "" && rapid.Bool().Draw(t, "required")
@@ -108,6 +113,16 @@ func (f forest) settled() decidetest.Simulation {
 func (f forest) names() (names []string) {
 	for _, n := range f.Nodes {
 		names = append(names, n.Name)
+	}
+	return names
+}
+
+// withNamespace names the tenants that are no folders.
+func (f forest) withNamespace() (names []string) {
+	for _, n := range f.Nodes {
+		if !n.Folder {
+			names = append(names, n.Name)
+		}
 	}
 	return names
 }
@@ -146,7 +161,9 @@ func (f forest) mergedLabels(tenant, key string, value func(node) string) labels
 	return set
 }
 
-func (n node) refuses(role string) bool { return n.Roles != nil && !slices.Contains(n.Roles, role) }
+func (n node) refuses(role string) bool {
+	return slices.Contains(n.Denied, role) || n.Roles != nil && !slices.Contains(n.Roles, role)
+}
 
 func (f forest) entitled(tenant string, o decidetest.SourceSpec) bool {
 	way := f.below(o.Sharer, tenant)
@@ -157,7 +174,7 @@ func (f forest) entitled(tenant string, o decidetest.SourceSpec) bool {
 	return o.Audience == "*" || err == nil && audience.Matches(f.mergedLabels(tenant, "tier", func(n node) string { return n.Tier }))
 }
 
-// due returns what Simulation.Holdings should return.
+// due returns what Simulation.Holdings should return for a tenant that is no folder.
 func (f forest) due(tenant string) map[string]string {
 	due := map[string]string{}
 	for _, o := range slices.SortedFunc(slices.Values(f.Sources), func(a, b decidetest.SourceSpec) int {
@@ -176,10 +193,11 @@ func (f forest) due(tenant string) map[string]string {
 }
 
 // changed returns the forest with one tenant drawn anew, and that tenant. It may have any parent, even one that breaks the tree.
+// A folder stays one, since that field is immutable.
 func (f forest) changed(t *rapid.T) (forest, node) {
 	i := rapid.IntRange(0, len(f.Nodes)-1).Draw(t, "changed")
 	f.Nodes = slices.Clone(f.Nodes)
-	f.Nodes[i] = drawNode(t, f.Nodes[i].Name, append(slices.Delete(f.names(), i, i+1), "", "nobody"))
+	f.Nodes[i] = drawNode(t, f.Nodes[i].Name, f.Nodes[i].Folder, append(slices.Delete(f.names(), i, i+1), "", "nobody"))
 	return f, f.Nodes[i]
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/decidetest"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
@@ -18,9 +19,15 @@ func (f forest) namespaceLabels(tenant string) map[string]string {
 	return f.mergedLabels(tenant, "team", func(n node) string { return n.Team })
 }
 
-// assertDue checks every tenant whose way to the root is whole.
+// assertDue checks every tenant whose way to the root is whole, and that no folder has a namespace.
 func (f forest) assertDue(t *rapid.T, p decidetest.Simulation) {
-	for _, name := range f.names() {
+	for namespace := range p.Hub.Namespaces {
+		asksForIt := func(name string) bool { return decidetest.NamespaceOf(name) == namespace }
+		if namespace != p.Rules.Garden && !slices.ContainsFunc(f.withNamespace(), asksForIt) {
+			t.Fatalf("there is a namespace %q, and only %v may have one", namespace, f.withNamespace())
+		}
+	}
+	for _, name := range f.withNamespace() {
 		if f.descent(name) == nil {
 			continue
 		}
@@ -36,7 +43,7 @@ func (f forest) assertDue(t *rapid.T, p decidetest.Simulation) {
 // checkCopies calls check with every copy in random forests.
 func checkCopies(t *testing.T, check func(t *rapid.T, f forest, tenant string, src decidetest.SourceSpec)) {
 	t.Helper()
-	inherited := 0
+	inherited, throughFolders := 0, 0
 	rapid.Check(t, func(t *rapid.T) {
 		f := someForest.Draw(t, "forest")
 		p := f.settled()
@@ -50,11 +57,17 @@ func checkCopies(t *testing.T, check func(t *rapid.T, f forest, tenant string, s
 				if o.Sharer != "" && len(f.below(o.Sharer, tenant)) > 1 {
 					inherited++
 				}
+				if slices.ContainsFunc(f.below(o.Sharer, tenant), func(n node) bool { return n.Folder }) {
+					throughFolders++
+				}
 			}
 		}
 	})
 	if inherited == 0 {
 		t.Error("no forest passed a tenant's source down two levels, so little was tested")
+	}
+	if throughFolders == 0 {
+		t.Error("no forest passed a source through a folder, so little was tested")
 	}
 }
 
@@ -116,7 +129,7 @@ func TestChangeToATenantCostsExactlyTheDifference(t *testing.T) {
 			t.Skip("the tree is broken")
 		}
 		var want []string
-		for _, name := range after.names() {
+		for _, name := range after.withNamespace() {
 			want = append(want, difference(name, before.due(name), after.due(name))...)
 			if !maps.Equal(before.namespaceLabels(name), after.namespaceLabels(name)) {
 				want = append(want, "update "+decidetest.NamespaceOf(name))
@@ -166,6 +179,66 @@ func TestBreakingTheTreeWritesNothingAndNeitherDoesMendingIt(t *testing.T) {
 	})
 }
 
+func TestDroppedDenialsShareNothingUntilTheyAreLifted(t *testing.T) {
+	withheld := 0
+	rapid.Check(t, func(t *rapid.T) {
+		f := someForest.Draw(t, "forest")
+		n := &f.Nodes[rapid.IntRange(0, len(f.Nodes)-1).Draw(t, "tenant")]
+		n.Denied = rapid.SliceOfNDistinct(someRole, 1, 3, rapid.ID).Draw(t, "denied")
+		p := f.settled()
+		p.Edit(n.Name, func(tenant *v1alpha1.Tenant) { tenant.Spec.DeniedRoles, tenant.Generation = nil, 1 })
+		if writes := p.Apply(); len(writes) > 0 {
+			t.Fatalf("%s has lost its deniedRoles, and the plan has %v", n.Name, writes)
+		}
+		byAnnotation := rapid.Bool().Draw(t, "lifted by the annotation")
+		p.Edit(n.Name, func(tenant *v1alpha1.Tenant) {
+			if byAnnotation {
+				tenant.Annotations = map[string]string{v1alpha1.AnnotationUnset: "deniedRoles"}
+			} else {
+				tenant.Spec.DeniedRoles = v1alpha1.Roles{}
+			}
+		})
+		withheld += len(p.Apply())
+		n.Denied = nil
+		f.assertDue(t, p)
+	})
+	if withheld == 0 {
+		t.Error("no denial withheld a copy, so little was tested")
+	}
+}
+
+func TestPausedFolderAddsNothingBelowItUntilItIsResumed(t *testing.T) {
+	held := 0
+	rapid.Check(t, func(t *rapid.T) {
+		f := someForest.Draw(t, "forest")
+		// The first tenant is a root, and usually has most of the others below it.
+		folder := &f.Nodes[0]
+		folder.Folder = true
+		f.Sources = slices.DeleteFunc(f.Sources, func(o decidetest.SourceSpec) bool { return o.Sharer == folder.Name })
+		p := forest{Nodes: f.Nodes}.settled()
+		p.Edit(folder.Name, func(tenant *v1alpha1.Tenant) {
+			tenant.Annotations = map[string]string{v1alpha1.AnnotationPaused: "true"}
+		})
+		p.Share(f.Sources...)
+		p.Apply()
+		for _, name := range f.withNamespace() {
+			want := f.due(name)
+			if len(f.below(folder.Name, name)) > 0 {
+				want = forest{Nodes: f.Nodes}.due(name)
+			}
+			if diff := cmp.Diff(want, p.Holdings(name)); diff != "" {
+				t.Fatalf("what %s has while %s is paused (-want +got):\n%s", name, folder.Name, diff)
+			}
+		}
+		p.Tree.SetTenant(folder.tenant())
+		held += len(p.Apply())
+		f.assertDue(t, p)
+	})
+	if held == 0 {
+		t.Error("no pause held a copy, so little was tested")
+	}
+}
+
 func TestRestoreInAnyOrderRemovesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f, p := someForest.Draw(t, "forest"), decidetest.NewSimulation()
@@ -176,6 +249,9 @@ func TestRestoreInAnyOrderRemovesNothing(t *testing.T) {
 			tenant, namespace := n.tenant(), decidetest.NamespaceOf(n.Name)
 			tenant.UID += "-restored"
 			arrivals[n.Name] = func() { p.Tree.SetTenant(tenant) }
+			if n.Folder {
+				continue
+			}
 			// A namespace that the controller has made meanwhile is passed over, as are its copies.
 			arrivals[namespace] = func() {
 				if saved := backup.Hub.Namespaces[namespace]; p.Hub.Namespaces[namespace] == nil {
@@ -208,7 +284,7 @@ func TestSelfMadeTenantsGainNoSourceAndShedNoGuardRail(t *testing.T) {
 			f.Sources[i].Rename = strings.ReplaceAll(o.Path(), "/", ".")
 		}
 		p := f.unapplied()
-		team := rapid.SampledFrom(f.names()).Draw(t, "team")
+		team := rapid.SampledFrom(f.withNamespace()).Draw(t, "team")
 		made := team
 		for range rapid.IntRange(1, 3).Draw(t, "depth") {
 			n := node{Name: made + "--" + someName.Draw(t, "name"), Parent: made, Roles: roleList.Draw(t, "roles")}

@@ -22,27 +22,29 @@ type play struct {
 	dice *rand.Rand
 	past []*simCluster
 	// sent has the writes that are on their way.
-	sent   []QuotaStep
-	raises int
+	sent []QuotaStep
+	// raises counts the raises that were judged, and underFolders how often one was held against a folder's budget.
+	raises, underFolders int
 }
 
 func TestPromiseHoldsUnderRandomHistories(t *testing.T) {
-	raises := 0
+	raises, underFolders := 0, 0
 	for seed := range *seeds {
 		p := &play{T: t, simCluster: newSimCluster(), dice: rand.New(rand.NewPCG(seed, 0))}
-		p.set("root", "c=24,m=24", "c=1")
+		p.add(seed%3 == 0, "root", "c=24,m=24", "c=1")
 		for range 500 {
 			p.past = append(p.past, p.clone())
 			p.step()
 		}
 		p.checkEnd()
 		raises += p.raises
+		underFolders += p.underFolders
 		if t.Failed() {
 			t.Fatalf("with the seed %d", seed)
 		}
 	}
-	if raises < int(*seeds) { //nolint:gosec // A small flag.
-		t.Errorf("only %d raises were judged", raises)
+	if min(raises, underFolders) < int(*seeds) { //nolint:gosec // A small flag.
+		t.Errorf("only %d raises were judged, and %d under a folder", raises, underFolders)
 	}
 }
 
@@ -64,7 +66,7 @@ func (p *play) step() {
 	t := p.tenants[i]
 	switch lot := p.dice.IntN(100); {
 	case lot < 4 && len(p.tenants) < 8:
-		p.set(fmt.Sprintf("%s/t%d", t.Name, len(p.past)), p.anyAmounts(14), p.anyAmounts(4))
+		p.add(p.dice.IntN(3) == 0, fmt.Sprintf("%s/t%d", t.Name, len(p.past)), p.anyAmounts(14), p.anyAmounts(4))
 	case lot < 12 && i > 0:
 		parent := t.Spec.Parent
 		if p.dice.IntN(4) == 0 {
@@ -83,7 +85,10 @@ func (p *play) step() {
 		}
 	case lot < 40:
 		p.enforce(t.Name)
-	case lot < 65:
+	case lot < 45:
+		// A folder's status is as late as any other write.
+		p.report(p.recently().allocate(p.recently().quotas))
+	case lot < 68:
 		p.sent = append(p.sent, p.recently().allocate(p.recently().quotas).Steps()...)
 	default:
 		p.deliver()
@@ -96,6 +101,9 @@ func (p *play) deliver() {
 		return
 	}
 	s := p.sent[p.dice.IntN(len(p.sent))]
+	if s.Namespace == "" {
+		p.Errorf("a folder gets a quota: %s", p.simCluster)
+	}
 	p.write(s)
 	for _, key := range keys {
 		if less(cmp.Or(s.Have, noQuota).Hard[key], s.Want.Hard[key]) {
@@ -129,6 +137,9 @@ func (p *play) checkRaise(s QuotaStep, key Key) {
 				sum += q.Hard.Name(key, "").Value()
 			}
 		}
+		if limited && holder.Spec.Folder {
+			p.underFolders++
+		}
 		if sum > most {
 			p.Errorf("%s was raised, and the limits of %s under %s add up to %d of %d: %s", s.Namespace, key, holder.Name, sum, most, p.simCluster)
 		}
@@ -142,8 +153,8 @@ func (p *play) checkEnd() {
 		p.Errorf("the writes never end: %s", p.simCluster)
 	}
 	for _, s := range p.allocate(p.quotas).Shares {
-		if s.Pending() || len(s.Quota.RaisingTo) > 0 {
-			p.Errorf("%s is stuck with %+v: %s", s.Tenant.Name, s.Quota.Limits, p.simCluster)
+		if s.Pending() || len(s.quotaOrEmpty().RaisingTo) > 0 {
+			p.Errorf("%s is stuck with %+v: %s", s.Tenant.Name, s.quotaOrEmpty().Limits, p.simCluster)
 		}
 		for _, ks := range s.KeyShares {
 			p.checkKeyShare(s, ks)

@@ -7,17 +7,19 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
 // simCluster stands in for a cluster: an API server that checks versions, and a quota controller that acts when told to.
 // A copy of it is a moment that a leader may still be looking at.
 type simCluster struct {
-	// tenants has parents first. A tenant's namespace has its name.
+	// tenants has parents first. A tenant's namespace has its name, and a folder has none.
 	tenants []*tenancy.Tenant
 	held    map[string]bool
 	quotas  map[string]*Quota
@@ -43,10 +45,33 @@ func (w *simCluster) set(spelled, quota, defaults string) {
 		Spec:       v1alpha1.TenantSpec{Parent: parent, Quota: v1alpha1.Quota(parseAmounts(quota)), DefaultQuota: v1alpha1.Quota(parseAmounts(defaults))},
 	}}
 	if i := w.index(name); i >= 0 {
-		t.CreationTimestamp, w.tenants[i] = w.tenants[i].CreationTimestamp, t
+		old := w.tenants[i]
+		t.CreationTimestamp, t.Spec.Folder, t.NamespaceName, t.Status = old.CreationTimestamp, old.Spec.Folder, old.NamespaceName, old.Status
+		w.tenants[i] = t
 	} else {
 		w.tenants = append(w.tenants, t)
 	}
+}
+
+// add adds a Tenant that is new, and may be a folder.
+func (w *simCluster) add(folder bool, spelled, quota, defaults string) {
+	w.set(spelled, quota, defaults)
+	if t := w.tenants[len(w.tenants)-1]; folder {
+		t.Spec.Folder, t.NamespaceName = true, ""
+	}
+}
+
+// report writes the status of each folder as an allocation has it, and says whether that changed anything.
+func (w *simCluster) report(a *Allocation) (changed bool) {
+	for i, t := range w.tenants {
+		if s := a.Of(t.Name); s != nil && t.Spec.Folder {
+			next := &tenancy.Tenant{Tenant: t.DeepCopy()}
+			next.Status.Quota = &v1alpha1.QuotaStatus{QuotaAmounts: s.Amounts()}
+			changed = changed || !equality.Semantic.DeepEqual(t.Status, next.Status)
+			w.tenants[i] = next
+		}
+	}
+	return changed
 }
 
 func (w *simCluster) index(name string) int {
@@ -71,11 +96,25 @@ func (w *simCluster) allocate(quotas map[string]*Quota) *Allocation {
 	for namespace, q := range quotas {
 		ledger.Set(namespace, q)
 	}
+	return w.allocateFrom(ledger)
+}
+
+func (w *simCluster) allocateFrom(ledger *Ledger) *Allocation {
 	var subtree []TenantInCluster
 	for _, t := range w.tenants {
-		subtree = append(subtree, TenantInCluster{Chain: w.chain(t.Name), InCluster: true, Writable: true, Held: w.held[t.Name]})
+		subtree = append(subtree, w.describe(t))
 	}
 	return KeyRules{}.Allocate(subtree, ledger)
+}
+
+func (w *simCluster) describe(t *tenancy.Tenant) TenantInCluster {
+	chain := w.chain(t.Name)
+	if t.Spec.Folder {
+		reported, _ := ReportedIn(t, cluster.Hub)
+		return TenantInCluster{Chain: chain, InCluster: true, Reported: reported}
+	}
+	held := slices.ContainsFunc(chain, func(above *tenancy.Tenant) bool { return w.held[above.Name] && (above == t || above.Spec.Folder) })
+	return TenantInCluster{Chain: chain, InCluster: true, Writable: true, Held: held}
 }
 
 func (w *simCluster) edit(namespace string, change func(*Quota)) {
@@ -136,7 +175,7 @@ func (w *simCluster) settle(enforcing bool) (written []string, ok bool) {
 		for _, namespace := range slices.Sorted(maps.Keys(w.quotas)) {
 			busy = (enforcing && w.enforce(namespace)) || busy
 		}
-		if !busy {
+		if reported := w.report(w.allocate(w.quotas)); !busy && !reported {
 			return slices.Compact(slices.Sorted(slices.Values(written))), true
 		}
 	}
