@@ -122,7 +122,7 @@ func (o options) check(s scenario) error {
 			return fmt.Errorf("only %s has members, so %s cannot run the scenario %s", allotmentName, name, s.name)
 		}
 	}
-	return errors.Join(s.checkSteps(), s.checkStress())
+	return errors.Join(s.checkSteps(), s.checkStress(), s.checkAdoption())
 }
 
 func (s scenario) checkSteps() error {
@@ -149,6 +149,21 @@ func (s scenario) checkSteps() error {
 		}
 	}
 	return nil
+}
+
+func (s scenario) checkAdoption() error {
+	switch {
+	case !s.existing && slices.Contains(s.steps, adopt):
+		return fmt.Errorf("the phase %s needs -scenario %s", adopt, adoptScenario)
+	case !s.existing:
+		return nil
+	case !slices.Equal(s.steps, []string{adopt}) || slices.ContainsFunc(s.contenders, isPeer):
+		return fmt.Errorf("the scenario %s takes neither -phases nor peers", s.name)
+	case s.size.Tenants <= adoptWriters:
+		return fmt.Errorf("the command shows progress only for more than %d namespaces; raise -tenants", adoptWriters)
+	default:
+		return nil
+	}
 }
 
 func (s scenario) checkStress() error {

@@ -59,6 +59,9 @@ func measureRun(ctx context.Context, o options, s scenario, contenderName string
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r := &run{options: o, scenario: s, contenderName: contenderName, contender: newContender(contenderName)}
+	if s.existing {
+		r.contender, r.phaseFlags = &allotment{}, adoptFlags
+	}
 	defer r.tearDown()
 	began := time.Now()
 	if err := r.setUp(ctx); err != nil {
@@ -239,6 +242,9 @@ func (r *run) result() (*result, error) {
 	switch r.contenderName {
 	case baselineName:
 		res.Setting = r.concurrency.String()
+		if r.existing {
+			res.Setting = fmt.Sprint(adoptWriters, " writers, beside Allotment's controller")
+		}
 	case allotmentName:
 		res.Setting = strings.Join(r.flags, " ")
 		if r.profile != "" {

@@ -36,6 +36,8 @@ type scenario struct {
 	budget bool
 	// spread keeps each tenant's copies in one of several members.
 	spread bool
+	// existing starts from namespaces that have no Tenants, and runs Allotment's controller for every contender.
+	existing bool
 }
 
 const (
@@ -63,6 +65,7 @@ const (
 	tokensScenario    = "tokens"
 	budgetScenario    = "budget"
 	spreadScenario    = "spread"
+	adoptScenario     = "adopt"
 )
 
 var (
@@ -131,6 +134,7 @@ var scenarios = []scenario{
 		name: spreadScenario, size: size{2000, 6, 4, 1}, pairs: 1, contenders: withBaseline, spread: true,
 		steps: slices.Concat([]string{joinMembers, provision}, slices.Repeat([]string{rotateMembers}, 5), []string{restart}),
 	},
+	{name: adoptScenario, size: size{1000, 2, 4, 1}, pairs: 5, contenders: withBaseline, existing: true, steps: []string{adopt}},
 	{name: deepScenario, size: size{500, 10, 4, 16}, pairs: 3, contenders: onlyAllotment, steps: growthSteps},
 	{name: wideScenario, size: size{50, 500, 4, 1}, pairs: 3, contenders: onlyAllotment, steps: growthSteps},
 	{name: manyScenario, size: size{5000, 10, 4, 1}, pairs: 1, contenders: onlyAllotment, steps: growthSteps},

@@ -37,7 +37,7 @@ func (all results) forTarget(name, kubernetes string) *result {
 
 func (all results) verdicts() []verdict {
 	return slices.Concat(all.defaultVerdicts(), all.growthVerdicts(), all.conditionVerdicts(), all.noiseVerdicts(), all.narrowVerdicts(), all.stressVerdicts(),
-		all.rotationVerdicts(), all.waveVerdicts(), all.tokenVerdicts(), all.budgetVerdicts(), all.spreadVerdicts())
+		all.rotationVerdicts(), all.waveVerdicts(), all.tokenVerdicts(), all.budgetVerdicts(), all.spreadVerdicts(), all.adoptVerdicts())
 }
 
 func (all results) defaultVerdicts() []verdict {
@@ -197,6 +197,19 @@ func (all results) spreadVerdicts() []verdict {
 	return []verdict{
 		{"2,000 tenants in 4 members only: rotate", ours.valuesOf(rotateMembers, seconds).median() / base.valuesOf(rotateMembers, seconds).median(), 1.1, "× baseline"},
 	}
+}
+
+// adoptVerdicts compare each run of the command with the run of the bare client that was next to it.
+func (all results) adoptVerdicts() []verdict {
+	ours := all.forTarget(adoptScenario, "")
+	command, bare := ours.valuesOf(adopt, seconds), all.comparableTo(ours, baselineName).valuesOf(adopt, seconds)
+	var ratios series
+	if len(command) == len(bare) {
+		for i := range command {
+			ratios = append(ratios, command[i]/bare[i])
+		}
+	}
+	return []verdict{{"`adopt` of 1,000 namespaces", ratios.median(), 1.5, "× baseline"}}
 }
 
 func (all results) waveVerdicts() []verdict {

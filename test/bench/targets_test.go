@@ -77,16 +77,19 @@ func TestOneBadSampleUnderStressMissesItsTarget(t *testing.T) {
 
 func TestBadOptionsAreNamedBeforeAnyRun(t *testing.T) {
 	for args, want := range map[string]string{
-		"-scenario huge":                                   `"huge" is none of`,
-		"-tenants -1":                                      "negative",
-		"-contenders gardener":                             "-gardener must name",
-		"-contenders baseline -sources 1":                  "raise -sources",
-		"-contenders baseline -phases new-tenant":          "during rotate-all",
-		"-contenders baseline -phases member-dies":         "needs -scenario members",
-		"-contenders baseline -scenario members,burst":     "only allotment has members",
-		"-contenders baseline -phases share-rest":          "narrow has phases of its own",
-		"-contenders baseline -phases flood,repair":        "must come before flood",
-		"-contenders baseline -scenario narrow -tenants 5": "a tenant for each source",
+		"-scenario huge":                                      `"huge" is none of`,
+		"-tenants -1":                                         "negative",
+		"-contenders gardener":                                "-gardener must name",
+		"-contenders baseline -sources 1":                     "raise -sources",
+		"-contenders baseline -phases new-tenant":             "during rotate-all",
+		"-contenders baseline -phases member-dies":            "needs -scenario members",
+		"-contenders baseline -scenario members,burst":        "only allotment has members",
+		"-contenders baseline -phases adopt":                  "needs -scenario adopt",
+		"-contenders baseline -scenario adopt -phases repair": "neither -phases nor peers",
+		"-contenders baseline -scenario adopt -tenants 16":    "raise -tenants",
+		"-contenders baseline -phases share-rest":             "narrow has phases of its own",
+		"-contenders baseline -phases flood,repair":           "must come before flood",
+		"-contenders baseline -scenario narrow -tenants 5":    "a tenant for each source",
 	} {
 		if _, _, err := parseOptions(strings.Fields(args)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", args, err, want)
