@@ -61,7 +61,7 @@ func (in installation) askAsViewer(viewer *harness.Cluster) {
 	if viewer.May("get", "", "secrets", harness.GardenNamespace) || viewer.May("list", "", "configmaps", "tenant-shop") {
 		t.Error("a viewer may read sources or copies")
 	}
-	assertSucceedsAndSays(t, viewer.Allotment("tree"), "shop tenant-shop ? True pods 0/", "pods 0/3 in 4d", "Delivery garden/secret.broken", "Copies are not counted", "cannot list resource")
+	assertSucceedsAndSays(t, viewer.Allotment("tree"), "shop tenant-shop ? True pods 0/", "pods 0/3 in 4d", "Delivery garden/secret.broken", "Copies were not read", "cannot list resource")
 	assertSucceedsAndSays(t, viewer.Allotment("tree", "--quota", "-n", "tenant-shop"), "shop--pr-1 pods 3 3 0 3", `cannot list resource "resourcequotas"`)
 	assertSucceedsAndSays(t, viewer.Allotment("tree", "--mine"), "No Tenant's spec.access names auditor")
 	assertSucceedsAndSays(t, viewer.Allotment("explain", "secret/gold", "shop--pr-1"), "Tenant shop--pr-1 gets Secret garden/gold.", "is current", `cannot list resource "secrets"`)
@@ -79,7 +79,7 @@ func (in installation) workAsAdmin(admin *harness.Cluster) {
 	t := in.T
 	t.Helper()
 	admin.Allotment("tree").Fails(`cannot list resource`, "allotment-viewer", "-n")
-	assertSucceedsAndSays(t, admin.Allotment("tree", "-n", "tenant-shop"), "pods 0/10", "shop--pr-1 tenant-shop--pr-1 ? True pods 0/3 in 4d", "cannot list resource")
+	assertSucceedsAndSays(t, admin.Allotment("tree", "-n", "tenant-shop"), "pods 0/10", "shop--pr-1 tenant-shop--pr-1 2 True pods 0/3 in 4d", "cannot list resource")
 	assertSucceedsAndSays(t, admin.Allotment("tree", "shop", "--quota"), "shop pods ? 10 0 7", "shop--pr-1 pods 3 3 0 3")
 	assertSucceedsAndSays(t, admin.Allotment("explain", "secret/gold", "shop"), "Secret tenant-shop/gold is a copy of it", "allotment-viewer")
 	assertSucceedsAndSays(t, admin.Allotment("renew", "subtenant/pr-1", "-n", "tenant-shop"), "Renewed Subtenant tenant-shop/pr-1 until")

@@ -34,7 +34,7 @@ func TestAdoptedNamespacesBecomeRetainedTenants(t *testing.T) {
 		c.Allotment("adopt", "tenant-acme", "--name", "other").Fails(`belongs to Tenant "acme"`)
 		c.Allotment("adopt", "shpo").Fails(`did you mean "shop"?`)
 		c.Allotment("adopt", "shop", "--parent", "acne").Fails(`did you mean "acme"?`)
-		harness.AssertSays(t, c.Allotment("adopt", "shop", "--dry-run").OK(), "NAMESPACE TENANT shop shop")
+		harness.AssertSays(t, c.Allotment("adopt", "shop", "--dry-run").OK(), "NAMESPACE TENANT PARENT GAINS LOSES shop shop - registry -")
 		manifests = c.Allotment("adopt", "-l", "team", "-o", "yaml").OK()
 	})
 	harness.AssertSays(t, assertExit(t, 1, g.AllotmentWithInput(manifests, "plan", "-f", "-")), "~ Namespace blog is taken up", "+ Secret registry from garden/registry blog")

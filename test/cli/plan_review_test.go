@@ -75,7 +75,7 @@ func TestPlanShowsAReviewerWhatAChangeMeans(t *testing.T) {
 			"Removals - Secret db from garden/db tenant-shop", "the audience of Secret garden/db selects nobody", "env=prod -> env=production",
 		}},
 		{"a VaultSecret", vaultSecretYAML("garden", "api", "secret/api", "allotment.dev/keys: key"), "", []string{
-			"+ Secret api from garden/api tenant-shop", "spec.path: (none) -> secret/api", "Vault, which was not asked: VaultSecret garden/api",
+			"+ Secret api from garden/api tenant-shop", "+ VaultSecret garden/api", "Vault, which was not asked: VaultSecret garden/api",
 		}},
 		{"VaultSecrets that would write nothing", vaultSecretYAML("garden", "db", "secret/db", "") + vaultSecretYAML("billing", "api", "secret/api", ""), "", []string{
 			`Secret "db" is not managed by this VaultSecret`, `honoured only in namespace "garden"`,
