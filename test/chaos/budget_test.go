@@ -17,12 +17,15 @@ import (
 // This file covers budgets: the checks on ResourceQuotas, and the random changes of shares and of the pods that use
 // them.
 
-// budgetedTenants are a tree that only the changes in this file touch. A tenant's name is its parent's name plus one
-// character. The first three tenants always have a budget of pods, and the others are deleted and created again.
-var budgetedTenants = []string{"q", "q1", "q2", "q1a", "q1b", "q2a", "q2b"}
+// budgetedTenants are a tree that only the changes of budgets touch. A tenant's name is its parent's name plus one
+// character. The holders always have a budget of pods, and the leaves are deleted and created again.
+var (
+	budgetHolders   = []string{"q", "q1", "q2", folderWithBudget}
+	budgetedTenants = slices.Concat(budgetHolders, []string{"q1a", "q1b", "q2a", folderWithoutBudget, "q2fa", "q3a", "q3b"})
+)
 
 const (
-	rootBudget   = 12
+	rootBudget   = 18
 	defaultShare = 1
 )
 
@@ -40,7 +43,7 @@ func (r *run) anyShare(name string) v1alpha1.Quota {
 		return pods(rootBudget)
 	case len(name) == 2:
 		return pods(2 + r.rng.IntN(8))
-	case r.oneIn(4):
+	case name == folderWithoutBudget || r.oneIn(4):
 		return nil
 	default:
 		return pods(r.rng.IntN(6))
@@ -49,6 +52,7 @@ func (r *run) anyShare(name string) v1alpha1.Quota {
 
 func (r *run) createBudgeted(name string) {
 	t := harness.TenantWith(name, v1alpha1.TenantSpec{Parent: name[:len(name)-1], Roles: v1alpha1.Roles{}, Quota: r.anyShare(name), DefaultQuota: pods(defaultShare)})
+	t.Spec.Folder = isFolder(name)
 	if name == budgetedTenants[0] {
 		t.Spec.MemberSelector, t.Spec.Access = &metav1.LabelSelector{}, grant("view", groups[0])
 	}
@@ -60,7 +64,7 @@ func (r *run) changeShare() {
 	switch {
 	case !r.read(t):
 		r.createBudgeted(t.Name)
-	case len(t.Name) == 3 && r.oneIn(10):
+	case len(t.Name) > 2 && r.oneIn(10):
 		r.remove(t)
 	default:
 		r.edit(t, func() string {
@@ -71,7 +75,7 @@ func (r *run) changeShare() {
 }
 
 func (r *run) changeUsage() {
-	r.togglePod(harness.PodRequesting(pick(r, budgetedTenants...), pick(r, "a", "b"), "1"))
+	r.togglePod(harness.PodRequesting(pick(r, slices.DeleteFunc(slices.Clone(budgetedTenants), isFolder)...), pick(r, "a", "b"), "1"))
 }
 
 // limitsUnder sums up the limits of a tenant's subtree in one cluster.
@@ -103,7 +107,7 @@ func (h *history) recordQuota(ref objectRef, after *corev1.ResourceQuota) {
 		return
 	}
 	h.judged["raises of quotas"]++
-	for _, holder := range budgetedTenants[:3] {
+	for _, holder := range budgetHolders {
 		// The controller planned this write after the quota's previous write, so it may have used any budget since
 		// then.
 		within := func(t *tree) bool {
@@ -115,6 +119,20 @@ func (h *history) recordQuota(ref objectRef, after *corev1.ResourceQuota) {
 	}
 }
 
+// freeOf returns what a new share below a tenant could get in one cluster.
+func (s *settledCheck) freeOf(c clusterName, tenant string) int64 {
+	switch q := s.quotas[namespaceIn(c, harness.NamespaceOf(tenant))]; {
+	case tenant == folderWithBudget:
+		return s.unspent(c)
+	case tenant == folderWithoutBudget:
+		return s.freeOf(c, tenant[:len(tenant)-1])
+	case q == nil:
+		return 0 // The check of that tenant reports the missing quota.
+	default:
+		return podsIn(q.Spec.Hard) - podsIn(q.Status.Used)
+	}
+}
+
 // checkQuota checks a tenant's quota in one cluster. It returns the reasons that the Tenant's Ready condition may have
 // because of that quota.
 func (s *settledCheck) checkQuota(c clusterName, t *v1alpha1.Tenant) (reasons []string) {
@@ -122,18 +140,20 @@ func (s *settledCheck) checkQuota(c clusterName, t *v1alpha1.Tenant) (reasons []
 		return s.quotas[namespaceIn(c, harness.NamespaceOf(tenant))]
 	}
 	q := quotaOf(t.Name)
-	if !slices.Contains(budgetedTenants, t.Name) {
+	if !slices.Contains(budgetedTenants, t.Name) || t.Name == folderWithoutBudget {
 		s.expect(q == nil, "Tenant %s has a quota, and no budget", t.Name)
 		return nil
 	}
-	if q == nil {
-		s.expect(false, "Tenant %s has no quota in the %s", t.Name, c)
-		return nil
+	if !t.Spec.Folder {
+		if q == nil {
+			s.expect(false, "Tenant %s has no quota in the %s", t.Name, c)
+			return nil
+		}
+		_, enforced := q.Status.Hard[corev1.ResourcePods]
+		final := enforced && podsIn(q.Status.Hard) == podsIn(q.Spec.Hard) && q.Annotations[v1alpha1.AnnotationRaisingTo] == ""
+		s.expect(final, "the quota of %s is on its way: %v", t.Name, q)
 	}
-	_, enforced := q.Status.Hard[corev1.ResourcePods]
-	final := enforced && podsIn(q.Status.Hard) == podsIn(q.Spec.Hard) && q.Annotations[v1alpha1.AnnotationRaisingTo] == ""
-	s.expect(final, "the quota of %s is on its way: %v", t.Name, q)
-	asked, has := int64(defaultShare), s.limitsUnder(c, t.Name)
+	asked, has := int64(defaultShare), s.grantedUnder(c, t.Name)
 	if t.Spec.Quota != nil {
 		asked = podsIn(t.Spec.Quota)
 	}
@@ -150,10 +170,11 @@ func (s *settledCheck) checkQuota(c clusterName, t *v1alpha1.Tenant) (reasons []
 	}
 	switch {
 	case has > asked:
+		s.expect(!t.Spec.Folder || s.unspent(c) == 0, "the folder %s keeps %d in the %s, and asks for %d", t.Name, has, c, asked)
+		s.expect(t.Name != budgetedTenants[0], "the tenants under %s have %d of %d in the %s", t.Name, has, asked, c)
 		return []string{v1alpha1.ReasonOverBudget}
 	case has < asked && t.Name != budgetedTenants[0]:
-		parent := quotaOf(t.Spec.Parent)
-		s.expect(parent != nil && podsIn(parent.Spec.Hard)-podsIn(parent.Status.Used) < asked-has, "Tenant %s waits for %d in the %s, although there is room", t.Name, asked-has, c)
+		s.expect(s.freeOf(c, t.Spec.Parent) < asked-has, "Tenant %s waits for %d in the %s, although there is room", t.Name, asked-has, c)
 		return []string{v1alpha1.ReasonQuotaShort}
 	default:
 		s.expect(has == asked, "the limits under %s add up to %d of %d in the %s", t.Name, has, asked, c)

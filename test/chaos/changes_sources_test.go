@@ -122,15 +122,19 @@ func (r *run) revokeThenRotate() {
 	}
 	t := harness.Tenant(tenantOf(copied.namespace))
 	if r.edit(t, func() string {
-		t.Spec.Roles = slices.DeleteFunc(slices.Clone(roleNames), func(role string) bool { return role == copied.role() })
-		return "roles " + describeRoles(t.Spec.Roles)
+		if r.oneIn(3) && copied.role() != "" {
+			t.Spec.DeniedRoles = v1alpha1.Roles{copied.role()}
+		} else {
+			t.Spec.Roles = slices.DeleteFunc(slices.Clone(roleNames), func(role string) bool { return role == copied.role() })
+		}
+		return describeAdmitted(t)
 	}) {
 		r.rotate(copied.sourceRef())
 	}
 }
 
 func (r *run) anySelector() string {
-	tenant := pick(r, tenantNames...)
+	tenant := pick(r, treeNames...)
 	return pick(r, "*", "tier=gold", "tier!=gold", "tier", v1alpha1.LabelSelfMade, "!"+v1alpha1.LabelSelfMade,
 		v1alpha1.LabelTenant+" notin ("+tenant+")", v1alpha1.LabelTenant+" in ("+tenant+","+tenant+"--a,t0--a)", tenant+v1alpha1.LabelDepthSuffix)
 }

@@ -12,8 +12,9 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
+// anyMutableTenant draws a tenant or a folder.
 func (r *run) anyMutableTenant() *v1alpha1.Tenant {
-	return harness.Tenant(pick(r, r.mutable.tenants...))
+	return harness.Tenant(pick(r, slices.Concat(r.mutable.tenants, r.mutable.folders)...))
 }
 
 // anyTenantNamespace draws the namespace of one of the tenants, or of a self-made tenant below it.
@@ -28,12 +29,20 @@ func (r *run) anyRoles() v1alpha1.Roles {
 	return pickSome(r, roleNames, pick(r, 0, 1, 2, 3, 3, 3))
 }
 
+// anyDeniedRoles mostly denies nothing, by an absent list or an empty one, so that enough copies are left to judge.
+func (r *run) anyDeniedRoles() v1alpha1.Roles {
+	if r.oneIn(2) {
+		return nil
+	}
+	return pickSome(r, roleNames, pick(r, 0, 1, 1, 2))
+}
+
 // anyParent mostly returns an earlier name, or none, so that cycles are rare.
 func (r *run) anyParent(child string) string {
 	if r.oneIn(12) {
-		return pick(r, tenantNames...)
+		return pick(r, treeNames...)
 	}
-	return pick(r, append([]string{"", ""}, tenantNames[:slices.Index(tenantNames, child)]...)...)
+	return pick(r, append([]string{"", ""}, treeNames[:slices.Index(treeNames, child)]...)...)
 }
 
 func (r *run) anyPolicy() v1alpha1.DeletionPolicy {
@@ -43,15 +52,18 @@ func (r *run) anyPolicy() v1alpha1.DeletionPolicy {
 func (r *run) createTenant(name string) {
 	t := harness.TenantWith(name, v1alpha1.TenantSpec{
 		Parent: r.anyParent(name), Roles: r.anyRoles(), DeletionPolicy: r.anyPolicy(), MaxSubtenants: r.rng.Int32N(3), Protected: r.anyProtection(),
-		MemberSelector: r.anyMemberSelector(), Access: r.anyAccess(),
+		MemberSelector: r.anyMemberSelector(), Access: r.anyAccess(), DeniedRoles: r.anyDeniedRoles(),
 	})
 	detail := label(t, pick(r, "tier=gold", "tier=tin", "tier-")) + ", " + annotate(t, r.newEpoch())
-	r.create(t, fmt.Sprintf("parent %q, roles %s, policy %q, %s, %s, %s",
-		t.Spec.Parent, describeRoles(t.Spec.Roles), t.Spec.DeletionPolicy, detail, describeMembers(t), describeAccess(t)))
+	r.create(t, fmt.Sprintf("parent %q, %s, policy %q, %s, %s, %s",
+		t.Spec.Parent, describeAdmitted(t), t.Spec.DeletionPolicy, detail, describeMembers(t), describeAccess(t)))
 }
 
 func (r *run) deleteTenant() {
-	t := harness.Tenant(tenantOf(r.anyTenantNamespace(r.mutable.tenants)))
+	r.deleteInAnyWay(harness.Tenant(tenantOf(r.anyTenantNamespace(r.mutable.tenants))))
+}
+
+func (r *run) deleteInAnyWay(t *v1alpha1.Tenant) {
 	how := pick(r, metav1.DeletePropagationBackground, metav1.DeletePropagationBackground, metav1.DeletePropagationForeground, metav1.DeletePropagationOrphan)
 	if !r.read(t) || t.DeletionTimestamp != nil {
 		return
@@ -78,6 +90,14 @@ func (r *run) changeRoles() {
 	})
 }
 
+func (r *run) changeDeniedRoles() {
+	t := r.anyMutableTenant()
+	r.edit(t, func() string {
+		t.Spec.DeniedRoles = r.anyDeniedRoles()
+		return describeAdmitted(t)
+	})
+}
+
 func (r *run) relabelTenant() {
 	t := r.anyMutableTenant()
 	r.edit(t, func() string {
@@ -97,6 +117,9 @@ func (r *run) changeTenantPolicy() {
 			return annotate(t, v1alpha1.AnnotationPaused+"-")
 		case r.oneIn(6):
 			return annotate(t, v1alpha1.AnnotationPaused+"=true")
+		case t.Spec.Folder: // It may have neither a deletion policy nor Subtenants of its own.
+			t.Spec.MaxSubtenantTTL = r.anyTTL()
+			return fmt.Sprint("subtenants for ", t.Spec.MaxSubtenantTTL)
 		case r.oneIn(5):
 			return annotate(t, r.newEpoch())
 		default:

@@ -1,6 +1,8 @@
 package chaos
 
 import (
+	"slices"
+
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/test/harness"
 )
@@ -8,7 +10,9 @@ import (
 // There are few names, so that changes often hit the same object.
 var (
 	tenantNames = []string{"t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7", "t8", "t9"}
-	plainNames  = []string{"p0", "p1", "p2"}
+	// treeNames has the tenants and the folders, in the order in which one is usually above another.
+	treeNames  = slices.Concat(folderNames[:1], tenantNames[:2], folderNames[1:], tenantNames[2:])
+	plainNames = []string{"p0", "p1", "p2"}
 	// A name that starts with c is a ConfigMap's, and one with w a Widget's.
 	gardenNames = []string{"s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "c0", "c1", "w0", "w1"}
 	teamNames   = []string{"s7", "u0", "c2"}
@@ -39,6 +43,8 @@ var changes = []struct {
 	{"delete a Tenant", 2, (*run).deleteTenant},
 	{"parent", 4, (*run).moveTenant},
 	{"roles", 8, (*run).changeRoles},
+	{"denied roles", 6, (*run).changeDeniedRoles},
+	{"folder", 6, (*run).changeFolder},
 	{"Tenant labels", 6, (*run).relabelTenant},
 	{"Tenant policy", 6, (*run).changeTenantPolicy},
 	{"Subtenant", 8, (*run).changeSubtenant},
@@ -54,7 +60,8 @@ var changes = []struct {
 	{"confirm a removal", 3, (*run).confirmRemoval},
 	{"foreign object", 5, (*run).changeForeignObject},
 	{"tamper", 8, (*run).tamperWithCopy},
-	{"share of a budget", 14, (*run).changeShare},
+	{"share of a budget", 18, (*run).changeShare},
+	{"folder under a budget", 6, (*run).disturbBudgetedFolder},
 	{"pod under a budget", 4, (*run).changeUsage},
 	{"a Tenant's members", 8, (*run).changeMembers},
 	{"the member's labels", 1, (*run).relabelMember},
@@ -100,6 +107,9 @@ func (r *run) makeRandomChange() int {
 func (r *run) populate() {
 	r.reseed()
 	r.addMember()
+	for _, name := range folderNames {
+		r.createFolder(name)
+	}
 	for _, name := range tenantNames {
 		r.createTenant(name)
 	}

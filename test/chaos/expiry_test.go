@@ -38,7 +38,7 @@ func expired(sub *v1alpha1.Subtenant) bool {
 
 // activeChainOf returns a tenant's chain, or nil if the chain is broken or the tenant is paused.
 func (t *tree) activeChainOf(name string) tenantChain {
-	if chain, broken := t.chainOf(name); len(chain) > 0 && broken == "" && !paused(chain.last().ObjectMeta) {
+	if chain, broken := t.chainOf(name); len(chain) > 0 && broken == "" && !chain.paused() {
 		return chain
 	}
 	return nil

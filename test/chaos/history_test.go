@@ -162,6 +162,7 @@ func (h *history) record(c clusterName, event etcdEvent) {
 }
 
 func (h *history) recordNamespace(ref objectRef, after *corev1.Namespace) {
+	h.judgeNamespaceOfFolder(ref, after)
 	if !h.restoring && (after == nil || !h.writtenByRun(after.ObjectMeta)) {
 		h.judgeNamespace(ref, h.now.namespaces[ref], after)
 	}

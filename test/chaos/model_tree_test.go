@@ -41,7 +41,9 @@ func (chain tenantChain) below(namespace string) (tenantChain, bool) {
 }
 
 func (chain tenantChain) admits(role string) bool {
-	return !slices.ContainsFunc(chain, func(t *v1alpha1.Tenant) bool { return t.Spec.Roles != nil && !slices.Contains(t.Spec.Roles, role) })
+	return !slices.ContainsFunc(chain, func(t *v1alpha1.Tenant) bool {
+		return slices.Contains(t.Spec.DeniedRoles, role) || (t.Spec.Roles != nil && !slices.Contains(t.Spec.Roles, role))
+	})
 }
 
 func (chain tenantChain) depths() map[string]string {
@@ -96,8 +98,8 @@ func (t *tree) chainOf(name string) (chain tenantChain, broken string) {
 
 // holds says whether the controller must leave a tenant as it is, because it is paused or its chain is broken.
 func (t *tree) holds(tenant *v1alpha1.Tenant) bool {
-	_, broken := t.chainOf(tenant.Name)
-	return broken != "" || paused(tenant.ObjectMeta)
+	chain, broken := t.chainOf(tenant.Name)
+	return broken != "" || chain.paused()
 }
 
 // owner returns the Tenant that has a namespace, if one does.

@@ -132,6 +132,18 @@ var mutants = []mutant{
 		`return a.stillUsed == "", nil`, "return true, nil",
 	},
 	{
+		"ignores denied roles", ruleEntitled, "", "pkg/internal/model/tenancy/chain.go",
+		"return slices.Contains(t.Spec.DeniedRoles, role)", "return false && slices.Contains(t.Spec.DeniedRoles, role)",
+	},
+	{
+		"gives a folder a namespace", ruleFolders, "", "pkg/internal/model/tenancy/tree.go",
+		"t := &Tenant{Tenant: obj}", "obj = obj.DeepCopy()\n\tobj.Spec.Folder = false\n\tt := &Tenant{Tenant: obj}",
+	},
+	{
+		"grants a folder nothing of its budget", ruleConverges, "", "pkg/internal/decide/budget/divide.go",
+		"return ks.present && less(", "return ks.present && !ks.share.Tenant.Spec.Folder && less(",
+	},
+	{
 		"ends a preview early", ruleExpiry, "", "pkg/internal/decide/expiry/expiry.go",
 		"end, notice := start.Add(ttl),", "end, notice := start.Add(ttl/2),",
 	},

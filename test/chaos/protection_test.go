@@ -46,7 +46,7 @@ func (t *tree) protection(name string) (protected, known bool) {
 }
 
 // judgeProtectedCopy judges the removal of a protected copy, or its change to another source. That is allowed only if
-// spec.roles has refused the copy, or if its own source has to replace it.
+// spec.roles or spec.deniedRoles has refused the copy, or if its own source has to replace it.
 func (h *history) judgeProtectedCopy(before, after *objectVersion) {
 	if !before.isProtectedCopy() || (after.isCopy() && after.sourceRef() == before.sourceRef()) {
 		return

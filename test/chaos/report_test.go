@@ -88,8 +88,8 @@ func (t *tree) describe(ref objectRef) string {
 	}
 	chain, broken := t.chainOf(tenantOf(ref.namespace))
 	for _, tenant := range chain {
-		text += fmt.Sprintf(" > %s(%.4s %v roles=%s %s protected=%s paused=%t deleting=%t %s %s)", tenant.Name, tenant.UID, tenant.Labels,
-			describeRoles(tenant.Spec.Roles), tenant.Spec.DeletionPolicy, describeProtection(tenant), paused(tenant.ObjectMeta), tenant.DeletionTimestamp != nil, describeMembers(tenant), describeAccess(tenant))
+		text += fmt.Sprintf(" > %s(%.4s %v %s %s protected=%s paused=%t deleting=%t %s %s)", tenant.Name, tenant.UID, tenant.Labels,
+			describeAdmitted(tenant), tenant.Spec.DeletionPolicy, describeProtection(tenant), paused(tenant.ObjectMeta), tenant.DeletionTimestamp != nil, describeMembers(tenant), describeAccess(tenant))
 	}
 	return text + " " + broken
 }
@@ -99,6 +99,14 @@ func describeRoles(roles v1alpha1.Roles) string {
 		return "all"
 	}
 	return fmt.Sprint(roles)
+}
+
+func describeAdmitted(t *v1alpha1.Tenant) string {
+	text := "roles=" + describeRoles(t.Spec.Roles)
+	if t.Spec.DeniedRoles != nil {
+		text += fmt.Sprint(" denied=", t.Spec.DeniedRoles)
+	}
+	return text
 }
 
 // lazyString builds its text only if it is printed.

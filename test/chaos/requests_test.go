@@ -113,7 +113,7 @@ func confirmAbsences(object client.Object) {
 		absent = map[string]bool{
 			"deletionPolicy": s.DeletionPolicy == "", "maxSubtenantTTL": s.MaxSubtenantTTL == nil, "memberSelector": s.MemberSelector == nil,
 			"membersOnly": s.MembersOnly == nil, "namespaceMetadata": len(s.NamespaceMetadata.Labels) == 0, "parent": s.Parent == "",
-			"quota": len(s.Quota) == 0, "roles": s.Roles == nil,
+			"quota": len(s.Quota) == 0, "roles": s.Roles == nil, "deniedRoles": s.DeniedRoles == nil,
 		}
 	case *v1alpha1.Subtenant:
 		absent["roles"] = o.Spec.Roles == nil

@@ -17,6 +17,7 @@ const (
 	ruleEntitled       rule = "a value reaches only those entitled to it"
 	ruleCopiesStay     rule = "a copy that stays wanted is never absent"
 	ruleProtected      rule = "what is protected stays"
+	ruleFolders        rule = "a folder has no namespace"
 	ruleNoLeak         rule = "no value is in logs, Events, status or metrics"
 	ruleConverges      rule = "everything converges and goes quiet"
 	ruleGreenMeansSeen rule = "nothing is green that the leader cannot see"

@@ -52,9 +52,9 @@ type run struct {
 	rng         *rand.Rand
 	reseeds     uint64
 	writeNumber int
-	// mutable has the tenants and the garden's sources that this round may change in any way. The others are only
+	// mutable has the tenants, folders and garden sources that this round may change in any way. The others are only
 	// created and rotated, so the model can insist that their copies stay.
-	mutable struct{ tenants, sources []string }
+	mutable struct{ tenants, folders, sources []string }
 	// faultEnabled says whether a fault may happen.
 	faultEnabled func(fault) bool
 	// faultQueue has the short faults that have not yet had their turn, shuffled.
@@ -119,6 +119,7 @@ func (r *run) play(changes, faults int) []violation {
 		r.beginLongFaults(round)
 		r.playRound(divideRoundingUp(changes, rounds), divideRoundingUp(faults, rounds))
 		r.healFleet()
+		r.mendBudgetedFolders()
 		r.settle()
 		r.requireOldValuesUnused()
 		r.T.Logf("round %d of %d: %d changes and %d faults so far", round, rounds, r.changes.total(), r.faults.total())
@@ -137,6 +138,7 @@ func divideRoundingUp(a, b int) int { return (a + b - 1) / b }
 func (r *run) playRound(changes, faults int) {
 	r.reseed()
 	r.mutable.tenants = pickSome(r, tenantNames, len(tenantNames)/2)
+	r.mutable.folders = pickSome(r, folderNames, divideRoundingUp(len(folderNames), 2))
 	r.mutable.sources = pickSome(r, gardenNames, len(gardenNames)/2)
 	for made, begun := 0, 0; made < changes && !r.failed(); {
 		for ; begun < faults && begun*changes <= made*faults; begun++ {

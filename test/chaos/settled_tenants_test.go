@@ -15,17 +15,21 @@ func (s *settledCheck) checkTenant(t *v1alpha1.Tenant) {
 	nsRef := hubNamespaceOf(t.Name)
 	reasons := slices.Concat(s.reasons[t.Name], s.checkQuota(hub, t), s.checkQuota(member, t))
 	s.checkPresentInMember(t)
-	if chain, broken := s.now.chainOf(t.Name); broken != "" {
+	chain, broken := s.now.chainOf(t.Name)
+	if broken != "" {
 		reasons = append(reasons, broken)
-	} else if chain.membersOnly() && (s.now.member == nil || !chain.selects(s.now.member.Labels[regionLabel])) {
+	} else if !t.Spec.Folder && chain.membersOnly() && (s.now.member == nil || !chain.selects(s.now.member.Labels[regionLabel])) {
 		reasons = append(reasons, v1alpha1.ReasonNoMemberSelected)
 	}
-	if paused(t.ObjectMeta) {
+	if chain.paused() {
 		reasons = append(reasons, v1alpha1.ReasonPaused)
 	}
-	if s.now.namespaces[nsRef] == nil {
+	switch {
+	case t.Spec.Folder:
+		s.checkFolder(t)
+	case s.now.namespaces[nsRef] == nil:
 		s.expect(len(reasons) > 0, "Tenant %s has no namespace", t.Name)
-	} else if s.now.owner(nsRef) == nil {
+	case s.now.owner(nsRef) == nil:
 		reasons = append(reasons, v1alpha1.ReasonNamespaceConflict)
 	}
 	if len(reasons) == 0 {

@@ -94,7 +94,7 @@ func (s *settledCheck) checkContents(nsRef objectRef, tenant *v1alpha1.Tenant) {
 	chain, broken := s.now.chainOf(tenant.Name)
 	switch {
 	case broken == v1alpha1.ReasonParentCycle:
-	case broken != "" || paused(tenant.ObjectMeta):
+	case broken != "" || chain.paused():
 		s.checkAccess(nsRef, chain, true)
 		for ref, have := range s.latest {
 			if ref.namespaceRef() == nsRef && have.isCopy() {
