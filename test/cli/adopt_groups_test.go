@@ -61,11 +61,12 @@ func TestAdoptGroupsNamespacesIntoFoldersInTheHubAndInMembers(t *testing.T) {
 func TestPlanAndTreeSayOnceWhatManyTenantsHaveInCommon(t *testing.T) {
 	t.Parallel()
 	g := newGarden(t)
-	var manifests string
+	var documents []string
 	for i := range 12 {
 		g.Create(harness.Namespace(fmt.Sprint("app-", i)))
-		manifests += fmt.Sprintf("---\n{apiVersion: allotment.dev/v1alpha1, kind: Tenant, metadata: {name: t%d}, spec: {namespace: app-%[1]d}}\n", i)
+		documents = append(documents, fmt.Sprintf("---\n{apiVersion: allotment.dev/v1alpha1, kind: Tenant, metadata: {name: t%d}, spec: {namespace: app-%[1]d}}\n", i))
 	}
+	manifests := strings.Join(documents, "")
 	const conflict = "is not managed by Allotment"
 	plan := assertExit(t, 1, g.AllotmentWithInput(manifests, "plan", "-f", "-"))
 	harness.AssertSays(t, plan, "app-0, app-1, app-10, and 9 more such as:", "+ Tenant t0, t1, t10, and 9 more")

@@ -114,11 +114,10 @@ func TestAnnotationAndEpochFillInTokensAndRenderShowsThemAhead(t *testing.T) {
 	g.Create(db, team, shop, harness.Child("blog", "team"), harness.Tenant("bare"))
 	g.AwaitReady("shop")
 	g.Create(harness.Annotated(harness.Subtenant("shop", "pr"), "example.com/account=admin"))
-	awaitUser := func(tenant, user string) *corev1.Secret {
+	awaitUser := func(tenant, user string) {
 		t.Helper()
 		copied := harness.CopyOf(db, tenant)
 		g.AwaitObject(copied, "to be for "+user, func() bool { return string(copied.Data["user"]) == user })
-		return copied
 	}
 	awaitUser("blog", "team-")
 	awaitUser("shop--pr", "Shop & Co-")

@@ -25,7 +25,7 @@ func TestBringYourExistingNamespaces(t *testing.T) {
 	c.Kubectl("wait", "membercluster/paris", "--for=condition=Ready").OK()
 	c.Create(harness.Annotated(harness.Source("pull"), v1alpha1.AnnotationTenants+"=*"), harness.Annotated(harness.Source("db"), v1alpha1.AnnotationTenants+"=env=prod"))
 	var workloads []client.Object
-	for _, team := range strings.Fields("ads api auth blog cart chat data docs feed mail maps ml pay search shop web") {
+	for team := range strings.FieldsSeq("ads api auth blog cart chat data docs feed mail maps ml pay search shop web") {
 		for _, env := range []string{"dev", "staging", "prod"} {
 			c.Create(harness.Labelled(harness.Namespace(team+"-"+env), "team="+team, "env="+env))
 			paris.Create(harness.Namespace(team + "-" + env))

@@ -89,6 +89,9 @@ func TestDeniedRoleGoesAtOnceAndNothingElseDoes(t *testing.T) {
 	g.Annotate(dev, v1alpha1.AnnotationPaused+"-")
 	harness.AssertSays(t, g.Allotment("explain", "secret/db", "dev").OK(), `Tenant "team" has "db" in spec.deniedRoles`)
 
+	mistyped := "{apiVersion: allotment.dev/v1alpha1, kind: Tenant, metadata: {name: other}, spec: {deniedRoles: [pul]}}"
+	harness.AssertSays(t, g.AllotmentWithInput(mistyped, "plan", "-f", "-").Stdout, `has "pul", which is the role of no source`, `did you mean "pull"?`)
+
 	lifted := "{apiVersion: allotment.dev/v1alpha1, kind: Tenant, metadata: {name: team}, spec: {folder: true, deniedRoles: []}}"
 	plan := g.AllotmentWithInput(lifted, "plan", "-f", "-", "--fail-on=widening")
 	if plan.ExitCode != 1 {

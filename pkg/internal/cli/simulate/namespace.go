@@ -94,7 +94,10 @@ type namespaceTrial struct {
 func (s *Simulation) tryNamespaces(ctx context.Context) error {
 	var trials []*namespaceTrial
 	for _, at := range s.relabelled {
-		trials = append(trials, &namespaceTrial{place: at})
+		// A later step may have deleted the namespace, as when a preview expires.
+		if s.ClusterOf(at.cluster).Namespaces[at.namespace] != nil {
+			trials = append(trials, &namespaceTrial{place: at})
+		}
 	}
 	_ = bulk.Ask(trials, func(t *namespaceTrial) error { t.warnings, t.err = s.tryNamespace(ctx, t.place); return nil })
 	for _, t := range trials {

@@ -48,6 +48,7 @@ func (s *Simulation) settle(ctx context.Context) error {
 		}
 		if len(s.result.Changes) == before {
 			s.noteEmptyAudiences()
+			s.noteUnknownDeniedRoles()
 			return s.settleBudgets(ctx)
 		}
 	}

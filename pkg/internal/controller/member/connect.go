@@ -172,7 +172,7 @@ func (r *Reconciler) unreachable(ctx context.Context, m *v1alpha1.MemberCluster,
 func problemOf(err error, howToGrant string) condition.Condition {
 	switch {
 	case apierrors.IsUnauthorized(err):
-		return condition.Condition{Reason: v1alpha1.ReasonUnauthorized, Message: "The member refuses the login; put a valid credential in the kubeconfig"}
+		return condition.Condition{Reason: v1alpha1.ReasonUnauthorized, Message: "The member refuses the login; run `allotment join` again, or put a valid credential in the kubeconfig"}
 	case apierrors.IsForbidden(err):
 		return condition.Condition{Reason: v1alpha1.ReasonUnauthorized, Message: "The hub lacks a right in the member; " + howToGrant + ": " + text.OneLine(kube.Cause(err), 300)}
 	default:

@@ -95,7 +95,7 @@ func (t *renewal) status(member string, ready condition.Condition, now time.Time
 		return condition.Condition{}
 	case ready.Reason == v1alpha1.ReasonTokenExpired:
 		return ready
-	case !online && !now.Before(t.due):
+	case ready.Reason == v1alpha1.ReasonUnauthorized, !online && !now.Before(t.due):
 		return expiring("cannot be renewed while the member is not ready")
 	case t.failure != "":
 		return expiring(t.failure)

@@ -67,7 +67,7 @@ func GetsGenerated(w *world.World, t *tenancy.Tenant, sources []*source.Source) 
 
 // InheritsNamespace says whether a tenant's namespace in a cluster is the one that the last Tenant of its name had, which was
 // retained or restored. holder is the start of that Tenant's UID. The namespace's annotation can show this, and so can
-// a copy with a generated value in it.
+// a copy that has this name's generated value in it. A copy with another value was made for a tenant of another name.
 func InheritsNamespace(w *world.World, c *world.ClusterContents, t *tenancy.Tenant, holder string, sources []*source.Source) bool {
 	if w.NamespaceProblem(c, t).IsSet() {
 		return false
@@ -77,9 +77,10 @@ func InheritsNamespace(w *world.World, c *world.ClusterContents, t *tenancy.Tena
 	}
 	for _, src := range sources {
 		for _, share := range src.Shares {
-			have := c.Lookup(object.Key{Kind: src.Kind, Namespace: t.NamespaceName, Name: share.Name})
+			key := object.Key{Kind: src.Kind, Namespace: t.NamespaceName, Name: share.Name}
+			have := c.Lookup(key)
 			hasCopy := have.IsCopy(c.HubID) && !have.Terminating && have.Source(src.Kind) == src.Key
-			if hasCopy && share.Generates() {
+			if hasCopy && share.Generates() && HasPresentContent(w, c, key, have) {
 				return true
 			}
 		}

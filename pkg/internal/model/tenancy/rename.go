@@ -28,8 +28,19 @@ func (r Rename) Involves(name string) bool {
 	return r.IsSet() && name != "" && (TeamOf(name) == r.Old || TeamOf(name) == r.New)
 }
 
+// NewName returns the name that a Tenant has after the rename.
+func (r Rename) NewName(name string) string {
+	if TeamOf(name) != r.Old {
+		return name
+	}
+	return r.New + strings.TrimPrefix(name, r.Old)
+}
+
+// OldName is the reverse of NewName, for the new name or that of a self-made tenant below it.
+func (r Rename) OldName(name string) string { return r.Old + strings.TrimPrefix(name, r.New) }
+
 // Pause returns the condition of all that waits for the rename to end.
 func (r Rename) Pause() condition.Condition {
 	return condition.New(v1alpha1.ReasonPaused, "Tenant %q is being renamed to %q, so it is paused with all below it", r.Old, r.New).
-		WithRemedy("if that was interrupted, run `allotment rename %s %s` again", r.Old, r.New)
+		WithRemedy("if that was interrupted, run `allotment rename %s %s` again; to get another name, rename it once more after that", r.Old, r.New)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/session"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
@@ -29,6 +30,9 @@ func (o options) leave(ctx context.Context, s *session.Session, name string) err
 	d := &departure{options: o, Session: s, target: t}
 	if err := d.refuseToShareKubeconfig(); err != nil {
 		return err
+	}
+	if o.keepCopies && t.Member != nil && t.Member.Annotations[v1alpha1.AnnotationLeaving] == "true" {
+		return fmt.Errorf("an earlier run has begun to remove the copies, so they cannot be kept; finish without --keep-copies, or run `allotment join %s` to get them back", name)
 	}
 	shown, err := d.survey(ctx)
 	if err != nil {

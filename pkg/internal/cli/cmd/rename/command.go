@@ -52,7 +52,8 @@ func run(ctx context.Context, s *session.Session, flags consent.Flags, names ten
 	if err != nil {
 		return err
 	}
-	job, err := read(ctx, s.Hub, names)
+	req := request{names, simulation.World.Epochs}
+	job, err := read(ctx, s.Hub, req)
 	if err != nil {
 		return err
 	}
@@ -71,7 +72,7 @@ func run(ctx context.Context, s *session.Session, flags consent.Flags, names ten
 		if kube.IsDryRun(ctx) {
 			return job.write(ctx, s)
 		}
-		return carryOut(ctx, s, names)
+		return carryOut(ctx, s, req)
 	})
 	if done {
 		s.Say(console.Plain, "Renamed Tenant %q to %q. If Git has it or its children, make the same change there.", names.Old, names.New)
@@ -80,9 +81,9 @@ func run(ctx context.Context, s *session.Session, flags consent.Flags, names ten
 }
 
 // carryOut reads afresh, because the user may have taken long to answer. It starts over if something changes under it.
-func carryOut(ctx context.Context, s *session.Session, names tenancy.Rename) error {
+func carryOut(ctx context.Context, s *session.Session, req request) error {
 	err := retry.OnError(retry.DefaultBackoff, func(err error) bool { return errors.Is(err, errChanged) }, func() error {
-		job, err := read(ctx, s.Hub, names)
+		job, err := read(ctx, s.Hub, req)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -26,13 +27,17 @@ func (r *renaming) successorOf(old *tenancy.Tenant) *v1alpha1.Tenant {
 	if labels.Set(meta.Labels).Has("app.kubernetes.io/instance") {
 		meta.Annotations = gitops.NeverPruned(meta.Annotations)
 	}
+	// The controller holds a team that would get a former Tenant's generated values, but does not record each preview's name.
+	if _, used := r.epochs.Tenants[r.New]; used && tenancy.SelfMade(old.Name) {
+		meta.Annotations[v1alpha1.AnnotationEpoch] = fmt.Sprintf("%.8s", old.UID)
+	}
 	next := &v1alpha1.Tenant{
-		ObjectMeta: metav1.ObjectMeta{Name: r.newName(old.Name), Labels: meta.Labels, Annotations: meta.Annotations}, Spec: *old.Spec.DeepCopy(),
+		ObjectMeta: metav1.ObjectMeta{Name: r.NewName(old.Name), Labels: meta.Labels, Annotations: meta.Annotations}, Spec: *old.Spec.DeepCopy(),
 	}
 	if slices.Contains(old.Finalizers, v1alpha1.FinalizerMembers) {
 		next.Finalizers = []string{v1alpha1.FinalizerMembers}
 	}
-	next.Spec.Parent, next.Spec.Namespace = r.newName(old.Spec.Parent), old.NamespaceName
+	next.Spec.Parent, next.Spec.Namespace = r.NewName(old.Spec.Parent), old.NamespaceName
 	// Two choices can outlast their field in the status, which the new Tenant does not inherit.
 	next.Spec.DeletionPolicy = tenancy.ChosenPolicy(old.Tenant)
 	chain, _ := r.seen.World.Tree.Chain(old)
@@ -42,20 +47,32 @@ func (r *renaming) successorOf(old *tenancy.Tenant) *v1alpha1.Tenant {
 	return next
 }
 
-// sameChoices compares two Tenants but for their protection, which the rename itself takes off the old one. A self-made
-// Tenant follows its Subtenant in any case.
+// sameChoices says whether two Tenants agree in all that people choose. Protection is left out, because the rename itself takes
+// it off the old Tenant.
 func sameChoices(a, b *v1alpha1.Tenant) bool {
+	if tenancy.SelfMade(a.Name) {
+		// The rest follows the Subtenant.
+		return slices.Equal(a.Spec.DeniedRoles, b.Spec.DeniedRoles) && tenancy.Paused(a.Annotations) == tenancy.Paused(b.Annotations)
+	}
 	spec := a.Spec
 	spec.Protected = b.Spec.Protected
 	// An empty list of roles admits none, and an absent one all, which Semantic does not tell apart.
 	sameSpec := equality.Semantic.DeepEqual(spec, b.Spec) && (spec.Roles == nil) == (b.Spec.Roles == nil)
-	return tenancy.SelfMade(a.Name) || (sameSpec && maps.Equal(a.Labels, b.Labels))
+	return sameSpec && maps.Equal(a.Labels, b.Labels) && maps.Equal(chosenAnnotations(a), chosenAnnotations(b))
+}
+
+func chosenAnnotations(t *v1alpha1.Tenant) map[string]string {
+	chosen := maps.Clone(t.Annotations)
+	for _, key := range []string{corev1.LastAppliedConfigAnnotation, v1alpha1.AnnotationReuseValues, v1alpha1.AnnotationMembers} {
+		delete(chosen, key)
+	}
+	return chosen
 }
 
 // handOver marks a namespace as the new Tenant's. It has no owner until the rename has ended, and keeps the annotation that
 // says who made it, so that its deletion policy stays.
-func handOver(ns *metav1.ObjectMeta, old, next *v1alpha1.Tenant) {
+func handOver(ns *metav1.ObjectMeta, next *v1alpha1.Tenant) {
 	metav1.SetMetaDataLabel(ns, v1alpha1.LabelTenant, next.Name)
 	metav1.SetMetaDataAnnotation(ns, v1alpha1.AnnotationTenantUID, string(next.UID))
-	ns.OwnerReferences = tenancy.WithOwner(ns.OwnerReferences, old, false)
+	ns.OwnerReferences = slices.DeleteFunc(ns.OwnerReferences, func(o metav1.OwnerReference) bool { return o.APIVersion == v1alpha1.GroupVersion.String() })
 }

@@ -2,14 +2,17 @@ package rename
 
 import (
 	"context"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/simulate"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
 // simulate puts the world as it is after the rename into a simulation, and returns what follows from that.
@@ -21,29 +24,54 @@ func (r *renaming) simulate(ctx context.Context, s *simulate.Simulation) (simula
 		if next.UID == "" {
 			simulate.SetServerFields(next)
 		}
+		tree.DeleteTenant(r.OldName(next.Name))
 		tree.SetTenant(next)
-		// The simulation may have seen the old Tenant go already, or a preview expire.
-		if p.old == nil || tree.Tenants[p.old.Name] == nil {
-			continue
-		}
 		for _, view := range s.Clusters {
-			name := p.old.NamespaceName
-			if ns := view.Namespaces[name]; ns != nil && s.World.TenantOf(view.ClusterContents, name) == tree.Tenants[p.old.Name] {
-				obj := ns.Object(name).DeepCopy()
-				owned := ns.OwnedBy(p.old.Tenant)
-				handOver(&obj.ObjectMeta, p.old.Tenant, next)
-				obj.OwnerReferences = tenancy.WithOwner(obj.OwnerReferences, next, owned)
-				s.World.SetNamespace(view.ClusterContents, name, tenancy.ReadNamespace(obj))
-			}
+			simulateHandOver(s.World, view, p, tree.Tenants[next.Name])
 		}
-		tree.DeleteTenant(p.old.Name)
 	}
 	for _, child := range r.children {
 		moved := child.DeepCopy()
-		moved.Spec.Parent = r.newName(moved.Spec.Parent)
+		moved.Spec.Parent = r.NewName(moved.Spec.Parent)
 		tree.SetTenant(moved)
 	}
+	for _, view := range s.Clusters {
+		r.simulateCharges(view)
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(s.World.Sources.ByKey), object.Key.Compare) {
+		if s.World.SourceHold(s.World.Sources.ByKey[key]).IsSet() {
+			s.Warn("Left out: what changes for %s, which is held", s.Label(key))
+		}
+	}
 	return s.Finish(ctx)
+}
+
+func simulateHandOver(w *world.World, view *snapshot.ClusterView, p *pair, next *tenancy.Tenant) {
+	ns := view.Namespaces[next.NamespaceName]
+	due := slices.ContainsFunc(p.clusters, func(c *snapshot.ClusterView) bool { return c.ID == view.ID })
+	if ns == nil || (!due && ns.Annotations[v1alpha1.AnnotationTenantUID] != string(next.UID)) {
+		return
+	}
+	obj := ns.Object(next.NamespaceName).DeepCopy()
+	handOver(&obj.ObjectMeta, next.Tenant)
+	handed := tenancy.ReadNamespace(obj)
+	w.SetNamespace(view.ClusterContents, next.NamespaceName, handed)
+	// The owner reference that comes back at the end is no change for the user.
+	handed.Owners = tenancy.WithOwner(handed.Owners, next.Tenant, view.ID.IsHub() && w.Tree.ShouldOwnNamespace(next, handed))
+}
+
+func (r *renaming) simulateCharges(view *snapshot.ClusterView) {
+	if view.Quotas == nil {
+		return
+	}
+	for namespace, quota := range maps.Clone(view.Quotas.Quotas) {
+		moved := *quota
+		moved.ChargedTo = nil
+		for _, name := range quota.ChargedTo {
+			moved.ChargedTo = append(moved.ChargedTo, r.NewName(name))
+		}
+		view.Quotas.Set(namespace, &moved)
+	}
 }
 
 func (r *renaming) print(c *console.Console, result simulate.Result) {
@@ -53,7 +81,7 @@ func (r *renaming) print(c *console.Console, result simulate.Result) {
 		if p.next.Spec.Folder {
 			keeps = "spec.folder: true"
 		}
-		rows = append(rows, console.Row(r.Old+strings.TrimPrefix(p.next.Name, r.New), p.next.Name, keeps))
+		rows = append(rows, console.Row(r.OldName(p.next.Name), p.next.Name, keeps))
 	}
 	c.Table("", rows)
 	var children []string

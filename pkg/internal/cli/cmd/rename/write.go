@@ -48,9 +48,12 @@ func (r *renaming) write(ctx context.Context, s *session.Session) error {
 		return err
 	}
 	err := bulk.ForAll(ctx, s.Console, r.children, "children moved", func(child *tenancy.Tenant) error {
-		return edit(ctx, hub, child.Name, func(t *v1alpha1.Tenant) { t.Spec.Parent = r.newName(t.Spec.Parent) })
+		return edit(ctx, hub, child.Name, func(t *v1alpha1.Tenant) { t.Spec.Parent = r.NewName(t.Spec.Parent) })
 	})
 	if err != nil {
+		return err
+	}
+	if err := r.renameInLeftovers(ctx, s.Console); err != nil {
 		return err
 	}
 	for _, p := range slices.Backward(r.pairs) {
@@ -92,7 +95,7 @@ func (r *renaming) confirmUnchanged(ctx context.Context, hub *connection.Hub) er
 	if kube.IsDryRun(ctx) {
 		return nil
 	}
-	now, err := read(ctx, hub, r.Rename)
+	now, err := read(ctx, hub, r.request)
 	if err != nil {
 		return err
 	}
@@ -120,11 +123,11 @@ func edit(ctx context.Context, hub *kube.Client, name string, change func(*v1alp
 
 func (p *pair) handOverNamespaces(ctx context.Context) error {
 	for _, view := range p.clusters {
-		name := p.old.NamespaceName
+		name := p.next.Spec.Namespace
 		err := retry.RetryOnConflict(bulk.ConflictBackoff, func() error {
 			ns, err := view.Client.Namespaces.Get(ctx, "", name)
 			if err == nil && ns.UID == view.Namespaces[name].UID {
-				_, err = view.Client.Namespaces.Patch(ctx, ns, func(ns *corev1.Namespace) { handOver(&ns.ObjectMeta, p.old.Tenant, p.next) })
+				_, err = view.Client.Namespaces.Patch(ctx, ns, func(ns *corev1.Namespace) { handOver(&ns.ObjectMeta, p.next) })
 			}
 			return client.IgnoreNotFound(err)
 		})

@@ -1,0 +1,90 @@
+package rename
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/bulk"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/offboard"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+)
+
+// A namespace that has outlived a descendant, or that is in a member which is no longer selected, knows its ancestors only by
+// name. They are in its depth labels, by which `allotment delete --revoke` finds it, and on its ResourceQuota, by which it stays
+// on their budgets. The controller updates neither.
+
+// renameInLeftovers puts the new names in those marks.
+func (r *renaming) renameInLeftovers(ctx context.Context, c *console.Console) error {
+	var leftovers []offboard.Namespace
+	for _, view := range r.seen.Clusters {
+		for name := range view.Namespaces {
+			if r.isLeftover(view, name) {
+				leftovers = append(leftovers, offboard.Namespace{Cluster: view, Name: name})
+			}
+		}
+	}
+	// The labels go last, because they are how a second run finds the namespace.
+	return bulk.ForAll(ctx, c, leftovers, "retained namespaces marked", func(ns offboard.Namespace) error {
+		api := ns.Cluster.Client
+		if budget.InUseIn(r.seen.World, ns.Cluster.ID) {
+			if err := editMetadata(ctx, api.Quotas(), ns.Name, v1alpha1.QuotaName, r.renameInCharge); err != nil {
+				return err
+			}
+		}
+		return editMetadata(ctx, api.Namespaces, "", ns.Name, r.renameInLabels)
+	})
+}
+
+func (r *renaming) isLeftover(view *snapshot.ClusterView, name string) bool {
+	ns := view.Namespaces[name]
+	if !ns.Active() || ns.Annotations[v1alpha1.AnnotationHub] != view.HubID || !slices.Contains(ns.ChainNames(), r.Old) {
+		return false
+	}
+	target := audience.TargetOf(r.seen.World, view.ClusterContents, name)
+	return target.Type != audience.Tenanted
+}
+
+func (r *renaming) renameInCharge(quota object.Metadata) {
+	if chargedTo, has := quota.Annotations[v1alpha1.AnnotationChargedTo]; has {
+		names := strings.Split(chargedTo, ",")
+		for i, name := range names {
+			names[i] = r.NewName(name)
+		}
+		quota.Annotations[v1alpha1.AnnotationChargedTo] = strings.Join(names, ",")
+	}
+}
+
+func (r *renaming) renameInLabels(ns object.Metadata) {
+	for key, depth := range maps.Clone(ns.Labels) {
+		if name, isDepth := strings.CutSuffix(key, v1alpha1.LabelDepthSuffix); isDepth {
+			delete(ns.Labels, key)
+			ns.Labels[r.NewName(name)+v1alpha1.LabelDepthSuffix] = depth
+		}
+	}
+	if name, has := ns.Labels[v1alpha1.LabelTenant]; has {
+		ns.Labels[v1alpha1.LabelTenant] = r.NewName(name)
+	}
+}
+
+// editMetadata changes an object's labels and annotations, unless it is gone.
+func editMetadata[T kinds.Object](ctx context.Context, api *kube.Resource[T], namespace, name string, change func(object.Metadata)) error {
+	return retry.RetryOnConflict(bulk.ConflictBackoff, func() error {
+		have, err := api.Get(ctx, namespace, name)
+		if err == nil {
+			_, err = api.Patch(ctx, have, func(obj T) { change(object.MetadataOf(obj)) })
+		}
+		return client.IgnoreNotFound(err)
+	})
+}
