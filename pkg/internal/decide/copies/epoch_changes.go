@@ -43,10 +43,10 @@ func ChangesToEpochs(w *world.World, history epochs.History) EpochChanges {
 
 // AddInherited records the refused tenants that may keep the old values after all, because in this cluster they have
 // the namespace of the last Tenant of their name.
-func (changes EpochChanges) AddInherited(w *world.World, c *world.ClusterContents, history epochs.History) {
-	sources := w.Generating()
+func (changes EpochChanges) AddInherited(p Planner, c *world.ClusterContents, history epochs.History) {
+	sources := p.World.Generating()
 	for _, t := range changes.Refused {
-		if entry, allowed := history.Next(t.Tenant, InheritsNamespace(w, c, t, history.Tenants[t.Name].Holder, sources)); allowed {
+		if entry, allowed := history.Next(t.Tenant, p.inheritsNamespace(c, t, history.Tenants[t.Name].Holder, sources)); allowed {
 			changes.Entries[t.Name] = entry
 		}
 	}

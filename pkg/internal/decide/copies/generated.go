@@ -21,7 +21,7 @@ func (p Planner) guardGenerated(t audience.Target, step *Step) {
 	refusal := p.World.Epochs.Refusal(tenant)
 	if refusal.IsSet() {
 		holder := p.World.Epochs.Tenants[tenant.Name].Holder
-		inherits := InheritsNamespace(p.World, t.Cluster, t.Chain[0], holder, []*source.Source{step.Share.Source})
+		inherits := p.inheritsNamespace(t.Cluster, t.Chain[0], holder, p.World.Generating())
 		if _, allowed := p.World.Epochs.Next(tenant, inherits); allowed {
 			refusal = text.Advice{}
 		}
@@ -65,10 +65,11 @@ func GetsGenerated(w *world.World, t *tenancy.Tenant, sources []*source.Source) 
 	return false
 }
 
-// InheritsNamespace says whether a tenant's namespace in a cluster is the one that the last Tenant of its name had, which was
+// inheritsNamespace says whether a tenant's namespace in a cluster is the one that the last Tenant of its name had, which was
 // retained or restored. holder is the start of that Tenant's UID. The namespace's annotation can show this, and so can
 // a copy that has this name's generated value in it. A copy with another value was made for a tenant of another name.
-func InheritsNamespace(w *world.World, c *world.ClusterContents, t *tenancy.Tenant, holder string, sources []*source.Source) bool {
+func (p Planner) inheritsNamespace(c *world.ClusterContents, t *tenancy.Tenant, holder string, sources []*source.Source) bool {
+	w := p.World
 	if w.NamespaceProblem(c, t).IsSet() {
 		return false
 	}
@@ -77,13 +78,23 @@ func InheritsNamespace(w *world.World, c *world.ClusterContents, t *tenancy.Tena
 	}
 	for _, src := range sources {
 		for _, share := range src.Shares {
-			key := object.Key{Kind: src.Kind, Namespace: t.NamespaceName, Name: share.Name}
-			have := c.Lookup(key)
+			have := c.Lookup(object.Key{Kind: src.Kind, Namespace: t.NamespaceName, Name: share.Name})
 			hasCopy := have.IsCopy(c.HubID) && !have.Terminating && have.Source(src.Kind) == src.Key
-			if hasCopy && share.Generates() && HasPresentContent(w, c, key, have) {
+			if hasCopy && share.Generates() && p.wasMadeFor(t, share, have) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// wasMadeFor says whether a copy has what a share gives a tenant, with the source's present content or its stable one.
+func (p Planner) wasMadeFor(t *tenancy.Tenant, share *source.Share, have *world.Object) bool {
+	target := audience.Target{Cluster: p.World.Hub, Name: t.NamespaceName}
+	target.Chain, _ = p.World.Tree.Chain(t)
+	gives := func(s *source.Share) bool {
+		return s != nil && desiredFor(target, audience.Supplier{}, s).Sum.SameData(have.Sum)
+	}
+	gate := p.Runtime.GateOf(share.Source)
+	return gives(share) || (gate != nil && gives(gate.stableShares[share]))
 }

@@ -47,7 +47,7 @@ func (s *State) ChangesToEpochs(history epochs.History) copies.EpochChanges {
 func (s *State) AddInheritedEpochs(changes copies.EpochChanges, history epochs.History) {
 	for _, id := range cluster.WithHub(s.Members()) {
 		v := s.viewOf(id)
-		changes.AddInherited(v.World, v.contents, history)
+		changes.AddInherited(v.Planner, v.contents, history)
 		v.close()
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/client/rights"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 // readGrantedTenants reads the Tenants that the user may get by name. The controller grants that to the admins of a
@@ -77,7 +78,16 @@ func (b *teamBuilder) describeGranted(ctx context.Context, roots []*tenancy.Tena
 			}
 		}
 	}
-	b.tree.Warnings = b.MissingRights
+	var names []string
+	for _, n := range nodes {
+		names = append(names, n.Name, n.Namespace)
+	}
+	for _, g := range text.GroupAlike(b.MissingRights, func(lack string) (string, []string) { return lack, names }) {
+		if g.Varies {
+			g.Items[0] += fmt.Sprintf("; so too for %d more", len(g.Items)-1)
+		}
+		b.tree.Warnings = append(b.tree.Warnings, g.Items[0])
+	}
 	return b.tree, nil
 }
 
