@@ -127,3 +127,16 @@ func TestFolderKeepsTheUnspentPartOfItsBudget(t *testing.T) {
 	g.AwaitReason("pay", v1alpha1.ReasonQuotaShort)
 	g.AwaitQuota("all", cpus("4"))
 }
+
+func TestRetainedNamespaceStaysOnTheBudgetWhenAFolderAboveItGoes(t *testing.T) {
+	g := newBudgetGarden(t)
+	middle, retired := harness.Folder("middle", "all"), withShare(harness.Child("retired", "pay"), "4")
+	retired.Spec.DeletionPolicy = v1alpha1.DeletionPolicyRetain
+	g.Create(withShare(harness.Tenant("all"), "10"), middle, withShare(harness.Folder("pay", "middle"), "6"), retired)
+	g.AwaitReady("all", "pay", "retired")
+	g.Delete(retired)
+	g.Delete(middle)
+	g.AwaitReason("pay", v1alpha1.ReasonParentNotFound)
+	g.AwaitQuiet()
+	g.AwaitQuota("all", cpus("6"))
+}

@@ -19,6 +19,8 @@ type TenantInCluster struct {
 	Writable bool
 	// Held says that nothing may be written for the tenant, as while it is paused.
 	Held bool
+	// Unplaced says that the chain may lack ancestors, as when a parent is missing. A tenant that is Writable is then Held instead.
+	Unplaced bool
 	// Reported is what a folder's status says for this cluster. It stands in for the ResourceQuota that a folder lacks.
 	Reported v1alpha1.QuotaAmounts
 }

@@ -41,12 +41,12 @@ func (a *Allocation) Steps() (steps []QuotaStep) {
 }
 
 // movesOfLeftovers updates ChargedTo on the namespaces that deleted tenants have left behind. When a former ancestor
-// gets another parent, they are charged to its new ancestors.
+// gets another parent, they are charged to its new ancestors. While those are unknown, the old ones go on paying.
 func (a *Allocation) movesOfLeftovers() (steps []QuotaStep) {
 	for _, left := range a.Leftovers {
 		want := left.Limits
 		want.ChargedTo = slices.Concat(left.ChargedTo[:slices.Index(left.ChargedTo, left.under.Tenant.Name)], namesOf(left.under.Chain))
-		if left.exists && !left.under.Held && !want.Equal(left.Limits) {
+		if left.exists && !left.under.Held && !left.under.Unplaced && !want.Equal(left.Limits) {
 			steps = append(steps, QuotaStep{Namespace: left.Namespace, Have: left.Quota, Want: &want})
 		}
 	}

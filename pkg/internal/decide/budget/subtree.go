@@ -49,6 +49,10 @@ func AllocateSubtree(w *world.World, c *world.ClusterContents, ledger *Ledger, t
 		} else {
 			subtree[i].Chain, _ = w.Tree.Chain(t)
 		}
+		if !subtree[i].Writable {
+			_, broken := w.Tree.Chain(t)
+			subtree[i].Unplaced = broken.IsSet()
+		}
 	}
 	return KeyRulesOf(w).Allocate(subtree, ledger)
 }
