@@ -80,7 +80,11 @@ func (h *history) judgeProtectedNamespace(ref objectRef, before, after *corev1.N
 	h.judged["protections lifted"]++
 	lifted := func(t *tree) bool {
 		protected, known := t.protection(tenantOf(before.Name))
-		return known && !protected
+		// A member that was not selected when protection ended keeps the label until the Tenant is deleted. That end may lie
+		// in an earlier round, and then only the hub's namespace shows it.
+		tenant, inHub := t.tenants[tenantOf(before.Name)], t.namespaces[namespaceIn(hub, before.Name)]
+		outOfDate := ref.cluster == member && tenant != nil && tenant.DeletionTimestamp != nil && inHub != nil && !labelledProtected(inHub)
+		return !protected && (known || outOfDate)
 	}
 	if !slices.ContainsFunc(h.trees, lifted) {
 		h.report(ruleProtected, "namespace %s lost its protection\n%s", before.Name, h.timeline(ref))
