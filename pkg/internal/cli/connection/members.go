@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kubeconfig"
@@ -31,11 +29,11 @@ func (h *Hub) DialMember(ctx context.Context, m *v1alpha1.MemberCluster) (*kube.
 	}
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	system, err := client.Namespaces.Get(ctx, "", metav1.NamespaceSystem)
+	uid, err := client.ClusterUID(ctx)
 	if err != nil {
 		return nil, Unreachable(err)
 	}
-	if string(system.UID) != m.Annotations[v1alpha1.AnnotationClusterUID] {
+	if uid != m.Annotations[v1alpha1.AnnotationClusterUID] {
 		return nil, condition.Condition{Reason: v1alpha1.ReasonUnreachable, Message: "From here its kubeconfig leads to another cluster than the controller's"}
 	}
 	return client, condition.Condition{}

@@ -145,7 +145,7 @@ func (c *Client) For(kind kinds.Kind) *Resource[kinds.Object] {
 	return r
 }
 
-// ClusterRoles returns the resource of ClusterRoles, which only a command reads.
+// ClusterRoles returns the resource of ClusterRoles, which few callers need.
 func (c *Client) ClusterRoles() (r *Resource[*rbacv1.ClusterRole]) {
 	utilruntime.Must(initResource(c, &r, "clusterroles"))
 	return r
@@ -187,6 +187,12 @@ func (c *Client) RequestToken(ctx context.Context, namespace, account string, sp
 	request := &authenticationv1.TokenRequest{Spec: spec}
 	err := send(ctx, c.Accounts.in(c.Accounts.rest.Post(), namespace).Name(account).SubResource("token").Body(request)).Into(request)
 	return request.Status.Token, checkServed(c.Accounts.GroupVersionResource, err)
+}
+
+// ClusterUID returns the UID of the namespace kube-system, which identifies a cluster.
+func (c *Client) ClusterUID(ctx context.Context) (string, error) {
+	system, err := c.Namespaces.Get(ctx, "", metav1.NamespaceSystem)
+	return string(system.UID), err
 }
 
 // Host is the API server's address.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kubeconfig"
@@ -50,12 +48,12 @@ func (d GardenDialer) NewLogin(data []byte) (*kubeconfig.Login, condition.Condit
 func (GardenDialer) Probe(ctx context.Context, member *kube.Client) (clusterUID, version string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	system, err := member.Namespaces.Get(ctx, "", metav1.NamespaceSystem)
+	clusterUID, err = member.ClusterUID(ctx)
 	if err != nil {
 		return "", "", err
 	}
 	version, err = member.Version(ctx)
-	return string(system.UID), text.OneLine(version, 64), err
+	return clusterUID, text.OneLine(version, 64), err
 }
 
 // RequestToken implements Dialer.

@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -166,20 +165,15 @@ func (c *contents) remove(ctx context.Context) error {
 // keeps its other marks, so that it is taken up if the cluster joins again. The controller then removes this mark, as it
 // does with all that set-annotations lists and the Tenant does not ask for.
 func (c *contents) markAsLeft(ctx context.Context, ns *corev1.Namespace) error {
-	api := c.view.Client.Namespaces
-	err := retry.RetryOnConflict(bulk.ConflictBackoff, func() error {
-		live, err := api.Get(ctx, "", ns.Name)
-		if err != nil || live.UID != ns.UID || hasBeenLeft(live) {
-			return err
+	err := bulk.Edit(ctx, c.view.Client.Namespaces, "", ns.Name, func(live *corev1.Namespace) {
+		if live.UID != ns.UID || hasBeenLeft(live) {
+			return
 		}
-		_, err = api.Patch(ctx, live, func(ns *corev1.Namespace) {
-			ns.Annotations[v1alpha1.AnnotationHubLeft] = "true"
-			listed := sets.New(object.ListIn(ns.Annotations, v1alpha1.AnnotationSetAnnotations)...).Insert(v1alpha1.AnnotationHubLeft)
-			object.SetList(ns.Annotations, v1alpha1.AnnotationSetAnnotations, sets.List(listed))
-		})
-		return err
+		metav1.SetMetaDataAnnotation(&live.ObjectMeta, v1alpha1.AnnotationHubLeft, "true")
+		listed := sets.New(object.ListIn(live.Annotations, v1alpha1.AnnotationSetAnnotations)...).Insert(v1alpha1.AnnotationHubLeft)
+		object.SetList(live.Annotations, v1alpha1.AnnotationSetAnnotations, sets.List(listed))
 	})
-	if client.IgnoreNotFound(err) != nil {
+	if err != nil {
 		return fmt.Errorf("marking the namespace %s: %w", ns.Name, err)
 	}
 	return nil

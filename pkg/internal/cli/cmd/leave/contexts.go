@@ -11,7 +11,6 @@ import (
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
@@ -74,14 +73,8 @@ func (l *login) connect(ctx context.Context, chosen clientcmd.ClientConfig) erro
 	if l.objects, err = client.New(config, client.Options{}); err != nil {
 		return err
 	}
-	l.clusterUID, err = clusterUID(ctx, l.Client)
+	l.clusterUID, err = l.ClusterUID(ctx)
 	return err
-}
-
-// clusterUID returns the UID of the namespace kube-system, which identifies a cluster.
-func clusterUID(ctx context.Context, c *kube.Client) (string, error) {
-	system, err := c.Namespaces.Get(ctx, "", metav1.NamespaceSystem)
-	return string(system.UID), err
 }
 
 // search returns a login to one of the clusters, and prefers an administrator's. It tries the context of the member's

@@ -31,7 +31,7 @@ func (o options) identify(ctx context.Context, hub *connection.Hub, name string)
 	}
 	named := slices.DeleteFunc(slices.Clone(all), func(r *offboard.Registration) bool { return r.Name != name })
 	t := &target{}
-	if t.hubUID, err = clusterUID(ctx, hub.Client); err != nil {
+	if t.hubUID, err = hub.ClusterUID(ctx); err != nil {
 		return nil, err
 	}
 	if t.member, err = o.reach(ctx, hub, name, named); err != nil {
@@ -116,7 +116,7 @@ func readKubeconfig(ctx context.Context, hub *connection.Hub, r *offboard.Regist
 	if client, problem := kubeconfig.Client(data, false); !problem.IsSet() {
 		ctx, cancel := context.WithTimeout(ctx, searchTimeout)
 		defer cancel()
-		if r.ClusterUID, err = clusterUID(ctx, client); err == nil {
+		if r.ClusterUID, err = client.ClusterUID(ctx); err == nil {
 			return server, nil
 		}
 	}

@@ -6,19 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/client-go/util/retry"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/bulk"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/offboard"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
-	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
-	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
 // A namespace that has outlived a descendant, or that is in a member which is no longer selected, knows its ancestors only by
@@ -39,11 +35,11 @@ func (r *renaming) renameInLeftovers(ctx context.Context, c *console.Console) er
 	return bulk.ForAll(ctx, c, leftovers, "retained namespaces marked", func(ns offboard.Namespace) error {
 		api := ns.Cluster.Client
 		if budget.InUseIn(r.seen.World, ns.Cluster.ID) {
-			if err := editMetadata(ctx, api.Quotas(), ns.Name, v1alpha1.QuotaName, r.renameInCharge); err != nil {
+			if err := bulk.Edit(ctx, api.Quotas(), ns.Name, v1alpha1.QuotaName, r.renameInCharge); err != nil {
 				return err
 			}
 		}
-		return editMetadata(ctx, api.Namespaces, "", ns.Name, r.renameInLabels)
+		return bulk.Edit(ctx, api.Namespaces, "", ns.Name, r.renameInLabels)
 	})
 }
 
@@ -56,7 +52,7 @@ func (r *renaming) isLeftover(view *snapshot.ClusterView, name string) bool {
 	return target.Type != audience.Tenanted
 }
 
-func (r *renaming) renameInCharge(quota object.Metadata) {
+func (r *renaming) renameInCharge(quota *corev1.ResourceQuota) {
 	if chargedTo, has := quota.Annotations[v1alpha1.AnnotationChargedTo]; has {
 		names := strings.Split(chargedTo, ",")
 		for i, name := range names {
@@ -66,7 +62,7 @@ func (r *renaming) renameInCharge(quota object.Metadata) {
 	}
 }
 
-func (r *renaming) renameInLabels(ns object.Metadata) {
+func (r *renaming) renameInLabels(ns *corev1.Namespace) {
 	for key, depth := range maps.Clone(ns.Labels) {
 		if name, isDepth := strings.CutSuffix(key, v1alpha1.LabelDepthSuffix); isDepth {
 			delete(ns.Labels, key)
@@ -76,15 +72,4 @@ func (r *renaming) renameInLabels(ns object.Metadata) {
 	if name, has := ns.Labels[v1alpha1.LabelTenant]; has {
 		ns.Labels[v1alpha1.LabelTenant] = r.NewName(name)
 	}
-}
-
-// editMetadata changes an object's labels and annotations, unless it is gone.
-func editMetadata[T kinds.Object](ctx context.Context, api *kube.Resource[T], namespace, name string, change func(object.Metadata)) error {
-	return retry.RetryOnConflict(bulk.ConflictBackoff, func() error {
-		have, err := api.Get(ctx, namespace, name)
-		if err == nil {
-			_, err = api.Patch(ctx, have, func(obj T) { change(object.MetadataOf(obj)) })
-		}
-		return client.IgnoreNotFound(err)
-	})
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -48,7 +47,7 @@ func (r *renaming) write(ctx context.Context, s *session.Session) error {
 		return err
 	}
 	err := bulk.ForAll(ctx, s.Console, r.children, "children moved", func(child *tenancy.Tenant) error {
-		return edit(ctx, hub, child.Name, func(t *v1alpha1.Tenant) { t.Spec.Parent = r.NewName(t.Spec.Parent) })
+		return bulk.Edit(ctx, hub.Tenants, "", child.Name, func(t *v1alpha1.Tenant) { t.Spec.Parent = r.NewName(t.Spec.Parent) })
 	})
 	if err != nil {
 		return err
@@ -84,7 +83,7 @@ func (r *renaming) begin(ctx context.Context, hub *kube.Client, p *pair) error {
 	if p.old == nil {
 		return nil
 	}
-	return edit(ctx, hub, p.old.Name, func(t *v1alpha1.Tenant) {
+	return bulk.Edit(ctx, hub.Tenants, "", p.old.Name, func(t *v1alpha1.Tenant) {
 		metav1.SetMetaDataAnnotation(&t.ObjectMeta, v1alpha1.AnnotationRenaming, r.Annotation())
 	})
 }
@@ -106,30 +105,13 @@ func (r *renaming) confirmUnchanged(ctx context.Context, hub *connection.Hub) er
 	return nil
 }
 
-// edit changes a Tenant, unless it is gone or is as it should be. The controller may write it at any moment.
-func edit(ctx context.Context, hub *kube.Client, name string, change func(*v1alpha1.Tenant)) error {
-	return retry.RetryOnConflict(bulk.ConflictBackoff, func() error {
-		have, err := hub.Tenants.Get(ctx, "", name)
-		if err != nil {
-			return client.IgnoreNotFound(err)
-		}
-		want := have.DeepCopy()
-		if change(want); !equality.Semantic.DeepEqual(have, want) {
-			_, err = hub.Tenants.Patch(ctx, have, change)
-		}
-		return client.IgnoreNotFound(err)
-	})
-}
-
 func (p *pair) handOverNamespaces(ctx context.Context) error {
 	for _, view := range p.clusters {
 		name := p.next.Spec.Namespace
-		err := retry.RetryOnConflict(bulk.ConflictBackoff, func() error {
-			ns, err := view.Client.Namespaces.Get(ctx, "", name)
-			if err == nil && ns.UID == view.Namespaces[name].UID {
-				_, err = view.Client.Namespaces.Patch(ctx, ns, func(ns *corev1.Namespace) { handOver(&ns.ObjectMeta, p.next) })
+		err := bulk.Edit(ctx, view.Client.Namespaces, "", name, func(ns *corev1.Namespace) {
+			if ns.UID == view.Namespaces[name].UID {
+				handOver(&ns.ObjectMeta, p.next)
 			}
-			return client.IgnoreNotFound(err)
 		})
 		if err != nil {
 			return fmt.Errorf("namespace %s: %w", snapshot.Place(view.ID, name), err)
