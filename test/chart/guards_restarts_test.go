@@ -21,6 +21,7 @@ func TestControllerMayChangeOneAnnotationOfALabelledWorkload(t *testing.T) {
 	}
 	controller.Allotment("run", "--restart-workloads", "--metrics-bind-address=0", "--health-probe-bind-address=0").Fails("restarts.enabled", "deployments.apps")
 
+	in.InstallRollouts()
 	in.install("restarts: {enabled: true, delay: 2s}")
 	db, store, unlabelled := harness.Source("db"), harness.Restarting(standin.StatefulSet("tenant-shop", "store", "db")), standin.Deployment("tenant-shop", "api", "db")
 	in.AwaitTrue("the new rights", func() bool { return controller.May("patch", "apps", "deployments", "") })
@@ -47,6 +48,17 @@ func TestControllerMayChangeOneAnnotationOfALabelledWorkload(t *testing.T) {
 	} {
 		assertRefused(t, patch(store, body), "only the annotation")
 	}
+
+	t.Log("Of a Rollout it may change spec.restartAt, but not the template.")
+	web, unasked := harness.Rollout(harness.RestartingForAny(standin.Deployment("tenant-shop", "web", "own"))), harness.Rollout(standin.Deployment("tenant-shop", "unasked"))
+	in.Create(harness.Secret("tenant-shop", "own", "token=first"), web, unasked)
+	const restartAt = `{"metadata": {"annotations": {"allotment.dev/restarted-for": "2026-01-01T00:00:00Z"}}, "spec": {"restartAt": "2026-01-01T00:00:10Z"}}`
+	in.AwaitTrue("the guard to know Rollouts", func() bool { return patch(web, restartAt) == nil })
+	assertRefused(t, patch(unasked, restartAt), "with the label allotment.dev/on-rotation=restart")
+	for _, body := range []string{restart, `{"spec": {"paused": true}}`, `{"spec": {"selector": null}}`, `{"metadata": {"annotations": {"note": "mine"}}}`, `{"metadata": {"labels": null}}`} {
+		assertRefused(t, patch(web, body), "only spec.restartAt")
+	}
+	in.AwaitPresent(harness.Secret("tenant-shop", "allotment-digests"))
 
 	in.RunningPod("tenant-shop", "store", "db", store)
 	in.Rotate(db)

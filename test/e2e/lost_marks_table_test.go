@@ -95,6 +95,7 @@ var lostMarks = map[string]outcome{
 	"LabelReadersOf":             harmless("The ClusterRole is then somebody else's. It gains no name and no subject, and goes with its Tenant."),
 	"AnnotationPromoted":         harmless("A wave opens only with it."),
 	"AnnotationRestartedFor":     testedIn("TestRestartThatIsUndoneIsNotRepeatedWithinTheMinute"),
+	"AnnotationIgnoreChanges":    harmless("The workload is restarted for those objects too."),
 	"LabelOnRotation":            harmless("The workload is no longer restarted, and `wait --unused` still names its pods."),
 	"LabelSelfMade":              testedIn("TestReplacedTenantOrNamespaceGainsNothing"),
 	"AnnotationSubtenantCreated": harmless("The Tenant is then not deleted with its Subtenant."),

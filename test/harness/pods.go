@@ -37,14 +37,21 @@ func Restarting[T client.Object](workload T) T {
 	return Labelled(workload, v1alpha1.LabelOnRotation+"="+v1alpha1.OnRotationRestart)
 }
 
+// RestartingForAny gives a workload the label that asks for restarts whatever it reads, and returns it.
+func RestartingForAny[T client.Object](workload T) T {
+	return Labelled(workload, v1alpha1.LabelOnRotation+"="+v1alpha1.OnRotationRestartAny)
+}
+
 // AgeRestart moves the time of a workload's last restart a minute into the past. The controller reads that time from managedFields.
 // AgeRestart changes only the object in memory, so the caller has to write it.
 func AgeRestart(workload client.Object) {
 	// The API server ignores an update that changes nothing but these times, so change a label too.
 	Labelled(workload, "aged="+workload.GetResourceVersion())
-	for _, entry := range workload.GetManagedFields() {
+	entries := workload.GetManagedFields()
+	for _, entry := range entries {
 		if entry.Manager == "allotment" {
 			entry.Time.Time = entry.Time.Add(-time.Minute)
 		}
 	}
+	workload.SetManagedFields(entries)
 }

@@ -245,6 +245,15 @@ restarts:
   verbs:
   - list
   - watch
+- apiGroups:
+  - argoproj.io
+  resources:
+  - rollouts
+  verbs:
+  - get
+  - list
+  - watch
+  - patch
 settings:
 - apiGroups:
   - ""

@@ -21,10 +21,10 @@ const (
 	LabelProtected = Prefix + "protected"
 	// LabelQuota is "true" on the ResourceQuotas that are cut out of a budget.
 	LabelQuota = Prefix + "quota"
-	// LabelOnRotation says what a Deployment, StatefulSet or DaemonSet needs when a copy that it uses has changed:
-	// OnRotationRestart or OnRotationReload.
+	// LabelOnRotation says what a Deployment, StatefulSet, DaemonSet or Argo Rollout needs when something that it reads
+	// has changed: OnRotationRestart, OnRotationRestartAny or OnRotationReload.
 	LabelOnRotation = Prefix + "on-rotation"
-	// LabelRecord is "rotation" or "history" on the Secrets of those types, which Allotment keeps in the garden.
+	// LabelRecord is "rotation", "history" or "digests" on the Secrets of those types, which Allotment keeps for itself.
 	LabelRecord = Prefix + "record"
 	// LabelDepthSuffix follows a tenant's name in the label that gives a
 	// namespace's distance from that tenant.
@@ -33,9 +33,17 @@ const (
 
 // The values of LabelOnRotation.
 const (
+	// OnRotationRestart asks for a restart when a copy has changed.
 	OnRotationRestart = "restart"
-	OnRotationReload  = "reload"
+	// OnRotationRestartAny asks for a restart when any Secret or ConfigMap has changed, whoever wrote it.
+	OnRotationRestartAny = "restart-any"
+	// OnRotationReload says that the program reads its files again by itself.
+	OnRotationReload = "reload"
 )
+
+// AnnotationIgnoreChanges is read on a workload. It lists the objects that it is not restarted for, as in
+// "secret/NAME, configmap/NAME".
+const AnnotationIgnoreChanges = Prefix + "ignore-changes"
 
 // Annotations that users write on a source. The first six take a suffix, as
 // in "allotment.dev/keys.ca", which makes a further share of the same source.
@@ -86,13 +94,16 @@ const (
 	SeedKey          = "seed"
 )
 
-// The types of the Secrets that Allotment keeps in the garden. Neither is ever a source.
+// The types of the Secrets that Allotment keeps for itself. None is ever a source.
 const (
 	// SecretTypeRotation holds the stable content of a source with waves, and the state of its rotation.
 	SecretTypeRotation = Prefix + "rotation"
 	// SecretTypeHistory lists the names that copies have had, and the members that have had copies,
 	// or the epochs that Tenants have had.
 	SecretTypeHistory = Prefix + "history"
+	// SecretTypeDigests is kept beside the workloads with OnRotationRestartAny. It says when each key that they read
+	// last changed.
+	SecretTypeDigests = Prefix + "digests"
 )
 
 // AnnotationAllowDelete lets one of Allotment's CRDs be deleted, if it is "true" there.
@@ -134,7 +145,8 @@ const (
 	AnnotationRemembered = Prefix + "remembered"
 	// AnnotationRecordOf is on the Secret that holds the record of a rotation. It is "<resource>/<name>" of the source.
 	AnnotationRecordOf = Prefix + "record-of"
-	// AnnotationRestartedFor is on a workload's pod template. It is the AnnotationChangedAt of the last restart.
+	// AnnotationRestartedFor is on a workload's pod template, or on an Argo Rollout itself. It is the time of the change
+	// that the last restart was for.
 	AnnotationRestartedFor = Prefix + "restarted-for"
 	// AnnotationPromoted is on a Delivery. It is "<status.wave.revision>:<wave>", and opens the waves up to that one.
 	AnnotationPromoted = Prefix + "promoted"

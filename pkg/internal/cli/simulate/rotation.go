@@ -52,13 +52,17 @@ func (r rotatedCopies) anyIn(id cluster.ID) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(r)), func(c rotatedCopy) bool { return c.cluster == id })
 }
 
-// restarts says whether a key that the workload reads changes.
-func (r rotatedCopies) restarts(id cluster.ID, w *rotation.Workload) bool {
-	return slices.ContainsFunc(w.Uses, func(use rotation.Use) bool {
+// changedFor returns a copy in which a key that the workload reads changes. It prefers one that the workload does not
+// ignore.
+func (r rotatedCopies) changedFor(id cluster.ID, w *rotation.Workload) (copied object.Name, found bool) {
+	for _, use := range w.Uses {
 		change, changes := r[rotatedCopy{id, use.In(w.Namespace)}]
 		used := rotation.UsedCopy{Use: use, Copy: change.after}
-		return changes && used.WouldNeedRestart(change.before)
-	})
+		if changes && used.WouldNeedRestart(change.before) && (!found || w.Ignores(copied)) {
+			copied, found = use.Name, true
+		}
+	}
+	return copied, found
 }
 
 // judgeRotation notes a write that gives a copy new content, and says in which wave it comes.
@@ -99,8 +103,8 @@ func (s *Simulation) findRestarts(ctx context.Context) error {
 			return err
 		}
 		for _, w := range all {
-			if s.rotated.restarts(view.ID, w) {
-				outlook, _ := w.DescribeRestartPolicy(s.World.Rules)
+			if copied, changes := s.rotated.changedFor(view.ID, w); changes {
+				outlook, _ := w.DescribeRestartPolicy(s.World.Rules, copied)
 				s.result.Restarts = append(s.result.Restarts, Restart{view.ID, w.Namespace, w.KindName(), w.Name, outlook})
 			}
 		}

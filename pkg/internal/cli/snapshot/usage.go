@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -31,6 +30,8 @@ type SourceUsage struct {
 	Source *source.Source
 	// Delivery is the status of the source's Delivery. If that is about another version, only CopyNames is set.
 	Delivery v1alpha1.DeliveryStatus
+	// Foreign says that the object is a Secret or ConfigMap which is neither a source nor a copy.
+	Foreign bool
 }
 
 // ReadUsage reads a source, and its copies and their pods in the hub and in every member.
@@ -84,6 +85,10 @@ func (u *SourceUsage) ask(ctx context.Context, kind kinds.Kind, key object.Key) 
 			return copies.HasPresentContent(u.World, u.ClusterOf(id).ClusterContents, key, have)
 		},
 	}.Ask(ctx, clusters)
+	u.addUnreadMembers()
+}
+
+func (u *SourceUsage) addUnreadMembers() {
 	for _, id := range u.World.MemberIDs() {
 		if u.ClusterOf(id) == nil {
 			u.Gaps = append(u.Gaps, usage.Gap{Cluster: id, Message: u.WhyUnread(id).Error()})
@@ -106,14 +111,8 @@ func (u SourceUsage) WaveIn(id cluster.ID, namespace string) int {
 }
 
 // LabelledWorkloads reads the workloads with the label on-rotation in a namespace, or in all for "".
-func (view *ClusterView) LabelledWorkloads(ctx context.Context, namespace string) (all []*rotation.Workload, err error) {
-	for _, kind := range kinds.Workloads {
-		_, err = view.Client.Workloads(kind).Each(ctx, namespace, v1alpha1.LabelOnRotation, func(obj kinds.Object) { all = append(all, rotation.ReadWorkload(obj, time.Now())) })
-		if err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
+func (view *ClusterView) LabelledWorkloads(ctx context.Context, namespace string) ([]*rotation.Workload, error) {
+	return usage.LabelledWorkloads(ctx, view.Client, namespace)
 }
 
 // UsageCaveat says what a SourceUsage cannot show. The commands print it with every answer.

@@ -48,7 +48,7 @@ func ForChart() Chart {
 		CopyVerbs:        strings.Fields(copyVerbs),
 		IfCopied:         ifCopied,
 		Bind:             bind(nil),
-		Restarts:         append(Restarts(), Proof()...),
+		Restarts:         slices.Concat(Restarts(), Proof(), Rollouts()),
 		TenantReaders:    TenantReaders(),
 		DeleteNamespaces: deleteNamespaces(),
 		Settings:         []rbacv1.PolicyRule{rule("", "configmaps", "create"), rule("", "configmaps", "get update", settings.Name)},

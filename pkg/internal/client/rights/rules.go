@@ -92,6 +92,12 @@ func Restarts() []rbacv1.PolicyRule {
 	return rules
 }
 
+// Rollouts returns the rule that the controller needs, beside Restarts, to restart Argo Rollouts. It can start without
+// it.
+func Rollouts() []rbacv1.PolicyRule {
+	return []rbacv1.PolicyRule{rule(kinds.Rollouts.GroupResource().Group, kinds.Rollouts.GroupResource().Resource, "get list watch patch")}
+}
+
 // Proof returns the rules that the controller needs, beside Restarts, to prove that no pod uses an old value. It can
 // start without them. A PersistentVolume can name a copy, and a node's age shows whether its kubelet can still have an
 // old immutable copy.

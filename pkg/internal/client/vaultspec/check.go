@@ -14,6 +14,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vault"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
@@ -59,7 +60,7 @@ func checkTemplate(template v1alpha1.VaultTemplate) error {
 			problems = append(problems, field.Forbidden(path, fmt.Sprintf("the key %q is reserved", key)))
 		}
 	}
-	if t := TypeOf(template); t == corev1.SecretTypeServiceAccountToken || t == LeaseRecordType || t == v1alpha1.SecretTypeRotation || t == v1alpha1.SecretTypeHistory {
+	if t := TypeOf(template); t == corev1.SecretTypeServiceAccountToken || t == LeaseRecordType || kinds.IsRecord(t) {
 		problems = append(problems, field.Forbidden(path.Child("type"), fmt.Sprintf("%s cannot come from Vault", t)))
 	}
 	if len(problems) == 0 {

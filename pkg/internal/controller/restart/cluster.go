@@ -10,6 +10,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/workloads"
@@ -18,6 +20,7 @@ import (
 // clusterWorkloads reads and restarts the labelled workloads of one cluster.
 type clusterWorkloads interface {
 	workloads.PodLister
+	foreignCluster
 	Health() health.WatchStatus
 	InNamespace(namespace string) []rotation.LabelledWorkload
 	RollingNamespaces() sets.Set[string]
@@ -27,7 +30,7 @@ type clusterWorkloads interface {
 	Restart(ctx context.Context, w *rotation.Workload, stamp world.Stamp) error
 }
 
-// patchable adds the one write of this package to a cluster's cache.
+// patchable adds the requests of this package to a cluster's cache.
 type patchable struct{ *workloads.ClusterCache }
 
 // Restart puts the reply into the cache, so that the rollout holds its restart slot before the watch shows it.
@@ -39,33 +42,47 @@ func (c patchable) Restart(ctx context.Context, w *rotation.Workload, stamp worl
 	return err
 }
 
+func (c patchable) Get(ctx context.Context, key object.Key) (kinds.Object, error) {
+	return c.API(key.Kind).Get(ctx, key.Namespace, key.Name)
+}
+
+func (c patchable) Secrets() secretWriter { return c.Client().Secrets }
+
 // clusterMemory is what the reconciler keeps for one cluster. A new leader starts without it.
 type clusterMemory struct {
-	slots slots
+	slots   slots
+	foreign *foreignMemory
 	// lock guards the map warned. Only a namespace's own reconcile uses its entry.
 	lock   sync.Mutex
-	warned map[string]warnedStamps
+	warned map[string]warnings
 }
 
-// warnedStamps has, by workload, the newest stamp for which an Event has said that the workload is not restarted.
-type warnedStamps map[types.UID]world.Stamp
+// warnings has what Events have said about each workload of a namespace.
+type warnings map[types.UID]warned
+
+type warned struct {
+	// copies and foreign are the newest stamps for which an Event has said that the workload is not restarted.
+	copies, foreign world.Stamp
+	// lasting is the problem that was last reported, and that is not tied to any change.
+	lasting string
+}
 
 func newClusterMemory(rules *settings.Rules) *clusterMemory {
-	return &clusterMemory{slots: slots{rules: rules}, warned: map[string]warnedStamps{}}
+	return &clusterMemory{slots: slots{rules: rules}, foreign: newForeignMemory(rules), warned: map[string]warnings{}}
 }
 
-func (m *clusterMemory) warnedIn(namespace string) warnedStamps {
+func (m *clusterMemory) warnedIn(namespace string) warnings {
 	m.lock.Lock()
 	defer m.lock.Unlock()
 	return m.warned[namespace]
 }
 
-func (m *clusterMemory) setWarned(namespace string, stamps warnedStamps) {
+func (m *clusterMemory) setWarned(namespace string, given warnings) {
 	m.lock.Lock()
 	defer m.lock.Unlock()
-	if len(stamps) == 0 {
+	if len(given) == 0 {
 		delete(m.warned, namespace)
 	} else {
-		m.warned[namespace] = stamps
+		m.warned[namespace] = given
 	}
 }

@@ -1,6 +1,7 @@
-// Package restart restarts the labelled workloads whose copies have changed, a few namespaces at a time. A restart is
-// one patch that also records what it is for, so a controller that is killed neither loses nor repeats one. The
-// decisions themselves are made in decide/rotation.
+// Package restart restarts the labelled workloads when something that they read has changed, a few namespaces at a
+// time. A restart is one patch that also records what it is for, so a controller that is killed neither loses nor
+// repeats one. A copy carries the time of its last change; for other objects, digests.go finds that out. The decisions
+// themselves are made in decide/rotation.
 package restart
 
 import (
@@ -17,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
@@ -39,6 +41,7 @@ type State interface {
 	clusters.Membership
 	Rules() *settings.Rules
 	Reference(src object.Key) *corev1.ObjectReference
+	MemberCluster(name string) *v1alpha1.MemberCluster
 }
 
 // Progress knows which copies are still to be written. *progress.Tracker implements it.
@@ -114,10 +117,14 @@ func (r *Reconciler) Reconcile(ctx context.Context, req Request) (reconcile.Resu
 	if !online || !known || !c.Health().Healthy() {
 		return reconcile.Result{}, nil // Every namespace is enqueued when a member comes online, or a watch recovers.
 	}
+	retryAt := memory.foreign.refresh(ctx, c, req.Namespace, r.clock)
 	again, err := r.restartNext(ctx, req, c, &memory.slots)
+	if again.IsZero() || (!retryAt.IsZero() && retryAt.Before(again)) {
+		again = retryAt
+	}
 
 	labelled := c.InNamespace(req.Namespace)
-	r.warnOfSkipped(ctx, req, memory, labelled)
+	r.warnOfMisses(ctx, req, memory, labelled)
 	c.Announce(req.Namespace, labelled)
 	for _, waiting := range memory.slots.next(c.RollingNamespaces) {
 		r.enqueue(Request{Cluster: req.Cluster, Namespace: waiting})
@@ -207,9 +214,12 @@ type podScan struct {
 
 func scanPods(ctx context.Context, pods workloads.PodLister, w rotation.LabelledWorkload) (podScan, error) {
 	changed := slices.DeleteFunc(slices.Clone(w.Copies), func(used rotation.UsedCopy) bool { return !w.MayNeedRestartFor(used) })
+	foreign := w.ChangedForeign()
 	scan := podScan{undoneRestartAt: w.SeenRestart}
 	err := pods.EachPod(ctx, w.Workload, func(pod *corev1.Pod, judge rotation.PodJudge) {
-		scan.needRestart = scan.needRestart || (pod.DeletionTimestamp == nil && judge.Copies(pod, changed).RestartFor != 0)
+		if !scan.needRestart && pod.DeletionTimestamp == nil {
+			scan.needRestart = judge.Copies(pod, changed).And(judge.AllForeign(pod, foreign)).RestartFor != 0
+		}
 		if at := w.UndoneRestartAt(pod); w.SeenRestart.IsZero() && at.After(scan.undoneRestartAt) {
 			scan.undoneRestartAt = at
 		}

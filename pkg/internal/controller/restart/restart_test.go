@@ -29,6 +29,7 @@ var changedAt = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 // fixture stands in for the state, the progress and the workloads of a hub that has one restart slot.
 type fixture struct {
 	State
+	foreignCluster
 	basetest.Calls
 	reconciler *Reconciler
 	rules      *settings.Rules
@@ -68,6 +69,7 @@ func (f *fixture) Connection(cluster.ID) *state.Connection { return &state.Conne
 func (f *fixture) Reference(object.Key) *corev1.ObjectReference {
 	return &corev1.ObjectReference{UID: "source"}
 }
+func (f *fixture) ToFollow(string) sets.Set[object.Name] { return nil }
 func (f *fixture) IsPending(cluster.ID, object.Key) bool { return f.pending }
 func (f *fixture) Health() health.WatchStatus            { return f.health }
 func (f *fixture) RollingNamespaces() sets.Set[string]   { return f.rolling.Clone() }

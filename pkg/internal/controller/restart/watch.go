@@ -17,6 +17,9 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue[Request]) {
 	r.enqueue = queue.Add
 	serveGauge(ctx, r.workloads)
 	r.workloads.FollowNamespaces(ctx, func(id cluster.ID, namespace string) { queue.Add(Request{Cluster: id, Namespace: namespace}) })
+	r.workloads.FollowForeign(ctx, func(id cluster.ID, namespace string) {
+		queue.AddAfter(Request{Cluster: id, Namespace: namespace}, batchDelay)
+	})
 	r.state.Follow(ctx, func(change state.Change) {
 		if c, online := r.workloads.Cluster(change.Cluster); online && c.IsReferredTo(change.Key) {
 			queue.AddAfter(Request{Cluster: change.Cluster, Namespace: change.Key.Namespace}, batchDelay)

@@ -135,7 +135,7 @@ func (h *Watches) OfTenant(chain tenancy.Chain, members []cluster.ID) WatchStatu
 			return false
 		case watched.Resource == kinds.Subtenants, watched.Resource == kinds.Deliveries, watched.Resource == kinds.VaultSecrets:
 			return false
-		case !known && slices.Contains(kinds.Workloads, watched.Resource):
+		case !known && watched.Resource.IsWorkload(), watched.Resource.IsMetadata():
 			return false // They are watched only for restarts.
 		case watched.Resource == kinds.ResourceQuotas && !known:
 			return budget.KeyRulesOf(h.world).Outermost(chain) != nil

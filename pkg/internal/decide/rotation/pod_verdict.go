@@ -166,6 +166,8 @@ func (j PodJudge) byTime(pod *corev1.Pod, use Use, stamps world.Stamps) PodVerdi
 		return PodVerdict{Value: Current}
 	case stamps.Change == world.Adopted && startedBefore(pod, changed):
 		return PodVerdict{Value: Unknown, RestartFor: stamp, Why: "a pod started before the last write to the object that was taken over"}
+	case stamps.Change == world.Written:
+		return PodVerdict{Value: Unknown, RestartFor: stamp, Why: "a pod is not newer than the last write to the object, which may have changed it"}
 	case startedBefore(pod, changed):
 		return PodVerdict{Value: Old, RestartFor: stamp, Why: "a pod started before the change"}
 	case hadOnlyThisValue(use, stamps):

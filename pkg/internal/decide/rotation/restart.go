@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
@@ -32,8 +32,12 @@ type LabelledWorkload struct {
 	*Workload
 	RestartNotes
 	Copies []UsedCopy
-	// Held says that its tenant is paused, or is not looked after.
-	Held bool
+	// Foreign has the other objects that it reads, if it has asked for restart-any. Blind says why it may miss a change
+	// of one.
+	Foreign []UsedForeign
+	Blind   condition.Condition
+	// Paused says that its tenant is paused or held. Held is also set in a namespace whose copies are not looked after.
+	Paused, Held bool
 	// Margin is settings.Rules.Margin.
 	Margin time.Duration
 }
@@ -51,18 +55,20 @@ type RestartNotes struct {
 
 // MayBeBehind says whether the workload may have a pod from before the last change to a copy.
 func (w LabelledWorkload) MayBeBehind(u UsedCopy) bool {
-	stamps := u.Copy.For(u.Keys)
+	return w.mayBeBehind(u.Use, u.Copy.For(u.Keys))
+}
+
+func (w LabelledWorkload) mayBeBehind(use Use, stamps world.Stamps) bool {
 	settled := stamps.ChangedAt.Time()
-	if !hadOnlyThisValue(u.Use, stamps) {
+	if !hadOnlyThisValue(use, stamps) {
 		settled = settled.Add(w.Margin)
 	}
-	return stamps.ChangedAt > w.RestartedFor && w.Created.Before(settled) && stamps.Change != world.Adopted
+	return !w.WasRestartedFor(stamps.ChangedAt) && w.Created.Before(settled) && stamps.Change != world.Adopted
 }
 
 // MayNeedRestartFor says whether the controller may have to restart the workload for a copy.
 func (w LabelledWorkload) MayNeedRestartFor(u UsedCopy) bool {
-	restartable := w.OnRotation == v1alpha1.OnRotationRestart && w.Unrestartable == ""
-	return restartable && w.MayBeBehind(u) && u.Stamp() > w.Cleared
+	return w.isRestartedFor(u.Name) && w.MayBeBehind(u) && u.Stamp() > w.Cleared
 }
 
 // RestartNeededFor returns the newest stamp for which the workload may need a restart now, or zero.
@@ -70,6 +76,11 @@ func (w LabelledWorkload) RestartNeededFor() (newest world.Stamp) {
 	for _, u := range w.Copies {
 		if w.MayNeedRestartFor(u) && !w.Held {
 			newest = max(newest, u.Stamp())
+		}
+	}
+	for _, u := range w.ChangedForeign() {
+		if !w.Paused {
+			newest = max(newest, u.Stamps().ChangedAt)
 		}
 	}
 	return newest

@@ -1,6 +1,7 @@
 package rotation
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -14,7 +15,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// Workload is the part of a Deployment, StatefulSet or DaemonSet that restarts depend on. It is not changed once it is shared.
+// Workload is the part of a Deployment, StatefulSet, DaemonSet or Argo Rollout that restarts depend on. It is not changed
+// once it is shared.
 type Workload struct {
 	object.Key
 	UID     types.UID
@@ -55,9 +57,14 @@ type Workload struct {
 	undoneFor world.Stamp
 	// sinceUnknown says that the object does not tell since when it has been unhealthy.
 	sinceUnknown bool
+	// ignored has the objects that the annotation ignore-changes names. badIgnored says what is wrong with it, if anything.
+	ignored    []object.Name
+	badIgnored string
+	// argo is nil unless it is a Rollout.
+	argo *argoRestart
 }
 
-var kindNames = map[kinds.ID]string{kinds.Deployments: "Deployment", kinds.StatefulSets: "StatefulSet", kinds.DaemonSets: "DaemonSet"}
+var kindNames = map[kinds.ID]string{kinds.Deployments: "Deployment", kinds.StatefulSets: "StatefulSet", kinds.DaemonSets: "DaemonSet", kinds.Rollouts: "Rollout"}
 
 // KindOf returns the kind that an owner reference names, or "" if that cannot be restarted.
 func KindOf(name string) kinds.ID {
@@ -69,7 +76,7 @@ func KindOf(name string) kinds.ID {
 	return ""
 }
 
-// KindName is "Deployment", "StatefulSet" or "DaemonSet".
+// KindName is "Deployment", "StatefulSet", "DaemonSet" or "Rollout".
 func (w *Workload) KindName() string { return kindNames[w.Kind] }
 
 // String names the workload as messages do: Deployment "api".
@@ -78,23 +85,47 @@ func (w *Workload) String() string { return fmt.Sprintf("%s %q", w.KindName(), w
 // Skipped says why the controller does not restart the workload although it has the label, if it does not.
 // One that reloads is not skipped, since it has asked for no restart.
 func (w *Workload) Skipped() string {
-	switch w.OnRotation {
-	case v1alpha1.OnRotationReload:
+	if w.OnRotation == v1alpha1.OnRotationReload {
 		return ""
-	case v1alpha1.OnRotationRestart:
-		return w.Unrestartable
+	}
+	return cmp.Or(w.Misspelt(), w.Unrestartable)
+}
+
+// Misspelt says what is wrong with the workload's label or annotation, if anything is.
+func (w *Workload) Misspelt() string {
+	switch {
+	case w.asksForRestarts():
+		return w.badIgnored
+	case w.OnRotation == v1alpha1.OnRotationReload:
+		return ""
 	default:
-		return fmt.Sprintf("its label %s is %q, and neither restart nor reload", v1alpha1.LabelOnRotation, w.OnRotation)
+		return fmt.Sprintf("its label %s is %q, and not restart, restart-any or reload", v1alpha1.LabelOnRotation, w.OnRotation)
 	}
 }
 
+func (w *Workload) asksForRestarts() bool {
+	return w.OnRotation == v1alpha1.OnRotationRestart || w.OnRotation == v1alpha1.OnRotationRestartAny
+}
+
+// isRestartedFor says whether a change of an object leads to a restart by the controller.
+func (w *Workload) isRestartedFor(name object.Name) bool {
+	return w.asksForRestarts() && w.Skipped() == "" && !w.Ignores(name)
+}
+
+// WasRestartedFor says whether a restart has begun that replaces every pod from before the change at a stamp.
+func (w *Workload) WasRestartedFor(stamp world.Stamp) bool {
+	return w.RestartedFor >= stamp && (w.argo == nil || !w.argo.mayBeCancelled)
+}
+
 // DescribeRestartPolicy words what the controller does for a labelled workload when a copy that it uses changes, and says whether that is enough.
-func (w *Workload) DescribeRestartPolicy(rules *settings.Rules) (words string, enough bool) {
+func (w *Workload) DescribeRestartPolicy(rules *settings.Rules, copied object.Name) (words string, enough bool) {
 	switch {
 	case w.Skipped() != "":
 		return "is not restarted: " + w.Skipped(), false
 	case w.OnRotation == v1alpha1.OnRotationReload:
 		return "reloads by itself", true
+	case w.Ignores(copied):
+		return "is not restarted: " + whyIgnored, false
 	case !rules.RestartWorkloads:
 		return "is not restarted: the controller runs without --restart-workloads", false
 	default:
@@ -109,20 +140,22 @@ func (w *Workload) Remember(earlier *Workload, now time.Time) {
 		return
 	}
 	w.rememberRestart(earlier)
+	lastPodsStillGo := w.argo.remember(earlier.argo, now)
 	sameSpec := w.generation == earlier.generation
 	stalled := sameSpec && !earlier.RolledOut && w.updated <= earlier.updated
 	if stalled {
 		w.progressAt = earlier.progressAt
 	}
 	w.lostAt = earlier.lostAt
-	lostPod := sameSpec && earlier.RolledOut && w.available < earlier.available
+	wasRolledOut := earlier.RolledOut && !lastPodsStillGo
+	lostPod := sameSpec && wasRolledOut && w.available < earlier.available
 	if lostPod && !w.UnhealthySince.IsZero() {
 		w.lostAt = now
 	}
 	// A restart that has finished stays so when the workload is scaled, or loses a pod.
 	rolledOut := w.RolledOut
 	sameRestart := w.RestartedFor != 0 && w.RestartedFor == earlier.RestartedFor
-	w.RolledOut = rolledOut || (sameRestart && earlier.RolledOut)
+	w.RolledOut = rolledOut || (sameRestart && wasRolledOut)
 	// A new rollout clears a Deployment's failure, but makes it well only once it has finished.
 	stillUnhealthy := !earlier.UnhealthySince.IsZero() && (!w.UnhealthySince.IsZero() || !rolledOut)
 	earlierKnowsBetter := w.sinceUnknown || w.UnhealthySince.IsZero() || earlier.UnhealthySince.Before(w.UnhealthySince)
@@ -162,18 +195,21 @@ func (w *Workload) SameProgressAs(other *Workload) bool {
 	sameSpec := w.UID == other.UID && w.generation == other.generation
 	sameRestart := w.RestartedFor == other.RestartedFor && w.RolledOut == other.RolledOut && w.pastDeadline == other.pastDeadline
 	sameHealth := w.lostAt.Equal(other.lostAt) && w.refusal == other.refusal && w.UnhealthySince.IsZero() == other.UnhealthySince.IsZero()
-	samePolicy := w.OnRotation == other.OnRotation && w.Unrestartable == other.Unrestartable
-	return sameSpec && sameRestart && sameHealth && samePolicy
+	samePolicy := w.OnRotation == other.OnRotation && w.Skipped() == other.Skipped() && slices.Equal(w.ignored, other.ignored)
+	return sameSpec && sameRestart && sameHealth && samePolicy && w.argo.sameAs(other.argo)
 }
 
 // Size is about how many bytes the workload takes in memory.
 func (w *Workload) Size() int {
-	size := 400 + len(w.Name) + len(w.Selector) + len(w.Unrestartable) + len(w.refusal)
+	size := 400 + len(w.Name) + len(w.Selector) + len(w.Unrestartable) + len(w.refusal) + len(w.badIgnored)
 	for _, use := range w.Uses {
 		size += 88 + len(use.Name.Name)
 		for _, key := range use.Keys {
 			size += 16 + len(key)
 		}
+	}
+	for _, name := range w.ignored {
+		size += 32 + len(name.Name)
 	}
 	for _, claim := range w.Claims {
 		size += 16 + len(claim)

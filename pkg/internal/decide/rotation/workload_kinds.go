@@ -10,6 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -19,9 +20,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
 
-// This file knows what the spec and status of each kind of workload mean.
+// This file knows what the spec and status of Kubernetes' own kinds of workload mean. workload_argo.go has the Rollout.
 
-// ReadWorkload reads a Deployment, StatefulSet or DaemonSet, which was seen at the time now.
+// ReadWorkload reads a Deployment, StatefulSet, DaemonSet or Rollout, which was seen at the time now.
 func ReadWorkload(obj kinds.Object, now time.Time) *Workload {
 	w := &Workload{
 		Key: object.KeyOf("", obj), UID: obj.GetUID(), Version: obj.GetResourceVersion(), Created: obj.GetCreationTimestamp().Time,
@@ -33,23 +34,22 @@ func ReadWorkload(obj kinds.Object, now time.Time) *Workload {
 	switch o := obj.(type) {
 	case *appsv1.Deployment:
 		w.Kind, selector, template = kinds.Deployments, o.Spec.Selector, &o.Spec.Template
-		w.readRestart(o, template)
+		w.readRestart(o, template.Annotations)
 		w.readDeployment(o, now)
 	case *appsv1.StatefulSet:
 		w.Kind, selector, template = kinds.StatefulSets, o.Spec.Selector, &o.Spec.Template
-		w.readRestart(o, template)
+		w.readRestart(o, template.Annotations)
 		w.readStatefulSet(o, now)
 	case *appsv1.DaemonSet:
 		w.Kind, selector, template = kinds.DaemonSets, o.Spec.Selector, &o.Spec.Template
-		w.readRestart(o, template)
+		w.readRestart(o, template.Annotations)
 		w.readDaemonSet(o, now)
+	case *unstructured.Unstructured:
+		w.Kind = kinds.Rollouts
+		selector, template = w.readRollout(o, now)
 	}
-	w.Selector = metav1.FormatLabelSelector(selector)
-	w.Uses = UsesOf(&template.Spec)
-	w.Claims = append(w.Claims, ClaimsOf(w.Name+"-*", &template.Spec)...)
-	for i := range w.Uses {
-		w.Uses[i].Needs = nil // Those are read from the pods.
-	}
+	w.ReadTemplate(selector, template)
+	w.readIgnored(obj.GetAnnotations()[v1alpha1.AnnotationIgnoreChanges])
 	switch owner := metav1.GetControllerOfNoCopy(obj); {
 	case obj.GetDeletionTimestamp() != nil:
 		w.Unrestartable = "it is being deleted"
@@ -61,8 +61,20 @@ func ReadWorkload(obj kinds.Object, now time.Time) *Workload {
 	return w
 }
 
-func (w *Workload) readRestart(obj metav1.Object, template *corev1.PodTemplateSpec) {
-	w.RestartedFor = world.ParseStamp(template.Annotations[v1alpha1.AnnotationRestartedFor])
+// ReadTemplate fills in what the workload's pods refer to, and their selector unless that is known.
+func (w *Workload) ReadTemplate(selector *metav1.LabelSelector, template *corev1.PodTemplateSpec) {
+	if w.Selector == "" && selector != nil {
+		w.Selector = metav1.FormatLabelSelector(selector)
+	}
+	w.Uses = UsesOf(&template.Spec)
+	w.Claims = append(w.Claims, ClaimsOf(w.Name+"-*", &template.Spec)...)
+	for i := range w.Uses {
+		w.Uses[i].Needs = nil // Those are read from the pods.
+	}
+}
+
+func (w *Workload) readRestart(obj metav1.Object, annotations map[string]string) {
+	w.RestartedFor = world.ParseStamp(annotations[v1alpha1.AnnotationRestartedFor])
 	w.RestartedAt = w.RestartedFor.Time()
 	// A restart may write only one annotation. The server notes the time of that write, and so keeps it across a kill.
 	for _, entry := range obj.GetManagedFields() {
@@ -79,6 +91,10 @@ const (
 
 // podName is in Kubernetes' message about a pod that was refused. It differs from try to try.
 var podName = regexp.MustCompile(`^pods "[^"]*"`)
+
+func describeRefusal(message string) string {
+	return text.OneLine(podName.ReplaceAllString(message, "a pod"), 300)
+}
 
 func (w *Workload) readDeployment(d *appsv1.Deployment, now time.Time) {
 	replicas, status := ptr.Deref(d.Spec.Replicas, 1), d.Status
@@ -111,7 +127,7 @@ func (w *Workload) readDeployment(d *appsv1.Deployment, now time.Time) {
 		}
 	}
 	if failure := conditions[appsv1.DeploymentReplicaFailure]; failure.Status == corev1.ConditionTrue {
-		w.refusal = text.OneLine(podName.ReplaceAllString(failure.Message, "a pod"), 300)
+		w.refusal = describeRefusal(failure.Message)
 	}
 	w.pastDeadline = observed && progressing.Reason == "ProgressDeadlineExceeded"
 	switch {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 )
@@ -40,6 +41,14 @@ type WorkloadStatus struct {
 // Status says how far the workload is with taking up the copies of one source.
 func (w LabelledWorkload) Status(src object.Key, now time.Time) WorkloadStatus {
 	mayNeedRestart := slices.ContainsFunc(w.Copies, func(u UsedCopy) bool { return u.Source() == src && w.MayNeedRestartFor(u) })
+	followsSource := slices.ContainsFunc(w.Copies, func(u UsedCopy) bool { return u.Source() == src && !w.Ignores(u.Name) })
+	if len(w.ignored) > 0 && w.asksForRestarts() && !followsSource {
+		return WorkloadStatus{State: Skipped, Why: "is not restarted: " + whyIgnored}
+	}
+	return w.status(mayNeedRestart, w.Held, now)
+}
+
+func (w LabelledWorkload) status(mayNeedRestart, held bool, now time.Time) WorkloadStatus {
 	switch skipped := w.Skipped(); {
 	case skipped != "":
 		return WorkloadStatus{State: Skipped, Why: "is not restarted: " + skipped}
@@ -47,7 +56,7 @@ func (w LabelledWorkload) Status(src object.Key, now time.Time) WorkloadStatus {
 		return WorkloadStatus{State: Reloads}
 	case !mayNeedRestart:
 		return w.Rollout(now)
-	case w.Held:
+	case held:
 		return WorkloadStatus{State: Skipped, Why: "is not restarted while its tenant is held"}
 	case w.Refusal != "":
 		return WorkloadStatus{Failed, "could not be restarted: " + w.Refusal, true}
@@ -61,10 +70,13 @@ func (w *Workload) StatusFor(stamp world.Stamp, now time.Time) WorkloadStatus {
 	switch {
 	case w.Unrestartable != "":
 		return WorkloadStatus{State: Skipped, Why: "is not restarted: " + w.Unrestartable}
-	case w.RestartedFor >= stamp:
+	case w.WasRestartedFor(stamp):
 		return w.Rollout(now)
 	case w.KeepsBeingUndone(stamp):
-		const why = "has had its restart undone twice, so another tool reverts it; have that tool ignore the annotation " + v1alpha1.AnnotationRestartedFor
+		why := "has had its restart undone twice, so another tool reverts it; have that tool ignore the annotation " + v1alpha1.AnnotationRestartedFor
+		if w.Kind == kinds.Rollouts {
+			why += " and spec.restartAt"
+		}
 		return WorkloadStatus{Failed, why + ", and replace the pods", true}
 	default:
 		return WorkloadStatus{State: Waiting, Why: "is still to be restarted"}

@@ -32,10 +32,22 @@ const (
 	Deployments  ID = "deployments.apps"
 	StatefulSets ID = "statefulsets.apps"
 	DaemonSets   ID = "daemonsets.apps"
+	Rollouts     ID = "rollouts.argoproj.io"
 )
 
-// Workloads lists the kinds that can be restarted.
+// Workloads lists the kinds that can be restarted and that every cluster has. Rollouts are not among them.
 var Workloads = []ID{Deployments, StatefulSets, DaemonSets}
+
+// IsWorkload says whether objects of this kind can be restarted.
+func (id ID) IsWorkload() bool { return id == Rollouts || slices.Contains(Workloads, id) }
+
+// WithKeys returns the kind of Secrets or of ConfigMaps. Every cluster has those, so it takes no discovery.
+func WithKeys(id ID) Kind {
+	if id == Secrets {
+		return Kind{ID: id, GVK: corev1.SchemeGroupVersion.WithKind("Secret")}
+	}
+	return Kind{ID: id, GVK: corev1.SchemeGroupVersion.WithKind("ConfigMap")}
+}
 
 // Kind is a namespaced resource that the cluster serves.
 type Kind struct {

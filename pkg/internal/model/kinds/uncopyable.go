@@ -37,7 +37,7 @@ func (id ID) NeverCopied(name string, c Content, labels map[string]string) strin
 		return "a service-account token"
 	case c.Type == corev1.SecretTypeBootstrapToken:
 		return "a bootstrap token"
-	case c.Type == v1alpha1.SecretTypeRotation, c.Type == v1alpha1.SecretTypeHistory:
+	case IsRecord(c.Type):
 		return "one of Allotment's own records"
 	case strings.HasPrefix(string(c.Type), "helm.sh/release"),
 		id.HasKeys() && labels["owner"] == "helm" && strings.HasPrefix(name, "sh.helm.release."):
@@ -47,4 +47,9 @@ func (id ID) NeverCopied(name string, c Content, labels map[string]string) strin
 	default:
 		return ""
 	}
+}
+
+// IsRecord says whether Secrets of a type are among those that Allotment keeps for itself.
+func IsRecord(t corev1.SecretType) bool {
+	return t == v1alpha1.SecretTypeRotation || t == v1alpha1.SecretTypeHistory || t == v1alpha1.SecretTypeDigests
 }

@@ -1,5 +1,7 @@
 package kinds
 
+import "strings"
+
 // The resources that the controller always watches, beside the kinds that it copies.
 const (
 	Namespaces     ID = "namespaces"
@@ -9,3 +11,11 @@ const (
 	MemberClusters ID = "memberclusters.allotment.dev"
 	VaultSecrets   ID = "vaultsecrets.allotment.dev"
 )
+
+const metadataSuffix = "/metadata"
+
+// Metadata names the watch on the metadata of all objects of a kind, which only workloads with restart-any need.
+func (id ID) Metadata() ID { return id + metadataSuffix }
+
+// IsMetadata says whether the ID was made by Metadata.
+func (id ID) IsMetadata() bool { return strings.HasSuffix(string(id), metadataSuffix) }

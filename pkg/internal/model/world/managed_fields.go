@@ -3,6 +3,7 @@ package world
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,6 +21,8 @@ import (
 type contentFields struct {
 	Data   map[string]struct{} `json:"f:data,omitempty"`
 	Binary map[string]struct{} `json:"f:binaryData,omitempty"`
+	// Strings has the keys that a server-side apply has set through stringData.
+	Strings map[string]struct{} `json:"f:stringData,omitempty"`
 }
 
 func keysOwnedBy(entry metav1.ManagedFieldsEntry) sets.Set[string] {
@@ -27,7 +30,21 @@ func keysOwnedBy(entry metav1.ManagedFieldsEntry) sets.Set[string] {
 	if entry.FieldsV1 != nil {
 		_ = json.Unmarshal(entry.FieldsV1.GetRawBytes(), &fields) // The server has written it.
 	}
-	return sets.KeySet(fields.Data).Union(sets.KeySet(fields.Binary)).Delete(".")
+	return sets.KeySet(fields.Data).Union(sets.KeySet(fields.Binary)).Union(sets.KeySet(fields.Strings)).Delete(".")
+}
+
+// LastWrites returns, for each key of a Secret or ConfigMap, the second in which a writer that owns the key last wrote
+// the object. The key has not changed since then. A key is missing if the server has noted no such time.
+func LastWrites(obj metav1.Object) map[string]time.Time {
+	written := map[string]time.Time{}
+	for _, entry := range obj.GetManagedFields() {
+		for field := range keysOwnedBy(entry) {
+			if key := strings.TrimPrefix(field, "f:"); entry.Time != nil && entry.Time.After(written[key]) {
+				written[key] = entry.Time.Time
+			}
+		}
+	}
+	return written
 }
 
 // readManagedFields moves the stamp of a Secret or ConfigMap up to the last write of its content that we did not stamp.

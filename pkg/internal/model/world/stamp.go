@@ -20,9 +20,20 @@ const (
 	Replaced
 	// Adopted means that it was an object of somebody else's, which had this content already.
 	Adopted
+	// Written means that somebody wrote a foreign object then, which may or may not have changed its content.
+	Written
 )
 
-var changeWords = []string{Created: "", Updated: "updated", Replaced: "replaced", Adopted: "adopted"}
+var changeWords = []string{Created: "", Updated: "updated", Replaced: "replaced", Adopted: "adopted", Written: "written"}
+
+// MarshalText returns the word that is stored.
+func (c ContentChange) MarshalText() ([]byte, error) { return []byte(changeWords[c]), nil }
+
+// UnmarshalText reads what MarshalText has written.
+func (c *ContentChange) UnmarshalText(word []byte) error {
+	*c = parseChange(string(word))
+	return nil
+}
 
 // Stamp is the time of a change to a copy, in milliseconds, which is the precision of the annotation changed-at. The
 // zero value means that the time is unknown.
@@ -71,7 +82,7 @@ type Stamps struct {
 }
 
 func parseChange(word string) ContentChange {
-	return ContentChange(max(slices.Index(changeWords, word), 0)) //nolint:gosec // An index into four words.
+	return ContentChange(max(slices.Index(changeWords, word), 0)) //nolint:gosec // An index into a few words.
 }
 
 // ChangeOnUpdate returns the ContentChange that an object has once it gets other content. replaces says that an immutable

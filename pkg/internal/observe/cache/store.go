@@ -76,7 +76,8 @@ type Config[T Object, V any] struct {
 	// It is called without the lock.
 	Urgent func(Key, V) bool
 	// Refetch is for custom resources, which can read differently after their CRD has changed
-	// although their versions are the same. All objects are then read again after every interruption.
+	// although their versions are the same. All objects are then read again after every interruption. It also suits a
+	// store that omits most objects, whose comparison with a list would always fail.
 	Refetch bool
 }
 
@@ -145,6 +146,18 @@ func (s *Store[T, V]) PutValue(obj metav1.Object, value V, bytes int) {
 			s.setWithinLimit(KeyOf(obj), value, cost)
 		}
 	})
+}
+
+// Assume returns the value that the store has for a key, after storing this one if it has none. Any list or event
+// replaces or removes such a value, if its version is older than the server's.
+func (s *Store[T, V]) Assume(key Key, value V) (present V) {
+	s.write(func() {
+		if s.versionOf(key) == "" {
+			s.insert(key, value)
+		}
+		present = s.Table[key.Namespace][key.Name]
+	})
+	return present
 }
 
 // Lacks says whether the store has yet to learn of this version of an object, or of a later state.

@@ -218,9 +218,10 @@ func (s *State) UnobservedFor() map[health.Watched]time.Duration {
 	return all
 }
 
-// HealthOfCluster says whether all watches in a cluster are healthy.
+// HealthOfCluster says whether the watches in a cluster are healthy. It leaves out those that any team can start by
+// labelling a workload, and that nothing else depends on.
 func (s *State) HealthOfCluster(id cluster.ID) health.WatchStatus {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
-	return s.live.Health.Of(func(watched health.Watched) bool { return watched.Cluster == id })
+	return s.live.Health.Of(func(watched health.Watched) bool { return watched.Cluster == id && !watched.Resource.IsMetadata() })
 }

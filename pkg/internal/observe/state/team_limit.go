@@ -11,8 +11,8 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
-// teamLimitBytes is how many bytes the cache keeps for one team, of each resource that teams can write.
-const teamLimitBytes = 2 << 20
+// TeamLimitBytes is how many bytes the cache keeps for one team, of each resource that teams can write.
+const TeamLimitBytes = 2 << 20
 
 // entryBytes is about what the cache needs for an object, beside the object's own lists and maps.
 const entryBytes = 256
@@ -21,7 +21,7 @@ const entryBytes = 256
 func (c *Connection) TeamLimit() *cache.Limit {
 	teamOf := func(namespace string) string { return tenancy.TeamOfNamespace(c.Rules(), namespace) }
 	return &cache.Limit{
-		Bytes: teamLimitBytes, GroupOf: teamOf,
+		Bytes: TeamLimitBytes, GroupOf: teamOf,
 		Changed: func(namespace string) {
 			// The status of the team's top Tenant also reports on its self-made tenants.
 			for _, name := range slices.Concat(c.state.TenantsRequesting(namespace), c.state.TenantsRequesting(teamOf(namespace))) {
@@ -53,5 +53,5 @@ func (s *State) OverLimit(id cluster.ID, namespace string) condition.Condition {
 	}
 	return condition.New(v1alpha1.ReasonLimitReached,
 		"the team's %s are over the limit of %d MiB that the controller keeps of each resource, so some are ignored; delete some",
-		text.JoinFew(over, " and "), teamLimitBytes>>20)
+		text.JoinFew(over, " and "), TeamLimitBytes>>20)
 }

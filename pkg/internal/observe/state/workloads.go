@@ -1,13 +1,11 @@
 package state
 
 import (
-	"slices"
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
-	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 )
@@ -18,6 +16,8 @@ type ObservedWorkload struct {
 	Notes    rotation.RestartNotes
 	// Uses has the references of the workload's template, and those of the volumes that it claims.
 	Uses []rotation.Use
+	// Foreign is what is known of the objects that the namespace's workloads with restart-any read.
+	Foreign rotation.ForeignObjects
 }
 
 // SourceWorkload is a workload that uses a copy of one source.
@@ -62,12 +62,14 @@ func (c *Connection) WorkloadsUsing(src *source.Source, namespace string, worklo
 }
 
 func (v view) withCopies(t audience.Target, w ObservedWorkload) rotation.LabelledWorkload {
-	labelled := rotation.LabelledWorkload{Workload: w.Workload, RestartNotes: w.Notes, Held: t.Hold.IsSet() || t.Type == audience.Ignored, Margin: v.World.Rules.Margin()}
+	labelled := rotation.LabelledWorkload{Workload: w.Workload, RestartNotes: w.Notes, Margin: v.World.Rules.Margin()}
+	labelled.Held, labelled.Paused = t.Hold.IsSet() || t.Type == audience.Ignored, t.Hold.IsSet()
 	for _, use := range w.Uses {
 		if used, isCopy := v.usedCopy(t.Name, use); isCopy {
 			labelled.Copies = append(labelled.Copies, used)
 		}
 	}
+	labelled.AddForeign(w.Uses, w.Foreign)
 	return labelled
 }
 
@@ -93,6 +95,13 @@ func (c *Connection) HealthOfWorkloads() health.WatchStatus {
 	c.state.guard.RLock()
 	defer c.state.guard.RUnlock()
 	return c.state.live.Health.Of(func(watched health.Watched) bool {
-		return watched.Cluster == c.ID() && (watched.Resource.HasKeys() || slices.Contains(kinds.Workloads, watched.Resource))
+		return watched.Cluster == c.ID() && (watched.Resource.HasKeys() || watched.Resource.IsWorkload())
 	})
+}
+
+// HealthOfMetadata says whether the cluster's watches on the metadata of all Secrets and ConfigMaps are healthy.
+func (c *Connection) HealthOfMetadata() health.WatchStatus {
+	c.state.guard.RLock()
+	defer c.state.guard.RUnlock()
+	return c.state.live.Health.Of(func(watched health.Watched) bool { return watched.Cluster == c.ID() && watched.Resource.IsMetadata() })
 }

@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -28,8 +29,11 @@ type lookups struct {
 	ctx    context.Context
 	client *kube.Client
 	// workload owns all pods that are judged. It is nil if the caller does not know their owner.
-	workload  *rotation.Workload
-	reloading sets.Set[owner]
+	workload *rotation.Workload
+	// namespace is where the workloads are looked for. It is empty for all namespaces.
+	namespace string
+	// reloading has, for each kind that has been listed, the workloads with the label reload.
+	reloading map[kinds.ID]sets.Set[types.NamespacedName]
 	nodes     func() (map[string]time.Time, error)
 	required  map[object.Key]requiredObject
 }
@@ -43,7 +47,14 @@ type requiredObject struct {
 
 // NewJudge returns a judge for one scan of a cluster's pods. owner is their workload, or nil if they have several.
 func NewJudge(ctx context.Context, client *kube.Client, rules *settings.Rules, owner *rotation.Workload) rotation.PodJudge {
-	l := &lookups{ctx: ctx, client: client, workload: owner, required: map[object.Key]requiredObject{}}
+	return newJudge(ctx, client, rules, owner, metav1.NamespaceAll)
+}
+
+func newJudge(ctx context.Context, client *kube.Client, rules *settings.Rules, owner *rotation.Workload, namespace string) rotation.PodJudge {
+	l := &lookups{
+		ctx: ctx, client: client, workload: owner, namespace: namespace,
+		reloading: map[kinds.ID]sets.Set[types.NamespacedName]{}, required: map[object.Key]requiredObject{},
+	}
 	l.nodes = sync.OnceValues(l.readNodes)
 	return rotation.PodJudge{Rules: rules, Lookups: l, Now: time.Now()}
 }
@@ -54,18 +65,17 @@ func (l *lookups) Reloads(pod *corev1.Pod) bool {
 	if l.workload != nil {
 		return l.workload.OnRotation == v1alpha1.OnRotationReload
 	}
-	if l.reloading == nil {
-		l.reloading = sets.Set[owner]{}
-		for _, kind := range kinds.Workloads {
-			_, _ = l.client.Workloads(kind).EachMetadata(l.ctx, v1alpha1.LabelOnRotation, func(obj metav1.Object) {
-				if strings.EqualFold(obj.GetLabels()[v1alpha1.LabelOnRotation], v1alpha1.OnRotationReload) {
-					l.reloading.Insert(owner{obj.GetNamespace(), string(kind), obj.GetName()})
-				}
-			})
-		}
+	kindName, name := rotation.OwnerOf(pod)
+	kind := rotation.KindOf(kindName)
+	if kind != "" && l.reloading[kind] == nil {
+		l.reloading[kind] = sets.Set[types.NamespacedName]{}
+		_, _ = l.client.Workloads(kind).InNamespace(l.namespace).EachMetadata(l.ctx, v1alpha1.LabelOnRotation, func(obj metav1.Object) {
+			if strings.EqualFold(obj.GetLabels()[v1alpha1.LabelOnRotation], v1alpha1.OnRotationReload) {
+				l.reloading[kind].Insert(types.NamespacedName{Namespace: obj.GetNamespace(), Name: obj.GetName()})
+			}
+		})
 	}
-	kind, name := rotation.OwnerOf(pod)
-	return l.reloading.Has(owner{pod.Namespace, string(rotation.KindOf(kind)), name})
+	return l.reloading[kind].Has(types.NamespacedName{Namespace: pod.Namespace, Name: name})
 }
 
 func (l *lookups) NodeCreated(name string) (time.Time, error) {
@@ -86,10 +96,7 @@ func (l *lookups) readNodes() (map[string]time.Time, error) {
 }
 
 func (l *lookups) Satisfied(namespace string, need rotation.Need) (time.Time, error) {
-	key, kind := need.In(namespace), kinds.Kind{ID: need.Kind, GVK: corev1.SchemeGroupVersion.WithKind("ConfigMap")}
-	if need.Kind == kinds.Secrets {
-		kind.GVK.Kind = "Secret"
-	}
+	key, kind := need.In(namespace), kinds.WithKeys(need.Kind)
 	found, asked := l.required[key]
 	if !asked {
 		obj, err := l.client.For(kind).Get(l.ctx, namespace, key.Name)

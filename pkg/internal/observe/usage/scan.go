@@ -43,6 +43,8 @@ type podScan struct {
 	claims map[types.NamespacedName][]rotation.VolumeUse
 	// withdrawn caches, by name, whether another source has been deleted or has lost its label.
 	withdrawn map[string]bool
+	// foreign is set if Source is no source, but an object that only the pods beside it read.
+	foreign *rotation.KeyHistory
 }
 
 type owner struct{ namespace, kind, name string }
@@ -60,6 +62,10 @@ func (s *podScan) run(ctx context.Context) Report {
 		s.report.tooSoon = s.judge.Now.Before(s.lastChange().Add(s.Rules.Margin()))
 		s.readPods(ctx)
 	}
+	return s.sortedReport()
+}
+
+func (s *podScan) sortedReport() Report {
 	for _, w := range s.workloads {
 		s.report.Workloads = append(s.report.Workloads, *w)
 	}
@@ -182,6 +188,9 @@ func (s *podScan) readPods(ctx context.Context) {
 // judgePod combines the verdicts on all of a pod's references to any of the names.
 func (s *podScan) judgePod(ctx context.Context, pod *corev1.Pod) (v rotation.PodVerdict) {
 	add := func(namespace string, use rotation.Use) {
+		if s.foreign != nil && use.In(namespace) == s.Source {
+			v = v.And(s.judge.Foreign(pod, use, s.foreign))
+		}
 		if use.Kind != s.Kind.ID || !s.names.Has(use.Name.Name) {
 			return
 		}
@@ -239,10 +248,4 @@ func (s *podScan) addPod(ctx context.Context, pod *corev1.Pod) {
 	}
 	v = v.And(rotation.PodVerdict{Value: w.State, Why: w.Why, RestartFor: w.RestartFor, AwaitsCopy: w.AwaitsCopy})
 	w.State, w.Why, w.RestartFor, w.AwaitsCopy = v.Value, v.Why, v.RestartFor, v.AwaitsCopy
-}
-
-// EachPod visits the pods of a workload that have not finished.
-func EachPod(ctx context.Context, client *kube.Client, w *rotation.Workload, visit func(*corev1.Pod)) error {
-	_, err := client.Pods.EachMatching(ctx, w.Namespace, metav1.ListOptions{LabelSelector: w.Selector, FieldSelector: rotation.UnfinishedPods}, visit)
-	return err
 }

@@ -21,6 +21,8 @@ const (
 	referenceAffected
 	// sourceAffected means that the status of a workload that uses a copy of the source has changed.
 	sourceAffected
+	// foreignWritten means that a followed Secret or ConfigMap of the namespace has been written or deleted.
+	foreignWritten
 )
 
 type change struct {
@@ -43,6 +45,12 @@ func ofType(t changeType) func(change) bool {
 // handler must not wait for anything.
 func (c *Cache) FollowNamespaces(ctx context.Context, handle func(id cluster.ID, namespace string)) {
 	c.changes.Follow(ctx, ofType(namespaceWritten), func(written change) { handle(written.cluster.ID(), written.namespace) })
+}
+
+// FollowForeign calls handle for each namespace in which a followed object has been written or deleted, until ctx ends.
+// A handler must not wait for anything.
+func (c *Cache) FollowForeign(ctx context.Context, handle func(id cluster.ID, namespace string)) {
+	c.changes.Follow(ctx, ofType(foreignWritten), func(written change) { handle(written.cluster.ID(), written.namespace) })
 }
 
 // FollowSources calls handle for each source whose workloads may have changed their status, until ctx ends. A

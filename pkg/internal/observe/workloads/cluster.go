@@ -1,9 +1,12 @@
 package workloads
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -31,10 +34,13 @@ type connection interface {
 	TeamLimit() *cache.Limit
 	Watch(ctx context.Context, resource kinds.ID, store state.Store)
 	HealthOfWorkloads() health.WatchStatus
+	HealthOfMetadata() health.WatchStatus
 	WithCopies(namespace string, workloads []state.ObservedWorkload) []rotation.LabelledWorkload
 	WorkloadsUsing(src *source.Source, namespace string, workloads []state.ObservedWorkload, onTrial bool, now time.Time) []state.SourceWorkload
 	SourceBehind(namespace string, use rotation.Use) (object.Key, bool)
 }
+
+type store = cache.Store[kinds.Object, *rotation.Workload]
 
 // ClusterCache has the labelled workloads of the hub, or of a member for as long as one connection to it lasts.
 type ClusterCache struct {
@@ -42,7 +48,10 @@ type ClusterCache struct {
 	client     *kube.Client
 	clock      clock.PassiveClock
 	apis       map[kinds.ID]*kube.Resource[kinds.Object]
-	stores     map[kinds.ID]*cache.Store[kinds.Object, *rotation.Workload]
+	stores     map[kinds.ID]*store
+	// rollouts is nil while they are not watched.
+	rollouts atomic.Pointer[store]
+	metadata map[kinds.ID]*metadataWatch
 	// claimSeen is sent when a workload with a PersistentVolumeClaim is seen.
 	claimSeen schedule.Signal
 
@@ -58,13 +67,16 @@ type ClusterCache struct {
 	notes      map[object.Key]rotation.RestartNotes
 	// announced has, for each namespace, the status that its workloads had at the last Announce.
 	announced map[string][]sourceStatus
+	foreign   map[string]rotation.ForeignObjects
 }
 
 func newClusterCache(conn connection, client *kube.Client, clock clock.PassiveClock, publish func(change)) *ClusterCache {
 	c := &ClusterCache{
 		connection: conn, client: client, clock: clock, claimSeen: schedule.NewSignal(), guard: cache.NewGuard(publish),
-		apis:       map[kinds.ID]*kube.Resource[kinds.Object]{},
-		stores:     map[kinds.ID]*cache.Store[kinds.Object, *rotation.Workload]{},
+		apis:       map[kinds.ID]*kube.Resource[kinds.Object]{kinds.Rollouts: client.Workloads(kinds.Rollouts)},
+		stores:     map[kinds.ID]*store{},
+		metadata:   map[kinds.ID]*metadataWatch{},
+		foreign:    map[string]rotation.ForeignObjects{},
 		workloads:  map[string]map[object.Name]*rotation.Workload{},
 		references: map[object.Name]map[string]int{},
 		volumes:    map[string]map[string]*volume{},
@@ -74,16 +86,20 @@ func newClusterCache(conn connection, client *kube.Client, clock clock.PassiveCl
 	}
 	for _, kind := range kinds.Workloads {
 		c.apis[kind] = client.Workloads(kind)
-		c.stores[kind] = c.newStore(kind)
+		c.stores[kind] = c.newStore(kind, func(obj kinds.Object) *rotation.Workload { return rotation.ReadWorkload(obj, clock.Now()) })
+	}
+	for _, kind := range []kinds.ID{kinds.Secrets, kinds.ConfigMaps} {
+		c.apis[kind] = client.For(kinds.WithKeys(kind))
+		c.metadata[kind] = c.newMetadataWatch(kind)
 	}
 	return c
 }
 
-func (c *ClusterCache) newStore(kind kinds.ID) *cache.Store[kinds.Object, *rotation.Workload] {
+func (c *ClusterCache) newStore(kind kinds.ID, read func(kinds.Object) *rotation.Workload) *store {
 	return cache.New(cache.Config[kinds.Object, *rotation.Workload]{
 		Client: c.apis[kind], Selector: v1alpha1.LabelOnRotation, Limit: c.connection.TeamLimit(),
 		Transform: func(obj kinds.Object) (*rotation.Workload, int) {
-			w := rotation.ReadWorkload(obj, c.clock.Now())
+			w := read(obj)
 			return w, w.Size()
 		},
 		Version: func(w *rotation.Workload) string { return w.Version },
@@ -95,8 +111,15 @@ func (c *ClusterCache) newStore(kind kinds.ID) *cache.Store[kinds.Object, *rotat
 }
 
 func (c *ClusterCache) start(ctx context.Context) {
-	for kind, store := range c.stores {
-		c.connection.Watch(ctx, kind, store)
+	// The other kinds are watched only once it is known whether there are Rollouts. Until then Health says Loading, so
+	// no wave opens while a Rollout in it is unseen.
+	go c.followRollouts(ctx, sync.OnceFunc(func() {
+		for kind, store := range c.stores {
+			c.connection.Watch(ctx, kind, store)
+		}
+	}))
+	for kind := range c.metadata {
+		go c.watchMetadataOnceNeeded(ctx, kind)
 	}
 	go func() {
 		if c.claimSeen.Await(ctx) {
@@ -146,11 +169,18 @@ func (c *ClusterCache) countReferences(namespace string, uses []rotation.Use, n 
 // ID says which cluster this is.
 func (c *ClusterCache) ID() cluster.ID { return c.connection.ID() }
 
-// API returns the client for one kind of workload.
+// Client reaches the cluster.
+func (c *ClusterCache) Client() *kube.Client { return c.client }
+
+// API returns the client for one kind of workload, or for Secrets or ConfigMaps.
 func (c *ClusterCache) API(kind kinds.ID) *kube.Resource[kinds.Object] { return c.apis[kind] }
 
 // Put takes in the reply to a write, ahead of the watch.
-func (c *ClusterCache) Put(kind kinds.ID, workload kinds.Object) { c.stores[kind].Put(workload) }
+func (c *ClusterCache) Put(kind kinds.ID, workload kinds.Object) {
+	if store := cmp.Or(c.stores[kind], c.rollouts.Load()); store != nil {
+		store.Put(workload)
+	}
+}
 
 // SetNotes keeps what a look at a workload's pods, or a try at a restart, has shown. It does nothing if the workload
 // has been deleted or made anew since it was read.

@@ -50,7 +50,7 @@ func (c *ClusterCache) snapshot(namespace string, wanted func(*rotation.Workload
 	defer c.guard.RUnlock()
 	for _, w := range c.workloads[namespace] {
 		if wanted(w) {
-			workloads = append(workloads, state.ObservedWorkload{Workload: w, Notes: c.notes[w.Key], Uses: c.usesOf(w)})
+			workloads = append(workloads, state.ObservedWorkload{Workload: w, Notes: c.notes[w.Key], Uses: c.usesOf(w), Foreign: c.foreign[namespace]})
 		}
 	}
 	return workloads

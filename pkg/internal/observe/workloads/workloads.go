@@ -98,7 +98,7 @@ func (c *Cache) CountByState() map[rotation.WorkloadState]int {
 		}
 		for _, namespace := range workloads.Namespaces() {
 			for _, w := range workloads.InNamespace(namespace) {
-				worst := rotation.Reloads
+				worst := w.ForeignStatus(now).State
 				for _, used := range w.Copies {
 					worst = max(worst, w.Status(used.Source(), now).State)
 				}

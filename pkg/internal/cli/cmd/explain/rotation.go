@@ -65,7 +65,7 @@ func (e *explainer) checkRotation(id cluster.ID, t audience.Target, step copies.
 			continue
 		}
 		check := Check{Rule: ruleRestart, Cluster: id, Result: Yes, Object: user.KindName() + " " + user.Path()}
-		outlook, enough := user.DescribeRestartPolicy(e.World.Rules)
+		outlook, enough := user.DescribeRestartPolicy(e.World.Rules, step.Key.Local())
 		if !enough {
 			check.Result = No
 		}

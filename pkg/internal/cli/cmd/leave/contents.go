@@ -24,6 +24,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/decide"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
@@ -146,6 +147,9 @@ func (c *contents) remove(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
+	if err := c.removeDigests(ctx); err != nil {
+		return err
+	}
 	namespaces, err := c.namespaces(ctx)
 	if err != nil {
 		return err
@@ -158,6 +162,18 @@ func (c *contents) remove(ctx context.Context) error {
 			}
 		}
 		return c.markAsLeft(ctx, ns)
+	})
+}
+
+// removeDigests deletes the records of restart-any. They name no hub, and another hub that needs one writes it again.
+func (c *contents) removeDigests(ctx context.Context) error {
+	api := c.view.Client.Secrets.Named(rotation.DigestsName)
+	var records []metav1.Object
+	if _, err := api.EachMetadata(ctx, v1alpha1.LabelRecord+"="+rotation.DigestsLabel, func(obj metav1.Object) { records = append(records, obj) }); err != nil {
+		return err
+	}
+	return bulk.ForAll(ctx, c.session.Console, records, "records removed", func(record metav1.Object) error {
+		return client.IgnoreNotFound(api.Delete(ctx, record.GetNamespace(), record.GetName(), record.GetUID(), ""))
 	})
 }
 

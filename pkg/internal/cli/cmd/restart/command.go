@@ -23,12 +23,14 @@ func New() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "restart KIND/NAME", GroupID: help.Change, Args: argument.Between(1, 1),
 		Short: "Restart the workloads that may have an old value of a source",
-		Long: `Restarts each Deployment, StatefulSet and DaemonSet that has a pod with an old or unknown value,
+		Long: `Restarts each Deployment, StatefulSet, DaemonSet and Argo Rollout that has a pod with an old or unknown value,
 labelled or not, in the hub and in members. It uses your own rights and the controller's pacing, goes wave
 by wave, and stops at the first rollout that fails. Running it again restarts nothing twice.
 
-Jobs, bare pods, Argo Rollouts, paused Deployments and the like are named, and left to you.`,
+Jobs, bare pods, paused Deployments and the like are named, and left to you.
+Any other Secret or ConfigMap can be named too, with -n.`,
 		Example: `  allotment restart secret/db --dry-run
+  allotment restart configmap/settings -n tenant-shop
   allotment restart secret/db --yes && allotment wait secret/db --unused`,
 	}
 	var flags consent.Flags
@@ -60,7 +62,9 @@ Jobs, bare pods, Argo Rollouts, paused Deployments and the like are named, and l
 			defer progress.End()
 			return job.restartAll(ctx, work, progress.Show)
 		})
-		if done {
+		if done && job.Foreign {
+			s.Say(console.Plain, "Restarted %s.", console.Count(job.Restarted, "workload"))
+		} else if done {
 			s.Say(console.Plain, "Restarted %s; `%s --unused` says when the old value may be revoked.", console.Count(job.Restarted, "workload"), s.Hub.WaitCommand(args[0]))
 		}
 		return errors.Join(err, work.incomplete())

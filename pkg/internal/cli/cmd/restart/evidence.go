@@ -37,7 +37,11 @@ func evidence(targets []*target, soak time.Duration, now time.Time) rotation.Evi
 // describe returns the same evidence as the controller has of a labelled workload. A workload becomes a target only once
 // its copy has the new value.
 func (t *target) describe(now time.Time) rotation.WorkloadEvidence {
-	u := t.Evidence(t.cluster, t.StatusFor(t.stamp, now), now)
+	status := t.StatusFor(t.stamp, now)
+	if t.patched && status.State == rotation.Waiting {
+		status = t.Rollout(now) // Argo may have cancelled the restart, which only a later run can tell.
+	}
+	u := t.Evidence(t.cluster, status, now)
 	u.Wave, u.Affected, u.HasTrial, u.Pods = t.wave, true, true, t.pods
 	return u
 }

@@ -140,6 +140,7 @@ func (r *restarter) start(ctx context.Context, t *target) error {
 	stored, err := kube.Restart(ctx, t.api, t.Key, t.UID, t.Version, t.stamp.String())
 	if err == nil {
 		r.Restarted++
+		t.patched = true
 		t.update(stored)
 	} else if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return t.reread(ctx)
@@ -179,7 +180,9 @@ func (t *target) reread(ctx context.Context) error {
 func (t *target) update(obj kinds.Object) {
 	next := rotation.ReadWorkload(obj, time.Now())
 	next.Remember(t.Workload, time.Now())
-	t.Workload = next
+	// The selector cannot change, and a Rollout may have it from its workloadRef.
+	next.Selector = t.Selector
+	t.Workload, t.patched = next, t.patched && next.RestartedFor >= t.stamp
 }
 
 // lagging names what is being waited for. The targets are sorted by wave.

@@ -34,6 +34,8 @@ type restarter struct {
 	Key  object.Key
 	// Wait says that the last rollouts are waited for too.
 	Wait bool
+	// Foreign says that the object has turned out to be no source.
+	Foreign bool
 	// Restarted counts the patches that this run has made.
 	Restarted int
 }
@@ -65,6 +67,8 @@ type target struct {
 	stamp   world.Stamp
 	// excused says that the workload was unhealthy before, so that its rollout proves nothing and is not waited for.
 	excused bool
+	// patched says that this run has restarted it, and that nobody has undone that.
+	patched bool
 	// pods is what its pods showed at podsAt.
 	pods   rotation.PodSummary
 	podsAt time.Time
@@ -74,23 +78,28 @@ func (t *target) place() string { return snapshot.Place(t.cluster, t.Namespace) 
 
 func (t *target) String() string { return fmt.Sprintf("%s in %s", t.Workload, t.place()) }
 
-func (t *target) begun() bool { return t.RestartedFor >= t.stamp }
+func (t *target) begun() bool { return t.patched || t.WasRestartedFor(t.stamp) }
 
 // findWork finds the workloads with a pod that is not current.
 func (r *restarter) findWork(ctx context.Context) (work worklist, err error) {
 	if !r.Kind.ID.HasKeys() {
 		return work, fmt.Errorf("pods use only Secrets and ConfigMaps, so there is nothing to restart for %s", r.Kind.ID)
 	}
-	u, err := snapshot.ReadUsage(ctx, r.Hub, r.Kind, r.Key)
+	u, err := snapshot.ReadAnyUsage(ctx, r.Hub, r.Kind, r.Key)
 	if err != nil {
 		return work, err
 	}
-	if u.Source == nil {
+	if u.Source == nil && !u.Foreign {
 		return work, fmt.Errorf("%s is no source, and a revocation restarts nothing; `allotment who` names the pods that may still have it", u.Label(r.Key))
 	}
 	work.gaps, work.delivery = u.Gaps, condition.Ready(u.Delivery.Conditions)
+	r.Foreign = u.Foreign
 	for _, scanned := range u.Workloads {
 		if scanned.State == rotation.Current {
+			continue
+		}
+		if u.Foreign && scanned.Namespace != r.Key.Namespace {
+			work.left = append(work.left, console.Row(snapshot.Place(scanned.Cluster, scanned.Namespace), scanned.Kind+" "+scanned.Name, "a revocation restarts nothing; "+scanned.Why))
 			continue
 		}
 		t := &target{cluster: scanned.Cluster, wave: u.WaveIn(scanned.Cluster, scanned.Namespace), stamp: scanned.RestartFor}
@@ -102,8 +111,8 @@ func (r *restarter) findWork(ctx context.Context) (work worklist, err error) {
 		}
 	}
 	slices.SortStableFunc(work.now, func(a, b *target) int { return cmp.Compare(a.wave, b.wave) })
-	if waves := u.Source.Waves; waves != nil && len(work.now) > 0 {
-		work.soak = rotation.RequestedSoak(waves)
+	if u.Source != nil && u.Source.Waves != nil && len(work.now) > 0 {
+		work.soak = rotation.RequestedSoak(u.Source.Waves)
 		return work, work.addDone(ctx, u)
 	}
 	return work, nil
@@ -129,11 +138,12 @@ func (w *worklist) addDone(ctx context.Context, u snapshot.SourceUsage) error {
 func (t *target) read(ctx context.Context, api *kube.Client, scanned usage.Workload) error {
 	t.client, t.api = api, api.Workloads(rotation.KindOf(scanned.Kind))
 	obj, err := t.api.Get(ctx, scanned.Namespace, scanned.Name)
-	if err == nil {
-		t.Workload = rotation.ReadWorkload(obj, time.Now())
-		t.excused = t.UnhealthyBeforeRestarts()
+	if err != nil {
+		return err
 	}
-	return err
+	t.Workload = rotation.ReadWorkload(obj, time.Now())
+	t.excused = t.UnhealthyBeforeRestarts()
+	return usage.ResolveTemplate(ctx, api, t.Workload)
 }
 
 // add reads a workload and puts it in now or later, or else says why it is not restarted.
@@ -143,12 +153,14 @@ func (w *worklist) add(ctx context.Context, api *kube.Client, t *target, scanned
 	later := scanned.AwaitsCopy && w.delivery.Reason != v1alpha1.ReasonDelivered
 	switch {
 	case kind == "":
-		return "only Deployments, StatefulSets and DaemonSets are restarted; " + scanned.Why, nil
+		return "only Deployments, StatefulSets, DaemonSets and Argo Rollouts are restarted; " + scanned.Why, nil
 	case scanned.RestartFor == 0 && !later:
 		return scanned.Why, nil
 	}
 	if err := t.read(ctx, api, scanned); apierrors.IsNotFound(err) {
 		return "it is gone, but its pods are still there", nil
+	} else if kind == kinds.Rollouts && apierrors.IsForbidden(err) {
+		return kube.Cause(err), nil
 	} else if err != nil {
 		return "", err
 	}

@@ -23,8 +23,10 @@ func New() *cobra.Command {
 		Long: `Lists the copies in the hub and in members, with the subjects of spec.access who may read them. Then
 it lists the workloads whose pods use one, as current, old or unknown. PODS counts those that are current.
 
+Any other Secret or ConfigMap can be named too, with -n. Where its history is unclear, a pod is unknown.
 It reads with your own rights, and names what it could not see. It cannot see who reads a copy through the API.`,
 		Example: `  allotment who secret/db
+  allotment who secret/api-tls -n tenant-shop
   allotment who secret/db -o json | jq '.workloads[] | select(.state != "current")'`,
 	}
 	var format output.Format
@@ -34,7 +36,7 @@ It reads with your own rights, and names what it could not see. It cannot see wh
 		if err != nil {
 			return err
 		}
-		u, err := snapshot.ReadUsage(ctx, s.Hub, kind, key)
+		u, err := snapshot.ReadAnyUsage(ctx, s.Hub, kind, key)
 		if err != nil {
 			return err
 		}

@@ -16,7 +16,11 @@ var colours = map[rotation.Value]console.Colour{rotation.Current: console.Green,
 
 // Print gives a table of the copies, and one of the workloads.
 func (a Answer) Print(c *console.Console) {
-	c.Say(console.Bold, "%s has %s, and %s.", a.Source, console.Count(len(a.Copies), "copy"), a.users())
+	if a.foreign && len(a.Copies) == 0 {
+		c.Say(console.Bold, "%s is no source, and %s.", a.Source, a.users("has ", "it"))
+	} else {
+		c.Say(console.Bold, "%s has %s, and %s.", a.Source, console.Count(len(a.Copies), "copy"), a.users("", "one"))
+	}
 	if len(a.Copies) > 0 {
 		c.Gap()
 		c.Table("", a.copyRows())
@@ -39,15 +43,15 @@ func (a Answer) Print(c *console.Console) {
 	c.Say(console.Plain, "%s", a.Caveat)
 }
 
-func (a Answer) users() string {
+func (a Answer) users(verb, pronoun string) string {
 	counts := map[rotation.Value]int{}
 	for _, w := range a.Workloads {
 		counts[w.State]++
 	}
 	if len(a.Workloads) == 0 {
-		return "no pod was seen to use one"
+		return "no pod was seen to use " + pronoun
 	}
-	return fmt.Sprintf("%s: %d current, %d old, %d unknown", console.Count(len(a.Workloads), "workload"), counts[rotation.Current], counts[rotation.Old], counts[rotation.Unknown])
+	return verb + fmt.Sprintf("%s: %d current, %d old, %d unknown", console.Count(len(a.Workloads), "workload"), counts[rotation.Current], counts[rotation.Old], counts[rotation.Unknown])
 }
 
 func (a Answer) copyRows() [][]console.Text {

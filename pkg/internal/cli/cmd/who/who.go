@@ -25,6 +25,9 @@ type Answer struct {
 	Workloads []usage.Workload `json:"workloads"`
 	Unseen    []usage.Gap      `json:"unseen,omitempty"`
 	Caveat    string           `json:"caveat"`
+
+	// foreign says that the object is no source.
+	foreign bool
 }
 
 // Holder is a copy, and who may read it.
@@ -46,7 +49,7 @@ type Reader struct {
 // describe adds to each copy its tenant, its wave and its readers. mayRead says whether a ClusterRole lets its holder
 // read an object, in the hub or in a member.
 func describe(u snapshot.SourceUsage, key object.Key, mayRead func(id cluster.ID, clusterRole, name string) bool) Answer {
-	a := Answer{Source: u.Label(key), Copies: []Holder{}, Workloads: u.Workloads, Unseen: u.Gaps, Caveat: snapshot.UsageCaveat}
+	a := Answer{Source: u.Label(key), Copies: []Holder{}, Workloads: u.Workloads, Unseen: u.Gaps, Caveat: snapshot.UsageCaveat, foreign: u.Foreign}
 	for _, c := range u.Copies {
 		target := u.TargetIn(c.Cluster, c.Namespace)
 		h := Holder{Copy: c, Wave: audience.WaveOf(target, u.Source)}

@@ -1,0 +1,93 @@
+package restart
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+
+	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/index"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
+	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
+)
+
+// foreignMemory has the digesters of one cluster, and keeps each team's within its limit.
+type foreignMemory struct {
+	rules   *settings.Rules
+	backoff workqueue.TypedRateLimiter[string]
+
+	lock      sync.Mutex
+	digesters map[string]*digester
+	// bytes has what the digesters take, by team and then by namespace.
+	bytes map[string]map[string]int
+}
+
+func newForeignMemory(rules *settings.Rules) *foreignMemory {
+	return &foreignMemory{rules: rules, backoff: schedule.ItemBackoff[string](), digesters: map[string]*digester{}, bytes: map[string]map[string]int{}}
+}
+
+// refresh finds out what has changed in the objects that a namespace's workloads with restart-any read. It returns when
+// to try again after a failure. It has a back-off of its own, because a failure here must delay no restart that is due.
+func (m *foreignMemory) refresh(ctx context.Context, c foreignCluster, namespace string, clock clock.PassiveClock) (retryAt time.Time) {
+	wanted := c.ToFollow(namespace)
+	d, room := m.open(namespace, wanted.Len() > 0)
+	switch {
+	case d == nil:
+		return time.Time{}
+	case wanted.Len() == 0:
+		c.SetForeign(namespace, rotation.ForeignObjects{})
+		if err := d.close(ctx, c); err != nil {
+			logr.FromContextOrDiscard(ctx).Error(err, "Cannot delete a record that is no longer needed", "secret", rotation.DigestsName)
+		}
+		m.forget(namespace)
+		return time.Time{}
+	case !clock.Now().Before(d.retryAt):
+		d.problem, d.retryAt = d.refresh(ctx, c, wanted, room, clock), time.Time{}
+		m.charge(namespace, d.size())
+		if d.problem.IsSet() {
+			d.retryAt = clock.Now().Add(m.backoff.When(namespace))
+		} else {
+			m.backoff.Forget(namespace)
+		}
+	}
+	c.SetForeign(namespace, rotation.ForeignObjects{Histories: d.histories, Problem: cmp.Or(d.problem, c.HealthOfMetadata().Problem)})
+	return d.retryAt
+}
+
+// open returns a namespace's digester, which is nil if there is none and none is needed, and the room that the other
+// namespaces of its team leave it.
+func (m *foreignMemory) open(namespace string, needed bool) (d *digester, room int) {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	if m.digesters[namespace] == nil && needed {
+		m.digesters[namespace] = newDigester(namespace)
+	}
+	room = state.TeamLimitBytes
+	for other, bytes := range m.bytes[tenancy.TeamOfNamespace(m.rules, namespace)] {
+		if other != namespace {
+			room -= bytes
+		}
+	}
+	return m.digesters[namespace], room
+}
+
+func (m *foreignMemory) charge(namespace string, bytes int) {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	index.Put(m.bytes, tenancy.TeamOfNamespace(m.rules, namespace), namespace, bytes)
+}
+
+func (m *foreignMemory) forget(namespace string) {
+	m.backoff.Forget(namespace)
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	delete(m.digesters, namespace)
+	index.Delete(m.bytes, tenancy.TeamOfNamespace(m.rules, namespace), namespace)
+}
