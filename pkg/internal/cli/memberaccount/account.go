@@ -54,7 +54,7 @@ var DefaultBindable = []string{"admin", "edit", "view"}
 func Rights(copied []kinds.ID, bindable []string, restarts, budgets bool) []rbacv1.PolicyRule {
 	rules := rights.Member(copied, argument.List(bindable))
 	if restarts {
-		rules = slices.Concat(rules, rights.Restarts(), rights.Proof())
+		rules = slices.Concat(rules, rights.Restarts(), rights.Proof(), rights.Search(), rights.Rollouts())
 	}
 	if budgets {
 		rules = append(rules, rights.Budgets()...)
