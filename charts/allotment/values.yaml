@@ -50,7 +50,8 @@ leaderElect: true
 leaseFlowSchema: true
 
 restarts:
-  # Restart the workloads labelled allotment.dev/on-rotation=restart when a copy that they use changes.
+  # Restart the workloads labelled allotment.dev/on-rotation=restart when a copy that they use changes, and those
+  # labelled restart-any when any Secret or ConfigMap does.
   # The controller then gets the rights to patch workloads, and to list pods, nodes and PersistentVolumes.
   enabled: false
   # How long after the change. Half of it is the margin for kubelets and clocks.

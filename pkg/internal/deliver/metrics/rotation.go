@@ -7,7 +7,7 @@ var (
 	CopiesWaiting   = prometheus.NewDesc("allotment_copies_waiting", "Copies that keep the old value until their wave opens.", nil, nil)
 	RotationsHalted = prometheus.NewDesc("allotment_rotations_halted", "Sources whose later waves stay shut because a restart or a write has failed.", nil, nil)
 	Workloads       = prometheus.NewDesc("allotment_workloads",
-		"Workloads that ask for restarts and use a copy, by state: current, waiting, rolling, failed or skipped.", []string{"state"}, nil)
+		"Workloads that ask for restarts and read something that they are restarted for, by state: current, waiting, rolling, failed or skipped.", []string{"state"}, nil)
 )
 
 // Restarts is exported from the first restart on.

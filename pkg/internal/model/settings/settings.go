@@ -76,7 +76,7 @@ func (s *Settings) AddFlags(f *pflag.FlagSet) {
 	f.DurationVar(&s.PruneDelay.Duration, "prune-delay", s.PruneDelay.Duration, "How long copies outlive a source that has vanished")
 	f.StringVar((*string)(&s.DefaultDeletionPolicy), "default-deletion-policy", string(s.DefaultDeletionPolicy),
 		"Delete or Retain: the policy of a Tenant that names none, and whose namespace Allotment made")
-	f.BoolVar(&s.RestartWorkloads, "restart-workloads", s.RestartWorkloads, "Restart the workloads labelled "+v1alpha1.LabelOnRotation+"=restart when a copy that they use changes")
+	f.BoolVar(&s.RestartWorkloads, "restart-workloads", s.RestartWorkloads, "Restart the workloads labelled "+v1alpha1.LabelOnRotation+"=restart or restart-any when what they read changes")
 	f.DurationVar(&s.RestartDelay.Duration, "restart-delay", s.RestartDelay.Duration, "How long after a copy's change its users are restarted; half of it is the margin for kubelets and clocks")
 	f.DurationVar(&s.ReloadDelay.Duration, "reload-delay", s.ReloadDelay.Duration, "How long a kubelet may take to refresh a volume; less than 2m counts as 2m")
 	f.IntVar(&s.MaxConcurrentRestarts, "max-concurrent-restarts", s.MaxConcurrentRestarts, "How many restarts may roll at once in each cluster")
