@@ -53,7 +53,7 @@ func TestOnARealNode(t *testing.T) {
 		"variables": variables, "volume": volumeWithoutReload, "subpath": subPath, "immutable": immutableCopy,
 		"reload": reload, "renamed-key": renamedKey, "missing-source": missingSource,
 		"good-waves": goodValueInWaves, "late-crash": lateCrash, "rolling": rollingNeverReady, "recreate": recreateNeverReady,
-		"statuses": containerStatuses,
+		"statuses": containerStatuses, "restart-any": ownSecret,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

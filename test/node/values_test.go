@@ -4,6 +4,7 @@ package node_test
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -134,4 +135,26 @@ func (s story) assertRestarts(app *appsv1.Deployment, want int64) {
 	if app.Generation-1 != want {
 		s.T.Fatalf("%s was changed %d times, want %d", app.Name, app.Generation-1, want)
 	}
+}
+
+// The team's own Secret, which is no source, changes its metadata and then its value.
+func ownSecret(s story) {
+	app := s.app(shop, "api", v1alpha1.OnRotationRestartAny, s.byVariable)
+	s.source = harness.Secret(app.Namespace, s.name, key+"="+harness.Value())
+	s.Create(harness.Namespace(app.Namespace), s.source)
+	s.start(app)
+	s.awaitValue(app, s.value())
+	s.Label(s.source, "team=shop")
+	s.AwaitAged(time.Now(), restartDelay+restartDelay/2)
+	s.assertRestarts(app, 0)
+
+	s.rotate("")
+	s.until("Allotment to call the workload current", func() error {
+		if said := s.Allotment("who", "secret/"+s.name, "--namespace", app.Namespace).OK(); !strings.Contains(said, "1 current, 0 old, 0 unknown") {
+			return errors.New(said)
+		}
+		return nil
+	})
+	s.awaitValue(app, s.value())
+	s.assertRestarts(app, 1)
 }

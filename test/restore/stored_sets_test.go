@@ -31,6 +31,9 @@ var withoutLostMarks = append(slices.Clone(withoutRecords), "stable-content-and-
 // withoutFolders are the sets from versions without folders, denied roles and renames.
 var withoutFolders = append(slices.Clone(withoutLostMarks), "remembered-marks")
 
+// withoutDigests are the sets from versions without restart-any.
+var withoutDigests = append(slices.Clone(withoutFolders), "folders")
+
 func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 	t.Parallel()
 	if *addFlag != "" {
@@ -44,6 +47,7 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			w.BuildTeams()
 			estate.BuildLostMarks(w.Garden)
 			estate.BuildFolders(w.Garden)
+			estate.BuildDigests(w.Garden)
 			estate.BuildWorkUnderWay(w.Garden)
 			w.store(filepath.Join("testdata", *addFlag))
 		})
@@ -93,6 +97,9 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			}
 			if !slices.Contains(withoutFolders, filepath.Base(set)) {
 				estate.AssertFoldersGoOn(w.Garden)
+			}
+			if !slices.Contains(withoutDigests, filepath.Base(set)) {
+				estate.AssertDigestsGoOn(w.Garden)
 			}
 			if !slices.Contains(beforeProtection, filepath.Base(set)) {
 				estate.AssertProtectionHolds(w.Garden)

@@ -291,3 +291,29 @@ func TestTeamAsksAboutItsOwnSecretAndRestartsItsReaders(t *testing.T) {
 	cluster.assertRestarts(0, other)
 	kim.Allotment("who", "secret/bd", "-n", "tenant-shop").Fails(`there is no Secret "bd"`)
 }
+
+func TestRestartAnyRestartsOnceAcrossAFailover(t *testing.T) {
+	flags := append([]string{"--leader-elect"}, withRestarts...)
+	s := newStory(t, flags...)
+	cluster := s.podCluster()
+	db, cart, mailer := harness.Secret("apps", "db", "cart=first", "mail=first"), readingOwnKey("apps", "cart", "cart"), readingOwnKey("apps", "mailer", "mail")
+	s.Create(harness.Namespace("apps"), db, cart, mailer)
+	cluster.awaitRestarts(0, cart, mailer)
+	cluster.awaitRecorded("apps", "secrets/db")
+	standby := s.Through(s.Proxy.Config).Launch(flags...)
+	standby.AwaitReady()
+
+	t.Log("The leader restarts the workload, but has not been able to store what it has seen.")
+	refused := s.Proxy.Fail(harness.Match{Verb: "update", Name: digests}, http.StatusInternalServerError)
+	s.Edit(db, func() { db.Data["mail"] = []byte("second") })
+	cluster.awaitRestarts(1, mailer)
+	cluster.letAMinutePass(mailer)
+	s.Stop()
+	refused.Lift()
+	s.Controller = standby
+	record := harness.Secret("apps", digests)
+	s.AwaitObject(record, "to have the change", func() bool { return bytes.Contains(record.Data["digests.json"], []byte("updated")) })
+	s.sitOutTheDelay()
+	cluster.assertRestarts(1, mailer)
+	cluster.assertRestarts(0, cart)
+}
