@@ -45,6 +45,8 @@ type sample struct {
 	Lists int `json:",omitempty"`
 	// PeakMiB is the peak memory of a single process, in the phases that measure one.
 	PeakMiB float64 `json:",omitempty"`
+	// ReceivedKiB is all that a process has read since it started, in the phases that measure that.
+	ReceivedKiB float64 `json:",omitempty"`
 	// Never says that the benchmark gave up waiting after Seconds.
 	Never bool `json:",omitempty"`
 }

@@ -134,6 +134,10 @@ var scenarios = []scenario{
 		name: spreadScenario, size: size{2000, 6, 4, 1}, pairs: 1, contenders: withBaseline, spread: true,
 		steps: slices.Concat([]string{joinMembers, provision}, slices.Repeat([]string{rotateMembers}, 5), []string{restart}),
 	},
+	{
+		name: anyScenario, size: size{200, 1, 4, 1}, pairs: 1, contenders: onlyAllotment, pods: true,
+		steps: slices.Concat([]string{provision, deployOwn}, slices.Repeat([]string{anyOff, touchUnrelated, anyOn, touchUnrelated}, 3), []string{changeOwn}),
+	},
 	{name: adoptScenario, size: size{1000, 2, 4, 1}, pairs: 5, contenders: withBaseline, existing: true, steps: []string{adopt}},
 	{name: deepScenario, size: size{500, 10, 4, 16}, pairs: 3, contenders: onlyAllotment, steps: growthSteps},
 	{name: wideScenario, size: size{50, 500, 4, 1}, pairs: 3, contenders: onlyAllotment, steps: growthSteps},
