@@ -9,6 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/crds"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/delete"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/explain"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/find"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/join"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/leave"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/memberrbac"
@@ -36,6 +37,7 @@ func commands() []*cobra.Command {
 		crds.New(),
 		delete.New(),
 		explain.New(),
+		find.New(),
 		join.New(),
 		leave.New(),
 		memberrbac.New(),

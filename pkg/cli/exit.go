@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/find"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/plan"
 )
 
@@ -16,9 +17,9 @@ func exitStatus(cmd *cobra.Command, err error) (code int, message string) {
 	switch {
 	case err == nil:
 		return 0, ""
-	case errors.Is(err, plan.ErrDiffers):
+	case errors.Is(err, plan.ErrDiffers), errors.Is(err, find.ErrFound):
 		return 1, ""
-	case cmd.Name() == "plan":
+	case cmd.Name() == "plan", cmd.Name() == "find":
 		return 2, errorMessage(cmd, err)
 	default:
 		return 1, errorMessage(cmd, err)

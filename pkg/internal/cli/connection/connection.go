@@ -35,16 +35,26 @@ func (c *Connection) KubeconfigFlags() *pflag.FlagSet {
 	return flags
 }
 
-// Open connects to the hub, and reads the controller's settings.
-func (c *Connection) Open(ctx context.Context) (*Hub, error) {
+// Dial returns a client for the cluster, which need not be a hub. It sends no request.
+func (c *Connection) Dial() (*kube.Client, error) {
 	config, err := c.Kubeconfig.restConfig()
 	if err != nil {
-		return nil, fmt.Errorf("no usable kubeconfig; pass --kubeconfig or set KUBECONFIG: %w", err)
+		return nil, unusableKubeconfig(err)
 	}
-	hub := &Hub{Kubeconfig: &c.Kubeconfig, allowUnsafe: c.allowUnsafe}
-	if hub.Client, err = kube.New(config); err != nil {
+	return kube.New(config)
+}
+
+func unusableKubeconfig(err error) error {
+	return fmt.Errorf("no usable kubeconfig; pass --kubeconfig or set KUBECONFIG: %w", err)
+}
+
+// Open connects to the hub, and reads the controller's settings.
+func (c *Connection) Open(ctx context.Context) (*Hub, error) {
+	client, err := c.Dial()
+	if err != nil {
 		return nil, err
 	}
+	hub := &Hub{Client: client, Kubeconfig: &c.Kubeconfig, allowUnsafe: c.allowUnsafe}
 	if err := c.loadRules(ctx, hub); err != nil {
 		return nil, err
 	}

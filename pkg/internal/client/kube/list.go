@@ -32,12 +32,16 @@ func (r *Resource[T]) Each(ctx context.Context, namespace, selector string, visi
 // EachMatching is Each with a selector for fields too.
 func (r *Resource[T]) EachMatching(ctx context.Context, namespace string, selectors metav1.ListOptions, visit func(T)) (string, error) {
 	return r.paged(ctx, selectors, func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		list, err := r.emptyList()
-		if err != nil {
-			return nil, err
-		}
-		return list, send(ctx, withOptions(r.in(r.rest.Get(), namespace), options)).Into(list)
+		return r.page(ctx, namespace, options)
 	}, func(item runtime.Object) { visit(item.(T)) })
+}
+
+func (r *Resource[T]) page(ctx context.Context, namespace string, options metav1.ListOptions) (runtime.Object, error) {
+	list, err := r.emptyList()
+	if err != nil {
+		return nil, err
+	}
+	return list, send(ctx, withOptions(r.in(r.rest.Get(), namespace), options)).Into(list)
 }
 
 // EachMetadata is Each for all namespaces, without the objects' content.

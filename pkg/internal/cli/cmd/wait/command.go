@@ -29,7 +29,8 @@ are behind are named.
 
 --unused answers "may I revoke the old value?". It also reads every copy and every pod, with your own
 rights. A pod that is old or cannot be judged, a copy that is held or retained, and a member or a
-namespace that cannot be read each keep it from succeeding, and are named.
+namespace that cannot be read each keep it from succeeding, and are named. With --value-file, it also
+fails while ` + "`allotment find`" + ` would: while the old value stands anywhere, or a place cannot be read.
 
 For a Secret that comes from Vault, secret/NAME judges the value that the Secret has now. vaultsecret/NAME
 first has the controller read Vault, by setting the annotation allotment.dev/refresh, and so needs the
@@ -41,6 +42,7 @@ than the one given. Whoever may also list Tenants, MemberClusters, namespaces an
 gets a further check, for recipients that came while the controller was down.`,
 		Example: `  kubectl apply -f registry.yaml && allotment wait secret/registry
   allotment wait secret/db --unused --timeout 30m && ./revoke-old-password
+  allotment wait secret/db --unused --value-file old-password.txt
   version=$(vault kv put -field=version secret/registry password=@new)
   allotment wait vaultsecret/registry --vault-version "$version"
 
@@ -51,10 +53,12 @@ gets a further check, for recipients that came while the controller was down.`,
 	}
 	var format output.Format
 	var w waiter
+	var valueFile string
 	format.AddTo(cmd, output.Help)
 	cmd.Flags().DurationVar(&w.Timeout, "timeout", 2*time.Minute, "How long to wait; 0 looks once")
 	cmd.Flags().StringVar(&w.ChangedFrom, "changed-from", "", "The source's resourceVersion before the change")
 	cmd.Flags().BoolVar(&w.Unused, "unused", false, "Also wait until no pod may have an earlier value")
+	cmd.Flags().StringVar(&valueFile, "value-file", "", "With --unused, also wait until the value in this file is nowhere; - is standard input")
 	cmd.Flags().Int64Var(&w.VaultVersion, "vault-version", 0, "For vaultsecret/NAME, the least KV version that Vault must answer with")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		if err := argument.CheckTimeout(w.Timeout); err != nil {
@@ -67,7 +71,7 @@ gets a further check, for recipients that came while the controller was down.`,
 		if _, err := resourceversion.CompareResourceVersion(w.ChangedFrom, "1"); err != nil && cmd.Flags().Changed("changed-from") {
 			return fmt.Errorf("--changed-from %q is not a resourceVersion; give the Delivery's status.sourceVersion from before the change", w.ChangedFrom)
 		}
-		return nil
+		return w.readValue(cmd, valueFile)
 	}
 	conn := session.Attach(cmd, func(ctx context.Context, s *session.Session, args []string) (err error) {
 		var source string
@@ -86,7 +90,9 @@ gets a further check, for recipients that came while the controller was down.`,
 		}
 		w.Hub = s.Hub
 		progress := s.Progress()
+		w.Search.Progress = progress.Show
 		report, err := w.Wait(ctx, func(report Report) {
+			report = w.masked(report)
 			if report.Workloads != nil {
 				progress.Show(report.Workloads.Current, report.Workloads.Total, report.Message)
 			} else {
@@ -97,8 +103,10 @@ gets a further check, for recipients that came while the controller was down.`,
 		if report.Message == "" {
 			return err
 		}
-		return errors.Join(err, format.Print(s.Console, report))
+		return errors.Join(err, format.Print(s.Console, w.masked(report)))
 	})
+	w.Search.Connection = conn
+	w.maskErrors(cmd)
 	cmd.ValidArgsFunction = complete.ByPosition(complete.Sources(conn))
 	return cmd
 }

@@ -43,6 +43,10 @@ func (r Report) Print(c *console.Console) {
 	if r.Wave != nil {
 		c.Section("What the waves did not prove", waveNotes(r.Wave))
 	}
+	if r.Search != nil {
+		c.Gap()
+		r.Search.Print(c)
+	}
 }
 
 func waveNotes(w *v1alpha1.DeliveryWave) (rows [][]console.Text) {

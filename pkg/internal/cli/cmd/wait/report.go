@@ -7,6 +7,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/search"
 )
 
 // Report is how far a source has got, and the answer of `allotment wait`.
@@ -23,6 +24,8 @@ type Report struct {
 	// Unused is set if it was asked about, and Workloads once the pods have been looked at.
 	Unused    *bool           `json:"unused,omitempty"`
 	Workloads *WorkloadCounts `json:"workloads,omitempty"`
+	// Search is set once the value of --value-file has been searched for.
+	Search *search.Result `json:"search,omitempty"`
 	// Vault is set if Vault was read for this wait.
 	Vault *VaultRead `json:"vault,omitempty"`
 	// Unchecked names the checks that were left out, and why.

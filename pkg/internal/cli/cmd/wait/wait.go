@@ -14,6 +14,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/connection"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/search"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
@@ -37,6 +38,8 @@ type waiter struct {
 	ChangedFrom string
 	// Unused says to also wait until no pod may have an earlier value.
 	Unused bool
+	// Search, if it has a value, must also find that nowhere.
+	Search search.Request
 	// ReadVault says to first wait for the VaultSecret of the same name to read Vault.
 	ReadVault bool
 	// VaultVersion, unless it is 0, has Vault read again until it gives at least that version of a KV secret.
@@ -106,7 +109,7 @@ func (w *waiter) poll(ctx context.Context, report *Report, deadline time.Time, f
 	if err == nil && next.Delivered && w.Unused {
 		// Listing all pods is costly, so we pause for at least as long as it took.
 		began := time.Now()
-		err = w.checkUnused(ctx, &next)
+		err = w.checkUnusedAndAbsent(ctx, &next)
 		pause = max(checkEvery, time.Since(began))
 	}
 	if next.Delivered {
