@@ -2,6 +2,7 @@
 package guides_test
 
 import (
+	"net/url"
 	"os"
 	"regexp"
 	"testing"
@@ -70,11 +71,17 @@ func exampleApp(t *testing.T) string {
 func TestLeakedSecret(t *testing.T) {
 	t.Parallel()
 	c, controller := clusterWithPods(t)
-	c.Create(harness.Source("db", "password=first"), harness.Source("pull"), harness.Tenant("blog"), harness.Tenant("shop"))
+	const password = harness.Canary + "first/p@ss"
+	c.Create(harness.Source("db", "password="+password), harness.Source("pull"), harness.Tenant("blog"), harness.Tenant("shop"))
 	c.AwaitReady("blog", "shop")
 	c.Allotment("wait", "secret/db").OK()
 	deploy(c, exampleApp(t))
-	readGuide(t, "leaked-secret.md").follow(c, controller)
+	c.KubectlWithInput(`{apiVersion: batch/v1, kind: CronJob, metadata: {namespace: tenant-shop, name: backup}, spec: {schedule: "@daily", suspend: true,
+  jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: backup, image: backup,
+    args: ["postgres://shop:`+url.QueryEscape(password)+`@db/shop"]}]}}}}}}`, "create", "--filename=-").OK()
+	guide := readGuide(t, "leaked-secret.md")
+	guide.files = map[string][]byte{"old-password.txt": []byte(password + "\n")}
+	guide.follow(c, controller)
 }
 
 func TestTeamLeads(t *testing.T) {
