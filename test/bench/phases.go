@@ -54,7 +54,7 @@ var stressPhases = func() map[string]phase {
 	return all
 }()
 
-var phaseGroups = []map[string]phase{phases, memberPhases, narrowPhases, stressPhases, workloadPhases, wavePhases, podPhases, tokenPhases, budgetPhases, spreadPhases, adoptPhases, anyPhases}
+var phaseGroups = []map[string]phase{phases, memberPhases, narrowPhases, stressPhases, workloadPhases, wavePhases, podPhases, tokenPhases, budgetPhases, spreadPhases, adoptPhases, anyPhases, findPhases}
 
 func phaseNames() (names []string) {
 	for _, group := range phaseGroups {

@@ -159,7 +159,7 @@ func (r *result) phaseRow(label string, base *result) []string {
 	if strings.HasSuffix(label, quotaWrites) || strings.HasSuffix(label, statusWrites) {
 		return []string{label, r.Contender, "", "", "", r.valuesOf(label, writes).medianAndRange(wholeNumber), "", "", "", "", "", ""}
 	}
-	if phase == peak || phase == askAboutPods {
+	if phase == peak || phase == askAboutPods || phase == findValue || phase == dumpCluster {
 		most = r.valuesOf(label, peakMiB).medianAndRange(number)
 	}
 	if phase == hoard {

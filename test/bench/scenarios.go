@@ -66,6 +66,9 @@ const (
 	budgetScenario    = "budget"
 	spreadScenario    = "spread"
 	adoptScenario     = "adopt"
+
+	findScenario      = "find"
+	findLargeScenario = "find-large"
 )
 
 var (
@@ -139,6 +142,14 @@ var scenarios = []scenario{
 		steps: slices.Concat([]string{provision, deployOwn}, slices.Repeat([]string{anyOff, touchUnrelated, anyOn, touchUnrelated}, 3), []string{changeOwn}),
 	},
 	{name: adoptScenario, size: size{1000, 2, 4, 1}, pairs: 5, contenders: withBaseline, existing: true, steps: []string{adopt}},
+	{
+		name: findScenario, size: size{500, 1, 4, 1}, pairs: 1, contenders: onlyAllotment,
+		steps: slices.Concat([]string{provision, storeSecrets, startPods}, slices.Repeat([]string{dumpCluster, findValue}, 5)),
+	},
+	{
+		name: findLargeScenario, size: size{500, 1, 40, 1}, pairs: 1, contenders: onlyAllotment,
+		steps: slices.Concat([]string{provision, storeSecrets, startPods}, slices.Repeat([]string{findValue}, 5)),
+	},
 	{name: deepScenario, size: size{500, 10, 4, 16}, pairs: 3, contenders: onlyAllotment, steps: growthSteps},
 	{name: wideScenario, size: size{50, 500, 4, 1}, pairs: 3, contenders: onlyAllotment, steps: growthSteps},
 	{name: manyScenario, size: size{5000, 10, 4, 1}, pairs: 1, contenders: onlyAllotment, steps: growthSteps},

@@ -37,7 +37,8 @@ func (all results) forTarget(name, kubernetes string) *result {
 
 func (all results) verdicts() []verdict {
 	return slices.Concat(all.defaultVerdicts(), all.growthVerdicts(), all.conditionVerdicts(), all.noiseVerdicts(), all.narrowVerdicts(), all.stressVerdicts(),
-		all.rotationVerdicts(), all.waveVerdicts(), all.tokenVerdicts(), all.budgetVerdicts(), all.spreadVerdicts(), all.adoptVerdicts(), all.anyVerdicts())
+		all.rotationVerdicts(), all.waveVerdicts(), all.tokenVerdicts(), all.budgetVerdicts(), all.spreadVerdicts(), all.adoptVerdicts(), all.anyVerdicts(),
+		all.findVerdicts())
 }
 
 func (all results) defaultVerdicts() []verdict {
@@ -210,6 +211,17 @@ func (all results) adoptVerdicts() []verdict {
 		}
 	}
 	return []verdict{{"`adopt` of 1,000 namespaces", ratios.median(), 1.5, "× baseline"}}
+}
+
+func (all results) findVerdicts() []verdict {
+	usual, large := all.forTarget(findScenario, ""), all.forTarget(findLargeScenario, "")
+	took := usual.valuesOf(findValue, seconds).median()
+	return []verdict{
+		{"`find` over 20,000 Secrets and 10,000 pods: time", took / usual.valuesOf(dumpCluster, seconds).median(), 0.5, "× kubectl"},
+		{"`find` over 20,000 Secrets and 10,000 pods: peak memory", usual.valuesOf(findValue, peakMiB).worst(), 100, "MiB"},
+		{"`find` at ten times the Secrets' size: time", large.valuesOf(findValue, seconds).median() / took, 10, "× at 4 KiB"},
+		{"`find` at ten times the Secrets' size: peak memory", large.valuesOf(findValue, peakMiB).worst(), 150, "MiB"},
+	}
 }
 
 func (all results) waveVerdicts() []verdict {
