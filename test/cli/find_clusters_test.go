@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -70,6 +71,11 @@ func TestFindDoesNotWaitForAContextThatHangs(t *testing.T) {
 	defer hanging.Stall(harness.Match{}).Lift()
 	expired.Fail(harness.Match{}, http.StatusUnauthorized)
 	contexts := kubeconfigWith(c, "hanging", map[string]*rest.Config{"hanging": hanging.Config, "expired": expired.Config, "well": c.Config, "no-server": {}})
+	harness.CommandBinary(t) // The first call may build the program.
+	began := time.Now()
 	harness.AssertSays(t, assertExit(t, 2, find(c, leaked, "--all-contexts", contexts)), "well shop Secret db",
 		"hanging * everything: it did not answer in time", "expired * everything: it refuses the login", "no-server * everything: no usable kubeconfig")
+	if took := time.Since(began); took >= 30*time.Second {
+		t.Errorf("it took %s, so it has sat out the time-out of a request", took)
+	}
 }

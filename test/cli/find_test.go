@@ -184,10 +184,30 @@ func TestFindNamesEveryPlaceOnAClusterWithoutAllotment(t *testing.T) {
 	harness.AssertSays(t, assertExit(t, 1, result), "The value is in 21 places.", "allotment shop Secret db data[password] as it is all-keys", "Secret release.v1 Helm's record")
 	assertOmits(t, result.Stderr, "error")
 	harness.AssertSays(t, find(c, password, "-n", "default").OK(), "nowhere", "in the namespace default of allotment")
+	harness.AssertSays(t, find(c, password+"  ").Stderr, "note: the value starts or ends with a space")
+	harness.AssertSays(t, find(c, password+"  ", "-o", "json").OK(), `"notes": [ "the value starts or ends with a space`)
 	harness.AssertSays(t, assertExit(t, 2, find(c, password, "-n", "shpo")), "shpo everything: there is no such namespace")
 
 	c.Apply(`{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {namespace: default, name: odd}, spec: {template: {spec: {containers: none}}}}`).OK()
 	harness.AssertSays(t, assertExit(t, 2, find(c, password, "-n", "default")), "Rollout odd: its template is not that of a pod")
+}
+
+func TestFindSeesWhatHelmKeepsOfAnEarlierRelease(t *testing.T) {
+	t.Parallel()
+	c, chart := harness.NewCluster(t), t.TempDir()
+	writeFile(t, filepath.Join(chart, "Chart.yaml"), "{apiVersion: v2, name: shop, version: 1.0.0}")
+	// The value is put together in the template, so the record has it only in the manifest's base64.
+	writeFile(t, filepath.Join(chart, "templates", "db.yaml"),
+		"apiVersion: v1\nkind: Secret\nmetadata: {name: {{ .Release.Name }} }\ndata:\n  key: {{ print `"+harness.Canary+"` .Values.end | b64enc }}\n")
+	c.Create(harness.Namespace("shop"))
+	for _, driver := range []string{"secret", "configmap"} {
+		for _, values := range []string{"end: leaked", "end: fresh"} {
+			harness.Helm(t, append(c.Env(), "HELM_DRIVER="+driver), values, "upgrade", "--install", driver, chart, "--namespace=shop", "--values=-").OK()
+		}
+	}
+	assertEntries(t, decode[findAnswer](t, assertExit(t, 1, find(c, leaked, "-o", "json"))).Found,
+		"allotment shop Secret sh.helm.release.v1.secret.v1 data release base64 > gzip > base64",
+		"allotment shop ConfigMap sh.helm.release.v1.configmap.v1 data release base64 > gzip > base64")
 }
 
 func TestFindNamesThePodsWhoseVolumesReadASecret(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/creack/pty"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/allotment-dev/allotment/pkg/internal/decide/occurrence"
@@ -55,5 +56,20 @@ func TestUnusableValueFileIsRefusedWithoutItsName(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), c.want) || (c.path != "-" && strings.Contains(err.Error(), c.path)) {
 			t.Errorf("got %v, want %q and no path", err, c.want)
 		}
+	}
+}
+
+func TestValueIsNotReadFromATerminal(t *testing.T) {
+	keyboard, terminal, err := pty.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer keyboard.Close()
+	defer terminal.Close()
+	if _, err := keyboard.WriteString("hunter2-hunter2\n\x04"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := ReadValue("-", terminal); err == nil || !strings.Contains(err.Error(), "pipe it in") {
+		t.Errorf("got %v, want a refusal", err)
 	}
 }

@@ -47,8 +47,15 @@ func (r *Result) Print(c *console.Console) {
 	if r.Nowhere() {
 		c.Say(console.Green, "%s.", r.Summary())
 		c.Note("note: Images, files on volumes, other kinds and other encodings are not searched.")
-		return
+	} else {
+		r.printPlaces(c)
 	}
+	for _, note := range r.Notes {
+		c.Note("note: %s", note)
+	}
+}
+
+func (r *Result) printPlaces(c *console.Console) {
 	c.Say(console.Red, "%s.", r.Summary())
 	if len(r.Found) > 0 {
 		c.Gap()
@@ -59,9 +66,6 @@ func (r *Result) Print(c *console.Console) {
 	if len(r.Searched) > 0 {
 		c.Gap()
 		c.Say(console.Plain, "That is from %s.", r.scope())
-	}
-	for _, note := range r.Notes {
-		c.Note("note: %s", note)
 	}
 }
 

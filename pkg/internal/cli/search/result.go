@@ -99,7 +99,9 @@ func (r *Result) add(s *scan) {
 	}
 	slices.SortFunc(found, func(a, b Finding) int { return a.compare(b.Place) })
 	for _, f := range found {
-		slices.SortFunc(f.Pods, func(a, b Reader) int { return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name)) })
+		slices.SortFunc(f.Pods, func(a, b Reader) int {
+			return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+		})
 		f.Pods = slices.Compact(f.Pods)
 		r.Found = append(r.Found, f)
 	}

@@ -120,6 +120,10 @@ const oddOne = '~'
 func (h hider) nearMiss(value string) string {
 	miss := []byte(value)
 	at := []int{0, len(miss) - 1, h.IntN(len(miss))}[h.IntN(3)]
+	// A value is also found without the CR of a line end.
+	if bytes.HasPrefix(miss[at:], []byte("\r\n")) {
+		at++
+	}
 	if miss[at] == oddOne {
 		miss[at] = '^'
 	} else {

@@ -17,11 +17,11 @@ import (
 
 const password = `p@ss w/ö"rd+>>>???😀`
 
-func valueOf(t testing.TB, text string) *Value {
-	t.Helper()
+func valueOf(tb testing.TB, text string) *Value {
+	tb.Helper()
 	v, err := NewValue([]byte(text))
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return v
 }

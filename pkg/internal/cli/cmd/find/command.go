@@ -83,9 +83,6 @@ func (o options) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if file.Doubt != "" {
-		c.Note("note: %s", file.Doubt)
-	}
 	progress := c.Progress()
 	progress.Show(0, 0, "connecting")
 	o.Value, o.Namespace, o.Progress = file.Value, o.Connection.Kubeconfig.NamespaceFlag(), progress.Show
@@ -93,6 +90,9 @@ func (o options) run(cmd *cobra.Command) error {
 	progress.End()
 	if result == nil {
 		return err
+	}
+	if file.Doubt != "" {
+		result.Notes = append(result.Notes, file.Doubt)
 	}
 	return cmp.Or(o.format.Print(c, result), err, verdict(result))
 }
