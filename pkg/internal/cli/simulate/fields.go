@@ -120,19 +120,31 @@ func compare(before, after values) (fields []Field) {
 		if had == has && old == next {
 			continue
 		}
-		field := Field{Path: path, Hidden: old.hidden || next.hidden}
-		if field.Hidden {
-			old.text, next.text = hiddenValue, hiddenValue
-		}
+		field := Field{Path: path}
 		if had {
 			field.Old = &old.text
 		}
 		if has {
 			field.New = &next.text
 		}
+		if old.hidden || next.hidden {
+			field = field.Hide()
+		}
 		fields = append(fields, field)
 	}
 	return fields
+}
+
+// Hide returns the field with placeholders for its values.
+func (f Field) Hide() Field {
+	f.Hidden = true
+	if f.Old != nil {
+		f.Old = new(hiddenValue)
+	}
+	if f.New != nil {
+		f.New = new(hiddenValue)
+	}
+	return f
 }
 
 // String gives the field on one line, as in "spec.hard.pods: 10 -> 2".

@@ -7,7 +7,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
-// reasonUnknown is that of a Problem whose outcome depends on values that are in Vault or encrypted.
+// reasonUnknown is that of a Problem whose outcome depends on values that are in a store, encrypted or not issued yet.
 const reasonUnknown = "Unknown"
 
 // problemOf is the planner's verdict, unless that rests on a comparison with values which cannot be known.

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -37,7 +38,9 @@ func (s *applier) apply(ctx context.Context, all []*manifestChange) error {
 		if c.refusal != "" {
 			s.NoteRefusedDryRun(c.refusal)
 		}
-		if c.unread {
+		if c.unread && c.writer != nil {
+			s.NoteNotJudged(c.Where, c.label(), "all but its template, since you may not get "+c.plural)
+		} else if c.unread {
 			s.NoteNotJudged(c.Where, c.label(), "you may not get "+c.plural)
 		}
 		if len(c.Encrypted) > 0 {
@@ -61,6 +64,9 @@ func (s *applier) judge(c *manifestChange) simulate.Impact {
 	if c.stopsRetainingSecret() {
 		impact.Mark(simulate.Unprotects)
 		impact.AddDetail("its Secret will be deleted with it")
+	}
+	if c.writer != nil {
+		s.judgeWriter(&impact, c)
 	}
 	if c.kind.ID != "" {
 		before, after := c.contents()
@@ -89,6 +95,9 @@ func (c *manifestChange) empty() (kinds.Object, error) {
 	if c.kind.ID != "" {
 		return c.kind.New(), nil
 	}
+	if c.writer != nil {
+		return &unstructured.Unstructured{}, nil
+	}
 	obj, err := kube.Scheme.New(c.GroupVersionKind())
 	typed, _ := obj.(kinds.Object)
 	return typed, err
@@ -115,6 +124,9 @@ func (s *applier) put(c *manifestChange) {
 			s.NoteNotJudged(c.Where, c.label(), "what would be written in a cluster that has yet to join")
 		}
 	default:
+		if c.kind.ID == "" {
+			return // See writeForeignSecrets.
+		}
 		before, after := c.contents()
 		s.NoteNewKeys(object.KeyOf(c.kind.ID, obj), sets.New(after.Keys()...).Delete(before.Keys()...))
 		s.SetObject(c.kind, obj)

@@ -49,13 +49,15 @@ func (s *applier) choose(req request) (all []*manifestChange, err error) {
 	for _, skipped := range req.Skipped {
 		s.NoteNotJudged(skipped.Where, "", skipped.Why)
 	}
+	inPlay := s.sourcesInPlay(req)
 	for _, m := range req.Manifests {
-		c, err := s.identify(m, req.Namespace)
+		c, err := s.identify(m, req.Namespace, inPlay)
 		switch {
 		case err != nil:
 			return nil, fmt.Errorf("%s: %w", m.Where, err)
 		case c == nil:
 			s.NoteNotJudged(m.Where, strings.TrimSpace(labelOf(m.GetKind(), m)), "a kind that is not copied")
+			s.warnOfMisplacedRole(m)
 		default:
 			all = append(all, c)
 		}
@@ -81,15 +83,23 @@ func (s *applier) selected(all []*manifestChange, selector labels.Selector) (cho
 }
 
 // identify finds the resource of a manifest. It returns nil for a kind that does not affect who gets what.
-func (s *applier) identify(m input.Manifest, namespace string) (*manifestChange, error) {
-	c, gvk := &manifestChange{Manifest: m}, m.GroupVersionKind()
+func (s *applier) identify(m input.Manifest, namespace string, inPlay sourcesInPlay) (*manifestChange, error) {
+	writer, err := s.writerOfSource(m, namespace, inPlay)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", labelOf(m.GetKind(), m), err)
+	}
+	c, gvk := &manifestChange{Manifest: m, writer: writer}, m.GroupVersionKind()
+	if writer != nil {
+		c.resource = resource{gvk: gvk, plural: writer.Plural}
+	}
 	for _, r := range s.resources() {
 		if r.gvk.GroupKind() == gvk.GroupKind() {
 			c.resource = r
 		}
 	}
 	switch {
-	case !s.hub.Catalog.ServesKind(gvk):
+	// A writer's template can be judged without its CRD, which may come with the same files.
+	case !s.hub.Catalog.ServesKind(gvk) && (writer == nil || c.kind.ID != ""):
 		return nil, s.unserved(m)
 	case c.plural == "":
 		return nil, nil //nolint:nilnil // A kind that does not matter is no error.

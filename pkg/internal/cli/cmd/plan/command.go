@@ -42,8 +42,9 @@ func New() *cobra.Command {
 		Short: "Show what applying manifests would add, change, remove or collide with",
 		Long: `Merges the manifests into the live objects, and plays the controller's answer through, in the hub and
 in members. Losses and widenings come first, with old and new values; a Secret's are never shown.
-Tenants, Subtenants, Namespaces, MemberClusters, VaultSecrets and the copied kinds are judged. All
-else in the files is listed as not judged, and so are values that are in Vault or encrypted with SOPS.
+Tenants, Subtenants, Namespaces, MemberClusters, VaultSecrets and the copied kinds are judged, and so
+is an ExternalSecret or a cert-manager Certificate whose Secret is a source. All else in the files is
+listed as not judged, and so are values that are in a store, not issued yet, or encrypted with SOPS.
 
 With --prune, an object that was applied earlier and is missing from the files counts as deleted.
 As in kubectl, that needs -l or --all.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -28,6 +29,8 @@ import (
 type manifestChange struct {
 	input.Manifest
 	resource
+	// writer is set if the manifest is that of a secretWriter whose Secret is or would be a source.
+	writer *writerKind
 
 	action decide.Action
 	// old is nil for a new object.
@@ -60,11 +63,15 @@ func (c *manifestChange) resolve(ctx context.Context, hub *connection.Hub) error
 	}
 	live, err := api.Get(ctx, c.GetNamespace(), c.GetName())
 	switch {
-	case apierrors.IsNotFound(err):
+	case c.isAbsent(err):
 		live = nil
 	// A role that was written for planning Tenants and sources may well lack VaultSecrets.
 	case apierrors.IsForbidden(err) && c.resource == vaultSecrets:
 		c.unread = true
+		return nil
+	// The same goes for other projects' kinds. The template can still be compared with the live Secret.
+	case apierrors.IsForbidden(err) && c.writer != nil:
+		c.unread, c.result = true, c.Unstructured
 		return nil
 	case err != nil:
 		return err
@@ -94,8 +101,19 @@ func (c *manifestChange) resolve(ctx context.Context, hub *connection.Hub) error
 		c.action = decide.Update
 	}
 	c.fields = simulate.ChangedFields(live, merged, hub.Rules.RoleLabel)
+	for i, field := range c.fields {
+		if c.writer != nil && c.writer.isConfidential(field.Path) {
+			c.fields[i] = field.Hide()
+		}
+	}
 	c.result, err = c.decode(merged, false)
 	return err
+}
+
+// isAbsent says whether an error means that the object or its namespace does not exist. For a secretWriter, that
+// includes a CRD that is not installed.
+func (c *manifestChange) isAbsent(err error) bool {
+	return apierrors.IsNotFound(err) || (c.writer != nil && errors.Is(err, kube.ErrNotServed))
 }
 
 // merge merges the manifest into the live object, which may be nil. It removes a field only if the last apply set it,
@@ -183,7 +201,7 @@ func (c *manifestChange) dryRun(ctx context.Context, api *kube.Resource[*unstruc
 	case apierrors.IsForbidden(err):
 		c.refusal = c.redact(kube.Cause(err))
 		return merged, nil
-	case apierrors.IsNotFound(err):
+	case c.isAbsent(err):
 		return merged, nil
 	default:
 		return nil, errors.New(c.redact(kube.Cause(err)))
@@ -192,6 +210,10 @@ func (c *manifestChange) dryRun(ctx context.Context, api *kube.Resource[*unstruc
 
 // redact takes a Secret's old and new values out of the server's words. An admission webhook may quote either.
 func (c *manifestChange) redact(message string) string {
+	if old, next := c.writers(); next != nil {
+		message = kinds.Content{Binary: next.literals()}.Redact(message)
+		return kinds.Content{Binary: cmp.Or(old, next).literals()}.Redact(message)
+	}
 	if c.kind.ID != kinds.Secrets {
 		return message
 	}

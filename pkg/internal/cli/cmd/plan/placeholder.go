@@ -13,6 +13,9 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 )
 
+// unknownKey stands for the keys of a Secret of which no key is known.
+const unknownKey = "unknown"
+
 // placeholder takes the place of a value that cannot be known. It has the source's tokens, and is long enough for a
 // seed, so that the source is not held for a fault that only the placeholder has.
 func placeholder(annotations map[string]string) []byte {

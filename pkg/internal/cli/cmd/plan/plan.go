@@ -8,6 +8,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/connection"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/input"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/simulate"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
 // request is what `allotment plan` was asked.
@@ -24,6 +25,8 @@ type request struct {
 type applier struct {
 	*simulate.Simulation
 	hub *connection.Hub
+	// owned has the live sources that each owner has, as they were before the change.
+	owned map[owner][]object.Key
 }
 
 // forecast returns what would follow from applying the files.
@@ -32,7 +35,8 @@ func forecast(ctx context.Context, hub *connection.Hub, req request) (simulate.R
 	if err != nil {
 		return simulate.Result{}, err
 	}
-	s := &applier{simulation, hub}
+	s := &applier{Simulation: simulation, hub: hub}
+	s.owned = s.sourcesByOwner()
 	all, err := s.choose(req)
 	if err != nil {
 		return simulate.Result{}, err
@@ -48,8 +52,11 @@ func forecast(ctx context.Context, hub *connection.Hub, req request) (simulate.R
 			return simulate.Result{}, err
 		}
 	}
-	// This comes after the prune, which may have taken a Secret out of a VaultSecret's way.
+	// These come after the prune, which may have taken a Secret out of a writer's way.
 	if err := s.writeVaultSecrets(ctx, all); err != nil {
+		return simulate.Result{}, err
+	}
+	if err := s.writeForeignSecrets(ctx, all); err != nil {
 		return simulate.Result{}, err
 	}
 	result, err := s.Finish(ctx)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/simulate"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
@@ -19,8 +20,8 @@ import (
 type candidate struct {
 	resource
 	metav1.Object
-	// sources are the sources that the object owns. They are set only if its own kind is not judged.
-	sources []object.Key
+	// leaves is the source that the object writes without owning it, or nil.
+	leaves *object.Key
 }
 
 func (c candidate) label() string { return labelOf(c.gvk.Kind, c) }
@@ -32,7 +33,7 @@ func (s *applier) prune(ctx context.Context, req request, inFiles []*manifestCha
 	if err != nil {
 		return err
 	}
-	live = append(live, s.missingOwners(ctx, req)...)
+	live = append(live, s.missingOwners(ctx, req, live)...)
 	if selector != nil && len(live) == 0 && !slices.ContainsFunc(inFiles, func(a *manifestChange) bool { return a.matches(selector) }) {
 		return fmt.Errorf("-l %q selects nothing, in the files or in the cluster; check its spelling", selector)
 	}
@@ -89,7 +90,7 @@ func madeByController(c candidate) bool {
 	case c.gvk.Kind == "Namespace":
 		// A namespace that a Tenant owns may have been applied too, and is then pruned like any other.
 		return toolOf(c) == nil
-	case metav1.GetControllerOfNoCopy(c) != nil, meta.Labels[v1alpha1.LabelSelfMade] == "true":
+	case metav1.GetControllerOfNoCopy(c) != nil, meta.Labels[v1alpha1.LabelSelfMade] == "true", c.kind.ID == kinds.Secrets && isOnlyWritten(c):
 		return true
 	default:
 		return meta.Labels[v1alpha1.LabelVaultManaged] == "true" || meta.Annotations[v1alpha1.AnnotationID] == c.GetNamespace()+"/"+c.GetName()
@@ -124,5 +125,5 @@ func isApply(entry metav1.ManagedFieldsEntry) bool {
 
 // matters says whether an object is worth naming in a warning. A cluster has many unrelated Secrets and namespaces.
 func (s *applier) matters(c candidate) bool {
-	return c.gvk.Group == v1alpha1.GroupVersion.Group || len(c.sources) > 0 || s.HadSource(object.KeyOf(c.kind.ID, c))
+	return c.gvk.Group == v1alpha1.GroupVersion.Group || len(s.owned[c.asOwner()]) > 0 || c.leaves != nil || s.HadSource(object.KeyOf(c.kind.ID, c))
 }

@@ -46,7 +46,10 @@ func (s *applier) remove(ctx context.Context, impact *simulate.Impact, c candida
 	default:
 		s.DeleteObject(object.KeyOf(c.kind.ID, c))
 	}
-	for _, key := range c.sources {
+	if c.leaves != nil {
+		impact.AddDetail(s.Label(*c.leaves) + staysBehind)
+	}
+	for _, key := range s.owned[c.asOwner()] {
 		impact.AddDetail(s.Label(key) + " is deleted with it")
 		s.DeleteObject(key)
 	}

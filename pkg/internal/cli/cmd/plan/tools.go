@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"bytes"
-	"errors"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -88,22 +86,10 @@ func (t *tool) addMarks(manifest, live *unstructured.Unstructured) {
 // withoutOwnFields returns the live object less the fields that only this tool has set. A server-side apply, like a
 // Helm upgrade, removes such fields unless the manifest has them again.
 func (t *tool) withoutOwnFields(live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	own, others := fieldpath.NewSet(), fieldpath.NewSet()
-	var errs []error
-	for _, entry := range live.GetManagedFields() {
-		fields := fieldpath.NewSet()
-		if entry.FieldsV1 != nil {
-			errs = append(errs, fields.FromJSON(bytes.NewReader(entry.FieldsV1.GetRawBytes())))
-		}
-		if t.wrote(entry) && (entry.Operation == metav1.ManagedFieldsOperationApply || t == helm) {
-			own = own.Union(fields)
-		} else {
-			others = others.Union(fields)
-		}
-	}
+	own, others, err := splitFields(live, func(entry metav1.ManagedFieldsEntry) bool { return t.wrote(entry) && (isApply(entry) || t == helm) })
 	rest := live.DeepCopy()
 	removeFields(rest.Object, own, others)
-	return rest, errors.Join(errs...)
+	return rest, err
 }
 
 // removeFields takes a list as one value, as the merge patch that follows does.

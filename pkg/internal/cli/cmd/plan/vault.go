@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/simulate"
@@ -67,7 +66,7 @@ func expectedData(vs *v1alpha1.VaultSecret, live *corev1.Secret, unknown bool) m
 			data[key] = nil
 		}
 		if len(data) == 0 {
-			data["unknown"] = nil
+			data[unknownKey] = nil
 		}
 		if vs.Spec.Template.Type == v1alpha1.SecretTypeSeeded {
 			data[v1alpha1.SeedKey] = nil
@@ -81,12 +80,10 @@ func expectedData(vs *v1alpha1.VaultSecret, live *corev1.Secret, unknown bool) m
 
 // liveSecret returns nil for a Secret that is absent or pruned, and for one outside the garden, where no VaultSecret writes.
 func (s *applier) liveSecret(ctx context.Context, namespace, name string) (live *corev1.Secret, err error) {
-	if namespace == s.World.Rules.Garden && !s.IsDeleted(object.Key{Kind: kinds.Secrets, Namespace: namespace, Name: name}) {
-		if live, err = s.hub.Secrets.Get(ctx, namespace, name); err != nil {
-			live = nil
-		}
+	if namespace == s.World.Rules.Garden && !s.IsDeleted(secretKey(namespace, name)) {
+		live, err = s.storedSecret(ctx, namespace, name)
 	}
-	return live, client.IgnoreNotFound(err)
+	return live, err
 }
 
 func (s *applier) removeVaultSecret(ctx context.Context, impact *simulate.Impact, namespace, name string) error {
