@@ -45,11 +45,13 @@ func revokeSource(ctx context.Context, s *session.Session, flags consent.Flags, 
 		removed.Insert(r.Name(s.Hub))
 	}
 	done, err := flags.CarryOut(ctx, s.Console, "Revoke it?", func(ctx context.Context) error {
+		// A failure here must not keep the copies in place, so it is reported at the end.
+		mayReturn := withdrawFromTemplates(ctx, s, src)
 		if err := withdraw(ctx, s, src); err != nil {
 			return err
 		}
 		if kube.IsDryRun(ctx) {
-			return offboard.Remove(ctx, s, removals)
+			return errors.Join(offboard.Remove(ctx, s, removals), mayReturn)
 		}
 		unconfirmed := awaitWithdrawal(ctx, s, src)
 		err := offboard.RemoveAll(ctx, s, removed, func() ([]offboard.Removal, error) {
@@ -57,7 +59,7 @@ func revokeSource(ctx context.Context, s *session.Session, flags consent.Flags, 
 			seen = cmp.Or(again, seen)
 			return left, err
 		})
-		return errors.Join(err, unconfirmed, deleteRecord(ctx, s, src))
+		return errors.Join(err, mayReturn, unconfirmed, deleteRecord(ctx, s, src))
 	})
 	unreached := errors.Join(unreadMembers(seen), checkFormerMembers(ctx, s, seen))
 	if done && unreached == nil {

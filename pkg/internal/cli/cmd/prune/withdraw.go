@@ -17,6 +17,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/bulk"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/neighbour"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/session"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/client/rights"
@@ -48,6 +49,29 @@ func withdraw(ctx context.Context, s *session.Session, src object.Key) error {
 		}
 		return client.IgnoreNotFound(err)
 	})
+}
+
+// withdrawFromTemplates takes the role label off the ExternalSecrets and Certificates that would put it back on a source.
+func withdrawFromTemplates(ctx context.Context, s *session.Session, src object.Key) error {
+	if src.Kind != kinds.Secrets {
+		return nil
+	}
+	role := s.Hub.Rules.RoleLabel
+	err := retry.RetryOnConflict(bulk.ConflictBackoff, func() error {
+		live, err := s.Hub.GetMetadata(ctx, s.Hub.Kinds[src.Kind].Resource(), src.Namespace, src.Name)
+		if err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		writers, err := neighbour.WritersOf(ctx, s.Hub, live)
+		for _, w := range writers {
+			err = errors.Join(err, client.IgnoreNotFound(w.RemoveLabel(ctx, role)))
+		}
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("the Secret may be shared again, unless you take the label %s off the template from which it is written: %w", role, err)
+	}
+	return nil
 }
 
 // awaitWithdrawal waits until the controller has seen that the source is gone, so that it does not put a copy back

@@ -31,6 +31,9 @@ func (o options) run(ctx context.Context, s *session.Session, arg string) error 
 	if err := o.mark(obj, s.Hub.Rules.RoleLabel); err != nil {
 		return err
 	}
+	if err := checkTemplates(ctx, s, kind, before, obj); err != nil {
+		return fmt.Errorf("%s was not shared: %w", name, err)
+	}
 	result, err := preview(ctx, s, kind, key, obj)
 	withoutPreview := apierrors.IsForbidden(err)
 	if withoutPreview {
