@@ -161,7 +161,7 @@ func TestRestartAnyWaitsForAPausedTenantAndAMissingObject(t *testing.T) {
 	s.Delete(cache, record)
 	s.AwaitObject(record, "to say that it is missing", func() bool { return bytes.Contains(record.Data["digests.json"], []byte("missing")) })
 	s.Annotate(harness.Tenant("shop"), v1alpha1.AnnotationPaused+"-")
-	s.sitOutTheDelay()
+	harness.AssertContains(t, s.AwaitEvent("api", "NotRestarted").Message, `Secret "cache" does not exist`)
 	cluster.assertRestarts(0, api)
 
 	s.Create(harness.Secret("tenant-shop", "cache", "token=first"))
@@ -290,6 +290,7 @@ func TestTeamAsksAboutItsOwnSecretAndRestartsItsReaders(t *testing.T) {
 	cluster.assertRestarts(1, api)
 	cluster.assertRestarts(0, other)
 	kim.Allotment("who", "secret/bd", "-n", "tenant-shop").Fails(`there is no Secret "bd"`)
+	s.Allotment("who", "secret/db", "-n", "default").Fails(`there is no Secret "db"`)
 }
 
 func TestRestartAnyRestartsOnceAcrossAFailover(t *testing.T) {
@@ -316,4 +317,35 @@ func TestRestartAnyRestartsOnceAcrossAFailover(t *testing.T) {
 	s.sitOutTheDelay()
 	cluster.assertRestarts(1, mailer)
 	cluster.assertRestarts(0, cart)
+}
+
+func TestDigestsThatAreLeftOverDoNotHideAWrite(t *testing.T) {
+	s := newStory(t, withRestarts...)
+	cluster := s.podCluster()
+	db, api := harness.Secret("apps", "db", "token=first"), harness.RestartingForAny(standin.Deployment("apps", "api", "db"))
+	s.Create(harness.Namespace("apps"), db, api)
+	cluster.awaitRestarts(0, api)
+	cluster.awaitRecorded("apps", "secrets/db")
+	s.Stop()
+	s.Label(api, v1alpha1.LabelOnRotation+"-")
+	setValue(s.Cluster, db, "second")
+	s.AwaitAged(time.Now(), time.Second)
+	s.Kubectl("rollout", "restart", "deployment/api", "-n", "apps").OK()
+	cluster.awaitRunning(db, api)
+	setValue(s.Cluster, db, "first")
+	harness.AssertSays(t, s.Allotment("who", "secret/db", "-n", "apps").OK(), "Deployment api unknown")
+}
+
+func TestRestartAnyWarnsOfASecretThatWasImmutable(t *testing.T) {
+	s := newStory(t, withRestarts...)
+	db, api := harness.Secret("apps", "db", "token=first"), harness.RestartingForAny(standin.Deployment("apps", "api", "db"))
+	db.Immutable = new(true)
+	s.Create(harness.Namespace("apps"), db, api)
+	s.podCluster().awaitRestarts(0, api)
+	s.podCluster().awaitRecorded("apps", "secrets/db")
+	s.Delete(db)
+	s.Create(harness.Secret("apps", "db", "token=second"))
+	harness.AssertContains(t, s.AwaitEvent("api", "WasImmutable").Message, "stop all its users")
+	s.podCluster().awaitRestarts(1, api)
+	harness.AssertSays(t, s.Allotment("who", "secret/db", "-n", "apps").OK(), "Deployment api unknown")
 }

@@ -69,10 +69,18 @@ func readFormerSource(ctx context.Context, hub *connection.Hub, kind kinds.Kind,
 	u, err := ReadUsage(ctx, hub, kind, key)
 	if apierrors.IsForbidden(err) {
 		return none, nil // A team asks about its own Secret.
-	} else if err != nil || key.Namespace == hub.Rules.Garden || len(u.Copies) > 0 {
-		return u, err
+	} else if err == nil {
+		u.keepWithinReach(key)
 	}
-	// Many teams have a Secret of the same name, and a pod of another team says nothing about this one.
+	return u, err
+}
+
+// keepWithinReach drops what is about namespaces that an object could not have been copied to. Many teams have a Secret
+// of the same name, and a pod of another team says nothing about this one.
+func (u *SourceUsage) keepWithinReach(key object.Key) {
+	if key.Namespace == u.World.Rules.Garden || len(u.Copies) > 0 {
+		return
+	}
 	isBelow := func(id cluster.ID, namespace string) bool {
 		chain := u.TargetIn(id, namespace).Chain
 		return len(chain) > 1 && slices.ContainsFunc(chain[1:], func(t *tenancy.Tenant) bool { return t.NamespaceName == key.Namespace })
@@ -85,7 +93,6 @@ func readFormerSource(ctx context.Context, hub *connection.Hub, kind kinds.Kind,
 	if !hasBelow {
 		u.Gaps = nil
 	}
-	return u, nil
 }
 
 // readMissing is for a name that the hub does not have. It may be that of a deleted source, or of an object in members.
@@ -107,9 +114,18 @@ func readMissing(ctx context.Context, hub *connection.Hub, kind kinds.Kind, key 
 			u.Gaps = append(u.Gaps, usage.Gap{Cluster: view.ID, Namespace: key.Namespace, Message: text.OneLine(kube.Cause(err), 300)})
 		}
 	}
-	if !u.Foreign {
-		return ReadUsage(ctx, hub, kind, key)
+	if u.Foreign {
+		u.addUnreadMembers()
+		return u, ctx.Err()
 	}
-	u.addUnreadMembers()
-	return u, ctx.Err()
+	unseen := u.Gaps
+	u, err := ReadUsage(ctx, hub, kind, key)
+	if err != nil {
+		return u, err
+	}
+	u.keepWithinReach(key)
+	if u.Gaps = append(u.Gaps, unseen...); len(u.Copies)+len(u.Workloads)+len(u.Gaps) == 0 {
+		return u, hub.ExplainNotFound(ctx, missing, kind, key)
+	}
+	return u, nil
 }

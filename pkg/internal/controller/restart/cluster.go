@@ -14,6 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/workloads"
 )
 
@@ -26,6 +27,7 @@ type clusterWorkloads interface {
 	RollingNamespaces() sets.Set[string]
 	SetNotes(*rotation.Workload, rotation.RestartNotes)
 	Announce(namespace string, labelled []rotation.LabelledWorkload)
+	WhatIsLacking(context.Context, *rotation.Workload) (string, error)
 	// Restart fails with a conflict unless the API server has this very version of the workload.
 	Restart(ctx context.Context, w *rotation.Workload, stamp world.Stamp) error
 }
@@ -40,6 +42,10 @@ func (c patchable) Restart(ctx context.Context, w *rotation.Workload, stamp worl
 		c.Put(w.Kind, stored)
 	}
 	return err
+}
+
+func (c patchable) WhatIsLacking(ctx context.Context, w *rotation.Workload) (string, error) {
+	return usage.WhatIsLacking(ctx, c.Client(), w)
 }
 
 func (c patchable) Get(ctx context.Context, key object.Key) (kinds.Object, error) {

@@ -7,11 +7,15 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/index"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
@@ -48,17 +52,33 @@ func (m *foreignMemory) refresh(ctx context.Context, c foreignCluster, namespace
 		}
 		m.forget(namespace)
 		return time.Time{}
-	case !clock.Now().Before(d.retryAt):
-		d.problem, d.retryAt = d.refresh(ctx, c, wanted, room, clock), time.Time{}
-		m.charge(namespace, d.size())
-		if d.problem.IsSet() {
-			d.retryAt = clock.Now().Add(m.backoff.When(namespace))
-		} else {
-			m.backoff.Forget(namespace)
+	}
+
+	retried := !clock.Now().Before(d.retryAt)
+	d.refresh(ctx, c, wanted, room, clock)
+	m.charge(namespace, d.size())
+	if len(d.problems) == 0 {
+		d.retryAt = time.Time{}
+		m.backoff.Forget(namespace)
+	} else if retried {
+		d.retryAt = clock.Now().Add(m.backoff.When(namespace))
+	}
+	c.SetForeign(namespace, rotation.ForeignObjects{Histories: d.histories, Problems: d.problemsOf(c, wanted)})
+	return d.retryAt
+}
+
+// problemsOf adds to each object's own problem those of the record and of its kind's watch.
+func (d *digester) problemsOf(c foreignCluster, wanted sets.Set[object.Name]) map[object.Name]condition.Condition {
+	problems := map[object.Name]condition.Condition{}
+	for _, kind := range kinds.Keyed {
+		ofWatch := c.HealthOfMetadata(kind).Problem
+		for name := range wanted {
+			if problem := cmp.Or(d.problems[name], ofWatch, d.problems[recordName]); name.Kind == kind && problem.IsSet() {
+				problems[name] = problem
+			}
 		}
 	}
-	c.SetForeign(namespace, rotation.ForeignObjects{Histories: d.histories, Problem: cmp.Or(d.problem, c.HealthOfMetadata().Problem)})
-	return d.retryAt
+	return problems
 }
 
 // open returns a namespace's digester, which is nil if there is none and none is needed, and the room that the other

@@ -43,7 +43,7 @@ func newObjects() *objects {
 
 func (o *objects) ToFollow(namespace string) sets.Set[object.Name] { return o.wanted[namespace] }
 func (o *objects) UnfollowObject(key object.Key)                   { delete(o.sightings, key) }
-func (o *objects) HealthOfMetadata() health.WatchStatus            { return health.WatchStatus{} }
+func (o *objects) HealthOfMetadata(kinds.ID) health.WatchStatus    { return health.WatchStatus{} }
 func (o *objects) Secrets() secretWriter                           { return o }
 
 func (o *objects) SetForeign(namespace string, known rotation.ForeignObjects) {
@@ -124,18 +124,42 @@ func TestTeamAndItsPreviewsShareOneLimit(t *testing.T) {
 		o.add(t, namespace, 1000)
 		m.refresh(t.Context(), o, namespace, clock)
 	}
-	if o.known[team].Problem.IsSet() || o.known[other].Problem.IsSet() || o.known[preview].Problem.Reason != v1alpha1.ReasonLimitReached {
-		t.Fatalf("the problems are %v, %v and %v", o.known[team].Problem, o.known[preview].Problem, o.known[other].Problem)
+	leftOut := len(o.known[preview].Problems)
+	if len(o.known[team].Problems)+len(o.known[other].Problems) > 0 || leftOut == 0 || leftOut+len(o.known[preview].Histories) != 1000 {
+		t.Fatalf("%d, %d and %d objects are left out", len(o.known[team].Problems), leftOut, len(o.known[other].Problems))
 	}
-	if followed, kept := len(o.sightings), 2000+len(o.known[preview].Histories); followed != kept+3 || m.bytes[team][team]+m.bytes[team][preview] > state.TeamLimitBytes {
-		t.Errorf("%d objects are followed for %d that are kept, in %v bytes", followed, kept, m.bytes)
+	if followed := len(o.sightings); followed > 3005-leftOut || m.bytes[team][team]+m.bytes[team][preview] > state.TeamLimitBytes+rotation.BytesPerObject {
+		t.Errorf("%d objects are followed though %d are left out, in %v bytes", followed, leftOut, m.bytes)
 	}
 
 	o.add(t, team, 1)
 	m.refresh(t.Context(), o, team, clock)
 	clock.SetTime(changedAt.Add(time.Minute))
 	m.refresh(t.Context(), o, preview, clock)
-	if known := o.known[preview]; known.Problem.IsSet() || len(known.Histories) != 1000 {
-		t.Errorf("with room again, %d are kept and the problem is %v", len(known.Histories), known.Problem)
+	if known := o.known[preview]; len(known.Problems) > 0 || len(known.Histories) != 1000 {
+		t.Errorf("with room again, %d are kept and %d are left out", len(known.Histories), len(known.Problems))
+	}
+}
+
+func TestObjectThatIsTooLargeLeavesRoomForOthersAndIsReadOnce(t *testing.T) {
+	o, m, clock := newObjects(), newForeignMemory(sourcetest.Rules(t, func(*settings.Settings) {})), clocktesting.NewFakePassiveClock(changedAt)
+	o.add(t, "apps", 2)
+	name := object.Name{Kind: kinds.Secrets, Name: "0"}
+	large := o.stored[name.In("apps")]
+	for key := range 30000 {
+		large.Data[strconv.Itoa(key)] = nil
+	}
+	for range 3 {
+		m.refresh(t.Context(), o, "apps", clock)
+		clock.SetTime(clock.Now().Add(time.Minute))
+	}
+	if known := o.known["apps"]; len(known.Histories) != 1 || len(known.Problems) != 1 || known.Problems[name].Reason != v1alpha1.ReasonLimitReached || o.gets != 3 {
+		t.Fatalf("after %d reads, %d are kept and the problems are %v", o.gets, len(known.Histories), known.Problems)
+	}
+	large.Data = nil
+	_, _ = o.Update(t.Context(), large)
+	m.refresh(t.Context(), o, "apps", clock)
+	if known := o.known["apps"]; len(known.Histories) != 2 || len(known.Problems) > 0 {
+		t.Errorf("once it has shrunk, %d are kept and the problems are %v", len(known.Histories), known.Problems)
 	}
 }

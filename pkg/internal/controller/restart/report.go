@@ -13,7 +13,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
-	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/workloads"
@@ -22,6 +21,7 @@ import (
 const (
 	reasonNotRestarted  = "NotRestarted"
 	reasonRestartFailed = "RestartFailed"
+	reasonWasImmutable  = "WasImmutable"
 	reasonNotRecorded   = "NotRecorded"
 )
 
@@ -39,9 +39,9 @@ func (r *Reconciler) warnOfMisses(ctx context.Context, req Request, memory *clus
 			}
 		}
 		for _, used := range w.MissedForeign() {
-			if stamps := used.Stamps(); w.Unrestartable != "" && stamps.Change == world.Updated && stamps.ChangedAt > last.foreign {
+			if stamps, problem := used.Stamps(), whyMissed(w, used); problem.IsSet() && stamps.Change == world.Updated && stamps.ChangedAt > last.foreign {
 				last.foreign = stamps.ChangedAt
-				r.warnWorkload(ctx, req, w, condition.New(reasonNotRestarted, "is not restarted for %s %q: %s", kinds.WithKeys(used.Kind).GVK.Kind, used.Name.Name, w.Unrestartable))
+				r.warnWorkload(ctx, req, w, problem)
 			}
 		}
 		problem := lastingProblem(w, r.clock.Now())
@@ -55,6 +55,21 @@ func (r *Reconciler) warnOfMisses(ctx context.Context, req Request, memory *clus
 	memory.setWarned(req.Namespace, given)
 }
 
+// whyMissed says why the workload's pods may not get the change of a foreign object, if they may not.
+func whyMissed(w rotation.LabelledWorkload, used rotation.UsedForeign) condition.Condition {
+	switch {
+	case w.IsScaledToZero():
+		return condition.Condition{}
+	case w.Unrestartable != "":
+		return condition.New(reasonNotRestarted, "is not restarted for %s: %s", describe(used.Name), w.Unrestartable)
+	case used.History.WasImmutable:
+		return condition.New(reasonWasImmutable, "reads %s, which was immutable, so a kubelet may serve the earlier value even after a restart", describe(used.Name)).
+			WithRemedy("stop all its users at once, and start them again")
+	default:
+		return condition.Condition{}
+	}
+}
+
 // lastingProblem returns what no Delivery would report. The message is worded to follow the workload's name.
 func lastingProblem(w rotation.LabelledWorkload, now time.Time) condition.Condition {
 	switch status := w.ForeignStatus(now); {
@@ -62,6 +77,8 @@ func lastingProblem(w rotation.LabelledWorkload, now time.Time) condition.Condit
 		return condition.New(reasonNotRestarted, "is not restarted: %s", w.Misspelt())
 	case w.Blind.IsSet():
 		return condition.New(w.Blind.Reason, "%s", status.Why)
+	case status.State == rotation.Failed && w.CannotStart():
+		return condition.New(reasonNotRestarted, "%s", status.Why)
 	// The owner's own rollout can fail too, and that is not ours to report.
 	case status.State == rotation.Failed && (status.OtherCause || w.RestartedFor != 0):
 		return condition.New(reasonRestartFailed, "%s", status.Why)

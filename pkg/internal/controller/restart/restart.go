@@ -10,24 +10,18 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/utils/clock"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
-	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
-	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/clusters"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/workloads"
@@ -35,6 +29,10 @@ import (
 
 // recheck is how soon a namespace is reconciled again after a patch, or while one of its copies is being written.
 const recheck = time.Second
+
+// recheckLacking is how soon a workload is looked at again whose new pods could not start. No watch need show the object
+// that they lack.
+const recheckLacking = 10 * time.Second
 
 // State is what the reconciler reads from the observed state. *state.State implements it.
 type State interface {
@@ -118,10 +116,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, req Request) (reconcile.Resu
 		return reconcile.Result{}, nil // Every namespace is enqueued when a member comes online, or a watch recovers.
 	}
 	retryAt := memory.foreign.refresh(ctx, c, req.Namespace, r.clock)
+	adoptionErr := noteAdoptedPods(ctx, c, req.Namespace, r.clock.Now())
 	again, err := r.restartNext(ctx, req, c, &memory.slots)
-	if again.IsZero() || (!retryAt.IsZero() && retryAt.Before(again)) {
-		again = retryAt
-	}
+	again, err = sooner(again, retryAt), errors.Join(adoptionErr, err)
 
 	labelled := c.InNamespace(req.Namespace)
 	r.warnOfMisses(ctx, req, memory, labelled)
@@ -158,6 +155,9 @@ func (r *Reconciler) restartNext(ctx context.Context, req Request, c clusterWork
 		if decideAgain {
 			return now.Add(recheck), nil
 		}
+		if errors.Is(err, errLacking) {
+			again, err = sooner(again, now.Add(recheckLacking)), nil
+		}
 		errs = append(errs, err)
 	}
 	return again, errors.Join(errs...)
@@ -169,60 +169,10 @@ func (r *Reconciler) hasPendingCopy(req Request, w rotation.LabelledWorkload) bo
 	})
 }
 
-// restartIfNeeded looks at the pods first, since they may all have been replaced after the change, as by the owner's
-// own rollout. decideAgain says that the workload is no longer as it was when it was found to be due.
-func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, w rotation.LabelledWorkload) (decideAgain bool, err error) {
-	stamp, notes := w.RestartNeededFor(), w.RestartNotes
-	pods, err := scanPods(ctx, c, w)
-	switch {
-	case err != nil:
-	case !pods.needRestart:
-		notes.Cleared = stamp
-	case w.KeepsBeingUndone(stamp):
-		// The workload counts as failed until somebody has replaced its pods.
-	case !pods.undoneRestartAt.Equal(w.SeenRestart):
-		// The pods show an earlier restart, from which the minute between two restarts must be counted.
-		notes.SeenRestart = pods.undoneRestartAt
-		c.SetNotes(w.Workload, notes)
-		return true, nil
-	default:
-		err = c.Restart(ctx, w.Workload, stamp)
-		if err == nil {
-			decideAgain = true
-			metrics.Restarts.WithLabelValues(id.MemberName()).Inc()
-			logr.FromContextOrDiscard(ctx).Info("Restarted a workload", "kind", w.KindName(), "workload", w.Path(), "for", stamp.String())
-		}
-		err = client.IgnoreNotFound(err)
+// sooner takes the zero time for never.
+func sooner(a, b time.Time) time.Time {
+	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
+		return b
 	}
-	if apierrors.IsConflict(err) {
-		return true, nil
-	}
-	notes.Refusal = ""
-	if err != nil {
-		notes.Refusal = text.OneLine(kube.Cause(err), 300)
-	}
-	c.SetNotes(w.Workload, notes)
-	return decideAgain, err
-}
-
-// podScan is what the pods of a workload that is due show.
-type podScan struct {
-	needRestart bool
-	// undoneRestartAt is when a restart began whose annotation has been taken off the workload, but is still on a pod.
-	undoneRestartAt time.Time
-}
-
-func scanPods(ctx context.Context, pods workloads.PodLister, w rotation.LabelledWorkload) (podScan, error) {
-	changed := slices.DeleteFunc(slices.Clone(w.Copies), func(used rotation.UsedCopy) bool { return !w.MayNeedRestartFor(used) })
-	foreign := w.ChangedForeign()
-	scan := podScan{undoneRestartAt: w.SeenRestart}
-	err := pods.EachPod(ctx, w.Workload, func(pod *corev1.Pod, judge rotation.PodJudge) {
-		if !scan.needRestart && pod.DeletionTimestamp == nil {
-			scan.needRestart = judge.Copies(pod, changed).And(judge.AllForeign(pod, foreign)).RestartFor != 0
-		}
-		if at := w.UndoneRestartAt(pod); w.SeenRestart.IsZero() && at.After(scan.undoneRestartAt) {
-			scan.undoneRestartAt = at
-		}
-	})
-	return scan, err
+	return a
 }

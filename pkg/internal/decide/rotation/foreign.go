@@ -16,8 +16,8 @@ import (
 // is not changed once it is shared.
 type ForeignObjects struct {
 	Histories map[object.Name]*KeyHistory
-	// Problem says why a change may be missed, or mistaken.
-	Problem condition.Condition
+	// Problems says, for some objects, why a change may be missed or mistaken.
+	Problems map[object.Name]condition.Condition
 }
 
 // UsedForeign is an object that is not a copy, and one way in which a workload reads it.
@@ -42,15 +42,11 @@ func (w *LabelledWorkload) AddForeign(uses []Use, known ForeignObjects) {
 		if isCopy || !w.FollowsChangesOf(use) {
 			continue
 		}
-		w.Blind = known.Problem
-		switch history := known.Histories[use.Name]; {
-		case history == nil:
-		case !history.Missing:
+		if problem := known.Problems[use.Name]; !w.Blind.IsSet() {
+			w.Blind = problem
+		}
+		if history := known.Histories[use.Name]; history != nil && !history.Missing {
 			w.Foreign = append(w.Foreign, UsedForeign{use, history})
-		case use.Required:
-			// No new pod could start, so a restart has to wait until the object is back.
-			w.Foreign = nil
-			return
 		}
 	}
 }
@@ -79,7 +75,12 @@ func (w LabelledWorkload) ForeignStatus(now time.Time) WorkloadStatus {
 
 // Foreign judges one reference of a pod to an object that is not a copy.
 func (j PodJudge) Foreign(pod *corev1.Pod, use Use, history *KeyHistory) PodVerdict {
-	return j.Pod(pod, use, ReferencedName{Object: &world.Object{Stamps: history.For(use)}, Value: Current, WasImmutable: history.WasImmutable})
+	stamps := history.For(use)
+	v := j.Pod(pod, use, ReferencedName{Object: &world.Object{Stamps: stamps}, Value: Current, WasImmutable: history.WasImmutable})
+	if v.Value == Old && v.RestartFor != 0 && stamps.Change == world.Created {
+		v.Value, v.Why = Unknown, "a pod started before the object was made, and may have read another of that name"
+	}
+	return v
 }
 
 // AllForeign judges a pod against the content that some foreign objects have now.

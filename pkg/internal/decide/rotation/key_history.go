@@ -181,12 +181,15 @@ func (h *KeyHistory) For(use Use) (stamps world.Stamps) {
 // Equal says whether two histories are the same. Either may be nil.
 func (h *KeyHistory) Equal(other *KeyHistory) bool { return reflect.DeepEqual(h, other) }
 
+// BytesPerObject is about what the controller needs to follow an object without keys.
+const BytesPerObject = 768
+
 // Size is about how many bytes the controller needs to follow the object. It is 0 for nil.
 func (h *KeyHistory) Size() int {
 	if h == nil {
 		return 0
 	}
-	size := 768
+	size := BytesPerObject
 	for _, key := range h.Keys {
 		size += 64 + len(key.Name) + len(key.Digest)
 	}

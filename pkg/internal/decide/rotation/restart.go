@@ -1,6 +1,7 @@
 package rotation
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -49,6 +50,13 @@ type RestartNotes struct {
 	Cleared world.Stamp
 	// Refusal is why the last try at a restart failed.
 	Refusal string
+	// Lacks says which object or key kept the restart for the stamp LacksFor from being tried, since no new pod could
+	// have started.
+	Lacks    string
+	LacksFor world.Stamp
+	// OldestPod is the creation of the workload or of its oldest pod, whichever came first. It is zero until the pods
+	// have been looked at for that.
+	OldestPod time.Time
 	// SeenRestart is when a restart began whose annotation has been taken off the pod template, but is still on a pod.
 	SeenRestart time.Time
 }
@@ -63,7 +71,24 @@ func (w LabelledWorkload) mayBeBehind(use Use, stamps world.Stamps) bool {
 	if !hadOnlyThisValue(use, stamps) {
 		settled = settled.Add(w.Margin)
 	}
-	return !w.WasRestartedFor(stamps.ChangedAt) && w.Created.Before(settled) && stamps.Change != world.Adopted
+	return !w.WasRestartedFor(stamps.ChangedAt) && cmp.Or(w.OldestPod, w.Created).Before(settled) && stamps.Change != world.Adopted
+}
+
+// adoptionWindow is for how long after its creation a workload's pods are checked for being older than itself. It
+// covers a failover, and spares a new leader a list for every workload.
+const adoptionWindow = time.Hour
+
+// MayHaveAdoptedOldPods says whether the pods must be looked at although the workload is newer than a change. A
+// workload that is deleted with --cascade=orphan and made again, as to resize a StatefulSet, keeps its pods.
+func (w LabelledWorkload) MayHaveAdoptedOldPods(now time.Time) bool {
+	if !w.OldestPod.IsZero() || !w.asksForRestarts() || now.Sub(w.Created) > adoptionWindow {
+		return false
+	}
+	cameAfter := func(use Use, stamps world.Stamps) bool {
+		return stamps.Change != world.Created && !w.WasRestartedFor(stamps.ChangedAt) && !w.mayBeBehind(use, stamps)
+	}
+	return slices.ContainsFunc(w.Copies, func(u UsedCopy) bool { return cameAfter(u.Use, u.Copy.For(u.Keys)) }) ||
+		slices.ContainsFunc(w.Foreign, func(u UsedForeign) bool { return cameAfter(u.Use, u.Stamps()) })
 }
 
 // MayNeedRestartFor says whether the controller may have to restart the workload for a copy.
@@ -84,6 +109,11 @@ func (w LabelledWorkload) RestartNeededFor() (newest world.Stamp) {
 		}
 	}
 	return newest
+}
+
+// CannotStart says that the restart which is due has to wait for what Lacks names. A later change may have brought that.
+func (w LabelledWorkload) CannotStart() bool {
+	return w.Lacks != "" && w.LacksFor == w.RestartNeededFor()
 }
 
 // Of returns the copies of one source.

@@ -168,12 +168,7 @@ func projectionsOf(volume *corev1.Volume) (all []projection) {
 }
 
 func (all *uses) addFiles(sources []projection, m mounts) {
-	var needs []Need
-	for _, p := range sources {
-		if !ptr.Deref(p.optional, false) {
-			needs = append(needs, Need{p.name, p.keys(func(string) bool { return true })})
-		}
-	}
+	needs := needsOfVolume(sources)
 	for _, p := range sources {
 		all.add(Use{Name: p.name, Reading: Reading{Once: m.once, Required: !ptr.Deref(p.optional, false)}, Keys: p.keysSeen(m), Needs: needs})
 	}

@@ -91,3 +91,25 @@ func TestEveryVolumeThatCanNameASecretCounts(t *testing.T) {
 		t.Errorf("only %d and %d types were tried", inPods, inClaims)
 	}
 }
+
+func TestWhatAPodCannotStartWithout(t *testing.T) {
+	named := func(name string) corev1.LocalObjectReference { return corev1.LocalObjectReference{Name: name} }
+	variable := func(name, key string, optional bool) corev1.EnvVar {
+		return corev1.EnvVar{ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: named(name), Key: key, Optional: &optional}}}
+	}
+	volume := func(name string, items ...corev1.KeyToPath) corev1.Volume {
+		return corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: named(name), Items: items}}}
+	}
+	got := NeedsOf(&corev1.PodSpec{
+		InitContainers: []corev1.Container{{Env: []corev1.EnvVar{variable("db", "user", false), variable("db", "port", true), variable("extra", "a", true)}}},
+		Containers: []corev1.Container{{
+			Env: []corev1.EnvVar{variable("db", "password", false)}, EnvFrom: []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: named("db")}}},
+			VolumeMounts: []corev1.VolumeMount{{Name: "items"}, {Name: "part", SubPath: "file"}},
+		}},
+		Volumes: []corev1.Volume{volume("items", corev1.KeyToPath{Key: "level"}), volume("part"), volume("unmounted")},
+	})
+	want := []Need{{secret("db"), []string{"user", "password"}}, {configMap("items"), []string{"level"}}, {configMap("part"), nil}}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

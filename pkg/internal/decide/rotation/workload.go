@@ -26,6 +26,8 @@ type Workload struct {
 	OnRotation string
 	// Uses are the Secrets and ConfigMaps that its pod template refers to.
 	Uses []Use
+	// Needs are those without which no new pod can start.
+	Needs []Need
 	// Claims are patterns for the names of its pods' PersistentVolumeClaims.
 	Claims []string
 	// Selector finds its pods.
@@ -111,6 +113,9 @@ func (w *Workload) asksForRestarts() bool {
 func (w *Workload) isRestartedFor(name object.Name) bool {
 	return w.asksForRestarts() && w.Skipped() == "" && !w.Ignores(name)
 }
+
+// IsScaledToZero says whether the workload wants no pod.
+func (w *Workload) IsScaledToZero() bool { return w.Unrestartable == scaledToZero }
 
 // WasRestartedFor says whether a restart has begun that replaces every pod from before the change at a stamp.
 func (w *Workload) WasRestartedFor(stamp world.Stamp) bool {
@@ -207,6 +212,9 @@ func (w *Workload) Size() int {
 		for _, key := range use.Keys {
 			size += 16 + len(key)
 		}
+	}
+	for _, need := range w.Needs {
+		size += 56 + 16*len(need.Keys)
 	}
 	for _, name := range w.ignored {
 		size += 32 + len(name.Name)

@@ -66,7 +66,7 @@ func (w *Workload) ReadTemplate(selector *metav1.LabelSelector, template *corev1
 	if w.Selector == "" && selector != nil {
 		w.Selector = metav1.FormatLabelSelector(selector)
 	}
-	w.Uses = UsesOf(&template.Spec)
+	w.Uses, w.Needs = UsesOf(&template.Spec), NeedsOf(&template.Spec)
 	w.Claims = append(w.Claims, ClaimsOf(w.Name+"-*", &template.Spec)...)
 	for i := range w.Uses {
 		w.Uses[i].Needs = nil // Those are read from the pods.

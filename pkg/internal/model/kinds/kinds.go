@@ -41,6 +41,9 @@ var Workloads = []ID{Deployments, StatefulSets, DaemonSets}
 // IsWorkload says whether objects of this kind can be restarted.
 func (id ID) IsWorkload() bool { return id == Rollouts || slices.Contains(Workloads, id) }
 
+// Keyed lists the kinds whose content is a set of keys.
+var Keyed = []ID{Secrets, ConfigMaps}
+
 // WithKeys returns the kind of Secrets or of ConfigMaps. Every cluster has those, so it takes no discovery.
 func WithKeys(id ID) Kind {
 	if id == Secrets {

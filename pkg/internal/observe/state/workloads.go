@@ -6,6 +6,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 )
@@ -99,9 +100,11 @@ func (c *Connection) HealthOfWorkloads() health.WatchStatus {
 	})
 }
 
-// HealthOfMetadata says whether the cluster's watches on the metadata of all Secrets and ConfigMaps are healthy.
-func (c *Connection) HealthOfMetadata() health.WatchStatus {
+// HealthOfMetadata says whether the cluster's watch on the metadata of all Secrets, or of all ConfigMaps, is healthy.
+func (c *Connection) HealthOfMetadata(kind kinds.ID) health.WatchStatus {
 	c.state.guard.RLock()
 	defer c.state.guard.RUnlock()
-	return c.state.live.Health.Of(func(watched health.Watched) bool { return watched.Cluster == c.ID() && watched.Resource.IsMetadata() })
+	return c.state.live.Health.Of(func(watched health.Watched) bool {
+		return watched.Cluster == c.ID() && watched.Resource == kind.Metadata()
+	})
 }

@@ -2,8 +2,10 @@ package usage
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
@@ -14,11 +16,7 @@ import (
 // in the object's namespace are enough.
 func OfForeign(ctx context.Context, rules *settings.Rules, in ScanTarget, kind kinds.Kind, obj kinds.Object) Report {
 	key, now := object.KeyOf(kind.ID, obj), time.Now()
-	// Without the controller's digests the verdicts are only less sure, so it is no error if those cannot be read.
-	var digests rotation.Digests
-	if stored, err := in.Client.Secrets.Get(ctx, key.Namespace, rotation.DigestsName); err == nil {
-		digests, _ = rotation.ReadDigests(stored, now)
-	}
+	digests := readDigests(ctx, rules, in.Client, key, now)
 	in.Namespaces = []string{key.Namespace}
 	s := &podScan{
 		Question: Question{Rules: rules, Kind: kind, Source: key}, ScanTarget: in, workloads: map[owner]*Workload{},
@@ -26,4 +24,21 @@ func OfForeign(ctx context.Context, rules *settings.Rules, in ScanTarget, kind k
 	}
 	s.readPods(ctx)
 	return s.sortedReport()
+}
+
+// readDigests returns the controller's digests if it follows the object. Others may be left over, and would hide the
+// writes that have come since. Without digests the verdicts are only less sure, so it is no error if they cannot be read.
+func readDigests(ctx context.Context, rules *settings.Rules, client *kube.Client, key object.Key, now time.Time) (digests rotation.Digests) {
+	stored, err := client.Secrets.Get(ctx, key.Namespace, rotation.DigestsName)
+	if err != nil || !rules.RestartWorkloads {
+		return digests
+	}
+	labelled, _ := LabelledWorkloads(ctx, client, key.Namespace)
+	for _, w := range labelled {
+		if slices.ContainsFunc(w.Uses, func(use rotation.Use) bool { return use.Name == key.Local() && w.FollowsChangesOf(use) }) {
+			digests, _ = rotation.ReadDigests(stored, now)
+			break
+		}
+	}
+	return digests
 }

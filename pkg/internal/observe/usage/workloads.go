@@ -3,6 +3,7 @@ package usage
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
@@ -60,4 +62,26 @@ func LabelledWorkloads(ctx context.Context, client *kube.Client, namespace strin
 func EachPod(ctx context.Context, client *kube.Client, w *rotation.Workload, visit func(*corev1.Pod)) error {
 	_, err := client.Pods.EachMatching(ctx, w.Namespace, metav1.ListOptions{LabelSelector: w.Selector, FieldSelector: rotation.UnfinishedPods}, visit)
 	return err
+}
+
+// WhatIsLacking says which Secret, ConfigMap or key is missing that a new pod of the workload needs, if one is. A restart
+// would then replace pods that run with pods that cannot. An object that may not be read is taken to be there.
+func WhatIsLacking(ctx context.Context, client *kube.Client, w *rotation.Workload) (string, error) {
+	for _, need := range w.Needs {
+		kind := kinds.WithKeys(need.Kind)
+		obj, err := client.For(kind).Get(ctx, w.Namespace, need.Name.Name)
+		switch {
+		case apierrors.IsNotFound(err):
+			return fmt.Sprintf("%s %q does not exist", kind.GVK.Kind, need.Name.Name), nil
+		case apierrors.IsForbidden(err):
+			continue
+		case err != nil:
+			return "", err
+		}
+		content, _ := kind.Read(obj)
+		if missing := sets.List(sets.New(need.Keys...).Delete(content.Keys()...)); len(missing) > 0 {
+			return fmt.Sprintf("%s %q has no key %q", kind.GVK.Kind, need.Name.Name, missing[0]), nil
+		}
+	}
+	return "", nil
 }

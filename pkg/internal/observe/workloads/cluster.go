@@ -34,7 +34,7 @@ type connection interface {
 	TeamLimit() *cache.Limit
 	Watch(ctx context.Context, resource kinds.ID, store state.Store)
 	HealthOfWorkloads() health.WatchStatus
-	HealthOfMetadata() health.WatchStatus
+	HealthOfMetadata(kinds.ID) health.WatchStatus
 	WithCopies(namespace string, workloads []state.ObservedWorkload) []rotation.LabelledWorkload
 	WorkloadsUsing(src *source.Source, namespace string, workloads []state.ObservedWorkload, onTrial bool, now time.Time) []state.SourceWorkload
 	SourceBehind(namespace string, use rotation.Use) (object.Key, bool)
@@ -51,7 +51,8 @@ type ClusterCache struct {
 	stores     map[kinds.ID]*store
 	// rollouts is nil while they are not watched.
 	rollouts atomic.Pointer[store]
-	metadata map[kinds.ID]*metadataWatch
+	// metadata has, for Secrets and for ConfigMaps, a function that starts the watch when it is first called.
+	metadata map[kinds.ID]func() *metadataStore
 	// claimSeen is sent when a workload with a PersistentVolumeClaim is seen.
 	claimSeen schedule.Signal
 
@@ -75,7 +76,7 @@ func newClusterCache(conn connection, client *kube.Client, clock clock.PassiveCl
 		connection: conn, client: client, clock: clock, claimSeen: schedule.NewSignal(), guard: cache.NewGuard(publish),
 		apis:       map[kinds.ID]*kube.Resource[kinds.Object]{kinds.Rollouts: client.Workloads(kinds.Rollouts)},
 		stores:     map[kinds.ID]*store{},
-		metadata:   map[kinds.ID]*metadataWatch{},
+		metadata:   map[kinds.ID]func() *metadataStore{},
 		foreign:    map[string]rotation.ForeignObjects{},
 		workloads:  map[string]map[object.Name]*rotation.Workload{},
 		references: map[object.Name]map[string]int{},
@@ -88,9 +89,8 @@ func newClusterCache(conn connection, client *kube.Client, clock clock.PassiveCl
 		c.apis[kind] = client.Workloads(kind)
 		c.stores[kind] = c.newStore(kind, func(obj kinds.Object) *rotation.Workload { return rotation.ReadWorkload(obj, clock.Now()) })
 	}
-	for _, kind := range []kinds.ID{kinds.Secrets, kinds.ConfigMaps} {
+	for _, kind := range kinds.Keyed {
 		c.apis[kind] = client.For(kinds.WithKeys(kind))
-		c.metadata[kind] = c.newMetadataWatch(kind)
 	}
 	return c
 }
@@ -111,16 +111,16 @@ func (c *ClusterCache) newStore(kind kinds.ID, read func(kinds.Object) *rotation
 }
 
 func (c *ClusterCache) start(ctx context.Context) {
-	// The other kinds are watched only once it is known whether there are Rollouts. Until then Health says Loading, so
+	for _, kind := range kinds.Keyed {
+		c.metadata[kind] = sync.OnceValue(func() *metadataStore { return c.watchMetadata(ctx, kind) })
+	}
+	// The other workloads are watched only once it is known whether there are Rollouts. Until then Health says Loading, so
 	// no wave opens while a Rollout in it is unseen.
 	go c.followRollouts(ctx, sync.OnceFunc(func() {
 		for kind, store := range c.stores {
 			c.connection.Watch(ctx, kind, store)
 		}
 	}))
-	for kind := range c.metadata {
-		go c.watchMetadataOnceNeeded(ctx, kind)
-	}
 	go func() {
 		if c.claimSeen.Await(ctx) {
 			c.newVolumeStore().Run(ctx)

@@ -12,7 +12,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
-	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 // A workload with restart-any may read any Secret or ConfigMap, and no selector can pick those out. So we watch the
@@ -25,18 +24,13 @@ type Sighting struct{ Version string }
 // unsighted is the version of an object that the watch has not shown yet. Every real version is newer.
 const unsighted = "1"
 
-// metadataWatch is the watch on one kind.
-type metadataWatch struct {
-	*cache.Store[*metav1.PartialObjectMetadata, *Sighting]
-	needed schedule.Signal
-}
+type metadataStore = cache.Store[*metav1.PartialObjectMetadata, *Sighting]
 
-func (c *ClusterCache) newMetadataWatch(kind kinds.ID) *metadataWatch {
-	w := &metadataWatch{needed: schedule.NewSignal()}
-	w.Store = cache.New(cache.Config[*metav1.PartialObjectMetadata, *Sighting]{
+func (c *ClusterCache) watchMetadata(ctx context.Context, kind kinds.ID) (store *metadataStore) {
+	store = cache.New(cache.Config[*metav1.PartialObjectMetadata, *Sighting]{
 		Client: kube.MetadataResource{Resource: c.apis[kind]}, Refetch: true, Lock: c.guard,
 		Omit: func(obj *metav1.PartialObjectMetadata) bool {
-			_, followed := w.Get(cache.KeyOf(obj))
+			_, followed := store.Get(cache.KeyOf(obj))
 			return !followed
 		},
 		Transform: func(obj *metav1.PartialObjectMetadata) (*Sighting, int) { return &Sighting{obj.ResourceVersion}, 0 },
@@ -47,36 +41,32 @@ func (c *ClusterCache) newMetadataWatch(kind kinds.ID) *metadataWatch {
 			}
 		},
 	})
-	return w
-}
-
-func (c *ClusterCache) watchMetadataOnceNeeded(ctx context.Context, kind kinds.ID) {
-	if w := c.metadata[kind]; w.needed.Await(ctx) {
-		c.connection.Watch(ctx, kind.Metadata(), w)
-	}
+	c.connection.Watch(ctx, kind.Metadata(), store)
+	return store
 }
 
 // FollowObject returns the latest sighting of a Secret or ConfigMap, and has FollowForeign report the next. It must be
 // called before each read of the object, and again after each report.
 func (c *ClusterCache) FollowObject(key object.Key) *Sighting {
-	w, at := c.metadata[key.Kind], cache.Key{Namespace: key.Namespace, Name: key.Name}
-	if sighting, followed := w.Get(at); followed {
+	store, at := c.metadata[key.Kind](), cache.Key{Namespace: key.Namespace, Name: key.Name}
+	if sighting, followed := store.Get(at); followed {
 		return sighting
 	}
-	w.needed.Send()
-	return w.Assume(at, &Sighting{unsighted})
+	return store.Assume(at, &Sighting{unsighted})
 }
 
 // UnfollowObject ends what FollowObject has begun.
 func (c *ClusterCache) UnfollowObject(key object.Key) {
-	w, at := c.metadata[key.Kind], cache.Key{Namespace: key.Namespace, Name: key.Name}
-	if sighting, followed := w.Get(at); followed {
-		w.Forget(at, sighting.Version)
+	store, at := c.metadata[key.Kind](), cache.Key{Namespace: key.Namespace, Name: key.Name}
+	if sighting, followed := store.Get(at); followed {
+		store.Forget(at, sighting.Version)
 	}
 }
 
-// HealthOfMetadata says whether writes to the followed objects can be seen.
-func (c *ClusterCache) HealthOfMetadata() health.WatchStatus { return c.connection.HealthOfMetadata() }
+// HealthOfMetadata says whether writes to the followed objects of a kind can be seen.
+func (c *ClusterCache) HealthOfMetadata(kind kinds.ID) health.WatchStatus {
+	return c.connection.HealthOfMetadata(kind)
+}
 
 // ToFollow returns the objects that a namespace's workloads with restart-any read. It includes copies, so that an
 // object keeps its history when it is taken over or retained.
@@ -97,7 +87,7 @@ func (c *ClusterCache) ToFollow(namespace string) sets.Set[object.Name] {
 // SetForeign keeps what has been found out about the followed objects of a namespace.
 func (c *ClusterCache) SetForeign(namespace string, known rotation.ForeignObjects) {
 	c.guard.Write(func() {
-		if len(known.Histories) == 0 && !known.Problem.IsSet() {
+		if len(known.Histories)+len(known.Problems) == 0 {
 			delete(c.foreign, namespace)
 		} else {
 			c.foreign[namespace] = known

@@ -171,7 +171,12 @@ func (w *worklist) add(ctx context.Context, api *kube.Client, t *target, scanned
 		w.later = append(w.later, t)
 	case t.begun() && t.RolledOut:
 		return "it has been restarted, but " + scanned.Why, nil
+	case t.begun():
+		w.now = append(w.now, t)
 	default:
+		if lacks, err := usage.WhatIsLacking(ctx, api, t.Workload); lacks != "" || err != nil {
+			return "no new pod could start: " + lacks, err
+		}
 		w.now = append(w.now, t)
 	}
 	return "", nil
