@@ -71,8 +71,8 @@ func parseValue(saved []byte) (ValueFile, error) {
 	}
 	text = withoutLineEnd(text)
 	// The bytes as they were saved count too. `kubectl create secret --from-file` stores those, and a binary key may start
-	// like a byte order mark.
-	value, err := occurrence.NewValue(text, withoutLineEnd(saved))
+	// like a byte order mark. So does the text without the spaces around it, or a stray one would hide the value.
+	value, err := occurrence.NewValue(text, withoutLineEnd(saved), trimmedText(text))
 	return ValueFile{value, doubtAbout(text)}, err
 }
 
@@ -83,12 +83,22 @@ func withoutLineEnd(data []byte) []byte {
 	return data
 }
 
+// trimmedText leaves a binary key as it is, since any of its bytes may look like a space.
+func trimmedText(value []byte) []byte {
+	if !isText(value) {
+		return value
+	}
+	return bytes.TrimSpace(value)
+}
+
+func isText(value []byte) bool { return utf8.Valid(value) && !bytes.Contains(value, []byte{0}) }
+
 func doubtAbout(value []byte) string {
 	switch {
-	case !utf8.Valid(value) || bytes.Contains(value, []byte{0}):
+	case !isText(value):
 		return "the value is not UTF-8 text, so it is searched for byte by byte; if it is meant to be text, save it as UTF-8"
-	case len(bytes.TrimSpace(value)) < len(value):
-		return "the value starts or ends with a space or an empty line, which counts as part of it; take that out unless it belongs there"
+	case len(bytes.TrimSpace(value)) < min(len(value), occurrence.MinBytes):
+		return "the value starts or ends with a space or an empty line, and is too short to be searched for without that"
 	default:
 		return ""
 	}

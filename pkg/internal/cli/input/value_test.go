@@ -20,17 +20,19 @@ func TestValueFileIsReadAsItWasMeant(t *testing.T) {
 	const value, key = "pässword-1", "\xff\xfe\x01\xd8 a binary key"
 	withoutMark := savedAsUTF16(unicode.LittleEndian, unicode.IgnoreBOM, value)
 	for name, c := range map[string]struct{ saved, want, doubt string }{
-		"bare":                {value, value, ""},
-		"LF":                  {value + "\n", value, ""},
-		"CRLF":                {value + "\r\n", value, ""},
-		"Notepad":             {"\uFEFF" + value + "\r\n", value, ""},
-		"PowerShell":          {savedAsUTF16(unicode.LittleEndian, unicode.UseBOM, value+"\r\n"), value, ""},
-		"big-endian":          {savedAsUTF16(unicode.BigEndian, unicode.UseBOM, value+"\n"), value, ""},
-		"a key like a mark":   {key, key, ""},
-		"two line ends":       {value + "\n\n", value + "\n", "an empty line"},
-		"echo in cmd.exe":     {value + " \r\n", value + " ", "a space"},
-		"Latin-1":             {"p\xe4ssword-1", "p\xe4ssword-1", "not UTF-8"},
-		"UTF-16 with no mark": {withoutMark, withoutMark, "not UTF-8"},
+		"bare":                 {value, value, ""},
+		"LF":                   {value + "\n", value, ""},
+		"CRLF":                 {value + "\r\n", value, ""},
+		"Notepad":              {"\uFEFF" + value + "\r\n", value, ""},
+		"PowerShell":           {savedAsUTF16(unicode.LittleEndian, unicode.UseBOM, value+"\r\n"), value, ""},
+		"big-endian":           {savedAsUTF16(unicode.BigEndian, unicode.UseBOM, value+"\n"), value, ""},
+		"a key like a mark":    {key, key, ""},
+		"two line ends":        {value + "\n\n", value, ""},
+		"echo in cmd.exe":      {value + " \r\n", value, ""},
+		"a space that belongs": {" " + value, " " + value, ""},
+		"short with a space":   {"1234567 ", "1234567 ", "too short"},
+		"Latin-1":              {"p\xe4ssword-1", "p\xe4ssword-1", "not UTF-8"},
+		"UTF-16 with no mark":  {withoutMark, withoutMark, "not UTF-8"},
 	} {
 		file, err := ReadValue("-", strings.NewReader(c.saved))
 		if err != nil {
