@@ -89,17 +89,16 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			if withTeams {
 				w.AssertTeamsGoOn()
 			}
-			if !slices.Contains(withoutRecords, filepath.Base(set)) {
-				estate.AssertStableContentIsKept(w.Garden)
-			}
-			if !slices.Contains(withoutLostMarks, filepath.Base(set)) {
-				estate.AssertLostMarksAreRemembered(w.Garden)
-			}
-			if !slices.Contains(withoutFolders, filepath.Base(set)) {
-				estate.AssertFoldersGoOn(w.Garden)
-			}
-			if !slices.Contains(withoutDigests, filepath.Base(set)) {
-				estate.AssertDigestsGoOn(w.Garden)
+			for _, feature := range []struct {
+				without []string
+				assert  func(*harness.Garden)
+			}{
+				{withoutRecords, estate.AssertStableContentIsKept}, {withoutLostMarks, estate.AssertLostMarksAreRemembered},
+				{withoutFolders, estate.AssertFoldersGoOn}, {withoutDigests, estate.AssertDigestsGoOn},
+			} {
+				if !slices.Contains(feature.without, filepath.Base(set)) {
+					feature.assert(w.Garden)
+				}
 			}
 			if !slices.Contains(beforeProtection, filepath.Base(set)) {
 				estate.AssertProtectionHolds(w.Garden)

@@ -25,8 +25,6 @@ var neverPassedOn = []string{
 	// These belong to a controller that looks after the source.
 	"cert-manager.io/*", "controller.cert-manager.io/*", "sealedsecrets.bitnami.com/*",
 	"reconcile.external-secrets.io/*", "secrets.hashicorp.com/*", "deployment.kubernetes.io/*", "velero.io/*",
-	// These ask an ExternalSecret for a refresh. It passes them on to its Secret, and each request would rewrite every copy.
-	"force-sync", "external-secrets.io/force-sync",
 }
 
 // otherCopiers are the marks of tools that also copy objects. Such a tool would act on a copy that

@@ -271,7 +271,7 @@ func TestOnlyHarmlessMetadataIsPassedOn(t *testing.T) {
 	dropped := []string{
 		corev1.LastAppliedConfigAnnotation, "kapp.k14s.io/original", "app.kubernetes.io/instance", "argocd.argoproj.io/tracking-id",
 		"cert-manager.io/issuer-name", "velero.io/backup-name", "reflector.v1.k8s.emberstack.com/reflection-allowed",
-		"vault.allotment.dev/lease", "example.org/skipped", "force-sync", "external-secrets.io/force-sync",
+		"vault.allotment.dev/lease", "example.org/skipped",
 	}
 	secret := sourcetest.Secret()
 	for _, key := range slices.Concat(kept, dropped) {
