@@ -119,7 +119,7 @@ func TestFindNamesEveryPlaceOnAClusterWithoutAllotment(t *testing.T) {
 
 	c.Apply(rolloutCRD).OK()
 	c.AwaitTrue("Rollouts to be served", func() bool { return c.Kubectl("get", "rollouts").ExitCode == 0 })
-	c.Apply(workloadsWith(`args: [run, ` + inJSON("--password="+password) + `]`)).OK()
+	c.KubectlWithInput(workloadsWith(`args: [run, `+inJSON("--password="+password)+`]`), "create", "-f", "-").OK()
 	c.Apply(`{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {namespace: shop, name: by-reference}, spec: {workloadRef: {name: a}}}`).OK()
 	c.Apply(`{apiVersion: v1, kind: Secret, metadata: {namespace: shop, name: applied}, data: {old: ` + inBase64(password) + `}}`).OK()
 	c.Kubectl("patch", "secret", "applied", "-n", "shop", "-p", `{"stringData": {"old": "changed"}}`).OK()
@@ -184,8 +184,9 @@ func TestFindNamesEveryPlaceOnAClusterWithoutAllotment(t *testing.T) {
 	harness.AssertSays(t, assertExit(t, 1, result), "The value is in 21 places.", "allotment shop Secret db data[password] as it is all-keys", "Secret release.v1 Helm's record")
 	assertOmits(t, result.Stderr, "error")
 	harness.AssertSays(t, find(c, password, "-n", "default").OK(), "nowhere", "in the namespace default of allotment")
-	harness.AssertSays(t, find(c, password+"  ").Stderr, "note: the value starts or ends with a space")
-	harness.AssertSays(t, find(c, password+"  ", "-o", "json").OK(), `"notes": [ "the value starts or ends with a space`)
+	harness.AssertSays(t, assertExit(t, 1, find(c, password+"  ")), "The value is in 21 places.")
+	harness.AssertSays(t, find(c, "unheard ").Stderr, "note: the value starts or ends with a space")
+	harness.AssertSays(t, find(c, "unheard ", "-o", "json").OK(), `"notes": [ "the value starts or ends with a space`)
 	harness.AssertSays(t, assertExit(t, 2, find(c, password, "-n", "shpo")), "shpo everything: there is no such namespace")
 
 	c.Apply(`{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {namespace: default, name: odd}, spec: {template: {spec: {containers: none}}}}`).OK()
@@ -255,4 +256,27 @@ func TestFindNeverPrintsTheValue(t *testing.T) {
 		assertExit(t, 2, result)
 		harness.AssertContains(t, result.Stderr, want)
 	}
+}
+
+func TestFindLooksWhereAHurriedCleanUpLeavesTheValue(t *testing.T) {
+	t.Parallel()
+	c := harness.NewCluster(t)
+	c.Create(harness.Namespace("shop"))
+	c.Apply(strings.ReplaceAll(`{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: shop, name: api}, spec: {selector: {matchLabels: {app: a}},
+  template: {metadata: {labels: {app: a}, annotations: {note: VALUE}}, spec: {volumes: [{name: share, csi: {driver: smb, volumeAttributes: {password: VALUE}}}],
+    containers: [{name: app, image: app, readinessProbe: {httpGet: {port: 80, path: "/ready?token=VALUE", httpHeaders: [{name: Authorization, value: Bearer VALUE}]}}}]}}}}`,
+		"VALUE", leaked)).OK()
+	var answer findAnswer
+	c.Must(json.Unmarshal([]byte(find(c, inBase64(leaked), "-A", "-o", "json").Stdout), &answer))
+	var places []string
+	for _, e := range answer.Found {
+		places = append(places, e.Field+" "+e.Key)
+	}
+	if diff := cmp.Diff([]string{
+		"annotations " + corev1.LastAppliedConfigAnnotation, "containers[app].readinessProbe.httpGet path", "containers[app].readinessProbe.httpGet.httpHeaders Authorization",
+		"template.annotations note", "volumes[share].csi.volumeAttributes password",
+	}, places); diff != "" {
+		t.Errorf("the places differ (-want +got):\n%s", diff)
+	}
+	find(c, leaked, "--value-file=-").Fails("more than once")
 }

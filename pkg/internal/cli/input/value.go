@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,8 @@ import (
 	"golang.org/x/text/transform"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/spf13/pflag"
+
 	"github.com/allotment-dev/allotment/pkg/internal/decide/occurrence"
 )
 
@@ -22,6 +25,32 @@ type ValueFile struct {
 	*occurrence.Value
 	// Doubt is set if the file may hold something else than the user thinks. A search would then find nothing.
 	Doubt string
+}
+
+// ValueFlag is the flag --value-file. It keeps every use, because a second one that silently replaced the first would
+// have the first value pass for "nowhere".
+type ValueFlag []string
+
+// AddTo adds the flag.
+func (f *ValueFlag) AddTo(flags *pflag.FlagSet, usage string) { flags.Var(f, "value-file", usage) }
+
+// Set implements pflag.Value.
+func (f *ValueFlag) Set(path string) error {
+	*f = append(*f, path)
+	return nil
+}
+
+func (*ValueFlag) String() string { return "" }
+
+// Type implements pflag.Value.
+func (*ValueFlag) Type() string { return "string" }
+
+// Read reads the file. The flag must have been given.
+func (f ValueFlag) Read(stdin io.Reader) (ValueFile, error) {
+	if len(f) > 1 {
+		return ValueFile{}, errors.New("--value-file is given more than once; run the command once for each value")
+	}
+	return ReadValue(f[0], stdin)
 }
 
 // ReadValue reads a secret value from a file or, for "-", from standard input. No error has the file's name, because
@@ -72,7 +101,7 @@ func parseValue(saved []byte) (ValueFile, error) {
 	text = withoutLineEnd(text)
 	// The bytes as they were saved count too. `kubectl create secret --from-file` stores those, and a binary key may start
 	// like a byte order mark. So does the text without the spaces around it, or a stray one would hide the value.
-	value, err := occurrence.NewValue(text, withoutLineEnd(saved), trimmedText(text))
+	value, err := occurrence.NewValue(text, withoutLineEnd(saved), trimmedText(text), decodedText(text))
 	return ValueFile{value, doubtAbout(text)}, err
 }
 
@@ -91,6 +120,16 @@ func trimmedText(value []byte) []byte {
 	return bytes.TrimSpace(value)
 }
 
+// decodedText is for a value that was copied from `kubectl get secret`, and is still in base64. It returns nil unless
+// the value decodes to text.
+func decodedText(value []byte) []byte {
+	decoded, err := base64.StdEncoding.AppendDecode(nil, bytes.TrimSpace(value))
+	if err != nil || !isText(decoded) {
+		return nil
+	}
+	return withoutLineEnd(decoded)
+}
+
 func isText(value []byte) bool { return utf8.Valid(value) && !bytes.Contains(value, []byte{0}) }
 
 func doubtAbout(value []byte) string {
@@ -99,6 +138,8 @@ func doubtAbout(value []byte) string {
 		return "the value is not UTF-8 text, so it is searched for byte by byte; if it is meant to be text, save it as UTF-8"
 	case len(bytes.TrimSpace(value)) < min(len(value), occurrence.MinBytes):
 		return "the value starts or ends with a space or an empty line, and is too short to be searched for without that"
+	case len(decodedText(value)) >= occurrence.MinBytes:
+		return "the value looks like base64, so the text that it stands for is searched for too"
 	default:
 		return ""
 	}

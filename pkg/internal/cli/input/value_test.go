@@ -31,6 +31,8 @@ func TestValueFileIsReadAsItWasMeant(t *testing.T) {
 		"echo in cmd.exe":      {value + " \r\n", value, ""},
 		"a space that belongs": {" " + value, " " + value, ""},
 		"short with a space":   {"1234567 ", "1234567 ", "too short"},
+		"still in base64":      {"cMOkc3N3b3JkLTEK", value, "base64"},
+		"base64 by chance":     {"password1234", "password1234", ""},
 		"Latin-1":              {"p\xe4ssword-1", "p\xe4ssword-1", "not UTF-8"},
 		"UTF-16 with no mark":  {withoutMark, withoutMark, "not UTF-8"},
 	} {

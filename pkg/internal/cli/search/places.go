@@ -54,20 +54,23 @@ const annotationsField = "annotations"
 type visitor func(field, key string, data []byte)
 
 func eachPlace(obj kinds.Object, visit visitor) error {
+	// kubectl keeps the last manifest in an annotation, and that outlasts an edit of the field itself.
+	eachEntry(annotationsField, obj.GetAnnotations(), visit)
 	switch o := obj.(type) {
 	case *corev1.Secret:
 		eachEntry("data", o.Data, visit)
-		eachEntry(annotationsField, o.Annotations, visit)
 	case *corev1.ConfigMap:
 		eachEntry("data", o.Data, visit)
 		eachEntry("binaryData", o.BinaryData, visit)
-		eachEntry(annotationsField, o.Annotations, visit)
+	case *corev1.Pod:
+		eachPlaceInPod(&o.Spec, visit)
 	default:
-		spec, err := podSpecOf(obj)
+		template, err := templateOf(obj)
 		if err != nil {
 			return err
 		}
-		eachPlaceInPod(spec, visit)
+		eachEntry("template."+annotationsField, template.Annotations, visit)
+		eachPlaceInPod(&template.Spec, visit)
 	}
 	return nil
 }
@@ -80,24 +83,22 @@ func eachEntry[T string | []byte](field string, entries map[string]T, visit visi
 
 var errNoTemplate = errors.New("its template is not that of a pod")
 
-func podSpecOf(obj kinds.Object) (*corev1.PodSpec, error) {
+func templateOf(obj kinds.Object) (*corev1.PodTemplateSpec, error) {
 	switch o := obj.(type) {
-	case *corev1.Pod:
-		return &o.Spec, nil
 	case *appsv1.Deployment:
-		return &o.Spec.Template.Spec, nil
+		return &o.Spec.Template, nil
 	case *appsv1.ReplicaSet:
-		return &o.Spec.Template.Spec, nil
+		return &o.Spec.Template, nil
 	case *appsv1.StatefulSet:
-		return &o.Spec.Template.Spec, nil
+		return &o.Spec.Template, nil
 	case *appsv1.DaemonSet:
-		return &o.Spec.Template.Spec, nil
+		return &o.Spec.Template, nil
 	case *batchv1.Job:
-		return &o.Spec.Template.Spec, nil
+		return &o.Spec.Template, nil
 	case *batchv1.CronJob:
-		return &o.Spec.JobTemplate.Spec.Template.Spec, nil
+		return &o.Spec.JobTemplate.Spec.Template, nil
 	case *corev1.ReplicationController:
-		return new(ptr.Deref(o.Spec.Template, corev1.PodTemplateSpec{}).Spec), nil
+		return new(ptr.Deref(o.Spec.Template, corev1.PodTemplateSpec{})), nil
 	case *unstructured.Unstructured:
 		// A Rollout that takes its template from a Deployment has none of its own.
 		var rollout struct {
@@ -107,7 +108,7 @@ func podSpecOf(obj kinds.Object) (*corev1.PodSpec, error) {
 		}
 		// The converter's error may quote any value of the template.
 		if runtime.DefaultUnstructuredConverter.FromUnstructured(o.Object, &rollout) == nil {
-			return &rollout.Spec.Template.Spec, nil
+			return &rollout.Spec.Template, nil
 		}
 	}
 	return nil, errNoTemplate
@@ -123,6 +124,11 @@ func eachPlaceInPod(spec *corev1.PodSpec, visit visitor) {
 	for i := range spec.EphemeralContainers {
 		eachPlaceInContainer("ephemeralContainers", (*corev1.Container)(&spec.EphemeralContainers[i].EphemeralContainerCommon), visit)
 	}
+	for i := range spec.Volumes {
+		if volume := &spec.Volumes[i]; volume.CSI != nil {
+			eachEntry(fmt.Sprintf("volumes[%s].csi.volumeAttributes", volume.Name), volume.CSI.VolumeAttributes, visit)
+		}
+	}
 }
 
 func eachPlaceInContainer(list string, c *corev1.Container, visit visitor) {
@@ -137,16 +143,27 @@ func eachPlaceInContainer(list string, c *corev1.Container, visit visitor) {
 	}
 	words("command", c.Command)
 	words("args", c.Args)
-	// A database's probe often has the password on its command line.
+	// A database's probe often has the password on its command line, and a web server's has a token in a header.
+	action := func(field string, exec *corev1.ExecAction, get *corev1.HTTPGetAction) {
+		if exec != nil {
+			words(field+".exec.command", exec.Command)
+		}
+		if get != nil {
+			visit(prefix+field+".httpGet", "path", []byte(get.Path))
+			for _, header := range get.HTTPHeaders {
+				visit(prefix+field+".httpGet.httpHeaders", header.Name, []byte(header.Value))
+			}
+		}
+	}
 	for field, probe := range map[string]*corev1.Probe{"livenessProbe": c.LivenessProbe, "readinessProbe": c.ReadinessProbe, "startupProbe": c.StartupProbe} {
-		if probe != nil && probe.Exec != nil {
-			words(field+".exec.command", probe.Exec.Command)
+		if probe != nil {
+			action(field, probe.Exec, probe.HTTPGet)
 		}
 	}
 	hooks := ptr.Deref(c.Lifecycle, corev1.Lifecycle{})
 	for field, hook := range map[string]*corev1.LifecycleHandler{"lifecycle.postStart": hooks.PostStart, "lifecycle.preStop": hooks.PreStop} {
-		if hook != nil && hook.Exec != nil {
-			words(field+".exec.command", hook.Exec.Command)
+		if hook != nil {
+			action(field, hook.Exec, hook.HTTPGet)
 		}
 	}
 }

@@ -47,6 +47,7 @@ func (r *Result) Print(c *console.Console) {
 	if r.Nowhere() {
 		c.Say(console.Green, "%s.", r.Summary())
 		c.Note("note: Images, files on volumes, other kinds and other encodings are not searched.")
+		c.Note("note: A running pod keeps what a Secret held when it started; `allotment who secret/NAME -n NAMESPACE` names such pods.")
 	} else {
 		r.printPlaces(c)
 	}

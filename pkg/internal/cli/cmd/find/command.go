@@ -24,7 +24,7 @@ const howToGiveTheValue = "put it in a file and pass --value-file FILE, or pipe 
 
 type options struct {
 	search.Request
-	valueFile string
+	valueFile input.ValueFlag
 	format    output.Format
 }
 
@@ -34,9 +34,9 @@ func New() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "find --value-file FILE", GroupID: help.Ask, Args: refuseArguments,
 		Short: "Find a secret value wherever it has been pasted, on any cluster",
-		Long: `Searches the values and annotations of Secrets and ConfigMaps, and env, command and args of pods and of
-workloads' templates. It finds the value as it is, inside text, percent-encoded, JSON-escaped, in base64
-and in Helm's release records, and names each place with the running pods that read it.
+		Long: `Searches the values of Secrets and ConfigMaps, env, command and args of pods and of workloads' templates,
+and the annotations of all of those. It finds the value as it is, inside text, percent-encoded, JSON-escaped,
+in base64 and in Helm's release records, and names each place with the running pods that read it.
 
 It needs no controller and no CRD, writes nothing, and never prints the value. It reads with your own
 rights: all namespaces, or the one that -n names. A hub's members are always searched. It cannot see
@@ -53,9 +53,11 @@ could not be read.`,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
 	}
 	o.format.AddTo(cmd, output.Help)
-	cmd.Flags().StringVar(&o.valueFile, "value-file", "", "The file that holds the value, or - for standard input")
+	o.valueFile.AddTo(cmd.Flags(), "The file that holds the value, or - for standard input")
 	cmd.Flags().BoolVar(&o.AllContexts, "all-contexts", false, "Search the cluster of each context in the kubeconfig")
+	cmd.Flags().BoolP("all-namespaces", "A", true, "Search all namespaces, as it does without -n")
 	o.Connection = session.AddFlags(cmd)
+	cmd.MarkFlagsMutuallyExclusive("all-namespaces", "namespace")
 	// These would send every context to one cluster, or one cluster's credential to all the others.
 	for _, name := range []string{"context", "cluster", "server", "user", "token", "client-certificate", "client-key"} {
 		cmd.MarkFlagsMutuallyExclusive("all-contexts", name)
@@ -75,11 +77,11 @@ func refuseArguments(_ *cobra.Command, args []string) error {
 }
 
 func (o options) run(cmd *cobra.Command) error {
-	if o.valueFile == "" {
+	if len(o.valueFile) == 0 {
 		return errors.New("there is no value to find; " + howToGiveTheValue)
 	}
 	c := session.ConsoleOf(cmd)
-	file, err := input.ReadValue(o.valueFile, c.In)
+	file, err := o.valueFile.Read(c.In)
 	if err != nil {
 		return err
 	}

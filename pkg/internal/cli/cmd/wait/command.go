@@ -13,6 +13,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/argument"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/complete"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/help"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/input"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/output"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/session"
 )
@@ -53,12 +54,12 @@ gets a further check, for recipients that came while the controller was down.`,
 	}
 	var format output.Format
 	var w waiter
-	var valueFile string
+	var valueFile input.ValueFlag
 	format.AddTo(cmd, output.Help)
 	cmd.Flags().DurationVar(&w.Timeout, "timeout", 2*time.Minute, "How long to wait; 0 looks once")
 	cmd.Flags().StringVar(&w.ChangedFrom, "changed-from", "", "The source's resourceVersion before the change")
 	cmd.Flags().BoolVar(&w.Unused, "unused", false, "Also wait until no pod may have an earlier value")
-	cmd.Flags().StringVar(&valueFile, "value-file", "", "With --unused, also wait until the value in this file is nowhere; - is standard input")
+	valueFile.AddTo(cmd.Flags(), "With --unused, also wait until the value in this file is nowhere; - is standard input")
 	cmd.Flags().Int64Var(&w.VaultVersion, "vault-version", 0, "For vaultsecret/NAME, the least KV version that Vault must answer with")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		if err := argument.CheckTimeout(w.Timeout); err != nil {

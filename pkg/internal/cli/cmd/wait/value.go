@@ -14,15 +14,15 @@ import (
 )
 
 // readValue reads the value that is to be revoked, if --value-file names one.
-func (w *waiter) readValue(cmd *cobra.Command, path string) error {
+func (w *waiter) readValue(cmd *cobra.Command, flag input.ValueFlag) error {
 	// An empty name is what a script passes when its variable is not set, and must not turn the search off.
-	if !cmd.Flags().Changed("value-file") {
+	if len(flag) == 0 {
 		return nil
 	}
 	if !w.Unused {
 		return errors.New("--value-file needs --unused; to only search for a value, run `allotment find`")
 	}
-	file, err := input.ReadValue(path, cmd.InOrStdin())
+	file, err := flag.Read(cmd.InOrStdin())
 	if err == nil && file.Doubt != "" {
 		session.ConsoleOf(cmd).Note("note: %s", file.Doubt)
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 )
 
 const (
@@ -193,6 +194,10 @@ func (w *waiter) latestVersion(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if why := snapshot.WhyUnmarked(w.Hub.Rules, w.Kind, src); why.IsSet() && w.Hub.HasPublishedSettings() {
+		// Whoever asks whether a value is unused does not mean to share it.
+		if w.Unused && source.Classify(w.Hub.Rules, w.Kind, src) == source.NoRole {
+			why = why.WithRemedy("for an object that is no source, ask `allotment who` about its pods, and `allotment find` about its value")
+		}
 		return "", lastingError{fmt.Errorf("%s %w", snapshot.Label(w.Kind, w.Key), why)}
 	}
 	w.fromVault = src.Labels[v1alpha1.LabelVaultManaged] != ""
