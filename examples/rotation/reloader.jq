@@ -56,7 +56,7 @@ def namedButUnread:
     (namedButUnread | select(. != []) | "# \($it): is not restarted for \(join(", ") | @json), which it does not read"),
     (select(any(template.spec.volumes[]?; .csi.driver == "secrets-store.csi.k8s.io")) | "# \($it): is not restarted for its SecretProviderClass"),
     (select(own | reloader("deployment."; "paused-at")) | "# \($it): Reloader has paused it; run kubectl rollout resume"),
-    # The annotation comes first, so that the label never stands without it.
-    (ignored($objects) | select(. != []) | "kubectl annotate \($it) --overwrite allotment.dev/ignore-changes=\(join(",") | @sh)"),
+    # The annotation comes first, so that the label never stands without it. What it lists already stays.
+    (own["allotment.dev/ignore-changes"] as $kept | ignored($objects) | select(. != []) | "kubectl annotate \($it) --overwrite allotment.dev/ignore-changes=\([$kept // empty] + . | join(",") | @sh)"),
     "kubectl label \($it) --overwrite allotment.dev/on-rotation=restart-any"
   end
