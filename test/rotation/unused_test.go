@@ -60,7 +60,12 @@ func TestUnusedNamesAllThatMayHaveTheOldValue(t *testing.T) {
 		{`Job "report" is old`, func() { s.Annotate(&cluster.podsOf(report)[0], standin.Finish+"=true") }},
 		{`Deployment "api" is unknown: it runs with a copy that has been removed`, func() { s.Delete(revoked) }},
 		{`Deployment "renamed" is unknown: it runs with a copy that has been removed`, func() { s.Delete(renamed) }},
-		{`Deployment "direct" is unknown: it reads the source itself`, func() { s.Allotment("restart", "secret/db", "--yes").OK() }},
+		{`Deployment "direct" is unknown: it reads the source itself`, func() {
+			// The Delivery gets this time only once it has seen the stale copy go, and a restart is of no use before.
+			delivery := harness.DeliveryOf(db)
+			s.AwaitObject(delivery, "to say when it was delivered", func() bool { return delivery.Status.DeliveredAt != nil })
+			s.Allotment("restart", "secret/db", "--yes").OK()
+		}},
 		{`Deployment "web" is old: it reloads by itself`, func() {
 			s.Annotate(harness.CopyOf(db, "shop"), v1alpha1.AnnotationChangedAt+"="+time.Now().Add(-2*time.Minute).Format(time.RFC3339))
 		}},
