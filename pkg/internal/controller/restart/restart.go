@@ -116,11 +116,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, req Request) (reconcile.Resu
 		return reconcile.Result{}, nil // Every namespace is enqueued when a member comes online, or a watch recovers.
 	}
 	retryAt := memory.foreign.refresh(ctx, c, req.Namespace, r.clock)
-	adoptionErr := noteAdoptedPods(ctx, c, req.Namespace, r.clock.Now())
-	again, err := r.restartNext(ctx, req, c, &memory.slots)
+	labelled := c.InNamespace(req.Namespace)
+	adoptionErr := noteAdoptedPods(ctx, c, labelled, r.clock.Now())
+	again, err := r.restartNext(ctx, req, c, labelled, &memory.slots)
 	again, err = sooner(again, retryAt), errors.Join(adoptionErr, err)
 
-	labelled := c.InNamespace(req.Namespace)
+	labelled = c.InNamespace(req.Namespace)
 	r.warnOfMisses(ctx, req, memory, labelled)
 	c.Announce(req.Namespace, labelled)
 	for _, waiting := range memory.slots.next(c.RollingNamespaces) {
@@ -133,9 +134,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, req Request) (reconcile.Resu
 }
 
 // restartNext returns when there is something to do again, or the zero time if only a change will bring that.
-func (r *Reconciler) restartNext(ctx context.Context, req Request, c clusterWorkloads, slots *slots) (time.Time, error) {
+func (r *Reconciler) restartNext(ctx context.Context, req Request, c clusterWorkloads, labelled []rotation.LabelledWorkload, slots *slots) (time.Time, error) {
 	now := r.clock.Now()
-	due, again := rotation.Due(r.state.Rules(), c.InNamespace(req.Namespace), now)
+	due, again := rotation.Due(r.state.Rules(), labelled, now)
 	// A copy that is still to be written may get a new stamp, and changes that come together are to share one restart.
 	settled := slices.DeleteFunc(due, func(w rotation.LabelledWorkload) bool { return r.hasPendingCopy(req, w) })
 	if len(settled) < len(due) {

@@ -25,8 +25,9 @@ import (
 var errLacking = errors.New("a new pod would lack an object or a key")
 
 // noteAdoptedPods finds out, once for each new workload where it matters, whether it has pods that are older than itself.
-func noteAdoptedPods(ctx context.Context, c clusterWorkloads, namespace string, now time.Time) error {
-	for _, w := range c.InNamespace(namespace) {
+// It notes that in the cache and in labelled.
+func noteAdoptedPods(ctx context.Context, c clusterWorkloads, labelled []rotation.LabelledWorkload, now time.Time) error {
+	for i, w := range labelled {
 		if !w.MayHaveAdoptedOldPods(now) {
 			continue
 		}
@@ -40,6 +41,7 @@ func noteAdoptedPods(ctx context.Context, c clusterWorkloads, namespace string, 
 			return err
 		}
 		c.SetNotes(w.Workload, notes)
+		labelled[i].RestartNotes = notes
 	}
 	return nil
 }
