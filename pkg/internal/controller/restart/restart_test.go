@@ -69,11 +69,13 @@ func (f *fixture) Connection(cluster.ID) *state.Connection { return &state.Conne
 func (f *fixture) Reference(object.Key) *corev1.ObjectReference {
 	return &corev1.ObjectReference{UID: "source"}
 }
-func (f *fixture) ToFollow(string) sets.Set[object.Name]                             { return nil }
-func (f *fixture) WhatIsLacking(context.Context, *rotation.Workload) (string, error) { return "", nil }
-func (f *fixture) IsPending(cluster.ID, object.Key) bool                             { return f.pending }
-func (f *fixture) Health() health.WatchStatus                                        { return f.health }
-func (f *fixture) RollingNamespaces() sets.Set[string]                               { return f.rolling.Clone() }
+func (f *fixture) ToFollow(string) sets.Set[object.Name] { return nil }
+func (f *fixture) WhatIsLacking(context.Context, rotation.LabelledWorkload) (string, error) {
+	return "", nil
+}
+func (f *fixture) IsPending(cluster.ID, object.Key) bool { return f.pending }
+func (f *fixture) Health() health.WatchStatus            { return f.health }
+func (f *fixture) RollingNamespaces() sets.Set[string]   { return f.rolling.Clone() }
 func (f *fixture) Announce(namespace string, _ []rotation.LabelledWorkload) {
 	_ = f.Add("announce %s", namespace)
 }

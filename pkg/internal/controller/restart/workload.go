@@ -53,7 +53,7 @@ func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, w r
 	pods, err := scanPods(ctx, c, w)
 	notes.Lacks, notes.LacksFor = "", 0
 	if err == nil && pods.needRestart {
-		notes.Lacks, err = c.WhatIsLacking(ctx, w.Workload)
+		notes.Lacks, err = c.WhatIsLacking(ctx, w)
 	}
 	switch {
 	case err != nil:

@@ -53,3 +53,10 @@ func needsOfVolume(sources []projection) (needs []Need) {
 	}
 	return needs
 }
+
+// NeedsBeyondCopies returns the needs that the workload's copies are not known to meet, so that only those take a read.
+func (w LabelledWorkload) NeedsBeyondCopies() []Need {
+	return slices.DeleteFunc(slices.Clone(w.Needs), func(need Need) bool {
+		return slices.ContainsFunc(w.Copies, func(u UsedCopy) bool { return u.Name == need.Name && u.Copy.HasKeys(need.Keys...) })
+	})
+}

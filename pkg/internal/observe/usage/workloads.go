@@ -64,12 +64,12 @@ func EachPod(ctx context.Context, client *kube.Client, w *rotation.Workload, vis
 	return err
 }
 
-// WhatIsLacking says which Secret, ConfigMap or key is missing that a new pod of the workload needs, if one is. A restart
-// would then replace pods that run with pods that cannot. An object that may not be read is taken to be there.
-func WhatIsLacking(ctx context.Context, client *kube.Client, w *rotation.Workload) (string, error) {
-	for _, need := range w.Needs {
+// WhatIsLacking says which Secret, ConfigMap or key of a workload's needs is missing, if one is. A restart would
+// then replace pods that run with pods that cannot. An object that may not be read is taken to be there.
+func WhatIsLacking(ctx context.Context, client *kube.Client, namespace string, needs []rotation.Need) (string, error) {
+	for _, need := range needs {
 		kind := kinds.WithKeys(need.Kind)
-		obj, err := client.For(kind).Get(ctx, w.Namespace, need.Name.Name)
+		obj, err := client.For(kind).Get(ctx, namespace, need.Name.Name)
 		switch {
 		case apierrors.IsNotFound(err):
 			return fmt.Sprintf("%s %q does not exist", kind.GVK.Kind, need.Name.Name), nil

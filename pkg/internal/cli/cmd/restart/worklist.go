@@ -174,7 +174,7 @@ func (w *worklist) add(ctx context.Context, api *kube.Client, t *target, scanned
 	case t.begun():
 		w.now = append(w.now, t)
 	default:
-		if lacks, err := usage.WhatIsLacking(ctx, api, t.Workload); lacks != "" || err != nil {
+		if lacks, err := usage.WhatIsLacking(ctx, api, t.Namespace, t.Needs); lacks != "" || err != nil {
 			return "no new pod could start: " + lacks, err
 		}
 		w.now = append(w.now, t)
