@@ -104,7 +104,8 @@ func (r *run) labelOwn(ctx context.Context, condition, value string) error {
 	if err := errors.Join(err, r.awaitLongIdle(ctx), r.prepareForPhase(ctx)); err != nil {
 		return err
 	}
-	return errors.Join(r.restartWith(ctx, condition, r.phaseFlags...), r.awaitLongIdle(ctx))
+	r.condition = condition
+	return errors.Join(r.relaunch(ctx), r.awaitLongIdle(ctx))
 }
 
 // touchUnrelated gives some of the unrelated Secrets new content. Its sample has the reads of Secrets meanwhile, and the
