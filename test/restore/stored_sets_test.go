@@ -93,8 +93,10 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 				without []string
 				assert  func(*harness.Garden)
 			}{
-				{withoutRecords, estate.AssertStableContentIsKept}, {withoutLostMarks, estate.AssertLostMarksAreRemembered},
-				{withoutFolders, estate.AssertFoldersGoOn}, {withoutDigests, estate.AssertDigestsGoOn},
+				{withoutRecords, estate.AssertStableContentIsKept},
+				{withoutLostMarks, estate.AssertLostMarksAreRemembered},
+				{withoutFolders, estate.AssertFoldersGoOn},
+				{withoutDigests, estate.AssertDigestsGoOn},
 			} {
 				if !slices.Contains(feature.without, filepath.Base(set)) {
 					feature.assert(w.Garden)
