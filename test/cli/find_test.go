@@ -79,16 +79,6 @@ func helmRecord(manifest string) string {
 	return inBase64(packed.String())
 }
 
-const rolloutCRD = `
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: rollouts.argoproj.io}
-spec:
-  group: argoproj.io
-  scope: Namespaced
-  names: {plural: rollouts, kind: Rollout}
-  versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`
-
 // workloadsWith returns a workload of each kind, whose one container has these fields.
 func workloadsWith(fields string) string {
 	template := `template: {metadata: {labels: {app: a}}, spec: {restartPolicy: %s, containers: [{name: app, image: app, ` + strings.ReplaceAll(fields, "%", "%%") + `}]}}`
@@ -117,7 +107,7 @@ func TestFindNamesEveryPlaceOnAClusterWithoutAllotment(t *testing.T) {
 	c.Create(harness.Namespace("shop"), harness.Secret("shop", "near", "password="+password[:len(password)-1]+"e"))
 	harness.AssertSays(t, find(c, password).OK(), "The value is nowhere in the", "objects searched in allotment.")
 
-	c.Apply(rolloutCRD).OK()
+	c.InstallRollouts()
 	c.AwaitTrue("Rollouts to be served", func() bool { return c.Kubectl("get", "rollouts").ExitCode == 0 })
 	c.KubectlWithInput(workloadsWith(`args: [run, `+inJSON("--password="+password)+`]`), "create", "-f", "-").OK()
 	c.Apply(`{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {namespace: shop, name: by-reference}, spec: {workloadRef: {name: a}}}`).OK()

@@ -2,7 +2,6 @@ package rotation_test
 
 import (
 	"testing"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -18,13 +17,6 @@ func followingKey(name, secret, key string) *appsv1.Deployment {
 	d := harness.Labelled(standin.Deployment("tenant-shop", name), v1alpha1.LabelOnRotation+"="+v1alpha1.OnRotationRestartAny)
 	readFromVolume(&d.Spec.Template.Spec, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secret, Items: []corev1.KeyToPath{{Key: key, Path: key}}}})
 	return d
-}
-
-// awaitRestartsDue waits until any restart for what has happened so far would have been made.
-func (s story) awaitRestartsDue() {
-	s.T.Helper()
-	s.AwaitAged(time.Now(), 3*time.Second)
-	s.AwaitQuiet()
 }
 
 // awaitRestart waits until a workload has been restarted, and runs with the Secret as it is now.
@@ -49,14 +41,14 @@ func TestTeamsExternalSecretRestartsOnlyTheReadersOfANewValue(t *testing.T) {
 	eso.Refresh("tenant-shop", "db")
 	eso.Store["db"]["host"] = harness.Value()
 	db = eso.Refresh("tenant-shop", "db")
-	s.awaitRestartsDue()
+	s.sitOutTheDelay()
 	cluster.assertRestarts(0, password, user)
 
 	t.Log("The Secret is missing for a while, and is made again with the same values.")
 	s.Delete(db)
-	s.awaitRestartsDue()
+	s.sitOutTheDelay()
 	eso.Refresh("tenant-shop", "db")
-	s.awaitRestartsDue()
+	s.sitOutTheDelay()
 	cluster.assertRestarts(0, password, user)
 
 	t.Log("The store has a new password.")
@@ -72,7 +64,7 @@ func TestTeamsExternalSecretRestartsOnlyTheReadersOfANewValue(t *testing.T) {
 	db = eso.Refresh("tenant-shop", "db")
 	s.awaitRestart(user, db)
 	cluster.letAMinutePass(user)
-	s.awaitRestartsDue()
+	s.sitOutTheDelay()
 	cluster.assertRestarts(1, password, user)
 	s.AssertUnchanged(db)
 }
@@ -92,14 +84,14 @@ func TestTeamsCertificateRestartsOnlyTheReadersOfANewValue(t *testing.T) {
 	s.Apply(neighbours.CertificateYAML("tenant-shop", "tls", "secretTemplate: {labels: {team: shop}}")).OK()
 	certManager.FollowTemplate("tenant-shop", "tls")
 	s.Start(withRestarts...)
-	s.awaitRestartsDue()
+	s.sitOutTheDelay()
 	cluster.assertRestarts(0, server, client)
 
 	t.Log("A renewal keeps the CA.")
 	tls = certManager.Issue("tenant-shop", "tls")
 	s.awaitRestart(server, tls)
 	cluster.letAMinutePass(server)
-	s.awaitRestartsDue()
+	s.sitOutTheDelay()
 	cluster.assertRestarts(1, server)
 
 	t.Log("The Secret is deleted to force another. A temporary certificate, which has no CA, comes just before that.")
@@ -108,7 +100,7 @@ func TestTeamsCertificateRestartsOnlyTheReadersOfANewValue(t *testing.T) {
 	tls = certManager.Issue("tenant-shop", "tls")
 	s.awaitRestart(server, tls)
 	cluster.letAMinutePass(server)
-	s.awaitRestartsDue()
+	s.sitOutTheDelay()
 	cluster.assertRestarts(2, server)
 	cluster.assertRestarts(0, client)
 	s.AssertUnchanged(tls)

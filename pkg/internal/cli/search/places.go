@@ -44,7 +44,7 @@ var (
 		builtIn(batchv1.SchemeGroupVersion, "Job", "jobs"),
 		builtIn(batchv1.SchemeGroupVersion, "CronJob", "cronjobs"),
 		builtIn(corev1.SchemeGroupVersion, "ReplicationController", "replicationcontrollers"),
-		{schema.GroupVersionKind{Group: "argoproj.io", Version: "v1alpha1", Kind: "Rollout"}, "rollouts", true},
+		{kinds.Rollout.GVK, kinds.Rollout.Resource().Resource, true},
 	}
 )
 

@@ -107,14 +107,15 @@ func (r *Result) noteRows() (rows [][]console.Text) {
 // gapRows has one row for all the namespaces of a cluster in which the same things were not read for the same reason.
 func (r *Result) gapRows() (rows [][]console.Text) {
 	type cause struct{ cluster, namespace, what, message string }
-	inOneNamespace, things := grouped(r.Unread, func(gap Gap) (cause, string) {
-		return cause{cluster: gap.Cluster, namespace: gap.Namespace, message: gap.Message}, gap.what()
-	})
-	inOneCluster, namespaces := grouped(inOneNamespace, func(c cause) (cause, string) {
-		return cause{cluster: c.cluster, what: strings.Join(things[c], ", "), message: c.message}, cmp.Or(c.namespace, "*")
-	})
-	for _, c := range inOneCluster {
-		rows = append(rows, console.Row(c.cluster, text.JoinFew(namespaces[c], ", "), c.what+": "+c.message))
+	var inOneNamespace, inOneCluster text.Groups[cause]
+	for _, gap := range r.Unread {
+		inOneNamespace.Add(cause{cluster: gap.Cluster, namespace: gap.Namespace, message: gap.Message}, gap.what())
+	}
+	for _, c := range inOneNamespace.Keys {
+		inOneCluster.Add(cause{cluster: c.cluster, what: strings.Join(inOneNamespace.Items[c], ", "), message: c.message}, cmp.Or(c.namespace, "*"))
+	}
+	for _, c := range inOneCluster.Keys {
+		rows = append(rows, console.Row(c.cluster, text.JoinFew(inOneCluster.Items[c], ", "), c.what+": "+c.message))
 	}
 	return rows
 }
@@ -128,17 +129,4 @@ func (gap Gap) what() string {
 	default:
 		return strings.TrimSpace(gap.object() + " " + gap.key())
 	}
-}
-
-// grouped returns the keys in the order in which they first come, and the words of each key's items.
-func grouped[T any, K comparable](items []T, describe func(T) (K, string)) (keys []K, words map[K][]string) {
-	words = map[K][]string{}
-	for _, item := range items {
-		key, word := describe(item)
-		if words[key] == nil {
-			keys = append(keys, key)
-		}
-		words[key] = append(words[key], word)
-	}
-	return keys, words
 }

@@ -111,7 +111,7 @@ func fieldRows(fields []Field) (rows [][]console.Text) {
 }
 
 func (r Result) changeRows(include func(PlannedWrite) bool) (rows [][]console.Text) {
-	var grouped Groups
+	var grouped text.Groups[string]
 	first := map[string]PlannedWrite{}
 	for _, c := range r.Changes {
 		if !include(c) {

@@ -46,7 +46,7 @@ func (s *Simulation) checkQuotas(ctx context.Context) error {
 	if err := bulk.Ask(indexes, func(i int) (err error) { used[i], err = s.usageOf(ctx, s.quotas[i]); return err }); err != nil {
 		return err
 	}
-	var warnings Groups
+	var warnings text.Groups[string]
 	for i, q := range s.quotas {
 		for _, warning := range q.warnings(used[i]) {
 			warnings.Add(warning, q.String())

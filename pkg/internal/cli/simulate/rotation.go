@@ -113,7 +113,7 @@ func (s *Simulation) findRestarts(ctx context.Context) error {
 }
 
 func (r Result) restartRows() (rows [][]console.Text) {
-	var grouped Groups
+	var grouped text.Groups[string]
 	first := map[string]Restart{}
 	for _, restart := range r.Restarts {
 		key := fmt.Sprintf("%q", []string{restart.Kind, restart.Name, restart.Detail})

@@ -7,7 +7,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -26,12 +25,10 @@ var workloadKinds = map[kinds.ID]struct {
 	kinds.DaemonSets:   {"DaemonSet", func() kinds.Object { return &appsv1.DaemonSet{} }},
 }
 
-var rollouts = kinds.Kind{ID: kinds.Rollouts, GVK: schema.GroupVersionKind{Group: "argoproj.io", Version: "v1alpha1", Kind: "Rollout"}}
-
 // APIVersionOf returns the group and version of a kind of workload.
 func APIVersionOf(id kinds.ID) string {
 	if id == kinds.Rollouts {
-		return rollouts.GVK.GroupVersion().String()
+		return kinds.Rollout.GVK.GroupVersion().String()
 	}
 	return appsv1.SchemeGroupVersion.String()
 }
@@ -39,15 +36,15 @@ func APIVersionOf(id kinds.ID) string {
 // ServesRollouts says whether the cluster has the CRD of Argo Rollouts. Asking needs no right.
 func (c *Client) ServesRollouts(ctx context.Context) (bool, error) {
 	var served metav1.APIResourceList
-	err := send(ctx, c.discovery.RESTClient().Get().AbsPath("/apis", rollouts.GVK.GroupVersion().String())).Into(&served)
+	err := send(ctx, c.discovery.RESTClient().Get().AbsPath("/apis", kinds.Rollout.GVK.GroupVersion().String())).Into(&served)
 	// Argo CD has the same API group, so the group alone says nothing.
-	return slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == rollouts.Resource().Resource }), client.IgnoreNotFound(err)
+	return slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == kinds.Rollout.Resource().Resource }), client.IgnoreNotFound(err)
 }
 
 // Workloads returns the resource of a kind of workload. Its objects are typed, unless they are Rollouts.
 func (c *Client) Workloads(id kinds.ID) *Resource[kinds.Object] {
 	if id == kinds.Rollouts {
-		return c.For(rollouts)
+		return c.For(kinds.Rollout)
 	}
 	of := workloadKinds[id]
 	r, err := newResource(c, appsv1.SchemeGroupVersion.WithKind(of.kind), id.GroupResource().Resource, of.empty)

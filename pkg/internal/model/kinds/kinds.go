@@ -38,6 +38,9 @@ const (
 // Workloads lists the kinds that can be restarted and that every cluster has. Rollouts are not among them.
 var Workloads = []ID{Deployments, StatefulSets, DaemonSets}
 
+// Rollout is where a cluster with Argo Rollouts serves them.
+var Rollout = Kind{ID: Rollouts, GVK: schema.GroupVersionKind{Group: "argoproj.io", Version: "v1alpha1", Kind: "Rollout"}}
+
 // IsWorkload says whether objects of this kind can be restarted.
 func (id ID) IsWorkload() bool { return id == Rollouts || slices.Contains(Workloads, id) }
 

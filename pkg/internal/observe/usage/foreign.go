@@ -29,8 +29,11 @@ func OfForeign(ctx context.Context, rules *settings.Rules, in ScanTarget, kind k
 // readDigests returns the controller's digests if it follows the object. Others may be left over, and would hide the
 // writes that have come since. Without digests the verdicts are only less sure, so it is no error if they cannot be read.
 func readDigests(ctx context.Context, rules *settings.Rules, client *kube.Client, key object.Key, now time.Time) (digests rotation.Digests) {
+	if !rules.RestartWorkloads {
+		return digests
+	}
 	stored, err := client.Secrets.Get(ctx, key.Namespace, rotation.DigestsName)
-	if err != nil || !rules.RestartWorkloads {
+	if err != nil {
 		return digests
 	}
 	labelled, _ := LabelledWorkloads(ctx, client, key.Namespace)

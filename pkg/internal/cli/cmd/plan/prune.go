@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/cli/simulate"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
@@ -43,7 +42,7 @@ func (s *applier) prune(ctx context.Context, req request, inFiles []*manifestCha
 		inUse.Insert(a.GetNamespace())
 	}
 	var missing []candidate
-	var notPruned simulate.Groups
+	var notPruned text.Groups[string]
 	for _, c := range live {
 		if kept.Has(c.label()) || c.GetDeletionTimestamp() != nil || madeByController(c) {
 			continue
