@@ -10,3 +10,15 @@ func (c *Client) ClusterRoleBindings() (r *Resource[*rbacv1.ClusterRoleBinding])
 	utilruntime.Must(initResource(c, &r, "clusterrolebindings"))
 	return r
 }
+
+// RoleBindings returns the typed resource of RoleBindings, which the commands read to find an object's readers.
+func (c *Client) RoleBindings() (r *Resource[*rbacv1.RoleBinding]) {
+	utilruntime.Must(initResource(c, &r, "rolebindings"))
+	return r
+}
+
+// Roles returns the typed resource of Roles, which the commands read to find an object's readers.
+func (c *Client) Roles() (r *Resource[*rbacv1.Role]) {
+	utilruntime.Must(initResource(c, &r, "roles"))
+	return r
+}
