@@ -20,6 +20,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/rename"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/render"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/renew"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/report"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/restart"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/run"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/share"
@@ -46,7 +47,9 @@ func commands() []*cobra.Command {
 		prune.New(),
 		release.New(),
 		render.New(),
-		rename.New(), renew.New(),
+		rename.New(),
+		renew.New(),
+		report.New(),
 		restart.New(),
 		run.New(),
 		share.New(),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/find"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/plan"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/report"
 )
 
 // exitStatus turns what a command returned into an exit code and a message, which may be empty.
@@ -19,7 +20,9 @@ func exitStatus(cmd *cobra.Command, err error) (code int, message string) {
 		return 0, ""
 	case errors.Is(err, plan.ErrDiffers), errors.Is(err, find.ErrFound):
 		return 1, ""
-	case cmd.Name() == "plan", cmd.Name() == "find":
+	case errors.Is(err, report.ErrFailsOn):
+		return 1, err.Error()
+	case cmd.Name() == "plan", cmd.Name() == "find", cmd.Name() == "report":
 		return 2, errorMessage(cmd, err)
 	default:
 		return 1, errorMessage(cmd, err)

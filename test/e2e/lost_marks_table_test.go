@@ -26,6 +26,8 @@ var lostMarks = map[string]outcome{
 	"AnnotationWaves":              holdsSource(v1alpha1.AnnotationWaves, "=tier=gold"),
 	"AnnotationSoak":               holdsSource(v1alpha1.AnnotationSoak, "=manual", v1alpha1.AnnotationWaves+"=tier=gold"),
 	"AnnotationOnConflict":         changesNothingOnSource(v1alpha1.AnnotationOnConflict + "=Overwrite"),
+	"AnnotationMaxAge":             changesNothingOnSource(v1alpha1.AnnotationMaxAge + "=90d"),
+	"AnnotationExpiresAt":          changesNothingOnSource(v1alpha1.AnnotationExpiresAt + "=2099-01-01"),
 	"AnnotationUnset":              changesNothingOnSource(v1alpha1.AnnotationUnset + "=keys"),
 	"LabelRole":                    holdsCopiesOfAReplacedSource,
 	"AnnotationPaused":             takesEffect("Removing it is the way to resume, and lets through only what the other marks allow."),

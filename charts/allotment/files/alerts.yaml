@@ -42,6 +42,20 @@ groups:
         annotations:
           summary: Changes to a source do not reach its copies.
           description: "Sources held: {{ $value }}. `kubectl get deliveries -A -o wide` says why."
+      - alert: AllotmentSourceOverdue
+        expr: max without (instance, pod) (allotment_sources_overdue) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A source is older than its max-age.
+          description: "Sources overdue: {{ $value }}. `allotment report` names them."
+      - alert: AllotmentSourceExpiring
+        expr: max without (instance, pod) (allotment_sources_expiring) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A certificate or another value ends soon, or has ended.
+          description: "Sources expiring: {{ $value }}. `allotment report` names them, and says when each ends."
       - alert: AllotmentRemovalHeld
         expr: max without (instance, pod) (allotment_copies_removal_held) > 0
         for: 5m

@@ -39,6 +39,14 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .status.changedAt
+      name: Changed
+      priority: 1
+      type: date
+    - jsonPath: .status.expiresAt
+      name: Expires
+      priority: 1
+      type: string
     - jsonPath: .status.wave.open
       name: Wave
       priority: 1
@@ -113,9 +121,15 @@ spec:
                 required:
                 - shares
                 type: object
+              changedAt:
+                description: When the source's content last changed. An edit of its
+                  metadata does not move it.
+                format: date-time
+                type: string
               conditions:
-                description: Ready is True, with the reason Delivered, when every
-                  recipient has sourceVersion.
+                description: |-
+                  Ready is True, with the reason Delivered, when every recipient has sourceVersion. Overdue and Expiring are
+                  there only while they are true.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -174,6 +188,11 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              contentSeenAt:
+                description: A late moment at which the source had the content of
+                  changedAt. A new leader goes by it.
+                format: date-time
+                type: string
               copyNames:
                 description: |-
                   The names that copies have, or once had, other than the source's own. A pod
@@ -190,6 +209,23 @@ spec:
                 description: |-
                   Since when no copy has had other content than that of sourceVersion. `allotment wait --unused` goes
                   by it.
+                format: date-time
+                type: string
+              earlierExpiresAt:
+                description: When the content before this one ends. A pod that has
+                  not been restarted may still hold that.
+                format: date-time
+                type: string
+              expiresAt:
+                description: The earliest of a certificate's end, a lease's end and
+                  the annotation allotment.dev/expires-at.
+                format: date-time
+                type: string
+              expiresBy:
+                description: 'What expiresAt comes from: Certificate, Lease or Annotation.'
+                type: string
+              expiringAt:
+                description: From when the source counts as Expiring.
                 format: date-time
                 type: string
               failed:
@@ -221,6 +257,14 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              mayBeOlder:
+                description: Says that Allotment met the content already made, so
+                  that it is at least as old as changedAt says.
+                type: boolean
+              overdueAt:
+                description: When the content passes the annotation allotment.dev/max-age.
+                format: date-time
+                type: string
               pending:
                 description: Up to five of the targets that are behind and have not
                   failed.

@@ -18,6 +18,8 @@ import (
 // +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Changed,type=date,priority=1,JSONPath=`.status.changedAt`
+// +kubebuilder:printcolumn:name=Expires,type=string,priority=1,JSONPath=`.status.expiresAt`
 // +kubebuilder:printcolumn:name=Wave,type=integer,priority=1,JSONPath=`.status.wave.open`
 // +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 type Delivery struct {
@@ -66,6 +68,9 @@ type DeliveryStatus struct {
 	// by it.
 	// +optional
 	DeliveredAt *metav1.MicroTime `json:"deliveredAt,omitempty"`
+
+	DeliveryLifetime `json:",inline"`
+
 	// The names that copies have, or once had, other than the source's own. A pod
 	// may still hold a value that it read under one of them.
 	// +optional
@@ -77,12 +82,51 @@ type DeliveryStatus struct {
 	// The workloads that the controller restarts for this source. It is absent if there are none.
 	// +optional
 	Workloads *DeliveryWorkloads `json:"workloads,omitempty"`
-	// Ready is True, with the reason Delivered, when every recipient has sourceVersion.
+	// Ready is True, with the reason Delivered, when every recipient has sourceVersion. Overdue and Expiring are
+	// there only while they are true.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
+
+// DeliveryLifetime says how old a source's content is, and when it ends.
+type DeliveryLifetime struct {
+	// When the source's content last changed. An edit of its metadata does not move it.
+	// +optional
+	ChangedAt *metav1.Time `json:"changedAt,omitempty"`
+	// Says that Allotment met the content already made, so that it is at least as old as changedAt says.
+	// +optional
+	MayBeOlder bool `json:"mayBeOlder,omitempty"`
+	// A late moment at which the source had the content of changedAt. A new leader goes by it.
+	// +optional
+	ContentSeenAt *metav1.MicroTime `json:"contentSeenAt,omitempty"`
+	// When the content passes the annotation allotment.dev/max-age.
+	// +optional
+	OverdueAt *metav1.Time `json:"overdueAt,omitempty"`
+	// The earliest of a certificate's end, a lease's end and the annotation allotment.dev/expires-at.
+	// +optional
+	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`
+	// What expiresAt comes from: Certificate, Lease or Annotation.
+	// +optional
+	ExpiresBy ExpiresBy `json:"expiresBy,omitempty"`
+	// From when the source counts as Expiring.
+	// +optional
+	ExpiringAt *metav1.Time `json:"expiringAt,omitempty"`
+	// When the content before this one ends. A pod that has not been restarted may still hold that.
+	// +optional
+	EarlierExpiresAt *metav1.Time `json:"earlierExpiresAt,omitempty"`
+}
+
+// ExpiresBy says what ends a source's content.
+type ExpiresBy string
+
+// The values of status.expiresBy.
+const (
+	ExpiresByCertificate ExpiresBy = "Certificate"
+	ExpiresByLease       ExpiresBy = "Lease"
+	ExpiresByAnnotation  ExpiresBy = "Annotation"
+)
 
 // DeliveryAudience repeats the annotations that say who gets a source, for people who may not read the source.
 type DeliveryAudience struct {

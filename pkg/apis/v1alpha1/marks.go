@@ -61,6 +61,8 @@ const (
 	AnnotationProtected          = Prefix + "protected"
 	AnnotationWaves              = Prefix + "waves"
 	AnnotationSoak               = Prefix + "soak"
+	AnnotationMaxAge             = Prefix + "max-age"
+	AnnotationExpiresAt          = Prefix + "expires-at"
 	// AnnotationPaused is also read on a Tenant and on the garden namespace.
 	AnnotationPaused = Prefix + "paused"
 )

@@ -1,7 +1,13 @@
 package v1alpha1
 
-// ConditionReady is the one condition type that Allotment's kinds have.
+// ConditionReady is the condition type that all of Allotment's kinds have.
 const ConditionReady = "Ready"
+
+// A Delivery has each of these conditions only while it is true. The reason is the same word. Neither changes Ready.
+const (
+	ConditionOverdue  = "Overdue"
+	ConditionExpiring = "Expiring"
+)
 
 // ReasonUnobserved is a reason of a Tenant, a Delivery and a MemberCluster: the
 // controller cannot list or watch something that their status depends on.

@@ -36,6 +36,7 @@ type core struct {
 	syncer    *syncer.Syncer
 	events    *base.Recorder
 	history   *history.Keeper
+	audit     *audit.Log
 
 	secondController secondcontroller.Detector
 	settingsWriter   *settingswriter.Writer
@@ -48,8 +49,8 @@ func newCore(client *kube.Client, rules *settings.Rules, config Config) *core {
 	c.workloads = workloads.New(c.state, c.clock)
 	// The recorder and the syncer need each other, so the recorder looks the syncer up only when it is used.
 	c.events = base.NewRecorder(client, rules, func() bool { return c.syncer.Busy() })
-	auditLog := audit.New(config.AuditLog.WithName("audit"), c.state, c.progress, c.events.Note)
-	c.syncer = syncer.New(c.state, c.progress, auditLog, c.history, config.Writers)
+	c.audit = audit.New(config.AuditLog.WithName("audit"), c.state, c.progress, c.events.Note)
+	c.syncer = syncer.New(c.state, c.progress, c.audit, c.history, config.Writers)
 	c.secondController = secondcontroller.Detector{Deliveries: client.Deliveries, Garden: rules.Garden, Clock: c.clock}
 	c.settingsWriter = settingswriter.New(settingswriter.Config{Settings: rules.Settings, ConfigMaps: client.ConfigMaps, SecondController: c.secondController})
 	c.rotations = rotation.New(rotation.Config{

@@ -29,10 +29,11 @@ func addReconcilers(mgr manager.Manager, c *core, config Config) error {
 	})
 	readers := tenantreaders.New(tenantreaders.Config{State: c.state, Client: c.client})
 	subtenants := subtenant.New(subtenant.Config{Client: c.client, State: c.state, Hub: c.state.Hub, Events: c.events, Clock: c.clock})
-	epochs := epochhistory.New(epochhistory.Config{State: c.state, Store: epochhistory.GardenStore{Hub: c.client, Rules: c.rules}})
+	epochs := epochhistory.New(epochhistory.Config{State: c.state, Store: epochhistory.GardenStore{Hub: c.client, Rules: c.rules}, Audit: c.audit})
+	vaultSecrets := vaultsecret.New(vaultsecret.Config{Client: c.client, State: c.state, Hub: c.state.Hub, Events: c.events, Clock: c.clock})
 	deliveries := delivery.New(delivery.Config{
 		State: c.state, Cache: c.state.Deliveries, Deliveries: c.client.Deliveries, Metadata: c.client.Metadata, Progress: c.progress,
-		Rotations: c.rotations, History: c.history, Events: c.events, Clock: c.clock, Busy: c.syncer.Busy,
+		Rotations: c.rotations, History: c.history, Leases: vaultSecrets, Events: c.events, Clock: c.clock, Busy: c.syncer.Busy,
 		Probe: c.secondController.Probe(), SuspectSecondController: c.settingsWriter.Recheck,
 	})
 	restarts := restart.New(restart.Config{State: c.state, Workloads: c.workloads, Progress: c.progress, Events: c.events, Clock: c.clock})
@@ -40,7 +41,6 @@ func addReconcilers(mgr manager.Manager, c *core, config Config) error {
 		State: c.state, Members: c.client.Members, History: c.history, Events: c.events,
 		Dialer: member.GardenDialer{Hub: c.client, Garden: c.rules.Garden, AllowUnsafe: config.AllowUnsafeKubeconfigs},
 	})
-	vaultSecrets := vaultsecret.New(vaultsecret.Config{Client: c.client, State: c.state, Hub: c.state.Hub, Events: c.events, Clock: c.clock})
 
 	// Most reconcilers begin once the state is up to date and every namespace has been planned.
 	planned := c.syncer.Started()

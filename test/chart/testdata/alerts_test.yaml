@@ -84,6 +84,33 @@ tests:
               summary: Copies are missing or out of date.
               description: "Copies behind their source: 3. `kubectl get deliveries -A` names the sources."
 
+  - name: sources are overdue and expiring across a failover, until they are rotated
+    interval: 1m
+    input_series:
+      - {series: 'allotment_sources_overdue{pod="a"}', values: 0 2x2 stale}
+      - {series: 'allotment_sources_overdue{pod="b"}', values: _x4 2x3 0x3}
+      - {series: 'allotment_sources_expiring{pod="a"}', values: 0 0 1 1 stale}
+      - {series: 'allotment_sources_expiring{pod="b"}', values: _x4 1x4 0x3}
+    alert_rule_test:
+      - {alertname: AllotmentSourceOverdue, eval_time: 5m}
+      - alertname: AllotmentSourceOverdue
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: A source is older than its max-age.
+              description: "Sources overdue: 2. `allotment report` names them."
+      - {alertname: AllotmentSourceOverdue, eval_time: 8m}
+      - {alertname: AllotmentSourceExpiring, eval_time: 6m}
+      - alertname: AllotmentSourceExpiring
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: A certificate or another value ends soon, or has ended.
+              description: "Sources expiring: 1. `allotment report` names them, and says when each ends."
+      - {alertname: AllotmentSourceExpiring, eval_time: 9m}
+
   - name: a source, a tenant and a member are stuck
     interval: 1m
     input_series:

@@ -7,9 +7,11 @@ package inventory
 import (
 	"time"
 
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/readers"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
+	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
 )
 
@@ -31,6 +33,8 @@ type Report struct {
 	Unseen []usage.Gap `json:"unseen,omitempty"`
 	// Caveats say what no report can show.
 	Caveats []string `json:"caveats"`
+
+	undecided bool
 }
 
 // Cluster is the hub or a member.
@@ -115,6 +119,11 @@ type Source struct {
 	// CurrentWorkloads counts the workloads that have the present value. OldWorkloads lists all others.
 	CurrentWorkloads int              `json:"currentWorkloads"`
 	OldWorkloads     []usage.Workload `json:"oldWorkloads"`
+	// WorkloadsUnknown says that there may be more, because the pods beside some copy could not be judged.
+	WorkloadsUnknown bool `json:"workloadsUnknown,omitempty"`
+
+	key      object.Key
+	lifetime v1alpha1.DeliveryLifetime
 }
 
 // Copy is a recipient's copy of a source.

@@ -62,16 +62,21 @@ func (f Format) Print(c *console.Console, a Answer) error {
 
 func (f Format) encode(out io.Writer, value any) error {
 	if f == "json" {
-		encoder := json.NewEncoder(out)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(value)
+		return WriteJSON(out, value)
 	}
 	encoded, err := yaml.Marshal(value)
 	if err == nil {
 		_, err = out.Write(encoded)
 	}
 	return err
+}
+
+// WriteJSON prints a value as -o json does.
+func WriteJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }
 
 // PrintManifests prints objects for `kubectl apply`: as YAML documents, or as one List in JSON.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/age"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/deliverystatus"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
@@ -33,6 +34,7 @@ type Config struct {
 	Progress  Progress
 	Rotations Rotations
 	History   History
+	Leases    Leases
 	Events    base.Events
 	Clock     clock.PassiveClock
 	// Busy says whether copies are being written, so that a status which can wait should.
@@ -50,6 +52,7 @@ type State interface {
 	Rules() *settings.Rules
 	Source(object.Key) *source.Source
 	SeenAt(object.Key) time.Time
+	OldestCopies(*source.Source) age.OldestCopies
 	SummariseSources() state.SourceSummary
 	DeliveriesOf(...object.Key) []cache.Key
 	DeliveriesOfSourcesIn(namespace string) []cache.Key
@@ -101,4 +104,10 @@ type Rotations interface {
 // History remembers the names that a source's copies have had.
 type History interface {
 	RememberNames(ctx context.Context, src *source.Source, names ...string) error
+}
+
+// Leases knows when the Vault leases of the garden's Secrets end.
+type Leases interface {
+	LeaseOf(secret string) age.Lease
+	OnLeaseChange(func(secret string))
 }

@@ -10,8 +10,10 @@ import (
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/age"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/deliverystatus"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
+	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 )
 
@@ -22,11 +24,12 @@ type Reconciler struct {
 	Config
 	pacer *pacer
 	timer *deliveryTimer
+	ages  *ages
 }
 
 // New returns a reconciler.
 func New(config Config) *Reconciler {
-	return &Reconciler{Config: config, pacer: newPacer(config.Clock, config.Busy), timer: newDeliveryTimer(config.Clock)}
+	return &Reconciler{Config: config, pacer: newPacer(config.Clock, config.Busy), timer: newDeliveryTimer(config.Clock), ages: newAges(config.State)}
 }
 
 // AddTo has the manager reconcile Deliveries, once after is closed.
@@ -74,6 +77,8 @@ func (r *Reconciler) report(ctx context.Context, name cache.Key, facts deliverys
 	if src := facts.Source; src != nil && src.Invalid == "" {
 		facts.Workloads, facts.WorkloadHealth = r.Rotations.Workloads(src)
 	}
+	now := r.Clock.Now()
+	facts.Lifetime = r.ages.lifetime(name, facts, stored, r.leaseOf(facts.Source), now)
 	if err := errors.Join(r.rememberNames(ctx, facts.Source, stored), r.write(ctx, name, facts, stored)); err != nil {
 		return reconcile.Result{}, err
 	}
@@ -81,7 +86,17 @@ func (r *Reconciler) report(ctx context.Context, name cache.Key, facts deliverys
 		// The tracker does not announce each single copy that is written.
 		return reconcile.Result{RequeueAfter: writeGap}, nil
 	}
+	if facts.Lifetime != nil {
+		return reconcile.Result{RequeueAfter: min(age.UntilNextWarning(*facts.Lifetime, now), longestWait)}, nil
+	}
 	return reconcile.Result{}, nil
+}
+
+func (r *Reconciler) leaseOf(src *source.Source) age.Lease {
+	if src == nil || !src.FromVault() {
+		return age.Lease{}
+	}
+	return r.Leases.LeaseOf(src.Name)
 }
 
 // confirmAbsence has the state check, by a read, an absence that a Delivery depends on. The answer enqueues the Delivery again.
@@ -97,6 +112,7 @@ func (r *Reconciler) confirmAbsence(facts deliverystatus.Facts) {
 func (r *Reconciler) forget(name cache.Key, facts deliverystatus.Facts) {
 	r.pacer.forget(name)
 	r.timer.forget(name)
+	r.ages.forget(name)
 	if len(facts.Remembered) > 0 && !facts.Absence.MayReturn() {
 		r.State.Forget(name, facts.Key)
 	}

@@ -13,4 +13,7 @@ func (r *Reconciler) exportGauges(gauge metrics.Gauge) {
 	gauge(metrics.CopiesRemovalHeld, float64(r.Progress.Total(r.Progress.Sources()).RemovalHeld))
 	gauge(metrics.SourcesHeld, float64(sources.Held))
 	gauge(metrics.CopiesWaiting, float64(observed.Waiting))
+	overdue, expiring := r.ages.count(r.Clock.Now())
+	gauge(metrics.SourcesOverdue, overdue)
+	gauge(metrics.SourcesExpiring, expiring)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/progress"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/state"
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
@@ -24,7 +25,7 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Reque
 	r.State.Follow(ctx, func(c state.Change) { queue.Add(base.Request(c.Key.Namespace, c.Key.Name)) }, state.DeliveryChanged)
 	r.State.WatchDeliveries(ctx)
 	metrics.Serve(ctx, r.exportGauges, metrics.CopiesWanted, metrics.CopiesCurrent, metrics.CopiesFailed, metrics.CopiesRemovalHeld,
-		metrics.SourcesHeld, metrics.CopiesWaiting)
+		metrics.SourcesHeld, metrics.CopiesWaiting, metrics.SourcesOverdue, metrics.SourcesExpiring)
 	if !schedule.Await(ctx, r.Cache.Listed()) {
 		return
 	}
@@ -45,6 +46,7 @@ func (r *Reconciler) watch(ctx context.Context, queue base.Queue[reconcile.Reque
 		enqueue(r.State.DeliveriesOf(r.Progress.Sources()...))
 	}
 	r.Rotations.OnChange(func(src object.Key) { enqueue(r.State.DeliveriesOf(src)) })
+	r.Leases.OnLeaseChange(func(secret string) { enqueue(r.State.DeliveriesOf(world.SecretKey(r.State.Rules().Garden, secret))) })
 	// The syncer counts again after every change to a source, so this also tells of those changes.
 	r.Progress.FollowSources(ctx, func(c progress.Notification) {
 		if c.Recounted {

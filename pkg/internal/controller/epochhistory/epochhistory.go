@@ -6,6 +6,7 @@ package epochhistory
 import (
 	"context"
 	"maps"
+	"slices"
 	"sync/atomic"
 
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -41,6 +42,12 @@ type State interface {
 type Config struct {
 	State State
 	Store Store
+	Audit Audit
+}
+
+// Audit writes the record.
+type Audit interface {
+	EpochChanged(tenant, from, to string)
 }
 
 // Reconciler has a single request, for the whole history, so that many new Tenants cost few writes.
@@ -131,8 +138,17 @@ func (r *Reconciler) update(ctx context.Context, loaded state.LoadedEpochs) (epo
 	if len(missing) == 0 && !deleted {
 		return recorded, nil
 	}
+	before := recorded.ForGarden(recorded.Garden)
 	maps.Copy(recorded.Tenants, missing)
-	return recorded, r.Store.Write(ctx, recorded, secret)
+	if err := r.Store.Write(ctx, recorded, secret); err != nil {
+		return recorded, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(missing)) {
+		if had, known := before.EpochOf(name); known && had != missing[name].Epoch {
+			r.Audit.EpochChanged(name, had, missing[name].Epoch)
+		}
+	}
+	return recorded, nil
 }
 
 func (r *Reconciler) missingEntries(recorded epochs.History) map[string]epochs.Entry {

@@ -31,6 +31,7 @@ func (r *Reconciler) cleanUp(ctx context.Context, req reconcile.Request) (time.T
 	r.lastSyncs.Delete(name)
 	r.lastStamps.Delete(name)
 	r.blocked.Delete(name)
+	r.ends.Delete(name)
 	setLeaseGauges(name, vault.Term{})
 	metrics.VaultTokenExpiring.DeleteLabelValues(name)
 	defer r.sessions.release(ctx, name)

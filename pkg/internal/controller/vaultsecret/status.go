@@ -14,6 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/client/vaultspec"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/base"
+	"github.com/allotment-dev/allotment/pkg/internal/decide/age"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
@@ -33,6 +34,9 @@ func (r *Reconciler) report(ctx context.Context, vs *v1alpha1.VaultSecret, out o
 	}
 	before := vs.Status
 	vs.Status = statusOf(vs, out)
+	if vs.Namespace == r.garden {
+		r.setLeaseEnd(vs.Name, age.TimeOf(vs.Status.LeaseExpiresAt))
+	}
 	if equality.Semantic.DeepEqual(before, vs.Status) {
 		return nil
 	}

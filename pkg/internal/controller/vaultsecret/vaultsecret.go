@@ -69,6 +69,7 @@ type Config struct {
 // Reconciler reconciles VaultSecrets. A request may also name a VaultSecret that has gone and left its leases.
 type Reconciler struct {
 	apis
+	leaseEnds
 	watched watched
 	rules   *settings.Rules
 	garden  string

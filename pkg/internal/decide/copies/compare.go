@@ -78,3 +78,13 @@ func HasPresentContent(w *world.World, c *world.ClusterContents, key object.Key,
 	}
 	return anyShareGives(w, from, key.Name, have)
 }
+
+// HasContentOf says whether a copy has the content that one share gives it once all waves are open.
+func HasContentOf(w *world.World, c *world.ClusterContents, share *source.Share, key object.Key, have *world.Object) bool {
+	step := Step{Key: key, Have: have}
+	elect(w, audience.TargetOf(w, c, key.Namespace), &step)
+	if step.Share == share {
+		return !step.Want.Fault.IsSet() && hasContent(c, have, step)
+	}
+	return share.Substitution == nil && share.Template.Sum == have.Sum
+}

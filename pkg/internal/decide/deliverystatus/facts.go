@@ -52,6 +52,9 @@ type Facts struct {
 	Workloads *v1alpha1.DeliveryWorkloads
 	// WorkloadHealth says whether Workloads is complete.
 	WorkloadHealth health.WatchStatus
+
+	// Lifetime is nil if the source is absent, or if its content has not been read.
+	Lifetime *v1alpha1.DeliveryLifetime
 }
 
 // Gather returns what the world says about the source of a Delivery. stored is nil if that Delivery does not exist.

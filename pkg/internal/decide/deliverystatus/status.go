@@ -26,9 +26,14 @@ func Next(f Facts, name types.NamespacedName, stored *v1alpha1.Delivery, targets
 		next = stored.DeepCopy()
 	}
 	f.fillStatus(&next.Status, targets, now)
+	f.fillLifetime(&next.Status, now)
 	f.fillAnnotations(&next.ObjectMeta)
 	if stored != nil && equality.Semantic.DeepEqual(stored.Status, next.Status) && maps.Equal(stored.Annotations, next.Annotations) {
 		return next, false
+	}
+	// This time moves with every write, and is no reason for one.
+	if f.Lifetime != nil {
+		next.Status.ContentSeenAt = f.Lifetime.ContentSeenAt
 	}
 	if f.Source != nil || f.RemovalHeld > 0 {
 		next.OwnerReferences = f.owners()
@@ -65,7 +70,10 @@ func (f Facts) fillStatus(status *v1alpha1.DeliveryStatus, targets tally.ListedT
 	reason := f.Reason()
 	switch {
 	case f.Source == nil && reason != v1alpha1.ReasonUnobserved:
-		*status = v1alpha1.DeliveryStatus{Role: status.Role, RemovalHeld: count(f.RemovalHeld), CopyNames: status.CopyNames, Conditions: status.Conditions}
+		// The age stays, since the source may be made again with the same content, and held copies still have that.
+		*status = v1alpha1.DeliveryStatus{
+			Role: status.Role, RemovalHeld: count(f.RemovalHeld), DeliveryLifetime: status.DeliveryLifetime, CopyNames: status.CopyNames, Conditions: status.Conditions,
+		}
 	case !f.Counted:
 		status.Current = 0
 		status.Pending = nil

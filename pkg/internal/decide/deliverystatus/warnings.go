@@ -22,12 +22,13 @@ func IsNewProblem(was, ready condition.Condition) bool {
 	}
 }
 
-// Hints returns the warnings about a source that is delivered, but probably not as its author meant. before and after
-// are the Delivery's status around a write.
+// Hints returns the warnings that leave Ready as it is: the source is old, ends soon, or is probably not delivered as
+// its author meant. before and after are the Delivery's status around a write.
 func Hints(f Facts, garden string, before, after v1alpha1.DeliveryStatus) (hints []condition.Condition) {
 	if f.Source == nil {
 		return nil
 	}
+	hints = newWarningsOfLifetime(before, after)
 	if f.selectsNobody() && (before.Wanted > 0 || before.SourceVersion != after.SourceVersion) {
 		hints = append(hints, condition.New("NoRecipients", "No tenant or namespace is entitled to this source").
 			WithRemedy("check its audience and its role; `allotment explain` shows which rule leaves a tenant out"))

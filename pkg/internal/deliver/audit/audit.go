@@ -29,6 +29,7 @@ const (
 	present         = "Present"
 	rotationStarted = "RotationStarted"
 	rotationEnded   = "RotationEnded"
+	epochChanged    = "EpochChanged"
 )
 
 // Log writes the record. Only the leader starts it.
@@ -85,4 +86,9 @@ func (l *Log) Writing(step copies.Step) {
 	if sameSource && step.Have.Sum != step.Want.Sum {
 		l.noteContentWrite(step.Share.Source)
 	}
+}
+
+// EpochChanged records that one tenant gets other generated values. No source changes with that, so no rotation shows it.
+func (l *Log) EpochChanged(tenant, from, to string) {
+	l.log.Info("New generated values for "+tenant, "record", epochChanged, "kind", "tenants", "tenant", tenant, "from", from, "epoch", to)
 }

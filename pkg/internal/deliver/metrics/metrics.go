@@ -24,8 +24,10 @@ var (
 	CopiesFailed      = prometheus.NewDesc("allotment_copies_failed", "Copies that could not be written or removed.", nil, nil)
 	CopiesRemovalHeld = prometheus.NewDesc("allotment_copies_removal_held",
 		"Copies of protected sources that are no longer wanted, and wait for someone to confirm their removal.", nil, nil)
-	SourcesHeld = prometheus.NewDesc("allotment_sources_held", "Sources that are invalid or paused.", nil, nil)
-	Unobserved  = prometheus.NewDesc("allotment_unobserved_seconds",
+	SourcesHeld     = prometheus.NewDesc("allotment_sources_held", "Sources that are invalid or paused.", nil, nil)
+	SourcesOverdue  = prometheus.NewDesc("allotment_sources_overdue", "Sources whose content is older than their max-age.", nil, nil)
+	SourcesExpiring = prometheus.NewDesc("allotment_sources_expiring", "Sources whose content ends soon, or has ended.", nil, nil)
+	Unobserved      = prometheus.NewDesc("allotment_unobserved_seconds",
 		"How long a resource has been unobserved; 0 while it can be listed and watched. The member is empty for the hub.", []string{"member", "resource"}, nil)
 )
 

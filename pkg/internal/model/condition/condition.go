@@ -1,4 +1,4 @@
-// Package condition reads and writes Ready, the one condition that Allotment's kinds have. It decides which reasons go
+// Package condition reads and writes Ready, the condition that all of Allotment's kinds have. It decides which reasons go
 // with the status True. Start reading at Condition.
 package condition
 

@@ -104,6 +104,14 @@ func (h History) Records(t *v1alpha1.Tenant) bool {
 	return e.Holder == holderOf(t) && e.Epoch == Of(t)
 }
 
+// EpochOf returns the epoch that is on record for a name. A self-made tenant without an entry has that of its team's previews.
+func (h History) EpochOf(name string) (epoch string, known bool) {
+	if e, known := h.Tenants[name]; known || !tenancy.SelfMade(name) {
+		return e.Epoch, known
+	}
+	return h.Tenants[tenancy.TeamOf(name)].Previews, true
+}
+
 // Next returns the entry to store for a Tenant. It returns false if the Tenant must not get its values.
 //
 // inheritsNamespace says that the Tenant has the last holder's namespace, which was retained or restored. The old
@@ -117,9 +125,7 @@ func (h History) Next(t *v1alpha1.Tenant, inheritsNamespace bool) (Entry, bool) 
 	if e.passesTo(t) && !continues {
 		e.Previews = holderOf(t)
 	}
-	if !known && tenancy.SelfMade(t.Name) {
-		e.Epoch = h.Tenants[tenancy.TeamOf(t.Name)].Previews
-	}
+	e.Epoch, _ = h.EpochOf(t.Name)
 	e.Retired = slices.DeleteFunc(append(slices.Clone(e.Retired), e.Epoch), func(epoch string) bool { return epoch == "" || epoch == Of(t) })
 	e.Holder = holderOf(t)
 	e.Gone = false

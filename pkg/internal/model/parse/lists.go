@@ -4,6 +4,7 @@
 package parse
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -107,4 +108,19 @@ func Word(value string, words ...string) (string, error) {
 func Bool(value string) (bool, error) {
 	word, err := Word(value, "true", "false")
 	return word == "true", err
+}
+
+// Words is Word for a list that must not be empty.
+func Words(value string, words ...string) (chosen []string, err error) {
+	for _, name := range Names(value) {
+		word, err := Word(name, words...)
+		if err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, word)
+	}
+	if len(chosen) == 0 {
+		return nil, fmt.Errorf("name any of %s", strings.Join(words, ", "))
+	}
+	return chosen, nil
 }

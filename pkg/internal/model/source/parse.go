@@ -22,7 +22,7 @@ var (
 	shareAnnotations    = append(slices.Clone(audienceAnnotations), v1alpha1.AnnotationKeys, v1alpha1.AnnotationRename, v1alpha1.AnnotationSubstitute)
 	sourceAnnotations   = append(slices.Clone(shareAnnotations), v1alpha1.AnnotationRequired, v1alpha1.AnnotationDeletionPolicy,
 		v1alpha1.AnnotationOnConflict, v1alpha1.AnnotationImagePullSecretFor, v1alpha1.AnnotationPaused, v1alpha1.AnnotationProtected,
-		v1alpha1.AnnotationWaves, v1alpha1.AnnotationSoak, v1alpha1.AnnotationUnset)
+		v1alpha1.AnnotationWaves, v1alpha1.AnnotationSoak, v1alpha1.AnnotationMaxAge, v1alpha1.AnnotationExpiresAt, v1alpha1.AnnotationUnset)
 	gardenOnly = []string{
 		v1alpha1.AnnotationNamespaces, v1alpha1.AnnotationNamespaceSelector, v1alpha1.AnnotationRequired, v1alpha1.AnnotationOnConflict,
 		v1alpha1.AnnotationProtected, v1alpha1.AnnotationWaves, v1alpha1.AnnotationSoak,

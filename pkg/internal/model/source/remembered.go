@@ -18,7 +18,9 @@ import (
 // In this file, a name is an annotation's key without the prefix, such as "keys.ca".
 
 // harmlessToLose are the annotations whose loss shares nothing with more people and deletes nothing.
-var harmlessToLose = []string{v1alpha1.AnnotationOnConflict, v1alpha1.AnnotationPaused, v1alpha1.AnnotationUnset}
+var harmlessToLose = []string{
+	v1alpha1.AnnotationOnConflict, v1alpha1.AnnotationPaused, v1alpha1.AnnotationMaxAge, v1alpha1.AnnotationExpiresAt, v1alpha1.AnnotationUnset,
+}
 
 const (
 	// tokenPrefix marks a remembered name as that of a token with a generated value. Tokens are remembered one by one,

@@ -5,6 +5,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -55,6 +56,9 @@ type Source struct {
 	// StaticRole is the annotation with which a VaultSecret says which password of a static role this is.
 	StaticRole string
 
+	Lifetime Lifetime
+
+	fromVault bool
 	// content is kept only for a source in the garden, since a rotation may have to store it.
 	content     kinds.Content
 	annotations annotationNames
@@ -101,9 +105,11 @@ func Read(rules *settings.Rules, kind kinds.Kind, obj kinds.Object) *Source {
 	if s.Namespace == rules.Garden {
 		s.content = p.content
 		s.StaticRole = p.meta.Annotations[v1alpha1.AnnotationVaultStaticRole]
+		s.fromVault = p.meta.Annotations[v1alpha1.AnnotationVaultID] == s.Path()
 	}
 	s.annotations = readAnnotationNames(p.meta.Annotations)
-	if err := p.read(); err != nil {
+	lifetimeErr := p.readLifetime(obj)
+	if err := cmp.Or(p.read(), lifetimeErr); err != nil {
 		s.hold(text.AdviceOf(err))
 		s.Protected = p.mayAskForProtection()
 	}

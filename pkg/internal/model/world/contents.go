@@ -86,6 +86,17 @@ func (c *ClusterContents) LabelledIn(namespace string) iter.Seq2[object.Name, *O
 	}
 }
 
+// LabelledAs yields the objects of one name that have the copy label, in no fixed order.
+func (c *ClusterContents) LabelledAs(name object.Name) iter.Seq2[object.Key, *Object] {
+	return func(yield func(object.Key, *Object) bool) {
+		for namespace, objects := range c.labelled[name.Kind] {
+			if o := objects[name.Name]; o != nil && !yield(name.In(namespace), o) {
+				return
+			}
+		}
+	}
+}
+
 // NamespacesWithObjects returns the namespaces that have a labelled object, or a copy that has lost its label.
 func (c *ClusterContents) NamespacesWithObjects() sets.Set[string] {
 	names := sets.KeySet(c.Unlabelled)

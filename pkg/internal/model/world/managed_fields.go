@@ -83,11 +83,15 @@ func (o *Object) readManagedFields(obj metav1.Object) {
 	if written.IsZero() || at <= o.ChangedAt || neverStamped {
 		return
 	}
-	o.ChangedAt = at
 	// A write at the time of creation is a restore from a backup, and the content is then what the marks describe.
 	if written.After(obj.GetCreationTimestamp().Time) {
 		o.Change = o.ChangeOnUpdate(false)
+	} else if o.HasOwnID {
+		rest := o.Attached()
+		rest.BackedUp = o.ChangedAt
+		o.Attachments = &rest
 	}
+	o.ChangedAt = at
 }
 
 // ClaimKeys sets managedFields on an object that is about to be updated, so that we own every key. The server will then

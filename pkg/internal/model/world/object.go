@@ -66,6 +66,8 @@ type Attachments struct {
 	Finalizers []string
 	// Managers are the others' entries in managedFields. They are kept only if the next update must write that field.
 	Managers []metav1.ManagedFieldsEntry
+	// BackedUp is the stamp with which a copy has come back from a backup. Its own stamp is then that of the restore.
+	BackedUp Stamp
 }
 
 // ReadObject digests an object made by kind.New.

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -138,4 +139,13 @@ func readStamps(annotations map[string]string) Stamps {
 		s.keysChangedAt = keys
 	}
 	return s
+}
+
+// ContentSince returns the earliest time from which a copy is known to have had its content, in this cluster or in
+// the one that it was restored from. It is zero if nothing is known.
+func (o *Object) ContentSince() Stamp {
+	if o.Unstamped {
+		return 0
+	}
+	return cmp.Or(o.Attached().BackedUp, o.ChangedAt)
 }

@@ -18,12 +18,12 @@ func OfForeign(ctx context.Context, rules *settings.Rules, in ScanTarget, kind k
 	key, now := object.KeyOf(kind.ID, obj), time.Now()
 	digests := readDigests(ctx, rules, in.Client, key, now)
 	in.Namespaces = []string{key.Namespace}
-	s := &podScan{
-		Question: Question{Rules: rules, Kind: kind, Source: key}, ScanTarget: in, workloads: map[owner]*Workload{},
-		foreign: digests.Of(key.Local()).With(kind, obj, digests.Salt, now), judge: newJudge(ctx, in.Client, rules, nil, key.Namespace),
-	}
-	s.readPods(ctx)
-	return s.sortedReport()
+	c := newClusterScan(in, rules)
+	c.judge = newJudge(ctx, in.Client, rules, nil, key.Namespace)
+	s := &sourceScan{source: key, workloads: map[owner]*Workload{}, foreign: digests.Of(key.Local()).With(kind, obj, digests.Salt, now)}
+	c.follow(s, key.Name)
+	c.readPodsOfOne(ctx)
+	return s.sortedReport(c.gaps)
 }
 
 // readDigests returns the controller's digests if it follows the object. Others may be left over, and would hide the

@@ -2,8 +2,9 @@
 // --unused` and revokeWhenUnused all ask it. It reads the clusters themselves and trusts no cache. Anything that it
 // cannot read or judge counts against the answer "unused".
 //
-// Start with Question.Ask in usage.go. scan.go reads the copies and pods of one cluster, and lookups.go reads the other
-// objects that a verdict on a pod can need.
+// Start with Question.Ask in usage.go. question.go reads the copies of one source, and survey.go those of all. Both then
+// use scan.go, which goes through the pods of one cluster, and source_scan.go, which judges them for one source.
+// lookups.go reads the other objects that a verdict on a pod can need.
 package usage
 
 import (
@@ -15,7 +16,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/client/history"
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
@@ -104,42 +104,22 @@ type Report struct {
 // Ask reads all clusters at once. A failure becomes a Gap.
 func (q Question) Ask(ctx context.Context, clusters []ScanTarget) Report {
 	parts := make([]Report, len(clusters))
-	past, gaps := q.readHistory(ctx)
+	past := newHistories(q.Hub, q.Rules, q.Members)
+	names := past.namesOf(ctx, q.Source)
 	var running sync.WaitGroup
 	for i, cluster := range clusters {
-		running.Go(func() { parts[i] = (&podScan{Question: q, ScanTarget: cluster, past: past}).run(ctx) })
+		running.Go(func() { parts[i] = q.askCluster(ctx, cluster, names) })
 	}
 	running.Wait()
-	all := Report{Copies: []Copy{}, Workloads: []Workload{}, Gaps: gaps}
+	all := Report{Copies: []Copy{}, Workloads: []Workload{}, Gaps: past.gaps}
 	for _, part := range parts {
-		all.Copies = append(all.Copies, part.Copies...)
-		all.Workloads = append(all.Workloads, part.Workloads...)
-		all.Gaps = append(all.Gaps, part.Gaps...)
-		all.tooSoon = all.tooSoon || part.tooSoon
+		all = all.plus(part)
 	}
 	return all
 }
 
-// readHistory returns the names that the source's copies have had. It also returns a gap if the history is unreadable
-// or full, and for each former member.
-func (q Question) readHistory(ctx context.Context) (names map[string]history.Name, gaps []Gap) {
-	garden, err := history.Read(ctx, q.Hub, q.Rules, q.Rules.Garden)
-	own := garden
-	if err == nil && q.Source.Namespace != q.Rules.Garden {
-		own, err = history.Read(ctx, q.Hub, q.Rules, q.Source.Namespace)
-	}
-	if err != nil {
-		gaps = append(gaps, gapOf(cluster.Hub, q.Rules.Garden, "the history of names and members", err))
-	}
-	if own.Full {
-		gaps = append(gaps, Gap{Namespace: q.Rules.Garden, Forbidden: true, Message: fmt.Sprintf(
-			"the Secret %q is full, so names that copies have had are missing from it; delete it once no pod refers to an earlier name", history.SecretFor(q.Rules, q.Source.Namespace))})
-	}
-	for _, m := range garden.FormerMembers(q.Members) {
-		gaps = append(gaps, Gap{Cluster: cluster.Member(m.Name), Forbidden: true, Message: fmt.Sprintf(
-			"the cluster that was the member %q has left with its copies in place; join it again, take them out with `allotment leave %[1]s`, or run `allotment leave %[1]s --forget` once it holds none", m.Name)})
-	}
-	return own.Of(q.Source), gaps
+func (r Report) plus(other Report) Report {
+	return Report{append(r.Copies, other.Copies...), append(r.Workloads, other.Workloads...), append(r.Gaps, other.Gaps...), r.tooSoon || other.tooSoon}
 }
 
 func gapOf(id cluster.ID, namespace, what string, err error) Gap {

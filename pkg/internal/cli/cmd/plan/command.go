@@ -83,18 +83,9 @@ and 2 on an error. With --fail-on, only the differences that it names give 1.`,
 }
 
 func (o *options) addFailOn(value string) error {
-	words := parse.Names(value)
-	if len(words) == 0 {
-		return errors.New("name loss, widening or both")
-	}
-	for _, word := range words {
-		risk, err := parse.Word(word, "loss", "widening")
-		if err != nil {
-			return err
-		}
-		o.failOn = append(o.failOn, risk)
-	}
-	return nil
+	words, err := parse.Words(value, "loss", "widening")
+	o.failOn = append(o.failOn, words...)
+	return err
 }
 
 func (o *options) readScope() (err error) {

@@ -6,44 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/cli/bulk"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
-	"github.com/allotment-dev/allotment/pkg/internal/client/rights"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/budget"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
-
-// readGrantedTenants reads the Tenants that the user may get by name. The controller grants that to the admins of a
-// subtree, and the user's own rules give the names.
-func (b *teamBuilder) readGrantedTenants(ctx context.Context) error {
-	granted, err := rights.Listed(ctx, b.hub.Client, "")
-	if err != nil {
-		return fmt.Errorf("asking what you may read: %w", err)
-	}
-	names := sets.Set[string]{}
-	for _, rule := range granted {
-		if slices.Contains(rule.APIGroups, v1alpha1.GroupVersion.Group) && slices.Contains(rule.Resources, "tenants") && slices.Contains(rule.Verbs, "get") {
-			names.Insert(rule.ResourceNames...)
-		}
-	}
-	var lock sync.Mutex
-	return bulk.Ask(sets.List(names), func(name string) error {
-		t, err := b.hub.Tenants.Get(ctx, "", name)
-		if err == nil {
-			lock.Lock()
-			defer lock.Unlock()
-			b.World.Tree.SetTenant(t)
-		}
-		return client.IgnoreNotFound(err)
-	})
-}
 
 // grantedRoots returns the Tenant that a name or a namespace stands for, or without either the tops of all that were read.
 func (b *teamBuilder) grantedRoots(name, namespace string) (roots []*tenancy.Tenant) {

@@ -60,7 +60,7 @@ func rootOf(s *session.Session, seen *snapshot.Snapshot, name string) (*tenancy.
 func (o options) describeOwn(ctx context.Context, s *session.Session, name string, refusal error) (Tree, error) {
 	namespace := s.Hub.Kubeconfig.NamespaceFlag()
 	team := newTeamBuilder(s.Hub, o.quota)
-	if err := team.readGrantedTenants(ctx); err != nil {
+	if err := team.ReadGrantedTenants(ctx); err != nil {
 		return Tree{}, err
 	}
 	if roots := team.grantedRoots(name, namespace); len(roots) > 0 {

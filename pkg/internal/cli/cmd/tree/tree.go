@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -274,17 +273,6 @@ func (b *builder) node(t *tenancy.Tenant) *Node {
 	return n
 }
 
-// setReady goes by the status of a Tenant or of its Subtenant.
 func (n *Node) setReady(obj *metav1.ObjectMeta, observed int64, conditions []metav1.Condition) {
-	n.Ready = metav1.ConditionUnknown
-	switch ready := meta.FindStatusCondition(conditions, v1alpha1.ConditionReady); {
-	case obj.DeletionTimestamp != nil && (ready == nil || ready.Status == metav1.ConditionTrue):
-		n.Reason = "Terminating"
-	case ready == nil || (observed != obj.Generation && obj.DeletionTimestamp == nil):
-		n.Reason = "NotObserved"
-	case ready.Status == metav1.ConditionTrue:
-		n.Ready = ready.Status
-	default:
-		n.Ready, n.Reason, n.Message = ready.Status, ready.Reason, ready.Message
-	}
+	n.Ready, n.Reason, n.Message = snapshot.ReadyOf(obj, observed, conditions)
 }
