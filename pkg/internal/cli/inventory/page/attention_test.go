@@ -71,7 +71,7 @@ func TestOverviewCanBeReadWithoutJavaScript(t *testing.T) {
 		"payments tenant-payments Ready 4 requests.cpu 14 of 20",
 		"checkout tenant-checkout Ready 4",
 		"search tenant-search Not ready QuotaShort 0")
-	w.assertSays("#sources", "Secret garden/db role database at least 94 days Overdue", "in 2 days Expiring", "2 1 not current 1 ends in 3 days")
+	w.assertSays("#sources", "Secret garden/db role database at least 94 days Overdue", "in 2 days Expiring", "2 1 not current 1 old value ends in 3 days")
 	w.assertTexts("#cluster-readers tbody th", "Group platform-admins", "ServiceAccount ingress/controller")
 	w.assertSays("main", "open the file with JavaScript allowed")
 	w.assertTexts("input, button")

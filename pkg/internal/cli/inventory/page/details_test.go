@@ -45,5 +45,5 @@ func TestDetailsKeepNarrowGrantsToTheirSources(t *testing.T) {
 	w.assertTexts(`#panel a[href^="#reader"]`, "Group payments-devs")
 
 	w.click("#panel a", "payments")
-	w.assertSays("#panel", "ClusterRole edit, from Tenant payments all 4", "Group analysts read only-db ClusterRole only-db Secret garden/db Workloads")
+	w.assertSays("#panel", "ClusterRole edit, from Tenant payments Secret garden/ca Secret garden/db Secret garden/lease Secret garden/registry", "Group analysts read only-db ClusterRole only-db Secret garden/db Workloads")
 }

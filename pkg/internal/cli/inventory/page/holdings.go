@@ -57,7 +57,8 @@ type packedSource struct {
 	// Facts are pairs of a heading and a text.
 	Facts      [][2]string `json:"facts"`
 	EarlierEnd string      `json:"earlierEnd,omitempty"`
-	// Holder has the source itself.
+	// Holder has the source itself, unless that IsGone.
+	IsGone           bool             `json:"isGone,omitempty"`
 	Holder           int              `json:"holder"`
 	Copies           []alikeCopies    `json:"copies,omitempty"`
 	CurrentWorkloads int              `json:"currentWorkloads"`
@@ -71,6 +72,9 @@ type alikeCopies struct {
 	State   int   `json:"state"`
 	Holders []int `json:"holders"`
 }
+
+// reasonSourceGone is the reason that the report gives a source of which only copies are left.
+const reasonSourceGone = "SourceGone"
 
 type packer struct {
 	holdings
@@ -147,8 +151,8 @@ func (p *packer) wideGrants(all []inventory.WideReader, areComponents bool) (pac
 func (p *packer) source(s inventory.Source) packedSource {
 	packed := packedSource{
 		Label: p.word(s.Label), Name: p.word(s.Name), Facts: facts(s, p.now), EarlierEnd: earlierEnd(s, p.now),
-		Holder:           p.holder(p.place(cluster.Hub, s.Namespace, p.tenantOf[s.Namespace]), s.Readers, s.ReadersUnknown),
-		CurrentWorkloads: s.CurrentWorkloads, WorkloadsUnknown: s.WorkloadsUnknown,
+		Holder: p.holder(p.place(cluster.Hub, s.Namespace, p.tenantOf[s.Namespace]), s.Readers, s.ReadersUnknown),
+		IsGone: s.Reason == reasonSourceGone, CurrentWorkloads: s.CurrentWorkloads, WorkloadsUnknown: s.WorkloadsUnknown,
 	}
 	var kinds interned[[2]int]
 	for _, c := range s.Copies {

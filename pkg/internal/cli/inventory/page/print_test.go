@@ -69,6 +69,27 @@ func TestPrintoutHasAllThatTheScreenFolds(t *testing.T) {
 	assertContains(t, printed, "Showing only what matches “team-39-devs”", "Secret garden/key-9")
 }
 
+func TestLongPrintoutSaysWhereItStopsUnlessEveryRowIsAskedFor(t *testing.T) {
+	r := calmEstate()
+	for i := range 501 {
+		name := fmt.Sprint("app-", i+1)
+		r.Sources[0].OldWorkloads = append(r.Sources[0].OldWorkloads, oldWorkload("acme", name))
+		r.Attention = append(r.Attention, inventory.Finding{Concern: inventory.NotReady, Member: name})
+	}
+	w := open(t, r, browser.Options{})
+	// This only announces the printing, since laying out all those sheets takes seconds.
+	announce := func(event string) { evaluate[any](w, "dispatchEvent(new Event(%q))", event) }
+
+	announce("beforeprint")
+	w.assertSays("#attention", "Member app-500 Only the first 500 of 501 rows are printed.")
+	w.assertSays("#workloads", "Deployment app-500", "Only the first 500 of 501 rows are printed.")
+	announce("afterprint")
+
+	w.click("label", " Print every row")
+	announce("beforeprint")
+	w.assertSays("main", "Member app-501", "Deployment app-501")
+}
+
 func TestOpenDetailsArePrintedWholeAndAlone(t *testing.T) {
 	w := open(t, foldedEstate(), browser.Options{Anchor: "source-0"})
 	printed, sheets := w.print()

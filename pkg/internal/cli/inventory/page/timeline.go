@@ -61,6 +61,9 @@ func stepsFor(distances []int64) []step {
 		distances = []int64{30 * day}
 	}
 	first, last := stepBeyond(steps, slices.Min(distances)), stepBeyond(steps, slices.Max(distances))
+	if first == last && first > 0 {
+		first-- // One tick alone would not show how the scale runs.
+	}
 	if last-first < mostTicks {
 		return steps[first : last+1]
 	}

@@ -60,7 +60,7 @@ const Columns = {
     texts: ({ sources }) => sources.map((source) => source.name),
     draw({ sources, isAll }, view) {
       if (sources.length === 0) return element("em", "none in this report");
-      return isAll && sources.length > 1 ? `all ${digits.format(sources.length)}` : few(sources, link, view);
+      return isAll && sources.length > 4 ? `all ${digits.format(sources.length)}` : few(sources, link, view);
     },
   },
 };

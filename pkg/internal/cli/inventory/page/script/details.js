@@ -75,6 +75,7 @@ function partsOfPlaces(places, estate) {
   const holders = places.flatMap((place) => place.holders);
   const held = holders.flatMap((holder) => holder.holdings.map((holding) => ({ holding, source: holding.source, cluster: holder.place.cluster })));
   const clusters = new Set(places.map((place) => place.cluster));
+  held.sort((a, b) => byNumber(a.source, b.source));
   const sources = held.map(({ source }) => source);
   const where = clusters.size > 1 ? [Columns.cluster] : [];
   return [
@@ -95,7 +96,7 @@ function warnOfWorkloads(sources) {
 
 /** Has one row for each grant in each cluster, with the sources that it reaches. */
 function localReadersPart(title, holders, columns) {
-  const sourcesOf = (some) => [...new Set(some.flatMap((holder) => holder.holdings.map((holding) => holding.source)))];
+  const sourcesOf = (some) => [...new Set(some.flatMap((holder) => holder.holdings.map((holding) => holding.source)))].sort(byNumber);
   const total = sourcesOf(holders).length;
   const rows = [];
   for (const [cluster, inCluster] of Map.groupBy(holders, (holder) => holder.place.cluster)) {

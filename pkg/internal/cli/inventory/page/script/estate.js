@@ -3,6 +3,11 @@
 // A place is a namespace in one cluster. A holder is a place with one set of readers; most places have only one. A
 // holding is a source or a copy that a holder has. A grant is what one binding lets one reader do.
 
+/** Puts sources in the order of the report. */
+function byNumber(a, b) {
+  return a.number - b.number;
+}
+
 class Estate {
   /** Has every source, tenant, reader and namespace outside the tree, by the anchor that opens its details. */
   byAnchor = new Map();
@@ -31,7 +36,7 @@ class Estate {
     for (const { holder } of reader.local) {
       for (const holding of holder.holdings) found.add(holding.source);
     }
-    return [...found];
+    return [...found].sort(byNumber);
   }
 
   #add(kind, index, thing) {
@@ -101,7 +106,7 @@ class Estate {
       }
       return holding;
     };
-    source.original = hold(source.objectName, "source", [packed.holder]);
+    source.original = hold(source.objectName, packed.isGone ? "gone" : "source", [packed.holder]);
     source.copies = (packed.copies ?? []).map((alike) => hold(this.#words[alike.name], this.#words[alike.state], alike.holders));
     source.oldWorkloads = (packed.oldWorkloads ?? []).map((workload) => this.#workload(source, workload));
     return source;

@@ -1,6 +1,9 @@
 // overview.js puts the sections of the page under the search, and adds the tables that the markup does not have.
 
 class Overview {
+  /** Every row of 2,000 tenants is over a thousand sheets, and a browser takes many minutes to lay those out. */
+  static #paperLimit = 500;
+  #everyRow = document.getElementById("every-row");
   /** Each is { id, noun, lists }. A list is { list, box }: a Table or FoldedNotes, and what to hide if nothing in it matches. */
   #sections;
   #answer = document.getElementById("answer");
@@ -30,6 +33,8 @@ class Overview {
       drawnSection("holdings", "namespace", [Columns.place, Columns.holdings, Columns.readers], holdersByPlace(estate)),
       drawnSection("workloads", "workload", workloadColumns, estate.workloads),
     ];
+    const isLong = this.#sections.some(({ lists }) => lists.some(({ list }) => list.rows.length > Overview.#paperLimit));
+    this.#everyRow.parentElement.hidden = !isLong;
   }
 
   draw(query, onPaper) {
@@ -37,9 +42,10 @@ class Overview {
     document.body.classList.toggle("searching", isSearch);
     const found = [];
     for (const { id, noun, lists } of this.#sections) {
-      // A whole printout has each reader under "Who has what", and the numbers of all sources.
+      // Without a search, a printout has the readers under "Who has what", and the numbers of all sources.
       const isWhole = onPaper && !isSearch;
       const view = { query, onPaper: onPaper && !(isWhole && id === "readers"), canNumberSources: isWhole };
+      if (onPaper && id !== "sources" && !this.#everyRow.checked) view.paperLimit = Overview.#paperLimit;
       let matches = 0;
       for (const { list, box } of lists) {
         const matching = list.show(view);

@@ -44,7 +44,7 @@ function start() {
   handlePrinting((onPaper) => (panel.isOpen ? panel.draw(onPaper) : drawOverview(onPaper)));
 }
 
-/** Paper cannot be unfolded. So it gets every row and every fold, and the screen is put back afterwards. */
+/** Paper cannot be unfolded. So the rows are drawn and the folds opened for it, and the screen is put back afterwards. */
 function handlePrinting(draw) {
   let opened = null;
   const setOnPaper = (onPaper) => {

@@ -36,7 +36,7 @@ function compareKeys(a, b, direction) {
  *   key(row, column)   returns the number or string by which it is sorted;
  *   texts(row)         returns the strings in which a search looks;
  *   limit              is how many rows are shown at first.
- * A view is { query, onPaper }.
+ * A view is { query, onPaper }. On paper it may have a paperLimit, which is the most rows to print.
  */
 class Table {
   #options;
@@ -83,7 +83,7 @@ class Table {
 
   draw() {
     const rows = this.arrange();
-    const shown = this.view.onPaper ? rows : rows.slice(0, this.#limit);
+    const shown = rows.slice(0, this.view.onPaper ? this.view.paperLimit : this.#limit);
     const drawn = document.createDocumentFragment();
     for (const row of shown) drawn.append(this.#options.draw(row, this.view));
     this.table.tBodies[0].replaceChildren(drawn);
@@ -103,6 +103,7 @@ class Table {
       });
     this.#footer.replaceChildren();
     if (shown === all) return;
+    if (this.view.onPaper) return this.#footer.append(sayWherePrintingStops(shown, all));
     this.#footer.append(`Showing ${digits.format(shown)} of ${count(all, "row")}. `);
     if (all - shown > step) this.#footer.append(offer(`Show ${step} more`, shown + step), " ");
     this.#footer.append(offer("Show all", Infinity));
@@ -121,6 +122,10 @@ class Table {
     if (this.order) heading.setAttribute("aria-sort", this.order.direction > 0 ? "ascending" : "descending");
     this.draw();
   }
+}
+
+function sayWherePrintingStops(shown, all) {
+  return element("b", `Only the first ${digits.format(shown)} of ${count(all, "row")} are printed. For the rest, search first, or tick “Print every row”.`);
 }
 
 /** Returns the options for a table whose rows are already in the markup. */
