@@ -187,4 +187,4 @@ var writingCommands = []writingCommand{{
 
 // commandsWithoutARow need no row in writingCommands. Most of them write nothing. `run` is the controller, which test/chaos kills.
 // `join` needs a second cluster, so test/members interrupts it. `wait` makes one write at most, to ask for a read of Vault.
-var commandsWithoutARow = []string{"completion", "crds", "explain", "find", "help", "join", "member-rbac", "plan", "render", "run", "tree", "version", "wait", "who"}
+var commandsWithoutARow = []string{"completion", "crds", "explain", "find", "help", "join", "member-rbac", "plan", "render", "report", "run", "tree", "version", "wait", "who"}

@@ -19,8 +19,8 @@ import (
 
 // auditLine is one line of the audit record in the controller's log.
 type auditLine struct {
-	Record, Source, Tenant, Namespace, Reason string
-	ByController                              bool
+	Record, Source, Tenant, Namespace, Reason, Epoch string
+	ByController                                     bool
 }
 
 func auditLines(log, record string) (lines []auditLine) {

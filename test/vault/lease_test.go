@@ -36,6 +36,10 @@ func TestLeaseIsRenewedThenReplacedBeforeItEnds(t *testing.T) {
 		t.Errorf("renewed with %s of 15s left", left)
 	}
 	s.assertMetric(1, "renewals_total", "kind=lease")
+	delivery := harness.DeliveryOf(source)
+	s.AwaitObject(delivery, "to have the lease's new end", func() bool {
+		return delivery.Status.ExpiresAt.Equal(vs.Status.LeaseExpiresAt) && delivery.Status.ExpiresBy == v1alpha1.ExpiresByLease && len(delivery.Status.Conditions) == 1
+	})
 	s.AssertUnchanged(first, source)
 
 	// The controller revokes only a lease that is still valid, so the revocation shows that it was replaced in time.

@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -16,6 +15,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
 )
 
 // readTenants reads the tree and the namespaces. For a user who may not list those, it reads her own subtree.
@@ -47,11 +47,11 @@ func (b *builder) readOwnTenants(ctx context.Context, refusal error) error {
 			return fmt.Errorf("%w; check the name, or ask for the ClusterRole allotment-viewer", err)
 		}
 	}
+	unread := usage.Unread{Cluster: cluster.Hub}
 	for _, t := range b.World.Tree.Subtree(name) {
-		if err := b.DoWithout(b.readWithPreviews(ctx, t), "tenants below "+t.Name+" may be missing"); err != nil {
-			return err
-		}
+		b.readWithPreviews(ctx, t, &unread)
 	}
+	b.report.Unseen = append(b.report.Unseen, unread.Gaps("tenants may be missing")...)
 	return nil
 }
 
@@ -75,28 +75,25 @@ func (b *builder) standIn(ctx context.Context, name, parent string, status v1alp
 }
 
 // readWithPreviews reads a tenant's namespace, and follows its Subtenants down.
-func (b *builder) readWithPreviews(ctx context.Context, t *tenancy.Tenant) error {
+func (b *builder) readWithPreviews(ctx context.Context, t *tenancy.Tenant, unread *usage.Unread) {
 	if t.Spec.Folder {
-		return nil
+		return
 	}
+	unread.AddObject("namespaces", "", t.NamespaceName, b.ReadNamespace(ctx, t.NamespaceName))
 	var subs []*v1alpha1.Subtenant
 	_, err := b.hub.Subtenants.Each(ctx, t.NamespaceName, "", func(sub *v1alpha1.Subtenant) { subs = append(subs, sub) })
-	if err := cmp.Or(b.ReadNamespace(ctx, t.NamespaceName), err); err != nil {
-		return err
-	}
+	unread.Add("Subtenants", t.NamespaceName, err)
 	for _, sub := range subs {
 		if sub.Status.Namespace == "" {
 			continue
 		}
 		name := t.Name + tenancy.SelfMadeSeparator + sub.Name
-		if err := b.standIn(ctx, name, t.Name, v1alpha1.TenantStatus{Namespace: sub.Status.Namespace, Conditions: sub.Status.Conditions}); err != nil {
-			// A preview may be going just now.
-			b.MissingRights = append(b.MissingRights, snapshot.MissingRight(err, name+" is left out"))
-		} else if err := b.readWithPreviews(ctx, b.World.Tree.Tenants[name]); err != nil {
-			return err
+		err := b.standIn(ctx, name, t.Name, v1alpha1.TenantStatus{Namespace: sub.Status.Namespace, Conditions: sub.Status.Conditions})
+		unread.AddObject("namespaces", "", sub.Status.Namespace, err)
+		if err == nil {
+			b.readWithPreviews(ctx, b.World.Tree.Tenants[name], unread)
 		}
 	}
-	return nil
 }
 
 // addTenants lists the tenants in the order in which a tree is drawn.

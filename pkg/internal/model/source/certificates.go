@@ -5,13 +5,18 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 )
 
-const certificateBlock = "CERTIFICATE"
+const beginMarker, endMarker = "-----BEGIN CERTIFICATE-----", "-----END CERTIFICATE-----"
+
+// onLinesOfTheirOwn puts the markers where the decoder wants them. A file may be indented, be folded into one line, or
+// begin with a byte-order mark.
+var onLinesOfTheirOwn = strings.NewReplacer(beginMarker, "\n"+beginMarker+"\n", endMarker, "\n"+endMarker+"\n")
 
 // EndOfCertificates returns the earliest end among the keys that hold certificates in PEM.
 func EndOfCertificates(content kinds.Content) (end Expiry) {
@@ -55,12 +60,10 @@ func endOf(c *x509.Certificate) Expiry {
 
 // readCertificates passes over everything that is no certificate.
 func readCertificates(value []byte) (leaves, authorities []*x509.Certificate) {
-	if !bytes.Contains(value, []byte("-----BEGIN "+certificateBlock)) {
+	if !bytes.Contains(value, []byte(beginMarker)) {
 		return nil, nil
 	}
-	// The decoder wants each marker at the start of a line, but a file may be indented, or begin with a byte-order mark.
-	rest := bytes.ReplaceAll(value, []byte("-----BEGIN "), []byte("\n-----BEGIN "))
-	rest = bytes.ReplaceAll(rest, []byte("-----END "), []byte("\n-----END "))
+	rest := []byte(onLinesOfTheirOwn.Replace(string(value)))
 	for {
 		var block *pem.Block
 		if block, rest = pem.Decode(rest); block == nil {
@@ -68,7 +71,7 @@ func readCertificates(value []byte) (leaves, authorities []*x509.Certificate) {
 		}
 		c, err := x509.ParseCertificate(block.Bytes)
 		switch {
-		case err != nil || block.Type != certificateBlock:
+		case err != nil:
 		// Old roots have no extension that calls them a CA.
 		case c.IsCA, !c.BasicConstraintsValid && bytes.Equal(c.RawSubject, c.RawIssuer):
 			authorities = append(authorities, c)

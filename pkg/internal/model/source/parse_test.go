@@ -20,7 +20,7 @@ import (
 // meaning prints all that was understood of a source.
 func meaning(s *Source) string {
 	var out strings.Builder
-	fmt.Fprintln(&out, s.Required, s.Retain, s.Paused, s.Protected, s.OnConflict, s.Invalid, s.annotations.unset)
+	fmt.Fprintln(&out, s.Required, s.Retain, s.Paused, s.Protected, s.OnConflict, s.Invalid, s.annotations.unset, s.Lifetime.MaxAge, s.Lifetime.Expiry)
 	if s.Waves != nil {
 		fmt.Fprintln(&out, s.Waves.Selectors, s.Waves.Soak, s.Waves.Manual, s.Waves.Order(), s.Fingerprint().Digest)
 	}
@@ -46,6 +46,8 @@ func readWith(rules *settings.Rules, annotation string) *Source {
 
 // spellings maps a clean annotation to other ways of writing its value.
 var spellings = map[string][]string{
+	"/max-age=90d":                         {"2160h", " 90 days\r\n", "\ufeff90D,"},
+	"/expires-at=2027-03-01":               {"2027-03-01T00:00:00Z", "2027-03-01 01:00:00+01:00\n"},
 	"/tenants=*":                           {" * ", "*,"},
 	"/tenants=tier=gold,region=eu":         {"tier = gold, region = eu", "tier=gold\nregion=eu", "tier=gold,\r\n\r\nregion=eu,", "tier=gold\rregion=eu"},
 	"/tenants=tier in (a,b),x notin (c)":   {"tier In (a, b,)\nx NotIn(c)", "tier IN (\n  a,\n  b,\n), x notin (c)"},
@@ -156,6 +158,9 @@ var slips = map[string]string{
 	"/waves=" + strings.Repeat("a;", maxWaves+1): "limit of 32 waves",
 	"/soak=":                                       "empty",
 	"/unset=kyes":                                  `did you mean "keys"`,
+	"/max-age=3 months":                            "as in 90d or 2160h",
+	"/expires-at=03/01/2027":                       "write 2027-03-01",
+	"/maxage=90d":                                  `"allotment.dev/max-age"`,
 	"/soak=3d":                                     "neither a duration nor manual",
 	"/substitute=root":                             "TOKEN=VARIABLE",
 	"/substitute=stem=tenant":                      "occurs nowhere",

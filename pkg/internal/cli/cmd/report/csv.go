@@ -19,7 +19,7 @@ import (
 type row map[string]string
 
 var columns = []string{
-	"row", "source", "role", "changed at", "age in days", "at least", "overdue", "expires at", "expiring", "reason",
+	"row", "source", "role", "changed at", "age in days", "at least", "overdue", "expires at", "earlier value expires at", "expiring", "reason",
 	"member", "namespace", "tenant", "name", "state", "readers", "readers incomplete", "note",
 }
 
@@ -36,6 +36,10 @@ func writeCSV(out io.Writer, r *inventory.Report) error {
 		}
 		_ = w.Write(cells) // The writer keeps its first error.
 	}
+	tenants := map[string]string{}
+	for _, t := range r.Tenants {
+		tenants[t.Namespace] = t.Name
+	}
 	_ = w.Write(columns)
 	write(row{"row": "report", "note": headline(r)})
 	for _, s := range r.Sources {
@@ -46,7 +50,10 @@ func writeCSV(out io.Writer, r *inventory.Report) error {
 				row{"row": "copy", "member": c.Cluster.MemberName(), "namespace": c.Namespace, "tenant": c.Tenant, "name": c.Name, "state": string(c.State)})
 		}
 		for _, old := range s.OldWorkloads {
-			write(common, row{"row": "workload", "member": old.Cluster.MemberName(), "namespace": old.Namespace, "name": old.Kind + " " + old.Name, "state": string(old.State), "note": old.Why})
+			write(common, row{
+				"row": "workload", "member": old.Cluster.MemberName(), "namespace": old.Namespace, "tenant": tenants[old.Namespace],
+				"name": old.Kind + " " + old.Name, "state": string(old.State), "note": old.Why,
+			})
 		}
 	}
 	for _, in := range r.Clusters {
@@ -79,6 +86,9 @@ func sourceColumns(s inventory.Source, now time.Time) row {
 	}
 	if !s.ExpiresAt.IsZero() {
 		r["expires at"] = s.ExpiresAt.Format(time.RFC3339)
+	}
+	if !s.EarlierExpiresAt.IsZero() {
+		r["earlier value expires at"] = s.EarlierExpiresAt.Format(time.RFC3339)
 	}
 	return r
 }
