@@ -87,6 +87,9 @@ func (*allotment) createTenants(ctx context.Context, r *run, tenants tenantRange
 		if r.spread {
 			r.assignToMember(i, &tenant.Spec)
 		}
+		if r.audited {
+			tenant.Spec.Access = teamAccess(tenant.Name)
+		}
 		return r.hub.Client.Create(ctx, tenant)
 	})
 }
@@ -138,6 +141,9 @@ func deliveriesAreCurrent(ctx context.Context, r *run) error {
 		status := statuses["secret."+s.name()]
 		if version, _ := r.versions.Load(s.name()); version != status.SourceVersion || int(status.Current) < r.copiesPerSource() {
 			return fmt.Errorf("the Delivery of %s is behind version %s: %+v", s.name(), version, status)
+		}
+		if s.Certificate != "" && (status.OverdueAt == nil || !status.ExpiresAt.Equal(&metav1.Time{Time: s.certificateEnd()})) {
+			return fmt.Errorf("the Delivery of %s lacks its max-age or its certificate's end: %+v", s.name(), status)
 		}
 	}
 	return nil

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/allotment-dev/allotment/hack/certificate"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
@@ -16,9 +18,12 @@ const (
 	dataKey = "value"
 	// benchmarkWriters is how many Tenants or sources the benchmark itself writes at once.
 	benchmarkWriters = 16
+	passwordBytes    = 32
 )
 
-// source is one version of a Secret in the garden. Its index and version determine its content.
+var benchmarkBegan = time.Now().UTC().Truncate(time.Second)
+
+// source is one version of a Secret in the garden. Its index, version and certificate determine its content.
 type source struct {
 	Index, Version, KiB int
 	// Tenant is its only recipient. If that is empty, it is for all.
@@ -29,7 +34,22 @@ type source struct {
 	Token bool `json:",omitempty"`
 	// Required makes the source reach the hub's namespace too, for a tenant that is in members only.
 	Required bool `json:",omitempty"`
+	// Certificate is the PEM with which the content begins. A source that has one also has a max-age and an expires-at.
+	Certificate string `json:",omitempty"`
 }
+
+// advance makes the source's next version, which renews its certificate.
+func (s *source) advance() {
+	s.Version++
+	if s.Certificate != "" {
+		s.certify()
+	}
+}
+
+func (s *source) certify() { s.Certificate = certificate.PEM(benchmarkBegan, s.certificateEnd()) }
+
+// certificateEnd is a day later for each version, so that every rotation moves the expiry in the Delivery.
+func (s source) certificateEnd() time.Time { return benchmarkBegan.AddDate(0, 0, 60+s.Version) }
 
 // annotations returns the contender's own annotations, and those that say how the source is shared.
 func (s source) annotations(own map[string]string) map[string]string {
@@ -46,6 +66,10 @@ func (s source) annotations(own map[string]string) map[string]string {
 	}
 	if s.PullSecret {
 		all[v1alpha1.AnnotationImagePullSecretFor] = "*"
+	}
+	if s.Certificate != "" {
+		all[v1alpha1.AnnotationMaxAge] = "90d"
+		all[v1alpha1.AnnotationExpiresAt] = s.certificateEnd().AddDate(0, 1, 0).Format(time.DateOnly)
 	}
 	return all
 }
@@ -64,8 +88,9 @@ func (s source) name() string { return fmt.Sprintf("secret-%03d", s.Index) }
 func (s source) content() []byte {
 	var seed [32]byte
 	copy(seed[:], fmt.Sprint(s.Index, " ", s.Version))
-	data := make([]byte, s.KiB<<10)
+	data := make([]byte, max(s.KiB<<10, passwordBytes, len(s.Certificate)))
 	_, _ = rand.NewChaCha8(seed).Read(data) // It cannot fail.
+	copy(data, s.Certificate)
 	if s.Token {
 		copy(data[len(data)-len(token):], token)
 	}

@@ -118,6 +118,9 @@ func (o options) check(s scenario) error {
 				return fmt.Errorf("-%s must name that contender's program: %w", name, err)
 			}
 		}
+		if (s.audited || s.name == agesScenario) && name != allotmentName {
+			return fmt.Errorf("only %s keeps ages, so %s cannot run the scenario %s", allotmentName, name, s.name)
+		}
 		if s.members && name != allotmentName {
 			return fmt.Errorf("only %s has members, so %s cannot run the scenario %s", allotmentName, name, s.name)
 		}
@@ -130,6 +133,9 @@ func (s scenario) checkSteps() error {
 	if s.narrow && sources > s.size.Tenants {
 		return fmt.Errorf("the scenario %s needs a tenant for each source; raise -tenants or lower -sources", s.name)
 	}
+	if s.audited && sources < 2 {
+		return fmt.Errorf("the scenario %s needs a source to renew and another to leave; raise -sources", s.name)
+	}
 	for _, step := range s.steps {
 		isNarrowPhase := narrowPhases[step] != nil
 		switch {
@@ -139,6 +145,8 @@ func (s scenario) checkSteps() error {
 			return fmt.Errorf("the phase %s needs -scenario members", step)
 		case spreadPhases[step] != nil && !s.spread:
 			return fmt.Errorf("the phase %s needs -scenario spread", step)
+		case reportPhases[step] != nil && !s.audited:
+			return fmt.Errorf("the phase %s needs -scenario %s", step, reportScenario)
 		case step == newTenant && !slices.Contains(s.steps, rotateAll):
 			return fmt.Errorf("the phase %s happens during %s; add that to -phases", newTenant, rotateAll)
 		case step == revoke:

@@ -54,7 +54,10 @@ var stressPhases = func() map[string]phase {
 	return all
 }()
 
-var phaseGroups = []map[string]phase{phases, memberPhases, narrowPhases, stressPhases, workloadPhases, wavePhases, podPhases, tokenPhases, budgetPhases, spreadPhases, adoptPhases, anyPhases, findPhases}
+var phaseGroups = []map[string]phase{
+	phases, memberPhases, narrowPhases, stressPhases, workloadPhases, wavePhases, podPhases, tokenPhases,
+	budgetPhases, spreadPhases, adoptPhases, anyPhases, findPhases, reportPhases, agePhases,
+}
 
 func phaseNames() (names []string) {
 	for _, group := range phaseGroups {
@@ -83,7 +86,7 @@ func (r *run) rotate(ctx context.Context, name string, sources []source, times i
 	var rounds [][]source
 	for range times {
 		for i := range sources {
-			sources[i].Version++
+			sources[i].advance()
 		}
 		rounds = append(rounds, slices.Clone(sources))
 	}

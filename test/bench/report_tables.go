@@ -98,7 +98,7 @@ func (all results) details() string {
 			shown[member] = true
 		}
 		sections = append(sections, fmt.Sprintf("## Scenario `%s`: %s, Kubernetes %s\n\nMeasured on %s, with %s.\n\n%s\n%s",
-			r.Scenario, r.Size, r.Kubernetes, r.Taken.Format(time.DateOnly), r.Machine, group.phaseTable(), group.runTable()))
+			r.Scenario, r.Size, r.Kubernetes, r.Taken.Format(time.DateOnly), r.Machine, group.phaseTable(), r.listTable()+group.runTable()))
 	}
 	return strings.Join(sections, "\n")
 }
@@ -133,14 +133,14 @@ func (all results) phaseTable() string {
 	var rows [][]string
 	for _, label := range all.labels() {
 		for _, r := range all {
-			if len(r.valuesOf(label, seconds)) > 0 {
+			if len(r.valuesOf(label, seconds)) > 0 && !strings.HasPrefix(label, countLists) {
 				rows = append(rows, r.phaseRow(label, base))
 			}
 		}
 	}
 	header := []string{
 		"Phase", "Program", "Seconds", "× baseline", "Idle after, s", "Requests", "CPU, s",
-		"Rotations", "CPU for each, ms", "Cluster-wide lists", "Added, MiB", "Peak, MiB",
+		"Rotations", "CPU for each, ms", "Cluster-wide lists", "Added, MiB", "Peak, MiB", "Printed, MiB", "Writes",
 	}
 	for column := range slices.Backward(header) {
 		if !slices.ContainsFunc(rows, func(row []string) bool { return row[column] != "" }) {
@@ -155,12 +155,18 @@ func (all results) phaseTable() string {
 
 func (r *result) phaseRow(label string, base *result) []string {
 	phase, _, _ := strings.Cut(label, ", ")
-	var took, ratio, idle, asked, used, rotations, each, listed, added, most string
+	var took, ratio, idle, asked, used, rotations, each, listed, added, most, printed, written string
 	if strings.HasSuffix(label, quotaWrites) || strings.HasSuffix(label, statusWrites) {
-		return []string{label, r.Contender, "", "", "", r.valuesOf(label, writes).medianAndRange(wholeNumber), "", "", "", "", "", ""}
+		return []string{label, r.Contender, "", "", "", r.valuesOf(label, writes).medianAndRange(wholeNumber), "", "", "", "", "", "", "", ""}
 	}
-	if phase == peak || phase == askAboutPods || phase == findValue || phase == dumpCluster {
+	if phase == peak || phase == askAboutPods || phase == findValue || phase == dumpCluster || phase == makeReports {
 		most = r.valuesOf(label, peakMiB).medianAndRange(number)
+	}
+	if phase == makeReports {
+		printed = r.valuesOf(label, printedMiB).medianAndRange(number)
+	}
+	if r.Scenario == agesScenario {
+		written = r.valuesOf(label, writes).medianAndRange(wholeNumber)
 	}
 	if phase == hoard {
 		added = r.valuesOf(label, grownMiB).medianAndRange(number)
@@ -172,7 +178,7 @@ func (r *result) phaseRow(label string, base *result) []string {
 	}
 	// A new tenant's work is counted in the rotation that it happens during. The other phases here do not count
 	// requests and CPU for each sample.
-	countsItsWork := phase != newTenant && stressPhases[phase] == nil && workloadPhases[phase] == nil && podPhases[phase] == nil
+	countsItsWork := phase != newTenant && stressPhases[phase] == nil && workloadPhases[phase] == nil && podPhases[phase] == nil && reportPhases[phase] == nil
 	if countsItsWork {
 		idle = number(r.valuesOf(label, func(s sample) float64 { return s.UntilIdle }).median())
 		asked, used = r.valuesOf(label, requests).medianAndRange(wholeNumber), r.valuesOf(label, cpu).medianAndRange(number)
@@ -181,7 +187,25 @@ func (r *result) phaseRow(label string, base *result) []string {
 		rotations, listed = r.valuesOf(label, copyCount).medianAndRange(wholeNumber), r.valuesOf(label, lists).medianAndRange(wholeNumber)
 		each = r.valuesOf(label, func(s sample) float64 { return 1000 * cpuPerCopy(s) }).medianAndRange(number)
 	}
-	return []string{label, r.Contender, took, ratio, idle, asked, used, rotations, each, listed, added, most}
+	return []string{label, r.Contender, took, ratio, idle, asked, used, rotations, each, listed, added, most, printed, written}
+}
+
+// listTable has a row for each resource that `report` has read. It is empty for the other scenarios.
+func (r *result) listTable() string {
+	var rows [][]string
+	for _, label := range (results{r}).labels() {
+		if resource, counted := strings.CutPrefix(label, countLists+", "); counted {
+			row := []string{resource}
+			for _, measure := range []func(sample) float64{lists, requests, objectCount, mostListed} {
+				row = append(row, r.valuesOf(label, measure).medianAndRange(wholeNumber))
+			}
+			rows = append(rows, row)
+		}
+	}
+	if len(rows) == 0 {
+		return ""
+	}
+	return table([]string{"Read by `report`", "Lists begun", "Requests", "Objects listed", "Most times for one object"}, rows) + "\n"
 }
 
 func (all results) runTable() string {

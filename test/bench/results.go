@@ -47,6 +47,11 @@ type sample struct {
 	PeakMiB float64 `json:",omitempty"`
 	// ReceivedKiB is all that a process has read since it started, in the phases that measure that.
 	ReceivedKiB float64 `json:",omitempty"`
+	// PrintedMiB is the size of a command's output, in the phases that measure that.
+	PrintedMiB float64 `json:",omitempty"`
+	// Objects counts the different objects that a command has listed, and MostListed is how often it got the same one.
+	Objects    int `json:",omitempty"`
+	MostListed int `json:",omitempty"`
 	// Never says that the benchmark gave up waiting after Seconds.
 	Never bool `json:",omitempty"`
 }
@@ -69,6 +74,9 @@ func seconds(s sample) float64 {
 
 func lists(s sample) float64          { return float64(s.Lists) }
 func peakMiB(s sample) float64        { return s.PeakMiB }
+func printedMiB(s sample) float64     { return s.PrintedMiB }
+func objectCount(s sample) float64    { return float64(s.Objects) }
+func mostListed(s sample) float64     { return float64(s.MostListed) }
 func grownMiB(s sample) float64       { return s.GrownMiB }
 func requests(s sample) float64       { return float64(s.Requests) }
 func writes(s sample) float64         { return float64(s.Writes) }

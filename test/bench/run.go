@@ -120,6 +120,9 @@ func (r *run) setUp(ctx context.Context) error {
 		}
 	}
 	r.sources[0].Required = r.spread
+	if r.audited {
+		r.certifySome()
+	}
 	if err := errors.Join(r.writeSources(ctx, r.sources), r.launch(ctx)); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -57,7 +58,7 @@ func (r *run) findValue(ctx context.Context) error {
 
 // dumpCluster times kubectl. Its output is thrown away, so that no reader slows it.
 func (r *run) dumpCluster(ctx context.Context) error {
-	s, output, err := timeCommand(exec.CommandContext(ctx, "sh", "-c", `exec "$@" >/dev/null`, "sh",
+	s, output, err := timeCommand(commandInto(ctx, os.DevNull,
 		filepath.Join(r.hub.Bin, "kubectl"), "get", "secrets,pods", "-A", "-o", "json", "--cache-dir="+r.hub.Dir, "--kubeconfig="+r.hub.Kubeconfig))
 	if err != nil {
 		return fmt.Errorf("kubectl: %w\n%s", err, controlplane.Tail(output, 5))

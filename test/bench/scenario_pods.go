@@ -31,11 +31,16 @@ var podPhases = map[string]phase{startPods: (*run).startPods, askAboutPods: (*ru
 
 // startPods makes pods without an owner, which is the most work for the commands: each has a line of its own.
 func (r *run) startPods(ctx context.Context) error {
+	return r.startPodsUsing(ctx, podsPerTenant, func(int) source { return r.sources[0] })
+}
+
+// startPodsUsing numbers the pods from 0, and deals them out to the tenants in turn.
+func (r *run) startPodsUsing(ctx context.Context, perTenant int, sourceOf func(pod int) source) error {
 	// The commands cannot tell which value a pod has if it started just after the copy was written. `wait --unused`
 	// would then fail.
 	time.Sleep(restartDelay/2 + time.Second)
-	err := inParallel(ctx, benchmarkWriters, r.tenants*podsPerTenant, func(ctx context.Context, n int) error {
-		template := standin.Template("app", r.sources[0].name())
+	err := inParallel(ctx, benchmarkWriters, r.tenants*perTenant, func(ctx context.Context, n int) error {
+		template := standin.Template("app", sourceOf(n).name())
 		pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 		pod.Name, pod.Spec.NodeName = fmt.Sprint("app-", n), standin.Name
 		_, err := r.hub.core.Pods(namespaceOf(tenantName(n%r.tenants))).Create(ctx, pod, metav1.CreateOptions{})
@@ -89,4 +94,9 @@ func timeCommand(cmd *exec.Cmd) (s sample, output string, err error) {
 			}
 		}
 	}
+}
+
+// commandInto returns a command whose standard output goes straight into a file, so that no reader slows it.
+func commandInto(ctx context.Context, file string, line ...string) *exec.Cmd {
+	return exec.CommandContext(ctx, "sh", append([]string{"-c", `exec "$@" >"$0"`, file}, line...)...)
 }

@@ -5,11 +5,14 @@ import (
 	"slices"
 )
 
-// size is the load. Depth is the number of levels in the tree of tenants.
+// size is the load. A KiB of 0 stands for a password. Depth is the number of levels in the tree of tenants.
 type size struct{ Tenants, Sources, KiB, Depth int }
 
 func (s size) String() string {
 	text := fmt.Sprintf("%d × %d × %d KiB", s.Tenants, s.Sources, s.KiB)
+	if s.KiB == 0 {
+		text = fmt.Sprintf("%d × %d × %d bytes", s.Tenants, s.Sources, passwordBytes)
+	}
 	if s.Depth > 1 {
 		text += fmt.Sprintf(", %d deep", s.Depth)
 	}
@@ -38,6 +41,8 @@ type scenario struct {
 	spread bool
 	// existing starts from namespaces that have no Tenants, and runs Allotment's controller for every contender.
 	existing bool
+	// audited gives each tenant readers, and some sources a certificate and a max-age.
+	audited bool
 }
 
 const (
@@ -69,6 +74,8 @@ const (
 
 	findScenario      = "find"
 	findLargeScenario = "find-large"
+	reportScenario    = "report"
+	agesScenario      = "ages"
 )
 
 var (
@@ -149,6 +156,14 @@ var scenarios = []scenario{
 	{
 		name: findLargeScenario, size: size{500, 1, 40, 1}, pairs: 1, contenders: onlyAllotment,
 		steps: slices.Concat([]string{provision, storeSecrets, startPods}, slices.Repeat([]string{findValue}, 5)),
+	},
+	{
+		name: reportScenario, size: size{2000, 50, 0, 1}, pairs: 1, contenders: onlyAllotment, audited: true,
+		steps: slices.Concat([]string{provision, spreadPods, rotateOne, countLists}, slices.Repeat([]string{makeReports, openPage}, 5)),
+	},
+	{
+		name: agesScenario, size: size{500, 10, 4, 1}, pairs: 1, contenders: onlyAllotment,
+		steps: slices.Concat([]string{provision}, slices.Repeat([]string{rotateOne, rotateAll, agesOn, rotateOne, rotateAll, agesOff}, 5)),
 	},
 	{name: deepScenario, size: size{500, 10, 4, 16}, pairs: 3, contenders: onlyAllotment, steps: growthSteps},
 	{name: wideScenario, size: size{50, 500, 4, 1}, pairs: 3, contenders: onlyAllotment, steps: growthSteps},

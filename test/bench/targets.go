@@ -38,7 +38,7 @@ func (all results) forTarget(name, kubernetes string) *result {
 func (all results) verdicts() []verdict {
 	return slices.Concat(all.defaultVerdicts(), all.growthVerdicts(), all.conditionVerdicts(), all.noiseVerdicts(), all.narrowVerdicts(), all.stressVerdicts(),
 		all.rotationVerdicts(), all.waveVerdicts(), all.tokenVerdicts(), all.budgetVerdicts(), all.spreadVerdicts(), all.adoptVerdicts(), all.anyVerdicts(),
-		all.findVerdicts())
+		all.findVerdicts(), all.reportVerdicts(), all.ageVerdicts())
 }
 
 func (all results) defaultVerdicts() []verdict {

@@ -54,6 +54,8 @@ func TestOneBadSampleUnderStressMissesItsTarget(t *testing.T) {
 			[]sample{often, {Phase: rotateOften, Condition: manySources, Copies: 200, CPU: 1.9}},
 			sample{Phase: rotateOften, Condition: manySources, Copies: 5, CPU: 1},
 		},
+		{reportScenario, "lists begun", []sample{{Phase: countLists, Condition: "pods", Lists: 1}}, sample{Phase: countLists, Condition: "secrets", Lists: 50}},
+		{reportScenario, "one object", []sample{{Phase: countLists, Condition: "pods", MostListed: 1}}, sample{Phase: countLists, Condition: "secrets", MostListed: 2}},
 		{hoardScenario, "one team adds", []sample{{Phase: hoard, GrownMiB: 31}}, sample{Phase: hoard, Condition: "large Subtenants", GrownMiB: 33}},
 		{
 			blindScenario, "red status",
@@ -84,6 +86,8 @@ func TestBadOptionsAreNamedBeforeAnyRun(t *testing.T) {
 		"-contenders baseline -phases new-tenant":             "during rotate-all",
 		"-contenders baseline -phases member-dies":            "needs -scenario members",
 		"-contenders baseline -scenario members,burst":        "only allotment has members",
+		"-contenders baseline -phases open-page":              "needs -scenario report",
+		"-contenders baseline -scenario ages":                 "only allotment keeps ages",
 		"-contenders baseline -phases adopt":                  "needs -scenario adopt",
 		"-contenders baseline -scenario adopt -phases repair": "neither -phases nor peers",
 		"-contenders baseline -scenario adopt -tenants 16":    "raise -tenants",
