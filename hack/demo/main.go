@@ -1,5 +1,6 @@
 // Demo starts a throwaway control plane with the controller on it. It then gives a tour that checks each of its steps,
-// or leaves the cluster running as a playground. tour.go has the tour's commands, and shell.go runs them.
+// or leaves the cluster running as a playground. tour.go has the tour's commands, and shell.go runs them. audit.go has
+// the scenes that lead to the report.
 package main
 
 import (
@@ -59,10 +60,14 @@ func run(allotment string, playground bool) error {
 	if playground {
 		return runPlayground(ctx, sh, controller, log)
 	}
+	if err := prepareAudit(sh); err != nil {
+		return err
+	}
 	if err := sh.runScenes(ctx, tour); err != nil {
 		return fmt.Errorf("%w\nThe end of the controller's log:\n%s", err, controlplane.Tail(controller.Log(), 20))
 	}
 	fmt.Println("\nEvery check passed. `make playground` gives you such a cluster to try things on.")
+	fmt.Println("Open the report in a browser:", filepath.Join(sh.root, reportFile))
 	return nil
 }
 

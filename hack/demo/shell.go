@@ -28,6 +28,8 @@ type command struct {
 // shell runs commands as a user would type them, at the top of the checkout.
 type shell struct {
 	root, bin, kubeconfig, cache string
+	// certificates is the folder that the commands know as $CERTS.
+	certificates string
 }
 
 func newShell(plane *controlplane.Plane, allotment string) (*shell, error) {
@@ -39,6 +41,7 @@ func newShell(plane *controlplane.Plane, allotment string) (*shell, error) {
 		return nil, err
 	}
 	sh := &shell{root: root, bin: filepath.Join(plane.Dir, "bin"), kubeconfig: plane.Kubeconfig, cache: filepath.Join(plane.Dir, "cache")}
+	sh.certificates = filepath.Join(plane.Dir, "demo-certificates")
 	if err := os.Mkdir(sh.bin, 0o750); err != nil {
 		return nil, err
 	}
@@ -89,7 +92,7 @@ func (sh *shell) runUntilWanted(ctx context.Context, c command) (string, error) 
 func (sh *shell) output(ctx context.Context, line string) (string, error) {
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", line)
 	cmd.Dir = sh.root
-	cmd.Env = append(os.Environ(), "KUBECONFIG="+sh.kubeconfig, "KUBECACHEDIR="+sh.cache, "PATH="+sh.bin+":"+os.Getenv("PATH"))
+	cmd.Env = append(os.Environ(), "KUBECONFIG="+sh.kubeconfig, "KUBECACHEDIR="+sh.cache, "CERTS="+sh.certificates, "PATH="+sh.bin+":"+os.Getenv("PATH"))
 	cmd.WaitDelay = time.Second
 	out, err := cmd.CombinedOutput()
 	if err != nil {
