@@ -34,6 +34,9 @@ var withoutFolders = append(slices.Clone(withoutLostMarks), "remembered-marks")
 // withoutDigests are the sets from versions without restart-any.
 var withoutDigests = append(slices.Clone(withoutFolders), "folders")
 
+// withoutAges are the sets from versions that kept no age and no expiry.
+var withoutAges = append(slices.Clone(withoutDigests), "digests")
+
 func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 	t.Parallel()
 	if *addFlag != "" {
@@ -48,6 +51,7 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			estate.BuildLostMarks(w.Garden)
 			estate.BuildFolders(w.Garden)
 			estate.BuildDigests(w.Garden)
+			estate.BuildAges(w.Garden)
 			estate.BuildWorkUnderWay(w.Garden)
 			w.store(filepath.Join("testdata", *addFlag))
 		})
@@ -65,6 +69,7 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			}
 			w := newEnvironment(harness.NewCluster(t, controllers...))
 			w.load(set)
+			storedLifetimes := w.lifetimes()
 			withWork := !slices.Contains(withoutWork, filepath.Base(set))
 			if withWork {
 				w.start(estate.RestartFlags...)
@@ -81,6 +86,7 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 			w.AwaitQuiet()
 
 			w.AssertUntouched()
+			w.assertNoSourceIsYoungerThanItsCopies()
 			estate.AssertManaged(w.Garden)
 			w.AssertIntegrationsManaged()
 			if withWork {
@@ -97,6 +103,7 @@ func TestStoredSetsAreTakenOverWithoutARewrite(t *testing.T) {
 				{withoutLostMarks, estate.AssertLostMarksAreRemembered},
 				{withoutFolders, estate.AssertFoldersGoOn},
 				{withoutDigests, estate.AssertDigestsGoOn},
+				{withoutAges, func(g *harness.Garden) { estate.AssertAgesAreKept(g, storedLifetimes) }},
 			} {
 				if !slices.Contains(feature.without, filepath.Base(set)) {
 					feature.assert(w.Garden)
