@@ -39,7 +39,7 @@ func TestDetailsSayWhoHasWhat(t *testing.T) {
 func TestDetailsKeepNarrowGrantsToTheirSources(t *testing.T) {
 	r := smallEstate()
 	r.Clusters[0].Readers[0].Only = []string{"Secret garden/db"}
-	r.Sources[1].Copies[0].Readers = append(r.Sources[1].Copies[0].Readers[:1:1], group("analysts", "read", "only-db", "only-db"))
+	r.Sources[1].Copies[0].Readers = append(r.Sources[1].Copies[0].Readers[:1:1], group("analysts", "only-db", "only-db"))
 	w := open(t, r, browser.Options{Anchor: "source-2"})
 	w.assertTexts("#panel-title", "Secret garden/lease")
 	w.assertTexts(`#panel a[href^="#reader"]`, "Group payments-devs")

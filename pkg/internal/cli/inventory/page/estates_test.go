@@ -21,8 +21,8 @@ var (
 
 func inDays(n int) time.Time { return now.Add(time.Duration(n) * text.Day) }
 
-func group(name string, can readers.Way, binding, role string) readers.Reader {
-	return readers.Reader{Subject: v1alpha1.Subject{Kind: "Group", Name: name}, Can: can, Binding: binding, ClusterRole: role}
+func group(name, binding, role string) readers.Reader {
+	return readers.Reader{Subject: v1alpha1.Subject{Kind: "Group", Name: name}, Can: readers.Read, Binding: binding, ClusterRole: role}
 }
 
 func account(namespace, name string, can readers.Way, binding string) readers.Reader {
@@ -64,7 +64,7 @@ func calmEstate() *inventory.Report {
 		MadeAt: now,
 		Clusters: []inventory.Cluster{{
 			Server: "https://hub.example.com:6443", Read: true,
-			Readers:    []inventory.WideReader{{Reader: group("platform-admins", readers.Read, "platform", "cluster-admin")}},
+			Readers:    []inventory.WideReader{{Reader: group("platform-admins", "platform", "cluster-admin")}},
 			Components: []inventory.WideReader{{Reader: account("kube-system", "job-controller", readers.RunPod, "system:controller:job-controller")}},
 		}},
 		Tenants: []inventory.Tenant{tenant("acme", "", 0)},
@@ -75,11 +75,11 @@ func calmEstate() *inventory.Report {
 
 // smallEstate has five tenants, and a little of everything that the page can show.
 func smallEstate() *inventory.Report {
-	payers := group("payments-devs", readers.Read, "allotment-edit", "edit")
+	payers := group("payments-devs", "allotment-edit", "edit")
 	payers.Tenant = "payments"
 	payments := copyFor("payments", payers)
 	checkout := copyFor("checkout", payers, account("tenant-checkout", "deployer", readers.RunPod, "deploy"))
-	marketing := copyFor("marketing", group("agency", readers.Read, "agency", "admin"))
+	marketing := copyFor("marketing", group("agency", "agency", "admin"))
 	abroad := checkout
 	abroad.Cluster, abroad.State = eu, rotation.Old
 
@@ -87,7 +87,7 @@ func smallEstate() *inventory.Report {
 	ca.ExpiresAt, ca.ExpiresBy = inDays(3250), "Certificate"
 	db := secret("db", inDays(-94), payments, checkout)
 	db.Role, db.MayBeOlder, db.OverdueAt, db.Overdue = "database", true, inDays(-4), true
-	db.Readers, db.Copies[1].Name = []readers.Reader{group("dbas", readers.Read, "gardeners", "edit")}, "orders-db"
+	db.Readers, db.Copies[1].Name = []readers.Reader{group("dbas", "gardeners", "edit")}, "orders-db"
 	lease := secret("lease", now.Add(-8*time.Minute), payments)
 	lease.ExpiresAt, lease.ExpiresBy = now.Add(52*time.Minute), "Lease"
 	registry := secret("registry", inDays(-12), payments, checkout, marketing)
@@ -135,8 +135,8 @@ func largeEstate(chance float64) *inventory.Report {
 		r.Tenants = append(r.Tenants, t)
 		r.Attention = append(r.Attention, inventory.Finding{Concern: inventory.NotReady, Tenant: t.Name, Message: t.Message})
 		copies = append(copies, copyFor(t.Name,
-			group(t.Name+"-developers", readers.Read, "allotment-"+t.Name+"-edit", "edit"),
-			group("on-call", readers.Read, "allotment-on-call-admin", "admin"),
+			group(t.Name+"-developers", "allotment-"+t.Name+"-edit", "edit"),
+			group("on-call", "allotment-on-call-admin", "admin"),
 			account(t.Namespace, "deployer", readers.RunPod, "deploy")))
 	}
 	for i := range 50 {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/allotment-dev/allotment/hack/browser"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/inventory"
-	"github.com/allotment-dev/allotment/pkg/internal/decide/readers"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 )
 
@@ -39,7 +38,7 @@ func foldedEstate() *inventory.Report {
 		name := fmt.Sprint("team-", i)
 		r.Tenants = append(r.Tenants, tenant(name, "acme", 1))
 		r.Attention = append(r.Attention, inventory.Finding{Concern: inventory.NotReady, Tenant: name, Message: "has trouble"})
-		copies = append(copies, copyFor(name, group(name+"-devs", readers.Read, "devs", "edit")))
+		copies = append(copies, copyFor(name, group(name+"-devs", "devs", "edit")))
 	}
 	for i := range 9 {
 		r.Sources = append(r.Sources, secret(fmt.Sprint("key-", i+1), inDays(-1), append([]inventory.Copy{}, copies...)...))

@@ -23,8 +23,16 @@ const (
 )
 
 var steps = []step{
-	{hour, "1 hour"}, {day, "1 day"}, {7 * day, "7 days"}, {30 * day, "30 days"}, {90 * day, "90 days"},
-	{year, "1 year"}, {3 * year, "3 years"}, {10 * year, "10 years"}, {30 * year, "30 years"}, {100 * year, "100 years"},
+	{hour, "1 hour"},
+	{day, "1 day"},
+	{7 * day, "7 days"},
+	{30 * day, "30 days"},
+	{90 * day, "90 days"},
+	{year, "1 year"},
+	{3 * year, "3 years"},
+	{10 * year, "10 years"},
+	{30 * year, "30 years"},
+	{100 * year, "100 years"},
 	{10000 * year, "10,000 years"},
 }
 
