@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 
@@ -14,7 +15,7 @@ import (
 )
 
 // Only the image changes in this upgrade. The CRDs, the rights in the hub and in the member,
-// the guards and the controller's arguments all stay those of the release.
+// the guards and the controller's arguments all stay those of the release. Only the last step applies today's CRDs.
 func TestCurrentProgramTakesOverFromTheRelease(t *testing.T) {
 	t.Parallel()
 	old, current := releasedVersion(t), currentVersion(t)
@@ -38,6 +39,7 @@ func TestCurrentProgramTakesOverFromTheRelease(t *testing.T) {
 
 	t.Log("Today's program takes over, and rewrites nothing.")
 	w.ForgetRequests()
+	upgradedAt := time.Now()
 	w.Garden = hub.StartPod(current.program, deployment)
 	w.AlsoWritesThrough(w.MemberProxy)
 	w.AwaitTakeover()
@@ -62,6 +64,9 @@ func TestCurrentProgramTakesOverFromTheRelease(t *testing.T) {
 	t.Log("It ends the release's lease, and removes the release's namespace from the member.")
 	w.AssertIntegrationsManaged()
 	w.AssertNothingForbidden(w.MemberProxy)
+
+	t.Log("Given today's CRDs, it dates the release's sources from before the upgrade.")
+	assertAgesReachBack(w, current, upgradedAt)
 }
 
 // install installs a version's chart, and returns its Deployment.
