@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -102,6 +103,48 @@ func TestNewTeamOfAnOldNameGetsOtherPasswordsForItsPreviews(t *testing.T) {
 	if passwords[0] == passwords[1] {
 		t.Error("the second team's preview has the first one's password")
 	}
+}
+
+func TestPreviewThatOutlivesItsTeamCanBeMadeAgain(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	g.Allow(harness.GarbageCollection)
+	g.Create(withSubstitute(seededSource("db", "password=PW"), "PW=generated:db"))
+	makeTeam := func(epoch string, policy v1alpha1.DeletionPolicy) *v1alpha1.Tenant {
+		team := harness.Annotated(harness.TenantWith("shop", v1alpha1.TenantSpec{MaxSubtenants: 1, DeletionPolicy: policy}), v1alpha1.AnnotationEpoch+"="+epoch)
+		g.Create(team)
+		g.AwaitReady("shop")
+		return team
+	}
+	makePreview := func() {
+		g.Create(harness.Subtenant("shop", "pr"))
+		g.AwaitCopies("shop--pr", "db")
+		g.AwaitQuiet()
+	}
+	first := makeTeam("1", v1alpha1.DeletionPolicyDelete)
+	makePreview()
+	g.Delete(first)
+	g.AwaitGone(harness.Namespace("tenant-shop"), harness.Namespace("tenant-shop--pr"))
+
+	t.Log("The second team's preview has an epoch, and is still there when the third team comes.")
+	second, preview := makeTeam("2", v1alpha1.DeletionPolicyRetain), harness.Tenant("shop--pr")
+	makePreview()
+	g.Get(preview)
+	g.AwaitAged(preview.CreationTimestamp.Time, 2*time.Second)
+	g.Delete(second)
+	g.AwaitGone(second)
+	g.AwaitQuiet()
+	makeTeam("3", v1alpha1.DeletionPolicyDelete)
+	g.AwaitReady("shop", "shop--pr")
+	g.AwaitQuiet()
+	if lines := auditLines(g.Controller.Log(), "EpochChanged"); slices.ContainsFunc(lines, func(l auditLine) bool { return l.Tenant != "shop" }) {
+		t.Errorf("only the team's epoch has changed, but the record has %+v", lines)
+	}
+
+	g.Delete(harness.Subtenant("shop", "pr"))
+	g.AwaitGone(preview)
+	makePreview()
+	g.AwaitReady("shop--pr")
 }
 
 func TestAnnotationAndEpochFillInTokensAndRenderShowsThemAhead(t *testing.T) {

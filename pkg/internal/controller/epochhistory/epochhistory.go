@@ -144,7 +144,7 @@ func (r *Reconciler) update(ctx context.Context, loaded state.LoadedEpochs) (epo
 		return recorded, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(missing)) {
-		if had, known := before.EpochOf(name); known && had != missing[name].Epoch {
+		if had, changed := recorded.ChangeSince(before, name); changed {
 			r.Audit.EpochChanged(name, had, missing[name].Epoch)
 		}
 	}

@@ -22,6 +22,9 @@ func ChangesToEpochs(w *world.World, history epochs.History) EpochChanges {
 	changes := EpochChanges{Entries: map[string]epochs.Entry{}}
 	for t := range unrecordedTenants(w, history) {
 		if entry, allowed := history.Next(t.Tenant, false); allowed {
+			if team := w.Tree.Tenants[tenancy.TeamOf(t.Name)]; team != nil && history.HasOutlivedItsTeam(t.Tenant, team.Tenant) {
+				entry.Retired = nil
+			}
 			changes.Entries[t.Name] = entry
 			continue
 		}

@@ -104,12 +104,15 @@ func (h History) Records(t *v1alpha1.Tenant) bool {
 	return e.Holder == holderOf(t) && e.Epoch == Of(t)
 }
 
-// EpochOf returns the epoch that is on record for a name. A self-made tenant without an entry has that of its team's previews.
-func (h History) EpochOf(name string) (epoch string, known bool) {
-	if e, known := h.Tenants[name]; known || !tenancy.SelfMade(name) {
-		return e.Epoch, known
+// ChangeSince says whether a name has another epoch than it had in an earlier history, and which it had.
+func (h History) ChangeSince(before History, name string) (had string, changed bool) {
+	now := h.Tenants[name]
+	if was, known := before.Tenants[name]; known || !tenancy.SelfMade(name) {
+		return was.Epoch, known && was.Epoch != now.Epoch
 	}
-	return h.Tenants[tenancy.TeamOf(name)].Previews, true
+	// A preview without an entry has had the epoch of its team's previews, unless it is new or has outlived that team.
+	had = h.Tenants[tenancy.TeamOf(name)].Previews
+	return had, had != now.Epoch && now.hasHad(had)
 }
 
 // Next returns the entry to store for a Tenant. It returns false if the Tenant must not get its values.
@@ -125,7 +128,9 @@ func (h History) Next(t *v1alpha1.Tenant, inheritsNamespace bool) (Entry, bool) 
 	if e.passesTo(t) && !continues {
 		e.Previews = holderOf(t)
 	}
-	e.Epoch, _ = h.EpochOf(t.Name)
+	if !known && tenancy.SelfMade(t.Name) {
+		e.Epoch = h.Tenants[tenancy.TeamOf(t.Name)].Previews
+	}
 	e.Retired = slices.DeleteFunc(append(slices.Clone(e.Retired), e.Epoch), func(epoch string) bool { return epoch == "" || epoch == Of(t) })
 	e.Holder = holderOf(t)
 	e.Gone = false
@@ -134,6 +139,13 @@ func (h History) Next(t *v1alpha1.Tenant, inheritsNamespace bool) (Entry, bool) 
 		e.Turn++
 	}
 	return e, true
+}
+
+// HasOutlivedItsTeam says whether a self-made tenant without an entry is older than the epoch that its team gives to
+// previews. It has then never had that epoch.
+func (h History) HasOutlivedItsTeam(t, team *v1alpha1.Tenant) bool {
+	_, known := h.Tenants[t.Name]
+	return !known && h.Tenants[team.Name].Previews == holderOf(team) && t.CreationTimestamp.Before(&team.CreationTimestamp)
 }
 
 // OfPreviews returns the epoch that a team's new self-made tenants start with. It is empty unless an earlier Tenant had

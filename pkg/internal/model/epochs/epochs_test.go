@@ -63,3 +63,12 @@ func TestPreviewsCostNoEntryAndKeepTheirValues(t *testing.T) {
 		t.Error("a preview that was given an epoch has got its first value back")
 	}
 }
+
+func TestOnlyAPreviewFromBeforeItsTeamsEpochHasOutlivedTheTeam(t *testing.T) {
+	team, older, newer := tenant("shop", 2, ""), tenant("shop--pr", 3, "x"), tenant("shop--pr", 4, "x")
+	team.CreationTimestamp, older.CreationTimestamp, newer.CreationTimestamp = metav1.Unix(20, 0), metav1.Unix(10, 0), metav1.Unix(20, 0)
+	passedOn, continued := History{Tenants: map[string]Entry{"shop": {Previews: "2"}}}, History{Tenants: map[string]Entry{"shop": {Previews: "1"}}}
+	if !passedOn.HasOutlivedItsTeam(older, team) || passedOn.HasOutlivedItsTeam(newer, team) || continued.HasOutlivedItsTeam(older, team) {
+		t.Error("a preview that may have had its team's epoch must have it retired, and only such a one")
+	}
+}
