@@ -59,12 +59,12 @@ func (s Source) findings(now time.Time) (all []Finding) {
 		what := map[v1alpha1.ExpiresBy]string{v1alpha1.ExpiresByCertificate: "Its certificate", v1alpha1.ExpiresByLease: "Its lease", v1alpha1.ExpiresByAnnotation: "It"}
 		add(Expiring, "%s %s", what[s.lifetime.ExpiresBy], ends(s.ExpiresAt, now))
 	}
-	if s.Reason != "" && s.Reason != v1alpha1.ReasonDelivered && s.Reason != sourceGone {
+	if s.Reason != "" && s.Reason != v1alpha1.ReasonDelivered && s.Reason != SourceGone {
 		add(concernOf(s.Reason), "%s", explain(s.Reason, s.Message))
 	}
 	switch holders := s.holdersOfOldValue(); {
 	case holders == "":
-	case s.Reason == sourceGone:
+	case s.Reason == SourceGone:
 		add(OldValue, "The source is gone, and %s may still hold its value", holders)
 	case s.earlierEndsSoon(now):
 		add(Expiring, "%s may still hold the earlier value, which %s", holders, ends(s.EarlierExpiresAt, now))

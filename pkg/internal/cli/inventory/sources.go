@@ -18,11 +18,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
 )
 
-// The reasons of a source that its Delivery does not describe.
-const (
-	notObserved = "NotObserved"
-	sourceGone  = "SourceGone"
-)
+// SourceGone is the reason of a source that only its copies still name.
+const SourceGone = "SourceGone"
+
+// notObserved is the reason of what the controller has not reported on.
+const notObserved = "NotObserved"
 
 // addSources describes each source that the query asks for.
 func (b *builder) addSources() {
@@ -75,7 +75,7 @@ func (b *builder) describe(key object.Key, k *knownSource, expected []Copy) Sour
 	} else if k.delivery != nil {
 		s.Role = k.delivery.Status.Role
 	}
-	if ready.Reason != sourceGone {
+	if ready.Reason != SourceGone {
 		s.Readers, s.ReadersUnknown = b.readersOf(cluster.Hub, key)
 	}
 	b.addUsage(&s, expected)
@@ -90,7 +90,7 @@ func (b *builder) readyOf(key object.Key, k *knownSource) condition.Condition {
 	case k.isReported():
 		return condition.Ready(k.delivery.Status.Conditions)
 	case k.read == nil && b.couldRead(key):
-		return condition.New(sourceGone, "The source is gone, and has left copies behind")
+		return condition.New(SourceGone, "The source is gone, and has left copies behind")
 	case k.read != nil && b.World.SourceHold(k.read).IsSet():
 		return b.World.SourceHold(k.read)
 	case k.read != nil && b.deliveriesRead.Has(key.Namespace):

@@ -73,9 +73,6 @@ type alikeCopies struct {
 	Holders []int `json:"holders"`
 }
 
-// reasonSourceGone is the reason that the report gives a source of which only copies are left.
-const reasonSourceGone = "SourceGone"
-
 type packer struct {
 	holdings
 	now time.Time
@@ -152,7 +149,7 @@ func (p *packer) source(s inventory.Source) packedSource {
 	packed := packedSource{
 		Label: p.word(s.Label), Name: p.word(s.Name), Facts: facts(s, p.now), EarlierEnd: earlierEnd(s, p.now),
 		Holder: p.holder(p.place(cluster.Hub, s.Namespace, p.tenantOf[s.Namespace]), s.Readers, s.ReadersUnknown),
-		IsGone: s.Reason == reasonSourceGone, CurrentWorkloads: s.CurrentWorkloads, WorkloadsUnknown: s.WorkloadsUnknown,
+		IsGone: s.Reason == inventory.SourceGone, CurrentWorkloads: s.CurrentWorkloads, WorkloadsUnknown: s.WorkloadsUnknown,
 	}
 	var kinds interned[[2]int]
 	for _, c := range s.Copies {
