@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	rbacv1 "k8s.io/api/rbac/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -77,17 +77,17 @@ func TestJoinGivesTheHubItsRightsAndGuardsAndKeepsThemUpToDate(t *testing.T) {
 	paris.AwaitCurrent(registry, "acme")
 
 	t.Log("The hub gets a kind that it has no right to in the member. Only that kind waits, and joining again mends it.")
-	hub.Restart("--kinds=secrets,configmaps,roles")
-	role := &rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "reader"}}
-	hub.Create(harness.WithRole(role, "base"))
-	harness.AssertContains(t, awaitMember(hub, "paris", v1alpha1.ReasonUnobserved), "roles")
+	hub.Restart("--kinds=secrets,configmaps,networkpolicies")
+	policy := &networkingv1.NetworkPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: harness.GardenNamespace, Name: "closed"}}
+	hub.Create(harness.WithRole(policy, "base"))
+	harness.AssertContains(t, awaitMember(hub, "paris", v1alpha1.ReasonUnobserved), "networkpolicies")
 	hub.Rotate(registry)
 	paris.AwaitCurrent(registry, "acme")
 	if out := joinAs("paris", "--timeout=0").OK(); strings.Count(out, "updated") != 2 || strings.Contains(out, "created") {
 		t.Errorf("want the ClusterRole and the guard on copies updated, got:\n%s", out)
 	}
-	paris.Allowing(harness.LongestTimer).AwaitPresent(&rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "reader"}})
-	awaitRefusal(lead, "Allotment manages this object", "delete", "role", "reader", "-n", "tenant-acme")
+	paris.Allowing(harness.LongestTimer).AwaitPresent(&networkingv1.NetworkPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: "tenant-acme", Name: "closed"}})
+	awaitRefusal(lead, "Allotment manages this object", "delete", "networkpolicy", "closed", "-n", "tenant-acme")
 	hub.AwaitReady("acme")
 
 	t.Log("A mark of protection that is out of date does not keep the namespace of a deleted Tenant.")
@@ -163,7 +163,7 @@ func TestPrintedRemedyAddsTheMissingRightAndDropsNone(t *testing.T) {
 	inParallel(t)
 	hub := harness.NewCluster(t).Garden()
 	paris := newMember(hub, "paris")
-	hub.Start("--kinds=secrets,configmaps,roles")
+	hub.Start("--kinds=secrets,configmaps,networkpolicies")
 	hub.Create(kubeconfigSecret("paris", paris.KubeconfigFor(paris.proxy.Config)), memberCluster("paris", "region=eu"))
 	paris.Shell(paris.QuotedCommand(awaitMember(hub, "paris", v1alpha1.ReasonUnobserved))).OK()
 

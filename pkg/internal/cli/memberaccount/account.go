@@ -59,7 +59,7 @@ func Rights(copied []kinds.ID, bindable []string, restarts, budgets bool) []rbac
 	if budgets {
 		rules = append(rules, rights.Budgets()...)
 	}
-	return rules
+	return append(rules, rights.Readers()...)
 }
 
 // RenewalRights returns the Role that lets the account ask for tokens of its own, and the binding of that Role.

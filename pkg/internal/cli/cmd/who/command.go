@@ -20,13 +20,17 @@ func New() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "who KIND/NAME", GroupID: help.Ask, Args: argument.Between(1, 1),
 		Short: "Show who has a source, and which value their pods run with",
-		Long: `Lists the copies in the hub and in members, with the subjects of spec.access who may read them. Then
-it lists the workloads whose pods use one, as current, old or unknown. PODS counts those that are current.
+		Long: `Lists the copies in the hub and in members, with those whom RBAC lets read each or run a pod beside
+it. Then it lists the workloads whose pods use one, as current, old or unknown. PODS counts those that are
+current. Last come the Ingresses and Gateways that refer to a copy, the readers of the source itself, and
+those who can read in every namespace.
 
 Any other Secret or ConfigMap can be named too, with -n. Where its history is unclear, a pod is unknown.
-It reads with your own rights, and names what it could not see. It cannot see who reads a copy through the API.`,
+It reads with your own rights, and names what it could not see. It cannot see who has read a copy through
+the API, nor authorizers other than RBAC.`,
 		Example: `  allotment who secret/db
   allotment who secret/api-tls -n tenant-shop
+  allotment who secret/db -o json | jq '.copies[] | {namespace, readers}'
   allotment who secret/db -o json | jq '.workloads[] | select(.state != "current")'`,
 	}
 	var format output.Format
@@ -40,7 +44,11 @@ It reads with your own rights, and names what it could not see. It cannot see wh
 		if err != nil {
 			return err
 		}
-		return format.Print(s.Console, describe(u, key, readAccess(ctx, u.Snapshot, kind)))
+		answer := describe(ctx, u, kind, key)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return format.Print(s.Console, answer)
 	})
 	cmd.ValidArgsFunction = complete.ByPosition(complete.Sources(conn))
 	return cmd

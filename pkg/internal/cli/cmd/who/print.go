@@ -3,18 +3,16 @@ package who
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
-	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 )
 
 var colours = map[rotation.Value]console.Colour{rotation.Current: console.Green, rotation.Old: console.Red, rotation.Unknown: console.Yellow, rotation.Retained: console.Yellow}
 
-// Print gives a table of the copies, and one of the workloads.
+// Print gives a table of the copies and one of the workloads, and then the readers that the first leaves out.
 func (a Answer) Print(c *console.Console) {
 	if a.foreign && len(a.Copies) == 0 {
 		c.Say(console.Bold, "%s is no source, and %s.", a.Source, a.users("has ", "it"))
@@ -34,6 +32,13 @@ func (a Answer) Print(c *console.Console) {
 		c.Gap()
 		c.Table("", rows)
 	}
+	var referrers [][]console.Text
+	for _, r := range a.Referrers {
+		referrers = append(referrers, console.Row(snapshot.Place(r.Cluster, r.Namespace), r.Kind+" "+r.Name, "refers to "+r.RefersTo))
+	}
+	c.Section("Ingresses and Gateways", referrers)
+	c.Section("Readers of "+a.Source, a.originalRows())
+	c.Section("Readers in every namespace", a.clusterWideRows())
 	var unseen [][]console.Text
 	for _, gap := range a.Unseen {
 		unseen = append(unseen, console.Row(snapshot.Place(gap.Cluster, cmp.Or(gap.Namespace, "*")), gap.Message))
@@ -41,6 +46,7 @@ func (a Answer) Print(c *console.Console) {
 	c.Section("Not seen", unseen)
 	c.Gap()
 	c.Say(console.Plain, "%s", a.Caveat)
+	c.Say(console.Plain, "%s", a.ReadersCaveat)
 }
 
 func (a Answer) users(verb, pronoun string) string {
@@ -64,12 +70,8 @@ func (a Answer) copyRows() [][]console.Text {
 		if h.Wave > 0 {
 			state += fmt.Sprintf(" (wave %d)", h.Wave)
 		}
-		var readers []string
-		for _, r := range h.Readers {
-			readers = append(readers, fmt.Sprintf("%s %s", r.Kind, strings.TrimPrefix(r.Namespace+"/"+r.Name, "/")))
-		}
 		row := append(console.Row(snapshot.Place(h.Cluster, h.Namespace), h.Tenant, h.Name), colours[h.State].Of(state))
-		rows = append(rows, append(row, console.Row(changed, text.JoinFew(readers, ", "))...))
+		rows = append(rows, append(row, console.Row(changed, h.summary())...))
 	}
 	return rows
 }
