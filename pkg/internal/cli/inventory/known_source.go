@@ -1,11 +1,13 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -28,47 +30,69 @@ type knownSource struct {
 	delivery *v1alpha1.Delivery
 	// oldest is gathered only if the Delivery does not have the age of the version that was read.
 	oldest age.OldestCopies
-	// ofCopies is gathered only without both source and Delivery. It has what the copies themselves show.
+	// ofCopies has what the copies themselves show, for when there is neither source nor Delivery.
 	ofCopies struct {
-		changedAt time.Time
-		expiry    source.Expiry
+		age    age.Age
+		expiry source.Expiry
 	}
 }
 
-// readSources reads the Deliveries and the sources, as far as the user may.
-func (b *builder) readSources(ctx context.Context) error {
-	unread := usage.Unread{Cluster: cluster.Hub}
-	b.deliveriesRead = usage.ListWherePossible(ctx, b.supplyingNamespaces(), func(namespace string) error {
-		_, err := b.hub.Deliveries.Each(ctx, namespace, "", b.addDelivery)
-		return err
-	})
-	unread.AddListed("Deliveries", b.deliveriesRead)
-
-	// A viewer may read no source, and should not have to ask in every namespace to learn that.
-	worthTrying := slices.DeleteFunc(b.supplyingNamespaces(), func(namespace string) bool {
-		return b.report.Tenant == "" && namespace != b.World.Rules.Garden && b.deliveriesRead.Has(namespace) &&
-			!slices.ContainsFunc(b.Deliveries, func(d *v1alpha1.Delivery) bool { return d.Namespace == namespace })
-	})
-	b.sourcesRead = map[kinds.ID]usage.Listed{}
-	for _, kind := range b.hub.SharedKinds() {
-		b.sourcesRead[kind.ID] = usage.ListWherePossible(ctx, worthTrying, func(namespace string) error {
-			_, err := b.hub.For(kind).Each(ctx, namespace, source.Selector(b.World.Rules), func(obj kinds.Object) { b.Stage(kind, obj) })
-			return err
-		})
-		unread.AddListed(kind.GVK.Kind+" objects", b.sourcesRead[kind.ID])
-	}
-	b.report.Unseen = append(b.report.Unseen, unread.Gaps("sources are described only as far as their Deliveries or copies show them")...)
+// readSourcesAndUsers reads the Deliveries, the sources, the copies and the pods, as far as the user may.
+func (b *builder) readSourcesAndUsers(ctx context.Context, targets []usage.ScanTarget) error {
+	b.readDeliveries(ctx)
+	b.survey = &usage.Survey{Rules: b.World.Rules, Kinds: b.hub.SharedKinds(), Hub: b.hub.Client, Members: b.World.MemberClusters()}
+	b.survey.ReadObjects(ctx, targets, b.visit)
 	b.Admit()
-
 	for key, src := range b.World.Sources.ByKey {
 		if b.World.CountsAsSource(key) {
-			b.sources[key] = &knownSource{read: src}
+			b.known(key).read = src
 		}
 	}
 	for _, d := range b.Deliveries {
 		b.matchDelivery(d)
 	}
-	return b.ReadEpochs(ctx)
+	if err := b.ReadEpochs(ctx); err != nil {
+		return err
+	}
+	var gaps []usage.Gap
+	b.users, gaps = b.survey.Judge(ctx, usage.Comparison{Sources: b.statuses(), HasPresentContent: b.compareCopy, Reaches: b.reaches})
+	b.report.Unseen = append(b.report.Unseen, gaps...)
+	return nil
+}
+
+func (b *builder) readDeliveries(ctx context.Context) {
+	b.deliveriesRead = usage.ListWherePossible(ctx, b.supplyingNamespaces(), func(namespace string) error {
+		_, err := b.hub.Deliveries.Each(ctx, namespace, "", b.addDelivery)
+		return err
+	})
+	unread := usage.Unread{Cluster: cluster.Hub}
+	unread.AddListed("Deliveries", b.deliveriesRead)
+	b.report.Unseen = append(b.report.Unseen, unread.Gaps("sources may be older than shown")...)
+	b.reported = sets.Set[string]{}
+	for _, d := range b.Deliveries {
+		b.reported.Insert(d.Namespace + "/" + d.Name)
+	}
+}
+
+// visit keeps the sources among all objects. It also reads the certificates in a copy whose Delivery is not at hand,
+// since its source may not be either.
+func (b *builder) visit(id cluster.ID, kind kinds.Kind, obj kinds.Object) {
+	if id.IsHub() && source.Classify(b.World.Rules, kind, obj) == source.Marked {
+		b.Stage(kind, obj)
+		return
+	}
+	marks := obj.GetAnnotations()
+	namespace, name, hasOrigin := strings.Cut(cmp.Or(marks[v1alpha1.AnnotationSource], marks[v1alpha1.AnnotationRetainedFrom]), "/")
+	if !hasOrigin || !b.shows(obj.GetNamespace()) || b.reported.Has(namespace+"/"+source.DeliveryName(kind.GVK.Kind, name)) {
+		return
+	}
+	content, _ := kind.Read(obj)
+	if end := source.EndOfCertificates(content); !end.At.IsZero() {
+		b.lock.Lock()
+		defer b.lock.Unlock()
+		k := b.known(object.Key{Kind: kind.ID, Namespace: namespace, Name: name})
+		k.ofCopies.expiry = k.ofCopies.expiry.Or(end)
+	}
 }
 
 func (b *builder) addDelivery(d *v1alpha1.Delivery) {
@@ -103,7 +127,9 @@ func (b *builder) known(key object.Key) *knownSource {
 }
 
 // couldRead says whether a source would have been read if it existed.
-func (b *builder) couldRead(src object.Key) bool { return b.sourcesRead[src.Kind].Has(src.Namespace) }
+func (b *builder) couldRead(src object.Key) bool {
+	return b.survey.HasRead(cluster.Hub, src.Kind, src.Namespace)
+}
 
 // isComparable says whether we can tell which copies have a source's present content. An invalid source does not say
 // what its copies should have.
@@ -117,7 +143,8 @@ func (k *knownSource) isReported() bool {
 	return k.delivery != nil && (k.read == nil || k.delivery.Status.SourceVersion == k.read.Version)
 }
 
-func (b *builder) survey() usage.Survey {
+// statuses returns what the survey may take from each Delivery.
+func (b *builder) statuses() map[object.Key]v1alpha1.DeliveryStatus {
 	statuses := map[object.Key]v1alpha1.DeliveryStatus{}
 	for key, k := range b.sources {
 		var status v1alpha1.DeliveryStatus
@@ -128,14 +155,7 @@ func (b *builder) survey() usage.Survey {
 		}
 		statuses[key] = status
 	}
-	return usage.Survey{
-		Rules: b.World.Rules, Kinds: b.hub.SharedKinds(), Hub: b.hub.Client, Members: b.World.MemberClusters(), Sources: statuses,
-		// A pod is compared with its copy even if that copy cannot be compared with its source.
-		HasPresentContent: func(id cluster.ID, key object.Key, have *world.Object) bool {
-			return !b.isComparable(have.Source(key.Kind)) || copies.HasPresentContent(b.World, b.ClusterOf(id).ClusterContents, key, have)
-		},
-		Reaches: b.reaches, SawCopy: b.sawCopy,
-	}
+	return statuses
 }
 
 // reaches says whether a namespace is that of a source, or can get copies from there.
@@ -147,28 +167,23 @@ func (b *builder) reaches(src object.Key, id cluster.ID, namespace string) bool 
 	return ns != nil && owner != nil && labels.Set(ns.Labels).Has(owner.Name+v1alpha1.LabelDepthSuffix)
 }
 
-// sawCopy takes from a copy what it shows of its source's age and end, where nothing better is known.
-func (b *builder) sawCopy(id cluster.ID, obj kinds.Object, have *world.Object, key object.Key) {
-	from := have.Source(key.Kind)
-	if from.Name == "" {
-		return // A RoleBinding of spec.access has no source.
-	}
+// compareCopy says whether a copy has its source's present content, and notes what the copy shows of that content's
+// age. The answer is yes if there is no telling, so that the pods are still compared with the copy.
+func (b *builder) compareCopy(id cluster.ID, key object.Key, have *world.Object) bool {
+	from, contents := have.Source(key.Kind), b.ClusterOf(id).ClusterContents
 	b.lock.Lock()
 	defer b.lock.Unlock()
 	switch k := b.known(from); {
 	case k.read != nil && !age.IsOnRecord(k.delivery, k.read):
 		for _, share := range k.read.Shares {
 			if share.Name == key.Name {
-				k.oldest.Add(b.World, b.ClusterOf(id).ClusterContents, share, key, have)
+				k.oldest.Add(b.World, contents, share, key, have)
 			}
 		}
-	case k.read == nil && k.delivery == nil && b.shows(key.Namespace):
-		if since := have.ContentSince().Time(); !since.IsZero() && (k.ofCopies.changedAt.IsZero() || since.Before(k.ofCopies.changedAt)) {
-			k.ofCopies.changedAt = since
-		}
-		content, _ := b.World.Kinds[key.Kind].Read(obj)
-		k.ofCopies.expiry = k.ofCopies.expiry.Or(source.EndOfCertificates(content))
+	case k.read == nil && b.shows(key.Namespace):
+		k.ofCopies.age = k.ofCopies.age.Or(age.Age{Since: have.ContentSince().Time(), MayBeOlder: true})
 	}
+	return !b.isComparable(from) || copies.HasPresentContent(b.World, contents, key, have)
 }
 
 // lifetime returns a source's age and end as the controller has them, or would have them if it had seen the source.
@@ -182,6 +197,6 @@ func (k *knownSource) lifetime(now time.Time) v1alpha1.DeliveryLifetime {
 		return stored
 	default:
 		shownByCopies := &source.Source{Lifetime: source.Lifetime{Expiry: k.ofCopies.expiry}}
-		return age.LifetimeOf(shownByCopies, age.Age{Since: k.ofCopies.changedAt, MayBeOlder: true}, age.Lease{}, stored, false)
+		return age.LifetimeOf(shownByCopies, k.ofCopies.age, age.Lease{}, stored, false)
 	}
 }

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/connection"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/snapshot"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
 )
@@ -37,11 +37,14 @@ type builder struct {
 	// sources has all that have been found so far. lock guards it while the copies are read.
 	sources map[object.Key]*knownSource
 	lock    sync.Mutex
-	// sourcesRead says in which namespaces the sources of each kind could be read, and deliveriesRead says so of their Deliveries.
-	sourcesRead    map[kinds.ID]usage.Listed
+	// deliveriesRead says in which namespaces the Deliveries could be read.
 	deliveriesRead usage.Listed
-	findings       usage.Findings
-	access         *snapshot.Access
+	// reported has the "<namespace>/<name>" of each Delivery.
+	reported sets.Set[string]
+	survey   *usage.Survey
+	// users has the copies and workloads of each source.
+	users  map[object.Key]usage.Report
+	access *snapshot.Access
 }
 
 // Read makes a report with the user's own rights. What those do not allow is named in Unseen, and is no error.
@@ -58,16 +61,13 @@ func Read(ctx context.Context, hub *connection.Hub, q Query) (*Report, error) {
 		return nil, err
 	}
 	b.addTenants()
-	if err := b.readSources(ctx); err != nil {
-		return nil, err
-	}
 
 	targets, namespaces := b.scanTargets()
 	var running sync.WaitGroup
 	running.Go(func() { b.access = b.ReadAccess(ctx, namespaces) })
-	b.findings = b.survey().Ask(ctx, targets)
+	err := b.readSourcesAndUsers(ctx, targets)
 	running.Wait()
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 
@@ -86,15 +86,17 @@ func (b *builder) shows(namespace string) bool {
 }
 
 // scanTargets returns the clusters, each with the namespaces to try one by one if it may not be listed whole.
-func (b *builder) scanTargets() (targets []usage.ScanTarget, withSources map[cluster.ID][]string) {
-	withSources = map[cluster.ID][]string{}
+func (b *builder) scanTargets() (targets []usage.ScanTarget, namespaces map[cluster.ID][]string) {
+	namespaces = map[cluster.ID][]string{}
 	for _, view := range b.Clusters {
-		shown := slices.DeleteFunc(slices.Sorted(maps.Keys(view.Namespaces)), func(name string) bool { return !b.shows(name) })
-		targets = append(targets, usage.ScanTarget{ID: view.ID, HubID: view.HubID, Client: view.Client, Namespaces: shown})
-		withSources[view.ID] = slices.Clone(shown)
+		needed := sets.New(slices.DeleteFunc(slices.Collect(maps.Keys(view.Namespaces)), func(name string) bool { return !b.shows(name) })...)
+		if view.ID.IsHub() {
+			needed.Insert(b.supplyingNamespaces()...)
+		}
+		namespaces[view.ID] = sets.List(needed)
+		targets = append(targets, usage.ScanTarget{ID: view.ID, HubID: view.HubID, Client: view.Client, Namespaces: namespaces[view.ID]})
 	}
-	withSources[cluster.Hub] = append(withSources[cluster.Hub], b.supplyingNamespaces()...)
-	return targets, withSources
+	return targets, namespaces
 }
 
 func (b *builder) addUnseen() {
@@ -106,5 +108,5 @@ func (b *builder) addUnseen() {
 	for _, message := range b.MissingRights {
 		b.report.Unseen = append(b.report.Unseen, usage.Gap{Message: message})
 	}
-	b.report.Unseen = slices.Concat(b.report.Unseen, b.findings.Gaps, b.access.Gaps)
+	b.report.Unseen = append(b.report.Unseen, b.access.Gaps...)
 }

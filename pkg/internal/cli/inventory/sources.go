@@ -27,8 +27,9 @@ const notObserved = "NotObserved"
 // addSources describes each source that the query asks for.
 func (b *builder) addSources() {
 	expected, mayBeOlder := b.expectedCopies(), 0
-	for key := range b.findings.BySource {
+	for key := range b.users {
 		s := b.describe(key, b.known(key), expected[key])
+		delete(b.users, key)
 		isThere := b.known(key).read != nil || (b.known(key).delivery != nil && !b.couldRead(key))
 		switch isYounger := !s.ChangedAt.IsZero() && b.report.MadeAt.Sub(s.ChangedAt) < b.query.OlderThan; {
 		case len(s.Copies)+len(s.OldWorkloads) == 0 && (!isThere || !b.shows(key.Namespace)):
@@ -44,7 +45,7 @@ func (b *builder) addSources() {
 
 	for _, kind := range b.hub.SharedKinds() {
 		for _, namespace := range b.supplyingNamespaces() {
-			b.report.undecided = b.report.undecided || (!b.deliveriesRead.Has(namespace) && !b.sourcesRead[kind.ID].Has(namespace))
+			b.report.undecided = b.report.undecided || (!b.deliveriesRead.Has(namespace) && !b.survey.HasRead(cluster.Hub, kind.ID, namespace))
 		}
 	}
 	if b.query.OlderThan > 0 {
@@ -102,7 +103,7 @@ func (b *builder) readyOf(key object.Key, k *knownSource) condition.Condition {
 
 // addUsage adds the copies and the workloads that are in the report's namespaces.
 func (b *builder) addUsage(s *Source, expected []Copy) {
-	found := b.findings.BySource[s.key]
+	found := b.users[s.key]
 	s.Copies = slices.Grow(s.Copies, len(found.Copies)+len(expected))
 	for _, c := range found.Copies {
 		if c.State == rotation.Current && !b.isComparable(s.key) {
@@ -116,7 +117,7 @@ func (b *builder) addUsage(s *Source, expected []Copy) {
 	for i := range s.Copies {
 		c := &s.Copies[i]
 		c.Tenant = b.tenantOf(c.Cluster, c.Namespace)
-		s.WorkloadsUnknown = s.WorkloadsUnknown || (s.key.Kind.HasKeys() && !b.findings.HasPodsIn(c.Cluster, s.key.Kind, c.Namespace))
+		s.WorkloadsUnknown = s.WorkloadsUnknown || (s.key.Kind.HasKeys() && !b.survey.HasJudged(c.Cluster, s.key.Kind, c.Namespace))
 		c.Readers, c.ReadersUnknown = b.readersOf(c.Cluster, object.Key{Kind: s.key.Kind, Namespace: c.Namespace, Name: c.Name})
 	}
 	slices.SortFunc(s.Copies, func(a, b Copy) int {
@@ -142,7 +143,7 @@ func (b *builder) readersOf(id cluster.ID, key object.Key) (list []readers.Reade
 func (b *builder) expectedCopies() map[object.Key][]Copy {
 	expected := map[object.Key][]Copy{}
 	add := func(id cluster.ID, target audience.Target) {
-		isUnread := func(kind kinds.Kind) bool { return !b.findings.HasCopiesIn(id, kind.ID, target.Name) }
+		isUnread := func(kind kinds.Kind) bool { return !b.survey.HasRead(id, kind.ID, target.Name) }
 		if !slices.ContainsFunc(b.hub.SharedKinds(), isUnread) {
 			return
 		}

@@ -15,14 +15,14 @@ import (
 // askCluster answers the question for one cluster.
 func (q Question) askCluster(ctx context.Context, in ScanTarget, past map[string]history.Name) Report {
 	c := newClusterScan(in, q.Rules)
-	c.hasPresentContent = func(key object.Key, have *world.Object) bool {
-		return have.Source(key.Kind) == q.Source && q.HasPresentContent(in.ID, key, have)
-	}
 	s, names := newSourceScan(q, past)
 	c.follow(s, names...)
 	if err := q.readCopies(ctx, c, s); err != nil {
 		return Report{Gaps: []Gap{gapOf(in.ID, "", "the copies", err)}}
 	}
+	c.compareCopies(func(key object.Key, have *world.Object) bool {
+		return have.Source(key.Kind) == q.Source && q.HasPresentContent(in.ID, key, have)
+	})
 	c.sortObjects(ctx)
 	if !q.Kind.ID.HasKeys() {
 		return s.sortedReport(nil)
@@ -53,9 +53,7 @@ func (q Question) readCopies(ctx context.Context, c *clusterScan, s *sourceScan)
 	}
 	for name := range c.byName {
 		if err == nil {
-			_, err = api.Named(name.Name).Each(ctx, "", "", func(obj kinds.Object) {
-				c.addObject(object.KeyOf(q.Kind.ID, obj), obj, world.ReadObject(q.Kind, obj))
-			})
+			_, err = api.Named(name.Name).Each(ctx, "", "", func(obj kinds.Object) { c.addObject(q.Kind, obj) })
 		}
 	}
 	return err

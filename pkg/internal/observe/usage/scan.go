@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"time"
+	"unique"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -26,8 +27,6 @@ import (
 type clusterScan struct {
 	ScanTarget
 	rules *settings.Rules
-	// hasPresentContent says whether a copy has the content that its source would give it now.
-	hasPresentContent func(key object.Key, have *world.Object) bool
 	// byName has, for each name, the sources that a pod may have read under it.
 	byName map[object.Name][]*sourceScan
 	// objects has at least the objects that exist under any of those names.
@@ -79,16 +78,36 @@ func (c *clusterScan) originOf(have *world.Object) (path string, retained bool) 
 	}
 }
 
-func (c *clusterScan) addObject(key object.Key, obj metav1.Object, have *world.Object) {
+func (c *clusterScan) addObject(kind kinds.Kind, obj kinds.Object) {
+	have := world.ReadObject(kind, obj)
 	if have.IsEmptied() {
 		return
 	}
 	named := namedObject{Object: &world.Object{Sum: have.Sum, Stamps: have.Stamps, HasOwnID: have.HasOwnID}, created: obj.GetCreationTimestamp().Time}
+	if stamp := have.Attached().BackedUp; stamp != 0 {
+		named.Attachments = &world.Attachments{BackedUp: stamp}
+	}
 	named.from, named.retained = c.originOf(have)
-	named.present = named.from != "" && !named.retained && c.hasPresentContent(key, have)
+	// Thousands of objects have the same names, and so can share the strings.
+	shared := func(s string) string { return unique.Make(s).Value() }
+	named.from = shared(named.from)
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	c.objects[key] = named
+	c.objects[object.Key{Kind: kind.ID, Namespace: shared(obj.GetNamespace()), Name: shared(obj.GetName())}] = named
+}
+
+// compareCopies asks of each copy whether it has the content that its source would give it now.
+func (c *clusterScan) compareCopies(hasPresentContent func(object.Key, *world.Object) bool) {
+	for key, named := range c.objects {
+		if named.from == "" || named.retained {
+			continue
+		}
+		have := *named.Object
+		have.HasOwnID = true
+		have.Metadata = &object.Metadata{Annotations: map[string]string{v1alpha1.AnnotationSource: named.from, v1alpha1.AnnotationHub: c.HubID}}
+		named.present = hasPresentContent(key, &have)
+		c.objects[key] = named
+	}
 }
 
 // sortObjects gives each source the objects that have, or once got, its content.

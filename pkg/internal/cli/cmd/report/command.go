@@ -130,6 +130,6 @@ func (f *format) print(c *console.Console, r *inventory.Report) error {
 	case "html":
 		return page.Write(c.Out, r)
 	default:
-		return output.WriteJSON(c.Out, r)
+		return writeJSON(c.Out, r)
 	}
 }
