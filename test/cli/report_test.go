@@ -51,14 +51,14 @@ func readReport(c *harness.Cluster, args ...string) (r reportJSON) {
 // summary has a line for each source, with its copies and its old workloads.
 func (r reportJSON) summary() (lines []string) {
 	for _, s := range r.Sources {
-		line := strings.TrimPrefix(s.Source, "Secret ")
+		words := []string{strings.TrimPrefix(s.Source, "Secret ")}
 		for _, c := range s.Copies {
-			line += " " + strings.TrimPrefix(c.Member+":"+c.Namespace, ":") + "=" + c.State
+			words = append(words, strings.TrimPrefix(c.Member+":"+c.Namespace, ":")+"="+c.State)
 		}
 		for _, w := range s.OldWorkloads {
-			line += " " + w.Name + "=" + w.State
+			words = append(words, w.Name+"="+w.State)
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return lines
 }
@@ -180,6 +180,7 @@ func TestReportWithFewerRightsSaysWhatItLeftOut(t *testing.T) {
 	undecided := lead.Allotment("report", "--tenant=shop", "--fail-on=overdue")
 	assertExit(t, 2, undecided)
 	undecided.Fails("cannot be decided")
+	harness.AssertSays(t, undecided.Stdout, "perhaps Group shoppers, ?")
 }
 
 func TestReportCoversMembersAndAgreesWithWho(t *testing.T) {

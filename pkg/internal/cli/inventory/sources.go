@@ -134,8 +134,15 @@ func (b *builder) addUsage(s *Source, expected []Copy) {
 	}
 }
 
+// readersOf also names the subjects whose role could not be read. A team's admin may read no ClusterRole, and would
+// otherwise see no reader at all.
 func (b *builder) readersOf(id cluster.ID, key object.Key) (list []readers.Reader, unknown bool) {
-	list, complete := b.access.InNamespace(id, key)
+	answer, complete := b.access.Who(id, key)
+	list = slices.Clip(answer.Readers)
+	for _, r := range answer.Unjudged {
+		r.Can = readers.Perhaps
+		list = append(list, r)
+	}
 	return list, !complete
 }
 

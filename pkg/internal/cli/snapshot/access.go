@@ -49,13 +49,6 @@ func readAccess(ctx context.Context, views []*ClusterView, namespaces map[cluste
 	return a
 }
 
-// InNamespace returns the subjects that can get at an object by a RoleBinding in its namespace, sorted. If complete is
-// false, there may be more.
-func (a *Access) InNamespace(id cluster.ID, key object.Key) (list []readers.Reader, complete bool) {
-	answer, complete := a.Who(id, key)
-	return answer.Readers, complete
-}
-
 // ClusterWide returns the subjects that can get at an object of this name in every namespace, by a ClusterRoleBinding.
 // Kubernetes' own components are listed apart. If complete is false, there may be more.
 func (a *Access) ClusterWide(id cluster.ID, name object.Name) (list, components []readers.Reader, complete bool) {
@@ -63,8 +56,8 @@ func (a *Access) ClusterWide(id cluster.ID, name object.Name) (list, components 
 	return answer.Readers, answer.Components, complete
 }
 
-// Who is InNamespace, or ClusterWide for a key without a namespace. It also returns the subjects whose role could not be
-// read.
+// Who returns the subjects that can get at an object by a RoleBinding in its namespace, or by a ClusterRoleBinding for a
+// key without one. It also returns the subjects whose role could not be read. If complete is false, there may be more.
 func (a *Access) Who(id cluster.ID, key object.Key) (answer readers.Answer, complete bool) {
 	c := a.clusters[id]
 	if c == nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/readers"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
 )
 
 // clusterAccess reads the RBAC of one cluster, and knows how much of it has been read.
@@ -18,16 +19,16 @@ type clusterAccess struct {
 	client     *kube.Client
 	namespaces []string
 	rbac       *readers.RBAC
-	unread     *Unread
+	unread     *usage.Unread
 
-	roleBindings           Listed
+	roleBindings           usage.Listed
 	hasClusterRoleBindings bool
 }
 
 func newClusterAccess(view *ClusterView, namespaces []string) *clusterAccess {
 	return &clusterAccess{
 		client: view.Client, namespaces: slices.Compact(slices.Sorted(slices.Values(namespaces))),
-		rbac: readers.NewRBAC(), unread: &Unread{Cluster: view.ID},
+		rbac: readers.NewRBAC(), unread: &usage.Unread{Cluster: view.ID},
 	}
 }
 
@@ -52,7 +53,7 @@ func (c *clusterAccess) readBindings(ctx context.Context) {
 	c.unread.Add("ClusterRoleBindings", "", err)
 
 	api := c.client.RoleBindings()
-	c.roleBindings = ListWherePossible(ctx, c.namespaces, func(namespace string) error {
+	c.roleBindings = usage.ListWherePossible(ctx, c.namespaces, func(namespace string) error {
 		_, err := api.Each(ctx, namespace, "", func(b *rbacv1.RoleBinding) { c.rbac.AddBinding(b, b.RoleRef, b.Subjects) })
 		return err
 	})
@@ -75,7 +76,7 @@ func (c *clusterAccess) readRoles(ctx context.Context) {
 		}
 	}
 	api := c.client.Roles()
-	listed := ListWherePossible(ctx, slices.Compact(needed), func(namespace string) error {
+	listed := usage.ListWherePossible(ctx, slices.Compact(needed), func(namespace string) error {
 		_, err := api.Each(ctx, namespace, "", func(r *rbacv1.Role) { c.rbac.AddRole(readers.RoleKey{Namespace: r.Namespace, Name: r.Name}, r.Rules) })
 		return err
 	})
@@ -100,7 +101,7 @@ func settleRoles[T kinds.Object](
 		}
 	}
 	unknown := slices.DeleteFunc(c.rbac.UnknownRoles(c.isAskedFor), func(key readers.RoleKey) bool { return !isOfKind(key) })
-	errs := severalAtOnce(ctx, unknown, func(key readers.RoleKey) error {
+	errs := usage.SeveralAtOnce(ctx, unknown, func(key readers.RoleKey) error {
 		if err := listErr(key.Namespace); !apierrors.IsForbidden(err) {
 			return err
 		}

@@ -21,6 +21,8 @@ const (
 	Read Way = "read"
 	// RunPod means that the subject may run, change or enter a pod beside the object, and a pod can mount it.
 	RunPod Way = "pod"
+	// Perhaps is for a list that also has the subjects whose role could not be read.
+	Perhaps Way = "perhaps"
 )
 
 // Reader is a subject that can get at an object, with a binding that lets it.

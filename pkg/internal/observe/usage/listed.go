@@ -24,7 +24,7 @@ type Listed struct {
 func ListWherePossible(ctx context.Context, namespaces []string, list func(namespace string) error) Listed {
 	l := Listed{everywhere: list(metav1.NamespaceAll), each: map[string]error{}}
 	if apierrors.IsForbidden(l.everywhere) {
-		for i, err := range severalAtOnce(ctx, namespaces, list) {
+		for i, err := range SeveralAtOnce(ctx, namespaces, list) {
 			l.each[namespaces[i]] = err
 		}
 	}
@@ -42,8 +42,8 @@ func (l Listed) Err(namespace string) error {
 // Has says whether a namespace was listed.
 func (l Listed) Has(namespace string) bool { return l.Err(namespace) == nil }
 
-// severalAtOnce calls do for every item, and returns the errors in the order of the items.
-func severalAtOnce[T any](ctx context.Context, items []T, do func(T) error) []error {
+// SeveralAtOnce calls do for every item, and returns the errors in the order of the items.
+func SeveralAtOnce[T any](ctx context.Context, items []T, do func(T) error) []error {
 	errs := make([]error, len(items))
 	// An item that was skipped after a cancellation would look like a success. So each is tried, and fails by itself.
 	workqueue.ParallelizeUntil(context.WithoutCancel(ctx), requestsAtOnce, len(items), func(i int) { errs[i] = do(items[i]) })

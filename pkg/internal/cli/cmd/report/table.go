@@ -128,7 +128,11 @@ func readersOf(s inventory.Source) string {
 
 func readerNames(list []readers.Reader) (names []string) {
 	for _, r := range list {
-		names = append(names, r.String())
+		if r.Can == readers.Perhaps {
+			names = append(names, "perhaps "+r.String())
+		} else {
+			names = append(names, r.String())
+		}
 	}
 	return names
 }

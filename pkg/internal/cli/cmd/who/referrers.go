@@ -38,7 +38,7 @@ func readReferrers(ctx context.Context, views []*snapshot.ClusterView, kind kind
 		if !kind.HasKeys() || len(placed[view.ID]) == 0 {
 			continue
 		}
-		s := &referrerScan{view: view, wanted: sets.New(placed[view.ID]...), namespaces: namespaces[view.ID], unread: snapshot.Unread{Cluster: view.ID}}
+		s := &referrerScan{view: view, wanted: sets.New(placed[view.ID]...), namespaces: namespaces[view.ID], unread: usage.Unread{Cluster: view.ID}}
 		scans = append(scans, s)
 		running.Go(func() {
 			if kind == kinds.Secrets {
@@ -63,7 +63,7 @@ type referrerScan struct {
 	view       *snapshot.ClusterView
 	wanted     sets.Set[object.Key]
 	namespaces []string
-	unread     snapshot.Unread
+	unread     usage.Unread
 
 	lock  sync.Mutex
 	found []Referrer
@@ -79,7 +79,7 @@ func (s *referrerScan) add(kind string, obj metav1.Object, to object.Key) {
 
 func (s *referrerScan) readIngresses(ctx context.Context) {
 	api := s.view.Client.Ingresses()
-	s.unread.AddListed("Ingresses", snapshot.ListWherePossible(ctx, s.namespaces, func(namespace string) error {
+	s.unread.AddListed("Ingresses", usage.ListWherePossible(ctx, s.namespaces, func(namespace string) error {
 		_, err := api.Each(ctx, namespace, "", func(ingress *networkingv1.Ingress) {
 			for _, tls := range ingress.Spec.TLS {
 				s.add("Ingress", ingress, object.Key{Kind: kinds.Secrets, Namespace: ingress.Namespace, Name: tls.SecretName})
@@ -95,7 +95,7 @@ func (s *referrerScan) readGateways(ctx context.Context) {
 		s.unread.Add("Gateways", "", err)
 		return
 	}
-	listed := snapshot.ListWherePossible(ctx, s.namespaces, func(namespace string) error {
+	listed := usage.ListWherePossible(ctx, s.namespaces, func(namespace string) error {
 		_, err := api.Each(ctx, namespace, "", func(gateway *unstructured.Unstructured) {
 			for _, to := range referencesOf(gateway) {
 				s.add("Gateway", gateway, to)

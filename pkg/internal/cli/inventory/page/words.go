@@ -71,6 +71,9 @@ func clusterName(id cluster.ID) string {
 
 // way completes "This reader can".
 func way(can readers.Way) string {
+	if can == readers.Perhaps {
+		return "perhaps read"
+	}
 	if can == readers.RunPod {
 		return "run a pod"
 	}
