@@ -77,6 +77,12 @@ func assertLines(t *testing.T, got []string, want ...string) {
 	}
 }
 
+func assertUndecided(t *testing.T, result harness.Result, why string) {
+	t.Helper()
+	assertExit(t, 2, result)
+	result.Fails("cannot be decided", why)
+}
+
 // auditedEstate has an old password, a certificate near its end, and a team with a source of its own and a preview.
 func auditedEstate(t *testing.T) (g *harness.Garden, db, web *corev1.Secret) {
 	t.Helper()
@@ -117,12 +123,17 @@ func TestReportAnswersAnAudit(t *testing.T) {
 		result.Fails(mistake[1])
 	}
 
-	t.Log("The certificate is renewed, but a pod has not been restarted.")
+	t.Log("The certificate is renewed twice, but a pod has not been restarted.")
 	pod := g.RunningPod("tenant-blog", "frontend", "web", nil)
 	g.Edit(web, func() { web.Data["token"] = []byte(certificate.PEM(time.Now(), time.Now().Add(90*day))) })
+	g.AwaitLifetime(web)
+	g.Edit(web, func() { web.Data["token"] = []byte(certificate.PEM(time.Now(), time.Now().Add(91*day))) })
 	g.Rotate(db)
 	g.AwaitLifetime(db)
 	g.AwaitLifetime(web)
+	viewer := grant(g, "viewer", "get list", "tenants deliveries memberclusters namespaces")
+	assertExit(t, 0, viewer.Allotment("report", "--fail-on=overdue"))
+	assertUndecided(t, viewer.Allotment("report", "--fail-on=expiring"), "not every pod")
 	harness.AssertSays(t, assertExit(t, 1, g.Allotment("report", "--fail-on=overdue,expiring")),
 		"1 workload may still hold the earlier value, which ends in 2 days", "Secret garden/web Pod tenant-blog/frontend")
 	rows, err := csv.NewReader(strings.NewReader(g.Allotment("report", "-o", "csv", "--tenant", "blog").OK())).ReadAll()
@@ -141,6 +152,22 @@ func TestReportAnswersAnAudit(t *testing.T) {
 	g.AwaitDelivery("garden", "secret.db", v1alpha1.ReasonInvalidSource)
 	g.AwaitReason("stray", v1alpha1.ReasonParentNotFound)
 	assertLines(t, readReport(g.Cluster).concerns(), "held: Secret garden/db", "not ready: stray")
+	assertUndecided(t, g.Allotment("report", "--fail-on=overdue"), "Secret garden/db is invalid")
+	harness.AssertSays(t, viewer.Allotment("report").OK(), "seconds 0? 0/0? ?")
+
+	t.Log("A team's report does not tell of another team's trouble.")
+	g.Create(harness.Secret("tenant-shop", "clash"), harness.Source("clash"))
+	blog := harness.Tenant("blog")
+	g.Edit(blog, func() { blog.Spec.Roles = append(blog.Spec.Roles, "clash") })
+	g.AwaitCopies("blog", "clash", "web")
+	g.AwaitDelivery("garden", "secret.clash", v1alpha1.ReasonCopyConflict)
+	g.AwaitReady("blog")
+	for _, format := range []string{"table", "json", "csv", "html"} {
+		assertOmits(t, g.Allotment("report", "--tenant=blog", "-o", format).OK(), "shop")
+	}
+	g.Delete(harness.Source("clash"))
+	g.Allowing(harness.LongestTimer).AwaitCopies("blog", "web")
+	g.AwaitReady("shop")
 
 	t.Log("Without a controller, the report goes by the sources and copies themselves.")
 	g.Stop()
@@ -178,8 +205,7 @@ func TestReportWithFewerRightsSaysWhatItLeftOut(t *testing.T) {
 		"tenant-shop/own tenant-shop--pr=current")
 	assertLines(t, r.concerns(), "expiring: Secret garden/web")
 	undecided := lead.Allotment("report", "--tenant=shop", "--fail-on=overdue")
-	assertExit(t, 2, undecided)
-	undecided.Fails("cannot be decided")
+	assertUndecided(t, undecided, "allotment-viewer")
 	harness.AssertSays(t, undecided.Stdout, "perhaps Group shoppers, ?")
 }
 
@@ -210,6 +236,9 @@ func TestReportCoversMembersAndAgreesWithWho(t *testing.T) {
 	harness.AssertSays(t, g.Allotment("who", "secret/db").OK(), "eu:tenant-shop Pod api old")
 	r := readReport(g.Cluster)
 	assertLines(t, r.summary(), "garden/db tenant-shop=current eu:tenant-shop=current api=old", "garden/kept tenant-shop=retained eu:tenant-shop=retained")
+	if r.Sources[1].ChangedAt.IsZero() {
+		t.Error("retained copies show no age")
+	}
 	if got := fmt.Sprint(r.Sources[0].Copies[0].Readers, r.Sources[0].Copies[1].Readers, r.Unseen); got != "[] [{contractor}] []" {
 		t.Errorf("the readers in the hub and in the member, and what was not seen, are %s", got)
 	}

@@ -107,6 +107,60 @@ func TestAgeIsTheContents(t *testing.T) {
 	assertNewSince(g, db, start, true)
 }
 
+func TestRevertOfWhatWasHeldBackBringsTheAgeBackAcrossFailovers(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	running, stopped := harness.Source("running"), harness.Source("stopped")
+	g.Create(harness.Tenant("shop"), running, stopped)
+	g.AwaitCopies("shop", "running", "stopped")
+	g.AwaitAged(time.Now(), 2*time.Second)
+	start, first := time.Now(), map[string][]byte{}
+	for _, source := range []*corev1.Secret{running, stopped} {
+		first[source.Name] = source.Data["token"]
+		g.Annotate(source, v1alpha1.AnnotationPaused+"=true")
+		g.Rotate(source)
+		assertNewSince(g, source, start, false)
+	}
+	revert := func(source *corev1.Secret) {
+		g.Edit(source, func() {
+			source.Data["token"] = first[source.Name]
+			delete(source.Annotations, v1alpha1.AnnotationPaused)
+		})
+	}
+	g.Stop()
+	revert(stopped)
+	g.Start()
+	g.AwaitQuiet()
+	revert(running)
+	for _, source := range []*corev1.Secret{running, stopped} {
+		if l := g.AwaitLifetime(source); l.ChangedAt.Unix() >= start.Unix() {
+			t.Errorf("%s has %+v, but its copy has had this content since before %s", source.Name, l, start)
+		}
+	}
+}
+
+func TestEarlierEndIsKeptHoweverASourceIsRenewed(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t)
+	g.Allow(harness.GarbageCollection)
+	end := time.Now().Add(2 * day).Truncate(time.Second)
+	web, key := harness.Source("web", "token="+certificate.PEM(end.Add(-90*day), end)), sourceWith("key", "expires-at="+end.Format(time.RFC3339))
+	g.Create(web, key)
+	g.AwaitLifetime(web)
+	g.AwaitLifetime(key)
+
+	web.Data["token"] = []byte(certificate.PEM(end, end.Add(90*day)))
+	remake(g, web)
+	g.Rotate(key)
+	g.AwaitLifetime(key)
+	g.Annotate(key, v1alpha1.AnnotationExpiresAt+"=2099-01-01")
+	for _, source := range []*corev1.Secret{web, key} {
+		if l := g.AwaitLifetime(source); len(l.Earlier) != 1 || !l.Earlier[0].ExpiresAt.Time.Equal(end) {
+			t.Errorf("%s has %+v, want an earlier content that ends at %s", source.Name, l, end)
+		}
+	}
+}
+
 func TestOverdueAndExpiringAreAnnouncedOnceAndLeaveReadyAlone(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t)

@@ -211,11 +211,27 @@ spec:
                   by it.
                 format: date-time
                 type: string
-              earlierExpiresAt:
-                description: When the content before this one ends. A pod that has
-                  not been restarted may still hold that.
-                format: date-time
-                type: string
+              earlier:
+                description: The last few contents that had an end, the oldest first.
+                  A pod that has not been restarted may still hold one.
+                items:
+                  description: EarlierContent is a content that a source has had.
+                  properties:
+                    expiresAt:
+                      description: When it ends. In the first entry, that also covers
+                        the contents for which the list has no room.
+                      format: date-time
+                      type: string
+                    replacedAt:
+                      description: When the source got its next content.
+                      format: date-time
+                      type: string
+                  required:
+                  - expiresAt
+                  - replacedAt
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               expiresAt:
                 description: The earliest of a certificate's end, a lease's end and
                   the annotation allotment.dev/expires-at.

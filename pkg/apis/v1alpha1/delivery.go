@@ -113,9 +113,18 @@ type DeliveryLifetime struct {
 	// From when the source counts as Expiring.
 	// +optional
 	ExpiringAt *metav1.Time `json:"expiringAt,omitempty"`
-	// When the content before this one ends. A pod that has not been restarted may still hold that.
+	// The last few contents that had an end, the oldest first. A pod that has not been restarted may still hold one.
 	// +optional
-	EarlierExpiresAt *metav1.Time `json:"earlierExpiresAt,omitempty"`
+	// +listType=atomic
+	Earlier []EarlierContent `json:"earlier,omitempty"`
+}
+
+// EarlierContent is a content that a source has had.
+type EarlierContent struct {
+	// When the source got its next content.
+	ReplacedAt metav1.Time `json:"replacedAt"`
+	// When it ends. In the first entry, that also covers the contents for which the list has no room.
+	ExpiresAt metav1.Time `json:"expiresAt"`
 }
 
 // ExpiresBy says what ends a source's content.

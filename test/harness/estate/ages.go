@@ -57,7 +57,7 @@ func AssertAgesAreKept(g *harness.Garden, stored map[string]v1alpha1.DeliveryLif
 		source := Source(name)
 		g.Get(source)
 		before := stored[harness.DeliveryOf(source).Name]
-		if before.ChangedAt == nil || before.MayBeOlder || before.EarlierExpiresAt == nil {
+		if before.ChangedAt == nil || before.MayBeOlder || len(before.Earlier) == 0 {
 			g.T.Fatalf("the stored Delivery of %s does not show a rotation: %+v", name, before)
 		}
 		if diff := cmp.Diff(before, awaitWarnings(g, source), cmpopts.IgnoreFields(before, "ContentSeenAt")); diff != "" {

@@ -10,7 +10,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/console"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/age"
-	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
@@ -59,12 +58,14 @@ func (s Source) findings(now time.Time) (all []Finding) {
 		what := map[v1alpha1.ExpiresBy]string{v1alpha1.ExpiresByCertificate: "Its certificate", v1alpha1.ExpiresByLease: "Its lease", v1alpha1.ExpiresByAnnotation: "It"}
 		add(Expiring, "%s %s", what[s.lifetime.ExpiresBy], ends(s.ExpiresAt, now))
 	}
-	if s.Reason != "" && s.Reason != v1alpha1.ReasonDelivered && s.Reason != SourceGone {
+	// What is wrong with a team's own copy shows on its Tenant, and the rest may be about other teams.
+	isAboutOthers := s.isFromAbove && (concernOf(s.Reason) == NotReady && s.Reason != notObserved || s.Reason == v1alpha1.ReasonRemovalHeld)
+	if s.Reason != "" && s.Reason != v1alpha1.ReasonDelivered && s.Reason != SourceGone && !isAboutOthers {
 		add(concernOf(s.Reason), "%s", explain(s.Reason, s.Message))
 	}
 	switch holders := s.holdersOfOldValue(); {
 	case holders == "":
-	case s.Reason == SourceGone:
+	case s.isGone:
 		add(OldValue, "The source is gone, and %s may still hold its value", holders)
 	case s.earlierEndsSoon(now):
 		add(Expiring, "%s may still hold the earlier value, which %s", holders, ends(s.EarlierExpiresAt, now))
@@ -100,7 +101,7 @@ func (s Source) holdersOfOldValue() string {
 // OldCopies counts the copies that are known not to have the present value, or that no longer get new ones.
 func (s Source) OldCopies() (n int) {
 	for _, c := range s.Copies {
-		if c.State == rotation.Old || c.State == rotation.Retained {
+		if c.isOld() {
 			n++
 		}
 	}
@@ -116,7 +117,3 @@ func (s Source) earlierEndsSoon(now time.Time) bool {
 func (r *Report) Has(concern Concern) bool {
 	return slices.ContainsFunc(r.Attention, func(f Finding) bool { return f.Concern == concern })
 }
-
-// IsUndecided says that a source may be overdue or expiring without the report showing it, because neither the source
-// nor its Delivery could be read.
-func (r *Report) IsUndecided() bool { return r.undecided }

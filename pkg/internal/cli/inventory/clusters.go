@@ -43,7 +43,7 @@ func (b *builder) addWideReaders(c *Cluster) {
 // namesIn returns the names under which a cluster has the source's content.
 func (s Source) namesIn(id cluster.ID) []string {
 	names := sets.Set[string]{}
-	if id.IsHub() && s.Reason != SourceGone {
+	if id.IsHub() && !s.isGone {
 		names.Insert(s.Name)
 	}
 	for _, c := range s.Copies {

@@ -111,6 +111,8 @@ func (b *builder) matchDelivery(d *v1alpha1.Delivery) {
 	name, _ := snapshot.SourceOfDelivery(kind, d)
 	if src := b.World.Sources.OfDelivery(kind, d.Namespace, d.Name); src != nil {
 		name = src.Name
+	} else if len(d.OwnerReferences) == 1 {
+		name = d.OwnerReferences[0].Name // The Delivery's own name may have been shortened.
 	}
 	key := object.Key{Kind: kind.ID, Namespace: d.Namespace, Name: name}
 	b.known(key).delivery = d
@@ -181,9 +183,13 @@ func (b *builder) compareCopy(id cluster.ID, key object.Key, have *world.Object)
 			}
 		}
 	case k.read == nil && b.shows(key.Namespace):
-		k.ofCopies.age = k.ofCopies.age.Or(age.Age{Since: have.ContentSince().Time(), MayBeOlder: true})
+		k.noteCopySince(have.ContentSince().Time())
 	}
 	return !b.isComparable(from) || copies.HasPresentContent(b.World, contents, key, have)
+}
+
+func (k *knownSource) noteCopySince(since time.Time) {
+	k.ofCopies.age = k.ofCopies.age.Or(age.Age{Since: since, MayBeOlder: !since.IsZero()})
 }
 
 // lifetime returns a source's age and end as the controller has them, or would have them if it had seen the source.
@@ -192,11 +198,14 @@ func (k *knownSource) lifetime(now time.Time) v1alpha1.DeliveryLifetime {
 	switch {
 	case k.read != nil && k.read.Lifetime.IsKnown():
 		since, same := age.OnFirstSight(k.read, k.delivery, k.oldest, now)
-		return age.LifetimeOf(k.read, since, age.Lease{}, stored, same)
+		if same {
+			now = time.Time{}
+		}
+		return age.LifetimeOf(k.read, since, age.Lease{}, stored, now)
 	case k.delivery != nil:
 		return stored
 	default:
 		shownByCopies := &source.Source{Lifetime: source.Lifetime{Expiry: k.ofCopies.expiry}}
-		return age.LifetimeOf(shownByCopies, k.ofCopies.age, age.Lease{}, stored, false)
+		return age.LifetimeOf(shownByCopies, k.ofCopies.age, age.Lease{}, stored, time.Time{})
 	}
 }

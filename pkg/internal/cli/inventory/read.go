@@ -51,6 +51,7 @@ type builder struct {
 func Read(ctx context.Context, hub *connection.Hub, q Query) (*Report, error) {
 	b := &builder{Snapshot: snapshot.New(hub), hub: hub, query: q, sources: map[object.Key]*knownSource{}, report: &Report{
 		MadeAt: time.Now().UTC().Truncate(time.Second), Attention: []Finding{}, Sources: []Source{}, Tenants: []Tenant{},
+		doubts:  map[Concern]string{},
 		Caveats: []string{snapshot.ReadersCaveat, snapshot.UsageCaveat},
 	}}
 	if err := b.DoWithout(b.ReadMembers(ctx), "members are left out"); err != nil {

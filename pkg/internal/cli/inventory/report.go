@@ -12,6 +12,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
 )
 
@@ -34,7 +35,7 @@ type Report struct {
 	// Caveats say what no report can show.
 	Caveats []string `json:"caveats"`
 
-	undecided bool
+	doubts map[Concern]string
 }
 
 // Cluster is the hub or a member.
@@ -106,7 +107,7 @@ type Source struct {
 	// ExpiresAt is zero if nothing in the source ends. ExpiresBy is "Certificate", "Lease" or "Annotation".
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
 	ExpiresBy string    `json:"expiresBy,omitempty"`
-	// EarlierExpiresAt is when the value before this one ends. It matters while OldWorkloads has any.
+	// EarlierExpiresAt is the first end among the earlier values that a copy or a workload may still hold.
 	EarlierExpiresAt time.Time `json:"earlierExpiresAt,omitzero"`
 	Overdue          bool      `json:"overdue"`
 	Expiring         bool      `json:"expiring"`
@@ -116,6 +117,8 @@ type Source struct {
 	ReadersUnknown bool             `json:"readersUnknown,omitempty"`
 	// Copies is sorted by cluster, namespace and name.
 	Copies []Copy `json:"copies"`
+	// CopiesUnknown says that there may be more, because neither the copies nor the source's audience could be read.
+	CopiesUnknown bool `json:"copiesUnknown,omitempty"`
 	// CurrentWorkloads counts the workloads that have the present value. OldWorkloads lists all others.
 	CurrentWorkloads int              `json:"currentWorkloads"`
 	OldWorkloads     []usage.Workload `json:"oldWorkloads"`
@@ -124,6 +127,8 @@ type Source struct {
 
 	key      object.Key
 	lifetime v1alpha1.DeliveryLifetime
+	// isFromAbove says that the report is about a subtree, and that the source is outside it.
+	isGone, isFromAbove bool
 }
 
 // Copy is a recipient's copy of a source.
@@ -138,7 +143,12 @@ type Copy struct {
 	// Readers can get at the copy by a binding in its namespace. Copies with the same readers may share the slice.
 	Readers        []readers.Reader `json:"readers,omitempty"`
 	ReadersUnknown bool             `json:"readersUnknown,omitempty"`
+
+	// since is when the copy got its content.
+	since world.Stamp
 }
+
+func (c Copy) isOld() bool { return c.State == rotation.Old || c.State == rotation.Retained }
 
 // Tenant is one node of the tree.
 type Tenant struct {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
+	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/age"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/audience"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
@@ -15,6 +17,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
+	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
 )
 
@@ -38,16 +41,12 @@ func (b *builder) addSources() {
 		case b.query.OlderThan > 0 && isYounger:
 		default:
 			b.report.Sources = append(b.report.Sources, s)
-			b.report.undecided = b.report.undecided || (b.known(key).read == nil && !b.couldRead(key) && !b.known(key).hasRecordedAge())
+			b.noteDoubts(s, b.known(key))
 		}
 	}
 	slices.SortFunc(b.report.Sources, func(a, b Source) int { return cmp.Compare(a.Label, b.Label) })
 
-	for _, kind := range b.hub.SharedKinds() {
-		for _, namespace := range b.supplyingNamespaces() {
-			b.report.undecided = b.report.undecided || (!b.deliveriesRead.Has(namespace) && !b.survey.HasRead(cluster.Hub, kind.ID, namespace))
-		}
-	}
+	b.noteUnlistedSources()
 	if b.query.OlderThan > 0 {
 		b.report.OlderThan = text.Span(b.query.OlderThan)
 	}
@@ -57,29 +56,42 @@ func (b *builder) addSources() {
 	}
 }
 
-func (k *knownSource) hasRecordedAge() bool {
-	return k.delivery != nil && k.delivery.Status.ChangedAt != nil
-}
-
 // describe puts together what is known of a source. expected has its copies in the places that could not be read.
 func (b *builder) describe(key object.Key, k *knownSource, expected []Copy) Source {
 	now := b.report.MadeAt
+	for _, c := range b.users[key].Copies {
+		if c.State == rotation.Retained && b.shows(c.Namespace) {
+			k.noteCopySince(c.ChangedAt)
+		}
+	}
 	l, ready := k.lifetime(now), b.readyOf(key, k)
+	// The message of a source from above may name other teams, and a team's report is handed to that team.
+	isFromAbove := !b.shows(key.Namespace)
+	if isFromAbove {
+		ready.Message = ""
+	}
 	s := Source{
 		Label: b.Label(key), Kind: b.World.Kinds[key.Kind].GVK.Kind, Namespace: key.Namespace, Name: key.Name, Reason: ready.Reason, Message: ready.Message,
 		ChangedAt: age.TimeOf(l.ChangedAt), MayBeOlder: l.MayBeOlder, OverdueAt: age.TimeOf(l.OverdueAt),
-		ExpiresAt: age.TimeOf(l.ExpiresAt), ExpiresBy: string(l.ExpiresBy), EarlierExpiresAt: age.TimeOf(l.EarlierExpiresAt),
+		ExpiresAt: age.TimeOf(l.ExpiresAt), ExpiresBy: string(l.ExpiresBy),
 		Copies: []Copy{}, OldWorkloads: []usage.Workload{}, key: key, lifetime: l,
+		isGone: k.read == nil && b.couldRead(key), isFromAbove: isFromAbove,
 	}
 	if k.read != nil {
 		s.Role = k.read.Role
 	} else if k.delivery != nil {
 		s.Role = k.delivery.Status.Role
 	}
-	if ready.Reason != SourceGone {
+	if !s.isGone {
 		s.Readers, s.ReadersUnknown = b.readersOf(cluster.Hub, key)
 	}
 	b.addUsage(&s, expected)
+	s.EarlierExpiresAt = b.earliestEndHeld(s)
+	// Without an audience, nothing says where else the copies are.
+	if src := b.World.Sources.ByKey[key]; (src == nil || src.Invalid != "") && !b.couldRead(key) && b.deliveriesRead.Has(key.Namespace) {
+		s.CopiesUnknown = true
+		s.WorkloadsUnknown = key.Kind.HasKeys()
+	}
 	s.Overdue = age.Overdue(l, now).IsSet()
 	s.Expiring = age.Expiring(l, now).IsSet() || s.earlierEndsSoon(now)
 	return s
@@ -108,9 +120,13 @@ func (b *builder) addUsage(s *Source, expected []Copy) {
 	for _, c := range found.Copies {
 		if c.State == rotation.Current && !b.isComparable(s.key) {
 			c.State = rotation.Unknown
+			// An invalid source gives its copies nothing, so one that is older than the content cannot have it.
+			if s.Reason == v1alpha1.ReasonInvalidSource && !s.MayBeOlder && c.ChangedAt.Before(s.ChangedAt) {
+				c.State = rotation.Old
+			}
 		}
 		if b.shows(c.Namespace) {
-			s.Copies = append(s.Copies, Copy{Cluster: c.Cluster, Namespace: c.Namespace, Name: c.Name, State: c.State})
+			s.Copies = append(s.Copies, Copy{Cluster: c.Cluster, Namespace: c.Namespace, Name: c.Name, State: c.State, since: world.StampOf(c.ChangedAt)})
 		}
 	}
 	s.Copies = append(s.Copies, expected...)
@@ -132,6 +148,34 @@ func (b *builder) addUsage(s *Source, expected []Copy) {
 			s.OldWorkloads = append(s.OldWorkloads, w)
 		}
 	}
+}
+
+// earliestEndHeld returns the first end among the earlier contents that a copy or a workload in the report may have.
+func (b *builder) earliestEndHeld(s Source) (end time.Time) {
+	if len(s.lifetime.Earlier) == 0 {
+		return end
+	}
+	consider := func(since time.Time) {
+		if at := age.EarliestEndSince(s.lifetime, since); end.IsZero() || (!at.IsZero() && at.Before(end)) {
+			end = at
+		}
+	}
+	// A copy in a shut wave gets the stable content even after the source has moved on.
+	lastReplaced := s.lifetime.Earlier[len(s.lifetime.Earlier)-1].ReplacedAt.Time
+	for _, c := range s.Copies {
+		if c.isOld() {
+			consider(c.since.Time())
+			consider(lastReplaced)
+		}
+	}
+	for _, w := range s.OldWorkloads {
+		// A pod reads its copy, which gets a new content only some time after the source does.
+		consider(w.Since.Add(-b.World.Rules.Margin()))
+		if w.RestartFor != 0 && !w.RestartFor.Time().Before(lastReplaced) && !lastReplaced.Before(s.ChangedAt) {
+			consider(lastReplaced)
+		}
+	}
+	return end
 }
 
 // readersOf also names the subjects whose role could not be read. A team's admin may read no ClusterRole, and would

@@ -32,7 +32,8 @@ type ages struct {
 
 	lock    sync.Mutex
 	present map[cache.Key]knownContent
-	// past has the age of each pastContent, so that a revert, or a source that is made again, is not taken for new.
+	// past has the age of each pastContent, so that a revert is not taken for new. Under the name of a source that has
+	// gone, it has the knownContent, since a source is often deleted and made again to change it.
 	past *lru.Cache
 }
 
@@ -45,6 +46,8 @@ type pastContent struct {
 type knownContent struct {
 	version source.Lifetime
 	status  v1alpha1.DeliveryLifetime
+	// everywhere says that every copy had it, so that none can show an earlier content to have come back.
+	everywhere bool
 	// unsettled says that copies may yet show more about a content that was met already made. found is then the Delivery
 	// as it was before this controller wrote it, or nil.
 	unsettled bool
@@ -62,16 +65,14 @@ func (a *ages) lifetime(name cache.Key, facts deliverystatus.Facts, stored *v1al
 		a.forget(name)
 		return nil
 	}
-	a.lock.Lock()
-	last, known := a.present[name]
-	a.lock.Unlock()
-
+	last, known := a.lastOf(name)
 	next, before, same := knownContent{version: src.Lifetime}, last.status, last.version.Sum == src.Lifetime.Sum
+	next.everywhere = facts.Counted && !facts.Hold.IsSet() && facts.Current == facts.Wanted
 	var since age.Age
 	switch {
 	case known && !same:
-		a.forget(name)
-		since = age.OnChange(src, last.version, a.oldestCopiesIf(src.Waves != nil, src), a.state.SeenAt(src.Key))
+		a.past.Add(pastContent{name, last.version.Sum}, age.Recorded(last.status))
+		since = age.OnChange(src, last.version, a.oldestCopiesIf(!last.everywhere, src), a.state.SeenAt(src.Key))
 	case known && !last.unsettled:
 		since = age.Recorded(last.status).Confirmed(src)
 	default:
@@ -94,7 +95,11 @@ func (a *ages) lifetime(name cache.Key, facts deliverystatus.Facts, stored *v1al
 	if earlier, cameBack := a.past.Get(pastContent{name, src.Lifetime.Sum}); cameBack {
 		since = earlier.(age.Age).Or(since)
 	}
-	next.status = age.LifetimeOf(src, since, lease, before, same)
+	var replacedAt time.Time
+	if !same {
+		replacedAt = a.state.SeenAt(src.Key)
+	}
+	next.status = age.LifetimeOf(src, since, lease, before, replacedAt)
 
 	a.lock.Lock()
 	a.present[name] = next
@@ -109,6 +114,20 @@ func (a *ages) lifetime(name cache.Key, facts deliverystatus.Facts, stored *v1al
 	return &status
 }
 
+func (a *ages) lastOf(name cache.Key) (knownContent, bool) {
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	if last, known := a.present[name]; known {
+		return last, true
+	}
+	last, known := a.past.Get(name)
+	if !known {
+		return knownContent{}, false
+	}
+	a.past.Remove(name)
+	return last.(knownContent), true
+}
+
 // oldestCopiesIf looks at the copies only if that is needed, since it takes a pass over all namespaces.
 func (a *ages) oldestCopiesIf(needed bool, src *source.Source) age.OldestCopies {
 	if !needed {
@@ -117,12 +136,12 @@ func (a *ages) oldestCopiesIf(needed bool, src *source.Source) age.OldestCopies 
 	return a.state.OldestCopies(src)
 }
 
-// forget makes a source's content a past one.
+// forget is for a source that has gone.
 func (a *ages) forget(name cache.Key) {
 	a.lock.Lock()
 	defer a.lock.Unlock()
 	if last, known := a.present[name]; known {
-		a.past.Add(pastContent{name, last.version.Sum}, age.Recorded(last.status))
+		a.past.Add(name, last)
 		delete(a.present, name)
 	}
 }

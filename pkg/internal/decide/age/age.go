@@ -67,6 +67,8 @@ func isAbout(stored *v1alpha1.Delivery, src *source.Source, oldest OldestCopies)
 	writtenInThatSecond := !written.IsZero() && !written.After(recordedAt)
 	restoredTogether := stored.CreationTimestamp.After(recordedAt) && src.Lifetime.CreatedAt.After(recordedAt) && !written.After(src.Lifetime.CreatedAt)
 	switch {
+	case !oldest.whole.adopted && !oldest.whole.since.IsZero() && oldest.whole.since.Before(stored.Status.ChangedAt.Time):
+		return false // A copy has had this content since before the recorded one came, so that has been reverted.
 	case writtenBefore, !witness.since.IsZero() && !witness.since.After(recordedAt):
 		return true
 	case witness.updated:
@@ -77,7 +79,7 @@ func isAbout(stored *v1alpha1.Delivery, src *source.Source, oldest OldestCopies)
 }
 
 // OnChange returns the age of a content that has taken the place of another. The earlier one was last seen in a version
-// with the Lifetime before. A copy in a shut wave can show that the content is an old one which has come back.
+// with the Lifetime before. A copy that was held back can show that the content is an old one which has come back.
 func OnChange(src *source.Source, before source.Lifetime, oldest OldestCopies, seenAt time.Time) Age {
 	a := Age{Since: seenAt.Truncate(time.Second)}
 	// The watch may have lagged. The removal of a key moves no time in managedFields, though.

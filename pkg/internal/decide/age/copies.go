@@ -21,8 +21,8 @@ type OldestCopies struct {
 // witness is a copy that has had the present content since some time.
 type witness struct {
 	since time.Time
-	// updated says that the copy had other content before.
-	updated bool
+	// updated says that the copy had other content before, and adopted that it was somebody else's object.
+	updated, adopted bool
 }
 
 // AddCluster takes in the copies that a cluster has of a source.
@@ -36,7 +36,7 @@ func (o *OldestCopies) AddCluster(w *world.World, c *world.ClusterContents, src 
 
 // Add takes in an object that has the name of a share's copies.
 func (o *OldestCopies) Add(w *world.World, c *world.ClusterContents, share *source.Share, key object.Key, have *world.Object) {
-	found := witness{have.ContentSince().Time(), have.Change == world.Updated || have.Change == world.Replaced}
+	found := witness{have.ContentSince().Time(), have.Change == world.Updated || have.Change == world.Replaced, have.Change == world.Adopted}
 	known := o.partial[share.Suffix]
 	if showsAll(share) {
 		known = o.whole

@@ -1,6 +1,7 @@
 package age
 
 import (
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,8 +21,9 @@ type Lease struct {
 }
 
 // LifetimeOf returns the status of a content with some age, without contentSeenAt. before is the status as it has been
-// so far, and same says that it is about this content.
-func LifetimeOf(src *source.Source, a Age, lease Lease, before v1alpha1.DeliveryLifetime, same bool) v1alpha1.DeliveryLifetime {
+// so far. replacedAt is zero if that is about this content, and is otherwise when this one was seen to take its place.
+func LifetimeOf(src *source.Source, a Age, lease Lease, before v1alpha1.DeliveryLifetime, replacedAt time.Time) v1alpha1.DeliveryLifetime {
+	same := replacedAt.IsZero()
 	if !lease.Known && same && before.ExpiresBy == v1alpha1.ExpiresByLease {
 		lease.End = TimeOf(before.ExpiresAt)
 	}
@@ -32,16 +34,50 @@ func LifetimeOf(src *source.Source, a Age, lease Lease, before v1alpha1.Delivery
 	}
 	l := v1alpha1.DeliveryLifetime{
 		ChangedAt: field(a.Since), MayBeOlder: a.MayBeOlder, ExpiresAt: field(end.At), ExpiresBy: end.By, ExpiringAt: field(end.NoticeAt),
-		EarlierExpiresAt: before.EarlierExpiresAt,
+		Earlier: before.Earlier,
 	}
 	if src.Lifetime.MaxAge > 0 {
 		l.OverdueAt = field(a.Since.Add(src.Lifetime.MaxAge))
 	}
 	// Each new lease has a new end, but the controller keeps the earlier one alive for as long as it is needed.
-	if !same && before.ExpiresAt != nil && before.ExpiresBy != v1alpha1.ExpiresByLease && !before.ExpiresAt.Equal(l.ExpiresAt) {
-		l.EarlierExpiresAt = before.ExpiresAt
+	if !same && before.ExpiresAt != nil && before.ExpiresBy != v1alpha1.ExpiresByLease {
+		l.Earlier = withEarlier(l.Earlier, v1alpha1.EarlierContent{ReplacedAt: *field(replacedAt), ExpiresAt: *before.ExpiresAt})
 	}
 	return l
+}
+
+// maxEarlier bounds status.earlier.
+const maxEarlier = 4
+
+// withEarlier has one entry for contents in a row that end alike. It makes room by merging the two oldest, so that no end is lost.
+func withEarlier(list []v1alpha1.EarlierContent, added v1alpha1.EarlierContent) []v1alpha1.EarlierContent {
+	list = slices.Clone(list)
+	if last := len(list) - 1; last >= 0 && list[last].ExpiresAt.Equal(&added.ExpiresAt) {
+		list = list[:last]
+	}
+	list = append(list, added)
+	if len(list) <= maxEarlier {
+		return list
+	}
+	if list[0].ExpiresAt.Before(&list[1].ExpiresAt) {
+		list[1].ExpiresAt = list[0].ExpiresAt
+	}
+	return list[1:]
+}
+
+// EarliestEndSince returns the first end among the earlier contents that something which is there since a moment may
+// hold. It is zero if there is none.
+func EarliestEndSince(l v1alpha1.DeliveryLifetime, since time.Time) (end time.Time) {
+	for _, c := range l.Earlier {
+		// The time of the replacement has been rounded down.
+		mayBeHeld := since.Before(c.ReplacedAt.Add(time.Second))
+		// What lasts as long as the present content needs no warning of its own.
+		endsSooner := l.ExpiresAt == nil || c.ExpiresAt.Before(l.ExpiresAt)
+		if mayBeHeld && endsSooner && (end.IsZero() || c.ExpiresAt.Time.Before(end)) {
+			end = c.ExpiresAt.UTC()
+		}
+	}
+	return end
 }
 
 func field(t time.Time) *metav1.Time {

@@ -19,7 +19,7 @@ func endingIn(d time.Duration) *source.Source {
 }
 
 func TestWarningsComeAtTheirTimes(t *testing.T) {
-	l := LifetimeOf(endingIn(3*time.Hour), Age{Since: noon}, Lease{}, v1alpha1.DeliveryLifetime{}, false)
+	l := LifetimeOf(endingIn(3*time.Hour), Age{Since: noon}, Lease{}, v1alpha1.DeliveryLifetime{}, noon)
 	var said []string
 	for now, wait := noon, time.Second; wait > 0; now = now.Add(wait) {
 		said = append(said, now.Format(time.Kitchen)+" "+Overdue(l, now).Reason+" "+Expiring(l, now).Advice().Cause)
@@ -34,17 +34,19 @@ func TestWarningsComeAtTheirTimes(t *testing.T) {
 	}
 }
 
-func TestEndOfTheEarlierCertificateOutlastsOtherChanges(t *testing.T) {
-	first, renewed := endingIn(time.Hour), endingIn(90*text.Day)
-	l := LifetimeOf(first, Age{Since: noon}, Lease{}, v1alpha1.DeliveryLifetime{}, false)
-	if l.EarlierExpiresAt != nil {
-		t.Errorf("a first certificate has a predecessor: %s", l.EarlierExpiresAt)
+func TestEachHolderHasTheFirstEndThatItMayHave(t *testing.T) {
+	day := func(n int) time.Time { return noon.Add(time.Duration(n) * text.Day) }
+	var l v1alpha1.DeliveryLifetime
+	// A certificate for 90 days is renewed every 10, and each time its metadata and another key are edited too.
+	for n := 0; n <= 60; n += 10 {
+		for _, replacedAt := range []time.Time{day(n), {}, day(n + 1)} {
+			l = LifetimeOf(endingIn(time.Duration(n+90)*text.Day), Age{Since: day(n)}, Lease{}, l, replacedAt)
+		}
 	}
-	// The renewal, an edit of the metadata, and a change to another key.
-	for _, same := range []bool{false, true, false} {
-		l = LifetimeOf(renewed, Age{Since: noon}, Lease{}, l, same)
-		if !TimeOf(l.EarlierExpiresAt).Equal(first.Lifetime.Expiry.At) {
-			t.Fatalf("the earlier certificate ends at %v, want %s", l.EarlierExpiresAt, first.Lifetime.Expiry.At)
+	// The four entries start with the one replaced on day 40, which also stands for all before it.
+	for since, want := range map[int]time.Time{5: day(90), 35: day(90), 45: day(130), 55: day(140), 61: {}} {
+		if got := EarliestEndSince(l, day(since)); !got.Equal(want) {
+			t.Errorf("a pod from day %d may hold what ends at %s, want %s", since, got, want)
 		}
 	}
 }

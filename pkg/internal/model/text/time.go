@@ -12,6 +12,8 @@ const Day = 24 * time.Hour
 // people's rules for credentials do.
 func Span(d time.Duration) string {
 	switch d = max(d, 0); {
+	case d > 100*365*Day:
+		return "over 100 years" // A duration cannot hold the years up to 9999, which stands for never.
 	case d >= 2*Day:
 		return fmt.Sprintf("%d days", d/Day)
 	case d >= 2*time.Hour:

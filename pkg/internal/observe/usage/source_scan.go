@@ -107,6 +107,9 @@ func (s *sourceScan) addVerdict(id cluster.ID, pod *corev1.Pod, v rotation.PodVe
 	default:
 		w.Pods.Unknown++
 	}
+	if made := pod.CreationTimestamp.Time; v.Value != rotation.Current && (w.Since.IsZero() || made.Before(w.Since)) {
+		w.Since = made
+	}
 	if pod.DeletionTimestamp != nil && v.Value != rotation.Current {
 		v = rotation.PodVerdict{Value: v.Value, Why: v.Why + ", and is still terminating"}
 	}

@@ -81,7 +81,11 @@ func (u *Unread) Gaps(consequence string) (gaps []Gap) {
 	who, remedy := "you", "ask for the right to list them"
 	if !u.Cluster.IsHub() {
 		who = "the hub's login"
-		remedy = fmt.Sprintf("run `allotment join %s --member-context CONTEXT` again, or apply the output of `allotment member-rbac` there", u.Cluster.MemberName())
+		flags := "--member-context CONTEXT"
+		if slices.ContainsFunc(u.groups, func(f *failures) bool { return f.resource == string(pods) }) {
+			flags += " --restart-workloads"
+		}
+		remedy = fmt.Sprintf("run `allotment join %s %s`", u.Cluster.MemberName(), flags)
 	}
 	message := fmt.Sprintf("%s: %s may not read %s; %s", consequence, who, strings.Join(forbidden, ", nor "), remedy)
 	return append(gaps, Gap{Cluster: u.Cluster, Message: message, Forbidden: true})

@@ -2,12 +2,16 @@ package usage
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 )
 
 func TestThousandsOfRefusalsMakeOneGap(t *testing.T) {
@@ -40,5 +44,15 @@ func TestThousandsOfRefusalsMakeOneGap(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestRemedyInAMemberGivesTheRightToListPods(t *testing.T) {
+	for resource, needsFlag := range map[string]bool{"pods": true, "Roles": false} {
+		u := Unread{Cluster: cluster.Member("eu")}
+		u.Add(resource, "", apierrors.NewForbidden(schema.GroupResource{}, "", errors.New("no")))
+		if message := u.Gaps("some are missing")[0].Message; strings.Contains(message, "--restart-workloads") != needsFlag {
+			t.Errorf("for %s, the message is %q", resource, message)
+		}
 	}
 }

@@ -70,6 +70,8 @@ type Workload struct {
 	State rotation.Value `json:"state"`
 	Why   string         `json:"why,omitempty"`
 	Pods  Pods           `json:"pods"`
+	// Since is when the oldest of the pods that are not current was made.
+	Since time.Time `json:"-"`
 	// RestartFor is the change that a restart would pick up. It is zero if a restart would not help.
 	RestartFor world.Stamp `json:"-"`
 	// AwaitsCopy says that a restart is of no use before its copy has the present value.

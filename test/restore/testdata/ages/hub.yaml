@@ -3,12 +3,12 @@
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2027-01-02T10:57:54Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     kubernetes.io/metadata.name: garden
   name: garden
-  resourceVersion: "232"
-  uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
+  resourceVersion: "231"
+  uid: 8d4379dd-5084-4027-9c92-62911f903ac7
 spec:
   finalizers:
   - kubernetes
@@ -19,15 +19,15 @@ apiVersion: v1
 kind: Namespace
 metadata:
   annotations:
-    allotment.dev/tenant-uid: 31c2b9d8-d4b4-4ed2-8abc-67eeb89e6bdf
-  creationTimestamp: "2027-01-02T10:57:57Z"
+    allotment.dev/tenant-uid: e105b693-ebae-437c-ac87-f953f3cf7b26
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/tenant: legacy
     kubernetes.io/metadata.name: old-home
     legacy.tree.allotment.dev/depth: "0"
   name: old-home
-  resourceVersion: "251"
-  uid: 50a3527d-1e20-4090-9b48-aa7e4c727e76
+  resourceVersion: "253"
+  uid: 8def6b47-d170-479d-b29e-5c0c12161729
 spec:
   finalizers:
   - kubernetes
@@ -37,12 +37,12 @@ status:
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2027-01-02T10:58:35Z"
+  creationTimestamp: "2027-01-02T11:33:46Z"
   labels:
     kubernetes.io/metadata.name: own-apps
   name: own-apps
-  resourceVersion: "553"
-  uid: e5c2517b-8f11-46a1-b603-2e7856767a71
+  resourceVersion: "541"
+  uid: de24eec9-f34a-4577-9eb6-50408e73a67e
 spec:
   finalizers:
   - kubernetes
@@ -52,12 +52,12 @@ status:
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2027-01-02T10:57:57Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     kubernetes.io/metadata.name: plain
   name: plain
-  resourceVersion: "240"
-  uid: 0158899c-72f1-4145-b1f7-62d481f00e7d
+  resourceVersion: "239"
+  uid: f4e30c34-7c5b-4a59-bed5-9934be287dd3
 spec:
   finalizers:
   - kubernetes
@@ -69,8 +69,8 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: 6816b3bd-c5ee-4f40-a81e-affd9e15f2b8
-  creationTimestamp: "2027-01-02T10:58:03Z"
+    allotment.dev/tenant-uid: 920c56f4-ef56-4e76-91fe-63d8ebac1426
+  creationTimestamp: "2027-01-02T11:33:20Z"
   labels:
     abroad.tree.allotment.dev/depth: "0"
     allotment.dev/tenant: abroad
@@ -82,9 +82,9 @@ metadata:
     controller: true
     kind: Tenant
     name: abroad
-    uid: 6816b3bd-c5ee-4f40-a81e-affd9e15f2b8
-  resourceVersion: "339"
-  uid: e6dc8619-f199-4dda-9111-168113aee3b2
+    uid: 920c56f4-ef56-4e76-91fe-63d8ebac1426
+  resourceVersion: "332"
+  uid: 6bfe57ad-e117-4b1f-bae5-ae40200e8b5a
 spec:
   finalizers:
   - kubernetes
@@ -98,9 +98,9 @@ metadata:
     allotment.dev/created: "true"
     allotment.dev/set-annotations: contact
     allotment.dev/set-labels: company
-    allotment.dev/tenant-uid: d9745f71-53bb-4f57-9fe5-cd2949884e4c
+    allotment.dev/tenant-uid: e2066208-43a6-4c7d-8155-127b88b0d2c8
     contact: ops
-  creationTimestamp: "2027-01-02T10:57:57Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     acme.tree.allotment.dev/depth: "0"
     allotment.dev/tenant: acme
@@ -113,9 +113,9 @@ metadata:
     controller: true
     kind: Tenant
     name: acme
-    uid: d9745f71-53bb-4f57-9fe5-cd2949884e4c
-  resourceVersion: "246"
-  uid: bb1f28a4-501f-4fca-9e90-2406381fede0
+    uid: e2066208-43a6-4c7d-8155-127b88b0d2c8
+  resourceVersion: "245"
+  uid: feca612d-aa5d-49bd-9617-e6739fae5264
 spec:
   finalizers:
   - kubernetes
@@ -126,15 +126,15 @@ apiVersion: v1
 kind: Namespace
 metadata:
   annotations:
-    allotment.dev/tenant-uid: 27c92359-bf5a-4061-a467-49c3fcc1e6e1
-  creationTimestamp: "2027-01-02T10:57:58Z"
+    allotment.dev/tenant-uid: 8829aec7-71cd-49f5-a32f-54399511cd5e
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/tenant: archive
     archive.tree.allotment.dev/depth: "0"
     kubernetes.io/metadata.name: tenant-archive
   name: tenant-archive
-  resourceVersion: "260"
-  uid: 07501271-a7ea-4fa2-8199-5df64d5b7770
+  resourceVersion: "255"
+  uid: a27fc849-c4cb-4e57-a719-35163a031abc
 spec:
   finalizers:
   - kubernetes
@@ -146,8 +146,8 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: a9c5796e-344a-4112-a688-96693ae31d67
-  creationTimestamp: "2027-01-02T10:58:37Z"
+    allotment.dev/tenant-uid: f2a13b40-1156-4a1d-b55b-3f0770e179ca
+  creationTimestamp: "2027-01-02T11:33:48Z"
   labels:
     allotment.dev/tenant: audited
     audited.tree.allotment.dev/depth: "0"
@@ -159,9 +159,9 @@ metadata:
     controller: true
     kind: Tenant
     name: audited
-    uid: a9c5796e-344a-4112-a688-96693ae31d67
-  resourceVersion: "559"
-  uid: 348037f2-fd1d-47eb-90c5-9fd270e62b93
+    uid: f2a13b40-1156-4a1d-b55b-3f0770e179ca
+  resourceVersion: "547"
+  uid: 3ade8fdf-366f-44c1-aab5-856cd0de81b2
 spec:
   finalizers:
   - kubernetes
@@ -173,15 +173,15 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: 50b2ad62-4088-4ab3-b4ec-abbac65eef97
-  creationTimestamp: "2027-01-02T10:58:32Z"
+    allotment.dev/tenant-uid: c6c7f402-09be-4950-ac79-2243d53009cb
+  creationTimestamp: "2027-01-02T11:33:44Z"
   labels:
     allotment.dev/tenant: before
     before.tree.allotment.dev/depth: "0"
     kubernetes.io/metadata.name: tenant-before
   name: tenant-before
-  resourceVersion: "548"
-  uid: f7a7a006-9c75-4a9d-a4bd-38d66248b0e1
+  resourceVersion: "537"
+  uid: 4ae23c54-6fb6-475e-8b6c-3f76a41b0c19
 spec:
   finalizers:
   - kubernetes
@@ -193,8 +193,8 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: 39b368cb-8ec4-4b64-8392-c98a744904bc
-  creationTimestamp: "2027-01-02T10:58:46Z"
+    allotment.dev/tenant-uid: 6584c55b-809e-4f71-9778-6d40cb028b84
+  creationTimestamp: "2027-01-02T11:33:56Z"
   labels:
     allotment.dev/tenant: busy
     busy.tree.allotment.dev/depth: "0"
@@ -206,9 +206,9 @@ metadata:
     controller: true
     kind: Tenant
     name: busy
-    uid: 39b368cb-8ec4-4b64-8392-c98a744904bc
-  resourceVersion: "601"
-  uid: 58f289a1-6f5c-4441-ad10-c105a33a2e3f
+    uid: 6584c55b-809e-4f71-9778-6d40cb028b84
+  resourceVersion: "588"
+  uid: 1a783335-2a21-4af0-a052-4a360bdfc576
 spec:
   finalizers:
   - kubernetes
@@ -220,8 +220,8 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: 08ce4059-adb5-4110-9e90-29ce7906b163
-  creationTimestamp: "2027-01-02T10:58:46Z"
+    allotment.dev/tenant-uid: 3b5d6bb8-2f67-4d3b-8ca5-54b37f0ab95d
+  creationTimestamp: "2027-01-02T11:33:56Z"
   labels:
     allotment.dev/tenant: busy--renewed
     busy--renewed.tree.allotment.dev/depth: "0"
@@ -234,9 +234,9 @@ metadata:
     controller: true
     kind: Tenant
     name: busy--renewed
-    uid: 08ce4059-adb5-4110-9e90-29ce7906b163
-  resourceVersion: "617"
-  uid: 5ca669ea-2258-48bf-8fd6-357d23820e58
+    uid: 3b5d6bb8-2f67-4d3b-8ca5-54b37f0ab95d
+  resourceVersion: "604"
+  uid: fd9a03f8-bce2-439b-8c12-b97a16af7393
 spec:
   finalizers:
   - kubernetes
@@ -248,8 +248,8 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: d1e0294b-00e9-45ff-85e9-956ff1d226ed
-  creationTimestamp: "2027-01-02T10:58:24Z"
+    allotment.dev/tenant-uid: 55e515aa-17b6-4b4a-964c-137b02bd3954
+  creationTimestamp: "2027-01-02T11:33:37Z"
   labels:
     allotment.dev/tenant: careless
     careless.tree.allotment.dev/depth: "0"
@@ -261,9 +261,9 @@ metadata:
     controller: true
     kind: Tenant
     name: careless
-    uid: d1e0294b-00e9-45ff-85e9-956ff1d226ed
-  resourceVersion: "489"
-  uid: 0e80c2a6-44ab-49fd-8c0f-29a714c6c004
+    uid: 55e515aa-17b6-4b4a-964c-137b02bd3954
+  resourceVersion: "479"
+  uid: 9fa15b63-ded1-4834-8c20-0513918497dd
 spec:
   finalizers:
   - kubernetes
@@ -275,8 +275,8 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: c7fa3248-29e0-4fc5-9b97-5eb90a33b5a3
-  creationTimestamp: "2027-01-02T10:58:46Z"
+    allotment.dev/tenant-uid: 4cce8d0b-dda9-4898-9a5c-ed792ba00e69
+  creationTimestamp: "2027-01-02T11:33:56Z"
   labels:
     allotment.dev/tenant: growing
     growing.tree.allotment.dev/depth: "0"
@@ -288,9 +288,9 @@ metadata:
     controller: true
     kind: Tenant
     name: growing
-    uid: c7fa3248-29e0-4fc5-9b97-5eb90a33b5a3
-  resourceVersion: "595"
-  uid: 54ac9e48-232c-46ad-847e-078f4c74d8b8
+    uid: 4cce8d0b-dda9-4898-9a5c-ed792ba00e69
+  resourceVersion: "583"
+  uid: e48186f0-2207-4aae-8f5f-d14ec363f9a4
 spec:
   finalizers:
   - kubernetes
@@ -304,9 +304,9 @@ metadata:
     allotment.dev/created: "true"
     allotment.dev/set-annotations: contact
     allotment.dev/set-labels: company
-    allotment.dev/tenant-uid: 176f184a-d0d5-46a5-aa7f-80af3955c820
+    allotment.dev/tenant-uid: e7c300cb-bac1-4ac6-91a6-8cba2d6ef21d
     contact: ops
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     acme.tree.allotment.dev/depth: "1"
     allotment.dev/tenant: payments
@@ -320,9 +320,9 @@ metadata:
     controller: true
     kind: Tenant
     name: payments
-    uid: 176f184a-d0d5-46a5-aa7f-80af3955c820
-  resourceVersion: "247"
-  uid: 414375d7-6909-4451-bbd0-3246899ba622
+    uid: e7c300cb-bac1-4ac6-91a6-8cba2d6ef21d
+  resourceVersion: "248"
+  uid: cd2abe35-8729-423c-81f9-5163451273c4
 spec:
   finalizers:
   - kubernetes
@@ -336,9 +336,9 @@ metadata:
     allotment.dev/created: "true"
     allotment.dev/set-annotations: contact
     allotment.dev/set-labels: company
-    allotment.dev/tenant-uid: 303af66f-1ef9-49e5-a04d-c700fa9c65a8
+    allotment.dev/tenant-uid: 4b5ae894-3b39-4bec-a438-52c69a13e06d
     contact: ops
-  creationTimestamp: "2027-01-02T10:57:59Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     acme.tree.allotment.dev/depth: "2"
     allotment.dev/tenant: payments--api
@@ -353,9 +353,9 @@ metadata:
     controller: true
     kind: Tenant
     name: payments--api
-    uid: 303af66f-1ef9-49e5-a04d-c700fa9c65a8
-  resourceVersion: "303"
-  uid: fcc9ab84-7de7-4e67-b4cb-6d05cca34654
+    uid: 4b5ae894-3b39-4bec-a438-52c69a13e06d
+  resourceVersion: "295"
+  uid: f84e5419-8bc6-4774-878b-9d23501ef5cf
 spec:
   finalizers:
   - kubernetes
@@ -367,16 +367,16 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: 8efda632-be0e-4f62-abee-24663a775ad0
-  creationTimestamp: "2027-01-02T10:58:07Z"
+    allotment.dev/tenant-uid: 8c6094ce-7eab-458c-a018-bb3c75c18463
+  creationTimestamp: "2027-01-02T11:33:23Z"
   labels:
     allotment.dev/protected: "true"
     allotment.dev/tenant: production
     kubernetes.io/metadata.name: tenant-production
     production.tree.allotment.dev/depth: "0"
   name: tenant-production
-  resourceVersion: "384"
-  uid: 38138df4-958d-4500-9e5b-6cc06da96f93
+  resourceVersion: "377"
+  uid: 14c2d421-da84-422a-95aa-2e1a3d53e6df
 spec:
   finalizers:
   - kubernetes
@@ -388,8 +388,8 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: 3cdb8efd-fee1-46fe-bc9b-44abcfe629a2
-  creationTimestamp: "2027-01-02T10:58:15Z"
+    allotment.dev/tenant-uid: d4b1b925-477e-4f7e-a3b7-3a7ee118e3a3
+  creationTimestamp: "2027-01-02T11:33:29Z"
   labels:
     allotment.dev/tenant: remote
     kubernetes.io/metadata.name: tenant-remote
@@ -401,9 +401,9 @@ metadata:
     controller: true
     kind: Tenant
     name: remote
-    uid: 3cdb8efd-fee1-46fe-bc9b-44abcfe629a2
-  resourceVersion: "441"
-  uid: 84c87dbc-507c-4868-a254-b7f045cd58be
+    uid: d4b1b925-477e-4f7e-a3b7-3a7ee118e3a3
+  resourceVersion: "432"
+  uid: 8d7ec5e0-be98-4da0-8f50-17ac96a782f7
 spec:
   finalizers:
   - kubernetes
@@ -414,16 +414,16 @@ apiVersion: v1
 kind: Namespace
 metadata:
   annotations:
-    allotment.dev/tenant-uid: 816252c3-3380-4c16-8347-7ce8dca4770a
-  creationTimestamp: "2027-01-02T10:58:15Z"
+    allotment.dev/tenant-uid: 1b9c409f-6611-4f86-ba6e-316eeae2d148
+  creationTimestamp: "2027-01-02T11:33:29Z"
   labels:
     allotment.dev/tenant: retired
     kubernetes.io/metadata.name: tenant-retired
     retired.tree.allotment.dev/depth: "0"
     studio.tree.allotment.dev/depth: "1"
   name: tenant-retired
-  resourceVersion: "439"
-  uid: 07ee0f11-9cce-4470-a581-6f20cab37418
+  resourceVersion: "429"
+  uid: 8a40de94-c348-44fe-9bd0-2c5334dfd062
 spec:
   finalizers:
   - kubernetes
@@ -435,8 +435,8 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: bea5f220-73dd-46d1-b121-bcb74237a532
-  creationTimestamp: "2027-01-02T10:58:10Z"
+    allotment.dev/tenant-uid: 54553d29-b150-4107-ac9c-fb7dc283de4c
+  creationTimestamp: "2027-01-02T11:33:25Z"
   labels:
     allotment.dev/tenant: shop
     kubernetes.io/metadata.name: tenant-shop
@@ -448,9 +448,9 @@ metadata:
     controller: true
     kind: Tenant
     name: shop
-    uid: bea5f220-73dd-46d1-b121-bcb74237a532
-  resourceVersion: "409"
-  uid: f1276604-8ab1-4d88-a2ec-83005fbd17a2
+    uid: 54553d29-b150-4107-ac9c-fb7dc283de4c
+  resourceVersion: "402"
+  uid: cd9074cf-ffb3-43ed-838b-c2be2433f0c5
 spec:
   finalizers:
   - kubernetes
@@ -462,8 +462,8 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: 3054f701-fe1b-4af8-a6a0-861f54c4ce8f
-  creationTimestamp: "2027-01-02T10:58:32Z"
+    allotment.dev/tenant-uid: 7fbfc74f-3827-4311-8a7d-b589bb116eaa
+  creationTimestamp: "2027-01-02T11:33:44Z"
   labels:
     allotment.dev/tenant: squad-dev
     division.tree.allotment.dev/depth: "2"
@@ -477,9 +477,9 @@ metadata:
     controller: true
     kind: Tenant
     name: squad-dev
-    uid: 3054f701-fe1b-4af8-a6a0-861f54c4ce8f
-  resourceVersion: "528"
-  uid: 22f179d2-16f9-4013-8151-198e67da8390
+    uid: 7fbfc74f-3827-4311-8a7d-b589bb116eaa
+  resourceVersion: "517"
+  uid: d14b4642-db14-4523-95ef-ce1c98b41390
 spec:
   finalizers:
   - kubernetes
@@ -491,8 +491,8 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: cb24ca82-7ad6-45e3-b1a7-8c8604c01b09
-  creationTimestamp: "2027-01-02T10:58:15Z"
+    allotment.dev/tenant-uid: d9bb2c2a-76bc-4030-89cc-99da7803b66d
+  creationTimestamp: "2027-01-02T11:33:29Z"
   labels:
     allotment.dev/tenant: studio
     kubernetes.io/metadata.name: tenant-studio
@@ -504,9 +504,9 @@ metadata:
     controller: true
     kind: Tenant
     name: studio
-    uid: cb24ca82-7ad6-45e3-b1a7-8c8604c01b09
-  resourceVersion: "433"
-  uid: 0cd84abf-a46e-4a53-a3c2-bc649b56ce04
+    uid: d9bb2c2a-76bc-4030-89cc-99da7803b66d
+  resourceVersion: "425"
+  uid: 6dc7e72f-d2ed-43a9-a0bb-8a9236df9194
 spec:
   finalizers:
   - kubernetes
@@ -518,8 +518,8 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: 85f19441-014d-4d2f-ac94-8b3a8b8121cf
-  creationTimestamp: "2027-01-02T10:58:07Z"
+    allotment.dev/tenant-uid: e69149d3-5869-4463-a2d3-8666a3eae6e5
+  creationTimestamp: "2027-01-02T11:33:23Z"
   labels:
     allotment.dev/protected: "true"
     allotment.dev/tenant: till
@@ -527,8 +527,8 @@ metadata:
     production.tree.allotment.dev/depth: "1"
     till.tree.allotment.dev/depth: "0"
   name: tenant-till
-  resourceVersion: "387"
-  uid: 8e51dbfb-cc41-45f0-b741-ab9152caac8f
+  resourceVersion: "378"
+  uid: 2c246496-cf05-4cdf-9bbf-afd6ee4e15c8
 spec:
   finalizers:
   - kubernetes
@@ -540,8 +540,8 @@ kind: Namespace
 metadata:
   annotations:
     allotment.dev/created: "true"
-    allotment.dev/tenant-uid: cdda8790-de2f-4b77-a68b-556e3d6faa09
-  creationTimestamp: "2027-01-02T10:58:10Z"
+    allotment.dev/tenant-uid: 546ccd2f-522f-4b44-900c-3ee6dfb11e57
+  creationTimestamp: "2027-01-02T11:33:25Z"
   labels:
     allotment.dev/tenant: trial
     kubernetes.io/metadata.name: tenant-trial
@@ -553,9 +553,9 @@ metadata:
     controller: true
     kind: Tenant
     name: trial
-    uid: cdda8790-de2f-4b77-a68b-556e3d6faa09
-  resourceVersion: "407"
-  uid: c0d71039-7542-4ccb-95b7-26f21d66f9d1
+    uid: 546ccd2f-522f-4b44-900c-3ee6dfb11e57
+  resourceVersion: "399"
+  uid: 872224fd-c243-4e0d-8022-8fab23b7d827
 spec:
   finalizers:
   - kubernetes
@@ -567,13 +567,13 @@ imagePullSecrets:
 - name: registry
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/role: runner
   name: runner
   namespace: garden
-  resourceVersion: "271"
-  uid: 0fc5473e-571e-46dd-9a2e-f6ca96a1f5ea
+  resourceVersion: "268"
+  uid: 5800bd7c-fe50-4765-b65e-416cfd30160e
 ---
 apiVersion: v1
 imagePullSecrets:
@@ -582,11 +582,11 @@ kind: ServiceAccount
 metadata:
   annotations:
     allotment.dev/added-pull-secrets: registry
-  creationTimestamp: "2027-01-02T10:57:59Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   name: builder
   namespace: tenant-acme
-  resourceVersion: "316"
-  uid: 9277a781-842b-4274-8093-5b9abadeb827
+  resourceVersion: "296"
+  uid: 5ce13c67-3b8f-4c3c-a60a-7c89ae894722
 ---
 apiVersion: v1
 imagePullSecrets:
@@ -594,21 +594,21 @@ imagePullSecrets:
 kind: ServiceAccount
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.165Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.958Z"
     allotment.dev/id: tenant-acme/runner
     allotment.dev/kind: serviceaccounts
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/set-pull-secrets: registry
     allotment.dev/source: garden/runner
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: runner
   name: runner
   namespace: tenant-acme
-  resourceVersion: "286"
-  uid: 67002297-531b-4907-8fed-2138e0e90f47
+  resourceVersion: "280"
+  uid: 3e0c01cb-567e-4641-8c8e-39ffaeac6d32
 ---
 apiVersion: v1
 imagePullSecrets:
@@ -616,21 +616,21 @@ imagePullSecrets:
 kind: ServiceAccount
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.802Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:18.000Z"
     allotment.dev/id: tenant-payments--api/runner
     allotment.dev/kind: serviceaccounts
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/set-pull-secrets: registry
     allotment.dev/source: garden/runner
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:18Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: runner
   name: runner
   namespace: tenant-payments--api
-  resourceVersion: "311"
-  uid: 620280cf-7a00-440c-b57e-02ac01d6629e
+  resourceVersion: "297"
+  uid: 8c9ba43f-f1f5-4820-bd0f-5be0f910e9f5
 ---
 apiVersion: v1
 imagePullSecrets:
@@ -638,21 +638,21 @@ imagePullSecrets:
 kind: ServiceAccount
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.171Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.972Z"
     allotment.dev/id: tenant-payments/runner
     allotment.dev/kind: serviceaccounts
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/set-pull-secrets: registry
     allotment.dev/source: garden/runner
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: runner
   name: runner
   namespace: tenant-payments
-  resourceVersion: "288"
-  uid: de2b9e5b-08bf-4c16-81ed-c721e9e057e7
+  resourceVersion: "285"
+  uid: 3204417d-9d3d-4f71-abdf-69ca78f5b437
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -660,14 +660,14 @@ metadata:
   annotations:
     allotment.dev/id: tenant-abroad/allotment:abroad:view
     allotment.dev/kind: rolebindings.rbac.authorization.k8s.io
-  creationTimestamp: "2027-01-02T10:58:03Z"
+  creationTimestamp: "2027-01-02T11:33:20Z"
   labels:
     allotment.dev/access: abroad
     allotment.dev/copy: "true"
   name: allotment:abroad:view
   namespace: tenant-abroad
-  resourceVersion: "347"
-  uid: e733f947-db92-4f35-b70b-e9a7199b9735
+  resourceVersion: "336"
+  uid: fdef8f26-c6f0-413f-801e-78e594356776
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -683,14 +683,14 @@ metadata:
   annotations:
     allotment.dev/id: tenant-acme/allotment:acme:view
     allotment.dev/kind: rolebindings.rbac.authorization.k8s.io
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/access: acme
     allotment.dev/copy: "true"
   name: allotment:acme:view
   namespace: tenant-acme
-  resourceVersion: "248"
-  uid: 92943fc5-7d3b-41a8-86fa-d3c9f6cf7520
+  resourceVersion: "249"
+  uid: b18923d5-d0a7-4f38-ae67-4909f713d40a
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -706,14 +706,14 @@ metadata:
   annotations:
     allotment.dev/id: tenant-payments--api/allotment:acme:view
     allotment.dev/kind: rolebindings.rbac.authorization.k8s.io
-  creationTimestamp: "2027-01-02T10:58:00Z"
+  creationTimestamp: "2027-01-02T11:33:18Z"
   labels:
     allotment.dev/access: acme
     allotment.dev/copy: "true"
   name: allotment:acme:view
   namespace: tenant-payments--api
-  resourceVersion: "314"
-  uid: 8fcf61b6-4c77-4d93-8f28-8729b9f99093
+  resourceVersion: "305"
+  uid: a4bba3a1-19a0-46db-b246-f09442a4b44d
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -729,14 +729,14 @@ metadata:
   annotations:
     allotment.dev/id: tenant-payments/allotment:acme:view
     allotment.dev/kind: rolebindings.rbac.authorization.k8s.io
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/access: acme
     allotment.dev/copy: "true"
   name: allotment:acme:view
   namespace: tenant-payments
-  resourceVersion: "255"
-  uid: f530b5af-c11f-4486-b98e-0049ba2c7ac0
+  resourceVersion: "251"
+  uid: 356bce3e-4860-4ac4-92aa-0bd4ea03a830
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -749,29 +749,29 @@ subjects:
 apiVersion: v1
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-02T10:58:10Z"
+  creationTimestamp: "2027-01-02T11:33:25Z"
   labels:
     allotment.dev/record: history
   name: allotment-epochs
   namespace: garden
-  resourceVersion: "603"
-  uid: 6082f099-98b8-4ac6-8408-c160e1d0e594
+  resourceVersion: "589"
+  uid: 9ecf2069-8a1e-4d99-a351-107abbf22d35
 stringData:
-  epochs.json: '{"garden":"2b24699a-aa5d-457f-bac1-b11563ea5501","tenants":{"busy":{"holder":"39b368cb","epoch":"2"},"former":{"holder":"c3393ec2","gone":true},"shop":{"holder":"bea5f220"},"trial":{"holder":"cdda8790"}}}'
+  epochs.json: '{"garden":"8d4379dd-5084-4027-9c92-62911f903ac7","tenants":{"busy":{"holder":"6584c55b","epoch":"2"},"former":{"holder":"b8998e5d","gone":true},"shop":{"holder":"54553d29"},"trial":{"holder":"546ccd2f"}}}'
 type: allotment.dev/history
 ---
 apiVersion: v1
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-02T10:57:59Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/record: history
   name: allotment-history
   namespace: garden
-  resourceVersion: "350"
-  uid: ad924a81-e00e-4d7a-9582-ec9db22c60d9
+  resourceVersion: "343"
+  uid: f545014a-a2ea-41fc-ba92-00fe4eef2594
 stringData:
-  history.json: '{"names":[{"kind":"secrets","source":"garden/tls","name":"ca"},{"kind":"secrets","source":"garden/kept","name":"kept","retained":true},{"kind":"secrets","source":"garden/released","name":"released","retained":true}],"members":[{"name":"eu","uid":"3ac4386c-86b2-4cb6-a9ff-4e4c28d6be22","cluster":"5b097ed9-97bc-44fc-8795-f4045c91712f"}]}'
+  history.json: '{"names":[{"kind":"secrets","source":"garden/kept","name":"kept","retained":true},{"kind":"secrets","source":"garden/tls","name":"ca"},{"kind":"secrets","source":"garden/released","name":"released","retained":true}],"members":[{"name":"eu","uid":"565607c2-f11a-45d1-a8dd-5c377fbee376","cluster":"675a797e-65f8-4105-9cc1-4488fa262191"}]}'
 type: allotment.dev/history
 ---
 apiVersion: v1
@@ -780,13 +780,13 @@ metadata:
   annotations:
     allotment.dev/substitute: PW=generated:badge
     allotment.dev/tenants: badge
-  creationTimestamp: "2027-01-02T10:58:24Z"
+  creationTimestamp: "2027-01-02T11:33:37Z"
   labels:
     allotment.dev/role: badge
   name: badge
   namespace: garden
-  resourceVersion: "485"
-  uid: 5c60dfd5-d2b1-4f30-bd7d-d7d24d3f440c
+  resourceVersion: "475"
+  uid: a1f9d8a6-6998-49e0-a4b7-4071d935800c
 stringData:
   password: PW
   seed: 0123456789abcdef0123456789abcdef
@@ -800,7 +800,7 @@ metadata:
     vault.allotment.dev/id: garden/db
     vault.allotment.dev/set-annotations: allotment.dev/tenants
     vault.allotment.dev/set-labels: allotment.dev/role,engine
-  creationTimestamp: "2027-01-02T10:58:03Z"
+  creationTimestamp: "2027-01-02T11:33:20Z"
   labels:
     allotment.dev/role: db
     engine: postgres
@@ -812,9 +812,9 @@ metadata:
     controller: true
     kind: VaultSecret
     name: db
-    uid: c5094406-6312-4d77-8d7b-6ebaf445cd60
-  resourceVersion: "353"
-  uid: 65d67db0-373f-474f-bffa-53d9be149d25
+    uid: a4b8503e-a093-4cc6-8bdd-089a3f12d145
+  resourceVersion: "346"
+  uid: 3ffe0b4e-bd17-43be-91de-ec15730286ec
 stringData:
   username: user-1
 type: Opaque
@@ -824,15 +824,15 @@ kind: Secret
 metadata:
   annotations:
     vault.allotment.dev/id: garden/db.vault-lease
-  creationTimestamp: "2027-01-02T10:58:03Z"
+  creationTimestamp: "2027-01-02T11:33:20Z"
   labels:
     vault.allotment.dev/managed: "true"
   name: db.vault-lease
   namespace: garden
-  resourceVersion: "352"
-  uid: 3f2ec70d-7a21-409f-91d3-3e7c54c332ff
+  resourceVersion: "344"
+  uid: 47b941e6-bbe7-4b9e-9209-0de22965f08e
 stringData:
-  leases.json: '{"current":{"lease":{"endpoint":{"address":"http://vault.invalid"},"id":"database/creds/app/1","term":{"seconds":3153600000,"expires":"2126-12-09T10:58:03.612725006Z"},"token":{"value":"stand-in","term":{"seconds":3153600000,"expires":"2126-12-09T10:58:03.589262904Z"}}},"origin":{"address":"http://vault.invalid","identity":"token
+  leases.json: '{"current":{"lease":{"endpoint":{"address":"http://vault.invalid"},"id":"database/creds/app/1","term":{"seconds":3153600000,"expires":"2126-12-09T11:33:20.864009502Z"},"token":{"value":"stand-in","term":{"seconds":3153600000,"expires":"2126-12-09T11:33:20.850481645Z"}}},"origin":{"address":"http://vault.invalid","identity":"token
     vault-token token","path":"database/creds/app"},"engine":"database","data":{"username":"dXNlci0x"}}}'
 type: vault.allotment.dev/leases
 ---
@@ -841,13 +841,13 @@ kind: Secret
 metadata:
   annotations:
     allotment.dev/paused: "true"
-  creationTimestamp: "2027-01-02T10:57:59Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/role: frozen
   name: frozen
   namespace: garden
-  resourceVersion: "326"
-  uid: e6d57a2b-e201-47e7-b6f4-c8d903c77240
+  resourceVersion: "313"
+  uid: 0bc0670c-7174-4a0a-bfd4-0f7350814a4e
 stringData:
   ca: public
   token: second
@@ -858,13 +858,13 @@ kind: Secret
 metadata:
   annotations:
     allotment.dev/deletion-policy: Retain
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/role: kept
   name: kept
   namespace: garden
-  resourceVersion: "265"
-  uid: 4622ae0a-dfbc-4fbc-a305-9b960d6a6a4b
+  resourceVersion: "263"
+  uid: 67cecd9f-f9f9-452b-99a0-78066433681d
 stringData:
   ca: public
   token: first
@@ -877,13 +877,13 @@ metadata:
     allotment.dev/expires-at: "2021-01-01"
     allotment.dev/max-age: 1s
     allotment.dev/tenants: allotment.dev/tenant=audited
-  creationTimestamp: "2027-01-02T10:58:37Z"
+  creationTimestamp: "2027-01-02T11:33:48Z"
   labels:
     allotment.dev/role: licence
   name: licence
   namespace: garden
-  resourceVersion: "571"
-  uid: 26991772-419a-4c04-89d2-184935bdd500
+  resourceVersion: "559"
+  uid: 9f95a00d-0d8d-48c5-ba28-6c69f0136a9e
 stringData:
   ca: public
   token: second
@@ -897,13 +897,13 @@ metadata:
     allotment.dev/substitute: PW=generated:db
     allotment.dev/tenants: stage
     allotment.dev/waves: stage=early
-  creationTimestamp: "2027-01-02T10:58:10Z"
+  creationTimestamp: "2027-01-02T11:33:25Z"
   labels:
     allotment.dev/role: login
   name: login
   namespace: garden
-  resourceVersion: "427"
-  uid: b32bb067-6d28-4820-96d0-9fc0ea6a2df6
+  resourceVersion: "418"
+  uid: 698587a0-f0a0-4789-b276-dfe3e378e31e
 stringData:
   host: second
   password: PW
@@ -916,15 +916,15 @@ metadata:
   annotations:
     allotment.dev/protected: "true"
     allotment.dev/tenants: allotment.dev/tenant=till
-  creationTimestamp: "2027-01-02T10:58:07Z"
+  creationTimestamp: "2027-01-02T11:33:23Z"
   labels:
     allotment.dev/role: payroll
   name: payroll
   namespace: garden
-  resourceVersion: "386"
-  uid: 30f1b31f-29a3-4864-a9ed-1898301376f5
+  resourceVersion: "379"
+  uid: f4c49bc7-7d12-4ba1-a51a-62c771bbe616
 stringData:
-  token: confidential-SKRUYASPGCDSFPJMCLG7G5J23H
+  token: confidential-XWIF2E33HPEUGMQALEINU7XPJ5
 type: Opaque
 ---
 apiVersion: v1
@@ -934,13 +934,13 @@ metadata:
     allotment.dev/expires-at: "2021-01-01"
     allotment.dev/max-age: 1s
     allotment.dev/tenants: allotment.dev/tenant=audited
-  creationTimestamp: "2027-01-02T10:58:39Z"
+  creationTimestamp: "2027-01-02T11:33:50Z"
   labels:
     allotment.dev/role: permit
   name: permit
   namespace: garden
-  resourceVersion: "580"
-  uid: fac72ecb-226e-4967-ac55-6dffea8d21a5
+  resourceVersion: "570"
+  uid: bfba9c4c-adbf-4e6a-8399-3a9b26991f35
 stringData:
   ca: public
   token: second
@@ -954,14 +954,14 @@ metadata:
     allotment.dev/namespaces: plain
     allotment.dev/tenants: '*'
     note: passed-on
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/role: registry
     colour: green
   name: registry
   namespace: garden
-  resourceVersion: "259"
-  uid: 7e0c7eb5-18f0-4e04-a916-921aa8fe3e21
+  resourceVersion: "254"
+  uid: 3bc33afc-5c41-4e50-a03a-4c3436e5931f
 stringData:
   ca: public
   token: first
@@ -972,11 +972,11 @@ kind: Secret
 metadata:
   annotations:
     allotment.dev/deletion-policy: Retain
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   name: released
   namespace: garden
-  resourceVersion: "325"
-  uid: 03ad77e2-b47f-48f7-a1c8-9520ea81e1b5
+  resourceVersion: "312"
+  uid: 3c8b83eb-a4a5-4f91-8b47-8877d5337684
 stringData:
   ca: public
   token: first
@@ -987,17 +987,17 @@ kind: Secret
 metadata:
   annotations:
     allotment.dev/record-of: secrets/login
-  creationTimestamp: "2027-01-02T10:58:10Z"
+  creationTimestamp: "2027-01-02T11:33:25Z"
   labels:
     allotment.dev/record: rotation
   name: rotation.secrets.login
   namespace: garden
-  resourceVersion: "430"
-  uid: 88c52465-d6c7-4dcf-b9bc-75f59e4d2baa
+  resourceVersion: "421"
+  uid: a93c5fec-fa1a-4e09-b0ed-eaabc69046b9
 stringData:
-  checksum: 1e1b73fd821cf7ef159901417f8e1b41ef8ac916e95be47773d9aebad2e53ec5
+  checksum: d1d8a07b815ba39356b955c8bfa00cee9379cdbd4c51c64eed5db219d88ba683
   stable.json: '{"type":"allotment.dev/seeded","binary":{"host":"Zmlyc3Q=","password":"UFc=","seed":"MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY="}}'
-  state.json: '{"stable":{"digest":"2521d51645cc2c14badbb74a34674c43607579347cb338c3356f5d42da2e6b93","shapes":{"":{"name":"login","substitute":"PW=generated:db"}}},"revision":"427","startedAt":"2027-01-02T10:58:13.48152773Z","trial":{"content":{"digest":"c718bb3341ac2c58acaf331163cb92ffe783e8abab4e6d20a28f19ee7c3ad954","shapes":{"":{"name":"login","substitute":"PW=generated:db"}}},"order":"[\"stage=early\"]","open":1,"openedAt":"2027-01-02T10:58:13.48152773Z","lastWave":2,"replaces":true,"wellSince":"2027-01-02T10:58:13.596806266Z"}}'
+  state.json: '{"stable":{"digest":"2521d51645cc2c14badbb74a34674c43607579347cb338c3356f5d42da2e6b93","shapes":{"":{"name":"login","substitute":"PW=generated:db"}}},"revision":"418","startedAt":"2027-01-02T11:33:27.994502342Z","trial":{"content":{"digest":"c718bb3341ac2c58acaf331163cb92ffe783e8abab4e6d20a28f19ee7c3ad954","shapes":{"":{"name":"login","substitute":"PW=generated:db"}}},"order":"[\"stage=early\"]","open":1,"openedAt":"2027-01-02T11:33:27.994502342Z","lastWave":2,"replaces":true,"wellSince":"2027-01-02T11:33:28.095115454Z"}}'
 type: allotment.dev/rotation
 ---
 apiVersion: v1
@@ -1006,13 +1006,13 @@ metadata:
   annotations:
     allotment.dev/substitute: PW=generated:db
     allotment.dev/tenants: allotment.dev/tenant=busy
-  creationTimestamp: "2027-01-02T10:58:46Z"
+  creationTimestamp: "2027-01-02T11:33:56Z"
   labels:
     allotment.dev/role: session
   name: session
   namespace: garden
-  resourceVersion: "625"
-  uid: 535c1e1f-1a1f-4b05-aab1-1fe175b96391
+  resourceVersion: "611"
+  uid: e9a0c59c-b50b-497f-8176-2357300c47ba
 stringData:
   host: second
   password: PW
@@ -1022,13 +1022,13 @@ type: allotment.dev/seeded
 apiVersion: v1
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-02T10:58:24Z"
+  creationTimestamp: "2027-01-02T11:33:37Z"
   labels:
     allotment.dev/role: slipped
   name: slipped
   namespace: garden
-  resourceVersion: "505"
-  uid: d12f90f5-a825-41e6-83d0-4698687ef03d
+  resourceVersion: "493"
+  uid: fc0b9f0f-42a8-4424-bccc-0e1622c75308
 stringData:
   ca: public
   token: first
@@ -1041,13 +1041,13 @@ metadata:
     allotment.dev/keys.ca: ca
     allotment.dev/rename.ca: ca
     allotment.dev/tenants.ca: '*'
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/role: tls
   name: tls
   namespace: garden
-  resourceVersion: "263"
-  uid: d6e398f3-510a-4b30-9f9a-ee74c62583e9
+  resourceVersion: "257"
+  uid: c4bb78f8-c177-4a30-8008-6dce6a51583c
 stringData:
   ca: public
   token: first
@@ -1056,11 +1056,11 @@ type: Opaque
 apiVersion: v1
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-02T10:58:03Z"
+  creationTimestamp: "2027-01-02T11:33:20Z"
   name: vault-token
   namespace: garden
-  resourceVersion: "342"
-  uid: ab0a7af4-6122-4ce2-8fcb-b7f6e7316578
+  resourceVersion: "340"
+  uid: 02f03359-0043-40f1-8833-feea30144775
 stringData:
   token: stand-in
 type: Opaque
@@ -1069,24 +1069,24 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:58.719Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.907Z"
     allotment.dev/id: old-home/registry
     allotment.dev/kind: secrets
     allotment.dev/pulled-by: builder
     allotment.dev/set-annotations: note
     allotment.dev/set-labels: allotment.dev/role,colour
     allotment.dev/source: garden/registry
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
     note: passed-on
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: registry
     colour: green
   name: registry
   namespace: old-home
-  resourceVersion: "266"
-  uid: f59c4079-c15a-474d-83d5-d2e7617b3c96
+  resourceVersion: "269"
+  uid: 0fc3fba2-d598-4f21-b9b8-4f63025c0e9a
 stringData:
   ca: public
   token: first
@@ -1095,25 +1095,25 @@ type: Opaque
 apiVersion: v1
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-02T10:58:35Z"
+  creationTimestamp: "2027-01-02T11:33:46Z"
   labels:
     allotment.dev/record: digests
   name: allotment-digests
   namespace: own-apps
-  resourceVersion: "557"
-  uid: 36407832-09b1-4370-bb08-e3eaa651b1f9
+  resourceVersion: "545"
+  uid: 8d9b29b5-8053-4b29-8304-f27d3e08ade2
 stringData:
-  digests.json: '{"salt":"A3TKLW5UHZKCMD5R3URVGWTFVF","objects":{"secrets/own":{"keys":[{"name":"password","digest":"mGGjtPp3P4fxJRQk","at":1798887515000},{"name":"user","digest":"4YhJyBFEmNV2pNNv","at":1798887515000}],"others":{"at":1798887515000}}}}'
+  digests.json: '{"salt":"SDWP72XJOOCAMA6RGJZRPV6JVW","objects":{"secrets/own":{"keys":[{"name":"password","digest":"Lym58RG4N2vcLszG","at":1798889626000},{"name":"user","digest":"eJ1HabBNPgcLop3A","at":1798889626000}],"others":{"at":1798889626000}}}}'
 type: allotment.dev/digests
 ---
 apiVersion: v1
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-02T10:58:35Z"
+  creationTimestamp: "2027-01-02T11:33:46Z"
   name: own
   namespace: own-apps
-  resourceVersion: "555"
-  uid: 0b1c42e3-3107-4948-a25c-1a93d19c8130
+  resourceVersion: "543"
+  uid: c29536c9-14e9-4767-9cec-3b406b52bf1e
 stringData:
   password: first
   user: shop
@@ -1123,24 +1123,24 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:58.719Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.894Z"
     allotment.dev/id: plain/registry
     allotment.dev/kind: secrets
     allotment.dev/pulled-by: builder
     allotment.dev/set-annotations: note
     allotment.dev/set-labels: allotment.dev/role,colour
     allotment.dev/source: garden/registry
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
     note: passed-on
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: registry
     colour: green
   name: registry
   namespace: plain
-  resourceVersion: "270"
-  uid: 44977f3c-1bc2-4aeb-8c4e-e5f3dae06e26
+  resourceVersion: "266"
+  uid: d3c0af92-b2f0-419d-8ee6-498530a98dfa
 stringData:
   ca: public
   token: first
@@ -1150,21 +1150,21 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:03.894Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:20.917Z"
     allotment.dev/id: tenant-abroad/db
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role,engine
     allotment.dev/source: garden/db
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:03Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:20Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: db
     engine: postgres
   name: db
   namespace: tenant-abroad
-  resourceVersion: "357"
-  uid: 7367e8f6-ede4-4c46-8ccc-45136b7ca64e
+  resourceVersion: "350"
+  uid: 1dd5f9be-ab32-41f1-afd7-5fb221adb06d
 stringData:
   username: user-1
 type: Opaque
@@ -1173,24 +1173,24 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:03.234Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:20.808Z"
     allotment.dev/id: tenant-abroad/registry
     allotment.dev/kind: secrets
     allotment.dev/pulled-by: builder
     allotment.dev/set-annotations: note
     allotment.dev/set-labels: allotment.dev/role,colour
     allotment.dev/source: garden/registry
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
     note: passed-on
-  creationTimestamp: "2027-01-02T10:58:03Z"
+  creationTimestamp: "2027-01-02T11:33:20Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: registry
     colour: green
   name: registry
   namespace: tenant-abroad
-  resourceVersion: "345"
-  uid: 7f74f453-83e7-4589-80f9-d52d81db0dbb
+  resourceVersion: "338"
+  uid: 3ad79633-7325-4a71-9ac5-5d8d15fffe20
 stringData:
   ca: public
   token: first
@@ -1200,20 +1200,20 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.099Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.948Z"
     allotment.dev/id: tenant-acme/ca
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/tls
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: tls
   name: ca
   namespace: tenant-acme
-  resourceVersion: "283"
-  uid: 24dcdb32-7c31-4354-b41f-14e1bd08ceb1
+  resourceVersion: "276"
+  uid: ee6f5c65-0b61-4efa-8dde-32f6bed8c26f
 stringData:
   ca: public
 type: Opaque
@@ -1221,11 +1221,11 @@ type: Opaque
 apiVersion: v1
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-02T10:58:00Z"
+  creationTimestamp: "2027-01-02T11:33:18Z"
   name: foreign
   namespace: tenant-acme
-  resourceVersion: "313"
-  uid: 8c33e0b8-14f9-4b2d-98a2-e3d5fb4230cc
+  resourceVersion: "303"
+  uid: 65e88f9e-15ee-46bf-b23d-005c424eede2
 stringData:
   token: theirs
 type: Opaque
@@ -1234,20 +1234,20 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.384Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.964Z"
     allotment.dev/id: tenant-acme/frozen
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/frozen
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: frozen
   name: frozen
   namespace: tenant-acme
-  resourceVersion: "292"
-  uid: ee42ffb3-2349-4641-8362-442bde199129
+  resourceVersion: "283"
+  uid: 7ebff2d4-0272-4389-a8c1-f52d8ead1d0c
 stringData:
   ca: public
   token: first
@@ -1257,21 +1257,21 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.300Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.935Z"
     allotment.dev/copy-policy: retain
     allotment.dev/id: tenant-acme/kept
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/kept
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: kept
   name: kept
   namespace: tenant-acme
-  resourceVersion: "291"
-  uid: c8fefb26-a4aa-42cc-944d-92e16c0c2e79
+  resourceVersion: "273"
+  uid: ff3f17f5-12ba-43c7-b33c-322de5839781
 stringData:
   ca: public
   token: first
@@ -1281,24 +1281,24 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:58.719Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.894Z"
     allotment.dev/id: tenant-acme/registry
     allotment.dev/kind: secrets
     allotment.dev/pulled-by: builder
     allotment.dev/set-annotations: note
     allotment.dev/set-labels: allotment.dev/role,colour
     allotment.dev/source: garden/registry
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
     note: passed-on
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: registry
     colour: green
   name: registry
   namespace: tenant-acme
-  resourceVersion: "269"
-  uid: b5785c9c-164b-4542-8cac-6ff096485829
+  resourceVersion: "265"
+  uid: 8d367e84-a9fe-46cd-9529-d226950c6dae
 stringData:
   ca: public
   token: first
@@ -1309,11 +1309,11 @@ kind: Secret
 metadata:
   annotations:
     allotment.dev/retained-from: garden/released
-  creationTimestamp: "2027-01-02T10:57:59Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   name: released
   namespace: tenant-acme
-  resourceVersion: "329"
-  uid: fa0d50d8-e680-429b-8773-987567124924
+  resourceVersion: "315"
+  uid: 29e53f7b-7865-495d-9c3e-09dbfb48b972
 stringData:
   ca: public
   token: first
@@ -1322,13 +1322,13 @@ type: Opaque
 apiVersion: v1
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-02T10:57:59Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/role: team
   name: team
   namespace: tenant-acme
-  resourceVersion: "302"
-  uid: f66d016f-23ae-4ae6-a31f-6fd04a5e8fac
+  resourceVersion: "288"
+  uid: 120166a3-1834-44da-b592-4b39f0708c4d
 stringData:
   ca: public
   token: first
@@ -1339,21 +1339,21 @@ kind: Secret
 metadata:
   annotations:
     allotment.dev/change: updated
-    allotment.dev/changed-at: "2027-01-02T10:58:38.927Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:49.500Z"
     allotment.dev/id: tenant-audited/licence
-    allotment.dev/keys-changed-at: '*=2027-01-02T10:58:37.653Z,token=2027-01-02T10:58:38.927Z'
+    allotment.dev/keys-changed-at: '*=2027-01-02T11:33:48.345Z,token=2027-01-02T11:33:49.500Z'
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/licence
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:37Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:48Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: licence
   name: licence
   namespace: tenant-audited
-  resourceVersion: "572"
-  uid: 0ad76ad3-427e-4ab1-b844-c0b19ee585c7
+  resourceVersion: "560"
+  uid: 4f82e0db-b499-4877-80c5-613f5f081627
 stringData:
   ca: public
   token: second
@@ -1363,20 +1363,20 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:44.427Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:54.054Z"
     allotment.dev/id: tenant-audited/permit
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/permit
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:44Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:54Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: permit
   name: permit
   namespace: tenant-audited
-  resourceVersion: "590"
-  uid: 7dfb2ce0-c4a9-4bb0-b39f-a19cebadf7ea
+  resourceVersion: "577"
+  uid: a3d7831f-e2a2-4c73-a75c-a92b39f7fed7
 stringData:
   ca: public
   token: second
@@ -1387,21 +1387,21 @@ kind: Secret
 metadata:
   annotations:
     allotment.dev/change: updated
-    allotment.dev/changed-at: "2027-01-02T10:58:47.030Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:56.343Z"
     allotment.dev/id: tenant-busy/session
-    allotment.dev/keys-changed-at: '*=2027-01-02T10:58:46.413Z,host=2027-01-02T10:58:47.030Z'
+    allotment.dev/keys-changed-at: '*=2027-01-02T11:33:56.213Z,host=2027-01-02T11:33:56.343Z'
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/session
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:46Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:56Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: session
   name: session
   namespace: tenant-busy
-  resourceVersion: "626"
-  uid: d751c9fa-60b6-4408-a298-b890c9149985
+  resourceVersion: "612"
+  uid: 13d6765a-5ba8-4c6b-91fd-0b8b0d5e1b77
 stringData:
   host: second
   password: annh1v985Vo0BIJxg4TMTeavQSAHL1IH
@@ -1411,20 +1411,20 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.803Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.999Z"
     allotment.dev/id: tenant-payments--api/ca
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/tls
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:18Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: tls
   name: ca
   namespace: tenant-payments--api
-  resourceVersion: "308"
-  uid: 52569aea-b10e-4f7f-bfd4-9c77caaffef1
+  resourceVersion: "301"
+  uid: aa419f58-1dfd-4bca-aa52-329f817406c3
 stringData:
   ca: public
 type: Opaque
@@ -1433,20 +1433,20 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.803Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:18.000Z"
     allotment.dev/id: tenant-payments--api/frozen
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/frozen
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:00Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:18Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: frozen
   name: frozen
   namespace: tenant-payments--api
-  resourceVersion: "315"
-  uid: 3a2f4805-df0f-43a7-9c42-139f6f079295
+  resourceVersion: "304"
+  uid: 1d8e7aab-d01c-496b-b0ec-7e0c6aae3389
 stringData:
   ca: public
   token: first
@@ -1456,21 +1456,21 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.802Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.999Z"
     allotment.dev/copy-policy: retain
     allotment.dev/id: tenant-payments--api/kept
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/kept
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:18Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: kept
   name: kept
   namespace: tenant-payments--api
-  resourceVersion: "307"
-  uid: e9728ac2-037a-4a88-a5c1-10d8422371ce
+  resourceVersion: "302"
+  uid: e8511111-bb26-4238-be68-e32eb52959f3
 stringData:
   ca: public
   token: first
@@ -1480,24 +1480,24 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.803Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:18.000Z"
     allotment.dev/id: tenant-payments--api/registry
     allotment.dev/kind: secrets
     allotment.dev/pulled-by: builder
     allotment.dev/set-annotations: note
     allotment.dev/set-labels: allotment.dev/role,colour
     allotment.dev/source: garden/registry
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
     note: passed-on
-  creationTimestamp: "2027-01-02T10:57:59Z"
+  creationTimestamp: "2027-01-02T11:33:18Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: registry
     colour: green
   name: registry
   namespace: tenant-payments--api
-  resourceVersion: "310"
-  uid: c0de1a2d-a1eb-44c6-84b6-efb405562463
+  resourceVersion: "299"
+  uid: 4c258aac-5a61-4d8c-bf47-02289d25bfb8
 stringData:
   ca: public
   token: first
@@ -1508,11 +1508,11 @@ kind: Secret
 metadata:
   annotations:
     allotment.dev/retained-from: garden/released
-  creationTimestamp: "2027-01-02T10:57:59Z"
+  creationTimestamp: "2027-01-02T11:33:18Z"
   name: released
   namespace: tenant-payments--api
-  resourceVersion: "327"
-  uid: 4a746691-240e-427e-9c38-88300b636701
+  resourceVersion: "316"
+  uid: ce719cfb-6ca1-46b8-8df5-89f9b94ff196
 stringData:
   ca: public
   token: first
@@ -1522,21 +1522,21 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.986Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:18.035Z"
     allotment.dev/id: tenant-payments--api/team
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: tenant-acme/team
-    allotment.dev/source-namespace-uid: bb1f28a4-501f-4fca-9e90-2406381fede0
+    allotment.dev/source-namespace-uid: feca612d-aa5d-49bd-9617-e6739fae5264
     allotment.dev/source-tenant: acme
-  creationTimestamp: "2027-01-02T10:58:00Z"
+  creationTimestamp: "2027-01-02T11:33:18Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: team
   name: team
   namespace: tenant-payments--api
-  resourceVersion: "318"
-  uid: a0c6739b-fe71-465f-b0a4-4315949a07a5
+  resourceVersion: "307"
+  uid: 645b259d-8322-4752-8417-477a1b2fd6dc
 stringData:
   ca: public
   token: first
@@ -1546,20 +1546,20 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.099Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.947Z"
     allotment.dev/id: tenant-payments/ca
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/tls
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: tls
   name: ca
   namespace: tenant-payments
-  resourceVersion: "282"
-  uid: 5c5693ba-4c1c-49db-bd06-d713e0e1948d
+  resourceVersion: "278"
+  uid: b9ce1632-7f5f-412a-a6e7-850ccd5830b5
 stringData:
   ca: public
 type: Opaque
@@ -1568,20 +1568,20 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.384Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.984Z"
     allotment.dev/id: tenant-payments/frozen
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/frozen
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: frozen
   name: frozen
   namespace: tenant-payments
-  resourceVersion: "293"
-  uid: 0ed57f16-5e75-4015-9f14-80d3a4089049
+  resourceVersion: "290"
+  uid: 5fae7945-7265-452f-bfd8-06ccb6d90800
 stringData:
   ca: public
   token: first
@@ -1591,21 +1591,21 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.299Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.947Z"
     allotment.dev/copy-policy: retain
     allotment.dev/id: tenant-payments/kept
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/kept
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: kept
   name: kept
   namespace: tenant-payments
-  resourceVersion: "289"
-  uid: fe3ff845-69da-445e-aa9f-57e5221aa17e
+  resourceVersion: "277"
+  uid: e7b5d7bc-9b2d-4155-8651-8fb4ba0f646d
 stringData:
   ca: public
   token: first
@@ -1615,16 +1615,16 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:58.718Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.894Z"
     allotment.dev/id: tenant-payments/registry
     allotment.dev/kind: secrets
     allotment.dev/pulled-by: builder
     allotment.dev/set-annotations: note
     allotment.dev/set-labels: allotment.dev/role,colour
     allotment.dev/source: garden/registry
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
     note: passed-on
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: registry
@@ -1632,7 +1632,7 @@ metadata:
   name: registry
   namespace: tenant-payments
   resourceVersion: "267"
-  uid: 3a1a6509-4de8-4f8a-9919-f458ad2ee36e
+  uid: 6a488193-946a-4301-a40f-2c7a45892a9c
 stringData:
   ca: public
   token: first
@@ -1643,11 +1643,11 @@ kind: Secret
 metadata:
   annotations:
     allotment.dev/retained-from: garden/released
-  creationTimestamp: "2027-01-02T10:57:59Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   name: released
   namespace: tenant-payments
-  resourceVersion: "328"
-  uid: b9a04392-4c86-41f5-80d4-562ff3739ad3
+  resourceVersion: "317"
+  uid: 1c9d47dc-019d-4382-b4f3-787ddef96533
 stringData:
   ca: public
   token: first
@@ -1657,21 +1657,21 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.985Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:18.035Z"
     allotment.dev/id: tenant-payments/team
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: tenant-acme/team
-    allotment.dev/source-namespace-uid: bb1f28a4-501f-4fca-9e90-2406381fede0
+    allotment.dev/source-namespace-uid: feca612d-aa5d-49bd-9617-e6739fae5264
     allotment.dev/source-tenant: acme
-  creationTimestamp: "2027-01-02T10:58:00Z"
+  creationTimestamp: "2027-01-02T11:33:18Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: team
   name: team
   namespace: tenant-payments
-  resourceVersion: "317"
-  uid: 843695e1-d639-426a-b8de-04cbf1ffb81c
+  resourceVersion: "308"
+  uid: 2554d398-5fe3-48b4-a3b6-2d4b19a886b3
 stringData:
   ca: public
   token: first
@@ -1681,20 +1681,20 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:10.731Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:25.369Z"
     allotment.dev/id: tenant-shop/login
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/login
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:10Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:25Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: login
   name: login
   namespace: tenant-shop
-  resourceVersion: "418"
-  uid: 27dcd295-021c-4bf8-b9bb-75793b2f200f
+  resourceVersion: "410"
+  uid: 51037f22-2d25-489c-b03f-8ef3658501d7
 stringData:
   host: first
   password: mJjDmcAGIEFxr1OLseKogIwp0wI9NymT
@@ -1704,48 +1704,48 @@ apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:07.646Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:23.744Z"
     allotment.dev/copy-policy: protected
     allotment.dev/id: tenant-till/lost
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/share: .
     allotment.dev/source: garden/lost
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:07Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:23Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: lost
   name: lost
   namespace: tenant-till
-  resourceVersion: "397"
-  uid: d3bddf32-7ef5-4b00-a660-b7d07a3e396e
+  resourceVersion: "389"
+  uid: 72d3eb9b-007c-4195-8e4c-bd6dcf801ebe
 stringData:
-  token: confidential-KSFMAB3GI46W7NCPIHUGYLO3C3
+  token: confidential-5RLFNOIUSFZJFHWZB77DANYWN2
 type: Opaque
 ---
 apiVersion: v1
 kind: Secret
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:07.604Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:23.733Z"
     allotment.dev/copy-policy: protected
     allotment.dev/id: tenant-till/payroll
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/share: .
     allotment.dev/source: garden/payroll
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:07Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:23Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: payroll
   name: payroll
   namespace: tenant-till
-  resourceVersion: "395"
-  uid: ebe78986-b37d-4f93-818e-d60e025ce491
+  resourceVersion: "387"
+  uid: ad7329ff-46d2-4e67-9039-6a09a76a87ad
 stringData:
-  token: confidential-SKRUYASPGCDSFPJMCLG7G5J23H
+  token: confidential-XWIF2E33HPEUGMQALEINU7XPJ5
 type: Opaque
 ---
 apiVersion: v1
@@ -1753,21 +1753,21 @@ kind: Secret
 metadata:
   annotations:
     allotment.dev/change: updated
-    allotment.dev/changed-at: "2027-01-02T10:58:13.494Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:27.999Z"
     allotment.dev/id: tenant-trial/login
-    allotment.dev/keys-changed-at: '*=2027-01-02T10:58:10.730Z,host=2027-01-02T10:58:13.494Z'
+    allotment.dev/keys-changed-at: '*=2027-01-02T11:33:25.368Z,host=2027-01-02T11:33:27.999Z'
     allotment.dev/kind: secrets
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/login
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:10Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:25Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: login
   name: login
   namespace: tenant-trial
-  resourceVersion: "429"
-  uid: a2db7d47-5394-4647-980d-cb35695d3456
+  resourceVersion: "420"
+  uid: 7a45f424-ab18-4a91-aa09-488bf44813dc
 stringData:
   host: second
   password: NsdHJgUtyTHZvCUssRKdKxT5DXy6MCaZ
@@ -1780,13 +1780,13 @@ kind: ConfigMap
 metadata:
   annotations:
     allotment.dev/required: "true"
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/role: policy
   name: policy
   namespace: garden
-  resourceVersion: "268"
-  uid: a8c85fbe-8ea1-4b02-92fb-6a1c1226fedf
+  resourceVersion: "264"
+  uid: 19de9bd5-3cd5-4dcd-a7f7-43ca8f910f1b
 ---
 apiVersion: v1
 data:
@@ -1794,21 +1794,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:58.960Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.958Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: old-home/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: old-home
-  resourceVersion: "280"
-  uid: d94ea3fe-495b-4018-ac21-5dba5c198852
+  resourceVersion: "279"
+  uid: 752c8571-184a-4ccd-8dcd-ecb15df890ea
 ---
 apiVersion: v1
 data:
@@ -1816,21 +1816,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:03.229Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:20.808Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-abroad/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:03Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:20Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-abroad
-  resourceVersion: "344"
-  uid: 9d88fe44-343b-4415-baef-e52553cad3dc
+  resourceVersion: "335"
+  uid: 3f9e0fda-52b7-400f-94b6-9c96adcf6727
 ---
 apiVersion: v1
 data:
@@ -1838,21 +1838,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:58.965Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.984Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-acme/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-acme
-  resourceVersion: "279"
-  uid: 59d7e264-716b-476d-98a6-fabedc68e3bc
+  resourceVersion: "292"
+  uid: ee394e64-e461-4de4-906e-8576aefa4dd5
 ---
 apiVersion: v1
 data:
@@ -1860,21 +1860,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:58.965Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.966Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-archive/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:58Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-archive
-  resourceVersion: "275"
-  uid: 5ef94838-198f-470d-b35c-a17f6efa61ba
+  resourceVersion: "282"
+  uid: a328bc71-6a89-45db-aa7f-ddeba9e92f40
 ---
 apiVersion: v1
 data:
@@ -1882,21 +1882,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:37.557Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:48.331Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-audited/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:37Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:48Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-audited
-  resourceVersion: "561"
-  uid: 3d1dc298-73ac-49b9-9e1e-f575581be67c
+  resourceVersion: "551"
+  uid: 19b012d5-0098-4ffa-9f81-dfaa6d76ec71
 ---
 apiVersion: v1
 data:
@@ -1904,21 +1904,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:32.942Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:44.689Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-before/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:33Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:44Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-before
-  resourceVersion: "537"
-  uid: f544a9a8-5b61-4d46-8f6a-9071fe21ff25
+  resourceVersion: "524"
+  uid: a0c534dd-824e-482c-90b8-f0913e063bca
 ---
 apiVersion: v1
 data:
@@ -1926,21 +1926,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:46.747Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:56.316Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-busy--renewed/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:46Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:56Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-busy--renewed
-  resourceVersion: "618"
-  uid: 9e51c150-1233-4233-a214-6f546256902a
+  resourceVersion: "605"
+  uid: 7eb54426-7093-4c60-8906-51ce2866808c
 ---
 apiVersion: v1
 data:
@@ -1948,21 +1948,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:46.368Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:56.212Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-busy/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:46Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:56Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-busy
-  resourceVersion: "606"
-  uid: bf9e8887-bbf2-4dcc-a9e5-175380e5de14
+  resourceVersion: "593"
+  uid: a908f28e-5914-41ca-90b0-cf28069b338e
 ---
 apiVersion: v1
 data:
@@ -1970,21 +1970,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:24.686Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:37.853Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-careless/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:24Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:37Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-careless
-  resourceVersion: "495"
-  uid: 644bb4a8-7775-4ab2-9ba0-d45bae69e270
+  resourceVersion: "483"
+  uid: 5baaebd5-a9e2-4901-b302-152a43b5a76d
 ---
 apiVersion: v1
 data:
@@ -1992,21 +1992,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:46.170Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:56.201Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-growing/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:46Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:56Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-growing
-  resourceVersion: "597"
-  uid: 4375c40e-dafb-4ec3-bda3-0133420412cd
+  resourceVersion: "598"
+  uid: 3ce79caf-a1d8-470a-bc0f-2f775feea44d
 ---
 apiVersion: v1
 data:
@@ -2014,21 +2014,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:59.803Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.999Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-payments--api/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:18Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-payments--api
-  resourceVersion: "309"
-  uid: f8f8c397-1b66-4644-840b-fd61df6de03f
+  resourceVersion: "298"
+  uid: f7ae7498-2ec3-440a-b48d-f901e3c3c485
 ---
 apiVersion: v1
 data:
@@ -2036,21 +2036,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:57:58.960Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:17.985Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-payments/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:17Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-payments
-  resourceVersion: "278"
-  uid: 8d6799ea-6e7f-4b6f-b7b8-190ba3b90a41
+  resourceVersion: "291"
+  uid: 0450c598-69e6-4aa8-8980-18138c47f07a
 ---
 apiVersion: v1
 data:
@@ -2058,21 +2058,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:07.403Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:23.716Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-production/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:07Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:23Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-production
-  resourceVersion: "389"
-  uid: e00eab11-9e28-449c-ba05-7d6f15ce1d98
+  resourceVersion: "381"
+  uid: dd1e5230-6eb0-4c62-9a26-c4a03e8f8f7c
 ---
 apiVersion: v1
 data:
@@ -2080,21 +2080,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:15.956Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:29.876Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-remote/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:15Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:29Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-remote
-  resourceVersion: "446"
-  uid: 1f89e72b-b37f-4844-b2e9-fa15f980b345
+  resourceVersion: "445"
+  uid: 813d0368-99c9-4046-bd51-d2745adc9ea5
 ---
 apiVersion: v1
 data:
@@ -2102,21 +2102,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:15.808Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:29.873Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-retired/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:16Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:29Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-retired
-  resourceVersion: "452"
-  uid: fc82c7b1-4105-441b-9278-82e2fd20d4f7
+  resourceVersion: "435"
+  uid: 9d575c6a-0ed2-4ed2-8424-d1ff5c2d6674
 ---
 apiVersion: v1
 data:
@@ -2124,21 +2124,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:10.594Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:25.366Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-shop/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:10Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:25Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-shop
-  resourceVersion: "416"
-  uid: f5e3543f-0e4b-4825-adb6-cb9d9da9a600
+  resourceVersion: "406"
+  uid: 21ee81a3-e301-4115-bcdc-705b8c5c961b
 ---
 apiVersion: v1
 data:
@@ -2146,21 +2146,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:32.768Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:44.679Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-squad-dev/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:32Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:44Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-squad-dev
-  resourceVersion: "531"
-  uid: a9736186-2f82-4f4b-81e0-c1180e3191bd
+  resourceVersion: "528"
+  uid: c131dfa0-baa3-4208-91e2-d8b1d7f1ead6
 ---
 apiVersion: v1
 data:
@@ -2168,21 +2168,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:15.620Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:29.856Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-studio/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:15Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:29Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-studio
-  resourceVersion: "436"
-  uid: 8b18c215-6a61-45a8-a1c4-82665bc4efcf
+  resourceVersion: "431"
+  uid: baab7331-d78a-44e7-9c21-3875a18fed9e
 ---
 apiVersion: v1
 data:
@@ -2190,21 +2190,21 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:07.498Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:23.717Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-till/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:07Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:23Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-till
-  resourceVersion: "394"
-  uid: 3e09420b-d416-4686-9753-528f600c75a9
+  resourceVersion: "382"
+  uid: ec6f634d-2e14-4626-9a0e-6e16ba0e32e9
 ---
 apiVersion: v1
 data:
@@ -2212,52 +2212,52 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    allotment.dev/changed-at: "2027-01-02T10:58:10.564Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:25.354Z"
     allotment.dev/copy-policy: required
     allotment.dev/id: tenant-trial/policy
     allotment.dev/kind: configmaps
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/policy
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:10Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:25Z"
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: policy
   name: policy
   namespace: tenant-trial
-  resourceVersion: "411"
-  uid: f67c304c-f682-4348-94b7-b59f851a3e1c
+  resourceVersion: "413"
+  uid: 9e41af61-ddeb-4f3c-986b-2ddb0381b6ed
 ---
 apiVersion: allotment.dev/v1alpha1
 kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: required
-  creationTimestamp: "2027-01-02T10:57:59Z"
-  generation: 16
+  creationTimestamp: "2027-01-02T11:33:18Z"
+  generation: 12
   name: configmap.policy
   namespace: garden
-  resourceVersion: "628"
-  uid: f8c5e0cc-4fdc-4fbd-846b-36a5200b21f0
+  resourceVersion: "615"
+  uid: dda69115-ff43-4793-9732-fb3a7fdcf283
 status:
   audience:
     required: true
     shares:
     - {}
-  changedAt: "2027-01-02T10:57:58Z"
+  changedAt: "2027-01-02T11:33:17Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:47Z"
+  - lastTransitionTime: "2027-01-02T11:33:18Z"
     message: Every recipient has this version
     reason: Delivered
     status: "True"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:47.440614Z"
+  contentSeenAt: "2027-01-02T11:33:57.306684Z"
   current: 21
-  deliveredAt: "2027-01-02T10:57:59.154786Z"
+  deliveredAt: "2027-01-02T11:33:18.076239Z"
   failed: 0
   mayBeOlder: true
   role: policy
-  sourceVersion: "268"
+  sourceVersion: "264"
   wanted: 21
 ---
 apiVersion: allotment.dev/v1alpha1
@@ -2265,30 +2265,30 @@ kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: substitute,tenants,token:PW
-  creationTimestamp: "2027-01-02T10:58:24Z"
+  creationTimestamp: "2027-01-02T11:33:37Z"
   generation: 2
   name: secret.badge
   namespace: garden
-  resourceVersion: "515"
-  uid: 2169a9a9-7e15-480e-8c16-999e603d4088
+  resourceVersion: "502"
+  uid: c0109349-6562-4471-8bfb-2e0b986fed96
 status:
   audience:
     shares:
     - tenants: badge
-  changedAt: "2027-01-02T10:58:24Z"
+  changedAt: "2027-01-02T11:33:37Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:24Z"
+  - lastTransitionTime: "2027-01-02T11:33:37Z"
     message: No tenant or namespace is entitled to this source
     reason: Delivered
     status: "True"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:25.868109Z"
+  contentSeenAt: "2027-01-02T11:33:38.890820Z"
   current: 0
-  deliveredAt: "2027-01-02T10:58:24.867758Z"
+  deliveredAt: "2027-01-02T11:33:37.889678Z"
   failed: 0
   mayBeOlder: true
   role: badge
-  sourceVersion: "485"
+  sourceVersion: "475"
   wanted: 0
 ---
 apiVersion: allotment.dev/v1alpha1
@@ -2296,39 +2296,39 @@ kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: tenants
-  creationTimestamp: "2027-01-02T10:58:04Z"
+  creationTimestamp: "2027-01-02T11:33:21Z"
   generation: 1
   name: secret.db
   namespace: garden
-  resourceVersion: "361"
-  uid: 1e9a9f86-283f-430b-a31d-f4647f8e4440
+  resourceVersion: "352"
+  uid: 679db7c9-d4bc-4f2a-87da-f0dea75dafe6
 status:
   audience:
     shares:
     - tenants: allotment.dev/tenant=abroad
-  changedAt: "2027-01-02T10:58:03Z"
+  changedAt: "2027-01-02T11:33:20Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:04Z"
+  - lastTransitionTime: "2027-01-02T11:33:21Z"
     message: Every recipient has this version
     reason: Delivered
     status: "True"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:04.286657Z"
+  contentSeenAt: "2027-01-02T11:33:21.017598Z"
   current: 2
-  deliveredAt: "2027-01-02T10:58:04.286692Z"
-  expiresAt: "2126-12-09T10:58:03Z"
+  deliveredAt: "2027-01-02T11:33:21.017644Z"
+  expiresAt: "2126-12-09T11:33:20Z"
   expiresBy: Lease
-  expiringAt: "2126-12-09T10:58:03Z"
+  expiringAt: "2126-12-09T11:33:20Z"
   failed: 0
   mayBeOlder: true
   role: db
-  sourceVersion: "353"
+  sourceVersion: "346"
   wanted: 2
 ---
 apiVersion: allotment.dev/v1alpha1
 kind: Delivery
 metadata:
-  creationTimestamp: "2027-01-02T10:57:59Z"
+  creationTimestamp: "2027-01-02T11:33:18Z"
   generation: 2
   name: secret.frozen
   namespace: garden
@@ -2336,25 +2336,25 @@ metadata:
   - apiVersion: v1
     kind: Secret
     name: frozen
-    uid: e6d57a2b-e201-47e7-b6f4-c8d903c77240
-  resourceVersion: "331"
-  uid: f11874ed-8b49-4247-a9b8-f1d7f9efc8fe
+    uid: 0bc0670c-7174-4a0a-bfd4-0f7350814a4e
+  resourceVersion: "329"
+  uid: b833072c-4d7e-433c-a137-bd3d2edce2e5
 status:
   audience:
     shares:
     - {}
-  changedAt: "2027-01-02T10:58:00Z"
+  changedAt: "2027-01-02T11:33:18Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:00Z"
+  - lastTransitionTime: "2027-01-02T11:33:19Z"
     message: Secret "frozen" is paused; remove its annotation allotment.dev/paused
     reason: Paused
     status: "False"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:00.635340Z"
+  contentSeenAt: "2027-01-02T11:33:19.085282Z"
   current: 0
   failed: 0
   role: frozen
-  sourceVersion: "326"
+  sourceVersion: "313"
   wanted: 3
 ---
 apiVersion: allotment.dev/v1alpha1
@@ -2362,30 +2362,30 @@ kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: deletion-policy
-  creationTimestamp: "2027-01-02T10:57:59Z"
-  generation: 2
+  creationTimestamp: "2027-01-02T11:33:18Z"
+  generation: 1
   name: secret.kept
   namespace: garden
-  resourceVersion: "324"
-  uid: f51155b9-d04e-4870-9d74-63ce8bce2cb9
+  resourceVersion: "319"
+  uid: 9b1d45ae-4525-449a-ad1a-f7b18a58a325
 status:
   audience:
     shares:
     - {}
-  changedAt: "2027-01-02T10:57:58Z"
+  changedAt: "2027-01-02T11:33:17Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:00Z"
+  - lastTransitionTime: "2027-01-02T11:33:18Z"
     message: Every recipient has this version
     reason: Delivered
     status: "True"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:00.323956Z"
+  contentSeenAt: "2027-01-02T11:33:18.085244Z"
   current: 3
-  deliveredAt: "2027-01-02T10:58:00.323993Z"
+  deliveredAt: "2027-01-02T11:33:18.085267Z"
   failed: 0
   mayBeOlder: true
   role: kept
-  sourceVersion: "265"
+  sourceVersion: "263"
   wanted: 3
 ---
 apiVersion: allotment.dev/v1alpha1
@@ -2393,45 +2393,47 @@ kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: tenants
-  creationTimestamp: "2027-01-02T10:58:37Z"
+  creationTimestamp: "2027-01-02T11:33:48Z"
   generation: 3
   name: secret.licence
   namespace: garden
-  resourceVersion: "573"
-  uid: 36dcc7b4-67ea-4720-b06f-4035c078f9ce
+  resourceVersion: "561"
+  uid: 15b35648-f82d-4276-9eb3-8b47aeaa208d
 status:
   audience:
     shares:
     - tenants: allotment.dev/tenant=audited
-  changedAt: "2027-01-02T10:58:38Z"
+  changedAt: "2027-01-02T11:33:49Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:37Z"
+  - lastTransitionTime: "2027-01-02T11:33:48Z"
     message: Every recipient has this version
     reason: Delivered
     status: "True"
     type: Ready
-  - lastTransitionTime: "2027-01-02T10:58:37Z"
+  - lastTransitionTime: "2027-01-02T11:33:48Z"
     message: The content ended at 2021-01-01T00:00:00Z; replace it, and move allotment.dev/expires-at
     reason: Expiring
     status: "True"
     type: Expiring
-  - lastTransitionTime: "2027-01-02T10:58:38Z"
-    message: The content has not changed since 2027-01-02T10:58:38Z, and its max-age
+  - lastTransitionTime: "2027-01-02T11:33:49Z"
+    message: The content has not changed since 2027-01-02T11:33:49Z, and its max-age
       is 1 second; rotate it
     reason: Overdue
     status: "True"
     type: Overdue
-  contentSeenAt: "2027-01-02T10:58:39.784378Z"
+  contentSeenAt: "2027-01-02T11:33:50.397384Z"
   current: 1
-  deliveredAt: "2027-01-02T10:58:39.784396Z"
-  earlierExpiresAt: "2020-01-01T00:00:00Z"
+  deliveredAt: "2027-01-02T11:33:50.397407Z"
+  earlier:
+  - expiresAt: "2020-01-01T00:00:00Z"
+    replacedAt: "2027-01-02T11:33:49Z"
   expiresAt: "2021-01-01T00:00:00Z"
   expiresBy: Annotation
   expiringAt: "2020-12-18T00:00:00Z"
   failed: 0
-  overdueAt: "2027-01-02T10:58:39Z"
+  overdueAt: "2027-01-02T11:33:50Z"
   role: licence
-  sourceVersion: "571"
+  sourceVersion: "559"
   wanted: 1
 ---
 apiVersion: allotment.dev/v1alpha1
@@ -2440,65 +2442,61 @@ metadata:
   annotations:
     allotment.dev/record: rotation.secrets.login
     allotment.dev/remembered: soak,substitute,tenants,token:PW,waves
-  creationTimestamp: "2027-01-02T10:58:10Z"
+  creationTimestamp: "2027-01-02T11:33:25Z"
   generation: 3
   name: secret.login
   namespace: garden
-  resourceVersion: "431"
-  uid: e1700cea-d34b-4c2d-8b5b-b2dabeb55614
+  resourceVersion: "422"
+  uid: 7d7dc9a0-cde7-4a47-a9cf-60e44b718583
 status:
   audience:
     shares:
     - tenants: stage
-  changedAt: "2027-01-02T10:58:13Z"
+  changedAt: "2027-01-02T11:33:27Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:13Z"
+  - lastTransitionTime: "2027-01-02T11:33:28Z"
     message: Wave 1 of 2 is done, but proved nothing (no workload in it has run with
       the new value); open the next with `allotment promote secret/login --wave 2`
     reason: AwaitingPromotion
     status: "False"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:13.716581Z"
+  contentSeenAt: "2027-01-02T11:33:28.152055Z"
   current: 1
   failed: 0
   role: login
-  sourceVersion: "427"
+  sourceVersion: "418"
   wanted: 2
   wave:
     open: 1
-    revision: "427"
-    startedAt: "2027-01-02T10:58:13Z"
+    revision: "418"
+    startedAt: "2027-01-02T11:33:27Z"
     total: 2
     waiting: 1
-    wellSince: "2027-01-02T10:58:13.596806Z"
+    wellSince: "2027-01-02T11:33:28.095115Z"
 ---
 apiVersion: allotment.dev/v1alpha1
 kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: protected,tenants
-  creationTimestamp: "2027-01-02T10:58:07Z"
-  generation: 2
+  creationTimestamp: "2027-01-02T11:33:23Z"
+  generation: 1
   name: secret.lost
   namespace: garden
-  resourceVersion: "402"
-  uid: 5cde7f36-d948-4438-9c7c-2083afac2a46
+  resourceVersion: "394"
+  uid: 0ff02b29-59ab-4025-9b8a-4a1c7caca09d
 status:
-  changedAt: "2027-01-02T10:58:07Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:08Z"
+  - lastTransitionTime: "2027-01-02T11:33:23Z"
     message: 1 copy is left without a source, but protected (in tenant-till); restore
       the source, with its label, to resume delivery, or run `allotment prune secret/lost`
       to confirm the removal
     reason: RemovalHeld
     status: "False"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:07.695478Z"
   current: 0
   failed: 0
-  mayBeOlder: true
   removalHeld: 1
-  role: lost
   wanted: 0
 ---
 apiVersion: allotment.dev/v1alpha1
@@ -2506,30 +2504,30 @@ kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: protected,tenants
-  creationTimestamp: "2027-01-02T10:58:07Z"
+  creationTimestamp: "2027-01-02T11:33:23Z"
   generation: 1
   name: secret.payroll
   namespace: garden
-  resourceVersion: "398"
-  uid: b4d6bf20-2c8a-4d5c-989a-3b34bdd49aa3
+  resourceVersion: "393"
+  uid: 04958357-5bda-4a1a-b4a4-5a9d551898ec
 status:
   audience:
     shares:
     - tenants: allotment.dev/tenant=till
-  changedAt: "2027-01-02T10:58:07Z"
+  changedAt: "2027-01-02T11:33:23Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:07Z"
+  - lastTransitionTime: "2027-01-02T11:33:23Z"
     message: Every recipient has this version
     reason: Delivered
     status: "True"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:07.659487Z"
+  contentSeenAt: "2027-01-02T11:33:23.783569Z"
   current: 1
-  deliveredAt: "2027-01-02T10:58:07.659510Z"
+  deliveredAt: "2027-01-02T11:33:23.783629Z"
   failed: 0
   mayBeOlder: true
   role: payroll
-  sourceVersion: "386"
+  sourceVersion: "379"
   wanted: 1
 ---
 apiVersion: allotment.dev/v1alpha1
@@ -2537,45 +2535,47 @@ kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: tenants
-  creationTimestamp: "2027-01-02T10:58:40Z"
-  generation: 3
+  creationTimestamp: "2027-01-02T11:33:50Z"
+  generation: 4
   name: secret.permit
   namespace: garden
-  resourceVersion: "592"
-  uid: 44902e51-e06c-4212-a30d-b674b454c23c
+  resourceVersion: "579"
+  uid: cb4fa636-0cd2-49e0-9f71-20a7eb774e0d
 status:
   audience:
     shares:
     - tenants: allotment.dev/tenant=audited
-  changedAt: "2027-01-02T10:58:40Z"
+  changedAt: "2027-01-02T11:33:51Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:40Z"
+  - lastTransitionTime: "2027-01-02T11:33:50Z"
     message: Every recipient has this version
     reason: Delivered
     status: "True"
     type: Ready
-  - lastTransitionTime: "2027-01-02T10:58:40Z"
-    message: The content has not changed since 2027-01-02T10:58:40Z, and its max-age
-      is 1 second; rotate it
-    reason: Overdue
-    status: "True"
-    type: Overdue
-  - lastTransitionTime: "2027-01-02T10:58:40Z"
+  - lastTransitionTime: "2027-01-02T11:33:50Z"
     message: The content ended at 2021-01-01T00:00:00Z; replace it, and move allotment.dev/expires-at
     reason: Expiring
     status: "True"
     type: Expiring
-  contentSeenAt: "2027-01-02T10:58:44.480498Z"
+  - lastTransitionTime: "2027-01-02T11:33:51Z"
+    message: The content has not changed since 2027-01-02T11:33:51Z, and its max-age
+      is 1 second; rotate it
+    reason: Overdue
+    status: "True"
+    type: Overdue
+  contentSeenAt: "2027-01-02T11:33:54.104574Z"
   current: 1
-  deliveredAt: "2027-01-02T10:58:41.048087Z"
-  earlierExpiresAt: "2020-01-01T00:00:00Z"
+  deliveredAt: "2027-01-02T11:33:52.497730Z"
+  earlier:
+  - expiresAt: "2020-01-01T00:00:00Z"
+    replacedAt: "2027-01-02T11:33:51Z"
   expiresAt: "2021-01-01T00:00:00Z"
   expiresBy: Annotation
   expiringAt: "2020-12-18T00:00:00Z"
   failed: 0
-  overdueAt: "2027-01-02T10:58:41Z"
+  overdueAt: "2027-01-02T11:33:52Z"
   role: permit
-  sourceVersion: "580"
+  sourceVersion: "570"
   wanted: 1
 ---
 apiVersion: allotment.dev/v1alpha1
@@ -2583,31 +2583,31 @@ kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: image-pull-secret-for,namespaces,tenants
-  creationTimestamp: "2027-01-02T10:57:58Z"
-  generation: 6
+  creationTimestamp: "2027-01-02T11:33:17Z"
+  generation: 4
   name: secret.registry
   namespace: garden
-  resourceVersion: "454"
-  uid: 96da2da6-3768-40ca-b90c-c5deecbe8d63
+  resourceVersion: "460"
+  uid: 2f8991ed-44d5-41ab-aa84-5c982ff98de0
 status:
   audience:
     shares:
     - namespaces: plain
       tenants: '*'
-  changedAt: "2027-01-02T10:57:58Z"
+  changedAt: "2027-01-02T11:33:17Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:05Z"
+  - lastTransitionTime: "2027-01-02T11:33:17Z"
     message: Every recipient has this version
     reason: Delivered
     status: "True"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:16.038002Z"
+  contentSeenAt: "2027-01-02T11:33:30.900764Z"
   current: 8
-  deliveredAt: "2027-01-02T10:57:58.901321Z"
+  deliveredAt: "2027-01-02T11:33:17.944430Z"
   failed: 0
   mayBeOlder: true
   role: registry
-  sourceVersion: "259"
+  sourceVersion: "254"
   wanted: 8
 ---
 apiVersion: allotment.dev/v1alpha1
@@ -2615,29 +2615,29 @@ kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: substitute,tenants,token:PW
-  creationTimestamp: "2027-01-02T10:58:46Z"
+  creationTimestamp: "2027-01-02T11:33:56Z"
   generation: 2
   name: secret.session
   namespace: garden
-  resourceVersion: "627"
-  uid: c9e6886c-212b-4d2f-8a78-3a17a5fd959d
+  resourceVersion: "614"
+  uid: 071e2ae7-3728-4670-8327-87d1fd372d09
 status:
   audience:
     shares:
     - tenants: allotment.dev/tenant=busy
-  changedAt: "2027-01-02T10:58:46Z"
+  changedAt: "2027-01-02T11:33:56Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:46Z"
+  - lastTransitionTime: "2027-01-02T11:33:56Z"
     message: Every recipient has this version
     reason: Delivered
     status: "True"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:47.216370Z"
+  contentSeenAt: "2027-01-02T11:33:57.249448Z"
   current: 1
-  deliveredAt: "2027-01-02T10:58:47.216393Z"
+  deliveredAt: "2027-01-02T11:33:57.249464Z"
   failed: 0
   role: session
-  sourceVersion: "625"
+  sourceVersion: "611"
   wanted: 1
   workloads:
     current: 0
@@ -2649,28 +2649,28 @@ kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: tenants
-  creationTimestamp: "2027-01-02T10:58:24Z"
+  creationTimestamp: "2027-01-02T11:33:37Z"
   generation: 2
   name: secret.slipped
   namespace: garden
-  resourceVersion: "512"
-  uid: f7230bea-52d5-4ad1-9db7-f5dfff3f4999
+  resourceVersion: "505"
+  uid: 8d5e607d-49b8-4837-acfb-6a70d9d203bb
 status:
-  changedAt: "2027-01-02T10:58:24Z"
+  changedAt: "2027-01-02T11:33:37Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:25Z"
+  - lastTransitionTime: "2027-01-02T11:33:38Z"
     message: 'Secret "slipped" is held: it has lost the annotation allotment.dev/tenants;
       put that back, or run `kubectl annotate secret slipped -n garden ''allotment.dev/tenants=*''`
       to share it with all tenants'
     reason: InvalidSource
     status: "False"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:25.745773Z"
+  contentSeenAt: "2027-01-02T11:33:38.899162Z"
   current: 0
   failed: 0
   mayBeOlder: true
   role: slipped
-  sourceVersion: "505"
+  sourceVersion: "493"
   wanted: 0
 ---
 apiVersion: allotment.dev/v1alpha1
@@ -2678,67 +2678,67 @@ kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: keys.ca,rename.ca,tenants.ca
-  creationTimestamp: "2027-01-02T10:57:59Z"
-  generation: 2
+  creationTimestamp: "2027-01-02T11:33:18Z"
+  generation: 1
   name: secret.tls
   namespace: garden
-  resourceVersion: "334"
-  uid: 86dbd8b3-b225-4ce1-aee1-86647be4a590
+  resourceVersion: "318"
+  uid: 4942caba-6ce6-4570-8a3c-cd27fb5d8116
 status:
   audience:
     shares:
     - rename: ca
       suffix: ca
       tenants: '*'
-  changedAt: "2027-01-02T10:57:58Z"
+  changedAt: "2027-01-02T11:33:17Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:57:59Z"
+  - lastTransitionTime: "2027-01-02T11:33:18Z"
     message: Every recipient has this version
     reason: Delivered
     status: "True"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:01.207165Z"
+  contentSeenAt: "2027-01-02T11:33:18.084992Z"
   copyNames:
   - ca
   current: 3
-  deliveredAt: "2027-01-02T10:57:59.205325Z"
+  deliveredAt: "2027-01-02T11:33:18.085035Z"
   failed: 0
   mayBeOlder: true
   role: tls
-  sourceVersion: "263"
+  sourceVersion: "257"
   wanted: 3
 ---
 apiVersion: allotment.dev/v1alpha1
 kind: Delivery
 metadata:
-  creationTimestamp: "2027-01-02T10:57:59Z"
-  generation: 2
+  creationTimestamp: "2027-01-02T11:33:18Z"
+  generation: 1
   name: serviceaccount.runner
   namespace: garden
   ownerReferences:
   - apiVersion: v1
     kind: ServiceAccount
     name: runner
-    uid: 0fc5473e-571e-46dd-9a2e-f6ca96a1f5ea
-  resourceVersion: "335"
-  uid: 7fe17f7c-2b16-49f7-80ab-0bc3dfd39361
+    uid: 5800bd7c-fe50-4765-b65e-416cfd30160e
+  resourceVersion: "309"
+  uid: 27436529-aab6-4466-a227-013c294ffa0f
 status:
   audience:
     shares:
     - {}
-  changedAt: "2027-01-02T10:57:58Z"
+  changedAt: "2027-01-02T11:33:17Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:57:59Z"
+  - lastTransitionTime: "2027-01-02T11:33:18Z"
     message: Every recipient has this version
     reason: Delivered
     status: "True"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:01.478913Z"
+  contentSeenAt: "2027-01-02T11:33:18.034451Z"
   current: 3
   failed: 0
   mayBeOlder: true
   role: runner
-  sourceVersion: "271"
+  sourceVersion: "268"
   wanted: 3
 ---
 apiVersion: allotment.dev/v1alpha1
@@ -2746,35 +2746,35 @@ kind: Delivery
 metadata:
   annotations:
     allotment.dev/remembered: tenants
-  creationTimestamp: "2027-01-02T10:58:03Z"
+  creationTimestamp: "2027-01-02T11:33:20Z"
   generation: 2
   name: widget.base
   namespace: garden
-  resourceVersion: "367"
-  uid: 687d836b-edbd-45bd-9240-35537752c316
+  resourceVersion: "371"
+  uid: 51d35aca-4d0a-4ad8-affb-e45638c98082
 status:
   audience:
     shares:
     - tenants: allotment.dev/tenant=abroad
-  changedAt: "2027-01-02T10:58:03Z"
+  changedAt: "2027-01-02T11:33:20Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:04Z"
+  - lastTransitionTime: "2027-01-02T11:33:21Z"
     message: Every recipient has this version
     reason: Delivered
     status: "True"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:04.546588Z"
+  contentSeenAt: "2027-01-02T11:33:21.880219Z"
   current: 2
   failed: 0
   mayBeOlder: true
   role: widget
-  sourceVersion: "340"
+  sourceVersion: "333"
   wanted: 2
 ---
 apiVersion: allotment.dev/v1alpha1
 kind: Delivery
 metadata:
-  creationTimestamp: "2027-01-02T10:58:00Z"
+  creationTimestamp: "2027-01-02T11:33:18Z"
   generation: 1
   name: secret.team
   namespace: tenant-acme
@@ -2782,46 +2782,46 @@ metadata:
   - apiVersion: v1
     kind: Secret
     name: team
-    uid: f66d016f-23ae-4ae6-a31f-6fd04a5e8fac
-  resourceVersion: "323"
-  uid: dc70668e-52fd-4268-9fb5-8f957fdb2a97
+    uid: 120166a3-1834-44da-b592-4b39f0708c4d
+  resourceVersion: "321"
+  uid: 170f2798-7994-4687-a74f-4a492fa656a2
 status:
   audience:
     shares:
     - {}
-  changedAt: "2027-01-02T10:57:59Z"
+  changedAt: "2027-01-02T11:33:17Z"
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:00Z"
+  - lastTransitionTime: "2027-01-02T11:33:18Z"
     message: Every recipient has this version
     reason: Delivered
     status: "True"
     type: Ready
-  contentSeenAt: "2027-01-02T10:58:00.200645Z"
+  contentSeenAt: "2027-01-02T11:33:18.093511Z"
   current: 2
-  deliveredAt: "2027-01-02T10:58:00.200674Z"
+  deliveredAt: "2027-01-02T11:33:18.093528Z"
   failed: 0
   mayBeOlder: true
   role: team
-  sourceVersion: "302"
+  sourceVersion: "288"
   wanted: 2
 ---
 apiVersion: allotment.dev/v1alpha1
 kind: MemberCluster
 metadata:
   annotations:
-    allotment.dev/cluster-uid: 5b097ed9-97bc-44fc-8795-f4045c91712f
-    allotment.dev/hub: 6d82ef9d-3cbd-4a35-9414-37597374e5a5
-  creationTimestamp: "2027-01-02T10:58:03Z"
+    allotment.dev/cluster-uid: 675a797e-65f8-4105-9cc1-4488fa262191
+    allotment.dev/hub: f7c84d72-172e-4c03-9d97-078bb1423eaf
+  creationTimestamp: "2027-01-02T11:33:20Z"
   generation: 1
   name: eu
-  resourceVersion: "356"
-  uid: 3ac4386c-86b2-4cb6-a9ff-4e4c28d6be22
+  resourceVersion: "348"
+  uid: 565607c2-f11a-45d1-a8dd-5c377fbee376
 spec:
   kubeconfigSecretRef:
     name: eu-kubeconfig
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:03Z"
+  - lastTransitionTime: "2027-01-02T11:33:20Z"
     message: The member answers
     observedGeneration: 1
     reason: Connected
@@ -2834,42 +2834,42 @@ apiVersion: allotment.dev/v1alpha1
 kind: Subtenant
 metadata:
   annotations:
-    allotment.dev/renewed-at: "2027-01-02T10:58:49Z"
-  creationTimestamp: "2027-01-02T10:58:46Z"
+    allotment.dev/renewed-at: "2027-01-02T11:33:58Z"
+  creationTimestamp: "2027-01-02T11:33:56Z"
   generation: 1
   name: renewed
   namespace: tenant-busy
-  resourceVersion: "631"
-  uid: 90494927-ed7f-453c-ba1c-60f8f161544f
+  resourceVersion: "618"
+  uid: c5eaa65d-b261-4df4-86c1-a894af7dc375
 spec:
   ttl: 99999h0m0s
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:46Z"
+  - lastTransitionTime: "2027-01-02T11:33:56Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
     status: "True"
     type: Ready
-  expiresAt: "2038-05-31T01:58:49Z"
+  expiresAt: "2038-05-31T02:33:58Z"
   namespace: tenant-busy--renewed
   observedGeneration: 1
   renewal:
-    at: "2027-01-02T10:58:49Z"
-    value: "2027-01-02T10:58:49Z"
+    at: "2027-01-02T11:33:58Z"
+    value: "2027-01-02T11:33:58Z"
 ---
 apiVersion: allotment.dev/v1alpha1
 kind: Subtenant
 metadata:
-  creationTimestamp: "2027-01-02T10:57:59Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   generation: 1
   name: api
   namespace: tenant-payments
-  resourceVersion: "322"
-  uid: 6954f4e6-d249-4104-b26a-a5eeddc11dae
+  resourceVersion: "311"
+  uid: 1bf4e415-8d64-4a37-b30d-b676131ddfb3
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:00Z"
+  - lastTransitionTime: "2027-01-02T11:33:18Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -2881,24 +2881,24 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Subtenant
 metadata:
-  creationTimestamp: "2027-01-02T10:58:16Z"
+  creationTimestamp: "2027-01-02T11:33:29Z"
   generation: 2
   name: lapsed
   namespace: tenant-studio
-  resourceVersion: "477"
-  uid: 94405afb-2b4a-494a-9940-8e3db4ef3a0b
+  resourceVersion: "467"
+  uid: 267c7dd2-4036-4d66-a173-c83fd9ed2003
 spec:
   ttl: 1h0m0s
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:17Z"
+  - lastTransitionTime: "2027-01-02T11:33:31Z"
     message: The tenant was not renewed in time; to make it again, run `allotment
       renew lapsed -n tenant-studio`
     observedGeneration: 2
     reason: Expired
     status: "False"
     type: Ready
-  expiresAt: "2027-01-02T10:58:17Z"
+  expiresAt: "2027-01-02T11:33:31Z"
   observedGeneration: 2
 ---
 apiVersion: allotment.dev/v1alpha1
@@ -2906,13 +2906,13 @@ kind: Tenant
 metadata:
   annotations:
     allotment.dev/members: eu
-  creationTimestamp: "2027-01-02T10:58:03Z"
+  creationTimestamp: "2027-01-02T11:33:20Z"
   finalizers:
   - allotment.dev/members
   generation: 1
   name: abroad
-  resourceVersion: "362"
-  uid: 6816b3bd-c5ee-4f40-a81e-affd9e15f2b8
+  resourceVersion: "351"
+  uid: 920c56f4-ef56-4e76-91fe-63d8ebac1426
 spec:
   access:
   - clusterRole: view
@@ -2926,7 +2926,7 @@ spec:
   - widget
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:04Z"
+  - lastTransitionTime: "2027-01-02T11:33:20Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -2942,11 +2942,11 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:57:57Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   generation: 1
   name: acme
-  resourceVersion: "254"
-  uid: d9745f71-53bb-4f57-9fe5-cd2949884e4c
+  resourceVersion: "262"
+  uid: e2066208-43a6-4c7d-8155-127b88b0d2c8
 spec:
   access:
   - clusterRole: view
@@ -2960,7 +2960,7 @@ spec:
       company: acme
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:57:58Z"
+  - lastTransitionTime: "2027-01-02T11:33:17Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -2977,17 +2977,17 @@ kind: Tenant
 metadata:
   annotations:
     allotment.dev/renaming: before:after
-  creationTimestamp: "2027-01-02T10:58:33Z"
+  creationTimestamp: "2027-01-02T11:33:44Z"
   generation: 1
   name: after
-  resourceVersion: "545"
-  uid: 20e677ec-6bee-43c1-9084-e3e6ebd1e7ca
+  resourceVersion: "533"
+  uid: ad60c84e-8a94-43f1-9c1d-b99753482117
 spec:
   namespace: tenant-before
   roles: []
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:33Z"
+  - lastTransitionTime: "2027-01-02T11:33:44Z"
     message: Tenant "before" is being renamed to "after", so it is paused with all
       below it; if that was interrupted, run `allotment rename before after` again;
       to get another name, rename it once more after that
@@ -3002,17 +3002,17 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   generation: 1
   name: archive
-  resourceVersion: "262"
-  uid: 27c92359-bf5a-4061-a467-49c3fcc1e6e1
+  resourceVersion: "259"
+  uid: 8829aec7-71cd-49f5-a32f-54399511cd5e
 spec:
   deletionPolicy: Retain
   roles: []
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:57:58Z"
+  - lastTransitionTime: "2027-01-02T11:33:17Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3028,18 +3028,18 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:58:37Z"
+  creationTimestamp: "2027-01-02T11:33:48Z"
   generation: 2
   name: audited
-  resourceVersion: "591"
-  uid: a9c5796e-344a-4112-a688-96693ae31d67
+  resourceVersion: "578"
+  uid: f2a13b40-1156-4a1d-b55b-3f0770e179ca
 spec:
   roles:
   - licence
   - permit
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:37Z"
+  - lastTransitionTime: "2027-01-02T11:33:48Z"
     message: The namespace and its copies are in place
     observedGeneration: 2
     reason: Synced
@@ -3056,16 +3056,16 @@ kind: Tenant
 metadata:
   annotations:
     allotment.dev/renaming: before:after
-  creationTimestamp: "2027-01-02T10:58:32Z"
+  creationTimestamp: "2027-01-02T11:33:44Z"
   generation: 1
   name: before
-  resourceVersion: "549"
-  uid: 50b2ad62-4088-4ab3-b4ec-abbac65eef97
+  resourceVersion: "538"
+  uid: c6c7f402-09be-4950-ac79-2243d53009cb
 spec:
   roles: []
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:33Z"
+  - lastTransitionTime: "2027-01-02T11:33:44Z"
     message: Tenant "before" is being renamed to "after", so it is paused with all
       below it; if that was interrupted, run `allotment rename before after` again;
       to get another name, rename it once more after that
@@ -3084,18 +3084,18 @@ kind: Tenant
 metadata:
   annotations:
     allotment.dev/epoch: "2"
-  creationTimestamp: "2027-01-02T10:58:46Z"
+  creationTimestamp: "2027-01-02T11:33:56Z"
   generation: 1
   name: busy
-  resourceVersion: "609"
-  uid: 39b368cb-8ec4-4b64-8392-c98a744904bc
+  resourceVersion: "594"
+  uid: 6584c55b-809e-4f71-9778-6d40cb028b84
 spec:
   maxSubtenants: 1
   roles:
   - session
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:46Z"
+  - lastTransitionTime: "2027-01-02T11:33:56Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3111,9 +3111,9 @@ apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
   annotations:
-    allotment.dev/source-namespace-uid: 58f289a1-6f5c-4441-ad10-c105a33a2e3f
-    allotment.dev/subtenant-created: "2027-01-02T10:58:46Z"
-  creationTimestamp: "2027-01-02T10:58:46Z"
+    allotment.dev/source-namespace-uid: 1a783335-2a21-4af0-a052-4a360bdfc576
+    allotment.dev/subtenant-created: "2027-01-02T11:33:56Z"
+  creationTimestamp: "2027-01-02T11:33:56Z"
   generation: 1
   labels:
     allotment.dev/self-made: "true"
@@ -3124,14 +3124,14 @@ metadata:
     controller: true
     kind: Tenant
     name: busy
-    uid: 39b368cb-8ec4-4b64-8392-c98a744904bc
-  resourceVersion: "621"
-  uid: 08ce4059-adb5-4110-9e90-29ce7906b163
+    uid: 6584c55b-809e-4f71-9778-6d40cb028b84
+  resourceVersion: "608"
+  uid: 3b5d6bb8-2f67-4d3b-8ca5-54b37f0ab95d
 spec:
   parent: busy
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:46Z"
+  - lastTransitionTime: "2027-01-02T11:33:56Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3144,14 +3144,14 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:58:24Z"
+  creationTimestamp: "2027-01-02T11:33:37Z"
   generation: 2
   name: careless
-  resourceVersion: "507"
-  uid: d1e0294b-00e9-45ff-85e9-956ff1d226ed
+  resourceVersion: "495"
+  uid: 55e515aa-17b6-4b4a-964c-137b02bd3954
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:25Z"
+  - lastTransitionTime: "2027-01-02T11:33:37Z"
     message: Tenant "careless" has lost spec.roles, so it is held with all below it;
       put that back, or run `kubectl annotate tenant careless --overwrite allotment.dev/unset=roles`
       to go on without
@@ -3168,11 +3168,11 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:58:32Z"
+  creationTimestamp: "2027-01-02T11:33:44Z"
   generation: 1
   name: division
-  resourceVersion: "586"
-  uid: bf2e5e7b-c542-42a5-beb4-1d58b6408dc9
+  resourceVersion: "516"
+  uid: 19d38431-5bf1-43de-a006-674e3c2f1d8f
 spec:
   folder: true
   quota:
@@ -3181,7 +3181,7 @@ spec:
   - registry
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:32Z"
+  - lastTransitionTime: "2027-01-02T11:33:44Z"
     message: The folder has its place in the tree
     observedGeneration: 1
     reason: Synced
@@ -3202,18 +3202,18 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:58:46Z"
+  creationTimestamp: "2027-01-02T11:33:56Z"
   generation: 2
   name: growing
-  resourceVersion: "632"
-  uid: c7fa3248-29e0-4fc5-9b97-5eb90a33b5a3
+  resourceVersion: "619"
+  uid: 4cce8d0b-dda9-4898-9a5c-ed792ba00e69
 spec:
   quota:
     pods: "5"
   roles: []
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:46Z"
+  - lastTransitionTime: "2027-01-02T11:33:56Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3236,18 +3236,18 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:57:58Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   generation: 1
   name: legacy
-  resourceVersion: "256"
-  uid: 31c2b9d8-d4b4-4ed2-8abc-67eeb89e6bdf
+  resourceVersion: "258"
+  uid: e105b693-ebae-437c-ac87-f953f3cf7b26
 spec:
   namespace: old-home
   roles:
   - registry
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:57:58Z"
+  - lastTransitionTime: "2027-01-02T11:33:17Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3262,17 +3262,17 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:57:57Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   generation: 1
   name: payments
-  resourceVersion: "261"
-  uid: 176f184a-d0d5-46a5-aa7f-80af3955c820
+  resourceVersion: "260"
+  uid: e7c300cb-bac1-4ac6-91a6-8cba2d6ef21d
 spec:
   maxSubtenants: 1
   parent: acme
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:57:58Z"
+  - lastTransitionTime: "2027-01-02T11:33:17Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3288,9 +3288,9 @@ apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
   annotations:
-    allotment.dev/source-namespace-uid: 414375d7-6909-4451-bbd0-3246899ba622
-    allotment.dev/subtenant-created: "2027-01-02T10:57:59Z"
-  creationTimestamp: "2027-01-02T10:57:59Z"
+    allotment.dev/source-namespace-uid: cd2abe35-8729-423c-81f9-5163451273c4
+    allotment.dev/subtenant-created: "2027-01-02T11:33:17Z"
+  creationTimestamp: "2027-01-02T11:33:17Z"
   generation: 1
   labels:
     allotment.dev/self-made: "true"
@@ -3301,14 +3301,14 @@ metadata:
     controller: true
     kind: Tenant
     name: payments
-    uid: 176f184a-d0d5-46a5-aa7f-80af3955c820
-  resourceVersion: "319"
-  uid: 303af66f-1ef9-49e5-a04d-c700fa9c65a8
+    uid: e7c300cb-bac1-4ac6-91a6-8cba2d6ef21d
+  resourceVersion: "310"
+  uid: 4b5ae894-3b39-4bec-a438-52c69a13e06d
 spec:
   parent: payments
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:00Z"
+  - lastTransitionTime: "2027-01-02T11:33:18Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3321,11 +3321,11 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:58:07Z"
+  creationTimestamp: "2027-01-02T11:33:23Z"
   generation: 1
   name: production
-  resourceVersion: "391"
-  uid: 8efda632-be0e-4f62-abee-24663a775ad0
+  resourceVersion: "385"
+  uid: 8c6094ce-7eab-458c-a018-bb3c75c18463
 spec:
   protected: true
   roles:
@@ -3333,7 +3333,7 @@ spec:
   - lost
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:07Z"
+  - lastTransitionTime: "2027-01-02T11:33:23Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3351,13 +3351,13 @@ kind: Tenant
 metadata:
   annotations:
     allotment.dev/members: eu
-  creationTimestamp: "2027-01-02T10:58:15Z"
+  creationTimestamp: "2027-01-02T11:33:29Z"
   finalizers:
   - allotment.dev/members
   generation: 1
   name: remote
-  resourceVersion: "449"
-  uid: 3cdb8efd-fee1-46fe-bc9b-44abcfe629a2
+  resourceVersion: "446"
+  uid: d4b1b925-477e-4f7e-a3b7-3a7ee118e3a3
 spec:
   memberSelector: {}
   membersOnly: true
@@ -3365,7 +3365,7 @@ spec:
   - registry
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:16Z"
+  - lastTransitionTime: "2027-01-02T11:33:29Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3382,19 +3382,19 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:58:10Z"
+  creationTimestamp: "2027-01-02T11:33:25Z"
   generation: 1
   labels:
     stage: late
   name: shop
-  resourceVersion: "422"
-  uid: bea5f220-73dd-46d1-b121-bcb74237a532
+  resourceVersion: "411"
+  uid: 54553d29-b150-4107-ac9c-fb7dc283de4c
 spec:
   roles:
   - login
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:10Z"
+  - lastTransitionTime: "2027-01-02T11:33:25Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3409,11 +3409,11 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:58:32Z"
+  creationTimestamp: "2027-01-02T11:33:44Z"
   generation: 1
   name: squad
-  resourceVersion: "587"
-  uid: b63ef7c8-1b70-4a28-9b76-de02c976c14f
+  resourceVersion: "580"
+  uid: 26fed6c3-576b-45f9-8692-08309eede6b1
 spec:
   defaultQuota:
     requests.cpu: "1"
@@ -3425,7 +3425,7 @@ spec:
     requests.cpu: "6"
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:32Z"
+  - lastTransitionTime: "2027-01-02T11:33:44Z"
     message: The folder has its place in the tree
     observedGeneration: 1
     reason: Synced
@@ -3447,16 +3447,16 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:58:32Z"
+  creationTimestamp: "2027-01-02T11:33:44Z"
   generation: 1
   name: squad-dev
-  resourceVersion: "543"
-  uid: 3054f701-fe1b-4af8-a6a0-861f54c4ce8f
+  resourceVersion: "531"
+  uid: 7fbfc74f-3827-4311-8a7d-b589bb116eaa
 spec:
   parent: squad
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:33Z"
+  - lastTransitionTime: "2027-01-02T11:33:44Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3474,11 +3474,11 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:58:15Z"
+  creationTimestamp: "2027-01-02T11:33:29Z"
   generation: 1
   name: studio
-  resourceVersion: "517"
-  uid: cb24ca82-7ad6-45e3-b1a7-8c8604c01b09
+  resourceVersion: "443"
+  uid: d9bb2c2a-76bc-4030-89cc-99da7803b66d
 spec:
   maxSubtenants: 1
   quota:
@@ -3486,7 +3486,7 @@ spec:
   roles: []
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:16Z"
+  - lastTransitionTime: "2027-01-02T11:33:29Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3509,16 +3509,16 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:58:07Z"
+  creationTimestamp: "2027-01-02T11:33:23Z"
   generation: 1
   name: till
-  resourceVersion: "396"
-  uid: 85f19441-014d-4d2f-ac94-8b3a8b8121cf
+  resourceVersion: "390"
+  uid: e69149d3-5869-4463-a2d3-8666a3eae6e5
 spec:
   parent: production
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:07Z"
+  - lastTransitionTime: "2027-01-02T11:33:23Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3534,19 +3534,19 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:
-  creationTimestamp: "2027-01-02T10:58:10Z"
+  creationTimestamp: "2027-01-02T11:33:25Z"
   generation: 1
   labels:
     stage: early
   name: trial
-  resourceVersion: "419"
-  uid: cdda8790-de2f-4b77-a68b-556e3d6faa09
+  resourceVersion: "414"
+  uid: 546ccd2f-522f-4b44-900c-3ee6dfb11e57
 spec:
   roles:
   - login
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:10Z"
+  - lastTransitionTime: "2027-01-02T11:33:25Z"
     message: The namespace and its copies are in place
     observedGeneration: 1
     reason: Synced
@@ -3561,12 +3561,12 @@ status:
 apiVersion: allotment.dev/v1alpha1
 kind: VaultSecret
 metadata:
-  creationTimestamp: "2027-01-02T10:58:03Z"
+  creationTimestamp: "2027-01-02T11:33:20Z"
   generation: 1
   name: db
   namespace: garden
-  resourceVersion: "354"
-  uid: c5094406-6312-4d77-8d7b-6ebaf445cd60
+  resourceVersion: "347"
+  uid: a4b8503e-a093-4cc6-8bdd-089a3f12d145
 spec:
   address: http://vault.invalid
   auth:
@@ -3583,14 +3583,14 @@ spec:
   timeout: 10s
 status:
   conditions:
-  - lastTransitionTime: "2027-01-02T10:58:03Z"
+  - lastTransitionTime: "2027-01-02T11:33:20Z"
     message: Secret "db" is up to date
     observedGeneration: 1
     reason: Synced
     status: "True"
     type: Ready
   engine: database
-  leaseExpiresAt: "2126-12-09T10:58:03Z"
+  leaseExpiresAt: "2126-12-09T11:33:20Z"
   observedGeneration: 1
 ---
 apiVersion: example.com/v1
@@ -3598,14 +3598,14 @@ kind: Widget
 metadata:
   annotations:
     allotment.dev/tenants: allotment.dev/tenant=abroad
-  creationTimestamp: "2027-01-02T10:58:03Z"
+  creationTimestamp: "2027-01-02T11:33:20Z"
   generation: 1
   labels:
     allotment.dev/role: widget
   name: base
   namespace: garden
-  resourceVersion: "340"
-  uid: 8dee402c-478e-4eb8-92db-995169d64b91
+  resourceVersion: "333"
+  uid: 6c60724e-a8b1-4cfe-93ed-5d6082240ca7
 spec:
   size: 1
 ---
@@ -3614,22 +3614,22 @@ kind: Widget
 metadata:
   annotations:
     allotment.dev/change: updated
-    allotment.dev/changed-at: "2027-01-02T10:58:05.353Z"
+    allotment.dev/changed-at: "2027-01-02T11:33:21.787Z"
     allotment.dev/filled-in: '[["spec","address"]]'
     allotment.dev/id: tenant-abroad/base
     allotment.dev/kind: widgets.example.com
     allotment.dev/set-labels: allotment.dev/role
     allotment.dev/source: garden/base
-    allotment.dev/source-namespace-uid: 2b24699a-aa5d-457f-bac1-b11563ea5501
-  creationTimestamp: "2027-01-02T10:58:03Z"
+    allotment.dev/source-namespace-uid: 8d4379dd-5084-4027-9c92-62911f903ac7
+  creationTimestamp: "2027-01-02T11:33:20Z"
   generation: 16
   labels:
     allotment.dev/copy: "true"
     allotment.dev/role: widget
   name: base
   namespace: tenant-abroad
-  resourceVersion: "381"
-  uid: 52e0892f-3a1f-4d1c-885f-a85beb2697ad
+  resourceVersion: "370"
+  uid: f9623b3d-76d6-4647-9ede-148ef2cc07e7
 spec:
   address: assigned
   size: 1
@@ -3641,13 +3641,13 @@ metadata:
     allotment.dev/charged-to: growing
     allotment.dev/granted: pods=5
     allotment.dev/raising-to: pods=5
-  creationTimestamp: "2027-01-02T10:58:46Z"
+  creationTimestamp: "2027-01-02T11:33:56Z"
   labels:
     allotment.dev/quota: "true"
   name: allotment
   namespace: tenant-growing
-  resourceVersion: "633"
-  uid: 89637880-13db-414e-bdd3-6356cf8f3ec7
+  resourceVersion: "620"
+  uid: 1295e315-bc1e-40a3-bd11-ef10c49acda2
 spec:
   hard:
     pods: "2"
@@ -3663,13 +3663,13 @@ metadata:
   annotations:
     allotment.dev/charged-to: retired,studio
     allotment.dev/granted: requests.cpu=4
-  creationTimestamp: "2027-01-02T10:58:16Z"
+  creationTimestamp: "2027-01-02T11:33:29Z"
   labels:
     allotment.dev/quota: "true"
   name: allotment
   namespace: tenant-retired
-  resourceVersion: "456"
-  uid: 346da241-ab44-4f82-84c8-2fee8b06dd6b
+  resourceVersion: "440"
+  uid: 2cdc9d30-5cb6-4639-8223-ad943ee695b7
 spec:
   hard:
     requests.cpu: "4"
@@ -3684,13 +3684,13 @@ kind: ResourceQuota
 metadata:
   annotations:
     allotment.dev/charged-to: squad-dev,squad,division
-  creationTimestamp: "2027-01-02T10:58:32Z"
+  creationTimestamp: "2027-01-02T11:33:44Z"
   labels:
     allotment.dev/quota: "true"
   name: allotment
   namespace: tenant-squad-dev
-  resourceVersion: "542"
-  uid: 6b5a8022-7e1a-4221-a4f9-99d76b51d9c8
+  resourceVersion: "530"
+  uid: c4622606-ce41-46f4-8c6d-414c92b8c4a6
 spec:
   hard:
     requests.cpu: "1"
@@ -3706,13 +3706,13 @@ metadata:
   annotations:
     allotment.dev/charged-to: studio
     allotment.dev/granted: requests.cpu=10
-  creationTimestamp: "2027-01-02T10:58:15Z"
+  creationTimestamp: "2027-01-02T11:33:29Z"
   labels:
     allotment.dev/quota: "true"
   name: allotment
   namespace: tenant-studio
-  resourceVersion: "453"
-  uid: a6c2c487-b199-492a-8bbe-554203b32e8e
+  resourceVersion: "442"
+  uid: b02861fd-869b-4064-ba7d-50b279ed13c3
 spec:
   hard:
     requests.cpu: "6"
@@ -3725,14 +3725,14 @@ status:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  creationTimestamp: "2027-01-02T10:58:35Z"
+  creationTimestamp: "2027-01-02T11:33:46Z"
   generation: 1
   labels:
     allotment.dev/on-rotation: restart-any
   name: api
   namespace: own-apps
-  resourceVersion: "556"
-  uid: 863acf2a-e4aa-47ca-b922-391f3e148bfa
+  resourceVersion: "544"
+  uid: 49b4c21e-1552-4088-b858-65cfb1246694
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -3770,14 +3770,14 @@ status: {}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  creationTimestamp: "2027-01-02T10:58:46Z"
+  creationTimestamp: "2027-01-02T11:33:56Z"
   generation: 2
   labels:
     allotment.dev/on-rotation: restart
   name: api
   namespace: tenant-busy
-  resourceVersion: "629"
-  uid: fb829c97-c705-4320-837d-fd1d34e8f41e
+  resourceVersion: "616"
+  uid: 46ac5eb3-9a52-42f6-832a-d753b1a2b806
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -3793,7 +3793,7 @@ spec:
   template:
     metadata:
       annotations:
-        allotment.dev/restarted-for: "2027-01-02T10:58:47.030Z"
+        allotment.dev/restarted-for: "2027-01-02T11:33:56.343Z"
       labels:
         app: api
     spec:
@@ -3817,12 +3817,12 @@ status: {}
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2027-01-02T10:57:31Z"
+  creationTimestamp: "2027-01-02T11:33:11Z"
   labels:
     kubernetes.io/metadata.name: kube-system
   name: kube-system
-  resourceVersion: "3"
-  uid: 6d82ef9d-3cbd-4a35-9414-37597374e5a5
+  resourceVersion: "4"
+  uid: f7c84d72-172e-4c03-9d97-078bb1423eaf
 spec:
   finalizers:
   - kubernetes

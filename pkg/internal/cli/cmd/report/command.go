@@ -2,6 +2,7 @@
 package report
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -90,14 +91,15 @@ func (o *options) run(ctx context.Context, s *session.Session) error {
 	if err := o.format.print(s.Console, r); err != nil {
 		return err
 	}
-	switch found := slices.DeleteFunc(slices.Clone(o.failOn), func(c inventory.Concern) bool { return !r.Has(c) }); {
-	case len(found) > 0:
-		return fmt.Errorf("%w: %s", ErrFailsOn, found[0])
-	case len(o.failOn) > 0 && r.IsUndecided():
-		return errors.New("--fail-on cannot be decided, since some sources and their Deliveries could not be read; ask for the ClusterRole allotment-viewer")
-	default:
-		return nil
+	if i := slices.IndexFunc(o.failOn, r.Has); i >= 0 {
+		return fmt.Errorf("%w: %s", ErrFailsOn, o.failOn[i])
 	}
+	for _, concern := range o.failOn {
+		if why := r.Doubt(concern); why != "" {
+			return fmt.Errorf("--fail-on=%s cannot be decided, since %s", concern, why)
+		}
+	}
+	return nil
 }
 
 // format is the value of -o.
@@ -117,8 +119,11 @@ func (f *format) Set(value string) error {
 
 func (f *format) print(c *console.Console, r *inventory.Report) error {
 	if *f == "table" {
-		printTable(c, r)
-		return nil
+		// The buffer keeps the first error, as that of a full disk.
+		buffered, out := *c, bufio.NewWriter(c.Out)
+		buffered.Out = out
+		printTable(&buffered, r)
+		return out.Flush()
 	}
 	// The output goes into a file, and its maker should know what it lacks before it is passed on.
 	for _, gap := range r.Unseen {

@@ -20,7 +20,7 @@ type row map[string]string
 
 var columns = []string{
 	"row", "source", "role", "changed at", "age in days", "at least", "overdue", "expires at", "earlier value expires at", "expiring", "reason",
-	"member", "namespace", "tenant", "name", "state", "readers", "readers incomplete", "note",
+	"member", "namespace", "tenant", "name", "state", "readers", "readers incomplete", "workloads incomplete", "note",
 }
 
 // writeCSV gives a row to each source, to each of its copies, and to each workload that may hold an earlier value. A
@@ -44,7 +44,7 @@ func writeCSV(out io.Writer, r *inventory.Report) error {
 	write(row{"row": "report", "note": headline(r)})
 	for _, s := range r.Sources {
 		common := sourceColumns(s, r.MadeAt)
-		write(common, row{"row": "source", "namespace": s.Namespace, "name": s.Name, "note": s.Message}, readerColumns(s.Readers, s.ReadersUnknown))
+		write(common, row{"row": "source", "namespace": s.Namespace, "name": s.Name, "note": s.Message, "workloads incomplete": strconv.FormatBool(s.WorkloadsUnknown)}, readerColumns(s.Readers, s.ReadersUnknown))
 		for _, c := range s.Copies {
 			write(common, readerColumns(c.Readers, c.ReadersUnknown),
 				row{"row": "copy", "member": c.Cluster.MemberName(), "namespace": c.Namespace, "tenant": c.Tenant, "name": c.Name, "state": string(c.State)})
@@ -94,7 +94,13 @@ func sourceColumns(s inventory.Source, now time.Time) row {
 }
 
 func readerColumns(list []readers.Reader, unknown bool) row {
-	return row{"readers": strings.Join(readerNames(list), " | "), "readers incomplete": strconv.FormatBool(unknown)}
+	names := readerNames(list)
+	for i, name := range names {
+		if strings.Contains(name, "|") {
+			names[i] = strconv.Quote(name)
+		}
+	}
+	return row{"readers": strings.Join(names, " | "), "readers incomplete": strconv.FormatBool(unknown)}
 }
 
 // formulaStart finds a character with which a spreadsheet begins a formula, at the start of a cell. Where the list

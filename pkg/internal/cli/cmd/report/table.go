@@ -103,13 +103,18 @@ func sourceRows(r *inventory.Report) [][]console.Text {
 		if s.Expiring {
 			expiry.Colour = console.Red
 		}
-		workloads := fmt.Sprintf("%d/%d", len(s.OldWorkloads), len(s.OldWorkloads)+s.CurrentWorkloads)
-		if s.WorkloadsUnknown {
-			workloads += "?"
-		}
-		rows = append(rows, append([]console.Text{{Words: s.Label}, age, expiry}, console.Row(strconv.Itoa(len(s.Copies)), workloads, readersOf(s))...))
+		copies := orMore(strconv.Itoa(len(s.Copies)), s.CopiesUnknown)
+		workloads := orMore(fmt.Sprintf("%d/%d", len(s.OldWorkloads), len(s.OldWorkloads)+s.CurrentWorkloads), s.WorkloadsUnknown)
+		rows = append(rows, append([]console.Text{{Words: s.Label}, age, expiry}, console.Row(copies, workloads, readersOf(s))...))
 	}
 	return rows
+}
+
+func orMore(count string, mayBeMore bool) string {
+	if mayBeMore {
+		return count + "?"
+	}
+	return count
 }
 
 // readersOf names a few of the subjects that can get at a source or at any of its copies.

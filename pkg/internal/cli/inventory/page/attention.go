@@ -11,8 +11,11 @@ import (
 type concern struct {
 	Title, Anchor string
 	// Tone is the class that colours it.
-	Tone  string
-	Notes foldedNotes
+	Tone string
+	// Meaning explains the title. IsUnknown says that not all was seen that could have had a finding.
+	Meaning   string
+	IsUnknown bool
+	Notes     foldedNotes
 }
 
 // concerns returns every concern, also those without findings.
@@ -43,15 +46,22 @@ func concerns(r *inventory.Report) []concern {
 		all = append(all, concern{
 			Title:  strings.ToUpper(name[:1]) + name[1:],
 			Anchor: strings.ReplaceAll(name, " ", "-"),
-			Tone:   tone(c),
-			Notes:  fold(slices.Concat(ofMembers, ofSources, ofTenants)),
+			Tone:   tone(c, r), Meaning: meanings[c],
+			IsUnknown: r.Doubt(c) != "" || (c == inventory.OldValue && slices.ContainsFunc(r.Sources, func(s inventory.Source) bool { return s.WorkloadsUnknown })),
+			Notes:     fold(slices.Concat(ofMembers, ofSources, ofTenants)),
 		})
 	}
 	return all
 }
 
-func tone(c inventory.Concern) string {
-	if c == inventory.Overdue || c == inventory.Halted {
+var meanings = map[inventory.Concern]string{
+	inventory.Overdue: "older than allowed", inventory.Expiring: "ends soon, or has ended", inventory.Halted: "a new value has failed",
+	inventory.Held: "paused or invalid", inventory.NotReady: "not as it should be", inventory.OldValue: "may still be in use",
+}
+
+func tone(c inventory.Concern, r *inventory.Report) string {
+	hasExpired := func(s inventory.Source) bool { return sourceRow{Source: s, Now: r.MadeAt}.HasExpired() }
+	if c == inventory.Overdue || c == inventory.Halted || (c == inventory.Expiring && slices.ContainsFunc(r.Sources, hasExpired)) {
 		return "bad"
 	}
 	return "warn"

@@ -63,7 +63,8 @@ func TestPageSaysWhatItWasMadeFrom(t *testing.T) {
 
 func TestOverviewCanBeReadWithoutJavaScript(t *testing.T) {
 	w := open(t, smallEstate(), browser.Options{WithoutScript: true})
-	w.assertTexts(".tiles li", "1 Overdue", "1 Expiring", "0 Halted", "0 Held", "1 Not ready", "1 Old value")
+	w.assertTexts(".tiles li", "1 Overdue older than allowed", "1 Expiring ends soon, or has ended", "0 Halted a new value has failed",
+		"0 Held paused or invalid", "1 Not ready not as it should be", "1 Old value may still be in use")
 	w.assertSays("#overdue", "Secret garden/db is at least 94 days old")
 	w.assertTexts("#tenants tbody tr",
 		"acme folder Ready 0 requests.cpu 23 of 40 requests.memory 48Gi of 128Gi",

@@ -17,14 +17,14 @@ type sourceRow struct {
 	Number int
 	Now    time.Time
 	Track  track
-	// NotCurrent counts the copies that are not known to have the present value.
-	NotCurrent int
+	// Unknown counts the copies that could not be compared with the source.
+	Unknown int
 }
 
 func newSourceRow(index int, s inventory.Source, now time.Time, a axis) sourceRow {
 	row := sourceRow{Source: s, Anchor: sourceAnchor(index), Number: index + 1, Now: now, Track: a.track(s)}
 	for _, c := range s.Copies {
-		row.NotCurrent += oneIf(c.State != rotation.Current)
+		row.Unknown += oneIf(c.State == rotation.Unknown)
 	}
 	return row
 }
@@ -36,6 +36,9 @@ func (s sourceRow) Trouble() string {
 	}
 	return s.Reason
 }
+
+// IsInvalid says that the source's annotations may not have been understood.
+func (s sourceRow) IsInvalid() bool { return s.Reason == v1alpha1.ReasonInvalidSource }
 
 // AgeSeconds is what the column of ages is sorted by.
 func (s sourceRow) AgeSeconds() int64 { return s.Now.Unix() - s.ChangedAt.Unix() }
