@@ -115,8 +115,12 @@ func TestReportAnswersAnAudit(t *testing.T) {
 	assertExit(t, 0, g.Allotment("report", "--tenant=blog", "--fail-on=overdue"))
 	assertExit(t, 1, g.Allotment("report", "--tenant=blog", "--fail-on=Overdue, expiring"))
 	for _, mistake := range [][2]string{
-		{"--tenant=blgo", `did you mean "blog"`}, {"--tenant=", "name a Tenant"}, {"--older-than=90", "90d"}, {"--fail-on=expired", "expiring"},
-		{"-o=pdf", "html"}, {"-n=tenant-shop", "--tenant"},
+		{"--tenant=blgo", `did you mean "blog"`},
+		{"--tenant=", "name a Tenant"},
+		{"--older-than=90", "90d"},
+		{"--fail-on=expired", "expiring"},
+		{"-o=pdf", "html"},
+		{"-n=tenant-shop", "--tenant"},
 	} {
 		result := g.Allotment("report", mistake[0])
 		assertExit(t, 2, result)

@@ -26,10 +26,10 @@ func oldSource(g *harness.Garden, name string, annotations ...string) (*corev1.S
 	return source, written
 }
 
-func assertAge(g *harness.Garden, source *corev1.Secret, since metav1.Time, mayBeOlder bool) {
+func assertAtLeastSince(g *harness.Garden, source *corev1.Secret, since metav1.Time) {
 	g.T.Helper()
-	if l := g.AwaitLifetime(source); !l.ChangedAt.Equal(&since) || l.MayBeOlder != mayBeOlder {
-		g.T.Fatalf("%s has changedAt %v and mayBeOlder %t, want %s and %t", source.Name, l.ChangedAt, l.MayBeOlder, since, mayBeOlder)
+	if l := g.AwaitLifetime(source); !l.ChangedAt.Equal(&since) || !l.MayBeOlder {
+		g.T.Fatalf("%s has changedAt %v and mayBeOlder %t, want %s and true", source.Name, l.ChangedAt, l.MayBeOlder, since)
 	}
 }
 
@@ -56,7 +56,7 @@ func TestAgeIsTheContents(t *testing.T) {
 	g := harness.NewGarden(t, endlessPruneDelay)
 	g.Allow(harness.GarbageCollection)
 	db, written := oldSource(g, "db")
-	assertAge(g, db, written, true)
+	assertAtLeastSince(g, db, written)
 	g.Create(harness.Tenant("shop"), harness.TenantWithRoles("late"))
 	g.AwaitCurrent(db, "shop")
 
@@ -69,25 +69,25 @@ func TestAgeIsTheContents(t *testing.T) {
 	late := harness.Tenant("late")
 	g.Edit(late, func() { late.Spec.Roles = v1alpha1.Roles{"db"} })
 	g.AwaitCopies("late", "db")
-	assertAge(g, db, written, true)
+	assertAtLeastSince(g, db, written)
 
 	t.Log("A rotation does, and its revert brings the old age back.")
 	first, start := db.Data["token"], time.Now()
 	g.Rotate(db)
 	assertNewSince(g, db, start, false)
 	g.Edit(db, func() { db.Data["token"] = first })
-	assertAge(g, db, written, true)
+	assertAtLeastSince(g, db, written)
 
 	t.Log("A failover does not move it. Nor does an edit while no leader runs, although the editor now owns the content.")
 	g.AssertNoWritesDuring(func() { g.Restart(endlessPruneDelay) })
 	g.Kill()
 	g.Annotate(db, "note=2")
 	g.Start(endlessPruneDelay)
-	assertAge(g, db, written, true)
+	assertAtLeastSince(g, db, written)
 
 	t.Log("A source that is made again keeps its age. Without a leader to remember it, the copies do.")
 	remake(g, db)
-	assertAge(g, db, written, true)
+	assertAtLeastSince(g, db, written)
 	g.Rotate(db)
 	rotated := assertNewSince(g, db, start, false)
 	g.AwaitAged(time.Now(), 2*time.Second)
@@ -236,5 +236,5 @@ func TestNewEpochIsALineInTheRecordAndLeavesTheAge(t *testing.T) {
 	if lines := auditLines(g.Controller.Log(), "EpochChanged"); len(lines) != 1 || lines[0].Tenant != "shop" || lines[0].Epoch != "2" {
 		t.Errorf("got the lines %+v, want one for shop", lines)
 	}
-	assertAge(g, db, *before.ChangedAt, true)
+	assertAtLeastSince(g, db, *before.ChangedAt)
 }
