@@ -116,8 +116,8 @@ var mutants = []mutant{
 		"|| neverStamped {", "|| neverStamped || true {",
 	},
 	{
-		"overlooks a former member", ruleUnused, "forget", "pkg/internal/observe/usage/usage.go",
-		"range garden.FormerMembers(q.Members) {", "range garden.FormerMembers(q.Members)[:0] {",
+		"overlooks a former member", ruleUnused, "forget", "pkg/internal/observe/usage/histories.go",
+		"range garden.FormerMembers(h.members) {", "range garden.FormerMembers(h.members)[:0] {",
 	},
 	{
 		"keeps the stable content in the state", ruleNoLeak, "", "pkg/internal/decide/rotation/record.go",
