@@ -110,17 +110,17 @@ func Bool(value string) (bool, error) {
 	return word == "true", err
 }
 
-// Words is Word for a list that must not be empty.
-func Words(value string, words ...string) (chosen []string, err error) {
+// EitherOrBoth is Word for a list that has one of two words, or both.
+func EitherOrBoth(value, first, second string) (chosen []string, err error) {
 	for _, name := range Names(value) {
-		word, err := Word(name, words...)
+		word, err := Word(name, first, second)
 		if err != nil {
 			return nil, err
 		}
 		chosen = append(chosen, word)
 	}
 	if len(chosen) == 0 {
-		return nil, fmt.Errorf("name any of %s", strings.Join(words, ", "))
+		return nil, fmt.Errorf("name %s, %s or both", first, second)
 	}
 	return chosen, nil
 }

@@ -83,7 +83,7 @@ and 2 on an error. With --fail-on, only the differences that it names give 1.`,
 }
 
 func (o *options) addFailOn(value string) error {
-	words, err := parse.Words(value, "loss", "widening")
+	words, err := parse.EitherOrBoth(value, "loss", "widening")
 	o.failOn = append(o.failOn, words...)
 	return err
 }

@@ -73,7 +73,7 @@ func (o *options) setTenant(value string) error {
 }
 
 func (o *options) addFailOn(value string) error {
-	words, err := parse.Words(value, string(inventory.Overdue), string(inventory.Expiring))
+	words, err := parse.EitherOrBoth(value, string(inventory.Overdue), string(inventory.Expiring))
 	for _, word := range words {
 		o.failOn = append(o.failOn, inventory.Concern(word))
 	}
