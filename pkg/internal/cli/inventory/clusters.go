@@ -1,9 +1,6 @@
 package inventory
 
 import (
-	"cmp"
-	"slices"
-
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/allotment-dev/allotment/pkg/internal/decide/readers"
@@ -24,20 +21,20 @@ func (b *builder) addClusters() {
 }
 
 func (b *builder) addWideReaders(c *Cluster) {
-	others, components, present := wideReaders{}, wideReaders{}, 0
+	others, components, present := readers.Coverage{}, readers.Coverage{}, 0
 	for _, s := range b.report.Sources {
 		names := s.namesIn(c.ID)
 		if len(names) > 0 {
 			present++
 		}
 		for _, name := range names {
-			list, own, complete := b.access.ClusterWide(c.ID, object.Name{Kind: s.key.Kind, Name: name})
-			others.add(list, s.Label)
-			components.add(own, s.Label)
+			answer, complete := b.access.Who(c.ID, object.Key{Kind: s.key.Kind, Name: name})
+			others.Add(answer.Readers, s.Label)
+			components.Add(answer.Components, s.Label)
 			c.ReadersUnknown = c.ReadersUnknown || !complete
 		}
 	}
-	c.Readers, c.Components = others.sorted(present), components.sorted(present)
+	c.Readers, c.Components = others.List(present), components.List(present)
 }
 
 // namesIn returns the names under which a cluster has the source's content.
@@ -52,27 +49,4 @@ func (s Source) namesIn(id cluster.ID) []string {
 		}
 	}
 	return sets.List(names)
-}
-
-// wideReaders has, for each reader, the labels of the sources that it can get at.
-type wideReaders map[readers.Reader][]string
-
-func (w wideReaders) add(list []readers.Reader, label string) {
-	for _, r := range list {
-		w[r] = append(w[r], label)
-	}
-}
-
-// sorted names a reader's sources only if they are fewer than all that the cluster has.
-func (w wideReaders) sorted(all int) (list []WideReader) {
-	for r, labels := range w {
-		if labels = slices.Compact(labels); len(labels) == all {
-			labels = nil
-		}
-		list = append(list, WideReader{r, labels})
-	}
-	slices.SortFunc(list, func(a, b WideReader) int {
-		return cmp.Or(cmp.Compare(a.String(), b.String()), cmp.Compare(a.Binding, b.Binding), cmp.Compare(a.Can, b.Can))
-	})
-	return list
 }

@@ -101,11 +101,7 @@ func (b *builder) scanTargets() (targets []usage.ScanTarget, namespaces map[clus
 }
 
 func (b *builder) addUnseen() {
-	for _, id := range b.World.MemberIDs() {
-		if b.ClusterOf(id) == nil {
-			b.report.Unseen = append(b.report.Unseen, usage.Gap{Cluster: id, Message: b.WhyUnread(id).Error()})
-		}
-	}
+	b.report.Unseen = append(b.report.Unseen, b.GapsOfUnreadMembers()...)
 	for _, message := range b.MissingRights {
 		b.report.Unseen = append(b.report.Unseen, usage.Gap{Message: message})
 	}

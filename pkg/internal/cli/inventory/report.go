@@ -44,19 +44,12 @@ type Cluster struct {
 	// Server is the address of the API server. It may be empty for a member.
 	Server string `json:"server,omitempty"`
 	Read   bool   `json:"read"`
-	// Readers can get at copies in every namespace of the cluster. They are not repeated for each copy.
-	Readers []WideReader `json:"readers,omitempty"`
+	// Readers can get at copies in every namespace of the cluster. They are not repeated for each copy. Only has labels of sources.
+	Readers []readers.WideReader `json:"readers,omitempty"`
 	// Components are Kubernetes' own readers, which Readers leaves out.
-	Components []WideReader `json:"components,omitempty"`
+	Components []readers.WideReader `json:"components,omitempty"`
 	// ReadersUnknown says that there may be more, because some of the cluster's RBAC could not be read.
 	ReadersUnknown bool `json:"readersUnknown,omitempty"`
-}
-
-// WideReader is a reader by a ClusterRoleBinding.
-type WideReader struct {
-	readers.Reader
-	// Only has the labels of the sources that it can get at, unless that is all those in the cluster.
-	Only []string `json:"only,omitempty"`
 }
 
 // Concern is why something needs attention.

@@ -49,13 +49,6 @@ func readAccess(ctx context.Context, views []*ClusterView, namespaces map[cluste
 	return a
 }
 
-// ClusterWide returns the subjects that can get at an object of this name in every namespace, by a ClusterRoleBinding.
-// Kubernetes' own components are listed apart. If complete is false, there may be more.
-func (a *Access) ClusterWide(id cluster.ID, name object.Name) (list, components []readers.Reader, complete bool) {
-	answer, complete := a.Who(id, name.In(""))
-	return answer.Readers, answer.Components, complete
-}
-
 // Who returns the subjects that can get at an object by a RoleBinding in its namespace, or by a ClusterRoleBinding for a
 // key without one. It also returns the subjects whose role could not be read. If complete is false, there may be more.
 func (a *Access) Who(id cluster.ID, key object.Key) (answer readers.Answer, complete bool) {

@@ -11,6 +11,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
+	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
 )
 
 // ReadMembers reads the MemberClusters. It does not reach the members themselves; Connect does.
@@ -100,4 +101,14 @@ func (s *Snapshot) UnreadMembers() (messages []string) {
 		}
 	}
 	return messages
+}
+
+// GapsOfUnreadMembers has a gap for each member that is not among the clusters.
+func (s *Snapshot) GapsOfUnreadMembers() (gaps []usage.Gap) {
+	for _, id := range s.World.MemberIDs() {
+		if s.ClusterOf(id) == nil {
+			gaps = append(gaps, usage.Gap{Cluster: id, Message: s.WhyUnread(id).Error()})
+		}
+	}
+	return gaps
 }

@@ -85,15 +85,7 @@ func (u *SourceUsage) ask(ctx context.Context, kind kinds.Kind, key object.Key) 
 			return copies.HasPresentContent(u.World, u.ClusterOf(id).ClusterContents, key, have)
 		},
 	}.Ask(ctx, clusters)
-	u.addUnreadMembers()
-}
-
-func (u *SourceUsage) addUnreadMembers() {
-	for _, id := range u.World.MemberIDs() {
-		if u.ClusterOf(id) == nil {
-			u.Gaps = append(u.Gaps, usage.Gap{Cluster: id, Message: u.WhyUnread(id).Error()})
-		}
-	}
+	u.Gaps = append(u.Gaps, u.GapsOfUnreadMembers()...)
 }
 
 // TargetIn returns a namespace of the hub or of a member, which may be one that was not read.

@@ -115,7 +115,7 @@ func readMissing(ctx context.Context, hub *connection.Hub, kind kinds.Kind, key 
 		}
 	}
 	if u.Foreign {
-		u.addUnreadMembers()
+		u.Gaps = append(u.Gaps, u.GapsOfUnreadMembers()...)
 		return u, ctx.Err()
 	}
 	unseen := u.Gaps

@@ -37,7 +37,7 @@ func (a Answer) originalRows() (rows [][]console.Text) {
 		place := snapshot.Place(o.Cluster, o.Namespace)
 		for _, list := range [][]readers.Reader{o.Readers, o.PossibleReaders} {
 			for _, r := range list {
-				rows = append(rows, readerRow(place, "RoleBinding", WideReader{Reader: r}))
+				rows = append(rows, readerRow(place, "RoleBinding", readers.WideReader{Reader: r}))
 			}
 		}
 		if o.ReadersUnknown && len(o.PossibleReaders) == 0 {
@@ -51,7 +51,7 @@ func (a Answer) originalRows() (rows [][]console.Text) {
 func (a Answer) clusterWideRows() (rows [][]console.Text) {
 	for _, c := range a.ClusterWide {
 		place := snapshot.Place(c.Cluster, "*")
-		for _, list := range [][]WideReader{c.Readers, c.PossibleReaders} {
+		for _, list := range [][]readers.WideReader{c.Readers, c.PossibleReaders} {
 			for _, r := range list {
 				rows = append(rows, readerRow(place, "ClusterRoleBinding", r))
 			}
@@ -66,7 +66,7 @@ func (a Answer) clusterWideRows() (rows [][]console.Text) {
 	return rows
 }
 
-func readerRow(place, bindingKind string, r WideReader) []console.Text {
+func readerRow(place, bindingKind string, r readers.WideReader) []console.Text {
 	by := bindingKind + " " + r.Binding
 	if len(r.Only) > 0 {
 		by += ", only for " + text.JoinFew(r.Only, ", ")

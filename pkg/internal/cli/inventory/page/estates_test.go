@@ -64,8 +64,8 @@ func calmEstate() *inventory.Report {
 		MadeAt: now,
 		Clusters: []inventory.Cluster{{
 			Server: "https://hub.example.com:6443", Read: true,
-			Readers:    []inventory.WideReader{{Reader: group("platform-admins", "platform", "cluster-admin")}},
-			Components: []inventory.WideReader{{Reader: account("kube-system", "job-controller", readers.RunPod, "system:controller:job-controller")}},
+			Readers:    []readers.WideReader{{Reader: group("platform-admins", "platform", "cluster-admin")}},
+			Components: []readers.WideReader{{Reader: account("kube-system", "job-controller", readers.RunPod, "system:controller:job-controller")}},
 		}},
 		Tenants: []inventory.Tenant{tenant("acme", "", 0)},
 		Sources: []inventory.Source{secret("registry", inDays(-12), copyFor("acme"))},
@@ -99,7 +99,7 @@ func smallEstate() *inventory.Report {
 	token.ExpiresAt, token.ExpiresBy, token.Expiring = inDays(2), "Annotation", true
 
 	r := calmEstate()
-	r.Clusters = append(r.Clusters, inventory.Cluster{ID: eu, Read: true, Readers: []inventory.WideReader{
+	r.Clusters = append(r.Clusters, inventory.Cluster{ID: eu, Read: true, Readers: []readers.WideReader{
 		{Reader: account("ingress", "controller", readers.Read, "ingress"), Only: []string{tls.Label}},
 	}})
 	r.Sources = []inventory.Source{ca, db, lease, registry, tls, token}

@@ -134,7 +134,7 @@ func (p *packer) holder(place int, all []readers.Reader, mayBeMore bool) int {
 	return index
 }
 
-func (p *packer) wideGrants(all []inventory.WideReader, areComponents bool) (packed []wideGrant) {
+func (p *packer) wideGrants(all []readers.WideReader, areComponents bool) (packed []wideGrant) {
 	for _, r := range all {
 		g := wideGrant{Grant: p.grant(r.Reader), IsComponent: areComponents}
 		for _, label := range r.Only {

@@ -20,7 +20,7 @@ import (
 func estateNamed(name string) *inventory.Report {
 	member := cluster.Member(name)
 	reader := readers.Reader{Subject: v1alpha1.Subject{Kind: "Group", Name: name}, Can: readers.Read, Binding: name, Role: name, Tenant: name}
-	wide := []inventory.WideReader{{Reader: reader, Only: []string{name}}}
+	wide := []readers.WideReader{{Reader: reader, Only: []string{name}}}
 	return &inventory.Report{
 		MadeAt: now, Tenant: name, OlderThan: name, Caveats: []string{name},
 		Clusters:  []inventory.Cluster{{Read: true}, {ID: member, Server: name, Read: true, Readers: wide, Components: wide}},
