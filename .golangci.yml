@@ -24,7 +24,7 @@ linters:
   settings:
     depguard:
       rules:
-        # The layers, from the bottom up. docs/architecture.md says what each is for.
+        # The layers, from the bottom up. docs/contributing/architecture.md says what each is for.
         schedule:
           list-mode: lax
           files: ["**/pkg/internal/schedule/**", "!$test"]

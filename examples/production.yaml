@@ -1,4 +1,4 @@
-# A tree and a Secret that a slip cannot take away. See docs/tenant.md and docs/sharing.md.
+# A tree and a Secret that a slip cannot take away. See docs/concepts/tenant.md and docs/concepts/sharing.md.
 apiVersion: allotment.dev/v1alpha1
 kind: Tenant
 metadata:

@@ -1,2 +1,2 @@
-# For Amazon Elastic Kubernetes Service. docs/platforms.md says what has been tested.
+# For Amazon Elastic Kubernetes Service. docs/reference/platforms.md says what has been tested.
 excludeNamespaces: [amazon-*, aws-*]

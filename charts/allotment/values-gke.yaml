@@ -1,4 +1,4 @@
-# For Google Kubernetes Engine. docs/platforms.md says what has been tested.
+# For Google Kubernetes Engine. docs/reference/platforms.md says what has been tested.
 excludeNamespaces: [gke-*, gmp-*, config-management-*, resource-group-system]
 rbac:
   # On GKE, system:authenticated is anyone with a Google account, and a cluster may refuse to bind it.

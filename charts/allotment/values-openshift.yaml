@@ -1,4 +1,4 @@
-# For OpenShift. docs/platforms.md says what has been tested.
+# For OpenShift. docs/reference/platforms.md says what has been tested.
 excludeNamespaces: [openshift, openshift-*]
 rbac:
   # Helm sets this by itself when it can ask the cluster; `helm template` cannot.

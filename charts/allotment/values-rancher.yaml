@@ -1,4 +1,4 @@
-# For clusters that Rancher manages, and for its own. docs/platforms.md says what has been tested.
+# For clusters that Rancher manages, and for its own. docs/reference/platforms.md says what has been tested.
 excludeNamespaces:
   - cattle-*
   - fleet-*

@@ -17,7 +17,7 @@ import (
 
 //go:generate go test -run TestReferenceIsCurrent . -update
 
-var update = flag.Bool("update", false, "Write docs/commands.md")
+var update = flag.Bool("update", false, "Write docs/reference/commands.md")
 
 const preface = `<!-- Generated from the commands' help by "go generate ./pkg/cli". -->
 # Commands
@@ -78,7 +78,7 @@ func writeFlags(b *strings.Builder, flags *pflag.FlagSet) {
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
-	const path = "../../docs/commands.md"
+	const path = "../../docs/reference/commands.md"
 	want := reference(newRoot())
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o600); err != nil {

@@ -27,7 +27,7 @@ Sizes read tenants × Secrets × the size of each. A cell has the median and, in
 `
 )
 
-// writePage puts the targets into docs/performance.md, draws its chart, and writes the full tables beside the results.
+// writePage puts the targets into docs/reference/performance.md, draws its chart, and writes the full tables beside the results.
 func writePage(all results) error {
 	if len(all) == 0 {
 		return errors.New("-report found no results in -out")
@@ -36,7 +36,7 @@ func writePage(all results) error {
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(root, "docs", "performance.md")
+	path := filepath.Join(root, "docs", "reference", "performance.md")
 	old, err := os.ReadFile(path)
 	if err != nil {
 		return err
@@ -47,7 +47,7 @@ func writePage(all results) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	if len(headline) > 0 {
-		if err := os.WriteFile(filepath.Join(root, "docs", chartFile), []byte(headline.chart()), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(root, "docs", "reference", chartFile), []byte(headline.chart()), 0o600); err != nil {
 			return err
 		}
 	}

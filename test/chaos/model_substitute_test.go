@@ -48,7 +48,7 @@ func (s share) render(chain tenantChain, namespace string) (data map[string]stri
 	return data, true
 }
 
-// generate follows the steps in docs/format.md.
+// generate follows the steps in docs/reference/format.md.
 func generate(seed, name string, t *v1alpha1.Tenant) string {
 	const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 	info := strings.Join([]string{"allotment.dev/generated/v1", name, t.Name, t.Annotations[v1alpha1.AnnotationEpoch]}, "\x00")

@@ -13,9 +13,9 @@ func TestServerAcceptsTheExampleOnEachKindsPage(t *testing.T) {
 	t.Parallel()
 	c := harness.NewCluster(t)
 	c.Create(harness.Namespace("garden"), harness.Namespace("tenant-payments"))
-	pages, err := filepath.Glob("../../docs/kinds/*.md")
+	pages, err := filepath.Glob("../../docs/reference/kinds/*.md")
 	if err != nil || len(pages) == 0 {
-		t.Fatalf("found no pages in docs/kinds (%v)", err)
+		t.Fatalf("found no pages in docs/reference/kinds (%v)", err)
 	}
 	for _, page := range pages {
 		text, err := os.ReadFile(page)

@@ -32,10 +32,10 @@ func auditLines(log, record string) (lines []auditLine) {
 	return lines
 }
 
-// runAuditQuery runs one of the jq queries in docs/audit.md on a log. The queries ask about Secret garden/db at the given time.
+// runAuditQuery runs one of the jq queries in docs/reference/audit.md on a log. The queries ask about Secret garden/db at the given time.
 func runAuditQuery(t *testing.T, query int, log string, at time.Time) string {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/audit.md")
+	page, err := os.ReadFile("../../docs/reference/audit.md")
 	harness.Must(t, err)
 	dir := t.TempDir()
 	harness.Must(t, os.WriteFile(filepath.Join(dir, "allotment.log"), []byte(log), 0o600))

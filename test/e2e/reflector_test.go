@@ -88,7 +88,7 @@ func reflectorGarden(t *testing.T) (*harness.Garden, string) {
 		words := strings.Fields(spelled)
 		g.Create(harness.Labelled(harness.Namespace(words[0]), words[1:]...))
 	}
-	page, err := os.ReadFile("../../docs/migrating.md")
+	page, err := os.ReadFile("../../docs/guides/migrating.md")
 	g.Must(err)
 	_, section, _ := strings.Cut(string(page), "\n## Reflector\n")
 	return g, section

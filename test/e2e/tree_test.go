@@ -18,7 +18,7 @@ func assertTenantWrites(t *testing.T, requests harness.Requests, want ...string)
 	harness.AssertRequests(t, writes, want...)
 }
 
-// This is the worked example of docs/tree.md.
+// This is the worked example of docs/concepts/tree.md.
 func TestTreePassesThingsDownAndNeverUpOrSideways(t *testing.T) {
 	t.Parallel()
 	g := harness.NewGarden(t, briefPruneDelay)

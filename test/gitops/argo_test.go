@@ -19,7 +19,7 @@ type health struct{ status, message string }
 // healthOf runs the manual's health check on a Tenant. As in Argo CD, the script has no string or math library.
 func healthOf(t *testing.T, tenant *v1alpha1.Tenant) health {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/gitops.md")
+	page, err := os.ReadFile("../../docs/guides/gitops.md")
 	harness.Must(t, err)
 	var settings map[string]string
 	harness.Must(t, yaml.Unmarshal(regexp.MustCompile("(?m)^resource.customizations[^`]*").Find(page), &settings))

@@ -21,7 +21,7 @@ import (
 func reloaderSteps(c *harness.Cluster) func(step int) string {
 	c.T.Helper()
 	harness.RequireProgram(c.T, "jq")
-	page, err := os.ReadFile("../../docs/migrating.md")
+	page, err := os.ReadFile("../../docs/guides/migrating.md")
 	root, errRoot := filepath.Abs("../..")
 	dir := c.T.TempDir()
 	c.Must(errors.Join(err, errRoot, os.Symlink(root+"/examples", dir+"/examples")))

@@ -35,10 +35,10 @@ func assertWarnedBeforeDelete(g *harness.Garden, tenant string, least time.Durat
 	g.T.Errorf("the controller has not deleted %s", tenant)
 }
 
-// The story runs the recipe in docs/previews.md as a member of the team.
+// The story runs the recipe in docs/concepts/previews.md as a member of the team.
 func TestPipelineRecipe(t *testing.T) {
 	g := newBudgetGarden(t)
-	manual, err := os.ReadFile("../../docs/previews.md")
+	manual, err := os.ReadFile("../../docs/concepts/previews.md")
 	g.Must(err)
 	blocks := regexp.MustCompile("(?s)```(?:yaml|sh)\n(.*?)```").FindAllStringSubmatch(string(manual), -1)
 	setUp, recipe := blocks[0][1], "cd "+t.TempDir()+"\nPR=42\necho '{apiVersion: v1, kind: ConfigMap, metadata: {name: app}}' | sed 's/^/---\\n/' >app.yaml\n"+blocks[1][1]

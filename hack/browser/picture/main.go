@@ -1,6 +1,6 @@
 // Command picture takes a picture of a report's page, for the README:
 //
-//	go run ./hack/browser/picture report.html docs/report.png
+//	go run ./hack/browser/picture report.html docs/reference/report.png
 //
 // The page shows nothing of the present time, so one file gives the same picture wherever the fonts are the same.
 package main

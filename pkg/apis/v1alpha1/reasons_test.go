@@ -15,14 +15,14 @@ func TestManualHasEveryReason(t *testing.T) {
 		}
 		return string(text)
 	}
-	manual := read("../../../docs/reasons.md")
+	manual := read("../../../docs/reference/reasons.md")
 	reasons := regexp.MustCompile(`Reason\w+ += "(\w+)"`).FindAllStringSubmatch(read("reasons.go")+read("vault_names.go"), -1)
 	if len(reasons) == 0 {
 		t.Fatal("found no reasons in the source")
 	}
 	for _, reason := range reasons {
 		if !strings.Contains(manual, "`"+reason[1]+"`") {
-			t.Errorf("docs/reasons.md lacks %s", reason[1])
+			t.Errorf("docs/reference/reasons.md lacks %s", reason[1])
 		}
 	}
 }

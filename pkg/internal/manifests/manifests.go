@@ -11,7 +11,7 @@ import (
 
 //go:generate go run ./quantities
 //go:generate go run ./chartgen ../../../charts/allotment/files
-//go:generate go run ./kindpages ../../../docs/kinds
+//go:generate go run ./kindpages ../../../docs/reference/kinds
 
 //go:embed crds/*.yaml guard/*.yaml
 var files embed.FS

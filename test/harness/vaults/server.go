@@ -16,7 +16,7 @@ import (
 	"github.com/allotment-dev/allotment/test/harness"
 )
 
-// Policy is the Vault policy that docs/vault.md gives, extended to the mounts that the tests use.
+// Policy is the Vault policy that docs/concepts/vault.md gives, extended to the mounts that the tests use.
 const Policy = `
 path "secret/data/*"       { capabilities = ["read"] }
 path "kv1/*"               { capabilities = ["read"] }

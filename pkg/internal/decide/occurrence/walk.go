@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// The limits hold for one piece of data, such as one key of a Secret. docs/find.md states them.
+// The limits hold for one piece of data, such as one key of a Secret. docs/reference/find.md states them.
 const (
 	// maxUnpacked is how large compressed data may become, together with the compressed data that it is inside of.
 	maxUnpacked = 32 << 20

@@ -21,7 +21,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
-// The values of a line's field "record". docs/audit.md describes the lines, and users' queries depend on them.
+// The values of a line's field "record". docs/reference/audit.md describes the lines, and users' queries depend on them.
 const (
 	granted         = "Granted"
 	revoked         = "Revoked"

@@ -13,7 +13,7 @@ import (
 const MinSeed = 32
 
 // generate derives 32 letters and digits. Users' databases hold these values, so the derivation must never change.
-// docs/format.md describes it.
+// docs/reference/format.md describes it.
 func generate(seed []byte, name, tenant, epoch string) string {
 	const (
 		alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"

@@ -47,7 +47,7 @@ func TestParseRefusals(t *testing.T) {
 
 // The manual's vectors were made by another implementation, so they also show that its description is enough.
 func TestGenerateGivesTheManualsVectors(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/format.md")
+	manual, err := os.ReadFile("../../../../docs/reference/format.md")
 	rows := regexp.MustCompile("(?m)^\\| `(\\w{32})` \\| `(.+)` \\| `(.+)` \\| (?:`(.+)`)? ?\\| `(\\w{32})` \\|$").FindAllStringSubmatch(string(manual), -1)
 	if len(rows) < 4 {
 		t.Fatalf("found %d vectors: %v", len(rows), err)
