@@ -120,7 +120,7 @@ type accessQuestion struct {
 	request authorizationv1.ResourceAttributes
 }
 
-// wayOf repeats the table in docs/concepts/readers.md as requests, and returns "read", "pod" or "".
+// wayOf repeats the table in docs/reference/readers.md as requests, and returns "read", "pod" or "".
 func (a authorizer) wayOf(subject v1alpha1.Subject, namespace, secret string) string {
 	may := func(verbs, resources string, names ...string) bool {
 		return a.mayAny(subject, namespace, verbs, resources, names)
