@@ -102,7 +102,7 @@ const (
 	seeAuth     = "check spec.auth against the role in Vault"
 )
 
-// rules has every decision on an error status. The first rule that matches wins. docs/concepts/vault.md has the same table.
+// rules has every decision on an error status. The first rule that matches wins. docs/reference/vault.md has the same table.
 var rules = []rule{{
 	calls: anyCall, statuses: []int{http.StatusTooManyRequests}, evenForeign: true,
 	verdict: verdict{backOff, nothing, v1alpha1.ReasonVaultError, "raise the quota, or use a longer spec.refreshInterval"},
