@@ -17,14 +17,17 @@ import (
 	appsclient "k8s.io/client-go/kubernetes/typed/apps/v1"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 )
 
 // baselineClients reach one cluster. The key of core says whether the client uses HTTP/2.
 type baselineClients struct {
-	core map[bool]*coreclient.CoreV1Client
-	apps *appsclient.AppsV1Client
+	core    map[bool]*coreclient.CoreV1Client
+	apps    *appsclient.AppsV1Client
+	tenants client.Client
 }
 
 func connectBaseline(ctx context.Context, kubeconfig string) (c baselineClients, err error) {
@@ -42,7 +45,14 @@ func connectBaseline(ctx context.Context, kubeconfig string) (c baselineClients,
 			return c, err
 		}
 	}
-	config.QPS, config.ContentType = -1, runtime.ContentTypeProtobuf
+	config.QPS = -1
+	if c.tenants, err = controlplane.NewClient(config); err != nil {
+		return c, err
+	}
+	if err := c.tenants.List(ctx, &v1alpha1.TenantList{}, client.Limit(1)); err != nil {
+		return c, err
+	}
+	config.ContentType = runtime.ContentTypeProtobuf
 	c.apps, err = appsclient.NewForConfig(config)
 	return c, err
 }
@@ -68,7 +78,7 @@ func runBaseline(ctx context.Context, kubeconfigs []string, input io.Reader) (er
 				return
 			}
 			go func() {
-				if err := instr.carryOut(ctx, clients[instr.Member].core[instr.Concurrency.HTTP2], clients[instr.Member].apps); err != nil {
+				if err := instr.carryOut(ctx, clients[instr.Member]); err != nil {
 					fail(err)
 				}
 			}()
@@ -78,20 +88,21 @@ func runBaseline(ctx context.Context, kubeconfigs []string, input io.Reader) (er
 	return context.Cause(ctx)
 }
 
-func (instr instruction) carryOut(ctx context.Context, core *coreclient.CoreV1Client, apps appsclient.AppsV1Interface) error {
+func (instr instruction) carryOut(ctx context.Context, clients baselineClients) error {
+	core := clients.core[instr.Concurrency.HTTP2]
 	if instr.Verb == listRepeatedly {
 		return listUntilRefused(ctx, core)
 	}
 	if instr.Verb == patch {
-		return instr.restartDeployments(ctx, apps)
+		return instr.restartDeployments(ctx, clients.apps)
 	}
 	tenants := append(instr.Tenants.names(), instr.Teams...)
+	if instr.WithStatus {
+		return instr.provisionWithStatus(ctx, core, clients.tenants)
+	}
 	// Namespaces go first: admission delays a write into one that it has not yet heard of.
 	if instr.Verb == create {
-		if err := inParallel(ctx, instr.Concurrency.Writers, len(tenants), func(ctx context.Context, n int) error {
-			_, err := core.Namespaces().Create(ctx, newNamespace(namespaceOf(tenants[n]), nil), metav1.CreateOptions{})
-			return err
-		}); err != nil {
+		if err := instr.createNamespaces(ctx, core, tenants); err != nil {
 			return err
 		}
 	}
@@ -110,21 +121,32 @@ func (instr instruction) carryOut(ctx context.Context, core *coreclient.CoreV1Cl
 			writes = append(writes, write{tenant, name, content})
 		}
 	}
-	return inParallel(ctx, instr.Concurrency.Writers, len(writes), func(ctx context.Context, n int) (err error) {
-		secret := newSecret(namespaceOf(writes[n].tenant), writes[n].name, writes[n].content)
-		secret.Labels = roleLabel
-		switch secrets := core.Secrets(secret.Namespace); instr.Verb {
-		case create:
-			_, err = secrets.Create(ctx, secret, metav1.CreateOptions{})
-		case update:
-			_, err = secrets.Update(ctx, secret, metav1.UpdateOptions{})
-		case remove:
-			err = secrets.Delete(ctx, secret.Name, metav1.DeleteOptions{})
-		default:
-			err = errors.New("an instruction has no verb")
-		}
+	return inParallel(ctx, instr.Concurrency.Writers, len(writes), func(ctx context.Context, n int) error {
+		return instr.Verb.writeCopy(ctx, core, writes[n].tenant, writes[n].name, writes[n].content)
+	})
+}
+
+func (instr instruction) createNamespaces(ctx context.Context, core *coreclient.CoreV1Client, tenants []string) error {
+	return inParallel(ctx, instr.Concurrency.Writers, len(tenants), func(ctx context.Context, n int) error {
+		_, err := core.Namespaces().Create(ctx, newNamespace(namespaceOf(tenants[n]), nil), metav1.CreateOptions{})
 		return err
 	})
+}
+
+func (v verb) writeCopy(ctx context.Context, core *coreclient.CoreV1Client, tenant, name string, content []byte) (err error) {
+	secret := newSecret(namespaceOf(tenant), name, content)
+	secret.Labels = roleLabel
+	switch secrets := core.Secrets(secret.Namespace); v {
+	case create:
+		_, err = secrets.Create(ctx, secret, metav1.CreateOptions{})
+	case update:
+		_, err = secrets.Update(ctx, secret, metav1.UpdateOptions{})
+	case remove:
+		err = secrets.Delete(ctx, secret.Name, metav1.DeleteOptions{})
+	default:
+		err = errors.New("an instruction has no verb")
+	}
+	return err
 }
 
 // createQuotas comes before the copies, so that Kubernetes counts the quotas while those are written.

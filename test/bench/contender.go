@@ -8,13 +8,17 @@ import (
 )
 
 const (
-	baselineName  = "baseline"
-	allotmentName = "allotment"
-	gardenerName  = "gardener"
-	accurateName  = "accurate"
+	baselineName = "baseline"
+	// withStatusName is the baseline that also makes each Tenant and writes its status, as any operator has to.
+	withStatusName = "baseline-with-status"
+	allotmentName  = "allotment"
+	gardenerName   = "gardener"
+	accurateName   = "accurate"
 )
 
-var contenderNames = []string{baselineName, allotmentName, gardenerName, accurateName}
+var contenderNames = []string{baselineName, withStatusName, allotmentName, gardenerName, accurateName}
+
+func isBaseline(name string) bool { return name == baselineName || name == withStatusName }
 
 func isPeer(name string) bool { return name == gardenerName || name == accurateName }
 
@@ -45,6 +49,8 @@ func newContender(name string) contender {
 	switch name {
 	case baselineName:
 		return &baseline{}
+	case withStatusName:
+		return &baseline{withStatus: true}
 	case gardenerName:
 		return gardener{}
 	case accurateName:

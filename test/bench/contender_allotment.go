@@ -99,6 +99,14 @@ func (a *allotment) checkFinished(ctx context.Context, r *run) error {
 	if err := cmp.Or(deliveriesAreCurrent(ctx, r), withdrawalsAreRecorded(ctx, r)); err != nil || a.readyTenants == r.tenants {
 		return err
 	}
+	if err := tenantsAreReady(ctx, r); err != nil {
+		return err
+	}
+	a.readyTenants = r.tenants
+	return nil
+}
+
+func tenantsAreReady(ctx context.Context, r *run) error {
 	var tenants v1alpha1.TenantList
 	if err := r.hub.Client.List(ctx, &tenants); err != nil {
 		return err
@@ -108,7 +116,6 @@ func (a *allotment) checkFinished(ctx context.Context, r *run) error {
 			return fmt.Errorf("the Tenant %s is not Ready: %v", tenant.Name, tenant.Status.Conditions)
 		}
 	}
-	a.readyTenants = r.tenants
 	return nil
 }
 

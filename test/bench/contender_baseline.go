@@ -50,6 +50,8 @@ type instruction struct {
 	// FirstCPUs is the first tenant's share of CPUs. If it is set, an instruction to create also makes a quota for each
 	// tenant.
 	FirstCPUs int `json:",omitempty"`
+	// WithStatus says that an instruction to create also makes each Tenant, and writes its status once.
+	WithStatus bool `json:",omitempty"`
 }
 
 const baselineReady = "Reading instructions"
@@ -59,6 +61,7 @@ const baselineReady = "Reading instructions"
 type baseline struct {
 	contenderDefaults
 	instructions *json.Encoder
+	withStatus   bool
 }
 
 func (*baseline) conventions() conventions {
@@ -86,8 +89,8 @@ func (*baseline) checkStarted(_ context.Context, r *run) error {
 	return checkLogHas(r, baselineReady, 1)
 }
 
-func (*baseline) createTenants(_ context.Context, r *run, tenants tenantRange) error {
-	instr := instruction{Verb: create, Tenants: tenants, Sources: r.sources, Concurrency: r.concurrency}
+func (b *baseline) createTenants(_ context.Context, r *run, tenants tenantRange) error {
+	instr := instruction{Verb: create, Tenants: tenants, Sources: r.sources, Concurrency: r.concurrency, WithStatus: b.withStatus}
 	if r.budget {
 		instr.FirstCPUs = r.budgetCPUs() / 2
 	}
@@ -95,3 +98,10 @@ func (*baseline) createTenants(_ context.Context, r *run, tenants tenantRange) e
 }
 
 func (b *baseline) instruct(instr instruction) error { return b.instructions.Encode(instr) }
+
+func (b *baseline) checkFinished(ctx context.Context, r *run) error {
+	if !b.withStatus {
+		return nil
+	}
+	return tenantsAreReady(ctx, r)
+}

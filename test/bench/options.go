@@ -121,6 +121,9 @@ func (o options) check(s scenario) error {
 		if (s.audited || s.name == agesScenario) && name != allotmentName {
 			return fmt.Errorf("only %s keeps ages, so %s cannot run the scenario %s", allotmentName, name, s.name)
 		}
+		if name == withStatusName && s.name != defaultScenario {
+			return fmt.Errorf("%s runs only the scenario %s", withStatusName, defaultScenario)
+		}
 		if s.members && name != allotmentName {
 			return fmt.Errorf("only %s has members, so %s cannot run the scenario %s", allotmentName, name, s.name)
 		}

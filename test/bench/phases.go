@@ -157,7 +157,7 @@ func (r *run) repair(ctx context.Context) error {
 }
 
 func (r *run) restart(ctx context.Context) error {
-	if r.contenderName == baselineName {
+	if isBaseline(r.contenderName) {
 		return nil // The baseline reads nothing when it starts.
 	}
 	return r.measure(ctx, restart, nil, func([]*goal) error { return r.relaunch(ctx) })

@@ -243,7 +243,7 @@ func (r *run) result() (*result, error) {
 		Runs: []runResult{{CPU: used.cpu, PeakMiB: used.peak, MappedMiB: used.mapped, Samples: r.samples}},
 	}
 	switch r.contenderName {
-	case baselineName:
+	case baselineName, withStatusName:
 		res.Setting = r.concurrency.String()
 		if r.existing {
 			res.Setting = fmt.Sprint(adoptWriters, " writers, beside Allotment's controller")

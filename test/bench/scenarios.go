@@ -88,7 +88,7 @@ var (
 var scenarios = []scenario{
 	{name: writersScenario, size: size{250, 4, 4, 1}, pairs: 1, contenders: []string{baselineName}, steps: []string{provision, sweep, sweep, sweep}},
 	{
-		name: defaultScenario, size: size{500, 10, 4, 1}, pairs: 9, contenders: withBaseline, withPeers: true,
+		name: defaultScenario, size: size{500, 10, 4, 1}, pairs: 9, contenders: []string{baselineName, allotmentName, withStatusName}, withPeers: true,
 		steps: []string{provision, rotateOne, rotateAll, newTenant, revoke, repair, restart},
 	},
 	{name: largeScenario, size: size{200, 10, 128, 1}, pairs: 1, contenders: onlyAllotment, withPeers: true, steps: growthSteps},

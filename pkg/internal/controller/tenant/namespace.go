@@ -35,18 +35,26 @@ func (r *Reconciler) ensureNamespace(ctx context.Context, t tenantstatus.Facts) 
 	if err := r.Syncer.WriteNamespace(ctx, step); err != nil {
 		return t, err
 	}
-	reason, verb := "NamespaceUpdated", "Updated"
-	if step.Action == decide.Create {
-		reason, verb = "NamespaceCreated", "Created"
-	} else if step.Have.Annotations[v1alpha1.AnnotationTenantUID] != string(t.UID) {
-		reason, verb = "NamespaceAdopted", "Took up"
-	}
-	r.Events.Note(base.About("Tenant", t.Tenant), reason, fmt.Sprintf("%s namespace %q", verb, step.Name))
-
+	r.noteNamespaceWrite(t)
 	if now, exists := r.observe(t.Name); exists {
 		return now, nil
 	}
 	return t, syncer.ErrOutdated
+}
+
+// noteNamespaceWrite records an Event for a write of the namespace. A new Tenant's first namespace gets none: its
+// status says the same, and the Event would be one more write for every Tenant.
+func (r *Reconciler) noteNamespaceWrite(t tenantstatus.Facts) {
+	step, about := t.NamespaceStep, base.About("Tenant", t.Tenant)
+	switch {
+	case step.Action == decide.Create && t.Status.Namespace == "":
+	case step.Action == decide.Create:
+		r.Events.Note(about, "NamespaceCreated", fmt.Sprintf("Created namespace %q again", step.Name))
+	case step.Have.Annotations[v1alpha1.AnnotationTenantUID] != string(t.UID):
+		r.Events.Note(about, "NamespaceAdopted", fmt.Sprintf("Took up namespace %q", step.Name))
+	default:
+		r.Events.Note(about, "NamespaceUpdated", fmt.Sprintf("Updated namespace %q", step.Name))
+	}
 }
 
 // confirmUnchanged returns syncer.ErrOutdated if the API server has a Tenant that differs from the cached one.

@@ -108,7 +108,7 @@ func TestNewTenantCostsOneWriteOfItsStatus(t *testing.T) {
 	f := newFixture()
 	f.removeNamespace()
 	f.copies.Pending = 1
-	f.expectReconcile(t, tenantstatus.Slow, "make way", "write namespace", "note NamespaceCreated", "sync")
+	f.expectReconcile(t, tenantstatus.Slow, "make way", "write namespace", "sync")
 	f.copies.Pending = 0
 	f.expectReconcile(t, 0, "sync", "status Synced")
 	f.expectReconcile(t, 0, "sync")
@@ -151,6 +151,13 @@ func TestNamespaceIsNotMadeAgainForATenantThatIsBeingDeleted(t *testing.T) {
 	f.facts.Status.Namespace = "tenant-acme"
 	f.live.DeletionTimestamp = new(metav1.Now())
 	f.expectReconcile(t, time.Second, "get")
+}
+
+func TestNamespaceThatIsMadeAgainGetsAnEvent(t *testing.T) {
+	f := newFixture()
+	f.removeNamespace()
+	f.facts.Status.Namespace = "tenant-acme"
+	f.expectReconcile(t, 0, "get", "make way", "write namespace", "note NamespaceCreated", "sync", "status Synced")
 }
 
 func TestConflictRereadsTheTenantAndRecordsNoEvent(t *testing.T) {
