@@ -295,13 +295,13 @@ func TestOnlyHarmlessMetadataIsPassedOn(t *testing.T) {
 }
 
 func TestManualNamesEveryAnnotationAndSkippedKey(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/concepts/sharing.md")
+	manual, err := os.ReadFile("../../../../docs/reference/annotations.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, key := range slices.Concat(sourceAnnotations, neverPassedOn, otherCopiers) {
 		if !strings.Contains(string(manual), "`"+key+"`") {
-			t.Errorf("docs/concepts/sharing.md lacks %s", key)
+			t.Errorf("docs/reference/annotations.md lacks %s", key)
 		}
 	}
 }
