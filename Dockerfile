@@ -8,13 +8,12 @@ ARG TARGETARCH
 ARG VERSION=dev
 WORKDIR /src
 COPY go.mod go.sum ./
-COPY cmd cmd
 COPY pkg pkg
 # The flags are those of hack/dist, so the two can share a build cache.
 RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \
     CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath \
-    -ldflags "-s -w -X github.com/allotment-dev/allotment/pkg/cli.version=$VERSION" \
-    -o /out/allotment ./cmd/allotment
+    -ldflags "-s -w -X github.com/allotment-dev/allotment/pkg/internal/cli/cmd/version.released=$VERSION" \
+    -o /out/allotment ./pkg/cmd/allotment-controller
 
 # hack/dist/image makes the same without a container engine, and `make verify` compares the two.
 FROM scratch

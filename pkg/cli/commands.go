@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/adopt"
@@ -25,10 +23,11 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/run"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/share"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/tree"
-	versioncmd "github.com/allotment-dev/allotment/pkg/internal/cli/cmd/version"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/version"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/wait"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/cmd/who"
 	"github.com/allotment-dev/allotment/pkg/internal/cli/help"
+	"github.com/allotment-dev/allotment/pkg/internal/cli/process"
 )
 
 // commands lists every command. Each has its own folder in pkg/internal/cli/cmd.
@@ -54,20 +53,14 @@ func commands() []*cobra.Command {
 		run.New(),
 		share.New(),
 		tree.New(),
-		versioncmd.New(version),
+		version.New(),
 		wait.New(),
 		who.New(),
 	}
 }
 
 func newRoot() *cobra.Command {
-	root := &cobra.Command{
-		Use: "allotment", Short: "Give each Tenant a namespace, and keep it stocked from the garden",
-		SilenceUsage: true, SilenceErrors: true,
-	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
+	root := process.NewRoot("Give each Tenant a namespace, and keep it stocked from the garden")
 	root.AddGroup(help.Groups()...)
 	root.AddCommand(commands()...)
 	return root

@@ -13,7 +13,9 @@ import (
 
 type options struct {
 	// programs has the path of each contender but the baseline.
-	programs     map[string]string
+	programs map[string]string
+	// commands is the path of the program that has Allotment's commands.
+	commands     string
 	flags        []string
 	concurrency  concurrency
 	peerRuns     int
@@ -33,10 +35,11 @@ func parseOptions(args []string) (o options, chosen []scenario, err error) {
 	f.IntVar(&override.size.Sources, "sources", 0, "Secrets in the garden (default: the scenario's)")
 	f.IntVar(&override.size.KiB, "kib", 0, "Size of each Secret (default: the scenario's)")
 	paths := map[string]*string{
-		allotmentName: f.String(allotmentName, "bin/allotment", "The controller's program"),
+		allotmentName: f.String(allotmentName, "bin/allotment-controller", "The controller's program"),
 		gardenerName:  f.String(gardenerName, "", "A program that runs Gardener's seed secrets controller on KUBECONFIG"),
 		accurateName:  f.String(accurateName, "", "The program accurate-controller"),
 	}
+	f.StringVar(&o.commands, "commands", "bin/allotment", "The program that has Allotment's commands")
 	flags := f.String("flags", "", "Further flags for allotment run, separated by spaces")
 	f.IntVar(&o.peerRuns, "peer-runs", 3, "The most runs of each peer")
 	f.IntVar(&o.concurrency.Writers, "baseline-writers", 0, "The baseline's concurrency (default: the best in the saved scenario writers, else 32)")

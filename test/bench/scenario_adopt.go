@@ -124,7 +124,7 @@ func (r *run) createEstate(ctx context.Context, e estate) error {
 
 // adoptByCommand passes no --yes, since the command must not ask where the namespaces only gain.
 func (r *run) adoptByCommand(ctx context.Context, e estate) error {
-	output, err := exec.CommandContext(ctx, r.programs[allotmentName],
+	output, err := exec.CommandContext(ctx, r.commands,
 		"adopt", "-l", teamLabel, "--group-by", teamLabel, "--copy-labels", envLabel, "--kubeconfig="+r.hub.Kubeconfig).CombinedOutput()
 	if err == nil {
 		err = checkProgressShown(string(output), e.namespaces)

@@ -45,7 +45,7 @@ func (r *run) storeSecrets(ctx context.Context) error {
 }
 
 func (r *run) findValue(ctx context.Context) error {
-	cmd := exec.CommandContext(ctx, r.programs[allotmentName], "find", "--value-file=-", "--kubeconfig="+r.hub.Kubeconfig)
+	cmd := exec.CommandContext(ctx, r.commands, "find", "--value-file=-", "--kubeconfig="+r.hub.Kubeconfig)
 	cmd.Stdin = strings.NewReader(soughtValue)
 	s, output, err := timeCommand(cmd)
 	if want := fmt.Sprintf("The value is in %d place", r.tenants); cmd.ProcessState.ExitCode() != 1 || !strings.Contains(output, want) {

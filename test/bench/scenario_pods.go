@@ -57,8 +57,8 @@ func (r *run) askAboutPods(ctx context.Context) error {
 		line       []string
 	}{
 		{kubectlCommand, "pod/app-0\n", []string{filepath.Join(r.hub.Bin, "kubectl"), "get", "pods", "-A", "-o", "name", "--cache-dir=" + r.hub.Dir}},
-		{whoCommand, pods + " current", []string{r.programs[allotmentName], "who", source}},
-		{unusedCommand, pods + " workloads checked", []string{r.programs[allotmentName], "wait", source, "--unused"}},
+		{whoCommand, pods + " current", []string{r.commands, "who", source}},
+		{unusedCommand, pods + " workloads checked", []string{r.commands, "wait", source, "--unused"}},
 	} {
 		cmd := exec.CommandContext(ctx, c.line[0], append(c.line[1:], "--kubeconfig="+r.hub.Kubeconfig)...)
 		s, output, err := timeCommand(cmd)

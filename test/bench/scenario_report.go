@@ -65,7 +65,7 @@ func (r *run) outputFile(name string) string { return filepath.Join(r.hub.Dir, "
 
 // timeAllotment runs a command, and fails if it has written a note, which would say that it has left something out.
 func (r *run) timeAllotment(ctx context.Context, name, kubeconfig string, args ...string) (sample, error) {
-	line := slices.Concat([]string{r.programs[allotmentName], "--kubeconfig=" + kubeconfig}, args)
+	line := slices.Concat([]string{r.commands, "--kubeconfig=" + kubeconfig}, args)
 	s, notes, err := timeCommand(commandInto(ctx, r.outputFile(name), line...))
 	if err != nil || notes != "" {
 		return s, fmt.Errorf("%q has not ended cleanly: %w\n%s", args, err, controlplane.Tail(notes, 5))

@@ -8,18 +8,21 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// New returns the command. released is the version that was linked into a release, and is empty in any other build.
-func New(released string) *cobra.Command {
+// released is set by the linker in a release, and is empty in any other build.
+var released string
+
+// New returns the command.
+func New() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Example: "  allotment version",
 		Run: func(cmd *cobra.Command, _ []string) {
-			fmt.Fprintln(cmd.OutOrStdout(), "allotment", orFromBuildInfo(released))
+			fmt.Fprintln(cmd.OutOrStdout(), "allotment", current())
 		},
 	}
 }
 
-func orFromBuildInfo(released string) string {
+func current() string {
 	if info, ok := debug.ReadBuildInfo(); ok && released == "" {
 		return info.Main.Version
 	}

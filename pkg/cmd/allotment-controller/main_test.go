@@ -1,0 +1,29 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestAnotherCommandSaysWhereToFindIt(t *testing.T) {
+	root := newRoot()
+	root.SetArgs([]string{"who", "secret/db", "--output=json"})
+	code, message := exitStatus(root.ExecuteC())
+	if code != 1 || !strings.Contains(message, `for "who", use the program allotment`) {
+		t.Errorf("got the exit code %d and the message %q", code, message)
+	}
+}
+
+// The program exists to be small, so an import that undoes that must not pass unseen.
+func TestProgramDoesNotLinkTheReportsPage(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	packages := strings.Fields(string(out))
+	if !slices.Contains(packages, "github.com/allotment-dev/allotment/pkg/internal/engine") || slices.Contains(packages, "html/template") {
+		t.Error("the program must have the engine, and must not import html/template")
+	}
+}
