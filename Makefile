@@ -9,8 +9,8 @@ RACE ?= $(if $(filter linux0,$(shell go env GOOS)$(shell go env CGO_ENABLED)),,-
 # test/gitops is a module of its own, so that Flux's and Argo CD's libraries stay out of the program.
 ROOT_PACKAGES = $(filter-out ./test/gitops%,$(PACKAGES))
 WITH_GITOPS = $(filter ./... ./test/... ./test/gitops%,$(PACKAGES))
-# So is hack/dist/image, for the library that writes images.
-WITH_IMAGE = $(filter ./... ./hack/...,$(PACKAGES))
+# So is hack/dist, for the libraries that write images and SBOMs.
+WITH_DIST = $(filter ./... ./hack/...,$(PACKAGES))
 
 # The longest packages start first, so that the run does not end with one of them alone.
 ALL_PACKAGES = $(addprefix ./test/,e2e vault cli members rotation chaos restore limits release teams chart ...) ./cmd/... ./hack/... ./pkg/...
@@ -32,7 +32,7 @@ build: ## Build bin/allotment
 	go build -o bin/allotment ./cmd/allotment
 
 .PHONY: dist
-dist: ## Build archives, images, the chart and install.yaml in dist/; takes VERSION, IMAGE, PLATFORMS and CA_ROOTS
+dist: ## Build archives, images, SBOMs, the chart and install.yaml in dist/; takes VERSION, IMAGE, PLATFORMS and CA_ROOTS
 	hack/dist/dist.sh
 
 .PHONY: demo
@@ -108,10 +108,15 @@ test-newest: ## Run the end-to-end stories on the newest Kubernetes, which is bu
 test-node: ## Hold the verdicts against containers on a real kubelet, in an emulated machine; needs Debian and QEMU
 	go test ./test/node -count=1 -v -timeout=45m -tags=long $(TESTFLAGS)
 
+.PHONY: test-dist
+test-dist: ## Build the last commit's release twice, compare the bytes, and run what it and `go install` give
+	go test ./test/dist -count=1 -v -timeout=45m -tags=long $(TESTFLAGS)
+
 .PHONY: bench
 # Without cgo, as the image and the archives are built.
 bench: export CGO_ENABLED = 0
 bench: build ## Measure speed, CPU and memory beside a bare client; BENCHFLAGS=-help lists the choices
+	go build -o bin/allotment-controller ./pkg/cmd/allotment-controller
 	@go run ./test/bench $(BENCHFLAGS)
 
 .PHONY: chaos
@@ -140,8 +145,8 @@ lint: ## Run go vet and golangci-lint
 	$(if $(ROOT_PACKAGES),hack/tools/golangci-lint run $(ROOT_PACKAGES))
 	$(if $(WITH_GITOPS),go vet -C test/gitops ./...)
 	$(if $(WITH_GITOPS),cd test/gitops && ../../hack/tools/golangci-lint run ./...)
-	$(if $(WITH_IMAGE),go vet -C hack/dist/image ./...)
-	$(if $(WITH_IMAGE),cd hack/dist/image && ../../tools/golangci-lint run ./...)
+	$(if $(WITH_DIST),go vet -C hack/dist ./...)
+	$(if $(WITH_DIST),cd hack/dist && ../tools/golangci-lint run ./...)
 
 .PHONY: generate
 generate: ## Regenerate deep copies, CRDs, the kinds' pages, the chart's rights and all that is made from them
@@ -152,6 +157,6 @@ generate: ## Regenerate deep copies, CRDs, the kinds' pages, the chart's rights 
 verify: ## Check that generated files and the go.mod files are up to date, and that the image matches the Dockerfile
 	go mod tidy -diff
 	go mod tidy -C test/gitops -diff
-	go mod tidy -C hack/dist/image -diff
-	go test -C hack/dist/image -count=1 ./...
+	go mod tidy -C hack/dist -diff
+	go test -C hack/dist -count=1 ./...
 	hack/tools/changes-nothing $(MAKE) --no-print-directory generate

@@ -1,7 +1,10 @@
 #!/usr/bin/env bash
 # Builds a release into DIST: an archive for each platform, an image for each of Linux's,
-# the packaged chart, install.yaml and their checksums. Needs go, helm, tar and zip.
+# an SBOM for each of those, the packaged chart, install.yaml and their checksums. The same commit and
+# tools give the same bytes. Needs go, helm and tar.
 set -euo pipefail
+# The order of the checksums must not depend on the locale.
+export LC_ALL=C
 cd "$(dirname "$0")/../.."
 
 chart=charts/allotment
@@ -17,7 +20,7 @@ die() {
 }
 
 # Everything that can be wrong is checked before minutes go into compiling.
-for program in go helm tar zip; do
+for program in go helm tar; do
   command -v $program >/dev/null || die "$program is not on PATH"
 done
 number=${VERSION#v}
@@ -33,12 +36,17 @@ done
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 out=$work/out
-mkdir "$out"
+tools=$work/tools
+mkdir "$out" "$tools"
 
 package_chart() {
   cp -R $chart "$work/chart"
   sed "s|^  repository: .*|  repository: $IMAGE|" $chart/values.yaml >"$work/chart/values.yaml"
-  helm package "$work/chart" --version "$number" --app-version "v$number" --destination "$out" >/dev/null
+  helm package "$work/chart" --version "$number" --app-version "v$number" --destination "$work" >/dev/null
+  # Helm records the time in the package, so its files are packed again.
+  mkdir "$work/packaged"
+  tar -C "$work/packaged" -xzf "$work/allotment-$number.tgz"
+  "$tools/archive" "$work/packaged" "$out/allotment-$number.tgz"
 }
 
 # The garden is left out, or `kubectl delete -f install.yaml` would take every source with it.
@@ -58,24 +66,25 @@ EOF
   helm template allotment "$out/allotment-$number.tgz" --namespace allotment-system --kube-version 1.31.0 --set garden.create=false
 }
 
-archive() {
-  local os=${1%/*} arch=${1#*/} binary=allotment
+# build PLATFORM PACKAGE PROGRAM SBOM. The flags are those of the Dockerfile, so the two can share a build cache.
+build() {
+  CGO_ENABLED=0 GOOS=${1%/*} GOARCH=${1#*/} go build -trimpath \
+    -ldflags "-s -w -X github.com/allotment-dev/allotment/pkg/internal/cli/cmd/version.released=v$number" -o "$3" "$2"
+  GOOS=${1%/*} GOARCH=${1#*/} "$tools/cyclonedx-gomod" bin -json -std -noserial -notimestamp -version "v$number" -output "$4" "$3"
+}
+
+release() {
+  local os=${1%/*} arch=${1#*/} binary=allotment format=tar.gz
   local name=allotment_${number}_${os}_$arch
-  local dir=$work/$name
-  [[ $os == windows ]] && binary=allotment.exe
+  [[ $os == windows ]] && binary=allotment.exe format=zip
   echo "Building $1" >&2
-  # The flags are those of the Dockerfile, so the two can share a build cache.
-  CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath \
-    -ldflags "-s -w -X github.com/allotment-dev/allotment/pkg/cli.version=v$number" \
-    -o "$dir/$binary" ./cmd/allotment
-  find . -maxdepth 1 \( -name README.md -o -name 'LICENSE*' \) -exec cp {} "$dir" \;
-  if [[ $os == windows ]]; then
-    (cd "$dir" && zip -qX "$out/$name.zip" -- *)
-  else
-    (cd "$dir" && tar -czf "$out/$name.tar.gz" -- *)
-  fi
+  build "$1" ./cmd/allotment "$work/$name/$binary" "$out/$name.cdx.json"
+  find . -maxdepth 1 \( -name README.md -o -name SECURITY.md -o -name 'LICENSE*' \) -exec cp {} "$work/$name" \;
+  "$tools/archive" "$work/$name" "$out/$name.$format"
   if [[ $os == linux ]]; then
-    "$work/image" -program "$dir/$binary" -arch "$arch" -repository "$IMAGE" -version "v$number" -roots "$CA_ROOTS" -out "$out/$name.image.tar"
+    local controller=$work/$name.image/allotment
+    build "$1" ./pkg/cmd/allotment-controller "$controller" "$out/$name.image.cdx.json"
+    "$tools/image" -program "$controller" -arch "$arch" -repository "$IMAGE" -version "v$number" -roots "$CA_ROOTS" -out "$out/$name.image.tar"
   fi
 }
 
@@ -83,18 +92,17 @@ checksums() {
   if command -v sha256sum >/dev/null; then sha256sum -- *; else shasum -a 256 -- *; fi
 }
 
+# An SBOM has the checksum of the tool that made it, so the tools too must not depend on the checkout.
+CGO_ENABLED=0 go build -C hack/dist -trimpath -buildvcs=false -o "$tools" ./archive ./image tool
 package_chart
 render_manifest >"$out/install.yaml"
-if [[ $platforms == *linux/* ]]; then
-  CGO_ENABLED=0 go build -C hack/dist/image -trimpath -o "$work/image" .
-fi
 for platform in $platforms; do
-  archive "$platform"
+  release "$platform"
 done
 (cd "$out" && checksums) >"$work/checksums.txt"
 
 # Only what an earlier run made is replaced: DIST may hold other files.
 mkdir -p "$DIST"
-rm -f "$DIST"/allotment_*.tar.gz "$DIST"/allotment_*.zip "$DIST"/allotment_*.image.tar "$DIST"/allotment-*.tgz
+rm -f "$DIST"/allotment_*.tar.gz "$DIST"/allotment_*.zip "$DIST"/allotment_*.image.tar "$DIST"/allotment_*.cdx.json "$DIST"/allotment-*.tgz
 mv "$out"/* "$work/checksums.txt" "$DIST"
 cat "$DIST/checksums.txt"

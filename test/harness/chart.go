@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -32,6 +33,22 @@ func Helm(t *testing.T, env []string, values string, args ...string) Result {
 		t.Fatalf("helm is not on PATH and could not be fetched: %v", err)
 	}
 	return Run(t, env, values, path, args...)
+}
+
+// MakeDist runs `make dist` in a checkout, with further variables such as "VERSION=1.2.3", and returns the folder of the release.
+func MakeDist(t *testing.T, checkout string, variables ...string) string {
+	t.Helper()
+	helm, err := helmPath()
+	if err != nil {
+		t.Fatalf("helm is not on PATH and could not be fetched: %v", err)
+	}
+	dir := t.TempDir()
+	cmd := exec.CommandContext(t.Context(), "make", append([]string{"-C", checkout, "dist", "DIST=" + dir}, variables...)...)
+	cmd.Env = append(os.Environ(), "PATH="+os.Getenv("PATH")+string(filepath.ListSeparator)+filepath.Dir(helm))
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, out)
+	}
+	return dir
 }
 
 // StartPod does the kubelet's job for the controller's Deployment. It starts a program with the Deployment's arguments, environment

@@ -4,8 +4,6 @@ package node_test
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
@@ -29,26 +27,9 @@ func buildRelease(t *testing.T) release {
 	t.Helper()
 	root, err := controlplane.Root()
 	harness.Must(t, err)
-	path := os.Getenv("PATH")
-	if _, err := exec.LookPath("helm"); err != nil {
-		bin, err := controlplane.Conda(t.Context(), "kubernetes-helm=4")
-		if err != nil {
-			t.Fatalf("helm is missing: install it, or micromamba to fetch it with: %v", err)
-		}
-		path += string(filepath.ListSeparator) + bin
-	}
-	dir := t.TempDir()
+	dir := harness.MakeDist(t, root, "VERSION="+version, "IMAGE=allotment", "PLATFORMS=linux/amd64")
 	stem := filepath.Join(dir, "allotment_"+version+"_linux_amd64")
-	for _, args := range [][]string{
-		{"make", "-C", root, "dist", "DIST=" + dir, "VERSION=" + version, "IMAGE=allotment", "PLATFORMS=linux/amd64"},
-		{"tar", "-C", dir, "-xf", stem + ".tar.gz"},
-	} {
-		cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
-		cmd.Env = append(os.Environ(), "PATH="+path)
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v\n%s", cmd, err, out)
-		}
-	}
+	harness.Run(t, nil, "", "tar", "-C", dir, "-xf", stem+".tar.gz").OK()
 	return release{program: filepath.Join(dir, "allotment"), image: stem + ".image.tar", chart: filepath.Join(dir, "allotment-"+version+".tgz")}
 }
 

@@ -1,5 +1,5 @@
-// Image wraps the allotment program in a container image, and writes that as `docker save` would. It needs no
-// container engine. It is a module of its own, so that its libraries stay out of the program.
+// Image wraps the controller in a container image, and writes that as `docker save` would. It needs no
+// container engine. hack/dist is a module of its own, so that its libraries stay out of the program.
 package main
 
 import (
