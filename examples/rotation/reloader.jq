@@ -1,5 +1,5 @@
 # Prints the kubectl commands that give Reloader's workloads the label restart-any, and a comment wherever something will differ.
-# The input is the cluster's workloads, Secrets and ConfigMaps. docs/guides/migrating.md has the steps.
+# The input is the cluster's workloads, Secrets and ConfigMaps. docs/guides/from-reloader.md has the steps.
 
 def reloader($prefix; $name): .[$prefix + "reloader.stakater.com/" + $name];
 def own: .metadata.annotations // {};

@@ -1,12 +1,15 @@
-// Package guides_test follows each guide in docs/guides, and compares what the commands print with what the guide shows.
+// Package guides_test follows the guides in docs/guides, and compares what the commands print with what each guide shows.
 package guides_test
 
 import (
-	"net/url"
 	"os"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
 	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/allotment-dev/allotment/hack/controlplane"
 	"github.com/allotment-dev/allotment/hack/standin"
@@ -18,10 +21,11 @@ func TestMain(m *testing.M) { harness.Main(m) }
 
 const chart = "../../charts/allotment"
 
-// install installs the chart, and starts its controller.
+// install installs the chart, and starts its controller. The restart delay is shortened, because a test cannot wait for the default.
 func install(c *harness.Cluster, values string) *harness.Controller {
 	c.T.Helper()
-	harness.Helm(c.T, c.Env(), values, "install", "allotment", chart, "--namespace=allotment-system", "--create-namespace", "--take-ownership", "--values=-").OK()
+	harness.Helm(c.T, c.Env(), values, "install", "allotment", chart, "--namespace=allotment-system", "--create-namespace", "--take-ownership", "--values=-",
+		"--set=restarts.delay=2s").OK()
 	deployment := harness.ControllerDeployment()
 	c.Get(deployment)
 	controller := c.StartPod(harness.Binary(c.T), deployment).Controller
@@ -32,80 +36,114 @@ func install(c *harness.Cluster, values string) *harness.Controller {
 	return controller
 }
 
-func TestGettingStarted(t *testing.T) {
-	t.Parallel()
-	g := harness.NewGarden(t)
-	g.AwaitPresent(harness.PublishedSettings())
-	readGuide(t, "getting-started.md").follow(g.Allowing(harness.GarbageCollection), g.Controller)
-}
-
-// clusterWithPods returns a cluster in which pods seem to run, and the controller that the chart has put there.
-func clusterWithPods(t *testing.T) (*harness.Cluster, *harness.Controller) {
+// clusterWithPods returns a cluster in which pods seem to run, and the controller that the chart has put there with these values.
+func clusterWithPods(t *testing.T, values string) (*harness.Cluster, *harness.Controller) {
 	t.Helper()
-	c := harness.NewFreshCluster(t, controlplane.Options{Controllers: standin.Controllers})
+	c := harness.NewFreshCluster(t, controlplane.Options{Controllers: append(slices.Clone(standin.Controllers), controlplane.QuotaController)})
 	_, err := standin.Start(t.Context(), c.Config, 0)
 	c.Must(err)
-	return c, install(c, "restarts: {delay: 2s}")
+	return c, install(c, values)
 }
 
-// deploy starts the Deployment api of a manifest in the tenants blog and shop. A pod that starts at about the time of a change
-// counts as unknown, so the pods start well after the first value, and well before the second.
-func deploy(c *harness.Cluster, manifest string) {
-	c.T.Helper()
-	c.AwaitAged(time.Now(), 3*time.Second)
-	for _, namespace := range []string{"tenant-blog", "tenant-shop"} {
-		c.KubectlWithInput(manifest, "apply", "--namespace", namespace, "--filename=-").OK()
-		c.Kubectl("wait", "--namespace", namespace, "deployment/api", "--for=condition=Available").OK()
+// reader is someone who follows one guide, on the cluster that the earlier guides have left.
+type reader struct {
+	*harness.Cluster
+	guide      guide
+	controller *harness.Controller
+	// paris is a second cluster, which becomes a member in existing-namespaces.md.
+	paris *harness.Cluster
+}
+
+// readingOrder has the guides in the order in which they link to each other. Each function sets up what its guide says that the
+// reader has, follows the guide, and checks its promises. None may remove or repair what an earlier guide has left.
+var readingOrder = []struct {
+	page string
+	read func(reader)
+}{
+	{"getting-started.md", getStarted},
+	{"production.md", goToProduction},
+	{"existing-namespaces.md", bringExistingNamespaces},
+	{"team-leads.md", leadATeam},
+	{"leaked-secret.md", handleALeak},
+	{"tenant-passwords.md", rotateTenantPasswords},
+	{"ca-rollover.md", rollOverACA},
+	{"answer-an-audit.md", answerAnAudit},
+}
+
+// A subtest needs those before it, so -run cannot pick a later one alone.
+func TestAllGuidesInOrderOnOneCluster(t *testing.T) {
+	t.Parallel()
+	// paris comes first, so that it is emptied only after the controller that writes to it has stopped.
+	paris := harness.NewCluster(t)
+	hub, controller := clusterWithPods(t, readGuide(t, "production.md").blocks("yaml")[0])
+	for _, next := range readingOrder {
+		passed := t.Run(strings.TrimSuffix(next.page, ".md"), func(t *testing.T) {
+			next.read(reader{Cluster: reportingTo(t, hub), guide: readGuide(t, next.page), controller: controller, paris: reportingTo(t, paris)})
+		})
+		if !passed {
+			return // The later guides would fail for the same reason.
+		}
 	}
-	c.AwaitAged(time.Now(), time.Second)
 }
 
-// exampleApp returns a Deployment that reads the Secret db.
-func exampleApp(t *testing.T) string {
-	t.Helper()
-	manifest, err := os.ReadFile("../../examples/rotation/app.yaml")
-	harness.Must(t, err)
-	return string(manifest)
+func TestEachGuideEndsWithALinkToTheNext(t *testing.T) {
+	for i, next := range readingOrder[1:] {
+		if page := readingOrder[i].page; !strings.HasSuffix(readGuide(t, page).text, "]("+next.page+").\n") {
+			t.Errorf("%s does not end with a link to %s", page, next.page)
+		}
+	}
 }
 
-func TestLeakedSecret(t *testing.T) {
-	t.Parallel()
-	c, controller := clusterWithPods(t)
-	const password = harness.Canary + "first/p@ss"
-	c.Create(harness.Source("db", "password="+password), harness.Source("pull"), harness.Tenant("blog"), harness.Tenant("shop"))
-	c.AwaitReady("blog", "shop")
-	c.Allotment("wait", "secret/db").OK()
-	deploy(c, exampleApp(t))
-	c.KubectlWithInput(`{apiVersion: batch/v1, kind: CronJob, metadata: {namespace: tenant-shop, name: backup}, spec: {schedule: "@daily", suspend: true,
-  jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: backup, image: backup,
-    args: ["postgres://shop:`+url.QueryEscape(password)+`@db/shop"]}]}}}}}}`, "create", "--filename=-").OK()
-	guide := readGuide(t, "leaked-secret.md")
-	guide.files = map[string][]byte{"old-password.txt": []byte(password + "\n")}
-	guide.follow(c, controller)
+// reportingTo returns the same cluster, with its failures reported to a subtest.
+func reportingTo(t *testing.T, c *harness.Cluster) *harness.Cluster {
+	same := *c
+	same.T = t
+	return &same
 }
 
-func TestTeamLeads(t *testing.T) {
-	t.Parallel()
-	c, guide := harness.NewQuotaCluster(t), readGuide(t, "team-leads.md")
-	controller := install(c, readGuide(t, "production.md").blocks("yaml")[0]+"rbac: {viewers: [payments-team]}")
-	c.Create(harness.Annotated(harness.WithRole(harness.Source("wildcard"), "tls"), v1alpha1.AnnotationTenants+"=tier=gold"))
-	c.Apply(guide.blocks("yaml")[0]).OK()
-	c.AwaitReady("payments")
-	lead := c.As("lead", "payments-team")
-	c.AwaitTrue("the team's rights", func() bool {
-		return lead.Kubectl("auth", "can-i", "create", "subtenants.allotment.dev", "--namespace=tenant-payments").ExitCode == 0
-	})
-	guide.follow(lead, controller)
+func (r reader) followGuide() {
+	r.T.Helper()
+	r.guide.follow(r.Cluster, r.controller)
 }
 
-func TestGoingToProduction(t *testing.T) {
-	t.Parallel()
-	c, guide := harness.NewFreshCluster(t, controlplane.Options{}), readGuide(t, "production.md")
-	guide.follow(c, install(c, guide.blocks("yaml")[0]))
+// deploy starts the Deployments. A pod that starts at about the time of a change counts as unknown, so the pods start well after
+// the value that their Secrets have now, and well before the next.
+func (r reader) deploy(deployments ...*appsv1.Deployment) {
+	r.T.Helper()
+	r.AwaitAged(time.Now(), 3*time.Second)
+	for _, d := range deployments {
+		r.Create(d)
+	}
+	for _, d := range deployments {
+		r.AwaitObject(d, "to be available", func() bool { return d.Status.AvailableReplicas == 1 })
+	}
+	r.AwaitAged(time.Now(), time.Second)
+}
+
+// audience returns the annotation that shares a source with the tenants that the selector matches.
+func audience(selector string) string { return v1alpha1.AnnotationTenants + "=" + selector }
+
+func getStarted(r reader) { r.guide.follow(r.Allowing(harness.GarbageCollection), r.controller) }
+
+func goToProduction(r reader) {
+	r.followGuide()
 
 	alerts, err := os.ReadFile(chart + "/files/alerts.yaml")
-	c.Must(err)
-	for _, named := range regexp.MustCompile("`(Allotment\\w+)`").FindAllStringSubmatch(guide.text, -1) {
-		harness.AssertContains(t, string(alerts), "alert: "+named[1]+"\n")
+	r.Must(err)
+	for _, named := range regexp.MustCompile("`(Allotment\\w+)`").FindAllStringSubmatch(r.guide.text, -1) {
+		harness.AssertContains(r.T, string(alerts), "alert: "+named[1]+"\n")
 	}
+}
+
+func leadATeam(r reader) {
+	harness.Helm(r.T, r.Env(), "rbac: {viewers: [payments-team]}", "upgrade", "allotment", chart, "--namespace=allotment-system", "--reuse-values", "--values=-").OK()
+	wildcard := harness.Source("wildcard", "tls.crt="+certificateFor(5))
+	r.Create(harness.Annotated(harness.WithRole(wildcard, "tls"), audience("tier=gold")))
+	r.Apply(r.guide.blocks("yaml")[0]).OK()
+	r.AwaitReady("payments")
+	lead := r.As("lead", "payments-team")
+	r.AwaitTrue("the team's rights", func() bool {
+		return lead.Kubectl("auth", "can-i", "create", "subtenants.allotment.dev", "--namespace=tenant-payments").ExitCode == 0
+	})
+	r.guide.follow(lead, r.controller)
 }

@@ -21,12 +21,11 @@ import (
 func reloaderSteps(c *harness.Cluster) func(step int) string {
 	c.T.Helper()
 	harness.RequireProgram(c.T, "jq")
-	page, err := os.ReadFile("../../docs/guides/migrating.md")
+	page, err := os.ReadFile("../../docs/guides/from-reloader.md")
 	root, errRoot := filepath.Abs("../..")
 	dir := c.T.TempDir()
 	c.Must(errors.Join(err, errRoot, os.Symlink(root+"/examples", dir+"/examples")))
-	_, section, _ := strings.Cut(string(page), "\n## Reloader\n")
-	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(section, -1)
+	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 	if len(blocks) != 4 {
 		c.T.Fatalf("the manual has %d blocks of commands, and the test follows 4", len(blocks))
 	}
@@ -56,7 +55,7 @@ func reloaded(name string, annotations ...string) *appsv1.Deployment {
 
 func TestManualsMigrationFromReloaderKeepsWhatRestartsEachWorkload(t *testing.T) {
 	t.Parallel()
-	c, withoutRestarts := clusterWithPods(t)
+	c, withoutRestarts := clusterWithPods(t, "")
 	follow := reloaderSteps(c)
 	db := harness.Annotated(harness.Secret("shop", "db", "token=first"), "reloader.stakater.com/match=true")
 	reloader := standin.Deployment("default", "reloader-reloader")

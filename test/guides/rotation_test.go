@@ -11,24 +11,26 @@ import (
 	"testing"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	certutil "k8s.io/client-go/util/cert"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/allotment-dev/allotment/hack/standin"
 	"github.com/allotment-dev/allotment/test/harness"
 	"github.com/allotment-dev/allotment/test/harness/vaults"
 )
 
-// watchPods plays the programs in the tenants' pods until stop is called. Each reads what it needs once, when its pod first
+// watchPods plays the programs in the pods of an app until stop is called. Each reads what it needs once, when its pod first
 // runs. check is called again and again with what all running pods have read. stop returns how many pods there have been.
-func watchPods[T any](c *harness.Cluster, read func(namespace string) T, check func(running []T) error) (stop func() int) {
+func watchPods[T any](c *harness.Cluster, app string, read func(namespace string) T, check func(running []T) error) (stop func() int) {
 	ctx, cancel := context.WithCancel(c.Context())
 	held, done := map[types.UID]T{}, make(chan struct{})
 	look := func() {
 		var pods corev1.PodList
-		c.List(&pods, client.MatchingLabels{"app": "api"})
+		c.List(&pods, client.MatchingLabels{"app": app})
 		var running []T
 		for _, pod := range pods.Items {
 			if _, known := held[pod.UID]; !known {
@@ -54,41 +56,37 @@ func watchPods[T any](c *harness.Cluster, read func(namespace string) T, check f
 	}
 }
 
-func TestRotatingPerTenantPasswords(t *testing.T) {
-	t.Parallel()
-	db, guide := vaults.StartPostgres(t), readGuide(t, "tenant-passwords.md")
-	guide.shellSetup = db.ShellSetup()
-	c, controller := clusterWithPods(t)
-	c.Apply(guide.blocks("yaml")[0]).OK()
-	c.Create(harness.Folder("teams", ""), harness.Child("blog", "teams"), harness.Child("shop", "teams"))
-	c.AwaitReady("blog", "shop")
-	c.Allotment("wait", "secret/db").OK()
+func rotateTenantPasswords(r reader) {
+	db := vaults.StartPostgres(r.T)
+	r.guide.shellSetup = db.ShellSetup()
+	r.Apply(r.guide.blocks("yaml")[0]).OK()
+	r.Allotment("wait", "secret/orders-db").OK()
 	login := func(namespace string) *corev1.Secret {
-		copied := harness.Secret(namespace, "db")
-		c.Get(copied)
+		copied := harness.Secret(namespace, "orders-db")
+		r.Get(copied)
 		return copied
 	}
-	first := map[string]*corev1.Secret{"blog": login("tenant-blog"), "shop": login("tenant-shop")}
+	first := map[string]*corev1.Secret{"blog-prod": login("blog-prod"), "shop": login("tenant-shop")}
 	for tenant, copied := range first {
-		_, err := db.Exec(fmt.Sprintf(`CREATE ROLE %s; CREATE ROLE "%s" LOGIN PASSWORD '%s' IN ROLE %[1]s`, tenant, copied.Data["username"], copied.Data["password"]))
-		c.Must(err)
+		_, err := db.Exec(fmt.Sprintf(`CREATE ROLE "%s"; CREATE ROLE "%s" LOGIN PASSWORD '%s' IN ROLE "%[1]s"`, tenant, copied.Data["username"], copied.Data["password"]))
+		r.Must(err)
 	}
-	deploy(c, exampleApp(t))
+	r.deploy(standin.Deployment("blog-prod", "orders", "orders-db"), standin.Deployment("tenant-shop", "orders", "orders-db"))
 
 	// A pod may start at any moment, so the copies must work too.
-	stop := watchPods(c, login, func(running []*corev1.Secret) (err error) {
-		for _, credential := range append(running, login("tenant-blog"), login("tenant-shop")) {
+	stop := watchPods(r.Cluster, "orders", login, func(running []*corev1.Secret) (err error) {
+		for _, credential := range append(running, login("blog-prod"), login("tenant-shop")) {
 			err = errors.Join(err, db.LogIn(credential))
 		}
 		return err
 	})
-	guide.follow(c, controller)
+	r.followGuide()
 	if pods := stop(); pods != 4 {
-		t.Errorf("there have been %d pods, want two before and two after", pods)
+		r.T.Errorf("there have been %d pods, want two before and two after", pods)
 	}
 	for tenant, copied := range first {
 		if db.LogIn(copied) == nil {
-			t.Errorf("the old password of %s still works", tenant)
+			r.T.Errorf("the old password of %s still works", tenant)
 		}
 	}
 }
@@ -102,39 +100,37 @@ func newCertificate(t *testing.T) (certificate, key, ca []byte) {
 	return pem.EncodeToMemory(leaf), key, ca
 }
 
-const appWithCertificates = `
-apiVersion: apps/v1
-kind: Deployment
-metadata: {name: api}
-spec:
-  selector: {matchLabels: {app: api}}
-  template:
-    metadata: {labels: {app: api}}
-    spec:
-      containers: [{name: api, image: api, volumeMounts: [{name: ca, mountPath: /ca}, {name: tls, mountPath: /tls}]}]
-      volumes: [{name: ca, configMap: {name: ca}}, {name: tls, secret: {secretName: tls}}]`
+// webServer returns a Deployment that mounts the ConfigMap ca and the Secret tls.
+func webServer(namespace string) *appsv1.Deployment {
+	d := standin.Deployment(namespace, "web")
+	pod := &d.Spec.Template.Spec
+	pod.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "ca", MountPath: "/ca"}, {Name: "tls", MountPath: "/tls"}}
+	pod.Volumes = []corev1.Volume{
+		{Name: "ca", VolumeSource: corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: "ca"}}}},
+		{Name: "tls", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "tls"}}},
+	}
+	return d
+}
 
-func TestRollingOverACA(t *testing.T) {
-	t.Parallel()
-	oldCertificate, oldKey, oldCA := newCertificate(t)
-	certificate, key, ca := newCertificate(t)
-	guide := readGuide(t, "ca-rollover.md")
-	guide.files = map[string][]byte{"old-ca.pem": oldCA, "new-ca.pem": ca, "new.crt": certificate, "new.key": key}
-	c, controller := clusterWithPods(t)
-	tls := harness.Source("tls", "tls.crt="+string(oldCertificate), "tls.key="+string(oldKey))
-	tls.Type = corev1.SecretTypeTLS
-	c.Create(tls, harness.WithRole(harness.ConfigMap(harness.GardenNamespace, "ca", "ca.pem="+string(oldCA)), "ca"), harness.Tenant("blog"), harness.Tenant("shop"))
-	c.AwaitReady("blog", "shop")
-	c.Allotment("wait", "secret/tls").OK()
-	c.Allotment("wait", "configmap/ca").OK()
-	deploy(c, appWithCertificates)
+func rollOverACA(r reader) {
+	oldCertificate, oldKey, oldCA := newCertificate(r.T)
+	certificate, key, ca := newCertificate(r.T)
+	r.guide.files = map[string][]byte{"old-ca.pem": oldCA, "new-ca.pem": ca, "new.crt": certificate, "new.key": key}
+	// The sources come from `kubectl apply`, like the one in production.md. That is the case in which a later apply can strip their labels.
+	const marks = "namespace: garden, labels: {allotment.dev/role: tls}, annotations: {allotment.dev/tenants: env=prod}"
+	r.Apply(fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: ca, %s}, data: {ca.pem: %q}}", marks, oldCA)).OK()
+	r.Apply(fmt.Sprintf("{apiVersion: v1, kind: Secret, type: kubernetes.io/tls, metadata: {name: tls, %s}, stringData: {tls.crt: %q, tls.key: %q}}",
+		marks, oldCertificate, oldKey)).OK()
+	r.Allotment("wait", "secret/tls").OK()
+	r.Allotment("wait", "configmap/ca").OK()
+	r.deploy(webServer("blog-prod"), webServer("shop-prod"))
 
 	type files struct{ trusted, served []byte }
 	var last []files
-	stop := watchPods(c, func(namespace string) files {
+	stop := watchPods(r.Cluster, "web", func(namespace string) files {
 		bundle, secret := harness.ConfigMap(namespace, "ca"), harness.Secret(namespace, "tls")
-		c.Get(bundle)
-		c.Get(secret)
+		r.Get(bundle)
+		r.Get(secret)
 		return files{[]byte(bundle.Data["ca.pem"]), secret.Data["tls.crt"]}
 	}, func(running []files) error {
 		last = running
@@ -152,9 +148,9 @@ func TestRollingOverACA(t *testing.T) {
 		}
 		return nil
 	})
-	guide.follow(c, controller)
+	r.followGuide()
 	stop()
 	if len(last) != 2 || slices.ContainsFunc(last, func(f files) bool { return !bytes.Equal(f.trusted, ca) || !bytes.Equal(f.served, certificate) }) {
-		t.Errorf("of %d pods, not all trust the new CA alone and serve its certificate", len(last))
+		r.T.Errorf("of %d pods, not all trust the new CA alone and serve its certificate", len(last))
 	}
 }
