@@ -1,5 +1,5 @@
 # Turns an original of Reflector's into an object for the garden, whose audience is the namespaces that Reflector serves now.
-# The input is all Secrets, or all ConfigMaps, of the cluster. docs/guides/migrating.md has the steps.
+# The input is all Secrets, or all ConfigMaps, of the cluster. docs/guides/from-reflector.md has the steps.
 
 def mark(key): .metadata.annotations["reflector.v1.k8s.emberstack.com/" + key];
 def content: [.data // {}, .binaryData // {}];

@@ -9,7 +9,7 @@ metadata:
     allotment.dev/role: api
   annotations:
     # Only the namespaces that Reflector both allowed and pushed to. Either of its lists alone
-    # may name more; docs/guides/migrating.md shows how to find them.
+    # may name more; docs/guides/from-reflector.md shows how to find them.
     allotment.dev/namespaces: "staging,team-.*"
     # A copy with other data is left alone and reported. Overwrite would take that one too.
     allotment.dev/on-conflict: Adopt

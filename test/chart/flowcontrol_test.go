@@ -35,7 +35,7 @@ func (in installation) flowSchemaOf(user *harness.Cluster, path string) string {
 func TestLeaseDoesNotQueueBehindTheWriters(t *testing.T) {
 	t.Parallel()
 	in := installed(t, "")
-	manual, err := os.ReadFile("../../docs/guides/install.md")
+	manual, err := os.ReadFile("../../docs/reference/deployment.md")
 	in.Must(err)
 	account := in.AsServiceAccount(systemNamespace, "allotment")
 	leaseHasItsOwn := func() bool {

@@ -78,7 +78,7 @@ func reflectorSync(g *harness.Garden, original *corev1.Secret, rules reflectorRu
 	return served
 }
 
-// reflectorGarden returns a garden with namespaces for the rules to choose from, and the manual's section on Reflector.
+// reflectorGarden returns a garden with namespaces for the rules to choose from, and the manual's page on Reflector.
 func reflectorGarden(t *testing.T) (*harness.Garden, string) {
 	t.Helper()
 	g := harness.NewGarden(t)
@@ -88,10 +88,9 @@ func reflectorGarden(t *testing.T) (*harness.Garden, string) {
 		words := strings.Fields(spelled)
 		g.Create(harness.Labelled(harness.Namespace(words[0]), words[1:]...))
 	}
-	page, err := os.ReadFile("../../docs/guides/migrating.md")
+	page, err := os.ReadFile("../../docs/guides/from-reflector.md")
 	g.Must(err)
-	_, section, _ := strings.Cut(string(page), "\n## Reflector\n")
-	return g, section
+	return g, string(page)
 }
 
 // copiesFrom returns the copies of a source in the garden, by "namespace/name".

@@ -346,9 +346,9 @@ func TestUninstallingByTheManualLeavesNoAccountGuardOrToken(t *testing.T) {
 	admin.Allotment("release", "teams", "--yes").Fails("is a folder")
 	harness.AssertSays(t, admin.Allotment("release", "--all", "--yes").OK(), "Released 1 Tenant.", "paris is still joined run `allotment leave paris --keep-copies`")
 
-	manual, err := os.ReadFile("../../docs/guides/install.md")
+	manual, err := os.ReadFile("../../docs/guides/uninstall.md")
 	hub.Must(err)
-	_, section, _ := strings.Cut(string(manual), "### Remove all of Allotment")
+	_, section, _ := strings.Cut(string(manual), "## Remove all of Allotment")
 	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(section, -1)
 	if len(blocks) != 2 {
 		t.Fatalf("want the steps for the members and those for the hub, got %q", blocks)

@@ -66,7 +66,7 @@ func TestSourceMovesToVaultInOneUpdate(t *testing.T) {
 // removalSteps returns the commands with which the manual removes all of Allotment.
 func removalSteps(t *testing.T) string {
 	t.Helper()
-	manual, err := os.ReadFile("../../docs/guides/install.md")
+	manual, err := os.ReadFile("../../docs/guides/uninstall.md")
 	harness.Must(t, err)
 	steps := regexp.MustCompile("(?s)```sh\n(allotment release --all.*?)```").FindSubmatch(manual)
 	if steps == nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/tenancy"
 )
 
-// The limits hold for all the files of one command together. docs/guides/gitops.md states them.
+// The limits hold for all the files of one command together. docs/reference/plan.md states them.
 const (
 	maxBytes = 32 << 20
 	// maxValues bounds the parsers' memory, which grows with the number of values and not with their size.
