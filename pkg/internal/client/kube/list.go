@@ -18,7 +18,7 @@ import (
 // fewer items. Anyone who may create objects chooses their size, so a limit on their number alone would not bound our
 // memory.
 const (
-	usualPageBytes = 1 << 20
+	usualPageBytes = 512 << 10
 	maxPageBytes   = 2 << 20
 	firstPageItems = 8
 	maxPageItems   = 500

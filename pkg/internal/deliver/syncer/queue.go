@@ -126,6 +126,8 @@ func (q *queue) take() (job, bool) {
 		// Room may have been made for more than this one job.
 		if len(q.queued) > 0 {
 			q.changed.Signal()
+		} else {
+			q.queued = map[object.Key]*job{} // A map never shrinks, and a rotation grows this one to hold every copy.
 		}
 		return *j, true
 	}

@@ -133,7 +133,7 @@ func (p *parser) parseKeys(value string) (map[string]string, error) {
 
 // rbacName matches the names that we allow for a Role or RoleBinding. The API server is laxer, and would even take the
 // "<nil>" that a broken template prints.
-var rbacName = regexp.MustCompile(`^\w[-\w.:@]{0,252}$`)
+var rbacName = regexp.MustCompile(`^\w[-\w.:@]*$`)
 
 func (p *parser) parseName(value string) (string, error) {
 	names := parse.Names(value)
@@ -142,7 +142,7 @@ func (p *parser) parseName(value string) (string, error) {
 	}
 	valid := len(validation.IsDNS1123Subdomain(names[0])) == 0
 	if kind := p.source.Kind; kind == kinds.Roles || kind == kinds.RoleBindings {
-		valid = rbacName.MatchString(names[0])
+		valid = rbacName.MatchString(names[0]) && len(names[0]) <= validation.DNS1123SubdomainMaxLength
 	}
 	if len(names) > 1 || !valid {
 		return "", text.Cause("%q is not one object's name", text.OneLine(parse.Tidy(value), 80)).

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"runtime/debug"
+	"runtime"
 	"time"
 
 	"k8s.io/client-go/rest"
@@ -36,9 +36,12 @@ func (o options) run(ctx context.Context) error {
 	if err := cmp.Or(checkAddress("metrics", o.metrics), checkAddress("health-probe", o.probes), checkAddress("pprof", o.pprofs)); err != nil {
 		return err
 	}
-	// The heap is small and mostly short-lived, so collecting a little sooner costs little.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(65)
+		paceCollector()
+	}
+	// The samples for a heap profile take more than a MiB, which is wasted if nobody can ask for them.
+	if isOff(o.pprofs) {
+		runtime.MemProfileRate = 0
 	}
 	logger := o.logger()
 	log.SetLogger(logger)
@@ -70,9 +73,11 @@ func (o options) run(ctx context.Context) error {
 	return mgr.Start(ctx)
 }
 
+func isOff(address string) bool { return address == "0" || address == "" }
+
 // checkAddress tries to listen on an address. The manager would report a bad address only after all else has started.
 func checkAddress(name, address string) error {
-	if address == "0" || address == "" {
+	if isOff(address) {
 		return nil
 	}
 	listener, err := net.Listen("tcp", address)
