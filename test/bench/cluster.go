@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -20,6 +21,10 @@ const (
 	accountNamespace = "allotment-system"
 	accountName      = "allotment"
 )
+
+// For this long after a CRD is established, the API server delays each create of its kind by two seconds. Nothing shows
+// when that ends, and no real cluster is so young when its tenants are made.
+const crdSettling = 5 * time.Second
 
 // cluster is a fresh control plane, with a watch on its copies and a login for the contender.
 type cluster struct {
@@ -41,6 +46,7 @@ func startCluster(ctx context.Context, options controlplane.Options) (*cluster, 
 		plane.Stop()
 		return nil, err
 	}
+	time.Sleep(crdSettling)
 	return c, nil
 }
 

@@ -78,7 +78,7 @@ func TestRelease(t *testing.T) {
 	for name, folder := range map[string]string{stem: archive, stem + ".image": image} {
 		t.Run(name, func(t *testing.T) {
 			program := filepath.Join(folder, "allotment")
-			if got := harness.Run(t, nil, "", program, "version").OK().Stdout; got != "allotment v"+version+"\n" {
+			if got := harness.Run(t, nil, "", program, "version").OK(); got != "allotment v"+version+"\n" {
 				t.Errorf("the program says that it is %q", got)
 			}
 			checkSBOM(t, read(t, dir, name+".cdx.json"), read(t, program))
@@ -109,7 +109,7 @@ func checkSBOM(t *testing.T, text, program []byte) {
 
 func TestInstallFromAGitURL(t *testing.T) {
 	repository, bin := clone(t), t.TempDir()
-	commit := strings.TrimSpace(harness.Run(t, nil, "", "git", "-C", repository, "rev-parse", "HEAD").OK().Stdout)
+	commit := strings.TrimSpace(harness.Run(t, nil, "", "git", "-C", repository, "rev-parse", "HEAD").OK())
 	build(t, bin, []string{
 		"GOBIN=" + bin, "GOPRIVATE=" + module,
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repository + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
