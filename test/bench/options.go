@@ -41,7 +41,7 @@ func parseOptions(args []string) (o options, chosen []scenario, err error) {
 	}
 	f.StringVar(&o.commands, "commands", "bin/allotment", "The program that has Allotment's commands")
 	flags := f.String("flags", "", "Further flags for allotment run, separated by spaces")
-	f.IntVar(&o.peerRuns, "peer-runs", 3, "The most runs of each peer")
+	f.IntVar(&o.peerRuns, "peer-runs", 7, "The most runs of each peer")
 	f.IntVar(&o.concurrency.Writers, "baseline-writers", 0, "The baseline's concurrency (default: the best in the saved scenario writers, else 32)")
 	f.StringVar(&o.out, "out", "bin/bench", "The folder for results; a run replaces its contender's earlier result in that scenario")
 	f.StringVar(&o.profile, "profile", "", "A folder for a CPU and a heap profile of Allotment in each phase")

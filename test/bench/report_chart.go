@@ -11,13 +11,17 @@ import (
 // The chart's layout, in pixels.
 const (
 	chartColumns = 2
-	panelWidth   = 420
-	nameWidth    = 80
+	panelWidth   = 460
+	nameWidth    = 135
 	longestBar   = 250
 	rowHeight    = 22
 	margin       = 20
 	titleHeight  = 60
 )
+
+var chartNames = map[string]string{
+	baselineName: "Bare client", withStatusName: "… with Tenants", allotmentName: "Allotment", gardenerName: "Gardener", accurateName: "Accurate",
+}
 
 type panel struct {
 	title, unit string
@@ -31,6 +35,7 @@ func timePanel(title, phase string) panel {
 var panels = []panel{
 	timePanel("Rotate one Secret", rotateOne), timePanel("Rotate all Secrets", rotateAll),
 	timePanel("Provision", provision), timePanel("Revoke one Secret", revoke),
+	timePanel("A new tenant during a rotation", newTenant), timePanel("Restart the controller", restart),
 	{"CPU, whole run", "s", (*result).cpu},
 	{"Peak memory", "MiB", (*result).peak},
 }
@@ -70,7 +75,7 @@ func (p panel) draw(all results) string {
 		}
 		least, most := nameWidth+scale*slices.Min(values), nameWidth+scale*slices.Max(values)
 		fmt.Fprintf(&svg, `<text y="%[1]d">%[2]s</text><rect x="%[3]d" y="%[4]d" width="%.1[5]f" height="16" fill="%[6]s"/>`,
-			top+13, r.Contender, nameWidth, top, scale*values.median(), colour)
+			top+13, chartNames[r.Contender], nameWidth, top, scale*values.median(), colour)
 		fmt.Fprintf(&svg, `<path d="M%.1f %dH%.1f" stroke="#1f2328"/><text x="%.1f" y="%d">%s %s</text>`+"\n",
 			least, top+8, most, most+6, top+13, number(values.median()), p.unit)
 	}

@@ -88,7 +88,7 @@ var (
 var scenarios = []scenario{
 	{name: writersScenario, size: size{250, 4, 4, 1}, pairs: 1, contenders: []string{baselineName}, steps: []string{provision, sweep, sweep, sweep}},
 	{
-		name: defaultScenario, size: size{500, 10, 4, 1}, pairs: 9, contenders: []string{baselineName, allotmentName, withStatusName}, withPeers: true,
+		name: defaultScenario, size: size{500, 10, 4, 1}, pairs: 11, contenders: []string{baselineName, allotmentName, withStatusName}, withPeers: true,
 		steps: []string{provision, rotateOne, rotateAll, newTenant, revoke, repair, restart},
 	},
 	{name: largeScenario, size: size{200, 10, 128, 1}, pairs: 1, contenders: onlyAllotment, withPeers: true, steps: growthSteps},
@@ -168,7 +168,7 @@ var scenarios = []scenario{
 	{name: deepScenario, size: size{500, 10, 4, 16}, pairs: 3, contenders: onlyAllotment, steps: growthSteps},
 	{name: wideScenario, size: size{50, 500, 4, 1}, pairs: 3, contenders: onlyAllotment, steps: growthSteps},
 	{name: manyScenario, size: size{5000, 10, 4, 1}, pairs: 1, contenders: onlyAllotment, steps: growthSteps},
-	{name: mostScenario, size: size{10000, 10, 4, 1}, pairs: 1, contenders: onlyAllotment, steps: []string{provision, rotateOne, restart}},
+	{name: mostScenario, size: size{10000, 10, 4, 1}, pairs: 1, contenders: onlyAllotment, steps: []string{provision, rotateOne, rotateAll, restart}},
 }
 
 func noisePhases() (names []string) {

@@ -44,21 +44,26 @@ func (all results) verdicts() []verdict {
 func (all results) defaultVerdicts() []verdict {
 	ours := all.forTarget(defaultScenario, "")
 	base := all.comparableTo(ours, baselineName)
-	against := func(measure, phase string, limit float64) verdict {
-		return verdict{measure, ours.valuesOf(phase, seconds).median() / base.valuesOf(phase, seconds).median(), limit, "× baseline"}
+	against := func(measure, phase, contender string, limit float64) verdict {
+		theirs := all.comparableTo(ours, contender).valuesOf(phase, seconds)
+		return verdict{measure, ours.valuesOf(phase, seconds).median() / theirs.median(), limit, "× " + contender}
 	}
 	asked := func(measure, phase string) verdict {
 		return verdict{measure, ours.valuesOf(phase, requests).median(), math.Floor(1.02*ours.valuesOf(phase, copyCount).median()) + 10, ""}
 	}
 	verdicts := []verdict{
-		against("Rotate one", rotateOne, 1.05),
-		against("Rotate all", rotateAll, 0.9),
-		against("Revoke", revoke, 1.2),
-		against("Provision", provision, 1.2),
+		against("Rotate one", rotateOne, baselineName, 1.05),
+		against("Rotate all", rotateAll, baselineName, 0.9),
+		against("Revoke", revoke, baselineName, 1.1),
+		against("Provision", provision, baselineName, 1.25),
+		against("Provision", provision, withStatusName, 1.05),
+		against("New tenant during a rotation", newTenant, accurateName, 1),
+		{"Requests, provision", ours.valuesOf(provision, requests).median(), 6100, ""},
 		asked("Requests, rotate one", rotateOne),
 		asked("Requests, rotate all", rotateAll),
 		{"Writes on restart, worst run", ours.valuesOf(restart, writes).worst(), 0, ""},
 		{"CPU, whole run", ours.cpu().median() / base.cpu().median(), 1.8, "× baseline"},
+		{"Peak memory", ours.peak().median(), 64, "MiB"},
 		{"Peak memory, worst run", ours.peak().worst(), 64, "MiB"},
 	}
 	for _, version := range []string{"1.34", "1.37"} {
@@ -69,7 +74,7 @@ func (all results) defaultVerdicts() []verdict {
 
 func (all results) growthVerdicts() (verdicts []verdict) {
 	for _, growth := range []struct{ scenario, title string }{
-		{manyScenario, "5,000 tenants"}, {wideScenario, "500 sources"}, {deepScenario, "16 deep"},
+		{mostScenario, "10,000 tenants"}, {manyScenario, "5,000 tenants"}, {wideScenario, "500 sources"}, {deepScenario, "16 deep"},
 	} {
 		var usual *result
 		grown := all.forTarget(growth.scenario, "")
@@ -82,8 +87,11 @@ func (all results) growthVerdicts() (verdicts []verdict) {
 			}
 			return verdict{fmt.Sprintf("%s: %s per copy", growth.title, what), both(grown) / both(usual), 1.2, "× default"}
 		}
-		verdicts = append(verdicts, perCopy("time", secondsPerCopy), perCopy("CPU", cpuPerCopy),
-			verdict{growth.title + ": peak memory", grown.peak().worst(), 150, "MiB"})
+		verdicts = append(verdicts, perCopy("time", secondsPerCopy), perCopy("CPU", cpuPerCopy))
+		// The target for memory is for up to 50,000 copies.
+		if growth.scenario != mostScenario {
+			verdicts = append(verdicts, verdict{growth.title + ": peak memory", grown.peak().worst(), 150, "MiB"})
+		}
 	}
 	return verdicts
 }

@@ -88,6 +88,7 @@ func TestBadOptionsAreNamedBeforeAnyRun(t *testing.T) {
 		"-contenders baseline -scenario members,burst":        "only allotment has members",
 		"-contenders baseline -phases open-page":              "needs -scenario report",
 		"-contenders baseline -scenario ages":                 "only allotment keeps ages",
+		"-contenders baseline-with-status -scenario burst":    "runs only the scenario default",
 		"-contenders baseline -phases adopt":                  "needs -scenario adopt",
 		"-contenders baseline -scenario adopt -phases repair": "neither -phases nor peers",
 		"-contenders baseline -scenario adopt -tenants 16":    "raise -tenants",
