@@ -237,6 +237,7 @@ func TestSourceIsHeldForWhatAndWhereItIs(t *testing.T) {
 	}{
 		{kinds.Roles, "/keys=rules", "only Secrets and ConfigMaps"},
 		{kinds.Roles, "/rename=<nil>", "one object's name"},
+		{kinds.Roles, "/rename=" + strings.Repeat("a", 254), "one object's name"},
 		{kinds.RoleBindings, "/rename=allotment:acme:admin", "spec.access"},
 		{kinds.ConfigMaps, "/image-pull-secret-for=*", "only a Secret"},
 		{kinds.ConfigMaps, "/rename=kube-root-ca.crt", "CA bundle"},
