@@ -32,7 +32,7 @@ build: ## Build bin/allotment
 	go build -o bin/allotment ./cmd/allotment
 
 .PHONY: dist
-dist: ## Build archives, images, SBOMs, the chart and install.yaml in dist/; takes VERSION, IMAGE, PLATFORMS and CA_ROOTS
+dist: ## Build archives, images, SBOMs, the chart and install.yaml in dist/; takes VERSION, IMAGE, PLATFORMS, CA_ROOTS and DIST
 	hack/dist/dist.sh
 
 .PHONY: demo

@@ -5,6 +5,11 @@
 set -euo pipefail
 # The order of the checksums must not depend on the locale.
 export LC_ALL=C
+# Nor may the bytes depend on a developer's settings for Go, or on the state of Git. Go takes an empty variable for one
+# that is not set, and would then use the value from `go env -w`. So each is given its default.
+export GOFLAGS='-trimpath -buildvcs=false' CGO_ENABLED=0 GOAMD64=v1 GOARM64=v8.0 GOWORK=off
+GOOS=$(go env GOHOSTOS) GOARCH=$(go env GOHOSTARCH)
+export GOOS GOARCH
 cd "$(dirname "$0")/../.."
 
 chart=charts/allotment
@@ -24,13 +29,14 @@ for program in go helm tar; do
   command -v $program >/dev/null || die "$program is not on PATH"
 done
 number=${VERSION#v}
-[[ $number =~ ^[0-9]+\.[0-9]+\.[0-9]+(-[-.0-9A-Za-z]+)?$ ]] || die "VERSION=$VERSION is not a version such as v1.2.3 or v1.2.3-rc.1"
+[[ $number =~ ^(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}(-[-0-9A-Za-z]+(\.[-0-9A-Za-z]+)*)?$ ]] || die "VERSION=$VERSION is not a version such as v1.2.3 or v1.2.3-rc.1"
 platforms=${PLATFORMS//,/ }
+[[ $platforms == *[![:space:]]* ]] || die "PLATFORMS names no platform; give some such as linux/amd64, or leave it out"
 known=$(go tool dist list)
 for platform in $platforms; do
   grep -qxF -- "$platform" <<<"$known" || die "PLATFORMS has $platform, which is not in \`go tool dist list\`"
 done
-[[ $IMAGE =~ ^[-a-z0-9._/:]+$ && ${IMAGE##*/} != *:* ]] || die "IMAGE=$IMAGE is not a repository such as registry.example.com/allotment; the tag is VERSION"
+[[ $IMAGE =~ ^[-a-z0-9._/:]+$ && $IMAGE != *//* && ${IMAGE##*/} != *:* ]] || die "IMAGE=$IMAGE is not a repository such as registry.example.com/allotment; the tag is VERSION"
 [[ -z $CA_ROOTS || -f $CA_ROOTS ]] || die "CA_ROOTS=$CA_ROOTS is not a file"
 
 work=$(mktemp -d)
@@ -45,7 +51,7 @@ package_chart() {
   helm package "$work/chart" --version "$number" --app-version "v$number" --destination "$work" >/dev/null
   # Helm records the time in the package, so its files are packed again.
   mkdir "$work/packaged"
-  tar -C "$work/packaged" -xzf "$work/allotment-$number.tgz"
+  tar -C "$work/packaged" -mxzf "$work/allotment-$number.tgz"
   "$tools/archive" "$work/packaged" "$out/allotment-$number.tgz"
 }
 
@@ -68,7 +74,7 @@ EOF
 
 # build PLATFORM PACKAGE PROGRAM SBOM. The flags are those of the Dockerfile, so the two can share a build cache.
 build() {
-  CGO_ENABLED=0 GOOS=${1%/*} GOARCH=${1#*/} go build -trimpath \
+  GOOS=${1%/*} GOARCH=${1#*/} go build \
     -ldflags "-s -w -X github.com/allotment-dev/allotment/pkg/internal/cli/cmd/version.released=v$number" -o "$3" "$2"
   GOOS=${1%/*} GOARCH=${1#*/} "$tools/cyclonedx-gomod" bin -json -std -noserial -notimestamp -version "v$number" -output "$4" "$3"
 }
@@ -92,8 +98,9 @@ checksums() {
   if command -v sha256sum >/dev/null; then sha256sum -- *; else shasum -a 256 -- *; fi
 }
 
-# An SBOM has the checksum of the tool that made it, so the tools too must not depend on the checkout.
-CGO_ENABLED=0 go build -C hack/dist -trimpath -buildvcs=false -o "$tools" ./archive ./image tool
+go build -C hack/dist -o "$tools" ./archive ./image tool
+# An image of any file shows whether IMAGE and CA_ROOTS can be used.
+"$tools/image" -program go.mod -arch "$GOARCH" -repository "$IMAGE" -version "v$number" -roots "$CA_ROOTS" -out "$work/trial.tar"
 package_chart
 render_manifest >"$out/install.yaml"
 for platform in $platforms; do

@@ -67,9 +67,13 @@ func TestRelease(t *testing.T) {
 	build(t, image, nil, "sh", "-ec", `tar -xf "$0"; for layer in *.tar.gz; do tar -xf "$layer"; done`, filepath.Join(dir, stem+".image.tar"))
 	chart := filepath.Join(dir, "allotment-"+version+".tgz")
 
-	t.Run("another checkout gives the same bytes", func(t *testing.T) {
+	t.Run("another checkout with other settings gives the same bytes", func(t *testing.T) {
 		t.Setenv("TZ", "Asia/Tokyo")
-		again := harness.MakeDist(t, clone(t), variables...)
+		t.Setenv("GOFLAGS", "-buildvcs=true -tags=mine")
+		t.Setenv("GOARCH", "riscv64")
+		checkout := clone(t)
+		harness.Must(t, os.WriteFile(filepath.Join(checkout, "my-values.yaml"), nil, 0o600))
+		again := harness.MakeDist(t, checkout, variables...)
 		first := string(read(t, dir, "checksums.txt"))
 		if diff := cmp.Diff(first, string(read(t, again, "checksums.txt"))); diff != "" || strings.Count(first, "\n") != 6 {
 			t.Errorf("want the same six files twice, got\n%s%s", first, diff)
