@@ -17,6 +17,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
 	"github.com/allotment-dev/allotment/pkg/internal/model/source"
 	"github.com/allotment-dev/allotment/pkg/internal/model/world"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/usage"
@@ -55,7 +56,7 @@ func ReadUsage(ctx context.Context, hub *connection.Hub, kind kinds.Kind, key ob
 	if missing == nil {
 		// A former source may still have copies to ask about, but a copy never has.
 		if source.Classify(hub.Rules, kind, obj) == source.IsCopy {
-			return u, fmt.Errorf("%s %w", Label(kind, key), WhyUnmarked(hub.Rules, kind, obj))
+			return u, errIsCopy(hub.Rules, kind, obj)
 		}
 		u.Stage(kind, obj)
 		u.Admit()
@@ -72,6 +73,10 @@ func ReadUsage(ctx context.Context, hub *connection.Hub, kind kinds.Kind, key ob
 		return u, hub.ExplainNotFound(ctx, missing, kind, key)
 	}
 	return u, ctx.Err()
+}
+
+func errIsCopy(rules *settings.Rules, kind kinds.Kind, obj kinds.Object) error {
+	return fmt.Errorf("%s %w", Label(kind, object.KeyOf(kind.ID, obj)), WhyUnmarked(rules, kind, obj))
 }
 
 func (u *SourceUsage) ask(ctx context.Context, kind kinds.Kind, key object.Key) {

@@ -31,6 +31,9 @@ func ReadAnyUsage(ctx context.Context, hub *connection.Hub, kind kinds.Kind, key
 		return readMissing(ctx, hub, kind, key, err)
 	case err != nil:
 		return SourceUsage{}, err
+	case source.Classify(hub.Rules, kind, obj) == source.IsCopy:
+		// ReadUsage would say the same, but only after reads that a team is refused.
+		return SourceUsage{}, errIsCopy(hub.Rules, kind, obj)
 	case !isForeign(hub.Rules, kind, obj):
 		return ReadUsage(ctx, hub, kind, key)
 	}
