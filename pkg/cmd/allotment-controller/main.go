@@ -27,7 +27,7 @@ func newRoot() *cobra.Command {
 		if len(args) == 0 || args[0] == "--help" || args[0] == "-h" {
 			return cmd.Help()
 		}
-		return fmt.Errorf("this program has only the commands run and version; for %q, use the program allotment from an archive or from `make build`", args[0])
+		return fmt.Errorf("%q is not a command here: the first argument must be run or version, and the other commands are in the program from an archive", args[0])
 	}
 	root.AddCommand(run.New(), version.New())
 	return root

@@ -11,7 +11,7 @@ func TestAnotherCommandSaysWhereToFindIt(t *testing.T) {
 	root := newRoot()
 	root.SetArgs([]string{"who", "secret/db", "--output=json"})
 	code, message := exitStatus(root.ExecuteC())
-	if code != 1 || !strings.Contains(message, `for "who", use the program allotment`) {
+	if code != 1 || !strings.Contains(message, `"who" is not a command here: the first argument must be run or version`) {
 		t.Errorf("got the exit code %d and the message %q", code, message)
 	}
 }
