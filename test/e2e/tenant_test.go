@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 
@@ -31,11 +30,8 @@ func TestTenantGetsANamespaceThatGoesWithIt(t *testing.T) {
 	}
 	table := strings.Join(strings.Fields(g.Kubectl("get", "tenants").OK()), " ")
 	harness.AssertContains(t, table, "NAME NAMESPACE PARENT READY REASON AGE", "acme tenant-acme True Synced")
-	g.AwaitTrue("an Event about the namespace", func() bool {
-		return slices.ContainsFunc(g.Events("acme"), func(e corev1.Event) bool {
-			return e.Type == corev1.EventTypeNormal && strings.Contains(e.Message, "tenant-acme")
-		})
-	})
+	g.AwaitQuiet()
+	g.AssertNoRequests(harness.Match{Verb: harness.Write, Resource: "events"})
 
 	// Kubernetes collects the namespace, so the controller need not run.
 	g.Stop()

@@ -62,9 +62,12 @@ func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	s.AwaitWave(db, 2, v1alpha1.ReasonHalted)
 	setValue(s.Cluster, db, standin.Bad+" again")
 	s.AwaitWave(db, 1, v1alpha1.ReasonAwaitingPromotion)
-	s.AwaitCurrent(good, "canary")
+	// The canary's wave is shut again. A promotion would race with the restart that puts it back on the stable value.
+	s.AwaitObject(canary, "to be restarted for the stable value", func() bool { return canary.Generation == 3 })
+	cluster.awaitRunning(good, canary)
+	cluster.letAMinutePass(canary)
 	s.Allotment("promote", "secret/db", "--yes").OK()
-	s.AwaitObject(canary, "to be restarted again", func() bool { return canary.Generation == 3 })
+	s.AwaitObject(canary, "to be restarted again", func() bool { return canary.Generation == 4 })
 	s.AwaitWave(db, 2, v1alpha1.ReasonHalted)
 	assertKeepsValue(s.Garden, good, "staging", "prod")
 
@@ -86,7 +89,7 @@ func TestBadValueHaltsInItsWaveAndARevertHealsIt(t *testing.T) {
 	cluster.letAMinutePass(canary)
 	s.Edit(db, func() { db.Data = good.Data; harness.Annotated(db, v1alpha1.AnnotationSoak+"=1h") })
 	s.AwaitWave(db, 4, v1alpha1.ReasonDelivered)
-	s.AwaitObject(canary, "to be restarted for the revert", func() bool { return canary.Generation == 4 })
+	s.AwaitObject(canary, "to be restarted for the revert", func() bool { return canary.Generation == 5 })
 	cluster.awaitRunning(db, canary)
 	cluster.assertRestarts(0, staging, prod)
 
