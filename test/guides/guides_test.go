@@ -96,6 +96,7 @@ func TestEachGuideEndsWithALinkToTheNext(t *testing.T) {
 
 // reportingTo returns the same cluster, with its failures reported to a subtest.
 func reportingTo(t *testing.T, c *harness.Cluster) *harness.Cluster {
+	t.Helper()
 	same := *c
 	same.T = t
 	return &same
