@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	_ "k8s.io/client-go/plugin/pkg/client/auth" // A kubeconfig's auth-provider then works as it does in kubectl.
 
 	"github.com/allotment-dev/allotment/pkg/internal/cli/process"
 )

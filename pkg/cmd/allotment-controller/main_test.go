@@ -17,13 +17,13 @@ func TestAnotherCommandSaysWhereToFindIt(t *testing.T) {
 }
 
 // The program exists to be small, so an import that undoes that must not pass unseen.
-func TestProgramDoesNotLinkTheReportsPage(t *testing.T) {
+func TestProgramHasTheLoginPluginsButNotTheReportsPage(t *testing.T) {
 	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	packages := strings.Fields(string(out))
-	if !slices.Contains(packages, "github.com/allotment-dev/allotment/pkg/internal/engine") || slices.Contains(packages, "html/template") {
-		t.Error("the program must have the engine, and must not import html/template")
+	if !slices.Contains(packages, "k8s.io/client-go/plugin/pkg/client/auth") || slices.Contains(packages, "html/template") {
+		t.Error("the program must have client-go's login plugins, and must not import html/template")
 	}
 }
