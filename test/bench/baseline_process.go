@@ -30,7 +30,7 @@ type baselineClients struct {
 	tenants client.Client
 }
 
-func connectBaseline(ctx context.Context, kubeconfig string) (c baselineClients, err error) {
+func connectBaseline(ctx context.Context, kubeconfig string, withStatus bool) (c baselineClients, err error) {
 	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
 	if err != nil {
 		return c, err
@@ -46,11 +46,14 @@ func connectBaseline(ctx context.Context, kubeconfig string) (c baselineClients,
 		}
 	}
 	config.QPS = -1
-	if c.tenants, err = controlplane.NewClient(config); err != nil {
-		return c, err
-	}
-	if err := c.tenants.List(ctx, &v1alpha1.TenantList{}, client.Limit(1)); err != nil {
-		return c, err
+	// The bare client must not pay for a connection that it never uses.
+	if withStatus {
+		if c.tenants, err = controlplane.NewClient(config); err != nil {
+			return c, err
+		}
+		if err := c.tenants.List(ctx, &v1alpha1.TenantList{}, client.Limit(1)); err != nil {
+			return c, err
+		}
 	}
 	config.ContentType = runtime.ContentTypeProtobuf
 	c.apps, err = appsclient.NewForConfig(config)
@@ -59,10 +62,10 @@ func connectBaseline(ctx context.Context, kubeconfig string) (c baselineClients,
 
 // runBaseline is the main function of the baseline's process. Instructions run concurrently, so a new tenant does not
 // wait for a rotation.
-func runBaseline(ctx context.Context, kubeconfigs []string, input io.Reader) (err error) {
+func runBaseline(ctx context.Context, name string, kubeconfigs []string, input io.Reader) (err error) {
 	clients := make([]baselineClients, len(kubeconfigs))
 	for i, kubeconfig := range kubeconfigs {
-		if clients[i], err = connectBaseline(ctx, kubeconfig); err != nil {
+		if clients[i], err = connectBaseline(ctx, kubeconfig, name == withStatusName); err != nil {
 			return err
 		}
 	}

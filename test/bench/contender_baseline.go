@@ -73,7 +73,7 @@ func (b *baseline) command(_ context.Context, r *run, kubeconfig string) (*exec.
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(self, baselineName, kubeconfig)
+	cmd := exec.Command(self, r.contenderName, kubeconfig)
 	for _, member := range r.memberClusters {
 		if kubeconfig, err = member.WriteKubeconfig(member.account); err != nil {
 			return nil, err

@@ -22,8 +22,8 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	var err error
-	if len(os.Args) >= 3 && os.Args[1] == baselineName {
-		err = runBaseline(ctx, os.Args[2:], os.Stdin)
+	if len(os.Args) >= 3 && isBaseline(os.Args[1]) {
+		err = runBaseline(ctx, os.Args[1], os.Args[2:], os.Stdin)
 	} else {
 		err = benchmark(ctx, os.Args[1:])
 	}
