@@ -12,6 +12,9 @@ type Health struct {
 	// Since is when the present failure began, or when the store was made if it has not been filled yet. It is zero
 	// while the store is healthy.
 	Since time.Time
+	// LastItem is when the first list last brought an object, which tells a long list from one that hangs. It is zero
+	// once that list has finished.
+	LastItem time.Time
 	// ListErr and WatchErr are the last failures, until a list or a watch has worked again.
 	ListErr, WatchErr error
 }
@@ -20,6 +23,7 @@ type health struct {
 	lock                      sync.Mutex
 	listErr, watchErr         error
 	listFailing, watchFailing time.Time
+	lastItem                  time.Time
 	listed                    chan struct{}
 	listener                  func()
 }
@@ -55,7 +59,17 @@ func (h *health) Health() Health {
 	if since.IsZero() || watchFailedFirst {
 		since = h.watchFailing
 	}
-	return Health{Listed: h.IsListed(), Since: since, ListErr: h.listErr, WatchErr: h.watchErr}
+	return Health{Listed: h.IsListed(), Since: since, LastItem: h.lastItem, ListErr: h.listErr, WatchErr: h.watchErr}
+}
+
+// noteItem records that a list has brought an object.
+func (h *health) noteItem() {
+	if h.IsListed() {
+		return
+	}
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	h.lastItem = time.Now()
 }
 
 // noteList records the result of a list. A failure counts from when the list began.
@@ -77,6 +91,7 @@ func (h *health) note(last *error, failing *time.Time, since time.Time, err erro
 	}
 	listWorked := err == nil && last == &h.listErr
 	if listWorked && !h.IsListed() {
+		h.lastItem = time.Time{}
 		close(h.listed)
 	}
 	h.lock.Unlock()

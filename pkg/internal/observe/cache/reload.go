@@ -94,6 +94,7 @@ func (r reloadScope) covers(namespace string) bool {
 func (s *Store[T, V]) readList(ctx context.Context, r reloadScope, list *listResult[V]) (err error) {
 	taken := map[string]int{}
 	list.version, err = s.Client.Each(ctx, r.namespace, s.Selector, func(obj T) {
+		s.noteItem()
 		if s.omits(obj) {
 			return
 		}

@@ -61,6 +61,8 @@ type watchHealth struct {
 	health.Outage
 	// since is when a failure began, even if it has not made the resource unobserved yet.
 	since time.Time
+	// reportAt is when statuses will show the failure, if nothing changes until then.
+	reportAt time.Time
 }
 
 func (c *Connection) newMonitor(resource kinds.ID, stores ...Store) *monitor {
@@ -131,7 +133,7 @@ func (m *monitor) check(ctx context.Context, mayRecover bool) <-chan time.Time {
 	if now.since.IsZero() || now.Cause != "" {
 		return nil
 	}
-	return time.After(time.Until(now.since.Add(health.UnobservedAfter)))
+	return time.After(time.Until(now.reportAt))
 }
 
 var errFirstList = errors.New("the first list has not finished")
@@ -147,8 +149,11 @@ func watchHealthOf(stores []Store, strict bool) (s watchHealth, cause error) {
 		if s.since.IsZero() || h.Since.Before(s.since) {
 			s.since = h.Since
 		}
-		firstListFailed := !h.Listed && h.ListErr != nil
-		reported := firstListFailed || time.Since(h.Since) >= health.UnobservedAfter
+		at := reportAt(h)
+		if s.reportAt.IsZero() || at.Before(s.reportAt) {
+			s.reportAt = at
+		}
+		reported := !at.After(time.Now())
 		cacheMayBeWrong := !h.Listed || h.ListErr != nil || strict
 		if reported || cacheMayBeWrong {
 			s.unobserved = true
@@ -165,6 +170,19 @@ func watchHealthOf(stores []Store, strict bool) (s watchHealth, cause error) {
 		s.Cause = text.OneLine(kube.Cause(cause), 300)
 	}
 	return s, cause
+}
+
+// reportAt returns when statuses are to show that a store is not healthy. A first list is no failure while objects keep
+// coming, or each restart in a large cluster would turn every status red, and then green again.
+func reportAt(h cache.Health) time.Time {
+	switch {
+	case !h.Listed && h.ListErr != nil:
+		return h.Since
+	case h.LastItem.After(h.Since):
+		return h.LastItem.Add(health.UnobservedAfter)
+	default:
+		return h.Since.Add(health.UnobservedAfter)
+	}
 }
 
 // publish calls change under the world's lock, and then works out again whether the resource is unobserved. Several

@@ -91,6 +91,23 @@ func TestResourceIsUnobservedUntilItsFirstList(t *testing.T) {
 	})
 }
 
+func TestLongFirstListIsNoOutageUntilItStops(t *testing.T) {
+	withMonitor(t, false, func(m *monitored) {
+		began := m.Health().Since
+		for range 5 {
+			elapse(health.UnobservedAfter - time.Second)
+			m.is("loading")
+			// A store does not call its listener for each object.
+			m.health.Store(&cache.Health{Since: began, LastItem: time.Now()})
+		}
+		elapse(health.UnobservedAfter)
+		m.is(errFirstList.Error())
+		if got := m.state.UnobservedFor()[m.Watched]; got != time.Since(began) {
+			m.Errorf("the gauge is at %s after %s", got, time.Since(began))
+		}
+	})
+}
+
 func TestFailureIsReportedAfterThirtySeconds(t *testing.T) {
 	for _, test := range []struct {
 		strict            bool
