@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/base64"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -92,6 +93,8 @@ func (s source) content() []byte {
 	_, _ = rand.NewChaCha8(seed).Read(data) // It cannot fail.
 	copy(data, s.Certificate)
 	if s.Token {
+		// Only text is searched for tokens.
+		data = base64.StdEncoding.AppendEncode(nil, data)[:len(data)]
 		copy(data[len(data)-len(token):], token)
 	}
 	return data

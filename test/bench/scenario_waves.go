@@ -31,11 +31,12 @@ var wavePhases = map[string]phase{
 // setWaves gives every source waves, or takes them away, and checks that there is a record for each or for none.
 func (r *run) setWaves(ctx context.Context, condition string) error {
 	r.condition = condition
-	value, wanted := "null", 0
+	// A source that loses its waves is held, unless the same edit says that this is meant.
+	value, unset, wanted := "null", `"waves"`, 0
 	if condition == withWaves {
-		value, wanted = fmt.Sprintf("%q", v1alpha1.LabelTenant+"="+tenantName(0)), len(r.sources)
+		value, unset, wanted = fmt.Sprintf("%q", v1alpha1.LabelTenant+"="+tenantName(0)), "null", len(r.sources)
 	}
-	patch := fmt.Appendf(nil, `{"metadata": {"annotations": {%q: %s}}}`, v1alpha1.AnnotationWaves, value)
+	patch := fmt.Appendf(nil, `{"metadata": {"annotations": {%q: %s, %q: %s}}}`, v1alpha1.AnnotationWaves, value, v1alpha1.AnnotationUnset, unset)
 	for _, s := range r.sources {
 		stored, err := r.hub.core.Secrets(garden).Patch(ctx, s.name(), types.MergePatchType, patch, metav1.PatchOptions{})
 		if err != nil {

@@ -88,6 +88,7 @@ func (all results) growthVerdicts() (verdicts []verdict) {
 			return verdict{fmt.Sprintf("%s: %s per copy", growth.title, what), both(grown) / both(usual), 1.2, "× default"}
 		}
 		verdicts = append(verdicts, perCopy("time", secondsPerCopy), perCopy("CPU", cpuPerCopy))
+		verdicts = append(verdicts, verdict{growth.title + ": writes on restart", grown.valuesOf(restart, writes).worst(), 0, ""})
 		// The target for memory is for up to 50,000 copies.
 		if growth.scenario != mostScenario {
 			verdicts = append(verdicts, verdict{growth.title + ": peak memory", grown.peak().worst(), 150, "MiB"})
