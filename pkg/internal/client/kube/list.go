@@ -22,6 +22,11 @@ const (
 	maxPageBytes   = 2 << 20
 	firstPageItems = 8
 	maxPageItems   = 500
+
+	// What a page costs the server grows with the objects that are left, so small pages make a long list take
+	// quadratic time. A list that has brought longListItems goes on with larger pages.
+	longListItems     = 5000
+	longListPageBytes = maxPageBytes * 7 / 8
 )
 
 // Each lists a namespace, or all for "", page by page. It returns the list's resourceVersion.
@@ -69,7 +74,7 @@ func (r *Resource[T]) emptyList() (runtime.Object, error) {
 func (r *Resource[T]) paged(ctx context.Context, options metav1.ListOptions, list pager.ListPageFunc, visit func(runtime.Object)) (string, error) {
 	options = r.narrow(options)
 	options.Limit = firstPageItems
-	for {
+	for listed := 0; ; {
 		body := &pageBody{}
 		// client-go would log an error for each page that we abandon.
 		page, err := list(context.WithValue(logr.NewContext(ctx, logr.Discard()), pageKey{}, body), options)
@@ -83,14 +88,24 @@ func (r *Resource[T]) paged(ctx context.Context, options metav1.ListOptions, lis
 		if err := meta.EachListItemWithAlloc(page, func(item runtime.Object) error { visit(item); return nil }); err != nil {
 			return "", err
 		}
-		listed := page.(metav1.ListInterface)
-		options.Continue = listed.GetContinue()
+		about := page.(metav1.ListInterface)
+		options.Continue = about.GetContinue()
 		if options.Continue == "" {
-			return listed.GetResourceVersion(), nil
+			return about.GetResourceVersion(), nil
 		}
-		itemsThatFit := max(options.Limit*usualPageBytes/max(body.size, 1), 1)
-		options.Limit = min(itemsThatFit, 4*options.Limit, maxPageItems)
+		listed += meta.LenList(page)
+		options.Limit = nextLimit(options.Limit, body.size, listed)
 	}
+}
+
+// nextLimit returns how many items to ask for, from the limit and the bytes of the last page, and the items so far.
+func nextLimit(limit, bytes int64, listed int) int64 {
+	wantedBytes := int64(usualPageBytes)
+	if listed > longListItems {
+		wantedBytes = longListPageBytes
+	}
+	itemsThatFit := max(limit*wantedBytes/max(bytes, 1), 1)
+	return min(itemsThatFit, 4*limit, maxPageItems)
 }
 
 type pageKey struct{}
