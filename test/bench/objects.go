@@ -33,6 +33,8 @@ type source struct {
 	PullSecret bool `json:",omitempty"`
 	// Token ends the content with a token, which is replaced by the tenant's name.
 	Token bool `json:",omitempty"`
+	// TokenUnset confirms that the token is gone on purpose. Without that, the source would be held.
+	TokenUnset bool `json:",omitempty"`
 	// Required makes the source reach the hub's namespace too, for a tenant that is in members only.
 	Required bool `json:",omitempty"`
 	// Certificate is the PEM with which the content begins. A source that has one also has a max-age and an expires-at.
@@ -61,6 +63,9 @@ func (s source) annotations(own map[string]string) map[string]string {
 	}
 	if s.Token {
 		all[v1alpha1.AnnotationSubstitute] = token + "=tenant"
+	}
+	if s.TokenUnset {
+		all[v1alpha1.AnnotationUnset] = "substitute"
 	}
 	if s.Required {
 		all[v1alpha1.AnnotationRequired] = "true"

@@ -20,6 +20,7 @@ var tokenPhases = map[string]phase{
 func (r *run) setTokens(ctx context.Context, name, condition string) error {
 	for i := range r.sources {
 		r.sources[i].Token = condition == withTokens
+		r.sources[i].TokenUnset = condition != withTokens
 	}
 	r.condition = ""
 	if err := r.rotate(ctx, name, r.sources, 1); err != nil {
