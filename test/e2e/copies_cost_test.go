@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
@@ -79,28 +78,6 @@ func TestFiveHundredTenantsCostOneWriteEachAndARestartNone(t *testing.T) {
 	}
 
 	g.AssertNoWritesDuring(func() { g.Restart(briefPruneDelay) })
-}
-
-// A hundred thousand copies take as long to list as these few do through the slow proxy.
-func TestRestartWritesNothingThoughItsFirstListIsLong(t *testing.T) {
-	t.Parallel()
-	g := harness.NewCluster(t).Garden()
-	g.Allow(harness.BulkWork)
-	// The first two pages have 8 and 32 objects, so 50 copies take three.
-	for i := range 5 {
-		g.Create(harness.Source(fmt.Sprint("source-", i), "token=x"))
-	}
-	g.Start()
-	names := createNumberedTenants(g, 10)
-	g.AwaitReady(names...)
-
-	g.AssertNoWritesDuring(func() {
-		g.Stop()
-		slow := g.Proxy.Delay(harness.Match{Verb: "list", Resource: "secrets"}, 12*time.Second)
-		defer slow.Lift()
-		g.Start()
-		g.AwaitTrue("every copy to be counted", func() bool { return g.Controller.Metrics().Sum("allotment_copies_current") == 50 })
-	})
 }
 
 func awaitSecretsWithRole(g *harness.Garden, role string, n int) {

@@ -14,6 +14,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/controller/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/secondcontroller"
 	"github.com/allotment-dev/allotment/pkg/internal/controller/settingswriter"
+	"github.com/allotment-dev/allotment/pkg/internal/controller/stalledstart"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/audit"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/progress"
@@ -89,6 +90,7 @@ func (c *core) deliver(ctx context.Context) error {
 		return nil
 	}
 	logr.FromContextOrDiscard(ctx).Info("Delivering", "garden", c.rules.Garden, "kinds", c.rules.Kinds)
+	go stalledstart.Report(ctx, c.client, c.state.StartProblem, c.syncer.Started())
 	c.rotations.LoadRecords(ctx)
 	return c.syncer.Start(ctx)
 }

@@ -75,16 +75,21 @@ func (f Facts) fillStatus(status *v1alpha1.DeliveryStatus, targets tally.ListedT
 			Role: status.Role, RemovalHeld: count(f.RemovalHeld), DeliveryLifetime: status.DeliveryLifetime, CopyNames: status.CopyNames, Conditions: status.Conditions,
 		}
 	case !f.Counted:
-		status.Current = 0
-		status.Pending = nil
-		status.DeliveredAt = nil
-		status.Workloads = nil
+		ClearCounts(status)
 	default:
 		f.fillHistory(status, now)
 		f.fillWorkloads(status)
 		f.fillCopies(status, targets)
 	}
 	condition.SetReady(&status.Conditions, 0, condition.Condition{Reason: reason, Message: f.message(targets)})
+}
+
+// ClearCounts takes back all that a status says has arrived.
+func ClearCounts(status *v1alpha1.DeliveryStatus) {
+	status.Current = 0
+	status.Pending = nil
+	status.DeliveredAt = nil
+	status.Workloads = nil
 }
 
 func count(n int) int32 { return int32(n) } //nolint:gosec // A count of objects in memory.

@@ -47,7 +47,13 @@ func Decide(f Facts) Readiness {
 	allInPlace := pending == 0 && !f.WatchHealth.Loading
 	// A Tenant that is Ready stays so while a rotation or a restart of the controller passes through.
 	staysReady := wasReady && (f.NamespaceStep.Have != nil || f.Spec.Folder)
+	// A problem stays too while a list is under way, since only the list can show that it is over.
+	stored := condition.Ready(f.Status.Conditions)
+	keepsProblem := f.WatchHealth.Loading && !wasReady && stored.IsSet() && f.Status.ObservedGeneration == f.Generation
 	switch {
+	case keepsProblem:
+		r.Condition = stored
+		return r
 	case f.Spec.Folder && (allInPlace || staysReady):
 		r.Condition = folderSynced
 		return r

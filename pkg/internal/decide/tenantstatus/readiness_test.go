@@ -45,6 +45,22 @@ func TestDecide(t *testing.T) {
 	}
 }
 
+func TestProblemStaysWhileAListIsUnderWay(t *testing.T) {
+	f, failed := acme(), condition.New(v1alpha1.ReasonCopyFailed, "refused")
+	f.Status, f.WatchHealth.Loading = Next(f, failed), true
+	if got := Decide(f); !got.Equal(failed) || got.Waiting {
+		t.Errorf("during the list: got %+v", got)
+	}
+	f.Generation++
+	if got := Decide(f); got.Reason != v1alpha1.ReasonProvisioning {
+		t.Errorf("with a new spec: got %+v", got)
+	}
+	f.Status, f.WatchHealth.Loading = Next(f, failed), false
+	if got := Decide(f); !got.Equal(Synced) {
+		t.Errorf("after the list: got %+v", got)
+	}
+}
+
 // Each step adds a problem that matters more than all before it.
 func TestReadinessNamesTheMostPressingProblem(t *testing.T) {
 	f := acme()

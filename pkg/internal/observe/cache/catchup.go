@@ -44,6 +44,7 @@ func (s *Store[T, V]) catchUp(ctx context.Context) error {
 // trackList runs a list, and records its outcome in the store's health.
 func (s *Store[T, V]) trackList(ctx context.Context, list func() error) error {
 	began := time.Now()
+	s.noteListBegins(began)
 	err := list()
 	if ctx.Err() == nil {
 		s.noteList(began, err)

@@ -9,8 +9,8 @@ import (
 type Health struct {
 	// Listed says that the store has been filled once.
 	Listed bool
-	// Since is when the present failure began, or when the store was made if it has not been filled yet. It is zero
-	// while the store is healthy.
+	// Since is when the present failure began, or the first list if that has not finished. It is zero while the store
+	// is healthy, and before its first list: waiting for its turn is no failure.
 	Since time.Time
 	// LastItem is when the first list last brought an object, which tells a long list from one that hangs. It is zero
 	// once that list has finished.
@@ -30,7 +30,6 @@ type health struct {
 
 func (h *health) init() {
 	h.listed = make(chan struct{})
-	h.listFailing = time.Now()
 	h.listener = func() {}
 }
 
@@ -60,6 +59,19 @@ func (h *health) Health() Health {
 		since = h.watchFailing
 	}
 	return Health{Listed: h.IsListed(), Since: since, LastItem: h.lastItem, ListErr: h.listErr, WatchErr: h.watchErr}
+}
+
+// noteListBegins starts the clock of the first list.
+func (h *health) noteListBegins(now time.Time) {
+	h.lock.Lock()
+	first := !h.IsListed() && h.listFailing.IsZero()
+	if first {
+		h.listFailing = now
+	}
+	h.lock.Unlock()
+	if first {
+		h.listener()
+	}
 }
 
 // noteItem records that a list has brought an object.

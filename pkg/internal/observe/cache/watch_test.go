@@ -75,7 +75,10 @@ func TestRefusalsBackOffAndShowUntilTheyEnd(t *testing.T) {
 
 func TestStoreIsNotListedUntilAListHasWorked(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		f, began := newFixture(t), time.Now()
+		f := newFixture(t)
+		// The time before its first list does not count against a store.
+		time.Sleep(time.Hour)
+		began := time.Now()
 		var told Health
 		f.store.OnHealthChange(func() { h := f.store.Health(); f.server.do(func() { told = h }) })
 		f.server.fail(faults{listErr: errRefused})

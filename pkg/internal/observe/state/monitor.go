@@ -111,6 +111,10 @@ func (m *monitor) check(ctx context.Context, mayRecover bool) <-chan time.Time {
 			return time.After(time.Second)
 		}
 	}
+	if m.unobserved && now.unobserved {
+		// It is one outage, even if it has passed from one store to the next.
+		now.since = m.since
+	}
 	if m.Cause != "" && now.unobserved {
 		// A status that followed every brief failure would be rewritten all the time. So the cause stays until the
 		// outage is over, unless the server itself gives another cause.
@@ -130,7 +134,7 @@ func (m *monitor) check(ctx context.Context, mayRecover bool) <-chan time.Time {
 		m.everObserved.Store(true)
 	}
 	m.publish(func() { m.watchHealth = now })
-	if now.since.IsZero() || now.Cause != "" {
+	if now.reportAt.IsZero() || now.Cause != "" {
 		return nil
 	}
 	return time.After(time.Until(now.reportAt))
@@ -144,6 +148,7 @@ func watchHealthOf(stores []Store, strict bool) (s watchHealth, cause error) {
 	for _, store := range stores {
 		h := store.Health()
 		if h.Since.IsZero() {
+			s.unobserved = s.unobserved || !h.Listed
 			continue
 		}
 		if s.since.IsZero() || h.Since.Before(s.since) {
@@ -162,14 +167,17 @@ func watchHealthOf(stores []Store, strict bool) (s watchHealth, cause error) {
 			cause = cmp.Or(h.ListErr, h.WatchErr, errFirstList)
 		}
 	}
-	switch {
-	case cause == nil:
-	case errors.Is(cause, errFirstList), errors.Is(cause, cache.ErrStalled), errors.Is(cause, cache.ErrCut):
-		s.Cause = cause.Error()
-	default:
-		s.Cause = text.OneLine(kube.Cause(cause), 300)
+	if cause != nil {
+		s.Cause = causeForStatus(cause)
 	}
 	return s, cause
+}
+
+func causeForStatus(err error) string {
+	if errors.Is(err, errFirstList) || errors.Is(err, cache.ErrStalled) || errors.Is(err, cache.ErrCut) {
+		return err.Error()
+	}
+	return text.OneLine(kube.Cause(err), 300)
 }
 
 // reportAt returns when statuses are to show that a store is not healthy. A first list is no failure while objects keep

@@ -166,3 +166,21 @@ func TestResourceWithTwoMonitorsNeedsBoth(t *testing.T) {
 		m.is("observed")
 	})
 }
+
+// The copies are listed after the sources, and Deliveries only once a standby has become the leader.
+func TestStoreThatWaitsForItsTurnIsNoOutage(t *testing.T) {
+	withMonitor(t, false, func(m *monitored) {
+		began := m.Health().Since
+		m.set(cache.Health{})
+		elapse(time.Hour)
+		m.is("loading")
+		m.set(cache.Health{Since: time.Now()})
+		elapse(health.UnobservedAfter - time.Second)
+		m.is("loading")
+		elapse(time.Second)
+		m.is(errFirstList.Error())
+		if got := m.state.UnobservedFor()[m.Watched]; got != time.Since(began) {
+			t.Errorf("the gauge is at %s after %s", got, time.Since(began))
+		}
+	})
+}
