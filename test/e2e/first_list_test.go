@@ -51,13 +51,13 @@ func TestRestartWritesNothingThoughItsFirstListIsLong(t *testing.T) {
 func TestNothingStaysReadyIfANewLeaderCannotReadWhatItNeeds(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct {
-		resource, named string
-		hangs           bool
+		resource string
+		hangs    bool
 	}{
-		{"namespaces", "namespaces", true},
-		{"memberclusters", "memberclusters", false},
-		{"tenants", "tenants", false},
-		{"deliveries", "Deliveries", false},
+		{"namespaces", true},
+		{"memberclusters", false},
+		{"tenants", false},
+		{"deliveries", false},
 	} {
 		t.Run(test.resource, func(t *testing.T) {
 			t.Parallel()
@@ -82,14 +82,15 @@ func TestNothingStaysReadyIfANewLeaderCannotReadWhatItNeeds(t *testing.T) {
 			}
 			g.Controller = g.Through(g.Proxy.Config).Launch()
 			awaitPreview(v1alpha1.ReasonUnobserved)
+			g.AwaitUnobservedGrows(g.Controller)
 			if test.resource != "tenants" {
-				harness.AssertContains(t, g.AwaitReason("acme", v1alpha1.ReasonUnobserved), test.named)
+				harness.AssertContains(t, g.AwaitReason("acme", v1alpha1.ReasonUnobserved), test.resource)
 			}
 			if test.resource != "deliveries" {
 				if delivery := g.AwaitDelivery(harness.GardenNamespace, "secret.registry", v1alpha1.ReasonUnobserved); delivery.Status.Current != 0 {
 					t.Errorf("the Delivery says %+v", delivery.Status)
 				}
-				g.Allotment("wait", "secret/registry", "--timeout=0").Fails(test.named)
+				g.Allotment("wait", "secret/registry", "--timeout=0").Fails(test.resource)
 			}
 
 			lift()
@@ -100,4 +101,26 @@ func TestNothingStaysReadyIfANewLeaderCannotReadWhatItNeeds(t *testing.T) {
 			g.AssertNoRequests(harness.Match{Verb: "delete"})
 		})
 	}
+}
+
+// The new leader waits out each list that hangs, one after the other. The report must not wait for the last of them.
+func TestStandbyWhoseListsHangReportsTheFirstOfThem(t *testing.T) {
+	t.Parallel()
+	g := harness.NewGarden(t, "--leader-elect")
+	g.Create(harness.Tenant("acme"), harness.Source("registry"))
+	g.AwaitReady("acme")
+	standby := g.Through(g.Proxy.Config).Launch("--leader-elect")
+	standby.AwaitReady()
+	var hanging []*harness.Fault
+	for _, resource := range []string{"secrets", "configmaps", "namespaces"} {
+		hanging = append(hanging, g.Proxy.Stall(harness.Match{Verb: "list", Resource: resource}))
+	}
+	g.Stop()
+	g.Controller = standby
+
+	g.Allowing(harness.LongestTimer).AwaitReason("acme", v1alpha1.ReasonUnobserved)
+	for _, fault := range hanging {
+		fault.Lift()
+	}
+	g.Allowing(harness.LongestTimer).AwaitReady("acme")
 }

@@ -11,13 +11,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
-	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 )
 
 var (
-	refused = health.Cannot("list or watch namespaces", "forbidden")
-	hanging = health.Cannot("list or watch namespaces", "no answer")
+	refused = condition.New(v1alpha1.ReasonUnobserved, "forbidden")
+	hanging = condition.New(v1alpha1.ReasonUnobserved, "no answer")
 )
 
 func TestOnlySuccessAndAnEarlierOutageAreReplaced(t *testing.T) {

@@ -4,7 +4,6 @@ package health
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -73,25 +72,26 @@ func (h *Watches) Of(matters func(Watched) bool) (v WatchStatus) {
 		case outage.Cause == "":
 			v.Loading = true
 		default:
-			lost = append(lost, world.InMember(watched.Cluster, Cannot("list or watch "+string(watched.Resource), outage.Cause)))
+			lost = append(lost, world.InMember(watched.Cluster, condition.New(v1alpha1.ReasonUnobserved,
+				"the controller cannot list or watch %s", watched.Resource).
+				WithRemedy("see to the cause: %s", outage.Cause)))
 		}
 	}
 	v.Problem = condition.Summarise(lost)
 	return v
 }
 
-// Cannot returns the condition for a read that fails. what completes the words "the controller cannot".
-func Cannot(what, cause string) condition.Condition {
-	return condition.New(v1alpha1.ReasonUnobserved, "the controller cannot %s", what).WithRemedy("see to the cause: %s", cause)
-}
-
-// OfEntitlement sums up the hub's watches that decide who is entitled. A new leader writes nothing without them.
-func (h *Watches) OfEntitlement() WatchStatus {
-	return h.Of(func(watched Watched) bool { return watched.Cluster.IsHub() && decidesEntitlement(watched.Resource) })
-}
-
 func decidesEntitlement(resource kinds.ID) bool {
 	return resource == kinds.Tenants || resource == kinds.Namespaces || resource == kinds.MemberClusters
+}
+
+// OfStart sums up the reads that a new leader waits for before it writes anything.
+func (h *Watches) OfStart() WatchStatus {
+	return h.Of(func(watched Watched) bool {
+		resource := watched.Resource
+		_, copied := h.world.Kinds[resource]
+		return watched.Cluster.IsHub() && (copied || decidesEntitlement(resource) || resource == kinds.Deliveries || resource == kinds.APIGroups)
+	})
 }
 
 // OfSource sums up the watches that a source's Delivery depends on: those that decide who is entitled, and those on its
@@ -131,7 +131,8 @@ func (h *Watches) unreadable(src object.Key) condition.Condition {
 	if cause == "" {
 		return condition.Condition{}
 	}
-	return Cannot(fmt.Sprintf("read %s in namespace %q", h.world.Describe(src.Local()), src.Namespace), cause)
+	return condition.New(v1alpha1.ReasonUnobserved, "the controller cannot read %s in namespace %q", h.world.Describe(src.Local()), src.Namespace).
+		WithRemedy("see to the cause: %s", cause)
 }
 
 // OfTenant sums up the watches that a Tenant's status depends on, in the hub and in the members that it selects.

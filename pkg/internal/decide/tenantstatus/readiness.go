@@ -3,6 +3,7 @@ package tenantstatus
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
@@ -39,6 +40,9 @@ type Readiness struct {
 // Decide returns a Tenant's readiness.
 func Decide(f Facts) Readiness {
 	problem, pending := f.outstanding()
+	if stored := condition.Ready(f.Status.Conditions); f.mustKeep(stored, problem) {
+		return Readiness{Condition: stored}
+	}
 	if problem.IsSet() || f.DeletionTimestamp != nil {
 		return Readiness{Condition: problem}
 	}
@@ -47,13 +51,7 @@ func Decide(f Facts) Readiness {
 	allInPlace := pending == 0 && !f.WatchHealth.Loading
 	// A Tenant that is Ready stays so while a rotation or a restart of the controller passes through.
 	staysReady := wasReady && (f.NamespaceStep.Have != nil || f.Spec.Folder)
-	// A problem stays too while a list is under way, since only the list can show that it is over.
-	stored := condition.Ready(f.Status.Conditions)
-	keepsProblem := f.WatchHealth.Loading && !wasReady && stored.IsSet() && f.Status.ObservedGeneration == f.Generation
 	switch {
-	case keepsProblem:
-		r.Condition = stored
-		return r
 	case f.Spec.Folder && (allInPlace || staysReady):
 		r.Condition = folderSynced
 		return r
@@ -70,6 +68,14 @@ func Decide(f Facts) Readiness {
 	}
 	r.Waiting = true
 	return r
+}
+
+// mustKeep says that a stored problem stays while a list is under way, since only the list can show that it is over.
+// known is what can be told without the list, and replaces the stored problem only if it has news.
+func (f Facts) mustKeep(stored, known condition.Condition) bool {
+	isAboutThisSpec := f.Status.ObservedGeneration == f.Generation && f.DeletionTimestamp == nil
+	isProblem := stored.IsSet() && stored.Reason != v1alpha1.ReasonSynced
+	return f.WatchHealth.Loading && isAboutThisSpec && isProblem && strings.Contains(stored.Message, known.Message)
 }
 
 // outstanding returns the most pressing problem, and how many writes are still to be made.

@@ -51,6 +51,17 @@ func TestProblemStaysWhileAListIsUnderWay(t *testing.T) {
 	if got := Decide(f); !got.Equal(failed) || got.Waiting {
 		t.Errorf("during the list: got %+v", got)
 	}
+	offline := condition.New(v1alpha1.ReasonMemberNotReady, "eu does not answer")
+	f.MemberProblems = []condition.Condition{offline}
+	if got := Decide(f); !got.Equal(offline) {
+		t.Errorf("with a new problem: got %+v", got)
+	}
+	both := condition.Summarise([]condition.Condition{failed, offline})
+	f.Status = Next(f, both)
+	if got := Decide(f); !got.Equal(both) {
+		t.Errorf("with one of two problems known: got %+v", got)
+	}
+	f.MemberProblems = nil
 	f.Generation++
 	if got := Decide(f); got.Reason != v1alpha1.ReasonProvisioning {
 		t.Errorf("with a new spec: got %+v", got)

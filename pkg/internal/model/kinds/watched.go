@@ -12,6 +12,9 @@ const (
 	VaultSecrets   ID = "vaultsecrets.allotment.dev"
 )
 
+// APIGroups stands for discovery, which says what kinds a cluster serves.
+const APIGroups ID = "apigroups"
+
 const metadataSuffix = "/metadata"
 
 // Metadata names the watch on the metadata of all objects of a kind, which only workloads with restart-any need.

@@ -134,7 +134,7 @@ func (f *kindFollower) noteUndiscovered(ctx context.Context, catalog kube.Catalo
 		case silent && end == nil:
 			outage, end := context.WithCancel(ctx) //nolint:gosec // It is kept, and called when the group answers.
 			f.undiscovered[id] = end
-			f.Watch(outage, id, undiscoveredStore{time.Now()})
+			f.Watch(outage, id, failedStore{Since: time.Now(), ListErr: kube.ErrUndiscovered})
 		case !silent && end != nil:
 			end()
 			delete(f.undiscovered, id)
@@ -245,13 +245,3 @@ func (c *Connection) awaitFirstLists(ctx context.Context) {
 		}
 	}
 }
-
-// undiscoveredStore is a placeholder for the store of a kind whose API group does not answer. It is never healthy.
-type undiscoveredStore struct{ since time.Time }
-
-func (u undiscoveredStore) Health() cache.Health {
-	return cache.Health{Since: u.since, ListErr: kube.ErrUndiscovered}
-}
-func (undiscoveredStore) OnHealthChange(func())  {}
-func (undiscoveredStore) Overflowed(string) bool { return false }
-func (undiscoveredStore) Run(context.Context)    {}

@@ -28,6 +28,14 @@ type Store interface {
 	Overflowed(namespace string) bool
 }
 
+// failedStore stands in for a store where a read has failed that no store makes. Its health never changes.
+type failedStore cache.Health
+
+func (f failedStore) Health() cache.Health { return cache.Health(f) }
+func (failedStore) OnHealthChange(func())  {}
+func (failedStore) Overflowed(string) bool { return false }
+func (failedStore) Run(context.Context)    {}
+
 // Watch runs a store until ctx ends, and makes its health part of the world.
 func (c *Connection) Watch(ctx context.Context, resource kinds.ID, store Store) {
 	c.newMonitor(resource, store).start(ctx)
@@ -167,17 +175,14 @@ func watchHealthOf(stores []Store, strict bool) (s watchHealth, cause error) {
 			cause = cmp.Or(h.ListErr, h.WatchErr, errFirstList)
 		}
 	}
-	if cause != nil {
-		s.Cause = causeForStatus(cause)
+	switch {
+	case cause == nil:
+	case errors.Is(cause, errFirstList), errors.Is(cause, cache.ErrStalled), errors.Is(cause, cache.ErrCut):
+		s.Cause = cause.Error()
+	default:
+		s.Cause = text.OneLine(kube.Cause(cause), 300)
 	}
 	return s, cause
-}
-
-func causeForStatus(err error) string {
-	if errors.Is(err, errFirstList) || errors.Is(err, cache.ErrStalled) || errors.Is(err, cache.ErrCut) {
-		return err.Error()
-	}
-	return text.OneLine(kube.Cause(err), 300)
 }
 
 // reportAt returns when statuses are to show that a store is not healthy. A first list is no failure while objects keep

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/cache"
@@ -20,7 +21,7 @@ import (
 type monitored struct {
 	*testing.T
 	*monitor
-	undiscoveredStore
+	failedStore
 	health   atomic.Pointer[cache.Health]
 	listener func()
 	// flushFails says how the monitor's beforeRecovery ends.
@@ -158,7 +159,7 @@ func TestRecoveryWaitsForTheFlush(t *testing.T) {
 func TestResourceWithTwoMonitorsNeedsBoth(t *testing.T) {
 	withMonitor(t, false, func(m *monitored) {
 		ctx, stop := context.WithCancel(m.Context())
-		m.state.Hub.Watch(ctx, kinds.Secrets, undiscoveredStore{time.Now()})
+		m.state.Hub.Watch(ctx, kinds.Secrets, failedStore{Since: time.Now(), ListErr: kube.ErrUndiscovered})
 		m.set(healthy)
 		m.is("its API group does not answer discovery")
 		stop()

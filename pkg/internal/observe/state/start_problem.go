@@ -1,11 +1,12 @@
 package state
 
 import (
-	"cmp"
 	"context"
+	"sync"
+	"time"
 
-	"github.com/allotment-dev/allotment/pkg/internal/decide/health"
 	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
+	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
@@ -13,19 +14,22 @@ import (
 func (s *State) StartProblem() condition.Condition {
 	s.guard.RLock()
 	defer s.guard.RUnlock()
-	return cmp.Or(s.live.Health.OfEntitlement().Problem, s.failedStartStep)
+	return s.live.Health.OfStart().Problem
 }
 
-// retryStartStep repeats a step until it works, and meanwhile makes its failure the StartProblem. what completes the
-// words "the controller cannot". It returns false if ctx ends first.
-func (s *State) retryStartStep(ctx context.Context, what string, step func(context.Context) error) bool {
-	return schedule.Retry(ctx, "Nothing is written until the controller can "+what, func(ctx context.Context) error {
-		var problem condition.Condition
-		err := step(ctx)
+// retryStartStep repeats a read that no store makes. From its first failure until it works, its resource is as
+// unobserved as one whose store fails. It returns false if ctx ends first.
+func (s *State) retryStartStep(ctx context.Context, resource kinds.ID, message string, read func(context.Context) error) bool {
+	outage, end := context.WithCancel(ctx)
+	defer end()
+	var report sync.Once
+	began := time.Now()
+	return schedule.Retry(ctx, message, func(ctx context.Context) error {
+		err := read(ctx)
 		if err != nil {
-			problem = health.Cannot(what, causeForStatus(err))
+			// Listed gives it the 30 seconds that a passing failure gets.
+			report.Do(func() { s.Hub.Watch(outage, resource, failedStore{Listed: true, Since: began, ListErr: err}) })
 		}
-		s.guard.Write(func() { s.failedStartStep = problem })
 		return err
 	})
 }

@@ -24,7 +24,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/copies"
 	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
-	"github.com/allotment-dev/allotment/pkg/internal/model/condition"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 	"github.com/allotment-dev/allotment/pkg/internal/model/settings"
@@ -60,8 +59,6 @@ type State struct {
 	monitors    sets.Set[*monitor]
 	// goneAt has when each source in World.GoneSources was last seen to be absent.
 	goneAt map[object.Key]time.Time
-	// failedStartStep is set while a step of the start that no monitor follows keeps failing.
-	failedStartStep condition.Condition
 }
 
 // New returns a state that is empty until Start.
@@ -102,7 +99,7 @@ func (s *State) Start(ctx context.Context) error {
 			s.barrier.NamespaceChanged(c.Key.Namespace)
 		}
 	}, TargetChanged)
-	if s.retryStartStep(ctx, "learn which kinds the cluster serves", s.Hub.followKinds) {
+	if s.retryStartStep(ctx, kinds.APIGroups, "Cannot learn which kinds the cluster serves", s.Hub.followKinds) {
 		s.Hub.awaitFirstLists(ctx)
 		close(s.loaded)
 		s.barrier.Run(ctx)
@@ -141,5 +138,5 @@ func (s *State) Refresh(ctx context.Context) bool {
 	}
 	catchUp := func(ctx context.Context) error { return cmp.Or(s.barrier.Flush(ctx), hubReader{s}.CatchUp(ctx)) }
 	return schedule.Retry(ctx, "Cannot read the cluster", catchUp) &&
-		s.retryStartStep(ctx, "read the Deliveries, which say what each source must not lose", s.readRemembered)
+		s.retryStartStep(ctx, kinds.Deliveries, "Nothing is written until the Deliveries can be read, which say what each source must not lose", s.readRemembered)
 }
