@@ -19,7 +19,7 @@ TEST_PACKAGES = $(if $(ROOT_PACKAGES),$(shell go list -e $(patsubst ./...,$(ALL_
 # the decisions start no goroutine.
 WITHOUT_RACE = $(addprefix $(shell go list -m)/,test/% pkg/internal/model% pkg/internal/decide%)
 GO_TEST = ALLOTMENT_BIN="$(CURDIR)/bin/test/allotment" ALLOTMENT_COMMAND_BIN="$(CURDIR)/bin/$(if $(RACE),,test/)allotment" \
-	ALLOTMENT_KUBE_FRUGAL=true go test -vet=off -count=1 -timeout=30m $(TESTFLAGS)
+	ALLOTMENT_KUBE_FRUGAL=true go test -vet=off -count=1 -timeout=60m $(TESTFLAGS)
 # $(call go-test,FLAGS,PACKAGES) does nothing if there are no packages.
 go-test = $(if $(2),$(GO_TEST) $(1) $(2),:)
 

@@ -2,6 +2,7 @@ package rotation_test
 
 import (
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -172,4 +173,37 @@ func TestHaltNamesTheQuotaAndAdvisesNoRevert(t *testing.T) {
 	t.Log("The failure ends once the workload has run well.")
 	in.Delete(full)
 	podCluster{in.Allowing(harness.LongestTimer), in.node}.awaitRunning(in.db, in.canary, in.prod)
+}
+
+func TestRestartWhoseReplyWasLostDoesNotHaltTheNextRotation(t *testing.T) {
+	in := newIncident(t)
+	lost := in.Proxy.LoseReplies(harness.Match{Verb: "patch", Resource: "deployments", Namespace: "tenant-canary"})
+	in.Rotate(in.db)
+	in.AwaitHits(lost, 1)
+	lost.Lift()
+	in.podCluster().awaitRunning(in.db, in.canary, in.prod)
+	in.AwaitWave(in.db, 2, v1alpha1.ReasonDelivered)
+
+	in.good = in.db.DeepCopy()
+	in.Rotate(in.db)
+	harness.AssertSays(t, in.assertStaysAt(1, v1alpha1.ReasonInProgress), "still to be restarted")
+}
+
+func TestHaltAdvisesARevertOnceTheValueFailsAfterAnotherCause(t *testing.T) {
+	t.Parallel()
+	for value, symptom := range map[string]string{standin.Bad: "exited", standin.Unready: "no progress for its deadline"} {
+		t.Run(symptom, func(t *testing.T) {
+			in := newIncident(t)
+			in.Edit(in.canary, func() { in.canary.Spec.ProgressDeadlineSeconds = new(int32(5)) })
+			refused := in.Proxy.Fail(harness.Match{Verb: "patch", Resource: "deployments"}, http.StatusForbidden)
+			setValue(in.Cluster, in.db, value)
+			harness.AssertSays(t, in.assertStaysAt(1, v1alpha1.ReasonHalted), "could not be restarted", "see to that cause")
+			refused.Lift()
+			in.AwaitTrue("the Delivery to blame the value", func() bool {
+				_, message := in.AwaitWave(in.db, 1, v1alpha1.ReasonHalted)
+				return strings.Contains(message, symptom) && strings.Contains(message, "revert the source")
+			})
+			assertKeepsValue(in.Garden, in.good, "prod")
+		})
+	}
 }

@@ -152,7 +152,7 @@ func TestFailedRestartIsNotedAndFreesItsSlot(t *testing.T) {
 	f := newFixture(t)
 	expectRefusal := func(want bool) {
 		t.Helper()
-		if refusal := f.labelled["a"].Refusal; (refusal != "") != want {
+		if refusal := f.labelled["a"].LastTry.Refusal; (refusal != "") != want {
 			t.Errorf("the refusal is %q", refusal)
 		}
 	}

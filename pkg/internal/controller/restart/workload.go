@@ -51,16 +51,15 @@ func noteAdoptedPods(ctx context.Context, c clusterWorkloads, labelled []rotatio
 func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, w rotation.LabelledWorkload) (decideAgain bool, err error) {
 	stamp, notes := w.RestartNeededFor(), w.RestartNotes
 	pods, err := scanPods(ctx, c, w)
-	notes.Lacks, notes.LacksFor = "", 0
+	notes.LastTry = rotation.RestartTry{For: stamp}
 	if err == nil && pods.needRestart {
-		notes.Lacks, err = c.WhatIsLacking(ctx, w)
+		notes.LastTry.Lacks, err = c.WhatIsLacking(ctx, w)
 	}
 	switch {
 	case err != nil:
 	case !pods.needRestart:
 		notes.Cleared = stamp
-	case notes.Lacks != "":
-		notes.LacksFor = stamp
+	case notes.LastTry.Lacks != "":
 		c.SetNotes(w.Workload, notes)
 		return false, errLacking
 	case w.KeepsBeingUndone(stamp):
@@ -82,9 +81,8 @@ func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, w r
 	if apierrors.IsConflict(err) {
 		return true, nil
 	}
-	notes.Refusal = ""
 	if err != nil {
-		notes.Refusal = text.OneLine(kube.Cause(err), 300)
+		notes.LastTry.Refusal = text.OneLine(kube.Cause(err), 300)
 	}
 	c.SetNotes(w.Workload, notes)
 	return decideAgain, err

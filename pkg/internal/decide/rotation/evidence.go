@@ -99,15 +99,18 @@ func (t *Trial) Assess(e Evidence, now time.Time) (f Assessment) {
 func (t *Trial) followFailures(workloads []WorkloadEvidence, soak time.Duration, now time.Time, f *Assessment) (stillFailing bool) {
 	well := sets.Set[WorkloadID]{}
 	for _, u := range workloads {
+		status, givenUp := u.failure(t.HealedAt, t.WellSince), u.givenUpAt(t.OpenedAt)
+		if status.State != Failed && !givenUp.IsZero() && !now.Before(givenUp) {
+			status = WorkloadStatus{State: Failed, Why: "has had too few available pods for its deadline"}
+		}
+		f.RecheckAt = soonestAfter(now, f.RecheckAt, givenUp)
 		known := t.failureOf(u.WorkloadID)
 		if known == nil {
-			status, givenUp := u.failure(t.HealedAt, t.WellSince), u.givenUpAt(t.OpenedAt)
-			if status.State != Failed && !givenUp.IsZero() && !now.Before(givenUp) {
-				status = WorkloadStatus{State: Failed, Why: "has had too few available pods for its deadline"}
-			}
 			t.addFailure(u.WorkloadID, status)
-			f.RecheckAt = soonestAfter(now, f.RecheckAt, givenUp)
-		} else if since := cmp.Or(known.WellSince, now); u.runsWell() && u.failure(since, since).State != Failed {
+			continue
+		}
+		known.revise(u, status)
+		if since := cmp.Or(known.WellSince, now); u.runsWell() && u.failure(since, since).State != Failed {
 			well.Insert(u.WorkloadID)
 		}
 	}

@@ -48,17 +48,22 @@ type LabelledWorkload struct {
 type RestartNotes struct {
 	// Cleared is the newest stamp for which the pods have shown that no restart is needed.
 	Cleared world.Stamp
-	// Refusal is why the last try at a restart failed.
-	Refusal string
-	// Lacks says which object or key kept the restart for the stamp LacksFor from being tried, since no new pod could
-	// have started.
-	Lacks    string
-	LacksFor world.Stamp
+	// LastTry says nothing about the restart for another stamp, so read it through LabelledWorkload.dueTry.
+	LastTry RestartTry
 	// OldestPod is the creation of the workload or of its oldest pod, whichever came first. It is zero until the pods
 	// have been looked at for that.
 	OldestPod time.Time
 	// SeenRestart is when a restart began whose annotation has been taken off the pod template, but is still on a pod.
 	SeenRestart time.Time
+}
+
+// RestartTry is what came of a try at the restart for one stamp.
+type RestartTry struct {
+	For world.Stamp
+	// Refusal is why a request failed. The patch may have gone through all the same, if only its reply was lost.
+	Refusal string
+	// Lacks says which object or key kept the patch from being sent, since no new pod could have started.
+	Lacks string
 }
 
 // MayBeBehind says whether the workload may have a pod from before the last change to a copy.
@@ -111,10 +116,16 @@ func (w LabelledWorkload) RestartNeededFor() (newest world.Stamp) {
 	return newest
 }
 
-// CannotStart says that the restart which is due has to wait for what Lacks names. A later change may have brought that.
-func (w LabelledWorkload) CannotStart() bool {
-	return w.Lacks != "" && w.LacksFor == w.RestartNeededFor()
+// dueTry returns the last try at the restart that is due, or the zero value if that has not been tried.
+func (w LabelledWorkload) dueTry() RestartTry {
+	if w.LastTry.For != w.RestartNeededFor() {
+		return RestartTry{}
+	}
+	return w.LastTry
 }
+
+// CannotStart says that the restart which is due has to wait for an object or a key.
+func (w LabelledWorkload) CannotStart() bool { return w.dueTry().Lacks != "" }
 
 // Of returns the copies of one source.
 func (w LabelledWorkload) Of(src object.Key) []UsedCopy {

@@ -55,8 +55,21 @@ type Failure struct {
 	WorkloadID
 	Why        string `json:"why"`
 	OtherCause bool   `json:"otherCause,omitempty"`
+	// CauseLifted says that the other cause has been seen to be gone.
+	CauseLifted bool `json:"causeLifted,omitempty"`
 	// WellSince is since when it has run well again, or zero.
 	WellSince time.Time `json:"wellSince,omitzero"`
+}
+
+// revise lets a failure that had another cause give way to the workload's next one. Otherwise the Delivery would go on
+// naming a cause that is gone, and would not advise a revert although the value is bad. It waits until the workload has
+// been seen without the first failure, since a rollout still looks stalled for a moment after its obstacle has gone.
+func (f *Failure) revise(u WorkloadEvidence, present WorkloadStatus) {
+	takingItUp := u.HasTrial && (u.State == Rolling || u.State == RolledOut)
+	f.CauseLifted = f.OtherCause && (f.CauseLifted || takingItUp)
+	if f.CauseLifted && present.State == Failed {
+		f.Why, f.OtherCause, f.CauseLifted = present.Why, present.OtherCause, false
+	}
 }
 
 // resetSoak makes the soak start from the beginning, the next time that the open waves are healthy.

@@ -59,9 +59,9 @@ func (w LabelledWorkload) status(mayNeedRestart, held bool, now time.Time) Workl
 	case held:
 		return WorkloadStatus{State: Skipped, Why: "is not restarted while its tenant is held"}
 	case w.CannotStart():
-		return WorkloadStatus{State: Failed, Why: "is not restarted, since no new pod could start: " + w.Lacks}
-	case w.Refusal != "":
-		return WorkloadStatus{Failed, "could not be restarted: " + w.Refusal, true}
+		return WorkloadStatus{State: Failed, Why: "is not restarted, since no new pod could start: " + w.dueTry().Lacks}
+	case w.dueTry().Refusal != "":
+		return WorkloadStatus{Failed, "could not be restarted: " + w.dueTry().Refusal, true}
 	default:
 		return w.StatusFor(w.RestartNeededFor(), now)
 	}

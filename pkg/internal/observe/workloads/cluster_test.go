@@ -127,7 +127,7 @@ func TestOnlyWhatMattersToASourceIsPublishedForIt(t *testing.T) {
 	f.put("1", start)
 	f.expectChanges(t, namespaceWritten)
 
-	f.SetNotes(f.InNamespace("app")[0].Workload, rotation.RestartNotes{Refusal: "forbidden"})
+	f.SetNotes(f.InNamespace("app")[0].Workload, rotation.RestartNotes{LastTry: rotation.RestartTry{Refusal: "forbidden"}})
 	f.expectChanges(t, referenceAffected)
 
 	f.Announce("app", f.InNamespace("app"))
