@@ -31,7 +31,7 @@ func TestWorkloadIsNotRestartedIntoPodsThatCannotStart(t *testing.T) {
 		s.Edit(secret, func() { secret.Data = map[string][]byte{"basket": []byte("second"), "mail": []byte("first")} })
 	}
 	_, message := s.AwaitWave(db, 1, v1alpha1.ReasonHalted)
-	harness.AssertContains(t, message, `Deployment "of-copy"`, `no new pod could start: Secret "db" has no key "cart"`)
+	harness.AssertContains(t, message, `Deployment "of-copy"`, `no new pod could start: Secret "db" has no key "cart"`, "revert the source")
 	harness.AssertContains(t, s.AwaitEvent("of-own", "NotRestarted").Message, `has no key "cart"`)
 	harness.AssertContains(t, s.AwaitEvent("ignoring", "NotRestarted").Message, `Secret "ignored" does not exist`)
 	harness.AssertSays(t, s.Allotment("restart", "secret/db", "-n", "apps", "--yes").OK(), "nothing to restart", "no new pod could start")

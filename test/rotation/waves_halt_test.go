@@ -50,6 +50,16 @@ func (in incident) assertStaysAt(open int32, reason string) string {
 	return message
 }
 
+// awaitHaltSaying waits until the first wave has halted with a message that has all the parts.
+func (in incident) awaitHaltSaying(parts ...string) {
+	in.T.Helper()
+	in.AwaitTrue("the halt to say "+strings.Join(parts, " and "), func() bool {
+		_, message := in.AwaitWave(in.db, 1, v1alpha1.ReasonHalted)
+		return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(message, part) })
+	})
+	assertKeepsValue(in.Garden, in.good, "prod")
+}
+
 func TestFailureStaysWhateverBecomesOfTheCanary(t *testing.T) {
 	in := newIncident(t, v1alpha1.AnnotationTenants+"=env", v1alpha1.AnnotationProtected+"=true")
 	setValue(in.Cluster, in.db, standin.Bad)
@@ -197,13 +207,39 @@ func TestHaltAdvisesARevertOnceTheValueFailsAfterAnotherCause(t *testing.T) {
 			in.Edit(in.canary, func() { in.canary.Spec.ProgressDeadlineSeconds = new(int32(5)) })
 			refused := in.Proxy.Fail(harness.Match{Verb: "patch", Resource: "deployments"}, http.StatusForbidden)
 			setValue(in.Cluster, in.db, value)
-			harness.AssertSays(t, in.assertStaysAt(1, v1alpha1.ReasonHalted), "could not be restarted", "see to that cause")
+			in.awaitHaltSaying("could not be restarted", "see to that cause")
 			refused.Lift()
-			in.AwaitTrue("the Delivery to blame the value", func() bool {
-				_, message := in.AwaitWave(in.db, 1, v1alpha1.ReasonHalted)
-				return strings.Contains(message, symptom) && strings.Contains(message, "revert the source")
-			})
-			assertKeepsValue(in.Garden, in.good, "prod")
+			in.awaitHaltSaying(symptom, "revert the source")
 		})
 	}
+}
+
+func TestCrashIsNamedThoughTheRestartIsStillRefused(t *testing.T) {
+	in := newIncident(t)
+	defer in.Proxy.Fail(harness.Match{Verb: "patch", Resource: "deployments"}, http.StatusForbidden).Lift()
+	setValue(in.Cluster, in.db, standin.Bad)
+	in.awaitHaltSaying("could not be restarted")
+	in.Edit(in.canary, func() { in.canary.Spec.Replicas = new(int32(2)) })
+	in.awaitHaltSaying("exited", "revert the source")
+}
+
+func TestHaltFollowsItsOtherCausesAndAdvisesNoRevert(t *testing.T) {
+	in := newIncident(t)
+	conf := harness.Secret("tenant-canary", "conf", "a=b")
+	in.Create(conf)
+	in.Edit(in.canary, func() {
+		in.canary.Spec.Template.Spec.Containers[0].EnvFrom = standin.Template("api", "db", "conf").Spec.Containers[0].EnvFrom
+	})
+	in.AwaitObject(in.canary, "to have rolled out", func() bool {
+		status := in.canary.Status
+		return status.ObservedGeneration == in.canary.Generation && status.Replicas == 1 && status.UpdatedReplicas == 1 && status.AvailableReplicas == 1
+	})
+	in.Delete(conf)
+	refused := in.Proxy.Fail(harness.Match{Verb: "patch", Resource: "deployments"}, http.StatusForbidden)
+	in.Rotate(in.db)
+	in.awaitHaltSaying(`Secret "conf" does not exist`, "see to that cause")
+	in.Create(harness.Secret("tenant-canary", "conf", "a=b"))
+	in.awaitHaltSaying("could not be restarted", "see to that cause")
+	refused.Lift()
+	in.podCluster().awaitRunning(in.db, in.canary, in.prod)
 }

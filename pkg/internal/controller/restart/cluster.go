@@ -27,7 +27,7 @@ type clusterWorkloads interface {
 	RollingNamespaces() sets.Set[string]
 	SetNotes(*rotation.Workload, rotation.RestartNotes)
 	Announce(namespace string, labelled []rotation.LabelledWorkload)
-	WhatIsLacking(context.Context, rotation.LabelledWorkload) (string, error)
+	WhatIsLacking(context.Context, rotation.LabelledWorkload) (rotation.Lack, error)
 	// Restart fails with a conflict unless the API server has this very version of the workload.
 	Restart(ctx context.Context, w *rotation.Workload, stamp world.Stamp) error
 }
@@ -44,7 +44,7 @@ func (c patchable) Restart(ctx context.Context, w *rotation.Workload, stamp worl
 	return err
 }
 
-func (c patchable) WhatIsLacking(ctx context.Context, w rotation.LabelledWorkload) (string, error) {
+func (c patchable) WhatIsLacking(ctx context.Context, w rotation.LabelledWorkload) (rotation.Lack, error) {
 	return usage.WhatIsLacking(ctx, c.Client(), w.Namespace, w.NeedsBeyondCopies())
 }
 

@@ -70,8 +70,8 @@ func (f *fixture) Reference(object.Key) *corev1.ObjectReference {
 	return &corev1.ObjectReference{UID: "source"}
 }
 func (f *fixture) ToFollow(string) sets.Set[object.Name] { return nil }
-func (f *fixture) WhatIsLacking(context.Context, rotation.LabelledWorkload) (string, error) {
-	return "", nil
+func (f *fixture) WhatIsLacking(context.Context, rotation.LabelledWorkload) (rotation.Lack, error) {
+	return rotation.Lack{}, nil
 }
 func (f *fixture) IsPending(cluster.ID, object.Key) bool { return f.pending }
 func (f *fixture) Health() health.WatchStatus            { return f.health }

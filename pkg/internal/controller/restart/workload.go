@@ -53,13 +53,13 @@ func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, w r
 	pods, err := scanPods(ctx, c, w)
 	notes.LastTry = rotation.RestartTry{For: stamp}
 	if err == nil && pods.needRestart {
-		notes.LastTry.Lacks, err = c.WhatIsLacking(ctx, w)
+		notes.LastTry.Lack, err = c.WhatIsLacking(ctx, w)
 	}
 	switch {
 	case err != nil:
 	case !pods.needRestart:
 		notes.Cleared = stamp
-	case notes.LastTry.Lacks != "":
+	case notes.LastTry.Lack.Why != "":
 		c.SetNotes(w.Workload, notes)
 		return false, errLacking
 	case w.KeepsBeingUndone(stamp):

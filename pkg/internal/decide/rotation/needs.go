@@ -10,6 +10,12 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
 )
 
+// Lack is a Secret or ConfigMap that is missing, or that lacks a required key. Why is empty if nothing is lacking.
+type Lack struct {
+	Of  object.Name
+	Why string
+}
+
 // NeedsOf returns the Secrets and ConfigMaps without which a pod cannot start, each once, with its required keys.
 func NeedsOf(spec *corev1.PodSpec) (needs []Need) {
 	add := func(name object.Name, keys []string) {

@@ -62,8 +62,8 @@ type RestartTry struct {
 	For world.Stamp
 	// Refusal is why a request failed. The patch may have gone through all the same, if only its reply was lost.
 	Refusal string
-	// Lacks says which object or key kept the patch from being sent, since no new pod could have started.
-	Lacks string
+	// Lack kept the patch from being sent, since no new pod could have started.
+	Lack Lack
 }
 
 // MayBeBehind says whether the workload may have a pod from before the last change to a copy.
@@ -125,7 +125,7 @@ func (w LabelledWorkload) dueTry() RestartTry {
 }
 
 // CannotStart says that the restart which is due has to wait for an object or a key.
-func (w LabelledWorkload) CannotStart() bool { return w.dueTry().Lacks != "" }
+func (w LabelledWorkload) CannotStart() bool { return w.dueTry().Lack.Why != "" }
 
 // Of returns the copies of one source.
 func (w LabelledWorkload) Of(src object.Key) []UsedCopy {

@@ -61,13 +61,15 @@ type Failure struct {
 	WellSince time.Time `json:"wellSince,omitzero"`
 }
 
-// revise lets a failure that had another cause give way to the workload's next one. Otherwise the Delivery would go on
-// naming a cause that is gone, and would not advise a revert although the value is bad. It waits until the workload has
-// been seen without the first failure, since a rollout still looks stalled for a moment after its obstacle has gone.
+// revise lets a failure give way to the workload's present one. Otherwise the Delivery would go on naming a cause that is
+// gone, and would not advise a revert although the value is bad. An exit always counts. A rollout that merely stalls
+// counts against the value only after it has been seen to move, since it still looks stalled for a while after its
+// obstacle has gone.
 func (f *Failure) revise(u WorkloadEvidence, present WorkloadStatus) {
 	takingItUp := u.HasTrial && (u.State == Rolling || u.State == RolledOut)
 	f.CauseLifted = f.OtherCause && (f.CauseLifted || takingItUp)
-	if f.CauseLifted && present.State == Failed {
+	exited, otherObstacle := present.Why == u.Pods.Exit, f.OtherCause && present.OtherCause
+	if present.State == Failed && (exited || otherObstacle || f.CauseLifted) {
 		f.Why, f.OtherCause, f.CauseLifted = present.Why, present.OtherCause, false
 	}
 }

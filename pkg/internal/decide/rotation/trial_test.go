@@ -2,9 +2,11 @@ package rotation
 
 import "testing"
 
-func TestFailureGivesWayOnlyAfterItsOtherCauseWasSeenGone(t *testing.T) {
+func TestFailureGivesWayToALaterOneThatSaysMore(t *testing.T) {
 	var (
 		quota   = WorkloadStatus{Failed, "quota", true}
+		refused = WorkloadStatus{Failed, "refused", true}
+		exited  = WorkloadStatus{State: Failed, Why: "exited"}
 		stalled = WorkloadStatus{State: Failed, Why: "stalled"}
 		rolling = WorkloadStatus{State: Rolling}
 		waiting = WorkloadStatus{State: Waiting}
@@ -15,6 +17,8 @@ func TestFailureGivesWayOnlyAfterItsOtherCauseWasSeenGone(t *testing.T) {
 		want  WorkloadStatus
 	}{
 		"the rollout goes on, and stalls anew":         {quota, []WorkloadStatus{rolling, stalled}, stalled},
+		"a container exits meanwhile":                  {quota, []WorkloadStatus{exited}, exited},
+		"one obstacle follows another":                 {refused, []WorkloadStatus{quota}, quota},
 		"the rollout has yet to notice":                {quota, []WorkloadStatus{stalled, rolling}, quota},
 		"the restart has yet to be made":               {quota, []WorkloadStatus{waiting, stalled}, quota},
 		"the value was at fault before the obstacle":   {stalled, []WorkloadStatus{rolling, quota}, stalled},
@@ -22,7 +26,7 @@ func TestFailureGivesWayOnlyAfterItsOtherCauseWasSeenGone(t *testing.T) {
 	} {
 		failure := Failure{Why: c.first.Why, OtherCause: c.first.OtherCause}
 		for _, status := range c.then {
-			failure.revise(WorkloadEvidence{WorkloadStatus: status, HasTrial: true}, status)
+			failure.revise(WorkloadEvidence{WorkloadStatus: status, HasTrial: true, Pods: PodSummary{Exit: exited.Why}}, status)
 		}
 		if failure.Why != c.want.Why || failure.OtherCause != c.want.OtherCause {
 			t.Errorf("%s: got %+v, want %+v", name, failure, c.want)

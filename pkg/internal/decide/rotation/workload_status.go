@@ -45,7 +45,12 @@ func (w LabelledWorkload) Status(src object.Key, now time.Time) WorkloadStatus {
 	if len(w.ignored) > 0 && w.asksForRestarts() && !followsSource {
 		return WorkloadStatus{State: Skipped, Why: "is not restarted: " + whyIgnored}
 	}
-	return w.status(mayNeedRestart, w.Held, now)
+	status := w.status(mayNeedRestart, w.Held, now)
+	if mayNeedRestart && status.State == Failed && w.CannotStart() {
+		// A revert brings back only what the source's own copies lack.
+		status.OtherCause = !slices.ContainsFunc(w.Of(src), func(u UsedCopy) bool { return u.Name == w.dueTry().Lack.Of })
+	}
+	return status
 }
 
 func (w LabelledWorkload) status(mayNeedRestart, held bool, now time.Time) WorkloadStatus {
@@ -59,7 +64,7 @@ func (w LabelledWorkload) status(mayNeedRestart, held bool, now time.Time) Workl
 	case held:
 		return WorkloadStatus{State: Skipped, Why: "is not restarted while its tenant is held"}
 	case w.CannotStart():
-		return WorkloadStatus{State: Failed, Why: "is not restarted, since no new pod could start: " + w.dueTry().Lacks}
+		return WorkloadStatus{State: Failed, Why: "is not restarted, since no new pod could start: " + w.dueTry().Lack.Why}
 	case w.dueTry().Refusal != "":
 		return WorkloadStatus{Failed, "could not be restarted: " + w.dueTry().Refusal, true}
 	default:

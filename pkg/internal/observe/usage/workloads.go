@@ -66,22 +66,22 @@ func EachPod(ctx context.Context, client *kube.Client, w *rotation.Workload, vis
 
 // WhatIsLacking says which Secret, ConfigMap or key of a workload's needs is missing, if one is. A restart would
 // then replace pods that run with pods that cannot. An object that may not be read is taken to be there.
-func WhatIsLacking(ctx context.Context, client *kube.Client, namespace string, needs []rotation.Need) (string, error) {
+func WhatIsLacking(ctx context.Context, client *kube.Client, namespace string, needs []rotation.Need) (rotation.Lack, error) {
 	for _, need := range needs {
 		kind := kinds.WithKeys(need.Kind)
 		obj, err := client.For(kind).Get(ctx, namespace, need.Name.Name)
 		switch {
 		case apierrors.IsNotFound(err):
-			return fmt.Sprintf("%s %q does not exist", kind.GVK.Kind, need.Name.Name), nil
+			return rotation.Lack{Of: need.Name, Why: fmt.Sprintf("%s %q does not exist", kind.GVK.Kind, need.Name.Name)}, nil
 		case apierrors.IsForbidden(err):
 			continue
 		case err != nil:
-			return "", err
+			return rotation.Lack{}, err
 		}
 		content, _ := kind.Read(obj)
 		if missing := sets.List(sets.New(need.Keys...).Delete(content.Keys()...)); len(missing) > 0 {
-			return fmt.Sprintf("%s %q has no key %q", kind.GVK.Kind, need.Name.Name, missing[0]), nil
+			return rotation.Lack{Of: need.Name, Why: fmt.Sprintf("%s %q has no key %q", kind.GVK.Kind, need.Name.Name, missing[0])}, nil
 		}
 	}
-	return "", nil
+	return rotation.Lack{}, nil
 }

@@ -174,8 +174,8 @@ func (w *worklist) add(ctx context.Context, api *kube.Client, t *target, scanned
 	case t.begun():
 		w.now = append(w.now, t)
 	default:
-		if lacks, err := usage.WhatIsLacking(ctx, api, t.Namespace, t.Needs); lacks != "" || err != nil {
-			return "no new pod could start: " + lacks, err
+		if lack, err := usage.WhatIsLacking(ctx, api, t.Namespace, t.Needs); lack.Why != "" || err != nil {
+			return "no new pod could start: " + lack.Why, err
 		}
 		w.now = append(w.now, t)
 	}
