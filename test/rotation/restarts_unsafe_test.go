@@ -48,6 +48,27 @@ func TestWorkloadIsNotRestartedIntoPodsThatCannotStart(t *testing.T) {
 	cluster.assertRestarts(1, ofCopy)
 }
 
+func TestCopyThatChangesJustBeforeARestartSharesIt(t *testing.T) {
+	s := newStory(t, withRestarts...)
+	cluster, db := s.podCluster(), harness.Source("db")
+	s.Create(db)
+	createTenants(s.Garden, "shop")
+	api := harness.Restarting(standin.Deployment("tenant-shop", "api", "db"))
+	s.Create(api)
+	cluster.awaitRunning(db, api)
+	s.AwaitQuiet()
+
+	stalled := s.Proxy.Stall(harness.Match{Verb: "list", Resource: "pods", Namespace: "tenant-shop"})
+	s.Rotate(db)
+	s.AwaitHits(stalled, 1)
+	s.Rotate(db)
+	s.AwaitCurrent(db, "shop")
+	stalled.Lift()
+	cluster.awaitRestarts(1, api)
+	s.awaitWorkloads(db, v1alpha1.DeliveryWorkloads{Wanted: 1, Current: 1})
+	cluster.assertRestarts(1, api)
+}
+
 func TestWorkloadThatAdoptsOldPodsIsRestarted(t *testing.T) {
 	s := newStory(t, withRestarts...)
 	cluster := s.podCluster()

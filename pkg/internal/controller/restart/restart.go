@@ -152,7 +152,7 @@ func (r *Reconciler) restartNext(ctx context.Context, req Request, c clusterWork
 	defer slots.leave(req.Namespace)
 	var errs []error
 	for _, w := range settled {
-		decideAgain, err := restartIfNeeded(ctx, req.Cluster, c, w)
+		decideAgain, err := r.restartIfNeeded(ctx, req, c, w)
 		if decideAgain {
 			return now.Add(recheck), nil
 		}
@@ -167,6 +167,14 @@ func (r *Reconciler) restartNext(ctx context.Context, req Request, c clusterWork
 func (r *Reconciler) hasPendingCopy(req Request, w rotation.LabelledWorkload) bool {
 	return slices.ContainsFunc(w.Copies, func(used rotation.UsedCopy) bool {
 		return r.progress.IsPending(req.Cluster, used.In(req.Namespace))
+	})
+}
+
+// isOutdated says whether a copy has changed, or is about to, since w was read. It asks for pending copies first, so that
+// a write which ends between the two questions shows in the second.
+func (r *Reconciler) isOutdated(req Request, c clusterWorkloads, w rotation.LabelledWorkload) bool {
+	return r.hasPendingCopy(req, w) || !slices.ContainsFunc(c.InNamespace(req.Namespace), func(present rotation.LabelledWorkload) bool {
+		return present.Key == w.Key && present.RestartNeededFor() == w.RestartNeededFor()
 	})
 }
 

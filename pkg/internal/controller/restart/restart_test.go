@@ -39,6 +39,8 @@ type fixture struct {
 	health     health.WatchStatus
 	podCreated time.Time
 	pending    bool
+	// duringList is what happens while pods are being listed.
+	duringList func()
 }
 
 // newFixture gives the namespaces a and b each a Deployment whose copy changed an hour ago, and whose pod is older.
@@ -93,6 +95,9 @@ func (f *fixture) EachPod(_ context.Context, w *rotation.Workload, visit func(*c
 		NodeName: "node", Containers: []corev1.Container{{EnvFrom: []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "db"}}}}}},
 	}}
 	visit(pod, rotation.PodJudge{Rules: f.rules, Now: f.clock.Now()})
+	if f.duringList != nil {
+		f.duringList()
+	}
 	return f.Add("list pods in %s", w.Namespace)
 }
 
@@ -177,4 +182,18 @@ func TestSkippedWorkloadIsReportedOnceForEachChange(t *testing.T) {
 	f.reconcile(t, "a", 0, nil, "announce a")
 	f.labelled["a"].Copies[0].Copy.ChangedAt = world.StampOf(changedAt.Add(time.Minute))
 	f.reconcile(t, "a", 0, nil, "warn NotRestarted", "announce a")
+}
+
+func TestCopyThatChangesWhileThePodsAreReadSharesTheRestart(t *testing.T) {
+	f := newFixture(t)
+	f.duringList = func() { f.pending = true }
+	f.reconcile(t, "a", recheck, nil, "list pods in a", "announce a")
+
+	f.pending = false
+	f.duringList = func() {
+		changed := *f.labelled["a"].Copies[0].Copy
+		changed.ChangedAt = world.StampOf(f.clock.Now())
+		f.labelled["a"].Copies = []rotation.UsedCopy{{Use: f.labelled["a"].Copies[0].Use, Copy: &changed}}
+	}
+	f.reconcile(t, "a", recheck, nil, "list pods in a", "announce a")
 }

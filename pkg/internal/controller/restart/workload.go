@@ -14,7 +14,6 @@ import (
 	"github.com/allotment-dev/allotment/pkg/internal/client/kube"
 	"github.com/allotment-dev/allotment/pkg/internal/decide/rotation"
 	"github.com/allotment-dev/allotment/pkg/internal/deliver/metrics"
-	"github.com/allotment-dev/allotment/pkg/internal/model/cluster"
 	"github.com/allotment-dev/allotment/pkg/internal/model/text"
 	"github.com/allotment-dev/allotment/pkg/internal/observe/workloads"
 )
@@ -48,7 +47,7 @@ func noteAdoptedPods(ctx context.Context, c clusterWorkloads, labelled []rotatio
 
 // restartIfNeeded looks at the pods first, since they may all have been replaced after the change, as by the owner's
 // own rollout. decideAgain says that the workload is no longer as it was when it was found to be due.
-func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, w rotation.LabelledWorkload) (decideAgain bool, err error) {
+func (r *Reconciler) restartIfNeeded(ctx context.Context, req Request, c clusterWorkloads, w rotation.LabelledWorkload) (decideAgain bool, err error) {
 	stamp, notes := w.RestartNeededFor(), w.RestartNotes
 	pods, err := scanPods(ctx, c, w)
 	notes.LastTry = rotation.RestartTry{For: stamp}
@@ -69,11 +68,14 @@ func restartIfNeeded(ctx context.Context, id cluster.ID, c clusterWorkloads, w r
 		notes.SeenRestart = pods.undoneRestartAt
 		c.SetNotes(w.Workload, notes)
 		return true, nil
+	case r.isOutdated(req, c, w):
+		// The reads above take time. A restart for the earlier change would only put off the one for the later by a minute.
+		return true, nil
 	default:
 		err = c.Restart(ctx, w.Workload, stamp)
 		if err == nil {
 			decideAgain = true
-			metrics.Restarts.WithLabelValues(id.MemberName()).Inc()
+			metrics.Restarts.WithLabelValues(req.Cluster.MemberName()).Inc()
 			logr.FromContextOrDiscard(ctx).Info("Restarted a workload", "kind", w.KindName(), "workload", w.Path(), "for", stamp.String())
 		}
 		err = client.IgnoreNotFound(err)
