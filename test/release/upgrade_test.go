@@ -65,8 +65,10 @@ func TestCurrentProgramTakesOverFromTheRelease(t *testing.T) {
 	w.AssertIntegrationsManaged()
 	w.AssertNothingForbidden(w.MemberProxy)
 
-	t.Log("Given today's CRDs, it dates the release's sources from before the upgrade.")
-	assertAgesReachBack(w, current, upgradedAt)
+	t.Log("Given today's CRDs, it dates the release's sources from before the upgrade, and guards the fields of its Tenants.")
+	applyCRDs(w, current)
+	assertAgesReachBack(w, upgradedAt)
+	assertRolesAreGuarded(w)
 }
 
 // install installs a version's chart, and returns its Deployment.

@@ -36,6 +36,7 @@ import (
 	"github.com/allotment-dev/allotment/pkg/apis/v1alpha1"
 	"github.com/allotment-dev/allotment/pkg/internal/model/kinds"
 	"github.com/allotment-dev/allotment/pkg/internal/model/object"
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
 )
 
 // requestTimeout bounds every request but a watch, its retries after a 429 included.
@@ -79,6 +80,7 @@ type Client struct {
 	discovery *discovery.DiscoveryClient
 	// warned has the server's recent warnings, so that each is logged only once.
 	warned        *lru.Cache
+	fieldDropped  schedule.Signal
 	recentVersion recentVersion
 }
 
@@ -105,7 +107,7 @@ func New(config *rest.Config) (*Client, error) {
 	}
 	config.Wrap(func(rt http.RoundTripper) http.RoundTripper { return pageLimiter{rt} })
 
-	c := &Client{config: config, warned: lru.New(128)}
+	c := &Client{config: config, warned: lru.New(128), fieldDropped: schedule.NewSignal()}
 	var err error
 	if c.http, err = rest.HTTPClientFor(config); err != nil {
 		return nil, err

@@ -15,8 +15,7 @@ import (
 
 func (s *State) newDeliveryStore(client *kube.Client) *cache.Store[*v1alpha1.Delivery, *v1alpha1.Delivery] {
 	return cache.New(cache.Config[*v1alpha1.Delivery, *v1alpha1.Delivery]{
-		// An older CRD drops the newer fields of a status. Its upgrade interrupts the watch, and each Delivery is then reconciled again.
-		Client: client.Deliveries, Refetch: true,
+		Client: client.Deliveries,
 		Transform: func(d *v1alpha1.Delivery) (*v1alpha1.Delivery, int) {
 			d.ManagedFields = nil
 			return d, 0

@@ -86,6 +86,7 @@ func (s *State) Rules() *settings.Rules { return s.world.Rules }
 func (s *State) Start(ctx context.Context) error {
 	defer s.barrier.ShutDown()
 	go s.changes.Run(ctx)
+	go s.followSchema(ctx)
 	s.Hub.Watch(ctx, kinds.Tenants, s.tenants)
 	s.Hub.Watch(ctx, kinds.MemberClusters, s.MemberClusters)
 	s.Hub.watchNamespacesAndAccounts(ctx)

@@ -1,0 +1,35 @@
+package state
+
+import (
+	"context"
+	"time"
+
+	"github.com/go-logr/logr"
+
+	"github.com/allotment-dev/allotment/pkg/internal/schedule"
+)
+
+// schemaPoll is how often the controller asks whether CRDs that are too old for it have been upgraded.
+const schemaPoll = 10 * time.Second
+
+// followSchema has every status written again once the CRDs have room for the fields that the server has dropped. Some
+// of those guard a Tenant. No watch shows such an upgrade for certain: it changes no object, and a watch that ends
+// within a second of it is not even interrupted. While the server drops nothing, followSchema sends no request.
+func (s *State) followSchema(ctx context.Context) {
+	dropped := s.Hub.Client.FieldDropped()
+	// The first answer counts as a change, since the upgrade may have come between the write and the question.
+	var known string
+	for dropped.Await(ctx) && schedule.Sleep(ctx, schemaPoll) {
+		version, err := s.Hub.Client.SchemaVersion()
+		if err != nil {
+			logr.FromContextOrDiscard(ctx).Error(err, "Cannot tell whether the CRDs have been upgraded")
+		}
+		if err != nil || version == known {
+			dropped.Send() // The fields are still missing, so the next round asks again.
+			continue
+		}
+		known = version
+		dropped.Clear()
+		s.changes.Publish(Change{Type: EverythingChanged})
+	}
+}
