@@ -60,6 +60,14 @@ func (in incident) awaitHaltSaying(parts ...string) {
 	assertKeepsValue(in.Garden, in.good, "prod")
 }
 
+func (in incident) awaitCanaryRolledOut() {
+	in.T.Helper()
+	in.AwaitObject(in.canary, "to have rolled out", func() bool {
+		status := in.canary.Status
+		return status.ObservedGeneration == in.canary.Generation && status.Replicas == 1 && status.UpdatedReplicas == 1 && status.AvailableReplicas == 1
+	})
+}
+
 func TestFailureStaysWhateverBecomesOfTheCanary(t *testing.T) {
 	in := newIncident(t, v1alpha1.AnnotationTenants+"=env", v1alpha1.AnnotationProtected+"=true")
 	setValue(in.Cluster, in.db, standin.Bad)
@@ -230,10 +238,7 @@ func TestHaltFollowsItsOtherCausesAndAdvisesNoRevert(t *testing.T) {
 	in.Edit(in.canary, func() {
 		in.canary.Spec.Template.Spec.Containers[0].EnvFrom = standin.Template("api", "db", "conf").Spec.Containers[0].EnvFrom
 	})
-	in.AwaitObject(in.canary, "to have rolled out", func() bool {
-		status := in.canary.Status
-		return status.ObservedGeneration == in.canary.Generation && status.Replicas == 1 && status.UpdatedReplicas == 1 && status.AvailableReplicas == 1
-	})
+	in.awaitCanaryRolledOut()
 	in.Delete(conf)
 	refused := in.Proxy.Fail(harness.Match{Verb: "patch", Resource: "deployments"}, http.StatusForbidden)
 	in.Rotate(in.db)
@@ -242,4 +247,22 @@ func TestHaltFollowsItsOtherCausesAndAdvisesNoRevert(t *testing.T) {
 	in.awaitHaltSaying("could not be restarted", "see to that cause")
 	refused.Lift()
 	in.podCluster().awaitRunning(in.db, in.canary, in.prod)
+}
+
+func TestHaltAdvisesARevertOnceOnlyTheSourcesOwnKeyIsMissing(t *testing.T) {
+	in := newIncident(t)
+	conf := harness.Secret("tenant-canary", "conf", "a=b")
+	in.Create(conf)
+	in.Edit(in.canary, func() {
+		spec := &in.canary.Spec.Template.Spec
+		spec.InitContainers = []corev1.Container{{Name: "init", Image: "init", EnvFrom: standin.Template("api", "conf").Spec.Containers[0].EnvFrom}}
+		token := &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: "db"}, Key: "token"}
+		spec.Containers[0].Env = []corev1.EnvVar{{Name: "TOKEN", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: token}}}
+	})
+	in.awaitCanaryRolledOut()
+	in.Delete(conf)
+	in.Edit(in.db, func() { in.db.Data = map[string][]byte{"tokne": []byte("new")} })
+	in.awaitHaltSaying(`Secret "conf" does not exist`, "see to that cause")
+	in.Create(harness.Secret("tenant-canary", "conf", "a=b"))
+	in.awaitHaltSaying(`Secret "db" has no key "token"`, "revert the source")
 }

@@ -65,7 +65,7 @@ func (w LabelledWorkload) ChangedForeign() []UsedForeign {
 func (w LabelledWorkload) ForeignStatus(now time.Time) WorkloadStatus {
 	switch {
 	case w.Blind.IsSet():
-		return WorkloadStatus{Failed, "may miss a change: " + w.Blind.Message, true}
+		return WorkloadStatus{State: Failed, Why: "may miss a change: " + w.Blind.Message, OtherCause: true}
 	case len(w.Foreign) == 0:
 		return WorkloadStatus{State: Reloads}
 	default:

@@ -62,14 +62,14 @@ type Failure struct {
 }
 
 // revise lets a failure give way to the workload's present one. Otherwise the Delivery would go on naming a cause that is
-// gone, and would not advise a revert although the value is bad. An exit always counts. A rollout that merely stalls
-// counts against the value only after it has been seen to move, since it still looks stalled for a while after its
-// obstacle has gone.
+// gone, and would not advise a revert although the value is bad. An exit, or a key that the source lacks, always counts. A
+// rollout that merely stalls counts against the value only after it has been seen to move, since it still looks stalled
+// for a while after its obstacle has gone.
 func (f *Failure) revise(u WorkloadEvidence, present WorkloadStatus) {
 	takingItUp := u.HasTrial && (u.State == Rolling || u.State == RolledOut)
 	f.CauseLifted = f.OtherCause && (f.CauseLifted || takingItUp)
-	exited, otherObstacle := present.Why == u.Pods.Exit, f.OtherCause && present.OtherCause
-	if present.State == Failed && (exited || otherObstacle || f.CauseLifted) {
+	valueAtFault, otherObstacle := present.Certain && !present.OtherCause, f.OtherCause && present.OtherCause
+	if present.State == Failed && (valueAtFault || otherObstacle || f.CauseLifted) {
 		f.Why, f.OtherCause, f.CauseLifted = present.Why, present.OtherCause, false
 	}
 }

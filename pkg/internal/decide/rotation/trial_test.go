@@ -4,9 +4,9 @@ import "testing"
 
 func TestFailureGivesWayToALaterOneThatSaysMore(t *testing.T) {
 	var (
-		quota   = WorkloadStatus{Failed, "quota", true}
-		refused = WorkloadStatus{Failed, "refused", true}
-		exited  = WorkloadStatus{State: Failed, Why: "exited"}
+		quota   = WorkloadStatus{State: Failed, Why: "quota", OtherCause: true}
+		refused = WorkloadStatus{State: Failed, Why: "refused", OtherCause: true}
+		exited  = WorkloadStatus{State: Failed, Why: "exited", Certain: true}
 		stalled = WorkloadStatus{State: Failed, Why: "stalled"}
 		rolling = WorkloadStatus{State: Rolling}
 		waiting = WorkloadStatus{State: Waiting}
@@ -26,7 +26,7 @@ func TestFailureGivesWayToALaterOneThatSaysMore(t *testing.T) {
 	} {
 		failure := Failure{Why: c.first.Why, OtherCause: c.first.OtherCause}
 		for _, status := range c.then {
-			failure.revise(WorkloadEvidence{WorkloadStatus: status, HasTrial: true, Pods: PodSummary{Exit: exited.Why}}, status)
+			failure.revise(WorkloadEvidence{WorkloadStatus: status, HasTrial: true}, status)
 		}
 		if failure.Why != c.want.Why || failure.OtherCause != c.want.OtherCause {
 			t.Errorf("%s: got %+v, want %+v", name, failure, c.want)

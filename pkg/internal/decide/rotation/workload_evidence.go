@@ -96,9 +96,9 @@ func (u WorkloadEvidence) failure(exitsSince, lossesSince time.Time) WorkloadSta
 	case !u.HasTrial:
 		return WorkloadStatus{}
 	case u.Pods.ExitedAt.After(exitsSince):
-		return WorkloadStatus{State: Failed, Why: u.Pods.Exit}
-	case u.State == Failed && !u.OtherCause && u.Pods.Stuck != "":
-		return WorkloadStatus{Failed, u.Why + ", because " + u.Pods.Stuck, true}
+		return WorkloadStatus{State: Failed, Why: u.Pods.Exit, Certain: true}
+	case u.State == Failed && !u.OtherCause && !u.Certain && u.Pods.Stuck != "":
+		return WorkloadStatus{State: Failed, Why: u.Why + ", because " + u.Pods.Stuck, OtherCause: true}
 	case u.State == Failed:
 		return u.WorkloadStatus
 	case !lossesSince.IsZero() && u.LostAt.After(lossesSince):

@@ -36,6 +36,8 @@ type WorkloadStatus struct {
 	Why string
 	// OtherCause says that the failure has a known cause which is not the value, so that a revert would not help.
 	OtherCause bool
+	// Certain says that the failure is no leftover of an obstacle that has gone, as a stalled rollout may be.
+	Certain bool
 }
 
 // Status says how far the workload is with taking up the copies of one source.
@@ -64,9 +66,9 @@ func (w LabelledWorkload) status(mayNeedRestart, held bool, now time.Time) Workl
 	case held:
 		return WorkloadStatus{State: Skipped, Why: "is not restarted while its tenant is held"}
 	case w.CannotStart():
-		return WorkloadStatus{State: Failed, Why: "is not restarted, since no new pod could start: " + w.dueTry().Lack.Why}
+		return WorkloadStatus{State: Failed, Why: "is not restarted, since no new pod could start: " + w.dueTry().Lack.Why, Certain: true}
 	case w.dueTry().Refusal != "":
-		return WorkloadStatus{Failed, "could not be restarted: " + w.dueTry().Refusal, true}
+		return WorkloadStatus{State: Failed, Why: "could not be restarted: " + w.dueTry().Refusal, OtherCause: true}
 	default:
 		return w.StatusFor(w.RestartNeededFor(), now)
 	}
@@ -84,7 +86,7 @@ func (w *Workload) StatusFor(stamp world.Stamp, now time.Time) WorkloadStatus {
 		if w.Kind == kinds.Rollouts {
 			why += " and spec.restartAt"
 		}
-		return WorkloadStatus{Failed, why + ", and replace the pods", true}
+		return WorkloadStatus{State: Failed, Why: why + ", and replace the pods", OtherCause: true}
 	default:
 		return WorkloadStatus{State: Waiting, Why: "is still to be restarted"}
 	}
@@ -94,7 +96,7 @@ func (w *Workload) StatusFor(stamp world.Stamp, now time.Time) WorkloadStatus {
 func (w *Workload) Rollout(now time.Time) WorkloadStatus {
 	switch {
 	case w.Failed(now) && w.refusal != "":
-		return WorkloadStatus{Failed, "has made no progress for its deadline, because Kubernetes cannot create a pod: " + w.refusal, true}
+		return WorkloadStatus{State: Failed, Why: "has made no progress for its deadline, because Kubernetes cannot create a pod: " + w.refusal, OtherCause: true}
 	case w.Failed(now):
 		return WorkloadStatus{State: Failed, Why: "has not finished its rollout, and has made no progress for its deadline"}
 	case w.RolledOut:
