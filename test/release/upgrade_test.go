@@ -68,7 +68,8 @@ func TestCurrentProgramTakesOverFromTheRelease(t *testing.T) {
 	t.Log("Given today's CRDs, it dates the release's sources from before the upgrade, and guards the fields of its Tenants.")
 	applyCRDs(w, current)
 	assertAgesReachBack(w, upgradedAt)
-	assertRolesAreGuarded(w)
+	assertRolesAreGuarded(w, "legacy")
+	assertRevertLosesNothing(w, old, current)
 }
 
 // install installs a version's chart, and returns its Deployment.

@@ -19,14 +19,6 @@ func (s Signal) Send() {
 	}
 }
 
-// Clear forgets a signal that has been sent and not yet awaited.
-func (s Signal) Clear() {
-	select {
-	case <-s:
-	default:
-	}
-}
-
 // Await returns false if ctx ends before the signal is sent.
 func (s Signal) Await(ctx context.Context) bool { return Await(ctx, s) }
 

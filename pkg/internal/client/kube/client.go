@@ -25,6 +25,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/metadata"
@@ -80,7 +81,7 @@ type Client struct {
 	discovery *discovery.DiscoveryClient
 	// warned has the server's recent warnings, so that each is logged only once.
 	warned        *lru.Cache
-	fieldDropped  schedule.Signal
+	dropped       *droppedFields
 	recentVersion recentVersion
 }
 
@@ -107,7 +108,7 @@ func New(config *rest.Config) (*Client, error) {
 	}
 	config.Wrap(func(rt http.RoundTripper) http.RoundTripper { return pageLimiter{rt} })
 
-	c := &Client{config: config, warned: lru.New(128), fieldDropped: schedule.NewSignal()}
+	c := &Client{config: config, warned: lru.New(128), dropped: &droppedFields{fields: sets.Set[field]{}, pending: schedule.NewSignal()}}
 	var err error
 	if c.http, err = rest.HTTPClientFor(config); err != nil {
 		return nil, err

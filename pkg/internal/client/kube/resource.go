@@ -95,7 +95,7 @@ func (r *Resource[T]) do(ctx context.Context, request *rest.Request, sent runtim
 	reply := r.empty()
 	err := result.Into(reply)
 	for _, warning := range result.Warnings() {
-		r.client.noteWarning(r.Group, warning.Text)
+		r.client.dropped.note(r.kind, warning.Text)
 		message := kinds.Redact(kinds.Redact(warning.Text, sent), reply)
 		if _, repeated := r.client.warned.Get(message); !repeated {
 			r.client.warned.Add(message, nil)

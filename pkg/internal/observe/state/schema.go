@@ -16,20 +16,11 @@ const schemaPoll = 10 * time.Second
 // of those guard a Tenant. No watch shows such an upgrade for certain: it changes no object, and a watch that ends
 // within a second of it is not even interrupted. While the server drops nothing, followSchema sends no request.
 func (s *State) followSchema(ctx context.Context) {
-	dropped := s.Hub.Client.FieldDropped()
-	// The first answer counts as a change, since the upgrade may have come between the write and the question.
-	var known string
-	for dropped.Await(ctx) && schedule.Sleep(ctx, schemaPoll) {
-		version, err := s.Hub.Client.SchemaVersion()
-		if err != nil {
+	for s.Hub.Client.FieldsDropped().Await(ctx) && schedule.Sleep(ctx, schemaPoll) {
+		if gained, err := s.Hub.Client.RecheckDroppedFields(); err != nil {
 			logr.FromContextOrDiscard(ctx).Error(err, "Cannot tell whether the CRDs have been upgraded")
+		} else if gained {
+			s.changes.Publish(Change{Type: EverythingChanged})
 		}
-		if err != nil || version == known {
-			dropped.Send() // The fields are still missing, so the next round asks again.
-			continue
-		}
-		known = version
-		dropped.Clear()
-		s.changes.Publish(Change{Type: EverythingChanged})
 	}
 }
