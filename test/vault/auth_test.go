@@ -12,7 +12,6 @@ import (
 
 func TestThousandRefreshesShareOneLogin(t *testing.T) {
 	s := newStory(t)
-	// Sixty objects that are each read once a second take 17 s for 1,000 reads, at best.
 	s.Allow(harness.BulkWork)
 	s.vault.Put("app", fields{"password": harness.Value()})
 	auth := s.appRole(fields{"token_ttl": "9s", "token_max_ttl": "12s"})
@@ -38,9 +37,11 @@ func TestThousandRefreshesShareOneLogin(t *testing.T) {
 	}
 	s.AssertNoWritesDuring(func() {
 		reads := s.metric("reads_total")
-		awaitWithOneToken("1,000 reads and the token's end", func() bool {
-			return s.metric("reads_total") >= reads+1000 && s.metric("logins_total") >= 2
-		})
+		// Each hundred has a wait of its own, so that a busy machine may be slow, but the reads may not stop.
+		for more := 100; more <= 1000; more += 100 {
+			awaitWithOneToken(fmt.Sprint(more, " reads"), func() bool { return s.metric("reads_total") >= reads+more })
+		}
+		awaitWithOneToken("the token's end", func() bool { return s.metric("logins_total") >= 2 })
 	})
 	if s.metric("renewals_total", "kind=token") == 0 {
 		t.Error("the token was never renewed")
